@@ -1,0 +1,32 @@
+/** A failure that the user can act on. Its message names the cause and, where there is one, the fix. */
+export class LodeError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    /** Extra keys for `--json` output and GraphQL's `extensions`. */
+    readonly details: Record<string, unknown> = {},
+  ) {
+    super(message);
+  }
+}
+
+/** Every error code, with the exit status that the CLI gives it. */
+export const EXIT_STATUS = {
+  NOT_FOUND: 1,
+  AMBIGUOUS: 1,
+  NOT_INDEXED: 1,
+  REFUSED: 1,
+  PROJECT_TAKEN: 1,
+  DATASET_TAKEN: 1,
+  TIMEOUT: 1,
+  INTERNAL: 1,
+  BAD_INPUT: 2,
+  UNAUTHENTICATED: 3,
+  UNAVAILABLE: 3,
+} as const;
+
+export type ErrorCode = keyof typeof EXIT_STATUS;
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,14 @@
+import path from 'node:path';
+import envPaths from 'env-paths';
+
+const platformFolders = envPaths('lodegraph', { suffix: '' });
+
+/** Holds the database, credentials, logs and the service's address. */
+export function lodeHome(env: NodeJS.ProcessEnv = process.env): string {
+  return path.resolve(env.LODE_HOME || platformFolders.data);
+}
+
+/** Holds downloads, which any number of homes share. */
+export function lodeCache(env: NodeJS.ProcessEnv = process.env): string {
+  return path.resolve(env.LODE_CACHE || platformFolders.cache);
+}
