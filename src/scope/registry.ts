@@ -1,0 +1,62 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { sha256 } from './ids.ts';
+import { readState, writeState } from './state-file.ts';
+
+/**
+ * Every indexed root of a home, newest first. Each dataset has a file of its own, so writers need no lock, and a
+ * dataset that moves to another root leaves its old one in the same step.
+ */
+export function readRegistry(home: string): Entry[] {
+  const folder = path.join(home, FOLDER);
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => readState<Entry>(path.join(folder, name), REQUIRED_KEYS) ?? [])
+    .sort((a, b) => Date.parse(b.indexedAt) - Date.parse(a.indexedAt));
+}
+
+export interface Entry {
+  root: string;
+  project: string;
+  dataset: string;
+  /** Where the project's name came from. */
+  namedBy: 'path' | 'override' | 'user';
+  /** The dataset name that was asked for. It differs from `dataset` when another source had it. */
+  wanted: string;
+  indexedAt: string;
+  /** When it was last indexed with `autoSave` on. The history is made from this. */
+  lastUsed?: string;
+}
+
+const FOLDER = 'roots';
+const REQUIRED_KEYS: (keyof Entry)[] = ['root', 'project', 'dataset', 'namedBy', 'wanted', 'indexedAt'];
+
+export function register(
+  home: string,
+  entry: Omit<Entry, 'indexedAt' | 'lastUsed'>,
+  { inHistory }: { inHistory: boolean },
+): void {
+  const registry = readRegistry(home);
+  const previous = registry.find(
+    (old) => old.root === entry.root && old.project === entry.project && old.dataset === entry.dataset,
+  );
+  // The order of entries decides between them, so it has to survive a tie or a clock that was set back.
+  const newest = Date.parse(registry[0]?.indexedAt ?? '') || 0;
+  const indexedAt = new Date(Math.max(Date.now(), newest + 1)).toISOString();
+  writeState(fileOf(home, entry), {
+    ...entry,
+    // Spelling out an automatic id with --project does not make it any less the folder's own.
+    namedBy: previous?.namedBy === 'path' ? 'path' : entry.namedBy,
+    indexedAt,
+    lastUsed: inHistory ? indexedAt : previous?.lastUsed,
+  } satisfies Entry);
+}
+
+export function unregister(home: string, entry: Entry): void {
+  rmSync(fileOf(home, entry), { force: true });
+}
+
+function fileOf(home: string, { project, dataset }: Pick<Entry, 'project' | 'dataset'>): string {
+  return path.join(home, FOLDER, `${sha256(`${project}\0${dataset}`).slice(0, 32)}.json`);
+}
