@@ -1,0 +1,28 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+
+/** Creates a folder that only its owner can enter, or narrows one that exists. */
+export function makePrivateFolder(folder: string): void {
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (fs.statSync(folder).mode & 0o077) fs.chmodSync(folder, 0o700);
+}
+
+/** Replaces a file in one step, so that no reader sees half of it. Only its owner can read it. */
+export function writePrivateFile(file: string, text: string): void {
+  const draft = `${file}.${randomUUID()}`;
+  fs.writeFileSync(draft, text, { mode: 0o600 });
+  fs.renameSync(draft, file);
+}
+
+/** Reads a file of state that can be rebuilt, so a missing or damaged one is just null. */
+export function readState<T>(file: string): T | null {
+  try {
+    return JSON.parse(fs.readFileSync(file, 'utf8'));
+  } catch {
+    return null;
+  }
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | null)?.code;
+}

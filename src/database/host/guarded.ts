@@ -1,0 +1,81 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import readline from 'node:readline';
+
+/**
+ * Runs a program that cannot outlive this process, even if this one is killed.
+ *
+ * On POSIX the program gets a process group of its own, shared with a guardian: a shell that reads a pipe from us.
+ * The pipe closes when we die, and the guardian then ends the group. While the guardian lives the group's id cannot
+ * be reused, so it never signals a stranger. On Windows, Node's job object ends its children already.
+ */
+export function spawnGuarded(program: string, args: string[], options: GuardedOptions): Guarded {
+  const { cwd, env, onLine } = options;
+  const child = POSIX
+    ? spawn('/bin/sh', ['-c', LAUNCH, 'sh', GUARDIAN, program, ...args], { cwd, env, detached: true })
+    : spawnOnWindows(program, args, options);
+  for (const input of [child.stdout, child.stderr]) if (input) readline.createInterface({ input }).on('line', onLine);
+
+  // Node closes the pipe when the program exits, so the guardian also clears up whatever the program left running.
+  const exited = new Promise<Exit>((resolve) => {
+    child.on('error', (error) => {
+      onLine(error.message);
+      resolve({ code: null, signal: null });
+    });
+    child.on('close', (code, signal) => resolve({ code, signal }));
+  });
+  return {
+    pid: child.pid,
+    exited,
+    stop() {
+      child.kill('SIGTERM');
+      const timer = setTimeout(() => child.kill('SIGKILL'), GRACE_SECONDS * 1000);
+      return exited.finally(() => clearTimeout(timer));
+    },
+  };
+}
+
+export interface GuardedOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Gets each line of standard output and standard error. */
+  onLine: (line: string) => void;
+}
+
+export interface Guarded {
+  pid: number | undefined;
+  exited: Promise<Exit>;
+  stop(): Promise<Exit>;
+}
+
+export interface Exit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+/** How long a program has to end by itself before it is killed. */
+export const GRACE_SECONDS = 40;
+
+const POSIX = process.platform !== 'win32';
+
+const GUARDIAN = [
+  'trap "" TERM',
+  'read -r _',
+  'kill -s TERM 0',
+  'n=0',
+  `while [ $n -lt ${GRACE_SECONDS} ] && kill -0 "$1"; do PATH=$PATH:/bin:/usr/bin sleep 1; n=$((n + 1)); done`,
+  'kill -s KILL 0',
+].join('; ');
+
+/** Starts the guardian on our pipe, then becomes the program, which so keeps the pid that we know. */
+const LAUNCH = [
+  'exec 3<&0',
+  '/bin/sh -c "$1" lode-guardian $$ <&3 >/dev/null 2>&1 &',
+  'shift',
+  'exec "$@" </dev/null 3<&-',
+].join('\n');
+
+function spawnOnWindows(program: string, args: string[], { cwd, env }: GuardedOptions): ChildProcess {
+  // A batch file, such as Maven's, runs only through the shell.
+  const shell = /\.(cmd|bat)$/i.test(program);
+  return spawn(shell ? `"${program}"` : program, args, { cwd, env, shell, windowsHide: true });
+}

@@ -1,0 +1,38 @@
+import { type Connection, externalConnection } from './connection.ts';
+import { downloadNeo4j } from './download.ts';
+import { findJava } from './java.ts';
+import { stopLeftoverJvm } from './leftover.ts';
+import { startManaged } from './managed.ts';
+import { memorySettings } from './settings.ts';
+
+/** The server that `NEO4J_URI` names, else a private Neo4j that is installed if need be, started, and kept running. */
+export async function openDatabase(options: DatabaseOptions): Promise<Database> {
+  const { home, cache, env, onProgress = () => {}, signal = new AbortController().signal } = options;
+  const connection = externalConnection(env);
+  if (connection) return { connection, browserUrl: null, ready: async () => {}, stop: async () => {} };
+
+  const context = { home, cache, env, onProgress, signal };
+  const memory = memorySettings(env);
+  const java = await findJava(env);
+  const jars = await downloadNeo4j(context, java);
+  await stopLeftoverJvm(home);
+  return startManaged(context, { java, jars, memory });
+}
+
+export interface DatabaseOptions {
+  home: string;
+  cache: string;
+  env: NodeJS.ProcessEnv;
+  /** Told of each slow step, later restarts included. The messages hold no path or secret. */
+  onProgress?: (message: string) => void;
+  /** Cancels the download or the first start. */
+  signal?: AbortSignal;
+}
+
+export interface Database {
+  connection: Connection;
+  browserUrl: string | null;
+  /** Waits while a killed database restarts. Rejects once it is stopped, or has died too often. */
+  ready(): Promise<void>;
+  stop(): Promise<void>;
+}

@@ -1,0 +1,58 @@
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { lodeCache } from '../../src/base/home.ts';
+import type { Connection } from '../../src/database/connection.ts';
+import { NEO4J_VERSION } from '../../src/database/download.ts';
+import { openDatabase } from '../../src/database/open.ts';
+import { PRIVACY_SETTINGS } from '../../src/database/settings.ts';
+
+/** The server that LODE_TEST_NEO4J_URI names, else a container where Docker answers, else a managed Neo4j. */
+export async function startTestDatabase(): Promise<TestDatabase> {
+  const { LODE_TEST_NEO4J_URI: uri, LODE_TEST_NEO4J_PASSWORD: password = '' } = process.env;
+  if (uri) return { connection: { uri, username: 'neo4j', password, database: 'neo4j' }, stop: async () => {} };
+  const dockerAnswers = spawnSync('docker', ['info'], { stdio: 'ignore', timeout: 10_000 }).status === 0;
+  return dockerAnswers ? startContainer() : startManaged();
+}
+
+interface TestDatabase {
+  connection: Connection;
+  stop(): Promise<void>;
+}
+
+/** This process's environment, less the settings that would point a test at a developer's own database or service. */
+export function isolatedEnv(): NodeJS.ProcessEnv {
+  const personal = /^(NEO4J_|LODE_(HOME|URL|TOKEN|PORT)$)/;
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !personal.test(name)));
+}
+
+async function startContainer(): Promise<TestDatabase> {
+  const { Neo4jContainer } = await import('@testcontainers/neo4j');
+  const variable = (setting: string) => `NEO4J_${setting.replaceAll('_', '__').replaceAll('.', '_')}`;
+  const settings = Object.entries(PRIVACY_SETTINGS).map(([name, value]) => [variable(name), value]);
+  const password = randomUUID();
+  const container = await new Neo4jContainer(`neo4j:${NEO4J_VERSION}-community`)
+    .withPassword(password)
+    .withEnvironment(Object.fromEntries(settings))
+    .start();
+  return {
+    connection: { uri: container.getBoltUri(), username: container.getUsername(), password, database: 'neo4j' },
+    async stop() {
+      await container.stop();
+    },
+  };
+}
+
+async function startManaged(): Promise<TestDatabase> {
+  const home = fs.mkdtempSync(path.join(os.tmpdir(), 'lode-test-'));
+  const database = await openDatabase({ home, cache: lodeCache(), env: isolatedEnv(), onProgress: console.error });
+  return {
+    connection: database.connection,
+    async stop() {
+      await database.stop();
+      fs.rmSync(home, { recursive: true, force: true });
+    },
+  };
+}
