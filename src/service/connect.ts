@@ -1,0 +1,53 @@
+import { LodeError } from '../base/errors.ts';
+import { lodeHome } from '../base/home.ts';
+import { askHealth } from './health.ts';
+import { type DatabaseChoice, databaseChoice, readRecord, type ServiceRecord, urlOf } from './record.ts';
+import { localToken } from './token.ts';
+
+/** The service to talk to: the one `LODE_URL` names, else this home's, which is started if it is not running. */
+export async function connect({ onProgress = () => {}, env = process.env }: ConnectOptions = {}): Promise<Service> {
+  if (env.LODE_URL) return remoteService(env.LODE_URL, env.LODE_TOKEN);
+
+  const home = lodeHome(env);
+  let record = readRecord(home);
+  if (!record || (await askHealth(record))?.state !== 'ready') {
+    const { awaitService } = await import('./await-service.ts');
+    record = await awaitService(record, env, onProgress);
+  }
+  requireDatabase(record, databaseChoice(env));
+  return { url: urlOf(record), token: localToken(env), browserUrl: record.browserUrl };
+}
+
+export interface ConnectOptions {
+  onProgress?: (message: string) => void;
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface Service {
+  url: string;
+  token: string;
+  browserUrl: string | null;
+}
+
+function remoteService(url: string, token: string | undefined): Service {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw new LodeError('BAD_INPUT', `LODE_URL must be an http:// or https:// address, not "${url}".`);
+  }
+  // The local token is never sent elsewhere.
+  if (!token)
+    throw new LodeError('UNAUTHENTICATED', 'LODE_URL needs LODE_TOKEN. Run `lode token` where the service is.');
+  return { url: url.replace(/(\/graphql)?\/*$/, ''), token: token.trim(), browserUrl: null };
+}
+
+/** A caller that names no database takes whichever is in use. */
+function requireDatabase({ database }: ServiceRecord, wanted: DatabaseChoice): void {
+  if (!wanted || wanted.fingerprint === database?.fingerprint) return;
+  const difference =
+    database?.address === wanted.address
+      ? `${wanted.address} with another NEO4J_USERNAME, NEO4J_PASSWORD or NEO4J_DATABASE`
+      : `${database?.address ?? 'its own Neo4j'}, but NEO4J_URI is ${wanted.address}`;
+  throw new LodeError(
+    'REFUSED',
+    `The running service uses ${difference}. Run \`lode stop\` and try again, or set another LODE_HOME.`,
+  );
+}

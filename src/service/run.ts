@@ -1,0 +1,193 @@
+import { randomUUID } from 'node:crypto';
+import http from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LodeError, messageOf } from '../base/errors.ts';
+import { lodeCache, lodeHome } from '../base/home.ts';
+import { type Lock, lockHolder, tryLock } from '../database/host/lock.ts';
+import { appendLog, logFile } from '../database/host/log.ts';
+import { listen, listenPreferring } from '../database/host/ports.ts';
+import { type Database, openDatabase } from '../database/open.ts';
+import type { openApp } from './app.ts';
+import type { Health } from './health.ts';
+import { prepareHome } from './prepare-home.ts';
+import { databaseChoice, readRecord, type ServiceRecord, serviceLock, urlOf, writeRecord } from './record.ts';
+import { routes } from './routes.ts';
+import { localToken } from './token.ts';
+
+/** Runs this home's service in this process, and resolves once it is ready. If it throws, nothing is left running. */
+export async function runService(options: ServiceOptions = {}): Promise<RunningService> {
+  const home = lodeHome(options.env);
+  prepareHome(home);
+  const lock = tryLock(serviceLock(home));
+  if (!lock) {
+    const pid = lockHolder(serviceLock(home))?.pid ?? 'unknown';
+    throw new LodeError('REFUSED', `A service is already running for ${home} (pid ${pid}). \`lode stop\` stops it.`);
+  }
+  return new Service(home, lock, options).run();
+}
+
+export interface ServiceOptions {
+  port?: number;
+  onProgress?: (message: string) => void;
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface RunningService {
+  url: string;
+  browserUrl: string | null;
+  /** Resolves after a signal or `lode stop`. Rejects with a LodeError if the database kept dying. */
+  stopped: Promise<void>;
+}
+
+type App = Awaited<ReturnType<typeof openApp>>;
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const APP_CLOSE_TIMEOUT_MS = 10_000;
+
+class Service {
+  private readonly env: NodeJS.ProcessEnv;
+  private readonly logFile: string;
+  private readonly record: ServiceRecord;
+  /** Aborted with the reason why the service ends. */
+  private readonly ending = new AbortController();
+  private readonly ended = new Promise<void>((resolve) =>
+    this.ending.signal.addEventListener('abort', () => resolve()),
+  );
+  private readonly stopRequest = new LodeError('UNAVAILABLE', 'The service was stopped.');
+  private state: Health['state'] = 'starting';
+  private phase = 'Starting the service';
+  private hasBeenReady = false;
+  private database?: Database;
+  private app?: App;
+
+  constructor(
+    private readonly home: string,
+    private readonly lock: Lock,
+    private readonly options: ServiceOptions,
+  ) {
+    this.env = options.env ?? process.env;
+    this.logFile = logFile(home, 'service');
+    this.record = {
+      instance: randomUUID(),
+      pid: process.pid,
+      port: readRecord(home)?.port,
+      browserUrl: null,
+      database: databaseChoice(this.env),
+    };
+  }
+
+  async run(): Promise<RunningService> {
+    // An index request may upload and work for as long as it needs, so there is no timeout.
+    const server = http.createServer({ requestTimeout: 0, headersTimeout: 60_000 });
+    const started = this.start(server).catch((error) => this.ending.abort(error));
+    const app = async () => {
+      await started;
+      this.ending.signal.throwIfAborted();
+      await this.database?.ready();
+      return this.app as App;
+    };
+    const health = () => ({ instance: this.record.instance, state: this.state, phase: this.phase });
+    server.on('request', routes({ health, app, token: () => localToken(this.env), stop: this.stop, log: this.log }));
+
+    for (const signal of STOP_SIGNALS) process.on(signal, this.stop);
+    // Once its home is deleted, no `lode stop` could find this service.
+    const homeWatch = setInterval(() => this.lock.isHeld() || this.stop(), 2000);
+    const stopped = this.ended
+      .then(() => this.shutDown(started))
+      .finally(() => {
+        clearInterval(homeWatch);
+        for (const signal of STOP_SIGNALS) process.off(signal, this.stop);
+        server.close().closeAllConnections();
+        this.lock.release();
+      });
+    stopped.catch(() => {}); // The caller need not be waiting for it yet.
+
+    await Promise.race([started, this.ended]);
+    if (this.ending.signal.aborted) await stopped;
+    return { url: urlOf(this.record), browserUrl: this.record.browserUrl, stopped };
+  }
+
+  /** Listens first, so that clients can follow the slow steps. */
+  private async start(server: http.Server): Promise<void> {
+    const { home, env, record } = this;
+    const { signal } = this.ending;
+    localToken(env);
+    record.port = await bind(server, this.options.port ?? (env.LODE_PORT || undefined), record.port);
+    writeRecord(home, record);
+    this.log(`Listening at ${urlOf(record)} (pid ${record.pid})`);
+
+    // The app is slow to import, so that goes on while Neo4j starts.
+    const appModule = import('./app.ts');
+    appModule.catch((error) => this.ending.abort(error));
+    this.database = await openDatabase({
+      home,
+      cache: lodeCache(env),
+      env,
+      signal,
+      onProgress: this.onDatabaseProgress,
+    });
+    record.browserUrl = this.database.browserUrl;
+
+    this.report('starting', 'Opening the graph');
+    this.app = await (await appModule).openApp({ database: this.database, log: this.log });
+    await this.app.check();
+    signal.throwIfAborted();
+    writeRecord(home, record);
+    this.report('ready', 'Ready');
+  }
+
+  private async shutDown(started: Promise<void>): Promise<void> {
+    const { reason } = this.ending.signal;
+    const isFailure = reason !== this.stopRequest || !this.hasBeenReady;
+    this.report('stopping', 'Stopping the service');
+    const closed = started.then(() => this.app?.close()).catch((error) => this.log(`Closing: ${messageOf(error)}`));
+    await Promise.race([closed, sleep(APP_CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+    // A cancelled `openDatabase` stops its own JVM, and has returned only when that is done.
+    await (this.database ? this.database.stop() : started);
+    this.log(reason instanceof LodeError ? reason.message : (reason?.stack ?? String(reason)));
+    if (!isFailure) return;
+
+    const failure =
+      reason instanceof LodeError
+        ? reason
+        : new LodeError('UNAVAILABLE', `The service could not start: ${messageOf(reason)}\nIts log is ${this.logFile}`);
+    // Clients that waited for this start read why it failed, and do not start another.
+    if (this.lock.isHeld()) {
+      writeRecord(this.home, { ...this.record, failure: { code: failure.code, message: failure.message } });
+    }
+    throw failure;
+  }
+
+  private readonly stop = () => this.ending.abort(this.stopRequest);
+
+  private readonly log = (message: string) => appendLog(this.logFile, `${new Date().toISOString()} ${message}\n`);
+
+  private readonly onDatabaseProgress = (message: string) => {
+    this.report('starting', message);
+    // Progress from an open database means a restart. If it gives up we end, and the next command starts afresh.
+    this.database?.ready().then(
+      () => this.hasBeenReady && this.report('ready', 'Ready'),
+      (error) => this.ending.abort(error),
+    );
+  };
+
+  private report(state: Health['state'], phase: string): void {
+    if (this.state === 'stopping' || phase === this.phase) return;
+    this.state = state;
+    this.phase = phase;
+    this.log(phase);
+    if (state === 'ready') this.hasBeenReady = true;
+    if (state === 'starting') this.options.onProgress?.(phase);
+  }
+}
+
+/** A port that was asked for must be had. Otherwise the last run's is kept if it is free. */
+async function bind(server: http.Server, asked: number | string | undefined, previous?: number): Promise<number> {
+  if (asked === undefined) return listenPreferring(server, previous);
+  if (!/^\d+$/.test(String(asked)) || Number(asked) > 65535) {
+    throw new LodeError('BAD_INPUT', `The service's port must be a number up to 65535, not "${asked}".`);
+  }
+  return listen(server, Number(asked)).catch((error) => {
+    throw new LodeError('UNAVAILABLE', `Cannot listen on port ${asked} (${messageOf(error)}). Set another LODE_PORT.`);
+  });
+}
