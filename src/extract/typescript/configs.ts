@@ -1,0 +1,127 @@
+import path from 'node:path';
+import {
+  type API,
+  type CompilerOptions,
+  JsxEmit,
+  ModuleKind,
+  ModuleResolutionKind,
+  ScriptTarget,
+} from 'typescript/sync';
+import type { Gap } from '../../graph/gaps.ts';
+import type { Sources } from './sources.ts';
+
+/** One tsconfig, or the defaults for files that have none. Paths are the compiler's: absolute, with `/`. */
+export interface Config {
+  folder: string;
+  options: Options;
+  /** What the program starts from. */
+  roots: string[];
+  /** The files that are extracted under these options. Every script is in one config's list. */
+  files: string[];
+  outDirs: string[];
+  rootDir?: string;
+}
+
+export type Options = Parameters<API['createModuleResolver']>[0];
+
+// An option that this compiler has dropped, or an empty `include`, costs nothing here.
+const HARMLESS_ERRORS = new Set([5023, 5025, 6046, 18002, 18003]);
+
+/** Gives each script to the nearest config that includes it, else to the nearest one above it. */
+export function readConfigs(api: API, sources: Sources, gaps: Gap[]): Config[] {
+  const configs: Config[] = [];
+  const owners = new Map<string, Config>();
+  const byFolder = new Map<string, Config>();
+  const names = sources.settings.filter((file) => /\/[jt]sconfig[^/]*\.json$/.test(file));
+  // Deeper folders claim first, and within a folder the editor's own `tsconfig.json`.
+  const rank = (file: string): number => -2 * file.split('/').length + (/\/[jt]sconfig\.json$/.test(file) ? 0 : 1);
+  for (const name of names.sort((a, b) => rank(a) - rank(b))) {
+    const { config, isBase } = readConfig(api, sources, name, gaps);
+    configs.push(config);
+    if (!isBase) for (const file of config.roots) if (!owners.has(file)) owners.set(file, config);
+    // A solution-style tsconfig includes nothing, and its siblings hold the real options.
+    const first = byFolder.get(config.folder);
+    if (!first || (first.roots.length === 0 && config.roots.length > 0)) byFolder.set(config.folder, config);
+  }
+
+  const fallback: Config = {
+    folder: sources.root,
+    options: modernOptions({}, sources.root),
+    roots: [],
+    files: [],
+    outDirs: [],
+  };
+  for (const file of sources.scripts) {
+    const owner = owners.get(file);
+    const near = nearest(byFolder, file);
+    // A root config without `include` sweeps up the tests of packages, which need their own package's options.
+    const isSweptUp = owner && near && near.folder.length > owner.folder.length;
+    const config = (isSweptUp ? near : owner) ?? near ?? fallback;
+    config.files.push(file);
+  }
+  return [...configs, fallback].map((config) => ({
+    ...config,
+    roots: [...new Set([...config.roots, ...config.files])],
+  }));
+}
+
+/** The entry for the closest folder above `file`. */
+export function nearest<T>(byFolder: ReadonlyMap<string, T>, file: string): T | undefined {
+  for (let folder = path.posix.dirname(file); ; folder = path.posix.dirname(folder)) {
+    const found = byFolder.get(folder);
+    if (found !== undefined || folder === path.posix.dirname(folder)) return found;
+  }
+}
+
+function readConfig(api: API, sources: Sources, name: string, gaps: Gap[]): { config: Config; isBase: boolean } {
+  const { options, fileNames, errors, raw } = api.parseConfigFile(name);
+  const file = sources.relative(name);
+  const error = errors.find(({ code }) => !HARMLESS_ERRORS.has(code));
+  if (error)
+    gaps.push({
+      code: 'config_error',
+      file,
+      message: `${file}: ${sources.scrub(error.text)} Its other options are used.`,
+    });
+  const folder = path.posix.dirname(name);
+  const config: Config = {
+    folder,
+    options: modernOptions(options, folder),
+    // Generated declarations are often ignored by git and still needed to check the rest.
+    roots: fileNames.filter((root) => sources.has(root) || /\.d\.[cm]?ts$/.test(root)),
+    files: [],
+    outDirs: [options.outDir, options.declarationDir].filter((dir) => dir !== undefined),
+    rootDir: options.rootDir,
+  };
+  const listsFiles = typeof raw === 'object' && raw !== null && ('include' in raw || 'files' in raw);
+  return { config, isBase: !listsFiles && !/\/[jt]sconfig\.json$/.test(name) };
+}
+
+/** Says in TypeScript 7's terms what the options meant to the compiler that they were written for. */
+function modernOptions(written: CompilerOptions, folder: string): Options {
+  const { baseUrl, outFile, pathsBasePath, ...kept } = written as Options & { pathsBasePath?: string };
+  const base = baseUrl ?? pathsBasePath ?? folder;
+  const paths = Object.fromEntries(
+    Object.entries(kept.paths ?? {}).map(([pattern, targets]) => [
+      pattern,
+      (targets ?? []).map((to) => path.posix.resolve(base, to)),
+    ]),
+  );
+  if (baseUrl) paths['*'] = [...(paths['*'] ?? []), `${baseUrl}/*`];
+  const followsNode =
+    kept.module !== undefined && kept.module >= ModuleKind.Node16 && kept.module <= ModuleKind.NodeNext;
+  return {
+    ...kept,
+    ...(followsNode ? {} : { module: ModuleKind.Preserve, moduleResolution: ModuleResolutionKind.Bundler }),
+    paths,
+    // Without `lib`, a low target would hide most of the standard library, and with it the types that it passes on.
+    target: ScriptTarget.ESNext,
+    types: kept.types ?? ['*'],
+    jsx: kept.jsx ?? JsxEmit.Preserve,
+    configFilePath: kept.configFilePath ?? `${folder}/tsconfig.json`,
+    allowJs: true,
+    maxNodeModuleJsDepth: 0,
+    noResolve: false,
+    noEmit: true,
+  };
+}

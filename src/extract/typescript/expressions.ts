@@ -1,0 +1,219 @@
+import * as ts from 'typescript/ast';
+import type { APIRequestGenerator } from 'typescript/sync';
+import type { NodeId } from '../../graph/ids.ts';
+import type { GraphNode, Role } from '../../graph/model.ts';
+import type { FileContext } from './context.ts';
+import { untypedExternal } from './externals.ts';
+import { recordModule } from './imports.ts';
+import { excerpt, isLiteralKey, loadedSpecifier, nameText, referringName, unwrap } from './syntax.ts';
+import { NOTHING, type Target } from './targets.ts';
+import type { Values } from './values.ts';
+
+const K = ts.SyntaxKind;
+const MAX_EXPRESSION = 80;
+
+/** Collects the Values that an expression draws on. Absent where nothing takes the expression's value. */
+export type Sink = NodeId[] | undefined;
+
+export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
+
+/** The walk that expressions are part of. */
+export interface Walk {
+  readonly owner: GraphNode;
+  visit(node: ts.Node | undefined, sink?: Sink): void;
+  /** The one Value that stands for an expression. `this` has none. */
+  valueOf(node: ts.Node): NodeId | undefined;
+}
+
+interface CallParts {
+  detail: string;
+  name: string;
+  /** Where the call is said to be. */
+  at: ts.Node;
+  target?: Target;
+  receiver?: NodeId;
+  operands?: readonly ts.Node[];
+  /** The value that a write stores. */
+  stored?: NodeId;
+}
+
+/** Records names, property accesses and calls: what they use, and the Calls and Values that they make. */
+export class Expressions {
+  constructor(
+    private readonly context: FileContext,
+    private readonly values: Values,
+    private readonly walk: Walk,
+  ) {}
+
+  name(node: ts.Node, role: Role, sink: Sink): Target {
+    const target = this.context.names.targetOf(node, 'value');
+    this.context.valueNames.add(nameText(node));
+    this.refer(target, node, role, sink);
+    return target;
+  }
+
+  access(node: Access, sink: Sink, write?: { value: NodeId | undefined }): void {
+    const name = referringName(node);
+    const { target, receiver, holder } = this.member(node, name);
+    const role = write ? 'write' : 'read';
+    if (holder === 'namespace' && name) {
+      this.refer(target, name, role, sink);
+      return;
+    }
+    if (name) this.context.use(this.walk.owner, target, name, role);
+    const detail = !name ? 'access_array' : holder === 'class' ? 'access_static' : 'access';
+    this.call(
+      node,
+      { detail, name: name ? nameText(name) : '[]', at: name ?? node, target, receiver, stored: write?.value },
+      sink,
+    );
+  }
+
+  /** An element of an object pattern, which reads a property as an access does. */
+  take(element: ts.BindingElement, key: ts.Node, target: Target, receiver: NodeId | undefined, sink: Sink): void {
+    this.context.use(this.walk.owner, target, key, 'read');
+    this.call(element, { detail: 'access', name: nameText(key), at: key, target, receiver }, sink);
+  }
+
+  /** A call, `new`, tagged template, decorator or JSX element. */
+  invoke(node: ts.Node, callee: ts.Node, operands: readonly ts.Node[], sink: Sink, style?: string): void {
+    const { context, walk } = this;
+    const specifier = loadedSpecifier(node);
+    if (specifier) {
+      recordModule(context, walk.owner, specifier, 'import');
+      return;
+    }
+    const head = unwrap(callee);
+    const name = referringName(head);
+    const parts: CallParts = { detail: 'function', name: name ? nameText(name) : '(call)', at: name ?? head, operands };
+    if (head.kind === K.SuperKeyword) {
+      Object.assign(parts, { detail: 'constructor', name: 'super', target: context.names.targetOf(head, 'value') });
+    } else if (ts.isPropertyAccessExpression(head) || ts.isElementAccessExpression(head)) {
+      this.visitWrappers(callee);
+      const { target, receiver, holder } = this.member(head, name);
+      Object.assign(parts, {
+        target,
+        receiver,
+        detail: holder === 'namespace' ? 'function' : holder === 'class' ? 'method_static' : 'method',
+      });
+    } else if (name && style === 'jsx' && /^[a-z]/.test(parts.name)) {
+      // A lower-case tag is an element of the platform, whatever variable shares its name.
+    } else if (name) {
+      this.visitWrappers(callee);
+      parts.target = context.names.targetOf(name, 'value');
+      context.valueNames.add(parts.name);
+      // Which function a variable holds is a matter of flow, so the variable is the receiver.
+      if (parts.target.local) parts.receiver = this.values.variable(parts.target.local);
+    } else if (head.kind !== K.JsxNamespacedName) parts.receiver = walk.valueOf(callee);
+    parts.detail = style ?? parts.detail;
+    if (parts.target) context.use(walk.owner, parts.target, parts.at, 'call');
+    if (parts.detail !== 'constructor') this.call(node, parts, sink);
+    else this.construct(node, parts, sink);
+  }
+
+  /** `??`, `||` or `?:`, which pass one of their operands on. */
+  operator(node: ts.Node, detail: string, token: ts.Node, operands: readonly ts.Node[], sink: Sink): void {
+    this.call(node, { detail, name: detail === 'ternary_full' ? '?:' : token.getText(), at: token, operands }, sink);
+  }
+
+  private refer(target: Target, name: ts.Node, role: Role, sink: Sink): void {
+    // A local that was taken out of an object used the property there, and only a call reaches through it.
+    if (target.local) sink?.push(this.values.variable(target.local));
+    else {
+      this.context.use(this.walk.owner, target, name, role);
+      if (sink) for (const node of target.nodes) sink.push(this.values.constant(this.walk.owner, node, name));
+    }
+  }
+
+  /** Visits what stands before the dot, and resolves what follows it. */
+  private member(
+    node: Access,
+    name: ts.Node | undefined,
+  ): { target: Target; receiver?: NodeId; holder?: 'namespace' | 'class' } {
+    const { context, walk } = this;
+    if (ts.isElementAccessExpression(node) && !isLiteralKey(node.argumentExpression)) {
+      const receiver = walk.valueOf(node.expression);
+      walk.visit(node.argumentExpression);
+      return { target: NOTHING, receiver };
+    }
+    const left = unwrap(node.expression);
+    const leftName = referringName(left);
+    const holder = leftName ? context.names.targetOf(leftName, 'value') : NOTHING;
+    const target = name ? context.names.targetOf(name, 'value') : NOTHING;
+    if (holder.untyped?.names.length === 0 && target.unknown !== undefined) {
+      const { library, specifier } = holder.untyped;
+      context.valueNames.add(nameText(leftName as ts.Node));
+      return { target: { nodes: [untypedExternal(library, specifier, [target.unknown])] }, holder: 'namespace' };
+    }
+    if (
+      isCommonJsObject(left) &&
+      !holder.local &&
+      holder.nodes.every(({ kind, file }) => kind === 'File' || file === null)
+    ) {
+      return { target: target.unknown === 'exports' ? NOTHING : target, holder: 'namespace' };
+    }
+    if (ts.isCallExpression(left) && left.expression.kind !== K.ImportKeyword && loadedSpecifier(left)) {
+      walk.visit(left);
+      return { target, holder: 'namespace' };
+    }
+    const isClass = !holder.local && holder.nodes.length > 0 && holder.nodes.every(({ kind }) => kind === 'Class');
+    if (!leftName || !(holder.isNamespace || isClass)) return { target, receiver: walk.valueOf(node.expression) };
+    this.visitWrappers(node.expression);
+    if (left === leftName) context.valueNames.add(nameText(left));
+    else this.member(left as Access, leftName);
+    context.use(walk.owner, { nodes: holder.nodes.filter(({ kind }) => kind !== 'File') }, leftName, 'qualifier');
+    return { target, holder: holder.isNamespace ? 'namespace' : 'class' };
+  }
+
+  /** The types in `(x as Cache).save()`, which unwrapping steps over. */
+  private visitWrappers(node: ts.Node): void {
+    for (let outer = node; outer !== unwrap(outer); outer = (outer as ts.AsExpression).expression)
+      this.walk.visit((outer as ts.AsExpression).type);
+  }
+
+  /** `new X()` and `super()` call the constructor that really runs, which may be an ancestor's. */
+  private construct(node: ts.Node, parts: CallParts, sink: Sink): void {
+    const { program, targets, graph, later } = this.context;
+    const { owner } = this.walk;
+    const site = this.context.siteOf(parts.at, 'call');
+    const call = this.call(node, { ...parts, target: undefined }, sink);
+    later.push(
+      (function* (): APIRequestGenerator<void> {
+        const { declaration } = yield* program.checker.getResolvedSignature.gen(node);
+        const runs = declaration?.kind === K.Constructor ? targets.at(declaration) : undefined;
+        if (runs) graph.use(owner.id, runs, site);
+        for (const callee of runs ? [runs] : (parts.target?.nodes ?? [])) graph.link('calls', call, callee);
+      })(),
+    );
+  }
+
+  private call(
+    node: ts.Node,
+    { detail, name, at, target, receiver, operands = [], stored }: CallParts,
+    sink: Sink,
+  ): NodeId {
+    const { context, walk } = this;
+    const { graph } = context;
+    const passed = stored ? [stored] : operands.map((operand) => walk.valueOf(operand));
+    const texts = operands.map((operand) =>
+      excerpt(context.source.text, operand.getStart(), operand.end, MAX_EXPRESSION),
+    );
+    const { call, result } = this.values.call(walk.owner, node, name, {
+      detail,
+      range: context.rangeOf(at),
+      span: context.rangeOf(node),
+      arguments: texts.length > 0 ? texts : undefined,
+    });
+    for (const callee of target?.nodes ?? []) graph.link('calls', call, callee);
+    if (receiver) graph.link('receiver', call, receiver);
+    for (const [position, value] of passed.entries()) if (value) graph.link('argument', call, value, position);
+    sink?.push(result);
+    return call;
+  }
+}
+
+/** `module`, `exports` or `module.exports`. */
+function isCommonJsObject(node: ts.Node): boolean {
+  if (ts.isIdentifier(node)) return node.text === 'module' || node.text === 'exports';
+  return ts.isPropertyAccessExpression(node) && node.name.text === 'exports' && isCommonJsObject(node.expression);
+}

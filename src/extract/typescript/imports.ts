@@ -1,0 +1,95 @@
+import * as ts from 'typescript/ast';
+import { fileIdentity } from '../../graph/ids.ts';
+import type { GraphNode, Role } from '../../graph/model.ts';
+import type { FileContext } from './context.ts';
+import { isInJavaScript, nameText } from './syntax.ts';
+import type { Declared, Target } from './targets.ts';
+
+const K = ts.SyntaxKind;
+const ASSET =
+  /\.(?![cm]?[jt]sx?$)(css|s[ac]ss|less|json|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|mp[34]|wasm|html|txt|mdx?|ya?ml|graphql|node|vue|svelte|astro)$|\?/;
+
+export type ImportStatement = ts.ImportDeclaration | ts.ExportDeclaration | ts.ImportEqualsDeclaration;
+
+/**
+ * Records an import or export statement, once the rest of the file has shown which names run.
+ * An import that the compiler would erase counts as type-only, whether or not it says `type`.
+ */
+export function recordImport(context: FileContext, owner: GraphNode, statement: ImportStatement): void {
+  const { names, source, valueNames } = context;
+  const options = context.program.program.getCompilerOptions();
+  const { bindings, specifier, isTypeOnly } = partsOf(statement);
+  const erased = isTypeOnly || source.isDeclarationFile || (statement.flags & ts.NodeFlags.Reparsed) !== 0;
+  // Decorator metadata turns a constructor's parameter types into values.
+  const keepsClasses = options.emitDecoratorMetadata === true && /^\s*@\w/m.test(source.text);
+  let runs = bindings.length === 0 || options.verbatimModuleSyntax === true || isInJavaScript(statement);
+  for (const binding of bindings) {
+    const target = names.targetOf(binding.name, 'any');
+    const isUsed = ts.isExportDeclaration(statement)
+      ? target.nodes.some(isValue) || target.nodes.length === 0
+      : valueNames.has(nameText(binding.name)) || (keepsClasses && target.nodes.some(({ kind }) => kind === 'Class'));
+    const isValueImport = isUsed && !erased && !binding.isTypeOnly;
+    runs ||= isValueImport;
+    if (isValueImport && !specifier) valueNames.add(nameText(binding.propertyName ?? binding.name));
+    // A whole module is recorded once, at its specifier.
+    if (binding.isWhole) continue;
+    const symbols: Target = { ...target, nodes: target.nodes.filter(({ kind }) => kind !== 'File') };
+    context.use(owner, symbols, binding.propertyName ?? binding.name, isValueImport ? 'import' : 'import_type');
+  }
+  if (specifier) recordModule(context, owner, specifier, runs && !erased ? 'import' : 'import_type');
+}
+
+/** Records the use of the file that a specifier names, or the gap that there is none. */
+export function recordModule(context: FileContext, owner: GraphNode, specifier: ts.Node, role: Role): void {
+  const { program, graph } = context;
+  const text = nameText(specifier);
+  const symbol = context.names.symbolAt(specifier);
+  const handle = symbol?.declarations.find(({ kind }) => kind === K.SourceFile);
+  // A script that exports nothing has no symbol, and neither has a `require` that the compiler does not follow.
+  const found = symbol ? undefined : program.resolveModule(text, context.source);
+  const { sources } = program.repository;
+  const file = handle
+    ? program.outlineAt(handle)?.file
+    : found && sources.has(found) && fileIdentity(sources.relative(found));
+  if (file) graph.use(owner.id, file, context.siteOf(specifier, role));
+  if (symbol || ASSET.test(text) || text === '') return;
+  const library = program.libraryOf(text, context.source);
+  if (library !== undefined) program.repository.untyped.add(library);
+  else if (!found && !graph.gaps.some(({ message }) => message.includes(`'${text}'`))) {
+    graph.gaps.push({
+      code: 'unresolved_import',
+      file: graph.path,
+      message: `${graph.path} imports '${text.slice(0, 200)}', which was not found.`,
+    });
+  }
+}
+
+interface Binding {
+  name: ts.Node;
+  propertyName?: ts.Node;
+  isTypeOnly?: boolean;
+  isWhole?: boolean;
+}
+
+function partsOf(statement: ImportStatement): { bindings: Binding[]; specifier?: ts.Node; isTypeOnly: boolean } {
+  if (ts.isImportEqualsDeclaration(statement)) {
+    const { name, moduleReference: reference, isTypeOnly } = statement;
+    return {
+      bindings: [{ name }],
+      specifier: ts.isExternalModuleReference(reference) ? reference.expression : undefined,
+      isTypeOnly,
+    };
+  }
+  const clause = ts.isExportDeclaration(statement) ? undefined : statement.importClause;
+  const list = ts.isExportDeclaration(statement) ? statement.exportClause : clause?.namedBindings;
+  const bindings: Binding[] = clause?.name ? [{ name: clause.name }] : [];
+  if (list && (ts.isNamespaceImport(list) || ts.isNamespaceExport(list)))
+    bindings.push({ name: list.name, isWhole: true });
+  else if (list) for (const element of list.elements) bindings.push(element);
+  const isTypeOnly = ts.isExportDeclaration(statement) ? statement.isTypeOnly : clause?.phaseModifier === K.TypeKeyword;
+  return { bindings, specifier: statement.moduleSpecifier, isTypeOnly };
+}
+
+function isValue({ kind }: Declared): boolean {
+  return kind !== 'Interface';
+}

@@ -1,0 +1,81 @@
+import path from 'node:path';
+import {
+  type API,
+  ModuleKind,
+  ModuleResolutionKind,
+  type ModuleResolver,
+  type ResolveModuleNameCallback,
+} from 'typescript/sync';
+import { type Config, nearest } from './configs.ts';
+import type { Sources } from './sources.ts';
+import type { Workspace } from './workspace.ts';
+
+type Resolution = ReturnType<ResolveModuleNameCallback>;
+
+/**
+ * Resolves each import by the config of the file that holds it, whichever program reads that file.
+ * A sibling package's `paths` therefore keep their meaning when its source is read from outside.
+ */
+export class Modules {
+  private readonly configByFolder = new Map<string, Config>();
+  private readonly resolvers = new Map<Config, ModuleResolver>();
+  private readonly resolved = new Map<string, Resolution>();
+  private readonly lenient: ModuleResolver;
+
+  constructor(
+    private readonly api: API,
+    private readonly sources: Sources,
+    private readonly workspace: Workspace,
+    configs: readonly Config[],
+  ) {
+    // The compiler names only the importer's folder. Where configs share one, the first to own a file there speaks for it.
+    for (const config of configs.toReversed()) {
+      for (const file of config.files) this.configByFolder.set(path.posix.dirname(file), config);
+    }
+    // What `moduleResolution: node` allowed: no endings needed, and `exports` hides nothing.
+    this.lenient = api.createModuleResolver({
+      module: ModuleKind.Preserve,
+      moduleResolution: ModuleResolutionKind.Bundler,
+      resolvePackageJsonExports: false,
+      allowJs: true,
+    });
+  }
+
+  resolverFor(program: Config): ModuleResolver {
+    const ownFolders = new Set(program.files.map((file) => path.posix.dirname(file)));
+    const inLibraries = new Map<string, Resolution>();
+    return this.api.createModuleResolver(program.options, {
+      resolveModuleName: (specifier, folder, mode, context) => {
+        const owner = this.sources.isInside(folder) ? nearest(this.configByFolder, `${folder}/.`) : undefined;
+        const config = ownFolders.has(folder) ? program : (owner ?? program);
+        const cache = config === owner ? this.resolved : inLibraries;
+        const key = `${mode}\0${folder}\0${specifier}`;
+        if (!cache.has(key)) {
+          const ask = (resolver: ModuleResolver) =>
+            resolver.resolveModuleName(specifier, folder, mode, context).resolvedModule;
+          const found = ask(this.resolverOf(config)) ?? (owner && ask(this.lenient));
+          const source = owner && this.sourceFor(specifier, folder, found?.resolvedFileName);
+          cache.set(key, source ? { resolvedFileName: source } : found);
+        }
+        return cache.get(key);
+      },
+    });
+  }
+
+  /** The source to read in place of build output, or of nothing. */
+  private sourceFor(specifier: string, folder: string, found: string | undefined): string | undefined {
+    if (found !== undefined && !(this.sources.isInside(found) && /\.(d\.[cm]?ts|[cm]?js)$/.test(found)))
+      return undefined;
+    const built = found === undefined ? undefined : this.workspace.builtFrom(found);
+    if (built || (found !== undefined && this.sources.has(found))) return built;
+    if (!specifier.startsWith('.')) return this.workspace.resolve(specifier, folder);
+    const target = path.posix.join(folder, specifier);
+    return /\/(dist|lib|build|out)(\/|$)/.test(specifier) ? this.workspace.builtFrom(target) : undefined;
+  }
+
+  private resolverOf(config: Config): ModuleResolver {
+    const resolver = this.resolvers.get(config) ?? this.api.createModuleResolver(config.options);
+    this.resolvers.set(config, resolver);
+    return resolver;
+  }
+}

@@ -1,0 +1,316 @@
+import * as ts from 'typescript/ast';
+import { bodyId, boundedName, declarationId, digest, fileIdentity } from '../../graph/ids.ts';
+import { Lines } from '../../graph/lines.ts';
+import type { GraphNode } from '../../graph/model.ts';
+import { type Shape, shapeOf } from './shapes.ts';
+import {
+  type Callable,
+  dottedPath,
+  excerpt,
+  hasModifier,
+  indexOf,
+  isAssignment,
+  isCallable,
+  nameText,
+  unwrap,
+} from './syntax.ts';
+
+const K = ts.SyntaxKind;
+const PARAMETER_PROPERTY = ts.ModifierFlags.ParameterPropertyModifier;
+const MAX_SIGNATURE = 300;
+const MAX_DOC = 1000;
+
+/** The declarations of a file. It holds no syntax, so it outlives the program that read the file. */
+export interface Outline {
+  file: GraphNode;
+  /** The File, then its declarations and Arguments, parents first. */
+  nodes: GraphNode[];
+  /** By the index of any syntax node that the checker may name as the declaration. */
+  declared: Map<number, GraphNode>;
+  /** By the index of the syntax whose contents belong to the declaration. */
+  scopes: Map<number, GraphNode>;
+  /** By the index of the parameter. */
+  arguments: Map<number, GraphNode>;
+}
+
+/** One declaration, which overloads, accessors and merged interfaces spread over several pieces of syntax. */
+interface Draft {
+  key: string;
+  parent?: Draft;
+  pieces: { node: ts.Node; shape: Shape }[];
+  graphNode?: GraphNode;
+}
+
+/** `areCallable` asks the checker about constants such as `const f = wrap(() => …)`, which syntax cannot judge. */
+export function outlineOf(source: ts.SourceFile, path: string, areCallable: (names: ts.Node[]) => boolean[]): Outline {
+  const drafts = collectDrafts(source);
+  const constants = drafts.flatMap(({ pieces }) =>
+    pieces.filter(({ node, shape }) => shape.kind === 'Const' && mayHoldFunction(node, shape)),
+  );
+  areCallable(constants.map(({ shape }) => shape.nameNode)).forEach((isFunction, at) => {
+    if (isFunction) (constants[at] as Draft['pieces'][number]).shape.kind = 'Function';
+  });
+
+  const lines = new Lines(source.text);
+  const file: GraphNode = {
+    ...fileIdentity(path),
+    detail: /\.[cm]?jsx?$/.test(path) ? 'javascript' : 'typescript',
+    span: lines.range(0, source.text.length),
+    hash: digest(source.text),
+  };
+  const outline: Outline = {
+    file,
+    nodes: [file],
+    declared: new Map([[indexOf(source), file]]),
+    scopes: new Map(),
+    arguments: new Map(),
+  };
+  for (const draft of drafts) addDeclaration(outline, draft, lines);
+  const listed = listedExports(source);
+  for (const node of outline.nodes)
+    if (node.parent === file.id && node.kind !== 'Method' && listed.has(node.name)) node.exported = true;
+  return outline;
+}
+
+/** The local names in `export { a }`, `export default a`, `exports.a = a` and `module.exports = { a }`. */
+function listedExports(source: ts.SourceFile): Set<string> {
+  const values = source.statements.flatMap((statement): (ts.Node | undefined)[] => {
+    if (ts.isExportAssignment(statement)) return [statement.expression];
+    if (
+      ts.isExportDeclaration(statement) &&
+      !statement.moduleSpecifier &&
+      statement.exportClause &&
+      ts.isNamedExports(statement.exportClause)
+    ) {
+      return statement.exportClause.elements.map((element) => element.propertyName ?? element.name);
+    }
+    if (!ts.isExpressionStatement(statement) || !isAssignment(statement.expression)) return [];
+    const { left, right } = statement.expression;
+    if (!/^(module\.)?exports\b/.test(dottedPath(left)?.join('.') ?? '')) return [];
+    if (!ts.isObjectLiteralExpression(right)) return [right];
+    return right.properties.map((property) =>
+      ts.isPropertyAssignment(property)
+        ? property.initializer
+        : ts.isShorthandPropertyAssignment(property)
+          ? property.name
+          : undefined,
+    );
+  });
+  return new Set(values.flatMap((value) => (value && ts.isIdentifier(value) ? [value.text] : [])));
+}
+
+function collectDrafts(source: ts.SourceFile): Draft[] {
+  const drafts: Draft[] = [];
+  const byName = new Map<Draft | undefined, Map<string, Draft[]>>();
+
+  function declare(node: ts.Node, shape: Shape, parent: Draft | undefined): Draft {
+    const siblings = byName.get(parent) ?? new Map<string, Draft[]>();
+    byName.set(parent, siblings);
+    const isStatic = hasModifier(node, ts.ModifierFlags.Static);
+    const name = `${isStatic ? 'static ' : ''}${shape.detail === 'namespace' ? 'namespace ' : ''}${shape.qualifier ?? ''}\0${shape.name}`;
+    // `this.save = this.save.bind(this)` names the method again, and declares nothing new.
+    const group = parent && ts.isClassLikeDeclaration(classOf(parent)) ? name : `${shape.kind} ${name}`;
+    const namesakes = siblings.get(group) ?? [];
+    siblings.set(group, namesakes);
+    const last = namesakes.at(-1);
+    if (last && continues(last, node, shape)) {
+      last.pieces.push({ node, shape });
+      return last;
+    }
+    const draft = { key: `${name}\0${namesakes.length}`, parent, pieces: [{ node, shape }] };
+    namesakes.push(draft);
+    drafts.push(draft);
+    return draft;
+  }
+
+  function visit(node: ts.Node, parent: Draft | undefined): void {
+    const shape = shapeOf(node);
+    let inner = parent;
+    if (shape) {
+      const draft = declare(node, shape, shape.ofClass ? enclosingClass(parent) : parent);
+      if (ownsContents(node, shape)) inner = draft;
+    } else if (ts.isParameterDeclaration(node) && hasModifier(node, PARAMETER_PROPERTY)) {
+      declare(
+        node,
+        { kind: 'Property', name: nameText(node.name), nameNode: node.name, detail: 'parameter property' },
+        parent?.parent,
+      );
+    }
+    node.forEachChild((child) => visit(child, inner));
+  }
+
+  source.forEachChild((child) => visit(child, undefined));
+  return drafts;
+}
+
+function classOf({ pieces: [first] }: Draft): ts.Node {
+  const { node, shape } = first as Draft['pieces'][number];
+  return shape.body ?? node;
+}
+
+function enclosingClass(draft: Draft | undefined): Draft | undefined {
+  return !draft || ts.isClassLikeDeclaration(classOf(draft)) ? draft : enclosingClass(draft.parent);
+}
+
+function ownsContents(node: ts.Node, shape: Shape): boolean {
+  return node.kind !== K.BindingElement && node.kind !== K.Parameter && (!shape.ofClass || shape.body !== undefined);
+}
+
+/** Whether a namesake is more of the same declaration, and not another one in another block. */
+function continues(draft: Draft, node: ts.Node, shape: Shape): boolean {
+  const last = draft.pieces.at(-1) as Draft['pieces'][number];
+  if (shape.ofClass || last.shape.ofClass || shape.detail === 'export') return true;
+  if (ts.isTypeElement(node) && !ts.isObjectLiteralExpression(node.parent)) return true;
+  if (node.parent !== last.node.parent) return ts.isModuleBlock(node.parent) && ts.isModuleBlock(last.node.parent);
+  return !isCallable(node) || !(last.node as Callable).body || shape.detail === 'accessor';
+}
+
+function mayHoldFunction(node: ts.Node, shape: Shape): boolean {
+  if (shape.detail === 'let' || shape.detail === 'var' || shape.nameNode === node) return false;
+  const { initializer } = node as ts.VariableDeclaration;
+  const kind = initializer && unwrap(initializer).kind;
+  return (
+    kind !== K.ObjectLiteralExpression &&
+    kind !== K.ArrayLiteralExpression &&
+    kind !== K.StringLiteral &&
+    kind !== K.NumericLiteral
+  );
+}
+
+function addDeclaration(outline: Outline, draft: Draft, lines: Lines): void {
+  const written = draft.pieces.filter(({ shape }) => !shape.ofClass);
+  const pieces = written.length > 0 ? written : draft.pieces.slice(0, 1);
+  const first = pieces[0] as Draft['pieces'][number];
+  // Overloads are named where their one body is.
+  const main = pieces.find(({ shape }) => (shape.body as Callable | undefined)?.body) ?? first;
+  const { shape } = main;
+  const parent = draft.parent?.graphNode ?? outline.file;
+
+  const head = statementOf(first.node);
+  const start = head.getStart();
+  let { end } = head;
+  // The span runs on through pieces that follow directly, as overloads do.
+  for (const { node } of pieces) if (node.pos === end) end = node.end;
+  if (end < main.node.end && isCallable(main.node)) end = main.node.end;
+
+  const name = boundedName(shape.name);
+  const path = boundedName(shape.qualifier ? `${shape.qualifier}.` : '') + name;
+  const doc = docOf(lines.text.slice(head.pos, start));
+  const nameStart = shape.nameNode === main.node ? keywordStart(main.node, lines.text) : shape.nameNode.getStart();
+  const graphNode: GraphNode = {
+    id: declarationId(parent.id, shape.kind, draft.key),
+    kind: shape.kind,
+    name,
+    fqn: `${parent.fqn}${parent === outline.file ? ':' : '.'}${path}`,
+    file: parent.file,
+    parent: parent.id,
+    detail: shape.detail,
+    range: lines.range(nameStart, shape.nameNode === main.node ? wordEnd(lines.text, nameStart) : shape.nameNode.end),
+    span: lines.range(start, end),
+    signature: signatureOf(main.node, shape, lines.text),
+    doc,
+    exported: isExported(head, shape, parent) || undefined,
+    hash: digest(`${doc ?? ''}${pieces.map(({ node }) => lines.text.slice(node.getStart(), node.end)).join('\n')}`),
+  };
+  draft.graphNode = graphNode;
+  outline.nodes.push(graphNode);
+  for (const piece of draft.pieces) {
+    outline.declared.set(indexOf(piece.node), graphNode);
+    if (piece.shape.body) outline.declared.set(indexOf(piece.shape.body), graphNode);
+    if (ownsContents(piece.node, piece.shape)) outline.scopes.set(indexOf(piece.node), graphNode);
+  }
+  const callable =
+    shape.detail === 'accessor' ? pieces.find(({ node }) => node.kind === K.SetAccessor)?.node : shape.body;
+  if (callable && isCallable(callable)) addArguments(outline, graphNode, callable, lines);
+}
+
+function addArguments(outline: Outline, owner: GraphNode, callable: Callable, lines: Lines): void {
+  const parameters = callable.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
+  const taken = new Set<string>();
+  parameters.forEach((parameter, position) => {
+    const own = ts.isIdentifier(parameter.name) ? parameter.name.text : '';
+    const name = boundedName(own === '' || taken.has(own) ? `arg${position}` : own);
+    const start = parameter.getStart();
+    const argument: GraphNode = {
+      id: bodyId(owner.id, `Argument ${name}${taken.has(name) ? position : ''}`),
+      kind: 'Argument',
+      name,
+      fqn: `${owner.fqn}.${name}`,
+      file: owner.file,
+      parent: owner.id,
+      detail: parameter.dotDotDotToken ? 'rest' : 'parameter',
+      range: lines.range(parameter.name.getStart(), parameter.name.end),
+      span: lines.range(start, parameter.end),
+      signature: excerpt(lines.text, start, parameter.end, MAX_SIGNATURE),
+      position,
+    };
+    taken.add(name);
+    outline.nodes.push(argument);
+    outline.arguments.set(indexOf(parameter), argument);
+  });
+}
+
+/** A lone variable or an assignment is documented and exported as its statement. */
+function statementOf(node: ts.Node): ts.Node {
+  if (ts.isBinaryExpression(node)) return ts.isExpressionStatement(node.parent) ? node.parent : node;
+  if (!ts.isVariableDeclaration(node)) return node;
+  const list = node.parent as ts.VariableDeclarationList;
+  return list.declarations.length === 1 && ts.isVariableStatement(list.parent) ? list.parent : node;
+}
+
+/** Where a declaration starts, past its decorators. */
+function undecoratedStart(node: ts.Node, text: string): number {
+  const decorator = (node as ts.ModifiersBase).modifiers?.findLast(ts.isDecorator);
+  return decorator ? ts.skipTrivia(text, decorator.end) : node.getStart();
+}
+
+/** A declaration without a name is placed at its keyword. */
+function keywordStart(node: ts.Node, text: string): number {
+  const { modifiers } = node as ts.ModifiersBase;
+  return modifiers?.length ? ts.skipTrivia(text, modifiers.end) : node.getStart();
+}
+
+function wordEnd(text: string, start: number): number {
+  return start + (/^\w*/.exec(text.slice(start, start + 20))?.[0].length ?? 0);
+}
+
+/** The declaration up to its body or initializer. */
+function signatureOf(node: ts.Node, shape: Shape, text: string): string {
+  const piece = (shape.body ?? node) as ts.Node & {
+    body?: ts.Node;
+    members?: ts.NodeArray<ts.Node>;
+    initializer?: ts.Node;
+    right?: ts.Node;
+    expression?: ts.Node;
+  };
+  const end = (piece.body ?? piece.members ?? piece.initializer ?? piece.right ?? piece.expression)?.pos ?? piece.end;
+  return excerpt(text, undecoratedStart(statementOf(node), text), end, MAX_SIGNATURE).replace(/ ?(=>|[{=:;,])$/, '');
+}
+
+function docOf(trivia: string): string | undefined {
+  const open = trivia.lastIndexOf('/**');
+  const close = trivia.indexOf('*/', open + 3);
+  if (open < 0 || close < 0) return undefined;
+  const doc = trivia
+    .slice(open + 3, Math.min(close, open + 2 * MAX_DOC))
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \t]*\* ?/gm, '')
+    .trim();
+  return (doc.length > MAX_DOC ? `${doc.slice(0, MAX_DOC - 1)}…` : doc).toWellFormed() || undefined;
+}
+
+/** Whether it is marked for export, or is a public member of something that is. */
+function isExported(node: ts.Node, shape: Shape, parent: GraphNode): boolean {
+  if (parent.kind !== 'File' && parent.detail !== 'namespace') {
+    const isMember = shape.kind === 'Method' || shape.kind === 'Property' || shape.kind === 'EnumCase';
+    return (
+      isMember &&
+      parent.exported === true &&
+      !hasModifier(node, ts.ModifierFlags.Private) &&
+      !shape.name.startsWith('#')
+    );
+  }
+  return (
+    shape.detail === 'export' || (ts.getCombinedModifierFlags(node as ts.Declaration) & ts.ModifierFlags.Export) !== 0
+  );
+}

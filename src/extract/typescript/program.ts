@@ -1,0 +1,99 @@
+import path from 'node:path';
+import type * as ts from 'typescript/ast';
+import {
+  type API,
+  type APIRequestGenerator,
+  type Checker,
+  type ModuleResolver,
+  type NodeHandle,
+  type Program,
+  SignatureKind,
+  TypeFlags,
+} from 'typescript/sync';
+import { type Outline, outlineOf } from './outline.ts';
+import type { Sources } from './sources.ts';
+import { packageName, type Workspace } from './workspace.ts';
+
+const BATCH_SIZE = 2000;
+
+/** What outlives a program: the repository, and the outline of each file that has been read. */
+export interface Repository {
+  api: API;
+  sources: Sources;
+  workspace: Workspace;
+  outlines: Map<string, Outline>;
+  /** The packages that are imported and have no types here. */
+  untyped: Set<string>;
+}
+
+/** One compiler program, seen as the graph needs it. */
+export class CheckedProgram {
+  readonly checker: Checker;
+  private readonly fileNames: Map<string, string>;
+
+  constructor(
+    readonly repository: Repository,
+    readonly program: Program,
+    private readonly resolver: ModuleResolver,
+  ) {
+    this.checker = program.getProject().checker;
+    // Handles carry a path that is lower case where the file system ignores case.
+    this.fileNames = new Map(
+      program.getSourceFileNames().map((name) => [repository.api.getCanonicalFileName(name), name]),
+    );
+  }
+
+  /** The outline of the file that holds a declaration, if that file is indexed. */
+  outlineAt(handle: NodeHandle): Outline | undefined {
+    const name = this.fileNames.get(handle.path) ?? handle.path;
+    return this.repository.sources.has(name) ? this.outline(name) : undefined;
+  }
+
+  /** The file that a specifier names, whether or not the program has read it. */
+  resolveModule(specifier: string, from: ts.SourceFile): string | undefined {
+    return this.resolver.resolveModuleName(specifier, path.posix.dirname(from.fileName)).resolvedModule
+      ?.resolvedFileName;
+  }
+
+  /** The package that a specifier names, if it is declared or installed as a dependency. */
+  libraryOf(specifier: string, from: ts.SourceFile): string | undefined {
+    const declared = this.repository.workspace.libraryOf(specifier);
+    if (declared !== undefined || specifier.startsWith('.')) return declared;
+    return this.resolveModule(specifier, from)?.includes('/node_modules/') ? packageName(specifier) : undefined;
+  }
+
+  outline(name: string): Outline {
+    const { outlines, sources } = this.repository;
+    const known = outlines.get(name);
+    if (known) return known;
+    const outline = outlineOf(this.source(name), sources.relative(name), (names) => this.areCallable(names));
+    outlines.set(name, outline);
+    return outline;
+  }
+
+  source(name: string): ts.SourceFile {
+    const source = this.program.getSourceFile(name);
+    if (!source) throw new Error('the compiler could not read it');
+    return source;
+  }
+
+  /** Runs many questions in step, so that each round of them costs one trip to the checker. */
+  batch<T>(questions: APIRequestGenerator<T>[]): T[] {
+    const answers: T[][] = [];
+    for (let at = 0; at < questions.length; at += BATCH_SIZE) {
+      answers.push(this.repository.api.batch(...questions.slice(at, at + BATCH_SIZE)) as T[]);
+    }
+    return answers.flat(1) as T[];
+  }
+
+  private areCallable(names: ts.Node[]): boolean[] {
+    if (names.length === 0) return [];
+    const { checker } = this;
+    return this.batch(
+      checker.getTypeAtLocation(names).map(function* (type) {
+        if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection))) return false;
+        return (yield* checker.getSignaturesOfType.gen(type, SignatureKind.Call)).length > 0;
+      }),
+    );
+  }
+}

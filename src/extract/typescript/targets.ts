@@ -1,0 +1,294 @@
+import * as ts from 'typescript/ast';
+import {
+  type APIRequestGenerator,
+  type NodeHandle,
+  SymbolFlags,
+  type Symbol as TsSymbol,
+  type Type,
+  TypeFlags,
+} from 'typescript/sync';
+import type { Identity } from '../../graph/model.ts';
+import { externalOf, untypedExternal } from './externals.ts';
+import type { CheckedProgram } from './program.ts';
+import { isExportsObject } from './shapes.ts';
+import {
+  dottedPath,
+  isAssignment,
+  loadedSpecifier,
+  nameText,
+  referringName,
+  requiredSpecifier,
+  unwrap,
+} from './syntax.ts';
+
+const K = ts.SyntaxKind;
+const MAX_UNION = 16;
+
+/** One name can be a value, a type and a namespace at once; where it stands says which is meant. */
+export type Meaning = 'value' | 'type' | 'namespace' | 'any';
+
+export type Declared = Identity & { detail?: string };
+
+/** What a name refers to. With nothing set, it is something that has no node, such as a type parameter. */
+export interface Target {
+  /** Several for a member of a union. */
+  nodes: readonly Declared[];
+  /** The parameter or local variable. */
+  local?: ts.Node;
+  /** It only holds names: a module, a namespace or an enum. */
+  isNamespace?: boolean;
+  /** The checker does not know it. This is the name that it was exported under, or else written with. */
+  unknown?: string;
+  /** It comes from a package without types. */
+  untyped?: { library: string; specifier: string; names: string[] };
+}
+
+export const NOTHING: Target = { nodes: [] };
+
+/** Turns the checker's symbols and types into nodes of the graph. */
+export class Targets {
+  private readonly aliased = new Map<TsSymbol, TsSymbol>();
+  private readonly known: Record<Meaning, Map<TsSymbol, Target>> = {
+    value: new Map(),
+    type: new Map(),
+    namespace: new Map(),
+    any: new Map(),
+  };
+  private readonly types = new Map<Type, readonly Declared[]>();
+
+  constructor(private readonly program: CheckedProgram) {}
+
+  /** Follows the imports among these symbols in one trip. */
+  prefetch(symbols: Iterable<TsSymbol | undefined>): void {
+    const aliases = [...new Set(symbols)].filter(
+      (symbol): symbol is TsSymbol => isAlias(symbol) && !this.aliased.has(symbol as TsSymbol),
+    );
+    const found = this.program.batch(aliases.map((alias) => this.program.checker.getAliasedSymbol.gen(alias)));
+    for (const [at, alias] of aliases.entries()) this.aliased.set(alias, found[at] as TsSymbol);
+  }
+
+  of(symbol: TsSymbol, meaning: Meaning): Target {
+    const known = this.known[meaning];
+    let target = known.get(symbol);
+    if (!target) {
+      // `{ a: b.a }` and `{ a: a }` can lead in a circle.
+      known.set(symbol, NOTHING);
+      target = isAlias(symbol) ? this.ofAlias(symbol, meaning) : this.ofDeclarations(symbol, meaning);
+      known.set(symbol, target);
+    }
+    return target;
+  }
+
+  at(handle: NodeHandle): Declared | undefined {
+    const outline = this.program.outlineAt(handle);
+    if (outline) return outline.declared.get(handle.index);
+    const node = handle.kind === K.SourceFile ? undefined : handle.resolve();
+    return node && externalOf(node, this.program.repository.sources);
+  }
+
+  /** The classes, interfaces and enums that each type is, or is a union of. */
+  ofTypes(types: readonly Type[]): (readonly Declared[])[] {
+    const fresh = [...new Set(types)].filter((type) => !this.types.has(type));
+    const symbols = this.program.batch(fresh.map((type) => namesOf(type)));
+    for (const [at, type] of fresh.entries()) {
+      const nodes = (symbols[at] as TsSymbol[]).flatMap((symbol) => this.of(symbol, 'type').nodes);
+      this.types.set(type, nodes.filter(isClassLike));
+    }
+    return types.map((type) => this.types.get(type) ?? []);
+  }
+
+  /** The property that a binding takes, as in `const { save } = cache`. */
+  ofBinding(element: ts.BindingElement): Target {
+    const key = element.propertyName ?? element.name;
+    if (!key || element.dotDotDotToken || !ts.isObjectBindingPattern(element.parent) || ts.isComputedPropertyName(key))
+      return NOTHING;
+    const { checker } = this.program;
+    const type = checker.getTypeAtLocation(element.parent);
+    return this.ofProperty(type, checker.getPropertyOfType(type, nameText(key)), element);
+  }
+
+  ofProperty(type: Type, property: TsSymbol | undefined, element: ts.BindingElement): Target {
+    if (property) return this.of(property, 'value');
+    const name = nameText((element.propertyName ?? element.name) as ts.Node);
+    if (requiredSpecifier(element)) return this.ofFailedImport(element, name);
+    return type.flags & TypeFlags.Any ? { nodes: [], unknown: name } : NOTHING;
+  }
+
+  private ofAlias(alias: TsSymbol, meaning: Meaning): Target {
+    const symbol = this.aliased.get(alias) ?? this.program.checker.getAliasedSymbol(alias);
+    if (symbol.declarations.length > 0) return this.of(symbol, meaning);
+    const declaration = alias.declarations[0]?.resolve();
+    return declaration ? this.ofFailedImport(declaration, alias.name) : { nodes: [], unknown: alias.name };
+  }
+
+  private ofFailedImport(declaration: ts.Node, localName: string): Target {
+    const { specifier, name } = importOf(declaration);
+    const library =
+      specifier === undefined ? undefined : this.program.libraryOf(specifier, declaration.getSourceFile());
+    if (specifier === undefined || library === undefined) return { nodes: [], unknown: name ?? localName };
+    const untyped = { library, specifier, names: name === undefined ? [] : [name] };
+    return { nodes: [untypedExternal(library, specifier, [name ?? 'default'])], untyped };
+  }
+
+  private ofDeclarations(symbol: TsSymbol, meaning: Meaning): Target {
+    const handles = symbol.declarations;
+    const first = handles[0];
+    if (!first) return NOTHING;
+    if (first.kind === K.TypeParameter && meaning !== 'value') return NOTHING;
+    if (symbol.flags & SymbolFlags.ModuleExports) return NOTHING;
+    const isMember = (symbol.flags & SymbolFlags.ClassMember) !== 0;
+    const nodes = new Map<string, Declared>();
+    let rest: Target = NOTHING;
+    for (const handle of withMeaning(handles, meaning)) {
+      const node = handle.kind === K.Parameter && !isMember ? undefined : this.at(handle);
+      // A merged interface is one target, but a member of a union may be any of its declarations.
+      if (node && (isMember || meaning === 'any' ? !hasTwin(nodes, node, isMember) : nodes.size === 0))
+        nodes.set(node.id, node);
+      if (!PASSES_ON.has(handle.kind) || !this.program.outlineAt(handle)) continue;
+      const onward = this.passedOn(handle.resolve() as ts.Node, node, isMember);
+      for (const next of onward.nodes) nodes.set(next.id, next);
+      if (onward !== NOTHING) rest = onward;
+    }
+    const found = [...nodes.values()];
+    const holdsNames = ({ kind, detail }: Declared): boolean =>
+      kind === 'File' || kind === 'Enum' || detail === 'namespace';
+    const isModule =
+      (symbol.flags & SymbolFlags.Module) !== 0 &&
+      !(symbol.flags & (SymbolFlags.Function | SymbolFlags.Class | SymbolFlags.Variable));
+    const isNamespace = rest.isNamespace || isModule || (found.length > 0 && found.every(holdsNames));
+    // An ambient module has no node: its members name it in their fqn.
+    const isAmbient = isModule && symbol.name.startsWith('"');
+    return { ...rest, nodes: isAmbient ? found.filter(({ kind }) => kind === 'File') : found, isNamespace };
+  }
+
+  /** Where a declaration that only hands something on leads: `{ save }`, `exports.save = save`, `const { save } = cache`. */
+  private passedOn(node: ts.Node, own: Declared | undefined, isMember: boolean): Target {
+    const { checker } = this.program;
+    if (ts.isParameterDeclaration(node)) return isMember ? NOTHING : { nodes: [], local: node };
+    if (ts.isBindingElement(node)) {
+      const taken = this.ofBinding(node);
+      if (requiredSpecifier(node)) return taken;
+      return { nodes: taken.nodes.filter(isInvocable), local: own ? undefined : node, unknown: taken.unknown };
+    }
+    if (ts.isVariableDeclaration(node)) {
+      const specifier = requiredSpecifier(node);
+      if (!specifier) return own ? NOTHING : { nodes: [], local: node };
+      const name = referringName(node.initializer as ts.Node);
+      const symbol = checker.getSymbolAtLocation(name ?? specifier);
+      return symbol ? this.of(symbol, 'value') : this.ofFailedImport(node, nameText(node.name));
+    }
+    const value = ts.isBinaryExpression(node)
+      ? node.right
+      : ts.isPropertyAssignment(node)
+        ? node.initializer
+        : undefined;
+    if (value && isExportsObject(unwrap(value))) {
+      return { nodes: [this.program.outline(node.getSourceFile().fileName).file], isNamespace: true };
+    }
+    const name = value && (referringName(value) ?? loadedSpecifier(unwrap(value)));
+    const symbol = value ? name && checker.getSymbolAtLocation(name) : checker.getShorthandAssignmentValueSymbol(node);
+    const source = symbol ? this.of(symbol, 'value') : NOTHING;
+    if (source.isNamespace && !own) return { nodes: source.nodes, isNamespace: true };
+    // A field that starts out as some function may hold another by the time that it is called.
+    const isField = isAssignment(node) && dottedPath(node.left)?.[0] === 'this';
+    return isField ? NOTHING : { nodes: own ? source.nodes.filter(isInvocable) : source.nodes };
+  }
+}
+
+const PASSES_ON = new Set([
+  K.Parameter,
+  K.VariableDeclaration,
+  K.BindingElement,
+  K.PropertyAssignment,
+  K.ShorthandPropertyAssignment,
+  K.BinaryExpression,
+]);
+const ONLY_TYPES = new Set([K.InterfaceDeclaration, K.TypeAliasDeclaration, K.JSTypeAliasDeclaration, K.TypeParameter]);
+const TYPES = new Set([...ONLY_TYPES, K.ClassDeclaration, K.ClassExpression, K.EnumDeclaration, K.EnumMember]);
+
+function withMeaning(handles: readonly NodeHandle[], meaning: Meaning): readonly NodeHandle[] {
+  if (handles.length === 1 || meaning === 'any') return handles;
+  const fits = handles.filter(({ kind }) => {
+    if (meaning === 'namespace')
+      return kind === K.SourceFile || kind === K.ModuleDeclaration || kind === K.EnumDeclaration;
+    return meaning === 'type' ? TYPES.has(kind) : !ONLY_TYPES.has(kind) && kind !== K.ModuleDeclaration;
+  });
+  // An interface that is merged into a class only adds members to it.
+  const classes = fits.filter(({ kind }) => kind === K.ClassDeclaration);
+  return [classes, fits, handles].find((choice) => choice.length > 0) as readonly NodeHandle[];
+}
+
+/** An import of a merged interface names it once, however many files add to it. */
+function hasTwin(nodes: Map<string, Declared>, node: Declared, isMember: boolean): boolean {
+  return !isMember && [...nodes.values()].some(({ kind, detail }) => kind === node.kind && detail === node.detail);
+}
+
+function* namesOf(type: Type): APIRequestGenerator<TsSymbol[]> {
+  if (
+    !(type.flags & (TypeFlags.Object | TypeFlags.UnionOrIntersection | TypeFlags.EnumLike)) ||
+    type.flags & TypeFlags.Boolean
+  )
+    return [];
+  const symbol = (yield* type.getAliasSymbol.gen()) ?? (yield* type.getSymbol.gen());
+  if (symbol)
+    return symbol.flags & SymbolFlags.EnumMember
+      ? [(yield* symbol.getParent.gen()) ?? symbol]
+      : symbol.flags & SymbolFlags.Type
+        ? [symbol]
+        : [];
+  if (!type.isUnionType() && !type.isIntersectionType()) return [];
+  const members = yield* type.getTypes.gen();
+  const names: TsSymbol[] = [];
+  if (members.length <= MAX_UNION) for (const member of members) names.push(...(yield* namesOf(member)));
+  return names;
+}
+
+/** The module that an import binding reads, and the export, unless it takes the whole module or its default. */
+function importOf(declaration: ts.Node): { specifier?: string; name?: string } {
+  const { propertyName, name, initializer } = declaration as {
+    propertyName?: ts.Node;
+    name?: ts.Node;
+    initializer?: ts.Node;
+  };
+  const isNamed =
+    declaration.kind === K.ImportSpecifier ||
+    declaration.kind === K.ExportSpecifier ||
+    declaration.kind === K.BindingElement;
+  const key = isNamed ? (propertyName ?? name) : initializer && referringName(initializer);
+  let statement = declaration;
+  while (statement.parent && !ts.isStatement(statement)) statement = statement.parent;
+  const reference = ts.isImportEqualsDeclaration(statement) ? statement.moduleReference : undefined;
+  const specifier =
+    requiredSpecifier(declaration) ??
+    (reference && ts.isExternalModuleReference(reference)
+      ? reference.expression
+      : (statement as ts.ImportDeclaration).moduleSpecifier);
+  const exported = key && nameText(key);
+  return { specifier: specifier && nameText(specifier), name: exported === 'default' ? undefined : exported };
+}
+
+/** The declaration at the top of this script, where another script declares a global of the same name. */
+export function ownGlobal(target: Target, name: string, own: ReadonlyMap<string, Declared>): Target {
+  const mine = own.get(name);
+  return mine && target.nodes.length > 0 && target.nodes.every(({ file }) => file !== mine.file)
+    ? { nodes: [mine] }
+    : target;
+}
+
+export function isAlias(symbol: TsSymbol | undefined): boolean {
+  return (
+    symbol !== undefined &&
+    (symbol.flags & SymbolFlags.Alias) !== 0 &&
+    !(symbol.flags & (SymbolFlags.Value | SymbolFlags.Type))
+  );
+}
+
+export function isClassLike({ kind, detail }: Declared): boolean {
+  return (kind === 'Class' && detail !== 'namespace') || kind === 'Interface' || kind === 'Enum';
+}
+
+function isInvocable({ kind, detail }: Declared): boolean {
+  return (
+    kind === 'Function' || (kind === 'Method' && detail !== 'accessor') || (kind === 'Class' && detail !== 'namespace')
+  );
+}

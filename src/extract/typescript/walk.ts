@@ -1,0 +1,378 @@
+import * as ts from 'typescript/ast';
+import type { NodeId } from '../../graph/ids.ts';
+import type { GraphNode } from '../../graph/model.ts';
+import type { FileContext } from './context.ts';
+import { type Access, Expressions, type Sink, type Walk } from './expressions.ts';
+import { recordHeritage, recordObjectOverrides } from './heritage.ts';
+import { type ImportStatement, recordImport } from './imports.ts';
+import {
+  type Callable,
+  indexOf,
+  isCallable,
+  isFunctionValue,
+  isWrapper,
+  referringName,
+  requiredSpecifier,
+  unwrap,
+} from './syntax.ts';
+import { recordHints, recordTypeName } from './types.ts';
+import { Values } from './values.ts';
+
+const K = ts.SyntaxKind;
+
+/** The expressions that are one Value already, or hand one through. */
+const NAMES_A_VALUE = new Set([
+  K.Identifier,
+  K.PropertyAccessExpression,
+  K.ElementAccessExpression,
+  K.CallExpression,
+  K.NewExpression,
+  K.TaggedTemplateExpression,
+  K.ConditionalExpression,
+  K.AwaitExpression,
+  K.SpreadElement,
+  K.JsxElement,
+  K.JsxSelfClosingElement,
+  K.ThisKeyword,
+  K.SuperKeyword,
+]);
+const OPERATORS = new Map([
+  [K.QuestionQuestionToken, 'coalesce'],
+  [K.BarBarToken, 'or'],
+]);
+const LITERAL_NAMES = new Map([
+  [K.ArrowFunction, '(function)'],
+  [K.FunctionExpression, '(function)'],
+  [K.ObjectLiteralExpression, '(object)'],
+  [K.JsxAttributes, '(object)'],
+  [K.ArrayLiteralExpression, '(array)'],
+]);
+
+/** Walks one file in order of evaluation, knowing whose code it is in and where each value goes. */
+export class FileWalk implements Walk {
+  owner: GraphNode;
+  private returned: Sink;
+  private readonly imports: [GraphNode, ImportStatement][] = [];
+  private readonly values: Values;
+  private readonly expressions: Expressions;
+
+  constructor(private readonly context: FileContext) {
+    this.owner = context.outline.file;
+    this.values = new Values(context);
+    this.expressions = new Expressions(context, this.values, this);
+  }
+
+  run(): void {
+    const { context } = this;
+    this.visitChildren(context.source);
+    // `export { a }` is a use of the import of `a`, so exports go first.
+    const exportsFirst = this.imports.sort(
+      ([, a], [, b]) => Number(ts.isExportDeclaration(b)) - Number(ts.isExportDeclaration(a)),
+    );
+    for (const [owner, statement] of exportsFirst) recordImport(context, owner, statement);
+    context.program.batch(context.later);
+    this.values.recordTypes();
+  }
+
+  visit(node: ts.Node | undefined, sink?: Sink): void {
+    if (!node) return;
+    const outer = this.owner;
+    const declared = this.context.outline.scopes.get(indexOf(node));
+    if (declared) this.owner = declared;
+    this.visitByKind(node, declared ? undefined : sink, declared);
+    this.owner = outer;
+    if (declared && sink) sink.push(this.values.constant(outer, declared, (node as { name?: ts.Node }).name ?? node));
+  }
+
+  valueOf(node: ts.Node): NodeId | undefined {
+    const inner = unwrap(node);
+    const parts: NodeId[] = [];
+    this.visit(node, parts);
+    const isOne =
+      NAMES_A_VALUE.has(inner.kind) || (ts.isBinaryExpression(inner) && OPERATORS.has(inner.operatorToken.kind));
+    if (isOne && parts.length === 1) return parts[0];
+    if (inner.kind === K.ThisKeyword || inner.kind === K.SuperKeyword) return undefined;
+    return this.values.literal(
+      this.owner,
+      inner,
+      LITERAL_NAMES.get(inner.kind) ?? (parts.length > 0 ? '(expression)' : '(literal)'),
+      parts,
+    );
+  }
+
+  private visitByKind(node: ts.Node, sink: Sink, declared: GraphNode | undefined): void {
+    const { context, expressions } = this;
+    switch (node.kind) {
+      case K.Identifier:
+        return void expressions.name(node, 'read', sink);
+      case K.PropertyAccessExpression:
+      case K.ElementAccessExpression:
+        return expressions.access(node as Access, sink);
+      case K.CallExpression:
+      case K.NewExpression:
+      case K.TaggedTemplateExpression:
+      case K.Decorator:
+      case K.JsxOpeningElement:
+      case K.JsxSelfClosingElement:
+      case K.JsxElement:
+        return this.invocation(node, sink);
+      case K.ConditionalExpression: {
+        const { condition, questionToken, whenTrue, whenFalse } = node as ts.ConditionalExpression;
+        return expressions.operator(node, 'ternary_full', questionToken, [condition, whenTrue, whenFalse], sink);
+      }
+      case K.BinaryExpression:
+        return this.binary(node as ts.BinaryExpression, sink, declared);
+      case K.PrefixUnaryExpression:
+      case K.PostfixUnaryExpression: {
+        const { operator, operand } = node as ts.PrefixUnaryExpression;
+        return operator === K.PlusPlusToken || operator === K.MinusMinusToken
+          ? this.store(operand, undefined)
+          : this.visit(operand, sink);
+      }
+      case K.ShorthandPropertyAssignment:
+        return void expressions.name((node as ts.ShorthandPropertyAssignment).name, 'read', sink);
+      case K.ObjectLiteralExpression:
+        recordObjectOverrides(context, node as ts.ObjectLiteralExpression);
+        return this.visitChildren(node, sink);
+      case K.VariableDeclaration:
+        return this.variable(node as ts.VariableDeclaration, declared);
+      case K.PropertyDeclaration:
+      case K.PropertySignature:
+      case K.PropertyAssignment:
+        return declared ? this.initialized(node as ts.PropertyDeclaration, declared) : this.visitChildren(node, sink);
+      case K.ExportAssignment:
+        return this.exportAssignment(node as ts.ExportAssignment, declared);
+      case K.ForOfStatement:
+      case K.ForInStatement:
+        return this.loop(node as ts.ForOfStatement);
+      case K.ReturnStatement:
+        return this.returns((node as ts.ReturnStatement).expression);
+      case K.HeritageClause:
+        recordHeritage(context, this.owner, node as ts.HeritageClause);
+        return this.visitChildren(node);
+      case K.TypeReference:
+      case K.TypeQuery:
+      case K.ImportType:
+        recordTypeName(context, this.owner, node as ts.TypeReferenceNode);
+        return this.visitAll((node as ts.TypeReferenceNode).typeArguments);
+      case K.ImportDeclaration:
+      case K.JSImportDeclaration:
+      case K.ExportDeclaration:
+      case K.ImportEqualsDeclaration:
+        return void this.imports.push([this.owner, node as ImportStatement]);
+      case K.Parameter:
+        return this.visit((node as ts.ParameterDeclaration).type);
+      case K.TypePredicate:
+        return this.visit((node as ts.TypePredicateNode).type);
+      case K.LabeledStatement:
+        return this.visit((node as ts.LabeledStatement).statement);
+      case K.BreakStatement:
+      case K.ContinueStatement:
+      case K.MetaProperty:
+      case K.JsxNamespacedName:
+      case K.QualifiedName:
+        return;
+      default:
+        return isCallable(node)
+          ? this.callable(node, sink)
+          : this.visitChildren(node, ts.isStatement(node) ? undefined : sink);
+    }
+  }
+
+  /** Visits all but the name that a node declares. */
+  private visitChildren(node: ts.Node, sink?: Sink): void {
+    const name = isWrapper(node) ? undefined : (node as { name?: ts.Node }).name;
+    node.forEachChild((child) => {
+      if (child !== name)
+        this.visit(child, ts.isTypeNode(child) && child.kind !== K.ExpressionWithTypeArguments ? undefined : sink);
+      else this.visitKey(child);
+    });
+  }
+
+  private visitKey(name: ts.Node | undefined): void {
+    if (!name || !ts.isComputedPropertyName(name)) return;
+    const key =
+      ts.isTypeElement(name.parent) && !ts.isClassElement(name.parent) ? referringName(name.expression) : undefined;
+    // The key of an interface's member is gone at run time.
+    if (key) this.context.use(this.owner, this.context.names.targetOf(key, 'value'), key, 'type');
+    else this.visit(name.expression);
+  }
+
+  private visitAll(nodes: Iterable<ts.Node> | undefined): void {
+    for (const node of nodes ?? []) this.visit(node);
+  }
+
+  private invocation(node: ts.Node, sink: Sink): void {
+    const isDecorator = ts.isDecorator(node);
+    const call = isDecorator ? unwrap(node.expression) : ts.isJsxElement(node) ? node.openingElement : node;
+    const invoke = (callee: ts.Node, operands: readonly ts.Node[], style?: string): void => {
+      this.visitAll((call as ts.CallExpression).typeArguments);
+      this.expressions.invoke(node, callee, operands, sink, isDecorator ? 'decorator' : style);
+    };
+    if (ts.isCallExpression(call)) invoke(call.expression, call.arguments);
+    else if (ts.isNewExpression(call)) invoke(call.expression, call.arguments ?? [], 'constructor');
+    else if (ts.isTaggedTemplateExpression(call)) invoke(call.tag, [call.template]);
+    else if (ts.isJsxOpeningElement(call) || ts.isJsxSelfClosingElement(call)) {
+      const children = ts.isJsxElement(node) ? node.children.filter(({ kind }) => kind !== K.JsxText) : [];
+      invoke(call.tagName, [call.attributes, ...children], 'jsx');
+    } else invoke(call, []);
+  }
+
+  private binary(node: ts.BinaryExpression, sink: Sink, declared: GraphNode | undefined): void {
+    const { left, operatorToken, right } = node;
+    const operator = OPERATORS.get(operatorToken.kind);
+    if (operator) this.expressions.operator(node, operator, operatorToken, [left, right], sink);
+    else if (declared) this.initialize(declared, right);
+    else if (ts.isAssignmentOperator(operatorToken.kind)) {
+      const value = this.valueOf(right);
+      this.store(left, value);
+      if (value) sink?.push(value);
+    } else {
+      this.visit(left, operatorToken.kind === K.CommaToken ? undefined : sink);
+      this.visit(right, sink);
+    }
+  }
+
+  /** The left side of an assignment, which may be a pattern. */
+  private store(place: ts.Node, value: NodeId | undefined): void {
+    const node = unwrap(place);
+    if (ts.isIdentifier(node) || ts.isShorthandPropertyAssignment(node)) {
+      const { local, nodes } = this.expressions.name(ts.isIdentifier(node) ? node : node.name, 'write', undefined);
+      const variables = local
+        ? [this.values.variable(local)]
+        : nodes.filter(({ file }) => file === this.context.graph.path).map(({ id }) => id);
+      if (value) for (const variable of variables) this.values.assign(variable, [value]);
+      if (ts.isShorthandPropertyAssignment(node)) this.visit(node.objectAssignmentInitializer);
+    } else if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node))
+      this.expressions.access(node, undefined, { value });
+    else if (ts.isArrayLiteralExpression(node) || ts.isObjectLiteralExpression(node))
+      node.forEachChild((part) => this.store(part, value));
+    else if (ts.isSpreadElement(node) || ts.isSpreadAssignment(node)) this.store(node.expression, value);
+    else if (ts.isPropertyAssignment(node)) {
+      this.visitKey(node.name);
+      this.store(node.initializer, value);
+    } else this.visit(node);
+  }
+
+  private variable(node: ts.VariableDeclaration, declared: GraphNode | undefined): void {
+    if (declared) this.initialized(node, declared);
+    else {
+      this.visit(node.type);
+      if (requiredSpecifier(node)) this.required(node);
+      else this.bind(node, node.initializer && this.valueOf(node.initializer));
+    }
+  }
+
+  /** `const { a } = require('x')` imports, and makes no Value. */
+  private required(node: ts.VariableDeclaration): void {
+    const { context } = this;
+    const value = unwrap(node.initializer as ts.Node);
+    const picks = ts.isPropertyAccessExpression(value);
+    this.visit(picks ? value.expression : value);
+    if (picks) context.use(this.owner, context.names.targetOf(value.name, 'value'), value.name, 'import');
+    if (!ts.isIdentifier(node.name)) this.destructure(node.name, undefined);
+  }
+
+  /** Gives a value to a variable, parameter or element of a pattern. */
+  private bind(
+    node: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement,
+    value: NodeId | undefined,
+  ): void {
+    const { name } = node;
+    if (!name || (ts.isIdentifier(name) && requiredSpecifier(node))) return;
+    const isParameter = ts.isParameterDeclaration(node);
+    const constant = isParameter ? undefined : this.context.outline.declared.get(indexOf(node));
+    const variable = constant?.id ?? (isParameter || ts.isIdentifier(name) ? this.values.variable(node) : undefined);
+    const fallback = ts.isVariableDeclaration(node) ? undefined : node.initializer && this.valueOf(node.initializer);
+    if (variable)
+      this.values.assign(
+        variable,
+        [value, fallback].filter((from) => from !== undefined),
+      );
+    if (!ts.isIdentifier(name)) this.destructure(name, variable ?? value);
+  }
+
+  private destructure(pattern: ts.BindingPattern, value: NodeId | undefined): void {
+    const { context, owner } = this;
+    for (const element of pattern.elements) {
+      const key = element.propertyName ?? element.name;
+      const taken: NodeId[] = value ? [value] : [];
+      if (key && ts.isObjectBindingPattern(pattern) && !element.dotDotDotToken && !ts.isComputedPropertyName(key)) {
+        const target = context.names.takenBy(element);
+        const isImport = requiredSpecifier(element) !== undefined;
+        if (isImport) context.use(owner, target, key, 'import');
+        else this.expressions.take(element, key, target, value, taken);
+      } else this.visitKey(element.propertyName);
+      this.bind(element, taken.at(-1));
+    }
+  }
+
+  private initialized(node: ts.VariableDeclaration | ts.PropertyDeclaration, declared: GraphNode): void {
+    this.visitAll((node as ts.PropertyDeclaration).modifiers);
+    this.visitKey(node.name);
+    this.visit(node.type);
+    recordHints(this.context, declared, node.type);
+    if (node.initializer) this.initialize(declared, node.initializer);
+  }
+
+  private initialize(declared: GraphNode, initializer: ts.Node): void {
+    const isItself = this.context.outline.declared.get(indexOf(unwrap(initializer))) === declared;
+    const value = isItself ? void this.visit(initializer) : this.valueOf(initializer);
+    if (value) this.values.assign(declared.id, [value]);
+  }
+
+  private exportAssignment({ expression }: ts.ExportAssignment, declared: GraphNode | undefined): void {
+    if (declared) this.initialize(declared, expression);
+    else if (!ts.isIdentifier(expression)) this.visit(expression);
+    else {
+      const target = this.context.names.targetOf(expression, 'any');
+      const isType = target.nodes.length > 0 && target.nodes.every(({ kind }) => kind === 'Interface');
+      if (!isType) this.context.valueNames.add(expression.text);
+      this.context.use(this.owner, target, expression, isType ? 'import_type' : 'import');
+    }
+  }
+
+  private loop({ initializer, expression, statement }: ts.ForOfStatement): void {
+    const items = this.valueOf(expression);
+    if (ts.isVariableDeclarationList(initializer))
+      for (const variable of initializer.declarations) this.bind(variable, items);
+    else this.store(initializer, items);
+    this.visit(statement);
+  }
+
+  /** What a named function returns is assigned to it; what a closure returns goes where the closure does. */
+  private callable(node: Callable, sink: Sink): void {
+    const { context } = this;
+    const declared = context.outline.declared.get(indexOf(node));
+    this.visitAll((node as ts.FunctionDeclaration).modifiers);
+    this.visitKey((node as ts.MethodDeclaration).name);
+    this.visitAll(node.typeParameters);
+    for (const parameter of node.parameters) this.parameter(parameter, node.body !== undefined);
+    this.visit(node.type);
+    if (declared) recordHints(context, declared, node.type);
+    const outer = this.returned;
+    const returned = declared ? [] : sink;
+    this.returned = returned;
+    if (isFunctionValue(node) && node.body.kind !== K.Block) this.returns(node.body);
+    else this.visit(node.body);
+    this.returned = outer;
+    if (declared) this.values.assign(declared.id, returned ?? []);
+  }
+
+  private parameter(node: ts.ParameterDeclaration, hasBody: boolean): void {
+    const { context } = this;
+    const { declared, arguments: parameters } = context.outline;
+    const property = declared.get(indexOf(node));
+    this.visitAll(node.modifiers);
+    this.visit(node.type);
+    for (const source of [parameters.get(indexOf(node)), property]) if (source) recordHints(context, source, node.type);
+    if (!hasBody || (ts.isIdentifier(node.name) && node.name.text === 'this')) return;
+    this.bind(node, undefined);
+    if (property) this.values.assign(property.id, [this.values.variable(node)]);
+  }
+
+  private returns(expression: ts.Node | undefined): void {
+    const value = expression && (this.returned ? this.valueOf(expression) : void this.visit(expression));
+    if (value) this.returned?.push(value);
+  }
+}

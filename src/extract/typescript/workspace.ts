@@ -1,0 +1,139 @@
+import { isBuiltin } from 'node:module';
+import path from 'node:path';
+import type { API } from 'typescript/sync';
+import { type Config, nearest } from './configs.ts';
+import type { Sources } from './sources.ts';
+
+interface Package {
+  folder: string;
+  manifest: Record<string, unknown>;
+}
+
+const BUILD_FOLDER = /^(dist|lib|build|out|output|es|esm|cjs|umd|types|typings|dts|commonjs)([-_.]\w+)?$/;
+const SOURCE_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
+
+/** The packages of a repository, and the way from what they publish back to its source. */
+export class Workspace {
+  private readonly byName = new Map<string, Package[]>();
+  private readonly byFolder = new Map<string, Package>();
+  private readonly dependencies = new Set<string>();
+
+  constructor(
+    api: API,
+    private readonly sources: Sources,
+    private readonly configs: readonly Config[],
+  ) {
+    for (const file of sources.settings.filter((name) => name.endsWith('/package.json'))) {
+      const manifest = asObject(api.readConfigFile(file).config);
+      const found = { folder: path.posix.dirname(file), manifest };
+      this.byFolder.set(found.folder, found);
+      if (typeof manifest.name === 'string')
+        this.byName.set(manifest.name, [...(this.byName.get(manifest.name) ?? []), found]);
+      for (const field of ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies']) {
+        for (const name of Object.keys(asObject(manifest[field]))) this.dependencies.add(name);
+      }
+    }
+  }
+
+  /** The package that a specifier names, if it is known to come from outside the repository. */
+  libraryOf(specifier: string): string | undefined {
+    const name = packageName(specifier);
+    if (this.dependencies.has(name)) return this.byName.has(name) ? undefined : name;
+    return isBuiltin(specifier) || specifier.startsWith('node:') ? 'node' : undefined;
+  }
+
+  /** The source behind `sibling/path` or `#private`, whether or not it is built, linked or installed. */
+  resolve(specifier: string, folder: string): string | undefined {
+    const name = packageName(specifier);
+    const found = specifier.startsWith('#')
+      ? nearest(this.byFolder, `${folder}/.`)
+      : closest(this.byName.get(name), folder);
+    if (!found) return undefined;
+    const { manifest } = found;
+    const subpath = `.${specifier.slice(name.length)}`;
+    const entries = specifier.startsWith('#')
+      ? mapped(manifest.imports, specifier)
+      : [
+          ...mapped(
+            Object.keys(asObject(manifest.exports))[0]?.startsWith('.') ? manifest.exports : { '.': manifest.exports },
+            subpath,
+          ),
+          ...(subpath === '.'
+            ? leaves([manifest.source, manifest.types, manifest.typings, manifest.module, manifest.main, 'index'])
+            : [subpath]),
+        ];
+    for (const entry of entries) {
+      const source = this.sourceOf(path.posix.join(found.folder, entry));
+      if (source) return source;
+    }
+    return subpath === '.' ? this.script(`${found.folder}/src/index`) : undefined;
+  }
+
+  /** The indexed script that a path stands for: the one it is built from, else itself. */
+  sourceOf(file: string): string | undefined {
+    const stem = file.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
+    return this.builtFrom(file) ?? this.script(stem);
+  }
+
+  /** The script that `file` is built from, if it lies in a build folder. */
+  builtFrom(file: string): string | undefined {
+    const stem = file.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
+    const candidates: string[] = [];
+    for (const { outDirs, rootDir, folder } of this.configs) {
+      for (const outDir of outDirs.filter((dir) => dir !== folder && stem.startsWith(`${dir}/`))) {
+        for (const from of rootDir ? [rootDir] : [`${folder}/src`, folder])
+          candidates.push(from + stem.slice(outDir.length));
+      }
+    }
+    // A bundler's output has no tsconfig to describe it. Checked-in `lib/` is often source, so it is never second-guessed.
+    const folder = nearest(this.byFolder, stem)?.folder;
+    if (folder !== undefined && (!this.sources.has(file) || stem.startsWith(`${folder}/dist/`))) {
+      const parts = stem.slice(folder.length + 1).split('/');
+      for (let depth = 0; depth === 0 || BUILD_FOLDER.test(parts[depth - 1] ?? ''); depth++) {
+        const rest = parts.slice(depth).join('/') || 'index';
+        if (depth > 0 || !this.script(stem)) candidates.push(`${folder}/src/${rest}`);
+        if (depth > 0 && !this.script(`${folder}/${parts[0]}`) && !this.script(stem))
+          candidates.push(`${folder}/${rest}`);
+      }
+    }
+    return candidates.map((candidate) => this.script(candidate)).find((script) => script !== undefined);
+  }
+
+  private script(stem: string): string | undefined {
+    return [stem, `${stem}/index`]
+      .flatMap((name) => SOURCE_ENDINGS.map((ending) => name + ending))
+      .find((file) => this.sources.has(file));
+  }
+}
+
+export function packageName(specifier: string): string {
+  return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+}
+
+/** Examples and fixtures reuse package names, so the one nearest to the importer wins. */
+function closest(packages: Package[] | undefined, folder: string): Package | undefined {
+  const distance = (found: Package): number => path.posix.relative(folder, found.folder).split('/').length;
+  return packages?.toSorted((a, b) => distance(a) - distance(b))[0];
+}
+
+/** The targets, under every condition, of a subpath in `exports` or `imports`. */
+function mapped(map: unknown, subpath: string): string[] {
+  const entries = asObject(map);
+  if (Object.hasOwn(entries, subpath)) return leaves(entries[subpath]);
+  return Object.keys(entries)
+    .sort((a, b) => b.indexOf('*') - a.indexOf('*'))
+    .flatMap((pattern) => {
+      const [before = '', after] = pattern.split('*');
+      if (after === undefined || !subpath.startsWith(before) || !subpath.endsWith(after)) return [];
+      const match = subpath.slice(before.length, subpath.length - after.length);
+      return leaves(entries[pattern]).map((target) => target.split('*').join(match));
+    });
+}
+
+function leaves(value: unknown): string[] {
+  return typeof value === 'string' ? [value] : Object.values(asObject(value)).flatMap(leaves);
+}
+
+function asObject(value: unknown): Record<string, unknown> {
+  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
+}

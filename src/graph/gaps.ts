@@ -1,0 +1,39 @@
+/** Something that was not indexed or not resolved. */
+export interface Gap {
+  code: GapCode;
+  message: string;
+  file?: string;
+}
+
+/**
+ * Every gap code, with what it can keep from an answer:
+ * `references` to any symbol, only `declarations` that no indexed file refers to, or `nothing` by itself
+ * (what a failed import costs is recorded by name, as unresolved references).
+ */
+export const GAP_HIDES = {
+  extraction_failed: 'references',
+  file_too_large: 'references',
+  syntax_error: 'references',
+  embedded_script: 'references',
+  stale: 'references',
+  unresolved_reference: 'references',
+  unsupported_language: 'declarations',
+  nested_repository: 'declarations',
+  link_outside_root: 'declarations',
+  bundled_file: 'declarations',
+  missing_dependency: 'nothing',
+  unresolved_import: 'nothing',
+  config_error: 'nothing',
+  more_gaps: 'nothing',
+} as const;
+
+export type GapCode = keyof typeof GAP_HIDES;
+
+const MAX_LISTED = 20;
+
+/** The first gaps, then one that counts the rest, so that a broken repository does not flood every answer. */
+export function abridgeGaps(gaps: readonly Gap[]): Gap[] {
+  if (gaps.length <= MAX_LISTED) return [...gaps];
+  const message = `${gaps.length - MAX_LISTED} more gaps; list them all with: lode graphql '{ snapshot { gaps { message } } }'`;
+  return [...gaps.slice(0, MAX_LISTED), { code: 'more_gaps', message }];
+}

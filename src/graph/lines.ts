@@ -1,0 +1,35 @@
+import type { Range } from './model.ts';
+
+/** Converts between offsets in a text and the lines and columns that an editor shows. */
+export class Lines {
+  private readonly starts = [0];
+
+  constructor(readonly text: string) {
+    for (const lineBreak of text.matchAll(/\r\n?|\n/g)) this.starts.push(lineBreak.index + lineBreak[0].length);
+  }
+
+  at(offset: number): [line: number, column: number] {
+    let low = 0;
+    let high = this.starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.starts[middle] as number) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return [low + 1, offset - (this.starts[low] as number) + 1];
+  }
+
+  range(start: number, end: number): Range {
+    const [line, column] = this.at(start);
+    const [endLine, endColumn] = this.at(end);
+    return [line, column, endLine, endColumn];
+  }
+
+  slice([line, column, endLine, endColumn]: Range): string {
+    return this.text.slice(this.offset(line, column), this.offset(endLine, endColumn));
+  }
+
+  private offset(line: number, column: number): number {
+    return (this.starts[line - 1] ?? this.text.length) + column - 1;
+  }
+}

@@ -1,0 +1,128 @@
+import type { Gap } from './gaps.ts';
+import type { NodeId } from './ids.ts';
+
+export const NODE_KINDS = [
+  'File',
+  'Class',
+  'Interface',
+  'Trait',
+  'Enum',
+  'Method',
+  'Function',
+  'Property',
+  'Const',
+  'Argument',
+  'EnumCase',
+  'Value',
+  'Call',
+] as const;
+export type NodeKind = (typeof NODE_KINDS)[number];
+
+export const EDGE_TYPES = [
+  'contains',
+  'extends',
+  'implements',
+  'uses_trait',
+  'overrides',
+  'uses',
+  'type_hint',
+  'calls',
+  'receiver',
+  'argument',
+  'produces',
+  'assigned_from',
+  'type_of',
+] as const;
+export type EdgeType = (typeof EDGE_TYPES)[number];
+
+/** What a reference does with its target, from the strongest tie to the weakest. */
+export const ROLES = ['call', 'write', 'read', 'qualifier', 'import', 'type', 'import_type'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Lines and columns count from 1, columns in UTF-16 units. The end is exclusive. */
+export type Range = [line: number, column: number, endLine: number, endColumn: number];
+export type Site = [line: number, column: number, role: Role];
+
+/** What never changes for an id. A node outside the project has a package and no file. */
+export interface Identity {
+  id: NodeId;
+  kind: NodeKind;
+  name: string;
+  fqn: string;
+  file: string | null;
+  package?: string;
+}
+
+/** What a node's text says about it. */
+export interface Description {
+  /** The language's own word for it: `namespace`, `getter`, `jsx`, `local`. */
+  detail?: string;
+  /** Where its name is. */
+  range?: Range;
+  /** Where the whole of it is. */
+  span?: Range;
+  signature?: string;
+  doc?: string;
+  exported?: boolean;
+  /** Of a declaration's text, so that a change shows without comparing sources. */
+  hash?: string;
+  /** The place of an Argument, and of its Value, among the parameters. */
+  position?: number;
+  /** The source text of a Call's arguments, by position. */
+  arguments?: string[];
+}
+
+export interface GraphNode extends Identity, Description {
+  /** The source of its one `contains` edge. Files and externals have none. */
+  parent?: NodeId;
+}
+
+/** A node as a front end reports it. The fqn of a Call or Value holds a line, so it is made on reading. */
+export type NodeFact = Omit<GraphNode, 'fqn' | 'file'> & { fqn?: string };
+
+export interface Edge {
+  type: EdgeType;
+  source: NodeId;
+  target: NodeId;
+  /** On `argument`. */
+  position?: number;
+  /** On `uses`, in source order. */
+  sites?: Site[];
+}
+
+/** References by one declaration to a name whose target is unknown. */
+export interface Unresolved {
+  source: NodeId;
+  name: string;
+  sites: Site[];
+}
+
+/** Everything that one file contributes. An edge belongs to the file of its source. */
+export interface FileGraph {
+  path: string;
+  text?: string;
+  /** The File comes first. `contains` edges are given by each node's `parent`. */
+  nodes: NodeFact[];
+  edges: Edge[];
+  /** The nodes outside this file that its edges point at. */
+  targets: Identity[];
+  unresolved: Unresolved[];
+  gaps: Gap[];
+}
+
+export function isTypeOnly(role: Role): boolean {
+  return role === 'type' || role === 'import_type';
+}
+
+export function strongestRole(sites: readonly Site[]): Role {
+  return ROLES.find((role) => sites.some((site) => site[2] === role)) ?? 'read';
+}
+
+/** The fqn of a Call or Value, which says where in its owner it is. */
+export function bodyFqn(node: NodeFact, ownerFqn: string): string {
+  const [line, column] = node.range ?? [0, 0];
+  if (node.kind === 'Call') return `${ownerFqn}@${line}:${column}`;
+  if (node.detail === 'parameter' && node.position !== undefined) return `${ownerFqn}.${node.name}`;
+  if (node.detail === 'parameter' || node.detail === 'local') return `${ownerFqn}.${node.name}@${line}`;
+  return `${ownerFqn}@${line}:${column}:${node.name}`;
+}

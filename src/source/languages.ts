@@ -1,0 +1,61 @@
+import path from 'node:path';
+
+const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
+const BUNDLE = /\.min\.[cm]?js$|(^|\/)\.yarn\/|(^|\/)\.pnp\.[^/]*$/;
+const CONFIG = /(^|\/)([jt]sconfig(\.[^/]*)?\.json|package\.json)$/;
+const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
+
+/** Languages whose files hold JavaScript, and so can call indexed code. */
+export const EMBEDDING_LANGUAGES: Record<string, string> = { '.vue': 'Vue', '.svelte': 'Svelte', '.astro': 'Astro' };
+
+const OTHER_LANGUAGES: Record<string, string> = {
+  ...EMBEDDING_LANGUAGES,
+  '.c': 'C',
+  '.h': 'C',
+  '.cc': 'C++',
+  '.cpp': 'C++',
+  '.cxx': 'C++',
+  '.hpp': 'C++',
+  '.cs': 'C#',
+  '.clj': 'Clojure',
+  '.coffee': 'CoffeeScript',
+  '.dart': 'Dart',
+  '.ex': 'Elixir',
+  '.exs': 'Elixir',
+  '.erl': 'Erlang',
+  '.go': 'Go',
+  '.hs': 'Haskell',
+  '.java': 'Java',
+  '.kt': 'Kotlin',
+  '.lua': 'Lua',
+  '.m': 'Objective-C',
+  '.ml': 'OCaml',
+  '.php': 'PHP',
+  '.pl': 'Perl',
+  '.py': 'Python',
+  '.rb': 'Ruby',
+  '.rs': 'Rust',
+  '.scala': 'Scala',
+  '.sh': 'Shell',
+  '.swift': 'Swift',
+  '.zig': 'Zig',
+};
+
+/** Whether the TypeScript front end reads this file. */
+export function isScript(file: string): boolean {
+  return SCRIPT.test(file);
+}
+
+/** Minified or vendored tool code: huge, and nobody's to read. */
+export function isBundle(file: string): boolean {
+  return BUNDLE.test(file);
+}
+
+/** Whether a change to this file can change the graph of others. */
+export function isSetting(file: string): boolean {
+  return CONFIG.test(file) || LOCK_FILE.test(file);
+}
+
+export function unsupportedLanguage(file: string): string | undefined {
+  return OTHER_LANGUAGES[path.extname(file)];
+}

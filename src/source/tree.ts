@@ -1,0 +1,153 @@
+import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import ignore from 'ignore';
+import { LodeError, messageOf } from '../base/errors.ts';
+import type { Gap } from '../graph/gaps.ts';
+import { git } from './git.ts';
+import { EMBEDDING_LANGUAGES, isBundle, isScript, isSetting, unsupportedLanguage } from './languages.ts';
+
+export const MAX_FILE_BYTES = 4 * 2 ** 20;
+const MAX_SCRIPTS = 200_000;
+
+/** The files of a folder that an index rests on. Paths are sorted, relative to the root, with `/`. */
+export interface SourceTree {
+  root: string;
+  scripts: string[];
+  /** tsconfigs, package.json files and lock files. */
+  settings: string[];
+  /** Every listed file, whatever it holds. */
+  listed: string[];
+  gaps: Gap[];
+}
+
+/** Lists what git would, less `node_modules` and the patterns in `.lodeignore`. */
+export async function readTree(root: string): Promise<SourceTree> {
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
+    throw new LodeError('BAD_INPUT', `${root} is not a folder.`);
+  const ignored = readIgnoreFile(root);
+  const listed = [...new Set(await listFiles(root))]
+    .filter((file) => !/(^|\/)node_modules(\/|$)/.test(file) && !ignored.ignores(file))
+    .sort();
+  const tree: SourceTree = { root, scripts: [], settings: [], listed, gaps: [] };
+  const languages = new Map<string, number>();
+  const realFolders = new Map<string, boolean>();
+  for (const file of listed) {
+    const absolute = path.join(root, file);
+    const folder = path.dirname(absolute);
+    // git still lists a tracked file whose folder has become a link, which may lead anywhere.
+    if (!realFolders.has(folder)) realFolders.set(folder, realPath(folder) === folder);
+    const stats = realFolders.get(folder) ? lstatSync(absolute, { throwIfNoEntry: false }) : undefined;
+    if (!stats) continue;
+    const language = unsupportedLanguage(file);
+    if (stats.isSymbolicLink()) {
+      if (leadsToCodeOutside(root, absolute))
+        tree.gaps.push({
+          code: 'link_outside_root',
+          file,
+          message: `${file} links outside the root, so it is not indexed.`,
+        });
+    } else if (stats.isDirectory()) {
+      tree.gaps.push({
+        code: 'nested_repository',
+        file,
+        message: `${file} is a repository of its own. Index it with: lode index ${file}`,
+      });
+    } else if (!stats.isFile()) continue;
+    else if (language) languages.set(language, (languages.get(language) ?? 0) + 1);
+    else if (isSetting(file)) tree.settings.push(file);
+    else if (isScript(file)) addScript(tree, file, stats.size);
+  }
+  if (tree.scripts.length > MAX_SCRIPTS) {
+    throw new LodeError(
+      'BAD_INPUT',
+      `${root} has ${tree.scripts.length} source files, and the limit is ${MAX_SCRIPTS}. Index a subfolder, or list folders in .lodeignore.`,
+    );
+  }
+  for (const [language, count] of languages) {
+    const code = Object.values(EMBEDDING_LANGUAGES).includes(language) ? 'embedded_script' : 'unsupported_language';
+    tree.gaps.push({
+      code,
+      message: `${count} ${language} ${count === 1 ? 'file is' : 'files are'} not indexed: the language is not supported.`,
+    });
+  }
+  return tree;
+}
+
+function addScript(tree: SourceTree, file: string, size: number): void {
+  if (isBundle(file)) {
+    tree.gaps.push({
+      code: 'bundled_file',
+      file,
+      message: `${file} is a minified or vendored bundle, so it is not indexed.`,
+    });
+  } else if (size > MAX_FILE_BYTES) {
+    const message = `${file} is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB, so it is not indexed. If it is generated, list it in .lodeignore.`;
+    tree.gaps.push({ code: 'file_too_large', file, message });
+  } else tree.scripts.push(file);
+}
+
+async function listFiles(root: string): Promise<string[]> {
+  const list = ['ls-files', '-z', '--others', '--exclude-standard'];
+  const isIgnored = (await git(root, 'check-ignore', '-q', '.')) !== undefined && !exists(path.join(root, '.git'));
+  const inRepository = isIgnored ? undefined : await git(root, ...list, '--cached');
+  if (inRepository !== undefined) return splitListing(inRepository).map((file) => file.replace(/\/$/, ''));
+
+  // An empty repository lends git's own reading of `.gitignore` to a folder that has none.
+  const scratch = await mkdtemp(path.join(tmpdir(), 'lode-'));
+  try {
+    await git(scratch, 'init', '-q', '--template=');
+    const output = await git(
+      root,
+      `--git-dir=${path.join(scratch, '.git')}`,
+      '--work-tree=.',
+      ...list,
+      '--exclude=node_modules',
+    );
+    if (output === undefined)
+      throw new LodeError('BAD_INPUT', `git could not list the files in ${root}. Check that you can read it.`);
+    const files: string[][] = [];
+    for (const entry of splitListing(output)) {
+      // A plain folder of several checkouts is indexed whole.
+      files.push(entry.endsWith('/') ? (await listFiles(path.join(root, entry))).map((file) => entry + file) : [entry]);
+    }
+    return files.flat();
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+function splitListing(output: string): string[] {
+  return output.split('\0').filter((entry) => entry !== '' && entry !== './');
+}
+
+function readIgnoreFile(root: string): ignore.Ignore {
+  const file = path.join(root, '.lodeignore');
+  const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
+  if (!exists(file)) return patterns;
+  try {
+    return patterns.add(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+  } catch (error) {
+    throw new LodeError('BAD_INPUT', `Cannot read ${file} as UTF-8 text: ${messageOf(error)}`);
+  }
+}
+
+function leadsToCodeOutside(root: string, link: string): boolean {
+  const target = realPath(link);
+  if (target === undefined || `${target}${path.sep}`.startsWith(path.join(root, path.sep))) return false;
+  return isScript(link) || statSync(target).isDirectory();
+}
+
+/** Undefined for a dangling link or a loop. */
+function realPath(file: string): string | undefined {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    return undefined;
+  }
+}
+
+function exists(file: string): boolean {
+  return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+}
