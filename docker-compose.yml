@@ -1,0 +1,32 @@
+# A Neo4j to use instead of the one that Lodegraph manages. See docs/service.md.
+#   export NEO4J_URI=bolt://127.0.0.1:7687 NEO4J_PASSWORD=<8 or more characters>
+#   docker compose up --wait
+services:
+  neo4j:
+    image: neo4j:2026.08.1-community
+    ports:
+      - 127.0.0.1:7474:7474
+      - 127.0.0.1:7687:7687
+    environment:
+      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to 8 or more characters}
+      # By default Neo4j reports its usage and broadcasts on the local network, and Browser calls outside hosts.
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_fleet__manager_enabled: "false"
+      NEO4J_server_fleet__discovery_enabled: "false"
+      NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';
+        connect-src 'self' ws://127.0.0.1:7687 ws://localhost:7687
+      NEO4J_server_memory_heap_max__size: 2g
+      NEO4J_server_memory_pagecache_size: 512m
+      NEO4J_db_transaction_timeout: 10m
+    volumes:
+      - data:/data
+    healthcheck:
+      test: ["CMD", "wget", "--quiet", "--spider", "http://127.0.0.1:7474"]
+      interval: 5s
+      retries: 30
+
+volumes:
+  data:
