@@ -110,6 +110,14 @@ export interface FileGraph {
   gaps: Gap[];
 }
 
+/** What a front end knows of a whole repository. */
+export interface Summary {
+  /** Those that belong to no file's graph. */
+  gaps: Gap[];
+  /** The folder of each named package. */
+  packages: Record<string, string>;
+}
+
 export function isTypeOnly(role: Role): boolean {
   return role === 'type' || role === 'import_type';
 }

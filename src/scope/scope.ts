@@ -1,6 +1,7 @@
 export { type Claim, claimScope } from './claim.ts';
 export { findScope, type Scope } from './find.ts';
 export { forgetScope } from './forget.ts';
+export { sourceKey } from './ids.ts';
 export type { ScopeRequest } from './locate.ts';
 export { crawlDataset, githubDataset, localDataset, manualDataset } from './names.ts';
 export { saveDefault } from './saved-default.ts';

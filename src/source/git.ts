@@ -37,6 +37,26 @@ export async function gitState(root: string): Promise<GitState> {
   return { commit: commit ?? null, branch: branch?.trim() ?? null };
 }
 
+/** Whether any file that `matters` differs from the commit's. */
+export async function isDirty(root: string, matters: (file: string) => boolean): Promise<boolean> {
+  // `git status` would run the repository's content filters, so each is switched off by name.
+  const filters =
+    (await git(root, 'config', '--name-only', '--get-regexp', '^filter\\..*\\.(clean|process|required)$')) ?? '';
+  const off = filters.split('\n').flatMap((key) => (key === '' ? [] : ['-c', `${key}=`]));
+  const status = await git(
+    root,
+    ...off,
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=all',
+    '--ignore-submodules=all',
+    '.',
+  );
+  return status === undefined || status.split('\0').some((entry) => matters(entry.slice(3)));
+}
+
 export async function commitOf(root: string, ref: string): Promise<string | undefined> {
   return (await git(root, 'rev-parse', '--verify', '-q', '--end-of-options', `${ref}^{commit}`))?.trim();
 }

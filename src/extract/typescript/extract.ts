@@ -3,7 +3,7 @@ import { messageOf } from '../../base/errors.ts';
 import { FileGraphBuilder } from '../../graph/builder.ts';
 import type { Gap } from '../../graph/gaps.ts';
 import { fileIdentity } from '../../graph/ids.ts';
-import type { FileGraph } from '../../graph/model.ts';
+import type { FileGraph, Summary } from '../../graph/model.ts';
 import type { SourceTree } from '../../source/tree.ts';
 import { readConfigs } from './configs.ts';
 import { FileContext } from './context.ts';
@@ -17,12 +17,12 @@ import { Workspace } from './workspace.ts';
 const MAX_NAMED_PACKAGES = 8;
 
 /**
- * Yields the graph of each script once, and returns the gaps that belong to no script.
+ * Yields the graph of each script once, and then returns what is known of the whole.
  * It blocks its thread, and holds one program at a time.
  */
-export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Gap[]> {
+export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Summary> {
   const gaps: Gap[] = [];
-  if (tree.scripts.length === 0) return gaps;
+  if (tree.scripts.length === 0) return { gaps, packages: {} };
   const api = new API({ cwd: tree.root });
   try {
     const sources = new Sources(tree);
@@ -44,7 +44,8 @@ export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Gap[]
       const targets = new Targets(program);
       for (const file of config.files) yield extractFile(program, targets, file);
     }
-    return repository.untyped.size > 0 ? [...gaps, missingDependencies([...repository.untyped].sort())] : gaps;
+    if (repository.untyped.size > 0) gaps.push(missingDependencies([...repository.untyped].sort()));
+    return { gaps, packages: workspace.folders() };
   } finally {
     api.close();
   }

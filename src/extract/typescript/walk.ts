@@ -104,10 +104,12 @@ export class FileWalk implements Walk {
     const { context, expressions } = this;
     switch (node.kind) {
       case K.Identifier:
-        return void expressions.name(node, 'read', sink);
+        expressions.name(node, 'read', sink);
+        break;
       case K.PropertyAccessExpression:
       case K.ElementAccessExpression:
-        return expressions.access(node as Access, sink);
+        expressions.access(node as Access, sink);
+        break;
       case K.CallExpression:
       case K.NewExpression:
       case K.TaggedTemplateExpression:
@@ -115,67 +117,84 @@ export class FileWalk implements Walk {
       case K.JsxOpeningElement:
       case K.JsxSelfClosingElement:
       case K.JsxElement:
-        return this.invocation(node, sink);
+        this.invocation(node, sink);
+        break;
       case K.ConditionalExpression: {
         const { condition, questionToken, whenTrue, whenFalse } = node as ts.ConditionalExpression;
-        return expressions.operator(node, 'ternary_full', questionToken, [condition, whenTrue, whenFalse], sink);
+        expressions.operator(node, 'ternary_full', questionToken, [condition, whenTrue, whenFalse], sink);
+        break;
       }
       case K.BinaryExpression:
-        return this.binary(node as ts.BinaryExpression, sink, declared);
+        this.binary(node as ts.BinaryExpression, sink, declared);
+        break;
       case K.PrefixUnaryExpression:
       case K.PostfixUnaryExpression: {
         const { operator, operand } = node as ts.PrefixUnaryExpression;
-        return operator === K.PlusPlusToken || operator === K.MinusMinusToken
-          ? this.store(operand, undefined)
-          : this.visit(operand, sink);
+        if (operator === K.PlusPlusToken || operator === K.MinusMinusToken) this.store(operand, undefined);
+        else this.visit(operand, sink);
+        break;
       }
       case K.ShorthandPropertyAssignment:
-        return void expressions.name((node as ts.ShorthandPropertyAssignment).name, 'read', sink);
+        expressions.name((node as ts.ShorthandPropertyAssignment).name, 'read', sink);
+        break;
       case K.ObjectLiteralExpression:
         recordObjectOverrides(context, node as ts.ObjectLiteralExpression);
-        return this.visitChildren(node, sink);
+        this.visitChildren(node, sink);
+        break;
       case K.VariableDeclaration:
-        return this.variable(node as ts.VariableDeclaration, declared);
+        this.variable(node as ts.VariableDeclaration, declared);
+        break;
       case K.PropertyDeclaration:
       case K.PropertySignature:
       case K.PropertyAssignment:
-        return declared ? this.initialized(node as ts.PropertyDeclaration, declared) : this.visitChildren(node, sink);
+        if (declared) this.initialized(node as ts.PropertyDeclaration, declared);
+        else this.visitChildren(node, sink);
+        break;
       case K.ExportAssignment:
-        return this.exportAssignment(node as ts.ExportAssignment, declared);
+        this.exportAssignment(node as ts.ExportAssignment, declared);
+        break;
       case K.ForOfStatement:
       case K.ForInStatement:
-        return this.loop(node as ts.ForOfStatement);
+        this.loop(node as ts.ForOfStatement);
+        break;
       case K.ReturnStatement:
-        return this.returns((node as ts.ReturnStatement).expression);
+        this.returns((node as ts.ReturnStatement).expression);
+        break;
       case K.HeritageClause:
         recordHeritage(context, this.owner, node as ts.HeritageClause);
-        return this.visitChildren(node);
+        this.visitChildren(node);
+        break;
       case K.TypeReference:
       case K.TypeQuery:
       case K.ImportType:
         recordTypeName(context, this.owner, node as ts.TypeReferenceNode);
-        return this.visitAll((node as ts.TypeReferenceNode).typeArguments);
+        this.visitAll((node as ts.TypeReferenceNode).typeArguments);
+        break;
       case K.ImportDeclaration:
       case K.JSImportDeclaration:
       case K.ExportDeclaration:
       case K.ImportEqualsDeclaration:
-        return void this.imports.push([this.owner, node as ImportStatement]);
+        this.imports.push([this.owner, node as ImportStatement]);
+        break;
       case K.Parameter:
-        return this.visit((node as ts.ParameterDeclaration).type);
+        this.visit((node as ts.ParameterDeclaration).type);
+        break;
       case K.TypePredicate:
-        return this.visit((node as ts.TypePredicateNode).type);
+        this.visit((node as ts.TypePredicateNode).type);
+        break;
       case K.LabeledStatement:
-        return this.visit((node as ts.LabeledStatement).statement);
+        this.visit((node as ts.LabeledStatement).statement);
+        break;
       case K.BreakStatement:
       case K.ContinueStatement:
       case K.MetaProperty:
       case K.JsxNamespacedName:
       case K.QualifiedName:
-        return;
+        break;
       default:
-        return isCallable(node)
-          ? this.callable(node, sink)
-          : this.visitChildren(node, ts.isStatement(node) ? undefined : sink);
+        if (isCallable(node)) this.callable(node, sink);
+        else this.visitChildren(node, ts.isStatement(node) ? undefined : sink);
+        break;
     }
   }
 

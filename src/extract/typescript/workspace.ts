@@ -35,6 +35,13 @@ export class Workspace {
     }
   }
 
+  /** The folder of each named package, relative to the root. */
+  folders(): Record<string, string> {
+    const folderOf = (packages: Package[]): string =>
+      this.sources.relative(closest(packages, this.sources.root)?.folder ?? '');
+    return Object.fromEntries([...this.byName].map(([name, packages]) => [name, folderOf(packages)]));
+  }
+
   /** The package that a specifier names, if it is known to come from outside the repository. */
   libraryOf(specifier: string): string | undefined {
     const name = packageName(specifier);

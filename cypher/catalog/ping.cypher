@@ -1,0 +1,2 @@
+// Shows that the database answers.
+RETURN 1 AS one

@@ -1,0 +1,4 @@
+// Describes the Files, declarations and externals with these $ids.
+UNWIND $ids AS id
+MATCH (n:Symbol {scope: $scope, id: id}) WHERE visible(n)
+RETURN {{describe}} AS node

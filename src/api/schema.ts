@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { Neo4jGraphQL } from '@neo4j/graphql';
+import {
+  defaultFieldResolver,
+  type GraphQLFieldResolver,
+  type GraphQLInputObjectType,
+  type GraphQLSchema,
+  isObjectType,
+  Kind,
+  parse,
+} from 'graphql';
+import { LodeError } from '../base/errors.ts';
+import { int, type Store } from '../store/store.ts';
+import type { Context } from './context.ts';
+import { resolvers } from './resolvers.ts';
+import { projections, readFields, storedFields } from './symbol.ts';
+
+type AnyResolver = GraphQLFieldResolver<unknown, Context>;
+
+/** Builds the schema in `schema.graphql`. */
+export async function buildSchema(store: Store): Promise<GraphQLSchema> {
+  const typeDefs = parse(readFileSync(new URL('../../schema.graphql', import.meta.url), 'utf8'));
+  const ours: Record<string, Record<string, unknown>> = { ...resolvers, Symbol: { ...storedFields, ...readFields } };
+  const schema = await new Neo4jGraphQL({
+    typeDefs,
+    resolvers: { ...resolvers, Symbol: readFields },
+    driver: store.driver,
+    features: {
+      // Never used, as every call brings its own `jwt`. Without a key the library prints a warning.
+      authorization: { key: randomUUID() },
+      filters: { String: { CASE_INSENSITIVE: true } },
+      excludeDeprecatedFields: {
+        attributeFilters: true,
+        aggregationFilters: true,
+        relationshipFilters: true,
+        mutationOperations: true,
+        aggregationFiltersOutsideConnection: true,
+      },
+    },
+  }).getSchema();
+
+  // The scope filter needs these, but a query that could test `validTo` would learn of later snapshots.
+  const filters = (schema.getType('SymbolWhere') as GraphQLInputObjectType).getFields();
+  for (const name of ['scope', 'validFrom', 'validTo']) delete filters[name];
+
+  // The library's resolvers read a field by its alias and need the database's version, which suits only its own types.
+  for (const definition of typeDefs.definitions) {
+    const type = definition.kind === Kind.OBJECT_TYPE_DEFINITION ? schema.getType(definition.name.value) : undefined;
+    if (!isObjectType(type)) continue;
+    for (const field of Object.values(type.getFields())) {
+      const generated =
+        type.name === 'Query' && field.name.startsWith('symbols')
+          ? scoped(store, field.resolve as AnyResolver)
+          : undefined;
+      field.resolve = (ours[type.name]?.[field.name] as AnyResolver | undefined) ?? generated ?? defaultFieldResolver;
+    }
+  }
+  return schema;
+}
+
+/** Gives a generated field the scope that `Symbol`'s `@authorization` filter tests, and the operation's limits. */
+function scoped(store: Store, resolve: AnyResolver): AnyResolver {
+  return async (source, args, context, info) => {
+    const { lode } = context;
+    if ([args.limit, args.offset, args.first].some((count) => count < 0))
+      throw new LodeError('BAD_INPUT', 'The limit and offset must be 0 or more.');
+    const { dataset, snapshot } = await lode.scope(info);
+    lode.spend(0);
+    // The library keeps its state on the context, so each field gets one of its own.
+    const own = {
+      lode,
+      jwt: { scope: dataset.scope, snapshot: int(snapshot.number) },
+      sessionConfig: { database: store.database },
+      transaction: { timeout: Math.max(1, lode.deadline - Date.now()) },
+    };
+    const result = (await resolve(source, args, own, info)) as object[] | { edges?: Record<string, unknown>[] };
+    const rows = Array.isArray(result)
+      ? result
+      : (result.edges ?? []).flatMap((edge) =>
+          Object.values(edge).filter((value) => typeof value === 'object' && value !== null),
+        );
+    lode.spend(rows.length);
+    for (const row of rows) projections.add(row as object);
+    return result;
+  };
+}

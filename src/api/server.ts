@@ -1,0 +1,81 @@
+import { costLimitPlugin } from '@escape.tech/graphql-armor-cost-limit';
+import { maxDepthPlugin } from '@escape.tech/graphql-armor-max-depth';
+import { maxTokensPlugin } from '@escape.tech/graphql-armor-max-tokens';
+import { renderGraphiQL } from '@graphql-yoga/render-graphiql';
+import { GraphQLError } from 'graphql';
+import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import { LodeError } from '../base/errors.ts';
+import { type Context, Operation, type Services } from './context.ts';
+import { buildSchema } from './schema.ts';
+
+const MAX_TOKENS = 5000;
+
+const WELCOME = `# Open Headers below and put in the token that \`lode token\` prints.
+# With several projects, name one: query @scope(project: "…") { … }
+{
+  meta { project snapshot freshness complete }
+  symbols(where: { kind: { eq: "Function" } }, limit: 5) {
+    fqn
+    line
+    usedBy(limit: 3) { fqn }
+  }
+}
+`;
+
+/** The GraphQL endpoint. It does not listen, and leaves the token to the service in front of it. */
+export async function createApi(
+  services: Services,
+  log: (message: string) => void,
+): Promise<YogaServerInstance<object, Context>> {
+  const { limits, store } = services;
+  return createYoga<object, Context>({
+    schema: await buildSchema(store),
+    context: ({ request }) => ({ lode: new Operation(services, request.headers) }),
+    cors: false,
+    landingPage: false,
+    logging: false,
+    multipart: false,
+    maxRequestBodySize: limits.bodyBytes,
+    renderGraphiQL,
+    graphiql: {
+      title: 'Lodegraph',
+      defaultQuery: WELCOME,
+      headers: '{ "Authorization": "Bearer TOKEN" }',
+      shouldPersistHeaders: true,
+    },
+    plugins: [
+      maxTokensPlugin({ n: MAX_TOKENS, propagateOnRejection: false, onReject: [refuse] }),
+      maxDepthPlugin({ n: limits.depth, flattenFragments: true, propagateOnRejection: false, onReject: [refuse] }),
+      costLimitPlugin({
+        maxCost: limits.cost,
+        flattenFragments: true,
+        propagateOnRejection: false,
+        onReject: [refuse],
+      }),
+      { onExecute: () => store.prepare() } satisfies Plugin,
+    ],
+    maskedErrors: { maskError: (error) => publicError(error, services, log) },
+  });
+}
+
+function refuse(context: { reportError(error: GraphQLError): void } | null, { message }: GraphQLError): void {
+  const error = new GraphQLError(message.replace(/^Syntax Error: /, ''), { extensions: { code: 'BAD_INPUT' } });
+  if (!context) throw error;
+  context.reportError(error);
+}
+
+/** Our own errors reach the client with their code. Anything else goes to the log, and the client gets a pointer to it. */
+function publicError(error: unknown, { store }: Services, log: (message: string) => void): Error {
+  let cause = error;
+  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
+  if (cause instanceof GraphQLError) return error as GraphQLError;
+  cause = store.explain(cause);
+  const { nodes, path } = error instanceof GraphQLError ? error : ({} as Partial<GraphQLError>);
+  if (cause instanceof LodeError)
+    return new GraphQLError(cause.message, { nodes, path, extensions: { code: cause.code, ...cause.details } });
+  log(`GraphQL failed at ${path?.join('.') ?? 'the start'}: ${(cause as Error)?.stack ?? cause}`);
+  return new GraphQLError(
+    'Something went wrong in the service. Its log, in the `logs` folder of LODE_HOME, has the cause.',
+    { nodes, path, extensions: { code: 'INTERNAL' } },
+  );
+}

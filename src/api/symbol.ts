@@ -1,0 +1,120 @@
+import type { GraphQLResolveInfo } from 'graphql';
+import type { EdgeType, GraphNode } from '../graph/model.ts';
+import type { Direction, Link } from '../graph/reader.ts';
+import { parseKind } from '../query/lookup.ts';
+import { type Page, pageOf } from '../query/page.ts';
+import { lineOf, sitesIn } from '../query/symbols.ts';
+import type { Context, Scoped } from './context.ts';
+import type { Resolver } from './resolvers.ts';
+
+const EDGE_FIELDS: Record<EdgeType, [out: string, into: string]> = {
+  contains: ['contains', 'containedBy'],
+  extends: ['extends', 'extendedBy'],
+  implements: ['implements', 'implementedBy'],
+  uses_trait: ['usesTrait', 'traitUsedBy'],
+  overrides: ['overrides', 'overriddenBy'],
+  uses: ['uses', 'usedBy'],
+  type_hint: ['typeHint', 'typeHintOf'],
+  calls: ['calls', 'calledBy'],
+  receiver: ['receiver', 'receiverOf'],
+  argument: ['argument', 'argumentOf'],
+  produces: ['produces', 'producedBy'],
+  assigned_from: ['assignedFrom', 'assignedTo'],
+  type_of: ['typeOf', 'typeOfValues'],
+};
+
+interface EdgeArguments {
+  kind?: string | null;
+  limit?: number | null;
+  offset: number;
+}
+
+/** The rows of `symbols`. They hold only the stored fields that were asked for, under their aliases. */
+export const projections = new WeakSet<object>();
+
+/** The fields of `Symbol` that its stored node has. */
+export const storedFields: Record<string, Resolver<GraphNode>> = Object.fromEntries(
+  (['id', 'kind', 'name', 'fqn', 'file', 'package', 'external'] as const).map((field) => [
+    field,
+    (node: GraphNode, _: unknown, __: Context, info: GraphQLResolveInfo) => {
+      if (projections.has(node)) return node[info.path.key as keyof GraphNode];
+      return field === 'external' ? node.file === null : node[field];
+    },
+  ]),
+);
+
+/** The other fields go through the reader, so the one test of visibility covers every depth. */
+export const readFields: Record<string, Resolver<GraphNode>> = {
+  line: described(lineOf),
+  column: described(({ range, span }) => (range ?? span)?.[1]),
+  startLine: described(({ span, range }) => (span ?? range)?.[0]),
+  endLine: described(({ span, range }) => (span ?? range)?.[2]),
+  detail: described(({ detail }) => detail),
+  signature: described(({ signature }) => signature),
+  doc: described(({ doc }) => doc),
+  exported: described(({ exported }) => exported === true),
+  position: described(({ position }) => position),
+  source: async (source, _, { lode }, info) => {
+    const scope = await lode.scope(info);
+    const { file, span } = await whole(scope, source);
+    const text = file !== null && span ? (await scope.lines(file))?.slice(span) : undefined;
+    lode.spend(Math.floor((text?.length ?? 0) / 1000));
+    return text;
+  },
+  edges: async (source, args: EdgeArguments & { type: string; direction: string }, context, info) => {
+    const direction = args.direction.toLowerCase() as Direction;
+    const page = await linksOf(source, args.type.toLowerCase() as EdgeType, direction, args, context, info);
+    const { file } = await whole(await context.lode.scope(info), source);
+    return {
+      ...page,
+      items: page.items.map(({ node, sites, position }) => ({
+        symbol: node,
+        position,
+        sites: sitesIn(direction === 'in' ? node.file : file, sites),
+      })),
+    };
+  },
+  ...Object.fromEntries(
+    Object.entries(EDGE_FIELDS).flatMap(([type, [out, into]]) => [
+      [out, edgeField(type as EdgeType, 'out')],
+      [into, edgeField(type as EdgeType, 'in')],
+    ]),
+  ),
+};
+
+function described(read: (node: GraphNode) => unknown): Resolver<GraphNode> {
+  return (source, _, { lode }, info) =>
+    projections.has(source)
+      ? lode
+          .scope(info)
+          .then((scope) => whole(scope, source))
+          .then(read)
+      : read(source);
+}
+
+async function whole(scope: Scoped, source: GraphNode): Promise<GraphNode> {
+  return (projections.has(source) && (await scope.nodes.load(source.id))) || source;
+}
+
+function edgeField(type: EdgeType, direction: Direction): Resolver<GraphNode, EdgeArguments> {
+  return async (source, args, context, info) =>
+    (await linksOf(source, type, direction, args, context, info)).items.map(({ node }) => node);
+}
+
+async function linksOf(
+  source: GraphNode,
+  type: EdgeType,
+  direction: Direction,
+  args: EdgeArguments,
+  { lode }: Context,
+  info: GraphQLResolveInfo,
+): Promise<Page<Link>> {
+  const kind = args.kind ? parseKind(args.kind) : undefined;
+  const links = await (await lode.scope(info)).links(source.id, type, direction);
+  const page = pageOf(kind ? links.filter(({ node }) => node.kind === kind) : links, {
+    limit: args.limit ?? links.length,
+    offset: args.offset,
+  });
+  lode.spend(page.items.length);
+  return page;
+}

@@ -1,0 +1,78 @@
+import { existsSync, realpathSync } from 'node:fs';
+import nodePath from 'node:path';
+import { LodeError } from '../base/errors.ts';
+import type { Paging } from '../query/page.ts';
+import type { Meta } from '../query/view.ts';
+import type { Scope } from '../scope/scope.ts';
+import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { runIndex } from './indexing.ts';
+import { cleanMeta, META } from './shapes.ts';
+
+const PATH_LIKE = new Set(['symbol', 'from', 'to', 'path']);
+
+export interface QueryOptions extends GlobalOptions, Paging {
+  at?: string;
+  kind?: string;
+  path?: string;
+  fresh?: boolean;
+}
+
+export type Argument = [type: string, value: unknown];
+
+/** Runs one query field in the current scope. The user's words travel as variables. */
+export async function ask<Answer>(
+  field: string,
+  given: Record<string, Argument>,
+  selection: string,
+  options: QueryOptions,
+): Promise<Answer & { meta: Meta }> {
+  if (options.fresh && options.at !== undefined)
+    throw new LodeError('BAD_INPUT', '--fresh asks for the present and --at for the past. Give one of them.');
+  const scope = currentScope(options);
+  const args = Object.entries({ ...given, kind: ['String', options.kind] as Argument });
+  const query = `query (${args.map(([name, [type]]) => `$${name}: ${type}`).join(', ')}) {
+    answer: ${field}(${args.map(([name]) => `${name}: $${name}`).join(', ')}) { ${selection} meta { ${META} } }
+  }`;
+  const variables = Object.fromEntries(
+    args.map(([name, [, value]]) => [
+      name,
+      PATH_LIKE.has(name) && typeof value === 'string' ? fromRoot(value, scope.root, name === 'path') : value,
+    ]),
+  );
+  const client = await Client.open();
+  if (options.fresh) await refresh(client, scope);
+  const { answer } = await client.ask<{ answer: Answer & { meta: Meta } }>(query, variables, {
+    ...scope,
+    at: options.at,
+  });
+  return { ...answer, meta: cleanMeta(answer.meta) };
+}
+
+async function refresh(client: Client, scope: Scope): Promise<void> {
+  const { meta, projects } = await client.ask<{
+    meta: Pick<Meta, 'freshness'>;
+    projects: { id: string; datasets: { name: string; root: string }[] }[];
+  }>('{ meta { freshness } projects { id datasets { name root } } }', {}, scope);
+  if (meta.freshness !== 'STALE_WITH_RISK') return;
+  const root = projects.find(({ id }) => id === scope.project)?.datasets.find(({ name }) => name === scope.dataset)
+    ?.root as string;
+  await runIndex(client, { ...scope, root, pathHash: null, takeOver: false });
+}
+
+/** A path as a shell completes it, absolute or from the working directory, becomes one from the root. */
+function fromRoot(text: string, root: string, mayBeFolder: boolean): string {
+  const [, file = '', rest = ''] = /^((?:[A-Za-z]:[\\/])?[^:]*)(.*)$/s.exec(text) ?? [];
+  if ((!mayBeFolder && nodePath.extname(file) === '') || !existsSync(file)) return text;
+  const relative = nodePath.relative(root, realpathSync.native(file));
+  return relative.startsWith('..') || nodePath.isAbsolute(relative)
+    ? text
+    : (relative.split(nodePath.sep).join('/') || '.') + rest;
+}
+
+export function named(symbol: string, path?: string): { symbol: Argument; path: Argument } {
+  return { symbol: ['String!', symbol], path: ['String', path] };
+}
+
+export function paging({ limit, offset }: Paging): Record<string, Argument> {
+  return { limit: ['Int!', limit], offset: ['Int!', offset] };
+}

@@ -1,0 +1,67 @@
+import { type ErrorCode, EXIT_STATUS, LodeError } from '../base/errors.ts';
+import { findScope, type Scope } from '../scope/scope.ts';
+import { connect, type Service } from '../service/connect.ts';
+import { request } from '../service/request.ts';
+import { progress, warn } from './output.ts';
+
+export interface GlobalOptions {
+  json?: boolean;
+  project?: string;
+  dataset?: string;
+}
+
+export interface GraphQLReply<Data> {
+  data?: Data | null;
+  errors?: { message: string; extensions?: { code?: string } & Record<string, unknown> }[];
+}
+
+export interface Target {
+  project: string;
+  dataset: string;
+  at?: string;
+}
+
+/** The CLI's way to the service, which it starts if need be. */
+export class Client {
+  static async open(): Promise<Client> {
+    try {
+      return new Client(await connect({ onProgress: progress.step }));
+    } finally {
+      progress.clear();
+    }
+  }
+
+  private constructor(readonly service: Service) {}
+
+  /** The data of an operation. Its first error is thrown. */
+  async ask<Data>(query: string, variables: object = {}, target?: Target): Promise<Data> {
+    const { data, errors: [error] = [] } = await this.post<Data>(query, variables, target);
+    if (error) throw errorOf(error);
+    return data as Data;
+  }
+
+  async post<Data>(query: string, variables: object, target?: Target): Promise<GraphQLReply<Data>> {
+    const scope = Object.entries({ project: target?.project, dataset: target?.dataset, at: target?.at });
+    const headers = Object.fromEntries(
+      scope.flatMap(([name, value]) =>
+        value === undefined ? [] : [[`lode-${name}`, encodeURIComponent(value || ' ')]],
+      ),
+    );
+    const { url, token } = this.service;
+    return (await request<GraphQLReply<Data>>(`${url}/graphql`, { token, headers, body: { query, variables } })).body;
+  }
+}
+
+/** An error with a code that is not ours is GraphQL's own, about the query. */
+export function errorOf({
+  message,
+  extensions: { code = '', ...details } = {},
+}: NonNullable<GraphQLReply<unknown>['errors']>[number]): LodeError {
+  return new LodeError(Object.hasOwn(EXIT_STATUS, code) ? (code as ErrorCode) : 'BAD_INPUT', message, details);
+}
+
+export function currentScope({ project, dataset }: GlobalOptions, path?: string): Scope {
+  const scope = findScope({ path, project, dataset });
+  scope.warnings.forEach(warn);
+  return scope;
+}

@@ -1,0 +1,129 @@
+import { styleText } from 'node:util';
+import type { LodeError } from '../base/errors.ts';
+import type { Gap } from '../graph/gaps.ts';
+import type { SymbolSummary } from '../query/symbols.ts';
+import type { Meta } from '../query/view.ts';
+
+const MAX_GAPS_SHOWN = 6;
+const inColour = process.stdout.isTTY && process.stdout.hasColors();
+
+export const bold = (text: string): string => (inColour ? styleText('bold', text) : text);
+export const dim = (text: string): string => (inColour ? styleText('dim', text) : text);
+
+/** Prints the JSON, or else the lines for a person. */
+export function print(options: { json?: boolean }, json: unknown, lines: () => string[]): void {
+  process.stdout.write(`${options.json ? JSON.stringify(json, null, 2) : lines().join('\n')}\n`);
+}
+
+/** Names come from other people's code, and must not steer the terminal. */
+export function safe(text: string): string {
+  return text.replace(/[^\P{Cc}\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+export function warn(message: string): void {
+  progress.clear();
+  process.stderr.write(`Warning: ${safe(message)}\n`);
+}
+
+export function printError({ message, code, details }: LodeError, asJson: boolean): void {
+  progress.clear();
+  if (asJson) {
+    print({ json: true }, { error: message, code, ...details }, () => []);
+    return;
+  }
+  const {
+    query,
+    suggestions = [],
+    candidates = [],
+    meta,
+  } = details as { query?: string; suggestions?: string[]; candidates?: SymbolSummary[]; meta?: Meta };
+  const lines = (code === 'NOT_FOUND' && query !== undefined ? `${message}: ${query}` : message).split('\n').map(safe);
+  lines.push(...table(candidates.map((symbol) => ['', symbol.kind, safe(symbol.fqn), placeOf(symbol)])));
+  if (suggestions.length > 0) lines.push('Did you mean:', ...suggestions.map((fqn) => `  ${safe(fqn)}`));
+  if (meta && !meta.complete) lines.push(...footer(meta));
+  process.stderr.write(`${lines.join('\n')}\n`);
+}
+
+/** One line on standard error: rewritten in place on a terminal, and elsewhere printed only for slow steps. */
+export const progress = {
+  shown: '',
+  update(message: string): void {
+    if (!process.stderr.isTTY) return;
+    progress.shown = message;
+    process.stderr.write(`\r\x1b[K${safe(message).slice(0, (process.stderr.columns || 80) - 1)}`);
+  },
+  step(message: string): void {
+    if (process.stderr.isTTY) progress.update(message);
+    else if (message.replace(/\d+/g, '') !== progress.shown) process.stderr.write(`${message}\n`);
+    if (!process.stderr.isTTY) progress.shown = message.replace(/\d+/g, '');
+  },
+  clear(): void {
+    if (process.stderr.isTTY && progress.shown !== '') process.stderr.write('\r\x1b[K');
+    progress.shown = '';
+  },
+};
+
+/** What an answer rests on. */
+export function footer({ project, dataset, snapshot, freshness, complete, gaps }: Meta): string[] {
+  const state = {
+    FRESH: 'fresh',
+    ACCEPTABLE: 'checked recently',
+    STALE: 'not checked against the source',
+    STALE_WITH_RISK: 'stale',
+  }[freshness];
+  const line = dim(
+    safe(`Snapshot ${snapshot} of ${project}/${dataset}, ${state}, ${complete ? 'complete' : 'may be incomplete:'}`),
+  );
+  return ['', line, ...(complete ? [] : gapLines(gaps))];
+}
+
+export function gapLines(gaps: readonly Gap[]): string[] {
+  const rest = gaps.length - MAX_GAPS_SHOWN;
+  return [
+    ...gaps.slice(0, MAX_GAPS_SHOWN).map(({ message }) => `  ! ${safe(message)}`),
+    ...(rest > 0 ? ['  ! There are more; --json lists them.'] : []),
+  ];
+}
+
+export function placeOf({ file, line }: { file: string | null; line: number | null }): string {
+  return file === null ? '(external)' : safe(line === null ? file : `${file}:${line}`);
+}
+
+/** `Cache.save`, where the file is shown beside it anyway. */
+export function shortName({ fqn, file, kind }: SymbolSummary): string {
+  return kind === 'File'
+    ? '(top level)'
+    : safe(file !== null && fqn.startsWith(`${file}:`) ? fqn.slice(file.length + 1) : fqn);
+}
+
+/** Pads the columns, but lets no one long cell push the others off the screen. */
+export function table(rows: readonly string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, Math.min(row[column]?.length ?? 0, 56)), 0),
+  );
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+}
+
+/** Says that a page was cut, and how to get the next. */
+export function moreLine(
+  { total, truncated }: { total: number; truncated: boolean },
+  { offset, limit }: { offset: number; limit: number },
+): string[] {
+  return truncated
+    ? [`  … ${(total - offset - limit).toLocaleString('en-US')} more: add --offset ${offset + limit}, or raise --limit`]
+    : [];
+}
+
+/** Quotes a word for a POSIX shell, if it needs it. */
+export function quoted(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${safe(word).replaceAll("'", "'\\''")}'`;
+}

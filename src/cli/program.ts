@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { index } from './indexing.ts';
+import * as projects from './projects.ts';
+import * as queries from './queries.ts';
+import * as service from './service.ts';
+
+/** Every command and flag. A handler takes its arguments, then the options with the global ones merged in. */
+export function createProgram(): Command {
+  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  const program = new Command('lode')
+    .description('Ask who calls what, with the precision of a compiler.')
+    .version(version)
+    .option('--json', 'print JSON')
+    .option('--project <id>', 'the project (default: that of the working directory)')
+    .option('--dataset <name>', 'the dataset (default: local)')
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} });
+
+  const command = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
+    program
+      .command(usage)
+      .description(description)
+      .action(async function () {
+        await handler(...([...this.processedArgs, this.optsWithGlobals()] as never[]));
+      });
+  const at = (): Option =>
+    new Option('--at <when>', 'a snapshot number, a time (14:30, 2026-12-25T14:30, 2h) or a git ref');
+  const paged = (listing: Command): Command =>
+    listing
+      .option('--limit <n>', 'the most entries to list', count, 100)
+      .option('--offset <n>', 'how many to skip first', count, 0);
+  const query = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
+    paged(
+      command(usage, description, handler)
+        .addOption(at())
+        .option('--kind <kind>', 'the kind of the symbol, such as Class or Method')
+        .option('--path <path>', 'only what lies in this package, folder or file')
+        .option('--fresh', 'index pending changes first'),
+    );
+
+  program.commandsGroup('Index:');
+  command('index [folder]', 'index a folder (default: the project around the working directory)', index);
+  command('scope [path]', 'show the project and dataset of a path, without the service', projects.scope);
+  command('projects', 'list the indexed projects and their datasets', projects.list);
+  paged(command('snapshots', "list a dataset's snapshots", projects.snapshots));
+  command('remove [project]', 'delete a project, or with --dataset one dataset', projects.remove).option(
+    '-y, --yes',
+    'do not ask',
+  );
+
+  program.commandsGroup('Ask (a symbol is save, Cache.save, src/cache.ts, src/cache.ts:12 or an id):');
+  query('resolve <symbol>', 'find where a symbol is declared', queries.resolve);
+  query('callers <symbol>', 'list what calls it', queries.callers).option(
+    '--impl',
+    'add calls to what it overrides or implements',
+  );
+  query('usages <symbol>', 'list what uses it', queries.usages).option(
+    '--depth <n>',
+    'how many steps to follow',
+    count,
+    1,
+  );
+  query('deps <symbol>', 'list what it uses', queries.deps).option('--depth <n>', 'how many steps to follow', count, 1);
+  query('path <from> <to>', 'find a shortest chain of dependencies', queries.path);
+  query('cycles', 'list dependency cycles', queries.cycles)
+    .addOption(
+      new Option('--level <level>', 'what the cycles are among')
+        .choices(['file', 'directory', 'symbol'])
+        .default('file'),
+    )
+    .option('--runtime', 'leave out references that are gone at run time')
+    .option('--check', 'exit with 1 if there is any');
+  query('source <symbol>', 'print its text as it was indexed', queries.source);
+  command(
+    'graphql <query>',
+    'run a GraphQL query in the current scope (- reads it from standard input)',
+    queries.graphql,
+  )
+    .option('--variables <json>', "the query's variables")
+    .addOption(at());
+
+  program.commandsGroup('Service:');
+  command('serve', 'run the service in the foreground', service.serve).option(
+    '--port <n>',
+    'the port on 127.0.0.1',
+    count,
+  );
+  command('stop', 'stop the service and its database', service.stop);
+  command('status', 'report on the service, starting nothing', service.status);
+  command('token', 'print the token that GraphQL asks for', service.token);
+  return program;
+}
+
+function count(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('It must be a whole number, 0 or more.');
+  return Number(text);
+}

@@ -1,0 +1,260 @@
+import { text as readAll } from 'node:stream/consumers';
+import { EXIT_STATUS, LodeError, messageOf } from '../base/errors.ts';
+import type { Cycle } from '../query/cycles.ts';
+import type { Page } from '../query/page.ts';
+import type { SiteSummary, SymbolSummary } from '../query/symbols.ts';
+import { type Argument, ask, named, paging, type QueryOptions } from './ask.ts';
+import { Client, currentScope, errorOf, type GlobalOptions } from './client.ts';
+import { bold, counted, dim, footer, moreLine, placeOf, print, safe, shortName, table } from './output.ts';
+import {
+  type Branch,
+  type Caller,
+  callerOf,
+  type EntryJson,
+  REFERENCES,
+  type ReferenceJson,
+  SITES,
+  SYMBOL,
+  treeOf,
+} from './shapes.ts';
+
+const MAX_LINES_SHOWN = 8;
+const MAX_MEMBERS_SHOWN = 12;
+
+export async function resolve(symbol: string, options: QueryOptions): Promise<void> {
+  type Found = SymbolSummary & { signature: string | null };
+  const page = await ask<Page<Found>>(
+    'resolve',
+    { ...named(symbol, options.path), ...paging(options) },
+    `total truncated items { ${SYMBOL} signature }`,
+    options,
+  );
+  const { items, total, meta } = page;
+  const json = items.map(({ signature: _, ...summary }) => summary);
+  print(options, total === 1 && json[0] ? { ...json[0], truncated: false, meta } : json, () => [
+    ...(total === 1
+      ? items.flatMap((item) => [heading(item), ...(item.signature ? [`  ${safe(item.signature)}`] : [])])
+      : [
+          counted(total, 'match', 'matches'),
+          ...table(items.map((item) => ['', item.kind, safe(item.fqn), placeOf(item)])),
+        ]),
+    ...moreLine(page, options),
+    ...footer(meta),
+  ]);
+}
+
+export async function callers(symbol: string, options: QueryOptions & { impl?: boolean }): Promise<void> {
+  type Answer = Page<ReferenceJson> & {
+    target: SymbolSummary;
+    passedAsValue: Page<ReferenceJson>;
+    unresolved: Page<ReferenceJson>;
+    indirect: number;
+  };
+  const selection = `target { ${SYMBOL} } ${REFERENCES} passedAsValue { ${REFERENCES} } unresolved { ${REFERENCES} } indirect`;
+  const answer = await ask<Answer>(
+    'callers',
+    { ...named(symbol, options.path), impl: ['Boolean!', options.impl === true], ...paging(options) },
+    selection,
+    options,
+  );
+  const { target, total, truncated, indirect, meta } = answer;
+  const [items, passedAsValue, unresolved] = [answer, answer.passedAsValue, answer.unresolved].map((page) =>
+    page.items.map(callerOf),
+  ) as [Caller[], Caller[], Caller[]];
+  const rows = (list: Caller[]): string[] =>
+    table(
+      list.map((caller) => [
+        '',
+        sitesText(caller.sites),
+        shortName(caller),
+        caller.via ? dim(`via ${safe(caller.via)}`) : '',
+      ]),
+    );
+  const json = {
+    target,
+    total,
+    truncated,
+    items,
+    passedAsValue,
+    passedAsValueTotal: answer.passedAsValue.total,
+    unresolved,
+    unresolvedTotal: answer.unresolved.total,
+    indirect,
+    meta,
+  };
+  print(options, json, () => [
+    heading(target),
+    total === 0 ? (meta.complete ? 'No direct callers' : 'No callers are known') : counted(total, 'caller'),
+    ...rows(items),
+    ...moreLine(answer, options),
+    ...(answer.passedAsValue.total > 0
+      ? [
+          `Used as a value in ${counted(answer.passedAsValue.total, 'declaration')}`,
+          ...rows(passedAsValue),
+          ...moreLine(answer.passedAsValue, options),
+        ]
+      : []),
+    ...(indirect > 0 && !options.impl
+      ? [`${counted(indirect, 'more caller')} may reach it through what it overrides: add --impl`]
+      : []),
+    ...footer(meta),
+  ]);
+}
+
+export function usages(symbol: string, options: QueryOptions & { depth: number }): Promise<void> {
+  return tree('dependents', symbol, options);
+}
+
+export function deps(symbol: string, options: QueryOptions & { depth: number }): Promise<void> {
+  return tree('dependencies', symbol, options);
+}
+
+export async function path(from: string, to: string, options: QueryOptions): Promise<void> {
+  type Step = { type: string; from: SymbolSummary; to: SymbolSummary; sites: SiteSummary[] };
+  type Answer = Page<Step> & { from: SymbolSummary; to: SymbolSummary; found: boolean };
+  const ends = `from { ${SYMBOL} } to { ${SYMBOL} }`;
+  const { symbol: start, path: within } = named(from, options.path);
+  const answer = await ask<Answer>(
+    'path',
+    { from: start, to: named(to).symbol, path: within, ...paging(options) },
+    `${ends} found total truncated items { type ${ends} ${SITES} }`,
+    options,
+  );
+  print(options, answer, () => [
+    ...(answer.found
+      ? [
+          heading(answer.from),
+          ...table(
+            answer.items.map(({ type, to, sites }) => [
+              '',
+              type === 'uses' && sites.some(({ role }) => role === 'call') ? 'calls' : type,
+              safe(to.fqn),
+              sites.length > 0 ? `at ${sitesText(sites)}` : '',
+            ]),
+          ),
+        ]
+      : [`No chain of dependencies leads from ${safe(answer.from.fqn)} to ${safe(answer.to.fqn)}.`]),
+    ...moreLine(answer, options),
+    ...footer(answer.meta),
+  ]);
+  if (!answer.found) process.exitCode = EXIT_STATUS.NOT_FOUND;
+}
+
+export async function cycles(
+  options: QueryOptions & { level: string; runtime?: boolean; check?: boolean },
+): Promise<void> {
+  const args: Record<string, Argument> = {
+    level: ['CycleLevel!', options.level.toUpperCase()],
+    runtime: ['Boolean!', options.runtime === true],
+    path: ['String', options.path],
+    ...paging(options),
+  };
+  const answer = await ask<Page<Cycle>>('cycles', args, 'total truncated items { members path typeOnly }', options);
+  const lines = ({ members, path, typeOnly }: Cycle): string[] => {
+    const others = members.filter((member) => !path.includes(member));
+    const rest = others.length > MAX_MEMBERS_SHOWN ? ` and ${others.length - MAX_MEMBERS_SHOWN} more` : '';
+    return [
+      '',
+      `${bold(counted(members.length, 'member'))}${typeOnly ? ', through types only' : ''}`,
+      `  ${safe(path.join(' → '))}`,
+      ...(others.length > 0 ? [dim(`  also ${safe(others.slice(0, MAX_MEMBERS_SHOWN).join(', '))}${rest}`)] : []),
+    ];
+  };
+  const what = `${options.runtime ? 'runtime ' : ''}${options.level} cycle`;
+  print(options, answer, () => [
+    answer.total === 0 ? `No ${what}s` : counted(answer.total, what),
+    ...answer.items.flatMap(lines),
+    ...moreLine(answer, options),
+    ...footer(answer.meta),
+  ]);
+  if (options.check && answer.total > 0) process.exitCode = EXIT_STATUS.REFUSED;
+}
+
+export async function source(symbol: string, options: QueryOptions): Promise<void> {
+  type Answer = { target: SymbolSummary; text: string; startLine: number; startColumn: number };
+  const answer = await ask<Answer>(
+    'source',
+    named(symbol, options.path),
+    `target { ${SYMBOL} } text startLine startColumn`,
+    options,
+  );
+  const { target, text, startLine, startColumn, meta } = answer;
+  print(options, answer, () => {
+    const lines = (' '.repeat(Math.min(startColumn - 1, 40)) + text.trimEnd()).split(/\r\n?|\n/);
+    const width = String(startLine + lines.length).length;
+    return [
+      heading(target),
+      ...lines.map((line, at) => `${dim(String(startLine + at).padStart(width))}  ${safe(line)}`),
+      ...footer(meta),
+    ];
+  });
+}
+
+export async function graphql(
+  query: string,
+  options: GlobalOptions & { at?: string; variables?: string },
+): Promise<void> {
+  const variables = parseVariables(options.variables ?? '{}');
+  const target = { ...currentScope(options), at: options.at };
+  const text = query === '-' ? await readAll(process.stdin) : query;
+  const reply = await (await Client.open()).post(text, variables, target);
+  print({ json: true }, reply, () => []);
+  if (reply.errors?.[0]) process.exitCode = EXIT_STATUS[errorOf(reply.errors[0]).code];
+}
+
+async function tree(
+  field: 'dependents' | 'dependencies',
+  symbol: string,
+  options: QueryOptions & { depth: number },
+): Promise<void> {
+  type Answer = Page<EntryJson> & { target: SymbolSummary; maxDepth: number };
+  const selection = `target { ${SYMBOL} } maxDepth total truncated items { symbol { ${SYMBOL} } depth parent ${SITES} }`;
+  const answer = await ask<Answer>(
+    field,
+    { ...named(symbol, options.path), depth: ['Int!', options.depth], ...paging(options) },
+    selection,
+    options,
+  );
+  const { target, maxDepth, total, truncated, meta } = answer;
+  const branches = treeOf(answer.items);
+  const nameOf = (branch: Branch): string => (field === 'dependents' ? shortName(branch) : safe(branch.fqn));
+  const rows = (level: Branch[], indent: string): string[][] =>
+    level.flatMap((branch, at) => {
+      const isLast = at === level.length - 1;
+      const roles = [...new Set(branch.sites.map(({ role }) => role.replace('_', ' ')))].join(', ');
+      return [
+        [`${indent}${isLast ? '└─' : '├─'} ${nameOf(branch)}`, `${sitesText(branch.sites)}  ${dim(roles)}`],
+        ...rows(branch.children, indent + (isLast ? '   ' : '│  ')),
+      ];
+    });
+  const count = field === 'dependents' ? counted(total, 'dependent') : counted(total, 'dependency', 'dependencies');
+  const summary = maxDepth > 1 ? `${count}, to depth ${maxDepth}` : count;
+  print(options, { target, max_depth: maxDepth, total, truncated, tree: branches, meta }, () => [
+    heading(target),
+    summary,
+    ...table(rows(branches, '')),
+    ...moreLine(answer, options),
+    ...footer(meta),
+  ]);
+}
+
+function parseVariables(json: string): object {
+  try {
+    const variables: unknown = JSON.parse(json);
+    if (typeof variables !== 'object' || variables === null || Array.isArray(variables))
+      throw new Error('it is not an object');
+    return variables;
+  } catch (error) {
+    throw new LodeError('BAD_INPUT', `--variables takes a JSON object: ${messageOf(error)}`);
+  }
+}
+
+function heading(symbol: SymbolSummary): string {
+  return `${bold(safe(symbol.fqn))}  ${dim(`${symbol.kind}, ${placeOf(symbol)}`)}`;
+}
+
+/** `src/a.ts:3, 9`: the sites of one entry share a file. */
+function sitesText(sites: readonly SiteSummary[]): string {
+  const lines = [...new Set(sites.map(({ line }) => line))];
+  return `${safe(sites[0]?.file ?? '')}:${lines.slice(0, MAX_LINES_SHOWN).join(', ')}${lines.length > MAX_LINES_SHOWN ? ', …' : ''}`;
+}

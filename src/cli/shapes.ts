@@ -1,0 +1,69 @@
+import type { Gap } from '../graph/gaps.ts';
+import type { SiteSummary, SymbolSummary } from '../query/symbols.ts';
+import type { Meta } from '../query/view.ts';
+
+/* The GraphQL selections that the commands share, and the JSON that they become. */
+
+export const SYMBOL = 'id kind name fqn file line';
+export const SITES = 'sites { file line column role }';
+export const META = 'project dataset snapshot freshness complete gaps { code message file }';
+export const REFERENCES = `total truncated items { symbol { ${SYMBOL} } ${SITES} via { fqn } }`;
+
+export interface ReferenceJson {
+  symbol: SymbolSummary;
+  sites: SiteSummary[];
+  via: { fqn: string } | null;
+}
+
+export type Caller = SymbolSummary & { sites: SiteSummary[]; via?: string };
+
+export interface EntryJson {
+  symbol: SymbolSummary;
+  depth: number;
+  parent: string | null;
+  sites: SiteSummary[];
+}
+
+/** In a tree, `file` and `line` are those of the first reference, not of the declaration. */
+export type Branch = SymbolSummary & { depth: number; sites: SiteSummary[]; children: Branch[] };
+
+export function callerOf({ symbol, sites, via }: ReferenceJson): Caller {
+  return { ...symbol, sites, via: via?.fqn };
+}
+
+/** An entry whose parent is on an earlier page stands at the top. */
+export function treeOf(entries: readonly EntryJson[]): Branch[] {
+  const top: Branch[] = [];
+  const byId = new Map<string | null, Branch>();
+  for (const { symbol, depth, parent, sites } of entries) {
+    const { file, line } = sites[0] ?? symbol;
+    const branch: Branch = { depth, ...symbol, file, line, sites, children: [] };
+    (byId.get(parent)?.children ?? top).push(branch);
+    byId.set(symbol.id, branch);
+  }
+  return top;
+}
+
+export function cleanMeta(meta: Meta): Meta {
+  return { ...meta, gaps: meta.gaps.map(withoutNulls) };
+}
+
+/** GraphQL gives null for a key that JSON leaves out. */
+export function withoutNulls(gap: Gap): Gap {
+  return { ...gap, file: gap.file ?? undefined };
+}
+
+export const SNAPSHOT = 'snapshot time commit branch dirty files nodes edges written closed';
+
+export interface SnapshotJson {
+  snapshot: number;
+  time: string;
+  commit: string | null;
+  branch: string | null;
+  dirty: boolean;
+  files: number;
+  nodes: number;
+  edges: number;
+  written: number;
+  closed: number;
+}

@@ -1,0 +1,48 @@
+import type { NodeId } from './ids.ts';
+import type { Edge, EdgeType, GraphNode, NodeKind, Role, Site } from './model.ts';
+
+/**
+ * One snapshot of one dataset, and nothing else. Queries are written against this, and ask for a whole level of a
+ * traversal at once. Results come in no particular order.
+ */
+export interface GraphReader {
+  /** Those of the ids that exist, in their order. */
+  nodes(ids: readonly NodeId[]): Promise<GraphNode[]>;
+  /** Files, declarations, Arguments and externals. */
+  named(names: readonly string[]): Promise<GraphNode[]>;
+  /** The Values of parameters and locals. */
+  variablesNamed(names: readonly string[]): Promise<GraphNode[]>;
+  /** The names of the project's own Files and declarations. */
+  names(): Promise<string[]>;
+  /** The declarations under these nodes at any depth, without Arguments. */
+  declarationsIn(ids: readonly NodeId[]): Promise<GraphNode[]>;
+  links(ids: readonly NodeId[], types: readonly EdgeType[], direction: Direction): Promise<Link[]>;
+  unresolvedNamed(names: readonly string[]): Promise<UnresolvedUse[]>;
+  unresolvedFrom(ids: readonly NodeId[]): Promise<UnresolvedUse[]>;
+  /** The whole `uses` graph among the project's own Files and declarations. */
+  dependencies(): Promise<Dependent[]>;
+  /** A file's text as it was indexed. */
+  text(file: string): Promise<string | undefined>;
+}
+
+export type Direction = 'in' | 'out';
+
+/** An edge, with the node at its far end. */
+export interface Link extends Edge {
+  node: GraphNode;
+}
+
+export interface UnresolvedUse {
+  node: GraphNode;
+  name: string;
+  sites: Site[];
+}
+
+export interface Dependent {
+  id: NodeId;
+  kind: NodeKind;
+  fqn: string;
+  file: string;
+  /** Each with the strongest role among its sites. */
+  uses: { target: NodeId; role: Role }[];
+}

@@ -1,0 +1,95 @@
+import type { NodeId } from '../graph/ids.ts';
+import type { GraphNode, Role } from '../graph/model.ts';
+import type { GraphReader, Link, UnresolvedUse } from '../graph/reader.ts';
+import { findSymbol, type SymbolQuery } from './lookup.ts';
+import { byPlace, compareText, type Page, type Paging, pageOf, pathFilter } from './page.ts';
+import { type SiteSummary, sitesIn } from './symbols.ts';
+import { type Meta, metaOf, type View } from './view.ts';
+
+export interface Reference {
+  symbol: GraphNode;
+  sites: SiteSummary[];
+  /** What the call names, when it is something that the target overrides. */
+  via?: GraphNode;
+}
+
+export interface Callers extends Page<Reference> {
+  target: GraphNode;
+  /** Uses such as `items.map(f)`, which may call it later. */
+  passedAsValue: Page<Reference>;
+  /** Calls of its name on a receiver that the checker does not know. */
+  unresolved: Page<Reference>;
+  /** How many callers `impl` adds, or would add. */
+  indirect: number;
+  meta: Meta;
+}
+
+/** The declarations that call a symbol. */
+export async function callers(view: View, query: SymbolQuery & Paging & { impl?: boolean }): Promise<Callers> {
+  const { reader } = view;
+  const target = await findSymbol(view, query);
+  const isInPath = pathFilter(query.path, view.packages);
+  const [direct, { overridden, links }, unknown] = await Promise.all([
+    reader.links([target.id], ['uses'], 'in'),
+    usesOfOverridden(reader, target),
+    unknownUses(reader, [target]),
+  ]);
+
+  const withRole = (uses: readonly (Link | UnresolvedUse)[], role: Role): Reference[] =>
+    uses
+      .map((use) => ({
+        symbol: use.node,
+        sites: sitesIn(
+          use.node.file,
+          use.sites?.filter((site) => site[2] === role),
+        ),
+        via: 'target' in use ? overridden.get(use.target) : undefined,
+      }))
+      .filter(({ symbol, sites }) => sites.length > 0 && isInPath(symbol.file))
+      .sort((a, b) => byPlace(a.symbol, b.symbol) || compareText(a.via?.fqn ?? '', b.via?.fqn ?? ''));
+  // `super.save()` names the parent's method and runs no other, but its caller is the override itself.
+  const indirect = withRole(links, 'call').filter(({ symbol }) => symbol.id !== target.id);
+  const canBeCalled = target.kind === 'Function' || target.kind === 'Method' || target.kind === 'Class';
+  // An unknown read of a callable's name may pass it on, as a known one does.
+  const risky = unknown
+    .filter(({ node }) => isInPath(node.file))
+    .map((use) => ({
+      ...use,
+      sites: use.sites.filter(([, , role]) => role === 'call' || role === 'import' || (canBeCalled && role === 'read')),
+    }));
+  return {
+    target,
+    ...pageOf([...withRole(direct, 'call'), ...(query.impl ? indirect : [])], query),
+    passedAsValue: pageOf(canBeCalled ? withRole(direct, 'read') : [], query),
+    unresolved: pageOf(withRole(unknown, 'call'), query),
+    indirect: indirect.length,
+    meta: metaOf(view, 'references', risky),
+  };
+}
+
+/** The unresolved references that might mean one of these nodes. A constructor is called by its class's name. */
+export function unknownUses(reader: GraphReader, nodes: readonly GraphNode[]): Promise<UnresolvedUse[]> {
+  const nameOf = ({ name, fqn, detail }: GraphNode): string =>
+    detail === 'constructor' ? (fqn.split(/[.:]/).at(-2) ?? name) : name;
+  return reader.unresolvedNamed(
+    nodes
+      .filter(({ kind }) => kind !== 'File' && kind !== 'Argument' && kind !== 'Value' && kind !== 'Call')
+      .map(nameOf),
+  );
+}
+
+async function usesOfOverridden(
+  reader: GraphReader,
+  target: GraphNode,
+): Promise<{ overridden: Map<NodeId, GraphNode>; links: Link[] }> {
+  const overridden = new Map<NodeId, GraphNode>();
+  let level = target.kind === 'Method' || target.kind === 'Property' ? [target.id] : [];
+  while (level.length > 0) {
+    const parents = (await reader.links(level, ['overrides'], 'out')).filter(
+      ({ node }) => node.id !== target.id && !overridden.has(node.id),
+    );
+    for (const { node } of parents) overridden.set(node.id, node);
+    level = parents.map(({ node }) => node.id);
+  }
+  return { overridden, links: await reader.links([...overridden.keys()], ['uses'], 'in') };
+}

@@ -1,0 +1,73 @@
+import path from 'node:path';
+import { isTypeOnly } from '../graph/model.ts';
+import type { Dependent } from '../graph/reader.ts';
+import { components, shortestCycle } from './components.ts';
+import { parseKind } from './lookup.ts';
+import { compareText, type Page, type Paging, pageOf, pathFilter } from './page.ts';
+import { type Meta, metaOf, type View } from './view.ts';
+
+export type CycleLevel = 'FILE' | 'DIRECTORY' | 'SYMBOL';
+
+export interface Cycle {
+  members: string[];
+  /** One shortest cycle among them, which ends where it starts. It is one that runs, if any does. */
+  path: string[];
+  /** Whether every cycle among them passes through a reference that is gone at run time. */
+  typeOnly: boolean;
+}
+
+export interface CycleQuery extends Paging {
+  level: CycleLevel;
+  runtime?: boolean;
+  kind?: string | null;
+  path?: string | null;
+}
+
+/** One entry for each strongly connected component, the largest first. */
+export async function cycles(view: View, query: CycleQuery): Promise<Page<Cycle> & { meta: Meta }> {
+  const { level } = query;
+  const nodes = new Map((await view.reader.dependencies()).map((node) => [node.id, node]));
+  // Symbols go by fqn first so that the order is a reader's, and by id too, as two can share an fqn.
+  const keyOf = ({ id, fqn, file }: Dependent): string =>
+    level === 'SYMBOL' ? `${fqn}\0${id}` : level === 'FILE' ? file : path.posix.dirname(file);
+  const kind = query.kind ? parseKind(query.kind) : undefined;
+  const isInPath = pathFilter(query.path, view.packages);
+  const wanted = new Set<string>();
+  const all = new Map<string, Set<string>>();
+  const running = new Map<string, Set<string>>();
+  for (const node of nodes.values()) {
+    const from = keyOf(node);
+    if (isInPath(node.file) && (!kind || node.kind === kind)) wanted.add(from);
+    for (const { target, role } of node.uses) {
+      const used = nodes.get(target);
+      // Files import each other, and that is the file level's to report.
+      if (!used || keyOf(used) === from || (level === 'SYMBOL' && used.kind === 'File')) continue;
+      // Calling a method of an object that was handed in loads no file.
+      const runs = !isTypeOnly(role) && (level === 'SYMBOL' || (used.kind !== 'Method' && used.kind !== 'Property'));
+      for (const graph of runs ? [all, running] : [all])
+        graph.set(from, (graph.get(from) ?? new Set<string>()).add(keyOf(used)));
+    }
+  }
+
+  const runningComponents = components(running);
+  const runningOf = new Map(
+    runningComponents.flatMap((members) => members.map((member) => [member, members] as const)),
+  );
+  const label = (key: string): string => key.split('\0', 1)[0] as string;
+  const found = (query.runtime ? runningComponents : components(all))
+    .filter((members) => members.some((member) => wanted.has(member)))
+    .map((members): Cycle => {
+      members.sort();
+      const start = members.find((member) => runningOf.has(member));
+      const cycle =
+        start === undefined
+          ? shortestCycle(all, new Set(members), members[0] as string)
+          : shortestCycle(running, new Set(runningOf.get(start)), start);
+      return { members: members.map(label), path: cycle.map(label), typeOnly: start === undefined };
+    })
+    .sort((a, b) => b.members.length - a.members.length || compareText(a.members[0] as string, b.members[0] as string));
+  // An import that failed is an edge that may be missing.
+  const failedImports = view.gaps.some(({ code }) => code === 'unresolved_import');
+  const meta = metaOf(view, 'references');
+  return { ...pageOf(found, query), meta: { ...meta, complete: meta.complete && !failedImports } };
+}

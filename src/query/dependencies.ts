@@ -1,0 +1,82 @@
+import type { NodeId } from '../graph/ids.ts';
+import type { GraphNode } from '../graph/model.ts';
+import type { Direction, Link } from '../graph/reader.ts';
+import { unknownUses } from './callers.ts';
+import { findSymbol, type SymbolQuery } from './lookup.ts';
+import { byPlace, checkDepth, type Page, type Paging, pageOf, pathFilter } from './page.ts';
+import { isContainer, type SiteSummary, sitesIn } from './symbols.ts';
+import { type Meta, metaOf, type View } from './view.ts';
+
+export interface TreeEntry {
+  symbol: GraphNode;
+  depth: number;
+  /** The entry above it. Null at depth 1. */
+  parent: NodeId | null;
+  /** The references that tie it to that entry, or to the target. */
+  sites: SiteSummary[];
+}
+
+export interface Tree extends Page<TreeEntry> {
+  target: GraphNode;
+  maxDepth: number;
+  meta: Meta;
+}
+
+/**
+ * What uses a symbol (`in`) or what it uses (`out`), breadth first: each node appears once, at its least depth, and a
+ * limit drops the farthest. A File or class counts with its members, and a function with the functions inside it.
+ */
+export async function dependencyTree(
+  view: View,
+  direction: Direction,
+  query: SymbolQuery & Paging & { depth: number },
+): Promise<Tree> {
+  checkDepth(query.depth);
+  const { reader } = view;
+  const target = await findSymbol(view, query);
+  const members = isContainer(target) || direction === 'out' ? await reader.declarationsIn([target.id]) : [];
+  const isInPath = pathFilter(query.path, view.packages);
+  const seen = new Set([target.id]);
+  const expanded = new Map<NodeId, GraphNode>();
+  const entries: TreeEntry[] = [];
+
+  let level = [target, ...members.sort(byPlace)];
+  for (let depth = 1; depth <= query.depth && level.length > 0; depth++) {
+    level = level.filter(({ id }) => !expanded.has(id));
+    for (const node of level) expanded.set(node.id, node);
+    const near = (link: Link): NodeId => (direction === 'in' ? link.target : link.source);
+    const order = new Map(level.map(({ id }, at) => [id, at]));
+    const links = await reader.links([...order.keys()], ['uses'], direction);
+    const found = new Map<NodeId, TreeEntry>();
+    for (const link of links.sort((a, b) => (order.get(near(a)) as number) - (order.get(near(b)) as number))) {
+      if (seen.has(link.node.id) || !isInPath(link.node.file)) continue;
+      const parent = depth === 1 ? null : near(link);
+      const entry = found.get(link.node.id) ?? { symbol: link.node, depth, parent, sites: [] };
+      found.set(link.node.id, entry);
+      const file = direction === 'in' ? link.node.file : (expanded.get(link.source) as GraphNode).file;
+      if (entry.parent === parent) for (const site of sitesIn(file, link.sites)) entry.sites.push(site);
+    }
+    const sorted = [...found.values()].sort((a, b) => byPlace(a.symbol, b.symbol));
+    for (const entry of sorted) {
+      entry.sites.sort((a, b) => a.line - b.line || a.column - b.column);
+      seen.add(entry.symbol.id);
+      entries.push(entry);
+    }
+    level = sorted.map(({ symbol }) => symbol);
+  }
+
+  const nodes = [...expanded.values()];
+  const meta =
+    direction === 'in'
+      ? metaOf(
+          view,
+          'references',
+          (await unknownUses(reader, nodes)).filter(({ node }) => isInPath(node.file)),
+        )
+      : metaOf(
+          view,
+          { files: new Set(nodes.map(({ file }) => file)) },
+          await reader.unresolvedFrom([...expanded.keys()]),
+        );
+  return { target, maxDepth: query.depth, ...pageOf(entries, query), meta };
+}

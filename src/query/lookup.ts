@@ -1,0 +1,157 @@
+import { distance } from 'fastest-levenshtein';
+import { LodeError } from '../base/errors.ts';
+import { boundedName, isNodeId } from '../graph/ids.ts';
+import { type GraphNode, NODE_KINDS, type NodeKind } from '../graph/model.ts';
+import type { GraphReader } from '../graph/reader.ts';
+import { byPlace, compareText, pathFilter } from './page.ts';
+import { summaryOf } from './symbols.ts';
+import { metaOf, type View } from './view.ts';
+
+const MAX_QUERY = 2000;
+const MAX_SUGGESTIONS = 5;
+const MAX_CANDIDATES = 50;
+const BOUNDARY = /[.:/\\]/;
+
+/** How a user names a symbol. */
+export interface SymbolQuery {
+  symbol: string;
+  kind?: string | null;
+  path?: string | null;
+}
+
+/** The one node that a query names. `path` breaks a tie. */
+export async function findSymbol(view: View, query: SymbolQuery): Promise<GraphNode> {
+  const all = await findSymbols(view, { ...query, path: null });
+  const isInPath = pathFilter(query.path, view.packages);
+  const near = all.filter(({ file }) => isInPath(file));
+  const found = near.length > 0 ? near : all;
+  if (found.length === 1) return found[0] as GraphNode;
+  const message = `"${query.symbol}" matches ${found.length} symbols. Pick one by its fqn, its file:line, or --kind.`;
+  throw new LodeError('AMBIGUOUS', message, {
+    query: query.symbol,
+    candidates: found.slice(0, MAX_CANDIDATES).map(summaryOf),
+  });
+}
+
+/** Every node that a query names, from the first rank that has any. None is an error that suggests near names. */
+export async function findSymbols(view: View, query: SymbolQuery): Promise<GraphNode[]> {
+  const text = query.symbol.trim().replace(/^(\\|\.\/)/, '');
+  if (text === '' || text.length > MAX_QUERY)
+    throw new LodeError('BAD_INPUT', `A symbol is named by 1 to ${MAX_QUERY} characters.`);
+  const kind = query.kind ? parseKind(query.kind) : undefined;
+  const isInPath = pathFilter(query.path, view.packages);
+  const fits = (node: GraphNode): boolean => (!kind || node.kind === kind) && isInPath(node.file);
+  const found = await match(view.reader, text, fits);
+  if (found.length > 0) return found.sort(byPlace);
+  const suggestions = await suggest(view.reader, text);
+  throw new LodeError('NOT_FOUND', 'Symbol not found', {
+    query: query.symbol,
+    suggestions,
+    meta: metaOf(view, 'declarations'),
+  });
+}
+
+export function parseKind(text: string): NodeKind {
+  const kind = NODE_KINDS.find((known) => known.toLowerCase() === text.toLowerCase());
+  if (!kind) throw new LodeError('BAD_INPUT', `"${text}" is not a kind. The kinds are ${NODE_KINDS.join(', ')}.`);
+  return kind;
+}
+
+type Fits = (node: GraphNode) => boolean;
+
+async function match(reader: GraphReader, text: string, fits: Fits): Promise<GraphNode[]> {
+  if (isNodeId(text)) return (await reader.nodes([text])).filter(fits);
+  const [, path, line] = /^(.+?\.\w+):(\d+)(?::\d+)?$/.exec(text) ?? [];
+  if (path && line) return atLine(reader, path, Number(line), fits);
+
+  const names = namesIn(text);
+  const named = (await reader.named(names)).filter((node) => fits(node) && endsWith(node.fqn, text));
+  const own = named.filter(({ file, kind }) => file !== null && kind !== 'Argument');
+  if (own.length > 0) return best(own, text);
+  const parameters = named.filter(({ kind }) => kind === 'Argument');
+  if (parameters.length > 0) return best(parameters, text);
+  const variables = (await reader.variablesNamed(names)).filter(
+    (node) => fits(node) && (endsWith(node.fqn, text) || endsWith(node.fqn.replace(/@\d+$/, ''), text)),
+  );
+  return best(variables.length > 0 ? variables : named, text);
+}
+
+/** A whole fqn beats those that only end with it. */
+function best(nodes: GraphNode[], text: string): GraphNode[] {
+  const exact = nodes.filter(({ fqn }) => plain(fqn) === plain(text));
+  return exact.length > 0 ? exact : nodes;
+}
+
+/** A name may hold dots itself, so any tail of the query could be it. */
+function namesIn(text: string): string[] {
+  const whole = text.replace(/(\(\)|@\d+)$/, '');
+  const starts = [0, ...[...whole.matchAll(new RegExp(BOUNDARY, 'g'))].map(({ index }) => index + 1)];
+  const tails = starts.map((start) => whole.slice(start));
+  return [...new Set([...tails, ...tails.map(boundedName)])];
+}
+
+function endsWith(fqn: string, text: string): boolean {
+  const [whole, tail] = [plain(fqn), plain(text)];
+  return whole === tail || (whole.endsWith(tail) && BOUNDARY.test(whole[whole.length - tail.length - 1] as string));
+}
+
+/** `Cache::save()` and `Cache.save` are one name. */
+function plain(name: string): string {
+  return name.replaceAll('::', '.').replaceAll('()', '');
+}
+
+/** The outermost declaration named on a line, else the innermost around it. */
+async function atLine(reader: GraphReader, path: string, line: number, fits: Fits): Promise<GraphNode[]> {
+  const files = await match(reader, path, ({ kind }) => kind === 'File');
+  const inside = await reader.declarationsIn(files.map(({ id }) => id));
+  const found: GraphNode[] = [];
+  for (const file of files) {
+    const around = [file, ...inside.filter((node) => node.file === file.file).sort(byPlace)].filter(
+      ({ span }) => span && span[0] <= line && line <= span[2],
+    );
+    const named = inside.filter((node) => node.file === file.file && node.range?.[0] === line);
+    if (named.length > 0 && !named.some(fits)) {
+      const parameters = await reader.links(
+        named.map(({ id }) => id),
+        ['contains'],
+        'out',
+      );
+      named.push(
+        ...parameters.map(({ node }) => node).filter(({ kind, range }) => kind === 'Argument' && range?.[0] === line),
+      );
+    }
+    const fitting = named.filter(fits);
+    const outermost = fitting.filter(({ parent }) => !fitting.some(({ id }) => id === parent));
+    found.push(...(outermost.length > 0 ? outermost : around.filter(fits).slice(-1)));
+  }
+  return found;
+}
+
+async function suggest(reader: GraphReader, text: string): Promise<string[]> {
+  const last = plain(text)
+    .replace(/:\d+(:\d+)?$/, '')
+    .split(/\.[cm]?[jt]sx?(:\d+)*$/.test(text) ? '/' : BOUNDARY)
+    .at(-1) as string;
+  const wanted = last.toLowerCase();
+  const allowed = Math.max(1, Math.floor(wanted.length / 3));
+  const score = (name: string): number => {
+    const lower = name.toLowerCase();
+    const near = Math.abs(lower.length - wanted.length) <= allowed ? distance(lower, wanted) : Number.POSITIVE_INFINITY;
+    return near <= allowed
+      ? near
+      : wanted.length >= 3 && lower.includes(wanted)
+        ? allowed + lower.length / 1000
+        : Number.POSITIVE_INFINITY;
+  };
+  const scored = (await reader.names())
+    .map((name) => ({ name, score: score(name) }))
+    .filter((entry) => Number.isFinite(entry.score));
+  const names = scored
+    .sort((a, b) => a.score - b.score || compareText(a.name, b.name))
+    .slice(0, MAX_SUGGESTIONS)
+    .map(({ name }) => name);
+  const nodes = (await reader.named(names)).filter(({ file, kind }) => file !== null && kind !== 'Argument');
+  const away = ({ fqn }: GraphNode): number => distance(fqn.slice(-text.length).toLowerCase(), text.toLowerCase());
+  nodes.sort((a, b) => names.indexOf(a.name) - names.indexOf(b.name) || away(a) - away(b) || byPlace(a, b));
+  return [...new Set(nodes.map(({ fqn }) => fqn))].slice(0, MAX_SUGGESTIONS);
+}

@@ -1,0 +1,27 @@
+import { LodeError } from '../base/errors.ts';
+
+export type Moment = { number: number } | { time: number } | { ref: string };
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** Reads `--at`: a snapshot number, a time in the local zone unless it names one, or else a git ref. */
+export function parseMoment(at: string, now = new Date()): Moment {
+  const text = at.trim();
+  if (text === '')
+    throw new LodeError('BAD_INPUT', '`at` takes a snapshot number, a time such as 14:30 or 2h, or a git ref.');
+  // Seven digits or more are the start of a commit's hash.
+  if (/^\d{1,6}$/.test(text)) return { number: Number(text) };
+  const [, amount, unit] = /^(\d{1,5}(?:\.\d+)?) ?([smhdw])(?: ago)?$/.exec(text) ?? [];
+  if (unit) return { time: now.getTime() - Number(amount) * (UNIT_MS[unit] as number) };
+  const [, day, clock, zone = ''] =
+    /^(\d{4}-\d\d-\d\d)?(?:(?:^|[T ])(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/.exec(text) ?? [];
+  if (!day && !clock) return { ref: text };
+  const date =
+    day ??
+    [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, '0')).join('-');
+  // A day alone means its end: how things stood on that day.
+  const time = Date.parse(`${date}T${clock?.replace(/^\d:/, '0$&') ?? '23:59:59.999'}${zone}`);
+  if (Number.isNaN(time) || new Date(`${date}T00:00Z`).toISOString().slice(0, 10) !== date)
+    throw new LodeError('BAD_INPUT', `"${at}" is not a valid time.`);
+  return { time };
+}

@@ -1,0 +1,54 @@
+import { LodeError } from '../base/errors.ts';
+import type { GraphNode } from '../graph/model.ts';
+
+export const MAX_DEPTH = 100;
+
+export interface Paging {
+  limit: number;
+  offset: number;
+}
+
+export interface Page<Item> {
+  /** Ignores the limit. */
+  total: number;
+  /** Whether more follow this page. */
+  truncated: boolean;
+  items: Item[];
+}
+
+export function pageOf<Item>(items: readonly Item[], { limit, offset }: Paging): Page<Item> {
+  if (!(limit >= 0 && offset >= 0) || limit === null || offset === null)
+    throw new LodeError('BAD_INPUT', 'The limit and offset must be 0 or more.');
+  return { total: items.length, truncated: offset + limit < items.length, items: items.slice(offset, offset + limit) };
+}
+
+export function checkDepth(depth: number): void {
+  if (!(depth >= 1 && depth <= MAX_DEPTH))
+    throw new LodeError('BAD_INPUT', `The depth must be from 1 to ${MAX_DEPTH}, not ${depth}.`);
+}
+
+/** The stable order of answers: by file and position, with externals last. */
+export function byPlace(a: GraphNode, b: GraphNode): number {
+  if (a.file !== b.file) return a.file === null ? 1 : b.file === null ? -1 : compareText(a.file, b.file);
+  const [aLine = 0, aColumn = 0] = a.range ?? [];
+  const [bLine = 0, bColumn = 0] = b.range ?? [];
+  return aLine - bLine || aColumn - bColumn || compareText(a.fqn, b.fqn) || compareText(a.id, b.id);
+}
+
+/** By code unit, which is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Tests whether a file is the one, or lies in the folder or package, that `path` names. */
+export function pathFilter(
+  path: string | null | undefined,
+  packages: Record<string, string>,
+): (file: string | null) => boolean {
+  if (path === null || path === undefined) return () => true;
+  const named = Object.hasOwn(packages, path) ? (packages[path] as string) : path;
+  const prefix = named.replace(/^\.(\/|$)|\/+$/g, '');
+  const within = (file: string, folder: string): boolean =>
+    folder === '' || file === folder || file.startsWith(`${folder}/`);
+  return (file) => file !== null && (within(file, prefix) || within(file, path));
+}

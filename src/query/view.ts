@@ -1,0 +1,76 @@
+import { abridgeGaps, GAP_HIDES, type Gap } from '../graph/gaps.ts';
+import type { GraphReader, UnresolvedUse } from '../graph/reader.ts';
+import { byPlace } from './page.ts';
+
+export type Freshness = 'FRESH' | 'ACCEPTABLE' | 'STALE' | 'STALE_WITH_RISK';
+
+/** What a query looks at: one snapshot, and what is known about it. */
+export interface View {
+  reader: GraphReader;
+  project: string;
+  dataset: string;
+  snapshot: number;
+  freshness: Freshness;
+  gaps: readonly Gap[];
+  /** The folder of each named package. */
+  packages: Record<string, string>;
+}
+
+/** What an answer rests on. */
+export interface Meta {
+  project: string;
+  dataset: string;
+  snapshot: number;
+  freshness: Freshness;
+  /** False when a gap could change this answer. */
+  complete: boolean;
+  gaps: Gap[];
+}
+
+/**
+ * What an answer would have to be sure of: every `declaration` in the project, every `reference` in it,
+ * or only what some files hold.
+ */
+export type Concern = 'declarations' | 'references' | { files: ReadonlySet<string | null> };
+
+/** The gaps that could change the answer come first, so that a cut list still shows why it is incomplete. */
+export function metaOf(view: View, concern: Concern, unresolved: readonly UnresolvedUse[] = []): Meta {
+  const { project, dataset, snapshot, freshness } = view;
+  const matters = (gap: Gap): boolean => {
+    const hides = GAP_HIDES[gap.code];
+    if (concern === 'declarations') return hides !== 'nothing';
+    // A change anywhere can move what a file's names refer to.
+    return (
+      hides === 'references' && (concern === 'references' || gap.code === 'stale' || concern.files.has(gap.file ?? ''))
+    );
+  };
+  const relevant = [...view.gaps.filter(matters), ...unresolvedGaps(unresolved)];
+  const gaps = abridgeGaps([...relevant, ...view.gaps.filter((gap) => !matters(gap))]);
+  return { project, dataset, snapshot, freshness, complete: relevant.length === 0, gaps };
+}
+
+const MAX_POINTED_AT = 5;
+
+function unresolvedGaps(uses: readonly UnresolvedUse[]): Gap[] {
+  const sites = uses
+    .toSorted((a, b) => byPlace(a.node, b.node) || (a.name < b.name ? -1 : 1))
+    .flatMap(({ node, name, sites }) => sites.map((site) => ({ file: node.file as string, name, site })));
+  const gaps = sites.slice(0, MAX_POINTED_AT).map(({ file, name, site: [line, column, role] }): Gap => {
+    const verb = role === 'call' ? 'calls' : 'refers to';
+    return {
+      code: 'unresolved_reference',
+      file,
+      message: `${file}:${line}:${column} ${verb} \`${name}\`, and the checker cannot tell which.`,
+    };
+  });
+  const rest = sites.length - gaps.length;
+  return rest === 0
+    ? gaps
+    : [
+        ...gaps,
+        {
+          code: 'unresolved_reference',
+          message: `${rest} more ${rest === 1 ? 'reference has' : 'references have'} an unknown target.`,
+        },
+      ];
+}

@@ -1,0 +1,41 @@
+import type { RequestListener } from 'node:http';
+import { DEFAULT_LIMITS } from '../api/context.ts';
+import { createApi } from '../api/server.ts';
+import type { Database } from '../database/open.ts';
+import { Monitors } from '../ingest/freshness.ts';
+import { Indexer } from '../ingest/indexer.ts';
+import { Store } from '../store/store.ts';
+
+export interface App {
+  handle: RequestListener;
+  /** Throws unless Neo4j answers and is set up. */
+  check(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Puts the store, the indexer and the API together. It does not listen. */
+export async function openApp({
+  database,
+  log,
+  limits = DEFAULT_LIMITS,
+}: {
+  database: Pick<Database, 'connection'>;
+  log: (message: string) => void;
+  limits?: typeof DEFAULT_LIMITS;
+}): Promise<App> {
+  const store = new Store(database.connection);
+  const monitors = new Monitors(store);
+  const indexer = new Indexer(store, monitors);
+  const api = await createApi({ store, monitors, indexer, limits }, log);
+  return {
+    handle: (request, response) => void api(request, response),
+    async check() {
+      await store.prepare();
+      await store.read('catalog/ping');
+    },
+    async close() {
+      await indexer.close();
+      await store.close();
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { digest } from '../graph/ids.ts';
+import { readTree, type SourceTree } from './tree.ts';
+
+// A file system's clock ticks coarsely, so a stamp this young could survive another edit.
+const SETTLE_MS = 50;
+const LISTING_RULES = /(^|\/)\.(git|lode)ignore$/;
+
+/** Tells what a folder's inputs are now, for the price of a `stat` of each file and folder when nothing has changed. */
+export class SourceMonitor {
+  private tree: SourceTree | undefined;
+  /** The stamps of whatever can change the listing: folders and ignore files. */
+  private listing = new Map<string, string>();
+  private hashes = new Map<string, { stamp: string; hash: string }>();
+
+  constructor(private readonly root: string) {}
+
+  /** The tree, and the hash of each script and setting in it. `relist` also notices ignore rules from outside the root. */
+  async read({ relist = false } = {}): Promise<{ tree: SourceTree; inputs: Map<string, string> }> {
+    let { tree } = this;
+    if (!tree || relist || [...this.listing].some(([file, stamp]) => stamp === '' || stampOf(file) !== stamp)) {
+      const started = Date.now();
+      tree = await readTree(this.root);
+      this.listing = new Map(watchedPaths(tree).map((file) => [file, stampOf(file, started)]));
+      this.tree = tree;
+    }
+    const hashes: typeof this.hashes = new Map();
+    const inputs = new Map<string, string>();
+    for (const file of [...tree.scripts, ...tree.settings]) {
+      const absolute = `${this.root}${path.sep}${file}`;
+      const stamp = stampOf(absolute);
+      const known = this.hashes.get(file);
+      const entry = stamp !== '' && known?.stamp === stamp ? known : { stamp, hash: hashOf(absolute) };
+      hashes.set(file, entry);
+      inputs.set(file, entry.hash);
+    }
+    this.hashes = hashes;
+    return { tree, inputs };
+  }
+}
+
+/** The files that were added, edited or deleted between two sets of inputs. */
+export function changedFiles(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string[] {
+  const changed = [...before.keys()].filter((file) => !after.has(file));
+  for (const [file, hash] of after) if (before.get(file) !== hash) changed.push(file);
+  return changed.sort();
+}
+
+/** Empty if the file may have changed since `now` without its stamp showing it. */
+function stampOf(file: string, now = Date.now()): string {
+  try {
+    const { ctimeMs, mtimeMs, size, ino } = statSync(file);
+    return Math.abs(now - ctimeMs) < SETTLE_MS || (ctimeMs > now && ctimeMs <= Date.now())
+      ? ''
+      : `${ctimeMs} ${mtimeMs} ${size} ${ino}`;
+  } catch {
+    return 'missing';
+  }
+}
+
+function hashOf(file: string): string {
+  try {
+    return digest(readFileSync(file));
+  } catch {
+    return 'unreadable';
+  }
+}
+
+function watchedPaths({ root, listed }: SourceTree): string[] {
+  const folders = new Set([root]);
+  for (const file of listed) {
+    for (let folder = path.dirname(path.join(root, file)); !folders.has(folder); folder = path.dirname(folder))
+      folders.add(folder);
+  }
+  // git lists no empty folder, and a file may yet appear in one. One with files that git does not list is ignored.
+  const withFiles = new Set(folders);
+  for (const folder of folders) {
+    const entries = readFolder(folder);
+    if (!withFiles.has(folder) && entries.some((entry) => !entry.isDirectory())) continue;
+    for (const entry of entries) {
+      if (entry.isDirectory() && entry.name !== '.git' && entry.name !== 'node_modules')
+        folders.add(path.join(folder, entry.name));
+    }
+  }
+  return [...folders, ...listed.filter((file) => LISTING_RULES.test(file)).map((file) => path.join(root, file))];
+}
+
+function readFolder(folder: string): { name: string; isDirectory(): boolean }[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

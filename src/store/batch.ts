@@ -1,0 +1,72 @@
+import { edgeTag, type StoredEdge, type StoredNode } from './facts.ts';
+import { int, type Parameters } from './store.ts';
+
+/** New facts, packed as `cypher/write/create.cypher` takes them. */
+export class Batch {
+  private readonly ids = new Set<string>();
+  private readonly shared = new Map<string, StoredNode['properties'][]>();
+  private readonly owned = new Map<string, StoredNode['properties'][]>();
+  private readonly edges: StoredEdge[] = [];
+
+  /** `elementOf` gives the element id of a node that is stored already. */
+  constructor(private readonly elementOf: (id: string) => string | undefined) {}
+
+  get size(): number {
+    return this.ids.size + this.edges.length;
+  }
+
+  /** Adds a node, unless the store or this batch has it. */
+  ensure({ labels, properties }: StoredNode, isShared: boolean): void {
+    if (this.ids.has(properties.id) || this.elementOf(properties.id) !== undefined) return;
+    this.ids.add(properties.id);
+    const groups = isShared ? this.shared : this.owned;
+    const rows = groups.get(labels);
+    const row = Array.isArray(properties.span)
+      ? { ...properties, span: properties.span.map((part) => int(part)) }
+      : properties;
+    if (rows) rows.push(row);
+    else groups.set(labels, [row]);
+  }
+
+  link(edge: StoredEdge): void {
+    this.edges.push(edge);
+  }
+
+  pack(datasetLabels: string[]): { sharedIds: string[]; parameters: Parameters } {
+    const places = new Map<string, number>();
+    const existing: string[] = [];
+    const locate = (id: string): void => {
+      if (this.ids.has(id) || places.has(id)) return;
+      const element = this.elementOf(id);
+      if (element === undefined) throw new Error(`An edge points at ${id}, which is no node.`);
+      places.set(id, existing.push(element) - 1);
+    };
+    for (const { source, target } of this.edges) {
+      locate(source);
+      locate(target);
+    }
+    const groups = [...this.shared, ...this.owned];
+    for (const [, rows] of groups) for (const { id } of rows) places.set(id, places.size);
+
+    // Edges that differ only in their ends travel as one list of numbers.
+    const edges = new Map<string, { type: string; properties: Parameters; ends: number[] }>();
+    for (const edge of this.edges) {
+      const tag = edgeTag(edge);
+      const group = edges.get(tag) ?? { type: edge.type, properties: propertiesOf(edge), ends: [] };
+      edges.set(tag, group);
+      group.ends.push(places.get(edge.source) as number, places.get(edge.target) as number);
+    }
+    const sharedIds = [...this.shared.values()].flatMap((rows) => rows.map(({ id }) => id));
+    const nodes = groups.map(([labels, rows]) => ({ labels: [...labels.split(':'), ...datasetLabels], rows }));
+    return {
+      sharedIds,
+      parameters: { existing, nodes, edges: [...edges.values()], sharedCount: int(sharedIds.length) },
+    };
+  }
+}
+
+function propertiesOf({ role, position, range, span }: StoredEdge): Parameters {
+  if (range)
+    return { line: int(range[0]), range: range.map((part) => int(part)), span: span?.map((part) => int(part)) };
+  return typeof position === 'number' ? { position: int(position) } : { role };
+}

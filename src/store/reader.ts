@@ -1,0 +1,212 @@
+import { fileIdentity, isBodyId, type NodeId, ownerId, unresolvedId } from '../graph/ids.ts';
+import type { EdgeType, GraphNode, NodeKind, Range, Role, Site } from '../graph/model.ts';
+import type { Dependent, Direction, GraphReader, Link, UnresolvedUse } from '../graph/reader.ts';
+import { type DatasetKey, projectLabel } from './catalog.ts';
+import { decodeLayout, decodeSites, type Sites } from './layout.ts';
+import { int, type Parameters, type Store, tooSlow } from './store.ts';
+
+type Nullable<T> = T | null;
+type PlaceRow = [parent: NodeId, range: Nullable<Range>, span: Nullable<Range>];
+type RevisionRow = [
+  detail: Nullable<string>,
+  signature: Nullable<string>,
+  doc: Nullable<string>,
+  exported: Nullable<boolean>,
+  hash: Nullable<string>,
+  span: Nullable<Range>,
+  sites: Nullable<string>,
+  layout: Nullable<string>,
+];
+/** What `cypher/parts/describe.cypher` gives. */
+type NodeRow =
+  | [id: NodeId]
+  | [
+      id: NodeId,
+      kind: NodeKind,
+      name: string,
+      fqn: string,
+      file: Nullable<string>,
+      library: Nullable<string>,
+      place: Nullable<PlaceRow>,
+      revision: Nullable<RevisionRow>,
+    ];
+
+interface Extras {
+  withSites?: boolean;
+  withLayout?: boolean;
+}
+
+/** Reads one snapshot from Neo4j. It lives for one request, and remembers what it has read. */
+export class StoreReader implements GraphReader {
+  private readonly known = new Map<NodeId, GraphNode>();
+  private readonly sites = new Map<NodeId, Sites>();
+  private readonly laidOut = new Set<NodeId>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly dataset: DatasetKey,
+    private readonly snapshot: number,
+    /** In milliseconds since the epoch. */
+    private readonly deadline: number,
+  ) {}
+
+  async nodes(ids: readonly NodeId[]): Promise<GraphNode[]> {
+    const missing = ids.filter((id) => !this.known.has(id));
+    const owners = missing
+      .filter(isBodyId)
+      .map(ownerId)
+      .filter((id) => !this.laidOut.has(id));
+    await Promise.all([
+      this.load(
+        missing.filter((id) => !isBodyId(id)),
+        {},
+      ),
+      this.load(owners, { withLayout: true }),
+    ]);
+    return ids.flatMap((id) => this.known.get(id) ?? []);
+  }
+
+  async named(names: readonly string[]): Promise<GraphNode[]> {
+    return this.described('read/named', { names });
+  }
+
+  async variablesNamed(names: readonly string[]): Promise<GraphNode[]> {
+    return this.described('read/variables-named', { names, label: projectLabel(this.dataset) });
+  }
+
+  async names(): Promise<string[]> {
+    return (await this.read<{ names: string[] }>('read/names'))[0]?.names ?? [];
+  }
+
+  async declarationsIn(ids: readonly NodeId[]): Promise<GraphNode[]> {
+    return ids.length === 0 ? [] : this.described('read/declarations-in', { ids });
+  }
+
+  async links(ids: readonly NodeId[], types: readonly EdgeType[], direction: Direction): Promise<Link[]> {
+    if (ids.length === 0) return [];
+    const starts = [...new Set(ids)];
+    const owners = new Map<NodeId, NodeId[]>();
+    for (const id of starts.filter(isBodyId))
+      (owners.get(ownerId(id)) ?? owners.set(ownerId(id), []).get(ownerId(id)))?.push(id);
+    const symbols = starts.filter((id) => !isBodyId(id));
+    const pattern = `[r:${types.map((type) => type.toUpperCase()).join('|')}]`;
+    // Sites are kept by the source of a use, which is the far end of an edge that comes in.
+    const needsSites = types.includes('uses');
+    const extras = { withSites: needsSites && direction === 'in' };
+    const [rows] = await Promise.all([
+      this.read<{ node: NodeRow; edges: [NodeId, string, number | null][] }>(
+        'read/links',
+        { ids: symbols, owners: [...owners], ...extras },
+        direction === 'in' ? `<-${pattern}-` : `-${pattern}->`,
+      ),
+      this.load(needsSites && direction === 'out' ? symbols.filter((id) => !this.sites.has(id)) : [], {
+        withSites: true,
+      }),
+    ]);
+    await this.nodes(rows.map(({ node }) => this.remember(node, extras)));
+    return rows.flatMap(({ node: [far], edges }) =>
+      edges.map(([near, stored, position]): Link => {
+        const [source, target] = direction === 'in' ? [far, near] : [near, far];
+        const type = stored.toLowerCase() as EdgeType;
+        return {
+          type,
+          source,
+          target,
+          node: this.known.get(far) as GraphNode,
+          position: position ?? undefined,
+          sites: type === 'uses' ? this.sitesOf(source, target) : undefined,
+        };
+      }),
+    );
+  }
+
+  unresolvedNamed(names: readonly string[]): Promise<UnresolvedUse[]> {
+    return this.unresolved('read/unresolved-named', [...new Set(names)].map(unresolvedId));
+  }
+
+  unresolvedFrom(ids: readonly NodeId[]): Promise<UnresolvedUse[]> {
+    return this.unresolved('read/unresolved-from', [...new Set(ids)]);
+  }
+
+  async dependencies(): Promise<Dependent[]> {
+    const rows = await this.read<Omit<Dependent, 'uses'> & { targets: NodeId[]; roles: Role[] }>('read/dependencies');
+    return rows.map(({ targets, roles, ...node }) => ({
+      ...node,
+      uses: targets.map((target, at) => ({ target, role: roles[at] as Role })),
+    }));
+  }
+
+  async text(file: string): Promise<string | undefined> {
+    return (await this.read<{ text: string | null }>('read/text', { id: fileIdentity(file).id }))[0]?.text ?? undefined;
+  }
+
+  private async unresolved(name: string, ids: NodeId[]): Promise<UnresolvedUse[]> {
+    const extras = { withSites: true };
+    const rows = await this.read<{ node: NodeRow; name: string }>(name, { ids, ...extras });
+    return rows.map((row) => {
+      const id = this.remember(row.node, extras);
+      return { node: this.known.get(id) as GraphNode, name: row.name, sites: this.sitesOf(id, unresolvedId(row.name)) };
+    });
+  }
+
+  private sitesOf(source: NodeId, target: NodeId): Site[] {
+    return decodeSites(this.known.get(source) as GraphNode, this.sites.get(source)?.[target]);
+  }
+
+  private async described(name: string, parameters: Parameters): Promise<GraphNode[]> {
+    return this.nodes(
+      (await this.read<{ node: NodeRow }>(name, parameters)).map(({ node }) => this.remember(node, {})),
+    );
+  }
+
+  private async load(ids: NodeId[], extras: Extras): Promise<void> {
+    if (ids.length === 0) return;
+    for (const { node } of await this.read<{ node: NodeRow }>('read/nodes', { ids: [...new Set(ids)], ...extras }))
+      this.remember(node, extras);
+  }
+
+  private remember(row: NodeRow, { withSites, withLayout }: Extras): NodeId {
+    if (row.length === 1) return row[0];
+    const [id, kind, name, fqn, file, library, place, revision] = row;
+    const [detail, signature, doc, exported, hash, extent, sites, layout] = revision ?? [];
+    const optional = {
+      package: library,
+      parent: place?.[0],
+      range: place?.[1],
+      span: place?.[2] ?? extent,
+      detail,
+      signature,
+      doc,
+      exported,
+      hash,
+    };
+    const node: GraphNode = this.known.get(id) ?? {
+      id,
+      kind,
+      name,
+      fqn,
+      file,
+      ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== null)),
+    };
+    this.known.set(id, node);
+    if (withSites && !this.sites.has(id)) this.sites.set(id, JSON.parse(sites ?? '{}'));
+    if (withLayout) {
+      this.laidOut.add(id);
+      for (const inner of decodeLayout(node, layout ?? '[]')) this.known.set(inner.id, inner);
+    }
+    return id;
+  }
+
+  private read<Row>(name: string, parameters: Parameters = {}, edge?: string): Promise<Row[]> {
+    const timeoutMs = this.deadline - Date.now();
+    if (timeoutMs <= 0) return Promise.reject(tooSlow());
+    const all = {
+      scope: this.dataset.scope,
+      snapshot: int(this.snapshot),
+      withSites: false,
+      withLayout: false,
+      ...parameters,
+    };
+    return this.store.read<Row>(name, all, { edge, timeoutMs });
+  }
+}

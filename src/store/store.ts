@@ -1,0 +1,141 @@
+import neo4j, { type Driver, type Integer, Neo4jError } from 'neo4j-driver';
+import { LodeError } from '../base/errors.ts';
+import type { Connection } from '../database/connection.ts';
+import { statement, statementsIn } from './statements.ts';
+
+/** Raised with any change to what is stored that an older release could not read. */
+export const FORMAT_VERSION = 1;
+
+export type Parameters = Record<string, unknown>;
+export type Run = <Row>(name: string, parameters?: Parameters) => Promise<Row[]>;
+
+/** A JavaScript number would be stored as a float. */
+export const int: (value: number) => Integer = neo4j.int;
+
+/** The connection to Neo4j. It runs the statements in `cypher/`, and words the driver's failures for users. */
+export class Store {
+  readonly driver: Driver;
+  readonly database: string;
+  private prepared: Promise<void> | undefined;
+
+  constructor(private readonly connection: Connection) {
+    this.database = connection.database;
+    try {
+      this.driver = neo4j.driver(connection.uri, neo4j.auth.basic(connection.username, connection.password), {
+        telemetryDisabled: true,
+        disableLosslessIntegers: true,
+        notificationFilter: { minimumSeverityLevel: 'OFF' },
+        connectionTimeout: 5000,
+        maxTransactionRetryTime: 5000,
+        fetchSize: -1,
+      });
+    } catch (error) {
+      throw new LodeError(
+        'BAD_INPUT',
+        `NEO4J_URI is not a Neo4j address, such as bolt://localhost:7687: ${(error as Error).message}`,
+      );
+    }
+  }
+
+  /** Sets a new database up, and refuses one that a newer release has written. */
+  prepare(): Promise<void> {
+    this.prepared ??= this.setUp().catch((error) => {
+      this.prepared = undefined;
+      throw error;
+    });
+    return this.prepared;
+  }
+
+  async read<Row>(
+    name: string,
+    parameters: Parameters = {},
+    options: { edge?: string; timeoutMs?: number } = {},
+  ): Promise<Row[]> {
+    const session = this.driver.session({
+      database: this.database,
+      defaultAccessMode: 'READ',
+      bookmarkManager: this.driver.executeQueryBookmarkManager,
+    });
+    try {
+      const { records } = await session.run(statement(name, options.edge), parameters, { timeout: options.timeoutMs });
+      return records.map((record) => record.toObject() as Row);
+    } catch (error) {
+      throw this.explain(error);
+    } finally {
+      await session.close();
+    }
+  }
+
+  /** Runs `work` as one transaction, and again if Neo4j reports a passing fault such as a deadlock. */
+  async write<T>(work: (run: Run) => Promise<T>): Promise<T> {
+    const session = this.driver.session({
+      database: this.database,
+      bookmarkManager: this.driver.executeQueryBookmarkManager,
+    });
+    try {
+      return await session.executeWrite((transaction) =>
+        work(async <Row>(name: string, parameters?: Parameters) => {
+          const { records } = await transaction.run(statement(name), parameters);
+          return records.map((record) => record.toObject() as Row);
+        }),
+      );
+    } catch (error) {
+      throw this.explain(error);
+    } finally {
+      await session.close();
+    }
+  }
+
+  /** The failures that a user can mend become LodeErrors. The rest go on to the log. */
+  explain(error: unknown): unknown {
+    if (!(error instanceof Neo4jError)) return error;
+    const { uri, database } = this.connection;
+    if (/TransactionTimedOut|LockClientStopped/.test(error.code)) return tooSlow();
+    if (/ServiceUnavailable|SessionExpired|DatabaseUnavailable|Terminated/.test(error.code)) {
+      return new LodeError(
+        'UNAVAILABLE',
+        `Neo4j at ${uri} is out of reach. If NEO4J_URI is set, check it and start that server; otherwise try again.`,
+      );
+    }
+    if (error.code.includes('.Security.')) {
+      return new LodeError(
+        'UNAVAILABLE',
+        `Neo4j at ${uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD, then run \`lode stop\`.`,
+      );
+    }
+    if (error.code.endsWith('DatabaseNotFound')) {
+      return new LodeError(
+        'UNAVAILABLE',
+        `Neo4j at ${uri} has no database "${database}". Check NEO4J_DATABASE, then run \`lode stop\`.`,
+      );
+    }
+    return error;
+  }
+
+  close(): Promise<void> {
+    return this.driver.close();
+  }
+
+  private async setUp(): Promise<void> {
+    const [found] = await this.read<{ format: number }>('catalog/format');
+    if (found && found.format > FORMAT_VERSION) {
+      throw new LodeError(
+        'REFUSED',
+        `The database has format ${found.format}, and this Lodegraph reads up to ${FORMAT_VERSION}. Upgrade Lodegraph.`,
+      );
+    }
+    if (found) return;
+    for (const name of statementsIn('schema')) {
+      await this.write((run) => run(name)).catch((error) => {
+        // Another service is setting up the same database.
+        if (!(error instanceof Neo4jError && error.code.includes('AlreadyExists'))) throw error;
+      });
+    }
+    await this.read('catalog/await-indexes');
+    await this.write((run) => run('catalog/set-format', { format: int(FORMAT_VERSION) }));
+  }
+}
+
+export function tooSlow(): LodeError {
+  return new LodeError('TIMEOUT', 'The query ran out of time. Ask for less depth or fewer fields.');
+}
