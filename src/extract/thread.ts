@@ -44,6 +44,8 @@ export async function extractInThread(
   const worker = new Worker(ENTRY, {
     workerData: { tree, known, room } satisfies WorkerInput,
     execArgv: [],
+    // The compiler is a Go program. It collects garbage seldom while it is small, and more as it nears the limit.
+    env: { GOGC: '400', GOMEMLIMIT: '1800MiB', ...process.env },
     // The walk recurses, and generated code nests thousands deep.
     resourceLimits: { stackSizeMb: 64, maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 4096 },
   });

@@ -35,3 +35,5 @@ for (let next = files.next(); ; next = files.next()) {
     break;
   }
 }
+// Only this thread can collect the compiler's exit status, without which it would stay in the process table.
+setTimeout(() => {}, 2000);

@@ -2,47 +2,17 @@ import * as ts from 'typescript/ast';
 import type { APIRequestGenerator, Symbol as TsSymbol } from 'typescript/sync';
 import type { Outline } from './outline.ts';
 import type { CheckedProgram } from './program.ts';
-import { indexOf, isLiteralKey, loadedSpecifier, nameText } from './syntax.ts';
+import { type Survey, surveyNames } from './survey.ts';
+import { isMemberName, nameText } from './syntax.ts';
 import { type Declared, type Meaning, NOTHING, ownGlobal, type Target, type Targets } from './targets.ts';
 
 const K = ts.SyntaxKind;
 const BUILT_IN = new Set(['undefined', 'arguments', 'globalThis', 'require', 'module', 'exports', 'const']);
 
-/** The syntax that can declare a name for what it holds. */
-const SCOPES = new Set([
-  K.Block,
-  K.ModuleBlock,
-  K.CaseBlock,
-  K.CatchClause,
-  K.ForStatement,
-  K.ForInStatement,
-  K.ForOfStatement,
-  K.EnumDeclaration,
-  K.FunctionDeclaration,
-  K.FunctionExpression,
-  K.ArrowFunction,
-  K.MethodDeclaration,
-  K.Constructor,
-  K.GetAccessor,
-  K.SetAccessor,
-  K.MethodSignature,
-  K.CallSignature,
-  K.ConstructSignature,
-  K.IndexSignature,
-  K.FunctionType,
-  K.ConstructorType,
-  K.ClassDeclaration,
-  K.ClassExpression,
-  K.InterfaceDeclaration,
-  K.TypeAliasDeclaration,
-  K.ConditionalType,
-  K.MappedType,
-]);
-
 /** What each name in one file refers to. The checker is asked about the whole file in a few trips. */
 export class Names {
   private readonly symbols = new Map<ts.Node, TsSymbol | undefined>();
-  private readonly typeParameterUses = new Set<ts.Node>();
+  private readonly plain: Survey['plain'];
   private readonly bindings = new Map<ts.Node, Target>();
   private readonly globals = new Map<string, Declared>();
 
@@ -57,7 +27,9 @@ export class Names {
         parent === outline.file.id && kind !== 'Interface' && kind !== 'Method' && detail !== 'namespace';
       for (const node of outline.nodes.filter(isGlobal)) this.globals.set(node.name, node);
     }
-    this.prefetch(source);
+    const survey = surveyNames(source, outline);
+    this.plain = survey.plain;
+    this.prefetch(survey);
   }
 
   symbolAt(name: ts.Node): TsSymbol | undefined {
@@ -66,7 +38,8 @@ export class Names {
   }
 
   targetOf(name: ts.Node, meaning: Meaning): Target {
-    if (this.typeParameterUses.has(name)) return NOTHING;
+    const plain = this.plain.get(name);
+    if (plain) return plain;
     const symbol = this.symbolAt(name);
     const isLexical = name.kind === K.Identifier && !isMemberName(name);
     if (symbol && (symbol.declarations.length > 0 || !isLexical)) {
@@ -82,63 +55,12 @@ export class Names {
     return this.bindings.get(element) ?? NOTHING;
   }
 
-  private prefetch(source: ts.SourceFile): void {
+  private prefetch({ questions, shorthands, patterns }: Survey): void {
     const { checker } = this.program;
-    const asked: ts.Node[] = [];
-    const lexical: { node: ts.Identifier; scope: number; module: number }[] = [];
-    const declaredInside = new Set<string>();
-    const shorthands: ts.ShorthandPropertyAssignment[] = [];
-    const patterns: ts.ObjectBindingPattern[] = [];
-    const typeParameters: string[] = [];
-
-    const visit = (node: ts.Node, scope: number, module: number): void => {
-      const { kind, parent } = node;
-      if (kind === K.Identifier || kind === K.PrivateIdentifier) {
-        if (isMemberName(node) || parent.kind === K.ImportSpecifier || parent.kind === K.ExportSpecifier)
-          asked.push(node);
-        else if ((parent as { name?: ts.Node }).name === node) {
-          if (ts.isShorthandPropertyAssignment(parent)) shorthands.push(parent);
-          else if (scope !== 0) declaredInside.add(nameText(node));
-        } else if (parent.kind === K.TypeReference && typeParameters.includes(nameText(node)))
-          this.typeParameterUses.add(node);
-        else if (parent.kind === K.ImportType || parent.kind === K.BindingElement) asked.push(node);
-        else lexical.push({ node: node as ts.Identifier, scope, module });
-        return;
-      }
-      if (
-        isLiteralKey(node) &&
-        (parent.kind === K.ElementAccessExpression ||
-          parent.kind === K.ImportDeclaration ||
-          parent.kind === K.ExportDeclaration ||
-          loadedSpecifier(parent) === node)
-      )
-        asked.push(node);
-      else if (ts.isObjectBindingPattern(node)) patterns.push(node);
-      if (!SCOPES.has(kind)) {
-        node.forEachChild((child) => visit(child, scope, module));
-        return;
-      }
-      const outer = typeParameters.length;
-      for (const { name } of (node as ts.FunctionDeclaration).typeParameters ?? []) typeParameters.push(name.text);
-      const index = indexOf(node);
-      node.forEachChild((child) =>
-        visit(child, index, kind === K.ModuleBlock || kind === K.EnumDeclaration ? index : module),
-      );
-      typeParameters.length = outer;
-    };
-    visit(source, 0, 0);
-
-    // Uses of one name in one scope mean the same, as do all uses of a name that no inner scope declares.
-    const askedAt = new Map<string, number>();
-    const places = lexical.map(({ node, scope, module }) => {
-      const { text } = node;
-      const key = `${declaredInside.has(text) ? scope : module} ${position(node)} ${text}`;
-      if (!askedAt.has(key)) askedAt.set(key, asked.push(node) - 1);
-      return askedAt.get(key) as number;
+    const found = questions.length > 0 ? checker.getSymbolAtLocation(questions.map(([first]) => first)) : [];
+    questions.forEach((names, at) => {
+      for (const name of names) this.symbols.set(name, found[at]);
     });
-    const found = asked.length > 0 ? checker.getSymbolAtLocation(asked) : [];
-    for (const [at, node] of asked.entries()) this.symbols.set(node, found[at]);
-    for (const [at, { node }] of lexical.entries()) this.symbols.set(node, found[places[at] as number]);
     const values = this.program.batch(shorthands.map((node) => checker.getShorthandAssignmentValueSymbol.gen(node)));
     for (const [at, { name }] of shorthands.entries()) this.symbols.set(name, values[at]);
     this.targets.prefetch([...found, ...values]);
@@ -158,37 +80,5 @@ export class Names {
         }),
       ),
     );
-  }
-}
-
-function isMemberName(name: ts.Node): boolean {
-  const { parent } = name;
-  return (
-    (ts.isPropertyAccessExpression(parent) && parent.name === name) ||
-    (ts.isQualifiedName(parent) && parent.right === name)
-  );
-}
-
-/** Tells apart the places where the checker looks a name up differently. */
-function position(name: ts.Node): string {
-  let whole = name;
-  while (whole.parent.kind === K.QualifiedName) whole = whole.parent;
-  const { kind } = whole.parent;
-  if (whole !== name) return `qualifier${kind}`;
-  switch (kind) {
-    case K.TypeReference:
-    case K.TypePredicate:
-    case K.ExportAssignment:
-    case K.ImportEqualsDeclaration:
-    case K.ExpressionWithTypeArguments:
-    case K.JsxOpeningElement:
-    case K.JsxSelfClosingElement:
-    case K.JsxClosingElement:
-    case K.LabeledStatement:
-    case K.BreakStatement:
-    case K.ContinueStatement:
-      return String(kind);
-    default:
-      return 'value';
   }
 }

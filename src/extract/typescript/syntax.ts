@@ -125,3 +125,9 @@ export function excerpt(text: string, start: number, end: number, limit: number)
     .trim();
   return (flat.length > limit || end > start + 4 * limit ? `${flat.slice(0, limit - 1)}…` : flat).toWellFormed();
 }
+
+/** Whether a name follows a dot. */
+export function isMemberName(name: ts.Node): boolean {
+  const { parent } = name;
+  return (parent.kind === K.PropertyAccessExpression || parent.kind === K.QualifiedName) && parent.pos !== name.pos;
+}
