@@ -1,6 +1,7 @@
 // Creates one batch of facts, valid from $next. Edges name their ends by place in one list: the nodes in $existing,
-// then the new ones in order. That spares an index lookup for each end. Returns the element ids of the first
-// $sharedCount new nodes, which later batches may point at.
+// then the new ones in order. That spares an index lookup for each end. With $reportElements it returns the new
+// nodes' element ids. The plan does not depend on what is stored, so a growing store does not have it made again.
+CYPHER replan=skip
 CALL () {
   UNWIND $existing AS element
   MATCH (n) WHERE elementId(n) = element
@@ -14,13 +15,14 @@ CALL () {
   SET n += row
   RETURN collect(n) AS created
 }
-CALL (existing, created) {
-  WITH existing + created AS nodes
+WITH created, existing + created AS nodes
+CALL (nodes) {
   UNWIND $edges AS group
   WITH nodes, group.type AS type, group.properties AS properties, group.ends AS ends
   UNWIND range(0, size(ends) - 1, 2) AS at
   WITH nodes[toInteger(ends[at])] AS source, nodes[toInteger(ends[at + 1])] AS target, type, properties
   CREATE (source)-[r:$(type) {scope: $scope, validFrom: $next, validTo: $open}]->(target)
+  WITH r, properties WHERE properties IS NOT NULL
   SET r += properties
 }
-RETURN [n IN created[..$sharedCount] | elementId(n)] AS elements
+RETURN CASE WHEN $reportElements THEN [n IN created | elementId(n)] END AS elements

@@ -6,10 +6,12 @@ import type { Draft } from '../store/draft.ts';
 /** Neighbouring files go in one statement, so that most edges find both ends in it. */
 const BATCH_NODES = 5000;
 const REMOVALS_PER_BATCH = 50;
+/** Commits take turns at the lease and are half of a batch's time, so a third would only wait. */
+const CONCURRENT_BATCHES = 2;
 
 /** Queues changed files for a draft in batches, which load while extraction goes on. */
 export class Loader {
-  private readonly queue = new PQueue({ concurrency: 1 });
+  private readonly queue = new PQueue({ concurrency: CONCURRENT_BATCHES });
   private batch: ExtractedFile[] = [];
   private nodes = 0;
   private failure: { error: unknown } | undefined;
@@ -23,16 +25,15 @@ export class Loader {
   async add(file: ExtractedFile): Promise<void> {
     this.batch.push(file);
     this.nodes += file.nodes;
-    if (this.nodes >= BATCH_NODES) this.flush();
-    await this.queue.onSizeLessThan(2);
-    if (this.failure) throw this.failure.error;
+    if (this.nodes >= BATCH_NODES) await this.flush();
   }
 
   /** Loads what is left, ends the files that are gone, and waits for all of it. */
   async finish(removed: readonly string[]): Promise<void> {
-    this.flush();
-    for (let at = 0; at < removed.length; at += REMOVALS_PER_BATCH)
-      this.enqueue(() => this.draft.write([], removed.slice(at, at + REMOVALS_PER_BATCH)));
+    await this.flush();
+    for (let at = 0; at < removed.length; at += REMOVALS_PER_BATCH) {
+      await this.enqueue([], removed.slice(at, at + REMOVALS_PER_BATCH));
+    }
     await this.queue.onIdle();
     if (this.failure) throw this.failure.error;
   }
@@ -43,22 +44,25 @@ export class Loader {
     await this.queue.onIdle();
   }
 
-  private flush(): void {
-    const files = this.batch;
+  private async flush(): Promise<void> {
+    const graphs = this.batch.map(({ json }) => JSON.parse(json as string) as FileGraph);
     [this.batch, this.nodes] = [[], 0];
-    if (files.length === 0) return;
-    this.enqueue(async () => {
-      await this.draft.write(files.map(({ json }) => JSON.parse(json as string) as FileGraph));
-      this.onLoaded(files.length);
-    });
+    await this.enqueue(graphs, []);
   }
 
-  private enqueue(write: () => Promise<void>): void {
-    void this.queue.add(async () => {
-      if (this.failure) return;
-      await write().catch((error) => {
-        this.failure = { error };
-      });
-    });
+  private async enqueue(graphs: FileGraph[], removed: string[]): Promise<void> {
+    const files = graphs.length;
+    const write = await this.draft.prepare(graphs, removed);
+    await this.queue.onSizeLessThan(1);
+    if (this.failure) throw this.failure.error;
+    // The failure is noted inside the task, so that it is known by the time that the queue is idle.
+    void this.queue.add(() =>
+      write().then(
+        () => this.onLoaded(files),
+        (error) => {
+          this.failure ??= { error };
+        },
+      ),
+    );
   }
 }

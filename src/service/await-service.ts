@@ -78,7 +78,8 @@ function launch(home: string, log: string, env: NodeJS.ProcessEnv): ChildProcess
     LODE_JAVA: env.LODE_JAVA && path.resolve(env.LODE_JAVA),
   };
   const output = fs.openSync(log, 'a', 0o600);
-  const child = spawn(process.execPath, [ENTRY], {
+  // Loading a graph makes many short-lived objects, and a larger nursery lets them die there.
+  const child = spawn(process.execPath, ['--max-semi-space-size=64', ENTRY], {
     cwd: home,
     env: { ...env, ...paths },
     detached: true,

@@ -4,8 +4,7 @@ import { int, type Parameters } from './store.ts';
 /** New facts, packed as `cypher/write/create.cypher` takes them. */
 export class Batch {
   private readonly ids = new Set<string>();
-  private readonly shared = new Map<string, StoredNode['properties'][]>();
-  private readonly owned = new Map<string, StoredNode['properties'][]>();
+  private readonly groups = new Map<string, StoredNode['properties'][]>();
   private readonly edges: StoredEdge[] = [];
 
   /** `elementOf` gives the element id of a node that is stored already. */
@@ -16,23 +15,27 @@ export class Batch {
   }
 
   /** Adds a node, unless the store or this batch has it. */
-  ensure({ labels, properties }: StoredNode, isShared: boolean): void {
+  ensure({ labels, properties }: StoredNode): void {
     if (this.ids.has(properties.id) || this.elementOf(properties.id) !== undefined) return;
     this.ids.add(properties.id);
-    const groups = isShared ? this.shared : this.owned;
-    const rows = groups.get(labels);
+    const rows = this.groups.get(labels);
     const row = Array.isArray(properties.span)
       ? { ...properties, span: properties.span.map((part) => int(part)) }
       : properties;
     if (rows) rows.push(row);
-    else groups.set(labels, [row]);
+    else this.groups.set(labels, [row]);
   }
 
   link(edge: StoredEdge): void {
     this.edges.push(edge);
   }
 
-  pack(datasetLabels: string[]): { sharedIds: string[]; parameters: Parameters } {
+  /** The ids of the new nodes, in the order in which they are created. */
+  createdIds(): string[] {
+    return [...this.groups.values()].flatMap((rows) => rows.map(({ id }) => id));
+  }
+
+  pack(datasetLabels: string[]): Parameters {
     const places = new Map<string, number>();
     const existing: string[] = [];
     const locate = (id: string): void => {
@@ -45,28 +48,30 @@ export class Batch {
       locate(source);
       locate(target);
     }
-    const groups = [...this.shared, ...this.owned];
-    for (const [, rows] of groups) for (const { id } of rows) places.set(id, places.size);
+    for (const id of this.createdIds()) places.set(id, places.size);
 
     // Edges that differ only in their ends travel as one list of numbers.
-    const edges = new Map<string, { type: string; properties: Parameters; ends: number[] }>();
+    const edges = new Map<string, { type: string; properties?: Parameters; ends: number[] }>();
     for (const edge of this.edges) {
       const tag = edgeTag(edge);
-      const group = edges.get(tag) ?? { type: edge.type, properties: propertiesOf(edge), ends: [] };
-      edges.set(tag, group);
+      let group = edges.get(tag);
+      if (!group) {
+        group = { type: edge.type, properties: propertiesOf(edge), ends: [] };
+        edges.set(tag, group);
+      }
       group.ends.push(places.get(edge.source) as number, places.get(edge.target) as number);
     }
-    const sharedIds = [...this.shared.values()].flatMap((rows) => rows.map(({ id }) => id));
-    const nodes = groups.map(([labels, rows]) => ({ labels: [...labels.split(':'), ...datasetLabels], rows }));
-    return {
-      sharedIds,
-      parameters: { existing, nodes, edges: [...edges.values()], sharedCount: int(sharedIds.length) },
-    };
+    const nodes = [...this.groups].map(([labels, rows]) => ({
+      labels: [...labels.split(':'), ...datasetLabels],
+      rows,
+    }));
+    return { existing, nodes, edges: [...edges.values()] };
   }
 }
 
-function propertiesOf({ role, position, range, span }: StoredEdge): Parameters {
+function propertiesOf({ role, position, range, span }: StoredEdge): Parameters | undefined {
   if (range)
     return { line: int(range[0]), range: range.map((part) => int(part)), span: span?.map((part) => int(part)) };
-  return typeof position === 'number' ? { position: int(position) } : { role };
+  if (typeof position === 'number') return { position: int(position) };
+  return role ? { role } : undefined;
 }

@@ -42,8 +42,11 @@ export class Draft {
 
   constructor(private readonly lease: Lease) {}
 
-  /** Writes how these files differ from the head, and ends the `removed` ones. One call at a time. */
-  async write(graphs: readonly FileGraph[], removed: readonly string[] = []): Promise<void> {
+  /**
+   * Finds how these files differ from the head, with the `removed` ones gone, and creates the nodes that other files
+   * can point at. That goes one call at a time. The function that it returns writes the rest, and can run beside others.
+   */
+  async prepare(graphs: readonly FileGraph[], removed: readonly string[] = []): Promise<() => Promise<void>> {
     const stored = await this.storedFacts([...graphs.map(({ path }) => path), ...removed]);
     const files = graphs.map(factsOf);
     const nodes = new Map(stored.map(([id, element]) => [id, element]));
@@ -56,19 +59,19 @@ export class Draft {
     const mentioned = files.flatMap((file) => file.targets.map(({ properties }) => properties.id));
     await this.findShared(mentioned.filter((id) => !nodes.has(id)));
 
-    const batch = new Batch((id) => nodes.get(id) ?? this.shared.get(id));
+    const elementOf = (id: string): string | undefined => nodes.get(id) ?? this.shared.get(id);
+    const [first, rest] = [new Batch(elementOf), new Batch(elementOf)];
     const ended = new Map(nodes);
     for (const file of files) {
       for (const node of file.nodes) ended.delete(node.properties.id);
-      for (const node of [...file.nodes, ...file.targets]) batch.ensure(node, isShared(node));
-      for (const edge of file.edges) if (edges.size === 0 || !edges.delete(edgeKey(edge))) batch.link(edge);
+      for (const node of [...file.nodes, ...file.targets]) (isShared(node) ? first : rest).ensure(node);
+      for (const edge of file.edges) if (edges.size === 0 || !edges.delete(edgeKey(edge))) rest.link(edge);
     }
     for (const { target } of edges.values()) if (!nodes.has(target)) this.abandoned.add(target);
-    await this.commit(
-      batch,
-      [...ended.values()],
-      [...edges.values()].map(({ element }) => element),
-    );
+    const elements = await this.commit(first, { reportElements: true });
+    for (const [at, id] of first.createdIds().entries()) this.shared.set(id, elements[at] as string);
+    const ends = { nodes: [...ended.values()], edges: [...edges.values()].map(({ element }) => element) };
+    return async () => void (await this.commit(rest, ends));
   }
 
   /** Makes the draft the head, in one transaction. */
@@ -107,17 +110,25 @@ export class Draft {
     await this.lease.write(false, (run) => run('write/record-check', checkParameters(checked)));
   }
 
-  private async commit(batch: Batch, nodes: string[], edges: string[]): Promise<void> {
-    if (batch.size + nodes.length + edges.length === 0) return;
+  /** Creates a batch, and ends the `nodes` and `edges` with these element ids. */
+  private async commit(
+    batch: Batch,
+    {
+      nodes = [],
+      edges = [],
+      reportElements = false,
+    }: { nodes?: string[]; edges?: string[]; reportElements?: boolean },
+  ): Promise<string[]> {
+    if (batch.size + nodes.length + edges.length === 0) return [];
     const next = int(this.lease.head + 1);
-    const { sharedIds, parameters } = batch.pack(labelsOf(this.lease.dataset));
+    const parameters = { ...batch.pack(labelsOf(this.lease.dataset)), reportElements, next, open: int(OPEN) };
     const [row] = await this.lease.write(true, async (run) => {
       if (nodes.length + edges.length > 0) await run('write/close', { nodes, edges, next });
-      return run<{ elements: string[] }>('write/create', { ...parameters, next, open: int(OPEN) });
+      return run<{ elements: string[] | null }>('write/create', parameters);
     });
-    for (const [at, id] of sharedIds.entries()) this.shared.set(id, row?.elements[at] as string);
     this.written += batch.size;
     this.closed += nodes.length + edges.length;
+    return row?.elements ?? [];
   }
 
   private async storedFacts(paths: string[]): Promise<NodeRow[]> {

@@ -1,5 +1,7 @@
 import { digest, isBodyId, type NodeId, unresolvedId } from '../graph/ids.ts';
 import {
+  EDGE_TYPES,
+  type EdgeType,
   type FileGraph,
   type Identity,
   type NodeFact,
@@ -12,6 +14,11 @@ import { encodeLayout, encodeSites, type Sites } from './layout.ts';
 
 /** The `validTo` of a fact that still holds. A vector filter cannot test for null. */
 export const OPEN = 2 ** 31 - 1;
+
+const STORED_TYPES = Object.fromEntries(EDGE_TYPES.map((type) => [type, type.toUpperCase()])) as Record<
+  EdgeType,
+  string
+>;
 
 /** A node as it is stored. Nothing in it changes while its id lives, so edges into it survive edits. */
 export interface StoredNode {
@@ -63,7 +70,7 @@ export function factsOf(graph: FileGraph): FileFacts {
   }
   for (const { type, source, target, position, sites } of graph.edges) {
     if (sites) addUse('USES', source, target, sites);
-    else facts.edges.push({ type: type.toUpperCase(), source, target, position });
+    else facts.edges.push({ type: STORED_TYPES[type], source, target, position });
   }
   for (const { source, name, sites } of graph.unresolved) {
     const id = unresolvedId(name);
@@ -93,7 +100,8 @@ export function factsOf(graph: FileGraph): FileFacts {
 
 /** What makes two edges with the same ends different facts. */
 export function edgeTag({ type, role, position, range, span }: StoredEdge): string {
-  return range ? `${type} ${range} ${span ?? ''}` : `${type} ${role ?? position ?? ''}`;
+  const difference = range ? `${range} ${span ?? ''}` : (role ?? position ?? undefined);
+  return difference === undefined ? type : `${type} ${difference}`;
 }
 
 /** Whether the nodes of other files can point at it. */
