@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import DataLoader from 'dataloader';
 import { type GraphQLDirective, type GraphQLResolveInfo, getDirectiveValues } from 'graphql';
 import { LodeError } from '../base/errors.ts';
@@ -123,15 +124,17 @@ export class Operation {
     const { store, monitors } = this.services;
     const dataset = await selectDataset(store, choice);
     const snapshot = await selectSnapshot(store, dataset, choice.at);
-    const { freshness, gaps } = await monitors.freshness(dataset, snapshot);
+    // It starts once the first read is on its way, and a failure is met by whichever field asks for `meta`.
+    const check = nextTurn().then(() => monitors.freshness(dataset, snapshot));
+    check.catch(() => {});
     const reader = new StoreReader(store, dataset, snapshot.number, this.deadline);
     return new Scoped(dataset, snapshot, {
       reader,
       project: dataset.project,
       dataset: dataset.name,
       snapshot: snapshot.number,
-      freshness,
-      gaps: [...gaps, ...snapshot.gaps],
+      check,
+      gaps: snapshot.gaps,
       packages: snapshot.packages,
     });
   }

@@ -31,7 +31,7 @@ export const resolvers = {
     meta: inView(async (view) => metaOf(view, 'declarations')),
     resolve: inView(async (view, query: SymbolQuery & Paging) => ({
       ...pageOf(await findSymbols(view, query), query),
-      meta: metaOf(view, 'references'),
+      meta: await metaOf(view, 'references'),
     })),
     callers: inView(callers),
     dependencies: inView((view, query: Parameters<typeof dependencyTree>[2]) => dependencyTree(view, 'out', query)),

@@ -4,7 +4,7 @@ import type { Gap } from '../graph/gaps.ts';
 import type { Progress } from '../ingest/indexer.ts';
 import { type Claim, claimScope, findScope, type Scope } from '../scope/scope.ts';
 import { Client, type GlobalOptions } from './client.ts';
-import { bold, counted, gapLines, print, progress, quoted, safe, warn } from './output.ts';
+import { bold, counted, gapLines, print, programName, progress, quoted, safe, warn } from './output.ts';
 import { addresses } from './service.ts';
 import { SNAPSHOT, type SnapshotJson, withoutNulls } from './shapes.ts';
 
@@ -64,10 +64,7 @@ export async function index(folder: string | undefined, options: GlobalOptions):
         : []),
       ...gapLines(gaps),
       '',
-      // `npm start` runs this before `lode` is on the PATH.
-      ...(example
-        ? [`${bold('Try')}            ${process.env.LODE_COMMAND ?? 'lode'} callers ${quoted(example)}${flags}`]
-        : []),
+      ...(example ? [`${bold('Try')}            ${programName()} callers ${quoted(example)}${flags}`] : []),
       ...addresses(client.service.url, client.service.browserUrl),
     ];
   });

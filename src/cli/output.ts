@@ -127,3 +127,8 @@ export function moreLine(
 export function quoted(word: string): string {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${safe(word).replaceAll("'", "'\\''")}'`;
 }
+
+/** How to run this program again. `npm start` sets LODE_PROGRAM, as `lode` is then not on the PATH. */
+export function programName(): string {
+  return process.env.LODE_PROGRAM ? `node ${quoted(process.env.LODE_PROGRAM)}` : 'lode';
+}

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { LodeError } from '../base/errors.ts';
 import type { Gap } from '../graph/gaps.ts';
-import type { Freshness } from '../query/view.ts';
+import type { SourceCheck } from '../query/view.ts';
 import { sourceKey } from '../scope/scope.ts';
 import { changedFiles, SourceMonitor } from '../source/changes.ts';
 import { type Dataset, readInputs, type Snapshot } from '../store/catalog.ts';
@@ -26,7 +26,7 @@ export class Monitors {
   }
 
   /** A folder on this machine is checked on every query, so an answer just after an edit is never fresh. */
-  async freshness(dataset: Dataset, snapshot: Snapshot): Promise<{ freshness: Freshness; gaps: Gap[] }> {
+  async freshness(dataset: Dataset, snapshot: Snapshot): Promise<SourceCheck> {
     if (snapshot.number !== dataset.head?.number) return { freshness: 'STALE', gaps: [] };
     if (dataset.sourceKey !== sourceKey(dataset.root)) {
       const age = Date.now() - (dataset.checkedAt ?? snapshot.time);

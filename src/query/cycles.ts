@@ -68,6 +68,6 @@ export async function cycles(view: View, query: CycleQuery): Promise<Page<Cycle>
     .sort((a, b) => b.members.length - a.members.length || compareText(a.members[0] as string, b.members[0] as string));
   // An import that failed is an edge that may be missing.
   const failedImports = view.gaps.some(({ code }) => code === 'unresolved_import');
-  const meta = metaOf(view, 'references');
+  const meta = await metaOf(view, 'references');
   return { ...pageOf(found, query), meta: { ...meta, complete: meta.complete && !failedImports } };
 }

@@ -47,7 +47,7 @@ export async function findSymbols(view: View, query: SymbolQuery): Promise<Graph
   throw new LodeError('NOT_FOUND', 'Symbol not found', {
     query: query.symbol,
     suggestions,
-    meta: metaOf(view, 'declarations'),
+    meta: await metaOf(view, 'declarations'),
   });
 }
 

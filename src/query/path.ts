@@ -75,7 +75,7 @@ export async function shortestPath(
   for (let step = end && reached.get(end.id)?.step; step; step = reached.get(step.from.id)?.step) steps.push(step);
   // A chain that was found stands, whatever is unknown. "No chain" is only as sure as the references on the way.
   const meta = end
-    ? metaOf(view, { files: new Set() })
-    : metaOf(view, 'references', await reader.unresolvedFrom([...reached.keys()]));
+    ? await metaOf(view, { files: new Set() })
+    : await metaOf(view, 'references', await reader.unresolvedFrom([...reached.keys()]));
   return { from, to, found: end !== undefined, ...pageOf(steps.reverse(), query), meta };
 }

@@ -27,6 +27,6 @@ export async function sourceOf(view: View, query: SymbolQuery): Promise<Source> 
     text: new Lines(text).slice(span),
     startLine: span[0],
     startColumn: span[1],
-    meta: metaOf(view, { files: new Set([file]) }),
+    meta: await metaOf(view, { files: new Set([file]) }),
   };
 }

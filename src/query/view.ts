@@ -10,10 +10,17 @@ export interface View {
   project: string;
   dataset: string;
   snapshot: number;
-  freshness: Freshness;
+  /** How the snapshot compares with its source. That is found out while the query runs. */
+  check: Promise<SourceCheck>;
   gaps: readonly Gap[];
   /** The folder of each named package. */
   packages: Record<string, string>;
+}
+
+export interface SourceCheck {
+  freshness: Freshness;
+  /** What has changed since. */
+  gaps: Gap[];
 }
 
 /** What an answer rests on. */
@@ -34,8 +41,10 @@ export interface Meta {
 export type Concern = 'declarations' | 'references' | { files: ReadonlySet<string | null> };
 
 /** The gaps that could change the answer come first, so that a cut list still shows why it is incomplete. */
-export function metaOf(view: View, concern: Concern, unresolved: readonly UnresolvedUse[] = []): Meta {
-  const { project, dataset, snapshot, freshness } = view;
+export async function metaOf(view: View, concern: Concern, unresolved: readonly UnresolvedUse[] = []): Promise<Meta> {
+  const { project, dataset, snapshot } = view;
+  const { freshness, gaps: changes } = await view.check;
+  const all = [...changes, ...view.gaps];
   const matters = (gap: Gap): boolean => {
     const hides = GAP_HIDES[gap.code];
     if (concern === 'declarations') return hides !== 'nothing';
@@ -44,8 +53,8 @@ export function metaOf(view: View, concern: Concern, unresolved: readonly Unreso
       hides === 'references' && (concern === 'references' || gap.code === 'stale' || concern.files.has(gap.file ?? ''))
     );
   };
-  const relevant = [...view.gaps.filter(matters), ...unresolvedGaps(unresolved)];
-  const gaps = abridgeGaps([...relevant, ...view.gaps.filter((gap) => !matters(gap))]);
+  const relevant = [...all.filter(matters), ...unresolvedGaps(unresolved)];
+  const gaps = abridgeGaps([...relevant, ...all.filter((gap) => !matters(gap))]);
   return { project, dataset, snapshot, freshness, complete: relevant.length === 0, gaps };
 }
 
