@@ -68,12 +68,12 @@ export async function dependencyTree(
   const nodes = [...expanded.values()];
   const meta =
     direction === 'in'
-      ? metaOf(
+      ? await metaOf(
           view,
           'references',
           (await unknownUses(reader, nodes)).filter(({ node }) => isInPath(node.file)),
         )
-      : metaOf(
+      : await metaOf(
           view,
           { files: new Set(nodes.map(({ file }) => file)) },
           await reader.unresolvedFrom([...expanded.keys()]),
