@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+
+const SRC = fileURLToPath(new URL('../src', import.meta.url));
+const STATEMENT = /^(?:import|export)( type)? (?:[^;'=]*? from )?'([^']+)';|\b(import)\('([^']+)'\)/gm;
+
+/** Each import in `src`. `to` is a path from `src`, or a package. */
+const imports = fs
+  .readdirSync(SRC, { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.ts'))
+  .map((file) => file.split(path.sep).join('/'))
+  .flatMap((from) =>
+    [...fs.readFileSync(path.join(SRC, from), 'utf8').matchAll(STATEMENT)].map(([, erased, named, lazy, loaded]) => {
+      const specifier = named ?? loaded;
+      const isOurs = specifier.startsWith('.');
+      const to = isOurs ? path.posix.join(from, '..', specifier) : specifier;
+      return { from, to, isOurs, isEager: !erased && !lazy };
+    }),
+  );
+const layer = (file) => file.split('/')[0];
+
+test('only the store imports the driver', () => {
+  const users = imports.filter(({ to }) => to.startsWith('neo4j-driver')).map(({ from }) => layer(from));
+  expect(new Set(users)).toEqual(new Set(['store']));
+});
+
+test.each([
+  ['base', []],
+  ['graph', ['base']],
+  ['scope', ['base']],
+  ['query', ['base', 'graph']],
+  ['extract', ['base', 'graph', 'source']],
+])('%s knows only %j', (name, allowed) => {
+  const own = imports.filter(({ from }) => layer(from) === name);
+  expect(own).not.toEqual([]);
+  expect(own.filter(({ to, isOurs }) => isOurs && ![name, ...allowed].includes(layer(to)))).toEqual([]);
+});
+
+test('the CLI loads no driver, compiler or GraphQL library at start', () => {
+  const loaded = new Set(['cli/main.ts']);
+  for (const file of loaded) for (const { from, to, isEager } of imports) if (from === file && isEager) loaded.add(to);
+  expect(loaded).toContain('commander');
+  expect(loaded).toContain('service/request.ts');
+  expect([...loaded].filter((name) => /neo4j|^typescript|graphql/.test(name))).toEqual([]);
+});

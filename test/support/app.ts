@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import http from 'node:http';
+import { afterAll, beforeAll, expect, inject, vi } from 'vitest';
+import { DEFAULT_LIMITS } from '../../src/api/context.ts';
+import { openApp } from '../../src/service/app.ts';
+import { routes } from '../../src/service/routes.ts';
+import { listDatasets } from '../../src/store/catalog.ts';
+import { Store } from '../../src/store/store.ts';
+import { repository, scratchFolder } from './repository.ts';
+
+// Vite would give `src` the package's ES build, while Node gives the libraries its CommonJS one, and the two do not mix.
+vi.mock('graphql', async () => (await import('node:module')).createRequire(import.meta.url)('graphql'));
+
+const INDEX = `mutation ($path: String!, $project: String, $dataset: String, $claim: Claim) {
+  index(path: $path, project: $project, dataset: $dataset, claim: $claim) {
+    project dataset changed
+    snapshot { snapshot time commit branch dirty files nodes edges written closed gaps { code message file } }
+  }
+}`;
+
+/** Serves the app on loopback for the length of a test file, and then removes the projects that it indexed. */
+export function useApp(limits = {}) {
+  const connection = inject('neo4j');
+  const token = randomUUID();
+  const store = new Store(connection);
+  const server = http.createServer();
+  const logged: string[] = [];
+  const projects = new Set();
+  let opened: Awaited<ReturnType<typeof openApp>>;
+
+  beforeAll(async () => {
+    vi.stubEnv('LODE_HOME', scratchFolder());
+    const log = (message) => void logged.push(message);
+    opened = await openApp({ database: { connection }, log, limits: { ...DEFAULT_LIMITS, ...limits } });
+    await opened.check();
+    const health = () => ({ instance: 'test', state: 'ready' as const, phase: 'Ready' });
+    server.on('request', routes({ health, token: () => token, app: async () => opened, stop() {}, log }));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+  });
+
+  afterAll(async () => {
+    for (const project of projects)
+      await post('mutation ($project: String!) { remove(project: $project) }', { project });
+    server.close().closeAllConnections();
+    await Promise.all([opened?.close(), store.close()]);
+    expect(logged, 'internal errors').toEqual([]);
+  });
+
+  const url = () => `http://127.0.0.1:${(server.address() as { port: number }).port}/graphql`;
+
+  /** The whole reply. `scope` travels in the headers. */
+  async function post(query, variables = {}, scope = {}) {
+    const headers = Object.entries(scope).map(([name, value]) => [`lode-${name}`, encodeURIComponent(`${value}`)]);
+    const response = await fetch(url(), {
+      method: 'POST',
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...Object.fromEntries(headers) },
+      body: JSON.stringify({ query, variables }),
+    });
+    return { status: response.status, ...(await response.json()) };
+  }
+
+  /** The data, or the first error, thrown with its `code` and other extensions. */
+  async function ask(query, variables = {}, scope = {}) {
+    const { data, errors } = await post(query, variables, scope);
+    if (errors) throw Object.assign(new Error(errors[0].message), errors[0].extensions);
+    return data;
+  }
+
+  async function index(variables) {
+    const result = (await ask(INDEX, variables)).index;
+    projects.add(result.project);
+    return result;
+  }
+
+  async function cypher(query, parameters = {}) {
+    const { records } = await store.driver.executeQuery(query, parameters, { database: store.database });
+    return records.map((record) => record.toObject());
+  }
+
+  /** Indexes a fixture, as a project of its own unless one is named. */
+  async function indexed(files, { project = `test-${randomUUID()}`, dataset = 'local' } = {}) {
+    const repo = repository(files);
+    const again = (changes = {}) => {
+      repo.write(changes);
+      return index({ path: repo.root, project, dataset });
+    };
+    const first = await again();
+    const [key] = (await listDatasets(store, project)).filter(({ name }) => name === dataset);
+    const at = (when?) => {
+      const scope = when === undefined ? { project, dataset } : { project, dataset, at: when };
+      return {
+        post: (query, variables?) => post(query, variables, scope),
+        ask: (query, variables?) => ask(query, variables, scope),
+        /** The answer to one root field, written without the braces around it. */
+        get: async (field) => (await ask(`{ answer: ${field} }`, {}, scope)).answer,
+      };
+    };
+    return { ...repo, ...at(), at, project, key, first, index: again };
+  }
+
+  return { url, token, store, post, ask, index, indexed, cypher };
+}
+
+export const META = 'meta { snapshot freshness complete gaps { code message file } }';
+export const REFERENCES = 'total truncated items { symbol { fqn } via { fqn } sites { file line column role } }';
+
+export function callersOf(view, symbol, args = '') {
+  const apart = `passedAsValue { ${REFERENCES} } unresolved { ${REFERENCES} }`;
+  return view.get(`callers(symbol: ${JSON.stringify(symbol)} ${args}) { ${REFERENCES} ${apart} indirect ${META} }`);
+}
+
+/** The fqns in a list of symbols, references or tree entries. */
+export function fqns(list) {
+  return (list.items ?? list).map((item) => (item.symbol ?? item).fqn);
+}

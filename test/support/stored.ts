@@ -1,0 +1,39 @@
+import { EDGE_TYPES } from '../../src/graph/model.ts';
+import { StoreReader } from '../../src/store/reader.ts';
+import { extract } from './graph.ts';
+
+/** All that a snapshot holds, in the form of `extracted`. */
+export async function stored(app, key, snapshot) {
+  const reader = new StoreReader(app.store, key, snapshot, Date.now() + 60_000);
+  // Asking Neo4j for the ids, and not walking from the Files, also finds the nodes that should have ended.
+  const rows = await app.cypher(
+    `MATCH (n:$($label)) WHERE n.scope = $scope AND n.validFrom <= $snapshot < n.validTo
+       AND (n:Symbol OR n:Call OR n:Value)
+     RETURN n.id AS id`,
+    { label: `Project:${key.project}`, scope: key.scope, snapshot },
+  );
+  const ids = rows.map(({ id }) => id);
+  const found = new Map((await reader.nodes(ids)).map((node) => [node.id, node]));
+  const nodes = ids.map((id) => found.get(id) ?? { id });
+  const links = await reader.links(ids, EDGE_TYPES, 'out');
+  const unresolved = await reader.unresolvedFrom(ids);
+  const paths = nodes.filter(({ kind }) => kind === 'File').map(({ file }) => file);
+  return comparable({
+    nodes,
+    edges: links.map(({ node: _, ...edge }) => edge),
+    unresolved: unresolved.map(({ node, name, sites }) => ({ source: node.id, name, sites })),
+    texts: await Promise.all(paths.map(async (path) => ({ path, text: await reader.text(path) }))),
+  });
+}
+
+/** What a clean index of a folder would hold. */
+export async function extracted(root) {
+  const { nodes, edges, unresolved, files } = await extract(root);
+  const texts = files.map(({ path, text }) => ({ path, text }));
+  return comparable({ nodes: [...nodes.values()], edges, unresolved, texts });
+}
+
+function comparable(lists) {
+  const line = (item) => JSON.stringify(item, Object.keys(item).sort());
+  return Object.fromEntries(Object.entries<object[]>(lists).map(([name, items]) => [name, items.map(line).sort()]));
+}
