@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { GraphQLFieldResolver } from 'graphql';
 import { LodeError } from '../base/errors.ts';
@@ -101,9 +101,7 @@ function inView<Args>(query: (view: View, args: Args) => Promise<object>): Resol
 
 function realRoot(folder: string): string {
   if (!path.isAbsolute(folder)) throw new LodeError('BAD_INPUT', `The path must be absolute: ${folder}`);
-  try {
-    return realpathSync.native(folder);
-  } catch {
-    throw new LodeError('BAD_INPUT', `${folder} does not exist on the service's machine.`);
-  }
+  if (!existsSync(folder) || !statSync(folder).isDirectory())
+    throw new LodeError('BAD_INPUT', `${folder} is not a folder on the service's machine.`);
+  return realpathSync.native(folder);
 }

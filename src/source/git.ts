@@ -7,6 +7,8 @@ const run = promisify(execFile);
 // A repository's own settings can name programs, and opening it must run none of them.
 const SAFE_SETTINGS = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', '--no-optional-locks'];
 
+const EMPTY_VARIABLE = 'LODE_EMPTY';
+
 /** What git prints, or undefined when it answers with a failure. */
 export async function git(cwd: string, ...args: string[]): Promise<string | undefined> {
   // The service may have been started from a git hook, whose variables point at one repository.
@@ -14,7 +16,12 @@ export async function git(cwd: string, ...args: string[]): Promise<string | unde
     Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name)),
   );
   try {
-    return (await run('git', [...SAFE_SETTINGS, '-C', cwd, ...args], { env, maxBuffer: 2 ** 29 })).stdout;
+    return (
+      await run('git', [...SAFE_SETTINGS, '-C', cwd, ...args], {
+        env: { ...env, [EMPTY_VARIABLE]: '' },
+        maxBuffer: 2 ** 29,
+      })
+    ).stdout;
   } catch (error) {
     const { code } = error as { code?: string | number };
     if (code === 'ENOENT')
@@ -42,7 +49,8 @@ export async function isDirty(root: string, matters: (file: string) => boolean):
   // `git status` would run the repository's content filters, so each is switched off by name.
   const filters =
     (await git(root, 'config', '--name-only', '--get-regexp', '^filter\\..*\\.(clean|process|required)$')) ?? '';
-  const off = filters.split('\n').flatMap((key) => (key === '' ? [] : ['-c', `${key}=`]));
+  // `-c` would split a name that holds `=`. `--config-env` takes it whole.
+  const off = filters.split('\n').flatMap((key) => (key === '' ? [] : [`--config-env=${key}=${EMPTY_VARIABLE}`]));
   const status = await git(
     root,
     ...off,

@@ -24,19 +24,21 @@ export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Summa
   const gaps: Gap[] = [];
   if (tree.scripts.length === 0) return { gaps, packages: {} };
   const api = new API({ cwd: tree.root });
+  const lookups = new API({ cwd: tree.root });
   try {
     const sources = new Sources(tree);
     const configs = readConfigs(api, sources, gaps);
     const workspace = new Workspace(api, sources, configs);
-    const modules = new Modules(api, sources, workspace, configs);
+    const modules = new Modules(lookups, sources, workspace, configs);
     const repository: Repository = { api, sources, workspace, outlines: new Map(), untyped: new Set() };
     let previous: CheckedProgram | undefined;
     for (const config of configs.filter(({ files }) => files.length > 0)) {
-      const moduleResolver = modules.resolverFor(config);
+      const resolve = modules.resolverFor(config);
+      const moduleResolver = api.createModuleResolver(config.options, { resolveModuleName: resolve });
       const program = new CheckedProgram(
         repository,
         api.createProgram(config.roots, config.options, { moduleResolver }),
-        moduleResolver,
+        resolve,
       );
       // Let go only now, so that the files that both read are parsed once.
       previous?.program.dispose();
@@ -48,6 +50,7 @@ export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Summa
     return { gaps, packages: workspace.folders() };
   } finally {
     api.close();
+    lookups.close();
   }
 }
 

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import {
   type API,
@@ -10,7 +11,12 @@ import { type Config, nearest } from './configs.ts';
 import type { Sources } from './sources.ts';
 import type { Workspace } from './workspace.ts';
 
-type Resolution = ReturnType<ResolveModuleNameCallback>;
+type Resolution = { resolvedFileName: string } | undefined;
+export type Resolve = (
+  specifier: string,
+  folder: string,
+  mode?: Parameters<ResolveModuleNameCallback>[2],
+) => Resolution;
 
 /**
  * Resolves each import by the config of the file that holds it, whichever program reads that file.
@@ -22,8 +28,12 @@ export class Modules {
   private readonly resolved = new Map<string, Resolution>();
   private readonly lenient: ModuleResolver;
 
+  /**
+   * `lookups` must be another process than the one whose programs are resolved: that one reads files in parallel,
+   * and can deadlock when it is asked something from inside one of its own callbacks.
+   */
   constructor(
-    private readonly api: API,
+    private readonly lookups: API,
     private readonly sources: Sources,
     private readonly workspace: Workspace,
     configs: readonly Config[],
@@ -33,7 +43,7 @@ export class Modules {
       for (const file of config.files) this.configByFolder.set(path.posix.dirname(file), config);
     }
     // What `moduleResolution: node` allowed: no endings needed, and `exports` hides nothing.
-    this.lenient = api.createModuleResolver({
+    this.lenient = lookups.createModuleResolver({
       module: ModuleKind.Preserve,
       moduleResolution: ModuleResolutionKind.Bundler,
       resolvePackageJsonExports: false,
@@ -41,25 +51,30 @@ export class Modules {
     });
   }
 
-  resolverFor(program: Config): ModuleResolver {
+  resolverFor(program: Config): Resolve {
     const ownFolders = new Set(program.files.map((file) => path.posix.dirname(file)));
     const inLibraries = new Map<string, Resolution>();
-    return this.api.createModuleResolver(program.options, {
-      resolveModuleName: (specifier, folder, mode, context) => {
-        const owner = this.sources.isInside(folder) ? nearest(this.configByFolder, `${folder}/.`) : undefined;
-        const config = ownFolders.has(folder) ? program : (owner ?? program);
-        const cache = config === owner ? this.resolved : inLibraries;
-        const key = `${mode}\0${folder}\0${specifier}`;
-        if (!cache.has(key)) {
-          const ask = (resolver: ModuleResolver) =>
-            resolver.resolveModuleName(specifier, folder, mode, context).resolvedModule;
-          const found = ask(this.resolverOf(config)) ?? (owner && ask(this.lenient));
-          const source = owner && this.sourceFor(specifier, folder, found?.resolvedFileName);
-          cache.set(key, source ? { resolvedFileName: source } : found);
-        }
-        return cache.get(key);
-      },
-    });
+    return (specifier, folder, mode) => {
+      const owner = this.sources.isInside(folder) ? nearest(this.configByFolder, `${folder}/.`) : undefined;
+      const config = ownFolders.has(folder) ? program : (owner ?? program);
+      const cache = config === owner ? this.resolved : inLibraries;
+      const key = `${mode}\0${folder}\0${specifier}`;
+      if (!cache.has(key)) {
+        const ask = (resolver: ModuleResolver) => resolver.resolveModuleName(specifier, folder, mode).resolvedModule;
+        const found = ask(this.resolverOf(config)) ?? (owner && ask(this.lenient));
+        const real = found && this.throughLinks(found.resolvedFileName);
+        const source = owner && (this.sourceFor(specifier, folder, real) ?? (real !== found?.resolvedFileName && real));
+        cache.set(key, source ? { resolvedFileName: source } : found);
+      }
+      return cache.get(key);
+    };
+  }
+
+  /** The compiler follows links for packages only, and a file is indexed under its own name. */
+  private throughLinks(file: string): string {
+    return this.sources.has(file) || !this.sources.isInside(file)
+      ? file
+      : realpathSync.native(file).split(path.sep).join('/');
   }
 
   /** The source to read in place of build output, or of nothing. */
@@ -74,7 +89,7 @@ export class Modules {
   }
 
   private resolverOf(config: Config): ModuleResolver {
-    const resolver = this.resolvers.get(config) ?? this.api.createModuleResolver(config.options);
+    const resolver = this.resolvers.get(config) ?? this.lookups.createModuleResolver(config.options);
     this.resolvers.set(config, resolver);
     return resolver;
   }

@@ -4,12 +4,12 @@ import {
   type API,
   type APIRequestGenerator,
   type Checker,
-  type ModuleResolver,
   type NodeHandle,
   type Program,
   SignatureKind,
   TypeFlags,
 } from 'typescript/sync';
+import type { Resolve } from './modules.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import type { Sources } from './sources.ts';
 import { packageName, type Workspace } from './workspace.ts';
@@ -34,7 +34,7 @@ export class CheckedProgram {
   constructor(
     readonly repository: Repository,
     readonly program: Program,
-    private readonly resolver: ModuleResolver,
+    private readonly resolve: Resolve,
   ) {
     this.checker = program.getProject().checker;
     // Handles carry a path that is lower case where the file system ignores case.
@@ -51,8 +51,7 @@ export class CheckedProgram {
 
   /** The file that a specifier names, whether or not the program has read it. */
   resolveModule(specifier: string, from: ts.SourceFile): string | undefined {
-    return this.resolver.resolveModuleName(specifier, path.posix.dirname(from.fileName)).resolvedModule
-      ?.resolvedFileName;
+    return this.resolve(specifier, path.posix.dirname(from.fileName))?.resolvedFileName;
   }
 
   /** The package that a specifier names, if it is declared or installed as a dependency. */
