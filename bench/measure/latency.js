@@ -1,0 +1,66 @@
+import { milliseconds, percentile } from '../support/numbers.js';
+import { shuffled } from '../support/random.js';
+import { step } from '../support/report.js';
+
+const MEDIAN_MS = 15;
+const SAMPLE = 200;
+
+const SYMBOL = 'id kind name fqn file line';
+const QUERY = `query ($symbol: String!) {
+  callers(symbol: $symbol) {
+    target { ${SYMBOL} }
+    total
+    truncated
+    items { symbol { ${SYMBOL} } sites { file line column } }
+    meta { project dataset snapshot freshness complete gaps { code message file } }
+  }
+}`;
+
+export async function reportLatency(report, subjects) {
+  const rows = [];
+  for (const { name, graph, targets } of subjects) {
+    step(`Timing callers on ${name}`);
+    const symbols = shuffled(await calledNames(graph, targets));
+    const size = Math.min(SAMPLE, Math.floor(symbols.length / 2));
+    await timeEach(graph, symbols.slice(size, 2 * size));
+    const timings = await timeEach(graph, symbols.slice(0, size));
+    const median = percentile(timings, 50);
+    rows.push({
+      Corpus: name,
+      Symbols: size,
+      Median: milliseconds(median),
+      p95: milliseconds(percentile(timings, 95)),
+    });
+    report.target(
+      `${name}: warm callers at most ${MEDIAN_MS} ms at the median`,
+      milliseconds(median),
+      median <= MEDIAN_MS,
+    );
+  }
+  report.section(
+    'Warm callers',
+    'Over GraphQL on one open connection, by fqn, with the target, the first page of callers, their sites and `meta`. ' +
+      'Each symbol has callers and is asked about once, after a warm-up on as many others.',
+  );
+  report.table(rows);
+}
+
+/** Names, not ids, so that the time includes the look-up that a user's query needs. Namesakes are left out. */
+async function calledNames(graph, targets) {
+  const find = await graph.functionFinder();
+  const uses = new Map();
+  for (const { fqn } of await graph.symbols(['Function', 'Method', 'Class', 'Interface', 'Const', 'Property'], 'fqn'))
+    uses.set(fqn, (uses.get(fqn) ?? 0) + 1);
+  const called = targets.filter(({ sites }) => sites.length > 0);
+  return called.map((target) => find(target)?.fqn).filter((fqn) => uses.get(fqn) === 1);
+}
+
+async function timeEach(graph, symbols) {
+  const timings = [];
+  for (const symbol of symbols) {
+    const started = performance.now();
+    await graph.ask(QUERY, { symbol });
+    timings.push(performance.now() - started);
+  }
+  return timings;
+}

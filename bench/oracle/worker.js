@@ -1,0 +1,7 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { explain } from './explain.js';
+import { Project } from './project.js';
+import { findTargets } from './targets.js';
+
+const { job, root, input } = workerData;
+parentPort.postMessage({ targets: findTargets, explain }[job](new Project(root), input));

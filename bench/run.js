@@ -1,0 +1,60 @@
+// The benchmark: `npm run build`, then `node bench/run.js [names…]`. LODE_BENCH_DIR keeps its downloads.
+// It prints Markdown, and exits with 1 if a target is missed and with 2 if it could not measure.
+import { reportAccuracy } from './measure/accuracy.js';
+import { reportIndexing } from './measure/indexing.js';
+import { reportLatency } from './measure/latency.js';
+import { reportMachine } from './measure/machine.js';
+import { reportPeerRecall } from './measure/peer-recall.js';
+import { reportScope } from './measure/scope.js';
+import { reportWorkspace } from './measure/workspace.js';
+import { askOracle } from './oracle/thread.js';
+import { CORPORA, prepareCorpus } from './setup/corpora.js';
+import { Service } from './setup/service.js';
+import { installTools } from './setup/tools.js';
+import { Report, step } from './support/report.js';
+
+const NAMES = [...Object.keys(CORPORA), 'workspace', 'scope'];
+
+// Exiting runs the handlers that stop the service and delete the temporary folders.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(2));
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : NAMES;
+if (names.some((name) => !NAMES.includes(name))) {
+  console.error(`Usage: node bench/run.js [${NAMES.join(' | ')}]…`);
+  process.exit(2);
+}
+try {
+  process.exitCode = (await run(new Set(names))) ? 0 : 1;
+} catch (error) {
+  console.error(error);
+  process.exitCode = 2;
+}
+
+async function run(chosen) {
+  const report = new Report();
+  const corpora = Object.keys(CORPORA)
+    .filter((name) => chosen.has(name))
+    .map(prepareCorpus);
+  if (corpora.length > 0) installTools();
+  await reportMachine(report, corpora);
+  if (chosen.has('scope')) reportScope(report);
+
+  if (corpora.length > 0 || chosen.has('workspace')) {
+    const service = await Service.start();
+    if (corpora.length > 0) await reportCorpora(report, service, corpora);
+    if (chosen.has('workspace')) await reportWorkspace(report, service);
+  }
+  return report.conclude();
+}
+
+/** Timings come first, because the accuracy check asks about every symbol and so warms every cache. */
+async function reportCorpora(report, service, corpora) {
+  const indexed = await reportIndexing(report, service, corpora);
+  const subjects = [];
+  for (const corpus of indexed) {
+    step(`Asking the oracle about ${corpus.name}`);
+    subjects.push({ ...corpus, targets: await askOracle('targets', corpus.root) });
+  }
+  await reportLatency(report, subjects);
+  await reportPeerRecall(report, await reportAccuracy(report, subjects));
+}

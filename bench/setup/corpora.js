@@ -1,0 +1,63 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { WORK } from '../support/paths.js';
+import { commitAll, npmInstall, output } from '../support/programs.js';
+import { step } from '../support/report.js';
+
+/** Libraries whose npm packages hold their source. `indexRatio` is the most that we may take of the peer's time. */
+export const CORPORA = {
+  rxjs: { version: '7.8.2', dependencies: ['tslib@2.8.1'] },
+  zod: { version: '4.6.7', dependencies: ['tslib@2.8.1'] },
+  effect: {
+    version: '3.22.6',
+    dependencies: ['fast-check@3.23.2', '@standard-schema/spec@1.0.0', '@types/node@22.10.2'],
+    options: { lib: ['ES2022', 'DOM', 'DOM.Iterable'], exactOptionalPropertyTypes: true },
+    indexRatio: 2,
+  },
+};
+
+const OPTIONS = {
+  target: 'ES2022',
+  module: 'ESNext',
+  moduleResolution: 'Bundler',
+  lib: ['ES2022', 'DOM'],
+  strict: true,
+  noEmit: true,
+  skipLibCheck: true,
+};
+
+/** rxjs ships build settings and a UMD shim in `src`; zod ships tests and benchmarks that need its dev dependencies. */
+const NOT_SOURCE = /^(tsconfig\..+\.json|Rx\.global\.js)$|(^|[\\/])(tests|benchmarks)$/;
+
+/** A corpus as a git repository with its dependencies installed, made on first use. */
+export function prepareCorpus(name) {
+  const corpus = { name, ...CORPORA[name] };
+  const root = path.join(WORK, 'corpora', `${name}-${corpus.version}`);
+  if (!existsSync(root)) {
+    step(`Downloading ${name} ${corpus.version}`);
+    // Renamed only when whole, so that an interrupted run leaves no half corpus.
+    const draft = `${root}.partial`;
+    rmSync(draft, { recursive: true, force: true });
+    mkdirSync(draft, { recursive: true });
+    build(corpus, draft);
+    renameSync(draft, root);
+  }
+  return { ...corpus, root };
+}
+
+function build({ name, version, dependencies, options }, folder) {
+  const write = (file, value) => writeFileSync(path.join(folder, file), `${JSON.stringify(value, null, 2)}\n`);
+  write('package.json', { name, version, private: true, type: 'module' });
+  write('tsconfig.json', { compilerOptions: { ...OPTIONS, ...options }, include: ['src'] });
+  writeFileSync(path.join(folder, '.gitignore'), 'node_modules\n');
+
+  const archive = output(folder, 'npm', 'pack', '--silent', `${name}@${version}`);
+  output(folder, 'tar', 'xzf', archive, '--strip-components=1', 'package/src');
+  rmSync(path.join(folder, archive));
+  const source = path.join(folder, 'src');
+  for (const entry of readdirSync(source, { recursive: true }))
+    if (NOT_SOURCE.test(entry)) rmSync(path.join(source, entry), { recursive: true, force: true });
+
+  npmInstall(folder, dependencies);
+  commitAll(folder);
+}

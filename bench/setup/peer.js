@@ -1,0 +1,47 @@
+import { cpSync } from 'node:fs';
+import path from 'node:path';
+import { temporaryFolder } from '../support/paths.js';
+import { timed } from '../support/programs.js';
+import { TOOLS } from './tools.js';
+
+const PACKAGE = `@colbymchenry/codegraph-${process.platform}-${process.arch}`;
+const PROGRAM = path.join(TOOLS, 'node_modules', PACKAGE, 'bin', 'codegraph');
+
+/** No telemetry, no downloads, and nothing left running. */
+const QUIET = {
+  DO_NOT_TRACK: '1',
+  CODEGRAPH_TELEMETRY: '0',
+  CODEGRAPH_NO_UPDATE_CHECK: '1',
+  CODEGRAPH_NO_DOWNLOAD: '1',
+  CODEGRAPH_NO_DAEMON: '1',
+  CODEGRAPH_NO_INSTALL_REFRESH: '1',
+};
+
+/** CodeGraph, on a copy of a tree, because it writes its index inside. */
+export class Peer {
+  #root;
+
+  constructor(original) {
+    this.#root = temporaryFolder();
+    cpSync(original, this.#root, { recursive: true, verbatimSymlinks: true });
+  }
+
+  /** Gives the seconds that it took. */
+  async index() {
+    // An untimed start reads the program from disk, as the warm-up does for ours.
+    await this.#run('--version');
+    return (await this.#run('init', '.')).seconds;
+  }
+
+  /** Every file that it names, for any definition of that name in the target's file and with no limit. */
+  async callingFiles({ name, file }) {
+    const { stdout } = await this.#run('callers', '--json', '--file', file, '--limit', '1000000', '--', name);
+    // A name that it does not know gets a sentence, even with --json.
+    if (!stdout.trimStart().startsWith('{')) return new Set();
+    return new Set(JSON.parse(stdout).callers.map(({ filePath }) => filePath));
+  }
+
+  #run(...args) {
+    return timed(PROGRAM, args, { cwd: this.#root, env: { ...process.env, ...QUIET } });
+  }
+}

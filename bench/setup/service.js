@@ -1,0 +1,62 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import path from 'node:path';
+import { Graph } from '../support/graph.js';
+import { withMemory } from '../support/memory.js';
+import { REPOSITORY, temporaryFolder } from '../support/paths.js';
+import { commitAll, timed } from '../support/programs.js';
+import { step } from '../support/report.js';
+
+const LODE = path.join(REPOSITORY, 'bin', 'lode.js');
+
+/** An environment with a new, empty home, and nothing that points at the user's own service or database. */
+export function privateEnvironment() {
+  const kept = Object.entries(process.env).filter(([name]) => !/^(NEO4J_.*|LODE_URL|LODE_TOKEN)$/.test(name));
+  return { ...Object.fromEntries(kept), LODE_HOME: temporaryFolder() };
+}
+
+/** A Lodegraph service of the benchmark's own, driven through the CLI. It stops when this process exits. */
+export class Service {
+  #env = privateEnvironment();
+  #pid;
+  #address;
+
+  static async start() {
+    step('Starting the service and warming it up');
+    const service = new Service();
+    // Ahead of the handler that deletes the home, which holds the service's address.
+    process.prependListener('exit', () => service.#stop());
+    await service.#lode(warmUpTree(), 'index');
+    const { pid, url } = await service.#lode(REPOSITORY, 'status');
+    const { token } = await service.#lode(REPOSITORY, 'token');
+    service.#pid = pid;
+    service.#address = { url, token };
+    return service;
+  }
+
+  /** What `lode index` printed, with its `seconds` and `memory`, and the `graph` to ask. */
+  async index(root) {
+    const result = await withMemory(this.#pid, () => this.#lode(root, 'index'));
+    if (result.snapshot !== 1) throw new Error(`${root} was indexed before, so this was no cold index.`);
+    return { ...result, graph: new Graph({ ...this.#address, project: result.project }) };
+  }
+
+  async #lode(cwd, command) {
+    const { stdout, seconds } = await timed(process.execPath, [LODE, command, '--json'], { cwd, env: this.#env });
+    return { ...JSON.parse(stdout), seconds };
+  }
+
+  #stop() {
+    step('Stopping the service');
+    spawnSync(process.execPath, [LODE, 'stop'], { env: this.#env, stdio: ['ignore', 'ignore', 'inherit'] });
+  }
+}
+
+/** Lodegraph's own source: small, and unrelated to anything that is measured. */
+function warmUpTree() {
+  const root = temporaryFolder();
+  for (const entry of ['src', 'package.json', 'tsconfig.json'])
+    cpSync(path.join(REPOSITORY, entry), path.join(root, entry), { recursive: true });
+  commitAll(root);
+  return root;
+}

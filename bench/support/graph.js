@@ -1,0 +1,72 @@
+import { Agent, request } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+const PAGE = 2000;
+
+/** One indexed project, asked over GraphQL on connections that stay open. */
+export class Graph {
+  #agent = new Agent({ keepAlive: true, timeout: 4000 });
+  #url;
+  #headers;
+
+  constructor({ url, token, project }) {
+    this.#url = `${url}/graphql`;
+    this.#headers = {
+      authorization: `Bearer ${token}`,
+      'content-type': 'application/json',
+      'lode-project': encodeURIComponent(project),
+    };
+  }
+
+  async ask(query, variables) {
+    const response = await new Promise((resolve, reject) => {
+      request(this.#url, { method: 'POST', agent: this.#agent, headers: this.#headers }, resolve)
+        .on('error', reject)
+        .end(JSON.stringify({ query, variables }));
+    });
+    const { data, errors } = await json(response);
+    if (errors || !data) {
+      const cause = errors?.[0].message ?? `status ${response.statusCode}`;
+      throw new Error(`GraphQL failed for ${JSON.stringify(variables)}: ${cause}`);
+    }
+    return data;
+  }
+
+  /** The `fields` of every symbol of these kinds. */
+  async symbols(kinds, fields) {
+    const query = `query ($kinds: [String!], $offset: Int!) {
+      symbols(where: { kind: { in: $kinds } }, sort: [{ id: ASC }], limit: ${PAGE}, offset: $offset) { ${fields} }
+    }`;
+    const all = [];
+    for (;;) {
+      const { symbols } = await this.ask(query, { kinds, offset: all.length });
+      all.push(...symbols);
+      if (symbols.length < PAGE) return all;
+    }
+  }
+
+  /** Every call site of a symbol, each with its `caller`. */
+  async callSites(symbol) {
+    const query = `query ($symbol: String!, $offset: Int!) {
+      callers(symbol: $symbol, limit: ${PAGE}, offset: $offset) {
+        truncated
+        items { symbol { kind name line startLine endLine } sites { file line column } }
+      }
+    }`;
+    const items = [];
+    for (let more = true; more; ) {
+      const { callers } = await this.ask(query, { symbol, offset: items.length });
+      items.push(...callers.items);
+      more = callers.truncated;
+    }
+    return items.flatMap(({ symbol: caller, sites }) => sites.map((site) => ({ ...site, caller })));
+  }
+
+  /** Gives a function's node by the place of its name. A line alone may name several. */
+  async functionFinder() {
+    const placeOf = ({ file, line, column }) => `${file}:${line}:${column}`;
+    const functions = await this.symbols(['Function', 'Method'], 'id fqn file line column');
+    const byPlace = new Map(functions.map((node) => [placeOf(node), node]));
+    return (place) => byPlace.get(placeOf(place));
+  }
+}

@@ -1,0 +1,34 @@
+import { execFile, execFileSync } from 'node:child_process';
+import { promisify } from 'node:util';
+
+/** Runs a program to its end. It does not block, so memory can be sampled meanwhile. */
+export async function timed(program, args, options) {
+  const started = performance.now();
+  const running = promisify(execFile)(program, args, { maxBuffer: 2 ** 28, ...options });
+  const end = () => running.child.kill();
+  process.prependListener('exit', end);
+  running.child.stdin.end();
+  try {
+    const { stdout } = await running;
+    return { stdout, seconds: (performance.now() - started) / 1000 };
+  } finally {
+    process.off('exit', end);
+  }
+}
+
+export function output(cwd, program, ...args) {
+  return execFileSync(program, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] }).trim();
+}
+
+export function npmInstall(folder, packages) {
+  output(folder, 'npm', 'install', '--save-exact', '--ignore-scripts', '--no-audit', '--no-fund', ...packages);
+}
+
+/** Makes a folder a git repository with one commit, which is how both tools usually meet code. */
+export function commitAll(folder) {
+  const settings = ['user.name=bench', 'user.email=bench@example.invalid', 'commit.gpgsign=false', 'gc.auto=0'];
+  const git = (...args) => output(folder, 'git', ...settings.flatMap((setting) => ['-c', setting]), ...args);
+  git('init', '-q', '-b', 'main');
+  git('add', '-A');
+  git('commit', '-q', '--no-verify', '-m', 'Add the source');
+}
