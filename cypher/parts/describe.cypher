@@ -4,7 +4,7 @@ CASE WHEN n:Symbol AND NOT n:Argument THEN [
   n.id, n.kind, n.name, n.fqn, n.file, n.package,
   head([(n)<-[place:CONTAINS]-(parent) WHERE visible(place) | [parent.id, place.range, place.span]]),
   head([(n)-[has:HAS_REVISION]->(revision) WHERE visible(has) | [
-    revision.detail, revision.signature, revision.doc, revision.exported, revision.hash, revision.span,
+    revision.detail, revision.signature, revision.doc, revision.exported, revision.hash, revision.symbol, revision.span,
     CASE WHEN $withSites THEN revision.sites END, CASE WHEN $withLayout THEN revision.layout END
   ]])
 ] ELSE [n.id] END

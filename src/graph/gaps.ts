@@ -7,7 +7,7 @@ export interface Gap {
 
 /**
  * Every gap code, with what it can keep from an answer:
- * `references` to any symbol, only `declarations` that no indexed file refers to, or `nothing` by itself
+ * `references` to any symbol, only `declarations` that no indexed file refers to, the `calls` with their values, or `nothing` by itself
  * (what a failed import costs is recorded by name, as unresolved references).
  */
 export const GAP_HIDES = {
@@ -21,6 +21,10 @@ export const GAP_HIDES = {
   nested_repository: 'declarations',
   link_outside_root: 'declarations',
   bundled_file: 'declarations',
+  outside_root: 'declarations',
+  bad_symbol: 'references',
+  no_calls_data: 'calls',
+  source_mismatch: 'nothing',
   missing_dependency: 'nothing',
   unresolved_import: 'nothing',
   config_error: 'nothing',

@@ -70,6 +70,12 @@ export interface Description {
   position?: number;
   /** The source text of a Call's arguments, by position. */
   arguments?: string[];
+  /** The names of the parameters that they fill, where the callee has no Arguments to say so. */
+  parameters?: string[];
+  /** A Value's type as an index wrote it: `App\User`, `int`, `Order|null`. */
+  type?: string;
+  /** The SCIP symbol that it came from, with `.` for the package's version. */
+  symbol?: string;
 }
 
 export interface GraphNode extends Identity, Description {
@@ -118,6 +124,11 @@ export interface Summary {
   packages: Record<string, string>;
 }
 
+/** A whole graph in memory, with its files in order of path. */
+export interface Graph extends Summary {
+  files: FileGraph[];
+}
+
 export function isTypeOnly(role: Role): boolean {
   return role === 'type' || role === 'import_type';
 }
@@ -131,6 +142,8 @@ export function bodyFqn(node: NodeFact, ownerFqn: string): string {
   const [line, column] = node.range ?? [0, 0];
   if (node.kind === 'Call') return `${ownerFqn}@${line}:${column}`;
   if (node.detail === 'parameter' && node.position !== undefined) return `${ownerFqn}.${node.name}`;
+  // KLOC's spelling, for PHP.
+  if (node.detail === 'local' && ownerFqn.endsWith('()')) return `${ownerFqn}.local${node.name}@${line}`;
   if (node.detail === 'parameter' || node.detail === 'local') return `${ownerFqn}.${node.name}@${line}`;
   return `${ownerFqn}@${line}:${column}:${node.name}`;
 }

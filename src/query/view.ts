@@ -36,9 +36,9 @@ export interface Meta {
 
 /**
  * What an answer would have to be sure of: every `declaration` in the project, every `reference` in it,
- * or only what some files hold.
+ * those and the `calls` with their arguments too, or only what some files hold.
  */
-export type Concern = 'declarations' | 'references' | { files: ReadonlySet<string | null> };
+export type Concern = 'declarations' | 'references' | 'calls' | { files: ReadonlySet<string | null> };
 
 /** The gaps that could change the answer come first, so that a cut list still shows why it is incomplete. */
 export async function metaOf(view: View, concern: Concern, unresolved: readonly UnresolvedUse[] = []): Promise<Meta> {
@@ -47,7 +47,8 @@ export async function metaOf(view: View, concern: Concern, unresolved: readonly 
   const all = [...changes, ...view.gaps];
   const matters = (gap: Gap): boolean => {
     const hides = GAP_HIDES[gap.code];
-    if (concern === 'declarations') return hides !== 'nothing';
+    if (concern === 'declarations') return hides === 'declarations' || hides === 'references';
+    if (concern === 'calls') return hides === 'calls' || hides === 'references';
     // A change anywhere can move what a file's names refer to.
     return (
       hides === 'references' && (concern === 'references' || gap.code === 'stale' || concern.files.has(gap.file ?? ''))

@@ -79,13 +79,14 @@ export function factsOf(graph: FileGraph): FileFacts {
   }
 
   for (const { node, body, sites } of owners.values()) {
-    const { detail, signature, doc, exported, hash } = node;
+    const { detail, signature, doc, exported, hash, symbol } = node;
     const content = {
       detail,
       signature,
       doc,
       exported,
       hash,
+      symbol,
       layout: body.length > 0 ? encodeLayout(node, body) : undefined,
       sites: JSON.stringify(sites),
     };

@@ -13,6 +13,7 @@ type RevisionRow = [
   doc: Nullable<string>,
   exported: Nullable<boolean>,
   hash: Nullable<string>,
+  symbol: Nullable<string>,
   span: Nullable<Range>,
   sites: Nullable<string>,
   layout: Nullable<string>,
@@ -168,7 +169,7 @@ export class StoreReader implements GraphReader {
   private remember(row: NodeRow, { withSites, withLayout }: Extras): NodeId {
     if (row.length === 1) return row[0];
     const [id, kind, name, fqn, file, library, place, revision] = row;
-    const [detail, signature, doc, exported, hash, extent, sites, layout] = revision ?? [];
+    const [detail, signature, doc, exported, hash, symbol, extent, sites, layout] = revision ?? [];
     const optional = {
       package: library,
       parent: place?.[0],
@@ -179,6 +180,7 @@ export class StoreReader implements GraphReader {
       doc,
       exported,
       hash,
+      symbol,
     };
     const node: GraphNode = this.known.get(id) ?? {
       id,
