@@ -30,9 +30,9 @@ export class FileGraphBuilder {
   }
 
   /** Adds the Value that a Call produces. */
-  addResult(parent: NodeId, call: NodeId, { range, span }: Description): NodeId {
+  addResult(parent: NodeId, call: NodeId, { range, span, type }: Description): NodeId {
     const id = bodyId(parent, `result ${call}`);
-    this.nodes.push({ id, kind: 'Value', name: '(result)', parent, detail: 'result', range, span });
+    this.nodes.push({ id, kind: 'Value', name: '(result)', parent, detail: 'result', range, span, type });
     this.link('produces', call, id);
     return id;
   }

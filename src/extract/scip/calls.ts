@@ -1,0 +1,187 @@
+import type { CallRecord, CallsData, CallsLocation, Occurrence, ValueRecord } from '../../formats/scip.ts';
+import type { FileGraphBuilder } from '../../graph/builder.ts';
+import type { NodeId } from '../../graph/ids.ts';
+import type { Identity, Range } from '../../graph/model.ts';
+import { compareStarts, DEFINITION } from './documents.ts';
+import type { Hierarchy } from './hierarchy.ts';
+import { cut } from './kinds.ts';
+import type { Declaration, Outline } from './outline.ts';
+import type { Invocations } from './references.ts';
+import type { Symbols } from './symbols.ts';
+import type { Types } from './types.ts';
+
+const MAX_EXPRESSION = 1000;
+const INVOKING = new Set(['method', 'method_static', 'constructor', 'function']);
+const OPERATOR_NAMES: Record<string, string> = {
+  coalesce: '??',
+  ternary: '?:',
+  ternary_full: '?:',
+  match: 'match',
+  access_array: '[]',
+};
+
+/** Turns one file's records of calls data into Calls and Values. */
+export class CallsMapper {
+  readonly invocations: Invocations = new Map();
+  /** The links of `a->b()->c()` share an id, and come innermost first. An id means the latest link so far. */
+  private readonly results = new Map<string, NodeId>();
+  private readonly recorded = new Map<string, NodeId>();
+  private readonly values = new Map<string, NodeId>();
+  private readonly records = new Map<string, ValueRecord>();
+  private readonly unclaimed = new Map<string, Occurrence[]>();
+
+  constructor(
+    private readonly graph: FileGraphBuilder,
+    private readonly symbols: Symbols,
+    private readonly hierarchy: Hierarchy,
+    private readonly outline: Outline,
+    private readonly types: Types,
+  ) {}
+
+  run({ calls, values }: CallsData): void {
+    for (const occurrence of this.outline.document.occurrences) {
+      if (occurrence.roles & DEFINITION) continue;
+      const same = this.unclaimed.get(occurrence.symbol);
+      if (same) same.push(occurrence);
+      else this.unclaimed.set(occurrence.symbol, [occurrence]);
+    }
+    for (const record of values) if (record.kind !== 'result' && !this.records.has(record.id)) this.addValue(record);
+    for (const record of calls) this.addCall(record);
+    for (const [id, { sourceCall, sourceValue }] of this.records) {
+      const source = this.results.get(sourceCall ?? '') ?? this.valueOf(sourceValue);
+      if (source) this.graph.link('assigned_from', this.values.get(id) as NodeId, source);
+    }
+  }
+
+  private addValue(record: ValueRecord): void {
+    const { graph, outline } = this;
+    const { kind, symbol = '', id } = record;
+    const variable = kind === 'parameter' || kind === 'local' ? /\$[^$()@]*(?=\)$|@\d+$)/.exec(symbol)?.[0] : undefined;
+    const constant = kind === 'constant' ? this.symbols.nodeOf(symbol, outline) : undefined;
+    const owner = outline.ownerAt([record.line - 1, record.column]);
+    const range = this.rangeAt(record, (variable ?? '').length);
+    // The parameter of a closure lies in the same owner, and is none of its Arguments.
+    const argument =
+      kind === 'parameter' && !/anon-func-\d+\(\)\.\([^()]*\)$/.test(symbol)
+        ? owner.children.find(({ node }) => node.kind === 'Argument' && node.name === variable)
+        : undefined;
+    const { type, nodes } = this.types.ofValue(record.type);
+    const name = variable ?? constant?.name ?? `(${kind})`;
+    const value = graph.addBodyNode(owner.node.id, 'Value', name, {
+      detail: cut(kind, 50),
+      range,
+      span: range,
+      position: argument?.node.position,
+      type,
+    });
+    for (const node of nodes) graph.link('type_of', value, node);
+    if (constant) graph.link('assigned_from', value, constant);
+    const promoted =
+      argument && owner.parent?.children.find(({ node, at }) => node.kind === 'Property' && at === argument.at);
+    if (promoted) graph.link('assigned_from', promoted.node.id, value);
+    this.values.set(id, value);
+    this.records.set(id, record);
+  }
+
+  private addCall(record: CallRecord): void {
+    const { graph, outline } = this;
+    const { id, kind } = record;
+    const receiver = this.valueOf(record.receiver);
+    const passed = record.arguments.map(({ value }) => this.valueOf(value));
+    // A record may be repeated. One with the same receiver and arguments is the same call.
+    const key = `${id} ${kind} ${record.callee} ${receiver} ${passed}`;
+    const repeated = this.recorded.get(key);
+    if (repeated) {
+      this.results.set(id, repeated);
+      return;
+    }
+
+    const owner = outline.ownerAt([record.line - 1, record.column]);
+    const { callee, named } = this.calleeOf(record);
+    const occurrence = named === undefined ? undefined : this.claim(named, record, owner);
+    if (occurrence && INVOKING.has(kind))
+      this.invocations.set(occurrence, {
+        runs: kind === 'constructor' && callee?.kind === 'Method' ? callee : undefined,
+      });
+    const start = this.rangeAt(record, 0);
+    const range = occurrence ? outline.document.range(occurrence.range) : start;
+    const span: Range = [start[0], start[1], range[2], range[3]];
+    const name =
+      kind === 'constructor' ? '__construct' : (OPERATOR_NAMES[kind] ?? callee?.name.replace(/^\$/, '') ?? '(call)');
+    const isOutside = !callee || callee.file === null || (callee.kind !== 'Method' && callee.kind !== 'Function');
+    const texts = byPosition(record, ({ expression }) => expression && cut(expression, MAX_EXPRESSION));
+    const parameters = isOutside
+      ? byPosition(record, ({ parameter }) => parameter && /\(([^()]+)\)$/.exec(parameter)?.[1]?.toWellFormed())
+      : undefined;
+    const call = graph.addBodyNode(owner.node.id, 'Call', name, {
+      detail: cut(kind, 50),
+      range,
+      span,
+      arguments: texts,
+      parameters,
+    });
+    const { type, nodes } = this.types.ofValue(record.returnType);
+    const result = graph.addResult(owner.node.id, call, { range, span, type });
+    for (const node of nodes) graph.link('type_of', result, node);
+    if (callee) graph.link('calls', call, callee);
+    if (receiver) graph.link('receiver', call, receiver);
+    record.arguments.forEach(({ position }, at) => {
+      if (passed[at]) graph.link('argument', call, passed[at], position);
+    });
+    this.results.set(id, result);
+    this.recorded.set(key, result);
+  }
+
+  /** What really runs, and the symbol that the source names for it. */
+  private calleeOf({ callee: symbol, kind }: CallRecord): { callee?: Identity; named?: string } {
+    const { symbols, outline } = this;
+    const [, owner, member] = /^(.*#)([^#]+?)(?:\(\))?\.?$/.exec(symbol) ?? [];
+    const declared = symbols.declarationOf(symbol, outline) ?? symbols.declarationOf(`${symbol}.`, outline);
+    const holder = declared || !owner ? undefined : symbols.declarationOf(owner, outline);
+    // `new Child` names `Child#__construct()` whether or not Child declares one.
+    const inherited = holder && member ? this.hierarchy.memberOf(holder, member) : undefined;
+    const fallback =
+      kind === 'constructor' && owner && (holder || !symbols.parse(symbol))
+        ? symbols.nodeOf(owner, outline)
+        : symbols.nodeOf(symbol, outline);
+    const callee = (declared ?? inherited)?.node ?? fallback;
+    return { callee, named: callee && (kind === 'constructor' ? owner : symbol) };
+  }
+
+  /** The first occurrence of a symbol from the call's start on that no other call has taken. */
+  private claim(symbol: string, { line, column }: CallsLocation, owner: Declaration): Occurrence | undefined {
+    const same = this.unclaimed.get(symbol) ?? [];
+    let [low, high] = [0, same.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (compareStarts((same[middle] as Occurrence).range, [line - 1, column]) < 0) low = middle + 1;
+      else high = middle;
+    }
+    const found = same[low];
+    return found && this.outline.ownerAt(found.range) === owner ? same.splice(low, 1)[0] : undefined;
+  }
+
+  /** A result's id is its call's, which starts where its first receiver does, so results come first. */
+  private valueOf(id: string | undefined): NodeId | undefined {
+    return id === undefined ? undefined : (this.results.get(id) ?? this.values.get(id));
+  }
+
+  private rangeAt({ line, column }: CallsLocation, length: number): Range {
+    const start = this.outline.document.column(line - 1, column);
+    return [line, start, line, start + length];
+  }
+}
+
+const MAX_POSITION = 10_000;
+
+function byPosition(
+  record: CallRecord,
+  textOf: (argument: CallRecord['arguments'][number]) => string | undefined,
+): string[] | undefined {
+  const texts: string[] = [];
+  for (const argument of record.arguments) {
+    const text = argument.position < MAX_POSITION ? textOf(argument) : undefined;
+    if (text) texts[argument.position] = text;
+  }
+  return texts.length > 0 ? Array.from(texts, (text) => text ?? '') : undefined;
+}

@@ -1,0 +1,91 @@
+import type { SymbolInformation } from '../../formats/scip.ts';
+import type { NodeKind } from '../../graph/model.ts';
+import { isConstructor } from './dialect.ts';
+import type { Descriptor } from './symbol.ts';
+
+const MAX_SIGNATURE = 1000;
+const MAX_DOC = 1000;
+
+/** SCIP's numbers for the kinds that a descriptor does not tell. */
+const STATED: Record<number, [NodeKind, string]> = {
+  7: ['Class', 'class'],
+  11: ['Enum', 'enum'],
+  12: ['EnumCase', 'member'],
+  15: ['Property', 'field'],
+  21: ['Interface', 'interface'],
+  33: ['Class', 'object'],
+  41: ['Property', 'property'],
+  42: ['Interface', 'protocol'],
+  49: ['Class', 'struct'],
+  53: ['Trait', 'trait'],
+  54: ['Class', 'type'],
+  55: ['Interface', 'type'],
+  59: ['Class', 'union'],
+  67: ['Method', 'method'],
+  85: ['Trait', 'mixin'],
+  8: ['Const', 'const'],
+  17: ['Function', 'function'],
+};
+const BY_KEYWORD: Record<string, NodeKind> = {
+  interface: 'Interface',
+  type: 'Interface',
+  trait: 'Trait',
+  enum: 'Enum',
+};
+
+/** The nearest of the 13 kinds, and the language's own word. */
+export function kindOf(
+  { name, suffix }: Descriptor,
+  owner: NodeKind | undefined,
+  stated: number,
+  signature: string,
+  language: string,
+): [NodeKind, string] {
+  const isMember = owner !== undefined && owner !== 'Function' && owner !== 'Method';
+  if (suffix === 'parameter')
+    return signature.startsWith('(property)') ? ['Property', 'parameter property'] : ['Argument', 'parameter'];
+  if (suffix === 'method')
+    return isMember ? ['Method', isConstructor(name) ? 'constructor' : 'method'] : ['Function', 'function'];
+  if (suffix === 'macro') return ['Function', 'macro'];
+  if (STATED[stated]) return STATED[stated];
+  if (suffix === 'type') {
+    const keyword = /^(?:\w+ )*?(class|interface|trait|enum|type) /.exec(signature)?.[1] ?? 'class';
+    if (language === 'python' && /\((\w+\.)?(\w*Enum|\w*Flag)\)/.test(signature)) return ['Enum', 'enum'];
+    return [BY_KEYWORD[keyword] ?? 'Class', keyword];
+  }
+  if (!isMember) return ['Const', 'const'];
+  if (language !== 'php')
+    return owner === 'Enum' && (language !== 'java' || stated === 0)
+      ? ['EnumCase', 'member']
+      : ['Property', 'property'];
+  if (name.startsWith('$')) return ['Property', 'property'];
+  return owner === 'Enum' && (signature === '' || signature.startsWith('case '))
+    ? ['EnumCase', 'case']
+    : ['Const', 'const'];
+}
+
+/** The declaration and the doc comment. Indexers put the first in a field of its own, or in a fence atop the docs. */
+export function describe(information: SymbolInformation | undefined): { signature?: string; doc?: string } {
+  const [first = '', ...rest] = information?.documentation ?? [];
+  const fenced = /^```\w*\n(.*?)\n?```$/s.exec(first)?.[1];
+  const signature = (information?.signature || fenced)?.replace(/\s*\n\s*/g, ' ').trim();
+  // pyrefly links names to files of the machine that it ran on.
+  const doc = (fenced === undefined ? [first, ...rest] : rest)
+    .join('\n')
+    .replaceAll('<br>', '\n')
+    .replace(/\]\(file:\/\/[^)]*\)/g, ']')
+    .trim();
+  return { signature: signature ? cut(signature, MAX_SIGNATURE) : undefined, doc: doc ? cut(doc, MAX_DOC) : undefined };
+}
+
+export function cut(text: string, limit: number): string {
+  return (text.length > limit ? `${text.slice(0, limit - 1)}…` : text).toWellFormed();
+}
+
+export function isClassLike(kind: NodeKind): boolean {
+  return kind === 'Class' || kind === 'Interface' || kind === 'Trait' || kind === 'Enum';
+}
+
+export function isCallable(kind: NodeKind): boolean {
+  return kind === 'Method' || kind === 'Function';
+}

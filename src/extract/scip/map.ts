@@ -1,0 +1,64 @@
+import type { CallsData, ScipIndex } from '../../formats/scip.ts';
+import { FileGraphBuilder } from '../../graph/builder.ts';
+import type { Gap } from '../../graph/gaps.ts';
+import type { FileGraph, Graph } from '../../graph/model.ts';
+import { CallsMapper } from './calls.ts';
+import { Hierarchy } from './hierarchy.ts';
+import { cut } from './kinds.ts';
+import type { Outline } from './outline.ts';
+import { recordReferences } from './references.ts';
+import { Symbols } from './symbols.ts';
+import { Types } from './types.ts';
+
+/** The graph of a SCIP index. It is pure: the same index gives the same graph, in whatever order it lists its documents. */
+export function mapIndex(index: ScipIndex): Graph {
+  const gaps: Gap[] = [];
+  const symbols = new Symbols(index, gaps);
+  const hierarchy = new Hierarchy(symbols);
+  const calls = byFile(index.calls);
+  const files = symbols.outlines.map((outline) =>
+    mapFile(symbols, hierarchy, outline, calls.get(outline.document.path)),
+  );
+  if (!index.calls)
+    gaps.push({
+      code: 'no_calls_data',
+      message:
+        'The index has no calls data, so arguments, receivers and values are unknown. Callers are read from its references.',
+    });
+  if (symbols.malformed.size > 0) {
+    const example = cut([...symbols.malformed].sort()[0] as string, 200);
+    gaps.push({
+      code: 'bad_symbol',
+      message: `${symbols.malformed.size} of the index's symbols cannot be read, and their references are left out. One is: ${example}`,
+    });
+  }
+  return { files, gaps, packages: {} };
+}
+
+function mapFile(symbols: Symbols, hierarchy: Hierarchy, outline: Outline, calls: CallsData | undefined): FileGraph {
+  const { document, declarations, file } = outline;
+  const graph = new FileGraphBuilder(document.path, document.text, [
+    file.node,
+    ...declarations.map(({ node }) => node),
+  ]);
+  const types = new Types(symbols, outline);
+  for (const declaration of declarations) {
+    const { id, kind } = declaration.node;
+    for (const { type, node } of hierarchy.parentsOf(declaration)) graph.link(type, id, node);
+    if (kind === 'Method') for (const node of hierarchy.overriddenBy(declaration)) graph.link('overrides', id, node);
+    for (const node of types.declaredBy(declaration)) graph.link('type_hint', id, node);
+  }
+  const mapper = new CallsMapper(graph, symbols, hierarchy, outline, types);
+  if (calls) mapper.run(calls);
+  recordReferences(graph, symbols, outline, mapper.invocations);
+  return graph.build();
+}
+
+function byFile(data: CallsData | undefined): Map<string, CallsData> {
+  const files = new Map<string, CallsData>();
+  const of = (file: string): CallsData =>
+    files.get(file) ?? (files.set(file, { calls: [], values: [] }).get(file) as CallsData);
+  for (const call of data?.calls ?? []) of(call.file).calls.push(call);
+  for (const value of data?.values ?? []) of(value.file).values.push(value);
+  return files;
+}

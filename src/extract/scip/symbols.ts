@@ -1,0 +1,144 @@
+import type { ScipIndex } from '../../formats/scip.ts';
+import type { Gap } from '../../graph/gaps.ts';
+import { boundedName, externalId } from '../../graph/ids.ts';
+import type { Identity, NodeKind } from '../../graph/model.ts';
+import { dialectOf, isAnonymous, pathOf } from './dialect.ts';
+import { documentsOf } from './documents.ts';
+import { describe, isClassLike, kindOf } from './kinds.ts';
+import { type Declaration, Outline } from './outline.ts';
+import { keyOf, parseSymbol, type ScipSymbol } from './symbol.ts';
+
+/** Every declaration of an index, and the way from a symbol to its node. */
+export class Symbols {
+  readonly outlines: Outline[];
+  /** The symbols that do not follow SCIP's grammar. */
+  readonly malformed = new Set<string>();
+  private readonly parsed = new Map<string, ScipSymbol | undefined>();
+  private readonly defined = new Map<string, Declaration>();
+  private readonly byDescriptors = new Map<string, Declaration>();
+  private readonly byFqn = new Map<string, Declaration>();
+  private readonly byName = new Map<string, Identity | null>();
+  private readonly byId = new Map<string, Declaration>();
+  private readonly modules = new Map<string, Outline | null>();
+  private readonly packages = new Set<string>();
+  private readonly externalKinds = new Map<string, NodeKind>();
+  private readonly externals = new Map<string, Identity | undefined>();
+
+  constructor(index: ScipIndex, gaps: Gap[]) {
+    this.outlines = documentsOf(index, gaps).map(
+      ({ document, parts }) => new Outline(document, parts, (symbol) => this.parse(symbol)),
+    );
+    for (const outline of this.outlines) {
+      // A Go package is defined by each of its files, and is then none of them.
+      for (const symbol of outline.modules)
+        this.modules.set(symbol, this.modules.has(symbol) || outline.dialect.language === 'go' ? null : outline);
+      for (const [symbol, declaration] of outline.bySymbol) this.register(symbol, declaration);
+      for (const declaration of outline.declarations) this.byId.set(declaration.node.id, declaration);
+    }
+    for (const information of index.externalSymbols) {
+      const last = this.parse(information.symbol)?.descriptors.at(-1);
+      const { signature = '' } = describe(information);
+      if (last?.suffix === 'type' && (information.kind !== 0 || signature !== ''))
+        this.externalKinds.set(information.symbol, kindOf(last, undefined, information.kind, signature, '')[0]);
+    }
+  }
+
+  parse(symbol: string): ScipSymbol | undefined {
+    let parsed = this.parsed.get(symbol);
+    if (parsed === undefined && !this.parsed.has(symbol)) {
+      parsed = parseSymbol(symbol);
+      this.parsed.set(symbol, parsed);
+    }
+    return parsed;
+  }
+
+  /** Of a symbol that several files define, the one in `from` comes first. */
+  declarationOf(symbol: string, from?: Outline): Declaration | undefined {
+    const found = from?.bySymbol.get(symbol) ?? this.defined.get(symbol);
+    if (found) return found;
+    // An indexer may give one of the project's symbols another version or no package, or name a type by its `impl`.
+    const parsed = this.parse(symbol);
+    return parsed && (parsed.package === '' || this.packages.has(parsed.package))
+      ? this.byDescriptors.get(descriptorKey(parsed))
+      : undefined;
+  }
+
+  /** The declaration, File or external that a symbol stands for. Namespaces and type parameters stand for none. */
+  nodeOf(symbol: string, from?: Outline): Identity | undefined {
+    const own = this.declarationOf(symbol, from)?.node ?? this.modules.get(symbol)?.file.node;
+    if (own) return own;
+    if (!this.externals.has(symbol)) this.externals.set(symbol, this.externalOf(symbol));
+    return this.externals.get(symbol);
+  }
+
+  declarationWith({ id }: Identity): Declaration | undefined {
+    return this.byId.get(id);
+  }
+
+  classNamed(fqn: string): Declaration | undefined {
+    return this.byFqn.get(fqn);
+  }
+
+  /** The project's class-like of this short name, if it has just one. */
+  onlyClassCalled(name: string): Identity | undefined {
+    return this.byName.get(name) ?? undefined;
+  }
+
+  /** Notes what a library's type must be, from how the project uses it. It must precede the first `nodeOf` of it. */
+  learnKind(symbol: string, kind: NodeKind): void {
+    if (!this.externalKinds.has(symbol)) this.externalKinds.set(symbol, kind);
+  }
+
+  private register(symbol: string, declaration: Declaration): void {
+    if (this.defined.has(symbol)) return;
+    const parsed = declaration.symbol as ScipSymbol;
+    this.defined.set(symbol, declaration);
+    this.packages.add(parsed.package);
+    const key = descriptorKey(parsed);
+    if (!this.byDescriptors.has(key)) this.byDescriptors.set(key, declaration);
+    const { node } = declaration;
+    if (!isClassLike(node.kind) || this.byFqn.has(node.fqn)) return;
+    this.byFqn.set(node.fqn, declaration);
+    this.byName.set(node.name, this.byName.has(node.name) ? null : node);
+  }
+
+  private externalOf(text: string): Identity | undefined {
+    const symbol = this.parse(text);
+    // scip-php makes up symbols for operators, scalars and unions.
+    if (text === '' || /^scip-php (operator|synthetic|php builtin) /.test(text)) return undefined;
+    if (!symbol) this.malformed.add(text);
+    if (!symbol) return undefined;
+    const { namespaces, path } = pathOf(symbol);
+    const last = path.at(-1);
+    if (
+      !last ||
+      last.suffix === 'parameter' ||
+      last.suffix === 'typeParameter' ||
+      last.suffix === 'namespace' ||
+      path.some(isAnonymous)
+    )
+      return undefined;
+    const { prefix, spell, language } = dialectOf(symbol.scheme);
+    const kind =
+      this.externalKinds.get(text) ?? kindOf(last, path.length > 1 ? 'Class' : undefined, 0, '', language)[0];
+    const own =
+      prefix(namespaces, symbol) +
+      path.map((part, at) => spell({ ...part, name: boundedName(part.name) }, at === 0)).join('');
+    // A path inside a package says nothing without the package.
+    const fqn = (language === 'typescript' ? `${symbol.package}/${own}` : own).toWellFormed();
+    const library = boundedName(symbol.package || '(unknown)');
+    return {
+      id: externalId(kind, `${library}\0${fqn}`),
+      kind,
+      name: boundedName(last.name),
+      fqn,
+      file: null,
+      package: library,
+    };
+  }
+}
+
+function descriptorKey(symbol: ScipSymbol): string {
+  const { namespaces, path } = pathOf(symbol);
+  return `${namespaces.join('/')}\0${keyOf(path)}`;
+}

@@ -1,0 +1,63 @@
+import type { Identity } from '../../graph/model.ts';
+import { isClassLike } from './kinds.ts';
+import type { Declaration, Outline } from './outline.ts';
+import type { Symbols } from './symbols.ts';
+
+/** Finds the class-likes that a file's types name. */
+export class Types {
+  private named: Map<string, Identity> | undefined;
+
+  constructor(
+    private readonly symbols: Symbols,
+    private readonly outline: Outline,
+  ) {}
+
+  /** The targets of `type_hint`. scip-php relates no type to a function's return, so its signature is read too. */
+  declaredBy({ node, information }: Declaration): Identity[] {
+    const related = (information?.relationships ?? []).filter(({ isTypeDefinition }) => isTypeDefinition);
+    if (related.length > 0 || this.outline.dialect.language !== 'php') {
+      return related
+        .flatMap(({ symbol }) => this.symbols.nodeOf(symbol, this.outline) ?? [])
+        .filter(({ kind }) => isClassLike(kind));
+    }
+    const signature = node.signature ?? '';
+    const written =
+      node.kind === 'Method' || node.kind === 'Function'
+        ? /\): ?([^:]*)$/.exec(signature)?.[1]
+        : node.name.startsWith('$')
+          ? signature.split('$', 1)[0]
+          : '';
+    return (written?.match(/\\[^\s|&()]+/g) ?? []).flatMap((name) => this.find(name.slice(1)) ?? []);
+  }
+
+  /** A type in calls data, as text and as the targets of `type_of`. */
+  ofValue(symbol: string | undefined): { type?: string; nodes: Identity[] } {
+    if (!symbol) return { nodes: [] };
+    const node = symbol.includes(' ') ? this.symbols.nodeOf(symbol, this.outline) : undefined;
+    if (node) return { type: node.fqn, nodes: isClassLike(node.kind) ? [node] : [] };
+    // A scalar, or a union or intersection of short names.
+    const type = symbol
+      .slice(symbol.lastIndexOf(' ') + 1)
+      .replace(/#$/, '')
+      .replaceAll('/', '\\');
+    if (/anon-class-\d/.test(type)) return { nodes: [] };
+    return {
+      type: type.toWellFormed(),
+      nodes: /[|&]/.test(type)
+        ? type.split(/[|&]/).flatMap((name) => this.find(name) ?? this.symbols.onlyClassCalled(name) ?? [])
+        : [],
+    };
+  }
+
+  /** By fqn or short name, among the types that this file mentions. */
+  private find(name: string): Identity | undefined {
+    if (!this.named) {
+      this.named = new Map();
+      for (const { symbol } of this.outline.document.occurrences) {
+        const node = symbol.endsWith('#') ? this.symbols.nodeOf(symbol, this.outline) : undefined;
+        if (node) for (const key of [node.fqn, node.name]) if (!this.named.has(key)) this.named.set(key, node);
+      }
+    }
+    return this.named.get(name) ?? this.symbols.classNamed(name)?.node;
+  }
+}
