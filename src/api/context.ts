@@ -1,19 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import DataLoader from 'dataloader';
 import { type GraphQLDirective, type GraphQLResolveInfo, getDirectiveValues } from 'graphql';
 import { LodeError } from '../base/errors.ts';
-import type { NodeId } from '../graph/ids.ts';
-import { Lines } from '../graph/lines.ts';
-import type { EdgeType, GraphNode } from '../graph/model.ts';
-import type { Direction, GraphReader, Link } from '../graph/reader.ts';
 import type { Monitors } from '../ingest/freshness.ts';
 import type { Indexer } from '../ingest/indexer.ts';
-import { byPlace } from '../query/page.ts';
-import type { View } from '../query/view.ts';
 import type { Dataset, Snapshot } from '../store/catalog.ts';
 import { StoreReader } from '../store/reader.ts';
 import { type Store, tooSlow } from '../store/store.ts';
-import { type ScopeChoice, selectDataset, selectSnapshot } from './select.ts';
+import type { Reading } from './graph-fields.ts';
+import { Scoped } from './scoped.ts';
+import { choiceOfHeaders, type ScopeChoice, selectDataset, selectSnapshot } from './select.ts';
 
 export interface Services {
   store: Store;
@@ -34,42 +29,12 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = { depth: 16, cost: 50_000, results: 100_000, timeMs: 30_000, bodyBytes: 2 ** 20 };
 
-/** The scope of one operation, with loaders that gather the nested fields of a level into one read. */
-export class Scoped {
-  readonly nodes: DataLoader<NodeId, GraphNode | undefined>;
-  private readonly linkLoaders = new Map<string, DataLoader<NodeId, Link[]>>();
-  private readonly texts = new Map<string, Promise<Lines | undefined>>();
-
-  constructor(
-    readonly dataset: Dataset,
-    readonly snapshot: Snapshot,
-    readonly view: View,
-  ) {
-    this.nodes = new DataLoader(async (ids) => {
-      const found = new Map((await view.reader.nodes(ids)).map((node) => [node.id, node]));
-      return ids.map((id) => found.get(id));
-    });
-  }
-
-  links(id: NodeId, type: EdgeType, direction: Direction): Promise<Link[]> {
-    const loader = this.linkLoaders.get(type + direction) ?? linkLoader(this.view.reader, type, direction);
-    this.linkLoaders.set(type + direction, loader);
-    return loader.load(id);
-  }
-
-  lines(file: string): Promise<Lines | undefined> {
-    const lines =
-      this.texts.get(file) ??
-      this.view.reader.text(file).then((text) => (text === undefined ? undefined : new Lines(text)));
-    this.texts.set(file, lines);
-    return lines;
-  }
-}
+type StoredScope = Scoped & { dataset: Dataset; snapshot: Snapshot };
 
 /** One GraphQL operation. It chooses its snapshot once, so all its fields agree even while another is published. */
-export class Operation {
+export class Operation implements Reading {
   readonly deadline: number;
-  private scoped: Promise<Scoped> | undefined;
+  private scoped: Promise<StoredScope> | undefined;
   private results = 0;
 
   constructor(
@@ -79,7 +44,7 @@ export class Operation {
     this.deadline = Date.now() + services.limits.timeMs;
   }
 
-  scope(info: GraphQLResolveInfo): Promise<Scoped> {
+  scope(info: GraphQLResolveInfo): Promise<StoredScope> {
     this.scoped ??= this.open(this.choice(info));
     return this.scoped;
   }
@@ -100,27 +65,17 @@ export class Operation {
     const given: ScopeChoice =
       getDirectiveValues(info.schema.getDirective('scope') as GraphQLDirective, info.operation, info.variableValues) ??
       {};
-    const project = this.header('lode-project');
+    const { project, dataset, at } = choiceOfHeaders((name) => this.headers.get(name));
     // The headers' dataset and time are those of the headers' project.
-    if (given.project && project !== undefined && given.project !== project) return given;
+    if (given.project && project && given.project !== project) return given;
     return {
       project: given.project ?? project,
-      dataset: given.dataset ?? this.header('lode-dataset'),
-      at: given.at ?? this.header('lode-at'),
+      dataset: given.dataset ?? dataset,
+      at: given.at ?? at,
     };
   }
 
-  /** A header holds only ASCII, so other characters come percent-encoded. */
-  private header(name: string): string | undefined {
-    const value = this.headers.get(name);
-    try {
-      return value ? decodeURIComponent(value) : undefined;
-    } catch {
-      throw new LodeError('BAD_INPUT', `The header ${name} is not valid percent-encoding. Write % as %25.`);
-    }
-  }
-
-  private async open(choice: ScopeChoice): Promise<Scoped> {
+  private async open(choice: ScopeChoice): Promise<StoredScope> {
     const { store, monitors } = this.services;
     const dataset = await selectDataset(store, choice);
     const snapshot = await selectSnapshot(store, dataset, choice.at);
@@ -128,7 +83,7 @@ export class Operation {
     const check = nextTurn().then(() => monitors.freshness(dataset, snapshot));
     check.catch(() => {});
     const reader = new StoreReader(store, dataset, snapshot.number, this.deadline);
-    return new Scoped(dataset, snapshot, {
+    const scoped = new Scoped({
       reader,
       project: dataset.project,
       dataset: dataset.name,
@@ -137,19 +92,10 @@ export class Operation {
       gaps: snapshot.gaps,
       packages: snapshot.packages,
     });
+    return Object.assign(scoped, { dataset, snapshot });
   }
 }
 
 export interface Context {
   lode: Operation;
-}
-
-function linkLoader(reader: GraphReader, type: EdgeType, direction: Direction): DataLoader<NodeId, Link[]> {
-  return new DataLoader(async (ids) => {
-    const groups = new Map(ids.map((id): [NodeId, Link[]] => [id, []]));
-    const links = await reader.links(ids, [type], direction);
-    links.sort((a, b) => (direction === 'out' ? (a.position ?? 0) - (b.position ?? 0) : 0) || byPlace(a.node, b.node));
-    for (const link of links) groups.get(direction === 'in' ? link.target : link.source)?.push(link);
-    return ids.map((id) => groups.get(id) as Link[]);
-  });
 }

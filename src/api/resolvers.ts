@@ -1,44 +1,26 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { GraphQLFieldResolver } from 'graphql';
 import { LodeError } from '../base/errors.ts';
-import { callers } from '../query/callers.ts';
-import { cycles } from '../query/cycles.ts';
-import { dependencyTree } from '../query/dependencies.ts';
-import { findSymbols, type SymbolQuery } from '../query/lookup.ts';
-import { type Page, type Paging, pageOf } from '../query/page.ts';
-import { shortestPath } from '../query/path.ts';
-import { sourceOf } from '../query/source.ts';
-import { metaOf, type View } from '../query/view.ts';
-import { claimScope, sourceKey } from '../scope/scope.ts';
+import type { Indexed } from '../ingest/indexer.ts';
+import { type Paging, pageOf } from '../query/page.ts';
+import { type Claim, claimScope, sourceKey } from '../scope/scope.ts';
 import { type Dataset, listDatasets, listSnapshots, type Snapshot } from '../store/catalog.ts';
-import type { Context } from './context.ts';
+import type { Operation } from './context.ts';
+import { graphFields, type Resolver } from './graph-fields.ts';
 import { datasetsOf, selectDataset } from './select.ts';
-
-// biome-ignore lint/suspicious/noExplicitAny: GraphQL has checked the arguments against the schema.
-export type Resolver<Source = unknown, Args = any> = GraphQLFieldResolver<Source, Context, Args>;
 
 interface IndexArguments {
   path: string;
+  calls?: string | null;
   project?: string | null;
   dataset?: string | null;
-  claim?: { pathHash?: string | null; takeOver: boolean } | null;
+  claim?: { root?: string | null; pathHash?: string | null; takeOver: boolean } | null;
 }
 
 /** Everything but `Symbol`. Each only hands its arguments to `src/query`, the catalog or the indexer. */
 export const resolvers = {
   Query: {
-    meta: inView(async (view) => metaOf(view, 'declarations')),
-    resolve: inView(async (view, query: SymbolQuery & Paging) => ({
-      ...pageOf(await findSymbols(view, query), query),
-      meta: await metaOf(view, 'references'),
-    })),
-    callers: inView(callers),
-    dependencies: inView((view, query: Parameters<typeof dependencyTree>[2]) => dependencyTree(view, 'out', query)),
-    dependents: inView((view, query: Parameters<typeof dependencyTree>[2]) => dependencyTree(view, 'in', query)),
-    path: inView(shortestPath),
-    cycles: inView(cycles),
-    source: inView(sourceOf),
+    ...graphFields,
     snapshot: async (_, __, { lode }, info) => (await lode.scope(info)).snapshot,
     snapshots: async (_, paging: Paging, { lode }, info) =>
       pageOf(await listSnapshots(lode.services.store, (await lode.scope(info)).dataset), paging),
@@ -49,17 +31,24 @@ export const resolvers = {
       return [...projects].map(([id, datasets]) => ({ id, datasets }));
     },
     ingests: (_, __, { lode }) => [...lode.services.indexer.running],
-  } satisfies Record<string, Resolver>,
+  } satisfies Record<string, Resolver<unknown, Operation>>,
 
   Mutation: {
-    index: async (_, { path: folder, project, dataset, claim }: IndexArguments, { lode }) => {
-      const { indexer } = lode.services;
-      const root = realRoot(folder);
+    index: async (_, args: IndexArguments, { lode }) => {
+      const { project, dataset, claim } = args;
+      const source = realPath(args.path);
+      const index = statSync(source).isDirectory()
+        ? undefined
+        : { file: source, calls: args.calls ? realPath(args.calls) : undefined };
+      if (args.calls && !index)
+        throw new LodeError('BAD_INPUT', '`calls` goes with a SCIP index, and not with a folder.');
       if (claim && !(project && dataset))
         throw new LodeError('BAD_INPUT', 'A claim needs both a project and a dataset.');
+      const run = (chosen: Claim): Promise<Indexed> => lode.services.indexer.index(chosen, index);
+      const root = index ? realPath(claim?.root ?? path.dirname(source)) : source;
       const indexed =
         claim && project && dataset
-          ? await indexer.index({
+          ? await run({
               project,
               dataset,
               root,
@@ -67,11 +56,8 @@ export const resolvers = {
               pathHash: claim.pathHash ?? null,
               takeOver: claim.takeOver,
             })
-          : (
-              await claimScope({ path: root, project: project ?? undefined, dataset: dataset ?? undefined }, (chosen) =>
-                indexer.index(chosen),
-              )
-            ).result;
+          : (await claimScope({ path: source, project: project ?? undefined, dataset: dataset ?? undefined }, run))
+              .result;
       return { ...indexed, project: indexed.dataset.project, dataset: indexed.dataset.name };
     },
     remove: async (_, choice: { project: string; dataset?: string | null }, { lode }) => {
@@ -83,7 +69,7 @@ export const resolvers = {
       for (const dataset of datasets) await indexer.remove(dataset);
       return datasets.map(({ name }) => name);
     },
-  } satisfies Record<string, Resolver>,
+  } satisfies Record<string, Resolver<unknown, Operation>>,
 
   Snapshot: {
     snapshot: ({ number }) => number,
@@ -91,17 +77,8 @@ export const resolvers = {
   } satisfies Record<string, Resolver<Snapshot>>,
 };
 
-function inView<Args>(query: (view: View, args: Args) => Promise<object>): Resolver<unknown, Args> {
-  return async (_, args, { lode }, info) => {
-    const answer = await query((await lode.scope(info)).view, args);
-    lode.spend((answer as Partial<Page<unknown>>).items?.length ?? 0);
-    return answer;
-  };
-}
-
-function realRoot(folder: string): string {
-  if (!path.isAbsolute(folder)) throw new LodeError('BAD_INPUT', `The path must be absolute: ${folder}`);
-  if (!existsSync(folder) || !statSync(folder).isDirectory())
-    throw new LodeError('BAD_INPUT', `${folder} is not a folder on the service's machine.`);
-  return realpathSync.native(folder);
+function realPath(given: string): string {
+  if (!path.isAbsolute(given)) throw new LodeError('BAD_INPUT', `The path must be absolute: ${given}`);
+  if (!existsSync(given)) throw new LodeError('BAD_INPUT', `${given} does not exist on the service's machine.`);
+  return realpathSync.native(given);
 }

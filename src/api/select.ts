@@ -13,6 +13,19 @@ export interface ScopeChoice {
   at?: string | null;
 }
 
+/** A header holds only ASCII, so other characters come percent-encoded. */
+export function choiceOfHeaders(header: (name: string) => string | null | undefined): ScopeChoice {
+  const [project, dataset, at] = ['lode-project', 'lode-dataset', 'lode-at'].map((name) => {
+    const value = header(name);
+    try {
+      return value ? decodeURIComponent(value) : undefined;
+    } catch {
+      throw new LodeError('BAD_INPUT', `The header ${name} is not valid percent-encoding. Write % as %25.`);
+    }
+  });
+  return { project, dataset, at };
+}
+
 export async function selectDataset(store: Store, { project, dataset }: ScopeChoice): Promise<Dataset> {
   const datasets = await datasetsOf(store, project ?? undefined);
   const only = dataset || datasets.length > 1 ? undefined : datasets[0];

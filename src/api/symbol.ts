@@ -3,9 +3,12 @@ import type { EdgeType, GraphNode } from '../graph/model.ts';
 import type { Direction, Link } from '../graph/reader.ts';
 import { parseKind } from '../query/lookup.ts';
 import { type Page, pageOf } from '../query/page.ts';
+import { extentOf } from '../query/source.ts';
 import { lineOf, sitesIn } from '../query/symbols.ts';
-import type { Context, Scoped } from './context.ts';
-import type { Resolver } from './resolvers.ts';
+import type { Reading, Resolver } from './graph-fields.ts';
+import type { Scoped } from './scoped.ts';
+
+type Context = { lode: Reading };
 
 const EDGE_FIELDS: Record<EdgeType, [out: string, into: string]> = {
   contains: ['contains', 'containedBy'],
@@ -56,8 +59,9 @@ export const readFields: Record<string, Resolver<GraphNode>> = {
   position: described(({ position }) => position),
   source: async (source, _, { lode }, info) => {
     const scope = await lode.scope(info);
-    const { file, span } = await whole(scope, source);
-    const text = file !== null && span ? (await scope.lines(file))?.slice(span) : undefined;
+    const node = await whole(scope, source);
+    const lines = node.file === null ? undefined : await scope.lines(node.file);
+    const text = lines?.slice(extentOf(node, lines));
     lode.spend(Math.floor((text?.length ?? 0) / 1000));
     return text;
   },
@@ -96,7 +100,7 @@ async function whole(scope: Scoped, source: GraphNode): Promise<GraphNode> {
   return (projections.has(source) && (await scope.nodes.load(source.id))) || source;
 }
 
-function edgeField(type: EdgeType, direction: Direction): Resolver<GraphNode, EdgeArguments> {
+function edgeField(type: EdgeType, direction: Direction): Resolver<GraphNode, Reading, EdgeArguments> {
   return async (source, args, context, info) =>
     (await linksOf(source, type, direction, args, context, info)).items.map(({ node }) => node);
 }

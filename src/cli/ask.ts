@@ -4,7 +4,7 @@ import { LodeError } from '../base/errors.ts';
 import type { Paging } from '../query/page.ts';
 import type { Meta } from '../query/view.ts';
 import type { Scope } from '../scope/scope.ts';
-import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { Client, currentScope, dataOf, type GlobalOptions, type GraphQLReply } from './client.ts';
 import { runIndex } from './indexing.ts';
 import { cleanMeta, META } from './shapes.ts';
 
@@ -15,6 +15,7 @@ export interface QueryOptions extends GlobalOptions, Paging {
   kind?: string;
   path?: string;
   fresh?: boolean;
+  sot?: string;
 }
 
 export type Argument = [type: string, value: unknown];
@@ -28,7 +29,7 @@ export async function ask<Answer>(
 ): Promise<Answer & { meta: Meta }> {
   if (options.fresh && options.at !== undefined)
     throw new LodeError('BAD_INPUT', '--fresh asks for the present and --at for the past. Give one of them.');
-  const scope = currentScope(options);
+  const scope = options.sot === undefined ? currentScope(options) : undefined;
   const args = Object.entries({ ...given, kind: ['String', options.kind] as Argument });
   const query = `query (${args.map(([name, [type]]) => `$${name}: ${type}`).join(', ')}) {
     answer: ${field}(${args.map(([name]) => `${name}: $${name}`).join(', ')}) { ${selection} meta { ${META} } }
@@ -36,27 +37,44 @@ export async function ask<Answer>(
   const variables = Object.fromEntries(
     args.map(([name, [, value]]) => [
       name,
-      PATH_LIKE.has(name) && typeof value === 'string' ? fromRoot(value, scope.root, name === 'path') : value,
+      scope && PATH_LIKE.has(name) && typeof value === 'string' ? fromRoot(value, scope.root, name === 'path') : value,
     ]),
   );
-  const client = await Client.open();
-  if (options.fresh) await refresh(client, scope);
-  const { answer } = await client.ask<{ answer: Answer & { meta: Meta } }>(query, variables, {
-    ...scope,
-    at: options.at,
-  });
+  const { answer } = dataOf(await post<{ answer: Answer & { meta: Meta } }>(query, variables, scope, options));
   return { ...answer, meta: cleanMeta(answer.meta) };
+}
+
+/** Runs an operation on the service, or without a scope, on the `--sot` file. */
+export async function post<Data>(
+  query: string,
+  variables: Record<string, unknown>,
+  scope: Scope | undefined,
+  { sot, at, fresh }: Pick<QueryOptions, 'sot' | 'at' | 'fresh'>,
+): Promise<GraphQLReply<Data>> {
+  if (!scope) {
+    if (at !== undefined || fresh)
+      throw new LodeError('BAD_INPUT', 'A --sot file holds one snapshot, so --at and --fresh do not go with it.');
+    return (await (await import('../api/sot.ts')).askSot(sot as string, query, variables)) as GraphQLReply<Data>;
+  }
+  const client = await Client.open();
+  if (fresh) await refresh(client, scope);
+  return client.post(query, variables, { ...scope, at });
 }
 
 async function refresh(client: Client, scope: Scope): Promise<void> {
   const { meta, projects } = await client.ask<{
     meta: Pick<Meta, 'freshness'>;
-    projects: { id: string; datasets: { name: string; root: string }[] }[];
-  }>('{ meta { freshness } projects { id datasets { name root } } }', {}, scope);
+    projects: { id: string; datasets: { name: string; root: string; file: string | null; calls?: string }[] }[];
+  }>('{ meta { freshness } projects { id datasets { name root file calls } } }', {}, scope);
   if (meta.freshness !== 'STALE_WITH_RISK') return;
-  const root = projects.find(({ id }) => id === scope.project)?.datasets.find(({ name }) => name === scope.dataset)
-    ?.root as string;
-  await runIndex(client, { ...scope, root, pathHash: null, takeOver: false });
+  const found = projects.find(({ id }) => id === scope.project)?.datasets.find(({ name }) => name === scope.dataset);
+  if (!found) return;
+  const { root, file, calls } = found;
+  await runIndex(
+    client,
+    { ...scope, root, pathHash: null, takeOver: false },
+    file === null ? undefined : { file, calls },
+  );
 }
 
 /** A path as a shell completes it, absolute or from the working directory, becomes one from the root. */

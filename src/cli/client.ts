@@ -1,7 +1,8 @@
+import type { IncomingMessage } from 'node:http';
 import { type ErrorCode, EXIT_STATUS, LodeError } from '../base/errors.ts';
 import { findScope, type Scope } from '../scope/scope.ts';
 import { connect, type Service } from '../service/connect.ts';
-import { request } from '../service/request.ts';
+import { open, readReply, request } from '../service/request.ts';
 import { progress, warn } from './output.ts';
 
 export interface GlobalOptions {
@@ -33,23 +34,40 @@ export class Client {
 
   private constructor(readonly service: Service) {}
 
-  /** The data of an operation. Its first error is thrown. */
   async ask<Data>(query: string, variables: object = {}, target?: Target): Promise<Data> {
-    const { data, errors: [error] = [] } = await this.post<Data>(query, variables, target);
-    if (error) throw errorOf(error);
-    return data as Data;
+    return dataOf(await this.post<Data>(query, variables, target));
   }
 
   async post<Data>(query: string, variables: object, target?: Target): Promise<GraphQLReply<Data>> {
-    const scope = Object.entries({ project: target?.project, dataset: target?.dataset, at: target?.at });
-    const headers = Object.fromEntries(
-      scope.flatMap(([name, value]) =>
-        value === undefined ? [] : [[`lode-${name}`, encodeURIComponent(value || ' ')]],
-      ),
-    );
     const { url, token } = this.service;
-    return (await request<GraphQLReply<Data>>(`${url}/graphql`, { token, headers, body: { query, variables } })).body;
+    return (
+      await request<GraphQLReply<Data>>(`${url}/graphql`, {
+        token,
+        headers: headersOf(target),
+        body: { query, variables },
+      })
+    ).body;
   }
+
+  /** The answer of a route that streams. */
+  async download(route: string, target: Target): Promise<IncomingMessage> {
+    const url = this.service.url + route;
+    const response = await open(url, { token: this.service.token, headers: headersOf(target) });
+    return response.statusCode === 200 ? response : dataOf((await readReply<GraphQLReply<never>>(url, response)).body);
+  }
+}
+
+/** The data of a reply. Its first error is thrown. */
+export function dataOf<Data>({ data, errors: [error] = [] }: GraphQLReply<Data>): Data {
+  if (error) throw errorOf(error);
+  return data as Data;
+}
+
+function headersOf(target: Target | undefined): Record<string, string> {
+  const scope = Object.entries({ project: target?.project, dataset: target?.dataset, at: target?.at });
+  return Object.fromEntries(
+    scope.flatMap(([name, value]) => (value === undefined ? [] : [[`lode-${name}`, encodeURIComponent(value || ' ')]])),
+  );
 }
 
 /** An error with a code that is not ours is GraphQL's own, about the query. */

@@ -1,9 +1,10 @@
-import { statSync } from 'node:fs';
-import { LodeError } from '../base/errors.ts';
+import path from 'node:path';
+import type { IndexSource } from '../extract/index-file.ts';
 import type { Gap } from '../graph/gaps.ts';
 import type { Progress } from '../ingest/indexer.ts';
 import { type Claim, claimScope, findScope, type Scope } from '../scope/scope.ts';
 import { Client, type GlobalOptions } from './client.ts';
+import { isIndexFile } from './files.ts';
 import { bold, counted, gapLines, print, programName, progress, quoted, safe, warn } from './output.ts';
 import { addresses } from './service.ts';
 import { SNAPSHOT, type SnapshotJson, withoutNulls } from './shapes.ts';
@@ -15,16 +16,17 @@ interface IndexJson {
   snapshot: SnapshotJson & { gaps: Gap[] };
 }
 
-export async function index(folder: string | undefined, options: GlobalOptions): Promise<void> {
+export async function index(source: string | undefined, options: GlobalOptions & { calls?: string }): Promise<void> {
   const started = Date.now();
-  if (folder !== undefined && statSync(folder, { throwIfNoEntry: false })?.isFile())
-    throw new LodeError('BAD_INPUT', `${folder} is a file. Name a folder to index.`);
+  const file = isIndexFile(source, options.calls)
+    ? { file: path.resolve(source), calls: options.calls && path.resolve(options.calls) }
+    : undefined;
   // The service starts only once the folder and the names have been found good.
   let opening: Promise<Client> | undefined;
   const open = (): Promise<Client> => (opening ??= Client.open());
   const { scope, result } = await claimScope(
-    { path: folder, project: options.project, dataset: options.dataset },
-    async (claim) => runIndex(await open(), claim),
+    { path: source, project: options.project, dataset: options.dataset },
+    async (claim) => runIndex(await open(), claim, file),
   );
   scope.warnings.forEach(warn);
   const client = await open();
@@ -56,7 +58,7 @@ export async function index(folder: string | undefined, options: GlobalOptions):
         ? 'new'
         : `${counted(written, 'fact')} added, ${closed.toLocaleString('en-US')} ended`;
     return [
-      `${bold('Indexed')} ${safe(root)} in ${((Date.now() - started) / 1000).toFixed(1)} s`,
+      `${bold('Indexed')} ${safe(file?.file ?? root)} in ${((Date.now() - started) / 1000).toFixed(1)} s`,
       `  ${counted(files, 'file')}, ${counted(nodes, 'node')}, ${counted(edges, 'edge')}`,
       safe(`  Snapshot ${snapshot.snapshot} of ${project}/${dataset} (${outcome})`),
       ...(files === 0
@@ -70,18 +72,26 @@ export async function index(folder: string | undefined, options: GlobalOptions):
   });
 }
 
-/** Has the service index a folder, and shows its progress on a terminal. */
+/** Has the service index a folder or an index file, and shows its progress on a terminal. */
 export async function runIndex(
   client: Client,
   { root, project, dataset, pathHash, takeOver }: Omit<Claim, 'sourceKey'>,
+  index?: IndexSource,
 ): Promise<IndexJson> {
   const stopWatching = process.stderr.isTTY ? watchProgress(client, { project, dataset }) : undefined;
   try {
-    const mutation = `mutation ($root: String!, $project: String, $dataset: String, $claim: Claim) {
-      index(path: $root, project: $project, dataset: $dataset, claim: $claim) { changed snapshot { ${SNAPSHOT} gaps { code message file } } }
+    const mutation = `mutation ($path: String!, $calls: String, $project: String, $dataset: String, $claim: Claim) {
+      index(path: $path, calls: $calls, project: $project, dataset: $dataset, claim: $claim) { changed snapshot { ${SNAPSHOT} gaps { code message file } } }
     }`;
-    return (await client.ask<{ index: IndexJson }>(mutation, { root, project, dataset, claim: { pathHash, takeOver } }))
-      .index;
+    return (
+      await client.ask<{ index: IndexJson }>(mutation, {
+        path: index?.file ?? root,
+        calls: index?.calls,
+        project,
+        dataset,
+        claim: { root, pathHash, takeOver },
+      })
+    ).index;
   } finally {
     stopWatching?.();
   }
@@ -100,7 +110,7 @@ function watchProgress(client: Client, names: { project: string; dataset: string
     const { phase, files, extracted, loaded } = run;
     const text = {
       waiting: 'Waiting to start',
-      reading: `Reading ${counted(files, 'file')}`,
+      reading: files > 0 ? `Reading ${counted(files, 'file')}` : 'Reading',
       indexing: `Indexing: ${extracted} of ${files} files checked, ${loaded} stored`,
       publishing: 'Publishing',
     };

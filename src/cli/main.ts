@@ -20,7 +20,7 @@ try {
         : error instanceof CommanderError
           ? new LodeError('BAD_INPUT', `${error.message.replace(/^error: /, '')}\nSee: lode --help`)
           : new LodeError('INTERNAL', messageOf(error));
-    printError(known, process.argv.includes('--json'));
+    printError(known, process.argv.includes('--json') || process.argv.includes('-j'));
     process.exitCode = EXIT_STATUS[known.code];
   }
 }

@@ -1,10 +1,11 @@
 import { styleText } from 'node:util';
 import type { LodeError } from '../base/errors.ts';
 import type { Gap } from '../graph/gaps.ts';
-import type { SymbolSummary } from '../query/symbols.ts';
+import type { SiteSummary, SymbolSummary } from '../query/symbols.ts';
 import type { Meta } from '../query/view.ts';
 
 const MAX_GAPS_SHOWN = 6;
+const MAX_LINES_SHOWN = 8;
 const inColour = process.stdout.isTTY && process.stdout.hasColors();
 
 export const bold = (text: string): string => (inColour ? styleText('bold', text) : text);
@@ -72,7 +73,9 @@ export function footer({ project, dataset, snapshot, freshness, complete, gaps }
     STALE_WITH_RISK: 'stale',
   }[freshness];
   const line = dim(
-    safe(`Snapshot ${snapshot} of ${project}/${dataset}, ${state}, ${complete ? 'complete' : 'may be incomplete:'}`),
+    safe(
+      `${dataset === 'sot' ? `From ${project}` : `Snapshot ${snapshot} of ${project}/${dataset}`}, ${state}, ${complete ? 'complete' : 'may be incomplete:'}`,
+    ),
   );
   return ['', line, ...(complete ? [] : gapLines(gaps))];
 }
@@ -131,4 +134,14 @@ export function quoted(word: string): string {
 /** How to run this program again. `npm start` sets LODE_PROGRAM, as `lode` is then not on the PATH. */
 export function programName(): string {
   return process.env.LODE_PROGRAM ? `node ${quoted(process.env.LODE_PROGRAM)}` : 'lode';
+}
+
+export function heading(symbol: SymbolSummary): string {
+  return `${bold(safe(symbol.fqn))}  ${dim(`${symbol.kind}, ${placeOf(symbol)}`)}`;
+}
+
+/** `src/a.ts:3, 9`: the sites of one entry share a file. */
+export function sitesText(sites: readonly SiteSummary[]): string {
+  const lines = [...new Set(sites.map(({ line }) => line))];
+  return `${safe(sites[0]?.file ?? '')}:${lines.slice(0, MAX_LINES_SHOWN).join(', ')}${lines.length > MAX_LINES_SHOWN ? ', …' : ''}`;
 }

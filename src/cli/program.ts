@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { exportSnapshot, map } from './files.ts';
 import { index } from './indexing.ts';
 import * as projects from './projects.ts';
 import * as queries from './queries.ts';
 import * as service from './service.ts';
+import * as trees from './trees.ts';
 
 /** Every command and flag. A handler takes its arguments, then the options with the global ones merged in. */
 export function createProgram(): Command {
@@ -11,7 +13,7 @@ export function createProgram(): Command {
   const program = new Command('lode')
     .description('Ask who calls what, with the precision of a compiler.')
     .version(version)
-    .option('--json', 'print JSON')
+    .option('-j, --json', 'print JSON')
     .option('--project <id>', 'the project (default: that of the working directory)')
     .option('--dataset <name>', 'the dataset (default: local)')
     .exitOverride()
@@ -27,9 +29,20 @@ export function createProgram(): Command {
       });
   const at = (): Option =>
     new Option('--at <when>', 'a snapshot number, a time (14:30, 2026-12-25T14:30, 2h) or a git ref');
+  const sot = (): Option => new Option('-s, --sot <file>', 'answer from this sot.json, with no service');
+  const calls = (): Option => new Option('--calls <file>', "a SCIP index's calls.json, if it is not beside it");
+  const deep = (tree: Command): Command => tree.option('-d, --depth <n>', 'how many steps to follow', count, 1);
+  const directed = (tree: Command): Command =>
+    deep(tree).addOption(
+      new Option('--direction <way>', 'to parents or to children').choices(['up', 'down']).default('up'),
+    );
+  const writing = (writer: Command): Command =>
+    writer
+      .requiredOption('-o, --output <file>', 'the sot.json to write, gzipped if it ends in .gz')
+      .option('--sources', "include the files' text");
   const paged = (listing: Command): Command =>
     listing
-      .option('--limit <n>', 'the most entries to list', count, 100)
+      .option('-l, --limit <n>', 'the most entries to list', count, 100)
       .option('--offset <n>', 'how many to skip first', count, 0);
   const query = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
     paged(
@@ -37,11 +50,20 @@ export function createProgram(): Command {
         .addOption(at())
         .option('--kind <kind>', 'the kind of the symbol, such as Class or Method')
         .option('--path <path>', 'only what lies in this package, folder or file')
-        .option('--fresh', 'index pending changes first'),
+        .option('--fresh', 'index pending changes first')
+        .addOption(sot()),
     );
 
   program.commandsGroup('Index:');
-  command('index [folder]', 'index a folder (default: the project around the working directory)', index);
+  command(
+    'index [source]',
+    'index a folder (default: the project around the working directory), or a SCIP or KLOC index',
+    index,
+  ).addOption(calls());
+  writing(
+    command('map <source>', 'write the graph of a folder or an index as sot.json, with no service', map),
+  ).addOption(calls());
+  writing(command('export', 'write a stored snapshot as sot.json', exportSnapshot)).addOption(at());
   command('scope [path]', 'show the project and dataset of a path, without the service', projects.scope);
   command('projects', 'list the indexed projects and their datasets', projects.list);
   paged(command('snapshots', "list a dataset's snapshots", projects.snapshots));
@@ -56,13 +78,11 @@ export function createProgram(): Command {
     '--impl',
     'add calls to what it overrides or implements',
   );
-  query('usages <symbol>', 'list what uses it', queries.usages).option(
-    '--depth <n>',
-    'how many steps to follow',
-    count,
-    1,
-  );
-  query('deps <symbol>', 'list what it uses', queries.deps).option('--depth <n>', 'how many steps to follow', count, 1);
+  deep(query('usages <symbol>', 'list what uses it', trees.usages));
+  deep(query('deps <symbol>', 'list what it uses', trees.deps));
+  query('owners <symbol>', 'list what holds it, up to its file', trees.owners);
+  directed(query('inherit <symbol>', "list a type's ancestors or descendants", trees.inherit));
+  directed(query('overrides <symbol>', 'list what a method overrides, or what overrides it', trees.overrides));
   query('path <from> <to>', 'find a shortest chain of dependencies', queries.path);
   query('cycles', 'list dependency cycles', queries.cycles)
     .addOption(
@@ -79,7 +99,8 @@ export function createProgram(): Command {
     queries.graphql,
   )
     .option('--variables <json>', "the query's variables")
-    .addOption(at());
+    .addOption(at())
+    .addOption(sot());
 
   program.commandsGroup('Service:');
   command('serve', 'run the service in the foreground', service.serve).option(

@@ -3,22 +3,24 @@ import { EXIT_STATUS, LodeError, messageOf } from '../base/errors.ts';
 import type { Cycle } from '../query/cycles.ts';
 import type { Page } from '../query/page.ts';
 import type { SiteSummary, SymbolSummary } from '../query/symbols.ts';
-import { type Argument, ask, named, paging, type QueryOptions } from './ask.ts';
-import { Client, currentScope, errorOf, type GlobalOptions } from './client.ts';
-import { bold, counted, dim, footer, moreLine, placeOf, print, safe, shortName, table } from './output.ts';
+import { type Argument, ask, named, paging, post, type QueryOptions } from './ask.ts';
+import { currentScope, errorOf, type GlobalOptions } from './client.ts';
 import {
-  type Branch,
-  type Caller,
-  callerOf,
-  type EntryJson,
-  REFERENCES,
-  type ReferenceJson,
-  SITES,
-  SYMBOL,
-  treeOf,
-} from './shapes.ts';
+  bold,
+  counted,
+  dim,
+  footer,
+  heading,
+  moreLine,
+  placeOf,
+  print,
+  safe,
+  shortName,
+  sitesText,
+  table,
+} from './output.ts';
+import { type Caller, callerOf, REFERENCES, type ReferenceJson, SITES, SYMBOL } from './shapes.ts';
 
-const MAX_LINES_SHOWN = 8;
 const MAX_MEMBERS_SHOWN = 12;
 
 export async function resolve(symbol: string, options: QueryOptions): Promise<void> {
@@ -99,14 +101,6 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
       : []),
     ...footer(meta),
   ]);
-}
-
-export function usages(symbol: string, options: QueryOptions & { depth: number }): Promise<void> {
-  return tree('dependents', symbol, options);
-}
-
-export function deps(symbol: string, options: QueryOptions & { depth: number }): Promise<void> {
-  return tree('dependencies', symbol, options);
 }
 
 export async function path(from: string, to: string, options: QueryOptions): Promise<void> {
@@ -192,69 +186,23 @@ export async function source(symbol: string, options: QueryOptions): Promise<voi
 
 export async function graphql(
   query: string,
-  options: GlobalOptions & { at?: string; variables?: string },
+  options: GlobalOptions & { at?: string; sot?: string; variables?: string },
 ): Promise<void> {
   const variables = parseVariables(options.variables ?? '{}');
-  const target = { ...currentScope(options), at: options.at };
+  const scope = options.sot === undefined ? currentScope(options) : undefined;
   const text = query === '-' ? await readAll(process.stdin) : query;
-  const reply = await (await Client.open()).post(text, variables, target);
+  const reply = await post(text, variables, scope, options);
   print({ json: true }, reply, () => []);
   if (reply.errors?.[0]) process.exitCode = EXIT_STATUS[errorOf(reply.errors[0]).code];
 }
 
-async function tree(
-  field: 'dependents' | 'dependencies',
-  symbol: string,
-  options: QueryOptions & { depth: number },
-): Promise<void> {
-  type Answer = Page<EntryJson> & { target: SymbolSummary; maxDepth: number };
-  const selection = `target { ${SYMBOL} } maxDepth total truncated items { symbol { ${SYMBOL} } depth parent ${SITES} }`;
-  const answer = await ask<Answer>(
-    field,
-    { ...named(symbol, options.path), depth: ['Int!', options.depth], ...paging(options) },
-    selection,
-    options,
-  );
-  const { target, maxDepth, total, truncated, meta } = answer;
-  const branches = treeOf(answer.items);
-  const nameOf = (branch: Branch): string => (field === 'dependents' ? shortName(branch) : safe(branch.fqn));
-  const rows = (level: Branch[], indent: string): string[][] =>
-    level.flatMap((branch, at) => {
-      const isLast = at === level.length - 1;
-      const roles = [...new Set(branch.sites.map(({ role }) => role.replace('_', ' ')))].join(', ');
-      return [
-        [`${indent}${isLast ? '└─' : '├─'} ${nameOf(branch)}`, `${sitesText(branch.sites)}  ${dim(roles)}`],
-        ...rows(branch.children, indent + (isLast ? '   ' : '│  ')),
-      ];
-    });
-  const count = field === 'dependents' ? counted(total, 'dependent') : counted(total, 'dependency', 'dependencies');
-  const summary = maxDepth > 1 ? `${count}, to depth ${maxDepth}` : count;
-  print(options, { target, max_depth: maxDepth, total, truncated, tree: branches, meta }, () => [
-    heading(target),
-    summary,
-    ...table(rows(branches, '')),
-    ...moreLine(answer, options),
-    ...footer(meta),
-  ]);
-}
-
-function parseVariables(json: string): object {
+function parseVariables(json: string): Record<string, unknown> {
   try {
     const variables: unknown = JSON.parse(json);
     if (typeof variables !== 'object' || variables === null || Array.isArray(variables))
       throw new Error('it is not an object');
-    return variables;
+    return variables as Record<string, unknown>;
   } catch (error) {
     throw new LodeError('BAD_INPUT', `--variables takes a JSON object: ${messageOf(error)}`);
   }
-}
-
-function heading(symbol: SymbolSummary): string {
-  return `${bold(safe(symbol.fqn))}  ${dim(`${symbol.kind}, ${placeOf(symbol)}`)}`;
-}
-
-/** `src/a.ts:3, 9`: the sites of one entry share a file. */
-function sitesText(sites: readonly SiteSummary[]): string {
-  const lines = [...new Set(sites.map(({ line }) => line))];
-  return `${safe(sites[0]?.file ?? '')}:${lines.slice(0, MAX_LINES_SHOWN).join(', ')}${lines.length > MAX_LINES_SHOWN ? ', …' : ''}`;
 }

@@ -1,10 +1,12 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { LodeError } from '../base/errors.ts';
+import { type ErrorCode, LodeError } from '../base/errors.ts';
 import type { Gap } from '../graph/gaps.ts';
 import type { NodeId } from '../graph/ids.ts';
 import type { Summary } from '../graph/model.ts';
 import type { SourceTree } from '../source/tree.ts';
+
+import type { IndexSource } from './index-file.ts';
 
 /** How many characters of graphs may wait for the loader. */
 const BACKLOG = 128 * 2 ** 20;
@@ -24,25 +26,31 @@ export interface ExtractedFile {
   json?: string;
 }
 
+export type Source = { tree: SourceTree } | { index: IndexSource };
+
+/** `inputs` are the absolute paths of what an index file's graph was read from. */
+export type Extracted = Summary & { inputs: string[] };
+
 export interface WorkerInput {
-  tree: SourceTree;
+  source: Source;
   known: ReadonlyMap<string, string>;
   /** What is left of the backlog, then whether to stop. */
   room: Int32Array;
 }
 
-export type Message = { file: ExtractedFile } | { summary: Summary };
+export type Message =
+  { file: ExtractedFile } | { summary: Extracted } | { refusal: { code: ErrorCode; message: string } };
 
-/** Extracts a tree on a thread of its own, since the compiler's API blocks, and hands over each file as it is done. */
+/** Extracts on a thread of its own, since the compiler's API and the mapper block, and hands over each file as it is done. */
 export async function extractInThread(
-  tree: SourceTree,
+  source: Source,
   known: ReadonlyMap<string, string>,
   take: (file: ExtractedFile) => Promise<void>,
-): Promise<Summary> {
+): Promise<Extracted> {
   const room = new Int32Array(new SharedArrayBuffer(8));
   room[0] = BACKLOG;
   const worker = new Worker(ENTRY, {
-    workerData: { tree, known, room } satisfies WorkerInput,
+    workerData: { source, known, room } satisfies WorkerInput,
     execArgv: [],
     // The compiler is a Go program. It collects garbage seldom while it is small, and more as it nears the limit.
     env: { GOGC: '400', GOMEMLIMIT: '1800MiB', ...process.env },
@@ -52,6 +60,7 @@ export async function extractInThread(
   try {
     for await (const [message] of on(worker, 'message', { close: ['exit'] } as object) as AsyncIterable<[Message]>) {
       if ('summary' in message) return message.summary;
+      if ('refusal' in message) throw new LodeError(message.refusal.code, message.refusal.message);
       await take(message.file);
       Atomics.add(room, 0, message.file.json?.length ?? 0);
       Atomics.notify(room, 0);
@@ -61,11 +70,11 @@ export async function extractInThread(
     if ((error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
     throw new LodeError(
       'REFUSED',
-      `${tree.root} needs more than 4 GiB to extract. Index a subfolder, or list generated code in .lodeignore.`,
+      `${'tree' in source ? source.tree.root : source.index.file} needs more than 4 GiB to extract. Index a subfolder, or list generated code in .lodeignore.`,
     );
   } finally {
     // The thread stops after its current file. A failure on its way out has no one left to tell.
-    worker.on('error', () => {});
+    worker.on('error', () => {}).unref();
     Atomics.store(room, 1, 1);
     Atomics.notify(room, 0);
   }

@@ -1,19 +1,42 @@
+import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import { LodeError } from '../base/errors.ts';
 import { digest } from '../graph/ids.ts';
-import type { ExtractedFile, Message, WorkerInput } from './thread.ts';
-import { extractTypeScript } from './typescript/extract.ts';
+import type { FileGraph } from '../graph/model.ts';
+import type { Extracted, ExtractedFile, Message, Source, WorkerInput } from './thread.ts';
 
-/** The entry of the extraction thread. See `thread.ts` for the other end. */
-const { tree, known, room } = workerData as WorkerInput;
+// The entry of the extraction thread. See `thread.ts` for the other end.
+const { source, known, room } = workerData as WorkerInput;
 const send = (message: Message): void => parentPort?.postMessage(message);
 
-const files = extractTypeScript(tree);
-for (let next = files.next(); ; next = files.next()) {
-  if (next.done) {
-    send({ summary: next.value });
-    break;
+try {
+  // Leaving the loop runs the generator's clean-up, which ends the compiler's process.
+  for await (const graph of filesOf(source, (summary) => send({ summary }))) if (!handOver(graph)) break;
+} catch (error) {
+  if (!(error instanceof LodeError)) throw error;
+  send({ refusal: { code: error.code, message: error.message } });
+}
+// Only this thread can collect the compiler's exit status, without which it would stay in the process table.
+if ('tree' in source) setTimeout(() => {}, 2000);
+
+async function* filesOf(source: Source, finish: (summary: Extracted) => void): AsyncGenerator<FileGraph> {
+  if ('tree' in source) {
+    const { extractTypeScript } = await import('./typescript/extract.ts');
+    const { gaps, packages } = yield* extractTypeScript(source.tree);
+    finish({ gaps: [...source.tree.gaps, ...gaps], packages, inputs: [] });
+  } else {
+    const { graph, inputs } = await (await import('./index-file.ts')).graphOfFile(source.index);
+    const { files, gaps, packages } = graph;
+    yield* files;
+    const beside = files
+      .filter(({ text }) => text !== undefined)
+      .map((file) => path.join(path.dirname(source.index.file), file.path));
+    finish({ gaps, packages, inputs: [...inputs, ...beside] });
   }
-  const graph = next.value;
+}
+
+/** Sends a file, and waits while the loader is too far behind, which bounds memory. False means stop. */
+function handOver(graph: FileGraph): boolean {
   // Parsing JSON is several times quicker than the structured clone of so many small objects.
   const json = JSON.stringify(graph);
   const file: ExtractedFile = {
@@ -26,14 +49,9 @@ for (let next = files.next(); ; next = files.next()) {
   };
   if (known.get(file.path) !== file.digest) file.json = json;
   send({ file });
-  // Waits while the loader is too far behind, which bounds memory.
-  let left = Atomics.sub(room, 0, file.json?.length ?? 0) - (file.json?.length ?? 0);
-  for (; left < 0 && room[1] === 0; left = Atomics.load(room, 0)) Atomics.wait(room, 0, left, 1000);
-  if (Atomics.load(room, 1) !== 0) {
-    // Runs the generator's clean-up, which ends the compiler's process.
-    files.return({ gaps: [], packages: {} });
-    break;
-  }
+  Atomics.sub(room, 0, file.json?.length ?? 0);
+  const isWanted = (): boolean => Atomics.load(room, 1) === 0;
+  for (let left = Atomics.load(room, 0); left < 0 && isWanted(); left = Atomics.load(room, 0))
+    Atomics.wait(room, 0, left, 1000);
+  return isWanted();
 }
-// Only this thread can collect the compiler's exit status, without which it would stay in the process table.
-setTimeout(() => {}, 2000);

@@ -1,9 +1,10 @@
+import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { LodeError } from '../base/errors.ts';
 import type { Gap } from '../graph/gaps.ts';
 import type { SourceCheck } from '../query/view.ts';
 import { sourceKey } from '../scope/scope.ts';
-import { changedFiles, SourceMonitor } from '../source/changes.ts';
+import { changedFiles, SourceMonitor, stampsOf } from '../source/changes.ts';
 import { type Dataset, readInputs, type Snapshot } from '../store/catalog.ts';
 import type { Store } from '../store/store.ts';
 
@@ -36,9 +37,16 @@ export class Monitors {
     const indexed = this.inputs.get(key) ?? (await readInputs(this.store, dataset));
     this.inputs.set(key, indexed);
     try {
-      const changed = changedFiles(indexed, (await this.of(dataset.root).read()).inputs);
+      const changed = dataset.file
+        ? changedFiles(indexed, stampsOf(indexed.keys())).map((file) =>
+            path.relative(path.dirname(dataset.file as string), file),
+          )
+        : changedFiles(indexed, (await this.of(dataset.root).read()).inputs);
+      const fix = dataset.file
+        ? `Make ${path.basename(dataset.file)} again if need be, and index it.`
+        : 'Run: lode index';
       const gaps = changed.map(
-        (file): Gap => ({ code: 'stale', file, message: `${file} has changed since it was indexed. Run: lode index` }),
+        (file): Gap => ({ code: 'stale', file, message: `${file} has changed since it was indexed. ${fix}` }),
       );
       return { freshness: gaps.length === 0 ? 'FRESH' : 'STALE_WITH_RISK', gaps };
     } catch (error) {

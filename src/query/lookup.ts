@@ -20,8 +20,12 @@ export interface SymbolQuery {
 }
 
 /** The one node that a query names. `path` breaks a tie. */
-export async function findSymbol(view: View, query: SymbolQuery): Promise<GraphNode> {
-  const all = await findSymbols(view, { ...query, path: null });
+export async function findSymbol(
+  view: View,
+  query: SymbolQuery,
+  narrow = (found: GraphNode[]): GraphNode[] => found,
+): Promise<GraphNode> {
+  const all = narrow(await findSymbols(view, { ...query, path: null }));
   const isInPath = pathFilter(query.path, view.packages);
   const near = all.filter(({ file }) => isInPath(file));
   const found = near.length > 0 ? near : all;
@@ -76,17 +80,19 @@ async function match(reader: GraphReader, text: string, fits: Fits): Promise<Gra
   return best(variables.length > 0 ? variables : named, text);
 }
 
-/** A whole fqn beats those that only end with it. */
+/** A whole fqn beats those that only end with it, and the very spelling beats one that only reads the same. */
 function best(nodes: GraphNode[], text: string): GraphNode[] {
   const exact = nodes.filter(({ fqn }) => plain(fqn) === plain(text));
-  return exact.length > 0 ? exact : nodes;
+  const found = exact.length > 0 ? exact : nodes;
+  const spelled = found.filter(({ fqn }) => fqn.endsWith(text));
+  return spelled.length > 0 && (exact.length > 0 || text.endsWith('()')) ? spelled : found;
 }
 
 /** A name may hold dots itself, so any tail of the query could be it. */
 function namesIn(text: string): string[] {
   const whole = text.replace(/(\(\)|@\d+)$/, '');
   const starts = [0, ...[...whole.matchAll(new RegExp(BOUNDARY, 'g'))].map(({ index }) => index + 1)];
-  const tails = starts.map((start) => whole.slice(start));
+  const tails = starts.map((start) => whole.slice(start).replace(/^local(?=\$)/, ''));
   return [...new Set([...tails, ...tails.map(boundedName)])];
 }
 
@@ -97,7 +103,7 @@ function endsWith(fqn: string, text: string): boolean {
 
 /** `Cache::save()` and `Cache.save` are one name. */
 function plain(name: string): string {
-  return name.replaceAll('::', '.').replaceAll('()', '');
+  return name.replaceAll('::', '.').replaceAll('()', '').replace('.local$', '.$');
 }
 
 /** The outermost declaration named on a line, else the innermost around it. */
@@ -106,8 +112,8 @@ async function atLine(reader: GraphReader, path: string, line: number, fits: Fit
   const inside = await reader.declarationsIn(files.map(({ id }) => id));
   const found: GraphNode[] = [];
   for (const file of files) {
-    const around = [file, ...inside.filter((node) => node.file === file.file).sort(byPlace)].filter(
-      ({ span }) => span && span[0] <= line && line <= span[2],
+    const around = [file, ...inside.filter((node) => node.file === file.file).sort(byPlace)].filter(({ span, kind }) =>
+      span ? span[0] <= line && line <= span[2] : kind === 'File',
     );
     const named = inside.filter((node) => node.file === file.file && node.range?.[0] === line);
     if (named.length > 0 && !named.some(fits)) {

@@ -1,6 +1,6 @@
 import { LodeError } from '../base/errors.ts';
 import { Lines } from '../graph/lines.ts';
-import type { GraphNode } from '../graph/model.ts';
+import type { GraphNode, Range } from '../graph/model.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 
@@ -16,17 +16,29 @@ export interface Source {
 /** A symbol's text as it was indexed. */
 export async function sourceOf(view: View, query: SymbolQuery): Promise<Source> {
   const target = await findSymbol(view, query);
-  const { file, span } = target;
+  const { file } = target;
   const text = file === null ? undefined : await view.reader.text(file);
-  if (text === undefined || !span) {
-    const why = file === null ? `it is in ${target.package}, outside the project` : 'its file could not be indexed';
+  if (text === undefined) {
+    const why =
+      file === null
+        ? `it is in ${target.package}, outside the project`
+        : 'the text of its file was not at hand when it was indexed';
     throw new LodeError('NOT_FOUND', `No source is stored for ${target.fqn}: ${why}.`);
   }
+  const lines = new Lines(text);
+  const span = extentOf(target, lines);
   return {
     target,
-    text: new Lines(text).slice(span),
+    text: lines.slice(span),
     startLine: span[0],
     startColumn: span[1],
     meta: await metaOf(view, { files: new Set([file]) }),
   };
+}
+
+/** An index may give no extent for a File, and only the name of a field, whose line then stands for it. */
+export function extentOf({ span, range, kind }: GraphNode, lines: Lines): Range {
+  if (!span) return lines.range(0, lines.text.length);
+  const isOnlyName = (kind === 'Property' || kind === 'Const' || kind === 'EnumCase') && String(span) === String(range);
+  return isOnlyName ? [span[0], 1, span[0], lines.slice([span[0], 1, span[0] + 1, 1]).trimEnd().length + 1] : span;
 }

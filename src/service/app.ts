@@ -1,5 +1,6 @@
 import type { RequestListener } from 'node:http';
 import { DEFAULT_LIMITS } from '../api/context.ts';
+import { serveExport } from '../api/export.ts';
 import { createApi } from '../api/server.ts';
 import type { Database } from '../database/open.ts';
 import { Monitors } from '../ingest/freshness.ts';
@@ -28,7 +29,11 @@ export async function openApp({
   const indexer = new Indexer(store, monitors);
   const api = await createApi({ store, monitors, indexer, limits }, log);
   return {
-    handle: (request, response) => void api(request, response),
+    async handle(request, response) {
+      if (request.method === 'GET' && request.url?.split('?')[0] === '/export')
+        await serveExport(store, request, response);
+      else await api(request, response);
+    },
     async check() {
       await store.prepare();
       await store.read('catalog/ping');

@@ -1,4 +1,5 @@
 import http from 'node:http';
+import { text as readAll } from 'node:stream/consumers';
 import { LodeError, messageOf } from '../base/errors.ts';
 import { errorCode } from '../database/host/files.ts';
 
@@ -7,16 +8,30 @@ import { errorCode } from '../database/host/files.ts';
  * It uses node:http because `fetch` is slow to load, and gives up on an answer after five minutes.
  */
 export async function request<Body = unknown>(url: string, options: RequestOptions = {}): Promise<Reply<Body>> {
-  const target = new URL(url);
-  const { status, text } = await send(target, options).catch((error) => {
-    const reason = errorCode(error) === 'ABORT_ERR' ? 'no answer in time' : messageOf(error) || errorCode(error);
-    throw new LodeError('UNAVAILABLE', `The service at ${target.origin} is out of reach (${reason}).`);
-  });
+  return readReply(url, await open(url, options));
+}
+
+/** Sends a request, and resolves when the answer starts. */
+export function open(url: string, options: RequestOptions): Promise<http.IncomingMessage> {
+  return send(new URL(url), options).catch((error) => outOfReach(url, error));
+}
+
+export async function readReply<Body>(url: string, response: http.IncomingMessage): Promise<Reply<Body>> {
+  const status = response.statusCode ?? 0;
+  const text = await readAll(response).catch((error) => outOfReach(url, error));
   try {
     return { status, body: JSON.parse(text) };
   } catch {
-    throw new LodeError('UNAVAILABLE', `${target.origin} answered with status ${status}, but not as Lodegraph does.`);
+    throw new LodeError(
+      'UNAVAILABLE',
+      `${new URL(url).origin} answered with status ${status}, but not as Lodegraph does.`,
+    );
   }
+}
+
+function outOfReach(url: string, error: unknown): never {
+  const reason = errorCode(error) === 'ABORT_ERR' ? 'no answer in time' : messageOf(error) || errorCode(error);
+  throw new LodeError('UNAVAILABLE', `The service at ${new URL(url).origin} is out of reach (${reason}).`);
 }
 
 export interface RequestOptions {
@@ -32,10 +47,10 @@ export interface Reply<Body> {
   body: Body;
 }
 
-async function send(url: URL, options: RequestOptions): Promise<{ status: number; text: string }> {
+async function send(url: URL, options: RequestOptions): Promise<http.IncomingMessage> {
   const { token, body, timeoutMs } = options;
   const transport = url.protocol === 'https:' ? await import('node:https') : http;
-  const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+  return new Promise<http.IncomingMessage>((resolve, reject) => {
     const outgoing = transport.request(url, {
       method: body === undefined ? 'GET' : 'POST',
       headers: {
@@ -50,7 +65,4 @@ async function send(url: URL, options: RequestOptions): Promise<{ status: number
     });
     outgoing.on('response', resolve).on('error', reject).end(JSON.stringify(body));
   });
-  let text = '';
-  for await (const chunk of response.setEncoding('utf8')) text += chunk;
-  return { status: response.statusCode ?? 0, text };
 }

@@ -9,7 +9,8 @@ export function routes(backend: Backend): RequestListener {
     route(backend, req, res).catch((error) => {
       if (!(error instanceof LodeError)) backend.log(`${req.method} ${pathOf(req)} failed: ${error?.stack ?? error}`);
       if (res.headersSent) res.destroy();
-      else if (error instanceof LodeError) sendError(res, 503, error.code, error.message);
+      else if (error instanceof LodeError)
+        sendError(res, error.code === 'UNAVAILABLE' ? 503 : 400, error.code, error.message);
       else sendError(res, 500, 'INTERNAL', 'The service failed. Its log has the details.');
     });
   };

@@ -47,6 +47,16 @@ export function changedFiles(before: ReadonlyMap<string, string>, after: Readonl
   return changed.sort();
 }
 
+/** Stands in for the hashes of files that are too big, or too many, to read again. One that changed after `since` never matches. */
+export function stampsOf(files: Iterable<string>, since = Number.POSITIVE_INFINITY): Map<string, string> {
+  return new Map(
+    [...files].map((file) => {
+      const stats = statSync(file, { throwIfNoEntry: false });
+      return [file, !stats ? 'missing' : stats.ctimeMs > since + 1 ? 'changing' : `${stats.mtimeMs} ${stats.size}`];
+    }),
+  );
+}
+
 /** Empty if the file may have changed since `now` without its stamp showing it. */
 function stampOf(file: string, now = Date.now()): string {
   try {

@@ -12,6 +12,9 @@ export interface DatasetKey {
 
 export interface Dataset extends DatasetKey {
   root: string;
+  /** The index file and calls data that it was read from, if it was not extracted from the root. */
+  file: string | null;
+  calls: string | null;
   sourceKey: string;
   /** When the head was last compared with its source, in milliseconds. */
   checkedAt: number | null;

@@ -22,6 +22,8 @@ type NodeRow = [id: string, element: string, edges: EdgeRow[]];
 export interface Checked {
   root: string;
   sourceKey: string;
+  file: string | null;
+  calls: string | null;
   inputs: ReadonlyMap<string, string>;
   digests: ReadonlyMap<string, string>;
   /** The commit, if the files were exactly its own. */
@@ -155,9 +157,9 @@ function edgeKey(edge: StoredEdge): string {
   return `${edge.source} ${edge.target} ${edgeTag(edge)}`;
 }
 
-function checkParameters({ root, sourceKey, inputs, digests, cleanCommit }: Checked): Record<string, unknown> {
+function checkParameters({ inputs, digests, cleanCommit, ...source }: Checked): Record<string, unknown> {
   return {
     commit: cleanCommit,
-    properties: { root, sourceKey, inputs: JSON.stringify([...inputs]), digests: JSON.stringify([...digests]) },
+    properties: { ...source, inputs: JSON.stringify([...inputs]), digests: JSON.stringify([...digests]) },
   };
 }

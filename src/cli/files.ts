@@ -1,0 +1,115 @@
+import { once } from 'node:events';
+import { createWriteStream, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { LodeError, messageOf } from '../base/errors.ts';
+import { abridgeGaps } from '../graph/gaps.ts';
+import type { FileGraph, Graph } from '../graph/model.ts';
+import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { counted, gapLines, print, progress, safe } from './output.ts';
+
+interface FileOptions extends GlobalOptions {
+  output: string;
+  sources?: boolean;
+}
+
+interface Counts {
+  files: number;
+  nodes: number;
+  edges: number;
+}
+
+/** `lode map`: a folder or an index to sot.json, with no service. */
+export async function map(source: string, options: FileOptions & { calls?: string }): Promise<void> {
+  const { writeSot } = await import('../sot/write.ts');
+  let graph: Graph = { files: [], gaps: [], packages: {} };
+  await save(options.output, async () => {
+    graph = isIndexFile(source, options.calls)
+      ? (await (await import('../extract/index-file.ts')).graphOfFile({ file: source, calls: options.calls })).graph
+      : await graphOfFolder(source);
+    return writeSot(graph, { sources: options.sources === true });
+  });
+  const { files } = graph;
+  const externals = new Set(
+    files.flatMap(({ targets }) => targets.filter(({ file }) => file === null).map(({ id }) => id)),
+  );
+  const sum = (count: (file: FileGraph) => number): number => files.reduce((total, file) => total + count(file), 0);
+  const counts = {
+    files: files.length,
+    nodes: sum(({ nodes }) => nodes.length) + externals.size,
+    edges: sum(({ nodes, edges }) => edges.length + nodes.length - 1),
+  };
+  const gaps = [...graph.gaps, ...files.flatMap((file) => file.gaps)];
+  print(options, { output: options.output, ...counts, gaps }, () => [
+    wrote(options.output, counts),
+    ...gapLines(abridgeGaps(gaps)),
+  ]);
+}
+
+/** `lode export`: a stored snapshot to sot.json. */
+export async function exportSnapshot(options: FileOptions & { at?: string }): Promise<void> {
+  const { project, dataset } = currentScope(options);
+  let counts = { snapshot: 0, files: 0, nodes: 0, edges: 0 };
+  await save(options.output, async () => {
+    const response = await (await Client.open()).download(options.sources ? '/export?sources' : '/export', {
+      project,
+      dataset,
+      at: options.at,
+    });
+    counts = JSON.parse(response.headers['lode-snapshot'] as string);
+    return response;
+  });
+  print(options, { output: options.output, project, dataset, ...counts }, () => [
+    wrote(options.output, counts),
+    safe(`  Snapshot ${counts.snapshot} of ${project}/${dataset}`),
+  ]);
+}
+
+/** Whether a source is an index file, and not a folder. */
+export function isIndexFile(source: string | undefined, calls: string | undefined): source is string {
+  const stats = source === undefined ? undefined : statSync(source, { throwIfNoEntry: false });
+  if (source !== undefined && !stats) throw new LodeError('BAD_INPUT', `${source} does not exist.`);
+  const isFile = stats !== undefined && !stats.isDirectory();
+  if (calls !== undefined && !isFile)
+    throw new LodeError('BAD_INPUT', '--calls goes with a SCIP index, and not with a folder.');
+  return isFile;
+}
+
+async function graphOfFolder(folder: string): Promise<Graph> {
+  const [{ readTree }, { extractInThread }] = await Promise.all([
+    import('../source/tree.ts'),
+    import('../extract/thread.ts'),
+  ]);
+  const tree = await readTree(realpathSync.native(folder));
+  const files: FileGraph[] = [];
+  const { gaps, packages } = await extractInThread({ tree }, new Map(), async ({ json }) => {
+    progress.update(`Mapping: ${files.push(JSON.parse(json as string))} of ${tree.scripts.length} files`);
+  });
+  progress.clear();
+  return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), gaps, packages };
+}
+
+/** Replaces a file only once all of it is written, gzipped if its name says so. A place that cannot be written fails first. */
+async function save(output: string, produce: () => Promise<Iterable<string> | AsyncIterable<Buffer>>): Promise<void> {
+  const existing = statSync(output, { throwIfNoEntry: false });
+  if (existing?.isDirectory()) throw new LodeError('BAD_INPUT', `${output} is a folder. Name the file to write.`);
+  // A device or pipe, such as /dev/stdout, is written to and never replaced.
+  const final = existing?.isFile() ? realpathSync(output) : output;
+  const partial = existing && !existing.isFile() ? output : `${final}.${process.pid}.part`;
+  const file = createWriteStream(partial);
+  try {
+    await once(file, 'open').catch((error) => {
+      throw new LodeError('BAD_INPUT', `Cannot write ${output}: ${messageOf(error).split(',')[0]}.`);
+    });
+    const content = await produce();
+    await (output.endsWith('.gz') ? pipeline(content, createGzip(), file) : pipeline(content, file));
+    if (partial !== output) renameSync(partial, final);
+  } finally {
+    file.destroy();
+    if (partial !== output) rmSync(partial, { force: true });
+  }
+}
+
+function wrote(output: string, { files, nodes, edges }: Counts): string {
+  return `Wrote ${safe(output)}: ${counted(files, 'file')}, ${counted(nodes, 'node')}, ${counted(edges, 'edge')}`;
+}

@@ -1,0 +1,97 @@
+import { LodeError } from '../base/errors.ts';
+import type { EdgeType, GraphNode, NodeKind } from '../graph/model.ts';
+import type { Tree, TreeEntry } from './dependencies.ts';
+import { findSymbol, type SymbolQuery } from './lookup.ts';
+import { byPlace, checkDepth, type Paging, pageOf, pathFilter } from './page.ts';
+import { type Meta, metaOf, type View } from './view.ts';
+
+export interface HierarchyQuery extends SymbolQuery, Paging {
+  direction: 'UP' | 'DOWN';
+  depth: number;
+}
+
+/** A symbol, then whatever holds it, up to its File. */
+export async function owners(view: View, query: SymbolQuery): Promise<{ chain: GraphNode[]; meta: Meta }> {
+  const chain = [await findSymbol(view, query)];
+  for (const { parent } of chain) if (parent) chain.push(...(await view.reader.nodes([parent])));
+  return { chain, meta: await metaOf(view, { files: new Set(chain.map(({ file }) => file)) }) };
+}
+
+/** A type's ancestors or descendants through `extends` and `implements`. Traits are not parents. */
+export function inherit(view: View, query: HierarchyQuery): Promise<Tree> {
+  return hierarchy(
+    view,
+    query,
+    ['extends', 'implements'],
+    ['Class', 'Interface', 'Trait', 'Enum'],
+    'No class/interface found',
+  );
+}
+
+/** The members that one overrides, or that override it. */
+export function overrides(view: View, query: HierarchyQuery): Promise<Tree> {
+  return hierarchy(view, query, ['overrides'], ['Method', 'Property'], 'No method found');
+}
+
+async function hierarchy(
+  view: View,
+  query: HierarchyQuery,
+  types: EdgeType[],
+  kinds: NodeKind[],
+  missing: string,
+): Promise<Tree> {
+  checkDepth(query.depth);
+  const target = await findSymbol(view, query, (found) => {
+    const fitting = found.filter(({ kind }) => kinds.includes(kind));
+    if (fitting.length === 0) throw new LodeError('NOT_FOUND', missing, { query: query.symbol });
+    return fitting;
+  });
+  const isUp = query.direction === 'UP';
+  const seen = new Set([target.id]);
+  const entries: TreeEntry[] = [];
+  for (let depth = 1, level = [target]; depth <= query.depth && level.length > 0; depth++) {
+    const order = new Map(level.map(({ id }, at) => [id, at]));
+    const links = (await view.reader.links([...order.keys()], types, isUp ? 'out' : 'in')).map((link) => ({
+      ...link,
+      near: isUp ? link.source : link.target,
+    }));
+    links.sort(
+      (a, b) =>
+        (order.get(a.near) as number) - (order.get(b.near) as number) ||
+        types.indexOf(a.type) - types.indexOf(b.type) ||
+        byPlace(a.node, b.node),
+    );
+    level = [];
+    for (const { node, near } of links) {
+      if (seen.has(node.id)) continue;
+      seen.add(node.id);
+      level.push(node);
+      entries.push({ symbol: node, depth, parent: depth === 1 ? null : near, sites: [] });
+    }
+  }
+  const isInPath = pathFilter(query.path, view.packages);
+  const nodes = [target, ...entries.map(({ symbol }) => symbol)];
+  // A parent that the checker cannot find is an unresolved name in the header of the type that extends it.
+  const holders = isUp
+    ? await view.reader.nodes(
+        nodes.flatMap(({ id, kind, parent }) => (kind === 'Method' || kind === 'Property' ? (parent ?? []) : id)),
+      )
+    : [];
+  const unknown = isUp
+    ? (await view.reader.unresolvedFrom(holders.map(({ id }) => id))).filter(({ node, name }) =>
+        node.signature?.includes(name),
+      )
+    : await view.reader.unresolvedNamed(
+        nodes.filter(({ kind }) => kind !== 'Method' && kind !== 'Property').map(({ name }) => name),
+      );
+  const meta = await metaOf(view, isUp ? { files: new Set(nodes.map(({ file }) => file)) } : 'references', unknown);
+  return {
+    target,
+    maxDepth: query.depth,
+    ...pageOf(
+      entries.filter(({ symbol }) => isInPath(symbol.file)),
+      query,
+    ),
+    meta,
+  };
+}
