@@ -95,6 +95,24 @@ export class Hierarchy {
     return found;
   }
 
+  /** What a reference means. A member that the project's type never defines, such as a record's accessor, is the one of that name. */
+  targetOf(symbol: string, from: Outline): Identity | undefined {
+    const node = this.symbols.nodeOf(symbol, from);
+    const owner =
+      node?.file === null ? this.symbols.declarationOf(symbol.slice(0, symbol.lastIndexOf('#') + 1), from) : undefined;
+    return (owner && node && this.memberOf(owner, node.name)?.node) ?? node;
+  }
+
+  /** Making an object calls both its class and the constructor that runs, and an index names only one of them. */
+  alsoCalled(called: Identity): Identity | undefined {
+    const declaration = this.symbols.declarationWith(called);
+    if (declaration?.node.detail === 'constructor')
+      return called.name === 'constructor' ? this.owners.get(declaration)?.node : undefined;
+    return declaration && called.kind === 'Class'
+      ? (this.memberOf(declaration, 'constructor') ?? this.memberOf(declaration, '__init__'))?.node
+      : undefined;
+  }
+
   /** Visits ancestors depth first, each once, and goes no higher on a line once `stops` says so. */
   private climb(from: Declaration, stops: (parent: Parent) => boolean): void {
     const seen = new Set([from.node.id]);

@@ -37,10 +37,11 @@ const BY_KEYWORD: Record<string, NodeKind> = {
 export function kindOf(
   { name, suffix }: Descriptor,
   owner: NodeKind | undefined,
-  stated: number,
+  information: SymbolInformation | undefined,
   signature: string,
   language: string,
 ): [NodeKind, string] {
+  const stated = information?.kind ?? 0;
   const isMember = owner !== undefined && owner !== 'Function' && owner !== 'Method';
   if (suffix === 'parameter')
     return signature.startsWith('(property)') ? ['Property', 'parameter property'] : ['Argument', 'parameter'];
@@ -50,7 +51,11 @@ export function kindOf(
   if (STATED[stated]) return STATED[stated];
   if (suffix === 'type') {
     const keyword = /^(?:\w+ )*?(class|interface|trait|enum|type) /.exec(signature)?.[1] ?? 'class';
-    if (language === 'python' && /\((\w+\.)?(\w*Enum|\w*Flag)\)/.test(signature)) return ['Enum', 'enum'];
+    if (
+      language === 'python' &&
+      information?.relationships.some(({ symbol }) => / enum\/\w*(Enum|Flag)#$/.test(symbol))
+    )
+      return ['Enum', 'enum'];
     return [BY_KEYWORD[keyword] ?? 'Class', keyword];
   }
   if (!isMember) return ['Const', 'const'];

@@ -50,7 +50,7 @@ function mapFile(symbols: Symbols, hierarchy: Hierarchy, outline: Outline, calls
   }
   const mapper = new CallsMapper(graph, symbols, hierarchy, outline, types);
   if (calls) mapper.run(calls);
-  recordReferences(graph, symbols, outline, mapper.invocations);
+  recordReferences(graph, symbols, hierarchy, outline, mapper.invocations);
   return graph.build();
 }
 

@@ -105,13 +105,7 @@ export class Outline {
     const described = describe(information);
     const ownerKind =
       parent?.node.kind ?? (owners.at(-1)?.suffix === 'method' ? 'Function' : owners.length > 0 ? 'Class' : undefined);
-    const [kind, detail] = kindOf(
-      last,
-      ownerKind,
-      information?.kind ?? 0,
-      described.signature ?? '',
-      this.dialect.language,
-    );
+    const [kind, detail] = kindOf(last, ownerKind, information, described.signature ?? '', this.dialect.language);
     // The parameter of a closure is a Value, and only calls data makes those.
     if (kind === 'Argument' && !(parent && isCallable(parent.node.kind))) return;
     if (detail === 'parameter property') parent = parent?.parent;

@@ -2,6 +2,7 @@ import type { Occurrence } from '../../formats/scip.ts';
 import type { FileGraphBuilder } from '../../graph/builder.ts';
 import type { Identity, Role } from '../../graph/model.ts';
 import { compareStarts, DEFINITION, IMPORT, WRITE } from './documents.ts';
+import type { Hierarchy } from './hierarchy.ts';
 import { isCallable, isClassLike } from './kinds.ts';
 import type { Declaration, Outline } from './outline.ts';
 import type { Symbols } from './symbols.ts';
@@ -15,6 +16,7 @@ export type Invocations = Map<Occurrence, { runs?: Identity }>;
 export function recordReferences(
   graph: FileGraphBuilder,
   symbols: Symbols,
+  hierarchy: Hierarchy,
   outline: Outline,
   invocations: Invocations,
 ): void {
@@ -27,7 +29,7 @@ export function recordReferences(
   let previous: Occurrence | undefined;
   for (const occurrence of document.occurrences) {
     const { symbol, range, roles } = occurrence;
-    const target = roles & DEFINITION ? undefined : symbols.nodeOf(symbol, outline);
+    const target = roles & DEFINITION ? undefined : hierarchy.targetOf(symbol, outline);
     if (!target) continue;
     const owner = outline.ownerAt(range);
     // A parameter's own function uses it as a Value. Only a named argument refers to it from outside.
@@ -48,14 +50,20 @@ export function recordReferences(
     if (!role) continue;
     const [line, column] = document.range(range);
     graph.use(owner.node.id, target, [line, column, role]);
-    if (invocation?.runs) graph.use(owner.node.id, invocation.runs, [line, column, role]);
+    const also = invocation ? invocation.runs : role === 'call' ? hierarchy.alsoCalled(target) : undefined;
+    if (also) graph.use(owner.node.id, also, [line, column, role]);
   }
 }
 
 /** Few indexers say what a reference does, so the text around it is asked where there is any. */
-function roleOf({ range, roles }: Occurrence, { kind }: Identity, { document, dialect }: Outline): Role | undefined {
+function roleOf(
+  { range, roles }: Occurrence,
+  { kind, name }: Identity,
+  { document, dialect }: Outline,
+): Role | undefined {
   if (roles & IMPORT || kind === 'File') return 'import';
   if (roles & WRITE) return 'write';
+  if (name === 'constructor' && kind === 'Method') return 'call';
   // PHP's calls are in its calls data, and its graph must not depend on whether the sources are at hand.
   const text = dialect.language === 'php' ? undefined : document.around(range);
   if (!text) return isCallable(kind) ? 'call' : isClassLike(kind) ? 'type' : 'read';

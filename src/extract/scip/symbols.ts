@@ -39,7 +39,7 @@ export class Symbols {
       const last = this.parse(information.symbol)?.descriptors.at(-1);
       const { signature = '' } = describe(information);
       if (last?.suffix === 'type' && (information.kind !== 0 || signature !== ''))
-        this.externalKinds.set(information.symbol, kindOf(last, undefined, information.kind, signature, '')[0]);
+        this.externalKinds.set(information.symbol, kindOf(last, undefined, information, signature, '')[0]);
     }
   }
 
@@ -120,7 +120,7 @@ export class Symbols {
       return undefined;
     const { prefix, spell, language } = dialectOf(symbol.scheme);
     const kind =
-      this.externalKinds.get(text) ?? kindOf(last, path.length > 1 ? 'Class' : undefined, 0, '', language)[0];
+      this.externalKinds.get(text) ?? kindOf(last, path.length > 1 ? 'Class' : undefined, undefined, '', language)[0];
     const own =
       prefix(namespaces, symbol) +
       path.map((part, at) => spell({ ...part, name: boundedName(part.name) }, at === 0)).join('');
