@@ -7,7 +7,7 @@ import { messageOf } from '../base/errors.ts';
 import { ANY_RATIO_BYTES, MAX_FILE_BYTES, MAX_UNPACK_RATIO, MAX_UNPACKED_BYTES, MIB } from './limits.ts';
 import { Malformed } from './malformed.ts';
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = MIB;
 
 /** A window on a stream of bytes: readers look at `buffer`, `skip` what they have used and `fill` it again. */
 export class Bytes {
@@ -79,7 +79,9 @@ async function isGzipped(path: string): Promise<boolean> {
 }
 
 async function* gunzip(file: NodeJS.ReadableStream): AsyncGenerator<Buffer> {
-  const unpacker = createGunzip({ chunkSize: CHUNK_BYTES });
+  // Room for a few chunks lets zlib's thread work ahead while the reader parses.
+  const options = { chunkSize: CHUNK_BYTES, readableHighWaterMark: 2 * CHUNK_BYTES };
+  const unpacker = createGunzip(options);
   // A failure of either stream reaches the loop below.
   pipeline(file, unpacker, () => {});
   let unpacked = 0;

@@ -15,6 +15,9 @@ const CLOSE_OBJECT = 0x7d;
 
 /** Small enough that a run's text dies young, and large enough that a call of JSON.parse costs nothing. */
 const RUN_BYTES = 64 * 1024;
+/** For an element that is longer than a run, as many documents are. */
+const LONG_RUN_BYTES = 512 * 1024;
+const SEAM_BYTES = 256;
 const MAX_WRONG_GUESSES = 8;
 
 /** Reads JSON that is too big for one string. It only finds where values end; JSON.parse reads and validates them. */
@@ -60,7 +63,7 @@ export class JsonStream {
     let wrongGuesses = 0;
     do {
       await this.bytes.fill(RUN_BYTES);
-      const end = seam ? this.bytes.buffer.lastIndexOf(seam, RUN_BYTES) + 1 : 0;
+      const end = seam ? await this.guessEnd(seam) : 0;
       let run = end > 0 ? this.tryRun(end) : undefined;
       if (!run) {
         if (end > 0) wrongGuesses++;
@@ -95,6 +98,14 @@ export class JsonStream {
     if (await this.peek()) throw await this.unexpected('the end of the file');
   }
 
+  /** Just past a seam's closing brace, or 0 if none is near. */
+  private async guessEnd(seam: Buffer): Promise<number> {
+    const near = this.bytes.buffer.lastIndexOf(seam, RUN_BYTES);
+    if (near >= 0) return near + 1;
+    await this.bytes.fill(LONG_RUN_BYTES);
+    return this.bytes.buffer.subarray(0, LONG_RUN_BYTES).indexOf(seam) + 1;
+  }
+
   /** At least one element, and as many more as lie whole in the next bytes. */
   private async scannedRun(): Promise<unknown[]> {
     let end = await this.endOfNextValue();
@@ -103,8 +114,8 @@ export class JsonStream {
       const comma = skipSpace(buffer, end);
       const start = skipSpace(buffer, comma + 1);
       const next = buffer[comma] === COMMA ? endOfValue(buffer, start) : -1;
-      // The last element in the buffer stays there, so that a seam follows the run.
-      if (next <= start || next + 256 > buffer.length) break;
+      // The run ends early enough for the seam after it to be seen.
+      if (next <= start || next + SEAM_BYTES > buffer.length) break;
       end = next;
     }
     return this.parse(end);
@@ -170,7 +181,7 @@ function truncated(): Malformed {
 
 /** What joins the object just read to the next one, from its closing brace to the next one's first key. */
 function seamAt(buffer: Buffer): Buffer | undefined {
-  const joint = /^\s*,\s*\{\s*"\w+"/.exec(buffer.toString('latin1', 0, 256));
+  const joint = /^\s*,\s*\{\s*"\w+"/.exec(buffer.toString('latin1', 0, SEAM_BYTES));
   return joint ? Buffer.from(`}${joint[0]}`, 'latin1') : undefined;
 }
 

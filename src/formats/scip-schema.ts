@@ -1,6 +1,9 @@
 /** The fields of SCIP that Lodegraph uses. Enums are plain numbers, since their lists grow. */
 export const SCIP_SCHEMA = `
-  syntax = "proto3";
+  edition = "2023";
+  option features.field_presence = IMPLICIT;
+  // One Latin-1 comment in an old source file must not cost the whole index.
+  option features.utf8_validation = NONE;
 
   message Index {
     Metadata metadata = 1;

@@ -84,6 +84,14 @@ test('reads protobuf by its field numbers, lets typed ranges win and skips unkno
   ]);
 });
 
+test('a byte that is not UTF-8 becomes a replacement character, in protobuf as in JSON', async () => {
+  for (const form of [scip, json]) {
+    const x = Buffer.from(form);
+    x[x.indexOf('export')] = 0xe9;
+    expect((await read({ x })).documents[1].text).toBe('\ufffdxport {};\n');
+  }
+});
+
 test('reads an early index.json: no version, named enums, lists left out, calls nested', async () => {
   const document = {
     relative_path: 'a.php',
