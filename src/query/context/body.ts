@@ -1,0 +1,185 @@
+import type { NodeId } from '../../graph/ids.ts';
+import type { GraphNode } from '../../graph/model.ts';
+import { lineOf } from '../symbols.ts';
+import { typeNameOf } from './arguments.ts';
+import { callFacts, memberRef } from './describe.ts';
+import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
+import { declaredType, isImport, placeKey, plainType, type Reference, referencesFrom } from './references.ts';
+import { isAccess, isCallable, isOperator, isType, signatureOf } from './spelling.ts';
+import { type Branch, factsOf } from './tree.ts';
+
+/** The types in a signature are in the definition already. */
+const IN_SIGNATURE = new Set(['parameter_type', 'return_type']);
+
+interface Step {
+  line: number;
+  column: number;
+  branch: Branch;
+}
+
+/** What a declaration's own code does: the types that it names, then its calls in source order. */
+export async function bodyUses(graph: Explorer, owner: GraphNode): Promise<Branch[]> {
+  if (owner.file === null) return [];
+  const [inside, references] = await Promise.all([graph.from(owner, 'contains'), referencesFrom(graph, owner)]);
+  const callNodes = inside.filter(({ kind }) => kind === 'Call');
+  const called = new Set(callNodes.map(({ file, range }) => placeKey(file, range)));
+  const bare = references.filter(({ line, column }) => !called.has(placeKey(owner.file, [line, column])));
+  const isTypeName = (reference: Reference): boolean => isImport(reference) || plainType(reference) === 'type_hint';
+  const built = new Set(
+    references.flatMap((reference) => (bare.includes(reference) && isTypeName(reference) ? [] : reference.target.id)),
+  );
+  const [types, steps] = await Promise.all([
+    namedTypes(
+      graph,
+      bare.filter((reference) => isTypeName(reference) && (isImport(reference) || !built.has(reference.target.id))),
+    ),
+    callSteps(graph, callNodes, inside),
+  ]);
+  const rest = bareSteps(
+    graph,
+    bare.filter((reference) => !isTypeName(reference)),
+  );
+  const ordered = [...steps, ...rest].sort((a, b) => a.line - b.line || a.column - b.column);
+  return [...types, ...ordered.map(({ branch }) => branch)];
+}
+
+/** With `impl`, the methods that override this one at any remove, each with what it uses. */
+export async function implementationsOf(graph: Explorer, method: GraphNode): Promise<Branch[]> {
+  if (!graph.switches.impl || method.kind !== 'Method') return [];
+  return (await graph.closure(method, 'in', 'overrides')).map((node) => ({
+    subject: node,
+    once: true,
+    free: true,
+    describe: () => ({ ...factsOf(node), signature: signatureOf(node), via_interface: true }),
+    children: () => bodyUses(graph, node),
+  }));
+}
+
+async function namedTypes(graph: Explorer, references: readonly Reference[]): Promise<Branch[]> {
+  return gather(
+    groupBy(references, (reference) => `${reference.target.id}${isImport(reference)}`),
+    async ([first]): Promise<Branch[]> => {
+      const { source, target, line } = first;
+      const { type } = await declaredType(graph, first);
+      const facts = { ...factsOf(target, source.file, line), member_ref: memberRef(target, source.file, line, type) };
+      return IN_SIGNATURE.has(type) ? [] : [{ subject: target, describe: () => facts }];
+    },
+  );
+}
+
+async function callSteps(graph: Explorer, nodes: readonly GraphNode[], inside: readonly GraphNode[]): Promise<Step[]> {
+  const locals = inside.filter(({ kind, detail }) => kind === 'Value' && detail === 'local');
+  const [all, assignments] = await Promise.all([
+    Promise.all(nodes.map((node) => graph.call(node))),
+    gather(locals, async (local) =>
+      (await graph.from(local, 'assigned_from')).map((value, at) => ({ local, value, isFirst: at === 0 })),
+    ),
+  ]);
+  const calls = all.filter(({ node }) => !isOperator(node));
+  const keptIn = new Map(assignments.toReversed().map((assignment) => [assignment.value.id, assignment]));
+  const producers = new Map<NodeId, Call>();
+  for (const call of calls) if (call.result && !keptIn.has(call.result.id)) producers.set(call.result.id, call);
+
+  // Each call is folded into one other at most, so that no index can make the folding loop.
+  const feeders = new Map<Call, Call[]>();
+  const consumers = new Map<Call, Call>();
+  const feeds = (from: Call | undefined, into: Call): boolean => {
+    for (let at = from; at; at = consumers.get(at)) if (at === into) return true;
+    return false;
+  };
+  for (const call of calls) {
+    const own: Call[] = [];
+    for (const value of [call.receiver, ...call.passed.values()]) {
+      const feeder = value && producers.get(value.id);
+      if (!feeder || consumers.has(feeder) || feeds(call, feeder)) continue;
+      consumers.set(feeder, call);
+      own.push(feeder);
+    }
+    feeders.set(call, own);
+  }
+  const foldedInto = (call: Call): Call[] => {
+    const found = [call];
+    for (const inner of found) found.push(...(feeders.get(inner) ?? []));
+    const own = new Set(found.slice(1).filter(runsOwnCode));
+    return own.size === 0 ? [] : calls.filter((other) => own.has(other));
+  };
+
+  const read = new Set<string>();
+  return calls.flatMap((call): Step[] => {
+    if (consumers.has(call)) return [];
+    const { node, callees, result } = call;
+    const [line = 0, column = 0] = node.range ?? [];
+    const folded = foldedInto(call);
+    const branch = callBranch(graph, call, folded);
+    const kept = result && keptIn.get(result.id);
+    if (kept) return [{ line, column, branch: keptBranch(graph, branch, kept.local, kept.isFirst ? undefined : line) }];
+    // A property is listed where it is first read.
+    if (isAccess(node) && folded.length === 0) {
+      const key = callees[0]?.id ?? node.name;
+      if (read.has(key)) return [];
+      read.add(key);
+    }
+    return [{ line, column, branch }];
+  });
+}
+
+function callBranch(graph: Explorer, call: Call, folded: readonly Call[]): Branch {
+  const [callee] = call.callees;
+  return {
+    subject: callee ?? call.node,
+    once: true,
+    describe: () => callFacts(graph, call),
+    children: () => gather(call.callees.filter(isCallable), (callable) => bodyUses(graph, callable)),
+    aside: async () => ({
+      folded: folded.map((inner) => callBranch(graph, inner, [])),
+      implementations: callee && (await implementationsOf(graph, callee)),
+    }),
+  };
+}
+
+/** A call under the variable that keeps its result. `line` is that of an assignment after the first. */
+function keptBranch(graph: Explorer, branch: Branch, local: GraphNode, line: number | undefined): Branch {
+  return {
+    ...branch,
+    describe: async (depth) => {
+      const [call, type] = await Promise.all([branch.describe(depth), typeNameOf(graph, local)]);
+      return {
+        ...factsOf(local, local.file, line ?? lineOf(local)),
+        entry_type: 'local_variable',
+        variable_name: local.name,
+        variable_symbol: local.fqn,
+        variable_type: type,
+        source_call: { depth, ...call, children: [] },
+      };
+    },
+  };
+}
+
+/** References that have no Call: constants, functions passed on, and everything in an index without calls data. */
+function bareSteps(graph: Explorer, references: readonly Reference[]): Step[] {
+  const wanted = references.filter(({ target, role }) => target.file !== null || role === 'call');
+  const groups = groupBy(wanted, ({ target, role, line, column }) =>
+    role === 'call' ? `${line}:${column}` : target.id,
+  );
+  return groups.map((group) => {
+    const reference = group.find(({ target }) => !isType(target)) ?? group[0];
+    const { source, target, line, column, role } = reference;
+    const branch: Branch = {
+      subject: target,
+      once: true,
+      describe: () => ({
+        ...factsOf(target, source.file, line),
+        signature: signatureOf(target),
+        member_ref: memberRef(target, source.file, line, plainType(reference)),
+        entry_type: role === 'call' ? 'call' : undefined,
+      }),
+      children: async () => (isCallable(target) ? bodyUses(graph, target) : []),
+      aside: async () => ({ implementations: await implementationsOf(graph, target) }),
+    };
+    return { line, column, branch };
+  });
+}
+
+function runsOwnCode({ node, callees }: Call): boolean {
+  return !isAccess(node) && callees.some((callee) => callee.file !== null && isCallable(callee));
+}

@@ -1,0 +1,95 @@
+import type { GraphNode } from '../../graph/model.ts';
+import { byPlace } from '../page.ts';
+import { lineOf } from '../symbols.ts';
+import { briefFacts, calleeFacts } from './describe.ts';
+import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
+import { placeFacts } from './property.ts';
+import { isOperator, labelOf, signatureOf } from './spelling.ts';
+import { type Branch, factsOf } from './tree.ts';
+
+/** The calls made on a property, in order of place. */
+export async function callsThrough(graph: Explorer, property: GraphNode): Promise<Call[]> {
+  const nodes = await gather(await graph.into(property, 'calls'), async (access) => {
+    const { result } = await graph.call(access);
+    return result ? graph.into(result, 'receiver') : [];
+  });
+  return Promise.all(
+    nodes
+      .filter((node) => !isOperator(node))
+      .sort(byPlace)
+      .map((node) => graph.call(node)),
+  );
+}
+
+/** One entry for each callee among the calls of one file. */
+export function calleeBranches(
+  graph: Explorer,
+  calls: readonly Call[],
+  below: (call: Call) => Promise<Branch[]>,
+  holder?: GraphNode,
+): Branch[] {
+  return groupBy(calls, ({ node, callees }) => `${node.file} ${callees[0]?.id ?? node.name}`).map((group) => {
+    const [first] = group;
+    return {
+      subject: first.node,
+      describe: async () => {
+        const [facts, sites] = await Promise.all([
+          briefFacts(graph, first),
+          Promise.all(
+            group.map(async ({ node }) => ({
+              method: (await graph.parentOf(node))?.name ?? '',
+              line: lineOf(node) ?? 0,
+            })),
+          ),
+        ]);
+        const callee = labelOf(first.callees[0] ?? first.node);
+        return { ...calleeFacts(first), ...placeFacts(sites), ...facts, callee, crossed_from: holder?.fqn };
+      },
+      children: async () => groupBy(await gather(group, below), ({ subject }) => subject.id).map(([branch]) => branch),
+    };
+  });
+}
+
+/** The methods of a type that override another. */
+export async function overridesIn(
+  graph: Explorer,
+  type: GraphNode,
+  below?: (method: GraphNode) => Promise<Branch[]>,
+): Promise<Branch[]> {
+  return gather(await methodsOf(graph, type), async (method) =>
+    (await graph.from(method, 'overrides')).length > 0 ? [methodBranch(method, 'override', below)] : [],
+  );
+}
+
+export async function methodsOf(graph: Explorer, type: GraphNode): Promise<GraphNode[]> {
+  return (await graph.membersOf(type)).filter(({ kind, detail }) => kind === 'Method' && detail !== 'constructor');
+}
+
+export function methodBranch(
+  method: GraphNode,
+  refType: 'override' | 'inherited' | 'own_method',
+  below?: (method: GraphNode) => Promise<Branch[]>,
+): Branch {
+  const signature = refType === 'own_method' ? undefined : signatureOf(method);
+  return {
+    subject: method,
+    once: true,
+    describe: () => ({ ...factsOf(method), signature, refType }),
+    children: below && (() => below(method)),
+  };
+}
+
+/** The types that extend, implement or use a type, each with its methods and its own heirs below. */
+export async function heirsOf(graph: Explorer, type: GraphNode): Promise<Branch[]> {
+  return (await graph.links(type, 'in', 'extends', 'implements', 'uses_trait')).map(({ node, type: refType }) => ({
+    subject: node,
+    describe: () => ({ ...factsOf(node), refType }),
+    children: async () => {
+      const methods =
+        node.kind === 'Interface'
+          ? methodsOf(graph, node).then((own) => own.map((method) => methodBranch(method, 'own_method')))
+          : overridesIn(graph, node);
+      return (await Promise.all([methods, heirsOf(graph, node)])).flat();
+    },
+  }));
+}

@@ -1,0 +1,100 @@
+import type { GraphNode } from '../../graph/model.ts';
+import { lineOf } from '../symbols.ts';
+import { isPromotedBy } from './arguments.ts';
+import { receiverOf } from './chain.ts';
+import { briefFacts, calleeFacts } from './describe.ts';
+import { type Explorer, gather, groupBy } from './explorer.ts';
+import { intoCallee, originsAt, originsOf, passersOf, takingsOf } from './flow.ts';
+import { plainType, type Reference, referencesTo } from './references.ts';
+import type { Facts } from './shapes.ts';
+import { spellingOf } from './spelling.ts';
+import { type Branch, factsOf } from './tree.ts';
+import { callersOf } from './users.ts';
+
+/** The accesses of a property, grouped by the declaration that makes them, with where the value goes below. */
+export async function propertyUsers(graph: Explorer, property: GraphNode): Promise<Branch[]> {
+  const overridden = graph.switches.impl ? await graph.closure(property, 'out', 'overrides') : [];
+  const references = await referencesTo(graph, [property, ...overridden]);
+  return groupBy(references, ({ source, target }) => source.id + target.id).map((group) => {
+    const [{ source, target }] = group;
+    return {
+      subject: source,
+      describe: async () => ({
+        ...(await accessFacts(graph, group)),
+        via: target === property ? undefined : target.fqn,
+      }),
+      children: async () => {
+        const takers = await takersOf(graph, group);
+        return takers.length > 0 ? takers : callersOf(graph, source);
+      },
+    };
+  });
+}
+
+/** What fills a property: the constructor's arguments if it is promoted, and whatever else is assigned to it. */
+export async function propertyOrigins(graph: Explorer, property: GraphNode): Promise<Branch[]> {
+  graph.askedForUses.add(property.id);
+  return gather(await graph.from(property, 'assigned_from'), async (value): Promise<Branch[]> => {
+    const owner = await graph.parentOf(value);
+    if (!owner || owner.id === property.id) return originsOf(graph, value);
+    const { position } = value;
+    if (position === undefined || !isPromotedBy(property, owner, value)) {
+      const describe = (): Facts => ({
+        ...factsOf(owner, owner.file, lineOf(value)),
+        refType: 'assignment',
+        expression: value.detail === 'result' ? undefined : value.name,
+      });
+      return [{ subject: owner, describe, children: () => originsOf(graph, value) }];
+    }
+    return (await passersOf(graph, owner, position)).map(({ caller, line, call, text }) => ({
+      subject: call,
+      describe: () => ({ ...factsOf(caller, caller.file, line), args: { [value.fqn]: text } }),
+      children: () => originsAt(graph, call, position, 'short'),
+    }));
+  });
+}
+
+/** `line` for one reference, and `sites` for several. */
+export function placeFacts(sites: readonly { method: string; line: number }[]): Partial<Facts> {
+  return sites.length === 1 ? { line: sites[0]?.line } : { line: undefined, sites: [...sites] };
+}
+
+async function accessFacts(graph: Explorer, group: readonly [Reference, ...Reference[]]): Promise<Facts> {
+  const [first] = group;
+  const { source, target } = first;
+  const receivers = await gather(group, async ({ call: node }) => {
+    if (!node) return [];
+    const call = await graph.call(node);
+    const receiver = await receiverOf(graph, call);
+    if (receiver.kind !== 'self') return call.receiver ? [receiver] : [];
+    const name = spellingOf(node).self === '$this' ? target.name.replace(/^\$/, '') : target.name;
+    return [
+      { chain: `${receiver.chain}${spellingOf(node).instance}${name} (${target.fqn})`, kind: 'property' as const },
+    ];
+  });
+  return {
+    ...factsOf(source),
+    ...placeFacts(group.map(({ line }) => ({ method: source.fqn, line }))),
+    refType: plainType(first),
+    on: [...new Set(receivers.map(({ chain }) => chain))].join(', ') || undefined,
+    onKind: receivers[0]?.kind,
+  };
+}
+
+async function takersOf(graph: Explorer, group: readonly [Reference, ...Reference[]]): Promise<Branch[]> {
+  const results = await gather(group, async ({ call }) => {
+    const result = call && (await graph.call(call)).result;
+    return result ? [result] : [];
+  });
+  return (await takingsOf(graph, results)).map((taking) => {
+    const { call, whole } = taking;
+    return {
+      subject: call.node,
+      describe: async () => ({
+        ...calleeFacts(call),
+        ...(await briefFacts(graph, call, whole.size > 0 ? whole : undefined)),
+      }),
+      children: async () => (await Promise.all([intoCallee(graph, taking), callersOf(graph, group[0].source)])).flat(),
+    };
+  });
+}

@@ -1,0 +1,116 @@
+import type { GraphNode, Role, Site } from '../../graph/model.ts';
+import { compareText } from '../page.ts';
+import { type Explorer, gather } from './explorer.ts';
+import { isCallable, isType, referenceTypeOf } from './spelling.ts';
+
+/** One place where a declaration names another. */
+export interface Reference {
+  source: GraphNode;
+  target: GraphNode;
+  line: number;
+  column: number;
+  role: Role;
+  /** The Call made there, if the index has one. */
+  call?: GraphNode;
+}
+
+/** The references to these nodes, in order of place. */
+export async function referencesTo(graph: Explorer, targets: readonly GraphNode[]): Promise<Reference[]> {
+  for (const target of targets) graph.askedForUsers.add(target);
+  const links = await gather(targets, async (target) =>
+    (await graph.links(target, 'in', 'uses', 'calls')).map((link) => ({ ...link, to: target })),
+  );
+  const calls = links.filter(({ type }) => type === 'calls');
+  const callAt = new Map(calls.map(({ node }) => [placeKey(node.file, node.range), node]));
+  const references = links.flatMap(({ node, to, sites = [] }) =>
+    sites.map((site) => referenceAt(node, to, site, callAt.get(placeKey(node.file, site)))),
+  );
+  const paired = new Set(references.map(({ call }) => call?.id));
+  const alone = await gather(
+    calls.filter(({ node }) => !paired.has(node.id)),
+    async ({ node, to }) => {
+      const source = await graph.parentOf(node);
+      const [line = 0, column = 0] = node.range ?? [];
+      return source ? [referenceAt(source, to, [line, column, 'call'], node)] : [];
+    },
+  );
+  return [...references, ...alone].filter((reference) => isShown(graph, reference)).sort(bySite);
+}
+
+/** The references that a declaration makes, in source order and without their Calls. */
+export async function referencesFrom(graph: Explorer, source: GraphNode): Promise<Reference[]> {
+  graph.askedForUses.add(source.id);
+  return (await graph.links(source, 'out', 'uses'))
+    .flatMap(({ node, sites = [] }) => sites.map((site) => referenceAt(source, node, site)))
+    .filter((reference) => isShown(graph, reference))
+    .sort(bySite);
+}
+
+/** What a reference does, as far as its Call or its role tells. */
+export function plainType(reference: Reference): string {
+  const { target, role, call } = reference;
+  if (isImport(reference)) return 'import';
+  if (call) return referenceTypeOf(call);
+  if (isType(target)) return role === 'call' ? 'instantiation' : 'type_hint';
+  if (target.kind === 'Property') return 'property_access';
+  if (role !== 'call') return isCallable(target) || target.kind === 'File' ? 'reference' : 'constant_access';
+  if (target.detail === 'constructor') return 'instantiation';
+  return target.kind === 'Method' ? 'method_call' : 'function_call';
+}
+
+/** Tells what the declaration makes of a type that it names: a parent, or the type of a property, parameter or result. */
+export async function declaredType(
+  graph: Explorer,
+  reference: Reference,
+): Promise<{ type: string; property?: GraphNode }> {
+  const { source, target, line } = reference;
+  const plain = plainType(reference);
+  if (plain !== 'type_hint') return { type: plain };
+  const isHinted = async (node: GraphNode): Promise<boolean> =>
+    (await graph.from(node, 'type_hint')).some(({ id }) => id === target.id);
+  const pick = (nodes: GraphNode[]): Promise<GraphNode[]> =>
+    gather(nodes, async (node) => ((await isHinted(node)) ? [node] : []));
+
+  const holder = source.detail === 'constructor' ? await graph.parentOf(source) : isType(source) ? source : undefined;
+  const [parents, properties, parameters, isOwn] = await Promise.all([
+    isType(source) ? graph.links(source, 'out', 'extends', 'implements', 'uses_trait') : [],
+    (holder ? graph.membersOf(holder) : Promise.resolve([])).then((members) =>
+      pick(members.filter(({ kind, range }) => kind === 'Property' && range?.[0] === line)),
+    ),
+    graph.argumentsOf(source).then(pick),
+    isHinted(source),
+  ]);
+  // Of several on one line, a type belongs to the nearest name.
+  const away = ({ range }: GraphNode): number => Math.abs((range?.[1] ?? 0) - reference.column);
+  const property = source.kind === 'Property' && isOwn ? source : properties.sort((a, b) => away(a) - away(b))[0];
+  if (property) return { type: 'property_type', property };
+  const parent = parents.find(({ node }) => node.id === target.id);
+  if (parent) return { type: parent.type };
+  if (parameters.length > 0) return { type: 'parameter_type' };
+  return { type: isOwn && isCallable(source) ? 'return_type' : plain };
+}
+
+export function isImport({ role }: Reference): boolean {
+  return role === 'import' || role === 'import_type';
+}
+
+export function placeKey(file: string | null, place: readonly [number, number, ...unknown[]] | undefined): string {
+  return `${file}:${place?.[0]}:${place?.[1]}`;
+}
+
+export function bySite(a: Reference, b: Reference): number {
+  return (
+    compareText(a.source.file ?? '', b.source.file ?? '') ||
+    a.line - b.line ||
+    a.column - b.column ||
+    compareText(a.target.fqn, b.target.fqn)
+  );
+}
+
+function referenceAt(source: GraphNode, target: GraphNode, [line, column, role]: Site, call?: GraphNode): Reference {
+  return { source, target, line, column, role, call };
+}
+
+function isShown(graph: Explorer, reference: Reference): boolean {
+  return graph.switches.withImports === true || !isImport(reference);
+}

@@ -1,0 +1,77 @@
+import type { GraphNode } from '../../graph/model.ts';
+
+/** How a language writes a member access. */
+export interface Spelling {
+  self: string;
+  instance: string;
+  static: string;
+}
+
+const PHP: Spelling = { self: '$this', instance: '->', static: '::' };
+const DOTTED: Spelling = { self: 'this', instance: '.', static: '.' };
+const SELF: Spelling = { ...DOTTED, self: 'self' };
+const REFERENCE_TYPES: Record<string, string> = {
+  method: 'method_call',
+  method_static: 'static_call',
+  constructor: 'instantiation',
+  access: 'property_access',
+  access_static: 'static_property',
+};
+const OPERATORS = new Set(['coalesce', 'ternary', 'ternary_full', 'match', 'access_array']);
+
+/** That of the file which holds the node. */
+export function spellingOf(node: GraphNode): Spelling {
+  return isPhp(node) ? PHP : /\.(py|rs|rb)$/.test(node.file ?? '') ? SELF : DOTTED;
+}
+
+export function isPhp({ file, symbol }: GraphNode): boolean {
+  return /\.(php|phtml)$/.test(file ?? '') || symbol?.startsWith('scip-php ') === true;
+}
+
+export function isCallable({ kind }: GraphNode): boolean {
+  return kind === 'Method' || kind === 'Function';
+}
+
+export function isType({ kind }: GraphNode): boolean {
+  return kind === 'Class' || kind === 'Interface' || kind === 'Trait' || kind === 'Enum';
+}
+
+/** Whether a Call reads or writes a property. */
+export function isAccess({ detail }: GraphNode): boolean {
+  return detail === 'access' || detail === 'access_static';
+}
+
+/** Whether a Call only passes an operand on, and runs no code that has a name. */
+export function isOperator({ detail }: GraphNode): boolean {
+  return OPERATORS.has(detail ?? '');
+}
+
+export function referenceTypeOf({ detail = '' }: GraphNode): string {
+  return Object.hasOwn(REFERENCE_TYPES, detail) ? (REFERENCE_TYPES[detail] as string) : 'function_call';
+}
+
+/** `save()`, `$id` or `Order`. */
+export function labelOf(node: GraphNode): string {
+  if (node.kind !== 'Call') return isCallable(node) ? `${node.name}()` : node.name;
+  if (!isAccess(node)) return `${node.name}()`;
+  return isPhp(node) ? `$${node.name.replace(/^\$/, '')}` : node.name;
+}
+
+/** A callable's declaration on one line. In PHP it starts at the name. */
+export function signatureOf(node: GraphNode): string | undefined {
+  if (!isCallable(node) || node.signature === undefined) return undefined;
+  const text = node.signature.replace(/\s+/g, ' ');
+  return isPhp(node) ? /\bfunction (.*)/.exec(text)?.[1] : text;
+}
+
+/** The name of the class in a member's fqn. A library's member has no parent to ask. */
+export function holderName({ fqn }: GraphNode): string | undefined {
+  return /([^\\/:.#]+)(?:::|[.#])[^:.#]+$/.exec(fqn)?.[1];
+}
+
+/** The words before the name in a declaration: `private`, `static`, `abstract`. */
+export function modifiersOf({ signature = '', name }: GraphNode): string[] {
+  const words = signature.replace(/#\[.*?\]\s/gs, '').split(/[\s(:=<;]+/);
+  const end = words.findIndex((word) => word.replace(/[?!]$/, '') === name);
+  return words.slice(0, Math.max(end, 0));
+}

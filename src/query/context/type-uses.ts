@@ -1,0 +1,137 @@
+import type { GraphNode } from '../../graph/model.ts';
+import { lineOf } from '../symbols.ts';
+import { bodyUses } from './body.ts';
+import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
+import { calleeBranches, callsThrough, heirsOf, methodBranch, methodsOf, overridesIn } from './members.ts';
+import { bySite, declaredType, isImport, type Reference, referencesFrom } from './references.ts';
+import { isCallable, isType, modifiersOf } from './spelling.ts';
+import { type Branch, factsOf } from './tree.ts';
+
+/** From the closest tie to the loosest. Calls and accesses of members come after these, and imports last. */
+const RANKS = [
+  ['extends'],
+  ['implements'],
+  ['uses_trait'],
+  ['property_type'],
+  ['parameter_type', 'return_type'],
+  ['instantiation'],
+  ['type_hint'],
+];
+const PARENTS = new Set(['extends', 'implements', 'uses_trait']);
+
+interface Tie {
+  /** The outside type, function or constant. */
+  node: GraphNode;
+  type: string;
+  reference: Reference;
+  property?: GraphNode;
+}
+
+/** One entry for each thing outside that a type depends on, at its closest tie. For a file, that its declarations do. */
+export async function typeUses(graph: Explorer, owner: GraphNode, except?: GraphNode): Promise<Branch[]> {
+  if (owner.file === null) return [];
+  const [ties, implementors] = await Promise.all([
+    tiesOf(graph, owner),
+    graph.switches.impl && owner.kind === 'Interface' && !except ? graph.into(owner, 'implements') : [],
+  ]);
+  const closest = groupBy(
+    ties.sort((a, b) => rankOf(a) - rankOf(b) || bySite(a.reference, b.reference)),
+    ({ node, type }) => `${node.id}${type === 'import'}`,
+  ).filter(([{ node }]) => node.id !== except?.id);
+  const branches = closest.map((group): Branch => {
+    const [{ node, type, reference, property }] = group;
+    return {
+      subject: node,
+      describe: () => ({ ...factsOf(node, owner.file, reference.line), refType: type, property: property?.name }),
+      children: () => below(graph, owner, group),
+    };
+  });
+  const parents = closest.filter(([{ type }]) => PARENTS.has(type)).length;
+  return branches.toSpliced(
+    parents,
+    0,
+    ...implementors.map((node) => ({
+      subject: node,
+      describe: () => ({ ...factsOf(node), refType: 'implements' }),
+      children: () => typeUses(graph, node, owner),
+    })),
+  );
+}
+
+async function tiesOf(graph: Explorer, owner: GraphNode): Promise<Tie[]> {
+  const [members, parents, file] = await Promise.all([
+    graph.declarationsIn(owner),
+    graph.links(owner, 'out', 'extends', 'implements', 'uses_trait'),
+    graph.switches.withImports && isType(owner) ? graph.parentOf(owner) : undefined,
+  ]);
+  const inside = new Set([owner, ...members].map(({ id }) => id));
+  // The code of a file or constant itself is listed call by call.
+  const references = await gather(isType(owner) ? [owner, ...members] : members, (node) => referencesFrom(graph, node));
+  const named = new Set(references.map(({ target }) => target.id));
+  const imports = (file?.kind === 'File' ? await referencesFrom(graph, file) : []).filter(
+    (reference) => isImport(reference) && named.has(reference.target.id),
+  );
+  const outward = [...references, ...imports].filter(({ target }) => !inside.has(target.id));
+  const distinct = groupBy(outward, ({ source, target, role, line }) =>
+    isType(target) ? `${source.id}${target.id}${role}${line}` : `${target.id}${role}`,
+  );
+  const ties = await gather(distinct, async ([reference]): Promise<Tie[]> => {
+    const { target, role } = reference;
+    const isMember = target.kind === 'Method' || target.kind === 'Property';
+    // A library is listed by the types and functions that the code names, not by every member that it touches.
+    if (target.file === null && !isType(target) && (isMember || role !== 'call') && !isImport(reference)) return [];
+    if (isMember && graph.switches.direct) return [];
+    const [declared, holder] = await Promise.all([
+      declaredType(graph, reference),
+      isMember ? graph.parentOf(target) : undefined,
+    ]);
+    return [{ node: holder ?? target, reference, ...declared }];
+  });
+  const declared = parents.map(({ node, type }): Tie => {
+    const [line, column] = [lineOf(owner) ?? 0, Number.MAX_SAFE_INTEGER];
+    return { node, type, reference: { source: owner, target: node, line, column, role: 'type' } };
+  });
+  return [
+    ...ties,
+    ...declared.filter(({ node }) => !ties.some((tie) => tie.node.id === node.id && PARENTS.has(tie.type))),
+  ];
+}
+
+async function below(graph: Explorer, owner: GraphNode, group: readonly [Tie, ...Tie[]]): Promise<Branch[]> {
+  const [{ node, type }] = group;
+  const body = (callable: GraphNode): Promise<Branch[]> => bodyUses(graph, callable);
+  if (type === 'import') return [];
+  if (PARENTS.has(type) && owner.kind !== 'Interface') {
+    const [overrides, rest] = await Promise.all([
+      overridesIn(graph, owner, body),
+      type === 'implements' ? heirsOf(graph, owner) : inheritedFrom(graph, owner, node),
+    ]);
+    return [...overrides, ...rest];
+  }
+  if (type !== 'property_type') return isCallable(node) ? body(node) : isType(node) ? typeUses(graph, node, owner) : [];
+  const properties = groupBy(
+    group.flatMap(({ property }) => property ?? []),
+    ({ id }) => id,
+  );
+  const calls = await gather(properties, ([property]) => callsThrough(graph, property));
+  return calleeBranches(
+    graph,
+    calls.filter((call) => call.node.file === owner.file),
+    ({ callees }: Call) => gather(callees.filter(isCallable), body),
+  );
+}
+
+async function inheritedFrom(graph: Explorer, heir: GraphNode, parent: GraphNode): Promise<Branch[]> {
+  const [own, offered] = await Promise.all([methodsOf(graph, heir), methodsOf(graph, parent)]);
+  const names = new Set(own.map(({ name }) => name));
+  return offered
+    .filter(
+      (method) => !names.has(method.name) && (parent.kind === 'Trait' || !modifiersOf(method).includes('private')),
+    )
+    .map((method) => methodBranch(method, 'inherited', (callable) => bodyUses(graph, callable)));
+}
+
+function rankOf({ type }: Tie): number {
+  const rank = RANKS.findIndex((types) => types.includes(type));
+  return rank >= 0 ? rank : RANKS.length + Number(type === 'import');
+}

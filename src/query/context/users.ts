@@ -1,0 +1,105 @@
+import type { GraphNode } from '../../graph/model.ts';
+import { argumentsOf } from './arguments.ts';
+import { receiverOf } from './chain.ts';
+import { briefFacts, memberRef } from './describe.ts';
+import { type Explorer, groupBy } from './explorer.ts';
+import { isImport, placeKey, plainType, type Reference, referencesTo } from './references.ts';
+import type { Facts } from './shapes.ts';
+import { isCallable, labelOf, signatureOf } from './spelling.ts';
+import { type Branch, factsOf } from './tree.ts';
+
+/** One entry for each reference to a callable, constant or file, with the users of each user below it. */
+export async function usersOf(graph: Explorer, target: GraphNode): Promise<Branch[]> {
+  const { impl, direct } = graph.switches;
+  const hasMembers = (target.kind === 'File' || target.kind === 'Const') && !direct;
+  const [members, overridden] = await Promise.all([
+    hasMembers ? graph.declarationsIn(target) : [],
+    impl && target.kind === 'Method' ? graph.closure(target, 'out', 'overrides') : [],
+  ]);
+  const inside = new Set(target.kind === 'File' || hasMembers ? [target, ...members].map(({ id }) => id) : []);
+  const indirect = new Set(overridden.map(({ id }) => id));
+  const references = (await referencesTo(graph, [target, ...members, ...overridden])).filter(
+    ({ source, target: named }) => !inside.has(source.id) && !(indirect.has(named.id) && source.id === target.id),
+  );
+  return onePerPlace(references).map((reference) => ({
+    subject: reference.source,
+    once: true,
+    describe: async () => ({
+      ...(await userFacts(graph, reference)),
+      ...(indirect.has(reference.target.id) ? { via_interface: true, via: reference.target.fqn } : {}),
+    }),
+    children: async () => (leadsOn(reference) ? usersOf(graph, reference.source) : []),
+  }));
+}
+
+/** The calls of a method in the short form. Below an access they are typed `caller`. */
+export async function callsOf(graph: Explorer, callable: GraphNode, refType?: 'caller'): Promise<Branch[]> {
+  const references = await callingReferences(graph, callable, graph.switches.impl === true);
+  return references.map((reference) => ({
+    subject: reference.source,
+    describe: async () => ({
+      ...(await briefUserFacts(graph, reference)),
+      crossed_from: callable.fqn,
+      ...(refType ? { refType, callee: undefined } : {}),
+    }),
+    children: () => callsOf(graph, reference.source, refType),
+  }));
+}
+
+/** The declarations that call a method or what it overrides, each once and at its own line. */
+export async function callersOf(graph: Explorer, callable: GraphNode): Promise<Branch[]> {
+  const references = await callingReferences(graph, callable, !graph.switches.direct);
+  return groupBy(references, ({ source }) => source.id).map(([{ source }]) => ({
+    subject: source,
+    describe: () => ({ ...factsOf(source), crossed_from: callable.fqn, refType: 'caller' }),
+    children: () => callersOf(graph, source),
+  }));
+}
+
+/** The user at the reference, in the short form. */
+export async function briefUserFacts(graph: Explorer, reference: Reference): Promise<Facts> {
+  const { source, target, line, call } = reference;
+  const refType = plainType(reference);
+  const facts = { ...factsOf(source, source.file, line), refType };
+  if (call) return { ...facts, ...(await briefFacts(graph, await graph.call(call))) };
+  const isOfMember = !['instantiation', 'property_access', 'type_hint', 'import'].includes(refType);
+  return { ...facts, callee: isOfMember ? labelOf(target) : undefined };
+}
+
+/** `new Order()` names both the class and its constructor, and is one use. */
+export function onePerPlace(references: readonly Reference[]): Reference[] {
+  return groupBy(references, ({ source, line, column }) => placeKey(source.file, [line, column])).map(
+    (group) => group.find(({ call }) => call) ?? group[0],
+  );
+}
+
+export async function callingReferences(
+  graph: Explorer,
+  callable: GraphNode,
+  withOverridden: boolean,
+): Promise<Reference[]> {
+  if (!isCallable(callable)) return [];
+  const overridden = withOverridden ? await graph.closure(callable, 'out', 'overrides') : [];
+  return onePerPlace(await referencesTo(graph, [callable, ...overridden])).filter(
+    ({ source, target, role, call }) => (call || role === 'call') && (target === callable || source.id !== callable.id),
+  );
+}
+
+async function userFacts(graph: Explorer, reference: Reference): Promise<Facts> {
+  const { source, target, line } = reference;
+  const facts = {
+    ...factsOf(source, source.file, line),
+    signature: signatureOf(source),
+    member_ref: memberRef(target, source.file, line, plainType(reference)),
+  };
+  if (!reference.call) return facts;
+  const call = await graph.call(reference.call);
+  const [{ chain, property }, passed] = await Promise.all([receiverOf(graph, call), argumentsOf(graph, call)]);
+  const on = call.receiver ? { access_chain: chain, access_chain_symbol: property?.fqn } : {};
+  return { ...facts, member_ref: { ...facts.member_ref, ...on }, arguments: passed };
+}
+
+/** A type or an import passes nothing on to those who use the user. */
+function leadsOn(reference: Reference): boolean {
+  return reference.source.kind !== 'File' && reference.role !== 'type' && !isImport(reference);
+}
