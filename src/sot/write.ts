@@ -1,0 +1,164 @@
+import { crc32 } from 'node:zlib';
+import { isBodyId, type NodeId, ownerId } from '../graph/ids.ts';
+import type { Edge, FileGraph, Graph, Identity, NodeFact } from '../graph/model.ts';
+import { edgeRow, externalRow, nodeRow, unresolvedRow } from './encode.ts';
+import { append, compare, footer, HEADER, SECTIONS, type Section, sectionStart } from './format.ts';
+
+const CHUNK_LENGTH = 1 << 16;
+
+/** A graph as sot.json 2.0, in chunks. The bytes depend on what the graph holds, and not on its order. */
+export function* writeSot(graph: Graph, { sources }: { sources: boolean }): Iterable<string> {
+  let checksum = 0;
+  for (const chunk of chunksOf(sectionsOf(graph, sources))) {
+    const text = wellFormed(chunk);
+    checksum = crc32(text, checksum);
+    yield text;
+  }
+  yield footer(checksum);
+}
+
+/** A File or declaration with its body. Their ids share a prefix, so sorting inside each block sorts the whole. */
+interface Block {
+  file: FileGraph;
+  owner: NodeFact;
+  body: NodeFact[];
+  edges: Edge[];
+}
+
+type Blocks = ReadonlyMap<NodeId, Block>;
+
+function* chunksOf(sections: Record<Section, Iterable<object>>): Iterable<string> {
+  let chunk = HEADER;
+  for (const section of SECTIONS) {
+    chunk += sectionStart(section);
+    let separator = '\n';
+    for (const row of sections[section]) {
+      chunk += separator + JSON.stringify(row);
+      separator = ',\n';
+      if (chunk.length < CHUNK_LENGTH) continue;
+      yield chunk;
+      chunk = '';
+    }
+    chunk += '\n],\n';
+  }
+  yield chunk;
+}
+
+function sectionsOf(graph: Graph, sources: boolean): Record<Section, Iterable<object>> {
+  const blocks = blocksOf(graph.files);
+  const sorted = [...blocks.keys()].sort().map((id) => blocks.get(id) as Block);
+  const externals = externalsOf(graph.files, blocks);
+  const externalEdges: object[] = [];
+  return {
+    nodes: nodeRows(sorted, sources),
+    edges: (function* () {
+      for (const block of sorted) {
+        for (const [edge, row] of edgeRows(block, blocks)) {
+          if (externals.has(edge.target)) externalEdges.push(row);
+          else yield row;
+        }
+      }
+    })(),
+    externals: [...externals.values()].sort(byId).map(externalRow),
+    // Filled by the time that it is read, as it follows `edges`.
+    external_edges: externalEdges,
+    unresolved: graph.files
+      .flatMap(({ unresolved }) => unresolved)
+      .sort((a, b) => compare(a.source, b.source) || compare(a.name, b.name))
+      .map(unresolvedRow),
+    gaps: [...graph.gaps, ...graph.files.flatMap(({ gaps }) => gaps)]
+      .map(({ code, file, message }) => ({ code, file, message }))
+      .sort((a, b) => compare(a.code, b.code) || compare(a.file ?? '', b.file ?? '') || compare(a.message, b.message)),
+    packages: Object.entries(graph.packages)
+      .sort(([a], [b]) => compare(a, b))
+      .map(([name, folder]) => ({ name, folder })),
+  };
+}
+
+function blocksOf(files: readonly FileGraph[]): Blocks {
+  const blocks = new Map<NodeId, Block>();
+  for (const file of files) {
+    for (const owner of file.nodes) if (!isBodyId(owner.id)) blocks.set(owner.id, { file, owner, body: [], edges: [] });
+    for (const node of file.nodes) {
+      if (node.parent === undefined) continue;
+      const block = blocks.get(node.parent) as Block;
+      block.edges.push({ type: 'contains', source: node.parent, target: node.id });
+      if (isBodyId(node.id)) block.body.push(node);
+    }
+    for (const edge of file.edges) (blocks.get(ownerId(edge.source)) as Block).edges.push(edge);
+  }
+  for (const { body, edges } of blocks.values()) {
+    body.sort(byId);
+    edges.sort(byEnds);
+  }
+  return blocks;
+}
+
+function externalsOf(files: readonly FileGraph[], blocks: Blocks): Map<NodeId, Identity> {
+  const externals = new Map<NodeId, Identity>();
+  for (const { targets } of files) {
+    for (const target of targets) {
+      if (blocks.has(ownerId(target.id))) continue;
+      // Should two files disagree on its package, their order must not decide.
+      const known = externals.get(target.id);
+      if (!known || (target.package ?? '') < (known.package ?? '')) externals.set(target.id, target);
+    }
+  }
+  return externals;
+}
+
+function* nodeRows(blocks: readonly Block[], sources: boolean): Iterable<object> {
+  for (const { file, owner, body, edges } of blocks) {
+    const passed = new Map<NodeId, Edge[]>();
+    for (const edge of edges) if (edge.type === 'argument') append(passed, edge.source, edge);
+    const context = { path: file.path, ownerFqn: owner.fqn ?? owner.name, passed };
+    yield nodeRow(owner, context, sources && owner.kind === 'File' ? file.text : undefined);
+    for (const node of body) yield nodeRow(node, context);
+  }
+}
+
+function edgeRows({ file, body, edges }: Block, blocks: Blocks): [Edge, object][] {
+  const texts = new Map<NodeId, string[]>();
+  for (const node of body) if (node.arguments) texts.set(node.id, node.arguments);
+  const callees = new Map<NodeId, NodeId[]>();
+  for (const { type, source, target } of edges) if (type === 'calls') append(callees, source, target);
+  return edges.map((edge) => {
+    const { source, position } = edge;
+    if (position === undefined) return [edge, edgeRow(edge, file.path)];
+    const parameter = parameterAt(position, callees.get(source) ?? [], blocks);
+    return [edge, edgeRow(edge, file.path, texts.get(source)?.[position], parameter)];
+  });
+}
+
+/** The fqn of the Argument that a position fills, in the first callee that has one. */
+function parameterAt(position: number, callees: readonly NodeId[], blocks: Blocks): string | undefined {
+  for (const callee of callees) {
+    const filled = blocks
+      .get(callee)
+      ?.body.find(
+        ({ kind, detail, position: own = Infinity }) =>
+          kind === 'Argument' && (own === position || (own < position && detail === 'rest')),
+      );
+    if (filled) return filled.fqn;
+  }
+  return undefined;
+}
+
+function byId(a: { id: NodeId }, b: { id: NodeId }): number {
+  return compare(a.id, b.id);
+}
+
+function byEnds(a: Edge, b: Edge): number {
+  return (
+    compare(a.source, b.source) ||
+    compare(a.type, b.type) ||
+    compare(a.target, b.target) ||
+    (a.position ?? -1) - (b.position ?? -1)
+  );
+}
+
+/** JSON.stringify escapes half a surrogate pair, which neither Neo4j nor a strict JSON parser takes. */
+function wellFormed(json: string): string {
+  if (!json.includes('\\ud')) return json;
+  return json.replace(/\\(?:\\|ud[0-9a-f]{3})/g, (escaped) => (escaped === '\\\\' ? escaped : '\ufffd'));
+}

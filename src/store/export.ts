@@ -1,0 +1,79 @@
+import type { NodeId } from '../graph/ids.ts';
+import type { Description, EdgeType, FileGraph, Graph, GraphNode, Identity, NodeKind, Range } from '../graph/model.ts';
+import type { DatasetKey, Snapshot } from './catalog.ts';
+import { decodeLayout, decodeSites, type Sites } from './layout.ts';
+import { int, type Store } from './store.ts';
+
+const FILES_PER_BATCH = 100;
+
+type TargetRow = [kind: NodeKind, name: string, fqn: string, file: string | null, library: string | null];
+type EdgeRow = [type: string, source: NodeId, target: NodeId, position: number | null, foreign: TargetRow | null];
+
+/** What `cypher/export/contents.cypher` gives. */
+interface OwnerRow {
+  depth: number;
+  identity: [id: NodeId, ...TargetRow];
+  /** Null for a File. */
+  place: [parent: NodeId, range: Range | null, span: Range | null] | null;
+  /** A property that is not set has no key. */
+  revision: Description & { text?: string; layout?: string; sites: string };
+  edges: EdgeRow[];
+}
+
+/** All that a snapshot holds. The store keeps its gaps in one list, so the files have none of their own. */
+export async function readGraph(store: Store, { scope }: DatasetKey, snapshot: Snapshot): Promise<Graph> {
+  const at = { scope, snapshot: int(snapshot.number) };
+  const ids = (await store.read<{ id: NodeId }>('export/files', at)).map(({ id }) => id);
+  const files = new Map<string, FileGraph>();
+  for (let start = 0; start < ids.length; start += FILES_PER_BATCH) {
+    const batch = { ...at, ids: ids.slice(start, start + FILES_PER_BATCH) };
+    const rows = await store.read<OwnerRow>('export/contents', batch);
+    for (const row of rows.sort((a, b) => a.depth - b.depth)) addOwner(files, row);
+  }
+  for (const file of files.values()) file.targets = [...new Map(file.targets.map((to) => [to.id, to])).values()];
+  return {
+    files: [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    gaps: snapshot.gaps,
+    packages: snapshot.packages,
+  };
+}
+
+function addOwner(
+  files: Map<string, FileGraph>,
+  { identity: [id, ...identity], place, revision, edges }: OwnerRow,
+): void {
+  const { detail, signature, doc, exported, hash, symbol, text, layout, sites } = revision;
+  const owner: GraphNode = {
+    ...identityOf(id, identity),
+    parent: place?.[0],
+    range: place?.[1] ?? undefined,
+    span: place?.[2] ?? revision.span,
+    detail,
+    signature,
+    doc,
+    exported,
+    hash,
+    symbol,
+  };
+  const path = owner.file as string;
+  if (owner.kind === 'File')
+    files.set(path, { path, text, nodes: [], edges: [], targets: [], unresolved: [], gaps: [] });
+  const file = files.get(path) as FileGraph;
+  file.nodes.push(owner);
+  for (const part of decodeLayout(owner, layout ?? '[]')) file.nodes.push(part);
+  const placed: Sites = JSON.parse(sites);
+  for (const [stored, source, target, position, foreign] of edges) {
+    if (stored === 'UNRESOLVED') {
+      file.unresolved.push({ source, name: (foreign as TargetRow)[1], sites: decodeSites(owner, placed[target]) });
+      continue;
+    }
+    const type = stored.toLowerCase() as EdgeType;
+    const sites = type === 'uses' ? decodeSites(owner, placed[target]) : undefined;
+    file.edges.push({ type, source, target, position: position ?? undefined, sites });
+    if (foreign) file.targets.push(identityOf(target, foreign));
+  }
+}
+
+function identityOf(id: NodeId, [kind, name, fqn, file, library]: TargetRow): Identity {
+  return { id, kind, name, fqn, file, package: library ?? undefined };
+}
