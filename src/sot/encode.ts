@@ -10,66 +10,81 @@ import {
 } from '../graph/model.ts';
 import { FENCE, fileSymbol, isInvocation } from './format.ts';
 
-/* Each function gives the object for one line of the file. A key whose value is undefined is not written. */
+/*
+ * Each function gives one line of the file. Nodes and edges are spelled out, which is faster than JSON.stringify.
+ * Ids, kinds, types and roles need no escaping.
+ */
+
+/** Printable ASCII without a quote or a backslash. */
+const PLAIN = /^[ !#-[\]-~]*$/;
 
 interface Surroundings {
   path: string;
+  quotedPath: string;
   ownerFqn: string;
   /** The `argument` edges of each Call. */
   passed: ReadonlyMap<NodeId, Edge[]>;
 }
 
-export function nodeRow(node: NodeFact, { path, ownerFqn, passed }: Surroundings, text?: string): object {
+export function nodeLine(node: NodeFact, { path, quotedPath, ownerFqn, passed }: Surroundings, text?: string): string {
   const { id, kind, name, detail } = node;
-  return {
-    id,
-    kind,
-    name: isInvocation(kind, detail) ? `${name}()` : name,
-    fqn: node.fqn ?? (isBodyId(id) ? bodyFqn(node, ownerFqn) : name),
-    symbol: node.symbol ?? (kind === 'File' ? fileSymbol(path) : ''),
-    file: path,
-    range: rangeRow(node.range),
-    enclosing_range: rangeRow(node.span),
-    documentation: documentationOf(node, path),
-    value_kind: kind === 'Value' ? detail : undefined,
-    call_kind: kind === 'Call' ? detail : undefined,
-    detail: kind === 'Value' || kind === 'Call' ? undefined : detail,
-    exported: node.exported,
-    hash: node.hash,
-    position: node.position,
-    arguments: node.arguments && unwrittenArguments(node.arguments, passed.get(id) ?? []),
-    parameters: node.parameters,
-    type: node.type,
-    text,
-  };
+  const spelled = isInvocation(kind, detail) ? `${name}()` : name;
+  const fqn = node.fqn ?? (isBodyId(id) ? bodyFqn(node, ownerFqn) : name);
+  const symbol = node.symbol ?? (kind === 'File' ? fileSymbol(path) : '');
+  const documentation = documentationOf(node, path);
+  return (
+    `{"id":"${id}","kind":"${kind}","name":${quote(spelled)},"fqn":${quote(fqn)},"symbol":${quote(symbol)}` +
+    `,"file":${quotedPath},"range":${rangeText(node.range)},"enclosing_range":${rangeText(node.span)}` +
+    `,"documentation":[${documentation.map(quote)}]` +
+    optional(kind === 'Value' ? 'value_kind' : kind === 'Call' ? 'call_kind' : 'detail', detail) +
+    optional('exported', node.exported) +
+    optional('hash', node.hash) +
+    optional('position', node.position) +
+    optional('arguments', node.arguments && unwrittenArguments(node.arguments, passed.get(id) ?? [])) +
+    optional('parameters', node.parameters) +
+    optional('type', node.type) +
+    `${optional('text', text)}}`
+  );
 }
 
 /** The source comes first, so that the lines are sorted as text too. */
-export function edgeRow(edge: Edge, path: string, expression?: string, parameter?: string): object {
+export function edgeLine(edge: Edge, quotedPath: string, expression?: string, parameter?: string): string {
   const { source, type, target, position, sites } = edge;
-  const first = sites?.[0];
-  if (!sites || !first) return { source, type, target, position, expression, parameter };
-  return {
-    source,
-    type,
-    target,
-    location: { file: path, line: first[0] - 1, col: first[1] - 1 },
-    role: first[2],
-    more_sites: sites.length > 1 ? sites.slice(1).map(siteRow) : undefined,
-  };
+  const ends = `{"source":"${source}","type":"${type}","target":"${target}"`;
+  if (position !== undefined)
+    return `${ends},"position":${position}${optional('expression', expression)}${optional('parameter', parameter)}}`;
+  if (!sites?.[0]) return `${ends}}`;
+  const [line, col, role] = siteRow(sites[0]);
+  const more = optional('more_sites', sites.length > 1 ? sites.slice(1).map(siteRow) : undefined);
+  return `${ends},"location":{"file":${quotedPath},"line":${line},"col":${col}},"role":"${role}"${more}}`;
 }
 
-export function externalRow({ id, kind, name, fqn, file, package: library }: Identity): object {
-  return { id, kind, name, fqn, file: file ?? undefined, package: library };
+export function externalLine({ id, kind, name, fqn, file, package: library }: Identity): string {
+  return json({ id, kind, name, fqn, file: file ?? undefined, package: library });
 }
 
-export function unresolvedRow({ source, name, sites }: Unresolved): object {
-  return { source, name, sites: sites.map(siteRow) };
+export function unresolvedLine({ source, name, sites }: Unresolved): string {
+  return json({ source, name, sites: sites.map(siteRow) });
 }
 
-function rangeRow(range: Range | undefined): object | null {
-  if (!range) return null;
-  return { start_line: range[0] - 1, start_col: range[1] - 1, end_line: range[2] - 1, end_col: range[3] - 1 };
+/** JSON.stringify escapes half a surrogate pair, which neither Neo4j nor a strict JSON parser takes. */
+export function json(value: unknown): string {
+  const text = JSON.stringify(value);
+  if (!text.includes('\\ud')) return text;
+  return text.replace(/\\(?:\\|ud[0-9a-f]{3})/g, (escaped) => (escaped === '\\\\' ? escaped : '\ufffd'));
+}
+
+function quote(text: string): string {
+  return PLAIN.test(text) ? `"${text}"` : JSON.stringify(text.toWellFormed());
+}
+
+function optional(key: string, value: unknown): string {
+  return value === undefined ? '' : `,"${key}":${typeof value === 'string' ? quote(value) : json(value)}`;
+}
+
+function rangeText(range: Range | undefined): string {
+  if (!range) return 'null';
+  return `{"start_line":${range[0] - 1},"start_col":${range[1] - 1},"end_line":${range[2] - 1},"end_col":${range[3] - 1}}`;
 }
 
 function siteRow([line, column, role]: Site): Site {

@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { isBodyId, type NodeId, ownerId } from '../graph/ids.ts';
 import type { Edge, FileGraph, Graph, Identity, NodeFact } from '../graph/model.ts';
-import { edgeRow, externalRow, nodeRow, unresolvedRow } from './encode.ts';
+import { edgeLine, externalLine, json, nodeLine, unresolvedLine } from './encode.ts';
 import { append, compare, footer, HEADER, SECTIONS, type Section, sectionStart } from './format.ts';
 
 const CHUNK_LENGTH = 1 << 16;
@@ -10,9 +10,8 @@ const CHUNK_LENGTH = 1 << 16;
 export function* writeSot(graph: Graph, { sources }: { sources: boolean }): Iterable<string> {
   let checksum = 0;
   for (const chunk of chunksOf(sectionsOf(graph, sources))) {
-    const text = wellFormed(chunk);
-    checksum = crc32(text, checksum);
-    yield text;
+    checksum = crc32(chunk, checksum);
+    yield chunk;
   }
   yield footer(checksum);
 }
@@ -20,6 +19,7 @@ export function* writeSot(graph: Graph, { sources }: { sources: boolean }): Iter
 /** A File or declaration with its body. Their ids share a prefix, so sorting inside each block sorts the whole. */
 interface Block {
   file: FileGraph;
+  quotedPath: string;
   owner: NodeFact;
   body: NodeFact[];
   edges: Edge[];
@@ -27,13 +27,13 @@ interface Block {
 
 type Blocks = ReadonlyMap<NodeId, Block>;
 
-function* chunksOf(sections: Record<Section, Iterable<object>>): Iterable<string> {
+function* chunksOf(sections: Record<Section, Iterable<string>>): Iterable<string> {
   let chunk = HEADER;
   for (const section of SECTIONS) {
     chunk += sectionStart(section);
     let separator = '\n';
-    for (const row of sections[section]) {
-      chunk += separator + JSON.stringify(row);
+    for (const line of sections[section]) {
+      chunk += separator + line;
       separator = ',\n';
       if (chunk.length < CHUNK_LENGTH) continue;
       yield chunk;
@@ -44,41 +44,35 @@ function* chunksOf(sections: Record<Section, Iterable<object>>): Iterable<string
   yield chunk;
 }
 
-function sectionsOf(graph: Graph, sources: boolean): Record<Section, Iterable<object>> {
+function sectionsOf(graph: Graph, sources: boolean): Record<Section, Iterable<string>> {
   const blocks = blocksOf(graph.files);
   const sorted = [...blocks.keys()].sort().map((id) => blocks.get(id) as Block);
-  const externals = externalsOf(graph.files, blocks);
-  const externalEdges: object[] = [];
+  const externalEdges: string[] = [];
   return {
-    nodes: nodeRows(sorted, sources),
-    edges: (function* () {
-      for (const block of sorted) {
-        for (const [edge, row] of edgeRows(block, blocks)) {
-          if (externals.has(edge.target)) externalEdges.push(row);
-          else yield row;
-        }
-      }
-    })(),
-    externals: [...externals.values()].sort(byId).map(externalRow),
+    nodes: nodeLines(sorted, sources),
+    edges: edgeLines(sorted, blocks, externalEdges),
+    externals: externalsOf(graph.files, blocks).map(externalLine),
     // Filled by the time that it is read, as it follows `edges`.
     external_edges: externalEdges,
     unresolved: graph.files
       .flatMap(({ unresolved }) => unresolved)
       .sort((a, b) => compare(a.source, b.source) || compare(a.name, b.name))
-      .map(unresolvedRow),
+      .map(unresolvedLine),
     gaps: [...graph.gaps, ...graph.files.flatMap(({ gaps }) => gaps)]
-      .map(({ code, file, message }) => ({ code, file, message }))
-      .sort((a, b) => compare(a.code, b.code) || compare(a.file ?? '', b.file ?? '') || compare(a.message, b.message)),
+      .sort((a, b) => compare(a.code, b.code) || compare(a.file ?? '', b.file ?? '') || compare(a.message, b.message))
+      .map(({ code, file, message }) => json({ code, file, message })),
     packages: Object.entries(graph.packages)
       .sort(([a], [b]) => compare(a, b))
-      .map(([name, folder]) => ({ name, folder })),
+      .map(([name, folder]) => json({ name, folder })),
   };
 }
 
 function blocksOf(files: readonly FileGraph[]): Blocks {
   const blocks = new Map<NodeId, Block>();
   for (const file of files) {
-    for (const owner of file.nodes) if (!isBodyId(owner.id)) blocks.set(owner.id, { file, owner, body: [], edges: [] });
+    const quotedPath = json(file.path);
+    for (const owner of file.nodes)
+      if (!isBodyId(owner.id)) blocks.set(owner.id, { file, quotedPath, owner, body: [], edges: [] });
     for (const node of file.nodes) {
       if (node.parent === undefined) continue;
       const block = blocks.get(node.parent) as Block;
@@ -94,7 +88,7 @@ function blocksOf(files: readonly FileGraph[]): Blocks {
   return blocks;
 }
 
-function externalsOf(files: readonly FileGraph[], blocks: Blocks): Map<NodeId, Identity> {
+function externalsOf(files: readonly FileGraph[], blocks: Blocks): Identity[] {
   const externals = new Map<NodeId, Identity>();
   for (const { targets } of files) {
     for (const target of targets) {
@@ -104,30 +98,41 @@ function externalsOf(files: readonly FileGraph[], blocks: Blocks): Map<NodeId, I
       if (!known || (target.package ?? '') < (known.package ?? '')) externals.set(target.id, target);
     }
   }
-  return externals;
+  return [...externals.values()].sort(byId);
 }
 
-function* nodeRows(blocks: readonly Block[], sources: boolean): Iterable<object> {
-  for (const { file, owner, body, edges } of blocks) {
+function* nodeLines(blocks: readonly Block[], sources: boolean): Iterable<string> {
+  for (const { file, quotedPath, owner, body, edges } of blocks) {
     const passed = new Map<NodeId, Edge[]>();
     for (const edge of edges) if (edge.type === 'argument') append(passed, edge.source, edge);
-    const context = { path: file.path, ownerFqn: owner.fqn ?? owner.name, passed };
-    yield nodeRow(owner, context, sources && owner.kind === 'File' ? file.text : undefined);
-    for (const node of body) yield nodeRow(node, context);
+    const context = { path: file.path, quotedPath, ownerFqn: owner.fqn ?? owner.name, passed };
+    yield nodeLine(owner, context, sources && owner.kind === 'File' ? file.text : undefined);
+    for (const node of body) yield nodeLine(node, context);
   }
 }
 
-function edgeRows({ file, body, edges }: Block, blocks: Blocks): [Edge, object][] {
-  const texts = new Map<NodeId, string[]>();
-  for (const node of body) if (node.arguments) texts.set(node.id, node.arguments);
-  const callees = new Map<NodeId, NodeId[]>();
-  for (const { type, source, target } of edges) if (type === 'calls') append(callees, source, target);
-  return edges.map((edge) => {
-    const { source, position } = edge;
-    if (position === undefined) return [edge, edgeRow(edge, file.path)];
-    const parameter = parameterAt(position, callees.get(source) ?? [], blocks);
-    return [edge, edgeRow(edge, file.path, texts.get(source)?.[position], parameter)];
-  });
+/** Yields the lines of the edges among the project's own nodes, and puts the others in `external`. */
+function* edgeLines(sorted: readonly Block[], blocks: Blocks, external: string[]): Iterable<string> {
+  for (const { quotedPath, body, edges } of sorted) {
+    const texts = new Map<NodeId, string[]>();
+    for (const node of body) if (node.arguments) texts.set(node.id, node.arguments);
+    const callees = new Map<NodeId, NodeId[]>();
+    for (const { type, source, target } of edges) if (type === 'calls') append(callees, source, target);
+    for (const edge of edges) {
+      const { source, target, position } = edge;
+      const line =
+        position === undefined
+          ? edgeLine(edge, quotedPath)
+          : edgeLine(
+              edge,
+              quotedPath,
+              texts.get(source)?.[position],
+              parameterAt(position, callees.get(source) ?? [], blocks),
+            );
+      if (isBodyId(target) || blocks.has(target)) yield line;
+      else external.push(line);
+    }
+  }
 }
 
 /** The fqn of the Argument that a position fills, in the first callee that has one. */
@@ -155,10 +160,4 @@ function byEnds(a: Edge, b: Edge): number {
     compare(a.target, b.target) ||
     (a.position ?? -1) - (b.position ?? -1)
   );
-}
-
-/** JSON.stringify escapes half a surrogate pair, which neither Neo4j nor a strict JSON parser takes. */
-function wellFormed(json: string): string {
-  if (!json.includes('\\ud')) return json;
-  return json.replace(/\\(?:\\|ud[0-9a-f]{3})/g, (escaped) => (escaped === '\\\\' ? escaped : '\ufffd'));
 }
