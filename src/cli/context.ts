@@ -1,5 +1,6 @@
 import type { ContextJson } from '../query/context/context.ts';
 import type { Definition, Entry, MemberRef } from '../query/context/shapes.ts';
+import { shortFqn as short } from '../query/context/spelling.ts';
 import { bold, dim, placeOf, safe } from './output.ts';
 
 const MAX_MEMBERS_SHOWN = 30;
@@ -60,7 +61,7 @@ function definitionLines(definition: Definition): string[] {
 
 function treeLines(entries: readonly Entry[], indent: string): string[] {
   return entries.flatMap((entry) => [
-    `${indent}${safe(entryText(entry))}  ${dim(placeText(entry))}`,
+    `${indent}${safe(entryText(entry))}${entry.file === null ? '' : `  ${dim(placeText(entry))}`}`,
     ...(entry.folded ?? []).flatMap((inner) => asideLines('from', inner, indent)),
     ...(entry.implementations ?? []).flatMap((inner) => asideLines('may run', inner, indent)),
     ...treeLines(entry.children, `${indent}  `),
@@ -87,7 +88,13 @@ function entryText(entry: Entry): string {
   if (!reference) return [name, briefText(entry)].filter(Boolean).join(': ') + tail;
   const code = codeText(entry, reference);
   const isUser = reference.target_fqn !== entry.fqn;
-  return (isUser ? `${name}: ${code}` : reference.access_chain ? `${code} → ${name}` : code) + tail;
+  return (
+    (isUser
+      ? `${name}: ${code}`
+      : reference.access_chain && !code.startsWith(name.replace('()', ''))
+        ? `${code} → ${name}`
+        : code) + tail
+  );
 }
 
 /** The reference much as it is written, with each argument under its parameter's name. */
@@ -110,7 +117,7 @@ function briefText(entry: Entry): string {
     argumentText(key.startsWith('#') ? null : (key.split(/[.:]/).at(-1) as string), text),
   );
   const list = passed.length > 0 || callee?.endsWith('()') ? `(${passed.join(', ')})` : '';
-  const member = callee?.replace(/\(\)$/, '');
+  const member = refType === 'instantiation' && list !== '' ? 'new' : callee?.replace(/\(\)$/, '');
   if (member !== undefined && refType !== 'function_call' && on !== undefined)
     return joined(entry, on, member, refType) + list;
   return words((member ?? '') + list, on !== undefined && `on ${on.replace(/ \([^()]*\)(?=,|$)/g, '')}`, expression);
@@ -127,15 +134,9 @@ function argumentText(parameter: string | null, text: string): string {
 }
 
 function placeText({ file, line, sites }: Entry): string {
-  if (file === null) return '';
-  if (!sites) return placeOf({ file, line: line ?? null });
+  if (!sites || file === null) return placeOf({ file, line: line ?? null });
   const lines = [...new Set(sites.map((site) => site.line))];
   return `${safe(file)}:${lines.slice(0, MAX_LINES_SHOWN).join(', ')}${lines.length > MAX_LINES_SHOWN ? ', …' : ''}`;
-}
-
-/** An fqn without its namespace or file. */
-function short(fqn: string): string {
-  return fqn.replace(/^.*\\|^[^:]+:(?!:)/, '');
 }
 
 function words(...parts: (string | false | undefined)[]): string {

@@ -3,6 +3,7 @@ import { lineOf } from '../symbols.ts';
 import { variableKind } from './chain.ts';
 import type { Call, Explorer } from './explorer.ts';
 import type { PassedArgument, SourceStep } from './shapes.ts';
+import { shortFqn } from './spelling.ts';
 
 interface Passing {
   position: number;
@@ -41,7 +42,7 @@ export async function argsOf(
   const args = new Map<string, string>();
   for (const { position, text, name, fqn } of await passingsOf(graph, call)) {
     if (only && !only.has(position)) continue;
-    const key = fqn ?? name ?? `#${position}`;
+    const key = fqn ? shortFqn(fqn) : (name ?? `#${position}`);
     args.set(key, args.has(key) ? `${args.get(key)}, ${text}` : text);
   }
   return args.size > 0 ? Object.fromEntries(args) : undefined;

@@ -1,5 +1,6 @@
 import type { NodeId } from '../../graph/ids.ts';
 import type { GraphNode } from '../../graph/model.ts';
+import { byPlace } from '../page.ts';
 import { lineOf } from '../symbols.ts';
 import { typeNameOf } from './arguments.ts';
 import { callFacts, memberRef } from './describe.ts';
@@ -23,10 +24,11 @@ export async function bodyUses(graph: Explorer, owner: GraphNode): Promise<Branc
   const [inside, references] = await Promise.all([graph.from(owner, 'contains'), referencesFrom(graph, owner)]);
   const callNodes = inside.filter(({ kind }) => kind === 'Call');
   const called = new Set(callNodes.map(({ file, range }) => placeKey(file, range)));
-  const bare = references.filter(({ line, column }) => !called.has(placeKey(owner.file, [line, column])));
+  const isBare = ({ line, column }: Reference): boolean => !called.has(placeKey(owner.file, [line, column]));
+  const bare = references.filter(isBare);
   const isTypeName = (reference: Reference): boolean => isImport(reference) || plainType(reference) === 'type_hint';
   const built = new Set(
-    references.flatMap((reference) => (bare.includes(reference) && isTypeName(reference) ? [] : reference.target.id)),
+    references.flatMap((reference) => (isBare(reference) && isTypeName(reference) ? [] : reference.target.id)),
   );
   const [types, steps] = await Promise.all([
     namedTypes(
@@ -100,8 +102,10 @@ async function callSteps(graph: Explorer, nodes: readonly GraphNode[], inside: r
   const foldedInto = (call: Call): Call[] => {
     const found = [call];
     for (const inner of found) found.push(...(feeders.get(inner) ?? []));
-    const own = new Set(found.slice(1).filter(runsOwnCode));
-    return own.size === 0 ? [] : calls.filter((other) => own.has(other));
+    return found
+      .slice(1)
+      .filter(runsOwnCode)
+      .sort((a, b) => byPlace(a.node, b.node));
   };
 
   const read = new Set<string>();

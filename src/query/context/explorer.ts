@@ -54,6 +54,7 @@ export class Explorer {
 
   private readonly bundles: DataLoader<NodeId, Link[]>[];
   private readonly nodes: DataLoader<NodeId, GraphNode | undefined>;
+  private readonly insides = new DataLoader((ids: readonly NodeId[]) => this.readInsides(ids));
   private readonly producers = new Map<NodeId, GraphNode>();
 
   constructor(
@@ -106,11 +107,9 @@ export class Explorer {
   }
 
   /** The declarations inside a node, at any depth. */
-  async declarationsIn(node: GraphNode): Promise<GraphNode[]> {
-    // A class rarely nests declarations, but only the reader can tell without fetching every body.
-    const inside = (await this.reader.declarationsIn([node.id])).toSorted(byPlace);
-    for (const declaration of [node, ...inside]) this.nodes.prime(declaration.id, declaration);
-    return inside;
+  declarationsIn(node: GraphNode): Promise<GraphNode[]> {
+    this.nodes.prime(node.id, node);
+    return this.insides.load(node.id);
   }
 
   async argumentsOf(callable: GraphNode): Promise<GraphNode[]> {
@@ -146,6 +145,16 @@ export class Explorer {
     if (value?.detail !== 'result') return undefined;
     const node = this.producers.get(value.id) ?? (await this.into(value, 'produces'))[0];
     return node && this.call(node);
+  }
+
+  private async readInsides(ids: readonly NodeId[]): Promise<GraphNode[][]> {
+    const all = new Map((await this.reader.declarationsIn(ids)).toSorted(byPlace).map((node) => [node.id, node]));
+    const found = new Map(ids.map((id): [NodeId, GraphNode[]] => [id, []]));
+    for (const node of all.values()) {
+      this.nodes.prime(node.id, node);
+      for (let above = node.parent; above; above = all.get(above)?.parent) found.get(above)?.push(node);
+    }
+    return [...found.values()];
   }
 
   private async read(ids: readonly NodeId[], types: EdgeType[], direction: Direction): Promise<Link[][]> {

@@ -79,17 +79,30 @@ export function methodBranch(
   };
 }
 
-/** The types that extend, implement or use a type, each with its methods and its own heirs below. */
+/** The types that extend, implement or use a type. Below each are its methods, then all of its own heirs. */
 export async function heirsOf(graph: Explorer, type: GraphNode): Promise<Branch[]> {
   return (await graph.links(type, 'in', 'extends', 'implements', 'uses_trait')).map(({ node, type: refType }) => ({
     subject: node,
-    describe: () => ({ ...factsOf(node), refType }),
-    children: async () => {
-      const methods =
-        node.kind === 'Interface'
-          ? methodsOf(graph, node).then((own) => own.map((method) => methodBranch(method, 'own_method')))
-          : overridesIn(graph, node);
-      return (await Promise.all([methods, heirsOf(graph, node)])).flat();
+    describe: async () => {
+      // A trait is named in the body, and a parent in the header.
+      const uses = refType === 'uses_trait' ? await graph.links(node, 'out', 'uses') : [];
+      return { ...factsOf(node, node.file, uses.find(({ target }) => target === type.id)?.sites?.[0]?.[0]), refType };
     },
+    children: async () => (await Promise.all([contributionOf(graph, node), descendantsOf(graph, node)])).flat(),
   }));
+}
+
+/** The types that extend a type, at any remove. */
+export async function descendantsOf(graph: Explorer, type: GraphNode): Promise<Branch[]> {
+  const descendants = await graph.closure(type, 'in', 'extends');
+  return descendants.sort(byPlace).map((node) => ({
+    subject: node,
+    describe: () => ({ ...factsOf(node), refType: 'extends' }),
+    children: () => contributionOf(graph, node),
+  }));
+}
+
+async function contributionOf(graph: Explorer, heir: GraphNode): Promise<Branch[]> {
+  if (heir.kind !== 'Interface') return overridesIn(graph, heir);
+  return (await methodsOf(graph, heir)).map((method) => methodBranch(method, 'own_method'));
 }

@@ -7,7 +7,7 @@ import { type Explorer, gather, groupBy } from './explorer.ts';
 import { intoCallee, originsAt, originsOf, passersOf, takingsOf } from './flow.ts';
 import { plainType, type Reference, referencesTo } from './references.ts';
 import type { Facts } from './shapes.ts';
-import { spellingOf } from './spelling.ts';
+import { shortFqn, spellingOf } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
 import { callersOf } from './users.ts';
 
@@ -48,7 +48,7 @@ export async function propertyOrigins(graph: Explorer, property: GraphNode): Pro
     }
     return (await passersOf(graph, owner, position)).map(({ caller, line, call, text }) => ({
       subject: call,
-      describe: () => ({ ...factsOf(caller, caller.file, line), args: { [value.fqn]: text } }),
+      describe: () => ({ ...factsOf(caller, caller.file, line), args: { [shortFqn(value.fqn)]: text } }),
       children: () => originsAt(graph, call, position, 'short'),
     }));
   });

@@ -112,5 +112,7 @@ function referenceAt(source: GraphNode, target: GraphNode, [line, column, role]:
 }
 
 function isShown(graph: Explorer, reference: Reference): boolean {
+  // In `Order.parse()` the member says it all, unless members are left out.
+  if (reference.role === 'qualifier') return graph.switches.direct === true;
   return graph.switches.withImports === true || !isImport(reference);
 }

@@ -61,7 +61,12 @@ export function labelOf(node: GraphNode): string {
 export function signatureOf(node: GraphNode): string | undefined {
   if (!isCallable(node) || node.signature === undefined) return undefined;
   const text = node.signature.replace(/\s+/g, ' ');
-  return isPhp(node) ? /\bfunction (.*)/.exec(text)?.[1] : text;
+  return isPhp(node) ? /\bfunction (.*)/.exec(withoutAttributes(text))?.[1] : text;
+}
+
+/** An fqn without its namespace or file. */
+export function shortFqn(fqn: string): string {
+  return fqn.replace(/^.*\\|^[^:]+:(?!:)/, '');
 }
 
 /** The name of the class in a member's fqn. A library's member has no parent to ask. */
@@ -71,7 +76,19 @@ export function holderName({ fqn }: GraphNode): string | undefined {
 
 /** The words before the name in a declaration: `private`, `static`, `abstract`. */
 export function modifiersOf({ signature = '', name }: GraphNode): string[] {
-  const words = signature.replace(/#\[.*?\]\s/gs, '').split(/[\s(:=<;]+/);
+  const words = withoutAttributes(signature).split(/[\s(:=<;]+/);
   const end = words.findIndex((word) => word.replace(/[?!]$/, '') === name);
   return words.slice(0, Math.max(end, 0));
+}
+
+/** PHP's `#[Route(['GET'])]`, whose arguments may hold brackets of their own. */
+function withoutAttributes(text: string): string {
+  let kept = '';
+  let depth = 0;
+  for (const [token] of text.matchAll(/'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|#\[|\]\s*|./gs)) {
+    if (token === '#[' || (depth > 0 && token === '[')) depth++;
+    else if (depth === 0) kept += token;
+    else if (token.startsWith(']')) depth--;
+  }
+  return kept;
 }

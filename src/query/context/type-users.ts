@@ -1,9 +1,10 @@
 import type { GraphNode } from '../../graph/model.ts';
 import { byPlace, compareText } from '../page.ts';
+import { lineOf } from '../symbols.ts';
 import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
 import { calleeBranches, callsThrough, heirsOf } from './members.ts';
-import { declaredType, isImport, placeKey, plainType, type Reference, referencesTo } from './references.ts';
-import { isType, spellingOf } from './spelling.ts';
+import { isImport, placeKey, plainType, type Reference, referencesTo } from './references.ts';
+import { isCallable, isType, shortFqn } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
 import { briefUserFacts, callersOf, callsOf, onePerPlace } from './users.ts';
 
@@ -40,6 +41,7 @@ export async function typeUsers(graph: Explorer, type: GraphNode): Promise<Branc
     ),
     mentionsOf(
       graph,
+      type,
       named.filter(({ source }) => !makers.has(source.id)),
     ),
   ]);
@@ -48,7 +50,7 @@ export async function typeUsers(graph: Explorer, type: GraphNode): Promise<Branc
     ...heirs,
     ...holders.map((holder) => holderBranch(graph, holder, type)),
     ...calls.map((reference) => userBranch(graph, reference)),
-    ...accessGroups(graph, type, accesses),
+    ...accessGroups(graph, accesses),
     ...mentions,
     ...references.filter(isImport).map((reference) => userBranch(graph, reference)),
   ];
@@ -98,11 +100,14 @@ async function holdersOf(graph: Explorer, type: GraphNode): Promise<Holder[]> {
     .sort((a, b) => Number(!!a.via) - Number(!!b.via) || byPlace(a.property, b.property));
 }
 
-/** The calls through a property that concern the type. For an interface, those are calls of its own members. */
+/** The calls that a property's own file makes through it. For an interface, only those of its members. */
 async function heldCalls(graph: Explorer, { property }: Holder, type: GraphNode): Promise<Call[]> {
   const [calls, members] = await Promise.all([callsThrough(graph, property), graph.membersOf(type)]);
   const names = new Set(members.map(({ name }) => name));
-  return calls.filter(({ node, callees }) => type.kind !== 'Interface' || names.has((callees[0] ?? node).name));
+  return calls.filter(
+    ({ node, callees }) =>
+      node.file === property.file && (type.kind !== 'Interface' || names.has((callees[0] ?? node).name)),
+  );
 }
 
 function holderBranch(graph: Explorer, holder: Holder, type: GraphNode): Branch {
@@ -136,7 +141,7 @@ async function notThroughHolders(
   });
 }
 
-function accessGroups(graph: Explorer, type: GraphNode, accesses: readonly Reference[]): Branch[] {
+function accessGroups(graph: Explorer, accesses: readonly Reference[]): Branch[] {
   const sorted = accesses.toSorted((a, b) => compareText(a.target.name, b.target.name));
   return groupBy(sorted, ({ target }) => target.id).map((group) => {
     const [{ target }] = group;
@@ -146,7 +151,7 @@ function accessGroups(graph: Explorer, type: GraphNode, accesses: readonly Refer
       files: users.map(({ source }) => source.file),
       describe: () => ({
         ...factsOf(target, null, null),
-        fqn: `${type.name}${spellingOf(type).static}${target.name}`,
+        fqn: shortFqn(target.fqn),
         kind: 'PropertyGroup',
         refType: 'property_access',
         accessCount: group.length,
@@ -155,7 +160,7 @@ function accessGroups(graph: Explorer, type: GraphNode, accesses: readonly Refer
       children: async () =>
         users.map((reference) => ({
           subject: reference.source,
-          describe: () => briefUserFacts(graph, reference),
+          describe: async () => ({ ...(await briefUserFacts(graph, reference)), fqn: shortFqn(reference.source.fqn) }),
           children: () => callsOf(graph, reference.source, 'caller'),
         })),
     };
@@ -163,15 +168,27 @@ function accessGroups(graph: Explorer, type: GraphNode, accesses: readonly Refer
 }
 
 /** A method that returns the type is named itself. For any other mention in a class, the class is. */
-async function mentionsOf(graph: Explorer, references: readonly Reference[]): Promise<Branch[]> {
+async function mentionsOf(graph: Explorer, named: GraphNode, references: readonly Reference[]): Promise<Branch[]> {
+  // These come from the type's own edges, as a common type has too many users to read each one's signature.
+  const [hinted, heirs] = await Promise.all([
+    graph.into(named, 'type_hint'),
+    graph.into(named, 'extends', 'implements', 'uses_trait'),
+  ]);
+  const properties = hinted.filter(({ kind }) => kind === 'Property');
+  const listed = new Set([...heirs, ...properties].map(({ id }) => id));
+  const declared = new Set(properties.map((property) => `${property.file}:${lineOf(property)}`));
+  const takers = new Set(hinted.flatMap(({ kind, parent }) => (kind === 'Argument' ? [parent] : [])));
+  const givers = new Set(hinted.filter(isCallable).map(({ id }) => id));
   const mentions = await gather(
     groupBy(references, ({ source }) => source.id),
-    async ([first]) => {
-      const { source } = first;
-      const [{ type }, parent] = await Promise.all([declaredType(graph, first), graph.parentOf(source)]);
-      if (type !== 'parameter_type' && type !== 'return_type' && type !== 'type_hint') return [];
-      const isOfClass = type !== 'return_type' && !isType(source) && parent !== undefined && isType(parent);
-      return [{ user: isOfClass ? parent : source, type, line: source.kind === 'File' ? first.line : undefined }];
+    async ([{ source, line }]) => {
+      const mayDeclare = isType(source) || source.detail === 'constructor';
+      if (listed.has(source.id) || (mayDeclare && declared.has(`${source.file}:${line}`))) return [];
+      const type = takers.has(source.id) ? 'parameter_type' : givers.has(source.id) ? 'return_type' : 'type_hint';
+      const parent = type === 'return_type' || isType(source) ? undefined : await graph.parentOf(source);
+      return [
+        { user: parent && isType(parent) ? parent : source, type, line: source.kind === 'File' ? line : undefined },
+      ];
     },
   );
   return groupBy(

@@ -2,20 +2,35 @@ import type { GraphNode } from '../../graph/model.ts';
 import { lineOf } from '../symbols.ts';
 import { bodyUses } from './body.ts';
 import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
-import { calleeBranches, callsThrough, heirsOf, methodBranch, methodsOf, overridesIn } from './members.ts';
+import { calleeBranches, callsThrough, descendantsOf, methodBranch, methodsOf, overridesIn } from './members.ts';
 import { bySite, declaredType, isImport, type Reference, referencesFrom } from './references.ts';
 import { isCallable, isType, modifiersOf } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
 
-/** From the closest tie to the loosest. Calls and accesses of members come after these, and imports last. */
-const RANKS = [
-  ['extends'],
-  ['implements'],
-  ['uses_trait'],
-  ['property_type'],
-  ['parameter_type', 'return_type'],
-  ['instantiation'],
-  ['type_hint'],
+/** Which tie an entry shows, when there are several. `member` stands for any type not listed. */
+const BY_STRENGTH = [
+  'extends',
+  'implements',
+  'uses_trait',
+  'property_type',
+  'instantiation',
+  'parameter_type',
+  'return_type',
+  'member',
+  'type_hint',
+  'import',
+];
+/** The order of the entries. Parameters and results share a place. */
+const BY_LISTING = [
+  'extends',
+  'implements',
+  'uses_trait',
+  'property_type',
+  'parameter_type',
+  'instantiation',
+  'type_hint',
+  'member',
+  'import',
 ];
 const PARENTS = new Set(['extends', 'implements', 'uses_trait']);
 
@@ -30,14 +45,16 @@ interface Tie {
 /** One entry for each thing outside that a type depends on, at its closest tie. For a file, that its declarations do. */
 export async function typeUses(graph: Explorer, owner: GraphNode, except?: GraphNode): Promise<Branch[]> {
   if (owner.file === null) return [];
-  const [ties, implementors] = await Promise.all([
+  const [own, inherited, implementors] = await Promise.all([
     tiesOf(graph, owner),
+    inheritedTies(graph, owner),
     graph.switches.impl && owner.kind === 'Interface' && !except ? graph.into(owner, 'implements') : [],
   ]);
-  const closest = groupBy(
-    ties.sort((a, b) => rankOf(a) - rankOf(b) || bySite(a.reference, b.reference)),
-    ({ node, type }) => `${node.id}${type === 'import'}`,
-  ).filter(([{ node }]) => node.id !== except?.id);
+  const known = new Set([owner.id, ...own.map(({ node }) => node.id)]);
+  const ties = [...own, ...inherited.filter(({ node }) => !known.has(node.id))];
+  const closest = groupBy(ties.sort(by(BY_STRENGTH)), ({ node, type }) => `${node.id}${type === 'import'}`)
+    .filter(([{ node }]) => node.id !== except?.id)
+    .sort(([a], [b]) => by(BY_LISTING)(a, b));
   const branches = closest.map((group): Branch => {
     const [{ node, type, reference, property }] = group;
     return {
@@ -97,6 +114,15 @@ async function tiesOf(graph: Explorer, owner: GraphNode): Promise<Tie[]> {
   ];
 }
 
+/** An interface also offers the signatures of its parents. Their types are placed at its own name. */
+async function inheritedTies(graph: Explorer, owner: GraphNode): Promise<Tie[]> {
+  if (owner.kind !== 'Interface' || graph.switches.direct) return [];
+  const parents = (await graph.closure(owner, 'out', 'extends')).filter(({ file }) => file !== null);
+  return (await gather(parents, (parent) => tiesOf(graph, parent)))
+    .filter(({ type }) => type === 'parameter_type' || type === 'return_type')
+    .map((tie) => ({ ...tie, reference: { ...tie.reference, source: owner, line: lineOf(owner) ?? 0 } }));
+}
+
 async function below(graph: Explorer, owner: GraphNode, group: readonly [Tie, ...Tie[]]): Promise<Branch[]> {
   const [{ node, type }] = group;
   const body = (callable: GraphNode): Promise<Branch[]> => bodyUses(graph, callable);
@@ -104,7 +130,7 @@ async function below(graph: Explorer, owner: GraphNode, group: readonly [Tie, ..
   if (PARENTS.has(type) && owner.kind !== 'Interface') {
     const [overrides, rest] = await Promise.all([
       overridesIn(graph, owner, body),
-      type === 'implements' ? heirsOf(graph, owner) : inheritedFrom(graph, owner, node),
+      type === 'implements' ? descendantsOf(graph, owner) : inheritedFrom(graph, owner, node),
     ]);
     return [...overrides, ...rest];
   }
@@ -131,7 +157,11 @@ async function inheritedFrom(graph: Explorer, heir: GraphNode, parent: GraphNode
     .map((method) => methodBranch(method, 'inherited', (callable) => bodyUses(graph, callable)));
 }
 
-function rankOf({ type }: Tie): number {
-  const rank = RANKS.findIndex((types) => types.includes(type));
-  return rank >= 0 ? rank : RANKS.length + Number(type === 'import');
+function rankOf(type: string, ranking: readonly string[]): number {
+  const rank = ranking.indexOf(type === 'return_type' && ranking === BY_LISTING ? 'parameter_type' : type);
+  return rank >= 0 ? rank : ranking.indexOf('member');
+}
+
+function by(ranking: readonly string[]): (a: Tie, b: Tie) => number {
+  return (a, b) => rankOf(a.type, ranking) - rankOf(b.type, ranking) || bySite(a.reference, b.reference);
 }
