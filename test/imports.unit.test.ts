@@ -31,7 +31,9 @@ test.each([
   ['graph', ['base']],
   ['scope', ['base']],
   ['query', ['base', 'graph']],
-  ['extract', ['base', 'graph', 'source']],
+  ['formats', ['base']],
+  ['sot', ['base', 'graph', 'formats']],
+  ['extract', ['base', 'graph', 'source', 'formats', 'sot']],
 ])('%s knows only %j', (name, allowed) => {
   const own = imports.filter(({ from }) => layer(from) === name);
   expect(own).not.toEqual([]);

@@ -1,10 +1,11 @@
 import type { GraphQLFieldResolver, GraphQLResolveInfo } from 'graphql';
 import { callers } from '../query/callers.ts';
+import { context } from '../query/context/context.ts';
 import { cycles } from '../query/cycles.ts';
 import { dependencyTree } from '../query/dependencies.ts';
 import { inherit, overrides, owners } from '../query/hierarchy.ts';
 import { findSymbols, type SymbolQuery } from '../query/lookup.ts';
-import { type Page, type Paging, pageOf } from '../query/page.ts';
+import { checkPath, type Page, type Paging, pageOf } from '../query/page.ts';
 import { shortestPath } from '../query/path.ts';
 import { sourceOf } from '../query/source.ts';
 import { metaOf, type View } from '../query/view.ts';
@@ -37,6 +38,7 @@ export const graphFields: Record<string, Resolver> = {
   deps,
   dependents: usages,
   dependencies: deps,
+  context: inView(context),
   owners: inView(owners),
   inherit: inView(inherit),
   overrides: inView(overrides),
@@ -47,7 +49,9 @@ export const graphFields: Record<string, Resolver> = {
 
 function inView<Args>(query: (view: View, args: Args) => Promise<object>): Resolver<unknown, Reading, Args> {
   return async (_, args, { lode }, info) => {
-    const answer = await query((await lode.scope(info)).view, args);
+    const { view } = await lode.scope(info);
+    await checkPath((args as { path?: string }).path, view);
+    const answer = await query(view, args);
     lode.spend((answer as Partial<Page<unknown>>).items?.length ?? 0);
     return answer;
   };

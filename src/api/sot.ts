@@ -10,7 +10,7 @@ import {
   parse,
 } from 'graphql';
 import { LodeError } from '../base/errors.ts';
-import { openSot } from '../sot/open.ts';
+import { openSot } from '../extract/sot/open.ts';
 import { graphFields, type Reading } from './graph-fields.ts';
 import { Scoped } from './scoped.ts';
 import { readFields, storedFields } from './symbol.ts';

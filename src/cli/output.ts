@@ -39,7 +39,13 @@ export function printError({ message, code, details }: LodeError, asJson: boolea
     meta,
   } = details as { query?: string; suggestions?: string[]; candidates?: SymbolSummary[]; meta?: Meta };
   const lines = (code === 'NOT_FOUND' && query !== undefined ? `${message}: ${query}` : message).split('\n').map(safe);
-  lines.push(...table(candidates.map((symbol) => ['', symbol.kind, safe(symbol.fqn), placeOf(symbol)])));
+  // Only an id tells apart two of one kind on one line.
+  const needsId = new Set(candidates.map((symbol) => symbol.kind + placeOf(symbol))).size < candidates.length;
+  lines.push(
+    ...table(
+      candidates.map((symbol) => ['', symbol.kind, safe(symbol.fqn), placeOf(symbol), needsId ? symbol.id : '']),
+    ),
+  );
   if (suggestions.length > 0) lines.push('Did you mean:', ...suggestions.map((fqn) => `  ${safe(fqn)}`));
   if (meta && !meta.complete) lines.push(...footer(meta));
   process.stderr.write(`${lines.join('\n')}\n`);
@@ -122,7 +128,9 @@ export function moreLine(
   { offset, limit }: { offset: number; limit: number },
 ): string[] {
   return truncated
-    ? [`  … ${(total - offset - limit).toLocaleString('en-US')} more: add --offset ${offset + limit}, or raise --limit`]
+    ? [
+        `  … ${(total - offset - limit).toLocaleString('en-US')} more: ${limit > 0 ? `add --offset ${offset + limit}, or ` : ''}raise --limit`,
+      ]
     : [];
 }
 

@@ -78,6 +78,10 @@ export function createProgram(): Command {
     '--impl',
     'add calls to what it overrides or implements',
   );
+  deep(query('context <symbol>', 'show its definition, who uses it and what it uses, with arguments', queries.context))
+    .option('-i, --impl', 'follow interfaces to their callers and implementations')
+    .option('--direct', 'leave out references to its members only')
+    .option('--with-imports', 'include import lines');
   deep(query('usages <symbol>', 'list what uses it', trees.usages));
   deep(query('deps <symbol>', 'list what it uses', trees.deps));
   query('owners <symbol>', 'list what holds it, up to its file', trees.owners);

@@ -1,10 +1,12 @@
 import { text as readAll } from 'node:stream/consumers';
 import { EXIT_STATUS, LodeError, messageOf } from '../base/errors.ts';
+import type { ContextJson } from '../query/context/context.ts';
 import type { Cycle } from '../query/cycles.ts';
 import type { Page } from '../query/page.ts';
 import type { SiteSummary, SymbolSummary } from '../query/symbols.ts';
 import { type Argument, ask, named, paging, post, type QueryOptions } from './ask.ts';
 import { currentScope, errorOf, type GlobalOptions } from './client.ts';
+import { contextLines } from './context.ts';
 import {
   bold,
   counted,
@@ -101,6 +103,30 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
       : []),
     ...footer(meta),
   ]);
+}
+
+export async function context(
+  symbol: string,
+  options: QueryOptions & { depth: number; impl?: boolean; direct?: boolean; withImports?: boolean },
+): Promise<void> {
+  const switches = (['impl', 'direct', 'withImports'] as const).map((name): [string, Argument] => [
+    name,
+    ['Boolean!', options[name] === true],
+  ]);
+  const args: Record<string, Argument> = {
+    ...named(symbol, options.path),
+    depth: ['Int!', options.depth],
+    ...Object.fromEntries(switches),
+    ...paging(options),
+  };
+  const answer = await ask<ContextJson>(
+    'context',
+    args,
+    `target { ${SYMBOL} } maxDepth usedBy uses definition truncated totals { usedBy uses }`,
+    options,
+  );
+  const json = { ...answer, target: { ...answer.target, signature: answer.definition.signature } };
+  print(options, json, () => [...contextLines(json), ...footer(json.meta)]);
 }
 
 export async function path(from: string, to: string, options: QueryOptions): Promise<void> {

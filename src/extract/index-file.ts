@@ -1,7 +1,7 @@
 import { readIndexFile } from '../formats/read.ts';
 import type { Graph } from '../graph/model.ts';
-import { graphOfSot } from '../sot/read.ts';
 import { mapIndex } from './scip/map.ts';
+import { graphOfSot } from './sot/read.ts';
 
 /** An index that some other tool, or `lode map`, has written. */
 export interface IndexSource {

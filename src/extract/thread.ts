@@ -28,7 +28,7 @@ export interface ExtractedFile {
 
 export type Source = { tree: SourceTree } | { index: IndexSource };
 
-/** `inputs` are the absolute paths of what an index file's graph was read from. */
+/** `inputs` are the absolute paths of the other files that the graph rests on: extended tsconfigs, or an index and its sources. */
 export type Extracted = Summary & { inputs: string[] };
 
 export interface WorkerInput {

@@ -22,8 +22,8 @@ if ('tree' in source) setTimeout(() => {}, 2000);
 async function* filesOf(source: Source, finish: (summary: Extracted) => void): AsyncGenerator<FileGraph> {
   if ('tree' in source) {
     const { extractTypeScript } = await import('./typescript/extract.ts');
-    const { gaps, packages } = yield* extractTypeScript(source.tree);
-    finish({ gaps: [...source.tree.gaps, ...gaps], packages, inputs: [] });
+    const { gaps, packages, inputs } = yield* extractTypeScript(source.tree);
+    finish({ gaps: [...source.tree.gaps, ...gaps], packages, inputs });
   } else {
     const { graph, inputs } = await (await import('./index-file.ts')).graphOfFile(source.index);
     const { files, gaps, packages } = graph;

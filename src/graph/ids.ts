@@ -32,6 +32,12 @@ export function unresolvedId(name: string): NodeId {
   return symbolId('unresolved', name);
 }
 
+/** The name under which a default import that failed is kept: `src/Page/index.ts` and `~/Page` give one. */
+export function defaultExportName(pathOrSpecifier: string): string {
+  const stem = pathOrSpecifier.replace(/(\/(src|lib))?(\/index)?(\.[cm]?[jt]sx?)?$/, '');
+  return `default export of ${stem.slice(stem.lastIndexOf('/') + 1)}`;
+}
+
 /** The id of an Argument, Call or Value starts with its owner's, so it is found without an index. */
 export function bodyId(owner: NodeId, key: string): NodeId {
   return `${owner}.${digest(key).slice(0, 12)}` as NodeId;

@@ -63,6 +63,10 @@ export class MemoryReader implements GraphReader {
     return [...new Set(this.facts(({ id }) => !isBodyId(id)).map(({ name }) => name))];
   }
 
+  async files(): Promise<string[]> {
+    return this.facts(({ kind }) => kind === 'File').map(({ fqn }) => fqn as string);
+  }
+
   async declarationsIn(ids: readonly NodeId[]): Promise<GraphNode[]> {
     const found = new Set<NodeFact>();
     // A Set's loop also visits what is added during it.

@@ -14,6 +14,8 @@ export interface GraphReader {
   variablesNamed(names: readonly string[]): Promise<GraphNode[]>;
   /** The names of the project's own Files and declarations. */
   names(): Promise<string[]>;
+  /** The paths of the Files. */
+  files(): Promise<string[]>;
   /** The declarations under these nodes at any depth, without Arguments. */
   declarationsIn(ids: readonly NodeId[]): Promise<GraphNode[]>;
   links(ids: readonly NodeId[], types: readonly EdgeType[], direction: Direction): Promise<Link[]>;

@@ -37,11 +37,13 @@ export class Monitors {
     const indexed = this.inputs.get(key) ?? (await readInputs(this.store, dataset));
     this.inputs.set(key, indexed);
     try {
-      const changed = dataset.file
-        ? changedFiles(indexed, stampsOf(indexed.keys())).map((file) =>
-            path.relative(path.dirname(dataset.file as string), file),
-          )
-        : changedFiles(indexed, (await this.of(dataset.root).read()).inputs);
+      // What the extraction reported by itself has absolute paths.
+      const stamps = stampsOf([...indexed.keys()].filter((file) => path.isAbsolute(file)));
+      const now = dataset.file ? stamps : new Map([...(await this.of(dataset.root).read()).inputs, ...stamps]);
+      const base = dataset.file ? path.dirname(dataset.file) : dataset.root;
+      const changed = changedFiles(indexed, now).map((file) =>
+        path.isAbsolute(file) ? path.relative(base, file) : file,
+      );
       const fix = dataset.file
         ? `Make ${path.basename(dataset.file)} again if need be, and index it.`
         : 'Run: lode index';

@@ -157,7 +157,7 @@ export class Indexer {
         gaps,
         packages: summary.packages,
       };
-      const inputs = folder?.inputs ?? stampsOf(summary.inputs, started);
+      const inputs = new Map([...(folder?.inputs ?? []), ...stampsOf(summary.inputs, started)]);
       const checked = {
         root,
         sourceKey,

@@ -1,6 +1,6 @@
-import type { NodeId } from '../graph/ids.ts';
-import type { GraphNode, Role } from '../graph/model.ts';
-import type { GraphReader, Link, UnresolvedUse } from '../graph/reader.ts';
+import { defaultExportName, type NodeId } from '../graph/ids.ts';
+import type { EdgeType, GraphNode, Role } from '../graph/model.ts';
+import type { Direction, GraphReader, Link, UnresolvedUse } from '../graph/reader.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
 import { byPlace, compareText, type Page, type Paging, pageOf, pathFilter } from './page.ts';
 import { type SiteSummary, sitesIn } from './symbols.ts';
@@ -71,11 +71,13 @@ export async function callers(view: View, query: SymbolQuery & Paging & { impl?:
 export function unknownUses(reader: GraphReader, nodes: readonly GraphNode[]): Promise<UnresolvedUse[]> {
   const nameOf = ({ name, fqn, detail }: GraphNode): string =>
     detail === 'constructor' ? (fqn.split(/[.:]/).at(-2) ?? name) : name;
-  return reader.unresolvedNamed(
-    nodes
-      .filter(({ kind }) => kind !== 'File' && kind !== 'Argument' && kind !== 'Value' && kind !== 'Call')
-      .map(nameOf),
+  const named = nodes.filter(
+    ({ kind }) => kind !== 'File' && kind !== 'Argument' && kind !== 'Value' && kind !== 'Call',
   );
+  const modules = named.flatMap(({ exported, file, fqn, name }) =>
+    exported && fqn === `${file}:${name}` ? defaultExportName(file as string) : [],
+  );
+  return reader.unresolvedNamed([...named.map(nameOf), ...modules]);
 }
 
 async function usesOfOverridden(
@@ -83,13 +85,41 @@ async function usesOfOverridden(
   target: GraphNode,
 ): Promise<{ overridden: Map<NodeId, GraphNode>; links: Link[] }> {
   const overridden = new Map<NodeId, GraphNode>();
-  let level = target.kind === 'Method' || target.kind === 'Property' ? [target.id] : [];
+  const isMember = target.kind === 'Method' || target.kind === 'Property';
+  const above = async (ids: NodeId[]): Promise<GraphNode[]> =>
+    (await reader.links(ids, ['overrides'], 'out')).map(({ node }) => node);
+  let level = isMember ? (await Promise.all([above([target.id]), implementedByHeirs(reader, target)])).flat() : [];
   while (level.length > 0) {
-    const parents = (await reader.links(level, ['overrides'], 'out')).filter(
-      ({ node }) => node.id !== target.id && !overridden.has(node.id),
-    );
-    for (const { node } of parents) overridden.set(node.id, node);
-    level = parents.map(({ node }) => node.id);
+    const fresh = level.filter(({ id }) => id !== target.id && !overridden.has(id));
+    for (const node of fresh) overridden.set(node.id, node);
+    level = await above(fresh.map(({ id }) => id));
   }
   return { overridden, links: await reader.links([...overridden.keys()], ['uses'], 'in') };
+}
+
+/** In `class Sub extends Base implements Store`, a method that Sub only inherits still implements Store's. */
+async function implementedByHeirs(reader: GraphReader, { id, name, parent, detail }: GraphNode): Promise<GraphNode[]> {
+  const reach = async (
+    from: NodeId[],
+    types: EdgeType[],
+    direction: Direction,
+    stopAt = new Set<NodeId>(),
+  ): Promise<NodeId[]> => {
+    const found = new Set<NodeId>();
+    for (let level = from; level.length > 0; ) {
+      level = (await reader.links(level, types, direction))
+        .map(({ node }) => node.id)
+        .filter((next) => !found.has(next) && !stopAt.has(next));
+      for (const next of level) found.add(next);
+    }
+    return [...found];
+  };
+  if (!parent || detail === 'constructor' || (await reader.links([parent], ['extends'], 'in')).length === 0) return [];
+  const namesakes = (await reader.named([name])).filter(
+    (node) => node.id !== id && (node.kind === 'Method' || node.kind === 'Property'),
+  );
+  const heirs = await reach([parent], ['extends'], 'in', new Set(namesakes.flatMap((node) => node.parent ?? [])));
+  const direct = (await reader.links(heirs, ['implements'], 'out')).map(({ node }) => node.id);
+  const contracts = new Set([...direct, ...(await reach(direct, ['extends'], 'out'))]);
+  return namesakes.filter((node) => node.parent && contracts.has(node.parent));
 }

@@ -32,6 +32,11 @@ export async function cycles(view: View, query: CycleQuery): Promise<Page<Cycle>
     level === 'SYMBOL' ? `${fqn}\0${id}` : level === 'FILE' ? file : path.posix.dirname(file);
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const isInPath = pathFilter(query.path, view.packages);
+  const importers = new Set(
+    [...nodes.values()]
+      .filter(({ uses }) => uses.some(({ target }) => nodes.get(target)?.kind === 'File'))
+      .map(({ file }) => file),
+  );
   const wanted = new Set<string>();
   const all = new Map<string, Set<string>>();
   const running = new Map<string, Set<string>>();
@@ -42,8 +47,11 @@ export async function cycles(view: View, query: CycleQuery): Promise<Page<Cycle>
       const used = nodes.get(target);
       // Files import each other, and that is the file level's to report.
       if (!used || keyOf(used) === from || (level === 'SYMBOL' && used.kind === 'File')) continue;
-      // Calling a method of an object that was handed in loads no file.
-      const runs = !isTypeOnly(role) && (level === 'SYMBOL' || (used.kind !== 'Method' && used.kind !== 'Property'));
+      // Only an import loads a file. In a language without them, anything does but a member of an object that was handed in.
+      const loads = importers.has(node.file)
+        ? used.kind === 'File'
+        : used.kind !== 'Method' && used.kind !== 'Property';
+      const runs = !isTypeOnly(role) && (level === 'SYMBOL' || loads);
       for (const graph of runs ? [all, running] : [all])
         graph.set(from, (graph.get(from) ?? new Set<string>()).add(keyOf(used)));
     }

@@ -49,7 +49,7 @@ export async function dependencyTree(
     const links = await reader.links([...order.keys()], ['uses'], direction);
     const found = new Map<NodeId, TreeEntry>();
     for (const link of links.sort((a, b) => (order.get(near(a)) as number) - (order.get(near(b)) as number))) {
-      if (seen.has(link.node.id) || !isInPath(link.node.file)) continue;
+      if (seen.has(link.node.id)) continue;
       const parent = depth === 1 ? null : near(link);
       const entry = found.get(link.node.id) ?? { symbol: link.node, depth, parent, sites: [] };
       found.set(link.node.id, entry);
@@ -71,12 +71,20 @@ export async function dependencyTree(
       ? await metaOf(
           view,
           'references',
-          (await unknownUses(reader, nodes)).filter(({ node }) => isInPath(node.file)),
+          (await unknownUses(reader, nodes)).filter(({ node }) => query.depth > 1 || isInPath(node.file)),
         )
       : await metaOf(
           view,
           { files: new Set(nodes.map(({ file }) => file)) },
           await reader.unresolvedFrom([...expanded.keys()]),
         );
-  return { target, maxDepth: query.depth, ...pageOf(entries, query), meta };
+  return {
+    target,
+    maxDepth: query.depth,
+    ...pageOf(
+      entries.filter(({ symbol }) => isInPath(symbol.file)),
+      query,
+    ),
+    meta,
+  };
 }

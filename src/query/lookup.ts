@@ -110,6 +110,9 @@ function plain(name: string): string {
 async function atLine(reader: GraphReader, path: string, line: number, fits: Fits): Promise<GraphNode[]> {
   const files = await match(reader, path, ({ kind }) => kind === 'File');
   const inside = await reader.declarationsIn(files.map(({ id }) => id));
+  const [only] = files.length === 1 ? files : [];
+  if (only?.span && (line < 1 || line > only.span[2]))
+    throw new LodeError('NOT_FOUND', `${only.fqn} has no line ${line}.`);
   const found: GraphNode[] = [];
   for (const file of files) {
     const around = [file, ...inside.filter((node) => node.file === file.file).sort(byPlace)].filter(({ span, kind }) =>

@@ -1,5 +1,6 @@
 import { LodeError } from '../base/errors.ts';
 import type { GraphNode } from '../graph/model.ts';
+import type { GraphReader } from '../graph/reader.ts';
 
 export const MAX_DEPTH = 100;
 
@@ -51,4 +52,17 @@ export function pathFilter(
   const within = (file: string, folder: string): boolean =>
     folder === '' || file === folder || file.startsWith(`${folder}/`);
   return (file) => file !== null && (within(file, prefix) || within(file, path));
+}
+
+/** A mistyped path would filter every entry out, and look like an answer of "none". */
+export async function checkPath(
+  path: string | null | undefined,
+  { reader, packages }: { reader: GraphReader; packages: Record<string, string> },
+): Promise<void> {
+  if (typeof path === 'string' && !(await reader.files()).some(pathFilter(path, packages))) {
+    throw new LodeError(
+      'NOT_FOUND',
+      `No indexed package, folder or file is called "${path}". Paths start at the project's root.`,
+    );
+  }
 }

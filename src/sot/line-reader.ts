@@ -33,6 +33,10 @@ export class LineReader implements GraphReader {
     return [...new Set(this.owners().map(({ name }) => name))];
   }
 
+  async files(): Promise<string[]> {
+    return this.lists.nodes.where('kind', 'File').map((row) => nodeOf(row).fqn);
+  }
+
   async declarationsIn(ids: readonly NodeId[]): Promise<GraphNode[]> {
     const found = new Set<NodeId>();
     // A Set's loop also visits what is added during it.

@@ -1,10 +1,13 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { GAP_HIDES } from '../graph/gaps.ts';
 import { digest } from '../graph/ids.ts';
 import { readTree, type SourceTree } from './tree.ts';
 
 // A file system's clock ticks coarsely, so a stamp this young could survive another edit.
 const SETTLE_MS = 50;
+/** What npm, pnpm and Yarn rewrite when they install. */
+const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
 const LISTING_RULES = /(^|\/)\.(git|lode)ignore$/;
 
 /** Tells what a folder's inputs are now, for the price of a `stat` of each file and folder when nothing has changed. */
@@ -27,14 +30,31 @@ export class SourceMonitor {
     }
     const hashes: typeof this.hashes = new Map();
     const inputs = new Map<string, string>();
+    const note = (name: string, stamp: string, hash: () => string): void => {
+      const known = this.hashes.get(name);
+      const entry = stamp !== '' && known?.stamp === stamp ? known : { stamp, hash: hash() };
+      hashes.set(name, entry);
+      inputs.set(name, entry.hash);
+    };
     for (const file of [...tree.scripts, ...tree.settings]) {
       const absolute = `${this.root}${path.sep}${file}`;
-      const stamp = stampOf(absolute);
-      const known = this.hashes.get(file);
-      const entry = stamp !== '' && known?.stamp === stamp ? known : { stamp, hash: hashOf(absolute) };
-      hashes.set(file, entry);
-      inputs.set(file, entry.hash);
+      note(file, stampOf(absolute), () => hashOf(absolute));
     }
+    for (const name of new Set(
+      ['package.json', ...tree.settings].map((file) => path.posix.join(file, '../node_modules')),
+    )) {
+      const folder = path.join(this.root, name);
+      if (!existsSync(folder)) continue;
+      const stamps = [
+        folder,
+        path.join(folder, '@types'),
+        ...INSTALL_RECORDS.map((file) => path.join(folder, file)),
+      ].map((file) => stampOf(file));
+      note(name, stamps.includes('') ? '' : stamps.join(), () => hashOfInstalled(folder));
+    }
+    // A file that cannot be indexed may still call what is.
+    for (const { code, file, message } of tree.gaps)
+      if (GAP_HIDES[code] === 'references') inputs.set(file ?? `The number of ${message.split(' ')[1]} files`, message);
     this.hashes = hashes;
     return { tree, inputs };
   }
@@ -60,7 +80,9 @@ export function stampsOf(files: Iterable<string>, since = Number.POSITIVE_INFINI
 /** Empty if the file may have changed since `now` without its stamp showing it. */
 function stampOf(file: string, now = Date.now()): string {
   try {
-    const { ctimeMs, mtimeMs, size, ino } = statSync(file);
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) return 'missing';
+    const { ctimeMs, mtimeMs, size, ino } = stats;
     return Math.abs(now - ctimeMs) < SETTLE_MS || (ctimeMs > now && ctimeMs <= Date.now())
       ? ''
       : `${ctimeMs} ${mtimeMs} ${size} ${ino}`;
@@ -75,6 +97,14 @@ function hashOf(file: string): string {
   } catch {
     return 'unreadable';
   }
+}
+
+/** Tools keep caches in `node_modules` too, under names that start with a dot. */
+function hashOfInstalled(folder: string): string {
+  const names = [...readFolder(folder), ...readFolder(path.join(folder, '@types'))]
+    .map(({ name }) => name)
+    .filter((name) => !name.startsWith('.'));
+  return digest([...names.sort(), ...INSTALL_RECORDS.map((file) => hashOf(path.join(folder, file)))].join());
 }
 
 function watchedPaths({ root, listed }: SourceTree): string[] {

@@ -39,7 +39,15 @@ export async function readTree(root: string): Promise<SourceTree> {
     // git still lists a tracked file whose folder has become a link, which may lead anywhere.
     if (!realFolders.has(folder)) realFolders.set(folder, realPath(folder) === folder);
     const stats = realFolders.get(folder) ? lstatSync(absolute, { throwIfNoEntry: false }) : undefined;
-    if (!stats) continue;
+    if (!stats) {
+      if (file.includes('\uFFFD') && isScript(file))
+        tree.gaps.push({
+          code: 'extraction_failed',
+          file,
+          message: `${file} has a name that is not UTF-8, so it is not indexed. Rename it.`,
+        });
+      continue;
+    }
     const language = unsupportedLanguage(file);
     if (stats.isSymbolicLink()) {
       if (leadsToCodeOutside(root, absolute))

@@ -92,7 +92,7 @@ export function factsOf(graph: FileGraph): FileFacts {
     };
     // A File has no `contains` edge to hold its extent.
     const whole = node.kind === 'File' ? { text: graph.text?.toWellFormed(), span: node.span } : {};
-    const id = `revision:${digest(JSON.stringify([node.id, content, whole.text === undefined]))}`;
+    const id = `revision:${digest(JSON.stringify([node.id, content, whole.text !== undefined && (hash ?? digest(whole.text))]))}`;
     facts.nodes.push({ labels: 'Revision', properties: { id, ...content, ...whole } });
     facts.edges.push({ type: 'HAS_REVISION', source: node.id, target: id });
   }

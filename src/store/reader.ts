@@ -79,6 +79,10 @@ export class StoreReader implements GraphReader {
     return (await this.read<{ names: string[] }>('read/names'))[0]?.names ?? [];
   }
 
+  async files(): Promise<string[]> {
+    return (await this.read<{ files: string[] }>('read/files'))[0]?.files ?? [];
+  }
+
   async declarationsIn(ids: readonly NodeId[]): Promise<GraphNode[]> {
     return ids.length === 0 ? [] : this.described('read/declarations-in', { ids });
   }

@@ -1,33 +1,14 @@
-import { execFile } from 'node:child_process';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { isolatedEnv } from '../support/database.ts';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { useCli } from '../support/cli.ts';
 import { repository, scratchFolder } from '../support/repository.ts';
 import { SHOP } from '../support/shop.ts';
 
 // One service answers all these tests, and the last ones edit, remove and stop what the first ones read.
-const BIN = fileURLToPath(new URL('../../bin/lode.js', import.meta.url));
-const { uri, username, password } = inject('neo4j');
-const settings = { LODE_HOME: scratchFolder(), NEO4J_URI: uri, NEO4J_USERNAME: username, NEO4J_PASSWORD: password };
 const shop = repository(SHOP, { name: 'shop' });
 const commit = shop.commit();
 
-function lode(command, { cwd = shop.root, env = {} } = {}) {
-  const args = Array.isArray(command) ? command : command.split(' ');
-  return new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-    const options = { cwd, env: { ...isolatedEnv(), ...settings, ...env } };
-    execFile(process.execPath, [BIN, ...args], options, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    ).stdin?.end();
-  });
-}
-
-async function json(command, status = 0, options = {}) {
-  const result = await lode([...(Array.isArray(command) ? command : command.split(' ')), '--json'], options);
-  expect(result.status, result.stdout + result.stderr).toBe(status);
-  return JSON.parse(result.stdout);
-}
+const { lode, json } = useCli(shop.root);
 
 const symbol = (kind, fqn, line) => ({
   id: expect.stringMatching(/^node:/),

@@ -172,7 +172,7 @@ test('a failed index leaves the last snapshot in service, and no project behind'
   expect(await callersOf(repo, 'log')).toMatchObject({ total: 2, meta: { snapshot: 1, freshness: 'FRESH' } });
 });
 
-test('a file is refused where a folder is asked for', async () => {
+test('a source file is refused, as it is neither a folder nor an index', async () => {
   const path = `${repository(FILES).root}/a.ts`;
   await expect(app.index({ path, project: `test-${randomUUID()}` })).rejects.toMatchObject({ code: 'BAD_INPUT' });
 });

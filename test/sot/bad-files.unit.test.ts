@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { graphOfSot } from '../../src/sot/read.ts';
+import { graphOfSot } from '../../src/extract/sot/read.ts';
 import { repository } from '../support/repository.ts';
 import { FIXTURE, graphIn, written } from './support.ts';
 

@@ -1,9 +1,9 @@
 import { crc32, gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
+import { openSot } from '../../src/extract/sot/open.ts';
 import { MemoryReader } from '../../src/graph/memory-reader.ts';
 import { footer } from '../../src/sot/format.ts';
 import { LineReader } from '../../src/sot/line-reader.ts';
-import { openSot } from '../../src/sot/open.ts';
 import { repository } from '../support/repository.ts';
 import { answers, FIXTURE, fileWith, graphIn, readings, written } from './support.ts';
 

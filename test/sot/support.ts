@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { EDGE_TYPES } from '../../src/graph/model.ts';
 import { callers } from '../../src/query/callers.ts';
+import { context } from '../../src/query/context/context.ts';
 import { cycles } from '../../src/query/cycles.ts';
 import { dependencyTree } from '../../src/query/dependencies.ts';
+import { inherit, overrides, owners } from '../../src/query/hierarchy.ts';
 import { findSymbols } from '../../src/query/lookup.ts';
 import { shortestPath } from '../../src/query/path.ts';
 import { sourceOf } from '../../src/query/source.ts';
@@ -106,6 +108,12 @@ export async function answers(reader, { files, gaps, packages }) {
     await note(`dependents ${symbol}`, dependencyTree(view, 'in', { ...query, depth: 3 }));
     await note(`dependencies ${symbol}`, dependencyTree(view, 'out', { ...query, depth: 3 }));
     await note(`path ${symbol}`, shortestPath(view, { from: 'main', to: symbol, ...page }));
+    await note(`context ${symbol}`, context(view, { ...query, depth: 2, impl: true }));
+    await note(`owners ${symbol}`, owners(view, query));
+    for (const direction of ['UP', 'DOWN'] as const) {
+      await note(`inherit ${direction} ${symbol}`, inherit(view, { ...query, direction, depth: 3 }));
+      await note(`overrides ${direction} ${symbol}`, overrides(view, { ...query, direction, depth: 3 }));
+    }
     await note(`source ${symbol}`, sourceOf(view, query));
   }
   for (const level of ['FILE', 'DIRECTORY', 'SYMBOL'] as const)

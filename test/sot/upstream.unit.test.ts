@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { graphOfSot } from '../../src/extract/sot/read.ts';
 import { bodyFqn } from '../../src/graph/model.ts';
-import { graphOfSot } from '../../src/sot/read.ts';
 import { written } from './support.ts';
 
 /*

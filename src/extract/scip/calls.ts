@@ -40,10 +40,12 @@ export class CallsMapper {
 
   run({ calls, values }: CallsData): void {
     for (const occurrence of this.outline.document.occurrences) {
-      if (occurrence.roles & DEFINITION) continue;
-      const same = this.unclaimed.get(occurrence.symbol);
+      const target =
+        occurrence.roles & DEFINITION ? undefined : this.hierarchy.targetOf(occurrence.symbol, this.outline);
+      if (!target) continue;
+      const same = this.unclaimed.get(target.id);
       if (same) same.push(occurrence);
-      else this.unclaimed.set(occurrence.symbol, [occurrence]);
+      else this.unclaimed.set(target.id, [occurrence]);
     }
     for (const record of values) if (record.kind !== 'result' && !this.records.has(record.id)) this.addValue(record);
     for (const record of calls) this.addCall(record);
@@ -73,6 +75,8 @@ export class CallsMapper {
       span: range,
       position: argument?.node.position,
       type,
+      // That of a local is outside SCIP's grammar, so it is not parsed.
+      symbol: symbol ? cut(symbol.replace(/^(\S+ \S+ \S+) \S+ /, '$1 . '), MAX_EXPRESSION) : undefined,
     });
     for (const node of nodes) graph.link('type_of', value, node);
     if (constant) graph.link('assigned_from', value, constant);
@@ -132,8 +136,8 @@ export class CallsMapper {
     this.recorded.set(key, result);
   }
 
-  /** What really runs, and the symbol that the source names for it. */
-  private calleeOf({ callee: symbol, kind }: CallRecord): { callee?: Identity; named?: string } {
+  /** What really runs, and what the source names for it. */
+  private calleeOf({ callee: symbol, kind }: CallRecord): { callee?: Identity; named?: Identity } {
     const { symbols, outline } = this;
     const [, owner, member] = /^(.*#)([^#]+?)(?:\(\))?\.?$/.exec(symbol) ?? [];
     const declared = symbols.declarationOf(symbol, outline) ?? symbols.declarationOf(`${symbol}.`, outline);
@@ -145,12 +149,12 @@ export class CallsMapper {
         ? symbols.nodeOf(owner, outline)
         : symbols.nodeOf(symbol, outline);
     const callee = (declared ?? inherited)?.node ?? fallback;
-    return { callee, named: callee && (kind === 'constructor' ? owner : symbol) };
+    return { callee, named: kind === 'constructor' && owner ? symbols.nodeOf(owner, outline) : callee };
   }
 
-  /** The first occurrence of a symbol from the call's start on that no other call has taken. */
-  private claim(symbol: string, { line, column }: CallsLocation, owner: Declaration): Occurrence | undefined {
-    const same = this.unclaimed.get(symbol) ?? [];
+  /** The first reference to a node from the call's start on that no other call has taken. */
+  private claim({ id }: Identity, { line, column }: CallsLocation, owner: Declaration): Occurrence | undefined {
+    const same = this.unclaimed.get(id) ?? [];
     let [low, high] = [0, same.length];
     while (low < high) {
       const middle = (low + high) >> 1;

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import {
   type API,
@@ -24,6 +25,8 @@ export interface Config {
 
 export type Options = Parameters<API['createModuleResolver']>[0];
 
+const CONFIG_NAME = /\/[jt]sconfig(\.[^/]*)?\.json$/;
+
 // An option that this compiler has dropped, or an empty `include`, costs nothing here.
 const HARMLESS_ERRORS = new Set([5023, 5025, 6046, 18002, 18003]);
 
@@ -32,7 +35,7 @@ export function readConfigs(api: API, sources: Sources, gaps: Gap[]): Config[] {
   const configs: Config[] = [];
   const owners = new Map<string, Config>();
   const byFolder = new Map<string, Config>();
-  const names = sources.settings.filter((file) => /\/[jt]sconfig[^/]*\.json$/.test(file));
+  const names = sources.settings.filter((file) => CONFIG_NAME.test(file));
   // Deeper folders claim first, and within a folder the editor's own `tsconfig.json`.
   const rank = (file: string): number => -2 * file.split('/').length + (/\/[jt]sconfig\.json$/.test(file) ? 0 : 1);
   for (const name of names.sort((a, b) => rank(a) - rank(b))) {
@@ -65,6 +68,22 @@ export function readConfigs(api: API, sources: Sources, gaps: Gap[]): Config[] {
   }));
 }
 
+/** The files that tsconfigs extend, where their names do not mark them as settings. */
+export function extendedConfigs(api: API, sources: Sources): string[] {
+  const files = new Set(sources.settings.filter((file) => CONFIG_NAME.test(file)));
+  for (const file of files) {
+    const { extends: parents } = (api.readConfigFile(file).config ?? {}) as { extends?: unknown };
+    for (const parent of [parents].flat().filter((name) => typeof name === 'string')) {
+      try {
+        files.add(createRequire(file).resolve(parent).split(path.sep).join('/'));
+      } catch {
+        // The config's own gap says that its parent is missing.
+      }
+    }
+  }
+  return [...files].filter((file) => sources.isInside(file) && !CONFIG_NAME.test(file));
+}
+
 /** The entry for the closest folder above `file`. */
 export function nearest<T>(byFolder: ReadonlyMap<string, T>, file: string): T | undefined {
   for (let folder = path.posix.dirname(file); ; folder = path.posix.dirname(folder)) {
@@ -76,7 +95,7 @@ export function nearest<T>(byFolder: ReadonlyMap<string, T>, file: string): T | 
 function readConfig(api: API, sources: Sources, name: string, gaps: Gap[]): { config: Config; isBase: boolean } {
   const { options, fileNames, errors, raw } = api.parseConfigFile(name);
   const file = sources.relative(name);
-  const error = errors.find(({ code }) => !HARMLESS_ERRORS.has(code));
+  const error = api.readConfigFile(name).error ?? errors.find(({ code }) => !HARMLESS_ERRORS.has(code));
   if (error)
     gaps.push({
       code: 'config_error',

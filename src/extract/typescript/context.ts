@@ -42,7 +42,8 @@ export class FileContext {
         node,
         node.detail === 'accessor' && (role === 'read' || role === 'write') ? this.siteOf(name, 'call') : site,
       );
-    if (target.unknown !== undefined) this.graph.useUnknown(owner.id, target.unknown, site);
+    for (const unknown of [target.unknown, target.alsoUnknown])
+      if (unknown !== undefined) this.graph.useUnknown(owner.id, unknown, site);
   }
 
   siteOf(name: ts.Node, role: Role): Site {

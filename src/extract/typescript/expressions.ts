@@ -2,6 +2,7 @@ import * as ts from 'typescript/ast';
 import type { APIRequestGenerator } from 'typescript/sync';
 import type { NodeId } from '../../graph/ids.ts';
 import type { GraphNode, Role } from '../../graph/model.ts';
+import { recordComputed } from './computed.ts';
 import type { FileContext } from './context.ts';
 import { untypedExternal } from './externals.ts';
 import { recordModule } from './imports.ts';
@@ -62,11 +63,12 @@ export class Expressions {
     }
     if (name) this.context.use(this.walk.owner, target, name, role);
     const detail = !name ? 'access_array' : holder === 'class' ? 'access_static' : 'access';
-    this.call(
+    const call = this.call(
       node,
       { detail, name: name ? nameText(name) : '[]', at: name ?? node, target, receiver, stored: write?.value },
       sink,
     );
+    if (!name && ts.isElementAccessExpression(node)) recordComputed(this.context, this.walk.owner, node, role, call);
   }
 
   /** An element of an object pattern, which reads a property as an access does. */
@@ -81,6 +83,13 @@ export class Expressions {
     const specifier = loadedSpecifier(node);
     if (specifier) {
       recordModule(context, walk.owner, specifier, 'import');
+      // Whoever is handed the module, as by `lazy(() => import('./Page'))`, uses its default export.
+      const isHandedOn =
+        callee.kind === K.ImportKeyword &&
+        (ts.isArrowFunction(node.parent) || ts.isReturnStatement(node.parent) || ts.isCallExpression(node.parent));
+      const module = isHandedOn ? context.names.symbolAt(specifier) : undefined;
+      const exported = module && context.program.checker.getMemberInModuleExports(module, 'default');
+      if (exported) context.use(walk.owner, context.targets.of(exported, 'value'), specifier, 'read');
       return;
     }
     const head = unwrap(callee);
@@ -90,7 +99,12 @@ export class Expressions {
       Object.assign(parts, { detail: 'constructor', name: 'super', target: context.names.targetOf(head, 'value') });
     } else if (ts.isPropertyAccessExpression(head) || ts.isElementAccessExpression(head)) {
       this.visitWrappers(callee);
-      const { target, receiver, holder } = this.member(head, name);
+      const { target: member, receiver, holder } = this.member(head, name);
+      // A key of `Record<'a' | 'b', …>` is declared nowhere, so which function it holds is unknown.
+      const target =
+        name && member.nodes.length === 0 && context.names.symbolAt(name)?.declarations.length === 0
+          ? { nodes: [], unknown: parts.name }
+          : member;
       Object.assign(parts, {
         target,
         receiver,
@@ -107,8 +121,8 @@ export class Expressions {
     } else if (head.kind !== K.JsxNamespacedName) parts.receiver = walk.valueOf(callee);
     parts.detail = style ?? parts.detail;
     if (parts.target) context.use(walk.owner, parts.target, parts.at, 'call');
-    if (parts.detail !== 'constructor') this.call(node, parts, sink);
-    else this.construct(node, parts, sink);
+    const call = parts.detail === 'constructor' ? this.construct(node, parts, sink) : this.call(node, parts, sink);
+    if (!name && ts.isElementAccessExpression(head)) recordComputed(context, walk.owner, head, 'call', call);
   }
 
   /** `??`, `||` or `?:`, which pass one of their operands on. */
@@ -172,7 +186,7 @@ export class Expressions {
   }
 
   /** `new X()` and `super()` call the constructor that really runs, which may be an ancestor's. */
-  private construct(node: ts.Node, parts: CallParts, sink: Sink): void {
+  private construct(node: ts.Node, parts: CallParts, sink: Sink): NodeId {
     const { program, targets, graph, later } = this.context;
     const { owner } = this.walk;
     const site = this.context.siteOf(parts.at, 'call');
@@ -185,6 +199,7 @@ export class Expressions {
         for (const callee of runs ? [runs] : (parts.target?.nodes ?? [])) graph.link('calls', call, callee);
       })(),
     );
+    return call;
   }
 
   private call(

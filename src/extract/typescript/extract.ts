@@ -5,9 +5,10 @@ import type { Gap } from '../../graph/gaps.ts';
 import { fileIdentity } from '../../graph/ids.ts';
 import type { FileGraph, Summary } from '../../graph/model.ts';
 import type { SourceTree } from '../../source/tree.ts';
-import { readConfigs } from './configs.ts';
+import { type Config, extendedConfigs, readConfigs } from './configs.ts';
 import { FileContext } from './context.ts';
 import { Modules } from './modules.ts';
+import { planPrograms } from './plan.ts';
 import { CheckedProgram, type Repository } from './program.ts';
 import { Sources } from './sources.ts';
 import { Targets } from './targets.ts';
@@ -20,9 +21,9 @@ const MAX_NAMED_PACKAGES = 8;
  * Yields the graph of each script once, and then returns what is known of the whole.
  * It blocks its thread, and holds one program at a time.
  */
-export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Summary> {
+export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Summary & { inputs: string[] }> {
   const gaps: Gap[] = [];
-  if (tree.scripts.length === 0) return { gaps, packages: {} };
+  if (tree.scripts.length === 0) return { gaps, packages: {}, inputs: [] };
   const api = new API({ cwd: tree.root });
   const lookups = new API({ cwd: tree.root });
   try {
@@ -32,22 +33,23 @@ export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Summa
     const modules = new Modules(lookups, sources, workspace, configs);
     const repository: Repository = { api, sources, workspace, outlines: new Map(), untyped: new Set() };
     let previous: CheckedProgram | undefined;
-    for (const config of configs.filter(({ files }) => files.length > 0)) {
-      const resolve = modules.resolverFor(config);
-      const moduleResolver = api.createModuleResolver(config.options, { resolveModuleName: resolve });
+    for (const group of planPrograms(configs)) {
+      const { options } = group[0] as Config;
+      const resolve = modules.resolverFor(group);
+      const moduleResolver = api.createModuleResolver(options, { resolveModuleName: resolve });
       const program = new CheckedProgram(
         repository,
-        api.createProgram(config.roots, config.options, { moduleResolver }),
+        api.createProgram([...new Set(group.flatMap(({ roots }) => roots))], options, { moduleResolver }),
         resolve,
       );
       // Let go only now, so that the files that both read are parsed once.
       previous?.program.dispose();
       previous = program;
       const targets = new Targets(program);
-      for (const file of config.files) yield extractFile(program, targets, file);
+      for (const file of group.flatMap(({ files }) => files)) yield extractFile(program, targets, file);
     }
     if (repository.untyped.size > 0) gaps.push(missingDependencies([...repository.untyped].sort()));
-    return { gaps, packages: workspace.folders() };
+    return { gaps, packages: workspace.folders(), inputs: extendedConfigs(api, sources) };
   } finally {
     api.close();
     lookups.close();

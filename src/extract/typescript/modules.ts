@@ -51,12 +51,14 @@ export class Modules {
     });
   }
 
-  resolverFor(program: Config): Resolve {
-    const ownFolders = new Set(program.files.map((file) => path.posix.dirname(file)));
+  resolverFor(program: readonly Config[]): Resolve {
+    const ownFolders = new Map(
+      program.flatMap((config) => config.files.map((file) => [path.posix.dirname(file), config] as const)),
+    );
     const inLibraries = new Map<string, Resolution>();
     return (specifier, folder, mode) => {
       const owner = this.sources.isInside(folder) ? nearest(this.configByFolder, `${folder}/.`) : undefined;
-      const config = ownFolders.has(folder) ? program : (owner ?? program);
+      const config = ownFolders.get(folder) ?? owner ?? (program[0] as Config);
       const cache = config === owner ? this.resolved : inLibraries;
       const key = `${mode}\0${folder}\0${specifier}`;
       if (!cache.has(key)) {

@@ -109,7 +109,12 @@ function collectDrafts(source: ts.SourceFile): Draft[] {
     const isStatic = hasModifier(node, ts.ModifierFlags.Static);
     const name = `${isStatic ? 'static ' : ''}${shape.detail === 'namespace' ? 'namespace ' : ''}${shape.qualifier ?? ''}\0${shape.name}`;
     // `this.save = this.save.bind(this)` names the method again, and declares nothing new.
-    const group = parent && ts.isClassLikeDeclaration(classOf(parent)) ? name : `${shape.kind} ${name}`;
+    // Nor does a member of an object whose variable spells out its type.
+    const isMember =
+      parent &&
+      (ts.isClassLikeDeclaration(classOf(parent)) ||
+        ((shape.kind === 'Method' || shape.kind === 'Property') && ts.isVariableDeclaration(classOf(parent))));
+    const group = isMember ? name : `${shape.kind} ${name}`;
     const namesakes = siblings.get(group) ?? [];
     siblings.set(group, namesakes);
     const last = namesakes.at(-1);
@@ -161,6 +166,7 @@ function continues(draft: Draft, node: ts.Node, shape: Shape): boolean {
   const last = draft.pieces.at(-1) as Draft['pieces'][number];
   if (shape.ofClass || last.shape.ofClass || shape.detail === 'export') return true;
   if (ts.isTypeElement(node) && !ts.isObjectLiteralExpression(node.parent)) return true;
+  if (ts.isTypeLiteralNode(last.node.parent) && ts.isObjectLiteralExpression(node.parent)) return true;
   if (node.parent !== last.node.parent) return ts.isModuleBlock(node.parent) && ts.isModuleBlock(last.node.parent);
   return !isCallable(node) || !(last.node as Callable).body || shape.detail === 'accessor';
 }
@@ -178,7 +184,10 @@ function mayHoldFunction(node: ts.Node, shape: Shape): boolean {
 }
 
 function addDeclaration(outline: Outline, draft: Draft, lines: Lines): void {
-  const written = draft.pieces.filter(({ shape }) => !shape.ofClass);
+  const hasValue = draft.pieces.some(({ node }) => ts.isObjectLiteralExpression(node.parent));
+  const written = draft.pieces.filter(
+    ({ node, shape }) => !shape.ofClass && !(hasValue && ts.isTypeLiteralNode(node.parent)),
+  );
   const pieces = written.length > 0 ? written : draft.pieces.slice(0, 1);
   const first = pieces[0] as Draft['pieces'][number];
   // Overloads are named where their one body is.

@@ -7,6 +7,7 @@ import {
   type NodeHandle,
   type Program,
   SignatureKind,
+  type Symbol as TsSymbol,
   TypeFlags,
 } from 'typescript/sync';
 import type { Resolve } from './modules.ts';
@@ -54,11 +55,27 @@ export class CheckedProgram {
     return this.resolve(specifier, path.posix.dirname(from.fileName))?.resolvedFileName;
   }
 
+  /** The module that a `require` loads. The checker names it only where the call initialises a variable. */
+  moduleAt(specifier: ts.StringLiteral | ts.NoSubstitutionTemplateLiteral): TsSymbol | undefined {
+    const file = this.resolveModule(specifier.text, specifier.getSourceFile());
+    const isRead = file !== undefined && this.fileNames.has(this.repository.api.getCanonicalFileName(file));
+    return (
+      this.checker.getSymbolAtLocation(specifier) ?? (isRead ? this.checker.getSymbolOfSourceFile(file) : undefined)
+    );
+  }
+
   /** The package that a specifier names, if it is declared or installed as a dependency. */
   libraryOf(specifier: string, from: ts.SourceFile): string | undefined {
     const declared = this.repository.workspace.libraryOf(specifier);
     if (declared !== undefined || specifier.startsWith('.')) return declared;
     return this.resolveModule(specifier, from)?.includes('/node_modules/') ? packageName(specifier) : undefined;
+  }
+
+  /** The outline of an indexed file that this program has, by its path from the root. */
+  outlineIfRead(file: string): Outline | undefined {
+    const { sources, api } = this.repository;
+    const name = path.posix.join(sources.root, file);
+    return sources.has(name) && this.fileNames.has(api.getCanonicalFileName(name)) ? this.outline(name) : undefined;
   }
 
   outline(name: string): Outline {

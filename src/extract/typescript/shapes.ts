@@ -8,6 +8,7 @@ import {
   isFunctionValue,
   isInJavaScript,
   isWrapper,
+  loadedSpecifier,
   nameText,
   referringName,
   requiredSpecifier,
@@ -203,7 +204,13 @@ function assignment(node: ts.BinaryExpression): Shape | undefined {
     const isModule = owner === 'module' && shape.name === 'exports';
     if (isModule || owner === 'exports' || owner === 'module.exports') {
       const value = unwrap(right);
-      if (referringName(value) || isAssignment(value) || ts.isVoidExpression(value) || isExportsObject(value))
+      if (
+        referringName(value) ||
+        loadedSpecifier(value) ||
+        isAssignment(value) ||
+        ts.isVoidExpression(value) ||
+        isExportsObject(value)
+      )
         return undefined;
       const own = isModule && (isFunctionValue(value) || ts.isClassExpression(value)) ? value : undefined;
       const base = isModule

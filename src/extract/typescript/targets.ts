@@ -7,6 +7,7 @@ import {
   type Type,
   TypeFlags,
 } from 'typescript/sync';
+import { defaultExportName } from '../../graph/ids.ts';
 import type { Identity } from '../../graph/model.ts';
 import { externalOf, untypedExternal } from './externals.ts';
 import type { CheckedProgram } from './program.ts';
@@ -39,6 +40,7 @@ export interface Target {
   isNamespace?: boolean;
   /** The checker does not know it. This is the name that it was exported under, or else written with. */
   unknown?: string;
+  alsoUnknown?: string;
   /** It comes from a package without types. */
   untyped?: { library: string; specifier: string; names: string[] };
 }
@@ -125,7 +127,14 @@ export class Targets {
     const { specifier, name } = importOf(declaration);
     const library =
       specifier === undefined ? undefined : this.program.libraryOf(specifier, declaration.getSourceFile());
-    if (specifier === undefined || library === undefined) return { nodes: [], unknown: name ?? localName };
+    if (specifier === undefined) return { nodes: [], unknown: name ?? localName };
+    // A default export may be imported under any name, so the module's is the only clue.
+    if (library === undefined)
+      return {
+        nodes: [],
+        unknown: name ?? localName,
+        alsoUnknown: name === undefined ? defaultExportName(specifier) : undefined,
+      };
     const untyped = { library, specifier, names: name === undefined ? [] : [name] };
     return { nodes: [untypedExternal(library, specifier, [name ?? 'default'])], untyped };
   }
@@ -136,6 +145,12 @@ export class Targets {
     if (!first) return NOTHING;
     if (first.kind === K.TypeParameter && meaning !== 'value') return NOTHING;
     if (symbol.flags & SymbolFlags.ModuleExports) return NOTHING;
+    // After `module.exports = create`, the module is that function.
+    const assigned =
+      first.kind === K.SourceFile && meaning === 'value'
+        ? symbol.getExports().get('export=' as ts.__String)
+        : undefined;
+    if (assigned) return this.of(assigned, meaning);
     const isMember = (symbol.flags & SymbolFlags.ClassMember) !== 0;
     const nodes = new Map<string, Declared>();
     let rest: Target = NOTHING;
@@ -149,7 +164,7 @@ export class Targets {
       for (const next of onward.nodes) nodes.set(next.id, next);
       if (onward !== NOTHING) rest = onward;
     }
-    const found = [...nodes.values()];
+    const found = [...nodes.values()].flatMap((node) => [node, ...this.implementationsOf(node)]);
     const holdsNames = ({ kind, detail }: Declared): boolean =>
       kind === 'File' || kind === 'Enum' || detail === 'namespace';
     const isModule =
@@ -159,6 +174,16 @@ export class Targets {
     // An ambient module has no node: its members name it in their fqn.
     const isAmbient = isModule && symbol.name.startsWith('"');
     return { ...rest, nodes: isAmbient ? found.filter(({ kind }) => kind === 'File') : found, isNamespace };
+  }
+
+  /** The compiler stops at a hand-written `lib.d.ts`, but what runs is in the `lib.js` beside it. */
+  private implementationsOf({ file, fqn, kind }: Declared): Declared[] {
+    const script = file?.replace(/\.d\.([cm]?)ts$/, '.$1js');
+    if (!file || script === undefined || script === file || kind === 'Interface') return [];
+    const twin = script + fqn.slice(file.length);
+    return (
+      this.program.outlineIfRead(script)?.nodes.filter((node) => node.fqn === twin && node.kind !== 'Argument') ?? []
+    );
   }
 
   /** Where a declaration that only hands something on leads: `{ save }`, `exports.save = save`, `const { save } = cache`. */
@@ -185,8 +210,13 @@ export class Targets {
     if (value && isExportsObject(unwrap(value))) {
       return { nodes: [this.program.outline(node.getSourceFile().fileName).file], isNamespace: true };
     }
-    const name = value && (referringName(value) ?? loadedSpecifier(unwrap(value)));
-    const symbol = value ? name && checker.getSymbolAtLocation(name) : checker.getShorthandAssignmentValueSymbol(node);
+    const name = value && referringName(value);
+    const loaded = value && loadedSpecifier(unwrap(value));
+    const symbol = loaded
+      ? this.program.moduleAt(loaded)
+      : value
+        ? name && checker.getSymbolAtLocation(name)
+        : checker.getShorthandAssignmentValueSymbol(node);
     const source = symbol ? this.of(symbol, 'value') : NOTHING;
     if (source.isNamespace && !own) return { nodes: source.nodes, isNamespace: true };
     // A field that starts out as some function may hold another by the time that it is called.
@@ -287,7 +317,7 @@ export function isClassLike({ kind, detail }: Declared): boolean {
   return (kind === 'Class' && detail !== 'namespace') || kind === 'Interface' || kind === 'Enum';
 }
 
-function isInvocable({ kind, detail }: Declared): boolean {
+export function isInvocable({ kind, detail }: Declared): boolean {
   return (
     kind === 'Function' || (kind === 'Method' && detail !== 'accessor') || (kind === 'Class' && detail !== 'namespace')
   );

@@ -23,6 +23,7 @@ export class Workspace {
     private readonly sources: Sources,
     private readonly configs: readonly Config[],
   ) {
+    const aliases: [name: string, folderOrName: string][] = [];
     for (const file of sources.settings.filter((name) => name.endsWith('/package.json'))) {
       const manifest = asObject(api.readConfigFile(file).config);
       const found = { folder: path.posix.dirname(file), manifest };
@@ -30,8 +31,21 @@ export class Workspace {
       if (typeof manifest.name === 'string')
         this.byName.set(manifest.name, [...(this.byName.get(manifest.name) ?? []), found]);
       for (const field of ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies']) {
-        for (const name of Object.keys(asObject(manifest[field]))) this.dependencies.add(name);
+        for (const [name, version] of Object.entries(asObject(manifest[field]))) {
+          this.dependencies.add(name);
+          const [, target] = /^(?:workspace|file|link|portal):(\..*|@?[^@*^~\d][^@]*(?=@))/.exec(String(version)) ?? [];
+          if (target)
+            aliases.push([
+              name,
+              target.startsWith('.') ? path.posix.join(found.folder, target).replace(/\/$/, '') : target,
+            ]);
+        }
       }
+    }
+    // `"utils": "workspace:@acme/utils@*"` and `"utils": "file:../utils"` give a package another name.
+    for (const [name, target] of aliases) {
+      const found = this.byFolder.get(target) ?? this.byName.get(target)?.[0];
+      if (found && !this.byName.has(name)) this.byName.set(name, [found]);
     }
   }
 

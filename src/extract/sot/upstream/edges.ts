@@ -1,9 +1,9 @@
-import { isCallable, isClassLike } from '../../extract/scip/kinds.ts';
-import type { FileGraphBuilder } from '../../graph/builder.ts';
-import type { NodeId } from '../../graph/ids.ts';
-import type { GraphNode, Role } from '../../graph/model.ts';
-import * as field from '../fields.ts';
-import { append } from '../format.ts';
+import type { FileGraphBuilder } from '../../../graph/builder.ts';
+import type { NodeId } from '../../../graph/ids.ts';
+import type { GraphNode, Role } from '../../../graph/model.ts';
+import * as field from '../../../sot/fields.ts';
+import { append } from '../../../sot/format.ts';
+import { isCallable, isClassLike } from '../../scip/kinds.ts';
 import { type Item, type ItemFile, isOwner, type Tie, targetsOf } from './items.ts';
 import { nearestOverridden } from './overrides.ts';
 

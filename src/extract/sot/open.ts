@@ -1,13 +1,13 @@
 import { open } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
-import { LodeError } from '../base/errors.ts';
-import { MemoryReader } from '../graph/memory-reader.ts';
-import type { Summary } from '../graph/model.ts';
-import type { GraphReader } from '../graph/reader.ts';
-import { summaryOf } from './decode.ts';
-import { footer, HEADER } from './format.ts';
-import { LineReader } from './line-reader.ts';
-import { splitSections } from './row-list.ts';
+import { LodeError } from '../../base/errors.ts';
+import { MemoryReader } from '../../graph/memory-reader.ts';
+import type { Summary } from '../../graph/model.ts';
+import type { GraphReader } from '../../graph/reader.ts';
+import { summaryOf } from '../../sot/decode.ts';
+import { footer, HEADER } from '../../sot/format.ts';
+import { LineReader } from '../../sot/line-reader.ts';
+import { splitSections } from '../../sot/row-list.ts';
 
 /** The most that Node reads into one buffer. */
 const MAX_BYTES = 2 ** 31 - 1;
@@ -22,7 +22,7 @@ export async function openSot(file: string): Promise<Summary & { reader: GraphRe
     const sections = splitSections(bytes);
     return { reader: new LineReader(sections), ...summaryOf(sections.gaps.all(), sections.packages.all()) };
   }
-  const [{ readIndexFile }, { graphOfSot }] = await Promise.all([import('../formats/read.ts'), import('./read.ts')]);
+  const [{ readIndexFile }, { graphOfSot }] = await Promise.all([import('../../formats/read.ts'), import('./read.ts')]);
   const index = await readIndexFile(file);
   if (index.type !== 'sot')
     throw new LodeError('BAD_INPUT', `${file} is an index, not a sot.json. Make one from it with \`lode map\`.`);

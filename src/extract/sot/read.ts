@@ -1,9 +1,9 @@
-import { LodeError } from '../base/errors.ts';
-import type { SotFile } from '../formats/sot.ts';
-import type { Graph } from '../graph/model.ts';
-import * as field from './fields.ts';
-import { GENERATOR, type Section } from './format.ts';
-import { ownGraph } from './own.ts';
+import { LodeError } from '../../base/errors.ts';
+import type { SotFile } from '../../formats/sot.ts';
+import type { Graph } from '../../graph/model.ts';
+import * as field from '../../sot/fields.ts';
+import { GENERATOR, type Section } from '../../sot/format.ts';
+import { ownGraph } from '../../sot/own.ts';
 import { upstreamGraph } from './upstream/convert.ts';
 
 /** The graph of any sot.json. Ours is read back exactly or refused, and upstream's is converted to our model. */

@@ -1,8 +1,8 @@
-import { FileGraphBuilder } from '../../graph/builder.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import type { Graph } from '../../graph/model.ts';
-import type { Row } from '../fields.ts';
-import { compare } from '../format.ts';
+import { FileGraphBuilder } from '../../../graph/builder.ts';
+import type { Gap } from '../../../graph/gaps.ts';
+import type { Graph } from '../../../graph/model.ts';
+import type { Row } from '../../../sot/fields.ts';
+import { compare } from '../../../sot/format.ts';
 import { addBodies } from './bodies.ts';
 import { declare } from './declarations.ts';
 import { addEdges } from './edges.ts';

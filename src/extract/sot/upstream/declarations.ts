@@ -1,9 +1,9 @@
-import { pathOf } from '../../extract/scip/dialect.ts';
-import { isCallable } from '../../extract/scip/kinds.ts';
-import { keyOf, parseSymbol } from '../../extract/scip/symbol.ts';
-import { bodyId, boundedName, declarationId, fileIdentity, type NodeId } from '../../graph/ids.ts';
-import type { GraphNode, NodeKind } from '../../graph/model.ts';
-import { append } from '../format.ts';
+import { bodyId, boundedName, declarationId, fileIdentity, type NodeId } from '../../../graph/ids.ts';
+import type { GraphNode, NodeKind } from '../../../graph/model.ts';
+import { append } from '../../../sot/format.ts';
+import { pathOf } from '../../scip/dialect.ts';
+import { isCallable } from '../../scip/kinds.ts';
+import { keyOf, parseSymbol } from '../../scip/symbol.ts';
 import { type Item, type ItemFile, isOwner, targetsOf } from './items.ts';
 
 /** Makes the nodes of a file's declarations and Arguments, parents first, with the ids that its index would give. */

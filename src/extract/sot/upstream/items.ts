@@ -1,10 +1,17 @@
-import { describe } from '../../extract/scip/kinds.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import type { NodeId } from '../../graph/ids.ts';
-import { EDGE_TYPES, type EdgeType, type GraphNode, NODE_KINDS, type NodeKind, type Range } from '../../graph/model.ts';
-import * as field from '../fields.ts';
-import { isGiven, type Row } from '../fields.ts';
-import { compare } from '../format.ts';
+import type { Gap } from '../../../graph/gaps.ts';
+import type { NodeId } from '../../../graph/ids.ts';
+import {
+  EDGE_TYPES,
+  type EdgeType,
+  type GraphNode,
+  NODE_KINDS,
+  type NodeKind,
+  type Range,
+} from '../../../graph/model.ts';
+import * as field from '../../../sot/fields.ts';
+import { isGiven, type Row } from '../../../sot/fields.ts';
+import { compare } from '../../../sot/format.ts';
+import { describe } from '../../scip/kinds.ts';
 
 /** One of upstream's nodes, with its lines counted as we count them. */
 export interface Item {

@@ -1,4 +1,4 @@
-import type { Range } from '../../graph/model.ts';
+import type { Range } from '../../../graph/model.ts';
 import { type Item, type ItemFile, isOwner, targetsOf } from './items.ts';
 
 /**
