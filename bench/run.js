@@ -1,7 +1,10 @@
-// The benchmark: `npm run build`, then `node bench/run.js [names…]`. LODE_BENCH_DIR keeps its downloads.
+// The benchmark: `npm run bench -- [names…]`. LODE_BENCH_DIR keeps its downloads.
 // It prints Markdown, and exits with 1 if a target is missed and with 2 if it could not measure.
+
+import path from 'node:path';
 import { reportAccuracy } from './measure/accuracy.js';
 import { reportIndexing } from './measure/indexing.js';
+import { reportKloc } from './measure/kloc.js';
 import { reportLatency } from './measure/latency.js';
 import { reportMachine } from './measure/machine.js';
 import { reportPeerRecall } from './measure/peer-recall.js';
@@ -13,14 +16,19 @@ import { Service } from './setup/service.js';
 import { installTools } from './setup/tools.js';
 import { Report, step } from './support/report.js';
 
-const NAMES = [...Object.keys(CORPORA), 'workspace', 'scope'];
+const NAMES = [...Object.keys(CORPORA), 'workspace', 'scope', 'kloc'];
+const KLOC_INDEX = process.env.LODE_BENCH_INDEX;
 
 // Exiting runs the handlers that stop the service and delete the temporary folders.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(2));
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : NAMES;
+const names = process.argv.length > 2 ? process.argv.slice(2) : NAMES.filter((name) => name !== 'kloc' || KLOC_INDEX);
 if (names.some((name) => !NAMES.includes(name))) {
   console.error(`Usage: node bench/run.js [${NAMES.join(' | ')}]…`);
+  process.exit(2);
+}
+if (names.includes('kloc') && !KLOC_INDEX) {
+  console.error('Set LODE_BENCH_INDEX to a large KLOC index.');
   process.exit(2);
 }
 try {
@@ -39,9 +47,10 @@ async function run(chosen) {
   await reportMachine(report, corpora);
   if (chosen.has('scope')) reportScope(report);
 
-  if (corpora.length > 0 || chosen.has('workspace')) {
+  if (corpora.length > 0 || chosen.has('workspace') || chosen.has('kloc')) {
     const service = await Service.start();
     if (corpora.length > 0) await reportCorpora(report, service, corpora);
+    if (chosen.has('kloc')) await reportKloc(report, service, path.resolve(process.env.INIT_CWD ?? '.', KLOC_INDEX));
     if (chosen.has('workspace')) await reportWorkspace(report, service);
   }
   return report.conclude();

@@ -4,6 +4,8 @@ import { step } from '../support/report.js';
 
 const MEDIAN_MS = 15;
 const SAMPLE = 200;
+/** The JVM needs some hundreds of queries to compile its read path. */
+const WARM_UP = 600;
 
 const SYMBOL = 'id kind name fqn file line';
 const QUERY = `query ($symbol: String!) {
@@ -22,14 +24,19 @@ export async function reportLatency(report, subjects) {
     step(`Timing callers on ${name}`);
     const symbols = shuffled(await calledNames(graph, targets));
     const size = Math.min(SAMPLE, Math.floor(symbols.length / 2));
-    await timeEach(graph, symbols.slice(size, 2 * size));
-    const timings = await timeEach(graph, symbols.slice(0, size));
+    const others = symbols.slice(size);
+    const warmUp = await graph.time(
+      QUERY,
+      Array.from({ length: WARM_UP }, (_, at) => others[at % others.length]),
+    );
+    const timings = await graph.time(QUERY, symbols.slice(0, size));
     const median = percentile(timings, 50);
     rows.push({
       Corpus: name,
       Symbols: size,
       Median: milliseconds(median),
       p95: milliseconds(percentile(timings, 95)),
+      'Median of the first 100': milliseconds(percentile(warmUp.slice(0, 100), 50)),
     });
     report.target(
       `${name}: warm callers at most ${MEDIAN_MS} ms at the median`,
@@ -40,7 +47,7 @@ export async function reportLatency(report, subjects) {
   report.section(
     'Warm callers',
     'Over GraphQL on one open connection, by fqn, with the target, the first page of callers, their sites and `meta`. ' +
-      'Each symbol has callers and is asked about once, after a warm-up on as many others.',
+      `Each symbol has callers and is asked about once, after a warm-up of ${WARM_UP} queries about others.`,
   );
   report.table(rows);
 }
@@ -53,14 +60,4 @@ async function calledNames(graph, targets) {
     uses.set(fqn, (uses.get(fqn) ?? 0) + 1);
   const called = targets.filter(({ sites }) => sites.length > 0);
   return called.map((target) => find(target)?.fqn).filter((fqn) => uses.get(fqn) === 1);
-}
-
-async function timeEach(graph, symbols) {
-  const timings = [];
-  for (const symbol of symbols) {
-    const started = performance.now();
-    await graph.ask(QUERY, { symbol });
-    timings.push(performance.now() - started);
-  }
-  return timings;
 }

@@ -35,14 +35,14 @@ export class Service {
   }
 
   /** What `lode index` printed, with its `seconds` and `memory`, and the `graph` to ask. */
-  async index(root) {
-    const result = await withMemory(this.#pid, () => this.#lode(root, 'index'));
+  async index(root, ...source) {
+    const result = await withMemory(this.#pid, () => this.#lode(root, 'index', ...source));
     if (result.snapshot !== 1) throw new Error(`${root} was indexed before, so this was no cold index.`);
     return { ...result, graph: new Graph({ ...this.#address, project: result.project }) };
   }
 
-  async #lode(cwd, command) {
-    const { stdout, seconds } = await timed(process.execPath, [LODE, command, '--json'], { cwd, env: this.#env });
+  async #lode(cwd, ...command) {
+    const { stdout, seconds } = await timed(process.execPath, [LODE, ...command, '--json'], { cwd, env: this.#env });
     return { ...JSON.parse(stdout), seconds };
   }
 

@@ -32,6 +32,17 @@ export class Graph {
     return data;
   }
 
+  /** The milliseconds that a query takes for each symbol in turn. */
+  async time(query, symbols) {
+    const timings = [];
+    for (const symbol of symbols) {
+      const started = performance.now();
+      await this.ask(query, { symbol });
+      timings.push(performance.now() - started);
+    }
+    return timings;
+  }
+
   /** The `fields` of every symbol of these kinds. */
   async symbols(kinds, fields) {
     const query = `query ($kinds: [String!], $offset: Int!) {

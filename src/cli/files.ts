@@ -90,13 +90,13 @@ async function graphOfFolder(folder: string): Promise<Graph> {
 }
 
 /** Replaces a file only once all of it is written, gzipped if its name says so. A place that cannot be written fails first. */
-async function save(output: string, produce: () => Promise<Iterable<string> | AsyncIterable<Buffer>>): Promise<void> {
+async function save(output: string, produce: () => Promise<Iterable<Buffer> | AsyncIterable<Buffer>>): Promise<void> {
   const existing = statSync(output, { throwIfNoEntry: false });
   if (existing?.isDirectory()) throw new LodeError('BAD_INPUT', `${output} is a folder. Name the file to write.`);
   // A device or pipe, such as /dev/stdout, is written to and never replaced.
   const final = existing?.isFile() ? realpathSync(output) : output;
   const partial = existing && !existing.isFile() ? output : `${final}.${process.pid}.part`;
-  const file = createWriteStream(partial);
+  const file = createWriteStream(partial, { highWaterMark: 2 ** 22 });
   try {
     await once(file, 'open').catch((error) => {
       throw new LodeError('BAD_INPUT', `Cannot write ${output}: ${messageOf(error).split(',')[0]}.`);

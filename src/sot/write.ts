@@ -7,13 +7,14 @@ import { append, compare, footer, HEADER, SECTIONS, type Section, sectionStart }
 const CHUNK_LENGTH = 1 << 16;
 
 /** A graph as sot.json 2.0, in chunks. The bytes depend on what the graph holds, and not on its order. */
-export function* writeSot(graph: Graph, { sources }: { sources: boolean }): Iterable<string> {
+export function* writeSot(graph: Graph, { sources }: { sources: boolean }): Iterable<Buffer> {
   let checksum = 0;
-  for (const chunk of chunksOf(sectionsOf(graph, sources))) {
+  for (const text of chunksOf(sectionsOf(graph, sources))) {
+    const chunk = Buffer.from(text);
     checksum = crc32(chunk, checksum);
     yield chunk;
   }
-  yield footer(checksum);
+  yield Buffer.from(footer(checksum));
 }
 
 /** A File or declaration with its body. Their ids share a prefix, so sorting inside each block sorts the whole. */
