@@ -10,6 +10,28 @@ const CALL_TYPES = {
   access_static: 'static_property',
 };
 
+/** No rule may explain an entry of ours that disagrees with itself, or with the node that its id names. */
+export function isSound({ type, key, mine, at }, data) {
+  const isExtra = type === 'extra' && key === 'entry';
+  const outer = isExtra ? mine : at.entry?.mine;
+  if (!outer) return true;
+  if (isExtra && outer.depth !== (at.entry?.mine.depth ?? 0) + 1) return false;
+  return [outer, outer.source_call].filter(Boolean).every((entry) => {
+    const { fqn, kind, file, line, member_ref: reference } = entry;
+    const node = data.nodeOf(entry);
+    if (!node) return false;
+    if (node.kind !== 'Call' && !(node.fqn.endsWith(fqn) && [node.kind, 'PropertyGroup'].includes(kind))) return false;
+    if (!reference) return true;
+    const isOfEntry = at.side === 'usedBy' || (reference.target_fqn === fqn && reference.target_kind === kind);
+    return (
+      isOfEntry &&
+      reference.file === file &&
+      reference.line === line &&
+      bare(reference.target_name) === bare(reference.target_fqn)
+    );
+  });
+}
+
 export function typeOfCall(call) {
   return CALL_TYPES[call.call_kind];
 }

@@ -1,4 +1,5 @@
 import { context, contextJson } from '../../dist/query/context/context.js';
+import { isSound } from './checks.js';
 import { differences } from './differences.js';
 import { ENTRY_RULES } from './entry-rules.js';
 import { evidenceOf, plainFqn } from './evidence.js';
@@ -29,7 +30,8 @@ export async function compareContext({ args, upstream, ours, view, sot }) {
   const faults = new Set();
   const unexplained = [];
   for (const difference of differences(upstream, ours, data)) {
-    const rule = RULES[difference.type].find(([, explains]) => explains(difference, data));
+    const rules = isSound(difference, data) ? RULES[difference.type] : [];
+    const rule = rules.find(([, explains]) => explains(difference, data));
     if (rule) faults.add(rule[0]);
     else {
       const { type, path, theirs, mine } = difference;

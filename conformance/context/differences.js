@@ -27,7 +27,7 @@ export function differences(upstream, ours, data) {
       if (TREES.has(key)) lists(a ?? [], b ?? [], 'entry', here, { side: key, ...at }, entryCost);
       else if (NAMED_LISTS.has(key)) lists(a ?? [], b ?? [], key, here, at, itemCost);
       else if (key === 'args') objects(a ?? {}, b ?? {}, key, here, at);
-      else if (key === 'source_chain' && a && b) objects(a[0], b[0], key, here, at);
+      else if (key === 'source_chain' && a?.length === 1 && b?.length === 1) objects(a[0], b[0], key, here, at);
       else if (isObject(a) && isObject(b)) objects(a, b, key === 'source_call' ? 'entry' : key, here, at);
       else if (JSON.stringify(a) !== JSON.stringify(b))
         found.push({ type: 'value', path: here, key, theirs: a, mine: b, at });

@@ -72,9 +72,14 @@ function privateOverride({ key, mine, at }, data) {
   return overridden.length > 0 && overridden.every((method) => /\bprivate\b/.test(declarationOf(method)));
 }
 
-function oneOfSeveralParents({ key, theirs, at }, { sot, target }) {
+function oneOfSeveralParents({ key, theirs, mine, at }, { sot, target }) {
   const parents = sot.from(target, 'extends').map(({ fqn }) => fqn);
-  return key === 'extends' && parents.includes(theirs) && sameSet(parents, at.holder.mine.extendsAll ?? []);
+  return (
+    key === 'extends' &&
+    parents.includes(theirs) &&
+    parents.includes(mine) &&
+    sameSet(parents, at.holder.mine.extendsAll ?? [])
+  );
 }
 
 function enumConstant({ theirs, mine, at }, { sot }) {
@@ -129,7 +134,7 @@ function libraryInDeclaration({ key, theirs, mine, at }, data) {
   if (at.entry || theirs !== undefined) return false;
   const holder = at.role === 'definition' ? target : memberOf(at, data);
   const isLost = (name, node) => sot.typesNamed(bare(name)).length === 0 && declarationOf(node).includes(bare(name));
-  if (key === 'returnType') return isLost(mine.fqn, holder);
+  if (key === 'returnType') return isLost(mine.fqn, holder) && mine.name === bare(mine.fqn);
   if (key === 'type' && typeof mine === 'string') return mine.split('|').every((name) => isLost(name, holder));
   if (key === 'extends' || key === 'implements')
     return [mine].flat().every((fqn) => !sot.named(fqn) && declarationOf(holder).includes(bare(fqn)));
@@ -156,7 +161,7 @@ function lostValueType({ key, theirs, mine, at }, data) {
 
 function libraryProducer({ key, theirs, mine, at }, data) {
   const { sot } = data;
-  if (key !== 'source_chain' || theirs !== undefined || sot.named(mine[0].fqn)) return false;
+  if (key !== 'source_chain' || theirs !== undefined || mine.length !== 1 || sot.named(mine[0].fqn)) return false;
   return passedAt(at.entry.mine, at.holder.mine.position, data)
     .flatMap((value) => sot.into(value, 'produces'))
     .some((call) => sot.from(call, 'calls').length === 0 && call.call_kind === mine[0].reference_type);

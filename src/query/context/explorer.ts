@@ -55,6 +55,7 @@ export class Explorer {
   private readonly bundles: DataLoader<NodeId, Link[]>[];
   private readonly nodes: DataLoader<NodeId, GraphNode | undefined>;
   private readonly insides = new DataLoader((ids: readonly NodeId[]) => this.readInsides(ids));
+  private readonly remembered = new Map<string, Promise<unknown>>();
   private readonly producers = new Map<NodeId, GraphNode>();
 
   constructor(
@@ -66,6 +67,12 @@ export class Explorer {
       const found = new Map((await reader.nodes(ids)).map((node) => [node.id, node]));
       return ids.map((id) => found.get(id));
     });
+  }
+
+  /** Works a thing out once, however many paths lead to it. */
+  remember<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
+    if (!this.remembered.has(key)) this.remembered.set(key, work());
+    return this.remembered.get(key) as Promise<Result>;
   }
 
   /** The types must be of one bundle. */

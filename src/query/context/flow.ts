@@ -17,7 +17,9 @@ export interface Taking {
 
 /** Where a value goes: the calls that take it, then the callee's parameter and the variable that keeps the result. */
 export async function destinationsOf(graph: Explorer, value: GraphNode): Promise<Branch[]> {
-  const takings = await takingsOf(graph, await withCopies(graph, [value]));
+  const takings = await graph.remember(`takings ${value.id}`, async () =>
+    takingsOf(graph, await withCopies(graph, [value])),
+  );
   return takings.map((taking) => takingBranch(graph, taking));
 }
 
@@ -84,7 +86,9 @@ export async function passersOf(
   callable: GraphNode,
   position: number,
 ): Promise<{ caller: GraphNode; line: number; call: GraphNode; text: string }[]> {
-  const references = await callingReferences(graph, callable, graph.switches.impl === true);
+  const references = await graph.remember(`passers ${callable.id}`, () =>
+    callingReferences(graph, callable, graph.switches.impl === true),
+  );
   return references.flatMap(({ source, line, call }) => {
     const text = call?.arguments?.[position];
     return call && text ? [{ caller: source, line, call, text }] : [];

@@ -17,7 +17,7 @@ const REFERENCE_TYPES: Record<string, string> = {
   access: 'property_access',
   access_static: 'static_property',
 };
-const OPERATORS = new Set(['coalesce', 'ternary', 'ternary_full', 'match', 'access_array']);
+const OPERATORS = new Set(['coalesce', 'or', 'ternary', 'ternary_full', 'match', 'access_array']);
 
 /** That of the file which holds the node. */
 export function spellingOf(node: GraphNode): Spelling {
@@ -60,7 +60,7 @@ export function labelOf(node: GraphNode): string {
 /** A callable's declaration on one line. In PHP it starts at the name. */
 export function signatureOf(node: GraphNode): string | undefined {
   if (!isCallable(node) || node.signature === undefined) return undefined;
-  const text = node.signature.replace(/\s+/g, ' ');
+  const text = node.signature.replace(/\s+/g, ' ').replace(/(?<=\() |,? (?=\))/g, '');
   return isPhp(node) ? /\bfunction (.*)/.exec(withoutAttributes(text))?.[1] : text;
 }
 
