@@ -12,13 +12,13 @@ import type { Types } from './types.ts';
 
 const MAX_EXPRESSION = 1000;
 const INVOKING = new Set(['method', 'method_static', 'constructor', 'function']);
-const OPERATOR_NAMES: Record<string, string> = {
-  coalesce: '??',
-  ternary: '?:',
-  ternary_full: '?:',
-  match: 'match',
-  access_array: '[]',
-};
+const OPERATOR_NAMES = new Map([
+  ['coalesce', '??'],
+  ['ternary', '?:'],
+  ['ternary_full', '?:'],
+  ['match', 'match'],
+  ['access_array', '[]'],
+]);
 
 /** Turns one file's records of calls data into Calls and Values. */
 export class CallsMapper {
@@ -27,6 +27,7 @@ export class CallsMapper {
   private readonly results = new Map<string, NodeId>();
   private readonly recorded = new Map<string, NodeId>();
   private readonly values = new Map<string, NodeId>();
+  private readonly variables = new Map<NodeId, string>();
   private readonly records = new Map<string, ValueRecord>();
   private readonly unclaimed = new Map<string, Occurrence[]>();
 
@@ -83,6 +84,7 @@ export class CallsMapper {
     const promoted =
       argument && owner.parent?.children.find(({ node, at }) => node.kind === 'Property' && at === argument.at);
     if (promoted) graph.link('assigned_from', promoted.node.id, value);
+    if (variable) this.variables.set(value, variable);
     this.values.set(id, value);
     this.records.set(id, record);
   }
@@ -92,8 +94,10 @@ export class CallsMapper {
     const { id, kind } = record;
     const receiver = this.valueOf(record.receiver);
     const passed = record.arguments.map(({ value }) => this.valueOf(value));
-    // A record may be repeated. One with the same receiver and arguments is the same call.
-    const key = `${id} ${kind} ${record.callee} ${receiver} ${passed}`;
+    // A record may be repeated. One with the same receiver and arguments is the same call. Variables count by name,
+    // as the repeat in `foreach ($node->children as $node)` points at the new `$node`.
+    const inputs = [receiver, ...passed].map((value) => value && (this.variables.get(value) ?? value));
+    const key = `${id} ${kind} ${record.callee} ${inputs}`;
     const repeated = this.recorded.get(key);
     if (repeated) {
       this.results.set(id, repeated);
@@ -111,7 +115,9 @@ export class CallsMapper {
     const range = occurrence ? outline.document.range(occurrence.range) : start;
     const span: Range = [start[0], start[1], range[2], range[3]];
     const name =
-      kind === 'constructor' ? '__construct' : (OPERATOR_NAMES[kind] ?? callee?.name.replace(/^\$/, '') ?? '(call)');
+      kind === 'constructor'
+        ? '__construct'
+        : (OPERATOR_NAMES.get(kind) ?? callee?.name.replace(/^\$/, '') ?? '(call)');
     const isOutside = !callee || callee.file === null || (callee.kind !== 'Method' && callee.kind !== 'Function');
     const texts = byPosition(record, ({ expression }) => expression && cut(expression, MAX_EXPRESSION));
     const parameters = isOutside
