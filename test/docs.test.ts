@@ -1,0 +1,32 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { createProgram } from '../src/cli/program.ts';
+import { useApp } from './support/app.ts';
+
+const app = useApp();
+const read = (file) => fs.readFileSync(new URL(`../${file}`, import.meta.url), 'utf8');
+const examples = (file, language) =>
+  [...read(file).matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 'gs'))].map(([, text]) => text);
+
+test('every GraphQL and Cypher example runs, and finds the caller', async () => {
+  const repo = await app.indexed({
+    'src/disk.ts': 'export class Disk { save(key: string) {} }',
+    'src/cache.ts': 'import { Disk } from "./disk";\nexport class Cache { keep(disk: Disk) { disk.save("k") } }',
+  });
+  expect(examples('docs/graphql.md', 'graphql').length).toBeGreaterThan(2);
+  for (const query of examples('docs/graphql.md', 'graphql'))
+    expect(JSON.stringify(await repo.ask(query)), query).toContain('Cache.keep');
+  const [recipe] = examples('docs/storage.md', 'cypher');
+  const rows = (await app.cypher(recipe)).filter(({ caller }) => caller.properties.scope === repo.key.scope);
+  expect(rows.map(({ caller }) => caller.properties.fqn)).toEqual(['src/cache.ts:Cache.keep']);
+});
+
+test('the page of commands names every command and flag', () => {
+  const page = read('docs/commands.md') + read('docs/service.md');
+  const { commands } = createProgram();
+  const names = [
+    ...commands.map((command) => `\`${command.name()}`),
+    ...commands.flatMap(({ options }) => options.map((option) => (option.long === '--output' ? '-o' : option.long))),
+  ];
+  expect(names.filter((name) => !page.includes(name as string))).toEqual([]);
+});
