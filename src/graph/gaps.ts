@@ -7,7 +7,7 @@ export interface Gap {
 
 /**
  * Every gap code, with what it can keep from an answer:
- * `references` to any symbol, only `declarations` that no indexed file refers to, the `calls` with their values, or `nothing` by itself
+ * `references` to any symbol, only `declarations` that no indexed file refers to, the `calls` with their values, which references are `callers`, or `nothing` by itself
  * (what a failed import costs is recorded by name, as unresolved references).
  */
 export const GAP_HIDES = {
@@ -24,7 +24,9 @@ export const GAP_HIDES = {
   outside_root: 'declarations',
   bad_symbol: 'references',
   no_calls_data: 'calls',
-  source_mismatch: 'nothing',
+  lossy_source: 'calls',
+  no_sources: 'callers',
+  source_mismatch: 'callers',
   missing_dependency: 'nothing',
   unresolved_import: 'nothing',
   config_error: 'nothing',

@@ -63,7 +63,7 @@ export async function callers(view: View, query: SymbolQuery & Paging & { impl?:
     passedAsValue: pageOf(canBeCalled ? withRole(direct, 'read') : [], query),
     unresolved: pageOf(withRole(unknown, 'call'), query),
     indirect: indirect.length,
-    meta: await metaOf(view, 'references', risky),
+    meta: await metaOf(view, 'callers', risky),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { NodeId } from '../graph/ids.ts';
 import type { GraphNode } from '../graph/model.ts';
-import type { Direction, Link } from '../graph/reader.ts';
+import type { Direction, GraphReader, Link } from '../graph/reader.ts';
 import { unknownUses } from './callers.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
 import { byPlace, checkDepth, type Page, type Paging, pageOf, pathFilter } from './page.ts';
@@ -34,23 +34,21 @@ export async function dependencyTree(
   checkDepth(query.depth);
   const { reader } = view;
   const target = await findSymbol(view, query);
-  const members = isContainer(target) || direction === 'out' ? await reader.declarationsIn([target.id]) : [];
   const isInPath = pathFilter(query.path, view.packages);
   const seen = new Set([target.id]);
   const expanded = new Map<NodeId, GraphNode>();
   const entries: TreeEntry[] = [];
 
-  let level = [target, ...members.sort(byPlace)];
+  let level = [target];
   for (let depth = 1; depth <= query.depth && level.length > 0; depth++) {
-    level = level.filter(({ id }) => !expanded.has(id));
-    for (const node of level) expanded.set(node.id, node);
+    const heads = await headsOf(reader, level, direction, expanded);
     const near = (link: Link): NodeId => (direction === 'in' ? link.target : link.source);
-    const order = new Map(level.map(({ id }, at) => [id, at]));
+    const order = new Map([...heads.keys()].map((id, at) => [id, at]));
     const links = await reader.links([...order.keys()], ['uses'], direction);
     const found = new Map<NodeId, TreeEntry>();
     for (const link of links.sort((a, b) => (order.get(near(a)) as number) - (order.get(near(b)) as number))) {
       if (seen.has(link.node.id)) continue;
-      const parent = depth === 1 ? null : near(link);
+      const parent = depth === 1 ? null : (heads.get(near(link)) as NodeId);
       const entry = found.get(link.node.id) ?? { symbol: link.node, depth, parent, sites: [] };
       found.set(link.node.id, entry);
       const file = direction === 'in' ? link.node.file : (expanded.get(link.source) as GraphNode).file;
@@ -87,4 +85,28 @@ export async function dependencyTree(
     ),
     meta,
   };
+}
+
+/** The nodes of a level and what they hold, each with the first entry that it counts for. They join `expanded`. */
+async function headsOf(
+  reader: GraphReader,
+  level: readonly GraphNode[],
+  direction: Direction,
+  expanded: Map<NodeId, GraphNode>,
+): Promise<Map<NodeId, NodeId>> {
+  const holders = new Set(level.filter((node) => isContainer(node) || direction === 'out').map(({ id }) => id));
+  const children = new Map<NodeId | undefined, GraphNode[]>();
+  for (const member of await reader.declarationsIn([...holders]))
+    children.get(member.parent)?.push(member) ?? children.set(member.parent, [member]);
+  const heads = new Map<NodeId, NodeId>();
+  for (const head of level) {
+    const held = [head];
+    for (const node of held) {
+      if (holders.has(head.id)) held.push(...(children.get(node.id) ?? []));
+      if (expanded.has(node.id)) continue;
+      expanded.set(node.id, node);
+      heads.set(node.id, head.id);
+    }
+  }
+  return heads;
 }

@@ -36,9 +36,9 @@ export interface Meta {
 
 /**
  * What an answer would have to be sure of: every `declaration` in the project, every `reference` in it,
- * those and the `calls` with their arguments too, or only what some files hold.
+ * which of those are `callers`, the `calls` with their arguments too, or only what some files hold.
  */
-export type Concern = 'declarations' | 'references' | 'calls' | { files: ReadonlySet<string | null> };
+export type Concern = 'declarations' | 'references' | 'callers' | 'calls' | { files: ReadonlySet<string | null> };
 
 /** The gaps that could change the answer come first, so that a cut list still shows why it is incomplete. */
 export async function metaOf(view: View, concern: Concern, unresolved: readonly UnresolvedUse[] = []): Promise<Meta> {
@@ -48,7 +48,8 @@ export async function metaOf(view: View, concern: Concern, unresolved: readonly 
   const matters = (gap: Gap): boolean => {
     const hides = GAP_HIDES[gap.code];
     if (concern === 'declarations') return hides === 'declarations' || hides === 'references';
-    if (concern === 'calls') return hides === 'calls' || hides === 'references';
+    if (concern === 'calls') return hides === 'calls' || hides === 'callers' || hides === 'references';
+    if (concern === 'callers') return hides === 'callers' || hides === 'references';
     // A change anywhere can move what a file's names refer to.
     return (
       hides === 'references' && (concern === 'references' || gap.code === 'stale' || concern.files.has(gap.file ?? ''))

@@ -26,6 +26,11 @@ export interface Walk {
   valueOf(node: ts.Node): NodeId | undefined;
 }
 
+/** What stands before the dot, where that is no value. */
+type Holder = 'namespace' | 'class' | 'super';
+
+const STYLES: Partial<Record<Holder, string>> = { class: '_static', super: '_super' };
+
 interface CallParts {
   detail: string;
   name: string;
@@ -62,7 +67,7 @@ export class Expressions {
       return;
     }
     if (name) this.context.use(this.walk.owner, target, name, role);
-    const detail = !name ? 'access_array' : holder === 'class' ? 'access_static' : 'access';
+    const detail = !name ? 'access_array' : `access${(holder && STYLES[holder]) ?? ''}`;
     const call = this.call(
       node,
       { detail, name: name ? nameText(name) : '[]', at: name ?? node, target, receiver, stored: write?.value },
@@ -108,7 +113,7 @@ export class Expressions {
       Object.assign(parts, {
         target,
         receiver,
-        detail: holder === 'namespace' ? 'function' : holder === 'class' ? 'method_static' : 'method',
+        detail: holder === 'namespace' ? 'function' : `method${(holder && STYLES[holder]) ?? ''}`,
       });
     } else if (name && style === 'jsx' && /^[a-z]/.test(parts.name)) {
       // A lower-case tag is an element of the platform, whatever variable shares its name.
@@ -140,10 +145,7 @@ export class Expressions {
   }
 
   /** Visits what stands before the dot, and resolves what follows it. */
-  private member(
-    node: Access,
-    name: ts.Node | undefined,
-  ): { target: Target; receiver?: NodeId; holder?: 'namespace' | 'class' } {
+  private member(node: Access, name: ts.Node | undefined): { target: Target; receiver?: NodeId; holder?: Holder } {
     const { context, walk } = this;
     if (ts.isElementAccessExpression(node) && !isLiteralKey(node.argumentExpression)) {
       const receiver = walk.valueOf(node.expression);
@@ -170,6 +172,7 @@ export class Expressions {
       walk.visit(left);
       return { target, holder: 'namespace' };
     }
+    if (left.kind === K.SuperKeyword) return { target, holder: 'super' };
     const isClass = !holder.local && holder.nodes.length > 0 && holder.nodes.every(({ kind }) => kind === 'Class');
     if (!leftName || !(holder.isNamespace || isClass)) return { target, receiver: walk.valueOf(node.expression) };
     this.visitWrappers(node.expression);
