@@ -2,7 +2,7 @@
 UNWIND $ids AS id
 MATCH (file:Symbol {scope: $scope, id: id}) WHERE visible(file)
 MATCH (file) (()-[down:CONTAINS|HAS_REVISION WHERE visible(down)]->())* (n)
-RETURN id, collect([
+RETURN [
   n.id, elementId(n),
   [(n)-[r]->(m) WHERE visible(r) | [type(r), m.id, r.role, r.position, r.range, r.span, elementId(r)]]
-]) AS nodes
+] AS node

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createWriteStream, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, existsSync, realpathSync, renameSync, rmSync, type Stats, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { LodeError, messageOf } from '../base/errors.ts';
@@ -21,10 +21,17 @@ interface Counts {
 
 /** `lode map`: a folder or an index to sot.json, with no service. */
 export async function map(source: string, options: FileOptions & { calls?: string }): Promise<void> {
+  const isFile = isIndexFile(source, options.calls);
+  const output = statsOf(options.output);
+  if (
+    [source, options.calls].map(statsOf).some((input) => input && input.ino === output?.ino && input.dev === output.dev)
+  ) {
+    throw new LodeError('BAD_INPUT', `${options.output} is what is being read. Name another file to write.`);
+  }
   const { writeSot } = await import('../sot/write.ts');
   let graph: Graph = { files: [], gaps: [], packages: {} };
   await save(options.output, async () => {
-    graph = isIndexFile(source, options.calls)
+    graph = isFile
       ? (await (await import('../extract/index-file.ts')).graphOfFile({ file: source, calls: options.calls })).graph
       : await graphOfFolder(source);
     return writeSot(graph, { sources: options.sources === true });
@@ -40,10 +47,11 @@ export async function map(source: string, options: FileOptions & { calls?: strin
     edges: sum(({ nodes, edges }) => edges.length + nodes.length - 1),
   };
   const gaps = [...graph.gaps, ...files.flatMap((file) => file.gaps)];
-  print(options, { output: options.output, ...counts, gaps }, () => [
-    wrote(options.output, counts),
-    ...gapLines(abridgeGaps(gaps)),
-  ]);
+  if (!isStandardOutput(options.output))
+    print(options, { output: options.output, ...counts, gaps }, () => [
+      wrote(options.output, counts),
+      ...gapLines(abridgeGaps(gaps)),
+    ]);
 }
 
 /** `lode export`: a stored snapshot to sot.json. */
@@ -59,15 +67,16 @@ export async function exportSnapshot(options: FileOptions & { at?: string }): Pr
     counts = JSON.parse(response.headers['lode-snapshot'] as string);
     return response;
   });
-  print(options, { output: options.output, project, dataset, ...counts }, () => [
-    wrote(options.output, counts),
-    safe(`  Snapshot ${counts.snapshot} of ${project}/${dataset}`),
-  ]);
+  if (!isStandardOutput(options.output))
+    print(options, { output: options.output, project, dataset, ...counts }, () => [
+      wrote(options.output, counts),
+      safe(`  Snapshot ${counts.snapshot} of ${project}/${dataset}`),
+    ]);
 }
 
 /** Whether a source is an index file, and not a folder. */
 export function isIndexFile(source: string | undefined, calls: string | undefined): source is string {
-  const stats = source === undefined ? undefined : statSync(source, { throwIfNoEntry: false });
+  const stats = statsOf(source);
   if (source !== undefined && !stats) throw new LodeError('BAD_INPUT', `${source} does not exist.`);
   const isFile = stats !== undefined && !stats.isDirectory();
   if (calls !== undefined && !isFile)
@@ -91,9 +100,11 @@ async function graphOfFolder(folder: string): Promise<Graph> {
 
 /** Replaces a file only once all of it is written, gzipped if its name says so. A place that cannot be written fails first. */
 async function save(output: string, produce: () => Promise<Iterable<Buffer> | AsyncIterable<Buffer>>): Promise<void> {
-  const existing = statSync(output, { throwIfNoEntry: false });
+  if (isStandardOutput(output)) return pipeline(await produce(), process.stdout);
+  if (output === '') throw new LodeError('BAD_INPUT', '-o needs the name of a file, or - for standard output.');
+  const existing = statsOf(output);
   if (existing?.isDirectory()) throw new LodeError('BAD_INPUT', `${output} is a folder. Name the file to write.`);
-  // A device or pipe, such as /dev/stdout, is written to and never replaced.
+  // A device or pipe is written to and never replaced.
   const final = existing?.isFile() ? realpathSync(output) : output;
   const partial = existing && !existing.isFile() ? output : `${final}.${process.pid}.part`;
   const file = createWriteStream(partial, { highWaterMark: 2 ** 22 });
@@ -108,6 +119,14 @@ async function save(output: string, produce: () => Promise<Iterable<Buffer> | As
     file.destroy();
     if (partial !== output) rmSync(partial, { force: true });
   }
+}
+
+function isStandardOutput(output: string): boolean {
+  return output === '-' || output === '/dev/stdout';
+}
+
+function statsOf(file: string | undefined): Stats | undefined {
+  return file !== undefined && existsSync(file) ? statSync(file) : undefined;
 }
 
 function wrote(output: string, { files, nodes, edges }: Counts): string {

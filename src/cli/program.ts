@@ -38,7 +38,7 @@ export function createProgram(): Command {
     );
   const writing = (writer: Command): Command =>
     writer
-      .requiredOption('-o, --output <file>', 'the sot.json to write, gzipped if it ends in .gz')
+      .requiredOption('-o, --output <file>', 'the sot.json to write, gzipped if it ends in .gz; - is standard output')
       .option('--sources', "include the files' text");
   const paged = (listing: Command): Command =>
     listing

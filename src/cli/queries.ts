@@ -20,6 +20,7 @@ import {
   shortName,
   sitesText,
   table,
+  warn,
 } from './output.ts';
 import { type Caller, callerOf, REFERENCES, type ReferenceJson, SITES, SYMBOL } from './shapes.ts';
 
@@ -34,6 +35,9 @@ export async function resolve(symbol: string, options: QueryOptions): Promise<vo
     options,
   );
   const { items, total, meta } = page;
+  // KLOC's array has no place to say that it was cut.
+  if (options.json && page.truncated)
+    warn(`These are ${items.length} of ${total} matches. Raise --limit for the rest.`);
   const json = items.map(({ signature: _, ...summary }) => summary);
   print(options, total === 1 && json[0] ? { ...json[0], truncated: false, meta } : json, () => [
     ...(total === 1

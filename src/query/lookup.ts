@@ -48,6 +48,12 @@ export async function findSymbols(view: View, query: SymbolQuery): Promise<Graph
   const found = await match(view.reader, text, fits);
   if (found.length > 0) return found.sort(byPlace);
   const suggestions = await suggest(view.reader, text);
+  // PHP ignores the case of names, and so does kloc-cli.
+  const inAnyCase = suggestions.filter((fqn) => endsWith(fqn.toLowerCase(), text.toLowerCase()));
+  const php = (await Promise.all(inAnyCase.map((fqn) => match(view.reader, fqn, fits))))
+    .flat()
+    .filter(({ file }) => file?.endsWith('.php'));
+  if (php.length > 0) return php.sort(byPlace);
   throw new LodeError('NOT_FOUND', 'Symbol not found', {
     query: query.symbol,
     suggestions,

@@ -30,6 +30,25 @@ export class Batch {
     this.edges.push(edge);
   }
 
+  /** The same facts in batches of at most `limit`. If it takes several, the nodes come first, and the edges need their element ids. */
+  *split(limit: number): Generator<Batch> {
+    if (this.size <= limit) {
+      yield this;
+      return;
+    }
+    const nodes = [...this.groups].flatMap(([labels, rows]) => rows.map((properties) => ({ labels, properties })));
+    for (const slice of slices(nodes, limit / 2)) {
+      const part = new Batch(this.elementOf);
+      for (const node of slice) part.ensure(node);
+      yield part;
+    }
+    for (const slice of slices(this.edges, limit)) {
+      const part = new Batch(this.elementOf);
+      for (const edge of slice) part.link(edge);
+      yield part;
+    }
+  }
+
   /** The ids of the new nodes, in the order in which they are created. */
   createdIds(): string[] {
     return [...this.groups.values()].flatMap((rows) => rows.map(({ id }) => id));
@@ -67,6 +86,10 @@ export class Batch {
     }));
     return { existing, nodes, edges: [...edges.values()] };
   }
+}
+
+export function* slices<T>(items: readonly T[], length: number): Generator<T[]> {
+  for (let at = 0; at < items.length; at += length) yield items.slice(at, at + length);
 }
 
 function propertiesOf({ role, position, range, span }: StoredEdge): Parameters | undefined {

@@ -1,11 +1,14 @@
 import { LodeError } from '../base/errors.ts';
 import { fileIdentity } from '../graph/ids.ts';
 import type { FileGraph, Range, Role } from '../graph/model.ts';
-import { Batch } from './batch.ts';
+import { Batch, slices } from './batch.ts';
 import { labelsOf, type Snapshot, type SnapshotContents, type SnapshotRow, snapshotOf } from './catalog.ts';
 import { edgeTag, factsOf, isShared, OPEN, type StoredEdge } from './facts.ts';
 import type { Lease } from './lease.ts';
 import { int } from './store.ts';
+
+/** In one transaction, which Neo4j holds in memory. Only a very large file has more. */
+const MAX_FACTS = 60_000;
 
 type EdgeRow = [
   type: string,
@@ -61,7 +64,8 @@ export class Draft {
     const mentioned = files.flatMap((file) => file.targets.map(({ properties }) => properties.id));
     await this.findShared(mentioned.filter((id) => !nodes.has(id)));
 
-    const elementOf = (id: string): string | undefined => nodes.get(id) ?? this.shared.get(id);
+    const created = new Map<string, string>();
+    const elementOf = (id: string): string | undefined => nodes.get(id) ?? this.shared.get(id) ?? created.get(id);
     const [first, rest] = [new Batch(elementOf), new Batch(elementOf)];
     const ended = new Map(nodes);
     for (const file of files) {
@@ -70,10 +74,13 @@ export class Draft {
       for (const edge of file.edges) if (edges.size === 0 || !edges.delete(edgeKey(edge))) rest.link(edge);
     }
     for (const { target } of edges.values()) if (!nodes.has(target)) this.abandoned.add(target);
-    const elements = await this.commit(first, { reportElements: true });
-    for (const [at, id] of first.createdIds().entries()) this.shared.set(id, elements[at] as string);
-    const ends = { nodes: [...ended.values()], edges: [...edges.values()].map(({ element }) => element) };
-    return async () => void (await this.commit(rest, ends));
+    await this.create(first, this.shared);
+    const endedEdges = [...edges.values()].map(({ element }) => element);
+    return async () => {
+      for (const slice of slices(endedEdges, MAX_FACTS)) await this.close([], slice);
+      for (const slice of slices([...ended.values()], MAX_FACTS)) await this.close(slice, []);
+      await this.create(rest, rest.size > MAX_FACTS ? created : undefined);
+    };
   }
 
   /** Makes the draft the head, in one transaction. */
@@ -112,32 +119,32 @@ export class Draft {
     await this.lease.write(false, (run) => run('write/record-check', checkParameters(checked)));
   }
 
-  /** Creates a batch, and ends the `nodes` and `edges` with these element ids. */
-  private async commit(
-    batch: Batch,
-    {
-      nodes = [],
-      edges = [],
-      reportElements = false,
-    }: { nodes?: string[]; edges?: string[]; reportElements?: boolean },
-  ): Promise<string[]> {
-    if (batch.size + nodes.length + edges.length === 0) return [];
-    const next = int(this.lease.head + 1);
-    const parameters = { ...batch.pack(labelsOf(this.lease.dataset)), reportElements, next, open: int(OPEN) };
-    const [row] = await this.lease.write(true, async (run) => {
-      if (nodes.length + edges.length > 0) await run('write/close', { nodes, edges, next });
-      return run<{ elements: string[] | null }>('write/create', parameters);
-    });
-    this.written += batch.size;
+  /** Creates a batch, and notes the element ids of its nodes if given a place for them. */
+  private async create(batch: Batch, elements: Map<string, string> | undefined): Promise<void> {
+    for (const part of batch.size > 0 ? batch.split(MAX_FACTS) : []) {
+      const parameters = {
+        ...part.pack(labelsOf(this.lease.dataset)),
+        reportElements: elements !== undefined,
+        next: int(this.lease.head + 1),
+        open: int(OPEN),
+      };
+      const [row] = await this.lease.write(true, (run) => run<{ elements: string[] }>('write/create', parameters));
+      if (elements) for (const [at, id] of part.createdIds().entries()) elements.set(id, row?.elements[at] as string);
+      this.written += part.size;
+    }
+  }
+
+  /** Ends the facts with these element ids. */
+  private async close(nodes: string[], edges: string[]): Promise<void> {
+    await this.lease.write(true, (run) => run('write/close', { nodes, edges, next: int(this.lease.head + 1) }));
     this.closed += nodes.length + edges.length;
-    return row?.elements ?? [];
   }
 
   private async storedFacts(paths: string[]): Promise<NodeRow[]> {
     const ids = paths.filter((path) => this.lease.digests.has(path)).map((path) => fileIdentity(path).id);
     return ids.length === 0
       ? []
-      : (await this.readHead<{ nodes: NodeRow[] }>('write/stored-facts', ids)).flatMap((row) => row.nodes);
+      : (await this.readHead<{ node: NodeRow }>('write/stored-facts', ids)).map(({ node }) => node);
   }
 
   private async findShared(mentioned: string[]): Promise<void> {

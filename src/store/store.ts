@@ -97,6 +97,12 @@ export class Store {
         `Neo4j at ${uri} is out of reach. If NEO4J_URI is set, check it and start that server; otherwise try again.`,
       );
     }
+    if (/MemoryPool|TransactionOutOfMemory|TransactionMemoryLimit/.test(error.code)) {
+      return new LodeError(
+        'REFUSED',
+        'Neo4j ran out of memory. Raise LODE_NEO4J_HEAP and run `lode stop`, or ask for less.',
+      );
+    }
     if (error.code.includes('.Security.')) {
       return new LodeError(
         'UNAVAILABLE',

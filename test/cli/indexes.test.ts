@@ -56,6 +56,9 @@ test('map and --sot need no service', async () => {
   expect(await sot('resolve Nope::save', 1)).toMatchObject({ error: 'Symbol not found', query: 'Nope::save' });
   expect(await sot('inherit make', 1)).toMatchObject({ error: 'No class/interface found' });
   expect(await sot('cycles --at 1', 2)).toMatchObject({ code: 'BAD_INPUT' });
+  expect(await sot('resolve app\\LOW')).toMatchObject({ fqn: 'App\\Low' });
+  expect(await json(['map', index, '-o', index], 2)).toMatchObject({ code: 'BAD_INPUT' });
+  expect((await lode(['map', index, '-o', '-', '--sources'])).stdout).toBe(read('mapped.json'));
   expect(await json('status')).toMatchObject({ running: false });
 });
 

@@ -144,6 +144,22 @@ test('a source that has changed since the index was made is not stored', () => {
   expect([graph.files[0].text, graph.gaps[0].code]).toEqual([undefined, 'source_mismatch']);
 });
 
+test('a source whose calls have moved, or that is missing, makes callers uncertain', () => {
+  const document = marked('a.py', '⟦def «main=m/main().»():\n  «run→m/run().»()⟧', {
+    prefix: 'scip-python python shop 1 ',
+  });
+  const codes = (text) => view(scipIndex([{ ...document, text }])).graph.gaps.map(({ code }) => code);
+  expect(codes(document.text)).toEqual(['no_calls_data']);
+  expect(codes(document.text.replace('\n', '\n# new\n'))).toContain('source_mismatch');
+  expect(codes(undefined)).toContain('no_sources');
+});
+
+test("another index's calls data is refused", () => {
+  expect(() => mapIndex(scipIndex([marked('other.php', '«f=f().»')], { calls: storeIndex().calls }))).toThrow(
+    /another index/,
+  );
+});
+
 test.each(['utf8', 'utf16', 'utf32'])(
   'a site after wide characters slices out the called name, with %s columns',
   (encoding) => {

@@ -3,7 +3,7 @@ import type { Occurrence, ScipDocument, ScipIndex, ScipRange } from '../../forma
 import type { Gap } from '../../graph/gaps.ts';
 import type { Range } from '../../graph/model.ts';
 import { dialectOf } from './dialect.ts';
-import { isLocal, parseSymbol } from './symbol.ts';
+import { isLocal } from './symbol.ts';
 
 export const DEFINITION = 1;
 export const IMPORT = 2;
@@ -82,17 +82,19 @@ export class Document {
     return units + Math.max(0, left);
   }
 
-  /** Whether the lines that define things still hold their names. */
+  /** Whether the lines that define things still hold their names, and nearly all that call things do. A few are aliases. */
   private matchesText(): boolean {
-    return this.occurrences.every(({ roles, range, symbol }) => {
-      const last = roles & DEFINITION ? parseSymbol(symbol)?.descriptors.at(-1) : undefined;
-      const isWritten =
-        last &&
-        (last.suffix === 'type' || last.suffix === 'method') &&
-        /^\w+$/.test(last.name) &&
-        range[3] - range[1] === last.name.length;
-      return !isWritten || this.lines?.[range[0]]?.includes(last.name);
-    });
+    let [references, missing] = [0, 0];
+    for (const { roles, range, symbol } of this.occurrences) {
+      const name = /[ /#](\w+)(?:#|\(\)\.)$/.exec(symbol.slice(-300))?.[1];
+      if (name === undefined || range[3] - range[1] !== name.length) continue;
+      const isThere = this.lines?.[range[0]]?.toLowerCase().includes(name.toLowerCase());
+      if (roles & DEFINITION && !isThere) return false;
+      // `self`, `parent` and `super` refer to a type too.
+      if (!symbol.endsWith('#') || !/^.{4,6}$/.test(name))
+        [references, missing] = [references + 1, missing + Number(!isThere)];
+    }
+    return missing <= references / 10;
   }
 }
 

@@ -1,3 +1,4 @@
+import { LodeError } from '../../base/errors.ts';
 import type { CallsData, ScipIndex } from '../../formats/scip.ts';
 import { FileGraphBuilder } from '../../graph/builder.ts';
 import type { Gap } from '../../graph/gaps.ts';
@@ -16,6 +17,12 @@ export function mapIndex(index: ScipIndex): Graph {
   const symbols = new Symbols(index, gaps);
   const hierarchy = new Hierarchy(symbols);
   const calls = byFile(index.calls);
+  if (calls.size > 0 && !symbols.outlines.some(({ document }) => calls.has(document.path))) {
+    throw new LodeError(
+      'BAD_INPUT',
+      `The calls data is of another index: it describes ${cut([...calls.keys()][0] as string, 200)}, and none of this index's files.`,
+    );
+  }
   const files = symbols.outlines.map((outline) =>
     mapFile(symbols, hierarchy, outline, calls.get(outline.document.path)),
   );
@@ -25,6 +32,14 @@ export function mapIndex(index: ScipIndex): Graph {
       message:
         'The index has no calls data, so arguments, receivers and values are unknown. Callers are read from its references.',
     });
+  const blind = symbols.outlines.filter(
+    ({ document, dialect }) =>
+      document.text === undefined && dialect.language !== 'php' && document.occurrences.length > 1,
+  ).length;
+  if (blind > 0) {
+    const message = `The sources of ${blind} of the index's files are not beside it, so their calls cannot be told from imports and other references.`;
+    gaps.push({ code: 'no_sources', message });
+  }
   if (symbols.malformed.size > 0) {
     const example = cut([...symbols.malformed].sort()[0] as string, 200);
     gaps.push({
