@@ -150,7 +150,7 @@ function convert(sot) {
 
 test('declarations get our lines, names and descriptions', () => {
   const { find, graph } = convert(upstream());
-  expect(graph.gaps).toEqual([]);
+  expect(graph.gaps).toEqual([{ code: 'lossy_source', message: expect.stringContaining('Map the index') }]);
   expect(graph.files[0].text).toBeUndefined();
   expect(find('Class', 'A\\Top')).toMatchObject({
     range: [1, 7, 1, 10],
@@ -176,13 +176,13 @@ test('parameters are numbered, a promoted one gets an Argument, and that of a cl
 
 test('Calls and Values are on their true lines, and each has a parent', () => {
   const { find, parentOf } = convert(upstream());
-  expect(find('Call', 'A\\Low::run()@6:13')).toMatchObject({
+  expect(find('Call', 'A\\Low::run()@6:17')).toMatchObject({
     name: '__construct',
     detail: 'constructor',
     arguments: ['', '2'],
   });
   expect(find('Value', 'A\\Low::run().local$made@6').type).toBe('Low|null');
-  for (const fqn of ['A\\Low::run()@6:13:(result)', 'A\\Low::run()@6:33:(literal)', 'A\\Low::run().$x@7'])
+  for (const fqn of ['A\\Low::run()@6:17:(result)', 'A\\Low::run()@6:33:(literal)', 'A\\Low::run().$x@7'])
     expect(parentOf('Value', fqn)).toBe('A\\Low::run()');
 });
 
@@ -193,7 +193,7 @@ test('self and duplicate edges go, and only the nearest method that is not priva
   expect(edges('receiver')).toEqual([]);
   expect(edges('assigned_from')).toEqual([
     'A\\Low::$top -> A\\Low::__construct().$top',
-    'A\\Low::run().local$made@6 -> A\\Low::run()@6:13:(result)',
+    'A\\Low::run().local$made@6 -> A\\Low::run()@6:17:(result)',
   ]);
 });
 
@@ -212,6 +212,32 @@ test('uses get roles, and `new` uses the constructor', () => {
   ]);
 });
 
+test('each Call lies at a site of its callee, and a merged chain keeps its last link', () => {
+  const sot = upstream();
+  const template = sot.nodes.at(-1);
+  const call = (id, line, ...callees) => {
+    const range = { start_line: line, start_col: 4, end_line: line, end_col: 9 };
+    sot.nodes.push({ ...template, id, name: 'run()', call_kind: 'method', range });
+    for (const callee of callees) sot.edges.push({ type: 'calls', source: id, target: `node:${callee}` });
+  };
+  call('chain', 6, 'Top.own', 'Top.run');
+  call('again', 7, 'Top.run');
+  for (const [name, col] of [
+    ['own', 8],
+    ['run', 15],
+  ])
+    sot.edges.push({ type: 'uses', source: 'node:Low.run', target: `node:Top.${name}`, location: { line: 5, col } });
+  const { edges } = convert(sot);
+  expect(edges('calls').filter((edge) => edge.includes('Top'))).toEqual([
+    'A\\Low::run()@6:16 -> A\\Top::run()',
+    'A\\Low::run()@7:5 -> A\\Top::run()',
+  ]);
+  expect(edges('uses').filter((edge) => edge.includes('Top'))).toEqual([
+    'A\\Low::run() -> A\\Top::own() 6,9,call',
+    'A\\Low::run() -> A\\Top::run() 6,16,call,7,5,call',
+  ]);
+});
+
 test("neither upstream's ids, its order nor the package version changes the graph", () => {
   const other = upstream({ version: 'def', idPrefix: 'other:' });
   other.nodes.reverse();
@@ -227,7 +253,7 @@ test('version 1.0 says that it has no calls data, and still counts a promoted pa
   const has = (id) => nodes.some((node) => node.id === id);
   const edges = sot.edges.filter(({ source, target }) => has(source) && has(target));
   const { graph, find } = convert({ ...sot, version: '1.0', nodes, edges });
-  expect(graph.gaps.map(({ code }) => code)).toEqual(['no_calls_data']);
+  expect(graph.gaps.map(({ code }) => code)).toEqual(['lossy_source', 'no_calls_data']);
   expect(find('Argument', 'A\\Low::__construct().$size').position).toBe(1);
 });
 
@@ -248,7 +274,7 @@ test('a damaged file still gives a sound graph, with gaps for what is left out',
   );
   const { graph, parentOf } = convert(sot);
   expect(graph.files.map(({ path }) => path)).toEqual(['a.php', 'b.php']);
-  expect(graph.gaps.map(({ code }) => code)).toEqual(['outside_root', 'bad_symbol']);
+  expect(graph.gaps.map(({ code }) => code)).toEqual(['outside_root', 'bad_symbol', 'lossy_source']);
   expect(parentOf('Class', 'A\\Top')).toBe('a.php');
   expect(parentOf('Method', 'A\\Low::run()')).toBe('A\\Low');
 });

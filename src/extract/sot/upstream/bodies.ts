@@ -25,12 +25,12 @@ export function addBodies(graph: FileGraphBuilder, { items }: ItemFile): void {
 }
 
 function addCall(graph: FileGraphBuilder, call: Item): void {
-  const { name, detail, range } = call;
+  const { name, detail, range, span = range } = call;
   const hasArguments = targetsOf(call, 'calls').some(({ kind }) => kind === 'Method' || kind === 'Function');
   call.bodyId = graph.addBodyNode(ownerOf(call), 'Call', name.replace(/\(\)$/, ''), {
     detail: detail && cut(detail, MAX_DETAIL),
     range,
-    span: range,
+    span,
     arguments: byPosition(call, 'expression'),
     parameters: hasArguments
       ? undefined
@@ -39,7 +39,7 @@ function addCall(graph: FileGraphBuilder, call: Item): void {
   const result = targetsOf(call, 'produces').find(
     ({ kind, detail, path, bodyId }) => kind === 'Value' && detail === 'result' && path === call.path && !bodyId,
   );
-  if (result) result.bodyId = graph.addResult(ownerOf(call), call.bodyId, { range, span: range, type: typeOf(result) });
+  if (result) result.bodyId = graph.addResult(ownerOf(call), call.bodyId, { range, span, type: typeOf(result) });
 }
 
 function ownerOf({ parent }: Item): NodeId {

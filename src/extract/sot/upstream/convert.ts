@@ -4,6 +4,7 @@ import type { Graph } from '../../../graph/model.ts';
 import type { Row } from '../../../sot/fields.ts';
 import { compare } from '../../../sot/format.ts';
 import { addBodies } from './bodies.ts';
+import { placeCalls } from './calls.ts';
 import { declare } from './declarations.ts';
 import { addEdges } from './edges.ts';
 import { readItems } from './items.ts';
@@ -13,13 +14,21 @@ import { placeItems } from './parents.ts';
 export function upstreamGraph(nodes: readonly Row[], edges: readonly Row[], version: unknown): Graph {
   const gaps: Gap[] = [];
   const files = readItems(nodes, edges, gaps).sort((a, b) => compare(a.root.path, b.root.path));
+  gaps.push({
+    code: 'lossy_source',
+    message:
+      "kloc-mapper's sot.json has merged the links of call chains and lost library symbols. Map the index instead: lode map index.json -o sot.json",
+  });
   if (String(version).startsWith('1')) {
     gaps.push({
       code: 'no_calls_data',
       message: 'A sot.json 1.0 has no calls data, so arguments, receivers and values are unknown.',
     });
   }
-  for (const file of files) placeItems(file);
+  for (const file of files) {
+    placeItems(file);
+    placeCalls(file);
+  }
   // An edge can end in any file, so every declaration has its id before the first edge is made.
   const builders = files.map((file) => ({
     file,

@@ -1,22 +1,20 @@
 import type { FileGraphBuilder } from '../../../graph/builder.ts';
 import type { NodeId } from '../../../graph/ids.ts';
-import type { GraphNode, Role } from '../../../graph/model.ts';
+import type { GraphNode, Role, Site } from '../../../graph/model.ts';
 import * as field from '../../../sot/fields.ts';
-import { append } from '../../../sot/format.ts';
 import { isCallable, isClassLike } from '../../scip/kinds.ts';
+import { placeOf } from './calls.ts';
 import { type Item, type ItemFile, isOwner, type Tie, targetsOf } from './items.ts';
 import { nearestOverridden } from './overrides.ts';
 
 /** Adds the edges that leave a file's nodes. The builder drops those that repeat. */
 export function addEdges(graph: FileGraphBuilder, { root, items }: ItemFile): void {
-  const constructions = new Map<Item | undefined, Item[]>();
-  for (const item of items) if (item.detail === 'constructor') append(constructions, item.parent, item);
   for (const item of [root, ...items]) {
     const source = item.node?.id ?? item.bodyId;
     if (!source) continue;
     for (const tie of item.ties) link(graph, item, source, tie);
     for (const { node } of nearestOverridden(item)) if (node) graph.link('overrides', source, node);
-    if (isOwner(item)) addUses(graph, item, constructions.get(item) ?? []);
+    if (isOwner(item)) addUses(graph, item);
   }
 }
 
@@ -29,30 +27,23 @@ function link(graph: FileGraphBuilder, item: Item, source: NodeId, { type, targe
   if (to) graph.link(type, source, to, position);
 }
 
-function addUses(graph: FileGraphBuilder, item: Item, constructions: readonly Item[]): void {
+function addUses(graph: FileGraphBuilder, item: Item): void {
   const source = (item.node as GraphNode).id;
-  const used = new Set<GraphNode>();
-  for (const { type, target, row } of item.ties) {
-    if (type !== 'uses' || !target.node || used.has(target.node)) continue;
-    used.add(target.node);
-    const [line, column] = field.isGiven(row.location) ? placeOf(row.location) : (item.range ?? [1, 1]);
-    const isConstructed = constructions.some(({ range }) => range?.[0] === line && range[1] + NEW.length === column);
-    graph.use(source, target.node, [line, column, isConstructed ? 'call' : roleOf(item, target)]);
+  const made = new Set<string>();
+  const add = ({ node }: Item, site: Site): void => {
+    const key = `${node?.id} ${site[0]}:${site[1]}`;
+    if (node && !made.has(key)) graph.use(source, node, site);
+    made.add(key);
+  };
+  for (const { target, place } of item.mentions ?? [])
+    add(target, [...place, isCallable(target.kind) || isClassLike(target.kind) ? 'call' : 'read']);
+  const used = new Set<Item>();
+  for (const tie of item.ties) {
+    if (tie.type !== 'uses' || used.has(tie.target)) continue;
+    used.add(tie.target);
+    const [line, column] = placeOf(tie) ?? item.range ?? [1, 1];
+    add(tie.target, [line, column, roleOf(item, tie.target)]);
   }
-  // Upstream has `new` refer to the class alone, which leaves a constructor without usages.
-  for (const call of constructions) {
-    const runs = targetsOf(call, 'calls').find(({ kind }) => kind === 'Method')?.node;
-    if (runs && call.range && !used.has(runs))
-      graph.use(source, runs, [call.range[0], call.range[1] + NEW.length, 'call']);
-  }
-}
-
-/** What stands between the start of a constructor's Call and the name of its class. */
-const NEW = 'new ';
-
-function placeOf(location: unknown): [line: number, column: number] {
-  const { line, col } = field.row(location, "a use's location");
-  return [field.count(line, "a location's line") + 1, field.count(col ?? 0, "a location's col") + 1];
 }
 
 /** Upstream records no role, so it follows from the two ends. Outside any declaration, PHP names a thing to import it. */

@@ -13,6 +13,8 @@ import { isGiven, type Row } from '../../../sot/fields.ts';
 import { compare } from '../../../sot/format.ts';
 import { describe } from '../../scip/kinds.ts';
 
+export type Place = [line: number, column: number];
+
 /** One of upstream's nodes, with its lines counted as we count them. */
 export interface Item {
   kind: NodeKind;
@@ -30,6 +32,8 @@ export interface Item {
   /** The edges that leave it. */
   ties: Tie[];
   parent?: Item;
+  /** What its Calls name, and where. */
+  mentions?: { target: Item; place: Place }[];
   /** Of a parameter. */
   position?: number;
   /** What it has become, if it is a File, declaration or Argument. */
