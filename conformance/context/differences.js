@@ -5,7 +5,7 @@ const ADDED = {
   answer: ['truncated', 'totals', 'meta'],
   target: ['id', 'kind', 'name'],
   definition: ['declaration', 'doc', 'members', 'extendsAll'],
-  entry: ['id', 'folded', 'expression'],
+  entry: ['id', 'folded', 'expression', 'write', 'instantiates'],
 };
 const TREES = new Set(['usedBy', 'uses', 'children', 'implementations']);
 const NAMED_LISTS = new Set(['arguments', 'properties', 'methods', 'constructorDeps']);

@@ -39,6 +39,7 @@ export const VALUE_RULES = [
   ['hashed pick', oneOfUnion],
   ['hashed pick', otherReference],
   ['hashed pick', otherAccess],
+  ['implicit receiver', implicitReceiver],
   ['lost argument', untrackedArgument],
   ['no position', missingPosition],
   ['rebuilt expression', rebuiltExpression],
@@ -307,6 +308,40 @@ function otherAccess({ key, at }, data) {
     accesses.some((call) => sot.chainOf(call) === theirs.on) &&
     accesses.some((call) => sot.chainOf(call) === mine.on && sot.lineOf(call) === mine.line)
   );
+}
+
+/** Upstream takes every Call without a receiver for one on `$this`, and says nothing of it in the long `usedBy`. */
+function implicitReceiver({ key, theirs, mine, at }, data) {
+  const { sot } = data;
+  if (!at.entry || ![...CHAIN_KEYS, 'on_kind', 'onKind'].includes(key)) return false;
+  const entry = at.entry.mine;
+  const isNamed = ({ fqn, name }) =>
+    entry.callee ? name === bare(entry.callee) : fqn === (entry.member_ref?.target_fqn ?? entry.fqn);
+  const chain = entry.member_ref?.access_chain ?? entry.on;
+  const isBorneOut = callsOf(entry, data).some(
+    (call) =>
+      sot.from(call, 'receiver').length === 0 &&
+      sot.from(call, 'calls').some((callee) => isNamed(callee) && implicitChain(call, callee, sot) === chain),
+  );
+  if (!CHAIN_KEYS.includes(key)) return isBorneOut && chain === '?' && theirs === 'self' && mine === undefined;
+  return isBorneOut && (theirs === undefined ? at.side === 'usedBy' : theirs === '$this' && mine === '?');
+}
+
+/** What stands before the name, by the distance from the Call to upstream's own `uses` on its line. */
+function implicitChain(call, callee, sot) {
+  const caller = sot.parent(call);
+  if (call.call_kind === 'method_static') {
+    if (/\bstatic function\b/.test(declarationOf(callee))) return undefined;
+    return sot.parent(caller) === sot.parent(callee) ? 'self' : 'parent';
+  }
+  const use = sot
+    .into(callee, 'uses')
+    .flatMap((user) => sot.edges(user, 'uses'))
+    .find(
+      ({ node, location }) => node === callee && location.file === call.file && location.line + 1 === sot.lineOf(call),
+    );
+  const lead = use ? use.location.col - call.range.start_col : 0;
+  return lead <= 0 || ['$this->', '$this?->'].some(({ length }) => length === lead) ? '$this' : '?';
 }
 
 function untrackedArgument({ key, theirs, mine, at }, data) {

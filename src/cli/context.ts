@@ -7,7 +7,14 @@ const MAX_MEMBERS_SHOWN = 30;
 const MAX_LINES_SHOWN = 8;
 const MAX_DOC_LINES = 3;
 /** An entry's own text says these already. */
-const EVIDENT = new Set(['method_call', 'static_call', 'function_call', 'property_access', 'static_property']);
+const EVIDENT = new Set([
+  'method_call',
+  'static_call',
+  'function_call',
+  'constructor_call',
+  'property_access',
+  'static_property',
+]);
 
 /** The answer of `context` for a person: the definition, then what uses it and what it uses. */
 export function contextLines({ definition, usedBy, uses, totals, truncated, meta }: ContextJson): string[] {
@@ -80,18 +87,21 @@ function entryText(entry: Entry): string {
   const type = reference?.reference_type ?? entry.refType;
   const note = words(
     type !== undefined && !EVIDENT.has(type) && type.replace('_', ' '),
+    entry.write && storedText(entry) === undefined && 'write',
     entry.property,
     entry.via ? `via ${short(entry.via)}` : entry.via_interface && 'implementation',
     entry.accessCount !== undefined && `accessed ${entry.accessCount}× by ${entry.methodCount}`,
   );
   const tail = note === '' ? '' : ` [${note}]`;
   if (!reference) return [name, briefText(entry)].filter(Boolean).join(': ') + tail;
-  const code = codeText(entry, reference);
+  const code = codeText(entry, reference) + assigned(entry);
   const isUser = reference.target_fqn !== entry.fqn;
   return (
     (isUser
       ? `${name}: ${code}`
-      : reference.access_chain && !code.startsWith(name.replace('()', ''))
+      : (reference.access_chain && !code.startsWith(name.replace('()', ''))) ||
+          entry.instantiates ||
+          type === 'constructor_call'
         ? `${code} → ${name}`
         : code) + tail
   );
@@ -101,8 +111,9 @@ function entryText(entry: Entry): string {
 function codeText(entry: Entry, { target_name, target_fqn, access_chain, reference_type }: MemberRef): string {
   const passed = (entry.arguments ?? []).map(({ param_name, value_expr }) => argumentText(param_name, value_expr));
   const list = `(${passed.join(', ')})`;
+  if (reference_type === 'constructor_call') return `super${list}`;
   if (reference_type === 'instantiation')
-    return `new ${short(target_fqn).replace(/(::__construct\(\)|\.constructor)$/, '')}${list}`;
+    return `new ${entry.instantiates ?? short(target_fqn).replace(/(::__construct\(\)|\.constructor)$/, '')}${list}`;
   const isCall = reference_type.endsWith('_call');
   const member = target_name.replace(/\(\)$/, '');
   if (access_chain === undefined) return short(target_fqn).replace(/\(\)$/, '') + (isCall ? list : '');
@@ -116,11 +127,25 @@ function briefText(entry: Entry): string {
   const passed = Object.entries(args ?? {}).map(([key, text]) =>
     argumentText(key.startsWith('#') ? null : (key.split(/[.:]/).at(-1) as string), text),
   );
-  const list = passed.length > 0 || callee?.endsWith('()') ? `(${passed.join(', ')})` : '';
-  const member = refType === 'instantiation' && list !== '' ? 'new' : callee?.replace(/\(\)$/, '');
+  const isCall = passed.length > 0 || callee?.endsWith('()');
+  const list = entry.write ? assigned(entry) : isCall ? `(${passed.join(', ')})` : '';
+  const member = entry.instantiates
+    ? `new ${entry.instantiates}`
+    : refType === 'instantiation' && list !== ''
+      ? 'new'
+      : callee?.replace(/\(\)$/, '');
   if (member !== undefined && refType !== 'function_call' && on !== undefined)
     return joined(entry, on, member, refType) + list;
   return words((member ?? '') + list, on !== undefined && `on ${on.replace(/ \([^()]*\)(?=,|$)/g, '')}`, expression);
+}
+
+function storedText({ write, arguments: passed, args = {} }: Entry): string | undefined {
+  return write && (passed?.[0]?.value_expr ?? Object.values(args)[0]);
+}
+
+function assigned(entry: Entry): string {
+  const text = storedText(entry);
+  return text === undefined ? '' : ` = ${argumentText(null, text)}`;
 }
 
 function joined({ file }: Entry, chain: string, member: string, type: string | undefined): string {

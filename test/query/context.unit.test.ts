@@ -225,6 +225,49 @@ describe('a value', () => {
   });
 });
 
+describe('code is shown as what it does', () => {
+  let view: View;
+  beforeAll(async () => {
+    view = await viewOfSource({
+      'a.ts': `
+        export class P { v = 0; set(x: number) { this.v = x } }
+        declare function f(y: number): number;
+        export function g(p: P, y: number) { p.v; p.v = f(y); p.v = y; p.v++; p.v }
+        export class Base { constructor(n: number) {} save(k: string) {} }
+        export class Kid extends Base { save(k: string) { f(k.length) } }
+        export class Own extends Base {
+          constructor() { super(2) }
+          twice() { this!.pay('a'); this?.pay('b') }
+          pay(key: string) { super.save(key) }
+        }
+        export function make() { return new Kid(1) }
+        function log(level: string, ...parts: unknown[]) {}
+        export function run(id: string, total: number) { log('info', id, total) }`,
+    });
+  });
+
+  test.each([
+    ['P.v', 'uses', ['P.set: x [assignment]', 'g: f(y) [assignment]', 'g: y [assignment]', 'g [assignment]']],
+    ['P.v', 'usedBy', ['P.set: on this.v [write]', 'g: on p', 'g: on p [write]']],
+    ['g', 'uses', ['p.v → P.v', 'p.v = f(y) → P.v', 'from f(y)', 'p.v = y → P.v', 'p.v → P.v [write]']],
+    ['P.set.x', 'usedBy', ['P.v: this.v = x']],
+    ['Own.twice', 'uses', ["this.pay(key: 'a') → Own.pay", "this.pay(key: 'b') → Own.pay"]],
+    ['Own.pay', 'usedBy', ["Own.twice: this.pay(key: 'a')", "Own.twice: this.pay(key: 'b')"]],
+    ['Base.save', 'usedBy', ['Own.pay: super.save(k: key)']],
+    ['Own.pay', 'uses', ['super.save(k: key) → Base.save']],
+    ['Kid.save', 'usedBy', []],
+    ['Kid.save.k', 'uses', []],
+    ['make', 'uses', ['new Kid(n: 1) → Base.constructor [instantiation]']],
+    ['Own.constructor', 'uses', ['super(n: 2) → Base.constructor']],
+    ['log.parts', 'uses', ['run: id', 'run: total']],
+  ])('%s has as %s, even with impl, %j', async (symbol, side, expected) => {
+    const answer = await ask(view, symbol, { impl: true });
+    const lines = contextLines({ ...answer, usedBy: [], uses: answer[side] });
+    const shown = lines.slice(lines.findLastIndex((line) => line.startsWith('Uses')) + 1);
+    expect(shown.map((line) => line.trim().replace(/ {2}a\.ts.*/, ''))).toEqual(expected);
+  });
+});
+
 test.each([
   ['LIMIT', ['checkout.ts:8']],
   ['State', ['checkout.ts:9']],
@@ -290,6 +333,17 @@ describe('PHP', () => {
       },
       { fqn: 'App\\Repo::reset()', line: 11, member_ref: { access_chain: 'Repo', reference_type: 'static_call' } },
     ]);
+  });
+
+  test.each([
+    ['$this->', '$this'],
+    ['$this?->', '$this'],
+    ['$t->', '?'],
+  ])('a call after %s that has no receiver is on %s', async (lead, chain) => {
+    const index = phpIndex();
+    index.calls.calls = [{ ...index.calls.calls[1], column: 21 - lead.length, receiver: undefined }];
+    const { usedBy } = await ask(viewOf(mapIndex(index)), 'Repo::fresh()');
+    expect(usedBy).toMatchObject([{ member_ref: { access_chain: chain } }]);
   });
 
   test('without calls data, references stand in for the calls', async () => {

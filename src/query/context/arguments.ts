@@ -1,9 +1,9 @@
 import type { GraphNode } from '../../graph/model.ts';
 import { lineOf } from '../symbols.ts';
-import { variableKind } from './chain.ts';
+import { textOf, variableKind } from './chain.ts';
 import type { Call, Explorer } from './explorer.ts';
 import type { PassedArgument, SourceStep } from './shapes.ts';
-import { shortFqn } from './spelling.ts';
+import { isAccess, shortFqn } from './spelling.ts';
 
 interface Passing {
   position: number;
@@ -75,7 +75,9 @@ async function passingsOf(graph: Explorer, { node, callees: [callee], passed }: 
   const texts = node.arguments ?? [];
   const positions = [...new Set([...texts.keys(), ...passed.keys()])].filter((at) => texts[at] || passed.has(at));
   if (positions.length === 0) return [];
-  const [parameters, siblings] = await Promise.all([
+  const stored = isAccess(node) ? passed.get(0) : undefined;
+  const [storedText, parameters, siblings] = await Promise.all([
+    stored && textOf(graph, stored),
     callee ? graph.argumentsOf(callee) : [],
     callee?.detail === 'constructor' ? graph.parentOf(callee).then((type) => (type ? graph.membersOf(type) : [])) : [],
   ]);
@@ -88,7 +90,7 @@ async function passingsOf(graph: Explorer, { node, callees: [callee], passed }: 
       // A promoted parameter goes by the name of its Property.
       const property = callee && parameter && siblings.find((member) => isPromotedBy(member, callee, parameter));
       const fqn = (property ?? parameter)?.fqn ?? (callee && name ? `${callee.fqn}.${name}` : undefined);
-      return { position, text: texts[position] || (value?.name ?? '?'), value, name, fqn };
+      return { position, text: texts[position] || (storedText ?? value?.name ?? '?'), value, name, fqn };
     });
 }
 

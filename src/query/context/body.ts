@@ -3,7 +3,8 @@ import type { GraphNode } from '../../graph/model.ts';
 import { byPlace } from '../page.ts';
 import { lineOf } from '../symbols.ts';
 import { typeNameOf } from './arguments.ts';
-import { callFacts, memberRef } from './describe.ts';
+import { isExact } from './chain.ts';
+import { callFacts, isWrite, memberRef } from './describe.ts';
 import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
 import { declaredType, isImport, placeKey, plainType, type Reference, referencesFrom } from './references.ts';
 import { isAccess, isCallable, isOperator, isType, signatureOf } from './spelling.ts';
@@ -30,12 +31,15 @@ export async function bodyUses(graph: Explorer, owner: GraphNode): Promise<Branc
   const built = new Set(
     references.flatMap((reference) => (isBare(reference) && isTypeName(reference) ? [] : reference.target.id)),
   );
+  const written = new Set(
+    references.flatMap(({ role, line, column }) => (role === 'write' ? placeKey(owner.file, [line, column]) : [])),
+  );
   const [types, steps] = await Promise.all([
     namedTypes(
       graph,
       bare.filter((reference) => isTypeName(reference) && (isImport(reference) || !built.has(reference.target.id))),
     ),
-    callSteps(graph, callNodes, inside),
+    callSteps(graph, callNodes, inside, written),
   ]);
   const rest = bareSteps(
     graph,
@@ -69,7 +73,12 @@ async function namedTypes(graph: Explorer, references: readonly Reference[]): Pr
   );
 }
 
-async function callSteps(graph: Explorer, nodes: readonly GraphNode[], inside: readonly GraphNode[]): Promise<Step[]> {
+async function callSteps(
+  graph: Explorer,
+  nodes: readonly GraphNode[],
+  inside: readonly GraphNode[],
+  written: ReadonlySet<string>,
+): Promise<Step[]> {
   const locals = inside.filter(({ kind, detail }) => kind === 'Value' && detail === 'local');
   const [all, assignments] = await Promise.all([
     Promise.all(nodes.map((node) => graph.call(node))),
@@ -114,11 +123,12 @@ async function callSteps(graph: Explorer, nodes: readonly GraphNode[], inside: r
     const { node, callees, result } = call;
     const [line = 0, column = 0] = node.range ?? [];
     const folded = foldedInto(call);
-    const branch = callBranch(graph, call, folded);
+    const writes = isWrite(call) || (isAccess(node) && written.has(placeKey(node.file, node.range)));
+    const branch = callBranch(graph, call, folded, writes);
     const kept = result && keptIn.get(result.id);
     if (kept) return [{ line, column, branch: keptBranch(graph, branch, kept.local, kept.isFirst ? undefined : line) }];
-    // A property is listed where it is first read.
-    if (isAccess(node) && folded.length === 0) {
+    // A property is listed where it is first read, and wherever it is written.
+    if (isAccess(node) && !writes && folded.length === 0) {
       const key = callees[0]?.id ?? node.name;
       if (read.has(key)) return [];
       read.add(key);
@@ -127,16 +137,16 @@ async function callSteps(graph: Explorer, nodes: readonly GraphNode[], inside: r
   });
 }
 
-function callBranch(graph: Explorer, call: Call, folded: readonly Call[]): Branch {
+function callBranch(graph: Explorer, call: Call, folded: readonly Call[], writes = false): Branch {
   const [callee] = call.callees;
   return {
     subject: callee ?? call.node,
     once: true,
-    describe: () => callFacts(graph, call),
+    describe: async () => ({ ...(await callFacts(graph, call)), write: writes || undefined }),
     children: () => gather(call.callees.filter(isCallable), (callable) => bodyUses(graph, callable)),
     aside: async () => ({
       folded: folded.map((inner) => callBranch(graph, inner, [])),
-      implementations: callee && (await implementationsOf(graph, callee)),
+      implementations: callee && (isExact(call.node, callee) ? [] : await implementationsOf(graph, callee)),
     }),
   };
 }
@@ -163,7 +173,7 @@ function keptBranch(graph: Explorer, branch: Branch, local: GraphNode, line: num
 function bareSteps(graph: Explorer, references: readonly Reference[]): Step[] {
   const wanted = references.filter(({ target, role }) => target.file !== null || role === 'call');
   const groups = groupBy(wanted, ({ target, role, line, column }) =>
-    role === 'call' ? `${line}:${column}` : target.id,
+    role === 'call' || role === 'write' ? `${line}:${column}` : target.id,
   );
   return groups.map((group) => {
     const reference = group.find(({ target }) => !isType(target)) ?? group[0];
@@ -176,6 +186,7 @@ function bareSteps(graph: Explorer, references: readonly Reference[]): Step[] {
         signature: signatureOf(target),
         member_ref: memberRef(target, source.file, line, plainType(reference)),
         entry_type: role === 'call' ? 'call' : undefined,
+        write: role === 'write' || undefined,
       }),
       children: async () => (isCallable(target) ? bodyUses(graph, target) : []),
       aside: async () => ({ implementations: await implementationsOf(graph, target) }),

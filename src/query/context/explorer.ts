@@ -76,7 +76,11 @@ export class Explorer {
   }
 
   /** The types must be of one bundle. */
-  async links({ id }: GraphNode, direction: Direction, ...types: [EdgeType, ...EdgeType[]]): Promise<Link[]> {
+  async links(
+    { id }: Pick<GraphNode, 'id'>,
+    direction: Direction,
+    ...types: [EdgeType, ...EdgeType[]]
+  ): Promise<Link[]> {
     const at = BUNDLES.findIndex((bundle) => bundle[0] === direction && bundle[1].includes(types[0]));
     const links = await (this.bundles[at] as DataLoader<NodeId, Link[]>).load(id);
     return links.filter(({ type }) => types.includes(type));

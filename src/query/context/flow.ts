@@ -1,7 +1,7 @@
 import type { GraphNode } from '../../graph/model.ts';
 import { byPlace } from '../page.ts';
 import { argsOf, parameterAt } from './arguments.ts';
-import { variableKind } from './chain.ts';
+import { heirBuiltBy, isExact, variableKind } from './chain.ts';
 import { briefFacts, calleeFacts, callFacts } from './describe.ts';
 import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
 import { isAccess, isOperator, signatureOf } from './spelling.ts';
@@ -65,7 +65,7 @@ export async function intoCallee(graph: Explorer, { call, whole }: Taking): Prom
   if (whole.size === 0) return [];
   const callees = await gather(call.callees, async (callee) => [
     callee,
-    ...(graph.switches.impl ? await graph.closure(callee, 'in', 'overrides') : []),
+    ...(graph.switches.impl && !isExact(call.node, callee) ? await graph.closure(callee, 'in', 'overrides') : []),
   ]);
   return gather(callees, async (callee) => {
     const parameters = await graph.argumentsOf(callee);
@@ -80,19 +80,22 @@ export async function intoCallee(graph: Explorer, { call, whole }: Taking): Prom
   });
 }
 
-/** The calls of a callable, each with what it passes at one position. */
+/** What the calls of a callable pass for the parameter at a position. A rest parameter can take several from each. */
 export async function passersOf(
   graph: Explorer,
   callable: GraphNode,
   position: number,
-): Promise<{ caller: GraphNode; line: number; call: GraphNode; text: string }[]> {
-  const references = await graph.remember(`passers ${callable.id}`, () =>
-    callingReferences(graph, callable, graph.switches.impl === true),
+): Promise<{ caller: GraphNode; line: number; call: GraphNode; text: string; at: number }[]> {
+  const [references, parameters] = await Promise.all([
+    graph.remember(`passers ${callable.id}`, () => callingReferences(graph, callable, graph.switches.impl === true)),
+    graph.argumentsOf(callable),
+  ]);
+  const fills = (at: number): boolean => at === position || parameterAt(parameters, at)?.position === position;
+  return references.flatMap(({ source: caller, line, call }) =>
+    call
+      ? (call.arguments ?? []).flatMap((text, at) => (text && fills(at) ? { caller, line, call, text, at } : []))
+      : [],
   );
-  return references.flatMap(({ source, line, call }) => {
-    const text = call?.arguments?.[position];
-    return call && text ? [{ caller: source, line, call, text }] : [];
-  });
 }
 
 /** Where the value that a call passes at a position comes from. */
@@ -125,10 +128,11 @@ function producerBranch(graph: Explorer, call: Call, form: 'long' | 'short'): Br
   const inputs = [...(call.receiver ? [call.receiver] : []), ...call.passed.values()];
   return {
     subject: call.node,
-    describe: async () =>
-      form === 'long'
-        ? callFacts(graph, call)
-        : { ...calleeFacts(call), args: await argsOf(graph, call), entry_type: 'call' },
+    describe: async () => {
+      if (form === 'long') return callFacts(graph, call);
+      const [args, instantiates] = await Promise.all([argsOf(graph, call), heirBuiltBy(graph, call)]);
+      return { ...calleeFacts(call), args, entry_type: 'call', instantiates };
+    },
     children: async () => {
       // The access chain already spells out a receiver that is only a property.
       const producer = await graph.producerOf(call.receiver);
@@ -141,7 +145,7 @@ function producerBranch(graph: Explorer, call: Call, form: 'long' | 'short'): Br
 async function passedFor(graph: Explorer, parameter: GraphNode): Promise<Branch[]> {
   const callable = await graph.parentOf(parameter);
   const position = parameter.position as number;
-  return (callable ? await passersOf(graph, callable, position) : []).map(({ caller, line, call, text }) => ({
+  return (callable ? await passersOf(graph, callable, position) : []).map(({ caller, line, call, text, at }) => ({
     subject: call,
     describe: () => ({
       ...factsOf(caller, caller.file, line),
@@ -149,7 +153,7 @@ async function passedFor(graph: Explorer, parameter: GraphNode): Promise<Branch[
       crossed_from: parameter.fqn,
       expression: text,
     }),
-    children: () => originsAt(graph, call, position, 'long'),
+    children: () => originsAt(graph, call, at, 'long'),
   }));
 }
 

@@ -1,7 +1,7 @@
 import type { GraphNode } from '../../graph/model.ts';
 import { lineOf } from '../symbols.ts';
 import { isPromotedBy } from './arguments.ts';
-import { receiverOf } from './chain.ts';
+import { isExact, objectChain, receiverOf, textOf } from './chain.ts';
 import { briefFacts, calleeFacts } from './describe.ts';
 import { type Explorer, gather, groupBy } from './explorer.ts';
 import { intoCallee, originsAt, originsOf, passersOf, takingsOf } from './flow.ts';
@@ -11,30 +11,58 @@ import { shortFqn, spellingOf } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
 import { callersOf } from './users.ts';
 
-/** The accesses of a property, grouped by the declaration that makes them, with where the value goes below. */
+/** The reads and the writes of a property, grouped by the declaration that makes them, with where the value goes below. */
 export async function propertyUsers(graph: Explorer, property: GraphNode): Promise<Branch[]> {
   const overridden = graph.switches.impl ? await graph.closure(property, 'out', 'overrides') : [];
-  const references = await referencesTo(graph, [property, ...overridden]);
-  return groupBy(references, ({ source, target }) => source.id + target.id).map((group) => {
-    const [{ source, target }] = group;
-    return {
-      subject: source,
-      describe: async () => ({
-        ...(await accessFacts(graph, group)),
-        via: target === property ? undefined : target.fqn,
-      }),
-      children: async () => {
-        const takers = await takersOf(graph, group);
-        return takers.length > 0 ? takers : callersOf(graph, source);
-      },
-    };
-  });
+  const references = (await referencesTo(graph, [property, ...overridden])).filter(
+    ({ target, call }) => target === property || !isExact(call, target),
+  );
+  return groupBy(references, ({ source, target, role }) => `${source.id}${target.id}${role === 'write'}`).map(
+    (group) => {
+      const [{ source, target }] = group;
+      return {
+        subject: source,
+        describe: async () => ({
+          ...(await accessFacts(graph, group)),
+          via: target === property ? undefined : target.fqn,
+        }),
+        children: async () => {
+          const takers = await takersOf(graph, group);
+          return takers.length > 0 ? takers : callersOf(graph, source);
+        },
+      };
+    },
+  );
 }
 
 /** What fills a property: the constructor's arguments if it is promoted, and whatever else is assigned to it. */
 export async function propertyOrigins(graph: Explorer, property: GraphNode): Promise<Branch[]> {
   graph.askedForUses.add(property.id);
-  return gather(await graph.from(property, 'assigned_from'), async (value): Promise<Branch[]> => {
+  return (await Promise.all([declaredOrigins(graph, property), writesOf(graph, property)])).flat();
+}
+
+async function writesOf(graph: Explorer, property: GraphNode): Promise<Branch[]> {
+  const [references, declared] = await Promise.all([
+    referencesTo(graph, [property]),
+    graph.from(property, 'assigned_from'),
+  ]);
+  const writes = references.filter(({ role }) => role === 'write');
+  return gather(writes, async ({ source, line, call }): Promise<Branch[]> => {
+    const value = call && (await graph.call(call)).passed.get(0);
+    // In JavaScript an assignment can be the declaration.
+    if (declared.some(({ id }) => id === value?.id)) return [];
+    const describe = async (): Promise<Facts> => ({
+      ...factsOf(source, source.file, line),
+      refType: 'assignment',
+      expression: value && (await textOf(graph, value)),
+    });
+    return [{ subject: call ?? source, describe, children: async () => (value ? originsOf(graph, value) : []) }];
+  });
+}
+
+async function declaredOrigins(graph: Explorer, property: GraphNode): Promise<Branch[]> {
+  const values = await graph.from(property, 'assigned_from');
+  return gather(values, async (value): Promise<Branch[]> => {
     const owner = await graph.parentOf(value);
     if (!owner || owner.id === property.id) return originsOf(graph, value);
     const { position } = value;
@@ -66,7 +94,7 @@ async function accessFacts(graph: Explorer, group: readonly [Reference, ...Refer
     if (!node) return [];
     const call = await graph.call(node);
     const receiver = await receiverOf(graph, call);
-    if (receiver.kind !== 'self') return call.receiver ? [receiver] : [];
+    if (receiver.kind !== 'self') return objectChain(call, receiver) === undefined ? [] : [receiver];
     const name = spellingOf(node).self === '$this' ? target.name.replace(/^\$/, '') : target.name;
     return [
       { chain: `${receiver.chain}${spellingOf(node).instance}${name} (${target.fqn})`, kind: 'property' as const },
@@ -78,6 +106,7 @@ async function accessFacts(graph: Explorer, group: readonly [Reference, ...Refer
     refType: plainType(first),
     on: [...new Set(receivers.map(({ chain }) => chain))].join(', ') || undefined,
     onKind: receivers[0]?.kind,
+    write: first.role === 'write' || undefined,
   };
 }
 

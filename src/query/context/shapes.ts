@@ -24,8 +24,12 @@ export interface Facts {
   source_call?: Entry;
   via_interface?: true;
   crossed_from?: string;
-  /** What a caller passes for the parameter in `crossed_from`. */
+  /** What a caller passes for the parameter in `crossed_from`, or what an assignment stores. */
   expression?: string;
+  /** The access writes the property. What it stores is its one argument, if that is known. */
+  write?: true;
+  /** The class after `new`, where it inherits the constructor. */
+  instantiates?: string;
 
   refType?: string;
   callee?: string;

@@ -12,9 +12,11 @@ const DOTTED: Spelling = { self: 'this', instance: '.', static: '.' };
 const SELF: Spelling = { ...DOTTED, self: 'self' };
 const REFERENCE_TYPES: Record<string, string> = {
   method: 'method_call',
+  method_super: 'method_call',
   method_static: 'static_call',
   constructor: 'instantiation',
   access: 'property_access',
+  access_super: 'property_access',
   access_static: 'static_property',
 };
 const OPERATORS = new Set(['coalesce', 'or', 'ternary', 'ternary_full', 'match', 'access_array']);
@@ -38,7 +40,7 @@ export function isType({ kind }: GraphNode): boolean {
 
 /** Whether a Call reads or writes a property. */
 export function isAccess({ detail }: GraphNode): boolean {
-  return detail === 'access' || detail === 'access_static';
+  return detail === 'access' || detail === 'access_static' || detail === 'access_super';
 }
 
 /** Whether a Call only passes an operand on, and runs no code that has a name. */
@@ -46,7 +48,14 @@ export function isOperator({ detail }: GraphNode): boolean {
   return OPERATORS.has(detail ?? '');
 }
 
-export function referenceTypeOf({ detail = '' }: GraphNode): string {
+/** Whether a Call is `super(…)`, which runs a constructor and makes no new object. */
+export function isSuperConstructor({ detail, name }: GraphNode): boolean {
+  return detail === 'constructor' && name === 'super';
+}
+
+export function referenceTypeOf(node: GraphNode): string {
+  const { detail = '' } = node;
+  if (isSuperConstructor(node)) return 'constructor_call';
   return Object.hasOwn(REFERENCE_TYPES, detail) ? (REFERENCE_TYPES[detail] as string) : 'function_call';
 }
 

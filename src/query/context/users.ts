@@ -1,7 +1,7 @@
 import type { GraphNode } from '../../graph/model.ts';
 import { argumentsOf } from './arguments.ts';
-import { receiverOf } from './chain.ts';
-import { briefFacts, memberRef } from './describe.ts';
+import { heirBuiltBy, isExact, objectChain, receiverOf } from './chain.ts';
+import { briefFacts, isWrite, memberRef } from './describe.ts';
 import { type Explorer, groupBy } from './explorer.ts';
 import { isImport, placeKey, plainType, type Reference, referencesTo } from './references.ts';
 import type { Facts } from './shapes.ts';
@@ -19,7 +19,8 @@ export async function usersOf(graph: Explorer, target: GraphNode): Promise<Branc
   const inside = new Set(target.kind === 'File' || hasMembers ? [target, ...members].map(({ id }) => id) : []);
   const indirect = new Set(overridden.map(({ id }) => id));
   const references = (await referencesTo(graph, [target, ...members, ...overridden])).filter(
-    ({ source, target: named }) => !inside.has(source.id) && !(indirect.has(named.id) && source.id === target.id),
+    ({ source, target: named, call }) =>
+      !inside.has(source.id) && !(indirect.has(named.id) && (source.id === target.id || isExact(call, named))),
   );
   return onePerPlace(references).map((reference) => ({
     subject: reference.source,
@@ -60,7 +61,7 @@ export async function callersOf(graph: Explorer, callable: GraphNode): Promise<B
 export async function briefUserFacts(graph: Explorer, reference: Reference): Promise<Facts> {
   const { source, target, line, call } = reference;
   const refType = plainType(reference);
-  const facts = { ...factsOf(source, source.file, line), refType };
+  const facts = { ...factsOf(source, source.file, line), refType, write: reference.role === 'write' || undefined };
   if (call) return { ...facts, ...(await briefFacts(graph, await graph.call(call))) };
   const isOfMember = !['instantiation', 'property_access', 'type_hint', 'import'].includes(refType);
   return { ...facts, callee: isOfMember ? labelOf(target) : undefined };
@@ -81,7 +82,8 @@ export async function callingReferences(
   if (!isCallable(callable)) return [];
   const overridden = withOverridden ? await graph.closure(callable, 'out', 'overrides') : [];
   return onePerPlace(await referencesTo(graph, [callable, ...overridden])).filter(
-    ({ source, target, role, call }) => (call || role === 'call') && (target === callable || source.id !== callable.id),
+    ({ source, target, role, call }) =>
+      (call || role === 'call') && (target === callable || (source.id !== callable.id && !isExact(call, target))),
   );
 }
 
@@ -91,12 +93,18 @@ async function userFacts(graph: Explorer, reference: Reference): Promise<Facts> 
     ...factsOf(source, source.file, line),
     signature: signatureOf(source),
     member_ref: memberRef(target, source.file, line, plainType(reference)),
+    write: reference.role === 'write' || undefined,
   };
   if (!reference.call) return facts;
   const call = await graph.call(reference.call);
-  const [{ chain, property }, passed] = await Promise.all([receiverOf(graph, call), argumentsOf(graph, call)]);
-  const on = call.receiver ? { access_chain: chain, access_chain_symbol: property?.fqn } : {};
-  return { ...facts, member_ref: { ...facts.member_ref, ...on }, arguments: passed };
+  const [receiver, passed, instantiates] = await Promise.all([
+    receiverOf(graph, call),
+    argumentsOf(graph, call),
+    heirBuiltBy(graph, call),
+  ]);
+  const on = { access_chain: objectChain(call, receiver), access_chain_symbol: receiver.property?.fqn };
+  const write = isWrite(call) || facts.write;
+  return { ...facts, member_ref: { ...facts.member_ref, ...on }, arguments: passed, write, instantiates };
 }
 
 /** A type or an import passes nothing on to those who use the user. */
