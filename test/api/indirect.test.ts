@@ -141,7 +141,7 @@ test('a path keeps entries that are reached through other folders, and must name
     'top/t.ts',
     'top/t.ts:top',
   ]);
-  await expect(callersOf(repo, 'parse', 'path: "topp"')).rejects.toMatchObject({ code: 'NOT_FOUND' });
+  await expect(callersOf(repo, 'parse', 'path: "to"')).rejects.toMatchObject({ code: 'NOT_FOUND' });
 });
 
 test('a tsconfig that is not JSON is named', async () => {

@@ -110,7 +110,7 @@ describe('callers', () => {
   test.each([
     ['web', ['web/page.ts:through']],
     ['web/', ['web/page.ts:through']],
-    ['we', []],
+    ['loop', []],
     ['@shop/core', ['core/cache.ts:Cache.save']],
     ['core/cache.ts', ['core/cache.ts:Cache.save']],
   ])('are narrowed to the path %s', async (path, expected) => {
@@ -149,8 +149,11 @@ describe('trees', () => {
     expect((await tree('dependencies', 'symbol: "main", depth: 2')).items).toEqual([
       '1 core/cache.ts:Cache -',
       '1 web/page.ts:direct -',
+      '2 core/cache.ts:Cache.disk Cache',
       '2 core/cache.ts:Cache.save direct',
       '2 core/store.ts:Store Cache',
+      '2 core/store.ts:Disk Cache',
+      '2 core/store.ts:Disk.save Cache',
     ]);
   });
 
