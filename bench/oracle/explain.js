@@ -15,6 +15,7 @@ export function explain(project, differences) {
 }
 
 function explainExtra(project, name, target) {
+  if (isComputedCallOf(project, name, target)) return 'a call by a computed key whose type names it';
   const call = callAround(name);
   if (!call) return undefined;
   const route = routeTo(project, project.declarationsAt(name), target, new Set());
@@ -23,6 +24,22 @@ function explainExtra(project, name, target) {
   return hasTypeOf(project, name, call.node, target)
     ? `a call through ${[...new Set(route)].join(' and ')}`
     : undefined;
+}
+
+/** Whether `object[key](…)` starts its key here, and one of the key's possible values picks the target. */
+function isComputedCallOf({ checker }, start, target) {
+  let key = start;
+  while (key.parent && key.parent.argumentExpression !== key && key.parent.getStart() === start.getStart())
+    key = key.parent;
+  const access = key.parent;
+  if (access?.argumentExpression !== key || ts.isStringLiteralLike(key)) return false;
+  if (!ts.isCallExpression(access.parent) || access.parent.expression !== access) return false;
+  const keyType = checker.getTypeAtLocation(key);
+  const names = (keyType.isUnion() ? keyType.types : [keyType]).map(
+    (type) => type.escapedName ?? ts.escapeLeadingUnderscores(String(type.value)),
+  );
+  const members = checker.getApparentType(checker.getTypeAtLocation(access.expression)).getProperties();
+  return members.some(({ escapedName, declarations }) => names.includes(escapedName) && declarations?.includes(target));
 }
 
 /** The call whose callee is this name, and its `form` if the oracle does not look at such syntax. */

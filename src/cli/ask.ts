@@ -5,7 +5,7 @@ import type { Paging } from '../query/page.ts';
 import type { Meta } from '../query/view.ts';
 import type { Scope } from '../scope/scope.ts';
 import { Client, currentScope, dataOf, type GlobalOptions, type GraphQLReply } from './client.ts';
-import { runIndex } from './indexing.ts';
+import { lastSource, runIndex } from './indexing.ts';
 import { cleanMeta, META } from './shapes.ts';
 
 const PATH_LIKE = new Set(['symbol', 'from', 'to', 'path']);
@@ -62,19 +62,9 @@ export async function post<Data>(
 }
 
 async function refresh(client: Client, scope: Scope): Promise<void> {
-  const { meta, projects } = await client.ask<{
-    meta: Pick<Meta, 'freshness'>;
-    projects: { id: string; datasets: { name: string; root: string; file: string | null; calls?: string }[] }[];
-  }>('{ meta { freshness } projects { id datasets { name root file calls } } }', {}, scope);
-  if (meta.freshness !== 'STALE_WITH_RISK') return;
-  const found = projects.find(({ id }) => id === scope.project)?.datasets.find(({ name }) => name === scope.dataset);
-  if (!found) return;
-  const { root, file, calls } = found;
-  await runIndex(
-    client,
-    { ...scope, root, pathHash: null, takeOver: false },
-    file === null ? undefined : { file, calls },
-  );
+  const { meta } = await client.ask<{ meta: Pick<Meta, 'freshness'> }>('{ meta { freshness } }', {}, scope);
+  const last = meta.freshness === 'STALE_WITH_RISK' ? await lastSource(client, scope) : undefined;
+  if (last) await runIndex(client, { ...scope, root: last.root, pathHash: null, takeOver: false }, last.index);
 }
 
 /** A path as a shell completes it, absolute or from the working directory, becomes one from the root. */

@@ -3,7 +3,7 @@ import type { IndexSource } from '../extract/index-file.ts';
 import type { Gap } from '../graph/gaps.ts';
 import type { Progress } from '../ingest/indexer.ts';
 import { type Claim, claimScope, findScope, type Scope } from '../scope/scope.ts';
-import { Client, type GlobalOptions } from './client.ts';
+import { Client, type GlobalOptions, type Target } from './client.ts';
 import { isIndexFile } from './files.ts';
 import { bold, counted, gapLines, print, programName, progress, quoted, safe, warn } from './output.ts';
 import { addresses } from './service.ts';
@@ -18,7 +18,7 @@ interface IndexJson {
 
 export async function index(source: string | undefined, options: GlobalOptions & { calls?: string }): Promise<void> {
   const started = Date.now();
-  const file = isIndexFile(source, options.calls)
+  let file: IndexSource | undefined = isIndexFile(source, options.calls)
     ? { file: path.resolve(source), calls: options.calls && path.resolve(options.calls) }
     : undefined;
   // The service starts only once the folder and the names have been found good.
@@ -26,7 +26,12 @@ export async function index(source: string | undefined, options: GlobalOptions &
   const open = (): Promise<Client> => (opening ??= Client.open());
   const { scope, result } = await claimScope(
     { path: source, project: options.project, dataset: options.dataset },
-    async (claim) => runIndex(await open(), claim, file),
+    async (claim) => {
+      // With no source named, a dataset that came from an index file is not replaced by its folder's scripts.
+      const last = source === undefined ? await lastSource(await open(), claim) : undefined;
+      if (last?.root === claim.root) file = last.index;
+      return runIndex(await open(), claim, file);
+    },
   );
   scope.warnings.forEach(warn);
   const client = await open();
@@ -97,6 +102,19 @@ export async function runIndex(
   }
 }
 
+/** Where a dataset was last indexed from. */
+export async function lastSource(
+  client: Client,
+  { project, dataset }: Target,
+): Promise<{ root: string; index?: IndexSource } | undefined> {
+  type Row = { id: string; datasets: { name: string; root: string; file: string | null; calls?: string }[] };
+  const { projects } = await client.ask<{ projects: Row[] }>('{ projects { id datasets { name root file calls } } }');
+  const found = projects.find(({ id }) => id === project)?.datasets.find(({ name }) => name === dataset);
+  return (
+    found && { root: found.root, index: found.file === null ? undefined : { file: found.file, calls: found.calls } }
+  );
+}
+
 function watchProgress(client: Client, names: { project: string; dataset: string }): () => void {
   let watching = true;
   const timer = setInterval(async () => {
@@ -126,7 +144,7 @@ function watchProgress(client: Client, names: { project: string; dataset: string
 /** A function that has callers, so that a first query has something to show. */
 async function exampleSymbol(client: Client, scope: Scope): Promise<string | undefined> {
   const query =
-    '{ symbols(where: { kind: { in: ["Function", "Method"] } }, limit: 40) { fqn edges(type: CALLS, direction: IN, limit: 0) { total } } }';
+    '{ symbols(where: { kind: { in: ["Function", "Method"] } }, limit: 40) { fqn edges(type: USES, direction: IN, limit: 0) { total } } }';
   const { symbols } = await client.ask<{ symbols: { fqn: string; edges: { total: number } }[] }>(query, {}, scope);
   return symbols.toSorted((a, b) => b.edges.total - a.edges.total)[0]?.fqn;
 }

@@ -45,7 +45,7 @@ export class Monitors {
         path.isAbsolute(file) ? path.relative(base, file) : file,
       );
       const fix = dataset.file
-        ? `Make ${path.basename(dataset.file)} again if need be, and index it.`
+        ? `Make ${path.basename(dataset.file)} again if need be, then run: lode index`
         : 'Run: lode index';
       const gaps = changed.map(
         (file): Gap => ({ code: 'stale', file, message: `${file} has changed since it was indexed. ${fix}` }),

@@ -19,8 +19,8 @@ export interface Callers extends Page<Reference> {
   passedAsValue: Page<Reference>;
   /** Calls of its name on a receiver that the checker does not know. */
   unresolved: Page<Reference>;
-  /** How many callers `impl` adds, or would add. */
-  indirect: number;
+  /** How many callers `impl` adds, or would add. Finding them takes several reads, so it waits until it is asked for. */
+  indirect(): Promise<number>;
   meta: Meta;
 }
 
@@ -29,13 +29,11 @@ export async function callers(view: View, query: SymbolQuery & Paging & { impl?:
   const { reader } = view;
   const target = await findSymbol(view, query);
   const isInPath = pathFilter(query.path, view.packages);
-  const [direct, { overridden, links }, unknown] = await Promise.all([
-    reader.links([target.id], ['uses'], 'in'),
-    usesOfOverridden(reader, target),
-    unknownUses(reader, [target]),
-  ]);
-
-  const withRole = (uses: readonly (Link | UnresolvedUse)[], role: Role): Reference[] =>
+  const withRole = (
+    uses: readonly (Link | UnresolvedUse)[],
+    role: Role,
+    overridden?: Map<NodeId, GraphNode>,
+  ): Reference[] =>
     uses
       .map((use) => ({
         symbol: use.node,
@@ -43,12 +41,20 @@ export async function callers(view: View, query: SymbolQuery & Paging & { impl?:
           use.node.file,
           use.sites?.filter((site) => site[2] === role),
         ),
-        via: 'target' in use ? overridden.get(use.target) : undefined,
+        via: 'target' in use ? overridden?.get(use.target) : undefined,
       }))
       .filter(({ symbol, sites }) => sites.length > 0 && isInPath(symbol.file))
       .sort((a, b) => byPlace(a.symbol, b.symbol) || compareText(a.via?.fqn ?? '', b.via?.fqn ?? ''));
-  // `super.save()` names the parent's method and runs no other, but its caller is the override itself.
-  const indirect = withRole(links, 'call').filter(({ symbol }) => symbol.id !== target.id);
+  const findIndirect = async (): Promise<Reference[]> => {
+    const { overridden, links } = await usesOfOverridden(reader, target);
+    // `super.save()` names the parent's method and runs no other, but its caller is the override itself.
+    return withRole(links, 'call', overridden).filter(({ symbol }) => symbol.id !== target.id);
+  };
+  const [direct, indirect, unknown] = await Promise.all([
+    reader.links([target.id], ['uses'], 'in'),
+    query.impl ? findIndirect() : undefined,
+    unknownUses(reader, [target]),
+  ]);
   const canBeCalled = target.kind === 'Function' || target.kind === 'Method' || target.kind === 'Class';
   // An unknown read of a callable's name may pass it on, as a known one does.
   const risky = unknown
@@ -59,10 +65,10 @@ export async function callers(view: View, query: SymbolQuery & Paging & { impl?:
     }));
   return {
     target,
-    ...pageOf([...withRole(direct, 'call'), ...(query.impl ? indirect : [])], query),
+    ...pageOf([...withRole(direct, 'call'), ...(indirect ?? [])], query),
     passedAsValue: pageOf(canBeCalled ? withRole(direct, 'read') : [], query),
     unresolved: pageOf(withRole(unknown, 'call'), query),
-    indirect: indirect.length,
+    indirect: async () => (indirect ?? (await findIndirect())).length,
     meta: await metaOf(view, 'callers', risky),
   };
 }

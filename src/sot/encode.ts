@@ -75,7 +75,8 @@ export function json(value: unknown): string {
 }
 
 function quote(text: string): string {
-  return PLAIN.test(text) ? `"${text}"` : JSON.stringify(text.toWellFormed());
+  // A long text is seldom plain, and testing it first would cost as much as escaping it.
+  return text.length < 32 && PLAIN.test(text) ? `"${text}"` : JSON.stringify(text.toWellFormed());
 }
 
 function optional(key: string, value: unknown): string {

@@ -8,7 +8,6 @@ import { readTree, type SourceTree } from './tree.ts';
 const SETTLE_MS = 50;
 /** What npm, pnpm and Yarn rewrite when they install. */
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
-const LISTING_RULES = /(^|\/)\.(git|lode)ignore$/;
 
 /** Tells what a folder's inputs are now, for the price of a `stat` of each file and folder when nothing has changed. */
 export class SourceMonitor {
@@ -123,7 +122,8 @@ function watchedPaths({ root, listed }: SourceTree): string[] {
         folders.add(path.join(folder, entry.name));
     }
   }
-  return [...folders, ...listed.filter((file) => LISTING_RULES.test(file)).map((file) => path.join(root, file))];
+  const rules = ['.lodeignore', ...listed.filter((file) => path.basename(file) === '.gitignore')];
+  return [...folders, ...rules.map((file) => path.join(root, file))];
 }
 
 function readFolder(folder: string): { name: string; isDirectory(): boolean }[] {

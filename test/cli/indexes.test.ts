@@ -70,7 +70,7 @@ test('the store answers as the file does, and exports the same bytes', async () 
   }
   await json(['export', '-o', out('exported.json'), '--sources']);
   expect(read('exported.json')).toBe(read('mapped.json'));
-  expect(await json(['index', index])).toMatchObject({ snapshot: 1, changed: false });
+  expect(await json('index')).toMatchObject({ snapshot: 1, files: 2, changed: false });
 });
 
 test('a bad index is named, and the last snapshot stays', async () => {

@@ -104,7 +104,13 @@ export async function answers(reader, { files, gaps, packages }) {
     await note(`find ${symbol}`, findSymbols(view, { symbol }));
   for (const symbol of new Set<string>(nodes.filter(({ fqn }) => fqn).map(({ id }) => id))) {
     const query = { symbol, ...page };
-    await note(`callers ${symbol}`, callers(view, { ...query, impl: true }));
+    await note(
+      `callers ${symbol}`,
+      callers(view, { ...query, impl: true }).then(async (answer) => ({
+        ...answer,
+        indirect: await answer.indirect(),
+      })),
+    );
     await note(`dependents ${symbol}`, dependencyTree(view, 'in', { ...query, depth: 3 }));
     await note(`dependencies ${symbol}`, dependencyTree(view, 'out', { ...query, depth: 3 }));
     await note(`path ${symbol}`, shortestPath(view, { from: 'main', to: symbol, ...page }));
