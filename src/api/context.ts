@@ -7,13 +7,15 @@ import type { Dataset, Snapshot } from '../store/catalog.ts';
 import { StoreReader } from '../store/reader.ts';
 import { type Store, tooSlow } from '../store/store.ts';
 import type { Reading } from './graph-fields.ts';
+import type { Heads } from './heads.ts';
 import { Scoped } from './scoped.ts';
-import { choiceOfHeaders, type ScopeChoice, selectDataset, selectSnapshot } from './select.ts';
+import { choiceOfHeaders, type ScopeChoice, selectSnapshot } from './select.ts';
 
 export interface Services {
   store: Store;
   indexer: Indexer;
   monitors: Monitors;
+  heads: Heads;
   limits: Limits;
 }
 
@@ -36,12 +38,22 @@ export class Operation implements Reading {
   readonly deadline: number;
   private scoped: Promise<StoredScope> | undefined;
   private results = 0;
+  private mayGuess = true;
+  private guessHolds = Promise.resolve(true);
 
   constructor(
     readonly services: Services,
     private readonly headers: Headers,
   ) {
     this.deadline = Date.now() + services.limits.timeMs;
+  }
+
+  /** Executes the operation, and again on the true head if it had started on an outdated one. */
+  async run<Result>(execute: () => Result | Promise<Result>): Promise<Result> {
+    const result = await execute();
+    if (await this.guessHolds) return result;
+    [this.scoped, this.results, this.mayGuess] = [undefined, 0, false];
+    return execute();
   }
 
   scope(info: GraphQLResolveInfo): Promise<StoredScope> {
@@ -76,13 +88,21 @@ export class Operation implements Reading {
   }
 
   private async open(choice: ScopeChoice): Promise<StoredScope> {
-    const { store, monitors } = this.services;
-    const dataset = await selectDataset(store, choice);
+    const { store, monitors, heads } = this.services;
+    const isHead = choice.at === undefined || choice.at === null;
+    const guess = isHead && this.mayGuess ? heads.guess(choice) : undefined;
+    const reading = heads.read(choice);
+    if (guess)
+      this.guessHolds = reading.then(
+        (head) => head === guess,
+        () => false,
+      );
+    const { dataset, memory } = guess ?? (await reading);
     const snapshot = await selectSnapshot(store, dataset, choice.at);
     // It starts once the first read is on its way, and a failure is met by whichever field asks for `meta`.
     const check = nextTurn().then(() => monitors.freshness(dataset, snapshot));
     check.catch(() => {});
-    const reader = new StoreReader(store, dataset, snapshot.number, this.deadline);
+    const reader = new StoreReader(store, dataset, snapshot.number, this.deadline, isHead ? memory : undefined);
     const scoped = new Scoped({
       reader,
       project: dataset.project,

@@ -52,7 +52,12 @@ export async function createApi(
         propagateOnRejection: false,
         onReject: [refuse],
       }),
-      { onExecute: () => store.prepare() } satisfies Plugin,
+      {
+        onExecute({ executeFn, setExecuteFn }) {
+          setExecuteFn((args) => (args.contextValue as Context).lode.run(() => executeFn(args)));
+          return store.prepare();
+        },
+      } satisfies Plugin,
     ],
     maskedErrors: { maskError: (error) => publicError(error, services, log) },
   });

@@ -1,6 +1,7 @@
 import type { RequestListener } from 'node:http';
 import { DEFAULT_LIMITS } from '../api/context.ts';
 import { serveExport } from '../api/export.ts';
+import { Heads } from '../api/heads.ts';
 import { createApi } from '../api/server.ts';
 import type { Database } from '../database/open.ts';
 import { Monitors } from '../ingest/freshness.ts';
@@ -27,7 +28,7 @@ export async function openApp({
   const store = new Store(database.connection);
   const monitors = new Monitors(store);
   const indexer = new Indexer(store, monitors);
-  const api = await createApi({ store, monitors, indexer, limits }, log);
+  const api = await createApi({ store, monitors, indexer, limits, heads: new Heads(store) }, log);
   return {
     async handle(request, response) {
       if (request.method === 'GET' && request.url?.split('?')[0] === '/export')

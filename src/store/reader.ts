@@ -32,6 +32,11 @@ type NodeRow =
       revision: Nullable<RevisionRow>,
     ];
 
+/** What the readers of one snapshot share between requests. A snapshot never changes. */
+export interface SnapshotMemory {
+  unresolvedNames?: Set<string>;
+}
+
 interface Extras {
   withSites?: boolean;
   withLayout?: boolean;
@@ -49,6 +54,7 @@ export class StoreReader implements GraphReader {
     private readonly snapshot: number,
     /** In milliseconds since the epoch. */
     private readonly deadline: number,
+    private readonly memory?: SnapshotMemory,
   ) {}
 
   async nodes(ids: readonly NodeId[]): Promise<GraphNode[]> {
@@ -125,8 +131,13 @@ export class StoreReader implements GraphReader {
     );
   }
 
-  unresolvedNamed(names: readonly string[]): Promise<UnresolvedUse[]> {
-    return this.unresolved('read/unresolved-named', [...new Set(names)].map(unresolvedId));
+  async unresolvedNamed(names: readonly string[]): Promise<UnresolvedUse[]> {
+    const { memory } = this;
+    // Nearly every answer asks, and nearly every name has none.
+    if (memory)
+      memory.unresolvedNames ??= new Set((await this.read<{ names: string[] }>('read/unresolved-names'))[0]?.names);
+    const wanted = [...new Set(names)].filter((name) => memory?.unresolvedNames?.has(name) ?? true);
+    return this.unresolved('read/unresolved-named', wanted.map(unresolvedId));
   }
 
   unresolvedFrom(ids: readonly NodeId[]): Promise<UnresolvedUse[]> {
@@ -146,6 +157,7 @@ export class StoreReader implements GraphReader {
   }
 
   private async unresolved(name: string, ids: NodeId[]): Promise<UnresolvedUse[]> {
+    if (ids.length === 0) return [];
     const extras = { withSites: true };
     const rows = await this.read<{ node: NodeRow; name: string }>(name, { ids, ...extras });
     return rows.map((row) => {
