@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { LodeError } from '../base/errors.ts';
 import { digest } from '../graph/ids.ts';
@@ -25,13 +24,7 @@ async function* filesOf(source: Source, finish: (summary: Extracted) => void): A
     const { gaps, packages, inputs } = yield* extractTypeScript(source.tree);
     finish({ gaps: [...source.tree.gaps, ...gaps], packages, inputs });
   } else {
-    const { graph, inputs } = await (await import('./index-file.ts')).graphOfFile(source.index);
-    const { files, gaps, packages } = graph;
-    yield* files;
-    const beside = files
-      .filter(({ text }) => text !== undefined)
-      .map((file) => path.join(path.dirname(source.index.file), file.path));
-    finish({ gaps, packages, inputs: [...inputs, ...beside] });
+    finish(yield* (await import('./index-file.ts')).filesOfIndex(source.index));
   }
 }
 

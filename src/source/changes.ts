@@ -70,7 +70,7 @@ export function changedFiles(before: ReadonlyMap<string, string>, after: Readonl
 export function stampsOf(files: Iterable<string>, since = Number.POSITIVE_INFINITY): Map<string, string> {
   return new Map(
     [...files].map((file) => {
-      const stats = statSync(file, { throwIfNoEntry: false });
+      const stats = existsSync(file) ? statSync(file) : undefined;
       return [file, !stats ? 'missing' : stats.ctimeMs > since + 1 ? 'changing' : `${stats.mtimeMs} ${stats.size}`];
     }),
   );

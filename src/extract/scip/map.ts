@@ -2,7 +2,7 @@ import { LodeError } from '../../base/errors.ts';
 import type { CallsData, ScipIndex } from '../../formats/scip.ts';
 import { FileGraphBuilder } from '../../graph/builder.ts';
 import type { Gap } from '../../graph/gaps.ts';
-import type { FileGraph, Graph } from '../../graph/model.ts';
+import type { FileGraph, Graph, Summary } from '../../graph/model.ts';
 import { CallsMapper } from './calls.ts';
 import { Hierarchy } from './hierarchy.ts';
 import { cut } from './kinds.ts';
@@ -13,6 +13,16 @@ import { Types } from './types.ts';
 
 /** The graph of a SCIP index. It is pure: the same index gives the same graph, in whatever order it lists its documents. */
 export function mapIndex(index: ScipIndex): Graph {
+  const files: FileGraph[] = [];
+  const mapping = mapFiles(index);
+  for (let next = mapping.next(); ; next = mapping.next()) {
+    if (next.done) return { files, ...next.value };
+    files.push(next.value);
+  }
+}
+
+/** The same graph a file at a time, so that one can be loaded while the next is mapped. */
+export function* mapFiles(index: ScipIndex): Generator<FileGraph, Summary> {
   const gaps: Gap[] = [];
   const symbols = new Symbols(index, gaps);
   const hierarchy = new Hierarchy(symbols);
@@ -23,9 +33,7 @@ export function mapIndex(index: ScipIndex): Graph {
       `The calls data is of another index: it describes ${cut([...calls.keys()][0] as string, 200)}, and none of this index's files.`,
     );
   }
-  const files = symbols.outlines.map((outline) =>
-    mapFile(symbols, hierarchy, outline, calls.get(outline.document.path)),
-  );
+  for (const outline of symbols.outlines) yield mapFile(symbols, hierarchy, outline, calls.get(outline.document.path));
   if (!index.calls)
     gaps.push({
       code: 'no_calls_data',
@@ -47,7 +55,7 @@ export function mapIndex(index: ScipIndex): Graph {
       message: `${symbols.malformed.size} of the index's symbols cannot be read, and their references are left out. One is: ${example}`,
     });
   }
-  return { files, gaps, packages: {} };
+  return { gaps, packages: {} };
 }
 
 function mapFile(symbols: Symbols, hierarchy: Hierarchy, outline: Outline, calls: CallsData | undefined): FileGraph {
