@@ -9,9 +9,6 @@ import { listDatasets } from '../../src/store/catalog.ts';
 import { Store } from '../../src/store/store.ts';
 import { repository, scratchFolder } from './repository.ts';
 
-// Vite would give `src` the package's ES build, while Node gives the libraries its CommonJS one, and the two do not mix.
-vi.mock('graphql', async () => (await import('node:module')).createRequire(import.meta.url)('graphql'));
-
 const INDEX = `mutation ($path: String!, $project: String, $dataset: String, $claim: Claim) {
   index(path: $path, project: $project, dataset: $dataset, claim: $claim) {
     project dataset changed
