@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections.ts';
 import { isBodyId, type NodeId, ownerId } from './ids.ts';
 import {
   bodyFqn,
@@ -182,14 +183,4 @@ export class MemoryReader implements GraphReader {
     }
     return file && this.indexes.get(file);
   }
-}
-
-function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import { slices } from '../base/collections.ts';
 import type { ExtractedFile } from '../extract/thread.ts';
 import type { FileGraph } from '../graph/model.ts';
 import type { Draft } from '../store/draft.ts';
@@ -31,9 +32,7 @@ export class Loader {
   /** Loads what is left, ends the files that are gone, and waits for all of it. */
   async finish(removed: readonly string[]): Promise<void> {
     await this.flush();
-    for (let at = 0; at < removed.length; at += REMOVALS_PER_BATCH) {
-      await this.enqueue([], removed.slice(at, at + REMOVALS_PER_BATCH));
-    }
+    for (const files of slices(removed, REMOVALS_PER_BATCH)) await this.enqueue([], files);
     await this.queue.onIdle();
     if (this.failure) throw this.failure.error;
   }

@@ -1,8 +1,9 @@
+import { compareText } from '../base/collections.ts';
 import { defaultExportName, type NodeId } from '../graph/ids.ts';
 import type { EdgeType, GraphNode, Role } from '../graph/model.ts';
 import type { Direction, GraphReader, Link, UnresolvedUse } from '../graph/reader.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
-import { byPlace, compareText, type Page, type Paging, pageOf, pathFilter } from './page.ts';
+import { byPlace, type Page, type Paging, pageOf, pathFilter } from './page.ts';
 import { type SiteSummary, sitesIn } from './symbols.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 

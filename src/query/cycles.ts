@@ -1,9 +1,10 @@
 import path from 'node:path';
+import { compareText } from '../base/collections.ts';
 import { isTypeOnly } from '../graph/model.ts';
 import type { Dependent } from '../graph/reader.ts';
 import { components, shortestCycle } from './components.ts';
 import { parseKind } from './lookup.ts';
-import { compareText, type Page, type Paging, pageOf, pathFilter } from './page.ts';
+import { type Page, type Paging, pageOf, pathFilter } from './page.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 
 export type CycleLevel = 'FILE' | 'DIRECTORY' | 'SYMBOL';

@@ -1,9 +1,10 @@
 import { distance } from 'fastest-levenshtein';
+import { compareText } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
 import { boundedName, isNodeId } from '../graph/ids.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../graph/model.ts';
 import type { GraphReader } from '../graph/reader.ts';
-import { byPlace, compareText, pathFilter } from './page.ts';
+import { byPlace, pathFilter } from './page.ts';
 import { summaryOf } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
 

@@ -1,3 +1,4 @@
+import { compareText } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
 import type { GraphNode } from '../graph/model.ts';
 import type { GraphReader } from '../graph/reader.ts';
@@ -34,11 +35,6 @@ export function byPlace(a: GraphNode, b: GraphNode): number {
   const [aLine = 0, aColumn = 0] = a.range ?? [];
   const [bLine = 0, bColumn = 0] = b.range ?? [];
   return aLine - bLine || aColumn - bColumn || compareText(a.fqn, b.fqn) || compareText(a.id, b.id);
-}
-
-/** By code unit, which is the same in every locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }
 
 /** Tests whether a file is the one, or lies in the folder or package, that `path` names. */

@@ -31,14 +31,3 @@ export function isInvocation(kind: NodeKind, detail: Description['detail']): boo
 export function fileSymbol(path: string): string {
   return `file:${path}`;
 }
-
-/** By UTF-16 unit, so that no locale changes a file. */
-export function compare(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
-
-export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
-}

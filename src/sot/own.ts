@@ -1,8 +1,9 @@
+import { append, compareText } from '../base/collections.ts';
 import { fileIdentity, isBodyId, type NodeId, ownerId } from '../graph/ids.ts';
 import { bodyFqn, type Edge, type FileGraph, type Graph, type GraphNode, type Identity } from '../graph/model.ts';
 import { argumentsOf, edgeOf, externalOf, nodeOf, sourceTextOf, summaryOf, unresolvedOf } from './decode.ts';
 import { invalid, type Row } from './fields.ts';
-import { append, compare, type Section } from './format.ts';
+import type { Section } from './format.ts';
 
 /** The graph of a file that we wrote. It may have been edited since, so every rule of the model is checked. */
 export function ownGraph(rowsOf: (section: Section) => Row[]): Graph {
@@ -84,7 +85,7 @@ class Assembly {
   }
 
   finish(): FileGraph[] {
-    const files = [...this.files.values()].sort((a, b) => compare(a.graph.path, b.graph.path));
+    const files = [...this.files.values()].sort((a, b) => compareText(a.graph.path, b.graph.path));
     return files.map(({ graph, entries, targets }) => {
       if (!this.entries.has(fileIdentity(graph.path).id)) throw invalid(`${graph.path} has nodes but no File`);
       // Parents are listed before what they hold.

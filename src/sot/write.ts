@@ -1,8 +1,9 @@
 import { crc32 } from 'node:zlib';
+import { append, compareText } from '../base/collections.ts';
 import { isBodyId, type NodeId, ownerId } from '../graph/ids.ts';
 import type { Edge, FileGraph, Graph, Identity, NodeFact } from '../graph/model.ts';
 import { edgeLine, externalLine, json, nodeLine, unresolvedLine } from './encode.ts';
-import { append, compare, footer, HEADER, SECTIONS, type Section, sectionStart } from './format.ts';
+import { footer, HEADER, SECTIONS, type Section, sectionStart } from './format.ts';
 
 const CHUNK_LENGTH = 1 << 16;
 
@@ -57,13 +58,16 @@ function sectionsOf(graph: Graph, sources: boolean): Record<Section, Iterable<st
     external_edges: externalEdges,
     unresolved: graph.files
       .flatMap(({ unresolved }) => unresolved)
-      .sort((a, b) => compare(a.source, b.source) || compare(a.name, b.name))
+      .sort((a, b) => compareText(a.source, b.source) || compareText(a.name, b.name))
       .map(unresolvedLine),
     gaps: [...graph.gaps, ...graph.files.flatMap(({ gaps }) => gaps)]
-      .sort((a, b) => compare(a.code, b.code) || compare(a.file ?? '', b.file ?? '') || compare(a.message, b.message))
+      .sort(
+        (a, b) =>
+          compareText(a.code, b.code) || compareText(a.file ?? '', b.file ?? '') || compareText(a.message, b.message),
+      )
       .map(({ code, file, message }) => json({ code, file, message })),
     packages: Object.entries(graph.packages)
-      .sort(([a], [b]) => compare(a, b))
+      .sort(([a], [b]) => compareText(a, b))
       .map(([name, folder]) => json({ name, folder })),
   };
 }
@@ -151,14 +155,14 @@ function parameterAt(position: number, callees: readonly NodeId[], blocks: Block
 }
 
 function byId(a: { id: NodeId }, b: { id: NodeId }): number {
-  return compare(a.id, b.id);
+  return compareText(a.id, b.id);
 }
 
 function byEnds(a: Edge, b: Edge): number {
   return (
-    compare(a.source, b.source) ||
-    compare(a.type, b.type) ||
-    compare(a.target, b.target) ||
+    compareText(a.source, b.source) ||
+    compareText(a.type, b.type) ||
+    compareText(a.target, b.target) ||
     (a.position ?? -1) - (b.position ?? -1)
   );
 }

@@ -1,3 +1,4 @@
+import { slices } from '../base/collections.ts';
 import { edgeTag, type StoredEdge, type StoredNode } from './facts.ts';
 import { int, type Parameters } from './store.ts';
 
@@ -86,10 +87,6 @@ export class Batch {
     }));
     return { existing, nodes, edges: [...edges.values()] };
   }
-}
-
-export function* slices<T>(items: readonly T[], length: number): Generator<T[]> {
-  for (let at = 0; at < items.length; at += length) yield items.slice(at, at + length);
 }
 
 function propertiesOf({ role, position, range, span }: StoredEdge): Parameters | undefined {

@@ -1,7 +1,8 @@
+import { slices } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
 import { fileIdentity } from '../graph/ids.ts';
 import type { FileGraph, Range, Role } from '../graph/model.ts';
-import { Batch, slices } from './batch.ts';
+import { Batch } from './batch.ts';
 import { labelsOf, type Snapshot, type SnapshotContents, type SnapshotRow, snapshotOf } from './catalog.ts';
 import { edgeTag, factsOf, isShared, OPEN, type StoredEdge } from './facts.ts';
 import type { Lease } from './lease.ts';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { slices } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
 import { type DatasetKey, projectLabel } from './catalog.ts';
 import { OPEN } from './facts.ts';
@@ -91,8 +92,8 @@ export class Lease {
         ...where,
         limit: int(UNDO_PAGE),
       });
-      for (let at = 0; at < page.length; at += UNDO_BATCH) {
-        const nodes = page.slice(at, at + UNDO_BATCH).map(({ element }) => element);
+      for (const slice of slices(page, UNDO_BATCH)) {
+        const nodes = slice.map(({ element }) => element);
         await this.write(true, (run) => run('write/undo', { ...where, nodes, open: int(OPEN) }));
       }
       found = page.length;

@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader';
+import { groupBy as groupsByKey } from '../../base/collections.ts';
 import { isBodyId, type NodeId } from '../../graph/ids.ts';
 import type { EdgeType, GraphNode } from '../../graph/model.ts';
 import type { Direction, GraphReader, Link } from '../../graph/reader.ts';
@@ -190,12 +191,5 @@ export async function gather<Item, Found>(
 
 /** Groups items by a key, in order of first appearance. */
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
+  return [...groupsByKey(items, keyOf).values()] as [Item, ...Item[]][];
 }

@@ -1,5 +1,5 @@
+import { compareText } from '../../base/collections.ts';
 import type { GraphNode, Role, Site } from '../../graph/model.ts';
-import { compareText } from '../page.ts';
 import { type Explorer, gather } from './explorer.ts';
 import { isCallable, isType, referenceTypeOf } from './spelling.ts';
 

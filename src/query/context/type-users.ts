@@ -1,5 +1,6 @@
+import { compareText } from '../../base/collections.ts';
 import type { GraphNode } from '../../graph/model.ts';
-import { byPlace, compareText } from '../page.ts';
+import { byPlace } from '../page.ts';
 import { lineOf } from '../symbols.ts';
 import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
 import { calleeBranches, callsThrough, heirsOf } from './members.ts';

@@ -1,5 +1,5 @@
+import { append } from '../../../base/collections.ts';
 import * as field from '../../../sot/fields.ts';
-import { append } from '../../../sot/format.ts';
 import { type Item, type ItemFile, type Place, type Tie, targetsOf } from './items.ts';
 
 /** What stands between the start of a constructor's Call and the name of its class. */

@@ -1,8 +1,8 @@
+import { compareText } from '../../../base/collections.ts';
 import { FileGraphBuilder } from '../../../graph/builder.ts';
 import type { Gap } from '../../../graph/gaps.ts';
 import type { Graph } from '../../../graph/model.ts';
 import type { Row } from '../../../sot/fields.ts';
-import { compare } from '../../../sot/format.ts';
 import { addBodies } from './bodies.ts';
 import { placeCalls } from './calls.ts';
 import { declare } from './declarations.ts';
@@ -13,7 +13,7 @@ import { placeItems } from './parents.ts';
 /** The graph of a sot.json that kloc-mapper wrote, with those of its faults corrected that the file itself shows. */
 export function upstreamGraph(nodes: readonly Row[], edges: readonly Row[], version: unknown): Graph {
   const gaps: Gap[] = [];
-  const files = readItems(nodes, edges, gaps).sort((a, b) => compare(a.root.path, b.root.path));
+  const files = readItems(nodes, edges, gaps).sort((a, b) => compareText(a.root.path, b.root.path));
   gaps.push({
     code: 'lossy_source',
     message:

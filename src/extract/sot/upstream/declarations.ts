@@ -1,6 +1,6 @@
+import { append } from '../../../base/collections.ts';
 import { bodyId, boundedName, declarationId, fileIdentity, type NodeId } from '../../../graph/ids.ts';
 import type { GraphNode, NodeKind } from '../../../graph/model.ts';
-import { append } from '../../../sot/format.ts';
 import { pathOf } from '../../scip/dialect.ts';
 import { isCallable } from '../../scip/kinds.ts';
 import { keyOf, parseSymbol } from '../../scip/symbol.ts';

@@ -1,3 +1,4 @@
+import { compareText } from '../../../base/collections.ts';
 import type { Gap } from '../../../graph/gaps.ts';
 import type { NodeId } from '../../../graph/ids.ts';
 import {
@@ -10,7 +11,6 @@ import {
 } from '../../../graph/model.ts';
 import * as field from '../../../sot/fields.ts';
 import { isGiven, type Row } from '../../../sot/fields.ts';
-import { compare } from '../../../sot/format.ts';
 import { describe } from '../../scip/kinds.ts';
 
 export type Place = [line: number, column: number];
@@ -129,7 +129,7 @@ function inSourceOrder(a: Item, b: Item): number {
   return (
     (a.range?.[0] ?? 0) - (b.range?.[0] ?? 0) ||
     (a.range?.[1] ?? 0) - (b.range?.[1] ?? 0) ||
-    compare(a.kind, b.kind) ||
-    compare(a.fqn, b.fqn)
+    compareText(a.kind, b.kind) ||
+    compareText(a.fqn, b.fqn)
   );
 }
