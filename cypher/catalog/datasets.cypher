@@ -1,5 +1,8 @@
 // Lists the datasets of $project, or of all projects, each with its newest snapshot if it has one.
 MATCH (d:Dataset) WHERE $project IS NULL OR d.project = $project
 OPTIONAL MATCH (s:Snapshot {scope: d.scope, number: d.head})
-RETURN d {.project, .name, .scope, .root, .file, .calls, .sourceKey, .checkedAt} AS dataset, properties(s) AS head
+RETURN d {
+  .project, .name, .scope, .root, .file, .calls, .sourceKey, .checkedAt, .watchedBy,
+  base: CASE WHEN d.baseScope IS NOT NULL THEN {name: d.baseName, scope: d.baseScope, snapshot: d.baseSnapshot} END
+} AS dataset, properties(s) AS head
 ORDER BY d.project, d.name

@@ -1,7 +1,7 @@
 // Returns a row for each File in $ids and each declaration in it, with its revision and the edges that leave it or its
 // Arguments, Calls and Values. An edge that leaves the file, or ends at an unresolved name, says what its target is.
 UNWIND $ids AS id
-MATCH (file:Symbol {scope: $scope, id: id}) WHERE visible(file)
+MATCH (file:Symbol {id: id}) WHERE visible(file)
 MATCH (file) (()-[down:CONTAINS WHERE visible(down)]->(:Symbol&!Argument))* (n)
 MATCH (n)-[has:HAS_REVISION]->(revision) WHERE visible(has)
 CALL (file, n) {

@@ -1,4 +1,4 @@
 // Describes the Files, declarations, Arguments and externals with these $names.
 UNWIND $names AS name
-MATCH (n:Symbol {scope: $scope, name: name}) WHERE visible(n)
+MATCH (n:Symbol {name: name}) WHERE visible(n)
 RETURN {{describe}} AS node

@@ -1,3 +1,3 @@
 // Lists every name that has references without a known target.
-MATCH (n:Unresolved {scope: $scope}) WHERE n.id IS NOT NULL AND visible(n)
+MATCH (n:Unresolved) WHERE n.id IS NOT NULL AND visible(n)
 RETURN collect(n.name) AS names

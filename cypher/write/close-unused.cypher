@@ -1,9 +1,9 @@
 // Ends, at $snapshot, those externals and unresolved names among $ids that nothing in it points at any more.
 UNWIND $ids AS id
 CALL (id) {
-  MATCH (n:Symbol {scope: $scope, id: id}) WHERE visible(n) AND n.external RETURN n
+  MATCH (n:Symbol {id: id}) WHERE visible(n) AND n.external RETURN n
   UNION ALL
-  MATCH (n:Unresolved {scope: $scope, id: id}) WHERE visible(n) RETURN n
+  MATCH (n:Unresolved {id: id}) WHERE visible(n) RETURN n
 }
 WITH n WHERE NOT EXISTS { (n)<-[r]-() WHERE visible(r) }
 SET n.validTo = $snapshot

@@ -1,6 +1,6 @@
 // Returns what $snapshot holds for each File in $ids: every node under it, with the edges that leave that node.
 UNWIND $ids AS id
-MATCH (file:Symbol {scope: $scope, id: id}) WHERE visible(file)
+MATCH (file:Symbol {id: id}) WHERE visible(file)
 MATCH (file) (()-[down:CONTAINS|HAS_REVISION WHERE visible(down)]->())* (n)
 RETURN [
   n.id, elementId(n),

@@ -16,6 +16,8 @@ export const GAP_HIDES = {
   syntax_error: 'references',
   embedded_script: 'references',
   stale: 'references',
+  invalidated: 'references',
+  pruned: 'references',
   unresolved_reference: 'references',
   unsupported_language: 'declarations',
   nested_repository: 'declarations',
@@ -30,6 +32,7 @@ export const GAP_HIDES = {
   missing_dependency: 'nothing',
   unresolved_import: 'nothing',
   config_error: 'nothing',
+  base_answered: 'nothing',
   more_gaps: 'nothing',
 } as const;
 

@@ -7,6 +7,11 @@ export function localDataset(): string {
   return 'local';
 }
 
+/** The dataset of a linked git worktree. */
+export function worktreeDataset(name: string): string {
+  return `worktree-${slug(name, MAX_NAME_LENGTH - 'worktree-'.length) || 'unnamed'}`;
+}
+
 /** `nodejs/node` gives `github-nodejs-node`. */
 export function githubDataset(repository: string): string {
   if (!/^[\w.-]+\/[\w.-]+$/.test(repository)) {

@@ -1,13 +1,22 @@
 import { LodeError } from '../base/errors.ts';
 import type { Gap } from '../graph/gaps.ts';
 import type { Claim } from '../scope/scope.ts';
-import type { Store } from './store.ts';
+import { int, type Parameters, type Store } from './store.ts';
 
 /** Names a dataset in the store. `scope` is the short key that each of its facts carries. */
 export interface DatasetKey {
   project: string;
   name: string;
   scope: string;
+  /** What a worktree's facts lie over. */
+  base?: Base | null;
+}
+
+/** A snapshot of another dataset of the project. It is kept for as long as an overlay names it. */
+export interface Base {
+  name: string;
+  scope: string;
+  snapshot: number;
 }
 
 export interface Dataset extends DatasetKey {
@@ -18,6 +27,8 @@ export interface Dataset extends DatasetKey {
   sourceKey: string;
   /** When the head was last compared with its source, in milliseconds. */
   checkedAt: number | null;
+  /** The home whose service keeps it current, as `sourceKey` gives it. */
+  watchedBy: string | null;
   /** Null until a first snapshot is published. */
   head: Snapshot | null;
 }
@@ -42,6 +53,13 @@ export interface Snapshot extends SnapshotContents {
   /** How many facts it added, and how many of its predecessor's it ended. */
   written: number;
   closed: number;
+  /** The commits whose files gave exactly this graph. */
+  cleanCommits: string[];
+  pinned: boolean;
+  /** Why it is not to be trusted. */
+  invalidated: string | null;
+  /** When it stopped being the newest, if the snapshot that followed it has been pruned. */
+  prunedAfter: number | null;
 }
 
 export type SnapshotRow = Omit<Snapshot, 'gaps' | 'packages'> & { gaps: string; packages: string };
@@ -96,9 +114,33 @@ export function snapshotOf(row: SnapshotRow): Snapshot {
     ...row,
     commit: row.commit ?? null,
     branch: row.branch ?? null,
+    pinned: row.pinned ?? false,
+    invalidated: row.invalidated ?? null,
+    prunedAfter: row.prunedAfter ?? null,
     gaps: JSON.parse(row.gaps),
     packages: JSON.parse(row.packages),
   };
+}
+
+/** The parameters of `visible(x)`. An overlay's snapshot 0 is its base. */
+export function visibility(dataset: DatasetKey, snapshot: number): Parameters {
+  const { scope, base } = dataset;
+  const own = { scope, snapshot: int(snapshot) };
+  return base
+    ? { ...own, baseScope: base.scope, baseSnapshot: int(base.snapshot), hiddenKey: hiddenKey(dataset) }
+    : own;
+}
+
+/** The property that holds, on a fact of the base, the overlay's first snapshot without it. */
+export function hiddenKey({ scope }: DatasetKey): string {
+  return `hiddenIn_${scope}`;
+}
+
+/** Refuses a write whose author saw another head than `head`. */
+export function checkExpected({ name }: DatasetKey, head: number, expected: number | null | undefined): void {
+  if (typeof expected !== 'number' || expected === head) return;
+  const message = `The newest snapshot of ${name} is ${head}, and not ${expected}, so nothing was changed.`;
+  throw new LodeError('CONFLICT', message, { expected, head });
 }
 
 export function projectLabel({ project }: DatasetKey): string {

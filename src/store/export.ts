@@ -1,8 +1,8 @@
 import type { NodeId } from '../graph/ids.ts';
 import type { Description, EdgeType, FileGraph, Graph, GraphNode, Identity, NodeKind, Range } from '../graph/model.ts';
-import type { DatasetKey, Snapshot } from './catalog.ts';
+import { type DatasetKey, type Snapshot, visibility } from './catalog.ts';
 import { decodeLayout, decodeSites, type Sites } from './layout.ts';
-import { int, type Store } from './store.ts';
+import type { Store } from './store.ts';
 
 const FILES_PER_BATCH = 100;
 
@@ -21,8 +21,8 @@ interface OwnerRow {
 }
 
 /** All that a snapshot holds. The store keeps its gaps in one list, so the files have none of their own. */
-export async function readGraph(store: Store, { scope }: DatasetKey, snapshot: Snapshot): Promise<Graph> {
-  const at = { scope, snapshot: int(snapshot.number) };
+export async function readGraph(store: Store, dataset: DatasetKey, snapshot: Snapshot): Promise<Graph> {
+  const at = visibility(dataset, snapshot.number);
   const ids = (await store.read<{ id: NodeId }>('export/files', at)).map(({ id }) => id);
   const files = new Map<string, FileGraph>();
   for (let start = 0; start < ids.length; start += FILES_PER_BATCH) {

@@ -1,9 +1,9 @@
 import { fileIdentity, isBodyId, type NodeId, ownerId, unresolvedId } from '../graph/ids.ts';
 import type { EdgeType, GraphNode, NodeKind, Range, Role, Site } from '../graph/model.ts';
 import type { Dependent, Direction, GraphReader, Link, UnresolvedUse } from '../graph/reader.ts';
-import { type DatasetKey, projectLabel } from './catalog.ts';
+import { type DatasetKey, projectLabel, visibility } from './catalog.ts';
 import { decodeLayout, decodeSites, type Sites } from './layout.ts';
-import { int, type Parameters, type Store, tooSlow } from './store.ts';
+import { type Parameters, type Store, tooSlow } from './store.ts';
 
 type Nullable<T> = T | null;
 type PlaceRow = [parent: NodeId, range: Nullable<Range>, span: Nullable<Range>];
@@ -219,8 +219,7 @@ export class StoreReader implements GraphReader {
     const timeoutMs = this.deadline - Date.now();
     if (timeoutMs <= 0) return Promise.reject(tooSlow());
     const all = {
-      scope: this.dataset.scope,
-      snapshot: int(this.snapshot),
+      ...visibility(this.dataset, this.snapshot),
       withSites: false,
       withLayout: false,
       ...parameters,

@@ -7,15 +7,16 @@ const loaded = new Map<string, string>();
  * The text of `cypher/<name>.cypher`, with its shorthands written out: `visible(x)`, `{{describe}}`, and `{{edge}}`,
  * a pattern made from our own list of edge types. Users' text is only ever a parameter.
  */
-export function statement(name: string, edge = ''): string {
-  let text = loaded.get(name + edge);
+export function statement(name: string, edge = '', isOverlay = false): string {
+  const key = `${name} ${edge} ${isOverlay}`;
+  let text = loaded.get(key);
   if (text === undefined) {
     text = readFileSync(new URL(`${name}.cypher`, FOLDER), 'utf8')
       .replace(/^\/\/.*\r?\n/gm, '')
       .replaceAll('{{edge}}', edge)
-      .replaceAll('{{describe}}', () => statement('parts/describe'))
-      .replace(/\bvisible\((\w+)\)/g, (_, fact: string) => visible(fact));
-    loaded.set(name + edge, text);
+      .replaceAll('{{describe}}', () => statement('parts/describe', '', isOverlay))
+      .replace(/\bvisible\((\w+)\)/g, (_, fact: string) => visible(fact, isOverlay));
+    loaded.set(key, text);
   }
   return text;
 }
@@ -24,7 +25,13 @@ export function statementsIn(folder: string): string[] {
   return readdirSync(new URL(folder, FOLDER)).map((file) => `${folder}/${file.replace(/\.cypher$/, '')}`);
 }
 
-/** The one test of whether a node or edge is part of a snapshot. A visible edge has visible ends. */
-function visible(fact: string): string {
-  return `(${fact}.scope = $scope AND ${fact}.validFrom <= $snapshot AND ${fact}.validTo > $snapshot)`;
+/**
+ * The one test of whether a node or edge is part of a snapshot, with the parameters of `visibility`. A visible edge has
+ * visible ends. An overlay also sees the facts of its base's snapshot, until it hides them.
+ */
+function visible(x: string, isOverlay: boolean): string {
+  const holds = (at: string): string => `${x}.validFrom <= ${at} AND ${x}.validTo > ${at}`;
+  if (!isOverlay) return `(${x}.scope = $scope AND ${holds('$snapshot')})`;
+  const inBase = `${holds('$baseSnapshot')} AND coalesce(${x}[$hiddenKey] > $snapshot, true)`;
+  return `(${x}.scope IN [$scope, $baseScope] AND CASE ${x}.scope WHEN $scope THEN ${holds('$snapshot')} ELSE ${inBase} END)`;
 }

@@ -57,7 +57,9 @@ export class Store {
       bookmarkManager: this.driver.executeQueryBookmarkManager,
     });
     try {
-      const { records } = await session.run(statement(name, options.edge), parameters, { timeout: options.timeoutMs });
+      const { records } = await session.run(statement(name, options.edge, 'baseScope' in parameters), parameters, {
+        timeout: options.timeoutMs,
+      });
       return records.map((record) => record.toObject() as Row);
     } catch (error) {
       throw this.explain(error);
@@ -74,8 +76,8 @@ export class Store {
     });
     try {
       return await session.executeWrite((transaction) =>
-        work(async <Row>(name: string, parameters?: Parameters) => {
-          const { records } = await transaction.run(statement(name), parameters);
+        work(async <Row>(name: string, parameters: Parameters = {}) => {
+          const { records } = await transaction.run(statement(name, '', 'baseScope' in parameters), parameters);
           return records.map((record) => record.toObject() as Row);
         }),
       );

@@ -12,9 +12,13 @@ const isPart = (name) => name.startsWith('parts/');
 const whole = names.filter((name) => !isPart(name));
 
 test.each(whole)('%s is planned', async (name) => {
-  const { summary } = await store.driver.executeQuery(`EXPLAIN ${statement(name, '-[r:USES|CALLS]->')}`);
-  expect(summary.hasPlan()).toBe(true);
-  expect(JSON.stringify(summary.plan)).not.toContain('AllNodesScan');
+  for (const text of new Set([false, true].map((isOverlay) => statement(name, '-[r:USES|CALLS]->', isOverlay)))) {
+    const { summary } = await store.driver.executeQuery(`EXPLAIN ${text}`);
+    expect(summary.hasPlan()).toBe(true);
+    expect(JSON.stringify(summary.plan)).not.toContain('AllNodesScan');
+    if (/\{(id|name): /.test(text) && text.includes('validFrom <='))
+      expect(JSON.stringify(summary.plan)).not.toContain('NodeByLabelScan');
+  }
 });
 
 test.each(names.filter(isPart))('%s is planned as part of another', (name) => {
