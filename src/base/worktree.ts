@@ -15,8 +15,7 @@ export function worktreeOf(folder: string): Worktree | undefined {
   const gitFolder = gitFolderOf(folder);
   const common = gitFolder && follow(path.join(gitFolder.path, 'commondir'));
   if (!gitFolder || !common) return undefined;
-  const main = path.basename(common) === '.git' ? path.dirname(common) : common;
-  return { name: path.basename(gitFolder.path), root: gitFolder.root, main };
+  return { name: path.basename(gitFolder.path), root: gitFolder.root, main: mainCheckoutOf(common) };
 }
 
 /** The linked worktrees of the repository that holds a folder. */
@@ -40,6 +39,14 @@ export function gitFolderOf(folder: string): { path: string; root: string } | un
     if (entry) return { path: follow(entry) ?? entry, root };
     if (root === path.dirname(root)) return undefined;
   }
+}
+
+/** A submodule's repository lies inside its parent's, and names its checkout in `core.worktree`. */
+function mainCheckoutOf(repository: string): string {
+  if (path.basename(repository) === '.git') return path.dirname(repository);
+  const config = attempt(() => readFileSync(path.join(repository, 'config'), 'utf8'));
+  const named = /^\s*worktree = "?(.+?)"?\s*$/m.exec(config ?? '')?.[1];
+  return (named && attempt(() => realpathSync.native(path.resolve(repository, named)))) || repository;
 }
 
 /** The path that one of git's link files holds. */

@@ -19,10 +19,10 @@ export async function claimScope<T>(
   attempt: (claim: Claim) => Promise<T>,
 ): Promise<{ scope: Scope; result: T }> {
   const place = locate(request, { ownRoot: namesAnotherFolder(request.path) });
-  const { root, source, namedBy, wanted, settings, warnings } = place;
+  const { root, mainRoot, source, namedBy, wanted, settings, warnings } = place;
   const fixed = {
     root,
-    pathHash: namedBy === 'path' && settings.verifyCollisions ? sha256(root) : null,
+    pathHash: namedBy === 'path' && settings.verifyCollisions ? sha256(mainRoot ?? root) : null,
     sourceKey: sourceKey(root),
     takeOver: request.dataset !== undefined,
   };
@@ -39,7 +39,7 @@ export async function claimScope<T>(
       const code = error instanceof LodeError ? error.code : undefined;
       if (code === 'PROJECT_TAKEN' && namedBy === 'path') {
         refusedProjects.push(project);
-        project = freeId(root, settings.hashLength, place.registry, warnings, refusedProjects);
+        project = freeId(mainRoot ?? root, settings.hashLength, place.registry, warnings, refusedProjects);
         dataset = wanted;
       } else if (code === 'DATASET_TAKEN' && !fixed.takeOver && refusedDatasets < MAX_DATASET_RETRIES) {
         const taken = dataset;
@@ -55,7 +55,7 @@ export async function claimScope<T>(
   }
 
   const home = lodeHome(request.env);
-  register(home, { root, project, dataset, namedBy, wanted }, { inHistory: settings.autoSave });
+  register(home, { root, mainRoot, project, dataset, namedBy, wanted }, { inHistory: settings.autoSave });
   if (settings.autoSave) updateHistory(home);
   if (request.project === undefined && request.dataset === undefined) {
     warnings.push(...disagreement(readDefault(home), { root, project, dataset }));
@@ -67,7 +67,10 @@ export interface Claim {
   project: string;
   dataset: string;
   root: string;
-  /** The root's SHA-256 in hex, which the project stores. Null for a named project, or with collision checks off. */
+  /**
+   * The SHA-256 in hex of the root, or for a worktree of the main checkout's, which the project stores. Null for a named
+   * project, or with collision checks off.
+   */
   pathHash: string | null;
   /** Identifies this root on this machine. The dataset stores it. */
   sourceKey: string;

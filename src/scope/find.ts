@@ -1,5 +1,7 @@
 import { lodeHome } from '../base/home.ts';
-import { locate, type ScopeRequest } from './locate.ts';
+import { locate, type Place, type ScopeRequest } from './locate.ts';
+import { localDataset } from './names.ts';
+import type { Entry } from './registry.ts';
 import { disagreement, readDefault } from './saved-default.ts';
 
 /** The project and dataset that a command reads. Needs no service and writes nothing. */
@@ -9,8 +11,7 @@ export function findScope(request: ScopeRequest = {}): Scope {
   const datasets = place.registry.filter((entry) => entry.project === project);
 
   if (request.project !== undefined) {
-    const chosen = request.dataset !== undefined || place.remembered;
-    const dataset = (!chosen && datasets.length === 1 && datasets[0]?.dataset) || place.dataset;
+    const dataset = request.dataset ?? (place.isMember ? place.dataset : usualDataset(datasets, place));
     // A named project can be read from anywhere, so the working directory may have nothing to do with it.
     const indexedFrom = datasets.find((entry) => entry.dataset === dataset)?.root;
     return { project, dataset, source, root: indexedFrom ?? root, warnings };
@@ -32,6 +33,14 @@ export function findScope(request: ScopeRequest = {}): Scope {
     }
   }
   return { project, dataset, source, root, warnings };
+}
+
+/** What a project's name means to a folder outside it. Worktrees come and go, so they count only if there is nothing else. */
+function usualDataset(entries: Entry[], { root, mainRoot, dataset }: Place): string {
+  const checkouts = entries.filter((entry) => entry.mainRoot === undefined);
+  const [only, second] = checkouts.length > 0 ? checkouts : entries.filter((entry) => entry.mainRoot !== root);
+  if (only && !second) return only.dataset;
+  return mainRoot === undefined ? dataset : localDataset();
 }
 
 export interface Scope {

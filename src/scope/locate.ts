@@ -2,21 +2,32 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../base/errors.ts';
 import { lodeHome } from '../base/home.ts';
+import { inMainCheckout } from '../base/worktree.ts';
+import { mainRootOf, settingsOf, worktreeAround } from './checkout.ts';
 import { projectId } from './ids.ts';
-import { checkName, localDataset } from './names.ts';
+import { checkName, localDataset, worktreeDataset } from './names.ts';
 import { ancestors, realFolder } from './paths.ts';
 import { type Entry, readRegistry } from './registry.ts';
-import { readSettings, type Settings } from './settings.ts';
+import type { Settings } from './settings.ts';
 
 /**
  * What reading and indexing have in common: the root and names that follow from explicit names, an override or the
- * path, in that order. `ownRoot` makes the folder the root, whatever lies above it.
+ * path, in that order. `ownRoot` makes the folder the root, whatever lies above it. In a linked worktree nothing
+ * above the worktree counts, and a folder counts as indexed if its counterpart in the main checkout is.
  */
 export function locate(request: ScopeRequest, { ownRoot = false } = {}): Place {
   if (request.project !== undefined) checkName(request.project, 'The project name');
   if (request.dataset !== undefined) checkName(request.dataset, 'The dataset name');
   const folder = realFolder(request.path);
-  const settings = readSettings(folder, request.env);
+  const registry = readRegistry(lodeHome(request.env));
+  const around = worktreeAround(folder);
+  const above = upTo(ancestors(folder), around?.root);
+  // A worktree that was indexed before worktrees joined their main checkout's project stays an ordinary folder.
+  const isOrdinary = registry.some(
+    (entry) => !entry.mainRoot && above.includes(entry.root) && stillApplies(entry, request.env),
+  );
+  const worktree = isOrdinary ? undefined : around;
+  const settings = settingsOf(folder, worktree, request.env);
   const { override } = settings;
   const named = request.project ?? override?.project;
   if (named === undefined && !settings.enabled) {
@@ -26,27 +37,43 @@ export function locate(request: ScopeRequest, { ownRoot = false } = {}): Place {
     );
   }
 
-  const registry = readRegistry(lodeHome(request.env));
-  const above = ancestors(folder);
-  const folders = override ? above.slice(0, above.indexOf(override.folder) + 1) : above;
-  const indexed = registry.filter((entry) => folders.includes(entry.root) && stillApplies(entry, request.env));
+  const indexedAt = (root: string | undefined): Entry[] =>
+    registry.filter((entry) => entry.root === root && stillApplies(entry, request.env));
+  const folders = upTo(above, override?.folder);
+  const indexed = folders.flatMap((root) =>
+    [...indexedAt(root), ...indexedAt(worktree && inMainCheckout(worktree, root))].map(({ project }) => ({
+      root,
+      project,
+    })),
+  );
   const anchor =
-    folders.find((root) => indexed.some((entry) => entry.root === root && entry.project === request.project)) ??
-    folders.find((root) => indexed.some((entry) => entry.root === root)) ??
+    (indexed.find(({ project }) => project === request.project) ?? indexed[0])?.root ??
     folders.find((root) => existsSync(path.join(root, '.git'))) ??
     override?.folder;
   const root = ownRoot ? folder : (anchor ?? folder);
+  const mainRoot = worktree && mainRootOf(root);
 
   // Indexing a folder once under other names must not redirect plain commands, so automatic names are preferred.
-  const here = indexed.filter((entry) => entry.root === root);
-  const known = here.find((entry) => entry.namedBy === 'path') ?? here[0];
+  const here = [...indexedAt(root), ...indexedAt(mainRoot)];
+  const known =
+    here.find((entry) => entry.namedBy === 'path') ??
+    here[0] ??
+    registry.find((entry) => entry.namedBy === 'path' && entry.mainRoot === (mainRoot ?? root));
   const warnings = [...settings.warnings];
-  const project = named ?? known?.project ?? freeId(root, settings.hashLength, registry, warnings);
+  const automatic = (notes: string[]): string => freeId(mainRoot ?? root, settings.hashLength, registry, notes);
+  const project = named ?? known?.project ?? automatic(warnings);
 
-  const asked = request.dataset ?? (project === override?.project ? override.dataset : undefined);
-  const wanted = asked ?? localDataset();
-  const own = registry.filter((entry) => entry.root === root && entry.project === project);
+  // An override's dataset is the main checkout's.
+  const asked = request.dataset ?? (project === override?.project && !mainRoot ? override.dataset : undefined);
+  const wanted = asked ?? (worktree && mainRoot ? worktreeDataset(worktree.name) : localDataset());
+  const own = registry.filter(
+    (entry) => entry.root === root && entry.mainRoot === mainRoot && entry.project === project,
+  );
   const remembered = own.find((entry) => entry.wanted === wanted) ?? (asked === undefined ? own[0] : undefined);
+  const isOfMain =
+    mainRoot !== undefined &&
+    (here.some((entry) => entry.project === project) ||
+      project === (override?.project ?? known?.project ?? automatic([])));
 
   let namedBy = known?.namedBy ?? 'path';
   if (named !== undefined) namedBy = request.project === undefined ? 'override' : 'user';
@@ -55,10 +82,11 @@ export function locate(request: ScopeRequest, { ownRoot = false } = {}): Place {
     dataset: request.dataset ?? remembered?.dataset ?? wanted,
     source: named === undefined && request.dataset === undefined ? 'detected' : 'override',
     root,
+    mainRoot,
     warnings,
     namedBy,
     wanted: remembered?.wanted ?? wanted,
-    remembered: remembered !== undefined,
+    isMember: remembered !== undefined || isOfMain,
     anchored: anchor !== undefined,
     settings,
     registry,
@@ -73,11 +101,11 @@ export interface ScopeRequest {
   env?: NodeJS.ProcessEnv;
 }
 
-export interface Place extends Pick<Entry, 'project' | 'dataset' | 'root' | 'namedBy' | 'wanted'> {
+export interface Place extends Pick<Entry, 'project' | 'dataset' | 'root' | 'mainRoot' | 'namedBy' | 'wanted'> {
   source: 'override' | 'detected';
   warnings: string[];
-  /** Whether the dataset's name comes from an earlier index of this root. */
-  remembered: boolean;
+  /** Whether this root was indexed into the project, or is a worktree of a checkout that belongs to it. */
+  isMember: boolean;
   /** Whether an indexed root, a git root or an override says that the folder is part of a project. */
   anchored: boolean;
   settings: Settings;
@@ -95,7 +123,7 @@ export function freeId(
   warnings: string[],
   refused: string[] = [],
 ): string {
-  const others = registry.filter((entry) => entry.namedBy === 'path' && entry.root !== root);
+  const others = registry.filter((entry) => entry.namedBy === 'path' && (entry.mainRoot ?? entry.root) !== root);
   const taken = new Set([...refused, ...others.map((entry) => entry.project)]);
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const id = projectId(root, hashLength, attempt);
@@ -110,7 +138,14 @@ export function freeId(
   );
 }
 
-/** A name that came from an override goes away with the override. */
-function stillApplies(entry: Entry, env?: NodeJS.ProcessEnv): boolean {
-  return entry.namedBy !== 'override' || readSettings(entry.root, env).override?.project === entry.project;
+/** A name that came from an override goes away with the override, and a worktree's with the worktree. */
+function stillApplies({ root, mainRoot, namedBy, project }: Entry, env?: NodeJS.ProcessEnv): boolean {
+  if (mainRoot !== undefined && mainRoot !== mainRootOf(root)) return false;
+  if (namedBy !== 'override') return true;
+  return settingsOf(root, mainRoot === undefined ? undefined : worktreeAround(root), env).override?.project === project;
+}
+
+/** The folders as far as `last`, or all if it is not among them. */
+function upTo(folders: string[], last: string | undefined): string[] {
+  return last !== undefined && folders.includes(last) ? folders.slice(0, folders.indexOf(last) + 1) : folders;
 }

@@ -18,6 +18,8 @@ export function readRegistry(home: string): Entry[] {
 
 export interface Entry {
   root: string;
+  /** For a root in a linked worktree: its counterpart in the main checkout, whose path names the project. */
+  mainRoot?: string;
   project: string;
   dataset: string;
   /** Where the project's name came from. */
