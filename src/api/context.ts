@@ -3,6 +3,7 @@ import { type GraphQLDirective, type GraphQLResolveInfo, getDirectiveValues } fr
 import { LodeError } from '../base/errors.ts';
 import type { Monitors } from '../ingest/freshness.ts';
 import type { Indexer } from '../ingest/indexer.ts';
+import type { Upkeep } from '../ingest/upkeep.ts';
 import type { Dataset, Snapshot } from '../store/catalog.ts';
 import { StoreReader } from '../store/reader.ts';
 import { type Store, tooSlow } from '../store/store.ts';
@@ -14,6 +15,7 @@ import { choiceOfHeaders, type ScopeChoice, selectSnapshot } from './select.ts';
 export interface Services {
   store: Store;
   indexer: Indexer;
+  upkeep: Upkeep;
   monitors: Monitors;
   heads: Heads;
   limits: Limits;

@@ -12,6 +12,10 @@ export function worktreeDataset(name: string): string {
   return `worktree-${slug(name, MAX_NAME_LENGTH - 'worktree-'.length) || 'unnamed'}`;
 }
 
+export function isWorktreeDataset(name: string): boolean {
+  return name.startsWith('worktree-');
+}
+
 /** `nodejs/node` gives `github-nodejs-node`. */
 export function githubDataset(repository: string): string {
   if (!/^[\w.-]+\/[\w.-]+$/.test(repository)) {

@@ -3,5 +3,12 @@ export { findScope, type Scope } from './find.ts';
 export { forgetScope } from './forget.ts';
 export { sourceKey } from './ids.ts';
 export type { ScopeRequest } from './locate.ts';
-export { crawlDataset, githubDataset, localDataset, manualDataset, worktreeDataset } from './names.ts';
+export {
+  crawlDataset,
+  githubDataset,
+  isWorktreeDataset,
+  localDataset,
+  manualDataset,
+  worktreeDataset,
+} from './names.ts';
 export { saveDefault } from './saved-default.ts';

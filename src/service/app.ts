@@ -6,12 +6,15 @@ import { createApi } from '../api/server.ts';
 import type { Database } from '../database/open.ts';
 import { Monitors } from '../ingest/freshness.ts';
 import { Indexer } from '../ingest/indexer.ts';
+import { Upkeep } from '../ingest/upkeep.ts';
 import { Store } from '../store/store.ts';
 
 export interface App {
   handle: RequestListener;
   /** Throws unless Neo4j answers and is set up. */
   check(): Promise<void>;
+  /** Starts the rounds of upkeep, which reach every dataset in the database. */
+  startUpkeep(): void;
   close(): Promise<void>;
 }
 
@@ -28,7 +31,8 @@ export async function openApp({
   const store = new Store(database.connection);
   const monitors = new Monitors(store);
   const indexer = new Indexer(store, monitors);
-  const api = await createApi({ store, monitors, indexer, limits, heads: new Heads(store) }, log);
+  const upkeep = new Upkeep(store, indexer, log);
+  const api = await createApi({ store, monitors, indexer, upkeep, limits, heads: new Heads(store) }, log);
   return {
     async handle(request, response) {
       if (request.method === 'GET' && request.url?.split('?')[0] === '/export')
@@ -39,8 +43,9 @@ export async function openApp({
       await store.prepare();
       await store.read('catalog/ping');
     },
+    startUpkeep: () => upkeep.start(),
     async close() {
-      await indexer.close();
+      await Promise.all([upkeep.close(), indexer.close()]);
       await store.close();
     },
   };

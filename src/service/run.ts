@@ -112,6 +112,7 @@ class Service {
     const { home, env, record } = this;
     const { signal } = this.ending;
     localToken(env);
+    const withUpkeep = wantsUpkeep(env);
     record.port = await bind(server, this.options.port ?? (env.LODE_PORT || undefined), record.port);
     writeRecord(home, record);
     this.log(`Listening at ${urlOf(record)} (pid ${record.pid})`);
@@ -133,6 +134,7 @@ class Service {
     await this.app.check();
     signal.throwIfAborted();
     writeRecord(home, record);
+    if (withUpkeep) this.app.startUpkeep();
     this.report('ready', 'Ready');
   }
 
@@ -179,6 +181,11 @@ class Service {
     if (state === 'ready') this.hasBeenReady = true;
     if (state === 'starting') this.options.onProgress?.(phase);
   }
+}
+
+function wantsUpkeep({ LODE_UPKEEP: value }: NodeJS.ProcessEnv): boolean {
+  if (!value || value === 'on' || value === 'off') return value !== 'off';
+  throw new LodeError('BAD_INPUT', `LODE_UPKEEP must be on or off, not "${value}".`);
 }
 
 /** A port that was asked for must be had. Otherwise the last run's is kept if it is free. */

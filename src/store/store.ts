@@ -68,6 +68,27 @@ export class Store {
     }
   }
 
+  /** Reads a long answer `size` rows at a time, with no time limit. Neo4j works only a little ahead of the caller. */
+  async *stream<Row>(name: string, parameters: Parameters, size: number): AsyncGenerator<Row[]> {
+    const session = this.driver.session({
+      database: this.database,
+      defaultAccessMode: 'READ',
+      bookmarkManager: this.driver.executeQueryBookmarkManager,
+      fetchSize: size,
+    });
+    try {
+      const rows: Row[] = [];
+      for await (const record of session.run(statement(name), parameters, { timeout: 0 })) {
+        if (rows.push(record.toObject() as Row) === size) yield rows.splice(0);
+      }
+      if (rows.length > 0) yield rows;
+    } catch (error) {
+      throw this.explain(error);
+    } finally {
+      await session.close();
+    }
+  }
+
   /** Runs `work` as one transaction, and again if Neo4j reports a passing fault such as a deadlock. */
   async write<T>(work: (run: Run) => Promise<T>): Promise<T> {
     const session = this.driver.session({

@@ -22,10 +22,14 @@ interface TestDatabase {
   stop(): Promise<void>;
 }
 
-/** This process's environment, less the settings that would point a test at a developer's own database or service. */
+/**
+ * This process's environment, less the settings that would point a test at a developer's own database or service.
+ * Upkeep is off, since one test's service would thin the datasets of the others.
+ */
 export function isolatedEnv(): NodeJS.ProcessEnv {
   const personal = /^(NEO4J_|LODE_(HOME|URL|TOKEN|PORT)$)/;
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !personal.test(name)));
+  const shared = Object.entries(process.env).filter(([name]) => !personal.test(name));
+  return { ...Object.fromEntries(shared), LODE_UPKEEP: 'off' };
 }
 
 async function startContainer(): Promise<TestDatabase> {

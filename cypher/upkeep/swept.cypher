@@ -1,0 +1,3 @@
+// Ends a sweep.
+MATCH (d:Dataset {scope: $scope})
+REMOVE d.unswept

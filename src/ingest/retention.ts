@@ -1,0 +1,23 @@
+import type { Snapshot } from '../store/catalog.ts';
+import type { Timeline } from '../store/upkeep.ts';
+
+export const DAY_MS = 86_400_000;
+
+/**
+ * The snapshots that thinning drops. All stay for a day. After that the last of each day stays, and of each commit the
+ * clean one that `--at` finds. Days are UTC's, so that services in different places agree.
+ */
+export function thinned(timeline: Timeline, now: number): Snapshot[] {
+  const lastOf = new Map<number | string, Snapshot>();
+  for (const snapshot of timeline.snapshots) {
+    lastOf.set(Math.floor(snapshot.time / DAY_MS), snapshot);
+    for (const commit of snapshot.cleanCommits) lastOf.set(commit, snapshot);
+  }
+  const kept = new Set(lastOf.values());
+  return olderThan(timeline, now - DAY_MS).filter((snapshot) => !kept.has(snapshot));
+}
+
+/** The snapshots before a time, less those that nothing may drop: the newest, pinned ones and the bases of overlays. */
+export function olderThan({ snapshots, bases }: Timeline, before: number): Snapshot[] {
+  return snapshots.slice(0, -1).filter(({ number, time, pinned }) => time < before && !pinned && !bases.has(number));
+}

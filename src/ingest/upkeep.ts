@@ -1,0 +1,145 @@
+import { statSync } from 'node:fs';
+import { LodeError, messageOf } from '../base/errors.ts';
+import { forgetScope, isWorktreeDataset, sourceKey } from '../scope/scope.ts';
+import { type Dataset, type DatasetKey, listDatasets, listSnapshots, type Snapshot } from '../store/catalog.ts';
+import { Lease } from '../store/lease.ts';
+import type { Store } from '../store/store.ts';
+import { sweep } from '../store/sweep.ts';
+import { type Chores, dropSnapshots, readChores, readTimeline, setGoneSince, type Timeline } from '../store/upkeep.ts';
+import type { Indexer } from './indexer.ts';
+import { DAY_MS, olderThan, thinned } from './retention.ts';
+
+/** By then the leases of a service that was killed have run out. */
+const FIRST_ROUND_MS = 15_000;
+const ROUND_MS = 3_600_000;
+const GONE_MS = 7 * DAY_MS;
+
+export interface PruneOptions {
+  /** Drops what is older than this time. Without it, snapshots are thinned. */
+  before?: number | null;
+  /** Narrows the choice to these snapshots. */
+  only?: readonly number[] | null;
+  dryRun?: boolean | null;
+  expect?: number | null;
+}
+
+export interface Pruned {
+  pruned: Snapshot[];
+  kept: number;
+  /** How many nodes and edges went with them. A dry run does not count these. */
+  deleted: number;
+}
+
+/** Prunes snapshots when asked to, and in rounds thins them and clears up after kills and deleted worktrees. */
+export class Upkeep {
+  private readonly closing = new AbortController();
+  private readonly running = new Set<Promise<unknown>>();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly store: Store,
+    private readonly indexer: Pick<Indexer, 'remove'>,
+    private readonly log: (message: string) => void,
+    private readonly now: () => number = Date.now,
+  ) {}
+
+  async prune(dataset: DatasetKey, options: PruneOptions = {}): Promise<Pruned> {
+    const { signal } = this.closing;
+    if (options.dryRun) {
+      const timeline = await readTimeline(this.store, dataset, options);
+      const pruned = this.choose(timeline, options);
+      return { pruned, kept: timeline.snapshots.length - pruned.length, deleted: 0 };
+    }
+    try {
+      return await this.withLease(dataset, signal, (lease) => this.pruneWith(lease, options));
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      throw new LodeError('UNAVAILABLE', 'The service was stopped midway. Prune again to finish.');
+    }
+  }
+
+  /** Runs a round soon, and then every hour. */
+  start(delayMs = FIRST_ROUND_MS): void {
+    if (this.closing.signal.aborted) return;
+    this.timer = setTimeout(() => this.round().then(() => this.start(ROUND_MS)), delayMs).unref();
+  }
+
+  /** Tends every dataset, or those of one project. It never fails: errors go to the log. */
+  async round(project?: string): Promise<void> {
+    const failed = (what: string) => (error: unknown) => {
+      if (!this.closing.signal.aborted) this.log(`Upkeep of ${what} failed: ${messageOf(error)}`);
+    };
+    const datasets = (await listDatasets(this.store, project).catch(failed('the database'))) ?? [];
+    // Overlays come first, so that the base of one that is collected can be thinned in the same round.
+    for (const dataset of datasets.toSorted((a, b) => Number(!a.base) - Number(!b.base))) {
+      if (this.closing.signal.aborted) return;
+      await this.tend(dataset).catch(failed(nameOf(dataset)));
+    }
+  }
+
+  /** Stops after the current batch, and gives up its leases. */
+  async close(): Promise<void> {
+    this.closing.abort();
+    clearTimeout(this.timer);
+    await Promise.allSettled(this.running);
+  }
+
+  private async tend(dataset: Dataset): Promise<void> {
+    const { store } = this;
+    const chores = await readChores(store, dataset);
+    if (!chores || chores.isLeased) return;
+    if (await this.isAbandoned(dataset, chores)) {
+      await this.indexer.remove(dataset);
+      forgetScope({ project: dataset.project, dataset: dataset.name });
+      return this.log(`Removed ${nameOf(dataset)}, as its worktree has been gone for a week`);
+    }
+    const isLeftOver = chores.unswept || chores.unpublished || chores.halfRemoved;
+    if (!isLeftOver && this.choose(await readTimeline(store, dataset), {}).length === 0) return;
+
+    // With a signal that has fired, the lease is asked for only once.
+    const impatient = AbortSignal.abort();
+    await this.withLease(dataset, impatient, async (lease) => {
+      // An index may have filled it again since.
+      if (chores.halfRemoved && (await readChores(store, dataset))?.halfRemoved) {
+        await lease.removeDataset();
+        return this.log(`Finished removing ${nameOf(dataset)}`);
+      }
+      const { pruned, deleted } = await this.pruneWith(lease, {});
+      if (pruned.length + deleted > 0)
+        this.log(`Thinned ${nameOf(dataset)}: snapshots dropped ${pruned.length}, facts deleted ${deleted}`);
+    }).catch((error) => {
+      if (error?.cause !== impatient.reason) throw error;
+    });
+  }
+
+  /** Whether it is the dataset of a worktree that left this machine a week ago. A pin keeps it. */
+  private async isAbandoned(dataset: Dataset, { goneSince }: Chores): Promise<boolean> {
+    const { name, base, root } = dataset;
+    if (!(base || isWorktreeDataset(name)) || dataset.sourceKey !== sourceKey(root)) return false;
+    const isGone = statSync(root, { throwIfNoEntry: false }) === undefined;
+    if (isGone !== (goneSince !== null)) await setGoneSince(this.store, dataset, isGone ? this.now() : null);
+    if (!isGone || goneSince === null || this.now() - goneSince < GONE_MS) return false;
+    return !(await listSnapshots(this.store, dataset)).some(({ pinned }) => pinned);
+  }
+
+  private choose(timeline: Timeline, { before, only }: PruneOptions): Snapshot[] {
+    const due = typeof before === 'number' ? olderThan(timeline, before) : thinned(timeline, this.now());
+    const named = only && new Set(only);
+    return named ? due.filter(({ number }) => named.has(number)) : due;
+  }
+
+  private async pruneWith(lease: Lease, options: PruneOptions): Promise<Pruned> {
+    const dropped = await dropSnapshots(lease, (timeline) => this.choose(timeline, options), options);
+    return { ...dropped, deleted: await sweep(lease, this.closing.signal) };
+  }
+
+  private withLease<T>(dataset: DatasetKey, patience: AbortSignal, work: (lease: Lease) => Promise<T>): Promise<T> {
+    const done = Lease.take(this.store, dataset, patience).then((lease) => work(lease).finally(() => lease.release()));
+    this.running.add(done);
+    return done.finally(() => this.running.delete(done));
+  }
+}
+
+function nameOf({ project, name }: DatasetKey): string {
+  return `${project}/${name}`;
+}

@@ -1,0 +1,129 @@
+import { LodeError } from '../base/errors.ts';
+import { checkExpected, type DatasetKey, type Snapshot, type SnapshotRow, snapshotOf } from './catalog.ts';
+import type { Lease } from './lease.ts';
+import { int, type Parameters, type Run, type Store } from './store.ts';
+
+const MAX_REASON_LENGTH = 1000;
+
+interface Expecting {
+  /** The head that the caller saw. With another, nothing is changed. */
+  expect?: number | null;
+}
+
+/** A pinned snapshot is never pruned. */
+export function pinSnapshot(
+  store: Store,
+  dataset: DatasetKey,
+  number: number,
+  { pinned, expect }: { pinned: boolean } & Expecting,
+): Promise<Snapshot> {
+  return markSnapshot(store, dataset, number, { pinned }, expect);
+}
+
+/** Records why a snapshot is not to be trusted. It goes on answering. */
+export async function invalidateSnapshot(
+  store: Store,
+  dataset: DatasetKey,
+  number: number,
+  { reason, expect }: { reason: string } & Expecting,
+): Promise<Snapshot> {
+  const invalidated = reason.trim().toWellFormed();
+  if (invalidated === '') throw new LodeError('BAD_INPUT', 'The reason must not be empty.');
+  if ([...invalidated].length > MAX_REASON_LENGTH)
+    throw new LodeError('BAD_INPUT', `The reason must have at most ${MAX_REASON_LENGTH} characters.`);
+  return markSnapshot(store, dataset, number, { invalidated }, expect);
+}
+
+/** A dataset's snapshots, oldest first, and the numbers of those that overlays lie over. */
+export interface Timeline {
+  snapshots: Snapshot[];
+  bases: ReadonlySet<number>;
+}
+
+export function readTimeline(store: Store, dataset: DatasetKey, { expect }: Expecting = {}): Promise<Timeline> {
+  return store.write((run) => lockTimeline(run, dataset, expect));
+}
+
+/**
+ * Deletes the snapshots that `choose` picks, and leaves their facts to `sweep`. It chooses under the dataset's lock, so
+ * a pin or a new overlay either comes first and is seen, or comes after and finds no snapshot.
+ */
+export function dropSnapshots(
+  lease: Lease,
+  choose: (timeline: Timeline) => Snapshot[],
+  { expect }: Expecting = {},
+): Promise<{ pruned: Snapshot[]; kept: number }> {
+  return lease.write(null, async (run) => {
+    const timeline = await lockTimeline(run, lease.dataset, expect);
+    const { snapshots } = timeline;
+    const pruned = choose(timeline);
+    const numbers = new Set(pruned.map(({ number }) => number));
+    const ends = snapshots.flatMap(({ number }, at) => {
+      const next = snapshots[at + 1];
+      return next && numbers.has(next.number) && !numbers.has(number) ? [[int(number), int(next.time)]] : [];
+    });
+    if (numbers.size > 0) await run('upkeep/drop-snapshots', { numbers: [...numbers].map((n) => int(n)), ends });
+    return { pruned, kept: snapshots.length - pruned.length };
+  });
+}
+
+/** What was left undone in a dataset. */
+export interface Chores {
+  /** Snapshots were dropped, and their facts may remain. */
+  unswept: boolean;
+  /** Facts lie beyond the head. Taking the lease undoes them. */
+  unpublished: boolean;
+  halfRemoved: boolean;
+  /** A writer is at work, so none of this need be left over. */
+  isLeased: boolean;
+  /** When its folder was first found gone. */
+  goneSince: number | null;
+}
+
+export async function readChores(store: Store, { scope }: DatasetKey): Promise<Chores | undefined> {
+  return (await store.read<Chores>('upkeep/chores', { scope }))[0];
+}
+
+export async function setGoneSince(store: Store, { scope }: DatasetKey, time: number | null): Promise<void> {
+  await store.write((run) => run('upkeep/set-gone', { scope, since: time === null ? null : int(time) }));
+}
+
+function markSnapshot(
+  store: Store,
+  dataset: DatasetKey,
+  number: number,
+  properties: Parameters,
+  expect: Expecting['expect'],
+): Promise<Snapshot> {
+  return store.write(async (run) => {
+    const head = await lock(run, dataset, expect);
+    const [row] = await run<{ snapshot: SnapshotRow }>('upkeep/mark-snapshot', {
+      scope: dataset.scope,
+      number,
+      properties,
+    });
+    if (row) return snapshotOf(row.snapshot);
+    const problem = number >= 1 && number < head ? `Snapshot ${number} was pruned` : `There is no snapshot ${number}`;
+    throw new LodeError('NOT_FOUND', `${problem}. The newest is ${head}; \`lode snapshots\` lists them.`);
+  });
+}
+
+async function lockTimeline(run: Run, dataset: DatasetKey, expect: Expecting['expect']): Promise<Timeline> {
+  const { scope } = dataset;
+  await lock(run, dataset, expect);
+  const snapshots = await run<{ snapshot: SnapshotRow }>('catalog/snapshots', { scope });
+  const bases = await run<{ number: number }>('upkeep/bases', { scope });
+  return {
+    snapshots: snapshots.map(({ snapshot }) => snapshotOf(snapshot)),
+    bases: new Set(bases.map(({ number }) => number)),
+  };
+}
+
+/** Returns the head, which cannot move until the transaction ends. */
+async function lock(run: Run, dataset: DatasetKey, expect: Expecting['expect']): Promise<number> {
+  const [row] = await run<{ head: number }>('upkeep/lock', { scope: dataset.scope });
+  if (!row)
+    throw new LodeError('NOT_INDEXED', `The dataset ${dataset.name} of ${dataset.project} was removed meanwhile.`);
+  checkExpected(dataset, row.head, expect);
+  return row.head;
+}

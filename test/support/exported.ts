@@ -1,0 +1,20 @@
+import { writeSot } from '../../src/sot/write.ts';
+import { findSnapshot } from '../../src/store/catalog.ts';
+import { readGraph } from '../../src/store/export.ts';
+
+/** A snapshot as `lode export --sources` writes it. */
+export async function exported(store, key, number) {
+  const graph = await readGraph(store, key, await findSnapshot(store, key, { number }));
+  return [...writeSot(graph, { sources: true })].join('');
+}
+
+/** How many nodes and edges a dataset stores, over all its snapshots. */
+export async function factCount(app, { project, scope }) {
+  const [{ facts }] = await app.cypher(
+    `MATCH (n:$($label)) UNWIND [n] + [(n)-[r]->() | r] AS fact
+     WITH fact WHERE fact.scope = $scope AND fact.validFrom IS NOT NULL
+     RETURN count(*) AS facts`,
+    { label: `Project:${project}`, scope },
+  );
+  return facts;
+}
