@@ -23,9 +23,9 @@ test('every GraphQL and Cypher example runs, and finds the caller', async () => 
 
 test('the page of commands names every command and flag', () => {
   const page = read('docs/commands.md') + read('docs/service.md');
-  const { commands } = createProgram();
+  const commands = createProgram().commands.flatMap((command) => [command, ...command.commands]);
   const names = [
-    ...commands.map((command) => `\`${command.name()}`),
+    ...commands.map((command) => `\`${command.parent?.parent ? `${command.parent.name()} ` : ''}${command.name()}`),
     ...commands.flatMap(({ options }) => options.map((option) => (option.long === '--output' ? '-o' : option.long))),
   ];
   expect(names.filter((name) => !page.includes(name as string))).toEqual([]);

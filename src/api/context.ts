@@ -4,13 +4,14 @@ import { LodeError } from '../base/errors.ts';
 import type { Monitors } from '../ingest/freshness.ts';
 import type { Indexer } from '../ingest/indexer.ts';
 import type { Upkeep } from '../ingest/upkeep.ts';
-import type { Dataset, Snapshot } from '../store/catalog.ts';
+import type { SourceCheck, View } from '../query/view.ts';
 import { StoreReader } from '../store/reader.ts';
 import { type Store, tooSlow } from '../store/store.ts';
+import { refresh } from './fresh.ts';
 import type { Reading } from './graph-fields.ts';
 import type { Heads } from './heads.ts';
-import { Scoped } from './scoped.ts';
-import { choiceOfHeaders, type ScopeChoice, selectSnapshot } from './select.ts';
+import { type Selected, selectSnapshot } from './moments.ts';
+import { type Answering, choiceOfHeaders, type ScopeChoice } from './select.ts';
 
 export interface Services {
   store: Store;
@@ -33,15 +34,25 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = { depth: 16, cost: 50_000, results: 100_000, timeMs: 30_000, bodyBytes: 2 ** 20 };
 
-type StoredScope = Scoped & { dataset: Dataset; snapshot: Snapshot };
+const MAX_RUNS = 3;
+
+export interface StoredScope extends Selected {
+  view: View<StoreReader>;
+}
+
+/** What one run of an operation has chosen, and the checks that must pass after it for its answer to stand. */
+interface Run {
+  mayGuess: boolean;
+  results: number;
+  checks: (() => Promise<boolean>)[];
+  dataset?: Promise<Answering>;
+  scope?: Promise<StoredScope>;
+}
 
 /** One GraphQL operation. It chooses its snapshot once, so all its fields agree even while another is published. */
 export class Operation implements Reading {
-  readonly deadline: number;
-  private scoped: Promise<StoredScope> | undefined;
-  private results = 0;
-  private mayGuess = true;
-  private guessHolds = Promise.resolve(true);
+  deadline: number;
+  private current: Run = { mayGuess: true, results: 0, checks: [] };
 
   constructor(
     readonly services: Services,
@@ -50,24 +61,62 @@ export class Operation implements Reading {
     this.deadline = Date.now() + services.limits.timeMs;
   }
 
-  /** Executes the operation, and again on the true head if it had started on an outdated one. */
+  /** Executes the operation, and again if it had started on an outdated guess or a snapshot was pruned under it. */
   async run<Result>(execute: () => Result | Promise<Result>): Promise<Result> {
-    const result = await execute();
-    if (await this.guessHolds) return result;
-    [this.scoped, this.results, this.mayGuess] = [undefined, 0, false];
-    return execute();
+    for (let runs = 0; runs < MAX_RUNS; runs++) {
+      const result = await execute();
+      if ((await Promise.all(this.current.checks.map((check) => check()))).every(Boolean)) return result;
+      this.current = { mayGuess: false, results: 0, checks: [] };
+    }
+    throw new LodeError('CONFLICT', 'Snapshots were pruned while they were being read. Ask again.');
   }
 
   scope(info: GraphQLResolveInfo): Promise<StoredScope> {
-    this.scoped ??= this.open(this.choice(info));
-    return this.scoped;
+    this.current.scope ??= this.scopeAt(info, this.choice(info).at);
+    return this.current.scope;
+  }
+
+  /** Another snapshot of the operation's dataset. */
+  async scopeAt(info: GraphQLResolveInfo, at: string | null | undefined): Promise<StoredScope> {
+    const { store, heads } = this.services;
+    const run = this.current;
+    const choice = { ...this.choice(info), at };
+    let selected = run.mayGuess && !choice.fresh ? heads.guessPast(choice) : undefined;
+    if (!selected) {
+      run.dataset ??= this.openDataset(choice, run);
+      selected = await selectSnapshot(store, await run.dataset, at);
+      heads.notePast(choice, selected);
+    }
+    const scope = { ...selected, view: this.viewOf(selected) };
+    if (scope.isPast) run.checks.push(() => heads.confirm(scope));
+    return scope;
+  }
+
+  /** Has the operation run again unless `check` passes once all its fields have been read. */
+  confirmAfter(check: () => Promise<boolean>): void {
+    this.current.checks.push(check);
+  }
+
+  /** What the directive chooses, or in its place a mutation's arguments, and else the headers. */
+  choice(info: GraphQLResolveInfo, given?: ScopeChoice): ScopeChoice {
+    const directive = info.schema.getDirective('scope') as GraphQLDirective;
+    const first: ScopeChoice = given ?? getDirectiveValues(directive, info.operation, info.variableValues) ?? {};
+    const { project, dataset, at, fresh } = choiceOfHeaders((name) => this.headers.get(name));
+    // The headers' dataset and time are those of the headers' project.
+    if (first.project && project && first.project !== project) return first;
+    return {
+      project: first.project ?? project,
+      dataset: first.dataset ?? dataset,
+      at: first.at ?? at,
+      fresh: first.fresh ?? fresh,
+    };
   }
 
   /** Counts results against the limit. Nested fields multiply, so the size of a query does not bound its answer. */
   spend(results: number): void {
     const { limits } = this.services;
-    this.results += results;
-    if (this.results > limits.results)
+    this.current.results += results;
+    if (this.current.results > limits.results)
       throw new LodeError(
         'REFUSED',
         `The answer would hold over ${limits.results} results. Add a filter or a limit, or nest less deeply.`,
@@ -75,46 +124,47 @@ export class Operation implements Reading {
     if (Date.now() > this.deadline) throw tooSlow();
   }
 
-  private choice(info: GraphQLResolveInfo): ScopeChoice {
-    const given: ScopeChoice =
-      getDirectiveValues(info.schema.getDirective('scope') as GraphQLDirective, info.operation, info.variableValues) ??
-      {};
-    const { project, dataset, at } = choiceOfHeaders((name) => this.headers.get(name));
-    // The headers' dataset and time are those of the headers' project.
-    if (given.project && project && given.project !== project) return given;
-    return {
-      project: given.project ?? project,
-      dataset: given.dataset ?? dataset,
-      at: given.at ?? at,
-    };
+  private async openDataset(choice: ScopeChoice, run: Run): Promise<Answering> {
+    const { heads, limits } = this.services;
+    if (choice.fresh) {
+      const dataset = await refresh(this.services, choice);
+      // Indexing has no time limit.
+      this.deadline = Date.now() + limits.timeMs;
+      return dataset;
+    }
+    const guess = run.mayGuess ? heads.guess(choice) : undefined;
+    const reading = heads.read(choice);
+    if (!guess) return reading;
+    const holds = reading.then(
+      (dataset) => dataset === guess,
+      () => false,
+    );
+    run.checks.push(() => holds);
+    return guess;
   }
 
-  private async open(choice: ScopeChoice): Promise<StoredScope> {
-    const { store, monitors, heads } = this.services;
-    const isHead = choice.at === undefined || choice.at === null;
-    const guess = isHead && this.mayGuess ? heads.guess(choice) : undefined;
-    const reading = heads.read(choice);
-    if (guess)
-      this.guessHolds = reading.then(
-        (head) => head === guess,
-        () => false,
-      );
-    const { dataset, memory } = guess ?? (await reading);
-    const snapshot = await selectSnapshot(store, dataset, choice.at);
+  private viewOf(selected: Selected): View<StoreReader> {
+    const { store, heads } = this.services;
+    const { dataset, snapshot, gaps } = selected;
     // It starts once the first read is on its way, and a failure is met by whichever field asks for `meta`.
-    const check = nextTurn().then(() => monitors.freshness(dataset, snapshot));
+    const check = nextTurn().then(() => this.checkSource(selected));
     check.catch(() => {});
-    const reader = new StoreReader(store, dataset, snapshot.number, this.deadline, isHead ? memory : undefined);
-    const scoped = new Scoped({
-      reader,
+    return {
+      reader: new StoreReader(store, dataset, snapshot.number, this.deadline, heads.memoryOf(selected)),
       project: dataset.project,
       dataset: dataset.name,
       snapshot: snapshot.number,
       check,
-      gaps: snapshot.gaps,
+      gaps: [...gaps, ...snapshot.gaps],
       packages: snapshot.packages,
-    });
-    return Object.assign(scoped, { dataset, snapshot });
+    };
+  }
+
+  private async checkSource({ dataset, snapshot, isPast }: Selected): Promise<SourceCheck> {
+    const check: SourceCheck = isPast
+      ? { freshness: 'STALE', gaps: [] }
+      : await this.services.monitors.freshness(dataset, snapshot);
+    return snapshot.invalidated === null ? check : { ...check, freshness: 'STALE_WITH_RISK' };
   }
 }
 

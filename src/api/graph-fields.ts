@@ -9,11 +9,10 @@ import { checkPath, type Page, type Paging, pageOf } from '../query/page.ts';
 import { shortestPath } from '../query/path.ts';
 import { sourceOf } from '../query/source.ts';
 import { metaOf, type View } from '../query/view.ts';
-import type { Scoped } from './scoped.ts';
 
 /** What the graph's fields need of an operation, whether it reads the store or a file. */
 export interface Reading {
-  scope(info: GraphQLResolveInfo): Promise<Scoped>;
+  scope(info: GraphQLResolveInfo): Promise<{ view: View }>;
   /** Counts results against a limit. */
   spend(results: number): void;
 }

@@ -1,41 +1,70 @@
 import { LRUCache } from 'lru-cache';
-import type { Dataset } from '../store/catalog.ts';
+import { localDataset } from '../scope/scope.ts';
+import { readMarks } from '../store/catalog.ts';
 import type { SnapshotMemory } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
-import { type ScopeChoice, selectDataset } from './select.ts';
+import type { Selected } from './moments.ts';
+import { type Answering, type ScopeChoice, selectAnswering } from './select.ts';
 
-export interface Head {
-  dataset: Dataset;
-  memory: SnapshotMemory;
-}
+const KEPT = 64;
 
 /**
- * The head that each scope had when it was last read. Another service may have moved it since, so it is only a guess:
- * an operation starts on it while the catalog is read, which saves a round trip, and runs again if it was wrong.
+ * What each scope stood for when it was last read. Another service may have changed that since, so it is only a guess:
+ * an operation starts on it, which saves waiting for the catalog, and runs again if it was wrong.
  */
 export class Heads {
-  private readonly known = new LRUCache<string, Head>({ max: 64 });
+  private readonly datasets = new LRUCache<string, Answering>({ max: KEPT });
+  private readonly past = new LRUCache<string, Selected>({ max: KEPT });
+  private readonly memories = new LRUCache<string, SnapshotMemory>({ max: 2 * KEPT, memoMethod: () => ({}) });
 
   constructor(private readonly store: Store) {}
 
-  guess(choice: ScopeChoice): Head | undefined {
-    return this.known.get(keyOf(choice));
+  guess({ project, dataset }: ScopeChoice): Answering | undefined {
+    return this.datasets.get(keyOf(project, dataset));
   }
 
-  /** The true head. It is the very object that `guess` gave, if that was right. */
-  async read(choice: ScopeChoice): Promise<Head> {
-    const dataset = await selectDataset(this.store, choice);
+  /** The dataset with its true head. It is the very object that `guess` gave, if that was right. */
+  async read(choice: ScopeChoice): Promise<Answering> {
+    const found = await selectAnswering(this.store, choice);
     const last = this.guess(choice);
-    const head = last && stateOf(last.dataset) === stateOf(dataset) ? last : { dataset, memory: {} };
-    this.known.set(keyOf(choice), head);
-    return head;
+    const dataset = last && stateOf(last) === stateOf(found) ? last : found;
+    this.datasets.set(keyOf(choice.project, choice.dataset), dataset);
+    return dataset;
+  }
+
+  /** A past snapshot that was asked for by its number before. `confirm` tells whether the guess was right. */
+  guessPast({ project, dataset, at }: ScopeChoice): Selected | undefined {
+    return this.past.get(keyOf(project, dataset ?? localDataset(), at));
+  }
+
+  /** Only a choice that spells out the project, dataset and number means the same for as long as the snapshot lasts. */
+  notePast({ project, dataset, at }: ScopeChoice, selected: Selected): void {
+    const key = numberedKey(selected);
+    if (selected.isPast && key === keyOf(project, dataset ?? localDataset(), at)) this.past.set(key, selected);
+  }
+
+  /** Whether a snapshot is still there, and still as it was selected. */
+  async confirm(selected: Selected): Promise<boolean> {
+    const { dataset, snapshot } = selected;
+    const marks = await readMarks(this.store, dataset, snapshot);
+    const holds = marks?.pinned === snapshot.pinned && marks.invalidated === snapshot.invalidated;
+    if (!holds) this.past.delete(numberedKey(selected));
+    return holds;
+  }
+
+  memoryOf({ dataset, snapshot }: Selected): SnapshotMemory {
+    return this.memories.memo(keyOf(dataset.scope, snapshot.number, snapshot.time));
   }
 }
 
-function keyOf({ project, dataset }: ScopeChoice): string {
-  return JSON.stringify([project, dataset]);
+function keyOf(...parts: unknown[]): string {
+  return JSON.stringify(parts);
 }
 
-function stateOf({ scope, head, checkedAt }: Dataset): string {
-  return `${scope} ${head?.number} ${head?.time} ${checkedAt}`;
+function numberedKey({ dataset, snapshot }: Selected): string {
+  return keyOf(dataset.project, dataset.name, String(snapshot.number));
+}
+
+function stateOf({ scope, root, head, checkedAt }: Answering): string {
+  return keyOf(scope, root, checkedAt, head?.number, head?.time, head?.pinned, head?.invalidated);
 }

@@ -65,12 +65,21 @@ function scoped(store: Store, resolve: AnyResolver): AnyResolver {
     const { lode } = context;
     if ([args.limit, args.offset, args.first].some((count) => count < 0))
       throw new LodeError('BAD_INPUT', 'The limit and offset must be 0 or more.');
-    const { dataset, snapshot } = await lode.scope(info);
+    const { dataset, snapshot, view } = await lode.scope(info);
+    const { scope, base } = dataset;
+    const hidden = await view.reader.hiddenIds();
     lode.spend(0);
     // The library keeps its state on the context, so each field gets one of its own.
     const own = {
       lode,
-      jwt: { scope: dataset.scope, snapshot: int(snapshot.number) },
+      jwt: {
+        scopes: base ? [scope, base.scope] : [scope],
+        scope,
+        snapshot: int(snapshot.number),
+        baseScope: base?.scope ?? '',
+        baseSnapshot: int(base?.snapshot ?? 0),
+        hidden,
+      },
       sessionConfig: { database: store.database },
       transaction: { timeout: Math.max(1, lode.deadline - Date.now()) },
     };

@@ -1,8 +1,8 @@
+import path from 'node:path';
 import { LodeError } from '../base/errors.ts';
-import { parseMoment } from '../query/moment.ts';
-import { localDataset, sourceKey } from '../scope/scope.ts';
-import { commitOf } from '../source/git.ts';
-import { type Dataset, findSnapshot, listDatasets, type Snapshot } from '../store/catalog.ts';
+import { worktreesOf } from '../base/worktree.ts';
+import { localDataset, sourceKey, worktreeDataset } from '../scope/scope.ts';
+import { type Dataset, listDatasets } from '../store/catalog.ts';
 import type { Store } from '../store/store.ts';
 
 const MAX_NAMED = 10;
@@ -11,11 +11,19 @@ export interface ScopeChoice {
   project?: string | null;
   dataset?: string | null;
   at?: string | null;
+  /** Whether to index pending changes first. */
+  fresh?: boolean | null;
+}
+
+/** The dataset that a read goes to. */
+export interface Answering extends Dataset {
+  /** The dataset of a worktree that is not indexed yet. `root` and `sourceKey` are then the worktree's. */
+  standsInFor?: string;
 }
 
 /** A header holds only ASCII, so other characters come percent-encoded. */
 export function choiceOfHeaders(header: (name: string) => string | null | undefined): ScopeChoice {
-  const [project, dataset, at] = ['lode-project', 'lode-dataset', 'lode-at'].map((name) => {
+  const [project, dataset, at, fresh] = ['lode-project', 'lode-dataset', 'lode-at', 'lode-fresh'].map((name) => {
     const value = header(name);
     try {
       return value ? decodeURIComponent(value) : undefined;
@@ -23,11 +31,41 @@ export function choiceOfHeaders(header: (name: string) => string | null | undefi
       throw new LodeError('BAD_INPUT', `The header ${name} is not valid percent-encoding. Write % as %25.`);
     }
   });
-  return { project, dataset, at };
+  if (fresh !== undefined && fresh !== 'true' && fresh !== 'false')
+    throw new LodeError('BAD_INPUT', 'The header lode-fresh takes true or false.');
+  return { project, dataset, at, fresh: fresh === 'true' };
 }
 
-export async function selectDataset(store: Store, { project, dataset }: ScopeChoice): Promise<Dataset> {
+/** The dataset that a write names. */
+export async function selectDataset(store: Store, choice: ScopeChoice): Promise<Dataset> {
+  return pick(await datasetsOf(store, choice.project ?? undefined), choice);
+}
+
+/** The dataset that a read names. Until a worktree has a snapshot, the main checkout's dataset answers for it. */
+export async function selectAnswering(store: Store, choice: ScopeChoice): Promise<Answering> {
+  const { project, dataset } = choice;
+  // A project may have dozens of worktrees, and the usual read names one dataset.
+  const [named] = project && dataset ? await listDatasets(store, project, dataset) : [];
+  if (named?.head) return named;
   const datasets = await datasetsOf(store, project ?? undefined);
+  const isIndexed = datasets.some(({ name, head }) => name === dataset && head);
+  return (dataset && !isIndexed && standIn(datasets, dataset)) || pick(datasets, choice);
+}
+
+function standIn(datasets: Dataset[], name: string): Answering | undefined {
+  const checkouts = datasets
+    .filter((each) => each.head && !each.base && !each.file && each.sourceKey === sourceKey(each.root))
+    .sort((a, b) => Number(b.name === localDataset()) - Number(a.name === localDataset()));
+  for (const base of checkouts) {
+    const worktree = worktreesOf(base.root).find((each) => worktreeDataset(each.name) === name);
+    if (!worktree) continue;
+    const root = path.join(worktree.root, path.relative(worktree.main, base.root));
+    return { ...base, root, sourceKey: sourceKey(root), standsInFor: name };
+  }
+  return undefined;
+}
+
+function pick(datasets: Dataset[], { dataset }: ScopeChoice): Dataset {
   const only = dataset || datasets.length > 1 ? undefined : datasets[0];
   const found = only ?? datasets.find(({ name }) => name === (dataset ?? localDataset()));
   if (found) return found;
@@ -55,38 +93,6 @@ export async function datasetsOf(store: Store, project: string | undefined): Pro
     'NOT_INDEXED',
     `${project ?? 'No project'} is ${project === undefined ? '' : 'not '}indexed. Run \`lode index\` in its folder.${others}`,
   );
-}
-
-export async function selectSnapshot(store: Store, dataset: Dataset, at: string | null | undefined): Promise<Snapshot> {
-  const { head, project, name, root } = dataset;
-  if (!head)
-    throw new LodeError(
-      'NOT_INDEXED',
-      `${project} has no snapshot of ${name} yet. Wait for \`lode index\` to finish, or run it.`,
-    );
-  if (at === null || at === undefined) return head;
-  const moment = parseMoment(at);
-  if (!('ref' in moment)) {
-    const found = await findSnapshot(store, dataset, moment);
-    if (found) return found;
-    const problem =
-      'number' in moment
-        ? `There is no snapshot ${at}`
-        : `No snapshot is as old as ${new Date(moment.time).toISOString()}`;
-    throw new LodeError('NOT_FOUND', `${problem}. The newest is ${head.number}; \`lode snapshots\` lists them.`);
-  }
-  const resolved =
-    dataset.sourceKey === sourceKey(root) && !moment.ref.includes('\0') ? await commitOf(root, moment.ref) : undefined;
-  const commit = resolved ?? (/^[0-9a-f]{7,64}$/.test(moment.ref) ? moment.ref : undefined);
-  if (!commit)
-    throw new LodeError('BAD_INPUT', `"${at}" is not a snapshot number, a time such as 14:30 or 2h, or a git ref.`);
-  const found = await findSnapshot(store, dataset, { commit });
-  if (!found)
-    throw new LodeError(
-      'NOT_FOUND',
-      `Commit ${commit.slice(0, 12)} was never indexed. \`lode snapshots\` lists those that were.`,
-    );
-  return found;
 }
 
 function listed(names: string[]): string {

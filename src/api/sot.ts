@@ -12,7 +12,6 @@ import {
 import { LodeError } from '../base/errors.ts';
 import { openSot } from '../extract/sot/open.ts';
 import { graphFields, type Reading } from './graph-fields.ts';
-import { Scoped } from './scoped.ts';
 import { readFields, storedFields } from './symbol.ts';
 
 /** Answers an operation from a graph's file, through the same resolvers as the service, with no database. */
@@ -24,16 +23,8 @@ export async function askSot(
   const { reader, gaps, packages } = await openSot(file);
   // Nothing says how the file compares with the code today.
   const check = Promise.resolve({ freshness: 'STALE' as const, gaps: [] });
-  const scoped = new Scoped({
-    reader,
-    project: path.basename(file),
-    dataset: 'sot',
-    snapshot: 1,
-    check,
-    gaps,
-    packages,
-  });
-  const lode: Reading = { scope: async () => scoped, spend() {} };
+  const view = { reader, project: path.basename(file), dataset: 'sot', snapshot: 1, check, gaps, packages };
+  const lode: Reading = { scope: async () => ({ view }), spend() {} };
   const { data, errors } = await graphql({ schema: fileSchema(), source, variableValues, contextValue: { lode } });
   return {
     data,

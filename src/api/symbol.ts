@@ -6,7 +6,7 @@ import { type Page, pageOf } from '../query/page.ts';
 import { extentOf } from '../query/source.ts';
 import { lineOf, sitesIn } from '../query/symbols.ts';
 import type { Reading, Resolver } from './graph-fields.ts';
-import type { Scoped } from './scoped.ts';
+import { type Loaders, loadersOf, readerOf, readFrom } from './loaders.ts';
 
 type Context = { lode: Reading };
 
@@ -51,6 +51,7 @@ export const readFields: Record<string, Resolver<GraphNode>> = {
   line: described(lineOf),
   column: described(({ range, span }) => (range ?? span)?.[1]),
   startLine: described(({ span, range }) => (span ?? range)?.[0]),
+  startColumn: described(({ span, range }) => (span ?? range)?.[1]),
   endLine: described(({ span, range }) => (span ?? range)?.[2]),
   detail: described(({ detail }) => detail),
   signature: described(({ signature }) => signature),
@@ -58,9 +59,9 @@ export const readFields: Record<string, Resolver<GraphNode>> = {
   exported: described(({ exported }) => exported === true),
   position: described(({ position }) => position),
   source: async (source, _, { lode }, info) => {
-    const scope = await lode.scope(info);
-    const node = await whole(scope, source);
-    const lines = node.file === null ? undefined : await scope.lines(node.file);
+    const loaders = await loadersFor(source, lode, info);
+    const node = await whole(loaders, source);
+    const lines = node.file === null ? undefined : await loaders.lines(node.file);
     const text = lines?.slice(extentOf(node, lines));
     lode.spend(Math.floor((text?.length ?? 0) / 1000));
     return text;
@@ -68,7 +69,7 @@ export const readFields: Record<string, Resolver<GraphNode>> = {
   edges: async (source, args: EdgeArguments & { type: string; direction: string }, context, info) => {
     const direction = args.direction.toLowerCase() as Direction;
     const page = await linksOf(source, args.type.toLowerCase() as EdgeType, direction, args, context, info);
-    const { file } = await whole(await context.lode.scope(info), source);
+    const { file } = await whole(await loadersFor(source, context.lode, info), source);
     return {
       ...page,
       items: page.items.map(({ node, sites, position }) => ({
@@ -89,15 +90,18 @@ export const readFields: Record<string, Resolver<GraphNode>> = {
 function described(read: (node: GraphNode) => unknown): Resolver<GraphNode> {
   return (source, _, { lode }, info) =>
     projections.has(source)
-      ? lode
-          .scope(info)
-          .then((scope) => whole(scope, source))
+      ? loadersFor(source, lode, info)
+          .then((loaders) => whole(loaders, source))
           .then(read)
       : read(source);
 }
 
-async function whole(scope: Scoped, source: GraphNode): Promise<GraphNode> {
-  return (projections.has(source) && (await scope.nodes.load(source.id))) || source;
+async function loadersFor(source: GraphNode, lode: Reading, info: GraphQLResolveInfo): Promise<Loaders> {
+  return loadersOf(readerOf(source) ?? (await lode.scope(info)).view.reader);
+}
+
+async function whole(loaders: Loaders, source: GraphNode): Promise<GraphNode> {
+  return (projections.has(source) && (await loaders.nodes.load(source.id))) || source;
 }
 
 function edgeField(type: EdgeType, direction: Direction): Resolver<GraphNode, Reading, EdgeArguments> {
@@ -114,11 +118,13 @@ async function linksOf(
   info: GraphQLResolveInfo,
 ): Promise<Page<Link>> {
   const kind = args.kind ? parseKind(args.kind) : undefined;
-  const links = await (await lode.scope(info)).links(source.id, type, direction);
+  const links = await (await loadersFor(source, lode, info)).links(source.id, type, direction);
   const page = pageOf(kind ? links.filter(({ node }) => node.kind === kind) : links, {
     limit: args.limit ?? links.length,
     offset: args.offset,
   });
   lode.spend(page.items.length);
+  const reader = readerOf(source);
+  if (reader) for (const { node } of page.items) readFrom(reader, node);
   return page;
 }

@@ -4,11 +4,9 @@ import { LodeError } from '../base/errors.ts';
 import type { Paging } from '../query/page.ts';
 import type { Meta } from '../query/view.ts';
 import type { Scope } from '../scope/scope.ts';
-import { Client, currentScope, dataOf, type GlobalOptions, type GraphQLReply } from './client.ts';
-import { lastSource, runIndex } from './indexing.ts';
+import { Client, checkFresh, currentScope, dataOf, type GlobalOptions, type GraphQLReply } from './client.ts';
+import { showingProgress } from './progress.ts';
 import { cleanMeta, META } from './shapes.ts';
-
-const PATH_LIKE = new Set(['symbol', 'from', 'to', 'path']);
 
 export interface QueryOptions extends GlobalOptions, Paging {
   at?: string;
@@ -18,7 +16,7 @@ export interface QueryOptions extends GlobalOptions, Paging {
   sot?: string;
 }
 
-export type Argument = [type: string, value: unknown];
+export type Argument = [type: string, value: unknown, mayBePath?: boolean];
 
 /** Runs one query field in the current scope. The user's words travel as variables. */
 export async function ask<Answer>(
@@ -27,17 +25,15 @@ export async function ask<Answer>(
   selection: string,
   options: QueryOptions,
 ): Promise<Answer & { meta: Meta }> {
-  if (options.fresh && options.at !== undefined)
-    throw new LodeError('BAD_INPUT', '--fresh asks for the present and --at for the past. Give one of them.');
   const scope = options.sot === undefined ? currentScope(options) : undefined;
   const args = Object.entries({ ...given, kind: ['String', options.kind] as Argument });
   const query = `query (${args.map(([name, [type]]) => `$${name}: ${type}`).join(', ')}) {
     answer: ${field}(${args.map(([name]) => `${name}: $${name}`).join(', ')}) { ${selection} meta { ${META} } }
   }`;
   const variables = Object.fromEntries(
-    args.map(([name, [, value]]) => [
+    args.map(([name, [, value, mayBePath]]) => [
       name,
-      scope && PATH_LIKE.has(name) && typeof value === 'string' ? fromRoot(value, scope.root, name === 'path') : value,
+      scope && mayBePath && typeof value === 'string' ? fromRoot(value, scope.root, name === 'path') : value,
     ]),
   );
   const { answer } = dataOf(await post<{ answer: Answer & { meta: Meta } }>(query, variables, scope, options));
@@ -56,15 +52,10 @@ export async function post<Data>(
       throw new LodeError('BAD_INPUT', 'A --sot file holds one snapshot, so --at and --fresh do not go with it.');
     return (await (await import('../api/sot.ts')).askSot(sot as string, query, variables)) as GraphQLReply<Data>;
   }
+  checkFresh({ at, fresh });
   const client = await Client.open();
-  if (fresh) await refresh(client, scope);
-  return client.post(query, variables, { ...scope, at });
-}
-
-async function refresh(client: Client, scope: Scope): Promise<void> {
-  const { meta } = await client.ask<{ meta: Pick<Meta, 'freshness'> }>('{ meta { freshness } }', {}, scope);
-  const last = meta.freshness === 'STALE_WITH_RISK' ? await lastSource(client, scope) : undefined;
-  if (last) await runIndex(client, { ...scope, root: last.root, pathHash: null, takeOver: false }, last.index);
+  const send = (): Promise<GraphQLReply<Data>> => client.post(query, variables, { ...scope, at, fresh });
+  return fresh ? showingProgress(client, scope, send) : send();
 }
 
 /** A path as a shell completes it, absolute or from the working directory, becomes one from the root. */
@@ -78,7 +69,11 @@ function fromRoot(text: string, root: string, mayBeFolder: boolean): string {
 }
 
 export function named(symbol: string, path?: string): { symbol: Argument; path: Argument } {
-  return { symbol: ['String!', symbol], path: ['String', path] };
+  return { symbol: ['String!', symbol, true], path: within(path) };
+}
+
+export function within(path: string | undefined): Argument {
+  return ['String', path, true];
 }
 
 export function paging({ limit, offset }: Paging): Record<string, Argument> {

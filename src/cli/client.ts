@@ -20,6 +20,7 @@ export interface Target {
   project: string;
   dataset: string;
   at?: string;
+  fresh?: boolean;
 }
 
 /** The CLI's way to the service, which it starts if need be. */
@@ -63,8 +64,18 @@ export function dataOf<Data>({ data, errors: [error] = [] }: GraphQLReply<Data>)
   return data as Data;
 }
 
+export function checkFresh({ at, fresh }: Pick<Target, 'at' | 'fresh'>): void {
+  if (fresh && at !== undefined)
+    throw new LodeError('BAD_INPUT', '--fresh asks for the present and --at for the past. Give one of them.');
+}
+
 function headersOf(target: Target | undefined): Record<string, string> {
-  const scope = Object.entries({ project: target?.project, dataset: target?.dataset, at: target?.at });
+  const scope = Object.entries({
+    project: target?.project,
+    dataset: target?.dataset,
+    at: target?.at,
+    fresh: target?.fresh?.toString(),
+  });
   return Object.fromEntries(
     scope.flatMap(([name, value]) => (value === undefined ? [] : [[`lode-${name}`, encodeURIComponent(value || ' ')]])),
   );

@@ -1,12 +1,16 @@
 import { once } from 'node:events';
 import { createWriteStream, existsSync, realpathSync, renameSync, rmSync, type Stats, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import type { IncomingMessage } from 'node:http';
+import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { LodeError, messageOf } from '../base/errors.ts';
-import { abridgeGaps } from '../graph/gaps.ts';
+import { abridgeGaps, type Gap } from '../graph/gaps.ts';
 import type { FileGraph, Graph } from '../graph/model.ts';
-import { Client, currentScope, type GlobalOptions } from './client.ts';
-import { counted, gapLines, print, progress, safe } from './output.ts';
+import { Client, checkFresh, currentScope, type GlobalOptions, type Target } from './client.ts';
+import { counted, gapLines, print, progress, safe, warn } from './output.ts';
+import { showingProgress } from './progress.ts';
 
 interface FileOptions extends GlobalOptions {
   output: string;
@@ -17,6 +21,13 @@ interface Counts {
   files: number;
   nodes: number;
   edges: number;
+}
+
+/** What answered an export, which in a worktree or for a pruned time is not what was asked for. */
+interface Exported extends Counts {
+  dataset: string;
+  snapshot: number;
+  gaps: Gap[];
 }
 
 /** `lode map`: a folder or an index to sot.json, with no service. */
@@ -55,23 +66,36 @@ export async function map(source: string, options: FileOptions & { calls?: strin
 }
 
 /** `lode export`: a stored snapshot to sot.json. */
-export async function exportSnapshot(options: FileOptions & { at?: string }): Promise<void> {
-  const { project, dataset } = currentScope(options);
-  let counts = { snapshot: 0, files: 0, nodes: 0, edges: 0 };
-  await save(options.output, async () => {
-    const response = await (await Client.open()).download(options.sources ? '/export?sources' : '/export', {
-      project,
-      dataset,
-      at: options.at,
-    });
-    counts = JSON.parse(response.headers['lode-snapshot'] as string);
-    return response;
-  });
+export async function exportSnapshot(options: FileOptions & { at?: string; fresh?: boolean }): Promise<void> {
+  checkFresh(options);
+  const { project, dataset: asked } = currentScope(options);
+  const { gaps, dataset, ...counts } = await saveSnapshot(
+    { project, dataset: asked, at: options.at, fresh: options.fresh },
+    options,
+  );
+  for (const { message } of gaps) warn(message);
   if (!isStandardOutput(options.output))
     print(options, { output: options.output, project, dataset, ...counts }, () => [
       wrote(options.output, counts),
       safe(`  Snapshot ${counts.snapshot} of ${project}/${dataset}`),
     ]);
+}
+
+/** Downloads a snapshot to a file. A `durable` one is on the disk when this returns. */
+export async function saveSnapshot(
+  target: Target,
+  { output, sources, durable }: Pick<FileOptions, 'output' | 'sources'> & { durable?: boolean },
+): Promise<Exported> {
+  let about = '';
+  const download = async (): Promise<IncomingMessage> => {
+    const client = await Client.open();
+    const start = (): Promise<IncomingMessage> => client.download(sources ? '/export?sources' : '/export', target);
+    const response = await (target.fresh ? showingProgress(client, target, start) : start());
+    about = response.headers['lode-snapshot'] as string;
+    return response;
+  };
+  await save(output, download, durable);
+  return JSON.parse(about);
 }
 
 /** Whether a source is an index file, and not a folder. */
@@ -99,7 +123,11 @@ async function graphOfFolder(folder: string): Promise<Graph> {
 }
 
 /** Replaces a file only once all of it is written, gzipped if its name says so. A place that cannot be written fails first. */
-async function save(output: string, produce: () => Promise<Iterable<Buffer> | AsyncIterable<Buffer>>): Promise<void> {
+async function save(
+  output: string,
+  produce: () => Promise<Iterable<Buffer> | AsyncIterable<Buffer>>,
+  durable = false,
+): Promise<void> {
   if (isStandardOutput(output)) return pipeline(await produce(), process.stdout);
   if (output === '') throw new LodeError('BAD_INPUT', '-o needs the name of a file, or - for standard output.');
   const existing = statsOf(output);
@@ -107,7 +135,7 @@ async function save(output: string, produce: () => Promise<Iterable<Buffer> | As
   // A device or pipe is written to and never replaced.
   const final = existing?.isFile() ? realpathSync(output) : output;
   const partial = existing && !existing.isFile() ? output : `${final}.${process.pid}.part`;
-  const file = createWriteStream(partial, { highWaterMark: 2 ** 22 });
+  const file = createWriteStream(partial, { highWaterMark: 2 ** 22, flush: durable });
   try {
     await once(file, 'open').catch((error) => {
       throw new LodeError('BAD_INPUT', `Cannot write ${output}: ${messageOf(error).split(',')[0]}.`);
@@ -115,10 +143,18 @@ async function save(output: string, produce: () => Promise<Iterable<Buffer> | As
     const content = await produce();
     await (output.endsWith('.gz') ? pipeline(content, createGzip(), file) : pipeline(content, file));
     if (partial !== output) renameSync(partial, final);
+    if (durable) await flushFolder(path.dirname(final));
   } finally {
     file.destroy();
     if (partial !== output) rmSync(partial, { force: true });
   }
+}
+
+/** A file's name is on the disk only once its folder is. Windows cannot open a folder. */
+async function flushFolder(folder: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  const handle = await open(folder);
+  await handle.sync().finally(() => handle.close());
 }
 
 function isStandardOutput(output: string): boolean {

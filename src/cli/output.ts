@@ -47,7 +47,7 @@ export function printError({ message, code, details }: LodeError, asJson: boolea
     ),
   );
   if (suggestions.length > 0) lines.push('Did you mean:', ...suggestions.map((fqn) => `  ${safe(fqn)}`));
-  if (meta && !meta.complete) lines.push(...footer(meta));
+  if (meta && gapsToShow(meta).length > 0) lines.push(...footer(meta));
   process.stderr.write(`${lines.join('\n')}\n`);
 }
 
@@ -71,19 +71,25 @@ export const progress = {
 };
 
 /** What an answer rests on. */
-export function footer({ project, dataset, snapshot, freshness, complete, gaps }: Meta): string[] {
+export function footer(meta: Meta): string[] {
+  const { project, dataset, snapshot, freshness, complete, gaps } = meta;
   const state = {
     FRESH: 'fresh',
     ACCEPTABLE: 'checked recently',
     STALE: 'not checked against the source',
-    STALE_WITH_RISK: 'stale',
+    STALE_WITH_RISK: gaps.some(({ code }) => code === 'invalidated') ? 'invalidated' : 'stale',
   }[freshness];
   const line = dim(
     safe(
       `${dataset === 'sot' ? `From ${project}` : `Snapshot ${snapshot} of ${project}/${dataset}`}, ${state}, ${complete ? 'complete' : 'may be incomplete:'}`,
     ),
   );
-  return ['', line, ...(complete ? [] : gapLines(gaps))];
+  return ['', line, ...gapLines(gapsToShow(meta))];
+}
+
+/** A complete answer may still be about another checkout than the user's. */
+function gapsToShow({ complete, gaps }: Meta): Gap[] {
+  return gaps.filter(({ code }) => !complete || code === 'base_answered');
 }
 
 export function gapLines(gaps: readonly Gap[]): string[] {
@@ -152,4 +158,19 @@ export function heading(symbol: SymbolSummary): string {
 export function sitesText(sites: readonly SiteSummary[]): string {
   const lines = [...new Set(sites.map(({ line }) => line))];
   return `${safe(sites[0]?.file ?? '')}:${lines.slice(0, MAX_LINES_SHOWN).join(', ')}${lines.length > MAX_LINES_SHOWN ? ', …' : ''}`;
+}
+
+export function localTime(iso: string): string {
+  return new Date(iso).toLocaleString('sv-SE');
+}
+
+export function commitText({ commit, dirty }: { commit: string | null; dirty: boolean }): string {
+  return commit ? `${commit.slice(0, 10)}${dirty ? ' + edits' : ''}` : '';
+}
+
+/** A text under the numbers of its lines. */
+export function numbered(text: string, startLine: number, startColumn = 1): string[] {
+  const lines = (' '.repeat(Math.min(startColumn - 1, 40)) + text.trimEnd()).split(/\r\n?|\n/);
+  const width = String(startLine + lines.length).length;
+  return lines.map((line, at) => `${dim(String(startLine + at).padStart(width))}  ${safe(line)}`);
 }

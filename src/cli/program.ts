@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { diff, history } from './changes.ts';
 import { exportSnapshot, map } from './files.ts';
 import { index } from './indexing.ts';
 import * as projects from './projects.ts';
 import * as queries from './queries.ts';
 import * as service from './service.ts';
+import * as snapshots from './snapshots.ts';
 import * as trees from './trees.ts';
 
 /** Every command and flag. A handler takes its arguments, then the options with the global ones merged in. */
@@ -20,8 +22,13 @@ export function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} });
 
-  const command = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
-    program
+  const command = (
+    usage: string,
+    description: string,
+    handler: (...args: never[]) => unknown,
+    parent = program,
+  ): Command =>
+    parent
       .command(usage)
       .description(description)
       .action(async function () {
@@ -44,15 +51,18 @@ export function createProgram(): Command {
     listing
       .option('-l, --limit <n>', 'the most entries to list', count, 100)
       .option('--offset <n>', 'how many to skip first', count, 0);
-  const query = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
+  const fresh = (): Option => new Option('--fresh', 'index pending changes first');
+  const expect = (): Option =>
+    new Option('--expect <n>', 'change nothing unless the newest snapshot has this number').argParser(count);
+  const narrowed = (listing: Command): Command =>
     paged(
-      command(usage, description, handler)
-        .addOption(at())
+      listing
         .option('--kind <kind>', 'the kind of the symbol, such as Class or Method')
         .option('--path <path>', 'only what lies in this package, folder or file')
-        .option('--fresh', 'index pending changes first')
-        .addOption(sot()),
+        .addOption(fresh()),
     );
+  const query = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
+    narrowed(command(usage, description, handler).addOption(at())).addOption(sot());
 
   program.commandsGroup('Index:');
   command(
@@ -63,10 +73,11 @@ export function createProgram(): Command {
   writing(
     command('map <source>', 'write the graph of a folder or an index as sot.json, with no service', map),
   ).addOption(calls());
-  writing(command('export', 'write a stored snapshot as sot.json', exportSnapshot)).addOption(at());
+  writing(command('export', 'write a stored snapshot as sot.json', exportSnapshot))
+    .addOption(at())
+    .addOption(fresh());
   command('scope [path]', 'show the project and dataset of a path, without the service', projects.scope);
   command('projects', 'list the indexed projects and their datasets', projects.list);
-  paged(command('snapshots', "list a dataset's snapshots", projects.snapshots));
   command('remove [project]', 'delete a project, or with --dataset one dataset', projects.remove).option(
     '-y, --yes',
     'do not ask',
@@ -104,7 +115,30 @@ export function createProgram(): Command {
   )
     .option('--variables <json>', "the query's variables")
     .addOption(at())
+    .addOption(fresh())
     .addOption(sot());
+
+  program.commandsGroup('Look back (a moment is a snapshot number, a time such as 14:30 or 2h, or a git ref):');
+  narrowed(command('diff <from> [to]', 'list the declarations and dependencies that differ between two moments', diff));
+  narrowed(command('history <symbol>', 'list its changes, with its text at each', history).addOption(at()));
+  const listing = paged(command('snapshots', "list a dataset's snapshots", snapshots.list))
+    .option('--from <when>', 'the first to list')
+    .option('--to <when>', 'the last to list');
+  const upkeep = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
+    command(usage, description, handler, listing).addOption(expect());
+  upkeep('pin [when]', 'keep a snapshot (default: the newest) from being pruned', snapshots.pin);
+  upkeep('unpin [when]', 'let it be pruned again', snapshots.unpin);
+  upkeep('invalidate [when]', 'mark a snapshot as not to be trusted', snapshots.invalidate).requiredOption(
+    '--reason <text>',
+    'why',
+  );
+  upkeep('prune', 'delete old snapshots (default: those that the hourly thinning would)', snapshots.prune)
+    .option(
+      '--older-than <age>',
+      "all before an age or time, such as 7d, but the newest, the pinned and worktrees' bases",
+    )
+    .option('--archive <folder>', 'first write each one there, as a file that `lode index` reads')
+    .option('--dry-run', 'only list them');
 
   program.commandsGroup('Service:');
   command('serve', 'run the service in the foreground', service.serve).option(

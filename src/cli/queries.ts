@@ -4,7 +4,7 @@ import type { ContextJson } from '../query/context/context.ts';
 import type { Cycle } from '../query/cycles.ts';
 import type { Page } from '../query/page.ts';
 import type { SiteSummary, SymbolSummary } from '../query/symbols.ts';
-import { type Argument, ask, named, paging, post, type QueryOptions } from './ask.ts';
+import { type Argument, ask, named, paging, post, type QueryOptions, within } from './ask.ts';
 import { currentScope, errorOf, type GlobalOptions } from './client.ts';
 import { contextLines } from './context.ts';
 import {
@@ -14,6 +14,7 @@ import {
   footer,
   heading,
   moreLine,
+  numbered,
   placeOf,
   print,
   safe,
@@ -137,10 +138,9 @@ export async function path(from: string, to: string, options: QueryOptions): Pro
   type Step = { type: string; from: SymbolSummary; to: SymbolSummary; sites: SiteSummary[] };
   type Answer = Page<Step> & { from: SymbolSummary; to: SymbolSummary; found: boolean };
   const ends = `from { ${SYMBOL} } to { ${SYMBOL} }`;
-  const { symbol: start, path: within } = named(from, options.path);
   const answer = await ask<Answer>(
     'path',
-    { from: start, to: named(to).symbol, path: within, ...paging(options) },
+    { from: named(from).symbol, to: named(to).symbol, path: within(options.path), ...paging(options) },
     `${ends} found total truncated items { type ${ends} ${SITES} }`,
     options,
   );
@@ -170,7 +170,7 @@ export async function cycles(
   const args: Record<string, Argument> = {
     level: ['CycleLevel!', options.level.toUpperCase()],
     runtime: ['Boolean!', options.runtime === true],
-    path: ['String', options.path],
+    path: within(options.path),
     ...paging(options),
   };
   const answer = await ask<Page<Cycle>>('cycles', args, 'total truncated items { members path typeOnly }', options);
@@ -203,20 +203,12 @@ export async function source(symbol: string, options: QueryOptions): Promise<voi
     options,
   );
   const { target, text, startLine, startColumn, meta } = answer;
-  print(options, answer, () => {
-    const lines = (' '.repeat(Math.min(startColumn - 1, 40)) + text.trimEnd()).split(/\r\n?|\n/);
-    const width = String(startLine + lines.length).length;
-    return [
-      heading(target),
-      ...lines.map((line, at) => `${dim(String(startLine + at).padStart(width))}  ${safe(line)}`),
-      ...footer(meta),
-    ];
-  });
+  print(options, answer, () => [heading(target), ...numbered(text, startLine, startColumn), ...footer(meta)]);
 }
 
 export async function graphql(
   query: string,
-  options: GlobalOptions & { at?: string; sot?: string; variables?: string },
+  options: GlobalOptions & { at?: string; fresh?: boolean; sot?: string; variables?: string },
 ): Promise<void> {
   const variables = parseVariables(options.variables ?? '{}');
   const scope = options.sot === undefined ? currentScope(options) : undefined;

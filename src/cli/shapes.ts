@@ -53,7 +53,8 @@ export function withoutNulls(gap: Gap): Gap {
   return { ...gap, file: gap.file ?? undefined };
 }
 
-export const SNAPSHOT = 'snapshot time commit branch dirty files nodes edges written closed';
+export const SNAPSHOT =
+  'snapshot time commit branch dirty commits origin pinned invalidated files nodes edges written closed';
 
 export interface SnapshotJson {
   snapshot: number;
@@ -61,6 +62,10 @@ export interface SnapshotJson {
   commit: string | null;
   branch: string | null;
   dirty: boolean;
+  commits: string[];
+  origin: string;
+  pinned: boolean;
+  invalidated: string | null;
   files: number;
   nodes: number;
   edges: number;

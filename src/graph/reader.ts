@@ -27,6 +27,12 @@ export interface GraphReader {
   text(file: string): Promise<string | undefined>;
 }
 
+/** A snapshot that can be compared with another without reading all of either. */
+export interface RevisionReader extends GraphReader {
+  /** The revision of each File and declaration. It differs whenever the text or the uses do. */
+  revisions(): Promise<Map<NodeId, string>>;
+}
+
 export type Direction = 'in' | 'out';
 
 /** An edge, with the node at its far end. */

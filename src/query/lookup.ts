@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { compareText } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
-import { boundedName, isNodeId } from '../graph/ids.ts';
+import { boundedName, isNodeId, type NodeId } from '../graph/ids.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../graph/model.ts';
 import type { GraphReader } from '../graph/reader.ts';
 import { byPlace, pathFilter } from './page.ts';
@@ -26,21 +26,29 @@ export async function findSymbol(
   query: SymbolQuery,
   narrow = (found: GraphNode[]): GraphNode[] => found,
 ): Promise<GraphNode> {
-  const all = narrow(await findSymbols(view, { ...query, path: null }));
-  const isInPath = pathFilter(query.path, view.packages);
-  const near = all.filter(({ file }) => isInPath(file));
-  const found = near.length > 0 ? near : all;
+  const found = preferPath(view, query, narrow(await findSymbols(view, { ...query, path: null })));
   if (found.length === 1) return found[0] as GraphNode;
-  const message = `"${query.symbol}" matches ${found.length} symbols. Pick one by its fqn, its file:line, or --kind.`;
-  throw new LodeError('AMBIGUOUS', message, {
-    query: query.symbol,
-    candidates: found.slice(0, MAX_CANDIDATES).map(summaryOf),
+  throw ambiguity(query, found);
+}
+
+/** Those of the matches that lie in the query's `path`, if any do. */
+export function preferPath(view: View, { path }: SymbolQuery, matches: GraphNode[]): GraphNode[] {
+  const isInPath = pathFilter(path, view.packages);
+  const near = matches.filter(({ file }) => isInPath(file));
+  return near.length > 0 ? near : matches;
+}
+
+export function ambiguity({ symbol }: SymbolQuery, matches: GraphNode[]): LodeError {
+  const message = `"${symbol}" matches ${matches.length} symbols. Pick one by its fqn, its file:line, or --kind.`;
+  return new LodeError('AMBIGUOUS', message, {
+    query: symbol,
+    candidates: matches.slice(0, MAX_CANDIDATES).map(summaryOf),
   });
 }
 
 /** Every node that a query names, from the first rank that has any. None is an error that suggests near names. */
 export async function findSymbols(view: View, query: SymbolQuery): Promise<GraphNode[]> {
-  const text = query.symbol.trim().replace(/^(\\|\.\/)/, '');
+  const text = textOf(query);
   if (text === '' || text.length > MAX_QUERY)
     throw new LodeError('BAD_INPUT', `A symbol is named by 1 to ${MAX_QUERY} characters.`);
   const kind = query.kind ? parseKind(query.kind) : undefined;
@@ -62,10 +70,30 @@ export async function findSymbols(view: View, query: SymbolQuery): Promise<Graph
   });
 }
 
+/** Matches a query against nodes that no one snapshot holds. `load` gives those with any of some names or ids. */
+export async function findAmong(
+  query: SymbolQuery,
+  load: (wanted: { names?: string[]; ids?: NodeId[] }) => Promise<GraphNode[]>,
+): Promise<GraphNode[]> {
+  const text = textOf(query);
+  const kind = query.kind ? parseKind(query.kind) : undefined;
+  const found = isNodeId(text)
+    ? await load({ ids: [text] })
+    : (await load({ names: namesIn(text) })).filter(({ fqn }) => endsWith(fqn, text));
+  return best(
+    found.filter((node) => !kind || node.kind === kind),
+    text,
+  );
+}
+
 export function parseKind(text: string): NodeKind {
   const kind = NODE_KINDS.find((known) => known.toLowerCase() === text.toLowerCase());
   if (!kind) throw new LodeError('BAD_INPUT', `"${text}" is not a kind. The kinds are ${NODE_KINDS.join(', ')}.`);
   return kind;
+}
+
+function textOf({ symbol }: SymbolQuery): string {
+  return symbol.trim().replace(/^(\\|\.\/)/, '');
 }
 
 type Fits = (node: GraphNode) => boolean;

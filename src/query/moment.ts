@@ -4,8 +4,11 @@ export type Moment = { number: number } | { time: number } | { ref: string };
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
-/** Reads `--at`: a snapshot number, a time in the local zone unless it names one, or else a git ref. */
-export function parseMoment(at: string, now = new Date()): Moment {
+/**
+ * Reads `--at`: a snapshot number, a time in the local zone unless it names one, or else a git ref. A day alone means
+ * its end, which is how things stood on that day, unless it opens a range.
+ */
+export function parseMoment(at: string, now = new Date(), ofDay: 'start' | 'end' = 'end'): Moment {
   const text = at.trim();
   if (text === '')
     throw new LodeError('BAD_INPUT', '`at` takes a snapshot number, a time such as 14:30 or 2h, or a git ref.');
@@ -19,8 +22,8 @@ export function parseMoment(at: string, now = new Date()): Moment {
   const date =
     day ??
     [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, '0')).join('-');
-  // A day alone means its end: how things stood on that day.
-  const time = Date.parse(`${date}T${clock?.replace(/^\d:/, '0$&') ?? '23:59:59.999'}${zone}`);
+  const edge = ofDay === 'start' ? '00:00' : '23:59:59.999';
+  const time = Date.parse(`${date}T${clock?.replace(/^\d:/, '0$&') ?? edge}${zone}`);
   if (Number.isNaN(time) || new Date(`${date}T00:00Z`).toISOString().slice(0, 10) !== date)
     throw new LodeError('BAD_INPUT', `"${at}" is not a valid time.`);
   return { time };

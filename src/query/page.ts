@@ -19,9 +19,13 @@ export interface Page<Item> {
 }
 
 export function pageOf<Item>(items: readonly Item[], { limit, offset }: Paging): Page<Item> {
+  checkPaging({ limit, offset });
+  return { total: items.length, truncated: offset + limit < items.length, items: items.slice(offset, offset + limit) };
+}
+
+export function checkPaging({ limit, offset }: Paging): void {
   if (!(limit >= 0 && offset >= 0) || limit === null || offset === null)
     throw new LodeError('BAD_INPUT', 'The limit and offset must be 0 or more.');
-  return { total: items.length, truncated: offset + limit < items.length, items: items.slice(offset, offset + limit) };
 }
 
 export function checkDepth(depth: number): void {
@@ -53,9 +57,11 @@ export function pathFilter(
 /** A mistyped path would filter every entry out, and look like an answer of "none". */
 export async function checkPath(
   path: string | null | undefined,
-  { reader, packages }: { reader: GraphReader; packages: Record<string, string> },
+  ...views: { reader: GraphReader; packages: Record<string, string> }[]
 ): Promise<void> {
-  if (typeof path === 'string' && !(await reader.files()).some(pathFilter(path, packages))) {
+  if (typeof path !== 'string') return;
+  const holding = views.map(async ({ reader, packages }) => (await reader.files()).some(pathFilter(path, packages)));
+  if (!(await Promise.all(holding)).includes(true)) {
     throw new LodeError(
       'NOT_FOUND',
       `No indexed package, folder or file is called "${path}". Paths start at the project's root.`,

@@ -1,12 +1,12 @@
-import { abridgeGaps, GAP_HIDES, type Gap } from '../graph/gaps.ts';
+import { abridgeGaps, GAP_HIDES, type Gap, type GapCode } from '../graph/gaps.ts';
 import type { GraphReader, UnresolvedUse } from '../graph/reader.ts';
 import { byPlace } from './page.ts';
 
 export type Freshness = 'FRESH' | 'ACCEPTABLE' | 'STALE' | 'STALE_WITH_RISK';
 
 /** What a query looks at: one snapshot, and what is known about it. */
-export interface View {
-  reader: GraphReader;
+export interface View<Reader = GraphReader> {
+  reader: Reader;
   project: string;
   dataset: string;
   snapshot: number;
@@ -40,6 +40,9 @@ export interface Meta {
  */
 export type Concern = 'declarations' | 'references' | 'callers' | 'calls' | { files: ReadonlySet<string | null> };
 
+/** These put every file in doubt. A change anywhere can move what a file's names refer to. */
+const ABOUT_ALL = new Set<GapCode>(['stale', 'invalidated', 'pruned']);
+
 /** The gaps that could change the answer come first, so that a cut list still shows why it is incomplete. */
 export async function metaOf(view: View, concern: Concern, unresolved: readonly UnresolvedUse[] = []): Promise<Meta> {
   const { project, dataset, snapshot } = view;
@@ -50,13 +53,16 @@ export async function metaOf(view: View, concern: Concern, unresolved: readonly 
     if (concern === 'declarations') return hides === 'declarations' || hides === 'references';
     if (concern === 'calls') return hides === 'calls' || hides === 'callers' || hides === 'references';
     if (concern === 'callers') return hides === 'callers' || hides === 'references';
-    // A change anywhere can move what a file's names refer to.
     return (
-      hides === 'references' && (concern === 'references' || gap.code === 'stale' || concern.files.has(gap.file ?? ''))
+      hides === 'references' &&
+      (concern === 'references' || ABOUT_ALL.has(gap.code) || concern.files.has(gap.file ?? ''))
     );
   };
   const relevant = [...all.filter(matters), ...unresolvedGaps(unresolved)];
-  const gaps = abridgeGaps([...relevant, ...all.filter((gap) => !matters(gap))]);
+  const others = all.filter((gap) => !matters(gap));
+  // That another dataset answered is never cut from the list.
+  const isNotice = ({ code }: Gap): boolean => code === 'base_answered';
+  const gaps = abridgeGaps([...others.filter(isNotice), ...relevant, ...others.filter((gap) => !isNotice(gap))]);
   return { project, dataset, snapshot, freshness, complete: relevant.length === 0, gaps };
 }
 

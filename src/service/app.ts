@@ -32,11 +32,12 @@ export async function openApp({
   const monitors = new Monitors(store);
   const indexer = new Indexer(store, monitors);
   const upkeep = new Upkeep(store, indexer, log);
-  const api = await createApi({ store, monitors, indexer, upkeep, limits, heads: new Heads(store) }, log);
+  const services = { store, monitors, indexer, upkeep, limits, heads: new Heads(store) };
+  const api = await createApi(services, log);
   return {
     async handle(request, response) {
       if (request.method === 'GET' && request.url?.split('?')[0] === '/export')
-        await serveExport(store, request, response);
+        await serveExport(services, request, response);
       else await api(request, response);
     },
     async check() {

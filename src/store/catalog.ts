@@ -1,5 +1,6 @@
 import { LodeError } from '../base/errors.ts';
 import type { Gap } from '../graph/gaps.ts';
+import type { Page, Paging } from '../query/page.ts';
 import type { Claim } from '../scope/scope.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
@@ -75,11 +76,20 @@ export async function claimDataset(store: Store, claim: Claim): Promise<DatasetK
   return { project, name: dataset, scope: row.scope };
 }
 
-export async function listDatasets(store: Store, project?: string): Promise<Dataset[]> {
+export async function listDatasets(store: Store, project?: string, name?: string): Promise<Dataset[]> {
   const rows = await store.read<{ dataset: Omit<Dataset, 'head'>; head: SnapshotRow | null }>('catalog/datasets', {
     project: project ?? null,
+    name: name ?? null,
   });
   return rows.map(({ dataset, head }) => ({ ...dataset, head: head && snapshotOf(head) }));
+}
+
+/** Bounds on snapshots' numbers and on their times. All are inclusive. */
+export interface SnapshotRange {
+  first?: number;
+  last?: number;
+  since?: number;
+  until?: number;
 }
 
 export async function listSnapshots(store: Store, { scope }: DatasetKey): Promise<Snapshot[]> {
@@ -88,19 +98,39 @@ export async function listSnapshots(store: Store, { scope }: DatasetKey): Promis
   );
 }
 
+export async function pageSnapshots(
+  store: Store,
+  { scope }: DatasetKey,
+  { first = 1, last = Infinity, since = -Infinity, until = Infinity }: SnapshotRange,
+  { limit, offset }: Paging,
+): Promise<Page<Snapshot>> {
+  const parameters = { scope, first, last, since, until, start: offset, end: Math.min(offset + limit, 2 ** 31 - 1) };
+  const [row] = await store.read<{ total: number; snapshots: SnapshotRow[] }>('catalog/snapshot-page', parameters);
+  const { total = 0, snapshots = [] } = row ?? {};
+  return { total, truncated: offset + limit < total, items: snapshots.map(snapshotOf) };
+}
+
 export async function findSnapshot(
   store: Store,
   { scope }: DatasetKey,
-  by: { number?: number; time?: number; commit?: string },
+  by: { number: number } | { time: number } | { commit: string },
 ): Promise<Snapshot | undefined> {
-  const [row] = await store.read<{ snapshot: SnapshotRow }>('catalog/find-snapshot', {
-    scope,
-    number: null,
-    time: null,
-    commit: null,
-    ...by,
-  });
+  const name = 'number' in by ? 'find-snapshot' : 'time' in by ? 'snapshot-at-time' : 'snapshot-of-commit';
+  const [row] = await store.read<{ snapshot: SnapshotRow }>(`catalog/${name}`, { scope, ...by });
   return row && snapshotOf(row.snapshot);
+}
+
+/**
+ * A snapshot's pin and invalidation as they are now, or nothing if it is gone. A prune deletes the snapshot before its
+ * facts, so one that is still there after a read was whole throughout.
+ */
+export async function readMarks(
+  store: Store,
+  { scope }: DatasetKey,
+  { number, time }: Snapshot,
+): Promise<Pick<Snapshot, 'pinned' | 'invalidated'> | undefined> {
+  const [row] = await store.read<Snapshot>('catalog/snapshot-marks', { scope, number, time });
+  return row;
 }
 
 /** The hash of each file that the head was made from. */

@@ -1,6 +1,6 @@
 import { fileIdentity, isBodyId, type NodeId, ownerId, unresolvedId } from '../graph/ids.ts';
 import type { EdgeType, GraphNode, NodeKind, Range, Role, Site } from '../graph/model.ts';
-import type { Dependent, Direction, GraphReader, Link, UnresolvedUse } from '../graph/reader.ts';
+import type { Dependent, Direction, Link, RevisionReader, UnresolvedUse } from '../graph/reader.ts';
 import { type DatasetKey, projectLabel, visibility } from './catalog.ts';
 import { decodeLayout, decodeSites, type Sites } from './layout.ts';
 import { type Parameters, type Store, tooSlow } from './store.ts';
@@ -35,6 +35,7 @@ type NodeRow =
 /** What the readers of one snapshot share between requests. A snapshot never changes. */
 export interface SnapshotMemory {
   unresolvedNames?: Set<string>;
+  hiddenIds?: NodeId[];
 }
 
 interface Extras {
@@ -43,7 +44,7 @@ interface Extras {
 }
 
 /** Reads one snapshot from Neo4j. It lives for one request, and remembers what it has read. */
-export class StoreReader implements GraphReader {
+export class StoreReader implements RevisionReader {
   private readonly known = new Map<NodeId, GraphNode>();
   private readonly sites = new Map<NodeId, Sites>();
   private readonly laidOut = new Set<NodeId>();
@@ -154,6 +155,19 @@ export class StoreReader implements GraphReader {
 
   async text(file: string): Promise<string | undefined> {
     return (await this.read<{ text: string | null }>('read/text', { id: fileIdentity(file).id }))[0]?.text ?? undefined;
+  }
+
+  async revisions(): Promise<Map<NodeId, string>> {
+    const [row] = await this.read<{ ids: NodeId[]; revisions: string[] }>('read/revisions');
+    return new Map(row?.ids.map((id, at) => [id, row.revisions[at] as string]));
+  }
+
+  /** The symbols of an overlay's base that are not part of this snapshot. */
+  async hiddenIds(): Promise<NodeId[]> {
+    if (!this.dataset.base) return [];
+    const memory = this.memory ?? {};
+    memory.hiddenIds ??= (await this.read<{ ids: NodeId[] }>('read/hidden'))[0]?.ids ?? [];
+    return memory.hiddenIds;
   }
 
   private async unresolved(name: string, ids: NodeId[]): Promise<UnresolvedUse[]> {

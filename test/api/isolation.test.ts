@@ -158,7 +158,33 @@ describe.each(TAGS)('in the world "%s"', (tag) => {
 test('the queries above cover every root field that reads a graph', async () => {
   const { __type } = await app.ask('{ __type(name: "Query") { fields { name } } }');
   const untested = __type.fields.filter(({ name }) => !QUERIES.some((query) => query.includes(` ${name}`)));
-  expect(untested.map(({ name }) => name).sort()).toEqual(['ingests', 'projects', 'snapshots']);
+  expect(untested.map(({ name }) => name).sort()).toEqual(['diff', 'history', 'ingests', 'projects', 'snapshots']);
+});
+
+test('diff sees its two snapshots, and each symbol in it sees one', async () => {
+  const near = '{ fqn source usedBy { source containedBy { contains { fqn } } } }';
+  const { items, dependencies } = await worlds.later.view.get(`diff(from: "1", to: "2") {
+    items { change symbol ${near} previous ${near} } dependencies { items { change from ${near} to ${near} } }
+  }`);
+  expect(new Set(items.map(({ change }) => change))).toEqual(new Set(['added', 'removed', 'changed']));
+  for (const { change, previous, ...ends } of [...items, ...dependencies.items]) {
+    expect(tagsIn(ends)).toEqual([change === 'removed' ? 'before' : 'current']);
+    if (previous) expect(tagsIn(previous)).toEqual(['before']);
+  }
+});
+
+test('history ends at the snapshot in scope, and each entry sees its own', async () => {
+  const seen = async (tag) =>
+    (await worlds[tag].view.get('history(symbol: "hub") { items { text symbol { uses { source } } } }')).items.map(
+      tagsIn,
+    );
+  expect(await seen('current')).toEqual([['before'], ['current']]);
+  expect(await seen('later')).toEqual([['before'], ['current'], ['later']]);
+  expect(await seen('sibling')).toEqual([['sibling']]);
+  for (const gone of ['laterHelper', 'siblingHelper', 'foreignHelper'])
+    await expect(worlds.current.view.get(`history(symbol: "${gone}") { total }`)).rejects.toMatchObject({
+      code: 'NOT_FOUND',
+    });
 });
 
 test('snapshots lists those of one dataset', async () => {

@@ -41,19 +41,20 @@ test('a query before the first index says what to run', async () => {
 });
 
 test('index', async () => {
+  const { stdout } = await lode('index');
   const first = await json('index');
   expect(first).toMatchObject({
     project: meta.project,
     dataset: 'local',
     snapshot: 1,
-    changed: true,
+    changed: false,
     files: 5,
     gaps: [],
   });
   expect(Math.min(first.nodes, first.edges)).toBeGreaterThan(20);
-  const { stdout } = await lode('index');
+  expect((await lode('index')).stdout).toMatch(/\(nothing changed\)\n$/);
   expect(stdout).toContain('5 files');
-  expect(stdout).toContain('nothing changed');
+  expect(stdout).toContain('(new)');
   expect(stdout).toMatch(/http:\/\/127\.0\.0\.1:\d+\/graphql/);
   const [, suggestion] = /^Try +lode (.+)$/m.exec(stdout) ?? [];
   expect((await json(suggestion)).total).toBeGreaterThan(0);

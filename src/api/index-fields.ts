@@ -1,0 +1,68 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { LodeError } from '../base/errors.ts';
+import type { IndexSource } from '../extract/index-file.ts';
+import { type Claim, claimScope, sourceKey } from '../scope/scope.ts';
+import { listDatasets } from '../store/catalog.ts';
+import type { Store } from '../store/store.ts';
+import type { Operation } from './context.ts';
+import { indexSourceOf } from './fresh.ts';
+import type { Resolver } from './graph-fields.ts';
+import { datasetsOf, selectDataset } from './select.ts';
+
+interface IndexArguments {
+  path: string;
+  calls?: string | null;
+  project?: string | null;
+  dataset?: string | null;
+  claim?: { root?: string | null; pathHash?: string | null; takeOver: boolean; keepSource: boolean } | null;
+}
+
+/** The mutations that make and delete datasets. */
+export const indexFields: Record<string, Resolver<unknown, Operation>> = {
+  async index(_, args: IndexArguments, { lode }) {
+    const { store, indexer } = lode.services;
+    const { project, dataset, claim } = args;
+    const source = realPath(args.path);
+    const named = statSync(source).isDirectory()
+      ? undefined
+      : { file: source, calls: args.calls ? realPath(args.calls) : undefined };
+    if (args.calls && !named)
+      throw new LodeError('BAD_INPUT', '`calls` goes with a SCIP index, and not with a folder.');
+
+    async function run(chosen: Claim): Promise<object> {
+      const index = named ?? (claim?.keepSource ? await lastIndexFile(store, chosen) : undefined);
+      const indexed = await indexer.index(chosen, index);
+      return { ...indexed, project: indexed.dataset.project, dataset: indexed.dataset.name, file: index?.file };
+    }
+
+    if (!claim)
+      return (await claimScope({ path: source, project: project ?? undefined, dataset: dataset ?? undefined }, run))
+        .result;
+    if (!(project && dataset)) throw new LodeError('BAD_INPUT', 'A claim needs both a project and a dataset.');
+    const root = named ? realPath(claim.root ?? path.dirname(source)) : source;
+    const { pathHash = null, takeOver } = claim;
+    return run({ project, dataset, root, sourceKey: sourceKey(root), pathHash, takeOver });
+  },
+
+  async remove(_, choice: { project: string; dataset?: string | null }, { lode }) {
+    const { store, indexer } = lode.services;
+    const datasets =
+      typeof choice.dataset === 'string'
+        ? [await selectDataset(store, choice)]
+        : await datasetsOf(store, choice.project);
+    for (const dataset of datasets) await indexer.remove(dataset);
+    return datasets.map(({ name }) => name);
+  },
+};
+
+async function lastIndexFile(store: Store, { project, dataset, root }: Claim): Promise<IndexSource | undefined> {
+  const [last] = await listDatasets(store, project, dataset);
+  return last?.root === root ? indexSourceOf(last) : undefined;
+}
+
+function realPath(given: string): string {
+  if (!path.isAbsolute(given)) throw new LodeError('BAD_INPUT', `The path must be absolute: ${given}`);
+  if (!existsSync(given)) throw new LodeError('BAD_INPUT', `${given} does not exist on the service's machine.`);
+  return realpathSync.native(given);
+}

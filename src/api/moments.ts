@@ -1,0 +1,116 @@
+import { LodeError } from '../base/errors.ts';
+import type { Gap } from '../graph/gaps.ts';
+import { parseMoment } from '../query/moment.ts';
+import { sourceKey } from '../scope/scope.ts';
+import { commitOf } from '../source/git.ts';
+import { type Dataset, findSnapshot, listDatasets, type Snapshot, type SnapshotRange } from '../store/catalog.ts';
+import type { Store } from '../store/store.ts';
+import type { Answering } from './select.ts';
+
+/** The snapshot that an `at` names. In a worktree it may be one of the base's. */
+export interface Selected {
+  dataset: Dataset;
+  snapshot: Snapshot;
+  /** Whether it is any other than the newest of the dataset that was asked for. */
+  isPast: boolean;
+  /** How it differs from what was asked for, and whether it was invalidated. */
+  gaps: Gap[];
+}
+
+type Found = Pick<Selected, 'dataset' | 'snapshot'> & { gap?: Gap };
+
+export async function selectSnapshot(store: Store, asked: Answering, at: string | null | undefined): Promise<Selected> {
+  const { head, project, name, standsInFor } = asked;
+  if (!head)
+    throw new LodeError(
+      'NOT_INDEXED',
+      `${project} has no snapshot of ${name} yet. Wait for \`lode index\` to finish, or run it.`,
+    );
+  const { dataset, snapshot, gap }: Found =
+    at === null || at === undefined ? { dataset: asked, snapshot: head } : await find(store, asked, head, at);
+  const gaps = gap ? [gap] : [];
+  if (snapshot.invalidated !== null)
+    gaps.push({ code: 'invalidated', message: `Snapshot ${snapshot.number} was invalidated: ${snapshot.invalidated}` });
+  if (standsInFor) {
+    const message = `${standsInFor} is not indexed yet, so ${name} answered. Run \`lode index\` in the worktree, or add --fresh.`;
+    gaps.push({ code: 'base_answered', message });
+  }
+  return { dataset, snapshot, gaps, isPast: dataset !== asked || snapshot.number !== head.number };
+}
+
+/** The bounds that `from` and `to` put on a dataset's snapshots. A number or time need not be any snapshot's. */
+export async function selectRange(
+  store: Store,
+  dataset: Answering,
+  { from, to }: { from?: string | null; to?: string | null },
+): Promise<SnapshotRange> {
+  async function bound(
+    at: string | null | undefined,
+    ofDay: 'start' | 'end',
+  ): Promise<{ number?: number; time?: number }> {
+    if (at === null || at === undefined) return {};
+    const moment = parseMoment(at, new Date(), ofDay);
+    if (!('ref' in moment)) return moment;
+    const { dataset: holder, snapshot } = await selectSnapshot(store, dataset, at);
+    return holder === dataset ? { number: snapshot.number } : { time: snapshot.time };
+  }
+  const [start, end] = await Promise.all([bound(from, 'start'), bound(to, 'end')]);
+  return { first: start.number, since: start.time, last: end.number, until: end.time };
+}
+
+async function find(store: Store, dataset: Answering, head: Snapshot, at: string): Promise<Found> {
+  const moment = parseMoment(at);
+  if ('number' in moment) return byNumber(store, dataset, head, moment.number);
+  if ('time' in moment) return byTime(store, dataset, head, moment.time);
+  if (moment.ref === 'base' && dataset.standsInFor) return { dataset, snapshot: head };
+  const base = moment.ref === 'base' ? await baseOf(store, dataset) : undefined;
+  if (base?.head && dataset.base) return byNumber(store, base, base.head, dataset.base.snapshot);
+  return byRef(store, dataset, moment.ref);
+}
+
+async function byNumber(store: Store, dataset: Dataset, head: Snapshot, number: number): Promise<Found> {
+  const snapshot = number === head.number ? head : await findSnapshot(store, dataset, { number });
+  if (snapshot) return { dataset, snapshot };
+  const wasPruned = number >= 1 && number < head.number;
+  throw missing(wasPruned ? `Snapshot ${number} was pruned` : `There is no snapshot ${number}`, head);
+}
+
+async function byTime(store: Store, dataset: Dataset, head: Snapshot, time: number): Promise<Found> {
+  const when = new Date(time).toISOString();
+  for (let layer: Dataset | undefined = dataset; layer; layer = await baseOf(store, layer)) {
+    const snapshot = await findSnapshot(store, layer, { time });
+    if (!snapshot) continue;
+    if (snapshot.prunedAfter === null || snapshot.prunedAfter > time) return { dataset: layer, snapshot };
+    const message = `The snapshot of ${when} was pruned, so ${snapshot.number}, the one before it, answered.`;
+    return { dataset: layer, snapshot, gap: { code: 'pruned', message } };
+  }
+  throw missing(`No snapshot is as old as ${when}`, head);
+}
+
+async function byRef(store: Store, dataset: Dataset, ref: string): Promise<Found> {
+  const isHere = dataset.sourceKey === sourceKey(dataset.root);
+  const resolved = isHere && !ref.includes('\0') ? await commitOf(dataset.root, ref) : undefined;
+  const commit = resolved ?? (/^[0-9a-f]{7,64}$/.test(ref) ? ref : undefined);
+  if (!commit)
+    throw new LodeError('BAD_INPUT', `"${ref}" is not a snapshot number, a time such as 14:30 or 2h, or a git ref.`);
+  // A worktree's edits start on the commit that it branched from, whose clean snapshot is the base's.
+  let edited: Found | undefined;
+  for (let layer: Dataset | undefined = dataset; layer; layer = await baseOf(store, layer)) {
+    const snapshot = await findSnapshot(store, layer, { commit });
+    if (snapshot?.cleanCommits.some((clean) => clean.startsWith(commit))) return { dataset: layer, snapshot };
+    edited ??= snapshot && { dataset: layer, snapshot };
+  }
+  if (edited) return edited;
+  throw new LodeError(
+    'NOT_FOUND',
+    `Commit ${commit.slice(0, 12)} was never indexed, or its snapshot was pruned. \`lode snapshots\` lists those that are kept.`,
+  );
+}
+
+async function baseOf(store: Store, { project, base }: Dataset): Promise<Dataset | undefined> {
+  return base ? (await listDatasets(store, project, base.name))[0] : undefined;
+}
+
+function missing(problem: string, head: Snapshot): LodeError {
+  return new LodeError('NOT_FOUND', `${problem}. The newest is ${head.number}; \`lode snapshots\` lists them.`);
+}

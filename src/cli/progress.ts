@@ -1,0 +1,35 @@
+import type { Progress } from '../ingest/indexer.ts';
+import type { Client, Target } from './client.ts';
+import { counted, progress } from './output.ts';
+
+const POLL_MS = 250;
+const INGESTS = '{ ingests { project dataset phase files extracted loaded } }';
+
+/** Waits for a request that may index a dataset, and meanwhile shows on a terminal how far that is. */
+export async function showingProgress<T>(client: Client, target: Target, send: () => Promise<T>): Promise<T> {
+  if (!process.stderr.isTTY) return send();
+  let isWaiting = true;
+  const timer = setInterval(async () => {
+    const { data } = await client.post<{ ingests: Progress[] }>(INGESTS, {}).catch(() => ({ data: null }));
+    const run = data?.ingests.findLast(
+      ({ project, dataset }) => project === target.project && dataset === target.dataset,
+    );
+    if (run && isWaiting) progress.update(describe(run));
+  }, POLL_MS);
+  try {
+    return await send();
+  } finally {
+    isWaiting = false;
+    clearInterval(timer);
+    progress.clear();
+  }
+}
+
+function describe({ phase, files, extracted, loaded }: Progress): string {
+  return {
+    waiting: 'Waiting to start',
+    reading: files > 0 ? `Reading ${counted(files, 'file')}` : 'Reading',
+    indexing: `Indexing: ${extracted} of ${files} files checked, ${loaded} stored`,
+    publishing: 'Publishing',
+  }[phase];
+}

@@ -1,0 +1,140 @@
+import { compareText } from '../base/collections.ts';
+import { fileIdentity, type NodeId, ownerId } from '../graph/ids.ts';
+import type { GraphNode } from '../graph/model.ts';
+import type { Link, RevisionReader } from '../graph/reader.ts';
+import { parseKind } from './lookup.ts';
+import { byPlace, checkPath, type Page, type Paging, pageOf, pathFilter } from './page.ts';
+import { type Change, changeOf, pairUp } from './pairing.ts';
+import { type SiteSummary, sitesIn } from './symbols.ts';
+import { type Meta, metaOf, type View } from './view.ts';
+
+export interface DiffQuery extends Paging {
+  kind?: string | null;
+  path?: string | null;
+}
+
+export interface DependencyChange {
+  change: 'added' | 'removed';
+  from: GraphNode;
+  to: GraphNode;
+  sites: SiteSummary[];
+}
+
+export interface FileChange {
+  change: 'added' | 'removed';
+  file: string;
+}
+
+export interface Diff extends Page<Change> {
+  dependencies: Page<DependencyChange>;
+  files: Page<FileChange>;
+  meta: Meta;
+}
+
+/** The Files and declarations of one snapshot that the other lacks or has another revision of, and what they use. */
+interface Side {
+  nodes: Map<NodeId, GraphNode>;
+  uses: Link[];
+}
+
+/** What differs between two snapshots, which may be of different datasets. */
+export async function diff(from: View<RevisionReader>, to: View<RevisionReader>, query: DiffQuery): Promise<Diff> {
+  const kind = query.kind ? parseKind(query.kind) : undefined;
+  const [old, current] = await Promise.all([
+    from.reader.revisions(),
+    to.reader.revisions(),
+    checkPath(query.path, from, to),
+  ]);
+  const [before, after] = await Promise.all([sideOf(from.reader, old, current), sideOf(to.reader, current, old)]);
+
+  const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
+  const successors = pairUp(removed.filter(isDeclaration), added.filter(isDeclaration));
+  const paired = new Set(successors.values());
+  const changes = [
+    ...[...before.nodes.values()].map((node) => changeOf(node, after.nodes.get(node.id) ?? successors.get(node.id))),
+    ...added.filter((node) => !paired.has(node)).map((node) => changeOf(undefined, node)),
+  ].filter((change) => change !== undefined);
+
+  const isInPath = pathFilter(query.path, { ...from.packages, ...to.packages });
+  const isOfKind = (node: GraphNode | undefined): boolean => !kind || node?.kind === kind;
+  const declarations = changes
+    .filter(
+      ({ symbol, previous = symbol }) =>
+        isDeclaration(symbol) && [symbol, previous].some(isOfKind) && [symbol.file, previous.file].some(isInPath),
+    )
+    .sort((a, b) => byPlace(a.symbol, b.symbol));
+  const files = changes
+    .flatMap(({ change, symbol }) =>
+      !isDeclaration(symbol) && (change === 'added' || change === 'removed') ? { change, file: symbol.fqn } : [],
+    )
+    .filter(({ file }) => isInPath(file))
+    .sort((a, b) => compareText(a.file, b.file));
+  const dependencies = dependencyChanges(
+    before,
+    after,
+    new Map([...successors, ...renamedFiles(removed, added, successors)]),
+  )
+    .filter((edge) => isOfKind(edge.from) && (isInPath(edge.from.file) || isInPath(edge.to.file)))
+    .sort((a, b) => byPlace(a.from, b.from) || byPlace(a.to, b.to));
+
+  // What either snapshot lacks can pass for a change.
+  const gaps = [...new Map([...to.gaps, ...from.gaps].map((gap) => [gap.message, gap])).values()];
+  return {
+    ...pageOf(declarations, query),
+    dependencies: pageOf(dependencies, query),
+    files: pageOf(files, query),
+    meta: await metaOf({ ...to, gaps }, 'declarations'),
+  };
+}
+
+async function sideOf(reader: RevisionReader, own: Map<NodeId, string>, other: Map<NodeId, string>): Promise<Side> {
+  const ids = [...own.keys()].filter((id) => own.get(id) !== other.get(id));
+  // Reading the uses describes their sources too.
+  const uses = await reader.links(ids, ['uses'], 'out');
+  return { nodes: new Map((await reader.nodes(ids)).map((node) => [node.id, node])), uses };
+}
+
+function onlyIn(side: Side, other: Side): GraphNode[] {
+  return [...side.nodes.values()].filter(({ id }) => !other.nodes.has(id)).sort(byPlace);
+}
+
+function isDeclaration({ kind }: GraphNode): boolean {
+  return kind !== 'File';
+}
+
+/** A removed file lives on in an added one that has its text, or else its first declaration to move to any. */
+function renamedFiles(
+  removed: GraphNode[],
+  added: GraphNode[],
+  successors: Map<NodeId, GraphNode>,
+): Map<NodeId, GraphNode> {
+  const addedFiles = added.filter((node) => !isDeclaration(node));
+  const byPath = new Map(addedFiles.map((file) => [file.file, file]));
+  const byHash = new Map(addedFiles.map((file) => [file.hash, file]));
+  const removedIds = new Set(removed.map(({ id }) => id));
+  const renamed = new Map<NodeId, GraphNode>();
+  for (const node of removed) {
+    const { id } = fileIdentity(node.file as string);
+    const successor = isDeclaration(node)
+      ? byPath.get(successors.get(node.id)?.file ?? null)
+      : node.hash && byHash.get(node.hash);
+    if (successor && removedIds.has(id) && !renamed.has(id)) renamed.set(id, successor);
+  }
+  return renamed;
+}
+
+function dependencyChanges(before: Side, after: Side, successors: Map<NodeId, GraphNode>): DependencyChange[] {
+  // An Argument's id starts with its owner's.
+  const later = (id: NodeId): string => id.replace(ownerId(id), successors.get(ownerId(id))?.id ?? ownerId(id));
+  const keyOf = ({ source, target }: Link): string => `${later(source)} ${later(target)}`;
+  const missing = (change: DependencyChange['change'], side: Side, other: Side): DependencyChange[] => {
+    const kept = new Set(other.uses.map(keyOf));
+    return side.uses
+      .filter((link) => !kept.has(keyOf(link)))
+      .map(({ source, node, sites }) => {
+        const from = side.nodes.get(source) as GraphNode;
+        return { change, from, to: node, sites: sitesIn(from.file, sites) };
+      });
+  };
+  return [...missing('removed', before, after), ...missing('added', after, before)];
+}

@@ -1,0 +1,122 @@
+import { slices } from '../base/collections.ts';
+import { LodeError } from '../base/errors.ts';
+import type { Gap } from '../graph/gaps.ts';
+import { isBodyId } from '../graph/ids.ts';
+import { Lines } from '../graph/lines.ts';
+import type { GraphNode } from '../graph/model.ts';
+import type { GraphReader } from '../graph/reader.ts';
+import type { Revision, Timeline, Version } from '../graph/timeline.ts';
+import { lineageOf } from './lineage.ts';
+import { ambiguity, findAmong, findSymbols, preferPath, type SymbolQuery } from './lookup.ts';
+import { byPlace, type Page, type Paging, pageOf } from './page.ts';
+import { type Change, changeOf } from './pairing.ts';
+import { extentOf } from './source.ts';
+import { type Meta, metaOf, type View } from './view.ts';
+
+const CONCURRENT_READS = 8;
+
+/** A symbol, with the snapshot that it was read from. */
+interface Sighting {
+  symbol: GraphNode;
+  reader: GraphReader;
+}
+
+export interface HistoryEntry extends Omit<Change, 'previous'>, Sighting, Version {
+  /** After the change. */
+  text?: string;
+}
+
+export interface History extends Page<HistoryEntry> {
+  /** The symbol as it last was. */
+  target: Sighting;
+  meta: Meta;
+}
+
+type Event = Change & { step: number };
+
+/** The changes to a File or declaration along a timeline that ends at `view`, oldest first. */
+export async function history(view: View, timeline: Timeline, query: SymbolQuery & Paging): Promise<History> {
+  const lineage = await findLineage(view, timeline, query);
+  const page = pageOf(eventsOf(lineage, timeline.versions.length), query);
+  const items: HistoryEntry[] = [];
+  for (const events of slices(page.items, CONCURRENT_READS))
+    items.push(...(await Promise.all(events.map((event) => entryOf(timeline, event)))));
+  const last = lineage.at(-1) as Revision;
+  const files = new Set(lineage.map(({ node }) => node.file));
+  return {
+    ...page,
+    items,
+    target: await sight(timeline, last.node, last.end - 1),
+    meta: await metaOf({ ...view, gaps: [...prunedGaps(timeline), ...view.gaps] }, { files }),
+  };
+}
+
+/** A declaration that exists comes first, then one that did. */
+async function findLineage(view: View, timeline: Timeline, query: SymbolQuery): Promise<Revision[]> {
+  let notFound: LodeError | undefined;
+  const found = await findSymbols(view, { ...query, path: null }).catch((error) => {
+    if (!(error instanceof LodeError && error.code === 'NOT_FOUND')) throw error;
+    notFound = error;
+    return [];
+  });
+  const present = preferPath(
+    view,
+    query,
+    found.filter(({ id, file }) => file !== null && !isBodyId(id)),
+  );
+  if (present.length > 1) throw ambiguity(query, present);
+  const lineage = present[0] ? await lineageOf(timeline, present[0]) : await findGone(view, timeline, query);
+  if (lineage.length > 0) return lineage;
+  throw (
+    notFound ??
+    new LodeError(
+      'BAD_INPUT',
+      `Only the project's own files and declarations have a history, and ${found[0]?.fqn} is neither.`,
+    )
+  );
+}
+
+async function findGone(view: View, timeline: Timeline, query: SymbolQuery): Promise<Revision[]> {
+  const matches = await findAmong(query, async (wanted) => {
+    const revisions = (await timeline.revisions(wanted)).sort((a, b) => b.end - a.end);
+    return [...new Map(revisions.map(({ node }) => [node.id, node])).values()];
+  });
+  const gone = preferPath(view, query, matches);
+  const lineage = gone[0] ? await lineageOf(timeline, gone[0]) : [];
+  // One symbol that was moved before it was removed matches under each of its ids.
+  const ids = new Set(lineage.map(({ node }) => node.id));
+  if (gone.some(({ id }) => !ids.has(id))) throw ambiguity(query, gone.sort(byPlace));
+  return lineage;
+}
+
+function eventsOf(lineage: Revision[], steps: number): Event[] {
+  return lineage.flatMap(({ node, start, end }, at) => {
+    const previous = lineage[at - 1];
+    const arrival = changeOf(previous?.end === start ? previous.node : undefined, node);
+    const removal = end < steps && lineage[at + 1]?.start !== end ? changeOf(node, undefined) : undefined;
+    return [...(arrival ? [{ ...arrival, step: start }] : []), ...(removal ? [{ ...removal, step: end }] : [])];
+  });
+}
+
+async function entryOf(timeline: Timeline, { change, symbol, movedFrom, edited, step }: Event): Promise<HistoryEntry> {
+  const isRemoval = change === 'removed';
+  const [sighting, whole] = await Promise.all([
+    sight(timeline, symbol, isRemoval ? step - 1 : step),
+    isRemoval ? undefined : timeline.readerAt(step).text(symbol.file as string),
+  ]);
+  const lines = whole === undefined ? undefined : new Lines(whole);
+  const text = lines?.slice(extentOf(sighting.symbol, lines));
+  return { change, movedFrom, edited, text, ...sighting, ...(timeline.versions[step] as Version) };
+}
+
+/** A revision does not say where in its file it stands, and the snapshot does. */
+async function sight(timeline: Timeline, node: GraphNode, step: number): Promise<Sighting> {
+  const reader = timeline.readerAt(step);
+  const [symbol = node] = await reader.nodes([node.id]);
+  return { symbol, reader };
+}
+
+function prunedGaps({ pruned }: Timeline): Gap[] {
+  const message = `${pruned} ${pruned === 1 ? 'snapshot was' : 'snapshots were'} pruned. A change made in one shows at the next that is kept.`;
+  return pruned > 0 ? [{ code: 'pruned', message }] : [];
+}

@@ -1,0 +1,120 @@
+import type { NodeId } from '../graph/ids.ts';
+import type { Description, Identity } from '../graph/model.ts';
+import type { Revision, Timeline, Version } from '../graph/timeline.ts';
+import { type DatasetKey, hiddenKey } from './catalog.ts';
+import { StoreReader } from './reader.ts';
+import type { Parameters, Store } from './store.ts';
+
+type VersionRow = [number: number, time: number, commit: string | null, dirty: boolean];
+
+/** What `cypher/read/lives.cypher` gives. */
+interface LifeRow {
+  identity: Identity;
+  owner: Revision['owner'];
+  revisions: [scope: string, validFrom: number, validTo: number, hiddenFrom: number | null, said: Description][];
+}
+
+/** One dataset's share of a timeline: its snapshots up to `last`. */
+interface Layer {
+  dataset: DatasetKey;
+  last: number;
+  versions: Version[];
+}
+
+/** Maps the intervals of stored revisions onto the snapshots that are left. It lives for one request. */
+export class StoreTimeline implements Timeline {
+  static async open(store: Store, dataset: DatasetKey, last: number, deadline: number): Promise<StoreTimeline> {
+    async function layer(dataset: DatasetKey, last: number): Promise<Layer> {
+      const [row] = await store.read<{ versions: VersionRow[] }>('read/versions', { scope: dataset.scope, last });
+      const versions = (row?.versions ?? []).map(([snapshot, time, commit, dirty]) => ({
+        dataset: dataset.name,
+        snapshot,
+        time,
+        commit,
+        dirty,
+      }));
+      return { dataset, last, versions };
+    }
+    const { project, base } = dataset;
+    const layers = await Promise.all([
+      layer(dataset, last),
+      base ? layer({ project, ...base }, base.snapshot) : undefined,
+    ]);
+    return new StoreTimeline(store, deadline, ...layers);
+  }
+
+  readonly versions: Version[];
+  readonly pruned: number;
+  private readonly layers: Layer[];
+  private readonly readers = new Map<number, StoreReader>();
+
+  private constructor(
+    private readonly store: Store,
+    private readonly deadline: number,
+    private readonly own: Layer,
+    private readonly base: Layer | undefined,
+  ) {
+    this.layers = base ? [base, own] : [own];
+    this.versions = this.layers.flatMap(({ versions }) => versions);
+    this.pruned = own.last + (base?.last ?? 0) - this.versions.length;
+  }
+
+  readerAt(step: number): StoreReader {
+    const { dataset } = this.base && step < this.base.versions.length ? this.base : this.own;
+    const { snapshot } = this.versions[step] as Version;
+    const reader = this.readers.get(step) ?? new StoreReader(this.store, dataset, snapshot, this.deadline);
+    this.readers.set(step, reader);
+    return reader;
+  }
+
+  async revisions({
+    names = [],
+    ids = [],
+  }: {
+    names?: readonly string[];
+    ids?: readonly NodeId[];
+  }): Promise<Revision[]> {
+    const scopes = this.layers.map(({ dataset }) => dataset.scope);
+    const rows = await this.read<LifeRow>('read/lives', { names, ids, scopes, hiddenKey: hiddenKey(this.own.dataset) });
+    return rows.flatMap(({ identity, owner, revisions }) =>
+      revisions.flatMap(([scope, validFrom, validTo, hiddenFrom, said]) => {
+        const [start, end] = this.stepsOf(scope, validFrom, validTo, hiddenFrom);
+        const given = Object.fromEntries(Object.entries(said).filter(([, value]) => value !== null));
+        return start < end ? { node: { ...identity, ...given, parent: owner?.id }, owner, start, end } : [];
+      }),
+    );
+  }
+
+  /** Whether none of its snapshots has been pruned since they were listed, so that all that was read of them holds. */
+  async isWhole(): Promise<boolean> {
+    const checks = this.layers.map(async ({ dataset: { scope }, last, versions }) => {
+      const [row] = await this.store.read<{ count: number }>('read/version-count', { scope, last });
+      return row?.count === versions.length && versions.at(-1)?.snapshot === last;
+    });
+    return (await Promise.all(checks)).every(Boolean);
+  }
+
+  private stepsOf(scope: string, validFrom: number, validTo: number, hiddenFrom: number | null): [number, number] {
+    const { own, base } = this;
+    const ownStep = (number: number): number => (base?.versions.length ?? 0) + countBefore(own, number);
+    if (!base || scope === own.dataset.scope) return [ownStep(validFrom), ownStep(validTo)];
+    // What holds in the base's snapshot goes on holding in the overlay, until that hides it.
+    const isInherited = validFrom <= base.last && validTo > base.last;
+    return [countBefore(base, validFrom), isInherited ? ownStep(hiddenFrom ?? Infinity) : countBefore(base, validTo)];
+  }
+
+  private read<Row>(name: string, parameters: Parameters): Promise<Row[]> {
+    return this.store.read<Row>(name, parameters, { timeoutMs: Math.max(1, this.deadline - Date.now()) });
+  }
+}
+
+/** How many of a layer's snapshots have a lower number. */
+function countBefore({ versions }: Layer, number: number): number {
+  let [low, high] = [0, versions.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((versions[middle] as Version).snapshot < number) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
