@@ -6,4 +6,4 @@ CALL (id) {
   MATCH (n:Unresolved {id: id}) WHERE visible(n) RETURN n
 }
 WITH n WHERE NOT EXISTS { (n)<-[r]-() WHERE visible(r) }
-SET n.validTo = $snapshot
+SET n[CASE n.scope WHEN $scope THEN 'validTo' ELSE $hiddenKey END] = $snapshot

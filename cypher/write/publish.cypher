@@ -1,5 +1,8 @@
-// Moves the head from $head to the new snapshot. No row: the head had moved.
+// Moves the head from $head to the new snapshot, dated $time or else now, and never before its predecessor. No row: the
+// head had moved.
 MATCH (d:Dataset {scope: $scope}) WHERE d.head = $head
-CREATE (d)-[:HAS_SNAPSHOT]->(s:Snapshot:$($labels) {scope: $scope, number: $head + 1, time: timestamp()})
-SET s += $properties, d.head = s.number
+OPTIONAL MATCH (last:Snapshot {scope: $scope, number: $head})
+WITH d, last, coalesce($time, timestamp()) AS time
+CREATE (d)-[:HAS_SNAPSHOT]->(s:Snapshot:$($labels) {scope: $scope, number: $head + 1})
+SET s += $properties, s.time = CASE WHEN last.time > time THEN last.time ELSE time END, d.head = s.number
 RETURN properties(s) AS snapshot

@@ -1,8 +1,9 @@
-// Returns what $snapshot holds for each File in $ids: every node under it, with the edges that leave that node.
-UNWIND $ids AS id
-MATCH (file:Symbol {id: id}) WHERE visible(file)
-MATCH (file) (()-[down:CONTAINS|HAS_REVISION WHERE visible(down)]->())* (n)
-RETURN [
+// Returns what $snapshot holds for the Files and declarations with the element ids in $owners: each itself, its
+// revision, Arguments, Calls and Values, with the edges that leave them, less those that hold other declarations.
+UNWIND $owners AS element
+MATCH (owner) WHERE elementId(owner) = element
+UNWIND [owner] + [(owner)-[down:CONTAINS|HAS_REVISION]->(part:!Symbol|Argument) WHERE visible(down) | part] AS n
+RETURN collect([
   n.id, elementId(n),
-  [(n)-[r]->(m) WHERE visible(r) | [type(r), m.id, r.role, r.position, r.range, r.span, elementId(r)]]
-] AS node
+  [(n)-[r]->(m) WHERE visible(r) AND NOT (r:CONTAINS AND m:Symbol&!Argument) | [type(r), m.id, r.role, r.position, elementId(r)]]
+]) AS found

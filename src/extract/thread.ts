@@ -2,10 +2,8 @@ import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { type ErrorCode, LodeError } from '../base/errors.ts';
 import type { Gap } from '../graph/gaps.ts';
-import type { NodeId } from '../graph/ids.ts';
 import type { Summary } from '../graph/model.ts';
 import type { SourceTree } from '../source/tree.ts';
-
 import type { IndexSource } from './index-file.ts';
 
 /** How many characters of graphs may wait for the loader. */
@@ -14,68 +12,114 @@ const BACKLOG = 128 * 2 ** 20;
 // Tests run this file from `src`, and a thread can only run compiled code.
 const ENTRY = new URL('../../dist/extract/worker.js', import.meta.url);
 
+export type Source = { tree: SourceTree; since?: Since } | { index: IndexSource };
+
+/** An earlier run on a tree with the same settings, and the scripts that have been edited since. */
+export interface Since {
+  ledger: Uint8Array;
+  /** Each with the text that it had, or null if that is not certain. */
+  edited: ReadonlyMap<string, string | null>;
+}
+
+export interface Request {
+  source: Source;
+  /** The digest of each file's stored graph. */
+  known: ReadonlyMap<string, string>;
+}
+
 export interface ExtractedFile {
   path: string;
   /** Of its whole graph. */
   digest: string;
   nodes: number;
-  edges: number;
-  externals: NodeId[];
-  gaps: Gap[];
   /** The FileGraph, unless its digest was known. */
   json?: string;
 }
 
-export type Source = { tree: SourceTree } | { index: IndexSource };
-
-/** `inputs` are the absolute paths of the other files that the graph rests on: extended tsconfigs, or an index and its sources. */
-export type Extracted = Summary & { inputs: string[] };
-
-export interface WorkerInput {
-  source: Source;
-  known: ReadonlyMap<string, string>;
-  /** What is left of the backlog, then whether to stop. */
-  room: Int32Array;
+/** The whole source, the files that were not extracted again included. */
+export interface Extracted extends Summary {
+  files: number;
+  nodes: number;
+  edges: number;
+  fileGaps: Gap[];
+  /** The known files that it no longer has. */
+  removed: string[];
+  /** The absolute paths of the other files that the graph rests on, such as extended tsconfigs, or an index and its sources. */
+  inputs: string[];
+  ledger?: Uint8Array;
+  /** Whether the compiler read scripts that it had not been told were edited. */
+  hasReadAll?: boolean;
 }
 
 export type Message =
   { file: ExtractedFile } | { summary: Extracted } | { refusal: { code: ErrorCode; message: string } };
 
-/** Extracts on a thread of its own, since the compiler's API and the mapper block, and hands over each file as it is done. */
-export async function extractInThread(
-  source: Source,
-  known: ReadonlyMap<string, string>,
-  take: (file: ExtractedFile) => Promise<void>,
-): Promise<Extracted> {
-  const room = new Int32Array(new SharedArrayBuffer(8));
-  room[0] = BACKLOG;
-  const worker = new Worker(ENTRY, {
-    workerData: { source, known, room } satisfies WorkerInput,
+/** A thread that extracts, since the compiler's API and the mapper block. It keeps its compiler from one run to the next. */
+export class Extractor {
+  /** After a failure, or `close`. */
+  isClosed = false;
+  private readonly room = new Int32Array(new SharedArrayBuffer(8)).fill(BACKLOG, 0, 1);
+  private readonly worker = new Worker(ENTRY, {
+    workerData: this.room,
     execArgv: [],
     // The compiler is a Go program. It collects garbage seldom while it is small, and more as it nears the limit.
     env: { GOGC: '400', GOMEMLIMIT: '1800MiB', ...process.env },
     // The walk recurses, and generated code nests thousands deep.
     resourceLimits: { stackSizeMb: 64, maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 4096 },
-  });
-  try {
-    for await (const [message] of on(worker, 'message', { close: ['exit'] } as object) as AsyncIterable<[Message]>) {
-      if ('summary' in message) return message.summary;
-      if ('refusal' in message) throw new LodeError(message.refusal.code, message.refusal.message);
-      await take(message.file);
-      Atomics.add(room, 0, message.file.json?.length ?? 0);
-      Atomics.notify(room, 0);
+  })
+    // A failure between runs has no one to tell.
+    .on('error', () => {})
+    .on('exit', () => {
+      this.isClosed = true;
+    });
+
+  /** Hands over each file as it is done. One run at a time. */
+  async run(request: Request, take: (file: ExtractedFile) => Promise<void>): Promise<Extracted> {
+    const { worker, room } = this;
+    const messages = on(worker, 'message', { close: ['exit'] } as object) as AsyncIterable<[Message]>;
+    worker.ref();
+    worker.postMessage(request);
+    try {
+      for await (const [message] of messages) {
+        if ('summary' in message) return message.summary;
+        if ('refusal' in message) throw new LodeError(message.refusal.code, message.refusal.message);
+        await take(message.file);
+        Atomics.add(room, 0, message.file.json?.length ?? 0);
+        Atomics.notify(room, 0);
+      }
+      throw new Error('The extraction thread ended early.');
+    } catch (error) {
+      this.close();
+      if ((error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      const { source } = request;
+      throw new LodeError(
+        'REFUSED',
+        `${'tree' in source ? source.tree.root : source.index.file} needs more than 4 GiB to extract. Index a subfolder, or list generated code in .lodeignore.`,
+      );
+    } finally {
+      worker.unref();
     }
-    throw new Error('The extraction thread ended early.');
-  } catch (error) {
-    if ((error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    throw new LodeError(
-      'REFUSED',
-      `${'tree' in source ? source.tree.root : source.index.file} needs more than 4 GiB to extract. Index a subfolder, or list generated code in .lodeignore.`,
-    );
+  }
+
+  /** The thread stops after its current file, and ends its compiler. */
+  close(): void {
+    this.isClosed = true;
+    Atomics.store(this.room, 1, 1);
+    Atomics.notify(this.room, 0);
+    this.worker.postMessage(null);
+  }
+}
+
+/** One run on a thread of its own. */
+export async function extractInThread(
+  source: Source,
+  known: Request['known'],
+  take: (file: ExtractedFile) => Promise<void>,
+): Promise<Extracted> {
+  const extractor = new Extractor();
+  try {
+    return await extractor.run({ source, known }, take);
   } finally {
-    // The thread stops after its current file. A failure on its way out has no one left to tell.
-    worker.on('error', () => {}).unref();
-    Atomics.store(room, 1, 1);
-    Atomics.notify(room, 0);
+    extractor.close();
   }
 }

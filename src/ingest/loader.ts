@@ -15,6 +15,7 @@ export class Loader {
   private readonly queue = new PQueue({ concurrency: CONCURRENT_BATCHES });
   private batch: ExtractedFile[] = [];
   private nodes = 0;
+  private hasStarted = false;
   private failure: { error: unknown } | undefined;
 
   constructor(
@@ -24,13 +25,15 @@ export class Loader {
 
   /** Resolves when there is room for more, and rejects once a batch has failed. */
   async add(file: ExtractedFile): Promise<void> {
+    // A full batch waits for the next file, so that an edit of one large file is still a single transaction.
+    if (this.nodes >= BATCH_NODES) await this.flush();
     this.batch.push(file);
     this.nodes += file.nodes;
-    if (this.nodes >= BATCH_NODES) await this.flush();
   }
 
   /** Loads what is left, ends the files that are gone, and waits for all of it. */
   async finish(removed: readonly string[]): Promise<void> {
+    if (!this.hasStarted && removed.length <= REMOVALS_PER_BATCH) return this.draft.stage(this.takeBatch(), removed);
     await this.flush();
     for (const files of slices(removed, REMOVALS_PER_BATCH)) await this.enqueue([], files);
     await this.queue.onIdle();
@@ -43,10 +46,15 @@ export class Loader {
     await this.queue.onIdle();
   }
 
-  private async flush(): Promise<void> {
+  private flush(): Promise<void> {
+    this.hasStarted = true;
+    return this.enqueue(this.takeBatch(), []);
+  }
+
+  private takeBatch(): FileGraph[] {
     const graphs = this.batch.map(({ json }) => JSON.parse(json as string) as FileGraph);
     [this.batch, this.nodes] = [[], 0];
-    await this.enqueue(graphs, []);
+    return graphs;
   }
 
   private async enqueue(graphs: FileGraph[], removed: string[]): Promise<void> {

@@ -15,6 +15,8 @@ export interface App {
   check(): Promise<void>;
   /** Starts the rounds of upkeep, which reach every dataset in the database. */
   startUpkeep(): void;
+  /** Takes up the watches that this home had. */
+  resumeWatching(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -30,7 +32,7 @@ export async function openApp({
 }): Promise<App> {
   const store = new Store(database.connection);
   const monitors = new Monitors(store);
-  const indexer = new Indexer(store, monitors);
+  const indexer = new Indexer(store, monitors, log);
   const upkeep = new Upkeep(store, indexer, log);
   const services = { store, monitors, indexer, upkeep, limits, heads: new Heads(store) };
   const api = await createApi(services, log);
@@ -45,6 +47,7 @@ export async function openApp({
       await store.read('catalog/ping');
     },
     startUpkeep: () => upkeep.start(),
+    resumeWatching: () => indexer.resumeWatching(),
     async close() {
       await Promise.all([upkeep.close(), indexer.close()]);
       await store.close();

@@ -134,6 +134,7 @@ class Service {
     await this.app.check();
     signal.throwIfAborted();
     writeRecord(home, record);
+    await this.app.resumeWatching();
     if (withUpkeep) this.app.startUpkeep();
     this.report('ready', 'Ready');
   }

@@ -1,61 +1,98 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { GAP_HIDES } from '../graph/gaps.ts';
 import { digest } from '../graph/ids.ts';
+import { lent, packageFolders, packagesIn } from './installed.ts';
 import { readTree, type SourceTree } from './tree.ts';
 
 // A file system's clock ticks coarsely, so a stamp this young could survive another edit.
-const SETTLE_MS = 50;
+export const SETTLE_MS = 25;
 /** What npm, pnpm and Yarn rewrite when they install. */
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
 
+/** A folder at one moment. */
+export interface Reading {
+  tree: SourceTree;
+  /** The hash of each script and setting, and of what is installed. */
+  inputs: Map<string, string>;
+  /** What `stat` said of each script when it was hashed. */
+  stamps: Map<string, string>;
+  /** Where a change to any of that would show. */
+  folders: string[];
+}
+
 /** Tells what a folder's inputs are now, for the price of a `stat` of each file and folder when nothing has changed. */
 export class SourceMonitor {
-  private tree: SourceTree | undefined;
+  private listed: { tree: SourceTree; folders: string[]; installs: [name: string, folder: string][] } | undefined;
   /** The stamps of whatever can change the listing: folders and ignore files. */
   private listing = new Map<string, string>();
   private hashes = new Map<string, { stamp: string; hash: string }>();
 
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly lender?: string,
+  ) {}
 
-  /** The tree, and the hash of each script and setting in it. `relist` also notices ignore rules from outside the root. */
-  async read({ relist = false } = {}): Promise<{ tree: SourceTree; inputs: Map<string, string> }> {
-    let { tree } = this;
-    if (!tree || relist || [...this.listing].some(([file, stamp]) => stamp === '' || stampOf(file) !== stamp)) {
-      const started = Date.now();
-      tree = await readTree(this.root);
-      this.listing = new Map(watchedPaths(tree).map((file) => [file, stampOf(file, started)]));
-      this.tree = tree;
-    }
+  /** `relist` also notices ignore rules from outside the root. */
+  async read({ relist = false } = {}): Promise<Reading> {
+    const isOutdated = relist || [...this.listing].some(([file, stamp]) => stamp === '' || stampOf(file) !== stamp);
+    const { tree, folders, installs } = (!isOutdated && this.listed) || (await this.list());
     const hashes: typeof this.hashes = new Map();
-    const inputs = new Map<string, string>();
+    const reading: Reading = { tree, inputs: new Map(), stamps: new Map(), folders: [...folders] };
     const note = (name: string, stamp: string, hash: () => string): void => {
       const known = this.hashes.get(name);
       const entry = stamp !== '' && known?.stamp === stamp ? known : { stamp, hash: hash() };
       hashes.set(name, entry);
-      inputs.set(name, entry.hash);
+      reading.inputs.set(name, entry.hash);
     };
-    for (const file of [...tree.scripts, ...tree.settings]) {
-      const absolute = `${this.root}${path.sep}${file}`;
-      note(file, stampOf(absolute), () => hashOf(absolute));
+    for (const files of [tree.scripts, tree.settings]) {
+      for (const file of files) {
+        const absolute = `${this.root}${path.sep}${file}`;
+        const stamp = stampOf(absolute);
+        note(file, stamp, () => hashOf(absolute));
+        if (files === tree.scripts) reading.stamps.set(file, stamp);
+      }
     }
-    for (const name of new Set(
-      ['package.json', ...tree.settings].map((file) => path.posix.join(file, '../node_modules')),
-    )) {
-      const folder = path.join(this.root, name);
-      if (!existsSync(folder)) continue;
-      const stamps = [
-        folder,
-        path.join(folder, '@types'),
-        ...INSTALL_RECORDS.map((file) => path.join(folder, file)),
-      ].map((file) => stampOf(file));
+    for (const [name, folder] of installs.filter(([, folder]) => existsSync(folder))) {
+      const stamps = ['.', '@types', ...INSTALL_RECORDS].map((file) => stampOf(path.join(folder, file)));
       note(name, stamps.includes('') ? '' : stamps.join(), () => hashOfInstalled(folder));
+      reading.folders.push(folder);
     }
     // A file that cannot be indexed may still call what is.
     for (const { code, file, message } of tree.gaps)
-      if (GAP_HIDES[code] === 'references') inputs.set(file ?? `The number of ${message.split(' ')[1]} files`, message);
+      if (GAP_HIDES[code] === 'references')
+        reading.inputs.set(file ?? `The number of ${message.split(' ')[1]} files`, message);
     this.hashes = hashes;
-    return { tree, inputs };
+    return reading;
+  }
+
+  /** A reading after which any write to a script shows in `savedSince`, unless the script is being written all the time. */
+  async readSettled(): Promise<Reading> {
+    const reading = await this.read();
+    if (![...reading.stamps.values()].includes('')) return reading;
+    await sleep(SETTLE_MS);
+    return this.read();
+  }
+
+  /** The scripts that may have been written since a reading, even with the same text. */
+  savedSince({ stamps }: Reading): string[] {
+    const isSaved = (file: string, stamp: string): boolean =>
+      stamp === '' || stampOf(`${this.root}${path.sep}${file}`) !== stamp;
+    return [...stamps].filter(([file, stamp]) => isSaved(file, stamp)).map(([file]) => file);
+  }
+
+  private async list(): Promise<NonNullable<typeof this.listed>> {
+    const started = Date.now();
+    const tree = await readTree(this.root, this.lender);
+    const folders = foldersOf(tree);
+    const rules = ['.lodeignore', ...tree.listed.filter((file) => path.basename(file) === '.gitignore')];
+    const names = packageFolders(this.root, tree.settings);
+    // An install into a borrower's empty `node_modules` ends the loan.
+    const others = [...rules, ...(tree.loan ? names : [])].map((file) => path.join(this.root, file));
+    this.listing = new Map([...folders, ...others].map((file) => [file, stampOf(file, started)]));
+    this.listed = { tree, folders, installs: names.map((name) => [name, lent(tree.loan, path.join(this.root, name))]) };
+    return this.listed;
   }
 }
 
@@ -90,7 +127,7 @@ function stampOf(file: string, now = Date.now()): string {
   }
 }
 
-function hashOf(file: string): string {
+export function hashOf(file: string): string {
   try {
     return digest(readFileSync(file));
   } catch {
@@ -98,15 +135,12 @@ function hashOf(file: string): string {
   }
 }
 
-/** Tools keep caches in `node_modules` too, under names that start with a dot. */
 function hashOfInstalled(folder: string): string {
-  const names = [...readFolder(folder), ...readFolder(path.join(folder, '@types'))]
-    .map(({ name }) => name)
-    .filter((name) => !name.startsWith('.'));
+  const names = [...packagesIn(folder), ...packagesIn(path.join(folder, '@types'))];
   return digest([...names.sort(), ...INSTALL_RECORDS.map((file) => hashOf(path.join(folder, file)))].join());
 }
 
-function watchedPaths({ root, listed }: SourceTree): string[] {
+function foldersOf({ root, listed }: SourceTree): string[] {
   const folders = new Set([root]);
   for (const file of listed) {
     for (let folder = path.dirname(path.join(root, file)); !folders.has(folder); folder = path.dirname(folder))
@@ -122,8 +156,7 @@ function watchedPaths({ root, listed }: SourceTree): string[] {
         folders.add(path.join(folder, entry.name));
     }
   }
-  const rules = ['.lodeignore', ...listed.filter((file) => path.basename(file) === '.gitignore')];
-  return [...folders, ...rules.map((file) => path.join(root, file))];
+  return [...folders];
 }
 
 function readFolder(folder: string): { name: string; isDirectory(): boolean }[] {

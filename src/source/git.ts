@@ -46,14 +46,9 @@ export async function gitState(root: string): Promise<GitState> {
 
 /** Whether any file that `matters` differs from the commit's. */
 export async function isDirty(root: string, matters: (file: string) => boolean): Promise<boolean> {
-  // `git status` would run the repository's content filters, so each is switched off by name.
-  const filters =
-    (await git(root, 'config', '--name-only', '--get-regexp', '^filter\\..*\\.(clean|process|required)$')) ?? '';
-  // `-c` would split a name that holds `=`. `--config-env` takes it whole.
-  const off = filters.split('\n').flatMap((key) => (key === '' ? [] : [`--config-env=${key}=${EMPTY_VARIABLE}`]));
   const status = await git(
     root,
-    ...off,
+    ...(await withoutFilters(root)),
     'status',
     '--porcelain',
     '-z',
@@ -67,4 +62,17 @@ export async function isDirty(root: string, matters: (file: string) => boolean):
 
 export async function commitOf(root: string, ref: string): Promise<string | undefined> {
   return (await git(root, 'rev-parse', '--verify', '-q', '--end-of-options', `${ref}^{commit}`))?.trim();
+}
+
+/** The settings that switch each content filter off by name, as `git status` and a checkout would run them. */
+export async function withoutFilters(root: string): Promise<string[]> {
+  const filters = await git(
+    root,
+    'config',
+    '--name-only',
+    '--get-regexp',
+    '^filter\\..*\\.(clean|smudge|process|required)$',
+  );
+  // `-c` would split a name that holds `=`. `--config-env` takes it whole.
+  return (filters ?? '').split('\n').flatMap((key) => (key === '' ? [] : [`--config-env=${key}=${EMPTY_VARIABLE}`]));
 }

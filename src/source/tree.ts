@@ -6,6 +6,7 @@ import ignore from 'ignore';
 import { LodeError, messageOf } from '../base/errors.ts';
 import type { Gap } from '../graph/gaps.ts';
 import { git } from './git.ts';
+import { isInstalled, type Loan, loanOf } from './installed.ts';
 import { EMBEDDING_LANGUAGES, isBundle, isScript, isSetting, unsupportedLanguage } from './languages.ts';
 
 export const MAX_FILE_BYTES = 4 * 2 ** 20;
@@ -19,18 +20,21 @@ export interface SourceTree {
   settings: string[];
   /** Every listed file, whatever it holds. */
   listed: string[];
+  /** The size of the scripts. */
+  bytes: number;
+  loan?: Loan;
   gaps: Gap[];
 }
 
-/** Lists what git would, less `node_modules` and the patterns in `.lodeignore`. */
-export async function readTree(root: string): Promise<SourceTree> {
+/** Lists what git would, less `node_modules` and the patterns in `.lodeignore`. `lender` has the packages of a scratch checkout. */
+export async function readTree(root: string, lender?: string): Promise<SourceTree> {
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
     throw new LodeError('BAD_INPUT', `${root} is not a folder.`);
   const ignored = readIgnoreFile(root);
   const listed = [...new Set(await listFiles(root))]
-    .filter((file) => !/(^|\/)node_modules(\/|$)/.test(file) && !ignored.ignores(file))
+    .filter((file) => !isInstalled(file) && !ignored.ignores(file))
     .sort();
-  const tree: SourceTree = { root, scripts: [], settings: [], listed, gaps: [] };
+  const tree: SourceTree = { root, scripts: [], settings: [], listed, bytes: 0, gaps: [] };
   const languages = new Map<string, number>();
   const realFolders = new Map<string, boolean>();
   for (const file of listed) {
@@ -80,7 +84,7 @@ export async function readTree(root: string): Promise<SourceTree> {
       message: `${count} ${language} ${count === 1 ? 'file is' : 'files are'} not indexed: the language is not supported.`,
     });
   }
-  return tree;
+  return { ...tree, loan: loanOf(root, tree.settings, lender) };
 }
 
 function addScript(tree: SourceTree, file: string, size: number): void {
@@ -93,7 +97,10 @@ function addScript(tree: SourceTree, file: string, size: number): void {
   } else if (size > MAX_FILE_BYTES) {
     const message = `${file} is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB, so it is not indexed. If it is generated, list it in .lodeignore.`;
     tree.gaps.push({ code: 'file_too_large', file, message });
-  } else tree.scripts.push(file);
+  } else {
+    tree.scripts.push(file);
+    tree.bytes += size;
+  }
 }
 
 async function listFiles(root: string): Promise<string[]> {

@@ -1,4 +1,4 @@
-import { digest, isBodyId, type NodeId, unresolvedId } from '../graph/ids.ts';
+import { digest, isBodyId, type NodeId, ownerId, unresolvedId } from '../graph/ids.ts';
 import {
   EDGE_TYPES,
   type EdgeType,
@@ -37,48 +37,60 @@ export interface StoredEdge {
   span?: Range | null;
 }
 
+/** The facts of a File or declaration, with its Arguments, Calls and Values. */
+export interface OwnerFacts {
+  id: NodeId;
+  /** The id of its revision, which differs whenever any of these facts does. */
+  revision: string;
+  nodes: StoredNode[];
+  /** Those that leave its nodes, but for the `place` of another declaration. */
+  edges: StoredEdge[];
+  /** Its `contains` edge. It is apart from the rest, as it changes with every line added above. */
+  place?: StoredEdge;
+}
+
 /** One file's graph as facts. */
 export interface FileFacts {
-  /** The nodes that end when they leave this file. */
-  nodes: StoredNode[];
+  owners: OwnerFacts[];
   /** The nodes that it only points at. Whichever file mentions one first creates it. */
   targets: StoredNode[];
-  edges: StoredEdge[];
 }
 
 export function factsOf(graph: FileGraph): FileFacts {
-  const facts: FileFacts = { nodes: [], targets: graph.targets.map(symbolNode), edges: [] };
-  const owners = new Map<NodeId, { node: NodeFact; body: NodeFact[]; sites: Sites }>();
+  const targets = graph.targets.map(symbolNode);
+  const owners = new Map<NodeId, { node: NodeFact; body: NodeFact[]; sites: Sites; facts: OwnerFacts }>();
+  const ownerOf = (id: NodeId) => owners.get(ownerId(id)) as NonNullable<ReturnType<typeof owners.get>>;
+  for (const node of graph.nodes.filter(({ id }) => !isBodyId(id))) {
+    const { id, parent, range, span } = node;
+    const place = parent && { type: 'CONTAINS', source: parent, target: id, range, span };
+    owners.set(id, { node, body: [], sites: {}, facts: { id, revision: '', nodes: [], edges: [], place } });
+  }
   for (const node of graph.nodes) {
-    const { id, kind, name, parent, detail, range, span } = node;
+    const { id, kind, name, parent, detail } = node;
+    const { facts, body } = ownerOf(id);
     if (kind === 'Call' || kind === 'Value') facts.nodes.push({ labels: kind, properties: { id, name, detail } });
     else facts.nodes.push(symbolNode({ id, kind, name, fqn: node.fqn ?? name, file: graph.path }));
-    if (isBodyId(id)) owners.get(parent as NodeId)?.body.push(node);
-    else owners.set(id, { node, body: [], sites: {} });
-    if (parent)
-      facts.edges.push(
-        isBodyId(id)
-          ? { type: 'CONTAINS', source: parent, target: id }
-          : { type: 'CONTAINS', source: parent, target: id, range, span },
-      );
+    if (!isBodyId(id)) continue;
+    body.push(node);
+    facts.edges.push({ type: 'CONTAINS', source: parent as NodeId, target: id });
   }
 
   function addUse(type: string, source: NodeId, target: NodeId, sites: Site[]): void {
-    const owner = owners.get(source);
-    if (owner) owner.sites[target] = encodeSites(owner.node, sites);
-    facts.edges.push({ type, source, target, role: strongestRole(sites) });
+    const owner = ownerOf(source);
+    if (owner.node.id === source) owner.sites[target] = encodeSites(owner.node, sites);
+    owner.facts.edges.push({ type, source, target, role: strongestRole(sites) });
   }
   for (const { type, source, target, position, sites } of graph.edges) {
     if (sites) addUse('USES', source, target, sites);
-    else facts.edges.push({ type: STORED_TYPES[type], source, target, position });
+    else ownerOf(source).facts.edges.push({ type: STORED_TYPES[type], source, target, position });
   }
   for (const { source, name, sites } of graph.unresolved) {
     const id = unresolvedId(name);
-    facts.targets.push({ labels: 'Unresolved', properties: { id, name } });
+    targets.push({ labels: 'Unresolved', properties: { id, name } });
     addUse('UNRESOLVED', source, id, sites);
   }
 
-  for (const { node, body, sites } of owners.values()) {
+  for (const { node, body, sites, facts } of owners.values()) {
     const { detail, signature, doc, exported, hash, symbol } = node;
     const content = {
       detail,
@@ -92,11 +104,15 @@ export function factsOf(graph: FileGraph): FileFacts {
     };
     // A File has no `contains` edge to hold its extent.
     const whole = node.kind === 'File' ? { text: graph.text?.toWellFormed(), span: node.span } : {};
-    const id = `revision:${digest(JSON.stringify([node.id, content, whole.text !== undefined && (hash ?? digest(whole.text))]))}`;
-    facts.nodes.push({ labels: 'Revision', properties: { id, ...content, ...whole } });
-    facts.edges.push({ type: 'HAS_REVISION', source: node.id, target: id });
+    let said = JSON.stringify([node.id, content, whole.span, whole.text !== undefined && (hash ?? digest(whole.text))]);
+    // The layout stands for the body's nodes and their `contains` edges.
+    for (const { type, source, target, position, role } of facts.edges)
+      if (type !== 'CONTAINS') said += type + source + target + (role ?? position);
+    facts.revision = `revision:${digest(said)}`;
+    facts.nodes.push({ labels: 'Revision', properties: { id: facts.revision, ...content, ...whole } });
+    facts.edges.push({ type: 'HAS_REVISION', source: node.id, target: facts.revision });
   }
-  return facts;
+  return { owners: [...owners.values()].map(({ facts }) => facts), targets };
 }
 
 /** What makes two edges with the same ends different facts. */

@@ -2,25 +2,54 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { slices } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
-import { type DatasetKey, projectLabel } from './catalog.ts';
+import {
+  type Base,
+  type DatasetKey,
+  hiddenKey,
+  projectLabel,
+  type Snapshot,
+  type SnapshotRow,
+  snapshotOf,
+} from './catalog.ts';
 import { OPEN } from './facts.ts';
 import { int, type Run, type Store } from './store.ts';
 
 const LEASE_MS = 10_000;
 const RENEW_MS = 2000;
-const POLL_MS = 200;
+const POLL_MS = 100;
 const UNDO_PAGE = 200_000;
 const UNDO_BATCH = 5000;
 
-interface LeaseRow {
-  taken: boolean;
+/** What `cypher/parts/standing.cypher` gives. */
+interface StandingRow {
   head: number;
   unpublished: boolean;
   digests: string | null;
+  inputs: string | null;
+  ledger: Int8Array | null;
+  sourceKey: string;
+  watchedBy: string | null;
+  base: Base | null;
+  newest: SnapshotRow | null;
+}
+
+/** How a dataset stood when its lease was taken. Before its first snapshot, an overlay stands where its base does. */
+export interface Standing {
+  newest: Snapshot | null;
+  /** The digest of each file's graph. */
+  digests: ReadonlyMap<string, string>;
+  /** The hash of each file that it was made from. */
+  inputs: ReadonlyMap<string, string>;
+  /** The extractor's own notes. */
+  ledger: Uint8Array | null;
+  sourceKey: string;
+  watchedBy: string | null;
 }
 
 /** The right to write one dataset. It lives in the database, so it holds among services, and outlasts no dead one. */
 export class Lease {
+  head = 0;
+  standing!: Standing;
   private readonly renewal: NodeJS.Timeout;
 
   /** Waits for the lease, and undoes whatever an earlier writer left beyond the head. */
@@ -28,14 +57,19 @@ export class Lease {
     const holder = randomUUID();
     for (;;) {
       const [row] = await store.write((run) =>
-        run<LeaseRow>('write/take-lease', { scope: dataset.scope, holder, leaseMs: int(LEASE_MS) }),
+        run<{ standing: StandingRow | null }>('write/take-lease', {
+          scope: dataset.scope,
+          holder,
+          leaseMs: int(LEASE_MS),
+        }),
       );
       if (!row)
         throw new LodeError('NOT_INDEXED', `The dataset ${dataset.name} of ${dataset.project} was removed meanwhile.`);
-      if (row.taken) {
-        const lease = new Lease(store, dataset, holder, row.head, new Map(JSON.parse(row.digests ?? '[]')));
+      if (row.standing) {
+        const lease = new Lease(store, dataset, holder);
         try {
-          if (row.unpublished) await lease.undoBeyond(row.head);
+          lease.stand(row.standing);
+          if (row.standing.unpublished) await lease.undoBeyond(lease.head);
           return lease;
         } catch (error) {
           await lease.release();
@@ -48,14 +82,25 @@ export class Lease {
 
   private constructor(
     readonly store: Store,
-    readonly dataset: DatasetKey,
+    public dataset: DatasetKey,
     private readonly holder: string,
-    readonly head: number,
-    /** The digest of each file's graph at the head. */
-    readonly digests: ReadonlyMap<string, string>,
   ) {
     // A failed renewal needs no handling here: the next write finds the lease gone.
     this.renewal = setInterval(() => void this.write(null, async () => {}).catch(() => {}), RENEW_MS).unref();
+  }
+
+  /** Makes a dataset that has no snapshot an overlay on another's head or, without one, makes it stand alone. */
+  async setBase(base: DatasetKey | undefined): Promise<void> {
+    const [row] = await this.write(null, (run) =>
+      run<{ standing: StandingRow }>('write/set-base', { base: base?.scope ?? '' }),
+    );
+    if (row) this.stand(row.standing);
+  }
+
+  /** Catches up with what its holder has published. */
+  async refresh(): Promise<void> {
+    const [row] = await this.write(null, (run) => run<{ standing: StandingRow }>('write/standing'));
+    if (row) this.stand(row.standing);
   }
 
   /** Runs a transaction that commits only while the lease is held. `unpublished` is what is true of the dataset after it. */
@@ -72,7 +117,10 @@ export class Lease {
 
   /** Deletes the dataset in batches. If that is interrupted, the next writer or removal finishes it. */
   async removeDataset(): Promise<void> {
-    await this.write(true, (run) => run('write/unpublish'));
+    await this.write(true, async (run) => {
+      if ((await run('write/unpublish')).length === 0)
+        throw new LodeError('REFUSED', `A worktree has just been laid over ${this.dataset.name}. Remove it again.`);
+    });
     await this.undoBeyond(0);
     await this.store.write((run) => run('write/drop-dataset', { scope: this.dataset.scope, holder: this.holder }));
   }
@@ -85,8 +133,29 @@ export class Lease {
       .catch(() => {});
   }
 
+  private stand({ head, base, newest, digests, inputs, ledger, sourceKey, watchedBy }: StandingRow): void {
+    const { project, name, scope } = this.dataset;
+    this.dataset = { project, name, scope, base };
+    this.head = head;
+    this.standing = {
+      newest: newest && snapshotOf(newest),
+      digests: new Map(JSON.parse(digests ?? '[]')),
+      inputs: new Map(JSON.parse(inputs ?? '[]')),
+      ledger: ledger && new Uint8Array(ledger),
+      sourceKey,
+      watchedBy,
+    };
+  }
+
   private async undoBeyond(head: number): Promise<void> {
-    const where = { scope: this.dataset.scope, label: projectLabel(this.dataset), head: int(head) };
+    const { dataset } = this;
+    const where = {
+      scope: dataset.scope,
+      scopes: [dataset.scope, ...(dataset.base ? [dataset.base.scope] : [])],
+      hiddenKey: hiddenKey(dataset),
+      label: projectLabel(dataset),
+      head: int(head),
+    };
     for (let found = UNDO_PAGE; found === UNDO_PAGE; ) {
       const page = await this.store.read<{ element: string }>('write/find-unpublished', {
         ...where,

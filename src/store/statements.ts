@@ -4,8 +4,8 @@ const FOLDER = new URL('../../cypher/', import.meta.url);
 const loaded = new Map<string, string>();
 
 /**
- * The text of `cypher/<name>.cypher`, with its shorthands written out: `visible(x)`, `{{describe}}`, and `{{edge}}`,
- * a pattern made from our own list of edge types. Users' text is only ever a parameter.
+ * The text of `cypher/<name>.cypher`, with its shorthands written out: `visible(x)`, `{{name}}` for a part, and
+ * `{{edge}}`, a pattern made from our own list of edge types. Users' text is only ever a parameter.
  */
 export function statement(name: string, edge = '', isOverlay = false): string {
   const key = `${name} ${edge} ${isOverlay}`;
@@ -14,7 +14,7 @@ export function statement(name: string, edge = '', isOverlay = false): string {
     text = readFileSync(new URL(`${name}.cypher`, FOLDER), 'utf8')
       .replace(/^\/\/.*\r?\n/gm, '')
       .replaceAll('{{edge}}', edge)
-      .replaceAll('{{describe}}', () => statement('parts/describe', '', isOverlay))
+      .replace(/{{(\w+)}}/g, (_, part: string) => statement(`parts/${part}`, '', isOverlay))
       .replace(/\bvisible\((\w+)\)/g, (_, fact: string) => visible(fact, isOverlay));
     loaded.set(key, text);
   }

@@ -19,6 +19,9 @@ export class FileContext {
   readonly later: APIRequestGenerator<void>[] = [];
   /** The names that are used at run time, which decides whether their imports are. */
   readonly valueNames = new Set<string>();
+  /** What it imports, and those of the packages that have no types here. */
+  readonly specifiers = new Set<string>();
+  readonly untyped = new Set<string>();
 
   constructor(
     readonly program: CheckedProgram,

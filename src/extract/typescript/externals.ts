@@ -37,7 +37,7 @@ function external(kind: NodeKind, library: string, module: string, names: string
 /** No version and no absolute path, so that ids outlast an upgrade and a move. */
 function originOf(source: ts.SourceFile, sources: Sources): { library: string; module: string } {
   const file = source.fileName;
-  if (/\/lib\.[\w.]+\.d\.ts$/.test(file) && !sources.isInside(file)) return { library: 'lib', module: 'lib' };
+  if (sources.isStandardLibrary(file)) return { library: 'lib', module: 'lib' };
   const stem = file.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
   const installed = stem.lastIndexOf('/node_modules/');
   if (installed < 0) {

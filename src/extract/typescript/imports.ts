@@ -43,6 +43,7 @@ export function recordImport(context: FileContext, owner: GraphNode, statement: 
 export function recordModule(context: FileContext, owner: GraphNode, specifier: ts.Node, role: Role): void {
   const { program, graph } = context;
   const text = nameText(specifier);
+  context.specifiers.add(text);
   const symbol = context.names.symbolAt(specifier);
   const handle = symbol?.declarations.find(({ kind }) => kind === K.SourceFile);
   // A script that exports nothing has no symbol, and neither has a `require` that the compiler does not follow.
@@ -54,7 +55,7 @@ export function recordModule(context: FileContext, owner: GraphNode, specifier: 
   if (file) graph.use(owner.id, file, context.siteOf(specifier, role));
   if (symbol || ASSET.test(text) || text === '') return;
   const library = program.libraryOf(text, context.source);
-  if (library !== undefined) program.repository.untyped.add(library);
+  if (library !== undefined) context.untyped.add(library);
   else if (!found && !graph.gaps.some(({ message }) => message.includes(`'${text}'`))) {
     graph.gaps.push({
       code: 'unresolved_import',

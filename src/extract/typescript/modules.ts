@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import {
   type API,
@@ -12,11 +12,8 @@ import type { Sources } from './sources.ts';
 import type { Workspace } from './workspace.ts';
 
 type Resolution = { resolvedFileName: string } | undefined;
-export type Resolve = (
-  specifier: string,
-  folder: string,
-  mode?: Parameters<ResolveModuleNameCallback>[2],
-) => Resolution;
+export type Mode = Parameters<ResolveModuleNameCallback>[2];
+export type Resolve = (specifier: string, folder: string, mode?: Mode) => Resolution;
 
 /**
  * Resolves each import by the config of the file that holds it, whichever program reads that file.
@@ -72,9 +69,13 @@ export class Modules {
     };
   }
 
+  dispose(): void {
+    for (const resolver of [this.lenient, ...this.resolvers.values()]) resolver.dispose();
+  }
+
   /** The compiler follows links for packages only, and a file is indexed under its own name. */
   private throughLinks(file: string): string {
-    return this.sources.has(file) || !this.sources.isInside(file)
+    return this.sources.has(file) || !this.sources.isInside(file) || !existsSync(file)
       ? file
       : realpathSync.native(file).split(path.sep).join('/');
   }

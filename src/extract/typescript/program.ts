@@ -11,26 +11,26 @@ import {
   TypeFlags,
 } from 'typescript/sync';
 import type { Resolve } from './modules.ts';
-import { type Outline, outlineOf } from './outline.ts';
+import type { Outline } from './outline.ts';
 import type { Sources } from './sources.ts';
 import { packageName, type Workspace } from './workspace.ts';
 
 const BATCH_SIZE = 2000;
 
-/** What outlives a program: the repository, and the outline of each file that has been read. */
+/** What outlives a program. */
 export interface Repository {
   api: API;
   sources: Sources;
   workspace: Workspace;
-  outlines: Map<string, Outline>;
-  /** The packages that are imported and have no types here. */
-  untyped: Set<string>;
+  /** The outline of an indexed file that `reader` has. */
+  outline(name: string, reader: CheckedProgram): Outline;
 }
 
 /** One compiler program, seen as the graph needs it. */
 export class CheckedProgram {
   readonly checker: Checker;
-  private readonly fileNames: Map<string, string>;
+  /** In the compiler's order, by their canonical names. */
+  readonly fileNames: ReadonlyMap<string, string>;
 
   constructor(
     readonly repository: Repository,
@@ -79,12 +79,7 @@ export class CheckedProgram {
   }
 
   outline(name: string): Outline {
-    const { outlines, sources } = this.repository;
-    const known = outlines.get(name);
-    if (known) return known;
-    const outline = outlineOf(this.source(name), sources.relative(name), (names) => this.areCallable(names));
-    outlines.set(name, outline);
-    return outline;
+    return this.repository.outline(name, this);
   }
 
   source(name: string): ts.SourceFile {
@@ -102,7 +97,8 @@ export class CheckedProgram {
     return answers.flat(1) as T[];
   }
 
-  private areCallable(names: ts.Node[]): boolean[] {
+  /** Whether each of these constants holds a function. */
+  areCallable(names: ts.Node[]): boolean[] {
     if (names.length === 0) return [];
     const { checker } = this;
     return this.batch(

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Loan } from '../../source/installed.ts';
 import type { SourceTree } from '../../source/tree.ts';
 
 /** A source tree in the compiler's spelling of paths: absolute, with `/`. */
@@ -6,10 +7,12 @@ export class Sources {
   readonly root: string;
   readonly scripts: string[];
   readonly settings: string[];
+  readonly loan: Loan | undefined;
   private readonly prefix: string;
   private readonly indexed: Set<string>;
 
   constructor(tree: SourceTree) {
+    this.loan = tree.loan;
     this.root = tree.root.split(path.sep).join('/');
     this.prefix = this.root.replace(/\/?$/, '/');
     this.scripts = tree.scripts.map((file) => this.prefix + file);
@@ -27,6 +30,31 @@ export class Sources {
 
   relative(file: string): string {
     return file.slice(this.prefix.length);
+  }
+
+  absolute(file: string): string {
+    return this.prefix + file;
+  }
+
+  /** Whether the compiler reads a file that is neither indexed nor a library's: one that is ignored, outside, or JSON. */
+  isStray(file: string): boolean {
+    return !this.has(file) && !this.isLibrary(file);
+  }
+
+  /** A name for any file that is the same in every checkout. Only an indexed file's is its path. */
+  portable(file: string): string {
+    if (this.has(file)) return this.relative(file);
+    if (!this.isLibrary(file)) return `\0${path.posix.relative(this.root, file)}`;
+    const installed = file.indexOf('/node_modules/');
+    return installed < 0 || this.isStandardLibrary(file) ? `/${path.posix.basename(file)}` : file.slice(installed);
+  }
+
+  isStandardLibrary(file: string): boolean {
+    return /\/lib\.[\w.]+\.d\.ts$/.test(file) && !this.isInside(file);
+  }
+
+  private isLibrary(file: string): boolean {
+    return !this.isInside(file) && (file.includes('/node_modules/') || this.isStandardLibrary(file));
   }
 
   /** Takes the root out of a message, since a graph is the same in any folder. */

@@ -1,0 +1,143 @@
+import { append, groupBy } from '../../../base/collections.ts';
+import type { Outline } from '../outline.ts';
+import type { Programs } from '../programs.ts';
+import { compareVersions } from './edit.ts';
+import { type Import, type Links, linksOf } from './links.ts';
+import { EXPORTS, moduleName } from './names.ts';
+import { Spread } from './spread.ts';
+import { Surface } from './surface.ts';
+
+/** How a tree differs from the one that was last extracted. Files are paths from the root. */
+export interface Changes {
+  /** Each with its earlier text, or null if it is not known which text the other files were extracted against. */
+  edited: ReadonlyMap<string, string | null>;
+  added: string[];
+  removed: string[];
+  /** The files with an import that leads elsewhere now, with their imports as they are. */
+  rerouted: ReadonlyMap<string, Import[]>;
+}
+
+/** Finds the files whose graphs a set of changes can affect. It errs only towards too many. */
+export class Affected {
+  private readonly importers = new Map<string, { file: string; specifier: string }[]>();
+  private readonly spread: Spread;
+  /** The files that have come, gone, or import other files than they did, any of which can bring globals into a program. */
+  private readonly relinked = new Set<string>();
+  private readonly groups = new Set<number>();
+
+  /** `links` are brought up to date. */
+  constructor(
+    private readonly programs: Programs,
+    private readonly links: Map<string, Links>,
+    surfaces: Map<string, Surface>,
+    exposed: ReadonlySet<string>,
+  ) {
+    const { sources } = programs;
+    this.spread = new Spread({
+      surfaceOf(file) {
+        const surface = surfaces.get(file) ?? new Surface(programs.source(sources.absolute(file)));
+        surfaces.set(file, surface);
+        return surface;
+      },
+      importersOf: (file) => this.importers.get(file) ?? [],
+      isExposed: (file) => exposed.has(file) || programs.exposed.has(sources.absolute(file)),
+      has: (file) => links.has(file),
+      size: sources.scripts.length,
+    });
+  }
+
+  /** Undefined means all of them. `hasNewGlobals` tells whether a program has other libraries or globals than it had. */
+  by(
+    changes: Changes,
+    outlines: Map<string, Outline>,
+    hasNewGlobals: (group: number) => boolean,
+  ): Set<string> | undefined {
+    const { spread, programs } = this;
+    this.relink(changes);
+    for (const [file, { imports }] of this.links)
+      for (const [specifier, , to] of imports) append(this.importers, to, { file, specifier });
+    if (!spread.isEverywhere) this.compare(changes.edited, outlines);
+    for (const group of spread.isEverywhere ? [] : this.groupsToCheck()) {
+      if (!hasNewGlobals(group)) continue;
+      if (programs.layout.groups.length === 1) return undefined;
+      for (const name of programs.layout.groups[group]?.files ?? []) this.whole(programs.sources.relative(name));
+    }
+    spread.run();
+    return spread.isEverywhere
+      ? undefined
+      : new Set([...changes.edited.keys(), ...spread.reached].filter((file) => this.links.has(file)));
+  }
+
+  private relink({ edited, added, removed, rerouted }: Changes): void {
+    const { links, programs, spread } = this;
+    const replace = (file: string, now: Links | undefined): void => {
+      const then = links.get(file);
+      if (now) links.set(file, now);
+      else links.delete(file);
+      const [before, after] = [then, now].map((each) =>
+        (each?.imports ?? []).map(([specifier, , to]) => [specifier, to].join('\0')),
+      );
+      if (then && now && String(before) === String(after)) return;
+      this.relinked.add(file);
+      this.groups.add(((now ?? then) as Links).group);
+      // A specifier that is new or gone shows in the comparison of the texts.
+      for (const [specifier, , to] of then && now ? now.imports : []) {
+        const earlier = (then as Links).imports.filter(([other]) => other === specifier);
+        if (earlier.length > 0 && !earlier.some(([, , old]) => old === to)) spread.add(file, moduleName(specifier));
+      }
+    };
+    const isBlind = (file: string): boolean => edited.get(file) === null || !edited.has(file);
+    const checkGlobals = (file: string): void => {
+      spread.isEverywhere ||= isBlind(file) && links.get(file)?.hasGlobals === true;
+    };
+    for (const [file, imports] of rerouted) replace(file, { ...(links.get(file) as Links), imports });
+    for (const file of removed) {
+      checkGlobals(file);
+      replace(file, undefined);
+      spread.add(file, EXPORTS);
+    }
+    for (const file of [...added, ...edited.keys()]) {
+      checkGlobals(file);
+      const source = programs.source(programs.sources.absolute(file));
+      const required = links
+        .get(file)
+        ?.imports.map(([specifier]) => specifier)
+        .filter((specifier) => source.text.includes(specifier));
+      replace(file, linksOf(programs, source, required ?? [], []));
+      checkGlobals(file);
+      if (isBlind(file)) this.whole(file);
+    }
+  }
+
+  private compare(edited: Changes['edited'], outlines: Map<string, Outline>): void {
+    const { programs, spread } = this;
+    const { sources, layout } = programs;
+    const texts = [...edited].flatMap(([file, text]): [string, string][] =>
+      text === null ? [] : [[sources.absolute(file), text]],
+    );
+    for (const [group, own] of groupBy(texts, ([name]) => layout.groupOf(name))) {
+      programs.asBefore(group, own, outlines, (before) => {
+        for (const [name] of own) {
+          const file = sources.relative(name);
+          const { changed, kept, isGlobal } = compareVersions(name, before, programs.of(group));
+          spread.isEverywhere ||= isGlobal;
+          if (spread.isEverywhere) return;
+          spread.remember(file, kept);
+          for (const each of changed) spread.add(file, each);
+        }
+      });
+    }
+  }
+
+  /** The programs that hold a relinked file, as their own or through imports. */
+  private groupsToCheck(): Set<number> {
+    const holders = new Set(this.relinked);
+    for (const file of holders) for (const importer of this.importers.get(file) ?? []) holders.add(importer.file);
+    return new Set([...this.groups, ...[...holders].flatMap((file) => this.links.get(file)?.group ?? [])]);
+  }
+
+  private whole(file: string): void {
+    this.spread.reached.add(file);
+    this.spread.add(file, EXPORTS);
+  }
+}

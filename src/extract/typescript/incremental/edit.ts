@@ -1,0 +1,174 @@
+import * as ts from 'typescript/ast';
+import { digest } from '../../../graph/ids.ts';
+import type { Outline } from '../outline.ts';
+import type { CheckedProgram } from '../program.ts';
+import { type Callable, indexOf, isCallable, isInJavaScript } from '../syntax.ts';
+import { fingerprintOf } from './fingerprint.ts';
+import { EXPORTS, type Name, rootOf } from './names.ts';
+import {
+  aliasesOf,
+  type Definition,
+  declaredBy,
+  definitionOf,
+  directivesOf,
+  hasSealedBody,
+  isModule,
+  isOnlyAliases,
+} from './statements.ts';
+
+/** The ways in which a JavaScript function's body declares something outside it, or changes its own parameters. */
+const DECLARES =
+  /\bthis\s*(\.\s*#?[\w$]+|\[[^\]\n]*\])\s*(\|\||&&|\?\?)?=(?!=)|\b(exports|prototype|arguments|defineProperty)\b|@(typedef|callback|import)\b/;
+const PRAGMA = /@jsx\w*\s+\S+/g;
+
+/** What an edit of one file did to the meaning of its names. */
+export interface Edit {
+  changed: Name[];
+  /** As they were, the statements that kept their meaning on the assumption that all else did. */
+  kept: Definition[];
+  isGlobal: boolean;
+}
+
+/** Compares a file in two programs, statement by statement. An edit inside a function nearly always changes no name. */
+export function compareVersions(name: string, earlier: CheckedProgram, later: CheckedProgram): Edit {
+  const [before, after] = [new Version(earlier, name), new Version(later, name)];
+  const edit: Edit = { changed: [], kept: [], isGlobal: false };
+  const change = ({ defines, isGlobal }: Definition): void => {
+    edit.changed.push(...defines);
+    edit.isGlobal ||= isGlobal;
+  };
+  if (before.reach !== after.reach) return { ...edit, isGlobal: true };
+  const isAlike = before.dialect === after.dialect;
+  if (!isAlike) edit.changed.push(EXPORTS);
+
+  for (const [one, other] of [
+    [before, after],
+    [after, before],
+  ] as const)
+    for (const [key, to] of one.aliases) if (!other.aliases.has(key)) edit.changed.push(to);
+
+  const reassignable = new Set([...before.reassignable, ...after.reassignable]);
+  let furthest = -1;
+  for (const [key, now] of after.parts) {
+    const then = before.parts.get(key);
+    before.parts.delete(key);
+    const isInPlace = isAlike && then !== undefined && then.place > furthest && then.ranBefore === now.ranBefore;
+    furthest = Math.max(furthest, then?.place ?? -1);
+    if (isInPlace && then.text === now.text && then.ids === now.ids) continue;
+    // Whether a `let` is ever assigned decides how its type narrows in other functions.
+    const mention = (used: Name): void => void (reassignable.has(rootOf(used)) && edit.changed.push(rootOf(used)));
+    const definitions = [now, ...(then ? [then] : [])].map(({ statement }) => definitionOf(statement, mention));
+    if (isInPlace && meansTheSame([before, then], [after, now])) edit.kept.push(definitions[1] as Definition);
+    else definitions.forEach(change);
+  }
+  for (const { statement } of before.parts.values())
+    change(definitionOf(statement, (used) => void (reassignable.has(rootOf(used)) && edit.changed.push(rootOf(used)))));
+  return edit;
+}
+
+/** A statement at the top of a file. */
+interface Part {
+  statement: ts.Statement;
+  place: number;
+  text: string;
+  /** Of the declarations in it. A namesake in another statement can change them. */
+  ids: string;
+  /** Stands for the statements above it that run. */
+  ranBefore: string;
+}
+
+class Version {
+  readonly outline: Outline;
+  /** By a key that pairs each with its counterpart in the other version. */
+  readonly parts = new Map<string, Part>();
+  readonly aliases = new Map<string, Name>();
+  readonly reassignable: Name[] = [];
+  /** How the file bears on those that do not import it. */
+  readonly reach: string;
+  /** How all of its statements are read. */
+  readonly dialect: string;
+
+  constructor(
+    readonly program: CheckedProgram,
+    name: string,
+  ) {
+    const source = program.source(name);
+    this.outline = program.outline(name);
+    this.reach = JSON.stringify([isModule(source), directivesOf(source)]);
+    this.dialect = JSON.stringify([source.externalModuleIndicator !== undefined, source.text.match(PRAGMA)]);
+    const declared = [...this.outline.declared].sort(([a], [b]) => b - a);
+    const counts = new Map<string, number>();
+    let ranBefore = '';
+    let stars = 0;
+    const statements = [...source.statements];
+    for (const [place, statement] of statements.entries()) {
+      // The first `export *` wins a name that several have.
+      for (const { from, to } of aliasesOf(statement))
+        this.aliases.set(JSON.stringify([from, to, to === EXPORTS && stars++]), to);
+      const next = statements[place + 1];
+      let ids = '';
+      while ((declared.at(-1)?.[0] ?? Number.NaN) < (next ? indexOf(next) : Number.POSITIVE_INFINITY))
+        ids += declared.pop()?.[1].id;
+      if (isOnlyAliases(statement)) continue;
+      const names = declaredBy(statement);
+      const label = names.length > 0 ? `${statement.kind} ${names}` : skeletonOf(statement, this.outline).digest;
+      const count = counts.get(label) ?? 0;
+      counts.set(label, count + 1);
+      this.parts.set(`${label} ${count}`, { statement, place, text: textOf(statement), ids, ranBefore });
+      if (names.length === 0) ranBefore = digest(ranBefore + label);
+      if (ts.isVariableStatement(statement) && statement.declarationList.flags & ts.NodeFlags.Let)
+        this.reassignable.push(...names);
+    }
+  }
+}
+
+/** Whether two versions of a statement differ only in bodies that no type outside them is changed by. */
+function meansTheSame([before, then]: [Version, Part], [after, now]: [Version, Part]): boolean {
+  const [old, fresh] = [skeletonOf(then.statement, before.outline), skeletonOf(now.statement, after.outline)];
+  if (old.digest !== fresh.digest) return false;
+  return fresh.functions.every((callable, at) => {
+    const earlier = old.functions[at] as Callable;
+    const texts = [earlier, callable].map(({ body }) => textOf(body as ts.Node));
+    // What a nameless function declares is numbered together with what its neighbours do.
+    const keepsIds = then.ids === now.ids || after.outline.declared.has(indexOf(callable));
+    if (hasSealedBody(callable) || (texts[0] === texts[1] && keepsIds)) return true;
+    if (isInJavaScript(callable) ? texts.some((text) => DECLARES.test(text)) : ts.isConstructorDeclaration(callable))
+      return false;
+    if (ts.isConstructorDeclaration(callable)) return true;
+    const returned = fingerprintOf(after.program, callable);
+    return returned !== undefined && returned === fingerprintOf(before.program, earlier);
+  });
+}
+
+/** A statement without the bodies of its outermost functions, and in TypeScript without most comments and layout. */
+function skeletonOf(statement: ts.Statement, { declared }: Outline): { digest: string; functions: Callable[] } {
+  const { text } = statement.getSourceFile();
+  const keepsComments = isInJavaScript(statement);
+  const functions: Callable[] = [];
+  const pieces: (string | number)[] = [];
+  let at = statement.pos;
+  const copyTo = (end: number): void => {
+    if (end > at) pieces.push(text.slice(at, end).trim());
+    at = Math.max(at, end);
+  };
+  function visit(node: ts.Node): void {
+    copyTo(node.pos);
+    if (isCallable(node.parent) && node.parent.body === node) {
+      functions.push(node.parent);
+      at = Math.max(at, node.end);
+      return;
+    }
+    if (!keepsComments) at = Math.max(at, node.getStart());
+    pieces.push(node.kind, declared.get(indexOf(node))?.id ?? '');
+    node.forEachChild(visit);
+    copyTo(node.end);
+    pieces.push(')');
+  }
+  visit(statement);
+  return { digest: digest(JSON.stringify(pieces)), functions };
+}
+
+/** JavaScript's types are in the comments above. */
+function textOf(node: ts.Node): string {
+  return node.getSourceFile().text.slice(isInJavaScript(node) ? node.pos : node.getStart(), node.end);
+}

@@ -1,0 +1,77 @@
+import path from 'node:path';
+import type * as ts from 'typescript/ast';
+import type { Layout } from '../layout.ts';
+import type { Mode } from '../modules.ts';
+import type { Programs } from '../programs.ts';
+import { nameText } from '../syntax.ts';
+import { hasGlobals } from './statements.ts';
+
+/** `to` is the portable name of the file that it leads to, or empty. */
+export type Import = [specifier: string, mode: Mode | null, to: string];
+
+/** How a script is tied to the others. */
+export interface Links {
+  /** The place of its program in the plan. */
+  group: number;
+  imports: Import[];
+  /** The packages among them that have no types here. */
+  untyped: string[];
+  hasGlobals: boolean;
+}
+
+/** What a later run needs to know to extract less. It holds no absolute path, so a worktree can start from its base's. */
+export interface Memory {
+  layout: string;
+  files: [file: string, Links][];
+  /** For each program, a digest of the libraries and globals in it. */
+  programs: string[];
+  /** The hash of each file that is read but not indexed, by its path from the root. */
+  strays: [file: string, hash: string][];
+  /** The scripts that a stray or a library imports. */
+  exposed: string[];
+}
+
+/** `more` are the specifiers that the compiler does not follow, such as a `require` in TypeScript. */
+export function linksOf(
+  programs: Programs,
+  source: ts.SourceFile,
+  more: Iterable<string>,
+  untyped: Iterable<string>,
+): Links {
+  const { layout } = programs;
+  const specifiers = new Set([
+    ...source.imports.map(nameText),
+    ...source.moduleAugmentations.filter((name) => nameText(name) !== 'global').map(nameText),
+    ...more,
+  ]);
+  const imports = [...specifiers].flatMap((specifier) =>
+    programs
+      .modesOf(specifier, source.fileName)
+      .map((mode): Import => [specifier, mode ?? null, destination(layout, source.fileName, specifier, mode)]),
+  );
+  return {
+    group: layout.groupOf(source.fileName).index,
+    imports,
+    untyped: [...untyped],
+    hasGlobals: hasGlobals(source),
+  };
+}
+
+/** The same imports, as another layout resolves them. */
+export function rerouted(
+  layout: Layout,
+  script: string,
+  imports: readonly Import[],
+  which: (to: string) => boolean,
+): Import[] {
+  return imports.map(([specifier, mode, to]) => [
+    specifier,
+    mode,
+    which(to) ? destination(layout, script, specifier, mode ?? undefined) : to,
+  ]);
+}
+
+function destination(layout: Layout, script: string, specifier: string, mode: Mode): string {
+  const found = layout.groupOf(script).resolve(specifier, path.posix.dirname(script), mode);
+  return found ? layout.sources.portable(found.resolvedFileName) : '';
+}

@@ -1,0 +1,79 @@
+import { EXPORTS, moduleName, type Name, overlaps, renamed, rootOf } from './names.ts';
+import type { Definition } from './statements.ts';
+import type { Surface } from './surface.ts';
+
+/** The files that a change can travel through, by their paths from the root. */
+export interface Terrain {
+  surfaceOf(file: string): Surface;
+  importersOf(file: string): readonly { file: string; specifier: string }[];
+  /** Whether something that is not indexed imports it, and may pass its types on to any file. */
+  isExposed(file: string): boolean;
+  has(file: string): boolean;
+  size: number;
+}
+
+/** Past this share of the files, following a change further saves less than it costs. */
+const MOST = 0.6;
+const FEW = 50;
+
+/** Follows changes of meaning from name to name, through definitions, exports and imports, to the files that they reach. */
+export class Spread {
+  /** The files whose graphs may have changed. */
+  readonly reached = new Set<string>();
+  /** The change is global, or nearly so. */
+  isEverywhere = false;
+  private readonly changed = new Map<string, Set<Name>>();
+  private readonly pending: [string, Name][] = [];
+  private readonly former = new Map<string, Definition[]>();
+
+  constructor(private readonly terrain: Terrain) {}
+
+  add(file: string, name: Name): void {
+    const known = this.changed.get(file) ?? new Set<Name>();
+    if (known.has(name) || known.has(rootOf(name))) return;
+    this.changed.set(file, known.add(name));
+    this.pending.push([file, name]);
+  }
+
+  /** Notes definitions that a file had, since a type also changes when it stops depending on something that does. */
+  remember(file: string, definitions: Definition[]): void {
+    this.former.set(file, definitions);
+  }
+
+  run(): void {
+    const { terrain, reached } = this;
+    for (let next = this.pending.pop(); next && !this.isEverywhere; next = this.pending.pop()) {
+      const [file, name] = next;
+      if (rootOf(name) === EXPORTS) this.leave(file, name);
+      else this.cross(file, name);
+      this.isEverywhere ||= reached.size > Math.max(FEW, MOST * terrain.size);
+    }
+  }
+
+  private cross(file: string, name: Name): void {
+    const surface = this.terrain.surfaceOf(file);
+    if (surface.reads(name)) this.reached.add(file);
+    for (const other of surface.otherNames(name)) this.add(file, other);
+    const former = this.former.get(file)?.filter(({ needs }) => [...needs].some((need) => overlaps(need, name))) ?? [];
+    for (const { defines, isGlobal } of [...surface.dependents(name), ...former]) {
+      this.isEverywhere ||= isGlobal;
+      for (const defined of defines) this.add(file, defined);
+    }
+    this.toDeclarationFile(file);
+  }
+
+  private leave(file: string, name: Name): void {
+    this.isEverywhere ||= this.terrain.isExposed(file);
+    for (const importer of this.terrain.importersOf(file))
+      this.add(importer.file, renamed(name, EXPORTS, moduleName(importer.specifier)) as Name);
+    this.toDeclarationFile(file);
+  }
+
+  /** A use of what `lib.d.ts` declares is also a use of what `lib.js` defines. */
+  private toDeclarationFile(file: string): void {
+    const twin = file.replace(/\.([cm]?)js$/, '.d.$1ts');
+    if (twin === file || !this.terrain.has(twin)) return;
+    this.reached.add(twin);
+    this.add(twin, EXPORTS);
+  }
+}

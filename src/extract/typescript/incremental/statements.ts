@@ -1,0 +1,190 @@
+import * as ts from 'typescript/ast';
+import {
+  type Callable,
+  hasModifier,
+  isCallable,
+  isInJavaScript,
+  isLiteralKey,
+  isMemberName,
+  loadedSpecifier,
+  nameText,
+} from '../syntax.ts';
+import { EXPORTS, member, moduleName, type Name } from './names.ts';
+
+const K = ts.SyntaxKind;
+
+/** An import or export, which gives something another name. */
+export interface Alias {
+  from: Name;
+  to: Name;
+}
+
+/** What a statement at the top of a file defines, and from what. */
+export interface Definition {
+  /** The names whose meaning it has a say in. */
+  defines: Name[];
+  /** The names that their types can depend on. */
+  needs: Set<Name>;
+  /** It declares nothing, but runs, and so can narrow the types in every statement after it. */
+  runs: boolean;
+  /** Files can see it without an import. */
+  isGlobal: boolean;
+}
+
+export function aliasesOf(statement: ts.Statement): Alias[] {
+  if (ts.isImportDeclaration(statement) || statement.kind === K.JSImportDeclaration) {
+    const { importClause: clause, moduleSpecifier } = statement as ts.ImportDeclaration;
+    const module = moduleName(nameText(moduleSpecifier));
+    const list = clause?.namedBindings;
+    // A default import can stand for the whole module, so its members are the module's or the default's.
+    const defaults = clause?.name ? [module, member(module, 'default')] : [];
+    const aliases = defaults.map((from) => ({ from, to: nameText(clause?.name as ts.Node) }));
+    if (!list) return aliases;
+    if (ts.isNamespaceImport(list)) return [...aliases, { from: module, to: list.name.text }];
+    const named = list.elements.map(({ name, propertyName }) => ({
+      from: member(module, nameText(propertyName ?? name)),
+      to: name.text,
+    }));
+    return [...aliases, ...named];
+  }
+  if (ts.isExportDeclaration(statement)) {
+    const { exportClause: list, moduleSpecifier } = statement;
+    const module = moduleSpecifier && moduleName(nameText(moduleSpecifier));
+    if (!list || ts.isNamespaceExport(list))
+      return module ? [{ from: module, to: list ? member(EXPORTS, nameText(list.name)) : EXPORTS }] : [];
+    return list.elements.map(({ name, propertyName }) => {
+      const own = nameText(propertyName ?? name);
+      return { from: module ? member(module, own) : own, to: member(EXPORTS, nameText(name)) };
+    });
+  }
+  // A declaration file exports what it does not mark, too.
+  if (!hasModifier(statement, ts.ModifierFlags.Export) && !isExportedUnmarked(statement)) return [];
+  const isDefault = hasModifier(statement, ts.ModifierFlags.Default);
+  return declaredBy(statement).map((name) => ({ from: name, to: member(EXPORTS, isDefault ? 'default' : name) }));
+}
+
+export function isOnlyAliases({ kind }: ts.Statement): boolean {
+  return kind === K.ImportDeclaration || kind === K.JSImportDeclaration || kind === K.ExportDeclaration;
+}
+
+/** `mention` hears every name in it, those in sealed bodies included. */
+export function definitionOf(statement: ts.Statement, mention: (name: Name) => void = () => {}): Definition {
+  const declared = declaredBy(statement);
+  const runs = declared.length === 0 && statement.kind !== K.EmptyStatement;
+  const defines = new Set(declared);
+  const needs = new Set<Name>();
+  // The body of `declare module 'x'` sees the exports of `x`.
+  const augmented =
+    ts.isModuleDeclaration(statement) && isLiteralKey(statement.name) ? moduleName(statement.name.text) : undefined;
+
+  function visit(node: ts.Node, inBody: boolean, isSealed: boolean): void {
+    const name = node.kind === K.Identifier ? referenceAt(node as ts.Identifier) : loadedBy(node);
+    if (name !== undefined) {
+      for (const each of augmented ? [name, member(augmented, name)] : [name]) {
+        mention(each);
+        if (!isSealed) needs.add(each);
+      }
+    }
+    if (node.kind === K.Identifier) {
+      const { text } = node as ts.Identifier;
+      // `f.cache = …` and `assertIsA(x)` change what `f` and `x` are, and a `var` in a block is hoisted out of it.
+      if (runs && !inBody && !isMemberName(node)) defines.add(text);
+      if ((text === 'exports' || text === 'module') && isInJavaScript(node)) defines.add(EXPORTS);
+      return;
+    }
+    const body = isCallable(node) ? node.body : undefined;
+    node.forEachChild((child) =>
+      child === body ? visit(child, true, isSealed || hasSealedBody(node as Callable)) : visit(child, inBody, isSealed),
+    );
+  }
+  visit(statement, false, false);
+  return { defines: [...defines], needs, runs, isGlobal: isGlobal(statement, declared) };
+}
+
+/** Whether no type outside a function is inferred from its body. JavaScript declares things by assigning in any body. */
+export function hasSealedBody(node: Callable): boolean {
+  if (isInJavaScript(node)) return false;
+  if (node.kind !== K.Constructor) return node.type !== undefined || node.kind === K.SetAccessor;
+  const isInferred = (part: ts.Node): boolean => ts.isPropertyDeclaration(part) && !part.type && !part.initializer;
+  return !(node.parent as ts.ClassDeclaration).members.some(isInferred);
+}
+
+/** Whether any of a file can be seen without an import. */
+export function hasGlobals(source: ts.SourceFile): boolean {
+  return (
+    !isModule(source) ||
+    directivesOf(source).length > 0 ||
+    source.statements.some((statement) => isGlobal(statement, declaredBy(statement)))
+  );
+}
+
+export function isModule(source: ts.SourceFile): boolean {
+  return source.externalModuleIndicator !== undefined || source.commonJsModuleIndicator !== undefined;
+}
+
+/** The `/// <reference>` lines. */
+export function directivesOf({
+  referencedFiles,
+  typeReferenceDirectives,
+  libReferenceDirectives,
+}: ts.SourceFile): string[] {
+  return [...referencedFiles, ...typeReferenceDirectives, ...libReferenceDirectives].map(({ fileName }) => fileName);
+}
+
+/** The names that a statement binds. */
+export function declaredBy(statement: ts.Statement): Name[] {
+  if (ts.isVariableStatement(statement))
+    return statement.declarationList.declarations.flatMap(({ name }) => boundBy(name));
+  if (ts.isExportAssignment(statement)) return [statement.isExportEquals ? EXPORTS : member(EXPORTS, 'default')];
+  if (isOnlyAliases(statement)) return [];
+  const { name } = statement as { name?: ts.Node };
+  return name ? [nameText(name)] : hasModifier(statement, ts.ModifierFlags.Default) ? ['default'] : [];
+}
+
+function boundBy(name: ts.BindingName | undefined): Name[] {
+  return !name ? [] : ts.isIdentifier(name) ? [name.text] : name.elements.flatMap((element) => boundBy(element.name));
+}
+
+function isExportedUnmarked(statement: ts.Statement): boolean {
+  return statement.kind === K.JSTypeAliasDeclaration || (statement.parent as ts.SourceFile).isDeclarationFile;
+}
+
+function isGlobal(statement: ts.Statement, declared: Name[]): boolean {
+  if (!isModule(statement.parent as ts.SourceFile) || statement.kind === K.NamespaceExportDeclaration) return true;
+  if (ts.isModuleDeclaration(statement) && (isLiteralKey(statement.name) || declared[0] === 'global')) return true;
+  // Every JSX element is typed by a namespace that it does not name.
+  return declared.some((name) => name === 'JSX' || name === 'JSXInternal');
+}
+
+/** The name that an identifier looks up, with the members that follow it. */
+function referenceAt(identifier: ts.Identifier): Name | undefined {
+  const { parent } = identifier;
+  const isNaming = (parent as { name?: ts.Node }).name === identifier;
+  if (
+    isMemberName(identifier) ||
+    (isNaming && parent.kind !== K.ShorthandPropertyAssignment && parent.kind !== K.ExportSpecifier)
+  )
+    return undefined;
+  let name = identifier.text;
+  for (let left: ts.Node = identifier; ; left = left.parent) {
+    const outer = left.parent;
+    const right = ts.isQualifiedName(outer)
+      ? outer.right
+      : ts.isPropertyAccessExpression(outer)
+        ? outer.name
+        : undefined;
+    if (!right || right === left) return name;
+    name = member(name, right.text);
+  }
+}
+
+/** The module that `require('x')`, `import('x')` or `import x = require('x')` loads. */
+function loadedBy(node: ts.Node): Name | undefined {
+  if (!isLiteralKey(node)) return undefined;
+  const { parent } = node;
+  const isSpecifier =
+    loadedSpecifier(parent) === node ||
+    parent.kind === K.ExternalModuleReference ||
+    parent.parent?.kind === K.ImportType;
+  return isSpecifier ? moduleName(node.text) : undefined;
+}

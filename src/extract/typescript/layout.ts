@@ -1,0 +1,63 @@
+import type { API } from 'typescript/sync';
+import type { Gap } from '../../graph/gaps.ts';
+import { digest } from '../../graph/ids.ts';
+import type { SourceTree } from '../../source/tree.ts';
+import { type Config, extendedConfigs, type Options, readConfigs } from './configs.ts';
+import { Modules, type Resolve } from './modules.ts';
+import { planPrograms } from './plan.ts';
+import { Sources } from './sources.ts';
+import { Workspace } from './workspace.ts';
+
+/** The files that one program extracts. */
+export interface Group {
+  /** Its place in the plan. */
+  index: number;
+  options: Options;
+  roots: string[];
+  files: string[];
+  resolve: Resolve;
+}
+
+/** What a tree's listing and settings say: which program checks each script, and where imports lead. */
+export class Layout {
+  readonly sources: Sources;
+  readonly workspace: Workspace;
+  readonly groups: Group[];
+  readonly gaps: Gap[] = [];
+  /** The files that tsconfigs extend. */
+  readonly extended: string[];
+  /** Equal for trees that are checked in the same way, whichever scripts they have and wherever they lie. */
+  readonly key: string;
+  private readonly modules: Modules;
+  private readonly owners = new Map<string, Group>();
+
+  constructor(api: API, lookups: API, tree: SourceTree) {
+    const sources = new Sources(tree);
+    const configs = readConfigs(api, sources, this.gaps);
+    const plan = planPrograms(configs, tree.loan);
+    this.sources = sources;
+    this.workspace = new Workspace(api, sources, configs);
+    this.modules = new Modules(lookups, sources, this.workspace, configs);
+    this.extended = extendedConfigs(api, sources);
+    this.groups = plan.map((together, index) => ({
+      index,
+      options: (together[0] as Config).options,
+      roots: [...new Set(together.flatMap(({ roots }) => roots))],
+      files: together.flatMap(({ files }) => files),
+      resolve: this.modules.resolverFor(together),
+    }));
+    for (const group of this.groups) for (const file of group.files) this.owners.set(file, group);
+    const settings = plan.map((together) =>
+      together.map(({ options, roots }) => [options, roots.filter((root) => !sources.has(root))]),
+    );
+    this.key = digest(JSON.stringify(settings).replaceAll(sources.root, ''));
+  }
+
+  groupOf(script: string): Group {
+    return this.owners.get(script) as Group;
+  }
+
+  dispose(): void {
+    this.modules.dispose();
+  }
+}

@@ -1,0 +1,166 @@
+import path from 'node:path';
+import { API } from 'typescript/sync';
+import { digest } from '../../graph/ids.ts';
+import type { FileGraph, Summary } from '../../graph/model.ts';
+import { hashOf } from '../../source/changes.ts';
+import type { SourceTree } from '../../source/tree.ts';
+import { borrowedFileSystem } from './borrowed.ts';
+import { extractFile, missingDependencies } from './extract.ts';
+import { Affected, type Changes } from './incremental/affected.ts';
+import { type Import, type Links, type Memory, rerouted } from './incremental/links.ts';
+import { Notes } from './incremental/notes.ts';
+import type { Surface } from './incremental/surface.ts';
+import { type Group, Layout } from './layout.ts';
+import type { Outline } from './outline.ts';
+import { Programs } from './programs.ts';
+import { Targets } from './targets.ts';
+
+/** The run before, and what has been edited since. The settings are the same. */
+export interface Earlier {
+  memory: Memory;
+  edited: Changes['edited'];
+}
+
+export interface Outcome extends Summary {
+  /** The absolute paths of the files in the root that the graph rests on besides scripts and settings. */
+  inputs: string[];
+  memory: Memory;
+  /** Whether the compiler read files that it had not been told were edited. */
+  hasReadAll: boolean;
+}
+
+/** The whole graph of a tree, a file at a time, from a compiler of its own. */
+export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Outcome> {
+  const session = new Session(tree);
+  try {
+    return yield* session.extract(tree);
+  } finally {
+    session.close();
+  }
+}
+
+/** The compiler for one folder. It blocks its thread. Each run but the first must follow on from the one before. */
+export class Session {
+  private readonly api: API;
+  private readonly lookups: API;
+  private programs: Programs | undefined;
+  /** Those of an earlier layout, which stay until the run ends, so that no file is parsed again. */
+  private replaced: Programs | undefined;
+  private readonly outlines = new Map<string, Outline>();
+  private readonly surfaces = new Map<string, Surface>();
+
+  constructor({ root, loan }: SourceTree) {
+    const options = { cwd: root, fs: loan && borrowedFileSystem(loan) };
+    this.api = new API(options);
+    this.lookups = new API(options);
+  }
+
+  /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */
+  *extract(tree: SourceTree, earlier?: Earlier): Generator<FileGraph, Outcome> {
+    const layout = new Layout(this.api, this.lookups, tree);
+    const links = new Map(earlier?.memory.files);
+    const changes = earlier && isStillValid(earlier.memory, layout) ? changesOf(layout, links, earlier) : undefined;
+    const programs = this.programsFor(layout, changes);
+    const { sources, groups } = programs.layout;
+    const { opened } = programs;
+    const notes = new Notes(programs, links, changes && earlier?.memory);
+    try {
+      const affected = changes && this.affected(programs, links, changes, notes);
+      programs.needsAll = !affected;
+      for (const file of affected ?? []) if (!changes?.edited.has(file)) this.outlines.delete(sources.absolute(file));
+      if (!affected) for (const stale of [this.outlines, links]) stale.clear();
+      for (const group of groups) {
+        const names = group.files.filter((name) => affected?.has(sources.relative(name)) ?? true);
+        if (names.length === 0) continue;
+        const program = programs.of(group);
+        // Let go only now, so that the files that both read are parsed once.
+        programs.trim();
+        const targets = new Targets(program);
+        for (const name of names) {
+          const { graph, ties } = extractFile(programs, program, targets, name);
+          links.set(graph.path, ties);
+          yield graph;
+        }
+        if (!affected) notes.read(group);
+      }
+      programs.trim();
+    } finally {
+      this.replaced?.dispose();
+      this.replaced = undefined;
+    }
+    const memory = notes.memory();
+    const untyped = [...new Set([...links.values()].flatMap((each) => each.untyped))].sort();
+    return {
+      gaps: [...layout.gaps, ...(untyped.length > 0 ? [missingDependencies(untyped)] : [])],
+      packages: tree.scripts.length > 0 ? layout.workspace.folders() : {},
+      inputs: memory.strays
+        .map(([file]) => path.posix.join(sources.root, file))
+        .filter((file) => sources.isInside(file)),
+      memory,
+      hasReadAll: programs.opened > opened,
+    };
+  }
+
+  close(): void {
+    this.api.close();
+    this.lookups.close();
+  }
+
+  /** The open programs serve on while the same files import the same files. */
+  private programsFor(layout: Layout, changes: Changes | undefined): Programs {
+    const { programs, api, outlines } = this;
+    if (programs && changes && changes.added.length + changes.removed.length + changes.rerouted.size === 0) {
+      layout.dispose();
+      programs.edited([...changes.edited.keys()].map((file) => layout.sources.absolute(file)));
+      return programs;
+    }
+    if (!changes) this.surfaces.clear();
+    this.replaced = programs;
+    this.programs = new Programs(api, layout, outlines);
+    return this.programs;
+  }
+
+  private affected(
+    programs: Programs,
+    links: Map<string, Links>,
+    changes: Changes,
+    notes: Notes,
+  ): Set<string> | undefined {
+    const before = new Map<string, Outline>();
+    for (const file of [...changes.edited.keys(), ...changes.removed]) {
+      const name = programs.sources.absolute(file);
+      const outline = this.outlines.get(name);
+      if (outline && outline.file.hash === digest(changes.edited.get(file) ?? '')) before.set(name, outline);
+      this.outlines.delete(name);
+      this.surfaces.delete(file);
+    }
+    programs.needsAll = false;
+    const hasNewGlobals = (index: number): boolean => notes.hasNewGlobals(programs.layout.groups[index] as Group);
+    try {
+      return new Affected(programs, links, this.surfaces, notes.exposed).by(changes, before, hasNewGlobals);
+    } catch {
+      // A file that cannot be compared fails again when it is extracted, where that costs only a gap.
+      return undefined;
+    }
+  }
+}
+
+function isStillValid({ layout: key, strays }: Memory, layout: Layout): boolean {
+  return key === layout.key && strays.every(([file, hash]) => hashOf(path.join(layout.sources.root, file)) === hash);
+}
+
+function changesOf(layout: Layout, links: ReadonlyMap<string, Links>, { edited }: Earlier): Changes {
+  const { sources } = layout;
+  const added = sources.scripts.map((name) => sources.relative(name)).filter((file) => !links.has(file));
+  const removed = [...links.keys()].filter((file) => !sources.has(sources.absolute(file)));
+  // Any import can be led astray by a file that comes or goes. One that failed may also find a file that git ignores.
+  const mayDiffer = (to: string): boolean => to === '' || added.length + removed.length > 0;
+  const moved = new Map<string, Import[]>();
+  for (const [file, { imports }] of links) {
+    const name = sources.absolute(file);
+    const now = sources.has(name) ? rerouted(layout, name, imports, mayDiffer) : imports;
+    if (now.some(([, , to], at) => to !== imports[at]?.[2])) moved.set(file, now);
+  }
+  const kept = [...edited].filter(([file]) => links.has(file) && sources.has(sources.absolute(file)));
+  return { edited: new Map(kept), added, removed, rerouted: moved };
+}

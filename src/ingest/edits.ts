@@ -1,0 +1,39 @@
+import path from 'node:path';
+import type { Since } from '../extract/thread.ts';
+import { changedFiles, type Reading } from '../source/changes.ts';
+import { isInstalled } from '../source/installed.ts';
+import { isSetting } from '../source/languages.ts';
+import { storedTexts } from '../store/difference.ts';
+import type { Lease } from '../store/lease.ts';
+
+/** In place of the hash of a script that was saved during a run. It has to be compared again. */
+const SAVED = 'changing';
+/** The same, if the compiler was reading all files just then. Other files may have been extracted against either text. */
+const SAVED_WHILE_READ = 'changing while read';
+
+/** Past this share of the scripts, comparing their versions is no quicker than extracting all. */
+const MOST = 0.5;
+const FEW = 50;
+
+/** What lets a run extract less than everything, unless too much has changed since the head was made. */
+export async function sinceHead(lease: Lease, { tree, inputs }: Reading): Promise<Since | undefined> {
+  const { ledger, newest, inputs: before } = lease.standing;
+  if (!ledger || newest?.invalidated) return undefined;
+  const changed = changedFiles(before, inputs);
+  // The extractor compares the files with absolute paths by itself, unless it cannot know what it read.
+  const isSweeping = (file: string): boolean =>
+    path.isAbsolute(file) ? before.get(file) === SAVED : isSetting(file) || isInstalled(file);
+  const scripts = new Set(tree.scripts);
+  const edited = changed.filter((file) => scripts.has(file) && before.has(file));
+  if (changed.some(isSweeping) || edited.length > Math.max(FEW, MOST * scripts.size)) return undefined;
+  const texts = await storedTexts(
+    lease,
+    edited.filter((file) => before.get(file) !== SAVED_WHILE_READ),
+  );
+  return { ledger, edited: new Map(edited.map((file) => [file, texts.get(file) ?? null])) };
+}
+
+/** The inputs to record for a run, during which the `saved` scripts were written. */
+export function inputsAfter({ inputs }: Reading, saved: readonly string[], hasReadAll: boolean): Map<string, string> {
+  return new Map([...inputs, ...saved.map((file) => [file, hasReadAll ? SAVED_WHILE_READ : SAVED] as const)]);
+}

@@ -1,0 +1,52 @@
+import { LodeError } from '../base/errors.ts';
+import { gitFolderOf, worktreeOf } from '../base/worktree.ts';
+import { SourceMonitor } from '../source/changes.ts';
+import { gitState } from '../source/git.ts';
+import { type Commit, lastCommits, PastCheckout } from '../source/past.ts';
+import type { Lease } from '../store/lease.ts';
+import type { Job } from './run.ts';
+
+export const MAX_HISTORY = 10_000;
+
+/** The last commits of a folder, oldest first. */
+export function commitsOf(root: string, count: number): Promise<Commit[]> {
+  if (!Number.isInteger(count) || count < 1 || count > MAX_HISTORY)
+    throw new LodeError('BAD_INPUT', `--history takes 1 to ${MAX_HISTORY} commits, and not ${count}.`);
+  return lastCommits(root, count);
+}
+
+/** Those of the commits that a dataset has yet to get: all if it is new, or the rest after an interrupted run. */
+export function commitsToCome({ standing: { newest }, dataset }: Lease, commits: Commit[]): Commit[] {
+  if (!newest) return commits;
+  const last = commits.findLastIndex(({ id }) => newest.cleanCommits.includes(id));
+  if (newest.origin === 'history' && last >= 0) return commits.slice(last + 1);
+  throw new LodeError(
+    'REFUSED',
+    `--history fills a new dataset, and ${dataset.name} has snapshots. Name another with --dataset, or remove it first.`,
+  );
+}
+
+/** Gives the source of each commit in turn, from one scratch checkout. `done` hears of its folder's end. */
+export async function* pastSources(
+  root: string,
+  commits: Commit[],
+  done: (folder: string) => void,
+): AsyncGenerator<Job['source']> {
+  const { branch } = await gitState(root);
+  const checkout = await PastCheckout.open(root);
+  try {
+    const monitor = new SourceMonitor(checkout.root, lenderOf(root));
+    for (const commit of commits) {
+      await checkout.show(commit);
+      await monitor.read({ relist: true });
+      yield { monitor, past: { commit: commit.id, branch, time: commit.time } };
+    }
+  } finally {
+    done(checkout.root);
+    await checkout.close();
+  }
+}
+
+function lenderOf(root: string): string | undefined {
+  return worktreeOf(root)?.main ?? gitFolderOf(root)?.root;
+}

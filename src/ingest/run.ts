@@ -1,0 +1,168 @@
+import type { IndexSource } from '../extract/index-file.ts';
+import { type Extracted, type ExtractedFile, extractInThread } from '../extract/thread.ts';
+import { type SourceMonitor, stampsOf } from '../source/changes.ts';
+import { type GitState, gitState, isDirty } from '../source/git.ts';
+import { isScript, isSetting, unsupportedLanguage } from '../source/languages.ts';
+import type { DatasetKey, Snapshot, SnapshotContents } from '../store/catalog.ts';
+import { type Checked, Draft } from '../store/draft.ts';
+import type { Lease } from '../store/lease.ts';
+import type { Checkers } from './checkers.ts';
+import { inputsAfter, sinceHead } from './edits.ts';
+import { Loader } from './loader.ts';
+
+/** What to make a snapshot of. */
+export interface Job {
+  root: string;
+  sourceKey: string;
+  watchedBy: string | null;
+  /** An index file, or the monitor of the folder to extract. That is a scratch checkout for a past commit. */
+  source: { index: IndexSource } | { monitor: SourceMonitor; past?: GitState & { time: number } };
+  origin: 'index' | 'watch' | 'history';
+}
+
+export interface Progress {
+  project: string;
+  dataset: string;
+  phase: 'waiting' | 'reading' | 'indexing' | 'publishing';
+  files: number;
+  extracted: number;
+  loaded: number;
+  /** Which of how many past commits it is at. */
+  commit: number;
+  commits: number;
+}
+
+export interface Outcome {
+  dataset: DatasetKey;
+  snapshot: Snapshot;
+  /** False when the source still has the graph of the newest snapshot. */
+  changed: boolean;
+  /** How many files were extracted to find that out. */
+  extracted: number;
+}
+
+/** Brings a dataset up to its source, under its lease. */
+export class Run {
+  private readonly draft: Draft;
+  private readonly loader: Loader;
+  private readonly digests: Map<string, string>;
+
+  constructor(
+    private readonly lease: Lease,
+    private readonly checkers: Checkers,
+    private readonly progress: Progress,
+    private readonly signal: AbortSignal,
+  ) {
+    this.draft = new Draft(lease);
+    this.loader = new Loader(this.draft, (files) => {
+      progress.loaded += files;
+    });
+    this.digests = new Map(lease.standing.digests);
+  }
+
+  async publish(job: Job): Promise<Outcome> {
+    const { draft, loader, digests, progress, lease } = this;
+    const { root, sourceKey, watchedBy, source, origin } = job;
+    this.signal.throwIfAborted();
+    Object.assign(progress, { phase: 'reading', files: 0, extracted: 0, loaded: 0 });
+    const started = Date.now();
+    try {
+      const { summary, inputs, git } = await ('index' in source
+        ? this.readIndex(root, source.index)
+        : this.readFolder(job, source));
+      for (const file of summary.removed) digests.delete(file);
+      await loader.finish(summary.removed);
+      progress.phase = 'publishing';
+
+      const { files, nodes, edges, packages } = summary;
+      const contents: SnapshotContents = {
+        ...git,
+        origin,
+        files,
+        nodes,
+        edges,
+        packages,
+        gaps: [...summary.gaps, ...summary.fileGaps],
+      };
+      const index = 'index' in source ? source.index : undefined;
+      const checked: Checked = {
+        root,
+        sourceKey,
+        watchedBy,
+        file: index?.file ?? null,
+        calls: index?.calls ?? null,
+        inputs: new Map([...inputs, ...stampsOf(summary.inputs, started)]),
+        digests,
+        ledger: summary.ledger ?? null,
+        cleanCommit: git.dirty ? null : git.commit,
+      };
+      const { newest } = lease.standing;
+      const outcome = { dataset: lease.dataset, extracted: progress.extracted };
+      if (newest && !newest.invalidated && draft.written + draft.closed === 0 && about(newest) === about(contents)) {
+        await draft.confirmHead(checked);
+        return { ...outcome, snapshot: newest, changed: false };
+      }
+      const time = 'past' in source ? source.past?.time : undefined;
+      return { ...outcome, snapshot: await draft.publish(contents, checked, time), changed: true };
+    } finally {
+      await loader.stop();
+    }
+  }
+
+  private async readIndex(root: string, index: IndexSource): Promise<Read> {
+    const git = await checkoutState(root, (file) => isOwnInput(file) || unsupportedLanguage(file) !== undefined);
+    const summary = await extractInThread({ index }, this.lease.standing.digests, this.take);
+    return { summary, inputs: new Map(), git };
+  }
+
+  private async readFolder(
+    { root }: Job,
+    { monitor, past }: Exclude<Job['source'], { index: unknown }>,
+  ): Promise<Read> {
+    // The inputs are hashed before the compiler reads them, so an edit in between shows as stale and never as fresh.
+    const reading = await monitor.readSettled();
+    this.progress.files = reading.tree.scripts.length;
+    const state = past ? { commit: past.commit, branch: past.branch, dirty: false } : checkoutState(root, isOwnInput);
+    // A failure is met below, once the extraction is over.
+    Promise.resolve(state).catch(() => {});
+    const source = { tree: reading.tree, since: await sinceHead(this.lease, reading) };
+    const summary = await this.checkers.extract({ source, known: this.lease.standing.digests }, this.take);
+    const git = await state;
+    const saved = past ? [] : monitor.savedSince(reading);
+    return {
+      summary,
+      inputs: inputsAfter(reading, saved, summary.hasReadAll === true),
+      git: { ...git, dirty: git.dirty || (git.commit !== null && saved.length > 0) },
+    };
+  }
+
+  private readonly take = async (file: ExtractedFile): Promise<void> => {
+    const { progress } = this;
+    this.signal.throwIfAborted();
+    progress.phase = 'indexing';
+    progress.files = Math.max(progress.files, ++progress.extracted);
+    this.digests.set(file.path, file.digest);
+    if (file.json === undefined) progress.loaded++;
+    else await this.loader.add(file);
+  };
+}
+
+interface Read {
+  summary: Extracted;
+  inputs: Map<string, string>;
+  git: GitState & { dirty: boolean };
+}
+
+async function checkoutState(root: string, matters: (file: string) => boolean): Promise<Read['git']> {
+  const [git, dirty] = await Promise.all([gitState(root), isDirty(root, matters)]);
+  return { ...git, dirty: git.commit !== null && dirty };
+}
+
+function isOwnInput(file: string): boolean {
+  return isScript(file) || isSetting(file);
+}
+
+/** What a snapshot says besides its facts. The order of its gaps is no part of that. */
+function about({ gaps, packages }: SnapshotContents): string {
+  return JSON.stringify([gaps.map((gap) => JSON.stringify(gap)).sort(), packages]);
+}

@@ -1,0 +1,115 @@
+import { fileIdentity, isBodyId, type NodeId, ownerId } from '../graph/ids.ts';
+import type { FileGraph, Range, Role } from '../graph/model.ts';
+import { visibility } from './catalog.ts';
+import { edgeTag, factsOf, type OwnerFacts, type StoredEdge, type StoredNode } from './facts.ts';
+import type { Lease } from './lease.ts';
+
+type PlaceRow = [parent: string, range: Range | null, span: Range | null, element: string];
+type OwnerRow = [id: NodeId, element: string, revision: string | null, place: PlaceRow | null];
+type EdgeRow = [type: string, target: string, role: Role | null, position: number | null, element: string];
+type NodeRow = [id: string, element: string, edges: EdgeRow[]];
+
+/** How some files differ from the head. */
+export interface Difference {
+  /** The nodes that the new edges need, of which some are stored already. */
+  nodes: StoredNode[];
+  edges: StoredEdge[];
+  /** The element ids of the files' stored nodes, as far as they were read. */
+  elements: Map<string, string>;
+  /** Element ids. */
+  endedNodes: string[];
+  endedEdges: string[];
+  /** The targets of ended edges in other files. Those that are externals may have lost their last user. */
+  abandoned: string[];
+}
+
+/** Compares files with the head, with the `removed` ones gone. Only declarations with a new revision are read in full. */
+export async function differenceOf(
+  lease: Lease,
+  graphs: readonly FileGraph[],
+  removed: readonly string[],
+): Promise<Difference> {
+  const paths = [...graphs.map(({ path }) => path), ...removed].filter((path) => lease.standing.digests.has(path));
+  const rows = await readHead<OwnerRow>(
+    lease,
+    'write/stored-owners',
+    'ids',
+    paths.map((path) => fileIdentity(path).id),
+  );
+  const stored = new Map(rows.map((row) => [row[0], row]));
+  const files = graphs.map(factsOf);
+  const owners = new Map(files.flatMap((file) => file.owners).map((owner) => [owner.id, owner]));
+  const opened = toOpen(owners, stored);
+  const facts = await readHead<NodeRow>(
+    lease,
+    'write/stored-facts',
+    'owners',
+    [...opened].flatMap((id) => stored.get(id)?.[1] ?? []),
+  );
+
+  const elements = new Map([...stored.values(), ...facts].map(([id, element]) => [id, element]));
+  const endedNodes = new Map(facts.map(([id, element]) => [id, element]));
+  const endedEdges = new Map<string, { target: string; element: string }>();
+  for (const [source, , rows] of facts)
+    for (const [type, target, role, position, element] of rows)
+      endedEdges.set(edgeKey({ type, source, target, role, position }), { target, element });
+  for (const [target, , , place] of stored.values()) {
+    const [source = '', range, span, element = ''] = place ?? [];
+    if (place) endedEdges.set(edgeKey({ type: 'CONTAINS', source, target, range, span }), { target, element });
+  }
+
+  const nodes: StoredNode[] = [];
+  const edges: StoredEdge[] = [];
+  const keep = (edge: StoredEdge): void => {
+    if (endedEdges.size === 0 || !endedEdges.delete(edgeKey(edge))) edges.push(edge);
+  };
+  for (const owner of owners.values()) {
+    if (owner.place) keep(owner.place);
+    if (!opened.has(owner.id)) continue;
+    for (const node of owner.nodes) if (!endedNodes.delete(node.properties.id)) nodes.push(node);
+    owner.edges.forEach(keep);
+  }
+  const needed = stored.size > 0 ? new Set(edges.map(({ target }) => target)) : undefined;
+  for (const { targets } of files)
+    for (const node of targets) if (needed?.has(node.properties.id) ?? true) nodes.push(node);
+  return {
+    nodes,
+    edges,
+    elements,
+    endedNodes: [...endedNodes.values()],
+    endedEdges: [...endedEdges.values()].map(({ element }) => element),
+    abandoned: [...endedEdges.values()].map(({ target }) => target).filter((target) => !elements.has(target)),
+  };
+}
+
+/** Runs a statement on the head that takes one list and returns another. */
+export async function readHead<Item>(lease: Lease, name: string, key: string, list: string[]): Promise<Item[]> {
+  if (list.length === 0) return [];
+  const [row] = await lease.store.read<{ found: Item[] }>(name, {
+    ...visibility(lease.dataset, lease.head),
+    [key]: list,
+  });
+  return row?.found ?? [];
+}
+
+/** The text that each of these files has at the head. */
+export async function storedTexts(lease: Lease, paths: readonly string[]): Promise<Map<string, string | null>> {
+  const ids = paths.map((path) => fileIdentity(path).id);
+  return new Map(await readHead<[string, string | null]>(lease, 'write/stored-texts', 'ids', ids));
+}
+
+/** The owners that are new, gone or revised, and those whose Values a revised one points at, as a closure does. */
+function toOpen(owners: ReadonlyMap<NodeId, OwnerFacts>, stored: ReadonlyMap<NodeId, OwnerRow>): Set<NodeId> {
+  const opened = new Set([...stored.keys()].filter((id) => !owners.has(id)));
+  for (const { id, revision, edges } of owners.values()) {
+    if (stored.get(id)?.[2] === revision) continue;
+    opened.add(id);
+    for (const { target } of stored.size > 0 ? edges : [])
+      if (isBodyId(target as NodeId) && stored.has(ownerId(target as NodeId))) opened.add(ownerId(target as NodeId));
+  }
+  return opened;
+}
+
+function edgeKey(edge: StoredEdge): string {
+  return `${edge.source} ${edge.target} ${edgeTag(edge)}`;
+}
