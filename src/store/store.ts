@@ -4,7 +4,7 @@ import type { Connection } from '../database/connection.ts';
 import { statement, statementsIn } from './statements.ts';
 
 /** Raised with any change to what is stored that an older release could not read. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export type Parameters = Record<string, unknown>;
 export type Run = <Row>(name: string, parameters?: Parameters) => Promise<Row[]>;
@@ -37,7 +37,7 @@ export class Store {
     }
   }
 
-  /** Sets a new database up, and refuses one that a newer release has written. */
+  /** Sets a new database up, raises an older one's format, and refuses one that a newer release has written. */
   prepare(): Promise<void> {
     this.prepared ??= this.setUp().catch((error) => {
       this.prepared = undefined;
@@ -153,7 +153,8 @@ export class Store {
         `The database has format ${found.format}, and this Lodegraph reads up to ${FORMAT_VERSION}. Upgrade Lodegraph.`,
       );
     }
-    if (found) return;
+    if (found?.format === FORMAT_VERSION) return;
+    // Format 1 is format 2 without overlays, so no data is rewritten.
     for (const name of statementsIn('schema')) {
       await this.write((run) => run(name)).catch((error) => {
         // Another service is setting up the same database.
