@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { LodeError } from '../base/errors.ts';
 import { classArchive } from './class-archive.ts';
+import type { Disk } from './disk.ts';
 import { spawnGuarded } from './host/guarded.ts';
 import { appendLog, logFile } from './host/log.ts';
 import { type Java, javaEnv } from './java.ts';
@@ -10,12 +11,15 @@ import type { Memory } from './settings.ts';
 
 /** Long enough to replay the transaction log after a crash, on a slow machine. */
 const START_TIMEOUT_MINUTES = 10;
+/** After a failed commit, as on a full disk, the process lives on but refuses everything. One that is killed is restarted. */
+const PANIC = /^\S+ ERROR [^:]*\[Neo\.DatabaseError\.[\w.]+\]: The database has encountered a critical error/;
 
 /** Runs one Neo4j process on the home's settings, and resolves when it serves. If it throws, the process is gone. */
 export async function startJvm(context: Required<DatabaseOptions>, installation: Installation): Promise<Jvm> {
   const { home, cache, env, signal } = context;
-  const { java, jars } = installation;
+  const { java, jars, disk } = installation;
   signal.throwIfAborted();
+  disk.checkFloor();
   const folder = path.join(home, 'neo4j');
   const log = logFile(home, 'neo4j');
   const archive = classArchive(cache, folder, java, jars);
@@ -31,6 +35,7 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
     onLine(line) {
       appendLog(log, `${line}\n`);
       if (/ INFO +Started\.$/.test(line)) settle('started');
+      if (PANIC.test(line)) child.kill();
       // The last cause of a stack trace is its root. A JVM that cannot start at all prints plain lines.
       if (line.startsWith('Caused by: ')) cause = line.slice('Caused by: '.length);
       else if (/\berror\b|exception|^invalid|^too small/i.test(line)) cause ??= line;
@@ -69,6 +74,7 @@ export interface Installation {
   java: Java;
   jars: string;
   memory: Memory;
+  disk: Disk;
 }
 
 export interface Jvm {

@@ -14,6 +14,7 @@ import { supervise } from './supervise.ts';
 /** Starts the home's private Neo4j. Restarts keep its ports, so a driver's connection stays good. */
 export async function startManaged(context: Required<DatabaseOptions>, installation: Installation): Promise<Database> {
   const { home, onProgress } = context;
+  const { disk } = installation;
   const other = runningJvm(home);
   if (other) throw new LodeError('REFUSED', `The Neo4j of ${home} is already running (pid ${other.pid}).`);
 
@@ -33,14 +34,20 @@ export async function startManaged(context: Required<DatabaseOptions>, installat
     throw error;
   });
   keepStore(folder);
+  disk.setSpareAside();
 
   return {
     connection: { uri: `bolt://${LOOPBACK}:${ports.bolt}`, username: USERNAME, password, database: 'neo4j' },
     browserUrl: `http://${LOOPBACK}:${ports.http}/browser/?dbms=bolt://${USERNAME}@${LOOPBACK}:${ports.bolt}`,
+    disk,
     ...supervise(jvm, {
       restart: (signal) => startJvm({ ...context, signal }, installation),
       onRestart: () => onProgress('Restarting Neo4j'),
-      crashLoop: (deaths) => neo4jFailure(home, `died ${deaths} times in a row, and was not restarted.`),
+      crashLoop: (deaths, last) =>
+        neo4jFailure(
+          home,
+          `died ${deaths} times in a row, and was not restarted.${last ? ` ${messageOf(last).split('\n')[0]}` : ''}`,
+        ),
     }),
   };
 }

@@ -1,9 +1,10 @@
 import { type Connection, externalConnection } from './connection.ts';
+import { Disk } from './disk.ts';
 import { downloadNeo4j } from './download.ts';
 import { findJava } from './java.ts';
 import { stopLeftoverJvm } from './leftover.ts';
 import { startManaged } from './managed.ts';
-import { memorySettings } from './settings.ts';
+import { diskReserve, memorySettings } from './settings.ts';
 
 /** The server that `NEO4J_URI` names, else a private Neo4j that is installed if need be, started, and kept running. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
@@ -13,10 +14,11 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
 
   const context = { home, cache, env, onProgress, signal };
   const memory = memorySettings(env);
+  const disk = new Disk(home, diskReserve(env));
   const java = await findJava(env);
   const jars = await downloadNeo4j(context, java);
   await stopLeftoverJvm(home);
-  return startManaged(context, { java, jars, memory });
+  return startManaged(context, { java, jars, memory, disk });
 }
 
 export interface DatabaseOptions {
@@ -32,6 +34,8 @@ export interface DatabaseOptions {
 export interface Database {
   connection: Connection;
   browserUrl: string | null;
+  /** Only the private Neo4j's is known. */
+  disk?: Disk;
   /** Waits while a killed database restarts. Rejects once it is stopped, or has died too often. */
   ready(): Promise<void>;
   stop(): Promise<void>;

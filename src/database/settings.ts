@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../base/errors.ts';
+import { MB } from '../base/full-disk.ts';
 import { LOOPBACK } from './host/ports.ts';
 
 /** Writes the configuration of the Neo4j that lives in `folder`. It must precede every start, the first above all. */
@@ -53,12 +54,19 @@ export const PRIVACY_SETTINGS = {
 };
 
 export function memorySettings(env: NodeJS.ProcessEnv): Memory {
-  const size = (name: string, fallback: string) => {
-    const value = env[name] || fallback;
-    if (/^[1-9]\d*[mg]$/i.test(value)) return value;
-    throw new LodeError('BAD_INPUT', `${name} must be a size such as 512m or 4g, not "${value}".`);
-  };
-  return { heap: size('LODE_NEO4J_HEAP', '2g'), pageCache: size('LODE_NEO4J_PAGE_CACHE', '512m') };
+  return { heap: size(env, 'LODE_NEO4J_HEAP', '2g'), pageCache: size(env, 'LODE_NEO4J_PAGE_CACHE', '512m') };
+}
+
+/** How many bytes of the disk indexing leaves free. Deletes need them for their transaction logs. */
+export function diskReserve(env: NodeJS.ProcessEnv): number {
+  const value = size(env, 'LODE_DISK_RESERVE', '512m');
+  return Number.parseInt(value, 10) * (/g/i.test(value) ? 1024 : 1) * MB;
+}
+
+function size(env: NodeJS.ProcessEnv, name: string, fallback: string): string {
+  const value = env[name] || fallback;
+  if (/^[1-9]\d*[mg]$/i.test(value)) return value;
+  throw new LodeError('BAD_INPUT', `${name} must be a size such as 512m or 4g, not "${value}".`);
 }
 
 /** Without this policy, Browser's page calls outside hosts. */

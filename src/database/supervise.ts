@@ -25,12 +25,16 @@ export function supervise(first: Jvm, policy: RestartPolicy): Pick<Database, 're
   }
 
   async function replace(): Promise<Jvm> {
+    let failure: unknown;
     while (++deaths < MAX_DEATHS) {
-      const jvm = await policy.restart(stopping.signal).catch(() => null);
-      if (jvm) return watch(jvm);
+      try {
+        return watch(await policy.restart(stopping.signal));
+      } catch (error) {
+        failure = error;
+      }
       stopping.signal.throwIfAborted();
     }
-    throw policy.crashLoop(deaths);
+    throw policy.crashLoop(deaths, failure);
   }
 
   return {
@@ -50,5 +54,6 @@ export interface RestartPolicy {
   restart(signal: AbortSignal): Promise<Jvm>;
   /** Called when the JVM has died, once `ready` has begun to wait. */
   onRestart(): void;
-  crashLoop(deaths: number): Error;
+  /** `last` is why the last restart failed, if it did. */
+  crashLoop(deaths: number, last: unknown): Error;
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync } from 'node:fs';
 import path from 'node:path';
+import { writeDraft } from '../base/full-disk.ts';
 import { isMissing } from './paths.ts';
 
 /** Replaces a JSON file under LODE_HOME in one step, so that no other process reads half of it. */
@@ -8,7 +9,7 @@ export function writeState(file: string, value: unknown): void {
   // This may be the first thing to make LODE_HOME, which also holds credentials.
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   const draft = `${file}.${randomUUID()}.tmp`;
-  writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`);
+  writeDraft(draft, `${JSON.stringify(value, null, 2)}\n`);
   renameSync(draft, file);
 }
 

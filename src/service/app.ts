@@ -26,11 +26,11 @@ export async function openApp({
   log,
   limits = DEFAULT_LIMITS,
 }: {
-  database: Pick<Database, 'connection'>;
+  database: Pick<Database, 'connection' | 'disk'>;
   log: (message: string) => void;
   limits?: typeof DEFAULT_LIMITS;
 }): Promise<App> {
-  const store = new Store(database.connection);
+  const store = new Store(database.connection, database.disk);
   const monitors = new Monitors(store);
   const indexer = new Indexer(store, monitors, log);
   const upkeep = new Upkeep(store, indexer, log);

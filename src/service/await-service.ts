@@ -5,8 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { LodeError } from '../base/errors.ts';
 import { lodeCache, lodeHome } from '../base/home.ts';
+import { makeRoom } from '../database/disk.ts';
 import { lockHolder } from '../database/host/lock.ts';
-import { logFile } from '../database/host/log.ts';
+import { appendLog, logFile } from '../database/host/log.ts';
 import { askHealth } from './health.ts';
 import { prepareHome } from './prepare-home.ts';
 import { databaseChoice, readRecord, type ServiceRecord, serviceLock } from './record.ts';
@@ -55,6 +56,8 @@ export async function awaitService(
       );
     }
 
+    // A service that met a full disk could record its failure nowhere.
+    makeRoom(home);
     const last = readRecord(home);
     if (last && last.database?.fingerprint === databaseChoice(env)?.fingerprint) {
       const failedBefore = before?.failure && before.instance === last.instance;
@@ -87,7 +90,7 @@ function launch(home: string, log: string, env: NodeJS.ProcessEnv): ChildProcess
     windowsHide: true,
   });
   fs.closeSync(output);
-  child.on('error', (error) => fs.appendFileSync(log, `${error.message}\n`));
+  child.on('error', (error) => appendLog(log, `${error.message}\n`));
   child.unref();
   return child;
 }

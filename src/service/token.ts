@@ -2,6 +2,7 @@ import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypt
 import fs from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../base/errors.ts';
+import { writeDraft } from '../base/full-disk.ts';
 import { lodeHome } from '../base/home.ts';
 import { errorCode } from '../database/host/files.ts';
 import { prepareHome } from './prepare-home.ts';
@@ -25,7 +26,7 @@ export function carriesToken(authorization: string | undefined, token: string): 
 function createToken(file: string): void {
   prepareHome(path.dirname(file));
   const draft = `${file}.${randomUUID()}`;
-  fs.writeFileSync(draft, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600 });
+  writeDraft(draft, `${randomBytes(32).toString('hex')}\n`, 0o600);
   try {
     // A link appears whole and never replaces a file, so racing processes all read the first one's token.
     fs.linkSync(draft, file);

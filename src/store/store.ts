@@ -1,10 +1,13 @@
 import neo4j, { type Driver, type Integer, Neo4jError } from 'neo4j-driver';
 import { LodeError } from '../base/errors.ts';
 import type { Connection } from '../database/connection.ts';
+import type { Disk } from '../database/disk.ts';
 import { statement, statementsIn } from './statements.ts';
 
 /** Raised with any change to what is stored that an older release could not read. */
 export const FORMAT_VERSION = 2;
+
+const WRITE_FAILURE = /TransactionCommitFailed|TransactionLogError|No space left on device|a critical error/;
 
 export type Parameters = Record<string, unknown>;
 export type Run = <Row>(name: string, parameters?: Parameters) => Promise<Row[]>;
@@ -18,7 +21,10 @@ export class Store {
   readonly database: string;
   private prepared: Promise<void> | undefined;
 
-  constructor(private readonly connection: Connection) {
+  constructor(
+    private readonly connection: Connection,
+    private readonly disk?: Disk,
+  ) {
     this.database = connection.database;
     try {
       this.driver = neo4j.driver(connection.uri, neo4j.auth.basic(connection.username, connection.password), {
@@ -44,6 +50,11 @@ export class Store {
       throw error;
     });
     return this.prepared;
+  }
+
+  /** To be called before a write that adds facts. It refuses while the private Neo4j's disk is nearly full. */
+  checkSpace(): void {
+    this.disk?.checkReserve();
   }
 
   async read<Row>(
@@ -91,6 +102,7 @@ export class Store {
 
   /** Runs `work` as one transaction, and again if Neo4j reports a passing fault such as a deadlock. */
   async write<T>(work: (run: Run) => Promise<T>): Promise<T> {
+    this.disk?.checkFloor();
     const session = this.driver.session({
       database: this.database,
       bookmarkManager: this.driver.executeQueryBookmarkManager,
@@ -118,6 +130,15 @@ export class Store {
       return new LodeError(
         'UNAVAILABLE',
         `Neo4j at ${uri} is out of reach. If NEO4J_URI is set, check it and start that server; otherwise try again.`,
+      );
+    }
+    if (error.code.includes('.DatabaseError.') && WRITE_FAILURE.test(`${error.code} ${error.message}`)) {
+      return (
+        this.disk?.writeFailure() ??
+        new LodeError(
+          'UNAVAILABLE',
+          `Neo4j at ${uri} could not write. Free some space if its disk is full, and restart it. The last snapshot is intact.`,
+        )
       );
     }
     if (/MemoryPool|TransactionOutOfMemory|TransactionMemoryLimit/.test(error.code)) {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
+import { writeDraft } from '../../base/full-disk.ts';
 
 /** Creates a folder that only its owner can enter, or narrows one that exists. */
 export function makePrivateFolder(folder: string): void {
@@ -10,7 +11,7 @@ export function makePrivateFolder(folder: string): void {
 /** Replaces a file in one step, so that no reader sees half of it. Only its owner can read it. */
 export function writePrivateFile(file: string, text: string): void {
   const draft = `${file}.${randomUUID()}`;
-  fs.writeFileSync(draft, text, { mode: 0o600 });
+  writeDraft(draft, text, 0o600);
   fs.renameSync(draft, file);
 }
 

@@ -26,6 +26,7 @@ export function spawnGuarded(program: string, args: string[], options: GuardedOp
   return {
     pid: child.pid,
     exited,
+    kill: () => void child.kill('SIGKILL'),
     stop() {
       child.kill('SIGTERM');
       const timer = setTimeout(() => child.kill('SIGKILL'), GRACE_SECONDS * 1000);
@@ -44,6 +45,7 @@ export interface GuardedOptions {
 export interface Guarded {
   pid: number | undefined;
   exited: Promise<Exit>;
+  kill(): void;
   stop(): Promise<Exit>;
 }
 

@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterEach, expect, inject, onTestFinished, test, vi } from 'vitest';
+import { MB } from '../../src/base/full-disk.ts';
+import { Disk } from '../../src/database/disk.ts';
+import { diskReserve } from '../../src/database/settings.ts';
+import { Monitors } from '../../src/ingest/freshness.ts';
+import { Indexer } from '../../src/ingest/indexer.ts';
+import { Upkeep } from '../../src/ingest/upkeep.ts';
+import { saveDefault } from '../../src/scope/scope.ts';
+import { prepareHome } from '../../src/service/prepare-home.ts';
+import { Store } from '../../src/store/store.ts';
+import { useApp } from '../support/app.ts';
+import { exported, factCount } from '../support/exported.ts';
+import { scratchFolder } from '../support/repository.ts';
+
+const app = useApp();
+afterEach(() => vi.restoreAllMocks());
+
+/** The shared database, as if it were the private one of a new home. */
+function privateStore(LODE_DISK_RESERVE) {
+  const home = scratchFolder();
+  const folder = path.join(home, 'neo4j');
+  fs.mkdirSync(folder);
+  const disk = new Disk(home, diskReserve({ LODE_DISK_RESERVE }));
+  const store = new Store(inject('neo4j'), disk);
+  onTestFinished(() => store.close());
+  return { home, folder, disk, store, indexer: new Indexer(store, new Monitors(store)) };
+}
+
+test('below the reserve new facts are refused, while reads, prunes and removals work', async () => {
+  const repo = await app.indexed({ 'a.ts': 'export function a() {}' });
+  await repo.index({ 'a.ts': 'export function b() {}' });
+  const { folder, store, indexer } = privateStore('999999999g');
+  expect(() => store.checkSpace()).toThrow(folder);
+  expect(() => store.checkSpace()).toThrow(/has [\d,]+ MB free.*lode snapshots prune.*lode remove/s);
+  expect(() => privateStore('1m').store.checkSpace()).not.toThrow();
+
+  const pruned = await new Upkeep(store, indexer, () => {}).prune(repo.key, { before: Number.MAX_SAFE_INTEGER });
+  expect(pruned).toMatchObject({ kept: 1 });
+  expect(await exported(store, repo.key, 2)).toContain('function b');
+  await indexer.remove(repo.key);
+  expect(await factCount(app, repo.key)).toBe(0);
+});
+
+test('on a full disk the spare file goes first, and then every write is refused while reads work', async () => {
+  const { home, folder, disk, store } = privateStore('1m');
+  const spare = path.join(folder, 'spare');
+  disk.setSpareAside();
+  expect(fs.statSync(spare).size).toBe(64 * MB);
+  let freeWithoutSpare = 64;
+  vi.spyOn(fs, 'statfsSync').mockImplementation(() => ({
+    blocks: 1000,
+    bsize: MB,
+    bavail: fs.existsSync(spare) ? 0 : freeWithoutSpare,
+  }));
+  const write = () => store.write((run) => run('catalog/ping'));
+  await write();
+  expect(fs.existsSync(spare)).toBe(false);
+
+  freeWithoutSpare = 0;
+  await expect(write()).rejects.toThrow(`The disk that holds ${folder} is full.`);
+  expect(() => prepareHome(home)).toThrow(`The disk that holds ${home} is full.`);
+  expect(await store.read('catalog/ping')).toEqual([{ one: 1 }]);
+});
+
+test("a full disk under the home's own files is named, and the old file stays whole", () => {
+  const env = { LODE_HOME: scratchFolder() };
+  const save = (project) => saveDefault({ project, dataset: 'local', root: '/src' }, env);
+  save('first');
+  vi.spyOn(fs, 'writeFileSync').mockImplementation((file) => {
+    fs.closeSync(fs.openSync(file, 'w'));
+    throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' });
+  });
+  expect(() => save('second')).toThrow(`The disk that holds ${env.LODE_HOME} is full.`);
+  expect(fs.readdirSync(env.LODE_HOME)).toEqual(['default-scope.json']);
+  expect(fs.readFileSync(path.join(env.LODE_HOME, 'default-scope.json'), 'utf8')).toContain('first');
+});
