@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../base/errors.ts';
 import type { IndexSource } from '../extract/index-file.ts';
+import type { IndexOptions } from '../ingest/indexer.ts';
 import { type Claim, claimScope, sourceKey } from '../scope/scope.ts';
 import { listDatasets } from '../store/catalog.ts';
 import type { Store } from '../store/store.ts';
@@ -10,7 +11,7 @@ import { indexSourceOf } from './fresh.ts';
 import type { Resolver } from './graph-fields.ts';
 import { datasetsOf, selectDataset } from './select.ts';
 
-interface IndexArguments {
+interface IndexArguments extends IndexOptions {
   path: string;
   calls?: string | null;
   project?: string | null;
@@ -32,7 +33,7 @@ export const indexFields: Record<string, Resolver<unknown, Operation>> = {
 
     async function run(chosen: Claim): Promise<object> {
       const index = named ?? (claim?.keepSource ? await lastIndexFile(store, chosen) : undefined);
-      const indexed = await indexer.index(chosen, index);
+      const indexed = await indexer.index(chosen, index, args);
       return { ...indexed, project: indexed.dataset.project, dataset: indexed.dataset.name, file: index?.file };
     }
 
@@ -51,8 +52,11 @@ export const indexFields: Record<string, Resolver<unknown, Operation>> = {
       typeof choice.dataset === 'string'
         ? [await selectDataset(store, choice)]
         : await datasetsOf(store, choice.project);
-    for (const dataset of datasets) await indexer.remove(dataset);
-    return datasets.map(({ name }) => name);
+    const removed: string[] = [];
+    // A base takes its overlays with it.
+    for (const dataset of datasets)
+      if (!removed.includes(dataset.name)) removed.push(...(await indexer.remove(dataset)));
+    return removed.sort();
   },
 };
 

@@ -8,18 +8,27 @@ import { showingProgress } from './progress.ts';
 import { addresses } from './service.ts';
 import { SNAPSHOT, type SnapshotJson, withoutNulls } from './shapes.ts';
 
-const MUTATION = `mutation ($path: String!, $calls: String, $project: String, $dataset: String, $claim: Claim) {
-  index(path: $path, calls: $calls, project: $project, dataset: $dataset, claim: $claim) {
-    changed file snapshot { ${SNAPSHOT} gaps { code message file } }
+const MUTATION = `mutation (
+  $path: String!, $calls: String, $project: String, $dataset: String, $claim: Claim, $expect: Int, $history: Int, $watch: Boolean
+) {
+  index(
+    path: $path, calls: $calls, project: $project, dataset: $dataset, claim: $claim, expect: $expect, history: $history, watch: $watch
+  ) {
+    changed extracted watching file snapshot { ${SNAPSHOT} gaps { code message file } }
   }
 }`;
 
 interface IndexOptions extends GlobalOptions {
   calls?: string;
+  expect?: number;
+  history?: number;
+  watch?: boolean;
 }
 
 interface IndexJson {
   changed: boolean;
+  extracted: number;
+  watching: boolean;
   file: string | null;
   snapshot: SnapshotJson & { gaps: Gap[] };
 }
@@ -37,6 +46,9 @@ export async function index(source: string | undefined, options: IndexOptions): 
       calls: options.calls && path.resolve(options.calls),
       project,
       dataset,
+      expect: options.expect,
+      history: options.history,
+      watch: options.watch,
       // With no source named, a dataset that came from an index file is not replaced by its folder's scripts.
       claim: { root, pathHash, takeOver, keepSource: source === undefined },
     };
@@ -50,15 +62,17 @@ export async function index(source: string | undefined, options: IndexOptions): 
   scope.warnings.forEach(warn);
   const client = await open();
   const { project, dataset, root } = scope;
-  const { changed, file, snapshot } = result;
+  const { changed, extracted, watching, file, snapshot } = result;
   const { files, nodes, edges, written, closed, gaps } = snapshot;
   const isFirst = changed && snapshot.snapshot === 1;
-  const welcome = isFirst && !options.json ? await firstSteps(client, scope) : [];
+  const welcome = (isFirst || options.history) && !options.json ? await firstSteps(client, scope) : [];
   const json = {
     project,
     dataset,
     snapshot: snapshot.snapshot,
     changed,
+    extracted,
+    watching,
     files,
     nodes,
     edges,
@@ -71,7 +85,7 @@ export async function index(source: string | undefined, options: IndexOptions): 
       ? 'nothing changed'
       : isFirst
         ? 'new'
-        : `${counted(written, 'fact')} added, ${closed.toLocaleString('en-US')} ended`;
+        : `${counted(extracted, 'file')} extracted, ${counted(written, 'fact')} added, ${closed.toLocaleString('en-US')} ended`;
     return [
       `${bold('Indexed')} ${safe(file ?? root)} in ${((Date.now() - started) / 1000).toFixed(1)} s`,
       `  ${counted(files, 'file')}, ${counted(nodes, 'node')}, ${counted(edges, 'edge')}`,
@@ -79,6 +93,13 @@ export async function index(source: string | undefined, options: IndexOptions): 
       ...(files === 0
         ? ['  No TypeScript or JavaScript was found. Files that git or .lodeignore ignore are left out.']
         : []),
+      ...(watching
+        ? [
+            `  The service keeps it current. To stop that: ${programName()} index --no-watch${indexArguments(source, options)}`,
+          ]
+        : options.watch === false
+          ? ['  It is no longer watched.']
+          : []),
       ...gapLines(gaps),
       ...welcome,
     ];
@@ -94,7 +115,13 @@ async function firstSteps(client: Client, scope: Scope): Promise<string[]> {
   ];
 }
 
-/** What a command needs to reach a scope from the working directory. */
+/** What makes another `lode index` reach the same dataset. */
+function indexArguments(source: string | undefined, { project, dataset }: GlobalOptions): string {
+  const words = [source, project && '--project', project, dataset && '--dataset', dataset];
+  return words.map((word) => (word ? ` ${quoted(word)}` : '')).join('');
+}
+
+/** What a query needs to reach a scope from the working directory. */
 function scopeFlags({ project, dataset }: Scope): string {
   const here = findScope();
   if (here.project === project && here.dataset === dataset) return '';

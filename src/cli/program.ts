@@ -69,7 +69,12 @@ export function createProgram(): Command {
     'index [source]',
     'index a folder (default: the project around the working directory), or a SCIP or KLOC index',
     index,
-  ).addOption(calls());
+  )
+    .addOption(calls())
+    .option('--watch', 'have the service keep it current from now on')
+    .option('--no-watch', 'stop that')
+    .option('--history <n>', 'fill a new dataset from the last n commits first', count)
+    .addOption(expect());
   writing(
     command('map <source>', 'write the graph of a folder or an index as sot.json, with no service', map),
   ).addOption(calls());

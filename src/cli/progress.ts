@@ -3,7 +3,7 @@ import type { Client, Target } from './client.ts';
 import { counted, progress } from './output.ts';
 
 const POLL_MS = 250;
-const INGESTS = '{ ingests { project dataset phase files extracted loaded } }';
+const INGESTS = '{ ingests { project dataset phase files extracted loaded commit commits } }';
 
 /** Waits for a request that may index a dataset, and meanwhile shows on a terminal how far that is. */
 export async function showingProgress<T>(client: Client, target: Target, send: () => Promise<T>): Promise<T> {
@@ -25,11 +25,12 @@ export async function showingProgress<T>(client: Client, target: Target, send: (
   }
 }
 
-function describe({ phase, files, extracted, loaded }: Progress): string {
-  return {
+function describe({ phase, files, extracted, loaded, commit, commits }: Progress): string {
+  const step = {
     waiting: 'Waiting to start',
     reading: files > 0 ? `Reading ${counted(files, 'file')}` : 'Reading',
     indexing: `Indexing: ${extracted} of ${files} files checked, ${loaded} stored`,
     publishing: 'Publishing',
   }[phase];
+  return commit > 0 ? `Commit ${commit} of ${commits}. ${step}` : step;
 }

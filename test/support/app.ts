@@ -75,6 +75,16 @@ export function useApp(limits = {}) {
     return records.map((record) => record.toObject());
   }
 
+  /** Asks within a scope. */
+  function view(scope) {
+    return {
+      post: (query, variables?) => post(query, variables, scope),
+      ask: (query, variables?) => ask(query, variables, scope),
+      /** The answer to one root field, written without the braces around it. */
+      get: async (field) => (await ask(`{ answer: ${field} }`, {}, scope)).answer,
+    };
+  }
+
   /** Indexes a fixture, as a project of its own unless one is named. */
   async function indexed(files, { project = `test-${randomUUID()}`, dataset = 'local' } = {}) {
     const repo = repository(files);
@@ -84,19 +94,11 @@ export function useApp(limits = {}) {
     };
     const first = await again();
     const [key] = (await listDatasets(store, project)).filter(({ name }) => name === dataset);
-    const at = (when?) => {
-      const scope = when === undefined ? { project, dataset } : { project, dataset, at: when };
-      return {
-        post: (query, variables?) => post(query, variables, scope),
-        ask: (query, variables?) => ask(query, variables, scope),
-        /** The answer to one root field, written without the braces around it. */
-        get: async (field) => (await ask(`{ answer: ${field} }`, {}, scope)).answer,
-      };
-    };
+    const at = (when?) => view(when === undefined ? { project, dataset } : { project, dataset, at: when });
     return { ...repo, ...at(), at, project, key, first, index: again };
   }
 
-  return { url, token, store, post, ask, index, indexed, cypher };
+  return { url, token, store, post, ask, view, index, indexed, cypher };
 }
 
 export const META = 'meta { snapshot freshness complete gaps { code message file } }';
