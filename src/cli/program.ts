@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { LodeError } from '../base/errors.ts';
 import { diff, history } from './changes.ts';
 import { exportSnapshot, map } from './files.ts';
 import { index } from './indexing.ts';
@@ -129,8 +130,11 @@ export function createProgram(): Command {
   const listing = paged(command('snapshots', "list a dataset's snapshots", snapshots.list))
     .option('--from <when>', 'the first to list')
     .option('--to <when>', 'the last to list');
+  listing.hook('preSubcommand', refuseOwnFlags);
   const upkeep = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
-    command(usage, description, handler, listing).addOption(expect());
+    command(usage, description, handler, listing)
+      .addOption(expect())
+      .configureHelp({ showGlobalOptions: true, visibleGlobalOptions: () => [...program.options] });
   upkeep('pin [when]', 'keep a snapshot (default: the newest) from being pruned', snapshots.pin);
   upkeep('unpin [when]', 'let it be pruned again', snapshots.unpin);
   upkeep('invalidate [when]', 'mark a snapshot as not to be trusted', snapshots.invalidate).requiredOption(
@@ -155,6 +159,12 @@ export function createProgram(): Command {
   command('status', 'report on the service, starting nothing', service.status);
   command('token', 'print the token that GraphQL asks for', service.token);
   return program;
+}
+
+/** Commander lets a subcommand take its parent's flags, and `prune --to 5` must not look as if it were obeyed. */
+function refuseOwnFlags(parent: Command, child: Command): void {
+  const given = parent.options.find((option) => parent.getOptionValueSource(option.attributeName()) === 'cli');
+  if (given) throw new LodeError('BAD_INPUT', `${given.long} does not go with \`${parent.name()} ${child.name()}\`.`);
 }
 
 function count(text: string): number {

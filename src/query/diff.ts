@@ -1,7 +1,7 @@
 import { compareText } from '../base/collections.ts';
 import { fileIdentity, type NodeId, ownerId } from '../graph/ids.ts';
 import type { GraphNode } from '../graph/model.ts';
-import type { Link, RevisionReader } from '../graph/reader.ts';
+import type { Link, RevisionReader, UnresolvedUse } from '../graph/reader.ts';
 import { parseKind } from './lookup.ts';
 import { byPlace, checkPath, type Page, type Paging, pageOf, pathFilter } from './page.ts';
 import { type Change, changeOf, pairUp } from './pairing.ts';
@@ -35,7 +35,11 @@ export interface Diff extends Page<Change> {
 interface Side {
   nodes: Map<NodeId, GraphNode>;
   uses: Link[];
+  unresolved: UnresolvedUse[];
 }
+
+/** Gives the id that a node has after the moves. */
+type Renaming = (id: NodeId) => string;
 
 /** What differs between two snapshots, which may be of different datasets. */
 export async function diff(from: View<RevisionReader>, to: View<RevisionReader>, query: DiffQuery): Promise<Diff> {
@@ -46,60 +50,79 @@ export async function diff(from: View<RevisionReader>, to: View<RevisionReader>,
     checkPath(query.path, from, to),
   ]);
   const [before, after] = await Promise.all([sideOf(from.reader, old, current), sideOf(to.reader, current, old)]);
-
   const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
   const successors = pairUp(removed.filter(isDeclaration), added.filter(isDeclaration));
-  const paired = new Set(successors.values());
-  const changes = [
-    ...[...before.nodes.values()].map((node) => changeOf(node, after.nodes.get(node.id) ?? successors.get(node.id))),
-    ...added.filter((node) => !paired.has(node)).map((node) => changeOf(undefined, node)),
-  ].filter((change) => change !== undefined);
+  const later = renaming(new Map([...successors, ...renamedFiles(removed, added, successors)]));
 
   const isInPath = pathFilter(query.path, { ...from.packages, ...to.packages });
-  const isOfKind = (node: GraphNode | undefined): boolean => !kind || node?.kind === kind;
-  const declarations = changes
-    .filter(
-      ({ symbol, previous = symbol }) =>
-        isDeclaration(symbol) && [symbol, previous].some(isOfKind) && [symbol.file, previous.file].some(isInPath),
-    )
-    .sort((a, b) => byPlace(a.symbol, b.symbol));
-  const files = changes
-    .flatMap(({ change, symbol }) =>
-      !isDeclaration(symbol) && (change === 'added' || change === 'removed') ? { change, file: symbol.fqn } : [],
-    )
-    .filter(({ file }) => isInPath(file))
-    .sort((a, b) => compareText(a.file, b.file));
-  const dependencies = dependencyChanges(
-    before,
-    after,
-    new Map([...successors, ...renamedFiles(removed, added, successors)]),
-  )
-    .filter((edge) => isOfKind(edge.from) && (isInPath(edge.from.file) || isInPath(edge.to.file)))
-    .sort((a, b) => byPlace(a.from, b.from) || byPlace(a.to, b.to));
-
-  // What either snapshot lacks can pass for a change.
+  const fits = (node: GraphNode | undefined): boolean => !!node && (!kind || node.kind === kind) && isInPath(node.file);
+  const declarations = declarationChanges(before, after, successors).filter(
+    ({ symbol, previous }) => fits(symbol) || fits(previous),
+  );
+  const dependencies = dependencyChanges(before, after, later).filter(
+    (use) => (!kind || use.from.kind === kind) && (isInPath(use.from.file) || isInPath(use.to.file)),
+  );
+  const files = fileChanges(removed, added).filter(({ file }) => isInPath(file));
+  // What either snapshot lacks can pass for a change, and a new reference without a target can hide one.
   const gaps = [...new Map([...to.gaps, ...from.gaps].map((gap) => [gap.message, gap])).values()];
+  const unresolved = newlyUnresolved(before, after, later).filter(({ node }) => fits(node));
   return {
     ...pageOf(declarations, query),
     dependencies: pageOf(dependencies, query),
     files: pageOf(files, query),
-    meta: await metaOf({ ...to, gaps }, 'declarations'),
+    meta: await metaOf({ ...to, gaps }, 'declarations', unresolved),
   };
 }
 
 async function sideOf(reader: RevisionReader, own: Map<NodeId, string>, other: Map<NodeId, string>): Promise<Side> {
   const ids = [...own.keys()].filter((id) => own.get(id) !== other.get(id));
-  // Reading the uses describes their sources too.
-  const uses = await reader.links(ids, ['uses'], 'out');
-  return { nodes: new Map((await reader.nodes(ids)).map((node) => [node.id, node])), uses };
+  const [uses, unresolved] = await Promise.all([reader.links(ids, ['uses'], 'out'), reader.unresolvedFrom(ids)]);
+  // Reading the uses has described their sources too.
+  return { nodes: new Map((await reader.nodes(ids)).map((node) => [node.id, node])), uses, unresolved };
 }
 
-function onlyIn(side: Side, other: Side): GraphNode[] {
-  return [...side.nodes.values()].filter(({ id }) => !other.nodes.has(id)).sort(byPlace);
+function declarationChanges(before: Side, after: Side, successors: Map<NodeId, GraphNode>): Change[] {
+  const paired = new Set(successors.values());
+  const ofOld = [...before.nodes.values()].map((node) =>
+    changeOf(node, after.nodes.get(node.id) ?? successors.get(node.id)),
+  );
+  const ofNew = onlyIn(after, before).map((node) => (paired.has(node) ? undefined : changeOf(undefined, node)));
+  return [...ofOld, ...ofNew]
+    .filter((change): change is Change => change !== undefined && isDeclaration(change.symbol))
+    .sort((a, b) => byPlace(a.symbol, b.symbol));
 }
 
-function isDeclaration({ kind }: GraphNode): boolean {
-  return kind !== 'File';
+function fileChanges(removed: GraphNode[], added: GraphNode[]): FileChange[] {
+  const files = (change: FileChange['change'], nodes: GraphNode[]): FileChange[] =>
+    nodes.filter((node) => !isDeclaration(node)).map(({ fqn }) => ({ change, file: fqn }));
+  return [...files('removed', removed), ...files('added', added)].sort((a, b) => compareText(a.file, b.file));
+}
+
+function dependencyChanges(before: Side, after: Side, later: Renaming): DependencyChange[] {
+  const keyOf = ({ source, target }: Link): string => `${later(source)} ${later(target)}`;
+  const missing = (change: DependencyChange['change'], side: Side, other: Side): DependencyChange[] => {
+    const kept = new Set(other.uses.map(keyOf));
+    return side.uses
+      .filter((link) => !kept.has(keyOf(link)))
+      .map(({ source, node, sites }) => {
+        const from = side.nodes.get(source) as GraphNode;
+        return { change, from, to: node, sites: sitesIn(from.file, sites) };
+      });
+  };
+  return [...missing('removed', before, after), ...missing('added', after, before)].sort(
+    (a, b) => byPlace(a.from, b.from) || byPlace(a.to, b.to),
+  );
+}
+
+function newlyUnresolved(before: Side, after: Side, later: Renaming): UnresolvedUse[] {
+  const keyOf = ({ node, name }: UnresolvedUse): string => `${later(node.id)} ${name}`;
+  const known = new Set(before.unresolved.map(keyOf));
+  return after.unresolved.filter((use) => !known.has(keyOf(use)));
+}
+
+function renaming(successors: Map<NodeId, GraphNode>): Renaming {
+  // An Argument's id starts with its owner's.
+  return (id) => id.replace(ownerId(id), (owner) => successors.get(owner as NodeId)?.id ?? owner);
 }
 
 /** A removed file lives on in an added one that has its text, or else its first declaration to move to any. */
@@ -123,18 +146,10 @@ function renamedFiles(
   return renamed;
 }
 
-function dependencyChanges(before: Side, after: Side, successors: Map<NodeId, GraphNode>): DependencyChange[] {
-  // An Argument's id starts with its owner's.
-  const later = (id: NodeId): string => id.replace(ownerId(id), successors.get(ownerId(id))?.id ?? ownerId(id));
-  const keyOf = ({ source, target }: Link): string => `${later(source)} ${later(target)}`;
-  const missing = (change: DependencyChange['change'], side: Side, other: Side): DependencyChange[] => {
-    const kept = new Set(other.uses.map(keyOf));
-    return side.uses
-      .filter((link) => !kept.has(keyOf(link)))
-      .map(({ source, node, sites }) => {
-        const from = side.nodes.get(source) as GraphNode;
-        return { change, from, to: node, sites: sitesIn(from.file, sites) };
-      });
-  };
-  return [...missing('removed', before, after), ...missing('added', after, before)];
+function onlyIn(side: Side, other: Side): GraphNode[] {
+  return [...side.nodes.values()].filter(({ id }) => !other.nodes.has(id)).sort(byPlace);
+}
+
+function isDeclaration({ kind }: GraphNode): boolean {
+  return kind !== 'File';
 }

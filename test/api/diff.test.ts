@@ -151,3 +151,10 @@ test('a file that one end could not read makes the diff incomplete', async () =>
   const { meta } = await repo.get(`diff(from: "1") { ${META} }`);
   expect(meta).toMatchObject({ complete: false, gaps: [{ code: 'syntax_error', file: 'a.ts' }] });
 });
+
+test('so does a new reference without a target, but not one that was there before', async () => {
+  const repo = await app.indexed({ 'a.ts': 'export function f(x: any) { x.old() }' });
+  await repo.index({ 'a.ts': 'export function f(x: any) { x.old(); x.young() }' });
+  const { meta } = await repo.get(`diff(from: "1") { ${META} }`);
+  expect(meta).toMatchObject({ complete: false, gaps: [{ message: expect.stringContaining('`young`') }] });
+});

@@ -83,6 +83,7 @@ test.each([
   'snapshots shred',
   'snapshots invalidate 1',
   'snapshots prune --older-than 7',
+  'snapshots prune --older-than 0s --to 1',
   'snapshots prune --older-than 0s --archive cart.ts',
 ])('lode %s is bad input', async (command) => {
   expect(await json(command, 2)).toMatchObject({ code: 'BAD_INPUT' });
