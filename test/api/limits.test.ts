@@ -55,5 +55,11 @@ test('the body is limited', async () => {
 
 test('the graph cannot be written through the API', async () => {
   const { __schema } = await hurried.ask('{ __schema { mutationType { fields { name } } } }');
-  expect(__schema.mutationType.fields.map(({ name }) => name).sort()).toEqual(['index', 'remove']);
+  expect(__schema.mutationType.fields.map(({ name }) => name).sort()).toEqual([
+    'index',
+    'invalidate',
+    'pin',
+    'prune',
+    'remove',
+  ]);
 });
