@@ -1,0 +1,281 @@
+import { describe, expect, test } from 'vitest';
+import { editedProject } from '../support/edits.ts';
+import { repository } from '../support/repository.ts';
+import { follow } from '../support/session.ts';
+
+const SHAPES = 'export class A { run() {} }\nexport class B { run() {} }';
+const USES = "import { A, B } from './shapes';\n";
+const BASE = {
+  'tsconfig.json': { compilerOptions: { strict: true, lib: ['es2020'] } },
+  'shapes.ts': SHAPES,
+  'other.ts': "import { other } from './lib';\nother();",
+  'far.ts': "import { make } from './index';\nmake().run();",
+  'index.ts': "export * from './lib';",
+};
+const lib = (text) => ({ 'lib.ts': `${USES}export function other() {}\n${text}` });
+
+/** The files that are extracted after an edit, whose result must be that of a clean run. */
+async function extractedAfter(before, after, options?) {
+  const repo = repository({ ...BASE, ...before });
+  const update = await follow(repo.root);
+  repo.write(after);
+  return update(options);
+}
+
+describe('only the edited file is extracted after a change of', () => {
+  test.each([
+    [
+      'a comment and lines',
+      'export const make = () => new A();',
+      '/** Makes. */\n\nexport const make = () => new A();',
+    ],
+    [
+      'a body with a return type',
+      'export function make(): A { return new A() }',
+      'export function make(): A { return new B() }',
+    ],
+    [
+      'a body that infers the same',
+      'export function make() { return new A() }',
+      'export function make() { other(); return new A() }',
+    ],
+    [
+      'a method of an inferred object',
+      'export function make() { return { run(by: 1 | 2) { return [by] as const } } }',
+      'export function make() { return { run(by: 1 | 2) { other(); return [by] as const } } }',
+    ],
+    [
+      'a callback',
+      'export const make = [1].map((n) => () => new A())[0]!;',
+      'export const make = [1].map((n) => { other(); return () => new A() })[0]!;',
+    ],
+    [
+      'a new export',
+      'export const make = () => new A();',
+      'export const make = () => new A();\nexport const more = 1;',
+    ],
+  ])('%s', async (_, before, after) => {
+    expect(await extractedAfter(lib(before), lib(after))).toEqual(['lib.ts']);
+  });
+
+  test('a body, with a compiler that has just started', async () => {
+    const edit = lib('export function make() { other(); return new A() }');
+    expect(await extractedAfter(lib('export function make() { return new A() }'), edit, { cold: true })).toEqual([
+      'lib.ts',
+    ]);
+  });
+});
+
+describe('the users of a name are extracted too, and no others, after a change of', () => {
+  test.each([
+    ['an inferred type', 'export function make() { return new A() }', 'export function make() { return new B() }'],
+    ['a written type', 'export declare function make(): A;', 'export declare function make(): B;'],
+    [
+      'a private helper',
+      'const own = () => new A();\nexport const make = () => own();',
+      'const own = () => new B();\nexport const make = () => own();',
+    ],
+    ['a rename', 'export const make = () => new A();', 'export const made = () => new A();'],
+    ['its kind', 'export const make = [() => new A()][0]!;', 'export const make = [new A()][0]! as any;'],
+    [
+      'what an object passes on',
+      'function f() {}\nfunction g() {}\nexport function make() { return { run: f } }',
+      'function f() {}\nfunction g() {}\nexport function make() { return { run: g } }',
+    ],
+    [
+      'which of two like objects is returned',
+      'export function make() { const p = { run() {} }, q = { run() {} }; return p }',
+      'export function make() { const p = { run() {} }, q = { run() {} }; return q }',
+    ],
+    [
+      'a class inside a function',
+      'export function make() { class L extends A {} return new L() }',
+      'export function make() { class L extends B {} return new L() }',
+    ],
+    [
+      'a constructor that types a field',
+      'class K { it; constructor() { this.it = new A() } }\nexport const make = () => new K().it;',
+      'class K { it; constructor() { this.it = new B() } }\nexport const make = () => new K().it;',
+    ],
+    [
+      'a statement that narrows',
+      'let it;\nit = new A();\nconst kept = it;\nexport const make = () => kept;',
+      'let it;\nit = new B();\nconst kept = it;\nexport const make = () => kept;',
+    ],
+    [
+      'whether a variable is ever assigned',
+      'let it: A | { run(x?: 1): 1; b: 1 } = new A();\nexport const make = () => it;\nfunction reset(): void {}',
+      'let it: A | { run(x?: 1): 1; b: 1 } = new A();\nexport const make = () => it;\nfunction reset(): void { it = new A() }',
+    ],
+    [
+      'a namesake in a callback above it',
+      '[].map((): void => {});\nexport function make() { return new A() }',
+      '[].map((): void => { function make() {} });\nexport function make() { return new A() }',
+    ],
+  ])('%s', async (_, before, after) => {
+    expect(await extractedAfter(lib(before), lib(after))).toEqual(['far.ts', 'lib.ts']);
+  });
+});
+
+describe('a change is followed through', () => {
+  const make = (type) => lib(`export const make = () => new ${type}();`);
+  test.each([
+    [
+      'a namespace that is exported again',
+      { 'index.ts': "export * as ns from './lib';", 'far.ts': "import { ns } from '.';\nns.make().run();" },
+    ],
+    [
+      'a namespace as a value',
+      { 'far.ts': "import * as all from './lib';\nconst held = { all };\nheld.all.make().run();" },
+    ],
+    [
+      'modules that export each other',
+      {
+        'index.ts': "export * from './lib';\nexport * as self from '.';",
+        'far.ts': "import { self } from '.';\nself.self.self.self.self.self.make().run();",
+      },
+    ],
+    ['a dynamic import', { 'far.ts': "export async function f() { (await import('./lib')).make().run() }" }],
+    [
+      'an import type',
+      { 'far.ts': "export function f(it: ReturnType<typeof import('./lib').make>): void { it.run() }" },
+    ],
+    [
+      'CommonJS',
+      {
+        'mid.js': "const { make } = require('./lib');\nexports.get = () => make();",
+        'far.js': "require('./mid').get().run();",
+      },
+    ],
+    [
+      'a type in a comment',
+      { 'far.js': "/** @param {ReturnType<typeof import('./lib').make>} it */\nexport function f(it) { it.run() }" },
+    ],
+    [
+      'a global',
+      {
+        'globals.d.ts': "declare const made: ReturnType<typeof import('./lib').make>;",
+        'far.ts': 'export {};\nmade.run();',
+      },
+    ],
+    [
+      'an augmentation',
+      {
+        'more.ts':
+          "import { make } from './lib';\ndeclare module './shapes' { interface A { it: ReturnType<typeof make> } }",
+        'far.ts': `${USES}new A().it.run();`,
+      },
+    ],
+    [
+      'a file that git ignores',
+      {
+        '.gitignore': 'gen.ts',
+        'gen.ts': "export { make } from './lib';",
+        'far.ts': "import { make } from './gen';\nmake().run();",
+      },
+    ],
+    [
+      'a library',
+      {
+        'node_modules/plug/index.d.ts': "export { make } from '../../lib';",
+        'far.ts': "import { make } from 'plug';\nmake().run();",
+      },
+    ],
+    [
+      'a package with other options',
+      {
+        'app/tsconfig.json': { compilerOptions: { strict: false, lib: ['es5'] } },
+        'app/far.ts': "import { make } from '../lib';\nmake().run();",
+      },
+    ],
+  ])('%s', async (_, files) => {
+    const user = Object.keys(files).findLast((file) => file.includes('far'));
+    expect(await extractedAfter({ ...make('A'), ...files }, make('B'))).toContain(user);
+  });
+});
+
+describe('an untouched file is extracted when', () => {
+  const MAKE = lib('export const make = () => new A();');
+  const far = (text) => ({ ...MAKE, 'far.ts': `${text}\nexport {};` });
+  test.each([
+    [
+      'the file that it imports appears',
+      far("import { it } from './new';\nit();"),
+      { 'new.ts': 'export function it() {}' },
+    ],
+    [
+      'it appears where git ignores it',
+      { ...far("import { it } from './gen';\nit();"), '.gitignore': 'gen.ts' },
+      { 'gen.ts': 'export function it() {}' },
+    ],
+    [
+      'an ignored file changes',
+      { ...far("import { it } from './gen';\nit();"), '.gitignore': 'gen.ts', 'gen.ts': 'export {}' },
+      { 'gen.ts': 'export function it() {}' },
+    ],
+    ['a file that it reaches is deleted', MAKE, { 'lib.ts': null }],
+    [
+      'another file takes over its import',
+      MAKE,
+      { 'lib.ts': null, 'lib/index.ts': 'export const make = () => ({ run() {} });' },
+    ],
+    [
+      'a new file hides the one that it imports',
+      { ...far("import { it } from './x';\nit();"), 'x/index.ts': 'export function it() {}' },
+      { 'x.ts': 'export function it() {}' },
+    ],
+    ['a global is declared', far('it();'), { 'script.ts': 'function it() {}' }],
+    [
+      'a module becomes a script',
+      { ...far('it();'), 'script.ts': 'export {};\nfunction it() {}' },
+      { 'script.ts': 'function it() {}' },
+    ],
+    [
+      'another file imports a library with globals',
+      { ...far('it();'), 'node_modules/plug/index.d.ts': 'declare function it(): void;' },
+      { 'other.ts': "import 'plug';" },
+    ],
+    [
+      'the script behind a declaration file changes',
+      {
+        ...far("import { it } from './old';\nit();"),
+        'old.d.ts': 'export function it(): void;',
+        'old.js': 'export {};',
+      },
+      { 'old.js': 'export function it() {}' },
+    ],
+    [
+      'a method of a JavaScript class assigns a new field',
+      { ...far("import { K } from './k';\nnew K().it.run();"), 'k.js': `${USES}export class K { set() { return 1 } }` },
+      { 'k.js': `${USES}export class K { set() { this.it = new A(); return 1 } }` },
+    ],
+  ])('%s', async (_, before, after) => {
+    expect(await extractedAfter(before, after)).toContain('far.ts');
+  });
+});
+
+test("a constant's kind is judged by its own options, whichever package meets it first", async () => {
+  const files = {
+    ...lib('declare const maybe: (() => A) | undefined;\nexport const make = maybe;'),
+    'app/tsconfig.json': { compilerOptions: { strict: false, lib: ['es5'] } },
+    'app/far.ts': "import { make } from '../lib';\nmake();",
+  };
+  expect(await extractedAfter(files, { 'far.ts': `\n${BASE['far.ts']}` }, { cold: true })).toEqual(['far.ts']);
+});
+
+const SEEDS = process.env.LODE_TEST_SEEDS?.split('-').map(Number) ?? [1, 3];
+test.each(Array.from({ length: SEEDS[1] - SEEDS[0] + 1 }, (_, at) => SEEDS[0] + at))(
+  'random edits give what a clean run would (seed %i)',
+  async (seed) => {
+    const project = editedProject(seed);
+    const repo = repository(project.files());
+    const update = await follow(repo.root);
+    const counts: number[] = [];
+    for (let step = 1; step <= 20; step++) {
+      repo.write(project.edit());
+      counts.push((await update({ cold: step % 7 === 0, label: `step ${step}` })).length);
+    }
+    // Extracting everything would pass the rest.
+    expect(counts.filter((count) => count > 0 && count < 5).length).toBeGreaterThan(4);
+  },
+);
