@@ -40,9 +40,13 @@ export class Editor {
 
   /** Gives a function one more parameter. */
   signature() {
-    const added = (node) => `${node.parameters.length > 0 && !node.parameters.hasTrailingComma ? ', ' : ''}added${++this.#count}?: number`;
+    const added = (node) =>
+      `${node.parameters.length > 0 && !node.parameters.hasTrailingComma ? ', ' : ''}added${++this.#count}?: number`;
     const fits = (node) =>
-      !this.#ts.isAccessor(node) && node.getText().includes('(') && !node.parameters.at(-1)?.dotDotDotToken && node.parameters.pos > node.getStart();
+      !this.#ts.isAccessor(node) &&
+      node.getText().includes('(') &&
+      !node.parameters.at(-1)?.dotDotDotToken &&
+      node.parameters.pos > node.getStart();
     return this.#inFunction((node) => [node.parameters.end, added(node)], fits);
   }
 
@@ -61,11 +65,17 @@ export class Editor {
       rename: () => this.#inFunction((node) => [node.name.end, 'Renamed'], isExported),
       're-export': () => {
         const [to, from] = [this.#file(), this.#file()];
-        return this.#write(to, `${this.#read(to)}\nexport * ${this.#pick(['', `as ns${++this.#count} `])}from '${specifier(to, from)}';\n`);
+        return this.#write(
+          to,
+          `${this.#read(to)}\nexport * ${this.#pick(['', `as ns${++this.#count} `])}from '${specifier(to, from)}';\n`,
+        );
       },
       'new file': () => {
         const file = `src/added${++this.#count}.ts`;
-        return this.#write(file, `import * as all from '${specifier(file, this.#file())}';\nexport const keys = () => Object.keys(all);\n`);
+        return this.#write(
+          file,
+          `import * as all from '${specifier(file, this.#file())}';\nexport const keys = () => Object.keys(all);\n`,
+        );
       },
       'deleted file': () => this.#write(this.#file(), null),
       tsconfig: () => {
@@ -73,7 +83,10 @@ export class Editor {
         config.compilerOptions.strict = !config.compilerOptions.strict;
         return this.#write('tsconfig.json', JSON.stringify(config));
       },
-      undo: () => (this.#undo.length > 0 ? this.#write(...this.#undo.splice(this.#below(this.#undo.length), 1)[0], false) : this.body()),
+      undo: () =>
+        this.#undo.length > 0
+          ? this.#write(...this.#undo.splice(this.#below(this.#undo.length), 1)[0], false)
+          : this.body(),
     };
     const kind = this.#pick([...Object.keys(kinds), 'body', 'inferred type', 'undo', 'undo']);
     return { kind, file: kinds[kind]() };

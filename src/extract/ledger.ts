@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -21,9 +22,15 @@ export interface Ledger {
   memory: Memory;
 }
 
-export function tallyOf({ nodes, edges, targets, gaps }: FileGraph): Tally {
+export function tallyOf({ nodes, edges, targets, gaps, kept }: FileGraph): Tally {
   const externals = targets.filter(({ file }) => file === null).map(({ id }) => id);
-  return { nodes: nodes.length, edges: edges.length + nodes.length - 1, externals, gaps };
+  const count = nodes.length + (kept?.nodes ?? 0);
+  return {
+    nodes: count,
+    edges: edges.length + (kept?.edges ?? 0) + count - 1,
+    externals: [...new Set([...externals, ...(kept?.externals ?? [])])],
+    gaps,
+  };
 }
 
 export function totalOf(tallies: ReadonlyMap<string, Tally>): {
@@ -42,8 +49,9 @@ export function totalOf(tallies: ReadonlyMap<string, Tally>): {
   };
 }
 
+/** No two are alike, so a compiler can tell whether the run that it last made is the one that was published. */
 export function encodeLedger(ledger: Ledger): Uint8Array {
-  return gzipSync(JSON.stringify([extractorVersion(), ledger]), { level: 1 });
+  return gzipSync(JSON.stringify([extractorVersion(), ledger, randomUUID()]), { level: 1 });
 }
 
 /** Nothing, if other code wrote it: that may have given any file another graph. */

@@ -29,7 +29,7 @@ export interface Request {
 
 export interface ExtractedFile {
   path: string;
-  /** Of its whole graph. */
+  /** Of its whole graph, or empty if only part of that was extracted. */
   digest: string;
   nodes: number;
   /** The FileGraph, unless its digest was known. */

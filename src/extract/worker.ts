@@ -82,8 +82,8 @@ async function* filesOfTree(
 function handOver(graph: FileGraph, known: Request['known']): boolean {
   // Parsing JSON is several times quicker than the structured clone of so many small objects.
   const json = JSON.stringify(graph);
-  const file: ExtractedFile = { path: graph.path, digest: digest(json), nodes: graph.nodes.length };
-  if (known.get(file.path) !== file.digest) file.json = json;
+  const file: ExtractedFile = { path: graph.path, digest: graph.kept ? '' : digest(json), nodes: graph.nodes.length };
+  if (graph.kept || known.get(file.path) !== file.digest) file.json = json;
   send({ file });
   Atomics.sub(room, 0, file.json?.length ?? 0);
   const isWanted = (): boolean => Atomics.load(room, 1) === 0;

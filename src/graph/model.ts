@@ -114,6 +114,8 @@ export interface FileGraph {
   targets: Identity[];
   unresolved: Unresolved[];
   gaps: Gap[];
+  /** After an edit: the declarations whose facts are as they were, of which it gives only the places, and what it leaves out. */
+  kept?: { owners: NodeId[]; nodes: number; edges: number; externals: NodeId[] };
 }
 
 /** What a front end knows of a whole repository. */

@@ -20,6 +20,8 @@ export interface SourceTree {
   settings: string[];
   /** Every listed file, whatever it holds. */
   listed: string[];
+  /** On this process's clock. It tells one listing from another. */
+  listedAt: number;
   /** The size of the scripts. */
   bytes: number;
   loan?: Loan;
@@ -34,7 +36,7 @@ export async function readTree(root: string, lender?: string): Promise<SourceTre
   const listed = [...new Set(await listFiles(root))]
     .filter((file) => !isInstalled(file) && !ignored.ignores(file))
     .sort();
-  const tree: SourceTree = { root, scripts: [], settings: [], listed, bytes: 0, gaps: [] };
+  const tree: SourceTree = { root, scripts: [], settings: [], listed, listedAt: performance.now(), bytes: 0, gaps: [] };
   const languages = new Map<string, number>();
   const realFolders = new Map<string, boolean>();
   for (const file of listed) {

@@ -102,7 +102,8 @@ export async function storedTexts(lease: Lease, paths: readonly string[]): Promi
 function toOpen(owners: ReadonlyMap<NodeId, OwnerFacts>, stored: ReadonlyMap<NodeId, OwnerRow>): Set<NodeId> {
   const opened = new Set([...stored.keys()].filter((id) => !owners.has(id)));
   for (const { id, revision, edges } of owners.values()) {
-    if (stored.get(id)?.[2] === revision) continue;
+    if (revision === undefined && !stored.has(id)) throw new Error(`${id} was to be kept, and is not stored.`);
+    if (revision === undefined || stored.get(id)?.[2] === revision) continue;
     opened.add(id);
     for (const { target } of stored.size > 0 ? edges : [])
       if (isBodyId(target as NodeId) && stored.has(ownerId(target as NodeId))) opened.add(ownerId(target as NodeId));

@@ -40,8 +40,8 @@ export interface StoredEdge {
 /** The facts of a File or declaration, with its Arguments, Calls and Values. */
 export interface OwnerFacts {
   id: NodeId;
-  /** The id of its revision, which differs whenever any of these facts does. */
-  revision: string;
+  /** The id of its revision, which differs whenever any of these facts does. Without one, they are as they are stored. */
+  revision?: string;
   nodes: StoredNode[];
   /** Those that leave its nodes, but for the `place` of another declaration. */
   edges: StoredEdge[];
@@ -63,9 +63,11 @@ export function factsOf(graph: FileGraph): FileFacts {
   for (const node of graph.nodes.filter(({ id }) => !isBodyId(id))) {
     const { id, parent, range, span } = node;
     const place = parent && { type: 'CONTAINS', source: parent, target: id, range, span };
-    owners.set(id, { node, body: [], sites: {}, facts: { id, revision: '', nodes: [], edges: [], place } });
+    owners.set(id, { node, body: [], sites: {}, facts: { id, nodes: [], edges: [], place } });
   }
+  const kept = new Set(graph.kept?.owners);
   for (const node of graph.nodes) {
+    if (kept.has(node.id)) continue;
     const { id, kind, name, parent, detail } = node;
     const { facts, body } = ownerOf(id);
     if (kind === 'Call' || kind === 'Value') facts.nodes.push({ labels: kind, properties: { id, name, detail } });
@@ -91,6 +93,7 @@ export function factsOf(graph: FileGraph): FileFacts {
   }
 
   for (const { node, body, sites, facts } of owners.values()) {
+    if (kept.has(node.id)) continue;
     const { detail, signature, doc, exported, hash, symbol } = node;
     const content = {
       detail,
@@ -100,15 +103,21 @@ export function factsOf(graph: FileGraph): FileFacts {
       hash,
       symbol,
       layout: body.length > 0 ? encodeLayout(node, body) : undefined,
-      sites: JSON.stringify(sites),
+      sites: JSON.stringify(sites, Object.keys(sites).sort()),
     };
     // A File has no `contains` edge to hold its extent.
     const whole = node.kind === 'File' ? { text: graph.text?.toWellFormed(), span: node.span } : {};
-    let said = JSON.stringify([node.id, content, whole.span, whole.text !== undefined && (hash ?? digest(whole.text))]);
-    // The layout stands for the body's nodes and their `contains` edges.
-    for (const { type, source, target, position, role } of facts.edges)
-      if (type !== 'CONTAINS') said += type + source + target + (role ?? position);
-    facts.revision = `revision:${digest(said)}`;
+    // The layout stands for the `contains` edges. The order of the others depends on what the checker had been asked before.
+    const edges = facts.edges.flatMap(({ type, source, target, position, role }) =>
+      type === 'CONTAINS' ? [] : source + target + type + (role ?? position),
+    );
+    const said = JSON.stringify([
+      node.id,
+      content,
+      whole.span,
+      whole.text !== undefined && (hash ?? digest(whole.text)),
+    ]);
+    facts.revision = `revision:${digest(said + edges.sort().join(''))}`;
     facts.nodes.push({ labels: 'Revision', properties: { id: facts.revision, ...content, ...whole } });
     facts.edges.push({ type: 'HAS_REVISION', source: node.id, target: facts.revision });
   }

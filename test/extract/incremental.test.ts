@@ -22,7 +22,7 @@ async function extractedAfter(before, after, options?) {
   return update(options);
 }
 
-describe('only the edited file is extracted after a change of', () => {
+describe('only the edited statement is extracted after a change of', () => {
   test.each([
     [
       'a comment and lines',
@@ -49,16 +49,21 @@ describe('only the edited file is extracted after a change of', () => {
       'export const make = [1].map((n) => () => new A())[0]!;',
       'export const make = [1].map((n) => { other(); return () => new A() })[0]!;',
     ],
-    [
-      'a new export',
-      'export const make = () => new A();',
-      'export const make = () => new A();\nexport const more = 1;',
-    ],
   ])('%s', async (_, before, after) => {
-    expect(await extractedAfter(lib(before), lib(after))).toEqual(['lib.ts']);
+    expect(await extractedAfter(lib(before), lib(after))).toEqual(['part of lib.ts']);
+  });
+});
+
+describe('only the edited file is extracted after', () => {
+  const MAKE = 'export var count = 0;\nexport function reset() {}\nexport const make = () => new A();';
+  test.each([
+    ['a new export', `${MAKE}\nexport const more = 1;`],
+    ['a first assignment to a variable of another statement', MAKE.replace('{}', '{ count = 1 }')],
+  ])('%s', async (_, after) => {
+    expect(await extractedAfter(lib(MAKE), lib(after))).toEqual(['lib.ts']);
   });
 
-  test('a body, with a compiler that has just started', async () => {
+  test('a change of a body, with a compiler that has just started', async () => {
     const edit = lib('export function make() { other(); return new A() }');
     expect(await extractedAfter(lib('export function make() { return new A() }'), edit, { cold: true })).toEqual([
       'lib.ts',

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { tallyOf } from '../../src/extract/ledger.ts';
 import { extractTypeScript, Session } from '../../src/extract/typescript/session.ts';
-import { isSetting } from '../../src/source/languages.ts';
+import { ownerId } from '../../src/graph/ids.ts';
 import { readTree } from '../../src/source/tree.ts';
 
 /** Follows a folder through edits as the indexer does, with no database. */
@@ -24,7 +25,7 @@ export async function follow(root) {
       ),
     );
     const before = settings;
-    settings = read(tree.settings.filter(isSetting));
+    settings = read(tree.settings);
     const isSweeping = JSON.stringify([...before]) !== JSON.stringify([...settings]);
     if (cold || isSweeping) {
       session.close();
@@ -40,7 +41,7 @@ export async function follow(root) {
     expect([...graphs.keys()].sort(), label).toEqual([...clean.keys()].sort());
     for (const [file, graph] of clean) expect(linesOf(graphs.get(file)), `${label} ${file}`).toEqual(linesOf(graph));
     expect(outcome.gaps, label).toEqual(whole.gaps);
-    return files.sort();
+    return files.sort().map((file) => (graphs.get(file).isPatched ? `part of ${file}` : file));
   };
 }
 
@@ -48,11 +49,39 @@ function drain(run, graphs) {
   const files: string[] = [];
   for (let next = run.next(); ; next = run.next()) {
     if (next.done) return { outcome: next.value, files };
-    graphs.set(next.value.path, next.value);
+    const { path: file, kept } = next.value;
+    const whole = kept ? patched(graphs.get(file), next.value) : next.value;
+    graphs.set(file, { ...whole, tally: tallyOf(next.value), isPatched: kept !== undefined });
     files.push(next.value.path);
   }
 }
 
-function linesOf({ nodes, edges, targets, unresolved, gaps }) {
-  return [...nodes, ...edges, ...targets, ...unresolved, ...gaps].map((fact) => JSON.stringify(fact)).sort();
+/** Puts the facts of kept declarations back, as far down as those have moved. */
+function patched(old, patch) {
+  const kept = new Set(patch.kept.owners);
+  const lineOf = (graph, id) => graph.nodes.find((node) => node.id === ownerId(id)).span[0];
+  const by = (id) => lineOf(patch, id) - lineOf(old, id);
+  const range = (id, [line, column, endLine, endColumn]) => [line + by(id), column, endLine + by(id), endColumn];
+  const withSites = (fact) => ({
+    ...fact,
+    sites: fact.sites?.map(([line, ...rest]) => [line + by(fact.source), ...rest]),
+  });
+  const ofKept = (facts) => facts.filter(({ source }) => kept.has(ownerId(source))).map(withSites);
+  const edges = [...patch.edges, ...ofKept(old.edges)];
+  const targets = new Map([...old.targets, ...patch.targets].map((target) => [target.id, target]));
+  const nodes = old.nodes
+    .filter(({ id }) => kept.has(ownerId(id)))
+    .map((node) => ({ ...node, range: range(node.id, node.range), span: range(node.id, node.span) }));
+  return {
+    ...patch,
+    nodes: [...patch.nodes.filter(({ id }) => !kept.has(id)), ...nodes],
+    edges,
+    unresolved: [...patch.unresolved, ...ofKept(old.unresolved)],
+    targets: [...targets.values()].filter(({ id }) => edges.some(({ target }) => target === id)),
+  };
+}
+
+function linesOf({ nodes, edges, targets, unresolved, gaps, tally }) {
+  const totals = { ...tally, externals: tally.externals.toSorted() };
+  return [...nodes, ...edges, ...targets, ...unresolved, ...gaps, totals].map((fact) => JSON.stringify(fact)).sort();
 }

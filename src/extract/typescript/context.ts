@@ -1,8 +1,8 @@
 import type * as ts from 'typescript/ast';
 import type { APIRequestGenerator } from 'typescript/sync';
-import { FileGraphBuilder } from '../../graph/builder.ts';
 import { Lines } from '../../graph/lines.ts';
 import type { GraphNode, Range, Role, Site } from '../../graph/model.ts';
+import { type Trace, TracedBuilder } from './incremental/traces.ts';
 import { Names } from './names.ts';
 import type { Outline } from './outline.ts';
 import type { CheckedProgram } from './program.ts';
@@ -13,25 +13,26 @@ import type { Target, Targets } from './targets.ts';
 export class FileContext {
   readonly outline: Outline;
   readonly names: Names;
-  readonly graph: FileGraphBuilder;
+  readonly graph: TracedBuilder;
   readonly lines: Lines;
   /** Questions for the checker that can wait until the file has been walked, and go in one batch. */
   readonly later: APIRequestGenerator<void>[] = [];
-  /** The names that are used at run time, which decides whether their imports are. */
-  readonly valueNames = new Set<string>();
-  /** What it imports, and those of the packages that have no types here. */
-  readonly specifiers = new Set<string>();
-  readonly untyped = new Set<string>();
 
   constructor(
     readonly program: CheckedProgram,
     readonly targets: Targets,
     readonly source: ts.SourceFile,
+    /** Those of its statements that are to be walked. */
+    readonly statements: readonly ts.Statement[],
   ) {
     this.outline = program.outline(source.fileName);
-    this.names = new Names(program, targets, source, this.outline);
-    this.graph = new FileGraphBuilder(this.outline.file.fqn, source.text, this.outline.nodes);
+    this.names = new Names(program, targets, source, statements, this.outline);
+    this.graph = new TracedBuilder(this.outline.file.fqn, source.text, this.outline.nodes);
     this.lines = new Lines(source.text);
+  }
+
+  get trace(): Trace {
+    return this.graph.trace;
   }
 
   /** Records that `owner` refers to `target` at `name`. */

@@ -16,7 +16,8 @@ export type ImportStatement = ts.ImportDeclaration | ts.ExportDeclaration | ts.I
  * An import that the compiler would erase counts as type-only, whether or not it says `type`.
  */
 export function recordImport(context: FileContext, owner: GraphNode, statement: ImportStatement): void {
-  const { names, source, valueNames } = context;
+  const { names, source } = context;
+  const { valueNames } = context.trace;
   const options = context.program.program.getCompilerOptions();
   const { bindings, specifier, isTypeOnly } = partsOf(statement);
   const erased = isTypeOnly || source.isDeclarationFile || (statement.flags & ts.NodeFlags.Reparsed) !== 0;
@@ -43,7 +44,7 @@ export function recordImport(context: FileContext, owner: GraphNode, statement: 
 export function recordModule(context: FileContext, owner: GraphNode, specifier: ts.Node, role: Role): void {
   const { program, graph } = context;
   const text = nameText(specifier);
-  context.specifiers.add(text);
+  context.trace.specifiers.add(text);
   const symbol = context.names.symbolAt(specifier);
   const handle = symbol?.declarations.find(({ kind }) => kind === K.SourceFile);
   // A script that exports nothing has no symbol, and neither has a `require` that the compiler does not follow.
@@ -55,8 +56,11 @@ export function recordModule(context: FileContext, owner: GraphNode, specifier: 
   if (file) graph.use(owner.id, file, context.siteOf(specifier, role));
   if (symbol || ASSET.test(text) || text === '') return;
   const library = program.libraryOf(text, context.source);
-  if (library !== undefined) context.untyped.add(library);
-  else if (!found && !graph.gaps.some(({ message }) => message.includes(`'${text}'`))) {
+  if (library !== undefined) context.trace.untyped.add(library);
+  else if (!found) {
+    // The gap is the File's, wherever the import stands.
+    context.trace.owners.add(context.outline.file.id);
+    if (graph.gaps.some(({ message }) => message.includes(`'${text}'`))) return;
     graph.gaps.push({
       code: 'unresolved_import',
       file: graph.path,

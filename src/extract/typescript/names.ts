@@ -20,6 +20,7 @@ export class Names {
     private readonly program: CheckedProgram,
     private readonly targets: Targets,
     source: ts.SourceFile,
+    statements: readonly ts.Statement[],
     outline: Outline,
   ) {
     if (!source.externalModuleIndicator && !source.commonJsModuleIndicator && !source.isDeclarationFile) {
@@ -27,7 +28,7 @@ export class Names {
         parent === outline.file.id && kind !== 'Interface' && kind !== 'Method' && detail !== 'namespace';
       for (const node of outline.nodes.filter(isGlobal)) this.globals.set(node.name, node);
     }
-    const survey = surveyNames(source, outline);
+    const survey = surveyNames(statements, outline);
     this.plain = survey.plain;
     this.prefetch(survey);
   }

@@ -1,4 +1,5 @@
 import * as ts from 'typescript/ast';
+import { append } from '../../base/collections.ts';
 import { bodyId, boundedName, declarationId, digest, fileIdentity } from '../../graph/ids.ts';
 import { Lines } from '../../graph/lines.ts';
 import type { GraphNode } from '../../graph/model.ts';
@@ -31,13 +32,17 @@ export interface Outline {
   scopes: Map<number, GraphNode>;
   /** By the index of the parameter. */
   arguments: Map<number, GraphNode>;
+  /** The declarations in each statement at the top of the file, by its index. */
+  byStatement: Map<number, GraphNode[]>;
+  /** What `areCallable` said. */
+  verdicts: boolean[];
 }
 
 /** One declaration, which overloads, accessors and merged interfaces spread over several pieces of syntax. */
 interface Draft {
   key: string;
   parent?: Draft;
-  pieces: { node: ts.Node; shape: Shape }[];
+  pieces: { node: ts.Node; shape: Shape; statement: number }[];
   graphNode?: GraphNode;
 }
 
@@ -47,7 +52,8 @@ export function outlineOf(source: ts.SourceFile, path: string, areCallable: (nam
   const constants = drafts.flatMap(({ pieces }) =>
     pieces.filter(({ node, shape }) => shape.kind === 'Const' && mayHoldFunction(node, shape)),
   );
-  areCallable(constants.map(({ shape }) => shape.nameNode)).forEach((isFunction, at) => {
+  const verdicts = areCallable(constants.map(({ shape }) => shape.nameNode));
+  verdicts.forEach((isFunction, at) => {
     if (isFunction) (constants[at] as Draft['pieces'][number]).shape.kind = 'Function';
   });
 
@@ -64,6 +70,8 @@ export function outlineOf(source: ts.SourceFile, path: string, areCallable: (nam
     declared: new Map([[indexOf(source), file]]),
     scopes: new Map(),
     arguments: new Map(),
+    byStatement: new Map(),
+    verdicts,
   };
   for (const draft of drafts) addDeclaration(outline, draft, lines);
   const listed = listedExports(source);
@@ -102,6 +110,7 @@ function listedExports(source: ts.SourceFile): Set<string> {
 function collectDrafts(source: ts.SourceFile): Draft[] {
   const drafts: Draft[] = [];
   const byName = new Map<Draft | undefined, Map<string, Draft[]>>();
+  let statement = 0;
 
   function declare(node: ts.Node, shape: Shape, parent: Draft | undefined): Draft {
     const siblings = byName.get(parent) ?? new Map<string, Draft[]>();
@@ -119,10 +128,10 @@ function collectDrafts(source: ts.SourceFile): Draft[] {
     siblings.set(group, namesakes);
     const last = namesakes.at(-1);
     if (last && continues(last, node, shape)) {
-      last.pieces.push({ node, shape });
+      last.pieces.push({ node, shape, statement });
       return last;
     }
-    const draft = { key: `${name}\0${namesakes.length}`, parent, pieces: [{ node, shape }] };
+    const draft = { key: `${name}\0${namesakes.length}`, parent, pieces: [{ node, shape, statement }] };
     namesakes.push(draft);
     drafts.push(draft);
     return draft;
@@ -144,7 +153,10 @@ function collectDrafts(source: ts.SourceFile): Draft[] {
     node.forEachChild((child) => visit(child, inner));
   }
 
-  source.forEachChild((child) => visit(child, undefined));
+  for (const child of source.statements) {
+    statement = indexOf(child);
+    visit(child, undefined);
+  }
   return drafts;
 }
 
@@ -225,6 +237,7 @@ function addDeclaration(outline: Outline, draft: Draft, lines: Lines): void {
   outline.nodes.push(graphNode);
   for (const piece of draft.pieces) {
     outline.declared.set(indexOf(piece.node), graphNode);
+    append(outline.byStatement, piece.statement, graphNode);
     if (piece.shape.body) outline.declared.set(indexOf(piece.shape.body), graphNode);
     if (ownsContents(piece.node, piece.shape)) outline.scopes.set(indexOf(piece.node), graphNode);
   }

@@ -111,6 +111,14 @@ export class Programs implements Repository {
     return outline;
   }
 
+  /** Outlines an edited file without asking the checker again. That holds only if no name in it has changed its meaning. */
+  outlineLike(name: string, { verdicts }: Outline): void {
+    const program = this.of(this.layout.groupOf(name));
+    const judge = (names: ts.Node[]): boolean[] =>
+      names.length === verdicts.length ? verdicts : program.areCallable(names);
+    this.outlines.set(name, outlineOf(program.source(name), this.sources.relative(name), judge));
+  }
+
   /** The ways in which a specifier has been resolved from a file's folder. */
   modesOf(specifier: string, from: string): Mode[] {
     return [...(this.modes.get(`${path.posix.dirname(from)}\0${specifier}`) ?? [undefined])];

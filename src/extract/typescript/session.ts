@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { API } from 'typescript/sync';
-import { digest } from '../../graph/ids.ts';
+import { digest, type NodeId } from '../../graph/ids.ts';
 import type { FileGraph, Summary } from '../../graph/model.ts';
 import { hashOf } from '../../source/changes.ts';
 import type { SourceTree } from '../../source/tree.ts';
@@ -10,6 +10,7 @@ import { Affected, type Changes } from './incremental/affected.ts';
 import { type Import, type Links, type Memory, rerouted } from './incremental/links.ts';
 import { Notes } from './incremental/notes.ts';
 import type { Surface } from './incremental/surface.ts';
+import type { Island } from './incremental/traces.ts';
 import { type Group, Layout } from './layout.ts';
 import type { Outline } from './outline.ts';
 import { Programs } from './programs.ts';
@@ -48,6 +49,9 @@ export class Session {
   private replaced: Programs | undefined;
   private readonly outlines = new Map<string, Outline>();
   private readonly surfaces = new Map<string, Surface>();
+  private readonly islands = new Map<string, ReadonlyMap<NodeId, Island>>();
+  /** When the tree of the last run was listed. */
+  private listedAt: number | undefined;
 
   constructor({ root, loan }: SourceTree) {
     const options = { cwd: root, fs: loan && borrowedFileSystem(loan) };
@@ -57,9 +61,15 @@ export class Session {
 
   /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */
   *extract(tree: SourceTree, earlier?: Earlier): Generator<FileGraph, Outcome> {
-    const layout = new Layout(this.api, this.lookups, tree);
+    const isListedAsBefore =
+      earlier !== undefined && tree.listedAt === this.listedAt && straysHold(earlier.memory, tree.root);
+    const layout = (isListedAsBefore && this.programs?.layout) || new Layout(this.api, this.lookups, tree);
+    this.listedAt = tree.listedAt;
     const links = new Map(earlier?.memory.files);
-    const changes = earlier && isStillValid(earlier.memory, layout) ? changesOf(layout, links, earlier) : undefined;
+    const changes =
+      earlier?.memory.layout === layout.key && (isListedAsBefore || straysHold(earlier.memory, tree.root))
+        ? changesOf(layout, links, earlier)
+        : undefined;
     const programs = this.programsFor(layout, changes);
     const { sources, groups } = programs.layout;
     const { opened } = programs;
@@ -67,8 +77,8 @@ export class Session {
     try {
       const affected = changes && this.affected(programs, links, changes, notes);
       programs.needsAll = !affected;
-      for (const file of affected ?? []) if (!changes?.edited.has(file)) this.outlines.delete(sources.absolute(file));
-      if (!affected) for (const stale of [this.outlines, links]) stale.clear();
+      for (const [file, untouched] of affected ?? []) if (!untouched) this.outlines.delete(sources.absolute(file));
+      if (!affected) for (const stale of [this.outlines, this.islands, links]) stale.clear();
       for (const group of groups) {
         const names = group.files.filter((name) => affected?.has(sources.relative(name)) ?? true);
         if (names.length === 0) continue;
@@ -77,8 +87,17 @@ export class Session {
         programs.trim();
         const targets = new Targets(program);
         for (const name of names) {
-          const { graph, ties } = extractFile(programs, program, targets, name);
-          links.set(graph.path, ties);
+          const file = sources.relative(name);
+          const [islands, untouched] = [this.islands.get(file), affected?.get(file)];
+          const { graph, ...found } = extractFile(
+            programs,
+            program,
+            targets,
+            name,
+            islands && untouched && { islands, untouched },
+          );
+          links.set(file, found.ties);
+          this.islands.set(file, found.islands);
           yield graph;
         }
         if (!affected) notes.read(group);
@@ -110,7 +129,7 @@ export class Session {
   private programsFor(layout: Layout, changes: Changes | undefined): Programs {
     const { programs, api, outlines } = this;
     if (programs && changes && changes.added.length + changes.removed.length + changes.rerouted.size === 0) {
-      layout.dispose();
+      if (layout !== programs.layout) layout.dispose();
       programs.edited([...changes.edited.keys()].map((file) => layout.sources.absolute(file)));
       return programs;
     }
@@ -125,7 +144,7 @@ export class Session {
     links: Map<string, Links>,
     changes: Changes,
     notes: Notes,
-  ): Set<string> | undefined {
+  ): ReturnType<Affected['by']> {
     const before = new Map<string, Outline>();
     for (const file of [...changes.edited.keys(), ...changes.removed]) {
       const name = programs.sources.absolute(file);
@@ -134,6 +153,7 @@ export class Session {
       this.outlines.delete(name);
       this.surfaces.delete(file);
     }
+    for (const file of changes.removed) this.islands.delete(file);
     programs.needsAll = false;
     const hasNewGlobals = (index: number): boolean => notes.hasNewGlobals(programs.layout.groups[index] as Group);
     try {
@@ -145,8 +165,8 @@ export class Session {
   }
 }
 
-function isStillValid({ layout: key, strays }: Memory, layout: Layout): boolean {
-  return key === layout.key && strays.every(([file, hash]) => hashOf(path.join(layout.sources.root, file)) === hash);
+function straysHold({ strays }: Memory, root: string): boolean {
+  return strays.every(([file, hash]) => hashOf(path.join(root, file)) === hash);
 }
 
 function changesOf(layout: Layout, links: ReadonlyMap<string, Links>, { edited }: Earlier): Changes {

@@ -95,7 +95,7 @@ interface Scope {
   isOpen?: boolean;
 }
 
-export function surveyNames(source: ts.SourceFile, outline: Outline): Survey {
+export function surveyNames(statements: readonly ts.Statement[], outline: Outline): Survey {
   const survey: Survey = { questions: [], plain: new Map(), shorthands: [], patterns: [] };
   const uses: { name: ts.Identifier; scope: Scope }[] = [];
 
@@ -142,7 +142,8 @@ export function surveyNames(source: ts.SourceFile, outline: Outline): Survey {
       }
     };
   }
-  source.forEachChild(visitIn({ index: 0 }));
+  const visit = visitIn({ index: 0 });
+  for (const statement of statements) visit(statement);
 
   const groups = new Map<string, Survey['questions'][number]>();
   function ask(key: string, name: ts.Node): void {

@@ -5,6 +5,7 @@ import type { FileContext } from './context.ts';
 import { type Access, Expressions, type Sink, type Walk } from './expressions.ts';
 import { recordHeritage, recordObjectOverrides } from './heritage.ts';
 import { type ImportStatement, recordImport } from './imports.ts';
+import { Trace } from './incremental/traces.ts';
 import {
   type Callable,
   indexOf,
@@ -62,16 +63,29 @@ export class FileWalk implements Walk {
     this.expressions = new Expressions(context, this.values, this);
   }
 
-  run(): void {
+  /** Gives a trace for each statement that it walks, then one for the whole file. `kept` are those of the other statements. */
+  run(kept: readonly Trace[]): Trace[] {
     const { context } = this;
-    this.visitChildren(context.source);
+    const { graph, outline } = context;
+    const traces = context.statements.map((statement) => {
+      graph.trace = new Trace();
+      for (const { id } of outline.byStatement.get(indexOf(statement)) ?? []) graph.trace.owners.add(id);
+      this.visit(statement);
+      return graph.trace;
+    });
+    const whole = Trace.merged([...traces, ...kept]);
+    graph.trace = whole;
+    whole.owners.add(outline.file.id);
     // `export { a }` is a use of the import of `a`, so exports go first.
     const exportsFirst = this.imports.sort(
       ([, a], [, b]) => Number(ts.isExportDeclaration(b)) - Number(ts.isExportDeclaration(a)),
     );
     for (const [owner, statement] of exportsFirst) recordImport(context, owner, statement);
+    // What was put off adds only to owners that its statement has traced.
+    graph.trace = new Trace();
     context.program.batch(context.later);
     this.values.recordTypes();
+    return [...traces, whole];
   }
 
   visit(node: ts.Node | undefined, sink?: Sink): void {
@@ -346,7 +360,7 @@ export class FileWalk implements Walk {
     else {
       const target = this.context.names.targetOf(expression, 'any');
       const isType = target.nodes.length > 0 && target.nodes.every(({ kind }) => kind === 'Interface');
-      if (!isType) this.context.valueNames.add(expression.text);
+      if (!isType) this.context.trace.valueNames.add(expression.text);
       this.context.use(this.owner, target, expression, isType ? 'import_type' : 'import');
     }
   }

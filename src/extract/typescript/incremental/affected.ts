@@ -24,6 +24,7 @@ export class Affected {
   /** The files that have come, gone, or import other files than they did, any of which can bring globals into a program. */
   private readonly relinked = new Set<string>();
   private readonly groups = new Set<number>();
+  private readonly untouched = new Map<string, ReadonlySet<number>>();
 
   /** `links` are brought up to date. */
   constructor(
@@ -46,12 +47,15 @@ export class Affected {
     });
   }
 
-  /** Undefined means all of them. `hasNewGlobals` tells whether a program has other libraries or globals than it had. */
+  /**
+   * Gives each file with the statements in it that are not affected, if any. Undefined means all files. `hasNewGlobals`
+   * tells whether a program has other libraries or globals than it had.
+   */
   by(
     changes: Changes,
     outlines: Map<string, Outline>,
     hasNewGlobals: (group: number) => boolean,
-  ): Set<string> | undefined {
+  ): Map<string, ReadonlySet<number> | undefined> | undefined {
     const { spread, programs } = this;
     this.relink(changes);
     for (const [file, { imports }] of this.links)
@@ -63,9 +67,9 @@ export class Affected {
       for (const name of programs.layout.groups[group]?.files ?? []) this.whole(programs.sources.relative(name));
     }
     spread.run();
-    return spread.isEverywhere
-      ? undefined
-      : new Set([...changes.edited.keys(), ...spread.reached].filter((file) => this.links.has(file)));
+    if (spread.isEverywhere) return undefined;
+    const whole = [...spread.reached].filter((file) => this.links.has(file));
+    return new Map([...this.untouched, ...whole.map((file) => [file, undefined] as const)]);
   }
 
   private relink({ edited, added, removed, rerouted }: Changes): void {
@@ -117,12 +121,15 @@ export class Affected {
     );
     for (const [group, own] of groupBy(texts, ([name]) => layout.groupOf(name))) {
       programs.asBefore(group, own, outlines, (before) => {
+        for (const [name] of own) programs.outlineLike(name, before.outline(name));
         for (const [name] of own) {
           const file = sources.relative(name);
-          const { changed, kept, isGlobal } = compareVersions(name, before, programs.of(group));
+          const { changed, kept, untouched, isGlobal } = compareVersions(name, before, programs.of(group));
           spread.isEverywhere ||= isGlobal;
           if (spread.isEverywhere) return;
           spread.remember(file, kept);
+          this.untouched.set(file, untouched);
+          if (changed.length > 0) spread.reached.add(file);
           for (const each of changed) spread.add(file, each);
         }
       });

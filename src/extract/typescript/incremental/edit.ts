@@ -4,9 +4,10 @@ import type { Outline } from '../outline.ts';
 import type { CheckedProgram } from '../program.ts';
 import { type Callable, indexOf, isCallable, isInJavaScript } from '../syntax.ts';
 import { fingerprintOf } from './fingerprint.ts';
-import { EXPORTS, type Name, rootOf } from './names.ts';
+import { EXPORTS, type Name } from './names.ts';
 import {
   aliasesOf,
+  assignedIn,
   type Definition,
   declaredBy,
   definitionOf,
@@ -26,13 +27,15 @@ export interface Edit {
   changed: Name[];
   /** As they were, the statements that kept their meaning on the assumption that all else did. */
   kept: Definition[];
+  /** The indexes of the statements that have only moved up or down. */
+  untouched: Set<number>;
   isGlobal: boolean;
 }
 
 /** Compares a file in two programs, statement by statement. An edit inside a function nearly always changes no name. */
 export function compareVersions(name: string, earlier: CheckedProgram, later: CheckedProgram): Edit {
   const [before, after] = [new Version(earlier, name), new Version(later, name)];
-  const edit: Edit = { changed: [], kept: [], isGlobal: false };
+  const edit: Edit = { changed: [], kept: [], untouched: new Set(), isGlobal: false };
   const change = ({ defines, isGlobal }: Definition): void => {
     edit.changed.push(...defines);
     edit.isGlobal ||= isGlobal;
@@ -47,22 +50,30 @@ export function compareVersions(name: string, earlier: CheckedProgram, later: Ch
   ] as const)
     for (const [key, to] of one.aliases) if (!other.aliases.has(key)) edit.changed.push(to);
 
+  // Whether a `let` is ever assigned decides how its type narrows in other functions.
   const reassignable = new Set([...before.reassignable, ...after.reassignable]);
+  const compareAssigned = (...parts: (Part | undefined)[]): void => {
+    const [one = [], other = []] = parts.map((part) => part && assignedIn(part.statement, reassignable));
+    if (String(one) !== String(other)) edit.changed.push(...one, ...other);
+  };
   let furthest = -1;
   for (const [key, now] of after.parts) {
     const then = before.parts.get(key);
     before.parts.delete(key);
     const isInPlace = isAlike && then !== undefined && then.place > furthest && then.ranBefore === now.ranBefore;
     furthest = Math.max(furthest, then?.place ?? -1);
-    if (isInPlace && then.text === now.text && then.ids === now.ids) continue;
-    // Whether a `let` is ever assigned decides how its type narrows in other functions.
-    const mention = (used: Name): void => void (reassignable.has(rootOf(used)) && edit.changed.push(rootOf(used)));
-    const definitions = [now, ...(then ? [then] : [])].map(({ statement }) => definitionOf(statement, mention));
-    if (isInPlace && meansTheSame([before, then], [after, now])) edit.kept.push(definitions[1] as Definition);
-    else definitions.forEach(change);
+    if (isInPlace && then.text === now.text && then.ids === now.ids) {
+      if (leadOf(then.statement) === leadOf(now.statement)) edit.untouched.add(indexOf(now.statement));
+      continue;
+    }
+    compareAssigned(then, now);
+    if (isInPlace && meansTheSame([before, then], [after, now])) edit.kept.push(definitionOf(then.statement));
+    else for (const { statement } of then ? [then, now] : [now]) change(definitionOf(statement));
   }
-  for (const { statement } of before.parts.values())
-    change(definitionOf(statement, (used) => void (reassignable.has(rootOf(used)) && edit.changed.push(rootOf(used)))));
+  for (const gone of before.parts.values()) {
+    compareAssigned(gone);
+    change(definitionOf(gone.statement));
+  }
   return edit;
 }
 
@@ -96,19 +107,14 @@ class Version {
     this.outline = program.outline(name);
     this.reach = JSON.stringify([isModule(source), directivesOf(source)]);
     this.dialect = JSON.stringify([source.externalModuleIndicator !== undefined, source.text.match(PRAGMA)]);
-    const declared = [...this.outline.declared].sort(([a], [b]) => b - a);
     const counts = new Map<string, number>();
     let ranBefore = '';
     let stars = 0;
-    const statements = [...source.statements];
-    for (const [place, statement] of statements.entries()) {
+    for (const [place, statement] of [...source.statements].entries()) {
       // The first `export *` wins a name that several have.
       for (const { from, to } of aliasesOf(statement))
         this.aliases.set(JSON.stringify([from, to, to === EXPORTS && stars++]), to);
-      const next = statements[place + 1];
-      let ids = '';
-      while ((declared.at(-1)?.[0] ?? Number.NaN) < (next ? indexOf(next) : Number.POSITIVE_INFINITY))
-        ids += declared.pop()?.[1].id;
+      const ids = String(this.outline.byStatement.get(indexOf(statement))?.map(({ id }) => id));
       if (isOnlyAliases(statement)) continue;
       const names = declaredBy(statement);
       const label = names.length > 0 ? `${statement.kind} ${names}` : skeletonOf(statement, this.outline).digest;
@@ -171,4 +177,11 @@ function skeletonOf(statement: ts.Statement, { declared }: Outline): { digest: s
 /** JavaScript's types are in the comments above. */
 function textOf(node: ts.Node): string {
   return node.getSourceFile().text.slice(isInJavaScript(node) ? node.pos : node.getStart(), node.end);
+}
+
+/** What stands before a statement: its comments, and whatever sets its column. */
+function leadOf(statement: ts.Statement): string {
+  const { text } = statement.getSourceFile();
+  const start = statement.getStart();
+  return text.slice(Math.min(statement.pos, text.lastIndexOf('\n', start) + 1), start);
 }

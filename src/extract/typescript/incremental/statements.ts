@@ -109,6 +109,22 @@ export function hasSealedBody(node: Callable): boolean {
   return !(node.parent as ts.ClassDeclaration).members.some(isInferred);
 }
 
+/** Those of `names` that may be assigned in a node, once for each time. */
+export function assignedIn(node: ts.Node, names: ReadonlySet<Name>): Name[] {
+  const found: Name[] = [];
+  function visit(part: ts.Node, isTarget: boolean): void {
+    if (ts.isIdentifier(part) && isTarget && names.has(part.text)) found.push(part.text);
+    const target = ts.isBinaryExpression(part)
+      ? ts.isAssignmentOperator(part.operatorToken.kind) && part.left
+      : ts.isPrefixUnaryExpression(part) || ts.isPostfixUnaryExpression(part)
+        ? part.operand
+        : (ts.isForInStatement(part) || ts.isForOfStatement(part)) && part.initializer;
+    part.forEachChild((child) => visit(child, isTarget || child === target));
+  }
+  if (names.size > 0) visit(node, false);
+  return found;
+}
+
 /** Whether any of a file can be seen without an import. */
 export function hasGlobals(source: ts.SourceFile): boolean {
   return (
