@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { LodeError, messageOf } from '../base/errors.ts';
 import { forgetScope, isWorktreeDataset, sourceKey } from '../scope/scope.ts';
-import { type Dataset, type DatasetKey, listDatasets, listSnapshots, type Snapshot } from '../store/catalog.ts';
+import { type Dataset, type DatasetKey, listDatasets, type Snapshot } from '../store/catalog.ts';
 import { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import { sweep } from '../store/sweep.ts';
@@ -112,14 +112,15 @@ export class Upkeep {
     });
   }
 
-  /** Whether it is the dataset of a worktree that left this machine a week ago. A pin keeps it. */
+  /** Whether it is the dataset of a worktree that left this machine a week ago. A pin or an overlay keeps it. */
   private async isAbandoned(dataset: Dataset, { goneSince }: Chores): Promise<boolean> {
     const { name, base, root } = dataset;
     if (!(base || isWorktreeDataset(name)) || dataset.sourceKey !== sourceKey(root)) return false;
     const isGone = statSync(root, { throwIfNoEntry: false }) === undefined;
     if (isGone !== (goneSince !== null)) await setGoneSince(this.store, dataset, isGone ? this.now() : null);
     if (!isGone || goneSince === null || this.now() - goneSince < GONE_MS) return false;
-    return !(await listSnapshots(this.store, dataset)).some(({ pinned }) => pinned);
+    const { snapshots, bases } = await readTimeline(this.store, dataset);
+    return bases.size === 0 && !snapshots.some(({ pinned }) => pinned);
   }
 
   private choose(timeline: Timeline, { before, only }: PruneOptions): Snapshot[] {

@@ -25,7 +25,7 @@ function privateStore(LODE_DISK_RESERVE) {
   const disk = new Disk(home, diskReserve({ LODE_DISK_RESERVE }));
   const store = new Store(inject('neo4j'), disk);
   onTestFinished(() => store.close());
-  return { home, folder, disk, store, indexer: new Indexer(store, new Monitors(store)) };
+  return { home, folder, disk, store, indexer: new Indexer(store, new Monitors(store), console.error) };
 }
 
 test('below the reserve new facts are refused, while reads, prunes and removals work', async () => {

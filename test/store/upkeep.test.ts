@@ -23,7 +23,7 @@ const names = async ({ project }) => (await listDatasets(store, project)).map(({
 /** An Upkeep whose clock is `days` ahead. */
 function upkeepIn(days = 0) {
   const logged: string[] = [];
-  const indexer = new Indexer(store, new Monitors(store));
+  const indexer = new Indexer(store, new Monitors(store), console.error);
   const now = () => Date.now() + days * DAY_MS;
   const upkeep = new Upkeep(store, indexer, (message) => logged.push(message), now);
   onTestFinished(() => upkeep.close());
@@ -155,6 +155,36 @@ describe('pruning', () => {
   });
 });
 
+test("pruning spares an overlay's base, and deletes only its own dataset's facts", async () => {
+  const lib = (calls) => ({ 'lib.ts': `export function log() {}\nexport function run() { ${calls} }` });
+  const main = await app.indexed(lib(''));
+  await main.index(lib('log()'));
+  main.commit();
+  const root = `${main.root}-x`;
+  main.git('worktree', 'add', '--detach', root);
+  for (const calls of ['parseInt("1")', 'parseFloat("2"); log()', 'run()']) {
+    fs.writeFileSync(`${root}/lib.ts`, lib(calls)['lib.ts']);
+    await app.index({ path: root, project: main.project, dataset: 'worktree-x' });
+  }
+  for (const calls of ['log(); log()', '']) await main.index(lib(calls));
+  const overlay = { key: (await listDatasets(store, main.project))[1] };
+  expect(overlay.key.base).toMatchObject({ snapshot: 2 });
+  const survivors = () =>
+    Promise.all([exported(store, main.key, 2), exported(store, main.key, 4), exported(store, overlay.key, 3)]);
+  const before = await survivors();
+
+  for (const [pruned, other, kept] of [
+    [main, overlay, [2, 4]],
+    [overlay, main, [3]],
+  ]) {
+    const otherFacts = await factCount(app, other.key);
+    expect((await upkeepIn().prune(pruned.key, { before: FOREVER })).deleted).toBeGreaterThan(0);
+    expect([await left(pruned), await deadFacts(pruned)]).toEqual([kept, 0]);
+    expect(await factCount(app, other.key)).toBe(otherFacts);
+    expect(await survivors()).toEqual(before);
+  }
+});
+
 describe('a round', () => {
   test('thins after a day, skips a dataset that is being written, and takes no lease without work', async () => {
     const repo = await history(3);
@@ -191,7 +221,7 @@ describe('a round', () => {
     const repo = await history(1);
     failAt('write/publish');
     await expect(
-      new Indexer(store, new Monitors(store)).index({
+      new Indexer(store, new Monitors(store), console.error).index({
         ...{ project: repo.project, dataset: 'new', root: repo.root },
         ...{ pathHash: null, sourceKey: 'elsewhere', takeOver: false },
       }),
