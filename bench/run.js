@@ -3,6 +3,9 @@
 
 import path from 'node:path';
 import { reportAccuracy } from './measure/accuracy.js';
+import { reportDrift } from './measure/drift.js';
+import { reportEdits } from './measure/edits.js';
+import { reportGrowth, reportWorktree } from './measure/growth.js';
 import { reportIndexing } from './measure/indexing.js';
 import { reportKloc } from './measure/kloc.js';
 import { reportLatency } from './measure/latency.js';
@@ -16,7 +19,7 @@ import { Service } from './setup/service.js';
 import { installTools } from './setup/tools.js';
 import { Report, step } from './support/report.js';
 
-const NAMES = [...Object.keys(CORPORA), 'workspace', 'scope', 'kloc'];
+const NAMES = [...Object.keys(CORPORA), 'edits', 'growth', 'worktree', 'drift', 'workspace', 'scope', 'kloc'];
 const KLOC_INDEX = process.env.LODE_BENCH_INDEX;
 
 // Exiting runs the handlers that stop the service and delete the temporary folders.
@@ -43,15 +46,19 @@ async function run(chosen) {
   const corpora = Object.keys(CORPORA)
     .filter((name) => chosen.has(name))
     .map(prepareCorpus);
-  if (corpora.length > 0) installTools();
+  if ([...chosen].some((name) => !['workspace', 'scope', 'kloc'].includes(name))) installTools();
   await reportMachine(report, corpora);
   if (chosen.has('scope')) reportScope(report);
 
-  if (corpora.length > 0 || chosen.has('workspace') || chosen.has('kloc')) {
+  if ([...chosen].some((name) => name !== 'scope')) {
     const service = await Service.start();
     if (corpora.length > 0) await reportCorpora(report, service, corpora);
     if (chosen.has('kloc')) await reportKloc(report, service, path.resolve(process.env.INIT_CWD ?? '.', KLOC_INDEX));
     if (chosen.has('workspace')) await reportWorkspace(report, service);
+    if (chosen.has('edits')) await reportEdits(report, service, Object.keys(CORPORA).map(prepareCorpus));
+    if (chosen.has('growth')) await reportGrowth(report, service, prepareCorpus('rxjs'));
+    if (chosen.has('worktree')) await reportWorktree(report, service, prepareCorpus('effect'));
+    if (chosen.has('drift')) await reportDrift(report, service, prepareCorpus('zod'));
   }
   return report.conclude();
 }

@@ -8,7 +8,7 @@ const SAMPLE = 200;
 const WARM_UP = 600;
 
 const SYMBOL = 'id kind name fqn file line';
-const QUERY = `query ($symbol: String!) {
+export const CALLERS = `query ($symbol: String!) {
   callers(symbol: $symbol) {
     target { ${SYMBOL} }
     total
@@ -26,10 +26,10 @@ export async function reportLatency(report, subjects) {
     const size = Math.min(SAMPLE, Math.floor(symbols.length / 2));
     const others = symbols.slice(size);
     const warmUp = await graph.time(
-      QUERY,
+      CALLERS,
       Array.from({ length: WARM_UP }, (_, at) => others[at % others.length]),
     );
-    const timings = await graph.time(QUERY, symbols.slice(0, size));
+    const timings = await graph.time(CALLERS, symbols.slice(0, size));
     const median = percentile(timings, 50);
     rows.push({
       Corpus: name,

@@ -1,7 +1,6 @@
-import { cpSync } from 'node:fs';
 import path from 'node:path';
-import { temporaryFolder } from '../support/paths.js';
 import { timed } from '../support/programs.js';
+import { copyOf } from './editor.js';
 import { TOOLS } from './tools.js';
 
 const PACKAGE = `@colbymchenry/codegraph-${process.platform}-${process.arch}`;
@@ -19,11 +18,8 @@ const QUIET = {
 
 /** CodeGraph, on a copy of a tree, because it writes its index inside. */
 export class Peer {
-  #root;
-
   constructor(original) {
-    this.#root = temporaryFolder();
-    cpSync(original, this.#root, { recursive: true, verbatimSymlinks: true });
+    this.root = copyOf(original);
   }
 
   /** Gives the seconds that it took. */
@@ -31,6 +27,10 @@ export class Peer {
     // An untimed start reads the program from disk, as the warm-up does for ours.
     await this.#run('--version');
     return (await this.#run('init', '.')).seconds;
+  }
+
+  async sync() {
+    return (await this.#run('sync', '.')).seconds;
   }
 
   /** Every file that it names, for any definition of that name in the target's file and with no limit. */
@@ -42,6 +42,6 @@ export class Peer {
   }
 
   #run(...args) {
-    return timed(PROGRAM, args, { cwd: this.#root, env: { ...process.env, ...QUIET } });
+    return timed(PROGRAM, args, { cwd: this.root, env: { ...process.env, ...QUIET } });
   }
 }

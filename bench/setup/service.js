@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { Store } from '../../dist/store/store.js';
 import { Graph } from '../support/graph.js';
 import { withMemory } from '../support/memory.js';
 import { REPOSITORY, temporaryFolder } from '../support/paths.js';
@@ -20,28 +21,42 @@ export class Service {
   #env = privateEnvironment();
   #pid;
   #address;
+  #bolt;
 
   static async start() {
     step('Starting the service and warming it up');
     const service = new Service();
     // Ahead of the handler that deletes the home, which holds the service's address.
     process.prependListener('exit', () => service.#stop());
-    await service.#lode(warmUpTree(), 'index');
-    const { pid, url } = await service.#lode(REPOSITORY, 'status');
-    const { token } = await service.#lode(REPOSITORY, 'token');
+    await service.lode(warmUpTree(), 'index');
+    const { pid, url, browserUrl } = await service.lode(REPOSITORY, 'status');
+    const { token } = await service.lode(REPOSITORY, 'token');
     service.#pid = pid;
+    service.#bolt = `bolt://${browserUrl.split('@')[1]}`;
     service.#address = { url, token };
     return service;
   }
 
   /** What `lode index` printed, with its `seconds` and `memory`, and the `graph` to ask. */
   async index(root, ...source) {
-    const result = await withMemory(this.#pid, () => this.#lode(root, 'index', ...source));
+    const result = await withMemory(this.#pid, () => this.lode(root, 'index', ...source));
     if (result.snapshot !== 1) throw new Error(`${root} was indexed before, so this was no cold index.`);
     return { ...result, graph: new Graph({ ...this.#address, project: result.project }) };
   }
 
-  async #lode(cwd, ...command) {
+  /** How many nodes and edges Neo4j holds for a dataset, over all its snapshots. */
+  async stored(project, dataset) {
+    const password = readFileSync(path.join(this.#env.LODE_HOME, 'neo4j', 'password'), 'utf8').trim();
+    const store = new Store({ uri: this.#bolt, username: 'neo4j', password, database: 'neo4j' });
+    const query = `MATCH (d:Dataset {project: $project, name: $dataset})
+      RETURN COUNT { (n) WHERE n.scope = d.scope } AS nodes,
+        COUNT { ()-[r]->() WHERE r.scope = d.scope } + COUNT { (d)-->() } AS edges`;
+    const { records } = await store.driver.executeQuery(query, { project, dataset }).finally(() => store.close());
+    return records[0].toObject();
+  }
+
+  /** What a command printed, with the `seconds` that it took. */
+  async lode(cwd, ...command) {
     const { stdout, seconds } = await timed(process.execPath, [LODE, ...command, '--json'], { cwd, env: this.#env });
     return { ...JSON.parse(stdout), seconds };
   }

@@ -6,16 +6,24 @@ const PAGE = 2000;
 /** One indexed project, asked over GraphQL on connections that stay open. */
 export class Graph {
   #agent = new Agent({ keepAlive: true, timeout: 4000 });
+  #address;
   #url;
   #headers;
 
-  constructor({ url, token, project }) {
+  constructor(address) {
+    const { url, token, project, at } = address;
+    this.#address = address;
     this.#url = `${url}/graphql`;
     this.#headers = {
       authorization: `Bearer ${token}`,
       'content-type': 'application/json',
       'lode-project': encodeURIComponent(project),
+      ...(at && { 'lode-at': at }),
     };
+  }
+
+  at(snapshot) {
+    return new Graph({ ...this.#address, at: String(snapshot) });
   }
 
   async ask(query, variables) {

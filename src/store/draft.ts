@@ -158,6 +158,7 @@ export class Draft {
 
   /** A transaction that makes the store grow. */
   private async add<T>(unpublished: boolean, work: (run: Run) => Promise<T>): Promise<T> {
+    this.lease.store.checkSpace();
     return this.lease.write(unpublished, work);
   }
 }

@@ -146,6 +146,8 @@ export function editedProject(seed, size = 6) {
   }
   return {
     files,
+    /** Makes the edits that follow differ from those of another project with this seed. */
+    skip: () => below(2),
     edit() {
       times(1 + below(2), () => pick(edits)(pick(modules)));
       return files();

@@ -16,6 +16,19 @@ afterAll(() => {
 export function repository(files, { name = 'repo', git: withGit = true } = {}) {
   const root = path.join(scratchFolder(), name);
   fs.mkdirSync(root);
+  const repo = checkout(root);
+  if (withGit) repo.git('init', '-q', '-b', 'main');
+  repo.write(files);
+  return repo;
+}
+
+/** A new worktree of a repository, at its last commit. */
+export function worktree(main, root = path.join(scratchFolder(), 'branch')) {
+  main.git('worktree', 'add', '-q', root);
+  return checkout(root);
+}
+
+function checkout(root) {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([variable]) => !variable.startsWith('GIT_'))),
     GIT_CONFIG_GLOBAL: os.devNull,
@@ -36,14 +49,13 @@ export function repository(files, { name = 'repo', git: withGit = true } = {}) {
     }
   }
 
-  function commit() {
+  function commit(when = new Date()) {
+    Object.assign(env, { GIT_COMMITTER_DATE: when.toISOString() });
     git('add', '-A');
     git('commit', '-q', '--allow-empty', '-m', 'Change');
     return git('rev-parse', 'HEAD');
   }
 
-  if (withGit) git('init', '-q', '-b', 'main');
-  write(files);
   return { root, git, write, commit, read: (file) => fs.readFileSync(path.join(root, file), 'utf8') };
 }
 

@@ -1,0 +1,84 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { PastCheckout } from '../../src/source/past.ts';
+import { listSnapshots } from '../../src/store/catalog.ts';
+import { useApp } from '../support/app.ts';
+import { exported, mapped } from '../support/exported.ts';
+import { newProject } from '../support/indexer.ts';
+import { repository } from '../support/repository.ts';
+
+const app = useApp();
+const STEPS = [
+  { 'app/tsconfig.json': { compilerOptions: { lib: ['es2020'] } }, 'app/job.ts': "import { go } from 'pkg';\ngo();" },
+  { 'app/lib.ts': 'export function retry() {}', 'app/job.ts': "import { retry } from './lib';\nretry();" },
+  { 'README.md': 'Only words.' },
+  { 'app/lib.ts': null, 'app/lib/index.ts': "import { go } from 'pkg';\nexport function retry() { go() }" },
+];
+
+/** A repository with a commit for each step, a day apart, and the map of `folder` at each. */
+async function committed(folder) {
+  const repo = repository({
+    '.gitignore': 'node_modules',
+    'node_modules/pkg/index.d.ts': 'export function go(): void;',
+  });
+  const root = path.join(repo.root, folder);
+  const commits = [];
+  for (const [at, step] of STEPS.entries()) {
+    const time = Date.UTC(2024, 0, at + 1);
+    repo.write(step);
+    commits.push({ id: repo.commit(new Date(time)), time, text: (await mapped(root)).text });
+  }
+  return { repo, root, commits };
+}
+
+test.each(['.', 'app'])(
+  'each past commit of %s is stored as it would have been, and no file is touched',
+  async (folder) => {
+    const { repo, root, commits } = await committed(folder);
+    repo.write({ 'app/job.ts': '// Not committed.' });
+    const { index, datasetOf, expectClean } = newProject(app);
+    const stamps = () =>
+      ['app/job.ts', 'app/lib/index.ts', '.git/index', '.git/HEAD'].map(
+        (file) => fs.statSync(path.join(repo.root, file)).ctimeMs,
+      );
+    const before = stamps();
+
+    expect(await index({ root }, { history: 50 })).toMatchObject({ snapshot: { number: 4, dirty: true } });
+    expect(stamps()).toEqual(before);
+    const dataset = await datasetOf();
+    const [first, second, words, last] = commits;
+    expect((await listSnapshots(app.store, dataset)).slice(0, 3)).toMatchObject([
+      { time: first.time, cleanCommits: [first.id], origin: 'history' },
+      { time: second.time, cleanCommits: [second.id, words.id] },
+      { time: last.time, cleanCommits: [last.id], branch: 'main' },
+    ]);
+    for (const [at, { text }] of [first, second, last].entries())
+      expect(await exported(app.store, dataset, at + 1)).toBe(text);
+    await expectClean({ root });
+    expect(await app.view({ project: dataset.project }).get('meta { freshness }')).toEqual({ freshness: 'FRESH' });
+  },
+);
+
+test('an interrupted history goes on where it stopped, and a finished one is refused', async () => {
+  const { repo, commits } = await committed('.');
+  const { index, datasetOf } = newProject(app);
+  const { show } = PastCheckout.prototype;
+  vi.spyOn(PastCheckout.prototype, 'show').mockImplementationOnce(show).mockRejectedValueOnce(new Error('Cut'));
+  await expect(index(repo, { history: 3 })).rejects.toThrow('Cut');
+  repo.write({ 'app/new.ts': '' });
+  await index(repo, { history: 3 });
+  const snapshots = await listSnapshots(app.store, await datasetOf());
+  expect(snapshots.flatMap(({ cleanCommits }) => cleanCommits)).toEqual(commits.slice(1).map(({ id }) => id));
+  await expect(index(repo, { history: 3 })).rejects.toMatchObject({ code: 'REFUSED' });
+});
+
+test('a folder without commits, or a count out of range, is refused and leaves no dataset', async () => {
+  const { index, datasetOf } = newProject(app);
+  const repo = repository({ 'a.ts': '' });
+  await expect(index(repo, { history: 3 })).rejects.toMatchObject({ code: 'BAD_INPUT' });
+  repo.commit();
+  for (const history of [0, 10_001])
+    await expect(index(repo, { history })).rejects.toMatchObject({ code: 'BAD_INPUT' });
+  expect(await datasetOf()).toBeUndefined();
+});
