@@ -1,19 +1,17 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import PQueue from 'p-queue';
 import { LodeError, messageOf } from '../base/errors.ts';
-import { lodeHome } from '../base/home.ts';
-import { inMainCheckout, worktreeOf } from '../base/worktree.ts';
 import type { IndexSource } from '../extract/index-file.ts';
-import { type Claim, localDataset, sourceKey } from '../scope/scope.ts';
+import type { Claim } from '../scope/scope.ts';
+import type { Commit } from '../source/past.ts';
 import { checkExpected, claimDataset, type DatasetKey, listDatasets } from '../store/catalog.ts';
 import { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
+import { baseFor } from './base.ts';
 import { Checkers } from './checkers.ts';
 import type { Monitors } from './freshness.ts';
 import { commitsOf, commitsToCome, pastSources } from './history.ts';
 import { type Job, type Outcome, type Progress, Run } from './run.ts';
-import { Watcher } from './watcher.ts';
+import { Watches } from './watches.ts';
 
 export type { Progress };
 
@@ -37,15 +35,15 @@ export class Indexer {
   private readonly queue = new PQueue({ concurrency: CONCURRENT_RUNS });
   private readonly closing = new AbortController();
   private readonly checkers = new Checkers();
-  /** By scope. */
-  private readonly watchers = new Map<string, Watcher>();
-  private readonly home = sourceKey(lodeHome());
+  private readonly watches: Watches;
 
   constructor(
     private readonly store: Store,
     private readonly monitors: Monitors,
     private readonly log: (message: string) => void,
-  ) {}
+  ) {
+    this.watches = new Watches(monitors, (dataset, job) => this.update(dataset, job), log);
+  }
 
   /** Indexes the claim's folder, or else reads an index file into its dataset. */
   async index(claim: Claim, index?: IndexSource, { expect, history, watch }: IndexOptions = {}): Promise<Indexed> {
@@ -58,41 +56,33 @@ export class Indexer {
       await source.monitor?.read({ relist: true });
       const commits = typeof history === 'number' ? await commitsOf(root, history) : [];
       const dataset = await claimDataset(this.store, claim);
-      let watchedBy: string | null = null;
-      const outcome = await this.withLease(dataset, async (lease) => {
+      return this.withLease(dataset, async (lease) => {
+        const { standing, head } = lease;
+        const isAsBefore = !index && standing.sourceKey === claim.sourceKey;
+        const watchedBy = watch ? this.watches.home : watch !== false && isAsBefore ? standing.watchedBy : null;
+        const job: Job = { root, sourceKey: claim.sourceKey, watchedBy, source, origin: 'index' };
         try {
-          checkExpected(dataset, lease.head, expect);
-          const { standing } = lease;
-          const isAsBefore = !index && standing.sourceKey === claim.sourceKey;
-          watchedBy = watch ? this.home : watch !== false && isAsBefore ? standing.watchedBy : null;
-          const job: Job = { root, sourceKey: claim.sourceKey, watchedBy, source, origin: 'index' };
-          if (lease.head === 0) await this.chooseBase(lease, index || commits.length > 0 ? undefined : claim);
-          const past = commits.length > 0 ? commitsToCome(lease, commits) : [];
-          progress.commits = past.length;
-          if (past.length > 0) {
-            for await (const each of pastSources(root, past, (folder) => this.checkers.drop(folder))) {
-              progress.commit++;
-              await this.run(lease, { ...job, source: each, origin: 'history', watchedBy: null }, progress);
-              await lease.refresh();
-            }
-          }
-          return await this.run(lease, job, progress);
+          checkExpected(dataset, head, expect);
+          if (head === 0) await this.chooseBase(lease, index || commits.length > 0 ? undefined : claim);
+          if (commits.length > 0) await this.runHistory(lease, job, commits, progress);
+          const outcome = await this.run(lease, job, progress);
+          if (watchedBy === this.watches.home) this.watches.start(dataset, root);
+          else this.watches.stop(dataset);
+          return { ...outcome, watching: watchedBy !== null };
         } catch (error) {
-          // A bad file leaves no empty project behind.
+          // A bad request leaves no empty project behind.
           if (lease.head === 0 && error instanceof LodeError && ['BAD_INPUT', 'CONFLICT'].includes(error.code))
             await lease.removeDataset();
           throw error;
         }
       });
-      this.setWatched(dataset, watchedBy === this.home ? root : undefined);
-      return { ...outcome, watching: watchedBy !== null };
     });
   }
 
   /** Watches what this home watched when its service last ran, and catches up with it. */
   async resumeWatching(): Promise<void> {
     for (const dataset of await listDatasets(this.store))
-      if (dataset.watchedBy === this.home) this.setWatched(dataset, dataset.root);
+      if (dataset.watchedBy === this.watches.home) this.watches.start(dataset, dataset.root);
   }
 
   /** Deletes a dataset, after the overlays that lie over it, and gives their names. */
@@ -103,7 +93,7 @@ export class Indexer {
       ...all.filter(({ scope }) => scope === dataset.scope),
     ];
     for (const each of doomed) {
-      this.setWatched(each, undefined);
+      this.watches.stop(each);
       await this.withLease(each, (lease) => lease.removeDataset());
       this.checkers.drop(each.root);
     }
@@ -114,56 +104,39 @@ export class Indexer {
   async close(): Promise<void> {
     this.closing.abort();
     this.checkers.close();
-    await Promise.all([...this.watchers.values()].map((watcher) => watcher.close()));
+    await this.watches.close();
     await this.queue.onIdle();
   }
 
-  /** Lays a new dataset of a worktree over that of its main checkout, which is indexed first if need be. */
+  /** Without a claim it stands alone, whatever an interrupted first run had chosen. */
   private async chooseBase(lease: Lease, claim: Claim | undefined): Promise<void> {
-    const worktree = claim && worktreeOf(claim.root);
-    if (!claim || !worktree) return lease.dataset.base ? lease.setBase(undefined) : undefined;
-    const root = inMainCheckout(worktree, claim.root);
-    const main = { ...claim, root, dataset: localDataset(), sourceKey: sourceKey(root), takeOver: false };
-    const bases = (await listDatasets(this.store, claim.project)).filter(
-      (each) => each.sourceKey === main.sourceKey && each.head && each.file === null && !each.base,
-    );
-    let base: DatasetKey | undefined = bases.find(({ name }) => name === main.dataset) ?? bases[0];
-    if (!base && claim.dataset !== main.dataset && existsSync(path.join(worktree.main, '.git')) && existsSync(root)) {
-      base = await this.index(main).then(
+    const index = (main: Claim): Promise<DatasetKey | undefined> =>
+      this.index(main).then(
         ({ dataset }) => dataset,
-        (error) => void this.log(`${claim.root} stands alone, as ${root} could not be indexed: ${messageOf(error)}`),
+        (error) => void this.log(`${main.root} could not be indexed as a base: ${messageOf(error)}`),
       );
-    }
-    await lease.setBase(base);
+    const base = claim && (await baseFor(this.store, claim, index));
+    if (base || lease.dataset.base) await lease.setBase(base);
   }
 
-  /** Watches a dataset's folder, or without one, stops. */
-  private setWatched(dataset: DatasetKey, root: string | undefined): void {
-    const { watchers, monitors } = this;
-    if (watchers.get(dataset.scope)?.root === root || this.closing.signal.aborted) return;
-    void watchers.get(dataset.scope)?.close();
-    watchers.delete(dataset.scope);
-    if (root === undefined) return;
-    const job: Job = {
-      root,
-      sourceKey: sourceKey(root),
-      watchedBy: this.home,
-      source: { monitor: monitors.of(root) },
-      origin: 'watch',
-    };
-    const update = (progress: Progress): Promise<void> =>
+  private async runHistory(lease: Lease, job: Job, commits: Commit[], progress: Progress): Promise<void> {
+    const past = commitsToCome(lease, commits);
+    progress.commits = past.length;
+    for await (const source of pastSources(job.root, past, (folder) => this.checkers.drop(folder))) {
+      progress.commit++;
+      await this.run(lease, { ...job, source, origin: 'history', watchedBy: null }, progress);
+      await lease.refresh();
+    }
+  }
+
+  private update(dataset: DatasetKey, job: Job): Promise<boolean> {
+    return this.tracked(dataset.project, dataset.name, (progress) =>
       this.withLease(dataset, async (lease) => {
         // Another service may have been told to stop the watch.
-        if (lease.standing.watchedBy !== this.home) this.setWatched(dataset, undefined);
-        else await this.run(lease, job, progress);
-      });
-    const onFailure = (error: unknown): void => {
-      if (error instanceof LodeError && error.code === 'NOT_INDEXED') this.setWatched(dataset, undefined);
-      else this.log(`Watching ${root}: ${messageOf(error)}`);
-    };
-    watchers.set(
-      dataset.scope,
-      new Watcher(root, monitors.of(root), () => this.tracked(dataset.project, dataset.name, update), onFailure),
+        const isWatched = lease.standing.watchedBy === job.watchedBy && lease.standing.sourceKey === job.sourceKey;
+        if (isWatched) await this.run(lease, job, progress);
+        return isWatched;
+      }),
     );
   }
 

@@ -164,6 +164,13 @@ describe('a change is followed through', () => {
       },
     ],
     [
+      'a module that is also a global',
+      {
+        'umd.d.ts': "export { make } from './lib';\nexport as namespace Umd;",
+        'far.ts': 'export declare const it: ReturnType<typeof Umd.make>;\nit.run();',
+      },
+    ],
+    [
       'an augmentation',
       {
         'more.ts':

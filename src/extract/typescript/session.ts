@@ -2,12 +2,12 @@ import path from 'node:path';
 import { API } from 'typescript/sync';
 import { digest, type NodeId } from '../../graph/ids.ts';
 import type { FileGraph, Summary } from '../../graph/model.ts';
-import { hashOf } from '../../source/changes.ts';
 import type { SourceTree } from '../../source/tree.ts';
 import { borrowedFileSystem } from './borrowed.ts';
 import { extractFile, missingDependencies } from './extract.ts';
-import { Affected, type Changes } from './incremental/affected.ts';
-import { type Import, type Links, type Memory, rerouted } from './incremental/links.ts';
+import { Affected } from './incremental/affected.ts';
+import { type Changes, changesOf, straysHold } from './incremental/changes.ts';
+import type { Links, Memory } from './incremental/links.ts';
 import { Notes } from './incremental/notes.ts';
 import type { Surface } from './incremental/surface.ts';
 import type { Island } from './incremental/traces.ts';
@@ -61,15 +61,12 @@ export class Session {
 
   /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */
   *extract(tree: SourceTree, earlier?: Earlier): Generator<FileGraph, Outcome> {
-    const isListedAsBefore =
-      earlier !== undefined && tree.listedAt === this.listedAt && straysHold(earlier.memory, tree.root);
+    const since = earlier && straysHold(earlier.memory, tree.root) ? earlier : undefined;
+    const isListedAsBefore = since !== undefined && tree.listedAt === this.listedAt;
     const layout = (isListedAsBefore && this.programs?.layout) || new Layout(this.api, this.lookups, tree);
     this.listedAt = tree.listedAt;
-    const links = new Map(earlier?.memory.files);
-    const changes =
-      earlier?.memory.layout === layout.key && (isListedAsBefore || straysHold(earlier.memory, tree.root))
-        ? changesOf(layout, links, earlier)
-        : undefined;
+    const links = new Map(since?.memory.files);
+    const changes = since?.memory.layout === layout.key ? changesOf(layout, links, since.edited) : undefined;
     const programs = this.programsFor(layout, changes);
     const { sources, groups } = programs.layout;
     const { opened } = programs;
@@ -163,24 +160,4 @@ export class Session {
       return undefined;
     }
   }
-}
-
-function straysHold({ strays }: Memory, root: string): boolean {
-  return strays.every(([file, hash]) => hashOf(path.join(root, file)) === hash);
-}
-
-function changesOf(layout: Layout, links: ReadonlyMap<string, Links>, { edited }: Earlier): Changes {
-  const { sources } = layout;
-  const added = sources.scripts.map((name) => sources.relative(name)).filter((file) => !links.has(file));
-  const removed = [...links.keys()].filter((file) => !sources.has(sources.absolute(file)));
-  // Any import can be led astray by a file that comes or goes. One that failed may also find a file that git ignores.
-  const mayDiffer = (to: string): boolean => to === '' || added.length + removed.length > 0;
-  const moved = new Map<string, Import[]>();
-  for (const [file, { imports }] of links) {
-    const name = sources.absolute(file);
-    const now = sources.has(name) ? rerouted(layout, name, imports, mayDiffer) : imports;
-    if (now.some(([, , to], at) => to !== imports[at]?.[2])) moved.set(file, now);
-  }
-  const kept = [...edited].filter(([file]) => links.has(file) && sources.has(sources.absolute(file)));
-  return { edited: new Map(kept), added, removed, rerouted: moved };
 }

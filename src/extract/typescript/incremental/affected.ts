@@ -1,21 +1,12 @@
 import { append, groupBy } from '../../../base/collections.ts';
 import type { Outline } from '../outline.ts';
 import type { Programs } from '../programs.ts';
+import type { Changes } from './changes.ts';
 import { compareVersions } from './edit.ts';
-import { type Import, type Links, linksOf } from './links.ts';
+import { type Links, linksOf } from './links.ts';
 import { EXPORTS, moduleName } from './names.ts';
 import { Spread } from './spread.ts';
 import { Surface } from './surface.ts';
-
-/** How a tree differs from the one that was last extracted. Files are paths from the root. */
-export interface Changes {
-  /** Each with its earlier text, or null if it is not known which text the other files were extracted against. */
-  edited: ReadonlyMap<string, string | null>;
-  added: string[];
-  removed: string[];
-  /** The files with an import that leads elsewhere now, with their imports as they are. */
-  rerouted: ReadonlyMap<string, Import[]>;
-}
 
 /** Finds the files whose graphs a set of changes can affect. It errs only towards too many. */
 export class Affected {
@@ -41,7 +32,8 @@ export class Affected {
         return surface;
       },
       importersOf: (file) => this.importers.get(file) ?? [],
-      isExposed: (file) => exposed.has(file) || programs.exposed.has(sources.absolute(file)),
+      isExposed: (file) =>
+        exposed.has(file) || links.get(file)?.exportsGlobally || programs.exposed.has(sources.absolute(file)),
       has: (file) => links.has(file),
       size: sources.scripts.length,
     });

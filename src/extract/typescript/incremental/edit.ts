@@ -160,7 +160,7 @@ function skeletonOf(statement: ts.Statement, { declared }: Outline): { digest: s
   function visit(node: ts.Node): void {
     copyTo(node.pos);
     if (isCallable(node.parent) && node.parent.body === node) {
-      functions.push(node.parent);
+      pieces.push(functions.push(node.parent));
       at = Math.max(at, node.end);
       return;
     }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type * as ts from 'typescript/ast';
+import * as ts from 'typescript/ast';
 import type { Layout } from '../layout.ts';
 import type { Mode } from '../modules.ts';
 import type { Programs } from '../programs.ts';
@@ -17,6 +17,8 @@ export interface Links {
   /** The packages among them that have no types here. */
   untyped: string[];
   hasGlobals: boolean;
+  /** It says `export as namespace`, which makes all of its exports global. */
+  exportsGlobally?: true;
 }
 
 /** What a later run needs to know to extract less. It holds no absolute path, so a worktree can start from its base's. */
@@ -54,6 +56,7 @@ export function linksOf(
     imports,
     untyped: [...untyped],
     hasGlobals: hasGlobals(source),
+    exportsGlobally: source.statements.some(ts.isNamespaceExportDeclaration) || undefined,
   };
 }
 

@@ -6,7 +6,7 @@ import type { Surface } from './surface.ts';
 export interface Terrain {
   surfaceOf(file: string): Surface;
   importersOf(file: string): readonly { file: string; specifier: string }[];
-  /** Whether something that is not indexed imports it, and may pass its types on to any file. */
+  /** Whether its exports may reach any file, as when something that is not indexed imports it. */
   isExposed(file: string): boolean;
   has(file: string): boolean;
   size: number;

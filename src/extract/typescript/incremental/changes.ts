@@ -1,0 +1,35 @@
+import path from 'node:path';
+import { hashOf } from '../../../source/changes.ts';
+import type { Layout } from '../layout.ts';
+import { type Import, type Links, type Memory, rerouted } from './links.ts';
+
+/** How a tree differs from the one that was last extracted. Files are paths from the root. */
+export interface Changes {
+  /** Each with its earlier text, or null if it is not known which text the other files were extracted against. */
+  edited: ReadonlyMap<string, string | null>;
+  added: string[];
+  removed: string[];
+  /** The files with an import that leads elsewhere now, with their imports as they are. */
+  rerouted: ReadonlyMap<string, Import[]>;
+}
+
+export function changesOf(layout: Layout, links: ReadonlyMap<string, Links>, edited: Changes['edited']): Changes {
+  const { sources } = layout;
+  const added = sources.scripts.map((name) => sources.relative(name)).filter((file) => !links.has(file));
+  const removed = [...links.keys()].filter((file) => !sources.has(sources.absolute(file)));
+  // Any import can be led astray by a file that comes or goes. One that failed may also find a file that git ignores.
+  const mayDiffer = (to: string): boolean => to === '' || added.length + removed.length > 0;
+  const moved = new Map<string, Import[]>();
+  for (const [file, { imports }] of links) {
+    const name = sources.absolute(file);
+    const now = sources.has(name) ? rerouted(layout, name, imports, mayDiffer) : imports;
+    if (now.some(([, , to], at) => to !== imports[at]?.[2])) moved.set(file, now);
+  }
+  const kept = [...edited].filter(([file]) => links.has(file) && sources.has(sources.absolute(file)));
+  return { edited: new Map(kept), added, removed, rerouted: moved };
+}
+
+/** Whether the files that are read but not indexed are as they were. */
+export function straysHold({ strays }: Memory, root: string): boolean {
+  return strays.every(([file, hash]) => hashOf(path.join(root, file)) === hash);
+}
