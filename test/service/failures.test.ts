@@ -50,6 +50,7 @@ test("a failed start reaches the client as the service's own error, and is not r
   });
   expect((await serviceStatus(env)).running).toBe(false);
   await expect(connect({ env: { ...env, LODE_PORT: 'eighty' } })).rejects.toMatchObject({ code: 'BAD_INPUT' });
+  await expect(connect({ env: { ...env, LODE_UPKEEP: 'no' } })).rejects.toThrow('LODE_UPKEEP must be on or off');
 });
 
 test('an unreachable NEO4J_URI is named', async () => {

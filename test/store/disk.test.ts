@@ -25,15 +25,20 @@ function privateStore(LODE_DISK_RESERVE) {
   const disk = new Disk(home, diskReserve({ LODE_DISK_RESERVE }));
   const store = new Store(inject('neo4j'), disk);
   onTestFinished(() => store.close());
-  return { home, folder, disk, store, indexer: new Indexer(store, new Monitors(store), console.error) };
+  const indexer = new Indexer(store, new Monitors(store), console.error);
+  onTestFinished(() => indexer.close());
+  return { home, folder, disk, store, indexer };
 }
 
 test('below the reserve new facts are refused, while reads, prunes and removals work', async () => {
   const repo = await app.indexed({ 'a.ts': 'export function a() {}' });
   await repo.index({ 'a.ts': 'export function b() {}' });
   const { folder, store, indexer } = privateStore('999999999g');
-  expect(() => store.checkSpace()).toThrow(folder);
-  expect(() => store.checkSpace()).toThrow(/has [\d,]+ MB free.*lode snapshots prune.*lode remove/s);
+  repo.write({ 'a.ts': 'export function c() {}' });
+  const claim = { ...repo.key, dataset: 'local', pathHash: null, takeOver: false };
+  const indexing = indexer.index(claim);
+  await expect(indexing).rejects.toThrow(folder);
+  await expect(indexing).rejects.toThrow(/has [\d,]+ MB free.*lode snapshots prune.*lode remove/s);
   expect(() => privateStore('1m').store.checkSpace()).not.toThrow();
 
   const pruned = await new Upkeep(store, indexer, () => {}).prune(repo.key, { before: Number.MAX_SAFE_INTEGER });

@@ -26,8 +26,8 @@ function upkeepIn(days = 0) {
   const indexer = new Indexer(store, new Monitors(store), console.error);
   const now = () => Date.now() + days * DAY_MS;
   const upkeep = new Upkeep(store, indexer, (message) => logged.push(message), now);
-  onTestFinished(() => upkeep.close());
-  return Object.assign(upkeep, { logged });
+  onTestFinished(async () => void (await Promise.all([upkeep.close(), indexer.close()])));
+  return Object.assign(upkeep, { logged, indexer });
 }
 
 /** A dataset with `count` snapshots, a second apart at noon yesterday, so that no midnight falls among them. */
@@ -221,7 +221,7 @@ describe('a round', () => {
     const repo = await history(1);
     failAt('write/publish');
     await expect(
-      new Indexer(store, new Monitors(store), console.error).index({
+      upkeepIn().indexer.index({
         ...{ project: repo.project, dataset: 'new', root: repo.root },
         ...{ pathHash: null, sourceKey: 'elsewhere', takeOver: false },
       }),
