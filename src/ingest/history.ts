@@ -32,14 +32,14 @@ export async function* pastSources(
   commits: Commit[],
   done: (folder: string) => void,
 ): AsyncGenerator<Job['source']> {
-  const { branch } = await gitState(root);
+  const { branch } = await gitState(root, () => false);
   const checkout = await PastCheckout.open(root);
   try {
     const monitor = new SourceMonitor(checkout.root, lenderOf(root));
     for (const commit of commits) {
       await checkout.show(commit);
       await monitor.read({ relist: true });
-      yield { monitor, past: { commit: commit.id, branch, time: commit.time } };
+      yield { monitor, past: { git: { commit: commit.id, branch, dirty: false }, time: commit.time } };
     }
   } finally {
     done(checkout.root);

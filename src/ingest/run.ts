@@ -1,7 +1,7 @@
 import type { IndexSource } from '../extract/index-file.ts';
 import { type Extracted, type ExtractedFile, extractInThread } from '../extract/thread.ts';
 import { type SourceMonitor, stampsOf } from '../source/changes.ts';
-import { type GitState, gitState, isDirty } from '../source/git.ts';
+import { type GitState, gitState } from '../source/git.ts';
 import { isScript, isSetting, unsupportedLanguage } from '../source/languages.ts';
 import type { DatasetKey, Snapshot, SnapshotContents } from '../store/catalog.ts';
 import { type Checked, Draft } from '../store/draft.ts';
@@ -16,7 +16,7 @@ export interface Job {
   sourceKey: string;
   watchedBy: string | null;
   /** An index file, or the monitor of the folder to extract. That is a scratch checkout for a past commit. */
-  source: { index: IndexSource } | { monitor: SourceMonitor; past?: GitState & { time: number } };
+  source: { index: IndexSource } | { monitor: SourceMonitor; past?: { git: GitState; time: number } };
   origin: 'index' | 'watch' | 'history';
 }
 
@@ -110,7 +110,7 @@ export class Run {
   }
 
   private async readIndex(root: string, index: IndexSource): Promise<Read> {
-    const git = await checkoutState(root, (file) => isOwnInput(file) || unsupportedLanguage(file) !== undefined);
+    const git = await gitState(root, (file) => isOwnInput(file) || unsupportedLanguage(file) !== undefined);
     const summary = await extractInThread({ index }, this.lease.standing.digests, this.take);
     return { summary, inputs: new Map(), git };
   }
@@ -122,12 +122,12 @@ export class Run {
     // The inputs are hashed before the compiler reads them, so an edit in between shows as stale and never as fresh.
     const reading = await monitor.readSettled();
     this.progress.files = reading.tree.scripts.length;
-    const state = past ? { commit: past.commit, branch: past.branch, dirty: false } : checkoutState(root, isOwnInput);
-    // A failure is met below, once the extraction is over.
-    Promise.resolve(state).catch(() => {});
     const source = { tree: reading.tree, since: await sinceHead(this.lease, reading) };
-    const summary = await this.checkers.extract({ source, known: this.lease.standing.digests }, this.take);
-    const git = await state;
+    const extraction = this.checkers.extract({ source, known: this.lease.standing.digests }, this.take);
+    // The extraction must be over before a failure lets go of the lease.
+    const [summary, git] = await Promise.all([extraction, past?.git ?? gitState(root, isOwnInput)]).finally(
+      () => extraction,
+    );
     const saved = past ? [] : monitor.savedSince(reading);
     return {
       summary,
@@ -150,12 +150,7 @@ export class Run {
 interface Read {
   summary: Extracted;
   inputs: Map<string, string>;
-  git: GitState & { dirty: boolean };
-}
-
-async function checkoutState(root: string, matters: (file: string) => boolean): Promise<Read['git']> {
-  const [git, dirty] = await Promise.all([gitState(root), isDirty(root, matters)]);
-  return { ...git, dirty: git.commit !== null && dirty };
+  git: GitState;
 }
 
 function isOwnInput(file: string): boolean {

@@ -34,30 +34,24 @@ export async function git(cwd: string, ...args: string[]): Promise<string | unde
 export interface GitState {
   commit: string | null;
   branch: string | null;
+  /** Whether any file that matters differs from the commit's. */
+  dirty: boolean;
 }
 
-export async function gitState(root: string): Promise<GitState> {
-  const [commit, branch] = await Promise.all([
-    commitOf(root, 'HEAD'),
-    git(root, 'symbolic-ref', '--short', '-q', 'HEAD'),
-  ]);
-  return { commit: commit ?? null, branch: branch?.trim() ?? null };
-}
+/** What stands before the path in an entry of `git status --porcelain=v2`. */
+const STATUS_FIELDS = /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) /;
 
-/** Whether any file that `matters` differs from the commit's. */
-export async function isDirty(root: string, matters: (file: string) => boolean): Promise<boolean> {
-  const status = await git(
-    root,
-    ...(await withoutFilters(root)),
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=all',
-    '--ignore-submodules=all',
-    '.',
-  );
-  return status === undefined || status.split('\0').some((entry) => matters(entry.slice(3)));
+export async function gitState(root: string, matters: (file: string) => boolean): Promise<GitState> {
+  const format = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
+  const files = ['--untracked-files=all', '--ignore-submodules=all', '.'];
+  const entries = (await git(root, ...(await withoutFilters(root)), 'status', ...format, ...files))?.split('\0') ?? [];
+  const header = (name: string, none: string): string | null => {
+    const value = entries.find((entry) => entry.startsWith(`# branch.${name} `))?.split(' ')[2];
+    return value === undefined || value === none ? null : value;
+  };
+  const commit = header('oid', '(initial)');
+  const isChanged = (entry: string): boolean => STATUS_FIELDS.test(entry) && matters(entry.replace(STATUS_FIELDS, ''));
+  return { commit, branch: header('head', '(detached)'), dirty: commit !== null && entries.some(isChanged) };
 }
 
 export async function commitOf(root: string, ref: string): Promise<string | undefined> {

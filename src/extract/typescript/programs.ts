@@ -18,6 +18,8 @@ interface Open {
   program: CheckedProgram;
   /** The files that have been edited since it read them. */
   outdated: Set<string>;
+  /** As it was before that, until the next `trim`. Its checker has often met the edited code already. */
+  previous?: { snapshot: Snapshot; edits: number };
 }
 
 /** The compiler's programs for one layout, opened when they are needed and kept up with edits. */
@@ -49,11 +51,14 @@ export class Programs implements Repository {
     this.open.delete(group);
     this.open.set(group, open);
     if (open.outdated.size > 0) {
-      const old = open.snapshot;
-      open.snapshot = old.update({ fileNotifications: { changed: [...open.outdated] }, ensurePrograms: true });
+      open.previous?.snapshot.dispose();
+      open.previous = { snapshot: open.snapshot, edits: open.outdated.size };
+      open.snapshot = open.snapshot.update({
+        fileNotifications: { changed: [...open.outdated] },
+        ensurePrograms: true,
+      });
       open.program = new CheckedProgram(this, programIn(open.snapshot), this.resolverOf(group));
       open.outdated.clear();
-      old.dispose();
     }
     return open.program;
   }
@@ -75,8 +80,13 @@ export class Programs implements Repository {
     use: (program: CheckedProgram) => void,
   ): void {
     const now = this.of(group);
-    const { snapshot } = this.open.get(group) as Open;
-    const before = snapshot.update({ fileSystem: createFileSystemLayer(texts), ensurePrograms: true });
+    const { snapshot, previous } = this.open.get(group) as Open;
+    const isAsBefore =
+      previous?.edits === texts.length &&
+      texts.every(([name, text]) => programIn(previous.snapshot).getSourceFile(name)?.text === text);
+    const before = isAsBefore
+      ? previous.snapshot
+      : snapshot.update({ fileSystem: createFileSystemLayer(texts), ensurePrograms: true });
     const restored = new Set(texts.map(([name]) => name));
     const outline = (name: string, reader: CheckedProgram): Outline => {
       if (!restored.has(name)) return this.outline(name, now);
@@ -90,7 +100,7 @@ export class Programs implements Repository {
       const { api, sources, workspace } = this;
       use(new CheckedProgram({ api, sources, workspace, outline }, programIn(before), group.resolve));
     } finally {
-      before.dispose();
+      if (!isAsBefore) before.dispose();
     }
   }
 
@@ -126,6 +136,10 @@ export class Programs implements Repository {
 
   /** Closes the least recently used, until the rest fit. Nothing that they gave may be in use. */
   trim(): void {
+    for (const open of this.open.values()) {
+      open.previous?.snapshot.dispose();
+      open.previous = undefined;
+    }
     let roots = [...this.open.keys()].reduce((sum, group) => sum + group.roots.length, 0);
     for (const group of [...this.open.keys()].slice(0, -1)) {
       if (roots <= MAX_OPEN_ROOTS && this.open.size <= MAX_OPEN) return;
@@ -153,7 +167,8 @@ export class Programs implements Repository {
   }
 
   private close(group: Group): void {
-    const { snapshot, resolver } = this.open.get(group) as Open;
+    const { snapshot, previous, resolver } = this.open.get(group) as Open;
+    previous?.snapshot.dispose();
     snapshot.dispose();
     resolver.dispose();
     this.open.delete(group);
