@@ -10,7 +10,7 @@ const WARM_UP = 10;
 const BODY_EDITS = 15;
 const WATCHED_EDITS = 30;
 const SIGNATURE_EDITS = 10;
-const POLL_MS = 10;
+const POLL_MS = 20;
 /** Between edits, for the work that follows one to end. */
 const PAUSE_MS = 300;
 

@@ -1,6 +1,6 @@
-// Returns what $snapshot holds for the Files and declarations with the element ids in $owners: each itself, its
+// Returns what $snapshot holds for the Files and declarations with the element ids in $ids: each itself, its
 // revision, Arguments, Calls and Values, with the edges that leave them, less those that hold other declarations.
-UNWIND $owners AS element
+UNWIND $ids AS element
 MATCH (owner) WHERE elementId(owner) = element
 UNWIND [owner] + [(owner)-[down:CONTAINS|HAS_REVISION]->(part:!Symbol|Argument) WHERE visible(down) | part] AS n
 RETURN collect([

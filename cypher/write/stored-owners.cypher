@@ -1,10 +1,12 @@
-// Returns each File in $ids and each declaration in it, as $snapshot holds them: its id, its element id, the id of its
-// revision, and its `contains` edge.
+// Returns, for each File in $ids, itself and its declarations as $snapshot holds them: each one's id, its element id,
+// the id of its revision, and its `contains` edge.
 UNWIND $ids AS id
 MATCH (file:Symbol {id: id}) WHERE visible(file)
 MATCH (file) (()-[down:CONTAINS WHERE visible(down)]->(:Symbol&!Argument))* (n)
-RETURN collect([
+WITH file, n, last(down) AS place
+WITH file, collect([
   n.id, elementId(n),
   head([(n)-[has:HAS_REVISION]->(revision) WHERE visible(has) | revision.id]),
-  CASE WHEN size(down) > 0 THEN [startNode(last(down)).id, last(down).range, last(down).span, elementId(last(down))] END
-]) AS found
+  CASE WHEN place IS NOT NULL THEN [startNode(place).id, place.range, place.span, elementId(place)] END
+]) AS owners
+RETURN collect([file.file, owners]) AS found

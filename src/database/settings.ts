@@ -23,6 +23,8 @@ export function writeSettings(folder: string, ports: Ports, memory: Memory): voi
     'db.tx_log.preallocate': 'false',
     'db.tx_log.rotation.size': '64m',
     'db.tx_log.rotation.retention_policy': '2 files',
+    // Otherwise a statement is planned again for each order of size of each list that it is given.
+    'internal.cypher.use_parameter_size': 'false',
     // The default quiet period makes a stop take over ten seconds.
     'internal.dbms.bolt.netty_server_shutdown_quiet_period_duration': '100ms',
   };

@@ -3,8 +3,8 @@ import type { Since } from '../extract/thread.ts';
 import { changedFiles, type Reading } from '../source/changes.ts';
 import { isInstalled } from '../source/installed.ts';
 import { isSetting } from '../source/languages.ts';
-import { storedTexts } from '../store/difference.ts';
-import type { Lease } from '../store/lease.ts';
+import type { Head } from '../store/head.ts';
+import type { Standing } from '../store/lease.ts';
 
 /** In place of the hash of a script that was saved during a run. It has to be compared again. */
 const SAVED = 'changing';
@@ -16,8 +16,8 @@ const MOST = 0.5;
 const FEW = 50;
 
 /** What lets a run extract less than everything, unless too much has changed since the head was made. */
-export async function sinceHead(lease: Lease, { tree, inputs }: Reading): Promise<Since | undefined> {
-  const { ledger, newest, inputs: before } = lease.standing;
+export async function sinceHead(standing: Standing, head: Head, { tree, inputs }: Reading): Promise<Since | undefined> {
+  const { ledger, newest, inputs: before } = standing;
   if (!ledger || newest?.invalidated) return undefined;
   const changed = changedFiles(before, inputs);
   // The extractor compares the files with absolute paths by itself, unless it cannot know what it read.
@@ -26,10 +26,8 @@ export async function sinceHead(lease: Lease, { tree, inputs }: Reading): Promis
   const scripts = new Set(tree.scripts);
   const edited = changed.filter((file) => scripts.has(file) && before.has(file));
   if (changed.some(isSweeping) || edited.length > Math.max(FEW, MOST * scripts.size)) return undefined;
-  const texts = await storedTexts(
-    lease,
-    edited.filter((file) => before.get(file) !== SAVED_WHILE_READ),
-  );
+  const texts = await head.texts(edited.filter((file) => before.get(file) !== SAVED_WHILE_READ));
+  head.readAhead(edited);
   return { ledger, edited: new Map(edited.map((file) => [file, texts.get(file) ?? null])) };
 }
 

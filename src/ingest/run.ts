@@ -103,7 +103,10 @@ export class Run {
         return { ...outcome, snapshot: newest, changed: false };
       }
       const time = 'past' in source ? source.past?.time : undefined;
-      return { ...outcome, snapshot: await draft.publish(contents, checked, time), changed: true };
+      const snapshot = await draft.publish(contents, checked, time);
+      // An edit is likely to follow. If this fails, that one plans for itself.
+      if (!newest && !index) draft.head.rehearse().catch(() => {});
+      return { ...outcome, snapshot, changed: true };
     } finally {
       await loader.stop();
     }
@@ -122,7 +125,7 @@ export class Run {
     // The inputs are hashed before the compiler reads them, so an edit in between shows as stale and never as fresh.
     const reading = await monitor.readSettled();
     this.progress.files = reading.tree.scripts.length;
-    const source = { tree: reading.tree, since: await sinceHead(this.lease, reading) };
+    const source = { tree: reading.tree, since: await sinceHead(this.lease.standing, this.draft.head, reading) };
     const extraction = this.checkers.extract({ source, known: this.lease.standing.digests }, this.take);
     // The extraction must be over before a failure lets go of the lease.
     const [summary, git] = await Promise.all([extraction, past?.git ?? gitState(root, isOwnInput)]).finally(

@@ -107,7 +107,7 @@ function addScript(tree: SourceTree, file: string, size: number): void {
 
 async function listFiles(root: string): Promise<string[]> {
   const list = ['ls-files', '-z', '--others', '--exclude-standard'];
-  const isIgnored = (await git(root, 'check-ignore', '-q', '.')) !== undefined && !exists(path.join(root, '.git'));
+  const isIgnored = !exists(path.join(root, '.git')) && (await git(root, 'check-ignore', '-q', '.')) !== undefined;
   const inRepository = isIgnored ? undefined : await git(root, ...list, '--cached');
   if (inRepository !== undefined) return splitListing(inRepository).map((file) => file.replace(/\/$/, ''));
 

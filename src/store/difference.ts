@@ -1,13 +1,7 @@
-import { fileIdentity, isBodyId, type NodeId, ownerId } from '../graph/ids.ts';
-import type { FileGraph, Range, Role } from '../graph/model.ts';
-import { visibility } from './catalog.ts';
+import { isBodyId, type NodeId, ownerId } from '../graph/ids.ts';
+import type { FileGraph } from '../graph/model.ts';
 import { edgeTag, factsOf, type OwnerFacts, type StoredEdge, type StoredNode } from './facts.ts';
-import type { Lease } from './lease.ts';
-
-type PlaceRow = [parent: string, range: Range | null, span: Range | null, element: string];
-type OwnerRow = [id: NodeId, element: string, revision: string | null, place: PlaceRow | null];
-type EdgeRow = [type: string, target: string, role: Role | null, position: number | null, element: string];
-type NodeRow = [id: string, element: string, edges: EdgeRow[]];
+import type { Head, OwnerRow } from './head.ts';
 
 /** How some files differ from the head. */
 export interface Difference {
@@ -25,27 +19,16 @@ export interface Difference {
 
 /** Compares files with the head, with the `removed` ones gone. Only declarations with a new revision are read in full. */
 export async function differenceOf(
-  lease: Lease,
+  head: Head,
   graphs: readonly FileGraph[],
   removed: readonly string[],
 ): Promise<Difference> {
-  const paths = [...graphs.map(({ path }) => path), ...removed].filter((path) => lease.standing.digests.has(path));
-  const rows = await readHead<OwnerRow>(
-    lease,
-    'write/stored-owners',
-    'ids',
-    paths.map((path) => fileIdentity(path).id),
-  );
+  const rows = await head.owners([...graphs.map(({ path }) => path), ...removed]);
   const stored = new Map(rows.map((row) => [row[0], row]));
   const files = graphs.map(factsOf);
   const owners = new Map(files.flatMap((file) => file.owners).map((owner) => [owner.id, owner]));
   const opened = toOpen(owners, stored);
-  const facts = await readHead<NodeRow>(
-    lease,
-    'write/stored-facts',
-    'owners',
-    [...opened].flatMap((id) => stored.get(id)?.[1] ?? []),
-  );
+  const facts = await head.facts([...opened].flatMap((id) => stored.get(id)?.[1] ?? []));
 
   const elements = new Map([...stored.values(), ...facts].map(([id, element]) => [id, element]));
   const endedNodes = new Map(facts.map(([id, element]) => [id, element]));
@@ -80,22 +63,6 @@ export async function differenceOf(
     endedEdges: [...endedEdges.values()].map(({ element }) => element),
     abandoned: [...endedEdges.values()].map(({ target }) => target).filter((target) => !elements.has(target)),
   };
-}
-
-/** Runs a statement on the head that takes one list and returns another. */
-export async function readHead<Item>(lease: Lease, name: string, key: string, list: string[]): Promise<Item[]> {
-  if (list.length === 0) return [];
-  const [row] = await lease.store.read<{ found: Item[] }>(name, {
-    ...visibility(lease.dataset, lease.head),
-    [key]: list,
-  });
-  return row?.found ?? [];
-}
-
-/** The text that each of these files has at the head. */
-export async function storedTexts(lease: Lease, paths: readonly string[]): Promise<Map<string, string | null>> {
-  const ids = paths.map((path) => fileIdentity(path).id);
-  return new Map(await readHead<[string, string | null]>(lease, 'write/stored-texts', 'ids', ids));
 }
 
 /** The owners that are new, gone or revised, and those whose Values a revised one points at, as a closure does. */

@@ -11,8 +11,9 @@ import {
   snapshotOf,
   visibility,
 } from './catalog.ts';
-import { type Difference, differenceOf, readHead } from './difference.ts';
+import { type Difference, differenceOf } from './difference.ts';
 import { isShared, OPEN } from './facts.ts';
+import { Head } from './head.ts';
 import type { Lease } from './lease.ts';
 import { int, type Parameters, type Run } from './store.ts';
 
@@ -45,7 +46,11 @@ export class Draft {
   private readonly abandoned = new Set<string>();
   private readonly staged: [statement: string, Parameters][] = [];
 
-  constructor(private readonly lease: Lease) {}
+  readonly head: Head;
+
+  constructor(private readonly lease: Lease) {
+    this.head = new Head(lease);
+  }
 
   /**
    * Finds how these files differ from the head, with the `removed` ones gone, and creates the nodes that other files
@@ -105,14 +110,13 @@ export class Draft {
   }
 
   private async compare(graphs: readonly FileGraph[], removed: readonly string[]): Promise<Difference> {
-    const { lease, shared } = this;
-    const difference = await differenceOf(lease, graphs, removed);
+    const { head, shared } = this;
+    const difference = await differenceOf(head, graphs, removed);
     for (const id of difference.abandoned) this.abandoned.add(id);
-    if (lease.standing.digests.size === 0) return difference;
+    if (head.isEmpty) return difference;
     const ids = difference.nodes.filter(isShared).map(({ properties }) => properties.id);
     const unknown = [...new Set(ids)].filter((id) => !shared.has(id) && !difference.elements.has(id));
-    for (const [id, element] of await readHead<[string, string]>(lease, 'write/find-shared', 'ids', unknown))
-      shared.set(id, element);
+    for (const [id, element] of await head.shared(unknown)) shared.set(id, element);
     return difference;
   }
 

@@ -1,0 +1,69 @@
+import { fileIdentity, type NodeId } from '../graph/ids.ts';
+import type { Range, Role } from '../graph/model.ts';
+import { visibility } from './catalog.ts';
+import type { Lease } from './lease.ts';
+
+type PlaceRow = [parent: string, range: Range | null, span: Range | null, element: string];
+export type OwnerRow = [id: NodeId, element: string, revision: string | null, place: PlaceRow | null];
+type EdgeRow = [type: string, target: string, role: Role | null, position: number | null, element: string];
+type NodeRow = [id: string, element: string, edges: EdgeRow[]];
+
+/** What a writer reads of the snapshot that it builds on. */
+export class Head {
+  private readonly ahead = new Map<string, Promise<Map<string, OwnerRow[]>>>();
+
+  constructor(private readonly lease: Lease) {}
+
+  get isEmpty(): boolean {
+    return this.lease.standing.digests.size === 0;
+  }
+
+  async texts(paths: readonly string[]): Promise<Map<string, string | null>> {
+    return new Map(await this.read<[string, string | null]>('stored-texts', this.idsOf(paths)));
+  }
+
+  /** Starts to read the owners in files that are sure to be asked for, while they are being extracted. */
+  readAhead(paths: readonly string[]): void {
+    const reading = this.ownersByFile(paths);
+    reading.catch(() => {});
+    for (const path of paths) this.ahead.set(path, reading);
+  }
+
+  /** The Files with these paths, and the declarations in them. */
+  async owners(paths: readonly string[]): Promise<OwnerRow[]> {
+    const rest = this.ownersByFile(paths.filter((path) => !this.ahead.has(path)));
+    return (
+      await Promise.all(paths.map(async (path) => (await (this.ahead.get(path) ?? rest)).get(path) ?? []))
+    ).flat();
+  }
+
+  /** All facts of the owners with these element ids. */
+  facts(owners: string[]): Promise<NodeRow[]> {
+    return this.read('stored-facts', owners);
+  }
+
+  /** The element id of each of these nodes that other files can point at. */
+  shared(ids: string[]): Promise<[id: string, element: string][]> {
+    return this.read('find-shared', ids);
+  }
+
+  /** Has Neo4j plan these statements, which takes it far longer than an edit does. */
+  async rehearse(): Promise<void> {
+    for (const name of ['stored-texts', 'stored-owners', 'stored-facts', 'find-shared']) await this.read(name, ['']);
+  }
+
+  private async ownersByFile(paths: readonly string[]): Promise<Map<string, OwnerRow[]>> {
+    return new Map(await this.read<[string, OwnerRow[]]>('stored-owners', this.idsOf(paths)));
+  }
+
+  private idsOf(paths: readonly string[]): string[] {
+    return paths.filter((path) => this.lease.standing.digests.has(path)).map((path) => fileIdentity(path).id);
+  }
+
+  private async read<Item>(name: string, ids: string[]): Promise<Item[]> {
+    if (ids.length === 0) return [];
+    const { store, dataset, head } = this.lease;
+    const [row] = await store.read<{ found: Item[] }>(`write/${name}`, { ...visibility(dataset, head), ids });
+    return row?.found ?? [];
+  }
+}
