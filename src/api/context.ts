@@ -10,7 +10,7 @@ import { type Store, tooSlow } from '../store/store.ts';
 import { refresh } from './fresh.ts';
 import type { Reading } from './graph-fields.ts';
 import type { Heads } from './heads.ts';
-import { type Selected, selectSnapshot } from './moments.ts';
+import { type Fallback, type Selected, selectSnapshot } from './moments.ts';
 import { type Answering, choiceOfHeaders, type ScopeChoice } from './select.ts';
 
 export interface Services {
@@ -77,14 +77,14 @@ export class Operation implements Reading {
   }
 
   /** Another snapshot of the operation's dataset. */
-  async scopeAt(info: GraphQLResolveInfo, at: string | null | undefined): Promise<StoredScope> {
+  async scopeAt(info: GraphQLResolveInfo, at: string | null | undefined, fallback?: Fallback): Promise<StoredScope> {
     const { store, heads } = this.services;
     const run = this.current;
     const choice = { ...this.choice(info), at };
     let selected = run.mayGuess && !choice.fresh ? heads.guessPast(choice) : undefined;
     if (!selected) {
       run.dataset ??= this.openDataset(choice, run);
-      selected = await selectSnapshot(store, await run.dataset, at);
+      selected = await selectSnapshot(store, await run.dataset, at, fallback);
       heads.notePast(choice, selected);
     }
     const scope = { ...selected, view: this.viewOf(selected) };

@@ -19,7 +19,15 @@ export interface Selected {
 
 type Found = Pick<Selected, 'dataset' | 'snapshot'> & { gap?: Gap };
 
-export async function selectSnapshot(store: Store, asked: Answering, at: string | null | undefined): Promise<Selected> {
+/** Which snapshot stands for a commit that was only ever indexed with edits on top of it. */
+export type Fallback = 'newest' | 'oldest';
+
+export async function selectSnapshot(
+  store: Store,
+  asked: Answering,
+  at: string | null | undefined,
+  fallback: Fallback = 'newest',
+): Promise<Selected> {
   const { head, project, name, standsInFor } = asked;
   if (!head)
     throw new LodeError(
@@ -27,7 +35,7 @@ export async function selectSnapshot(store: Store, asked: Answering, at: string 
       `${project} has no snapshot of ${name} yet. Wait for \`lode index\` to finish, or run it.`,
     );
   const { dataset, snapshot, gap }: Found =
-    at === null || at === undefined ? { dataset: asked, snapshot: head } : await find(store, asked, head, at);
+    at === null || at === undefined ? { dataset: asked, snapshot: head } : await find(store, asked, head, at, fallback);
   const gaps = gap ? [gap] : [];
   if (snapshot.invalidated !== null)
     gaps.push({ code: 'invalidated', message: `Snapshot ${snapshot.number} was invalidated: ${snapshot.invalidated}` });
@@ -58,14 +66,14 @@ export async function selectRange(
   return { first: start.number, since: start.time, last: end.number, until: end.time };
 }
 
-async function find(store: Store, dataset: Answering, head: Snapshot, at: string): Promise<Found> {
+async function find(store: Store, dataset: Answering, head: Snapshot, at: string, fallback: Fallback): Promise<Found> {
   const moment = parseMoment(at);
   if ('number' in moment) return byNumber(store, dataset, head, moment.number);
   if ('time' in moment) return byTime(store, dataset, head, moment.time);
   if (moment.ref === 'base' && dataset.standsInFor) return { dataset, snapshot: head };
   const base = moment.ref === 'base' ? await baseOf(store, dataset) : undefined;
   if (base?.head && dataset.base) return byNumber(store, base, base.head, dataset.base.snapshot);
-  return byRef(store, dataset, moment.ref);
+  return byRef(store, dataset, moment.ref, fallback);
 }
 
 async function byNumber(store: Store, dataset: Dataset, head: Snapshot, number: number): Promise<Found> {
@@ -87,20 +95,26 @@ async function byTime(store: Store, dataset: Dataset, head: Snapshot, time: numb
   throw missing(`No snapshot is as old as ${when}`, head);
 }
 
-async function byRef(store: Store, dataset: Dataset, ref: string): Promise<Found> {
+async function byRef(store: Store, dataset: Dataset, ref: string, fallback: Fallback): Promise<Found> {
   const isHere = dataset.sourceKey === sourceKey(dataset.root);
   const resolved = isHere && !ref.includes('\0') ? await commitOf(dataset.root, ref) : undefined;
   const commit = resolved ?? (/^[0-9a-f]{7,64}$/.test(ref) ? ref : undefined);
+  if (!commit && ref === 'base')
+    throw new LodeError('BAD_INPUT', `Only a worktree has a base, and ${dataset.name} lies over no other dataset.`);
   if (!commit)
     throw new LodeError('BAD_INPUT', `"${ref}" is not a snapshot number, a time such as 14:30 or 2h, or a git ref.`);
   // A worktree's edits start on the commit that it branched from, whose clean snapshot is the base's.
   let edited: Found | undefined;
   for (let layer: Dataset | undefined = dataset; layer; layer = await baseOf(store, layer)) {
-    const snapshot = await findSnapshot(store, layer, { commit });
+    const snapshot = await findSnapshot(store, layer, { commit, oldest: fallback === 'oldest' });
     if (snapshot?.cleanCommits.some((clean) => clean.startsWith(commit))) return { dataset: layer, snapshot };
     edited ??= snapshot && { dataset: layer, snapshot };
   }
-  if (edited) return edited;
+  if (edited) {
+    const name = `snapshot ${edited.snapshot.number}${edited.dataset === dataset ? '' : ` of ${edited.dataset.name}`}`;
+    const message = `The files of commit ${commit.slice(0, 12)} were never indexed as committed, so ${name} answered, which has edits on top of it.`;
+    return { ...edited, gap: { code: 'uncommitted', message } };
+  }
   throw new LodeError(
     'NOT_FOUND',
     `Commit ${commit.slice(0, 12)} was never indexed, or its snapshot was pruned. \`lode snapshots\` lists those that are kept.`,

@@ -21,7 +21,8 @@ export const timeFields: Record<string, Resolver<unknown, Operation>> = {
 
   async diff(_, args: DiffQuery & { from: string; to?: string | null }, { lode }, info) {
     const [from, to] = await Promise.all([
-      lode.scopeAt(info, args.from),
+      // The newest snapshot on a commit would hide every edit made since.
+      lode.scopeAt(info, args.from, 'oldest'),
       typeof args.to === 'string' ? lode.scopeAt(info, args.to) : lode.scope(info),
     ]);
     // A diff can take long enough for even the newest snapshot to be replaced and pruned.

@@ -18,6 +18,7 @@ export const GAP_HIDES = {
   stale: 'references',
   invalidated: 'references',
   pruned: 'references',
+  uncommitted: 'references',
   unresolved_reference: 'references',
   unsupported_language: 'declarations',
   nested_repository: 'declarations',

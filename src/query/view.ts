@@ -41,7 +41,7 @@ export interface Meta {
 export type Concern = 'declarations' | 'references' | 'callers' | 'calls' | { files: ReadonlySet<string | null> };
 
 /** These put every file in doubt. A change anywhere can move what a file's names refer to. */
-const ABOUT_ALL = new Set<GapCode>(['stale', 'invalidated', 'pruned']);
+const ABOUT_ALL = new Set<GapCode>(['stale', 'invalidated', 'pruned', 'uncommitted']);
 
 /** The gaps that could change the answer come first, so that a cut list still shows why it is incomplete. */
 export async function metaOf(view: View, concern: Concern, unresolved: readonly UnresolvedUse[] = []): Promise<Meta> {

@@ -113,7 +113,7 @@ export async function pageSnapshots(
 export async function findSnapshot(
   store: Store,
   { scope }: DatasetKey,
-  by: { number: number } | { time: number } | { commit: string },
+  by: { number: number } | { time: number } | { commit: string; oldest: boolean },
 ): Promise<Snapshot | undefined> {
   const name = 'number' in by ? 'find-snapshot' : 'time' in by ? 'snapshot-at-time' : 'snapshot-of-commit';
   const [row] = await store.read<{ snapshot: SnapshotRow }>(`catalog/${name}`, { scope, ...by });
