@@ -1,17 +1,33 @@
 import type { IndexSource } from '../extract/index-file.ts';
+import type { Monitors } from '../ingest/freshness.ts';
+import { sourceKey } from '../scope/scope.ts';
 import type { Dataset } from '../store/catalog.ts';
 import type { Services } from './context.ts';
 import type { Answering, ScopeChoice } from './select.ts';
+import { settleClaim } from './takeover.ts';
 
 /** The chosen dataset, after indexing whatever has changed in its source. A worktree gets a dataset of its own. */
-export async function refresh({ heads, monitors, indexer }: Services, choice: ScopeChoice): Promise<Answering> {
+export async function refresh({ store, heads, monitors, indexer }: Services, choice: ScopeChoice): Promise<Answering> {
   const dataset = await heads.read(choice);
-  const { project, name, root, sourceKey, head, standsInFor } = dataset;
-  if (!standsInFor && (!head || (await monitors.freshness(dataset, head)).freshness !== 'STALE_WITH_RISK'))
-    return dataset;
-  const claim = { project, dataset: standsInFor ?? name, root, sourceKey, pathHash: null, takeOver: false };
-  await indexer.index(claim, indexSourceOf(dataset));
+  const { project, name, root, standsInFor } = dataset;
+  if (!standsInFor && !(await isBehind(monitors, dataset))) return dataset;
+  const claim = {
+    project,
+    dataset: standsInFor ?? name,
+    root,
+    sourceKey: dataset.sourceKey,
+    pathHash: null,
+    takeOver: false,
+  };
+  await indexer.index((await settleClaim(store, claim)).claim, indexSourceOf(dataset));
   return heads.read(choice);
+}
+
+/** Whether an index on this machine would give a better snapshot. */
+async function isBehind(monitors: Monitors, dataset: Dataset): Promise<boolean> {
+  const { head, root } = dataset;
+  if (!head || dataset.sourceKey !== sourceKey(root)) return false;
+  return head.invalidated !== null || (await monitors.freshness(dataset, head)).freshness === 'STALE_WITH_RISK';
 }
 
 /** The index file that a dataset was last read from, if it was not extracted from its folder. */

@@ -10,6 +10,7 @@ import type { Operation } from './context.ts';
 import { indexSourceOf } from './fresh.ts';
 import type { Resolver } from './graph-fields.ts';
 import { datasetsOf, selectDataset } from './select.ts';
+import { settleClaim } from './takeover.ts';
 
 interface IndexArguments extends IndexOptions {
   path: string;
@@ -31,10 +32,17 @@ export const indexFields: Record<string, Resolver<unknown, Operation>> = {
     if (args.calls && !named)
       throw new LodeError('BAD_INPUT', '`calls` goes with a SCIP index, and not with a folder.');
 
-    async function run(chosen: Claim): Promise<object> {
+    async function run(asked: Claim): Promise<object> {
+      const { claim: chosen, takenFrom } = await settleClaim(store, asked);
       const index = named ?? (claim?.keepSource ? await lastIndexFile(store, chosen) : undefined);
       const indexed = await indexer.index(chosen, index, args);
-      return { ...indexed, project: indexed.dataset.project, dataset: indexed.dataset.name, file: index?.file };
+      return {
+        ...indexed,
+        project: indexed.dataset.project,
+        dataset: indexed.dataset.name,
+        file: index?.file,
+        takenFrom,
+      };
     }
 
     if (!claim)

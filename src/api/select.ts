@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { LodeError } from '../base/errors.ts';
 import { worktreesOf } from '../base/worktree.ts';
-import { localDataset, sourceKey, worktreeDataset } from '../scope/scope.ts';
+import { isVacated, localDataset, sourceKey, worktreeDataset } from '../scope/scope.ts';
 import { type Dataset, listDatasets } from '../store/catalog.ts';
 import type { Store } from '../store/store.ts';
 
@@ -41,14 +41,24 @@ export async function selectDataset(store: Store, choice: ScopeChoice): Promise<
   return pick(await datasetsOf(store, choice.project ?? undefined), choice);
 }
 
-/** The dataset that a read names. Until a worktree has a snapshot, the main checkout's dataset answers for it. */
+/** The dataset whose snapshots a write changes. A stand-in will not do for that. */
+export async function selectIndexed(store: Store, choice: ScopeChoice): Promise<Dataset> {
+  const dataset = await selectAnswering(store, choice);
+  if (!dataset.standsInFor) return dataset;
+  throw new LodeError(
+    'NOT_INDEXED',
+    `${dataset.standsInFor} is not indexed yet, so it has no snapshots. Run \`lode index\` in the worktree, or run this in the main checkout.`,
+  );
+}
+
+/** The dataset that a read names. Until a worktree has a snapshot from where it is now, the main checkout's dataset answers for it. */
 export async function selectAnswering(store: Store, choice: ScopeChoice): Promise<Answering> {
   const { project, dataset } = choice;
   // A project may have dozens of worktrees, and the usual read names one dataset.
   const [named] = project && dataset ? await listDatasets(store, project, dataset) : [];
-  if (named?.head) return named;
+  if (named?.head && !isVacated(named)) return named;
   const datasets = await datasetsOf(store, project ?? undefined);
-  const isIndexed = datasets.some(({ name, head }) => name === dataset && head);
+  const isIndexed = datasets.some((each) => each.name === dataset && each.head && !isVacated(each));
   return (dataset && !isIndexed && standIn(datasets, dataset)) || pick(datasets, choice);
 }
 

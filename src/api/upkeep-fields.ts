@@ -5,7 +5,7 @@ import { invalidateSnapshot, pinSnapshot } from '../store/upkeep.ts';
 import type { Operation } from './context.ts';
 import type { Resolver } from './graph-fields.ts';
 import { type Selected, selectSnapshot } from './moments.ts';
-import { type ScopeChoice, selectDataset } from './select.ts';
+import { type ScopeChoice, selectIndexed } from './select.ts';
 
 type Change = ScopeChoice & { expect?: number | null };
 
@@ -31,13 +31,13 @@ export const upkeepFields: Record<string, Resolver<unknown, Operation>> = {
   ) {
     const { store, upkeep } = lode.services;
     const before = typeof args.olderThan === 'string' ? cutoffOf(args.olderThan) : undefined;
-    return upkeep.prune(await selectDataset(store, lode.choice(info, args)), { ...args, before });
+    return upkeep.prune(await selectIndexed(store, lode.choice(info, args)), { ...args, before });
   },
 };
 
 /** A read may be answered by a snapshot near the one that it names. A write may not. */
 async function selectOwn(store: Store, choice: ScopeChoice): Promise<Selected> {
-  const asked = await selectDataset(store, choice);
+  const asked = await selectIndexed(store, choice);
   const selected = await selectSnapshot(store, asked, choice.at);
   const { dataset, snapshot, gaps } = selected;
   if (dataset !== asked) {

@@ -14,7 +14,7 @@ const MUTATION = `mutation (
   index(
     path: $path, calls: $calls, project: $project, dataset: $dataset, claim: $claim, expect: $expect, history: $history, watch: $watch
   ) {
-    changed extracted watching file snapshot { ${SNAPSHOT} gaps { code message file } }
+    changed extracted watching file takenFrom snapshot { ${SNAPSHOT} gaps { code message file } }
   }
 }`;
 
@@ -30,6 +30,7 @@ interface IndexJson {
   extracted: number;
   watching: boolean;
   file: string | null;
+  takenFrom: string | null;
   snapshot: SnapshotJson & { gaps: Gap[] };
 }
 
@@ -62,7 +63,11 @@ export async function index(source: string | undefined, options: IndexOptions): 
   scope.warnings.forEach(warn);
   const client = await open();
   const { project, dataset, root } = scope;
-  const { changed, extracted, watching, file, snapshot } = result;
+  const { changed, extracted, watching, file, takenFrom, snapshot } = result;
+  if (takenFrom !== null) {
+    const old = takenFrom === root ? `${takenFrom} on another machine` : takenFrom;
+    warn(`${project}/${dataset} was indexed from ${old}, and now follows ${root}.`);
+  }
   const { files, nodes, edges, written, closed, gaps } = snapshot;
   const isFirst = changed && snapshot.snapshot === 1;
   const welcome = (isFirst || options.history) && !options.json ? await firstSteps(client, scope) : [];

@@ -1,10 +1,13 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { LodeError } from '../base/errors.ts';
+import { type Worktree, worktreeOf } from '../base/worktree.ts';
 import type { Gap } from '../graph/gaps.ts';
 import type { SourceCheck } from '../query/view.ts';
 import { sourceKey } from '../scope/scope.ts';
-import { changedFiles, SourceMonitor, stampsOf } from '../source/changes.ts';
+import { changedFiles, hashOf, SourceMonitor, stampsOf } from '../source/changes.ts';
+import { isInstalled } from '../source/installed.ts';
 import { type Dataset, readInputs, type Snapshot } from '../store/catalog.ts';
 import type { Store } from '../store/store.ts';
 
@@ -27,7 +30,7 @@ export class Monitors {
   }
 
   /** A folder on this machine is checked on every query, so an answer just after an edit is never fresh. */
-  async freshness(dataset: Dataset, snapshot: Snapshot): Promise<SourceCheck> {
+  async freshness(dataset: Dataset & { standsInFor?: string }, snapshot: Snapshot): Promise<SourceCheck> {
     if (snapshot.number !== dataset.head?.number) return { freshness: 'STALE', gaps: [] };
     if (dataset.sourceKey !== sourceKey(dataset.root)) {
       const age = Date.now() - (dataset.checkedAt ?? snapshot.time);
@@ -41,9 +44,14 @@ export class Monitors {
       const stamps = stampsOf([...indexed.keys()].filter((file) => path.isAbsolute(file)));
       const now = dataset.file ? stamps : new Map([...(await this.of(dataset.root).read()).inputs, ...stamps]);
       const base = dataset.file ? path.dirname(dataset.file) : dataset.root;
-      const changed = changedFiles(indexed, now).map((file) =>
-        path.isAbsolute(file) ? path.relative(base, file) : file,
-      );
+      const worktree = dataset.standsInFor === undefined ? undefined : worktreeOf(dataset.root);
+      const files = worktree ? changedInWorktree(worktree, indexed, now) : changedFiles(indexed, now);
+      // A new file can show under both kinds of path.
+      const changed = [
+        ...new Set(
+          files.map((file) => (path.isAbsolute(file) ? path.relative(base, file).replaceAll(path.sep, '/') : file)),
+        ),
+      ];
       const fix = dataset.file
         ? `Make ${path.basename(dataset.file)} again if need be, then run: lode index`
         : 'Run: lode index';
@@ -59,4 +67,20 @@ export class Monitors {
       };
     }
   }
+}
+
+/**
+ * How a worktree differs from its main checkout's snapshot. The absolute inputs are the main checkout's files, known only
+ * by their stamps, so the worktree's copies are compared with those files while the stamps hold.
+ */
+function changedInWorktree({ root, main }: Worktree, indexed: Map<string, string>, now: Map<string, string>): string[] {
+  const changed = new Set(changedFiles(indexed, now));
+  const inMain = path.join(main, path.sep);
+  for (const [file, stamp] of indexed) {
+    if (!file.startsWith(inMain) || isInstalled(file.slice(inMain.length))) continue;
+    const own = path.join(root, file.slice(inMain.length));
+    const isOutdated = changed.delete(file);
+    if (stamp === 'missing' ? existsSync(own) : isOutdated || hashOf(own) !== hashOf(file)) changed.add(own);
+  }
+  return [...changed];
 }

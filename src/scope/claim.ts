@@ -19,7 +19,7 @@ export async function claimScope<T>(
   attempt: (claim: Claim) => Promise<T>,
 ): Promise<{ scope: Scope; result: T }> {
   const place = locate(request, { ownRoot: namesAnotherFolder(request.path) });
-  const { root, mainRoot, source, namedBy, wanted, settings, warnings } = place;
+  const { root, mainRoot, worktree, source, namedBy, wanted, settings, warnings } = place;
   const fixed = {
     root,
     pathHash: namedBy === 'path' && settings.verifyCollisions ? sha256(mainRoot ?? root) : null,
@@ -55,7 +55,7 @@ export async function claimScope<T>(
   }
 
   const home = lodeHome(request.env);
-  register(home, { root, mainRoot, project, dataset, namedBy, wanted }, { inHistory: settings.autoSave });
+  register(home, { root, mainRoot, worktree, project, dataset, namedBy, wanted }, { inHistory: settings.autoSave });
   if (settings.autoSave) updateHistory(home);
   if (request.project === undefined && request.dataset === undefined) {
     warnings.push(...disagreement(readDefault(home), { root, project, dataset }));

@@ -3,17 +3,20 @@ import { locate, type Place, type ScopeRequest } from './locate.ts';
 import { localDataset } from './names.ts';
 import type { Entry } from './registry.ts';
 import { disagreement, readDefault } from './saved-default.ts';
+import { isInPlace } from './vacated.ts';
 
 /** The project and dataset that a command reads. Needs no service and writes nothing. */
 export function findScope(request: ScopeRequest = {}): Scope {
   const place = locate(request);
   const { project, source, root, warnings } = place;
   const datasets = place.registry.filter((entry) => entry.project === project);
+  // A worktree that has moved, or whose name was used again, is no longer where the registry says.
+  const rooted = datasets.filter((entry) => entry.mainRoot === undefined || isInPlace(entry));
 
   if (request.project !== undefined) {
     const dataset = request.dataset ?? (place.isMember ? place.dataset : usualDataset(datasets, place));
     // A named project can be read from anywhere, so the working directory may have nothing to do with it.
-    const indexedFrom = datasets.find((entry) => entry.dataset === dataset)?.root;
+    const indexedFrom = (place.isMember ? rooted : datasets).find((entry) => entry.dataset === dataset)?.root;
     return { project, dataset, source, root: indexedFrom ?? root, warnings };
   }
 
@@ -27,7 +30,7 @@ export function findScope(request: ScopeRequest = {}): Scope {
   const { dataset } = place;
   if (request.dataset === undefined) {
     warnings.push(...disagreement(saved, place));
-    const other = datasets.find((entry) => entry.dataset === dataset && entry.root !== root);
+    const other = rooted.find((entry) => entry.dataset === dataset && entry.root !== root);
     if (other) {
       warnings.push(`${project}/${dataset} was indexed from ${other.root}. Run "lode index" to index ${root} too.`);
     }

@@ -9,6 +9,7 @@ import { checkName, localDataset, worktreeDataset } from './names.ts';
 import { ancestors, realFolder } from './paths.ts';
 import { type Entry, readRegistry } from './registry.ts';
 import type { Settings } from './settings.ts';
+import { isInPlace } from './vacated.ts';
 
 /**
  * What reading and indexing have in common: the root and names that follow from explicit names, an override or the
@@ -67,7 +68,7 @@ export function locate(request: ScopeRequest, { ownRoot = false } = {}): Place {
   const asked = request.dataset ?? (project === override?.project && !mainRoot ? override.dataset : undefined);
   const wanted = asked ?? (worktree && mainRoot ? worktreeDataset(worktree.name) : localDataset());
   const own = registry.filter(
-    (entry) => entry.root === root && entry.mainRoot === mainRoot && entry.project === project,
+    (entry) => entry.root === root && entry.mainRoot === mainRoot && entry.project === project && isInPlace(entry),
   );
   const remembered = own.find((entry) => entry.wanted === wanted) ?? (asked === undefined ? own[0] : undefined);
   const isOfMain =
@@ -83,6 +84,7 @@ export function locate(request: ScopeRequest, { ownRoot = false } = {}): Place {
     source: named === undefined && request.dataset === undefined ? 'detected' : 'override',
     root,
     mainRoot,
+    worktree: mainRoot && worktree?.name,
     warnings,
     namedBy,
     wanted: remembered?.wanted ?? wanted,
@@ -101,7 +103,8 @@ export interface ScopeRequest {
   env?: NodeJS.ProcessEnv;
 }
 
-export interface Place extends Pick<Entry, 'project' | 'dataset' | 'root' | 'mainRoot' | 'namedBy' | 'wanted'> {
+export interface Place
+  extends Pick<Entry, 'project' | 'dataset' | 'root' | 'mainRoot' | 'worktree' | 'namedBy' | 'wanted'> {
   source: 'override' | 'detected';
   warnings: string[];
   /** Whether this root was indexed into the project, or is a worktree of a checkout that belongs to it. */

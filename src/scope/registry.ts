@@ -20,6 +20,8 @@ export interface Entry {
   root: string;
   /** For a root in a linked worktree: its counterpart in the main checkout, whose path names the project. */
   mainRoot?: string;
+  /** git's name for that worktree, which tells it from a later one in the same folder. */
+  worktree?: string;
   project: string;
   dataset: string;
   /** Where the project's name came from. */

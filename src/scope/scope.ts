@@ -12,3 +12,4 @@ export {
   worktreeDataset,
 } from './names.ts';
 export { saveDefault } from './saved-default.ts';
+export { isVacated, isWorktreeOf } from './vacated.ts';

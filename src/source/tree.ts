@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import ignore from 'ignore';
 import { LodeError, messageOf } from '../base/errors.ts';
+import { gitFolderOf, worktreeOf } from '../base/worktree.ts';
 import type { Gap } from '../graph/gaps.ts';
 import { git } from './git.ts';
 import { isInstalled, type Loan, loanOf } from './installed.ts';
@@ -63,6 +64,7 @@ export async function readTree(root: string, lender?: string): Promise<SourceTre
           message: `${file} links outside the root, so it is not indexed.`,
         });
     } else if (stats.isDirectory()) {
+      if (isOwnWorktree(absolute)) continue;
       tree.gaps.push({
         code: 'nested_repository',
         file,
@@ -87,6 +89,17 @@ export async function readTree(root: string, lender?: string): Promise<SourceTre
     });
   }
   return { ...tree, loan: loanOf(root, tree.settings, lender) };
+}
+
+/** A linked worktree of the repository around it holds other versions of the same code, so nothing is missing without it. */
+function isOwnWorktree(folder: string): boolean {
+  return worktreeOf(folder)?.root === folder && repositoryOf(folder) === repositoryOf(path.dirname(folder));
+}
+
+/** git keeps a worktree's state in `worktrees/<name>` of the repository. */
+function repositoryOf(folder: string): string | undefined {
+  const state = gitFolderOf(folder)?.path;
+  return state && worktreeOf(folder) ? path.dirname(path.dirname(state)) : state;
 }
 
 function addScript(tree: SourceTree, file: string, size: number): void {

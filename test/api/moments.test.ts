@@ -153,3 +153,39 @@ test('an export that a prune overtakes fails', async () => {
   const response = await fetch(new URL('/export', app.url()), { headers });
   expect(await response.json()).toMatchObject({ errors: [{ message: expect.stringContaining('was pruned') }] });
 });
+
+test('a commit that was only indexed with edits on top of it says so, until its own files are', async () => {
+  const repo = await app.indexed(version(1));
+  repo.write(version(2));
+  repo.commit();
+  await repo.index(version(3));
+  await repo.index(version(4));
+  const DIFF = `diff(from: "HEAD") { from { snapshot } total ${META} }`;
+  const doubt = (snapshot) => ({
+    complete: false,
+    gaps: [{ code: 'uncommitted', message: expect.stringContaining(`snapshot ${snapshot} answered`) }],
+  });
+  expect((await repo.at('HEAD').get(SOURCE)).meta).toMatchObject({ snapshot: 3, ...doubt(3) });
+  expect(await repo.get(DIFF)).toMatchObject({ from: { snapshot: 2 }, total: 1, meta: doubt(2) });
+
+  // The edits are committed, so the snapshot that was made with them is that commit's.
+  repo.commit();
+  expect(await repo.index()).toMatchObject({ changed: false, snapshot: { dirty: true } });
+  await repo.index(version(5));
+  expect(await repo.get(DIFF)).toMatchObject({ from: { snapshot: 3 }, meta: { complete: true, gaps: [] } });
+});
+
+test('fresh replaces a newest snapshot that was invalidated', async () => {
+  const repo = await app.indexed(version(1));
+  await repo.ask('mutation { invalidate(reason: "a patched package") { snapshot } }');
+  expect(await repo.ask(`query @scope(fresh: true) { ${META} }`)).toEqual({
+    meta: { snapshot: 2, freshness: 'FRESH', complete: true, gaps: [] },
+  });
+});
+
+test('outside a worktree, `base` can only be a git ref', async () => {
+  const repo = await threeDays();
+  await expect(repo.at('base').get(SOURCE)).rejects.toThrow('Only a worktree has a base');
+  repo.git('branch', 'base');
+  expect((await repo.at('base').get(SOURCE)).meta.snapshot).toBe(2);
+});

@@ -167,3 +167,12 @@ test("a deleted worktree's place can be taken by another folder", async () => {
   rmSync(root, { recursive: true });
   expect(box.find({ path: box.repository('x') })).toMatchObject({ project: projectId(root), dataset: 'local' });
 });
+
+test('a moved worktree is read with no warning about its old folder', async () => {
+  const box = checkout();
+  await box.index({ path: box.worktree('fix') });
+  git(box.main, 'worktree', 'move', box.folder('fix'), path.join(box.top, 'moved'));
+  const root = box.folder('moved');
+  for (const project of [undefined, box.project])
+    expect(box.find({ path: root, project })).toMatchObject({ dataset: 'worktree-fix', root, warnings: [] });
+});
