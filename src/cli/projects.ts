@@ -27,7 +27,7 @@ export async function list(options: GlobalOptions): Promise<void> {
     items.length === 0
       ? ['Nothing is indexed yet. Run `lode index` in a repository.']
       : table([
-          ['PROJECT', 'DATASET', 'SNAPSHOT', 'FILES', 'INDEXED', 'ROOT', ''],
+          ['PROJECT', 'DATASET', 'SNAPSHOT', 'FILES', 'TIME', 'ROOT', ''],
           ...items.map((item) =>
             [
               item.project,

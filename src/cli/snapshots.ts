@@ -3,7 +3,18 @@ import type { Page, Paging } from '../query/page.ts';
 import type { Meta } from '../query/view.ts';
 import { archive } from './archive.ts';
 import { Client, currentScope, type GlobalOptions } from './client.ts';
-import { commitText, counted, gapLines, localTime, moreLine, print, safe, table } from './output.ts';
+import {
+  commitText,
+  counted,
+  gapLines,
+  localTime,
+  moreLine,
+  print,
+  programName,
+  quoted,
+  safe,
+  table,
+} from './output.ts';
 import { cleanMeta, META, SNAPSHOT, type SnapshotJson } from './shapes.ts';
 
 interface ChangeOptions extends GlobalOptions {
@@ -71,7 +82,15 @@ export async function prune(
     ...(dryRun && pruned.length > 0 ? [...snapshotTable(pruned), ''] : []),
     ...(archived.length > 0 ? [safe(`Archived ${counted(archived.length, 'snapshot')} in ${folder}`)] : []),
     dryRun ? `Would prune ${what}, and keep ${kept}` : `Pruned ${what} (${counted(deleted, 'fact')}), and kept ${kept}`,
+    ...readBackLines(project, archived.at(-1), due?.at(-1)),
   ]);
+}
+
+/** Without --project, an index file goes to the project of the folder that holds it. */
+function readBackLines(project: string, file: string | undefined, archived: SnapshotJson | undefined): string[] {
+  if (!file || !archived) return [];
+  const flags = `--project ${quoted(project)} --dataset archive-${archived.snapshot}`;
+  return [safe(`To read one again: ${programName()} index ${quoted(file)} ${flags}`)];
 }
 
 async function mark(

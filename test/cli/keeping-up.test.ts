@@ -40,7 +40,10 @@ test('a query from a new worktree; then `onlyHere` is added there and indexed', 
   const fromBase = { dataset: 'local', freshness: 'FRESH', complete: true, gaps: [{ code: 'base_answered' }] };
   expect((await json('resolve shared', 0, worktree)).meta).toMatchObject(fromBase);
   expect((await lode('resolve shared', worktree)).stdout).toMatch(/complete\n.*worktree-side is not indexed yet/);
-  expect(await json('snapshots pin', 1, worktree)).toMatchObject({ code: 'NOT_INDEXED' });
+  expect(await json('snapshots pin', 1, worktree)).toMatchObject({
+    code: 'NOT_INDEXED',
+    error: expect.stringContaining('in the main checkout'),
+  });
 
   fs.writeFileSync(path.join(worktree.cwd, 'here.ts'), 'export function onlyHere() {}');
   expect((await json('resolve onlyHere', 1, worktree)).meta).toMatchObject({
@@ -54,6 +57,13 @@ test('a query from a new worktree; then `onlyHere` is added there and indexed', 
   });
   expect(await json('index', 0, worktree)).toMatchObject({ dataset: 'worktree-side', changed: false });
   expect((await json('resolve onlyHere', 1)).meta).toMatchObject({ dataset: 'local', snapshot: 2, freshness: 'FRESH' });
+});
+
+test('a dataset that is named from another folder follows it, with a warning', async () => {
+  expect((await lode('index --dataset worktree-side')).stderr).toContain(
+    `was indexed from ${worktree.cwd}, and now follows ${repo.root}`,
+  );
+  expect((await lode('index --dataset worktree-side')).stderr).not.toContain('follows');
 });
 
 test('a base takes its worktrees with it', async () => {

@@ -114,3 +114,10 @@ test('graphql and export take --fresh', async () => {
   repo.write({ 'rates.ts': tax(4) });
   expect((await lode('export --fresh --sources -o -')).stdout).toContain('return n * 4');
 });
+
+test('prune prints the command that reads an archive back into the project', async () => {
+  const { stdout } = await lode(['snapshots', 'prune', '--older-than', '0s', '--archive', scratchFolder()]);
+  const [, command = ''] = /^To read one again: .*?(index .*)$/m.exec(stdout) ?? [];
+  await json(command.replaceAll("'", ''));
+  expect((await json('source tax --dataset archive-4')).text).toContain('return n * 3');
+});
