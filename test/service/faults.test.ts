@@ -21,7 +21,9 @@ const root = fs.mkdtempSync(path.join(os.tmpdir(), 'lode-test-'));
 const env = { ...isolatedEnv(), LODE_HOME: path.join(root, 'owner'), LODE_NEO4J_HEAP: '1g' };
 const homes = [env];
 const patiently = { timeout: 90_000, interval: 200 };
-const REMOVED_NODES = 12_000;
+const REMOVED_NODES = Number(process.env.LODE_TEST_NODES || 12_000);
+/** Making, locking and removing the nodes all take longer with more of them. */
+const REMOVAL_MS = 180_000 + 3 * REMOVED_NODES;
 const INDEX = 'mutation ($path: String!) { index(path: $path, project: "shop") { snapshot { snapshot } } }';
 
 const version = (count) =>
@@ -128,7 +130,14 @@ test('when one of two writers is killed midway, the other takes over, and a read
   expect(await owner.exported()).toBe(fs.readFileSync(mapped, 'utf8'));
 });
 
-test('a removal that is killed midway is finished by the next, and leaves other datasets alone', async () => {
+test('a removal that is killed midway is finished by the next, and leaves other datasets alone', {
+  timeout: REMOVAL_MS,
+}, async () => {
+  expect(REMOVED_NODES, 'LODE_TEST_NODES').toBeGreaterThanOrEqual(12_000);
+  const jvm = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(runningJvm(env.LODE_HOME).pid)], {
+    encoding: 'utf8',
+  });
+  expect(jvm).toContain('-Xmx1g');
   const claim = { project: 'shop', dataset: 'big', root, sourceKey: 'elsewhere', pathHash: null, takeOver: false };
   const key = await claimDataset(store, claim);
   const fact = '{scope: $scope, validFrom: 1, validTo: 2147483647}';
@@ -152,7 +161,7 @@ test('a removal that is killed midway is finished by the next, and leaves other 
     skip: whole * 0.8,
   });
   const doomed = guests[1].ask(REMOVE).catch((error) => error);
-  await expect.poll(nodes, patiently).toBeLessThan(whole);
+  await expect.poll(nodes, { ...patiently, timeout: REMOVAL_MS / 2 }).toBeLessThan(whole);
   guests[1].kill();
   expect(await doomed).toMatchObject({ code: 'UNAVAILABLE' });
   await clear();
