@@ -1,8 +1,11 @@
+import path from 'node:path';
 import { LodeError } from '../base/errors.ts';
+import { lodeHome } from '../base/home.ts';
 import { gitFolderOf, worktreeOf } from '../base/worktree.ts';
 import { SourceMonitor } from '../source/changes.ts';
 import { gitState } from '../source/git.ts';
 import { type Commit, lastCommits, PastCheckout } from '../source/past.ts';
+import { type DatasetKey, findSnapshot } from '../store/catalog.ts';
 import type { Lease } from '../store/lease.ts';
 import type { Job } from './run.ts';
 
@@ -16,10 +19,14 @@ export function commitsOf(root: string, count: number): Promise<Commit[]> {
 }
 
 /** Those of the commits that a dataset has yet to get: all if it is new, or the rest after an interrupted run. */
-export function commitsToCome({ standing: { newest }, dataset }: Lease, commits: Commit[]): Commit[] {
+export async function commitsToCome(
+  { standing: { newest }, store, dataset }: Lease,
+  commits: Commit[],
+): Promise<Commit[]> {
   if (!newest) return commits;
   const last = commits.findLastIndex(({ id }) => newest.cleanCommits.includes(id));
-  if (newest.origin === 'history' && last >= 0) return commits.slice(last + 1);
+  const hasBegun = newest.origin === 'history' && (await findSnapshot(store, dataset, { commit: commits[0]?.id }));
+  if (hasBegun && last >= 0) return commits.slice(last + 1);
   throw new LodeError(
     'REFUSED',
     `--history fills a new dataset, and ${dataset.name} has snapshots. Name another with --dataset, or remove it first.`,
@@ -29,17 +36,23 @@ export function commitsToCome({ standing: { newest }, dataset }: Lease, commits:
 /** Gives the source of each commit in turn, from one scratch checkout. `done` hears of its folder's end. */
 export async function* pastSources(
   root: string,
+  { scope }: DatasetKey,
   commits: Commit[],
   done: (folder: string) => void,
 ): AsyncGenerator<Job['source']> {
-  const { branch } = await gitState(root, () => false);
-  const checkout = await PastCheckout.open(root);
+  const { branch } = await gitState(root);
+  // Named after the dataset, so that the run that goes on after a kill clears it away.
+  const checkout = await PastCheckout.open(root, path.join(lodeHome(), 'past', scope));
   try {
     const monitor = new SourceMonitor(checkout.root, lenderOf(root));
     for (const commit of commits) {
       await checkout.show(commit);
       await monitor.read({ relist: true });
-      yield { monitor, past: { git: { commit: commit.id, branch, dirty: false }, time: commit.time } };
+      // No snapshot is older than the one before it, so a commit dated in the future would date all that follow.
+      yield {
+        monitor,
+        past: { git: { commit: commit.id, branch, changed: [] }, time: Math.min(commit.time, Date.now()) },
+      };
     }
   } finally {
     done(checkout.root);

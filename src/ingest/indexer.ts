@@ -27,7 +27,11 @@ export interface IndexOptions {
   watch?: boolean | null;
 }
 
-export type Indexed = Outcome & { watching: boolean };
+export interface Indexed extends Outcome {
+  /** How many past commits were indexed first. */
+  commits: number;
+  watching: boolean;
+}
 
 /** Turns folders and index files into snapshots, keeps watched folders current, and removes datasets. */
 export class Indexer {
@@ -68,7 +72,8 @@ export class Indexer {
           const outcome = await this.run(lease, job, progress);
           if (watchedBy === this.watches.home) this.watches.start(dataset, root);
           else this.watches.stop(dataset);
-          return { ...outcome, watching: watchedBy !== null };
+          const changed = outcome.changed || lease.head > head;
+          return { ...outcome, changed, commits: progress.commits, watching: watchedBy !== null };
         } catch (error) {
           // A bad request leaves no empty project behind.
           if (lease.head === 0 && error instanceof LodeError && ['BAD_INPUT', 'CONFLICT'].includes(error.code))
@@ -120,9 +125,9 @@ export class Indexer {
   }
 
   private async runHistory(lease: Lease, job: Job, commits: Commit[], progress: Progress): Promise<void> {
-    const past = commitsToCome(lease, commits);
+    const past = await commitsToCome(lease, commits);
     progress.commits = past.length;
-    for await (const source of pastSources(job.root, past, (folder) => this.checkers.drop(folder))) {
+    for await (const source of pastSources(job.root, lease.dataset, past, (folder) => this.checkers.drop(folder))) {
       progress.commit++;
       await this.run(lease, { ...job, source, origin: 'history', watchedBy: null }, progress);
       await lease.refresh();

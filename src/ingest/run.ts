@@ -113,9 +113,13 @@ export class Run {
   }
 
   private async readIndex(root: string, index: IndexSource): Promise<Read> {
-    const git = await gitState(root, (file) => isOwnInput(file) || unsupportedLanguage(file) !== undefined);
+    const git = await gitState(root);
     const summary = await extractInThread({ index }, this.lease.standing.digests, this.take);
-    return { summary, inputs: new Map(), git };
+    return {
+      summary,
+      inputs: new Map(),
+      git: stateOf(git, (file) => isOwnInput(file) || unsupportedLanguage(file) !== undefined),
+    };
   }
 
   private async readFolder(
@@ -128,14 +132,13 @@ export class Run {
     const source = { tree: reading.tree, since: await sinceHead(this.lease.standing, this.draft.head, reading) };
     const extraction = this.checkers.extract({ source, known: this.lease.standing.digests }, this.take);
     // The extraction must be over before a failure lets go of the lease.
-    const [summary, git] = await Promise.all([extraction, past?.git ?? gitState(root, isOwnInput)]).finally(
-      () => extraction,
-    );
+    const [summary, git] = await Promise.all([extraction, past?.git ?? gitState(root)]).finally(() => extraction);
     const saved = past ? [] : monitor.savedSince(reading);
+    const isRead = (file: string): boolean => summary.inputs.some((input) => input.endsWith(`/${file}`));
     return {
       summary,
       inputs: inputsAfter(reading, saved, summary.hasReadAll === true),
-      git: { ...git, dirty: git.dirty || (git.commit !== null && saved.length > 0) },
+      git: stateOf({ ...git, changed: [...git.changed, ...saved] }, (file) => isOwnInput(file) || isRead(file)),
     };
   }
 
@@ -153,11 +156,15 @@ export class Run {
 interface Read {
   summary: Extracted;
   inputs: Map<string, string>;
-  git: GitState;
+  git: Pick<SnapshotContents, 'commit' | 'branch' | 'dirty'>;
+}
+
+function stateOf({ commit, branch, changed }: GitState, matters: (file: string) => boolean): Read['git'] {
+  return { commit, branch, dirty: commit !== null && changed.some(matters) };
 }
 
 function isOwnInput(file: string): boolean {
-  return isScript(file) || isSetting(file);
+  return isScript(file) || isSetting(file) || file.endsWith('.lodeignore');
 }
 
 /** What a snapshot says besides its facts. The order of its gaps is no part of that. */

@@ -34,14 +34,14 @@ export async function git(cwd: string, ...args: string[]): Promise<string | unde
 export interface GitState {
   commit: string | null;
   branch: string | null;
-  /** Whether any file that matters differs from the commit's. */
-  dirty: boolean;
+  /** The files in the folder that differ from the commit's, as paths from the top of the checkout. */
+  changed: string[];
 }
 
 /** What stands before the path in an entry of `git status --porcelain=v2`. */
 const STATUS_FIELDS = /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) /;
 
-export async function gitState(root: string, matters: (file: string) => boolean): Promise<GitState> {
+export async function gitState(root: string): Promise<GitState> {
   const format = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
   const files = ['--untracked-files=all', '--ignore-submodules=all', '.'];
   const entries = (await git(root, ...(await withoutFilters(root)), 'status', ...format, ...files))?.split('\0') ?? [];
@@ -49,9 +49,8 @@ export async function gitState(root: string, matters: (file: string) => boolean)
     const value = entries.find((entry) => entry.startsWith(`# branch.${name} `))?.split(' ')[2];
     return value === undefined || value === none ? null : value;
   };
-  const commit = header('oid', '(initial)');
-  const isChanged = (entry: string): boolean => STATUS_FIELDS.test(entry) && matters(entry.replace(STATUS_FIELDS, ''));
-  return { commit, branch: header('head', '(detached)'), dirty: commit !== null && entries.some(isChanged) };
+  const changed = entries.filter((entry) => STATUS_FIELDS.test(entry)).map((entry) => entry.replace(STATUS_FIELDS, ''));
+  return { commit: header('oid', '(initial)'), branch: header('head', '(detached)'), changed };
 }
 
 export async function commitOf(root: string, ref: string): Promise<string | undefined> {

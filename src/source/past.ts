@@ -1,5 +1,4 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { LodeError } from '../base/errors.ts';
 import { git, withoutFilters } from './git.ts';
@@ -25,10 +24,12 @@ export async function lastCommits(root: string, count: number): Promise<Commit[]
 
 /** A scratch checkout that reads a repository's objects, so that its past is seen without a change to any of its files. */
 export class PastCheckout {
-  static async open(root: string): Promise<PastCheckout> {
+  static async open(root: string, place: string): Promise<PastCheckout> {
     const asked = ['--path-format=absolute', '--git-path', 'objects', '--show-object-format', '--show-prefix'];
     const [objects, format, prefix = ''] = (await git(root, 'rev-parse', ...asked))?.split('\n') ?? [];
-    const top = await realpath(await mkdtemp(path.join(tmpdir(), 'lode-past-')));
+    await rm(place, { recursive: true, force: true });
+    await mkdir(place, { recursive: true, mode: 0o700 });
+    const top = await realpath(place);
     await git(top, 'init', '-q', '--template=', `--object-format=${format}`);
     await mkdir(path.join(top, '.git/objects/info'), { recursive: true });
     await writeFile(path.join(top, '.git/objects/info/alternates'), `${objects}\n`);
@@ -45,7 +46,7 @@ export class PastCheckout {
   async show({ id }: Commit): Promise<void> {
     const done = await git(this.top, ...(await withoutFilters(this.top)), 'read-tree', '--reset', '-u', id);
     if (done === undefined) {
-      const message = `git could not check out commit ${id.slice(0, 12)} under ${tmpdir()}. The clone may be partial, or the disk full.`;
+      const message = `git could not check out commit ${id.slice(0, 12)} in ${this.top}. The clone may be partial, or the disk full.`;
       throw new LodeError('REFUSED', message);
     }
     await mkdir(this.root, { recursive: true });

@@ -32,7 +32,7 @@ export function recordComputed(
       const names = choices.map(nameOfKey);
       const isNamed = names.length <= MAX_MEMBERS && names.every((name) => name !== undefined);
       if (object.flags & TypeFlags.Any) {
-        if (isNamed) for (const name of names) context.use(owner, { nodes: [], unknown: name }, key, role);
+        if (isNamed) for (const name of names) context.use(owner, { nodes: [], unknown: spelled(name) }, key, role);
         return;
       }
       if (
@@ -47,7 +47,8 @@ export function recordComputed(
       for (const member of members.length <= MAX_MEMBERS ? members : []) {
         const { nodes } = targets.of(member, 'value');
         const reached = isNamed ? nodes : nodes.filter((node) => node.file !== null && isInvocable(node));
-        const unknown = isNamed && role === 'call' && member.declarations.length === 0 ? member.name : undefined;
+        const unknown =
+          isNamed && role === 'call' && member.declarations.length === 0 ? spelled(member.name) : undefined;
         context.use(owner, { nodes: reached, unknown }, key, isNamed ? role : 'read');
         if (isNamed) for (const node of reached) graph.link('calls', call, node);
       }
@@ -58,4 +59,9 @@ export function recordComputed(
 function nameOfKey(type: Type): string | undefined {
   if (type.isStringLiteralType() || type.isNumberLiteralType()) return String(type.value);
   return type.isUniqueESSymbolType() ? (type.escapedName as string) : undefined;
+}
+
+/** The checker's name for a symbol's key has a number that differs from run to run. Declarations call it `[key]`. */
+function spelled(name: string): string {
+  return name.replace(/^__@(.*)@\d+$/, '[$1]');
 }

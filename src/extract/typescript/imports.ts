@@ -2,12 +2,10 @@ import * as ts from 'typescript/ast';
 import { fileIdentity } from '../../graph/ids.ts';
 import type { GraphNode, Role } from '../../graph/model.ts';
 import type { FileContext } from './context.ts';
-import { isInJavaScript, nameText } from './syntax.ts';
+import { isAsset, isInJavaScript, nameText } from './syntax.ts';
 import type { Declared, Target } from './targets.ts';
 
 const K = ts.SyntaxKind;
-const ASSET =
-  /\.(?![cm]?[jt]sx?$)(css|s[ac]ss|less|json|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|mp[34]|wasm|html|txt|mdx?|ya?ml|graphql|node|vue|svelte|astro)$|\?/;
 
 export type ImportStatement = ts.ImportDeclaration | ts.ExportDeclaration | ts.ImportEqualsDeclaration;
 
@@ -54,7 +52,7 @@ export function recordModule(context: FileContext, owner: GraphNode, specifier: 
     ? program.outlineAt(handle)?.file
     : found && sources.has(found) && fileIdentity(sources.relative(found));
   if (file) graph.use(owner.id, file, context.siteOf(specifier, role));
-  if (symbol || ASSET.test(text) || text === '') return;
+  if (symbol || isAsset(text) || text === '') return;
   const library = program.libraryOf(text, context.source);
   if (library !== undefined) context.trace.untyped.add(library);
   else if (!found) {

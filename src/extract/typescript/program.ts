@@ -44,6 +44,10 @@ export class CheckedProgram {
     );
   }
 
+  has(name: string): boolean {
+    return this.fileNames.has(this.repository.api.getCanonicalFileName(name));
+  }
+
   /** The outline of the file that holds a declaration, if that file is indexed. */
   outlineAt(handle: NodeHandle): Outline | undefined {
     const name = this.fileNames.get(handle.path) ?? handle.path;
@@ -58,7 +62,7 @@ export class CheckedProgram {
   /** The module that a `require` loads. The checker names it only where the call initialises a variable. */
   moduleAt(specifier: ts.StringLiteral | ts.NoSubstitutionTemplateLiteral): TsSymbol | undefined {
     const file = this.resolveModule(specifier.text, specifier.getSourceFile());
-    const isRead = file !== undefined && this.fileNames.has(this.repository.api.getCanonicalFileName(file));
+    const isRead = file !== undefined && this.has(file);
     return (
       this.checker.getSymbolAtLocation(specifier) ?? (isRead ? this.checker.getSymbolOfSourceFile(file) : undefined)
     );
@@ -73,9 +77,9 @@ export class CheckedProgram {
 
   /** The outline of an indexed file that this program has, by its path from the root. */
   outlineIfRead(file: string): Outline | undefined {
-    const { sources, api } = this.repository;
+    const { sources } = this.repository;
     const name = path.posix.join(sources.root, file);
-    return sources.has(name) && this.fileNames.has(api.getCanonicalFileName(name)) ? this.outline(name) : undefined;
+    return sources.has(name) && this.has(name) ? this.outline(name) : undefined;
   }
 
   outline(name: string): Outline {

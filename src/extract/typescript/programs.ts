@@ -110,7 +110,7 @@ export class Programs implements Repository {
     if (known) return known;
     const group = this.layout.groupOf(name);
     const wasOpen = this.open.has(group);
-    const source = reader.fileNames.has(this.api.getCanonicalFileName(name)) ? reader.source(name) : this.source(name);
+    const source = reader.has(name) ? reader.source(name) : this.source(name);
     const outline = outlineOf(source, this.sources.relative(name), (names) => {
       if (names.length === 0) return [];
       const judge = this.of(group);
@@ -179,7 +179,9 @@ export class Programs implements Repository {
       const found = group.resolve(specifier, folder, mode);
       const key = `${folder}\0${specifier}`;
       if (this.sources.isInside(folder)) this.modes.set(key, (this.modes.get(key) ?? new Set<Mode>()).add(mode));
-      else if (found && this.sources.has(found.resolvedFileName)) this.exposed.add(found.resolvedFileName);
+      // The compiler itself imports JSX's runtime into every file.
+      const isUnseen = !this.sources.isInside(folder) || /\/jsx(-dev)?-runtime$/.test(specifier);
+      if (isUnseen && found && this.sources.has(found.resolvedFileName)) this.exposed.add(found.resolvedFileName);
       return found;
     };
   }

@@ -7,7 +7,7 @@ import { borrowedFileSystem } from './borrowed.ts';
 import { extractFile, missingDependencies } from './extract.ts';
 import { Affected } from './incremental/affected.ts';
 import { type Changes, changesOf, straysHold } from './incremental/changes.ts';
-import type { Links, Memory } from './incremental/links.ts';
+import { awaitedBy, type Links, type Memory } from './incremental/links.ts';
 import { Notes } from './incremental/notes.ts';
 import type { Surface } from './incremental/surface.ts';
 import type { Island } from './incremental/traces.ts';
@@ -109,9 +109,9 @@ export class Session {
     return {
       gaps: [...layout.gaps, ...(untyped.length > 0 ? [missingDependencies(untyped)] : [])],
       packages: tree.scripts.length > 0 ? layout.workspace.folders() : {},
-      inputs: memory.strays
-        .map(([file]) => path.posix.join(sources.root, file))
-        .filter((file) => sources.isInside(file)),
+      inputs: [...memory.strays.map(([file]) => file), ...awaitedBy(links)]
+        .map((file) => path.posix.join(sources.root, file))
+        .filter((file) => sources.isInside(file) && !sources.has(file)),
       memory,
       hasReadAll: programs.opened > opened,
     };

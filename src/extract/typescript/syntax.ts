@@ -1,6 +1,8 @@
 import * as ts from 'typescript/ast';
 
 const K = ts.SyntaxKind;
+const ASSET =
+  /\.(?![cm]?[jt]sx?$)(css|s[ac]ss|less|json|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|mp[34]|wasm|html|txt|mdx?|ya?ml|graphql|node|vue|svelte|astro)$|\?/;
 
 /** A node's number within its file, by which the checker names declarations. */
 export function indexOf(node: ts.Node): number {
@@ -105,6 +107,11 @@ export function loadedSpecifier(node: ts.Node): ts.StringLiteral | ts.NoSubstitu
   if (callee.kind !== K.ImportKeyword && !(ts.isIdentifier(callee) && callee.text === 'require')) return undefined;
   const specifier = node.arguments[0];
   return specifier && isLiteralKey(specifier) ? specifier : undefined;
+}
+
+/** Whether a specifier names something that a bundler loads, such as a style sheet. */
+export function isAsset(specifier: string): boolean {
+  return ASSET.test(specifier);
 }
 
 /** For a variable that is an import in all but syntax, as in `const { a } = require('x')`, the specifier. */

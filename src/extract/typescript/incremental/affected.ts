@@ -1,12 +1,16 @@
 import { append, groupBy } from '../../../base/collections.ts';
+import type { Group } from '../layout.ts';
 import type { Outline } from '../outline.ts';
 import type { Programs } from '../programs.ts';
 import type { Changes } from './changes.ts';
-import { compareVersions } from './edit.ts';
+import { compareVersions, type Edit } from './edit.ts';
 import { type Links, linksOf } from './links.ts';
 import { EXPORTS, moduleName } from './names.ts';
 import { Spread } from './spread.ts';
 import { Surface } from './surface.ts';
+
+/** With more programs than this to ask whether a type has changed, it is quicker to assume so. */
+const MAX_ASKED = 3;
 
 /** Finds the files whose graphs a set of changes can affect. It errs only towards too many. */
 export class Affected {
@@ -22,18 +26,18 @@ export class Affected {
     private readonly programs: Programs,
     private readonly links: Map<string, Links>,
     surfaces: Map<string, Surface>,
-    exposed: ReadonlySet<string>,
+    private readonly exposed: ReadonlySet<string>,
   ) {
     const { sources } = programs;
     this.spread = new Spread({
       surfaceOf(file) {
-        const surface = surfaces.get(file) ?? new Surface(programs.source(sources.absolute(file)));
+        const name = sources.absolute(file);
+        const surface = surfaces.get(file) ?? new Surface(programs.source(name), programs.layout.groupOf(name).options);
         surfaces.set(file, surface);
         return surface;
       },
       importersOf: (file) => this.importers.get(file) ?? [],
-      isExposed: (file) =>
-        exposed.has(file) || links.get(file)?.exportsGlobally || programs.exposed.has(sources.absolute(file)),
+      isExposed: (file) => this.isExposed(file),
       has: (file) => links.has(file),
       size: sources.scripts.length,
     });
@@ -53,7 +57,7 @@ export class Affected {
     for (const [file, { imports }] of this.links)
       for (const [specifier, , to] of imports) append(this.importers, to, { file, specifier });
     if (!spread.isEverywhere) this.compare(changes.edited, outlines);
-    for (const group of spread.isEverywhere ? [] : this.groupsToCheck()) {
+    for (const group of spread.isEverywhere ? [] : new Set([...this.groups, ...this.holdersOf(this.relinked)])) {
       if (!hasNewGlobals(group)) continue;
       if (programs.layout.groups.length === 1) return undefined;
       for (const name of programs.layout.groups[group]?.files ?? []) this.whole(programs.sources.relative(name));
@@ -111,28 +115,66 @@ export class Affected {
     const texts = [...edited].flatMap(([file, text]): [string, string][] =>
       text === null ? [] : [[sources.absolute(file), text]],
     );
+    const elsewhere = new Map<Group, [string, string][]>();
     for (const [group, own] of groupBy(texts, ([name]) => layout.groupOf(name))) {
       programs.asBefore(group, own, outlines, (before) => {
         for (const [name] of own) programs.outlineLike(name, before.outline(name));
-        for (const [name] of own) {
-          const file = sources.relative(name);
-          const { changed, kept, untouched, isGlobal } = compareVersions(name, before, programs.of(group));
-          spread.isEverywhere ||= isGlobal;
+        for (const [name, text] of own) {
           if (spread.isEverywhere) return;
-          spread.remember(file, kept);
-          this.untouched.set(file, untouched);
-          if (changed.length > 0) spread.reached.add(file);
-          for (const each of changed) spread.add(file, each);
+          const file = sources.relative(name);
+          const edit = compareVersions(name, before, programs.of(group));
+          this.note(file, edit);
+          spread.remember(file, edit.kept);
+          this.untouched.set(file, edit.untouched);
+          // A program with other options may infer another type from the same body.
+          const others = edit.isInferred ? [...this.holdersOf([file])].filter((index) => index !== group.index) : [];
+          if (others.length <= MAX_ASKED)
+            for (const index of others) append(elsewhere, layout.groups[index] as Group, [name, text]);
+          else
+            this.note(file, {
+              changed: edit.kept.flatMap(({ defines }) => defines),
+              isGlobal: edit.kept.some((each) => each.isGlobal),
+            });
+        }
+      });
+    }
+    for (const [group, foreign] of spread.isEverywhere ? [] : elsewhere) {
+      const now = programs.of(group);
+      const held = foreign.filter(([name]) => now.has(name));
+      if (held.length === 0) continue;
+      programs.asBefore(group, held, outlines, (before) => {
+        for (const [name] of held) {
+          const edit = before.has(name) ? compareVersions(name, before, now) : { changed: [EXPORTS], isGlobal: false };
+          this.note(sources.relative(name), edit);
         }
       });
     }
   }
 
-  /** The programs that hold a relinked file, as their own or through imports. */
-  private groupsToCheck(): Set<number> {
-    const holders = new Set(this.relinked);
-    for (const file of holders) for (const importer of this.importers.get(file) ?? []) holders.add(importer.file);
-    return new Set([...this.groups, ...[...holders].flatMap((file) => this.links.get(file)?.group ?? [])]);
+  private note(file: string, { changed, isGlobal }: Pick<Edit, 'changed' | 'isGlobal'>): void {
+    const { spread } = this;
+    spread.isEverywhere ||= isGlobal;
+    if (changed.length > 0) spread.reached.add(file);
+    for (const name of changed) spread.add(file, name);
+  }
+
+  /** The programs that may hold these files, as their own or through imports. */
+  private holdersOf(files: Iterable<string>): Set<number> {
+    const { groups } = this.programs.layout;
+    const holders = new Set(files);
+    for (const file of groups.length > 1 ? holders : []) {
+      if (this.isExposed(file)) return new Set(groups.keys());
+      for (const importer of this.importers.get(file) ?? []) holders.add(importer.file);
+    }
+    const names = new Set([...holders].map((file) => this.programs.sources.absolute(file)));
+    return new Set(groups.filter(({ roots }) => roots.some((root) => names.has(root))).map(({ index }) => index));
+  }
+
+  private isExposed(file: string): boolean {
+    const { programs, exposed, links } = this;
+    return (
+      exposed.has(file) || links.get(file)?.exportsGlobally || programs.exposed.has(programs.sources.absolute(file))
+    );
   }
 
   private whole(file: string): void {

@@ -2,17 +2,18 @@ import * as ts from 'typescript/ast';
 import { digest } from '../../../graph/ids.ts';
 import type { Outline } from '../outline.ts';
 import type { CheckedProgram } from '../program.ts';
-import { type Callable, indexOf, isCallable, isInJavaScript } from '../syntax.ts';
+import { type Callable, hasModifier, indexOf, isInJavaScript } from '../syntax.ts';
+import { aliasesOf } from './aliases.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { EXPORTS, type Name } from './names.ts';
 import {
-  aliasesOf,
   assignedIn,
   type Definition,
   declaredBy,
   definitionOf,
   directivesOf,
   hasSealedBody,
+  isCalledLater,
   isModule,
   isOnlyAliases,
 } from './statements.ts';
@@ -29,14 +30,20 @@ export interface Edit {
   kept: Definition[];
   /** The indexes of the statements that have only moved up or down. */
   untouched: Set<number>;
+  /** Whether that rests on what these programs infer, which others may not. */
+  isInferred: boolean;
   isGlobal: boolean;
 }
 
 /** Compares a file in two programs, statement by statement. An edit inside a function nearly always changes no name. */
 export function compareVersions(name: string, earlier: CheckedProgram, later: CheckedProgram): Edit {
   const [before, after] = [new Version(earlier, name), new Version(later, name)];
-  const edit: Edit = { changed: [], kept: [], untouched: new Set(), isGlobal: false };
-  const change = ({ defines, isGlobal }: Definition): void => {
+  const edit: Edit = { changed: [], kept: [], untouched: new Set(), isInferred: false, isGlobal: false };
+  let hasNewFlow = false;
+  const change = (statement: ts.Statement): void => {
+    const { defines, runs, isGlobal } = definitionOf(statement);
+    // `ranBefore` stands only for the statements that declare nothing.
+    hasNewFlow ||= runs && declaredBy(statement).length > 0;
     edit.changed.push(...defines);
     edit.isGlobal ||= isGlobal;
   };
@@ -67,13 +74,16 @@ export function compareVersions(name: string, earlier: CheckedProgram, later: Ch
       continue;
     }
     compareAssigned(then, now);
-    if (isInPlace && meansTheSame([before, then], [after, now])) edit.kept.push(definitionOf(then.statement));
-    else for (const { statement } of then ? [then, now] : [now]) change(definitionOf(statement));
+    const sameness = isInPlace && meansTheSame([before, then], [after, now]);
+    edit.isInferred ||= sameness === 'as inferred';
+    if (then && sameness) edit.kept.push(definitionOf(then.statement));
+    else for (const { statement } of then ? [then, now] : [now]) change(statement);
   }
   for (const gone of before.parts.values()) {
     compareAssigned(gone);
-    change(definitionOf(gone.statement));
+    change(gone.statement);
   }
+  if (hasNewFlow) for (const { statement } of after.parts.values()) change(statement);
   return edit;
 }
 
@@ -106,14 +116,21 @@ class Version {
     const source = program.source(name);
     this.outline = program.outline(name);
     this.reach = JSON.stringify([isModule(source), directivesOf(source)]);
-    this.dialect = JSON.stringify([source.externalModuleIndicator !== undefined, source.text.match(PRAGMA)]);
+    // Any of these stops a declaration file from exporting what it does not mark.
+    const listsExports = (each: ts.Statement): boolean =>
+      ts.isExportDeclaration(each) || ts.isExportAssignment(each) || hasModifier(each, ts.ModifierFlags.Default);
+    this.dialect = JSON.stringify([
+      source.externalModuleIndicator !== undefined,
+      source.isDeclarationFile && source.statements.some(listsExports),
+      source.text.match(PRAGMA),
+    ]);
     const counts = new Map<string, number>();
     let ranBefore = '';
     let stars = 0;
     for (const [place, statement] of [...source.statements].entries()) {
       // The first `export *` wins a name that several have.
-      for (const { from, to } of aliasesOf(statement))
-        this.aliases.set(JSON.stringify([from, to, to === EXPORTS && stars++]), to);
+      for (const alias of aliasesOf(statement))
+        this.aliases.set(JSON.stringify([alias, alias.to === EXPORTS && stars++]), alias.to);
       const ids = String(this.outline.byStatement.get(indexOf(statement))?.map(({ id }) => id));
       if (isOnlyAliases(statement)) continue;
       const names = declaredBy(statement);
@@ -122,35 +139,45 @@ class Version {
       counts.set(label, count + 1);
       this.parts.set(`${label} ${count}`, { statement, place, text: textOf(statement), ids, ranBefore });
       if (names.length === 0) ranBefore = digest(ranBefore + label);
-      if (ts.isVariableStatement(statement) && statement.declarationList.flags & ts.NodeFlags.Let)
-        this.reassignable.push(...names);
+      this.reassignable.push(...reassignableIn(statement));
     }
   }
 }
 
 /** Whether two versions of a statement differ only in bodies that no type outside them is changed by. */
-function meansTheSame([before, then]: [Version, Part], [after, now]: [Version, Part]): boolean {
+function meansTheSame(
+  [before, then]: [Version, Part],
+  [after, now]: [Version, Part],
+): false | 'as written' | 'as inferred' {
   const [old, fresh] = [skeletonOf(then.statement, before.outline), skeletonOf(now.statement, after.outline)];
-  if (old.digest !== fresh.digest) return false;
-  return fresh.functions.every((callable, at) => {
+  const assigned = ({ statement }: Part): string => String(assignedIn(statement, fresh.reassignable));
+  if (old.digest !== fresh.digest || assigned(then) !== assigned(now)) return false;
+  let sameness: ReturnType<typeof meansTheSame> = 'as written';
+  for (const [at, callable] of fresh.functions.entries()) {
     const earlier = old.functions[at] as Callable;
     const texts = [earlier, callable].map(({ body }) => textOf(body as ts.Node));
     // What a nameless function declares is numbered together with what its neighbours do.
     const keepsIds = then.ids === now.ids || after.outline.declared.has(indexOf(callable));
-    if (hasSealedBody(callable) || (texts[0] === texts[1] && keepsIds)) return true;
+    if (hasSealedBody(callable) || (texts[0] === texts[1] && keepsIds)) continue;
     if (isInJavaScript(callable) ? texts.some((text) => DECLARES.test(text)) : ts.isConstructorDeclaration(callable))
       return false;
-    if (ts.isConstructorDeclaration(callable)) return true;
+    if (ts.isConstructorDeclaration(callable)) continue;
     const returned = fingerprintOf(after.program, callable);
-    return returned !== undefined && returned === fingerprintOf(before.program, earlier);
-  });
+    if (returned === undefined || returned !== fingerprintOf(before.program, earlier)) return false;
+    sameness = 'as inferred';
+  }
+  return sameness;
 }
 
 /** A statement without the bodies of its outermost functions, and in TypeScript without most comments and layout. */
-function skeletonOf(statement: ts.Statement, { declared }: Outline): { digest: string; functions: Callable[] } {
+function skeletonOf(
+  statement: ts.Statement,
+  { declared }: Outline,
+): { digest: string; functions: Callable[]; reassignable: Set<Name> } {
   const { text } = statement.getSourceFile();
   const keepsComments = isInJavaScript(statement);
   const functions: Callable[] = [];
+  const reassignable = new Set<Name>();
   const pieces: (string | number)[] = [];
   let at = statement.pos;
   const copyTo = (end: number): void => {
@@ -159,19 +186,24 @@ function skeletonOf(statement: ts.Statement, { declared }: Outline): { digest: s
   };
   function visit(node: ts.Node): void {
     copyTo(node.pos);
-    if (isCallable(node.parent) && node.parent.body === node) {
+    if ((node.parent as Callable).body === node && isCalledLater(node.parent)) {
       pieces.push(functions.push(node.parent));
       at = Math.max(at, node.end);
       return;
     }
     if (!keepsComments) at = Math.max(at, node.getStart());
     pieces.push(node.kind, declared.get(indexOf(node))?.id ?? '');
+    for (const name of node === statement ? [] : reassignableIn(node)) reassignable.add(name);
     node.forEachChild(visit);
     copyTo(node.end);
     pieces.push(')');
   }
   visit(statement);
-  return { digest: digest(JSON.stringify(pieces)), functions };
+  return { digest: digest(JSON.stringify(pieces)), functions, reassignable };
+}
+
+function reassignableIn(node: ts.Node): Name[] {
+  return ts.isVariableStatement(node) && node.declarationList.flags & ts.NodeFlags.Let ? declaredBy(node) : [];
 }
 
 /** JavaScript's types are in the comments above. */

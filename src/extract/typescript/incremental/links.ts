@@ -3,8 +3,12 @@ import * as ts from 'typescript/ast';
 import type { Layout } from '../layout.ts';
 import type { Mode } from '../modules.ts';
 import type { Programs } from '../programs.ts';
-import { nameText } from '../syntax.ts';
+import { isAsset, nameText } from '../syntax.ts';
 import { hasGlobals } from './statements.ts';
+
+/** Each costs every query a look at the disk. */
+const MAX_AWAITED = 25;
+const ENDINGS = ['.ts', '.tsx', '.d.ts', '.js', '/index.ts', '/index.d.ts', '/index.js'];
 
 /** `to` is the portable name of the file that it leads to, or empty. */
 export type Import = [specifier: string, mode: Mode | null, to: string];
@@ -72,6 +76,16 @@ export function rerouted(
     mode,
     which(to) ? destination(layout, script, specifier, mode ?? undefined) : to,
   ]);
+}
+
+/** The files that would give a failed relative import a target. A generator may write one where git does not list it. */
+export function awaitedBy(links: ReadonlyMap<string, Links>): string[] {
+  const stems = [...links].flatMap(([file, { imports }]) =>
+    imports
+      .filter(([specifier, , to]) => to === '' && specifier.startsWith('.') && !isAsset(specifier))
+      .map(([specifier]) => path.posix.join(file, '..', specifier).replace(/\.[cm]?jsx?$/, '')),
+  );
+  return [...new Set(stems)].slice(0, MAX_AWAITED).flatMap((stem) => ENDINGS.map((ending) => stem + ending));
 }
 
 function destination(layout: Layout, script: string, specifier: string, mode: Mode): string {

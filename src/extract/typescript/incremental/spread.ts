@@ -1,4 +1,4 @@
-import { EXPORTS, moduleName, type Name, overlaps, renamed, rootOf } from './names.ts';
+import { covers, EXPORTS, member, moduleName, type Name, overlaps, renamed, rootOf } from './names.ts';
 import type { Definition } from './statements.ts';
 import type { Surface } from './surface.ts';
 
@@ -15,6 +15,7 @@ export interface Terrain {
 /** Past this share of the files, following a change further saves less than it costs. */
 const MOST = 0.6;
 const FEW = 50;
+const DEFAULT = member(EXPORTS, 'default');
 
 /** Follows changes of meaning from name to name, through definitions, exports and imports, to the files that they reach. */
 export class Spread {
@@ -64,6 +65,8 @@ export class Spread {
 
   private leave(file: string, name: Name): void {
     this.isEverywhere ||= this.terrain.isExposed(file);
+    // A module may be its own default export.
+    if (!covers(DEFAULT, name)) this.add(file, renamed(name, EXPORTS, DEFAULT) as Name);
     for (const importer of this.terrain.importersOf(file))
       this.add(importer.file, renamed(name, EXPORTS, moduleName(importer.specifier)) as Name);
     this.toDeclarationFile(file);

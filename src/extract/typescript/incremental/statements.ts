@@ -8,16 +8,15 @@ import {
   isMemberName,
   loadedSpecifier,
   nameText,
+  wrapped,
 } from '../syntax.ts';
 import { EXPORTS, member, moduleName, type Name } from './names.ts';
 
 const K = ts.SyntaxKind;
+const JSX = new Set([K.JsxOpeningElement, K.JsxSelfClosingElement, K.JsxOpeningFragment]);
 
-/** An import or export, which gives something another name. */
-export interface Alias {
-  from: Name;
-  to: Name;
-}
+/** What types an element, although that does not name it. */
+export const JSX_FACTORY: Name = 'React';
 
 /** What a statement at the top of a file defines, and from what. */
 export interface Definition {
@@ -25,42 +24,10 @@ export interface Definition {
   defines: Name[];
   /** The names that their types can depend on. */
   needs: Set<Name>;
-  /** It declares nothing, but runs, and so can narrow the types in every statement after it. */
+  /** It runs or assigns, and so can narrow the types in every statement after it. */
   runs: boolean;
   /** Files can see it without an import. */
   isGlobal: boolean;
-}
-
-export function aliasesOf(statement: ts.Statement): Alias[] {
-  if (ts.isImportDeclaration(statement) || statement.kind === K.JSImportDeclaration) {
-    const { importClause: clause, moduleSpecifier } = statement as ts.ImportDeclaration;
-    const module = moduleName(nameText(moduleSpecifier));
-    const list = clause?.namedBindings;
-    // A default import can stand for the whole module, so its members are the module's or the default's.
-    const defaults = clause?.name ? [module, member(module, 'default')] : [];
-    const aliases = defaults.map((from) => ({ from, to: nameText(clause?.name as ts.Node) }));
-    if (!list) return aliases;
-    if (ts.isNamespaceImport(list)) return [...aliases, { from: module, to: list.name.text }];
-    const named = list.elements.map(({ name, propertyName }) => ({
-      from: member(module, nameText(propertyName ?? name)),
-      to: name.text,
-    }));
-    return [...aliases, ...named];
-  }
-  if (ts.isExportDeclaration(statement)) {
-    const { exportClause: list, moduleSpecifier } = statement;
-    const module = moduleSpecifier && moduleName(nameText(moduleSpecifier));
-    if (!list || ts.isNamespaceExport(list))
-      return module ? [{ from: module, to: list ? member(EXPORTS, nameText(list.name)) : EXPORTS }] : [];
-    return list.elements.map(({ name, propertyName }) => {
-      const own = nameText(propertyName ?? name);
-      return { from: module ? member(module, own) : own, to: member(EXPORTS, nameText(name)) };
-    });
-  }
-  // A declaration file exports what it does not mark, too.
-  if (!hasModifier(statement, ts.ModifierFlags.Export) && !isExportedUnmarked(statement)) return [];
-  const isDefault = hasModifier(statement, ts.ModifierFlags.Default);
-  return declaredBy(statement).map((name) => ({ from: name, to: member(EXPORTS, isDefault ? 'default' : name) }));
 }
 
 export function isOnlyAliases({ kind }: ts.Statement): boolean {
@@ -70,7 +37,8 @@ export function isOnlyAliases({ kind }: ts.Statement): boolean {
 /** `mention` hears every name in it, those in sealed bodies included. */
 export function definitionOf(statement: ts.Statement, mention: (name: Name) => void = () => {}): Definition {
   const declared = declaredBy(statement);
-  const runs = declared.length === 0 && statement.kind !== K.EmptyStatement;
+  let runs = declared.length === 0 && statement.kind !== K.EmptyStatement;
+  const inFlow = new Set<Name>();
   const defines = new Set(declared);
   const needs = new Set<Name>();
   // The body of `declare module 'x'` sees the exports of `x`.
@@ -78,7 +46,12 @@ export function definitionOf(statement: ts.Statement, mention: (name: Name) => v
     ts.isModuleDeclaration(statement) && isLiteralKey(statement.name) ? moduleName(statement.name.text) : undefined;
 
   function visit(node: ts.Node, inBody: boolean, isSealed: boolean): void {
-    const name = node.kind === K.Identifier ? referenceAt(node as ts.Identifier) : loadedBy(node);
+    const name =
+      node.kind === K.Identifier
+        ? referenceAt(node as ts.Identifier)
+        : JSX.has(node.kind)
+          ? JSX_FACTORY
+          : loadedBy(node);
     if (name !== undefined) {
       for (const each of augmented ? [name, member(augmented, name)] : [name]) {
         mention(each);
@@ -87,18 +60,37 @@ export function definitionOf(statement: ts.Statement, mention: (name: Name) => v
     }
     if (node.kind === K.Identifier) {
       const { text } = node as ts.Identifier;
-      // `f.cache = …` and `assertIsA(x)` change what `f` and `x` are, and a `var` in a block is hoisted out of it.
-      if (runs && !inBody && !isMemberName(node)) defines.add(text);
+      if (!inBody && !isMemberName(node)) inFlow.add(text);
       if ((text === 'exports' || text === 'module') && isInJavaScript(node)) defines.add(EXPORTS);
       return;
     }
-    const body = isCallable(node) ? node.body : undefined;
+    runs ||= !inBody && narrows(node);
+    const body = isCalledLater(node) ? node.body : undefined;
     node.forEachChild((child) =>
       child === body ? visit(child, true, isSealed || hasSealedBody(node as Callable)) : visit(child, inBody, isSealed),
     );
   }
   visit(statement, false, false);
+  // `f.cache = …` and `assertIsA(x)` change what `f` and `x` are, and a `var` in a block is hoisted out of it.
+  if (runs) for (const name of inFlow) defines.add(name);
   return { defines: [...defines], needs, runs, isGlobal: isGlobal(statement, declared) };
+}
+
+/** Whether a node is a function, other than one that is run on the spot as part of the code around it. */
+export function isCalledLater(node: ts.Node): node is Callable {
+  if (!isCallable(node)) return false;
+  const whole = wrapped(node);
+  const isRunNow = ts.isCallExpression(whole.parent) && whole.parent.expression === whole;
+  return !isRunNow || hasModifier(node, ts.ModifierFlags.Async);
+}
+
+/** Whether part of a declaration can change the type that another name has from there on. */
+function narrows(node: ts.Node): boolean {
+  if (ts.isBinaryExpression(node))
+    return ts.isAssignmentOperator(node.operatorToken.kind) || node.operatorToken.kind === K.CommaToken;
+  // An empty array takes its type from what is put in it, and a statement may be an assertion.
+  if (ts.isPropertyAccessExpression(node)) return node.name.text === 'push' || node.name.text === 'unshift';
+  return node.kind === K.ExpressionStatement || node.kind === K.ThrowStatement;
 }
 
 /** Whether no type outside a function is inferred from its body. JavaScript declares things by assigning in any body. */
@@ -161,15 +153,9 @@ function boundBy(name: ts.BindingName | undefined): Name[] {
   return !name ? [] : ts.isIdentifier(name) ? [name.text] : name.elements.flatMap((element) => boundBy(element.name));
 }
 
-function isExportedUnmarked(statement: ts.Statement): boolean {
-  return statement.kind === K.JSTypeAliasDeclaration || (statement.parent as ts.SourceFile).isDeclarationFile;
-}
-
 function isGlobal(statement: ts.Statement, declared: Name[]): boolean {
   if (!isModule(statement.parent as ts.SourceFile) || statement.kind === K.NamespaceExportDeclaration) return true;
-  if (ts.isModuleDeclaration(statement) && (isLiteralKey(statement.name) || declared[0] === 'global')) return true;
-  // Every JSX element is typed by a namespace that it does not name.
-  return declared.some((name) => name === 'JSX' || name === 'JSXInternal');
+  return ts.isModuleDeclaration(statement) && (isLiteralKey(statement.name) || declared[0] === 'global');
 }
 
 /** The name that an identifier looks up, with the members that follow it. */

@@ -1,7 +1,9 @@
 import type * as ts from 'typescript/ast';
+import type { CompilerOptions } from 'typescript/sync';
 import { append } from '../../../base/collections.ts';
+import { type Alias, aliasesOf } from './aliases.ts';
 import { covers, type Name, overlaps, renamed, rootOf } from './names.ts';
-import { type Alias, aliasesOf, type Definition, definitionOf, isOnlyAliases } from './statements.ts';
+import { type Definition, definitionOf, isOnlyAliases, JSX_FACTORY } from './statements.ts';
 
 /** How a change of meaning travels through one file. It holds no syntax, so it outlives programs. */
 export class Surface {
@@ -11,7 +13,10 @@ export class Surface {
   private readonly needs = new Map<Name, [Name, Definition][]>();
   private readonly mentions = new Map<Name, Set<Name>>();
 
-  constructor(source: ts.SourceFile) {
+  constructor(source: ts.SourceFile, { jsxFactory, reactNamespace }: CompilerOptions) {
+    const pragmas = [...source.text.matchAll(/@jsx(?:frag)?\s+([\w$]+)/gi)].map(([, name]) => name);
+    for (const from of [jsxFactory?.split('.')[0], reactNamespace, ...pragmas])
+      if (from) append(this.aliases, from, { from, to: JSX_FACTORY });
     const mention = (name: Name): void => {
       const root = rootOf(name);
       this.mentions.set(root, (this.mentions.get(root) ?? new Set<Name>()).add(name));
