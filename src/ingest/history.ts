@@ -25,7 +25,8 @@ export async function commitsToCome(
 ): Promise<Commit[]> {
   if (!newest) return commits;
   const last = commits.findLastIndex(({ id }) => newest.cleanCommits.includes(id));
-  const hasBegun = newest.origin === 'history' && (await findSnapshot(store, dataset, { commit: commits[0]?.id }));
+  const hasBegun =
+    newest.origin === 'history' && (await findSnapshot(store, dataset, { commit: (commits[0] as Commit).id }));
   if (hasBegun && last >= 0) return commits.slice(last + 1);
   throw new LodeError(
     'REFUSED',

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { editedProject } from '../support/edits.ts';
+import { check } from '../support/graph.ts';
 import { repository } from '../support/repository.ts';
 import { follow } from '../support/session.ts';
 
@@ -266,6 +267,72 @@ describe('an untouched file is extracted when', () => {
   });
 });
 
+describe('an importer follows a change from A to B in', () => {
+  const far = "import { y } from './m';\ny.run();";
+  const jsx = { compilerOptions: { strict: true, lib: ['es2020'], jsx: 'react', jsxFactory: 'h' } };
+  test.each([
+    ['an assignment in an initializer', 'm.ts', 'let x: A | B;\nconst z = (x = new $());\nexport const y = x;'],
+    ['a property put on a function', 'm.ts', 'function f() {}\nconst z = (f.x = new $());\nexport const y = f.x;'],
+    ['what an empty array is given', 'm.ts', 'const all = [];\nconst n = all.push(new $());\nexport const y = all[0];'],
+    [
+      'a function that is run on the spot',
+      'm.ts',
+      'let x: A | B;\n((): void => { x = new $() })();\nexport const y = x;',
+    ],
+    [
+      'a module that stands for its default',
+      'own.d.ts',
+      'export const y: $;',
+      { 'm.ts': "import { default as all } from './own';\nexport const { y } = all;" },
+    ],
+    [
+      "the namespace of JSX's factory",
+      'h.ts',
+      'export declare function h(): void;\nexport declare namespace h { namespace JSX { type Element = $ } }',
+      { 'tsconfig.json': jsx, 'm.tsx': "import { h } from './h';\nexport const y = <p />;" },
+    ],
+  ])('%s', async (_, file, text, more = {}) => {
+    const version = (type) => ({ [file]: USES + text.replace('$', type) });
+    const shapes = 'export class A { a = 1; run() {} }\nexport class B { b = 1; run() {} }';
+    expect(
+      await extractedAfter({ ...lib(''), 'shapes.ts': shapes, 'far.ts': far, ...more, ...version('A') }, version('B')),
+    ).toContain('far.ts');
+  });
+});
+
+test.each([
+  ['a re-export stops being type-only', 'm.ts', "export type { A } from './shapes';", "export { A } from './shapes';"],
+  [
+    'a declaration file stops exporting all',
+    'm.d.ts',
+    'export type T = 1;\ndeclare class A { run(): void }',
+    'export type T = 1;\ndeclare class A { run(): void }\nexport {};',
+  ],
+])('an importer is extracted when %s', async (_, file, before, after) => {
+  const files = { ...lib(''), 'far.ts': "import * as m from './m';\nnew m.A().run();", [file]: before };
+  expect(await extractedAfter(files, { [file]: after })).toContain('far.ts');
+});
+
+test('a type that only a stricter package infers differently is followed there', async () => {
+  const version = (value) => ({
+    'loose/m.ts': `import { A } from '../shapes';\nexport function f(c: boolean) { return ${value} }`,
+  });
+  const files = {
+    ...lib(''),
+    'loose/tsconfig.json': { compilerOptions: { strict: false, lib: ['es2020'] } },
+    'far.ts': "import { f } from './loose/m';\nexport const it = f(true) ?? new Map();\nit.run();",
+  };
+  expect(await extractedAfter({ ...files, ...version('new A()') }, version('c ? new A() : null'))).toContain('far.ts');
+  expect(await extractedAfter({ ...files, ...version('new A()') }, version('c ? new A() : new A()'))).toEqual([
+    'loose/m.ts',
+  ]);
+});
+
+test("a symbol that is a key of an unknown object is kept by its own name, and not the checker's", async () => {
+  const text = 'export const key = Symbol();\nexport function f(it: any) { return it[key] }';
+  await check({ 'a.ts': text }, 'a.ts:f -reads-> ?[key]');
+});
+
 test("a constant's kind is judged by its own options, whichever package meets it first", async () => {
   const files = {
     ...lib('declare const maybe: (() => A) | undefined;\nexport const make = maybe;'),
@@ -288,6 +355,6 @@ test.each(Array.from({ length: SEEDS[1] - SEEDS[0] + 1 }, (_, at) => SEEDS[0] + 
       counts.push((await update({ cold: step % 7 === 0, label: `step ${step}` })).length);
     }
     // Extracting everything would pass the rest.
-    expect(counts.filter((count) => count > 0 && count < 5).length).toBeGreaterThan(4);
+    expect(counts.filter((count) => count > 0 && count < 8).length).toBeGreaterThan(4);
   },
 );

@@ -73,6 +73,17 @@ test('an interrupted history goes on where it stopped, and a finished one is ref
   await expect(index(repo, { history: 3 })).rejects.toMatchObject({ code: 'REFUSED' });
 });
 
+test('a commit from the future does not date later snapshots, and more history cannot be put in front', async () => {
+  const { repo } = await committed('.');
+  repo.write({ 'app/new.ts': '' });
+  repo.commit(new Date(Date.now() + 30 * 86_400_000));
+  const { index } = newProject(app);
+  expect(await index(repo, { history: 2 })).toMatchObject({ changed: true, commits: 2 });
+  await expect(index(repo, { history: 4 })).rejects.toMatchObject({ code: 'REFUSED' });
+  repo.write({ 'app/newer.ts': '' });
+  expect((await index(repo)).snapshot.time).toBeLessThanOrEqual(Date.now());
+});
+
 test('a folder without commits, or a count out of range, is refused and leaves no dataset', async () => {
   const { index, datasetOf } = newProject(app);
   const repo = repository({ 'a.ts': '' });

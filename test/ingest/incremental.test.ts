@@ -53,6 +53,30 @@ test('an install extracts all', async () => {
   expect(installed).toMatchObject({ changed: true, extracted: 4, snapshot: { gaps: [] } });
 });
 
+test('an edit of an imported JSON file is no clean checkout of the commit', async () => {
+  const { repo, after } = await indexed({
+    ...FILES,
+    'd.json': { a: 1 },
+    'use.ts': "import d from './d.json';\nd.a.toString();",
+  });
+  const commit = repo.commit();
+  expect(await after({ 'notes.json': {} })).toMatchObject({ changed: false });
+  expect(await after({ 'd.json': { a: 's' } })).toMatchObject({ snapshot: { commit, dirty: true, cleanCommits: [] } });
+});
+
+test('a generated file that an import was waiting for makes answers stale, although git ignores it', async () => {
+  const { repo, project, after } = await indexed({
+    ...FILES,
+    '.gitignore': 'gen',
+    'use.ts': "import { g } from './gen/g.js';\ng();",
+  });
+  const meta = () => app.view({ project }).get('meta { freshness }');
+  expect(await meta()).toEqual({ freshness: 'FRESH' });
+  repo.write({ 'gen/g.ts': 'export function g() {}' });
+  expect(await meta()).toEqual({ freshness: 'STALE_WITH_RISK' });
+  expect(await after({})).toMatchObject({ changed: true, snapshot: { gaps: [] } });
+});
+
 test('an invalidated head is followed by a new snapshot, extracted afresh', async () => {
   const { after, datasetOf } = await indexed();
   await invalidateSnapshot(app.store, await datasetOf(), 1, { reason: 'Suspect' });

@@ -10,7 +10,7 @@ export function wrap<T>(f: T): T { return f }`;
 
 /**
  * A small project in layers, and seeded edits of it: bodies, signatures, inferred types, renames, re-exports, new and
- * deleted files, globals and the tsconfig. It has few names, so that targets keep vanishing, coming back and changing kind.
+ * deleted files, globals, CommonJS and tsconfigs. It has few names, so that targets keep vanishing, coming back and changing kind.
  */
 export function editedProject(seed, size = 6) {
   const { below, pick } = seeded(seed);
@@ -46,6 +46,7 @@ export function editedProject(seed, size = 6) {
       () => `const v${below(99)} = ${value(at)};`,
       () => `new ${reference(at)}().run().run();`,
       () => `${pick(['parseInt', 'JSON.parse'])}(x);`,
+      () => `JSON.parse('')[Symbol.iterator]();`,
     ])();
   const work = (at) => times(below(3), () => statement(at)).join(pick([' ', '\n  ']));
   const FORMS = [
@@ -59,6 +60,10 @@ export function editedProject(seed, size = 6) {
     ({ name, work, value }) => `export const ${name} = { run(x?: any) { ${work} return ${value} } };`,
     ({ name, work, value }) =>
       `function own${name}(x?: any) { ${work} return ${value} }\nexport { own${name} as ${name} };`,
+    ({ name, from, other }) => `export type { ${other} as ${name} } from './${from}';`,
+    ({ name, value }) =>
+      `let let${name};\nconst set${name} = (let${name} = ${value});\nexport const ${name} = let${name};`,
+    ({ name, work, value }) => `export const ${name} = (() => { ${work} return ${value} })();`,
     ({ name, type }) => `export interface ${name} { run(): ${type} }`,
     ({ name, from, other }) => `export { ${other} as ${name} } from './${from}';`,
     ({ name, value, type }) =>
@@ -90,7 +95,7 @@ export function editedProject(seed, size = 6) {
     parts: NAMES.slice(below(2)).map((name) => part(at, name)),
     extra: extra(at),
   }));
-  const state = { strict: true, shared: 'A' };
+  const state = { strict: true, shared: 'A', taken: 'b' };
   const ofPart = (edit) => (module) => module.parts.length > 0 && edit(pick(module.parts), module);
   const body = ofPart((each, { at }) => Object.assign(each, { work: work(at) }));
   const inferred = ofPart((each, { at }) => Object.assign(each, { value: value(at) }));
@@ -114,7 +119,7 @@ export function editedProject(seed, size = 6) {
     (module) => Object.assign(module, { extra: extra(module.at) }),
     (module) => Object.assign(module, { gone: !module.gone && below(2) === 0 }),
     (module) => Object.assign(module, { file: `m${module.at}${pick(['.ts', '/index.ts', '.tsx'])}` }),
-    () => Object.assign(state, pick([{ strict: !state.strict }, { shared: type() }])),
+    () => Object.assign(state, pick([{ strict: !state.strict }, { shared: type() }, { taken: pick(NAMES) }])),
   ];
 
   const textOf = ({ at, file, top, parts, extra }) => {
@@ -139,6 +144,10 @@ export function editedProject(seed, size = 6) {
     written = {
       'tsconfig.json': { compilerOptions: { strict: state.strict, lib: ['es2020'] } },
       'shapes.ts': SHAPES,
+      // A package with other options, in CommonJS, on top of it all.
+      'app/tsconfig.json': { compilerOptions: { strict: !state.strict, lib: ['es2020'] } },
+      'app/mid.js': `const top = require('../m${size - 1}');\nexports.get = () => top.${state.taken}() ?? new Map();`,
+      'app/main.js': "const { get } = require('./mid');\nget().run().run();",
       'globals.d.ts': `declare const shared: import('./shapes').${state.shared};`,
       ...Object.fromEntries(modules.filter((each) => !each.gone).map((each) => [each.file, textOf(each)])),
     };

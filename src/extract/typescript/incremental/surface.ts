@@ -1,6 +1,6 @@
 import type * as ts from 'typescript/ast';
-import type { CompilerOptions } from 'typescript/sync';
 import { append } from '../../../base/collections.ts';
+import type { Options } from '../configs.ts';
 import { type Alias, aliasesOf } from './aliases.ts';
 import { covers, type Name, overlaps, renamed, rootOf } from './names.ts';
 import { type Definition, definitionOf, isOnlyAliases, JSX_FACTORY } from './statements.ts';
@@ -13,7 +13,7 @@ export class Surface {
   private readonly needs = new Map<Name, [Name, Definition][]>();
   private readonly mentions = new Map<Name, Set<Name>>();
 
-  constructor(source: ts.SourceFile, { jsxFactory, reactNamespace }: CompilerOptions) {
+  constructor(source: ts.SourceFile, { jsxFactory, reactNamespace }: Options) {
     const pragmas = [...source.text.matchAll(/@jsx(?:frag)?\s+([\w$]+)/gi)].map(([, name]) => name);
     for (const from of [jsxFactory?.split('.')[0], reactNamespace, ...pragmas])
       if (from) append(this.aliases, from, { from, to: JSX_FACTORY });
