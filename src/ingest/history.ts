@@ -26,7 +26,8 @@ export async function commitsToCome(
   if (!newest) return commits;
   const last = commits.findLastIndex(({ id }) => newest.cleanCommits.includes(id));
   const hasBegun =
-    newest.origin === 'history' && (await findSnapshot(store, dataset, { commit: (commits[0] as Commit).id }));
+    newest.origin === 'history' &&
+    (await findSnapshot(store, dataset, { commit: (commits[0] as Commit).id, oldest: true }));
   if (hasBegun && last >= 0) return commits.slice(last + 1);
   throw new LodeError(
     'REFUSED',
