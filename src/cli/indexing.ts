@@ -14,7 +14,7 @@ const MUTATION = `mutation (
   index(
     path: $path, calls: $calls, project: $project, dataset: $dataset, claim: $claim, expect: $expect, history: $history, watch: $watch
   ) {
-    changed extracted watching file takenFrom snapshot { ${SNAPSHOT} gaps { code message file } }
+    changed extracted commits watching file takenFrom snapshot { ${SNAPSHOT} gaps { code message file } }
   }
 }`;
 
@@ -28,6 +28,7 @@ interface IndexOptions extends GlobalOptions {
 interface IndexJson {
   changed: boolean;
   extracted: number;
+  commits: number;
   watching: boolean;
   file: string | null;
   takenFrom: string | null;
@@ -63,7 +64,7 @@ export async function index(source: string | undefined, options: IndexOptions): 
   scope.warnings.forEach(warn);
   const client = await open();
   const { project, dataset, root } = scope;
-  const { changed, extracted, watching, file, takenFrom, snapshot } = result;
+  const { changed, extracted, commits, watching, file, takenFrom, snapshot } = result;
   if (takenFrom !== null) {
     const old = takenFrom === root ? `${takenFrom} on another machine` : takenFrom;
     warn(`${project}/${dataset} was indexed from ${old}, and now follows ${root}.`);
@@ -77,6 +78,7 @@ export async function index(source: string | undefined, options: IndexOptions): 
     snapshot: snapshot.snapshot,
     changed,
     extracted,
+    commits,
     watching,
     files,
     nodes,
@@ -88,9 +90,11 @@ export async function index(source: string | undefined, options: IndexOptions): 
   print(options, json, () => {
     const outcome = !changed
       ? 'nothing changed'
-      : isFirst
-        ? 'new'
-        : `${counted(extracted, 'file')} extracted, ${counted(written, 'fact')} added, ${closed.toLocaleString('en-US')} ended`;
+      : commits > 0
+        ? `${counted(commits, 'commit')} indexed`
+        : isFirst
+          ? 'new'
+          : `${counted(extracted, 'file')} extracted, ${counted(written, 'fact')} added, ${closed.toLocaleString('en-US')} ended`;
     return [
       `${bold('Indexed')} ${safe(file ?? root)} in ${((Date.now() - started) / 1000).toFixed(1)} s`,
       `  ${counted(files, 'file')}, ${counted(nodes, 'node')}, ${counted(edges, 'edge')}`,

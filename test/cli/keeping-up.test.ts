@@ -22,10 +22,12 @@ async function datasets() {
 }
 
 test('--history fills a new dataset, and --expect names the newest snapshot', async () => {
-  expect(await json('index --history 2')).toMatchObject({ snapshot: 2, watching: false });
+  expect(await json('index --history 2')).toMatchObject({ snapshot: 2, changed: true, commits: 2, watching: false });
   expect((await json('history shared')).items.map(({ commit }) => commit)).toEqual(commits);
   expect(await json('index --expect 1', 1)).toMatchObject({ code: 'CONFLICT', expected: 1, head: 2 });
-  expect(await json('index --expect 2')).toMatchObject({ changed: false, extracted: expect.any(Number) });
+  expect(await json('index --expect 2')).toMatchObject({ changed: false, commits: 0, extracted: expect.any(Number) });
+  expect((await lode('index --history 2 --dataset past')).stdout).toContain('/past (2 commits indexed)');
+  await lode('remove --dataset past --yes');
 });
 
 test('--watch lasts until --no-watch', async () => {
