@@ -41,7 +41,7 @@ test.each([
 });
 
 test('the CLI loads no driver, compiler or GraphQL library at start', () => {
-  const loaded = new Set(['cli/main.ts']);
+  const loaded = new Set(imports.map(({ from }) => from).filter((file) => layer(file) === 'cli'));
   for (const file of loaded) for (const { from, to, isEager } of imports) if (from === file && isEager) loaded.add(to);
   expect(loaded).toContain('commander');
   expect(loaded).toContain('service/request.ts');

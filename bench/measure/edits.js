@@ -77,7 +77,6 @@ export async function reportEdits(report, service, corpora) {
       short(of('seconds', 100)),
       of('seconds', 100) <= cold.seconds,
     );
-    await service.lode(root, 'remove', '--yes');
   }
   report.section(
     'After an edit',

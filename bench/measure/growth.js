@@ -23,12 +23,15 @@ export async function reportGrowth(report, service, { name, root: original }) {
   const [{ graph, project }, untouched] = [await service.index(root), await service.index(twin)];
   const before = await service.stored(project, 'local');
   const editor = new Editor([root]);
+  const waits = [];
   let last;
   for (let edit = 0; edit < EDITS; edit++) {
     editor.body();
+    const started = performance.now();
     ({ index: last } = await graph.ask('mutation ($root: String!) { index(path: $root) { snapshot { snapshot } } }', {
       root,
     }));
+    waits.push(performance.now() - started);
   }
   if (last.snapshot.snapshot !== EDITS + 1) throw new Error('An edit made no snapshot.');
   const after = await service.stored(project, 'local');
@@ -47,7 +50,7 @@ export async function reportGrowth(report, service, { name, root: original }) {
 
   report.section(
     'Many snapshots',
-    `${count(EDITS)} body edits of ${name}, a snapshot each. Everything in the database is counted.`,
+    `${count(EDITS)} body edits of ${name}, a snapshot each. Everything in the database is counted. Over GraphQL, the last 100 took ${milliseconds(percentile(waits.slice(-100), 50))} each at the median.`,
   );
   report.table([
     { '': 'Nodes', Before: count(before.nodes), After: count(after.nodes), Ratio: times(after.nodes / before.nodes) },

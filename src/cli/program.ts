@@ -1,14 +1,24 @@
 import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { LodeError } from '../base/errors.ts';
-import { diff, history } from './changes.ts';
-import { exportSnapshot, map } from './files.ts';
-import { index } from './indexing.ts';
-import * as projects from './projects.ts';
-import * as queries from './queries.ts';
-import * as service from './service.ts';
-import * as snapshots from './snapshots.ts';
-import * as trees from './trees.ts';
+
+type Handler = (...args: never[]) => unknown;
+
+/** A module's handlers, each of which loads it. Loading is most of a command's time. */
+function handlersOf<Module>(load: () => Promise<Module>): (name: keyof Module) => Handler {
+  return (name) =>
+    async (...args) =>
+      ((await load())[name] as Handler)(...args);
+}
+
+const changes = handlersOf(() => import('./changes.ts'));
+const files = handlersOf(() => import('./files.ts'));
+const indexing = handlersOf(() => import('./indexing.ts'));
+const projects = handlersOf(() => import('./projects.ts'));
+const queries = handlersOf(() => import('./queries.ts'));
+const service = handlersOf(() => import('./service.ts'));
+const snapshots = handlersOf(() => import('./snapshots.ts'));
+const trees = handlersOf(() => import('./trees.ts'));
 
 /** Every command and flag. A handler takes its arguments, then the options with the global ones merged in. */
 export function createProgram(): Command {
@@ -23,12 +33,7 @@ export function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} });
 
-  const command = (
-    usage: string,
-    description: string,
-    handler: (...args: never[]) => unknown,
-    parent = program,
-  ): Command =>
+  const command = (usage: string, description: string, handler: Handler, parent = program): Command =>
     parent
       .command(usage)
       .description(description)
@@ -62,14 +67,14 @@ export function createProgram(): Command {
         .option('--path <path>', 'only what lies in this package, folder or file')
         .addOption(fresh()),
     );
-  const query = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
+  const query = (usage: string, description: string, handler: Handler): Command =>
     narrowed(command(usage, description, handler).addOption(at())).addOption(sot());
 
   program.commandsGroup('Index:');
   command(
     'index [source]',
     'index a folder (default: the project around the working directory), or a SCIP or KLOC index',
-    index,
+    indexing('index'),
   )
     .addOption(calls())
     .option('--watch', 'have the service keep it current from now on')
@@ -77,35 +82,37 @@ export function createProgram(): Command {
     .option('--history <n>', 'fill a new dataset from the last n commits first', count)
     .addOption(expect());
   writing(
-    command('map <source>', 'write the graph of a folder or an index as sot.json, with no service', map),
+    command('map <source>', 'write the graph of a folder or an index as sot.json, with no service', files('map')),
   ).addOption(calls());
-  writing(command('export', 'write a stored snapshot as sot.json', exportSnapshot))
+  writing(command('export', 'write a stored snapshot as sot.json', files('exportSnapshot')))
     .addOption(at())
     .addOption(fresh());
-  command('scope [path]', 'show the project and dataset of a path, without the service', projects.scope);
-  command('projects', 'list the indexed projects and their datasets', projects.list);
-  command('remove [project]', 'delete a project, or with --dataset one dataset', projects.remove).option(
+  command('scope [path]', 'show the project and dataset of a path, without the service', projects('scope'));
+  command('projects', 'list the indexed projects and their datasets', projects('list'));
+  command('remove [project]', 'delete a project, or with --dataset one dataset', projects('remove')).option(
     '-y, --yes',
     'do not ask',
   );
 
   program.commandsGroup('Ask (a symbol is save, Cache.save, src/cache.ts, src/cache.ts:12 or an id):');
-  query('resolve <symbol>', 'find where a symbol is declared', queries.resolve);
-  query('callers <symbol>', 'list what calls it', queries.callers).option(
+  query('resolve <symbol>', 'find where a symbol is declared', queries('resolve'));
+  query('callers <symbol>', 'list what calls it', queries('callers')).option(
     '--impl',
     'add calls to what it overrides or implements',
   );
-  deep(query('context <symbol>', 'show its definition, who uses it and what it uses, with arguments', queries.context))
+  deep(
+    query('context <symbol>', 'show its definition, who uses it and what it uses, with arguments', queries('context')),
+  )
     .option('-i, --impl', 'follow interfaces to their callers and implementations')
     .option('--direct', 'leave out references to its members only')
     .option('--with-imports', 'include import lines');
-  deep(query('usages <symbol>', 'list what uses it', trees.usages));
-  deep(query('deps <symbol>', 'list what it uses', trees.deps));
-  query('owners <symbol>', 'list what holds it, up to its file', trees.owners);
-  directed(query('inherit <symbol>', "list a type's ancestors or descendants", trees.inherit));
-  directed(query('overrides <symbol>', 'list what a method overrides, or what overrides it', trees.overrides));
-  query('path <from> <to>', 'find a shortest chain of dependencies', queries.path);
-  query('cycles', 'list dependency cycles', queries.cycles)
+  deep(query('usages <symbol>', 'list what uses it', trees('usages')));
+  deep(query('deps <symbol>', 'list what it uses', trees('deps')));
+  query('owners <symbol>', 'list what holds it, up to its file', trees('owners'));
+  directed(query('inherit <symbol>', "list a type's ancestors or descendants", trees('inherit')));
+  directed(query('overrides <symbol>', 'list what a method overrides, or what overrides it', trees('overrides')));
+  query('path <from> <to>', 'find a shortest chain of dependencies', queries('path'));
+  query('cycles', 'list dependency cycles', queries('cycles'))
     .addOption(
       new Option('--level <level>', 'what the cycles are among')
         .choices(['file', 'directory', 'symbol'])
@@ -113,11 +120,11 @@ export function createProgram(): Command {
     )
     .option('--runtime', 'leave out references that are gone at run time')
     .option('--check', 'exit with 1 if there is any');
-  query('source <symbol>', 'print its text as it was indexed', queries.source);
+  query('source <symbol>', 'print its text as it was indexed', queries('source'));
   command(
     'graphql <query>',
     'run a GraphQL query in the current scope (- reads it from standard input)',
-    queries.graphql,
+    queries('graphql'),
   )
     .option('--variables <json>', "the query's variables")
     .addOption(at())
@@ -125,23 +132,29 @@ export function createProgram(): Command {
     .addOption(sot());
 
   program.commandsGroup('Look back (a moment is a snapshot number, a time such as 14:30 or 2h, or a git ref):');
-  narrowed(command('diff <from> [to]', 'list the declarations and dependencies that differ between two moments', diff));
-  narrowed(command('history <symbol>', 'list its changes, with its text at each', history).addOption(at()));
-  const listing = paged(command('snapshots', "list a dataset's snapshots", snapshots.list))
+  narrowed(
+    command(
+      'diff <from> [to]',
+      'list the declarations and dependencies that differ between two moments',
+      changes('diff'),
+    ),
+  );
+  narrowed(command('history <symbol>', 'list its changes, with its text at each', changes('history')).addOption(at()));
+  const listing = paged(command('snapshots', "list a dataset's snapshots", snapshots('list')))
     .option('--from <when>', 'the first to list')
     .option('--to <when>', 'the last to list');
   listing.hook('preSubcommand', refuseOwnFlags);
-  const upkeep = (usage: string, description: string, handler: (...args: never[]) => unknown): Command =>
+  const upkeep = (usage: string, description: string, handler: Handler): Command =>
     command(usage, description, handler, listing)
       .addOption(expect())
       .configureHelp({ showGlobalOptions: true, visibleGlobalOptions: () => [...program.options] });
-  upkeep('pin [when]', 'keep a snapshot (default: the newest) from being pruned', snapshots.pin);
-  upkeep('unpin [when]', 'let it be pruned again', snapshots.unpin);
-  upkeep('invalidate [when]', 'mark a snapshot as not to be trusted', snapshots.invalidate).requiredOption(
+  upkeep('pin [when]', 'keep a snapshot (default: the newest) from being pruned', snapshots('pin'));
+  upkeep('unpin [when]', 'let it be pruned again', snapshots('unpin'));
+  upkeep('invalidate [when]', 'mark a snapshot as not to be trusted', snapshots('invalidate')).requiredOption(
     '--reason <text>',
     'why',
   );
-  upkeep('prune', 'delete old snapshots (default: those that the hourly thinning would)', snapshots.prune)
+  upkeep('prune', 'delete old snapshots (default: those that the hourly thinning would)', snapshots('prune'))
     .option(
       '--older-than <age>',
       "all before an age or time, such as 7d, but the newest, the pinned and worktrees' bases",
@@ -150,14 +163,14 @@ export function createProgram(): Command {
     .option('--dry-run', 'only list them');
 
   program.commandsGroup('Service:');
-  command('serve', 'run the service in the foreground', service.serve).option(
+  command('serve', 'run the service in the foreground', service('serve')).option(
     '--port <n>',
     'the port on 127.0.0.1',
     count,
   );
-  command('stop', 'stop the service and its database', service.stop);
-  command('status', 'report on the service, starting nothing', service.status);
-  command('token', 'print the token that GraphQL asks for', service.token);
+  command('stop', 'stop the service and its database', service('stop'));
+  command('status', 'report on the service, starting nothing', service('status'));
+  command('token', 'print the token that GraphQL asks for', service('token'));
   return program;
 }
 

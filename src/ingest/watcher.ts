@@ -1,11 +1,11 @@
 import { type FSWatcher, statSync, watch } from 'node:fs';
 import path from 'node:path';
 import { gitFolderOf } from '../base/worktree.ts';
-import { SETTLE_MS, type SourceMonitor } from '../source/changes.ts';
+import type { SourceMonitor } from '../source/changes.ts';
 import { isScript } from '../source/languages.ts';
 
 /** A run starts once saves have paused this long, or at the latest this long after the first. */
-const QUIET_MS = SETTLE_MS + 5;
+const QUIET_MS = 15;
 const LATEST_MS = 2000;
 /** How long git may hold its index, as it does while it switches branches, before a run starts anyway. */
 const GIT_PATIENCE_MS = 10_000;

@@ -7,7 +7,7 @@ import { lent, packageFolders, packagesIn } from './installed.ts';
 import { readTree, type SourceTree } from './tree.ts';
 
 // A file system's clock ticks coarsely, so a stamp this young could survive another edit.
-export const SETTLE_MS = 25;
+const SETTLE_MS = 25;
 /** What npm, pnpm and Yarn rewrite when they install. */
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
 

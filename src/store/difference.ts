@@ -10,6 +10,8 @@ export interface Difference {
   edges: StoredEdge[];
   /** The element ids of the files' stored nodes, as far as they were read. */
   elements: Map<string, string>;
+  /** Those of the nodes outside these files that were looked up. */
+  shared: [id: string, element: string][];
   /** Element ids. */
   endedNodes: string[];
   endedEdges: string[];
@@ -17,18 +19,29 @@ export interface Difference {
   abandoned: string[];
 }
 
-/** Compares files with the head, with the `removed` ones gone. Only declarations with a new revision are read in full. */
+/**
+ * Compares files with the head, with the `removed` ones gone. Only declarations with a new revision are read in full,
+ * and a node outside is looked up unless it `isFound` already.
+ */
 export async function differenceOf(
   head: Head,
   graphs: readonly FileGraph[],
   removed: readonly string[],
+  isFound: (id: string) => boolean,
 ): Promise<Difference> {
   const rows = await head.owners([...graphs.map(({ path }) => path), ...removed]);
   const stored = new Map(rows.map((row) => [row[0], row]));
   const files = graphs.map(factsOf);
   const owners = new Map(files.flatMap((file) => file.owners).map((owner) => [owner.id, owner]));
   const opened = toOpen(owners, stored);
-  const facts = await head.facts([...opened].flatMap((id) => stored.get(id)?.[1] ?? []));
+  const mentioned = new Set(
+    [...opened].flatMap((id) => (head.isEmpty ? [] : (owners.get(id)?.edges.map(({ target }) => target) ?? []))),
+  );
+  const outside = new Set(files.flatMap(({ targets }) => targets.map(({ properties }) => properties.id)));
+  const [facts, shared] = await Promise.all([
+    head.facts([...opened].flatMap((id) => stored.get(id)?.[1] ?? [])),
+    head.shared([...outside].filter((id) => mentioned.has(id) && !isFound(id))),
+  ]);
 
   const elements = new Map([...stored.values(), ...facts].map(([id, element]) => [id, element]));
   const endedNodes = new Map(facts.map(([id, element]) => [id, element]));
@@ -59,6 +72,7 @@ export async function differenceOf(
     nodes,
     edges,
     elements,
+    shared,
     endedNodes: [...endedNodes.values()],
     endedEdges: [...endedEdges.values()].map(({ element }) => element),
     abandoned: [...endedEdges.values()].map(({ target }) => target).filter((target) => !elements.has(target)),

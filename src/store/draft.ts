@@ -86,37 +86,33 @@ export class Draft {
       packages: JSON.stringify(contents.packages),
       cleanCommits: checked.cleanCommit ? [checked.cleanCommit] : [],
     };
+    const ids = [...this.abandoned];
+    const statements = [...this.staged];
+    if (ids.length > 0)
+      statements.push(['write/close-unused', { ...visibility(dataset, head + 1), hiddenKey: hiddenKey(dataset), ids }]);
+    const publishing = { head: int(head), time: time === undefined ? null : int(time), labels: labelsOf(dataset) };
+    statements.push(['write/publish', { ...publishing, properties, checked: propertiesOf(checked) }]);
     return this.add(false, async (run) => {
-      for (const [name, parameters] of this.staged) await run(name, parameters);
-      if (this.abandoned.size > 0) {
-        const ids = [...this.abandoned];
-        await run('write/close-unused', { ...visibility(dataset, head + 1), hiddenKey: hiddenKey(dataset), ids });
-      }
-      const [row] = await run<{ snapshot: SnapshotRow }>('write/publish', {
-        head: int(head),
-        time: time === undefined ? null : int(time),
-        labels: labelsOf(dataset),
-        properties,
-      });
+      // They run in order, and none waits for the answer to the one before.
+      const answers = await Promise.all(statements.map((each) => run<{ snapshot: SnapshotRow }>(...each)));
+      const [row] = answers.at(-1) ?? [];
       if (!row) throw new LodeError('REFUSED', 'Another writer published first, so this run was dropped. Try again.');
-      await run('write/record-check', checkParameters(checked));
       return snapshotOf(row.snapshot);
     });
   }
 
   /** Records that the source still has the head's graph. */
   async confirmHead(checked: Checked): Promise<void> {
-    await this.lease.write(false, (run) => run('write/record-check', checkParameters(checked)));
+    await this.lease.write(false, (run) =>
+      run('write/record-check', { commit: checked.cleanCommit, properties: propertiesOf(checked) }),
+    );
   }
 
   private async compare(graphs: readonly FileGraph[], removed: readonly string[]): Promise<Difference> {
     const { head, shared } = this;
-    const difference = await differenceOf(head, graphs, removed);
+    const difference = await differenceOf(head, graphs, removed, (id) => shared.has(id));
     for (const id of difference.abandoned) this.abandoned.add(id);
-    if (head.isEmpty) return difference;
-    const ids = difference.nodes.filter(isShared).map(({ properties }) => properties.id);
-    const unknown = [...new Set(ids)].filter((id) => !shared.has(id) && !difference.elements.has(id));
-    for (const [id, element] of await head.shared(unknown)) shared.set(id, element);
+    for (const [id, element] of difference.shared) shared.set(id, element);
     return difference;
   }
 
@@ -167,14 +163,11 @@ export class Draft {
   }
 }
 
-function checkParameters({ inputs, digests, ledger, cleanCommit, ...source }: Checked): Parameters {
+function propertiesOf({ inputs, digests, ledger, cleanCommit: _, ...source }: Checked): Parameters {
   return {
-    commit: cleanCommit,
-    properties: {
-      ...source,
-      inputs: JSON.stringify([...inputs]),
-      digests: JSON.stringify([...digests]),
-      ledger: ledger ? new Int8Array(ledger) : null,
-    },
+    ...source,
+    inputs: JSON.stringify([...inputs]),
+    digests: JSON.stringify([...digests]),
+    ledger: ledger ? new Int8Array(ledger) : null,
   };
 }
