@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { extractTypeScript } from '../../src/extract/typescript/session.ts';
+import { extractTypeScript } from '../../src/extract/typescript/extract.ts';
 import { bodyFqn } from '../../src/graph/model.ts';
 import { readTree } from '../../src/source/tree.ts';
 import { repository } from './repository.ts';

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { tallyOf } from '../../src/extract/ledger.ts';
-import { extractTypeScript, Session } from '../../src/extract/typescript/session.ts';
+import { extractTypeScript } from '../../src/extract/typescript/extract.ts';
+import { Session } from '../../src/extract/typescript/session.ts';
 import { ownerId } from '../../src/graph/ids.ts';
 import { readTree } from '../../src/source/tree.ts';
 

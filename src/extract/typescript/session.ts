@@ -4,7 +4,7 @@ import { digest, type NodeId } from '../../graph/ids.ts';
 import type { FileGraph, Summary } from '../../graph/model.ts';
 import type { SourceTree } from '../../source/tree.ts';
 import { borrowedFileSystem } from './borrowed.ts';
-import { extractFile, missingDependencies } from './extract.ts';
+import { extractFile, missingDependencies } from './file.ts';
 import { Affected } from './incremental/affected.ts';
 import { type Changes, changesOf, straysHold } from './incremental/changes.ts';
 import { awaitedBy, type Links, type Memory } from './incremental/links.ts';
@@ -28,16 +28,6 @@ export interface Outcome extends Summary {
   memory: Memory;
   /** Whether the compiler read files that it had not been told were edited. */
   hasReadAll: boolean;
-}
-
-/** The whole graph of a tree, a file at a time, from a compiler of its own. */
-export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Outcome> {
-  const session = new Session(tree);
-  try {
-    return yield* session.extract(tree);
-  } finally {
-    session.close();
-  }
 }
 
 /** The compiler for one folder. It blocks its thread. Each run but the first must follow on from the one before. */
