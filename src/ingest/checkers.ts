@@ -1,33 +1,39 @@
 import { LRUCache } from 'lru-cache';
-import { type Extracted, type ExtractedFile, Extractor, type Request } from '../extract/thread.ts';
+import { type Extracted, type ExtractedFile, Extractor, type Request, type Since } from '../extract/thread.ts';
 import type { SourceTree } from '../source/tree.ts';
 
 const MAX_WARM = 6;
-/** Of source text, which takes up to 200 times its size once it is checked. One larger folder is kept alone. */
-const MAX_WARM_BYTES = 16 * 2 ** 20;
+/** For those at work and those kept warm together. One that is larger is kept alone. */
+const BUDGET_MB = 2000;
 const IDLE_MS = 30 * 60_000;
 
 /** The compilers that are kept warm, one for each folder that was indexed lately. Losing one only costs time. */
 export class Checkers {
   private readonly warm = new LRUCache<string, Extractor>({
     max: MAX_WARM,
-    maxSize: MAX_WARM_BYTES,
+    maxSize: BUDGET_MB,
     ttl: IDLE_MS,
     ttlAutopurge: true,
     dispose: (extractor) => void (this.busy.has(extractor) || extractor.close()),
   });
-  private readonly busy = new Set<Extractor>();
+  /** With the megabytes of each. */
+  private readonly busy = new Map<Extractor, number>();
   private isClosed = false;
 
   async extract(
-    request: Request & { source: { tree: SourceTree } },
+    request: { source: { tree: SourceTree; since?: Since }; known: Request['known'] },
     take: (file: ExtractedFile) => Promise<void>,
   ): Promise<Extracted> {
-    const { root, bytes } = request.source.tree;
-    const kept = this.warm.get(root);
+    const { warm, busy } = this;
+    const { tree, since } = request.source;
+    const kept = warm.get(tree.root);
     const extractor = kept && !kept.isClosed ? kept : new Extractor();
-    this.busy.add(extractor);
-    this.warm.delete(root);
+    const size = Math.min(Math.max(warm.info(tree.root)?.size ?? 0, megabytesFor(tree, !since)), BUDGET_MB);
+    busy.set(extractor, size);
+    warm.delete(tree.root);
+    // Room is made before the run, so that a cold index of a large repository has the memory to itself.
+    const needed = [...busy.values()].reduce((sum, each) => sum + each);
+    while (warm.size > 0 && warm.calculatedSize + needed > BUDGET_MB) warm.pop();
     let hasBegun = false;
     try {
       return await extractor.run(request, (file) => {
@@ -37,11 +43,12 @@ export class Checkers {
     } catch (error) {
       // Its process may have been killed while it was idle.
       if (extractor !== kept || hasBegun) throw error;
+      busy.delete(extractor);
       return await this.extract(request, take);
     } finally {
-      this.busy.delete(extractor);
+      busy.delete(extractor);
       if (this.isClosed) extractor.close();
-      else if (!extractor.isClosed) this.warm.set(root, extractor, { size: Math.min(bytes + 1, MAX_WARM_BYTES) });
+      else if (!extractor.isClosed) warm.set(tree.root, extractor, { size });
     }
   }
 
@@ -53,4 +60,10 @@ export class Checkers {
     this.isClosed = true;
     this.warm.clear();
   }
+}
+
+/** A rough guess at what a thread and its compiler take. Checking every file takes far more than reading them. */
+function megabytesFor({ bytes, scripts }: SourceTree, checksAll: boolean): number {
+  const text = bytes / 2 ** 20;
+  return Math.ceil(checksAll ? 300 + 150 * text + scripts.length / 5 : 200 + 30 * text);
 }
