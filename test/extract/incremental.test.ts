@@ -333,6 +333,12 @@ test("a symbol that is a key of an unknown object is kept by its own name, and n
   await check({ 'a.ts': text }, 'a.ts:f -reads-> ?[key]');
 });
 
+test('a type that a namespace lacks is unresolved, whether or not the checker has met it before', async () => {
+  const text =
+    "import * as all from './all';\nexport function f(it: all.Gone): all.Gone { return it as all.Gone }\nexport const made = f(1);";
+  await check({ 'all.ts': 'export {};', 'a.ts': text }, 'a.ts:f -names_type-> ?Gone');
+});
+
 test("a constant's kind is judged by its own options, whichever package meets it first", async () => {
   const files = {
     ...lib('declare const maybe: (() => A) | undefined;\nexport const make = maybe;'),

@@ -1,5 +1,5 @@
 import * as ts from 'typescript/ast';
-import type { APIRequestGenerator, Symbol as TsSymbol } from 'typescript/sync';
+import { type APIRequestGenerator, CheckFlags, type Symbol as TsSymbol } from 'typescript/sync';
 import type { Outline } from './outline.ts';
 import type { CheckedProgram } from './program.ts';
 import { type Survey, surveyNames } from './survey.ts';
@@ -43,7 +43,9 @@ export class Names {
     if (plain) return plain;
     const symbol = this.symbolAt(name);
     const isLexical = name.kind === K.Identifier && !isMemberName(name);
-    if (symbol && (symbol.declarations.length > 0 || !isLexical)) {
+    // For a type that it cannot find, the checker gives a stand-in or nothing, depending on what it has checked so far.
+    const isFound = symbol && !(symbol.checkFlags & CheckFlags.Unresolved);
+    if (isFound && (symbol.declarations.length > 0 || !isLexical)) {
       const target = this.targets.of(symbol, meaning);
       return isLexical && this.globals.size > 0 ? ownGlobal(target, nameText(name), this.globals) : target;
     }
