@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from './attempt.ts';
 
 /** A checkout made by `git worktree add`. Paths are real. */
 export interface Worktree {
@@ -55,12 +56,4 @@ function follow(file: string): string | undefined {
     const target = readFileSync(file, 'utf8').replace(/^gitdir: |[\r\n]+$/g, '');
     return realpathSync.native(path.resolve(path.dirname(file), target));
   });
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

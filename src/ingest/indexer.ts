@@ -172,12 +172,7 @@ export class Indexer {
     }
   }
 
-  private async withLease<T>(dataset: DatasetKey, work: (lease: Lease) => Promise<T>): Promise<T> {
-    const lease = await Lease.take(this.store, dataset, this.closing.signal);
-    try {
-      return await work(lease);
-    } finally {
-      await lease.release();
-    }
+  private withLease<T>(dataset: DatasetKey, work: (lease: Lease) => Promise<T>): Promise<T> {
+    return Lease.hold(this.store, dataset, this.closing.signal, work);
   }
 }

@@ -135,7 +135,7 @@ export class Upkeep {
   }
 
   private withLease<T>(dataset: DatasetKey, patience: AbortSignal, work: (lease: Lease) => Promise<T>): Promise<T> {
-    const done = Lease.take(this.store, dataset, patience).then((lease) => work(lease).finally(() => lease.release()));
+    const done = Lease.hold(this.store, dataset, patience, work);
     this.running.add(done);
     return done.finally(() => this.running.delete(done));
   }

@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../base/attempt.ts';
 import { gitFolderOf, worktreeOf } from '../base/worktree.ts';
 
 /** A checkout without installed packages, which uses those of another checkout of its repository. */
@@ -49,11 +50,7 @@ export function isInstalled(file: string): boolean {
 
 /** Tools keep caches in `node_modules` too, under names that start with a dot. */
 export function packagesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).filter((name) => !name.startsWith('.'));
-  } catch {
-    return [];
-  }
+  return (attempt(() => readdirSync(folder)) ?? []).filter((name) => !name.startsWith('.'));
 }
 
 function hasPackages(folder: string): boolean {

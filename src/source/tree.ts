@@ -3,6 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import ignore from 'ignore';
+import { attempt } from '../base/attempt.ts';
 import { LodeError, messageOf } from '../base/errors.ts';
 import { gitFolderOf, worktreeOf } from '../base/worktree.ts';
 import type { Gap } from '../graph/gaps.ts';
@@ -171,11 +172,7 @@ function leadsToCodeOutside(root: string, link: string): boolean {
 
 /** Undefined for a dangling link or a loop. */
 function realPath(file: string): string | undefined {
-  try {
-    return realpathSync.native(file);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => realpathSync.native(file));
 }
 
 function exists(file: string): boolean {

@@ -80,6 +80,21 @@ export class Lease {
     }
   }
 
+  /** Holds the lease for as long as `work` takes. `signal` ends only the wait for it. */
+  static async hold<T>(
+    store: Store,
+    dataset: DatasetKey,
+    signal: AbortSignal,
+    work: (lease: Lease) => Promise<T>,
+  ): Promise<T> {
+    const lease = await Lease.take(store, dataset, signal);
+    try {
+      return await work(lease);
+    } finally {
+      await lease.release();
+    }
+  }
+
   private constructor(
     readonly store: Store,
     public dataset: DatasetKey,

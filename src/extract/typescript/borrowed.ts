@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { type FileSystemCallbacks, serverFS } from 'typescript/fs';
+import { attempt } from '../../base/attempt.ts';
 import { isInstalled, type Loan, lent, returned } from '../../source/installed.ts';
 
 /** Shows the compiler a checkout as if the lender's packages were installed in it. Nothing is written there. */
@@ -8,7 +9,7 @@ export function borrowedFileSystem(loan: Loan): FileSystemCallbacks {
   function onLoan<T>(read: (file: string) => T, missing: T): (file: string) => T | typeof serverFS.useOS {
     return (file) => {
       const real = isInstalled(file) ? lent(loan, file) : file;
-      return real === file ? serverFS.useOS : attempt(() => read(real), missing);
+      return real === file ? serverFS.useOS : (attempt(() => read(real)) ?? missing);
     };
   }
   return {
@@ -18,7 +19,7 @@ export function borrowedFileSystem(loan: Loan): FileSystemCallbacks {
     getAccessibleEntries: onLoan(entriesOf, { files: [], directories: [], symlinks: undefined }),
     realpath: (file) =>
       isInstalled(file)
-        ? attempt(() => returned(loan, realpathSync.native(lent(loan, file))).replaceAll(path.sep, '/'), file)
+        ? (attempt(() => returned(loan, realpathSync.native(lent(loan, file))).replaceAll(path.sep, '/')) ?? file)
         : serverFS.useOS,
     stat: serverFS.useOS,
     writeFile: serverFS.error,
@@ -28,18 +29,10 @@ export function borrowedFileSystem(loan: Loan): FileSystemCallbacks {
 
 function entriesOf(folder: string): { files: string[]; directories: string[]; symlinks: undefined } {
   const names = readdirSync(folder);
-  const directories = names.filter((name) => attempt(() => isFolder(path.join(folder, name)), false));
+  const directories = names.filter((name) => attempt(() => isFolder(path.join(folder, name))));
   return { files: names.filter((name) => !directories.includes(name)), directories, symlinks: undefined };
 }
 
 function isFolder(file: string): boolean {
   return statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
-
-function attempt<T>(read: () => T, missing: T): T {
-  try {
-    return read();
-  } catch {
-    return missing;
-  }
 }
