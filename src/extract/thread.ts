@@ -35,6 +35,9 @@ export interface Request {
   known: ReadonlyMap<string, string>;
 }
 
+/** What the thread is told: to extract, to close a folder's compiler, or to end. */
+export type Command = Request | { forget: string } | null;
+
 export interface ExtractedFile {
   path: string;
   /** Of its whole graph, or empty if only part of that was extracted. */
@@ -65,7 +68,7 @@ export type Message =
   | { summary: Extracted }
   | { refusal: { code: ErrorCode; message: string } };
 
-/** A thread that extracts, since the compiler's API and the mapper block. It keeps its compiler from one run to the next. */
+/** A thread that extracts, since the compiler's API and the mapper block. It keeps each folder's compiler from one run to the next. */
 export class Extractor {
   /** After a failure, or `close`. */
   isClosed = false;
@@ -120,7 +123,12 @@ export class Extractor {
     }
   }
 
-  /** The thread stops after its current file, and ends its compiler and any indexer. */
+  /** Closes a folder's compiler, after any run that is under way. */
+  forget(root: string): void {
+    this.worker.postMessage({ forget: root } satisfies Command);
+  }
+
+  /** The thread stops after its current file, and ends its compilers and any indexer. */
   close(): void {
     this.isClosed = true;
     Atomics.store(this.room, 1, 1);

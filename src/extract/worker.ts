@@ -5,7 +5,7 @@ import { digest } from '../graph/ids.ts';
 import type { FileGraph } from '../graph/model.ts';
 import type { SourceTree } from '../source/tree.ts';
 import { decodeLedger, encodeLedger, type Ledger, type Tally, tallyOf, totalOf } from './ledger.ts';
-import type { Extracted, ExtractedFile, Message, Request, TreeSource } from './thread.ts';
+import type { Command, Extracted, ExtractedFile, Message, Request, TreeSource } from './thread.ts';
 import type { Earlier, Outcome, Session } from './typescript/session.ts';
 
 // The entry of the extraction thread. See `thread.ts` for the other end.
@@ -14,28 +14,35 @@ const port = parentPort as MessagePort;
 const room = workerData as Int32Array;
 const send = (message: Message): void => port.postMessage(message);
 
-let warm: { session: Session; loan: string } | undefined;
-/** The ledger of the last run. */
-let last: { bytes: Uint8Array; ledger: Ledger } | undefined;
+/** By root, as are the ledgers of the last runs. */
+const compilers = new Map<string, { session: Session; loan: string }>();
+const ledgers = new Map<string, { bytes: Uint8Array; ledger: Ledger }>();
 
 // While an indexer runs, no file is handed over that would notice the end.
 const stopping = new AbortController();
-const noticeEnd = (request: Request | null): void => void (request || stopping.abort());
+const noticeEnd = (command: Command): void => void (command || stopping.abort());
 port.on('message', noticeEnd);
 
 try {
-  for await (const [request] of on(port, 'message') as AsyncIterable<[Request | null]>) {
-    if (!request || !(await serve(request))) break;
+  for await (const [command] of on(port, 'message') as AsyncIterable<[Command]>) {
+    if (command && 'forget' in command) {
+      closeCompiler(command.forget);
+      ledgers.delete(command.forget);
+    } else if (!command || !(await serve(command))) break;
   }
 } catch (error) {
   if (!(error instanceof LodeError)) throw error;
   send({ refusal: { code: error.code, message: error.message } });
 } finally {
   port.off('message', noticeEnd);
-  warm?.session.close();
+  for (const root of compilers.keys()) closeCompiler(root);
 }
-// Only this thread can collect the compiler's exit status, without which it would stay in the process table.
-if (warm) setTimeout(() => {}, 2000);
+
+function closeCompiler(root: string): void {
+  compilers.get(root)?.session.close();
+  // Only this thread can collect the compiler's exit status, without which it would stay in the process table.
+  if (compilers.delete(root)) setTimeout(() => {}, 2000);
+}
 
 /** False means stop. */
 async function serve({ source, known }: Request): Promise<boolean> {
@@ -60,6 +67,7 @@ async function* filesOfTree(
   { tree, since, redo }: TreeSource,
   tallies: Map<string, Tally>,
 ): AsyncGenerator<FileGraph, Pick<Extracted, 'gaps' | 'packages' | 'inputs' | 'ledger' | 'hasReadAll'>> {
+  const last = ledgers.get(tree.root);
   const followsOn = since !== undefined && last !== undefined && Buffer.compare(last.bytes, since.ledger) === 0;
   const earlier = followsOn ? last?.ledger : since && decodeLedger(since.ledger);
   const sources = new Set([...tree.scripts, ...tree.parts.flatMap((part) => part.sources)]);
@@ -73,13 +81,14 @@ async function* filesOfTree(
       ? yield* (await import('./languages.ts')).extractLanguages(tree, earlier?.languages ?? {}, oversight, redo)
       : {};
   const ledger = { tallies: [...tallies], memory, languages };
-  last = { ledger, bytes: encodeLedger(ledger) };
+  const bytes = encodeLedger(ledger);
+  ledgers.set(tree.root, { ledger, bytes });
   const all = [...Object.values(languages), scripts];
   return {
     ...scripts,
     gaps: [...tree.gaps, ...all.flatMap(({ gaps }) => gaps)],
     packages: Object.assign({}, ...all.map(({ packages }) => packages)),
-    ledger: last.bytes,
+    ledger: bytes,
   };
 }
 
@@ -90,13 +99,12 @@ async function* filesOfScripts(
   followsOn: boolean,
 ): AsyncGenerator<FileGraph, Omit<Outcome, 'memory'> & Pick<Ledger, 'memory'>> {
   const loan = JSON.stringify(tree.loan ?? null);
-  if (!earlier || !followsOn || warm?.loan !== loan || tree.scripts.length === 0) {
-    warm?.session.close();
-    warm = undefined;
-  }
+  const { root } = tree;
+  if (!earlier || !followsOn || compilers.get(root)?.loan !== loan || tree.scripts.length === 0) closeCompiler(root);
   if (tree.scripts.length === 0) return { gaps: [], packages: {}, inputs: [], hasReadAll: false };
-  warm ??= { session: new (await import('./typescript/session.ts')).Session(tree), loan };
-  return yield* warm.session.extract(tree, earlier);
+  const session = compilers.get(root)?.session ?? new (await import('./typescript/session.ts')).Session(tree);
+  compilers.set(root, { session, loan });
+  return yield* session.extract(tree, earlier);
 }
 
 /** Sends a file, and waits while the loader is too far behind, which bounds memory. False means stop. */

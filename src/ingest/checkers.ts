@@ -7,17 +7,20 @@ const MAX_WARM = 6;
 /** For those at work and those kept warm together. One that is larger is kept alone. */
 const BUDGET_MB = 2000;
 
-/** The compilers that are kept warm, one for each folder that was indexed lately. Losing one only costs time. */
+/**
+ * The compilers that are kept warm, one for each folder that was indexed lately. Losing one only costs time.
+ * Folders share a thread until they need it at the same time, as one whose code V8 has optimised takes half the CPU.
+ */
 export class Checkers {
+  /** By root, the thread that has its compiler. */
   private readonly warm = new LRUCache<string, Extractor>({
     max: MAX_WARM,
     maxSize: BUDGET_MB,
     ttl: KEEP_WARM_MS,
     ttlAutopurge: true,
-    dispose: (extractor) => void (this.busy.has(extractor) || extractor.close()),
+    disposeAfter: (extractor, root) => this.release(extractor, root),
   });
-  /** With the megabytes of each. */
-  private readonly busy = new Map<Extractor, number>();
+  private readonly busy = new Map<Extractor, { root: string; megabytes: number }>();
   private isClosed = false;
 
   async extract(
@@ -28,13 +31,15 @@ export class Checkers {
     if (this.isClosed) throw new Error('The service is stopping.');
     const { warm, busy } = this;
     const { tree, since } = request.source;
-    const kept = warm.get(tree.root);
-    const extractor = kept && !kept.isClosed ? kept : new Extractor();
-    const size = Math.min(Math.max(warm.info(tree.root)?.size ?? 0, megabytesFor(tree, !since?.edited)), BUDGET_MB);
-    busy.set(extractor, size);
-    warm.delete(tree.root);
+    const { root } = tree;
+    for (const [other, { isClosed }] of [...warm]) if (isClosed) warm.delete(other);
+    const kept = warm.get(root);
+    const extractor = (kept ? [kept] : [...warm.values()]).find((each) => !busy.has(each)) ?? new Extractor();
+    const megabytes = Math.min(Math.max(warm.info(root)?.size ?? 0, megabytesFor(tree, !since?.edited)), BUDGET_MB);
+    busy.set(extractor, { root, megabytes });
+    warm.delete(root);
     // Room is made before the run, so that a cold index of a large repository has the memory to itself.
-    const needed = [...busy.values()].reduce((sum, each) => sum + each);
+    const needed = [...busy.values()].reduce((sum, each) => sum + each.megabytes, 0);
     while (warm.size > 0 && warm.calculatedSize + needed > BUDGET_MB) warm.pop();
     let hasBegun = false;
     try {
@@ -52,9 +57,9 @@ export class Checkers {
       busy.delete(extractor);
       return await this.extract(request, take, onStep);
     } finally {
-      busy.delete(extractor);
       if (this.isClosed) extractor.close();
-      else if (!extractor.isClosed) warm.set(tree.root, extractor, { size });
+      else if (!extractor.isClosed) warm.set(root, extractor, { size: megabytes });
+      busy.delete(extractor);
     }
   }
 
@@ -66,6 +71,14 @@ export class Checkers {
     this.isClosed = true;
     this.warm.clear();
     for (const extractor of this.busy.keys()) extractor.close();
+  }
+
+  /** A thread ends with its last folder. */
+  private release(extractor: Extractor, root: string): void {
+    const run = this.busy.get(extractor);
+    if (run?.root === root) return;
+    if (run || [...this.warm.values()].includes(extractor)) extractor.forget(root);
+    else extractor.close();
   }
 }
 

@@ -4,35 +4,82 @@ import { Checkers } from '../../src/ingest/checkers.ts';
 import { readTree } from '../../src/source/tree.ts';
 import { repository } from '../support/repository.ts';
 
-/** Indexes small folders that claim a size, and tells which extractor served each run. */
+/** Indexes small folders that claim a size, and tells which thread served each run. */
 function useCheckers() {
   const checkers = new Checkers();
   const run = vi.spyOn(Extractor.prototype, 'run');
+  const forget = vi.spyOn(Extractor.prototype, 'forget');
   onTestFinished(() => {
     checkers.close();
     run.mockRestore();
+    forget.mockRestore();
   });
-  return async ({ root }, megabytes = 0) => {
+  const extract = async ({ root }, { megabytes = 0, take = async (_file) => {} } = {}) => {
     const tree = { ...(await readTree(root)), bytes: megabytes * 2 ** 20 };
-    await checkers.extract({ source: { tree }, known: new Map() }, async () => {});
-    return run.mock.contexts.at(-1) as Extractor;
+    await checkers.extract({ source: { tree }, known: new Map() }, take);
+    return run.mock.contexts[run.mock.calls.findLastIndex(([{ source }]) => source.tree === tree)] as Extractor;
   };
+  return { checkers, extract, forgotten: () => forget.mock.calls.flat() };
 }
 
-const folder = () => repository({ 'tsconfig.json': { compilerOptions: { lib: ['es5'] } }, 'a.ts': '' });
+const folder = (text = '') => repository({ 'tsconfig.json': { compilerOptions: { lib: ['es5'] } }, 'a.ts': text });
 
-test('small folders stay warm side by side, and a large one takes their room', async () => {
-  const extract = useCheckers();
+test('small folders stay warm side by side on one thread, and a large one takes their room', async () => {
+  const { extract, forgotten } = useCheckers();
   const [one, two, large] = [folder(), folder(), folder()];
-  const [first, second] = [await extract(one), await extract(two)];
-  expect(await extract(one)).toBe(first);
-  const third = await extract(large, 50);
-  expect([first, second, third].map(({ isClosed }) => isClosed)).toEqual([true, true, false]);
-  expect(await extract(large, 50)).toBe(third);
+  const thread = await extract(one);
+  expect([await extract(two), await extract(one)].map((each) => each === thread)).toEqual([true, true]);
+  expect(forgotten()).toEqual([]);
+  expect(await extract(large, { megabytes: 50 })).toBe(thread);
+  expect(forgotten()).toEqual([two.root, one.root]);
+});
+
+test('a thread ends with its last folder', async () => {
+  const { checkers, extract } = useCheckers();
+  const [one, two] = [folder(), folder()];
+  await extract(one);
+  const thread = await extract(two);
+  checkers.drop(one.root);
+  expect(thread.isClosed).toBe(false);
+  checkers.drop(two.root);
+  expect(thread.isClosed).toBe(true);
+});
+
+test('a folder whose thread is at work for another does not wait, and has its own from then on', async () => {
+  const { extract, forgotten } = useCheckers();
+  const [one, two] = [folder(), folder()];
+  const shared = await extract(one);
+  let own: Extractor;
+  const take = async () => {
+    own = await extract(one);
+  };
+  expect(await extract(two, { take })).toBe(shared);
+  expect(own).not.toBe(shared);
+  expect(forgotten()).toEqual([one.root]);
+  expect([(await extract(one)) === own, (await extract(two)) === shared]).toEqual([true, true]);
+});
+
+test('folders with equal ledgers keep their own compilers on one thread', async () => {
+  const { checkers } = useCheckers();
+  const text = 'export function same() {}';
+  const [one, two] = [folder(text), folder(text)];
+  const names = async ({ root }, since?) => {
+    const found = [];
+    const source = { tree: await readTree(root), since };
+    const { ledger } = await checkers.extract({ source, known: new Map() }, async ({ json }) => {
+      found.push(...JSON.parse(json).nodes.map(({ name }) => name));
+    });
+    return { found, ledger };
+  };
+  const { ledger } = await names(one);
+  two.write({ 'a.ts': 'export function other() {}' });
+  expect((await names(two, { ledger, edited: new Map([['a.ts', text]]) })).found).toEqual(['a.ts', 'other']);
+  one.write({ 'a.ts': 'export function third() {}' });
+  expect((await names(one, { ledger, edited: new Map([['a.ts', text]]) })).found).toEqual(['a.ts', 'third']);
 });
 
 test('a warm compiler that has failed is replaced', async () => {
-  const extract = useCheckers();
+  const { extract } = useCheckers();
   const repo = folder();
   const first = await extract(repo);
   vi.mocked(Extractor.prototype.run).mockImplementationOnce(async function () {
