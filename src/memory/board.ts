@@ -47,17 +47,26 @@ export function boardOf(tasks: readonly Task[]): Board {
       ready: false,
     });
   }
-  const blocked = new Set([...board.values()].filter((task) => task.blocked));
-  for (const parent of blocked) {
-    for (const child of parent.children.filter((id) => open.has(id)).map((id) => board.get(id) as PlacedTask)) {
-      // A parent that waits for its own children must not keep them from being done.
-      if (parent.status !== 'blocked' && parent.blockedBy.every((id) => parent.children.includes(id))) continue;
-      if (!child.blockedBy.includes(parent.id)) child.blockedBy.push(parent.id);
-      blocked.add(Object.assign(child, { blocked: true }));
-    }
-  }
+  blockChildren(board, open);
   for (const task of board.values()) task.ready = task.status === 'open' && !task.blocked;
   return board;
+}
+
+/** A parent that waits only for its own children must not keep them from being done. Any other that is blocked does. */
+function blockChildren(board: Board, open: ReadonlySet<string>): void {
+  const holding = new Set(
+    [...board.values()].filter(({ status, blockedBy, children }) => {
+      const own = new Set(children);
+      return status === 'blocked' || blockedBy.some((id) => !own.has(id));
+    }),
+  );
+  for (const parent of holding) {
+    for (const child of parent.children.filter((id) => open.has(id)).map((id) => board.get(id) as PlacedTask)) {
+      if (!child.blockedBy.includes(parent.id)) child.blockedBy.push(parent.id);
+      child.blocked = true;
+      if (!child.children.includes(parent.id)) holding.add(child);
+    }
+  }
 }
 
 export function findTask(board: Board, id: string): PlacedTask {

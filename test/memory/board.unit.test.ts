@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parseBeads, readBeads } from '../../src/memory/beads.ts';
 import { boardOf, tasksNamedBy } from '../../src/memory/board.ts';
+import { times } from '../support/random.ts';
 import { scratchFolder } from '../support/repository.ts';
 import { beads } from '../support/work.ts';
 
@@ -52,6 +53,28 @@ test('cycles end, and a parent that waits for its children leaves them ready', (
     epic: 'part',
     part: 'ready',
   });
+});
+
+test.each([0, 4])(
+  'a blocked task of priority %i holds back the children of a child that waits for them',
+  (priority) => {
+    expect(
+      states(
+        { id: 'top', status: 'blocked', priority },
+        { id: 'epic', needs: { top: 'parent-child', part: 'blocks' } },
+        { id: 'part', needs: { epic: 'parent-child' } },
+      ),
+    ).toEqual({ top: '', epic: 'part,top', part: 'epic' });
+  },
+);
+
+test('an epic may wait for thousands of children', () => {
+  const ids = times(2000, (at) => `part-${at}`);
+  const epic = { id: 'epic', needs: Object.fromEntries(ids.map((id) => [id, 'blocks'])) };
+  const { tasks } = parseBeads(beads(epic, ...ids.map((id) => ({ id, needs: { epic: 'parent-child' } }))));
+  const started = performance.now();
+  expect([...boardOf(tasks).values()].filter(({ ready }) => ready)).toHaveLength(ids.length);
+  expect(performance.now() - started).toBeLessThan(2000);
 });
 
 test('the most urgent come first, the later edit stands, and other records are skipped', () => {
