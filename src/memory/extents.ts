@@ -1,10 +1,12 @@
 import { diffArrays } from 'diff';
+import { append, countLeading, remembered } from '../base/collections.ts';
 import type { NodeId } from '../graph/ids.ts';
 import type { GraphNode } from '../graph/model.ts';
 import type { Hunk } from '../source/log.ts';
 
 /** Texts that differ in more lines have too little in common to follow a declaration by. */
 const MAX_EDITS = 2000;
+const WORD = /[\p{L}\p{N}_]+/gu;
 
 /** The lines of a declaration in one version of its file. */
 export interface Extent {
@@ -21,6 +23,8 @@ export interface Extent {
 interface Edit {
   here: Hunk['before'];
   there: Hunk['before'];
+  /** How far it and those before it move the lines that follow. */
+  shift: number;
 }
 
 export function extentsOf(nodes: readonly GraphNode[]): Extent[] {
@@ -38,13 +42,13 @@ export function follow(
   hunks: readonly Hunk[],
   towards: keyof Hunk,
 ): { extents: Extent[]; changed: NodeId[]; lost: NodeId[] } {
-  const edits = hunks.map((hunk) => ({ here: hunk[towards === 'before' ? 'after' : 'before'], there: hunk[towards] }));
+  const edits = new Edits(hunks, towards);
   const result = { extents: [] as Extent[], changed: [] as NodeId[], lost: [] as NodeId[] };
   for (const extent of extents) {
-    const found = counterpart(extent, edits);
+    const found = edits.counterpart(extent);
     if (found) result.extents.push(found);
     if (!found) result.lost.push(extent.id);
-    else if (edits.some((edit) => touches(edit, extent))) result.changed.push(extent.id);
+    else if (edits.touch(extent)) result.changed.push(extent.id);
   }
   return result;
 }
@@ -70,42 +74,91 @@ export function hunksBetween(before: string, after: string): Hunk[] | undefined 
   return hunks;
 }
 
-function counterpart(extent: Extent, edits: readonly Edit[]): Extent | undefined {
-  const { name, line, start, end } = extent;
-  const own = edits.find((edit) => holds(edit, line));
-  if (!own) {
-    const [first, last] = [across(start, edits, 'start'), across(end, edits, 'end')];
-    return { ...extent, line: across(line, edits, 'start'), start: first, end: last };
+/** The hunks of one file. A generated one may have thousands, and as many declarations, so nothing here scans them. */
+class Edits {
+  private readonly all: Edit[];
+  private readonly finders = new Map<Edit | 'anywhere', LineFinder>();
+
+  constructor(hunks: readonly Hunk[], towards: keyof Hunk) {
+    let shift = 0;
+    this.all = hunks.map((hunk) => {
+      const [here, there] = [hunk[towards === 'before' ? 'after' : 'before'], hunk[towards]];
+      shift += there.lines.length - here.lines.length;
+      return { here, there, shift };
+    });
   }
-  // The line with its name was rewritten, or it stands elsewhere in the other version.
-  const text = own.here.lines[line - own.here.start]?.trim();
-  const word = new RegExp(`(?<![\\w$.])${name.replace(/[^\p{L}\p{N}_]/gu, '.')}(?![\\w$])`, 'u');
-  const lineOf = ({ there }: Edit, fits: (other: string) => boolean): number[] => {
-    const at = there.lines.findIndex(fits);
-    return at < 0 ? [] : [there.start + at];
-  };
-  const isSame = (other: string): boolean => other.trim() === text;
-  const [near] = [...lineOf(own, isSame), ...lineOf(own, (other) => word.test(other))];
-  const found = near ?? edits.flatMap((edit) => lineOf(edit, isSame))[0];
-  if (found === undefined) return undefined;
-  const last = near === undefined || holds(own, end) ? found + end - line : across(end, edits, 'end');
-  return { ...extent, line: found, start: found + start - line, end: Math.max(found, last) };
+
+  counterpart(extent: Extent): Extent | undefined {
+    const { name, line, start, end } = extent;
+    const own = this.all[this.lastUpTo(line)];
+    if (!own || !holds(own, line)) {
+      const [first, last] = [this.across(start, 'start'), this.across(end, 'end')];
+      return { ...extent, line: this.across(line, 'start'), start: first, end: last };
+    }
+    // The line with its name was rewritten, or it stands elsewhere in the other version.
+    const text = own.here.lines[line - own.here.start] as string;
+    const near = this.finderIn(own).same(text) ?? this.finderIn(own).naming(name);
+    const found = near ?? this.finderIn('anywhere').same(text);
+    if (found === undefined) return undefined;
+    const last = near === undefined || holds(own, end) ? found + end - line : this.across(end, 'end');
+    return { ...extent, line: found, start: found + start - line, end: Math.max(found, last) };
+  }
+
+  touch(extent: Extent): boolean {
+    const last = this.lastUpTo(extent.end);
+    return [this.all[last], this.all[last + 1]].some((edit) => edit && touches(edit, extent));
+  }
+
+  /** A line that was replaced goes to that edge of its replacement. */
+  private across(line: number, edge: 'start' | 'end'): number {
+    const edit = this.all[this.lastUpTo(line)];
+    if (!edit || !holds(edit, line)) return line + (edit?.shift ?? 0);
+    return edge === 'start' ? edit.there.start : edit.there.start + edit.there.lines.length - 1;
+  }
+
+  /** The index of the last one that starts on or before a line. */
+  private lastUpTo(line: number): number {
+    return countLeading(this.all, ({ here }) => here.start <= line) - 1;
+  }
+
+  private finderIn(where: Edit | 'anywhere'): LineFinder {
+    return remembered(this.finders, where, () => new LineFinder(where === 'anywhere' ? this.all : [where]));
+  }
+}
+
+/** Gives the first fitting line among those that some edits have in the other version. */
+class LineFinder {
+  private readonly lines: { line: number; text: string }[];
+  private readonly byText: Map<string, number>;
+  private byWord: Map<string, LineFinder['lines']> | undefined;
+
+  constructor(edits: readonly Edit[]) {
+    this.lines = edits.flatMap(({ there }) => there.lines.map((text, at) => ({ line: there.start + at, text })));
+    this.byText = new Map(this.lines.toReversed().map(({ line, text }) => [text.trim(), line]));
+  }
+
+  same(text: string): number | undefined {
+    return this.byText.get(text.trim());
+  }
+
+  naming(name: string): number | undefined {
+    const [longest] = name.match(WORD)?.sort((a, b) => b.length - a.length) ?? [];
+    const candidates = longest === undefined ? this.lines : this.withWord(longest);
+    const pattern = new RegExp(`(?<![\\w$.])${name.replace(/[^\p{L}\p{N}_]/gu, '.')}(?![\\w$])`, 'u');
+    return candidates.find(({ text }) => pattern.test(text))?.line;
+  }
+
+  private withWord(word: string): LineFinder['lines'] {
+    if (!this.byWord) {
+      this.byWord = new Map();
+      for (const line of this.lines) for (const each of new Set(line.text.match(WORD))) append(this.byWord, each, line);
+    }
+    return this.byWord.get(word) ?? [];
+  }
 }
 
 function holds({ here }: Edit, line: number): boolean {
   return line >= here.start && line < here.start + here.lines.length;
-}
-
-/** A line that was replaced goes to that edge of its replacement. */
-function across(line: number, edits: readonly Edit[], edge: 'start' | 'end'): number {
-  let shift = 0;
-  for (const edit of edits) {
-    const { here, there } = edit;
-    if (line < here.start) break;
-    if (holds(edit, line)) return edge === 'start' ? there.start : there.start + there.lines.length - 1;
-    shift += there.lines.length - here.lines.length;
-  }
-  return line + shift;
 }
 
 function touches({ here, there }: Edit, { start, end, column }: Extent): boolean {

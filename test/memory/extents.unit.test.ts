@@ -56,3 +56,31 @@ test('one whose first line was rewritten, or that stands elsewhere, is still fou
   expect(back('x\ny\nconst b = 1;\n', 'const b = 1;\nx\ny\n')).toMatchObject({ lost: [], extents: [{ line: 3 }] });
   expect(back('const ab = a.b;', 'const b = 1;').lost).toEqual(['b']);
 });
+
+const MANY = 20_000;
+const side = (start, ...lines) => ({ start, lines });
+const declared = (name) => times(MANY, (at) => `const ${name}${at} = 1;`);
+
+test.each([
+  ['changed one by one', 'changed', declared('c').map((text, at) => [side(at + 1, `${text} `), side(at + 1, text)])],
+  ['indented', 'changed', [[side(1, ...declared('c').map((text) => `  ${text}`)), side(1, ...declared('c'))]]],
+  [
+    'given other values',
+    'changed',
+    [[side(1, ...times(MANY, (at) => `const c${at} = 2;`)), side(1, ...declared('c'))]],
+  ],
+  ['put in the place of others', 'lost', [[side(1, ...declared('old')), side(1, ...declared('c'))]]],
+])('the declarations of a large file are followed at once when they were %s', (_, outcome, sides) => {
+  const extents = times(MANY, (at) => ({
+    id: at,
+    name: `c${at}`,
+    line: at + 1,
+    start: at + 1,
+    end: at + 1,
+    column: 1,
+  }));
+  const hunks = sides.map(([before, after]) => ({ before, after }));
+  const started = performance.now();
+  expect(follow(extents, hunks, 'before')[outcome]).toHaveLength(MANY);
+  expect(performance.now() - started).toBeLessThan(2000);
+});
