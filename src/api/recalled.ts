@@ -12,7 +12,7 @@ import { MAX_COMMITS } from '../source/log.ts';
 import { type Dataset, findSnapshot, listDatasets } from '../store/catalog.ts';
 import { readCommitsOf } from '../store/memos.ts';
 import type { Operation, StoredScope } from './context.ts';
-import { readFrom } from './loaders.ts';
+import { loadersOf, readFrom } from './loaders.ts';
 import type { Answering } from './select.ts';
 
 /** A project's memory at an operation's moment. What it gives to GraphQL carries it, for the fields below. */
@@ -54,7 +54,7 @@ async function vantageOf(lode: Operation, scope: StoredScope, withCommits: boole
 
 export async function judged({ view }: StoredScope, observations: readonly Observation[]): Promise<Judged[]> {
   const { reader, confinedTo = '' } = view;
-  const all = await judge(reader, observations, (file) => file === null || liesIn(file, confinedTo));
+  const all = await judge(loadersOf(reader), observations, (file) => file === null || liesIn(file, confinedTo));
   for (const { symbol } of all.flatMap(({ about }) => about)) if (symbol) readFrom(reader, symbol);
   return all;
 }

@@ -47,7 +47,7 @@ export const OBSERVATION_TYPES = [
   'execution',
   'quality_gate',
 ] as const;
-export type ObservationType = (typeof OBSERVATION_TYPES)[number];
+type ObservationType = (typeof OBSERVATION_TYPES)[number];
 
 export interface Observation {
   kind: 'Observation';

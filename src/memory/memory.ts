@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { slices } from '../base/collections.ts';
+import { remembered, slices } from '../base/collections.ts';
 import type { Gap } from '../graph/gaps.ts';
 import { isHere } from '../scope/scope.ts';
 import type { Backlog } from '../search/background/backlog.ts';
@@ -19,7 +19,7 @@ import type { Store } from '../store/store.ts';
 import type { readBeads } from './beads.ts';
 import type { VectorSource } from './corpus.ts';
 import { Linker } from './linker.ts';
-import type { Memo } from './memo.ts';
+import type { Kept, Memo } from './memo.ts';
 import { Moves } from './moves.ts';
 import { Recall, type Vantage } from './recall.ts';
 import { Shelf } from './shelf.ts';
@@ -74,22 +74,26 @@ export class Memory {
     kinds: readonly Memo['kind'][],
   ): Promise<Recall> {
     const vantage = { ...given, dataset };
-    if (kinds.includes('Observation') && given.time === undefined) await this.followMoves(dataset);
-    if (!isLocal(dataset)) {
+    const isNow = given.time === undefined;
+    let gaps: Gap[] = [];
+    if (isLocal(dataset)) {
+      const sources = this.sourcesOf(dataset);
+      if (kinds.includes('Task')) gaps = await sources.readTasks(dataset);
+      if (kinds.includes('Commit')) {
+        const tip = await sources.readTip(dataset);
+        if (tip && isNow) Object.assign(vantage, { tips: [tip], laterTips: [] });
+        else if (tip && given.laterTips) vantage.laterTips = [tip, ...given.laterTips];
+        await sources.readCommits(dataset, [...vantage.tips, ...(vantage.laterTips ?? [])]);
+      }
+    } else if (kinds.some((kind) => kind !== 'Observation') && this.links.jobs.has(dataset.scope)) {
       // What the last index found may still be on its way.
-      if (kinds.some((kind) => kind !== 'Observation') && this.links.jobs.has(dataset.scope))
-        await this.linked(dataset);
-      return this.recall(vantage);
+      await this.linked(dataset);
     }
-    const sources = this.sourcesOf(dataset);
-    const gaps = kinds.includes('Task') ? await sources.readTasks(dataset) : [];
-    if (kinds.includes('Commit')) {
-      const tip = await sources.readTip(dataset);
-      if (tip && given.time === undefined) Object.assign(vantage, { tips: [tip], laterTips: [] });
-      else if (tip && given.laterTips) vantage.laterTips = [tip, ...given.laterTips];
-      await sources.readCommits(dataset, [...vantage.tips, ...(vantage.laterTips ?? [])]);
-    }
-    return new Recall(await this.shelves.memo(dataset.project).read(), vantage, given.time === undefined ? gaps : []);
+    const memos =
+      isNow && kinds.includes('Observation')
+        ? await this.followMoves(dataset)
+        : await this.shelves.memo(dataset.project).read();
+    return new Recall(memos, vantage, isNow ? gaps : []);
   }
 
   /** Whether there is or was such an observation. */
@@ -105,12 +109,9 @@ export class Memory {
   async linked(dataset: Dataset): Promise<Gap[]> {
     const work = isHere(dataset) ? this.links.add(dataset) : this.links.jobs.get(dataset.scope)?.done;
     if (!work) return [];
-    const { failure } = (await this.backlog.lull.hurry(
-      work.then((failure) => ({ failure })),
-      LINKS_WAIT_MS,
-    )) ?? {
-      failure: 'Ask again in a moment.',
-    };
+    // In a list, as success is undefined and so is running out of time.
+    const ended = await this.backlog.lull.hurry(Promise.all([work]), LINKS_WAIT_MS);
+    const [failure] = ended ?? ['Ask again in a moment.'];
     return failure
       ? [{ code: 'commits_pending', message: `Some commits are not linked to declarations yet. ${failure}` }]
       : [];
@@ -153,17 +154,19 @@ export class Memory {
     await this.vectors.close();
   }
 
-  private async followMoves(dataset: Dataset): Promise<void> {
-    const { observations } = await this.recall({ dataset, tips: [] });
-    if (dataset.head && observations.length > 0)
-      await this.moves.memo(dataset.scope).follow(dataset, dataset.head.number, observations);
+  /** Gives the project's memos as they are afterwards. */
+  private async followMoves(dataset: Dataset): Promise<readonly Kept[]> {
+    const shelf = this.shelves.memo(dataset.project);
+    const memos = await shelf.read();
+    const { observations } = new Recall(memos, { dataset, tips: [] });
+    if (!dataset.head || observations.length === 0) return memos;
+    const hasMoved = await this.moves.memo(dataset.scope).follow(dataset, dataset.head.number, observations);
+    return hasMoved ? shelf.read() : memos;
   }
 
   private sourcesOf({ project, scope, base }: DatasetKey): Sources {
-    const key = `${scope} ${base?.scope}`;
-    const sources = this.sources.get(key) ?? new Sources(this.store, () => this.shelves.memo(project));
-    this.sources.set(key, sources);
-    return sources;
+    const make = (): Sources => new Sources(this.store, () => this.shelves.memo(project));
+    return remembered<string, Sources>(this.sources, `${scope} ${base?.scope}`, make);
   }
 
   private async link({ dataset: { project, name } }: Job): Promise<void> {

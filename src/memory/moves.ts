@@ -11,14 +11,14 @@ const READ_MS = 60_000;
 
 /** Keeps observations with their symbols when those move to another file of one dataset. */
 export class Moves {
-  private last: { head: number; count: number; done: Promise<void> } | undefined;
+  private last: { head: number; count: number; done: Promise<boolean> } | undefined;
   /** The subjects that were looked for in vain. They are not looked for at every edit. */
   private gone = new Set<NodeId>();
 
   constructor(private readonly store: Store) {}
 
-  /** It does the work once for a snapshot. */
-  follow(dataset: DatasetKey, head: number, observations: readonly Observation[]): Promise<void> {
+  /** Gives whether any observation was revised. It does the work once for a snapshot. */
+  follow(dataset: DatasetKey, head: number, observations: readonly Observation[]): Promise<boolean> {
     const { length: count } = observations;
     if (this.last?.head !== head || this.last.count !== count) {
       const done = this.look(dataset, head, observations).catch((error) => {
@@ -30,7 +30,7 @@ export class Moves {
     return this.last.done;
   }
 
-  private async look(dataset: DatasetKey, head: number, observations: readonly Observation[]): Promise<void> {
+  private async look(dataset: DatasetKey, head: number, observations: readonly Observation[]): Promise<boolean> {
     const { store } = this;
     const deadline = Date.now() + READ_MS;
     const subjects = observations.flatMap(({ about }) => about).filter(({ file }) => file !== null);
@@ -45,5 +45,6 @@ export class Moves {
     const moved = observations.filter(({ about }) => about.some(({ id }) => moves.has(id))).map(({ id }) => id);
     if (moved.length > 0) await followMoves(store, dataset.project, moves, moved);
     this.gone = new Set([...absent.keys()].filter((id) => !moves.has(id)));
+    return moved.length > 0;
   }
 }

@@ -1,5 +1,6 @@
+import { remembered } from '../base/collections.ts';
 import { digest } from '../graph/ids.ts';
-import type { Field } from '../search/passage.ts';
+import { type Field, oneLine } from '../search/passage.ts';
 import { compoundsOf, tellingWords, termsOf } from '../search/words.ts';
 import { type Kept, type Memo, textOf, titleOf } from './memo.ts';
 
@@ -19,8 +20,10 @@ const made = new WeakMap<Memo, MemoPassage>();
 
 /** What search knows of a memo. */
 export function passageOf(memo: Kept): MemoPassage {
-  const known = made.get(memo);
-  if (known) return known;
+  return remembered(made, memo, () => makePassage(memo));
+}
+
+function makePassage(memo: Memo): MemoPassage {
   const text = memo.kind === 'Task' ? `${memo.title}\n${memo.text}` : textOf(memo);
   const place = placeOf(memo).join(' ');
   // A first line is a sentence and no name, so it is weighed as a doc comment is.
@@ -32,10 +35,8 @@ export function passageOf(memo: Kept): MemoPassage {
     body: termsOf(tellingWords(text)),
     compound: termsOf(compoundsOf(`${text} ${place}`)),
   };
-  const gist = text.slice(0, GIST).replace(/\s+/g, ' ').trim().toWellFormed();
-  const passage = { terms, all: new Set(Object.values(terms).flat()), gist, hash: digest(gist) };
-  made.set(memo, passage);
-  return passage;
+  const gist = oneLine(text.slice(0, GIST));
+  return { terms, all: new Set(Object.values(terms).flat()), gist, hash: digest(gist) };
 }
 
 function placeOf(memo: Memo): string[] {

@@ -22,6 +22,7 @@ export interface Vantage {
 /** A project's memory as it was at one moment. */
 export class Recall {
   private readonly held: readonly Kept[];
+  private sorted: Kept<Observation>[] | undefined;
   private history: { commits: Kept<Commit>[]; isCut: boolean } | undefined;
   private placed: Board | undefined;
 
@@ -39,9 +40,10 @@ export class Recall {
 
   /** The newest first. */
   get observations(): Kept<Observation>[] {
-    return this.ofKind<Observation>('Observation', undefined)
+    this.sorted ??= this.ofKind<Observation>('Observation', undefined)
       .filter((memo) => this.isInFolder(memo))
       .sort((a, b) => b.time - a.time || compareText(a.id, b.id));
+    return this.sorted;
   }
 
   get tasks(): Kept<Task>[] {

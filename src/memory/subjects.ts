@@ -37,12 +37,12 @@ export async function subjectsOf(view: View, statements: readonly Statement[]): 
 
 /** Those files that `isSeen` refuses may not be read, and their symbols are taken to be as they were. */
 export async function judge(
-  reader: GraphReader,
+  loaders: Loaders,
   observations: readonly Observation[],
   isSeen: (file: string | null) => boolean,
 ): Promise<Judged[]> {
-  const loaders = new Loaders(reader);
-  const nodes = await reader.nodes([...new Set(observations.flatMap(({ about }) => about.flatMap(idsOf)))]);
+  const ids = new Set(observations.flatMap(({ about }) => about.flatMap(idsOf)));
+  const nodes = (await Promise.all([...ids].map((id) => loaders.nodes.load(id)))).flatMap((node) => node ?? []);
   const found = new Map(
     await Promise.all(nodes.map(async (node) => [node.id, { node, hash: await hashOf(loaders, node) }] as const)),
   );

@@ -152,6 +152,6 @@ function pathWords(file: string): string[] {
   return tellingWords(file.replace(/\.[^./]+$/, ''));
 }
 
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim().toWellFormed();
 }

@@ -71,8 +71,6 @@ export const CHECKS: Record<PolicyName, (evidence: Evidence, policy: Policy) => 
     const since = await sinceCheckpoint();
     if (!since || !(await since.comparison()).isRewired) return [];
     const query = { level: 'FILE', runtime: true, ...ALL } as const;
-    // Most projects have none, and then the checkpoint's need not be read.
-    if ((await cycles(now, query)).total === 0) return [];
     const { items: accepted } = await cycles(since.before, query);
     return (await cycles(now, { ...query, accepted })).items.map(({ path, change }) => ({
       file: path[0],
@@ -91,9 +89,10 @@ export const CHECKS: Record<PolicyName, (evidence: Evidence, policy: Policy) => 
     }));
     // An import for its effects alone refers to no name, and a file that does not parse can lose its references.
     const known = new Set(since.before.gaps.map(({ code, file }) => `${code} ${file}`));
+    const told = new Set<string | undefined>(references.map(({ file }) => file));
     const gaps = now.gaps
       .filter(({ code }) => code === 'unresolved_import' || code === 'syntax_error')
-      .filter(({ code, file }) => !known.has(`${code} ${file}`) && !references.some((each) => each.file === file));
+      .filter(({ code, file }) => !known.has(`${code} ${file}`) && !told.has(file));
     return [...references, ...gaps.map(({ file, message }) => ({ file, message, fix: 'Mend that file.' }))];
   },
 

@@ -1,4 +1,6 @@
+import { counted } from '../base/counted.ts';
 import { messageOf } from '../base/errors.ts';
+import { listed } from '../base/listed.ts';
 import { quoted } from '../base/quoted.ts';
 import { git } from '../source/git.ts';
 import { restoreFiles, saveFiles } from '../source/saved-files.ts';
@@ -54,15 +56,15 @@ export async function compensate(session: Session, planned: Compensation, means:
       told.push(`The files as they were are saved under ${savedRef}.`);
       const { restored, skipped } = await restoreFiles(means.root, savedRef, checkpoint.ref, TASKS);
       outcome.files = restored;
-      told.unshift(`Restored ${count(restored, 'file')} to the checkpoint.`);
+      told.unshift(`Restored ${counted(restored.length, 'file')} to the checkpoint.`);
       if (commits.length > 0)
         told.push(
-          `That leaves the ${count(commits, 'commit')} made since, so git shows the revert as uncommitted changes.`,
+          `That leaves the ${counted(commits.length, 'commit')} made since, so git shows the revert as uncommitted changes.`,
         );
       if (restored.length > 0)
         outcome.undo = `git -C ${quoted(means.root)} restore --overlay --source ${savedRef} -- .`;
       if (skipped.length > 0)
-        throw new Error(`${count(skipped, 'file')} changed meanwhile, and stayed: ${skipped.slice(0, 20).join(', ')}.`);
+        throw new Error(`${counted(skipped.length, 'file')} changed meanwhile, and stayed: ${listed(skipped, 20)}.`);
       outcome.isDone = true;
     } else if (planned.plan === 'revert') told.push('No execution was under way, so nothing was reverted.');
 
@@ -83,13 +85,13 @@ export async function compensate(session: Session, planned: Compensation, means:
       outcome.files = await evidence.changedFiles();
       outcome.changes = declarations.map(({ change, symbol: { kind, fqn } }) => ({ change, kind, fqn }));
       told.push(
-        `Since the checkpoint, ${count(outcome.files, 'file')} and ${count(declarations, 'declaration')} changed.`,
+        `Since the checkpoint, ${counted(outcome.files.length, 'file')} and ${counted(declarations.length, 'declaration')} changed.`,
       );
     }
     const errors = violations.filter(blocks);
     outcome.isDone ||= errors.length === 0;
     outcome.status = errors.length === 0 ? 'succeeded' : 'failed';
-    told.push(errors.length === 0 ? 'No policy is violated.' : `That leaves ${count(errors, 'violation')}.`);
+    told.push(errors.length === 0 ? 'No policy is violated.' : `That leaves ${counted(errors.length, 'violation')}.`);
   } catch (error) {
     outcome.status = 'failed';
     told.push(`The ${planned.plan} could not be finished: ${messageOf(error)}`);
@@ -111,8 +113,4 @@ async function commitsSince(root: string, { commit }: Checkpoint): Promise<strin
       `What is checked out does not build on ${commit.slice(0, 12)}, the checkpoint's commit, so nothing was changed.`,
     );
   return (await git(root, 'rev-list', `${commit}..HEAD`, '--'))?.split('\n').filter(Boolean) ?? [];
-}
-
-function count({ length }: readonly unknown[], noun: string): string {
-  return `${length} ${noun}${length === 1 ? '' : 's'}`;
 }

@@ -11,7 +11,7 @@ import { isLocal } from '../store/catalog.ts';
 import type { Indexed } from './evidence.ts';
 import type { Plan, Session } from './session.ts';
 
-const MAX_WORDS = 1000;
+const MAX_CHARACTERS = 1000;
 
 type Tasks = Pick<Recall, 'board' | 'gaps'>;
 
@@ -69,6 +69,6 @@ export function checkTask({ board, gaps }: Tasks, id: string): void {
 export function words(given: string | null | undefined, what: string): string | undefined {
   if (given === null || given === undefined) return undefined;
   const text = given.trim().toWellFormed();
-  if (text !== '' && text.length <= MAX_WORDS) return text;
-  throw new LodeError('BAD_INPUT', `The ${what} must have 1 to ${MAX_WORDS.toLocaleString('en-US')} characters.`);
+  if (text !== '' && text.length <= MAX_CHARACTERS) return text;
+  throw new LodeError('BAD_INPUT', `The ${what} must have 1 to ${MAX_CHARACTERS.toLocaleString('en-US')} characters.`);
 }

@@ -1,3 +1,4 @@
+import { counted } from '../../base/counted.ts';
 import { messageOf } from '../../base/errors.ts';
 import { within } from '../../base/within.ts';
 import type { Gap } from '../../graph/gaps.ts';
@@ -80,5 +81,5 @@ function layersOfAll(snapshots: readonly Layer[]): Layer[] {
 }
 
 function passages(count: number): string {
-  return count === 1 ? '1 passage is' : `${count.toLocaleString('en-US')} passages are`;
+  return counted(count, 'passage is', 'passages are');
 }
