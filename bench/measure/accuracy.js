@@ -1,6 +1,7 @@
 import PQueue from 'p-queue';
+import { groupBy } from '../../dist/base/collections.js';
 import { askOracle } from '../oracle/thread.js';
-import { count, groupBy, percent, sum } from '../support/numbers.js';
+import { count, percent, sum } from '../support/numbers.js';
 import { step } from '../support/report.js';
 import { callerRelation, compareSites } from './compare.js';
 

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../../dist/base/collections.js';
 import { copyOf, Editor } from '../setup/editor.js';
-import { groupBy, percentile } from '../support/numbers.js';
+import { percentile } from '../support/numbers.js';
 import { temporaryFolder } from '../support/paths.js';
 import { step } from '../support/report.js';
 

@@ -1,12 +1,10 @@
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { count, gigabytes, milliseconds, percentile, seconds } from '../support/numbers.js';
-import { LODE, REPOSITORY, temporaryFolder } from '../support/paths.js';
+import { LODE, PEAK, temporaryFolder } from '../support/paths.js';
 import { timed } from '../support/programs.js';
 import { shuffled } from '../support/random.js';
 import { step } from '../support/report.js';
 
-const PEAK = pathToFileURL(path.join(REPOSITORY, 'bench', 'support', 'peak.js')).href;
 const LIMITS = { map: 10, mapBytes: 1.5e9, index: 30, firstContext: 3, warmContext: 50 };
 const SAMPLE = 200;
 const FIRST_SAMPLE = 7;

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../../dist/base/collections.js';
 import { lodeCache } from '../../dist/base/home.js';
 import { checkRenames, declarationsOf } from '../oracle/compilers.js';
 import { copyOf } from '../setup/editor.js';
 import { Peer } from '../setup/peer.js';
-import { count, groupBy, percent, seconds, sum } from '../support/numbers.js';
+import { count, percent, seconds, sum } from '../support/numbers.js';
 import { step } from '../support/report.js';
 import { askAboutRenames, scoreRenames } from './impact.js';
 import { askEverything } from './queries.js';

@@ -1,5 +1,6 @@
+import { groupBy } from '../../dist/base/collections.js';
 import { generateWorkspace } from '../setup/workspace.js';
-import { count, gigabytes, groupBy, seconds, times } from '../support/numbers.js';
+import { count, gigabytes, seconds, times } from '../support/numbers.js';
 import { step } from '../support/report.js';
 import { memoryTarget } from '../support/usage.js';
 
@@ -45,7 +46,7 @@ export async function reportWorkspace(report, service) {
   const growth = (of) => times(of(runs.at(-1)) / of(runs[0]));
   report.text(
     `${growth(({ files }) => files)} the files take ${growth((run) => run.seconds)} the time ` +
-      `and ${growth(({ memory }) => memory.peak)} the peak memory.`,
+      `and ${growth(({ usage }) => usage.peak)} the peak memory.`,
   );
   const faults = runs.flatMap(({ size, nodeFaults, callFaults }) =>
     [nodeFaults, callFaults]

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../../dist/base/collections.js';
 import { copyOf } from '../setup/editor.js';
-import { groupBy } from '../support/numbers.js';
 import { WORK } from '../support/paths.js';
 import { output } from '../support/programs.js';
 import { shuffled } from '../support/random.js';

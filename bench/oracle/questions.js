@@ -1,4 +1,4 @@
-import { groupBy } from '../support/numbers.js';
+import { groupBy } from '../../dist/base/collections.js';
 import { ts } from './project.js';
 
 const MIN_WORDS = 6;

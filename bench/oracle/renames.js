@@ -1,4 +1,4 @@
-import { groupBy } from '../support/numbers.js';
+import { groupBy } from '../../dist/base/collections.js';
 import { shuffled } from '../support/random.js';
 import { ts } from './project.js';
 

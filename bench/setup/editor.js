@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { temporaryFolder } from '../support/paths.js';
-import { SEED, seeded } from '../support/random.js';
+import { seeded } from '../support/random.js';
 import { TOOLS } from './tools.js';
 
 /** A tree of its own to edit. */
@@ -16,16 +16,15 @@ export function copyOf(original) {
 export class Editor {
   #ts = createRequire(path.join(TOOLS, 'package.json'))('typescript');
   #roots;
-  #random;
+  #random = seeded();
   #count = 0;
   /** A file's path once for each function in it. */
   #weighted;
   #undo = [];
 
   /** Every edit is made to each of `roots`, which start alike. */
-  constructor(roots, seed = SEED) {
+  constructor(roots) {
     this.#roots = roots;
-    this.#random = seeded(seed);
     this.#weighted = readdirSync(path.join(roots[0], 'src'), { recursive: true })
       .filter((file) => file.endsWith('.ts'))
       .sort()

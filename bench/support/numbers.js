@@ -7,16 +7,6 @@ export function sum(items, of) {
   return items.reduce((total, item) => total + of(item), 0);
 }
 
-export function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(item);
-  }
-  return groups;
-}
-
 export const count = (value) => value.toLocaleString('en-US');
 export const seconds = (value) => `${value.toFixed(1)} s`;
 export const exactSeconds = (value) => `${value.toFixed(2)} s`;

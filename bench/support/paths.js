@@ -5,6 +5,9 @@ import { fileURLToPath } from 'node:url';
 import { lodeCache } from '../../dist/base/home.js';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
+export const LODE = path.join(REPOSITORY, 'bin', 'lode.js');
+/** For `node --import`. */
+export const PEAK = new URL('./peak.js', import.meta.url).href;
 
 /** Keeps the corpora and tools from one run to the next. */
 export const WORK = path.resolve(process.env.LODE_BENCH_DIR || path.join(lodeCache(), 'bench'));
@@ -34,5 +37,3 @@ export function temporaryFolder() {
   temporary.push(folder);
   return folder;
 }
-
-export const LODE = path.join(REPOSITORY, 'bin', 'lode.js');

@@ -1,13 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { gigabytes, groupBy, sum } from './numbers.js';
+import { groupBy } from '../../dist/base/collections.js';
+import { gigabytes, sum } from './numbers.js';
 
 const INTERVAL_MS = 250;
 const TICKS_PER_SECOND = 100;
 const MEMORY_LIMIT = 3e9;
 
 /**
- * Runs `work` and adds the service's `usage` to its result: the resident bytes of Node and the compilers `before` and at
+ * Runs `work` and adds the service's `usage` to its result: the resident bytes of Node and the compilers at
  * their `peak`, those of `neo4j` at its peak, and the `cpu` seconds of each.
  */
 export async function withUsage(servicePid, work) {
@@ -22,7 +23,7 @@ export async function withUsage(servicePid, work) {
   const cpu = { service: 0, others: 0, neo4j: 0 };
   for (const { pid, part, seconds } of new Map(samples.flat().map((each) => [each.pid, each])).values())
     cpu[part] += seconds - (atStart.get(pid) ?? 0);
-  return { ...result, usage: { before: own[0], peak: Math.max(...own), neo4j: Math.max(...bytes(['neo4j'])), cpu } };
+  return { ...result, usage: { peak: Math.max(...own), neo4j: Math.max(...bytes(['neo4j'])), cpu } };
 }
 
 export function memoryTarget(report, name, { peak }) {

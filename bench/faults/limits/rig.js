@@ -1,16 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
 import { pipeline, Readable } from 'node:stream';
 import { text as readAll } from 'node:stream/consumers';
 import { open } from '../../../dist/client/request.js';
-import { LODE, REPOSITORY } from '../../support/paths.js';
+import { LODE, PEAK } from '../../support/paths.js';
 import { Home, PROJECT } from '../home.js';
 import { indexFolder } from '../stamps.js';
 import { folderWith, MIB, repeated } from './inputs.js';
 
-const PEAK = path.join(REPOSITORY, 'bench', 'support', 'peak.js');
 const PATIENCE_MS = 60_000;
 const RESTART_BYTES = 6e8;
 /** Each calls all, so that three levels of `uses` pass the limit on results. */
