@@ -1,16 +1,7 @@
 export { isDeepStrictEqual as same } from 'node:util';
+export { append, groupBy } from '../dist/base/collections.js';
 
-export function append(groups, key, item) {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
-}
-
-export function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) append(groups, keyOf(item), item);
-  return groups;
-}
+const MAX_QUOTED = 300;
 
 /** Orders lists of numbers, such as positions, by their first two. */
 export function byPosition(a, b) {
@@ -19,5 +10,5 @@ export function byPosition(a, b) {
 
 export function quote(value) {
   const text = JSON.stringify(value) ?? 'nothing';
-  return text.length > 300 ? `${text.slice(0, 300)}…` : text;
+  return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text;
 }

@@ -1,5 +1,5 @@
 /** Why two results may differ. A number is an upstream fault, and docs/kloc.md describes each. */
-export const REASONS = {
+const REASONS = {
   1: 'mixed line bases',
   2: 'records that share an id collapse',
   3: 'self-assignments and repeated edges',

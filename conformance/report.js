@@ -4,7 +4,7 @@ import { titleOf } from './reasons.js';
 const MAX_LISTED = 10;
 
 /** Counts results, each of which is `{ faults, unexplained }`. */
-export function tally(results) {
+function tally(results) {
   const unexplained = results.filter((result) => result.unexplained.length > 0);
   const explained = results.filter((result) => result.unexplained.length === 0 && result.faults.length > 0);
   return {

@@ -3,7 +3,7 @@
 const CONTAINERS = new Set(['File', 'Class', 'Interface', 'Trait', 'Enum']);
 
 export const isContainer = ({ kind }) => CONTAINERS.has(kind);
-export const lineOf = ({ range }) => (range ? range[0] + 1 : null);
+const lineOf = ({ range }) => (range ? range[0] + 1 : null);
 
 /** A recorded command line, with kloc-cli's defaults. */
 export function parseQuery([command, symbol, ...flags]) {

@@ -1,6 +1,6 @@
 import { bare } from './evidence.js';
 
-/** Questions about an entry that several rules put to upstream's graph. */
+/* Questions about an entry that several rules put to upstream's graph. */
 
 const CALL_TYPES = {
   method: 'method_call',

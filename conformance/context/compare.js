@@ -1,4 +1,6 @@
 import { context, contextJson } from '../../dist/query/context/context.js';
+import { parseQuery } from '../answers/shapes.js';
+import { quote } from '../collections.js';
 import { isSound } from './checks.js';
 import { differences } from './differences.js';
 import { ENTRY_RULES } from './entry-rules.js';
@@ -7,7 +9,6 @@ import { ORDER_RULES } from './order-rules.js';
 import { VALUE_RULES } from './value-rules.js';
 
 const RULES = { value: VALUE_RULES, extra: ENTRY_RULES, missing: ENTRY_RULES, order: ORDER_RULES };
-const MAX_QUOTED = 160;
 
 /**
  * Compares one recorded answer of kloc-cli's `context` with ours. Each difference is put to the rules, which look it up
@@ -50,24 +51,11 @@ function respell({ target: { fqn, file, line }, definition }) {
 }
 
 async function askAgain(view, args, query) {
-  const option = (name, fallback) => (args.includes(name) ? Number(args[args.indexOf(name) + 1]) : fallback);
-  const options = {
-    depth: option('--depth', 1),
-    limit: option('--limit', 100),
-    offset: 0,
-    impl: args.includes('--impl'),
-    direct: args.includes('--direct'),
-    withImports: args.includes('--with-imports'),
-  };
+  const { depth, limit, impl, direct, withImports } = parseQuery(args);
   try {
-    return contextJson(await context(view, { ...options, ...query }));
+    return contextJson(await context(view, { depth, limit, offset: 0, impl, direct, withImports, ...query }));
   } catch (error) {
     if (error.code === 'NOT_FOUND' || error.code === 'AMBIGUOUS') return undefined;
     throw error;
   }
-}
-
-function quote(value) {
-  const text = JSON.stringify(value) ?? 'nothing';
-  return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text;
 }

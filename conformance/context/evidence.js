@@ -1,3 +1,5 @@
+import { append } from '../collections.js';
+
 const indexes = new WeakMap();
 
 /** What the rules check a difference against: upstream's graph, and the nodes of ours that an answer names. */
@@ -73,8 +75,7 @@ class Sot {
       if (node.kind !== 'Argument' || !this.named(node.fqn)) this.#named.set(plainFqn(node.fqn), node);
     }
     for (const edge of edges)
-      for (const key of [`${edge.source}>${edge.type}`, `${edge.target}<${edge.type}`])
-        (this.#edges.get(key) ?? this.#edges.set(key, []).get(key)).push(edge);
+      for (const key of [`${edge.source}>${edge.type}`, `${edge.target}<${edge.type}`]) append(this.#edges, key, edge);
   }
 
   named(fqn) {

@@ -1,5 +1,5 @@
 import { append, groupBy } from '../collections.js';
-import { descriptorOf, linkId, scopeOf, typeName } from './keys.js';
+import { descriptorOf, linkId, scopeOf, typeName, withoutVersion } from './keys.js';
 
 /* Puts both sot.json files into one form: nodes and edges by key, with the fields that are compared. */
 
@@ -111,8 +111,7 @@ function fieldsOf(node, type) {
     name,
     fqn,
     file,
-    // The version is a commit's hash, which we write as a dot.
-    symbol: symbol.replace(/^(\S+ \S+ \S+) \S+ /, '$1 . '),
+    symbol: withoutVersion(symbol),
     range,
     // Where there is no enclosing range, the name's stands for it.
     extent: rangeOf(node.enclosing_range) ?? range,

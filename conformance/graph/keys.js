@@ -8,6 +8,11 @@ export function descriptorOf(symbol) {
   return symbol.slice(symbol.lastIndexOf(' ') + 1);
 }
 
+/** The version is a commit's hash, which we write as a dot. */
+export function withoutVersion(symbol) {
+  return symbol.replace(/^(\S+ \S+ \S+) \S+ /, '$1 . ');
+}
+
 /** The records of a chain share an id. The last has the plain key, as it is the one that upstream keeps. */
 export function linkId(id, at, count) {
   return at === count - 1 ? id : `${id}#${at}`;

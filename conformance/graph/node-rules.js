@@ -1,5 +1,5 @@
 import { same } from '../collections.js';
-import { descriptorOf, scopeOf, typeName, variableIn } from './keys.js';
+import { descriptorOf, scopeOf, typeName, variableIn, withoutVersion } from './keys.js';
 
 const MAX_TEXT = 1000;
 const OPERATORS = {
@@ -93,7 +93,7 @@ function bodyNode(key, evidence) {
     : record.kind === 'local'
       ? `${owner}.local${name}@${line}`
       : `${owner}.${name}${isOfClosure(descriptor) ? `@${line}` : ''}`;
-  const symbol = (record.symbol ?? '').replace(/^(\S+ \S+ \S+) \S+ /, '$1 . ');
+  const symbol = withoutVersion(record.symbol ?? '');
   const type = typeName(record.type);
   return { ...common, kind: 'Value', name, fqn, symbol, range, extent: range, detail: record.kind, type };
 }

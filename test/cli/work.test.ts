@@ -3,9 +3,8 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { useCli } from '../support/cli.ts';
+import { BIN, useCli } from '../support/cli.ts';
 import { isolatedEnv } from '../support/database.ts';
-import { BIN } from '../support/mcp.ts';
 import { repository, scratchFolder } from '../support/repository.ts';
 import { beads, commitAs } from '../support/work.ts';
 

@@ -9,9 +9,9 @@ import { Run } from '../../src/ingest/run.ts';
 import { SESSION_LIMITS, Sessions } from '../../src/mcp/http.ts';
 import { findScope } from '../../src/scope/scope.ts';
 import { useApp } from '../support/app.ts';
-import { useCli } from '../support/cli.ts';
+import { BIN, useCli } from '../support/cli.ts';
 import { isolatedEnv } from '../support/database.ts';
-import { BIN, overHttp, overStdio, PATIENCE_MS, settingsFor } from '../support/mcp.ts';
+import { overHttp, overStdio, PATIENCE_MS, settingsFor } from '../support/mcp.ts';
 import { times } from '../support/random.ts';
 import { repository, scratchFolder } from '../support/repository.ts';
 

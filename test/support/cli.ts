@@ -4,6 +4,8 @@ import { expect, inject } from 'vitest';
 import { isolatedEnv } from './database.ts';
 import { scratchFolder } from './repository.ts';
 
+export const BIN = fileURLToPath(new URL('../../bin/lode.js', import.meta.url));
+
 /** Runs the built CLI in `folder`, with a home of its own and the shared database. */
 export function useCli(folder) {
   const { uri, username, password } = inject('neo4j');
@@ -12,7 +14,6 @@ export function useCli(folder) {
 
 /** The same with no database, for commands that need no service. */
 export function useLocalCli(folder, variables = {}) {
-  const BIN = fileURLToPath(new URL('../../bin/lode.js', import.meta.url));
   const settings = { LODE_HOME: scratchFolder(), ...variables };
 
   function lode(command, { cwd = folder, env = {}, input = '' } = {}) {

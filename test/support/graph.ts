@@ -28,7 +28,8 @@ const VERBS = {
  *   gap syntax_error a.ts            a gap
  *   not a.ts:f -uses-> b.ts:g        what must be absent
  *
- * Other languages go through their real indexers, so their tests start with `needs`. In `a.ts:f`, `a.ts:f#g()` is a Call, `a.ts:f#=g()` its result, and `a.ts:f#x` any other Value.
+ * Other languages go through their real indexers, so their tests start with `needs`.
+ * In `a.ts:f`, `a.ts:f#g()` is a Call, `a.ts:f#=g()` its result, and `a.ts:f#x` any other Value.
  */
 export async function check(files, expected, options?) {
   const graph = await extract(repository(files, options).root);

@@ -1,12 +1,11 @@
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { afterAll, expect } from 'vitest';
+import { BIN } from './cli.ts';
 import { isolatedEnv } from './database.ts';
-
-export const BIN = fileURLToPath(new URL('../../bin/lode.js', import.meta.url));
 
 /** On a busy machine a first index can outlast a call's usual wait, and the reply is then only that it goes on. */
 export const PATIENCE_MS = '170000';

@@ -21,7 +21,7 @@ import type { SotFile } from '../../src/formats/sot.ts';
 import { scratchFolder } from './repository.ts';
 
 /** `list` is the older form of 3 or 4 numbers, and `typed` the messages that replace it. */
-export type RangeForm = 'list' | 'typed';
+type RangeForm = 'list' | 'typed';
 
 const INDEX = protobuf.parse(SCIP_SCHEMA, { keepCase: true }).root.lookupType('Index');
 const ENCODINGS = { utf8: 1, utf16: 2, utf32: 3 };
