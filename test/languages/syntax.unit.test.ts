@@ -48,6 +48,26 @@ describe('without an index', () => {
   });
 
   test.each([
+    ['@Tag("a public static one")', false, 'Property'],
+    ['@Deprecated // was public static\n', false, 'Property'],
+    ['@Deprecated /* was public static */', false, 'Property'],
+    ['@Tag("a")public/* and */static', true, 'Const'],
+  ])('only keywords are modifiers in %j', async (modifiers, exported, kind) => {
+    const [, field] = declared(await unindexed('A.java', `class A { ${modifiers} final int size = 1; }`));
+    expect([field.exported === true, field.kind]).toEqual([exported, kind]);
+  });
+
+  test('a comment after a decorator changes nothing', async () => {
+    const facts = async (comment: string) => {
+      const method = (decorator) => `  @${decorator}${comment}\n  def ${decorator.slice(0, 4)}(first, second): pass\n`;
+      const methods = ['staticmethod', 'property', 'prop.setter'].map(method).join('');
+      const { nodes, unresolved } = await unindexed('a.py', `class A:\n${methods}`);
+      return [nodes.map(({ fqn, detail }) => `${fqn} ${detail}`), unresolved.map(({ name }) => name)];
+    };
+    expect(await facts('  # type: ignore')).toEqual(await facts(''));
+  });
+
+  test.each([
     ['a.py', 'def before(): pass\nx = ', 'f([lambda: ', '])'],
     ['a.go', 'package a\nfunc before() {}\nvar x = ', 'T{a: ', '}'],
     ['A.java', 'class before { int x = ', 'f(1 + ', ')'],

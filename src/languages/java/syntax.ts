@@ -154,7 +154,15 @@ export const syntax: Syntax = {
 
 function has(node: Node, modifier: string): boolean {
   const [modifiers] = node.ofType('modifiers');
-  return modifiers?.text.split(/\s+/).includes(modifier) ?? false;
+  if (!modifiers) return false;
+  // The keywords are no nodes. They stand between the annotations, whose text may hold the same words, as may comments.
+  const { tree, start, end, children } = modifiers;
+  return [start, ...children.map((annotation) => annotation.end)].some((from, at) =>
+    tree.text
+      .slice(from, children[at]?.start ?? end)
+      .split(/\s+|\/\/.*|\/\*[\s\S]*?\*\//)
+      .includes(modifier),
+  );
 }
 
 function declared(node: Node): Omit<Declared, 'kind' | 'detail'> {

@@ -17,7 +17,7 @@ import {
 import type { Node } from '../tree.ts';
 import { quotedNames } from './quoted.ts';
 
-const ACCESSOR = /^@\w+\.(getter|setter|deleter)$/;
+const ACCESSOR = /^\w+\.(getter|setter|deleter)$/;
 const SCOPES = ['function_definition', 'class_definition', 'lambda'];
 
 export const syntax: Syntax = {
@@ -105,7 +105,7 @@ export const syntax: Syntax = {
     call: (node) => (node.get('function')?.text === 'super' ? { is: 'super' } : callOf(node)),
     decorator(node) {
       const [inner] = node.children;
-      if (!inner || ACCESSOR.test(node.text.trim())) return NOTHING();
+      if (!inner || ACCESSOR.test(inner.text)) return NOTHING();
       return {
         ...(inner.type === 'call' ? callOf(inner) : { is: 'call', callee: inner, operands: [] }),
         style: 'decorator',
@@ -147,14 +147,14 @@ export const syntax: Syntax = {
     function_definition(node) {
       const parameters = parametersOf(node);
       const self =
-        isInClass(node) && !hasDecorator(node, /^@staticmethod$/) && !parameters[0]?.rest
+        isInClass(node) && !hasDecorator(node, /^staticmethod$/) && !parameters[0]?.rest
           ? parameters.shift()?.name
           : undefined;
       return {
         is: 'function',
         parameters,
         self,
-        takesSelf: self && !hasDecorator(node, /^@classmethod$/),
+        takesSelf: self && !hasDecorator(node, /^classmethod$/),
         body: node.get('body'),
       };
     },
@@ -230,8 +230,9 @@ function isInClass(node: Node): boolean {
   return node.within(...SCOPES)?.type === 'class_definition';
 }
 
+/** The pattern is for what follows the `@`. A decorator's own text takes in a comment after it. */
 function hasDecorator(node: Node, pattern: RegExp): boolean {
-  return node.parent?.ofType('decorator').some(({ text }) => pattern.test(text.trim())) ?? false;
+  return node.parent?.ofType('decorator').some(({ children: [inner] }) => pattern.test(inner?.text ?? '')) ?? false;
 }
 
 function isPublic({ text }: Node): boolean {
