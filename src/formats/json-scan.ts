@@ -3,6 +3,7 @@ import { Malformed } from './malformed.ts';
 
 const QUOTE = 0x22;
 export const COMMA = 0x2c;
+const COLON = 0x3a;
 const OPEN_LIST = 0x5b;
 const BACKSLASH = 0x5c;
 const CLOSE_LIST = 0x5d;
@@ -28,4 +29,16 @@ export function endOfValue(buffer: Buffer, start: number): number {
     }
   }
   return -1;
+}
+
+/** About how many keys and values JSON.parse would make of a text, which decides its memory more than the length does. */
+export function countItems(json: string): number {
+  let count = 0;
+  for (let at = 0; at < json.length; at++) {
+    const unit = json.charCodeAt(at);
+    if (unit === COMMA || unit === COLON || unit === OPEN_LIST || unit === OPEN_OBJECT) count++;
+    else if (unit === QUOTE)
+      for (at++; at < json.length && json.charCodeAt(at) !== QUOTE; at++) if (json.charCodeAt(at) === BACKSLASH) at++;
+  }
+  return count;
 }

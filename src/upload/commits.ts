@@ -6,9 +6,12 @@ import { blobId } from '../source/git.ts';
 import { isInput } from '../source/languages.ts';
 import { listCommits, logOf, MAX_COMMITS } from '../source/log.ts';
 import type { Parcel } from './parcel.ts';
+import type { Part } from './parts.ts';
+
+type CommitsPart = Extract<Part, { part: 'commits' }>;
 
 const AT_ONCE = 50;
-/** Past this many characters of diffs, older commits go without, and are linked to their files alone. */
+/** Past this many bytes, older commits go without diffs, and are linked to their files alone. No line that a service takes is longer. */
 const BUDGET = 2 ** 26;
 
 /** Adds the commits up to `tip` that the service lacks, with all that `Linker` would otherwise ask git for. */
@@ -18,27 +21,34 @@ export async function addCommits(parcel: Parcel, root: string, tip: string, know
   const log = logOf(root);
   /** The blobs in which the linker will know where the declarations lie. */
   const followed = new Set<string>();
+  const sent = new Set<string>();
   let spent = 0;
+  // Each diff and blob has a line to itself, as those of a few commits can be more than a line may hold.
+  const add = async (part: Partial<CommitsPart>): Promise<void> => {
+    const json = JSON.stringify({ part: 'commits', commits: [], hunks: [], blobs: [], ...part });
+    spent += Buffer.byteLength(json);
+    if (part.commits || spent < BUDGET) await parcel.addJson(json);
+  };
   for (const ids of slices(listed.slice(0, listed.findLastIndex((id) => !stored.has(id)) + 1), AT_ONCE)) {
     const commits = await log.commits(ids);
-    const hunks = spent < BUDGET ? await log.hunks(ids) : new Map();
-    const code = commits.flatMap(({ files }) => files).filter((file) => spent < BUDGET && isInput(file.path));
-    const blobs = new Map<string, string | undefined>();
-    for (const { path: file, before, after, change } of code) {
-      if (change !== 'removed' && !followed.delete(after) && !blobs.has(after)) {
+    await add({ commits });
+    if (spent >= BUDGET) continue;
+    const unsent = new Map(await log.hunks(ids));
+    for (const { path: file, before, after, change } of commits.flatMap(({ files }) => files)) {
+      if (spent >= BUDGET || !isInput(file)) continue;
+      const pair = `${before}..${after}`;
+      const hunks = unsent.get(pair);
+      unsent.delete(pair);
+      if (hunks) await add({ hunks: [[pair, hunks]] });
+      if (change !== 'removed' && !followed.delete(after) && !sent.has(after)) {
         const present = attempt(() => blobId(readFileSync(path.join(root, file)), after));
-        if (present !== after) blobs.set(after, await log.blob(after));
+        const text = present === after ? undefined : await log.blob(after);
+        if (text !== undefined) {
+          sent.add(after);
+          await add({ blobs: [[after, text]] });
+        }
       }
       followed.add(before);
     }
-    const wanted = new Set(code.map(({ before, after }) => `${before}..${after}`));
-    const json = JSON.stringify({
-      part: 'commits',
-      commits,
-      hunks: [...hunks].filter(([blobs]) => wanted.has(blobs)),
-      blobs: [...blobs].filter(([, text]) => text !== undefined),
-    });
-    spent += json.length;
-    await parcel.addJson(json);
   }
 }
