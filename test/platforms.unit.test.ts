@@ -39,6 +39,8 @@ test('on Windows programs have endings, and git is named in full', () => {
   expect(findOnPath('mvn', { Path: `"${folder}"` })).toEqual([maven]);
   vi.stubEnv('PATH', `.:${folder}:${folder}/bin`);
   expect(gitProgram()).toBe(git);
+  const search = vi.spyOn(fs, 'accessSync');
+  expect([gitProgram(), search.mock.calls]).toEqual([git, []]);
 });
 
 test('on Windows a command to copy is quoted for its shells', () => {

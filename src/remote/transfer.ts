@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { attempt } from '../base/attempt.ts';
 import { LodeError } from '../base/errors.ts';
 import { killTree } from '../database/host/processes.ts';
-import { gitEnvironment, gitProgram, SAFE_SETTINGS } from '../source/git.ts';
+import { gitCommand, gitProgram } from '../source/git.ts';
 import type { Repository } from './address.ts';
 
 export interface TransferOptions {
@@ -34,8 +34,9 @@ export function transfer(
   const header = credentials && `Authorization: Basic ${Buffer.from(credentials).toString('base64')}`;
   const signIn = header ? ['--config-env=http.extraHeader=LODE_GIT_HEADER'] : [];
   const hasGroup = process.platform !== 'win32';
-  const child = spawn(gitProgram(), [...SAFE_SETTINGS, ...signIn, '-C', root, ...args], {
-    env: { ...gitEnvironment(), ...NO_PROMPTS, LODE_GIT_HEADER: header },
+  const { argv, env } = gitCommand(root, [...signIn, ...args]);
+  const child = spawn(gitProgram(), argv, {
+    env: { ...env, ...NO_PROMPTS, LODE_GIT_HEADER: header },
     stdio: ['ignore', 'pipe', 'pipe'],
     // Without a terminal, ssh cannot ask for a passphrase either.
     detached: hasGroup,

@@ -12,13 +12,14 @@ import { findOnPath } from '../database/host/programs.ts';
 const run = promisify(execFile);
 
 // A repository's own settings can name programs, and opening it must run none of them.
-export const SAFE_SETTINGS = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', '--no-optional-locks'];
+const SAFE_SETTINGS = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', '--no-optional-locks'];
 // A clone or a scratch checkout lies deep, and Git for Windows stops at 260 characters unless told.
 if (process.platform === 'win32') SAFE_SETTINGS.push('-c', 'core.longpaths=true');
 
 const EMPTY_VARIABLE = 'LODE_EMPTY';
 
-const listed = new LRUCache<string, string[]>({ max: 32, ttl: 60_000 });
+const knownFilters = new LRUCache<string, string[]>({ max: 32, ttl: 60_000 });
+let gitOnPath: string | undefined;
 
 /** What git prints, or undefined when it answers with a failure. */
 export async function git(cwd: string, ...args: string[]): Promise<string | undefined> {
@@ -37,12 +38,12 @@ export async function git(cwd: string, ...args: string[]): Promise<string | unde
 /** Windows would look for a bare name in the working directory first, where a repository could have put its own. */
 export function gitProgram(): string {
   if (process.platform !== 'win32') return 'git';
-  const onPath = findOnPath('git', process.env).find((program) => program.endsWith('.exe'));
-  return onPath ?? path.join(process.env.ProgramFiles ?? 'C:\\Program Files', 'Git', 'cmd', 'git.exe');
+  gitOnPath ??= findOnPath('git', process.env).find((program) => program.endsWith('.exe'));
+  return gitOnPath ?? path.join(process.env.ProgramFiles ?? 'C:\\Program Files', 'Git', 'cmd', 'git.exe');
 }
 
 /** The process may have been started from a git hook, whose variables point at one repository. */
-export function gitEnvironment(): NodeJS.ProcessEnv {
+function gitEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name)),
   );
@@ -114,8 +115,8 @@ export async function withoutFilters(root: string): Promise<string[]> {
   if (!own || /include|worktreeConfig/i.test(own) || existsSync(path.join(folder, 'commondir')))
     return listFilters(root);
   const key = `${folder}\0${own}`;
-  const known = listed.get(key) ?? (await listFilters(root));
-  listed.set(key, known, { noUpdateTTL: true });
+  const known = knownFilters.get(key) ?? (await listFilters(root));
+  knownFilters.set(key, known, { noUpdateTTL: true });
   return known;
 }
 
