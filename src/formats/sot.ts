@@ -9,7 +9,7 @@ export interface SotFile {
   [further: string]: unknown;
 }
 
-export interface SotMetadata {
+interface SotMetadata {
   generated_at?: string | null;
   source_scip?: string | null;
   project_root?: string | null;
@@ -33,7 +33,7 @@ export interface SotNode {
 }
 
 /** From 0, except that KLOC counts the lines of Call and Value nodes from 1. */
-export interface SotRange {
+interface SotRange {
   start_line: number;
   start_col: number;
   end_line: number;
@@ -52,7 +52,7 @@ export interface SotEdge {
   [further: string]: unknown;
 }
 
-export interface SotLocation {
+interface SotLocation {
   file: string;
   line: number;
   col: number;

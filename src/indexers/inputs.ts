@@ -1,11 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { attempt } from '../base/attempt.ts';
 import { digest } from '../graph/ids.ts';
 import type { Files } from '../languages/indexer.ts';
-import { hashOf, hashOfPackages, stampOf, UNREADABLE } from '../source/changes.ts';
+import { hashOfPackages, stampOf, UNREADABLE } from '../source/changes.ts';
 import type { Part } from '../source/parts.ts';
+import { MAX_MIRRORED_BYTES } from './mirror.ts';
 
 /** A part's files, read at one moment. */
 export interface Inputs extends Files {
@@ -21,9 +22,9 @@ export function readInputs(folder: string, part: Part, installs: ReadonlyMap<str
   const own = new Set([...part.sources, ...part.settings]);
   const texts = new Map<string, string>();
   const hashes = hashesBy(part, installs, (file) => {
-    const bytes = attempt(() => readFileSync(path.join(folder, file)));
+    const bytes = bytesOf(path.join(folder, file));
     if (bytes && own.has(file)) texts.set(file, decoder.decode(bytes));
-    return bytes ? digest(bytes) : UNREADABLE;
+    return hashOf(bytes);
   });
   return { sources: part.sources, settings: part.settings, hashes, text: (file) => texts.get(file) ?? '' };
 }
@@ -33,10 +34,19 @@ export function presentHashes(root: string, part: Part, installs: ReadonlyMap<st
   return hashesBy(part, installs, (name) => {
     const file = path.join(root, name);
     const [stamp, last] = [stampOf(file), known.get(file)];
-    const hash = stamp !== '' && last?.stamp === stamp ? last.hash : hashOf(file);
+    const hash = stamp !== '' && last?.stamp === stamp ? last.hash : hashOf(bytesOf(file));
     known.set(file, { stamp, hash });
     return hash;
   });
+}
+
+/** What a mirror leaves out is not read from the root either, so that both give the same hashes. */
+function bytesOf(file: string): Buffer | undefined {
+  return attempt(() => (statSync(file).size <= MAX_MIRRORED_BYTES ? readFileSync(file) : undefined));
+}
+
+function hashOf(bytes: Buffer | undefined): string {
+  return bytes ? digest(bytes) : UNREADABLE;
 }
 
 function hashesBy(

@@ -4,9 +4,10 @@ import { attempt } from '../base/attempt.ts';
 import { errorCode } from '../base/errors.ts';
 import { readState, writePrivateFile } from '../database/host/files.ts';
 import { stampOf } from '../source/changes.ts';
+import { realFolders } from '../source/tree.ts';
 
 /** A larger file is data, which no indexer needs. */
-const MAX_BYTES = 64 * 2 ** 20;
+export const MAX_MIRRORED_BYTES = 64 * 2 ** 20;
 
 /**
  * Makes `mirror` hold these files as they are in `root`, copying only those that differ. An indexer that runs there
@@ -26,7 +27,7 @@ export function syncMirror(root: string, files: readonly string[], mirror: strin
       const source = path.join(root, file);
       const stats = isReal(path.dirname(source)) ? attempt(() => fs.lstatSync(source)) : undefined;
       const link = stats?.isSymbolicLink() ? linkInside(root, source) : undefined;
-      return link || (stats?.isFile() && stats.size <= MAX_BYTES) ? [[file, link] as const] : [];
+      return link || (stats?.isFile() && stats.size <= MAX_MIRRORED_BYTES) ? [[file, link] as const] : [];
     }),
   );
   for (const file of before.keys()) if (!wanted.has(file)) removeWithFolders(mirror, file);
@@ -58,15 +59,6 @@ function copyIfReadable(source: string, copy: string): void {
 function stampOfCopy(copy: string): string {
   const stats = attempt(() => fs.lstatSync(copy));
   return `${stats?.mtimeMs} ${stats?.size}`;
-}
-
-/** git still lists a tracked file whose folder has become a link, which may lead anywhere. */
-function realFolders(): (folder: string) => boolean {
-  const known = new Map<string, boolean>();
-  return (folder) => {
-    if (!known.has(folder)) known.set(folder, attempt(() => fs.realpathSync.native(folder)) === folder);
-    return known.get(folder) as boolean;
-  };
 }
 
 /** The way from a link to its target, if that lies in the root. */

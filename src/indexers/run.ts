@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { append } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
-import { liesIn } from '../base/lies-in.ts';
 import { gitFolderOf } from '../base/worktree.ts';
 import type { SourceFile } from '../extract/syntax/source.ts';
 import { fileBytes } from '../formats/bytes.ts';
@@ -10,7 +9,7 @@ import { readProtobuf } from '../formats/protobuf.ts';
 import type { ScipDocument } from '../formats/scip.ts';
 import type { Gap } from '../graph/gaps.ts';
 import { digest } from '../graph/ids.ts';
-import { joined, nearest } from '../languages/folders.ts';
+import { joined, liesInAny, nearest } from '../languages/folders.ts';
 import type { Indexer, Module, Tool } from '../languages/indexer.ts';
 import { hashOf, UNREADABLE } from '../source/changes.ts';
 import { installsOf, languageOfPart, type Part } from '../source/parts.ts';
@@ -82,8 +81,7 @@ export class IndexerRun {
   private async indexIn(folder: string, tool: Tool): Promise<Indexed> {
     const { tree, part, indexer, redo } = this;
     const mirror = path.join(folder, 'mirror');
-    const isOutput = (file: string): boolean =>
-      tree.parts.some(({ outputs }) => outputs.some((each) => liesIn(file, each)));
+    const isOutput = liesInAny(tree.parts.flatMap(({ outputs }) => outputs));
     const others = indexer.readsAll ? tree.listed.filter((file) => !isOutput(file)) : [];
     syncMirror(tree.root, [...new Set([...part.sources, ...part.settings, ...part.aside, ...others])], mirror);
     const inputs = readInputs(mirror, part, this.installs);
@@ -119,10 +117,10 @@ export class IndexerRun {
         hasFailed = true;
         continue;
       }
+      const rewritten = new Set(result.rewritten);
       for (const file of sources) {
         const found = read.get(file);
-        if (result.rewritten.includes(file))
-          gaps.push(leftOut(file, 'The build rewrites it. Run the build yourself first.'));
+        if (rewritten.has(file)) gaps.push(leftOut(file, 'The build rewrites it. Run the build yourself first.'));
         else if (found && !isUnread(found, inputs.text(file))) documents.set(file, found);
         else if (inputs.text(file).trim() !== '')
           gaps.push(leftOut(file, `${indexer.name} left it out. ${indexer.leavesOut}`));

@@ -26,3 +26,9 @@ export function nearest<T extends { folder: string }>(items: readonly T[]): (fil
     return byFolder.get(folder);
   };
 }
+
+/** Tells whether a path lies in one of these folders, in a time that does not grow with their number. */
+export function liesInAny(folders: readonly string[]): (file: string) => boolean {
+  const holderOf = nearest(folders.map((folder) => ({ folder })));
+  return (file) => holderOf(file) !== undefined;
+}

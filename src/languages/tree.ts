@@ -145,7 +145,6 @@ export async function parserFor(grammar: string): Promise<(text: string) => Tree
     const file = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
     return new Parser().setLanguage(await Language.load(file));
   };
-  if (!parsers.has(grammar)) parsers.set(grammar, load());
-  const parser = (await parsers.get(grammar)) as TreeSitter.Parser;
+  const parser = await remembered(parsers, grammar, load);
   return (text) => new Tree(parser, text);
 }

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { LodeError, messageOf } from '../base/errors.ts';
 import { DEFAULT_HASH_LENGTH, MAX_HASH_LENGTH } from './ids.ts';
 import { checkName } from './names.ts';
 import { ancestors } from './paths.ts';
+import { readRuleFile } from './rule-file.ts';
 
 /** The settings for a real folder: the environment, then the nearest `.context/auto-scope.json`, then the defaults. */
 export function readSettings(folder: string, env: NodeJS.ProcessEnv = process.env): Settings {
@@ -83,7 +84,7 @@ const HASH_LENGTH: SettingType<number> = {
 function readObject(file: string): Record<string, unknown> {
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+    json = JSON.parse(readRuleFile(file));
   } catch (error) {
     throw new LodeError('BAD_INPUT', `${file} cannot be read as JSON in UTF-8: ${messageOf(error)}`);
   }

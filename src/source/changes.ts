@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '../base/attempt.ts';
 import { GAP_HIDES } from '../graph/gaps.ts';
 import { digest } from '../graph/ids.ts';
 import { readDocument } from './document.ts';
@@ -147,11 +148,7 @@ export function stampOf(file: string, now = Date.now()): string {
 }
 
 export function hashOf(file: string): string {
-  try {
-    return digest(readFileSync(file));
-  } catch {
-    return UNREADABLE;
-  }
+  return attempt(() => digest(readFileSync(file))) ?? UNREADABLE;
 }
 
 /** Of a folder whose entries are named after packages and their versions. Caches there have names like `__cache__`. */
@@ -174,7 +171,7 @@ function foldersOf({ root, listed }: SourceTree): string[] {
   // git lists no empty folder, and a file may yet appear in one. One with files that git does not list is ignored.
   const withFiles = new Set(folders);
   for (const folder of folders) {
-    const entries = readFolder(folder);
+    const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
     if (!withFiles.has(folder) && entries.some((entry) => !entry.isDirectory())) continue;
     for (const entry of entries) {
       if (entry.isDirectory() && entry.name !== '.git' && entry.name !== 'node_modules')
@@ -182,12 +179,4 @@ function foldersOf({ root, listed }: SourceTree): string[] {
     }
   }
   return [...folders];
-}
-
-function readFolder(folder: string): { name: string; isDirectory(): boolean }[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

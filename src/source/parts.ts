@@ -1,5 +1,5 @@
-import { liesIn } from '../base/lies-in.ts';
 import { LANGUAGES, languageOf } from '../languages/all.ts';
+import { liesInAny } from '../languages/folders.ts';
 import type { Language } from '../languages/language.ts';
 
 /** The files of a tree that one language's indexer reads. */
@@ -16,23 +16,22 @@ export interface Part {
 
 /** Sorts a tree's files into the parts of their languages. */
 export class Parts {
-  private readonly parts: Map<Language, Part>;
+  private readonly all: { language: Language; part: Part; isOutput(file: string): boolean }[];
 
   constructor(listed: readonly string[]) {
-    this.parts = new Map(
-      LANGUAGES.map((each) => [
-        each,
-        { language: each.name, sources: [], settings: [], aside: [], outputs: each.outputs?.(listed) ?? [] },
-      ]),
-    );
+    this.all = LANGUAGES.map((language) => {
+      const outputs = language.outputs?.(listed) ?? [];
+      const part: Part = { language: language.name, sources: [], settings: [], aside: [], outputs };
+      return { language, part, isOutput: liesInAny(outputs) };
+    });
   }
 
   /** Notes a file. If it is a source, `admit` says whether the graph is to have it. */
   add(file: string, admit: () => boolean): void {
     const own = languageOf(file);
-    for (const [language, part] of this.parts) {
+    for (const { language, part, isOutput } of this.all) {
       const isSetting = language.settings.test(file);
-      if (!(isSetting || language === own) || part.outputs.some((folder) => liesIn(file, folder))) continue;
+      if (!(isSetting || language === own) || isOutput(file)) continue;
       if (isSetting) part.settings.push(file);
       if (language === own) (!language.aside?.test(file) && admit() ? part.sources : part.aside).push(file);
     }
@@ -40,7 +39,7 @@ export class Parts {
 
   /** Those with sources. */
   found(): Part[] {
-    return [...this.parts.values()].filter(({ sources }) => sources.length > 0);
+    return this.all.map(({ part }) => part).filter(({ sources }) => sources.length > 0);
   }
 }
 

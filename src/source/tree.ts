@@ -1,12 +1,14 @@
-import { lstatSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import ignore from 'ignore';
 import { attempt } from '../base/attempt.ts';
+import { remembered } from '../base/collections.ts';
 import { LodeError, messageOf } from '../base/errors.ts';
 import { gitFolderOf, inMainCheckout, worktreeOf } from '../base/worktree.ts';
 import type { Gap } from '../graph/gaps.ts';
+import { readRuleFile } from '../scope/rule-file.ts';
 import { git } from './git.ts';
 import { isInstalled, type Loan, loanOf } from './installed.ts';
 import {
@@ -70,13 +72,10 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     gaps: [],
   };
   const languages = new Map<string, number>();
-  const realFolders = new Map<string, boolean>();
+  const isReal = realFolders();
   const statsOf = (file: string): Stats | undefined => {
     const absolute = path.join(root, file);
-    const folder = path.dirname(absolute);
-    // git still lists a tracked file whose folder has become a link, which may lead anywhere.
-    if (!realFolders.has(folder)) realFolders.set(folder, realPath(folder) === folder);
-    return realFolders.get(folder) ? lstatSync(absolute, { throwIfNoEntry: false }) : undefined;
+    return isReal(path.dirname(absolute)) ? lstatSync(absolute, { throwIfNoEntry: false }) : undefined;
   };
   const parts = new Parts(all);
   // The code that is indexed may not compile without what is ignored.
@@ -139,6 +138,17 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
 /** How many files its graph has. */
 export function sourceCount({ scripts, parts }: SourceTree): number {
   return parts.reduce((sum, { sources }) => sum + sources.length, scripts.length);
+}
+
+/** Tells whether a path is a folder, with no link on the way. git still lists a tracked file whose folder has become something else. */
+export function realFolders(): (folder: string) => boolean {
+  const known = new Map<string, boolean>();
+  return (folder) =>
+    remembered(
+      known,
+      folder,
+      () => realPath(folder) === folder && attempt(() => statSync(folder).isDirectory()) === true,
+    );
 }
 
 /** A linked worktree of the repository around it holds other versions of the same code, so nothing is missing without it. */
@@ -212,7 +222,7 @@ function readIgnoreFile(root: string): ignore.Ignore {
   const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
   if (!exists(file)) return patterns;
   try {
-    return patterns.add(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+    return patterns.add(readRuleFile(file));
   } catch (error) {
     throw new LodeError('BAD_INPUT', `Cannot read ${file} as UTF-8 text: ${messageOf(error)}`);
   }

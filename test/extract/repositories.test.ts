@@ -212,6 +212,19 @@ describe('the files indexed', () => {
     expect((await extract(repo.root)).files.map((file) => file.path)).toEqual(['a.ts']);
   });
 
+  test('are not listed if .lodeignore is huge, or is no file', async () => {
+    await expect(indexed({ ...sources, '.lodeignore': '#'.repeat(2 ** 20 + 1) })).rejects.toThrow('is over 1 MiB');
+    await expect(indexed({ ...sources, '.lodeignore': { link: 'gen' } })).rejects.toThrow('is not a file');
+  });
+
+  test('lack those of a tracked folder that has become a file', async () => {
+    const repo = repository({ 'a.ts': '', 'gen/b.ts': '' });
+    repo.commit();
+    repo.write({ gen: null });
+    repo.write({ gen: 'text' });
+    expect((await extract(repo.root)).files.map((file) => file.path)).toEqual(['a.ts']);
+  });
+
   test('follow .gitignore in a folder with no git, which stays without one', async () => {
     const files = { ...sources, '.gitignore': 'gen\n*.spec.ts', 'node_modules/x/index.js': '' };
     const { root } = repository(files, { git: false });

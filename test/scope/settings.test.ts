@@ -84,6 +84,12 @@ describe('the file', () => {
     expect(box.find().warnings).toEqual([`${file} has an unknown key, "hashlength", which is ignored.`]);
   });
 
+  test('is refused if it is huge', () => {
+    const box = sandbox();
+    box.settings('.', '{}'.padEnd(2 ** 20 + 1));
+    expect(badInput(() => box.find())).toContain('it is over 1 MiB');
+  });
+
   test.each([
     ['{"enabled": true,}', ' cannot be read as JSON'],
     ['', ' cannot be read as JSON'],

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { remembered } from '../../base/collections.ts';
 import {
   type Declared,
   type Form,
@@ -186,8 +187,7 @@ function placesIn(group: Node): Map<Node, { iota: number; value?: string }> {
     value = spec.get('value')?.text.slice(0, 200) ?? value;
     return [spec, { iota, value }] as const;
   };
-  if (!places.has(group)) places.set(group, new Map(group.ofType('const_spec').map(placed)));
-  return places.get(group) ?? new Map();
+  return remembered(places, group, () => new Map(group.ofType('const_spec').map(placed)));
 }
 
 /** A declaration that is not one of a group starts with its keyword. */
