@@ -191,6 +191,80 @@ describe('declarations', () => {
   });
 });
 
+describe('a doc comment', () => {
+  test.each([
+    ['may hold what opens one', '/** Skips dist/** and the like. */', 'Skips dist/** and the like.'],
+    ['is not made of other comments', '// Skips dist/** too.\n/* Old. */', undefined],
+    ['is the last of several', '/** Licence. */\n/** Own. */\n// Reads src/**/a.ts.\n/**/', 'Own.'],
+  ])('%s', async (_, comments, doc) => {
+    const { named } = await check({ 'a.ts': `${comments}\nexport function f() {}` }, 'Function a.ts:f');
+    expect(named('a.ts:f')[0].doc).toBe(doc);
+  });
+});
+
+describe('a name', () => {
+  test("in a decorator or a computed key does not mean the method's parameter", async () => {
+    await check(
+      {
+        'tsconfig.json': '{ "compilerOptions": { "experimentalDecorators": true } }',
+        'a.ts': `
+          export const config = { key: 'run' } as const;
+          declare function Use(token: unknown): any;
+          export class Service {
+            constructor(@Use(config) config: string) {}
+            @Use(config) save(config: string) {}
+            [config.key](config: string) {}
+          }
+          export function make(config: string) { class Inner { @Use(config) load() {} } }`,
+      },
+      `a.ts:Service.constructor -reads-> a.ts:config
+       a.ts:Service.save -reads-> a.ts:config
+       a.ts:Service.[config.key] -reads-> a.ts:config
+       not a.ts:make.Inner.load -uses-> a.ts:config`,
+    );
+  });
+
+  test('that belongs to a class means that class, and not the first in the file', async () => {
+    await check(
+      {
+        'a.ts': `
+          export class A { #brand = 1; x = 1; static is(o: object) { return #brand in o } m(p: typeof this.x) {} }
+          export class B { #brand = 1; x = 1; static is(o: object) { return #brand in o } m(p: typeof this.x) {} }`,
+      },
+      `a.ts:B.m -uses-> a.ts:B.x
+       not a.ts:B.m -uses-> a.ts:A
+       not a.ts:B.is -uses-> a.ts:A.#brand
+       a.ts:A.is -uses-> a.ts:A.#brand
+       a.ts:B.is -uses-> a.ts:B.#brand`,
+    );
+  });
+
+  test('in a type assertion is used, wherever that stands', async () => {
+    await check(
+      {
+        'lib.ts': 'export const a = 1',
+        'a.ts': `
+          export interface T { a: number }
+          declare const Dec: any;
+          export function assigns(x: unknown) { (x as T) = { a: 1 } }
+          export function counts(o: any) { (o.n as T['a'])++ }
+          export function requires() { const lib = require('./lib') as T }
+          export function picks() { const a = (require('./lib') as T).a }
+          export function picksAs() { const a = require('./lib').a as T['a'] }
+          export function loads() { (require('./lib') as T).a }
+          export function exported() { (module.exports as T).a = 1 }
+          export class Decorated { @(Dec as T) m() {} }
+          export async function imports() { const { a } = (await import('./lib')) as T }
+          import * as untyped from 'node:none';
+          export function reaches() { (untyped as T | any).b }`,
+      },
+      ['assigns', 'counts', 'requires', 'picks', 'picksAs', 'loads', 'exported', 'Decorated.m', 'imports', 'reaches']
+        .map((owner) => `a.ts:${owner} -names_type-> a.ts:T`)
+        .join('\n'),
+    );
+  });
+});
+
 describe('inheritance', () => {
   test('overrides goes to the nearest declaration on each line of parents', async () => {
     await check(
@@ -404,6 +478,22 @@ describe('values', () => {
        not a.ts:f#save() -argument 0-> a.ts:f#id
        a.ts:f#=find() -type_of-> a.ts:Row
        not a.ts:f#=find() -assigned_from-> a.ts:f#=find()`,
+    );
+  });
+
+  test('a part of a pattern gets both what is taken apart and its default', async () => {
+    await check(
+      {
+        'a.ts': `
+          export function f(given: any, spare: any) {
+            let a, b, c;
+            [a = spare] = given;
+            ({ b = spare, key: c = spare } = given);
+          }`,
+      },
+      ['a', 'b', 'c']
+        .flatMap((name) => ['given', 'spare'].map((from) => `a.ts:f#${name} -assigned_from-> a.ts:f#${from}`))
+        .join('\n'),
     );
   });
 

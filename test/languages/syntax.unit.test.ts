@@ -87,6 +87,11 @@ describe('without an index', () => {
     expect(declared(graph)).toHaveLength(5002);
   });
 
+  test("an argument's text that is cut says so, however far it is indented", async () => {
+    const graph = await unindexed('a.py', `f([${repeated(20, (at) => `\n${' '.repeat(32)}${at},`)}])`);
+    expect(graph.nodes.find(({ name }) => name === 'f')?.arguments).toEqual([expect.stringMatching(/^\[ 0, 1, .*…$/)]);
+  });
+
   test('a long sum is not deep', async () => {
     const graph = await unindexed('A.java', `class A { int sum = ${'f() + '.repeat(2000)}1; }`);
     expect([graph.gaps, graph.nodes.filter(({ kind }) => kind === 'Call').length]).toEqual([[], 2000]);

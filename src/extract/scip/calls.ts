@@ -2,9 +2,9 @@ import type { CallRecord, CallsData, CallsLocation, Occurrence, ValueRecord } fr
 import type { FileGraphBuilder } from '../../graph/builder.ts';
 import type { NodeId } from '../../graph/ids.ts';
 import type { Identity, Range } from '../../graph/model.ts';
+import { cut } from '../text.ts';
 import { compareStarts, DEFINITION } from './documents.ts';
 import type { Hierarchy } from './hierarchy.ts';
-import { cut } from './kinds.ts';
 import type { Declaration, Outline } from './outline.ts';
 import type { Invocations } from './references.ts';
 import type { Symbols } from './symbols.ts';

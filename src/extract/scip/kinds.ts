@@ -1,10 +1,10 @@
 import type { SymbolInformation } from '../../formats/scip.ts';
 import type { NodeKind } from '../../graph/model.ts';
+import { cut, MAX_DOC } from '../text.ts';
 import { isConstructor } from './dialect.ts';
 import type { Descriptor } from './symbol.ts';
 
 const MAX_SIGNATURE = 1000;
-const MAX_DOC = 1000;
 
 /** SCIP's numbers for the kinds that a descriptor does not tell. */
 const STATED: Record<number, [NodeKind, string]> = {
@@ -81,10 +81,6 @@ export function describe(information: SymbolInformation | undefined): { signatur
     .replace(/\]\(file:\/\/[^)]*\)/g, ']')
     .trim();
   return { signature: signature ? cut(signature, MAX_SIGNATURE) : undefined, doc: doc ? cut(doc, MAX_DOC) : undefined };
-}
-
-export function cut(text: string, limit: number): string {
-  return (text.length > limit ? `${text.slice(0, limit - 1)}…` : text).toWellFormed();
 }
 
 export function isClassLike(kind: NodeKind): boolean {

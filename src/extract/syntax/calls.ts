@@ -3,15 +3,13 @@ import type { Identity } from '../../graph/model.ts';
 import type { CallForm, MemberForm, Operand } from '../../languages/syntax.ts';
 import type { Node } from '../../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
-import { excerpt } from './excerpts.ts';
+import { excerpt, MAX_EXPRESSION } from '../text.ts';
 import { type Callee, Heads, type Holder } from './heads.ts';
 import type { Meaning } from './names.ts';
 import type { Declaration } from './outline.ts';
 import { positionsOf } from './positions.ts';
 import { SELF } from './values.ts';
 import type { FileWalk, Sink } from './walk.ts';
-
-const MAX_EXPRESSION = 80;
 
 interface Passed {
   position: number;

@@ -4,16 +4,14 @@ import { bodyId, boundedName, declarationId, digest, fileIdentity, type NodeId, 
 import type { GraphNode } from '../../graph/model.ts';
 import type { Declared, FunctionForm, Heritage, Parameter } from '../../languages/syntax.ts';
 import { dialectOf, pathOf } from '../scip/dialect.ts';
-import { cut, isCallable, isClassLike } from '../scip/kinds.ts';
+import { isCallable, isClassLike } from '../scip/kinds.ts';
 import { isLocal, parseSymbol } from '../scip/symbol.ts';
+import { cut, excerpt, MAX_DOC, MAX_SIGNATURE } from '../text.ts';
+import { commentsAbove } from './comments.ts';
 import { collectDrafts, type Draft, mainOf } from './drafts.ts';
-import { commentsAbove, excerpt } from './excerpts.ts';
 import type { Mention } from './mentions.ts';
 import { placeOf, type Source } from './source.ts';
 import { undeclared } from './undeclared.ts';
-
-const MAX_SIGNATURE = 300;
-const MAX_DOC = 1000;
 
 /** A declaration, with the symbols that it names. It holds no syntax, so that all of a project's fit in memory. */
 export interface Declaration

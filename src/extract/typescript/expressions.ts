@@ -2,16 +2,16 @@ import * as ts from 'typescript/ast';
 import type { APIRequestGenerator } from 'typescript/sync';
 import type { NodeId } from '../../graph/ids.ts';
 import type { GraphNode, Role } from '../../graph/model.ts';
+import { excerpt, MAX_EXPRESSION } from '../text.ts';
 import { recordComputed } from './computed.ts';
 import type { FileContext } from './context.ts';
 import { untypedExternal } from './externals.ts';
 import { recordModule } from './imports.ts';
-import { excerpt, isLiteralKey, loadedSpecifier, nameText, referringName, unwrap } from './syntax.ts';
+import { isLiteralKey, isWrapper, loadedSpecifier, nameText, referringName, unwrap } from './syntax.ts';
 import { NOTHING, type Target } from './targets.ts';
 import type { Values } from './values.ts';
 
 const K = ts.SyntaxKind;
-const MAX_EXPRESSION = 80;
 
 /** Collects the Values that an expression draws on. Absent where nothing takes the expression's value. */
 export type Sink = NodeId[] | undefined;
@@ -135,6 +135,11 @@ export class Expressions {
     this.call(node, { detail, name: detail === 'ternary_full' ? '?:' : token.getText(), at: token, operands }, sink);
   }
 
+  /** The types in `(x as Cache).save()`, which unwrapping steps over. */
+  visitWrappers(node: ts.Node): void {
+    for (let outer = node; isWrapper(outer); outer = outer.expression) this.walk.visit((outer as ts.AsExpression).type);
+  }
+
   private refer(target: Target, name: ts.Node, role: Role, sink: Sink): void {
     // A local that was taken out of an object used the property there, and only a call reaches through it.
     if (target.local) sink?.push(this.values.variable(target.local));
@@ -157,6 +162,7 @@ export class Expressions {
     const holder = leftName ? context.names.targetOf(leftName, 'value') : NOTHING;
     const target = name ? context.names.targetOf(name, 'value') : NOTHING;
     if (holder.untyped?.names.length === 0 && target.unknown !== undefined) {
+      this.visitWrappers(node.expression);
       const { library, specifier } = holder.untyped;
       context.trace.valueNames.add(nameText(leftName as ts.Node));
       return { target: { nodes: [untypedExternal(library, specifier, [target.unknown])] }, holder: 'namespace' };
@@ -166,10 +172,11 @@ export class Expressions {
       !holder.local &&
       holder.nodes.every(({ kind, file }) => kind === 'File' || file === null)
     ) {
+      this.visitWrappers(node.expression);
       return { target: target.unknown === 'exports' ? NOTHING : target, holder: 'namespace' };
     }
     if (ts.isCallExpression(left) && left.expression.kind !== K.ImportKeyword && loadedSpecifier(left)) {
-      walk.visit(left);
+      walk.visit(node.expression);
       return { target, holder: 'namespace' };
     }
     if (left.kind === K.SuperKeyword) return { target, holder: 'super' };
@@ -180,12 +187,6 @@ export class Expressions {
     else this.member(left as Access, leftName);
     context.use(walk.owner, { nodes: holder.nodes.filter(({ kind }) => kind !== 'File') }, leftName, 'qualifier');
     return { target, holder: holder.isNamespace ? 'namespace' : 'class' };
-  }
-
-  /** The types in `(x as Cache).save()`, which unwrapping steps over. */
-  private visitWrappers(node: ts.Node): void {
-    for (let outer = node; outer !== unwrap(outer); outer = (outer as ts.AsExpression).expression)
-      this.walk.visit((outer as ts.AsExpression).type);
   }
 
   /** `new X()` and `super()` call the constructor that really runs, which may be an ancestor's. */

@@ -3,11 +3,11 @@ import { append } from '../../base/collections.ts';
 import { bodyId, boundedName, declarationId, digest, fileIdentity } from '../../graph/ids.ts';
 import { Lines } from '../../graph/lines.ts';
 import type { GraphNode } from '../../graph/model.ts';
+import { cut, excerpt, MAX_DOC, MAX_SIGNATURE } from '../text.ts';
 import { type Shape, shapeOf } from './shapes.ts';
 import {
   type Callable,
   dottedPath,
-  excerpt,
   hasModifier,
   indexOf,
   isAssignment,
@@ -18,8 +18,7 @@ import {
 
 const K = ts.SyntaxKind;
 const PARAMETER_PROPERTY = ts.ModifierFlags.ParameterPropertyModifier;
-const MAX_SIGNATURE = 300;
-const MAX_DOC = 1000;
+const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
 /** The declarations of a file. It holds no syntax, so it outlives the program that read the file. */
 export interface Outline {
@@ -309,16 +308,15 @@ function signatureOf(node: ts.Node, shape: Shape, text: string): string {
   return excerpt(text, undecoratedStart(statementOf(node), text), end, MAX_SIGNATURE).replace(/ ?(=>|[{=:;,])$/, '');
 }
 
+/** The last doc comment before a declaration. Comments are read from the first, as one may hold a glob like `dist/**`. */
 function docOf(trivia: string): string | undefined {
-  const open = trivia.lastIndexOf('/**');
-  const close = trivia.indexOf('*/', open + 3);
-  if (open < 0 || close < 0) return undefined;
-  const doc = trivia
-    .slice(open + 3, Math.min(close, open + 2 * MAX_DOC))
+  const comment = trivia.match(COMMENT)?.findLast((each) => each.startsWith('/**') && each !== '/**/');
+  const doc = comment
+    ?.slice('/**'.length, Math.min(comment.length - '*/'.length, 2 * MAX_DOC))
     .replace(/\r\n?/g, '\n')
     .replace(/^[ \t]*\* ?/gm, '')
     .trim();
-  return (doc.length > MAX_DOC ? `${doc.slice(0, MAX_DOC - 1)}…` : doc).toWellFormed() || undefined;
+  return doc ? cut(doc, MAX_DOC) : undefined;
 }
 
 /** Whether it is marked for export, or is a public member of something that is. */

@@ -5,16 +5,20 @@ import { NOTHING, type Target } from './targets.ts';
 
 const K = ts.SyntaxKind;
 
-/** The syntax that can declare a name for what it holds. */
+/**
+ * The syntax in which only the checker can say what a name means. A namespace or enum may have names from other blocks,
+ * and a decorator or computed key does not see the parameters of the method that it is written on.
+ */
+const OPEN_SCOPES = new Set([K.ModuleBlock, K.EnumDeclaration, K.Decorator, K.ComputedPropertyName]);
+/** The syntax that can change what a name means for what it holds. */
 const SCOPES = new Set([
+  ...OPEN_SCOPES,
   K.Block,
-  K.ModuleBlock,
   K.CaseBlock,
   K.CatchClause,
   K.ForStatement,
   K.ForInStatement,
   K.ForOfStatement,
-  K.EnumDeclaration,
   K.FunctionDeclaration,
   K.FunctionExpression,
   K.ArrowFunction,
@@ -91,7 +95,6 @@ interface Scope {
   parent?: Scope;
   /** The declaration of each name, or null where there are several or it is hoisted. */
   names?: Map<string, ts.Node | null>;
-  /** A namespace or enum may have names from other blocks. */
   isOpen?: boolean;
 }
 
@@ -127,13 +130,7 @@ export function surveyNames(statements: readonly ts.Statement[], outline: Outlin
       const { kind } = node;
       if (kind === K.Identifier || kind === K.PrivateIdentifier) visitName(node as ts.Identifier, scope);
       else if (SCOPES.has(kind))
-        node.forEachChild(
-          visitIn({
-            index: indexOf(node),
-            parent: scope,
-            isOpen: kind === K.ModuleBlock || kind === K.EnumDeclaration,
-          }),
-        );
+        node.forEachChild(visitIn({ index: indexOf(node), parent: scope, isOpen: OPEN_SCOPES.has(kind) }));
       else if (isLiteralKey(node)) {
         if (isReferringText(node)) survey.questions.push([node]);
       } else {
@@ -161,6 +158,8 @@ export function surveyNames(statements: readonly ts.Statement[], outline: Outlin
     const key = `${scope.index} ${place} ${text}`;
     if (plain) survey.plain.set(name, plain);
     else if (ts.isShorthandPropertyAssignment(parent) && parent.name === name) survey.shorthands.push(parent);
+    // `#brand in object` and `typeof this` mean something else in each class.
+    else if (ts.isPrivateIdentifier(name) || text === 'this') survey.questions.push([name]);
     else ask(key, name);
     const member = memberAfter(name);
     // A module's exports are the same at every use. A value's members are not, as its type narrows.

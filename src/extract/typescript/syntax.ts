@@ -124,15 +124,6 @@ export function requiredSpecifier(binding: ts.Node): ReturnType<typeof loadedSpe
   return ts.isCallExpression(value) && value.expression.kind !== K.ImportKeyword ? loadedSpecifier(value) : undefined;
 }
 
-/** Source text on one line, cut to a length that an answer can show. */
-export function excerpt(text: string, start: number, end: number, limit: number): string {
-  const flat = text
-    .slice(start, Math.min(end, start + 4 * limit))
-    .replace(/\s+/g, ' ')
-    .trim();
-  return (flat.length > limit || end > start + 4 * limit ? `${flat.slice(0, limit - 1)}…` : flat).toWellFormed();
-}
-
 /** Whether a name follows a dot. */
 export function isMemberName(name: ts.Node): boolean {
   const { parent } = name;

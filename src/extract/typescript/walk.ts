@@ -9,6 +9,7 @@ import { Trace } from './incremental/traces.ts';
 import {
   type Callable,
   indexOf,
+  isAssignment,
   isCallable,
   isFunctionValue,
   isWrapper,
@@ -119,6 +120,9 @@ export class FileWalk implements Walk {
     switch (node.kind) {
       case K.Identifier:
         expressions.name(node, 'read', sink);
+        break;
+      case K.PrivateIdentifier:
+        expressions.name(node, 'read', undefined);
         break;
       case K.PropertyAccessExpression:
       case K.ElementAccessExpression:
@@ -237,6 +241,7 @@ export class FileWalk implements Walk {
 
   private invocation(node: ts.Node, sink: Sink): void {
     const isDecorator = ts.isDecorator(node);
+    if (isDecorator) this.expressions.visitWrappers(node.expression);
     const call = isDecorator ? unwrap(node.expression) : ts.isJsxElement(node) ? node.openingElement : node;
     const invoke = (callee: ts.Node, operands: readonly ts.Node[], style?: string): void => {
       this.visitAll((call as ts.CallExpression).typeArguments);
@@ -266,17 +271,20 @@ export class FileWalk implements Walk {
     }
   }
 
-  /** The left side of an assignment, which may be a pattern. */
-  private store(place: ts.Node, value: NodeId | undefined): void {
+  /** The left side of an assignment, which may be a pattern. `fallback` is the default of a part of one. */
+  private store(place: ts.Node, value: NodeId | undefined, fallback?: ts.Node): void {
     const node = unwrap(place);
-    if (ts.isIdentifier(node) || ts.isShorthandPropertyAssignment(node)) {
-      const { local, nodes } = this.expressions.name(ts.isIdentifier(node) ? node : node.name, 'write', undefined);
+    this.expressions.visitWrappers(place);
+    const given = [value, fallback && this.valueOf(fallback)].filter((from) => from !== undefined);
+    if (ts.isIdentifier(node)) {
+      const { local, nodes } = this.expressions.name(node, 'write', undefined);
       const variables = local
         ? [this.values.variable(local)]
         : nodes.filter(({ file }) => file === this.context.graph.path).map(({ id }) => id);
-      if (value) for (const variable of variables) this.values.assign(variable, [value]);
-      if (ts.isShorthandPropertyAssignment(node)) this.visit(node.objectAssignmentInitializer);
-    } else if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node))
+      for (const variable of variables) this.values.assign(variable, given);
+    } else if (ts.isShorthandPropertyAssignment(node)) this.store(node.name, value, node.objectAssignmentInitializer);
+    else if (isAssignment(node)) this.store(node.left, value, node.right);
+    else if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node))
       this.expressions.access(node, undefined, { value });
     else if (ts.isArrayLiteralExpression(node) || ts.isObjectLiteralExpression(node))
       node.forEachChild((part) => this.store(part, value));
@@ -300,6 +308,7 @@ export class FileWalk implements Walk {
   private required(node: ts.VariableDeclaration): void {
     const { context } = this;
     const value = unwrap(node.initializer as ts.Node);
+    this.expressions.visitWrappers(node.initializer as ts.Node);
     const picks = ts.isPropertyAccessExpression(value);
     this.visit(picks ? value.expression : value);
     if (picks) context.use(this.owner, context.names.targetOf(value.name, 'value'), value.name, 'import');

@@ -1,7 +1,7 @@
 import type { FileGraphBuilder } from '../../../graph/builder.ts';
 import type { NodeId } from '../../../graph/ids.ts';
 import * as field from '../../../sot/fields.ts';
-import { cut } from '../../scip/kinds.ts';
+import { cut } from '../../text.ts';
 import { type Item, type ItemFile, isBody, targetsOf } from './items.ts';
 
 const MAX_DETAIL = 50;

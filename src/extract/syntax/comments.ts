@@ -1,17 +1,5 @@
 import { countLeading } from '../../base/collections.ts';
 import type { Tree } from '../../languages/tree.ts';
-import { cut } from '../scip/kinds.ts';
-
-/** A stretch of text on one line. */
-export function excerpt(text: string, start: number, end: number, limit: number): string {
-  return cut(
-    text
-      .slice(start, Math.min(end, start + 4 * limit))
-      .replace(/\s+/g, ' ')
-      .trim(),
-    limit,
-  );
-}
 
 /** The comments on the lines just above an offset, without their marks. */
 export function commentsAbove({ comments, text }: Tree, offset: number): string {

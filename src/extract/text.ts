@@ -1,0 +1,16 @@
+/* How much of a source's text a node keeps, in characters. */
+
+export const MAX_DOC = 1000;
+export const MAX_SIGNATURE = 300;
+export const MAX_EXPRESSION = 80;
+
+export function cut(text: string, limit: number): string {
+  return (text.length > limit ? `${text.slice(0, limit - 1)}…` : text).toWellFormed();
+}
+
+/** A stretch of text on one line, cut to a limit. Only its start is read, as stretches nest and can be as long as their file. */
+export function excerpt(text: string, start: number, end: number, limit: number): string {
+  const read = Math.min(end, start + 4 * limit);
+  const flat = text.slice(start, read).replace(/\s+/g, ' ').trim();
+  return cut(read < end ? `${flat}…` : flat, limit);
+}
