@@ -18,7 +18,7 @@ export async function checkDataSet(folder) {
   );
   if (!sotFile) return rows;
 
-  const { graph } = await graphOfFile({ file: indexFile });
+  const graph = await graphOfFile({ file: indexFile });
   const sotText = [...writeSot(graph, { sources: false })].join('');
   const sot = readJson(sotFile);
   const texts = new Map(graph.files.map(({ path, text }) => [path, text]));

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { mapIndex } from '../dist/extract/scip/map.js';
+import { mapFiles } from '../dist/extract/scip/map.js';
 import { readIndexFile } from '../dist/formats/read.js';
 import { writeSot } from '../dist/sot/write.js';
 import { same } from './collections.js';
@@ -88,5 +88,9 @@ async function read(file, calls) {
 }
 
 function digestOf(index) {
-  return hash('sha256', [...writeSot(mapIndex(index), { sources: false })].join(''));
+  const files = [];
+  const mapping = mapFiles(index);
+  let next = mapping.next();
+  for (; !next.done; next = mapping.next()) files.push(next.value);
+  return hash('sha256', [...writeSot({ files, ...next.value }, { sources: false })].join(''));
 }

@@ -159,7 +159,7 @@ const OVERRIDDEN = recorded(
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'lode-conformance-'));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 fs.writeFileSync(path.join(folder, 'index.json'), JSON.stringify(index));
-const { graph: mapped } = await graphOfFile({ file: path.join(folder, 'index.json') });
+const mapped = await graphOfFile({ file: path.join(folder, 'index.json') });
 
 /** Compares our graph after a change to it, as if the mapper had gone wrong. */
 function compared(change = (_tools) => {}) {

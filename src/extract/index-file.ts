@@ -13,13 +13,11 @@ export interface IndexSource {
 }
 
 /** The graph of an index in any form. */
-export async function graphOfFile({ file, calls }: IndexSource): Promise<{ graph: Graph }> {
-  const read = await readIndexFile(file, { calls });
-  if (read.type === 'sot') return { graph: graphOfSot(read.sot) };
+export async function graphOfFile(source: IndexSource): Promise<Graph> {
   const files: FileGraph[] = [];
-  const mapping = withSyntax(read.index) ?? mapFiles(read.index);
+  const mapping = filesOfIndex(source);
   for (let next = await mapping.next(); ; next = await mapping.next()) {
-    if (next.done) return { graph: { files, ...next.value } };
+    if (next.done) return { files, gaps: next.value.gaps, packages: next.value.packages };
     files.push(next.value);
   }
 }

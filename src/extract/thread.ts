@@ -72,6 +72,7 @@ export type Message =
 export class Extractor {
   /** After a failure, or `close`. */
   isClosed = false;
+  /** Shared with the thread: what is left of the backlog, then whether to stop. */
   private readonly room = new Int32Array(new SharedArrayBuffer(8)).fill(BACKLOG, 0, 1);
   private readonly worker = new Worker(ENTRY, {
     workerData: this.room,

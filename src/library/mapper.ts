@@ -11,7 +11,7 @@ export async function mapSource(source: string, options: MapOptions = {}): Promi
   if (options.allowBuild !== undefined)
     throw new LodeError('BAD_INPUT', '--allow-build goes with a folder, and not with an index file.');
   const { graphOfFile } = await import('../extract/index-file.ts');
-  return (await graphOfFile({ file: source, calls: options.calls })).graph;
+  return graphOfFile({ file: source, calls: options.calls });
 }
 
 /** A graph as the bytes of sot.json, in pieces, as the whole may be too long for a string. `sources` adds the files' text. */

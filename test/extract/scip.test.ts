@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { graphOfFile } from '../../src/extract/index-file.ts';
-import { mapIndex } from '../../src/extract/scip/map.ts';
 import { parseSymbol } from '../../src/extract/scip/symbol.ts';
 import { Lines } from '../../src/graph/lines.ts';
 import { EDGE_TYPES, NODE_KINDS } from '../../src/graph/model.ts';
 import { writeSot } from '../../src/sot/write.ts';
+import { mapIndex } from '../support/extract.ts';
 import { marked } from '../support/marked.ts';
 import { seeded, times } from '../support/random.ts';
 import { encodeCallsJson, encodeIndexJson, encodeKloc, encodeScip, gzip, saved, scipIndex } from '../support/scip.ts';
@@ -98,7 +98,7 @@ describe('a PHP index with calls data', () => {
       { a: encodeScip(index, 'typed'), 'calls.json': encodeCallsJson(index.calls) },
       { a: expected },
     ];
-    for (const files of forms) expect(bytesOf((await graphOfFile({ file: saved(files) })).graph)).toBe(expected);
+    for (const files of forms) expect(bytesOf(await graphOfFile({ file: saved(files) }))).toBe(expected);
   });
 
   test('without enclosing ranges or relationships has the same owners and parents', () => {
@@ -256,7 +256,7 @@ describe('symbols', () => {
       [call.callee, value.symbol] = [damage(call.callee), damage(value.symbol ?? '')];
       const written = bytesOf(mapIndex(index));
       // Reading our own file checks every id, parent and end.
-      expect(bytesOf((await graphOfFile({ file: saved({ sot: written }) })).graph)).toBe(written);
+      expect(bytesOf(await graphOfFile({ file: saved({ sot: written }) }))).toBe(written);
     }
   });
 });

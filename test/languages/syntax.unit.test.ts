@@ -138,7 +138,7 @@ test("a user's own index gets Calls and Values from its sources, and keeps its i
   ];
   const index = encodeScip(scipIndex([scipDocument('cart.py', { occurrences })], { tool: 'scip-python' }));
   const mapped = async (sources) =>
-    (await graphOfFile({ file: saved({ 'index.scip': index, ...sources }) })).graph.files[0] as FileGraph;
+    (await graphOfFile({ file: saved({ 'index.scip': index, ...sources }) })).files[0] as FileGraph;
   const [bare, whole] = [await mapped({}), await mapped({ 'cart.py': text })];
 
   const ids = (graph) => Object.fromEntries(declared(graph).map(({ fqn, id }) => [fqn, id]));

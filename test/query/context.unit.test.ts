@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { contextLines } from '../../src/cli/context.ts';
-import { mapIndex } from '../../src/extract/scip/map.ts';
 import { context, contextJson } from '../../src/query/context/context.ts';
 import type { View } from '../../src/query/view.ts';
+import { mapIndex } from '../support/extract.ts';
 import { dedent } from '../support/repository.ts';
 import { viewOf, viewOfSource } from '../support/view.ts';
 

@@ -1,5 +1,7 @@
+import { mapFiles } from '../../src/extract/scip/map.ts';
 import { type Outcome, Session } from '../../src/extract/typescript/session.ts';
-import type { FileGraph } from '../../src/graph/model.ts';
+import type { ScipIndex } from '../../src/formats/scip.ts';
+import type { FileGraph, Graph } from '../../src/graph/model.ts';
 import type { SourceTree } from '../../src/source/tree.ts';
 
 /** The whole graph of a tree, a file at a time, from a compiler of its own. */
@@ -9,5 +11,15 @@ export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Outco
     return yield* session.extract(tree);
   } finally {
     session.close();
+  }
+}
+
+/** The whole graph of an index in memory. */
+export function mapIndex(index: ScipIndex): Graph {
+  const files: FileGraph[] = [];
+  const mapping = mapFiles(index);
+  for (let next = mapping.next(); ; next = mapping.next()) {
+    if (next.done) return { files, ...next.value };
+    files.push(next.value);
   }
 }

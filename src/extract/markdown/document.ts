@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { attempt } from '../../base/attempt.ts';
+import { decodeText } from '../../base/text.ts';
 import type { Document } from '../../graph/document.ts';
 import type { Gap } from '../../graph/gaps.ts';
 import { readDocument } from '../../source/document.ts';
@@ -17,7 +17,7 @@ export function extractDocument(root: string, file: string): Document & { hash: 
     gap: gap(`${cause}, so it is not searched. Mend it, or list it in .lodeignore.`),
   });
   if (!bytes) return unread(problem);
-  const text = legacyHookDecode(bytes);
+  const text = decodeText(bytes);
   if (text.includes('\0')) return unread('is binary, or UTF-16 without a byte order mark');
   // An HTML tag with a million attributes overflows the stack of one of the parser's patterns.
   const parsed = attempt(() => sectionsOf(file, text));

@@ -1,7 +1,9 @@
+import { append, countLeading } from '../../base/collections.ts';
 import type { CallRecord, CallsData, CallsLocation, Occurrence, ValueRecord } from '../../formats/scip.ts';
 import type { FileGraphBuilder } from '../../graph/builder.ts';
 import type { NodeId } from '../../graph/ids.ts';
 import type { Identity, Range } from '../../graph/model.ts';
+import { isInvocation } from '../../sot/format.ts';
 import { cut } from '../text.ts';
 import { compareStarts, DEFINITION } from './documents.ts';
 import type { Hierarchy } from './hierarchy.ts';
@@ -11,7 +13,8 @@ import type { Symbols } from './symbols.ts';
 import type { Types } from './types.ts';
 
 const MAX_EXPRESSION = 1000;
-const INVOKING = new Set(['method', 'method_static', 'constructor', 'function']);
+const MAX_DETAIL = 50;
+const MAX_POSITION = 10_000;
 const OPERATOR_NAMES = new Map([
   ['coalesce', '??'],
   ['ternary', '?:'],
@@ -43,10 +46,7 @@ export class CallsMapper {
     for (const occurrence of this.outline.document.occurrences) {
       const target =
         occurrence.roles & DEFINITION ? undefined : this.hierarchy.targetOf(occurrence.symbol, this.outline);
-      if (!target) continue;
-      const same = this.unclaimed.get(target.id);
-      if (same) same.push(occurrence);
-      else this.unclaimed.set(target.id, [occurrence]);
+      if (target) append(this.unclaimed, target.id, occurrence);
     }
     for (const record of values) if (record.kind !== 'result' && !this.records.has(record.id)) this.addValue(record);
     for (const record of calls) this.addCall(record);
@@ -71,7 +71,7 @@ export class CallsMapper {
     const { type, nodes } = this.types.ofValue(record.type);
     const name = variable ?? constant?.name ?? `(${kind})`;
     const value = graph.addBodyNode(owner.node.id, 'Value', name, {
-      detail: cut(kind, 50),
+      detail: cut(kind, MAX_DETAIL),
       range,
       span: range,
       position: argument?.node.position,
@@ -107,7 +107,7 @@ export class CallsMapper {
     const owner = outline.ownerAt([record.line - 1, record.column]);
     const { callee, named } = this.calleeOf(record);
     const occurrence = named === undefined ? undefined : this.claim(named, record, owner);
-    if (occurrence && INVOKING.has(kind))
+    if (occurrence && isInvocation('Call', kind))
       this.invocations.set(occurrence, {
         runs: kind === 'constructor' && callee?.kind === 'Method' ? callee : undefined,
       });
@@ -124,7 +124,7 @@ export class CallsMapper {
       ? byPosition(record, ({ parameter }) => parameter && /\(([^()]+)\)$/.exec(parameter)?.[1]?.toWellFormed())
       : undefined;
     const call = graph.addBodyNode(owner.node.id, 'Call', name, {
-      detail: cut(kind, 50),
+      detail: cut(kind, MAX_DETAIL),
       range,
       span,
       arguments: texts,
@@ -161,14 +161,9 @@ export class CallsMapper {
   /** The first reference to a node from the call's start on that no other call has taken. */
   private claim({ id }: Identity, { line, column }: CallsLocation, owner: Declaration): Occurrence | undefined {
     const same = this.unclaimed.get(id) ?? [];
-    let [low, high] = [0, same.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (compareStarts((same[middle] as Occurrence).range, [line - 1, column]) < 0) low = middle + 1;
-      else high = middle;
-    }
-    const found = same[low];
-    return found && this.outline.ownerAt(found.range) === owner ? same.splice(low, 1)[0] : undefined;
+    const at = countLeading(same, ({ range }) => compareStarts(range, [line - 1, column]) < 0);
+    const found = same[at];
+    return found && this.outline.ownerAt(found.range) === owner ? same.splice(at, 1)[0] : undefined;
   }
 
   /** A result's id is its call's, which starts where its first receiver does, so results come first. */
@@ -181,8 +176,6 @@ export class CallsMapper {
     return [line, start, line, start + length];
   }
 }
-
-const MAX_POSITION = 10_000;
 
 function byPosition(
   record: CallRecord,

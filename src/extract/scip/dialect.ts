@@ -59,10 +59,7 @@ export function dialectOf(scheme: string): Dialect {
 /** The folders and file come first, then any namespaces inside the file. */
 function typeScriptPrefix(namespaces: string[]): string {
   const fileAt = namespaces.findIndex((name) => /\.[cm]?[jt]sx?$/.test(name)) + 1;
-  return `${namespaces.slice(0, fileAt).join('/')}:${namespaces
-    .slice(fileAt)
-    .map((name) => `${name}.`)
-    .join('')}`;
+  return `${namespaces.slice(0, fileAt).join('/')}:${joined('.')(namespaces.slice(fileAt))}`;
 }
 
 const CONSTRUCTORS = new Set(['__construct', '__init__', 'constructor']);

@@ -1,8 +1,9 @@
+import { remembered } from '../../base/collections.ts';
 import { LodeError } from '../../base/errors.ts';
 import type { CallsData, ScipIndex } from '../../formats/scip.ts';
 import { FileGraphBuilder } from '../../graph/builder.ts';
 import type { Gap } from '../../graph/gaps.ts';
-import type { FileGraph, Graph, Summary } from '../../graph/model.ts';
+import type { FileGraph, Summary } from '../../graph/model.ts';
 import { cut } from '../text.ts';
 import { CallsMapper } from './calls.ts';
 import { Hierarchy } from './hierarchy.ts';
@@ -11,17 +12,10 @@ import { recordReferences } from './references.ts';
 import { Symbols } from './symbols.ts';
 import { Types } from './types.ts';
 
-/** The graph of a SCIP index. It is pure: the same index gives the same graph, in whatever order it lists its documents. */
-export function mapIndex(index: ScipIndex): Graph {
-  const files: FileGraph[] = [];
-  const mapping = mapFiles(index);
-  for (let next = mapping.next(); ; next = mapping.next()) {
-    if (next.done) return { files, ...next.value };
-    files.push(next.value);
-  }
-}
-
-/** The same graph a file at a time, so that one can be loaded while the next is mapped. */
+/**
+ * The graph of a SCIP index, a file at a time, so that one can be loaded while the next is mapped. It is pure: the same
+ * index gives the same graph, in whatever order it lists its documents.
+ */
 export function* mapFiles(index: ScipIndex): Generator<FileGraph, Summary> {
   const gaps: Gap[] = [];
   const symbols = new Symbols(index, gaps);
@@ -79,8 +73,7 @@ function mapFile(symbols: Symbols, hierarchy: Hierarchy, outline: Outline, calls
 
 function byFile(data: CallsData | undefined): Map<string, CallsData> {
   const files = new Map<string, CallsData>();
-  const of = (file: string): CallsData =>
-    files.get(file) ?? (files.set(file, { calls: [], values: [] }).get(file) as CallsData);
+  const of = (file: string): CallsData => remembered(files, file, () => ({ calls: [], values: [] }));
   for (const call of data?.calls ?? []) of(call.file).calls.push(call);
   for (const value of data?.values ?? []) of(value.file).values.push(value);
   return files;

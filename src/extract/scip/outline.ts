@@ -1,3 +1,4 @@
+import { countLeading } from '../../base/collections.ts';
 import type { Occurrence, ScipDocument, ScipRange, SymbolInformation } from '../../formats/scip.ts';
 import { bodyId, boundedName, declarationId, fileIdentity } from '../../graph/ids.ts';
 import type { GraphNode } from '../../graph/model.ts';
@@ -74,13 +75,7 @@ export class Outline {
 
   /** The innermost declaration around a position. */
   ownerAt(position: readonly number[]): Declaration {
-    let [low, high] = [0, this.extents.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (compareStarts((this.extents[middle] as Extent).range, position) <= 0) low = middle + 1;
-      else high = middle;
-    }
-    let extent = this.extents[low - 1];
+    let extent = this.extents[countLeading(this.extents, ({ range }) => compareStarts(range, position) <= 0) - 1];
     while (extent && compareStarts(extent.range.slice(2), position) <= 0) extent = extent.outer;
     return extent?.declaration ?? this.file;
   }
@@ -229,7 +224,7 @@ export class Outline {
         continue;
       // A type is written before the name, so a declaration starts with its line, unless it shares that with another.
       const start = name === END ? [lastLine, 0] : [name[0], previous?.[0] === name[0] ? name[1] : 0];
-      while (open.length > 0 && !isInside(declaration, (open.at(-1) as Extent).declaration))
+      while (open.length > 0 && !isWithin(declaration.parent, open.at(-1)?.declaration))
         (open.pop() as Extent).range.splice(2, 2, ...start);
       previous = name;
       if (!isCallable(declaration.node.kind) && !isClassLike(declaration.node.kind)) continue;
@@ -268,6 +263,7 @@ export class Outline {
   }
 }
 
-function isInside(declaration: Declaration, outer: Declaration): boolean {
-  return declaration.parent !== undefined && (declaration.parent === outer || isInside(declaration.parent, outer));
+/** Whether a declaration is another, or lies in it. */
+export function isWithin(declaration: Declaration | undefined, outer: Declaration | undefined): boolean {
+  return declaration !== undefined && (declaration === outer || isWithin(declaration.parent, outer));
 }

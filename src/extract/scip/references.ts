@@ -4,7 +4,7 @@ import type { Identity, Role } from '../../graph/model.ts';
 import { compareStarts, DEFINITION, IMPORT, WRITE } from './documents.ts';
 import type { Hierarchy } from './hierarchy.ts';
 import { isCallable, isClassLike } from './kinds.ts';
-import type { Declaration, Outline } from './outline.ts';
+import { isWithin, type Outline } from './outline.ts';
 import type { Symbols } from './symbols.ts';
 
 const IMPORT_LINE = /^\s*(import|from|(pub(\([^)]*\))? )?use)\b|^\s*export\s+(type\s+)?[{*]/;
@@ -75,8 +75,4 @@ function roleOf(
   if (isCallable(kind) && !/\w/.test(text.name)) return text.name.trim() === '' ? undefined : 'call';
   if (isCalled) return 'call';
   return /^\s*([-+*/|&]?=(?![=>]))/.test(text.after) && kind !== 'Argument' ? 'write' : 'read';
-}
-
-function isWithin(declaration: Declaration | undefined, outer: Declaration | undefined): boolean {
-  return declaration !== undefined && (declaration === outer || isWithin(declaration.parent, outer));
 }

@@ -9,7 +9,6 @@ export interface Descriptor {
 
 export interface ScipSymbol {
   scheme: string;
-  manager: string;
   package: string;
   descriptors: Descriptor[];
   /** The symbol with `.` for its version, which changes from commit to commit. */
@@ -42,12 +41,9 @@ export function parseSymbol(text: string): ScipSymbol | undefined {
       });
   }
   if (descriptors.length === 0) return undefined;
-  const [scheme = '', manager = '', name = ''] = head
-    .slice(1)
-    .map((part) => (part === '.' ? '' : part.replaceAll('  ', ' ')));
+  const [scheme = '', , name = ''] = head.slice(1).map((part) => (part === '.' ? '' : part.replaceAll('  ', ' ')));
   return {
     scheme,
-    manager,
     package: name,
     descriptors,
     versionless: `${head[1]} ${head[2]} ${head[3]} . ${text.slice(head[0].length)}`,

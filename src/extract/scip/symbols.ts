@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections.ts';
 import type { ScipIndex } from '../../formats/scip.ts';
 import type { Gap } from '../../graph/gaps.ts';
 import type { Identity, NodeKind } from '../../graph/model.ts';
@@ -43,12 +44,7 @@ export class Symbols {
   }
 
   parse(symbol: string): ScipSymbol | undefined {
-    let parsed = this.parsed.get(symbol);
-    if (parsed === undefined && !this.parsed.has(symbol)) {
-      parsed = parseSymbol(symbol);
-      this.parsed.set(symbol, parsed);
-    }
-    return parsed;
+    return remembered(this.parsed, symbol, () => parseSymbol(symbol));
   }
 
   /** Of a symbol that several files define, the one in `from` comes first. */
@@ -65,9 +61,7 @@ export class Symbols {
   /** The declaration, File or external that a symbol stands for. Namespaces and type parameters stand for none. */
   nodeOf(symbol: string, from?: Outline): Identity | undefined {
     const own = this.declarationOf(symbol, from)?.node ?? this.modules.get(symbol)?.file.node;
-    if (own) return own;
-    if (!this.externals.has(symbol)) this.externals.set(symbol, this.externalOf(symbol));
-    return this.externals.get(symbol);
+    return own ?? remembered(this.externals, symbol, () => this.externalOf(symbol));
   }
 
   declarationWith({ id }: Identity): Declaration | undefined {

@@ -36,11 +36,8 @@ export class Types {
     const node = symbol.includes(' ') ? this.symbols.nodeOf(symbol, this.outline) : undefined;
     if (node) return { type: node.fqn, nodes: isClassLike(node.kind) ? [node] : [] };
     // A scalar, or a union or intersection of short names.
-    const type = symbol
-      .slice(symbol.lastIndexOf(' ') + 1)
-      .replace(/#$/, '')
-      .replaceAll('/', '\\');
-    if (/anon-class-\d/.test(type)) return { nodes: [] };
+    const type = spelledType(symbol);
+    if (type === undefined) return { nodes: [] };
     return {
       type: type.toWellFormed(),
       nodes: /[|&]/.test(type)
@@ -60,4 +57,10 @@ export class Types {
     }
     return this.named.get(name) ?? this.symbols.classNamed(name)?.node;
   }
+}
+
+/** The type that a symbol of scip-php stands for, as PHP writes it. An anonymous class has no spelling. */
+export function spelledType(symbol: string): string | undefined {
+  const type = symbol.slice(symbol.lastIndexOf(' ') + 1);
+  return /anon-class-\d/.test(type) ? undefined : type.replace(/#$/, '').replaceAll('/', '\\');
 }

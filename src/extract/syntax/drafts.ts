@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections.ts';
 import { type Declared, entryFor } from '../../languages/syntax.ts';
 import type { Node } from '../../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
@@ -19,8 +20,7 @@ export function collectDrafts(source: Source): { drafts: Draft[]; impls: Outline
   const late: [Node, Declared, Draft | undefined][] = [];
 
   function declare(node: Node, declared: Declared, parent: Draft | undefined): Draft | undefined {
-    const siblings = merging.get(parent) ?? new Map<string, Draft>();
-    merging.set(parent, siblings);
+    const siblings = remembered(merging, parent, () => new Map<string, Draft>());
     const earlier = declared.merges ? siblings.get(declared.name.text) : undefined;
     const isVariable = !isCallable(declared.kind) && !isClassLike(declared.kind);
     // A second assignment only writes.
@@ -43,7 +43,10 @@ export function collectDrafts(source: Source): { drafts: Draft[]; impls: Outline
     // A file with a syntax error can have a declaration without its name.
     for (const declared of [found ?? []].flat().filter(({ name }) => name !== undefined)) {
       if (declared.ofClass) late.push([node, declared, classAround(parent)]);
-      else inner = [inner, declare(node, declared, parent)].find(Boolean);
+      else {
+        const draft = declare(node, declared, parent);
+        inner ??= draft;
+      }
     }
     const impl = syntax.impls && entryFor(syntax.impls, node);
     if (impl) impls.push({ type: source.symbolsOf(impl.type), trait: source.symbolsOf(impl.trait) });

@@ -11,8 +11,6 @@ import { Project } from './project.ts';
 import { Source, type SourceFile } from './source.ts';
 import { FileWalk } from './walk.ts';
 
-export type { SourceFile };
-
 /**
  * The graph of each of one language's files, in their order. The syntax gives the declarations, Calls and Values, and the
  * index what each name refers to. It is pure.

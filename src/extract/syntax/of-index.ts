@@ -5,7 +5,8 @@ import { languageOf } from '../../languages/all.ts';
 import { documentsOf } from '../scip/documents.ts';
 import { Outline } from '../scip/outline.ts';
 import { parseSymbol } from '../scip/symbol.ts';
-import { mapSources, type SourceFile } from './map.ts';
+import { mapSources } from './map.ts';
+import type { SourceFile } from './source.ts';
 
 /**
  * Maps an index that a user has made as a folder's would be, if it is all of one language that has a syntax table, and all

@@ -9,7 +9,7 @@ import type { Source } from './source.ts';
 export const SELF = Symbol('self');
 export type Variable = NodeId | typeof SELF;
 
-/** Makes the Calls and Values of one file, and knows its variables. */
+/** Makes the Values of one file, and knows its variables. */
 export class Values {
   private readonly bySymbol = new Map<string, Variable>();
   /** For names that the index has no symbol for. The innermost declaration's come last. */

@@ -180,7 +180,7 @@ export class FileWalk {
   }
 
   /** Keeps a node from being walked as one of the rest. */
-  claim(node: Node): void {
+  private claim(node: Node): void {
     const { visited, between } = this;
     visited.add(node);
     for (let outer = node.parent; outer && !visited.has(outer) && !between.has(outer); outer = outer.parent)

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { type FileSystemCallbacks, serverFS } from 'typescript/fs';
 import { attempt } from '../../base/attempt.ts';
 import { isInstalled, type Loan, lent, returned } from '../../source/installed.ts';
+import { withSlashes } from './sources.ts';
 
 /** Shows the compiler a checkout as if the lender's packages were installed in it. Nothing is written there. */
 export function borrowedFileSystem(loan: Loan): FileSystemCallbacks {
@@ -19,7 +20,7 @@ export function borrowedFileSystem(loan: Loan): FileSystemCallbacks {
     getAccessibleEntries: onLoan(entriesOf, { files: [], directories: [], symlinks: undefined }),
     realpath: (file) =>
       isInstalled(file)
-        ? (attempt(() => returned(loan, realpathSync.native(lent(loan, file))).replaceAll(path.sep, '/')) ?? file)
+        ? (attempt(() => withSlashes(returned(loan, realpathSync.native(lent(loan, file))))) ?? file)
         : serverFS.useOS,
     stat: serverFS.useOS,
     writeFile: serverFS.error,

@@ -9,7 +9,7 @@ import {
   ScriptTarget,
 } from 'typescript/sync';
 import type { Gap } from '../../graph/gaps.ts';
-import type { Sources } from './sources.ts';
+import { type Sources, withSlashes } from './sources.ts';
 
 /** One tsconfig, or the defaults for files that have none. Paths are the compiler's: absolute, with `/`. */
 export interface Config {
@@ -75,7 +75,7 @@ export function extendedConfigs(api: API, sources: Sources): string[] {
     const { extends: parents } = (api.readConfigFile(file).config ?? {}) as { extends?: unknown };
     for (const parent of [parents].flat().filter((name) => typeof name === 'string')) {
       try {
-        files.add(createRequire(file).resolve(parent).split(path.sep).join('/'));
+        files.add(withSlashes(createRequire(file).resolve(parent)));
       } catch {
         // The config's own gap says that its parent is missing.
       }

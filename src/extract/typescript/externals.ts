@@ -2,7 +2,7 @@ import * as ts from 'typescript/ast';
 import { boundedName, externalId } from '../../graph/ids.ts';
 import type { Identity, NodeKind } from '../../graph/model.ts';
 import { shapeOf } from './shapes.ts';
-import type { Sources } from './sources.ts';
+import { type Sources, stemOf } from './sources.ts';
 import { packageName } from './workspace.ts';
 
 /** A declaration that is not indexed: in a library, or in a file that git ignores. */
@@ -38,7 +38,7 @@ function external(kind: NodeKind, library: string, module: string, names: string
 function originOf(source: ts.SourceFile, sources: Sources): { library: string; module: string } {
   const file = source.fileName;
   if (sources.isStandardLibrary(file)) return { library: 'lib', module: 'lib' };
-  const stem = file.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
+  const stem = stemOf(file);
   const installed = stem.lastIndexOf('/node_modules/');
   if (installed < 0) {
     return { library: '(not indexed)', module: sources.isInside(file) ? sources.relative(stem) : '(outside)' };

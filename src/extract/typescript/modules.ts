@@ -7,8 +7,9 @@ import {
   type ModuleResolver,
   type ResolveModuleNameCallback,
 } from 'typescript/sync';
+import { remembered } from '../../base/collections.ts';
 import { type Config, nearest } from './configs.ts';
-import type { Sources } from './sources.ts';
+import { type Sources, withSlashes } from './sources.ts';
 import type { Workspace } from './workspace.ts';
 
 type Resolution = { resolvedFileName: string } | undefined;
@@ -77,7 +78,7 @@ export class Modules {
   private throughLinks(file: string): string {
     return this.sources.has(file) || !this.sources.isInside(file) || !existsSync(file)
       ? file
-      : realpathSync.native(file).split(path.sep).join('/');
+      : withSlashes(realpathSync.native(file));
   }
 
   /** The source to read in place of build output, or of nothing. */
@@ -92,8 +93,6 @@ export class Modules {
   }
 
   private resolverOf(config: Config): ModuleResolver {
-    const resolver = this.resolvers.get(config) ?? this.lookups.createModuleResolver(config.options);
-    this.resolvers.set(config, resolver);
-    return resolver;
+    return remembered(this.resolvers, config, () => this.lookups.createModuleResolver(config.options));
   }
 }

@@ -3,8 +3,8 @@ import { type APIRequestGenerator, CheckFlags, type Symbol as TsSymbol } from 't
 import type { Outline } from './outline.ts';
 import type { CheckedProgram } from './program.ts';
 import { type Survey, surveyNames } from './survey.ts';
-import { isMemberName, nameText } from './syntax.ts';
-import { type Declared, type Meaning, NOTHING, ownGlobal, type Target, type Targets } from './targets.ts';
+import { isMemberName, isModule, nameText, takenKey } from './syntax.ts';
+import { type Declared, type Meaning, NOTHING, type Target, type Targets } from './targets.ts';
 
 const K = ts.SyntaxKind;
 const BUILT_IN = new Set(['undefined', 'arguments', 'globalThis', 'require', 'module', 'exports', 'const']);
@@ -23,7 +23,7 @@ export class Names {
     statements: readonly ts.Statement[],
     outline: Outline,
   ) {
-    if (!source.externalModuleIndicator && !source.commonJsModuleIndicator && !source.isDeclarationFile) {
+    if (!isModule(source) && !source.isDeclarationFile) {
       const isGlobal = ({ parent, kind, detail }: Outline['file']): boolean =>
         parent === outline.file.id && kind !== 'Interface' && kind !== 'Method' && detail !== 'namespace';
       for (const node of outline.nodes.filter(isGlobal)) this.globals.set(node.name, node);
@@ -76,12 +76,20 @@ export class Names {
     program.batch(
       types.flatMap((type, at) =>
         (patterns[at] as ts.ObjectBindingPattern).elements.map(function* (element): APIRequestGenerator<void> {
-          const key = element.propertyName ?? element.name;
-          if (!key || element.dotDotDotToken || ts.isComputedPropertyName(key)) return;
+          const key = takenKey(element);
+          if (!key) return;
           const property = yield* program.checker.getPropertyOfType.gen(type, nameText(key));
           bindings.set(element, targets.ofProperty(type, property, element));
         }),
       ),
     );
   }
+}
+
+/** The declaration at the top of this script, where another script declares a global of the same name. */
+function ownGlobal(target: Target, name: string, own: ReadonlyMap<string, Declared>): Target {
+  const mine = own.get(name);
+  return mine && target.nodes.length > 0 && target.nodes.every(({ file }) => file !== mine.file)
+    ? { nodes: [mine] }
+    : target;
 }

@@ -120,8 +120,8 @@ function collectDrafts(source: ts.SourceFile): Draft[] {
     // Nor does a member of an object whose variable spells out its type.
     const isMember =
       parent &&
-      (ts.isClassLikeDeclaration(classOf(parent)) ||
-        ((shape.kind === 'Method' || shape.kind === 'Property') && ts.isVariableDeclaration(classOf(parent))));
+      (ts.isClassLikeDeclaration(syntaxOf(parent)) ||
+        ((shape.kind === 'Method' || shape.kind === 'Property') && ts.isVariableDeclaration(syntaxOf(parent))));
     const group = isMember ? name : `${shape.kind} ${name}`;
     const namesakes = siblings.get(group) ?? [];
     siblings.set(group, namesakes);
@@ -159,13 +159,14 @@ function collectDrafts(source: ts.SourceFile): Draft[] {
   return drafts;
 }
 
-function classOf({ pieces: [first] }: Draft): ts.Node {
+/** The function or class that a declaration is bound to, else the declaration itself. */
+function syntaxOf({ pieces: [first] }: Draft): ts.Node {
   const { node, shape } = first as Draft['pieces'][number];
   return shape.body ?? node;
 }
 
 function enclosingClass(draft: Draft | undefined): Draft | undefined {
-  return !draft || ts.isClassLikeDeclaration(classOf(draft)) ? draft : enclosingClass(draft.parent);
+  return !draft || ts.isClassLikeDeclaration(syntaxOf(draft)) ? draft : enclosingClass(draft.parent);
 }
 
 function ownsContents(node: ts.Node, shape: Shape): boolean {

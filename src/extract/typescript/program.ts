@@ -10,6 +10,7 @@ import {
   type Symbol as TsSymbol,
   TypeFlags,
 } from 'typescript/sync';
+import { slices } from '../../base/collections.ts';
 import type { Resolve } from './modules.ts';
 import type { Outline } from './outline.ts';
 import type { Sources } from './sources.ts';
@@ -100,11 +101,7 @@ export class CheckedProgram {
 
   /** Runs many questions in step, so that each round of them costs one trip to the checker. */
   batch<T>(questions: APIRequestGenerator<T>[]): T[] {
-    const answers: T[][] = [];
-    for (let at = 0; at < questions.length; at += BATCH_SIZE) {
-      answers.push(this.repository.api.batch(...questions.slice(at, at + BATCH_SIZE)) as T[]);
-    }
-    return answers.flat(1) as T[];
+    return [...slices(questions, BATCH_SIZE)].flatMap((some) => this.repository.api.batch(...some) as T[]);
   }
 
   /** Whether each of these constants holds a function. */

@@ -98,7 +98,7 @@ export class Session {
     const untyped = [...new Set([...links.values()].flatMap((each) => each.untyped))].sort();
     return {
       gaps: [...layout.gaps, ...(untyped.length > 0 ? [missingDependencies(untyped)] : [])],
-      packages: tree.scripts.length > 0 ? layout.workspace.folders() : {},
+      packages: layout.workspace.folders(),
       inputs: [...memory.strays.map(([file]) => file), ...awaitedBy(links)]
         .map((file) => path.posix.join(sources.root, file))
         .filter((file) => sources.isInside(file) && !sources.has(file)),

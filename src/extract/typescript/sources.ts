@@ -1,5 +1,4 @@
 import path from 'node:path';
-import type { Loan } from '../../source/installed.ts';
 import type { SourceTree } from '../../source/tree.ts';
 
 /** A source tree in the compiler's spelling of paths: absolute, with `/`. */
@@ -7,13 +6,11 @@ export class Sources {
   readonly root: string;
   readonly scripts: string[];
   readonly settings: string[];
-  readonly loan: Loan | undefined;
   private readonly prefix: string;
   private readonly indexed: Set<string>;
 
   constructor(tree: SourceTree) {
-    this.loan = tree.loan;
-    this.root = tree.root.split(path.sep).join('/');
+    this.root = withSlashes(tree.root);
     this.prefix = this.root.replace(/\/?$/, '/');
     this.scripts = tree.scripts.map((file) => this.prefix + file);
     this.settings = tree.settings.map((file) => this.prefix + file);
@@ -67,4 +64,14 @@ export class Sources {
   scrub(message: string): string {
     return message.replaceAll(this.prefix, '');
   }
+}
+
+/** A path of the system, as the compiler spells it. */
+export function withSlashes(file: string): string {
+  return file.replaceAll(path.sep, '/');
+}
+
+/** The path of a script or declaration file without its ending. */
+export function stemOf(file: string): string {
+  return file.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
 }

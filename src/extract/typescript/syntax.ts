@@ -2,7 +2,7 @@ import * as ts from 'typescript/ast';
 
 const K = ts.SyntaxKind;
 const ASSET =
-  /\.(?![cm]?[jt]sx?$)(css|s[ac]ss|less|json|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|mp[34]|wasm|html|txt|mdx?|ya?ml|graphql|node|vue|svelte|astro)$|\?/;
+  /\.(css|s[ac]ss|less|json|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|mp[34]|wasm|html|txt|mdx?|ya?ml|graphql|node|vue|svelte|astro)$|\?/;
 
 /** A node's number within its file, by which the checker names declarations. */
 export function indexOf(node: ts.Node): number {
@@ -122,6 +122,18 @@ export function requiredSpecifier(binding: ts.Node): ReturnType<typeof loadedSpe
   if (ts.isPropertyAccessExpression(value)) value = unwrap(value.expression);
   if (ts.isAwaitExpression(value)) return loadedSpecifier(unwrap(value.expression));
   return ts.isCallExpression(value) && value.expression.kind !== K.ImportKeyword ? loadedSpecifier(value) : undefined;
+}
+
+/** The name of the property that an element of a pattern takes, unless that is computed, the rest, or an array's item. */
+export function takenKey({ propertyName, name, dotDotDotToken, parent }: ts.BindingElement): ts.Node | undefined {
+  const key = propertyName ?? name;
+  return key && !dotDotDotToken && ts.isObjectBindingPattern(parent) && !ts.isComputedPropertyName(key)
+    ? key
+    : undefined;
+}
+
+export function isModule(source: ts.SourceFile): boolean {
+  return source.externalModuleIndicator !== undefined || source.commonJsModuleIndicator !== undefined;
 }
 
 /** Whether a name follows a dot. */

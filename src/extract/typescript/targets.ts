@@ -21,6 +21,7 @@ import {
   nameText,
   referringName,
   requiredSpecifier,
+  takenKey,
   unwrap,
 } from './syntax.ts';
 
@@ -103,10 +104,9 @@ export class Targets {
   }
 
   /** The property that a binding takes, as in `const { save } = cache`. */
-  ofBinding(element: ts.BindingElement): Target {
-    const key = element.propertyName ?? element.name;
-    if (!key || element.dotDotDotToken || !ts.isObjectBindingPattern(element.parent) || ts.isComputedPropertyName(key))
-      return NOTHING;
+  private ofBinding(element: ts.BindingElement): Target {
+    const key = takenKey(element);
+    if (!key) return NOTHING;
     const { checker } = this.program;
     const type = checker.getTypeAtLocation(element.parent);
     return this.ofProperty(type, checker.getPropertyOfType(type, nameText(key)), element);
@@ -312,14 +312,6 @@ function importOf(declaration: ts.Node): { specifier?: string; name?: string } {
       : (statement as ts.ImportDeclaration).moduleSpecifier);
   const exported = key && nameText(key);
   return { specifier: specifier && nameText(specifier), name: exported === 'default' ? undefined : exported };
-}
-
-/** The declaration at the top of this script, where another script declares a global of the same name. */
-export function ownGlobal(target: Target, name: string, own: ReadonlyMap<string, Declared>): Target {
-  const mine = own.get(name);
-  return mine && target.nodes.length > 0 && target.nodes.every(({ file }) => file !== mine.file)
-    ? { nodes: [mine] }
-    : target;
 }
 
 function isAlias(symbol: TsSymbol | undefined): boolean {

@@ -15,6 +15,7 @@ import {
   isWrapper,
   referringName,
   requiredSpecifier,
+  takenKey,
   unwrap,
 } from './syntax.ts';
 import { recordHints, recordTypeName } from './types.ts';
@@ -337,9 +338,9 @@ export class FileWalk implements Walk {
   private destructure(pattern: ts.BindingPattern, value: NodeId | undefined): void {
     const { context, owner } = this;
     for (const element of pattern.elements) {
-      const key = element.propertyName ?? element.name;
+      const key = takenKey(element);
       const taken: NodeId[] = value ? [value] : [];
-      if (key && ts.isObjectBindingPattern(pattern) && !element.dotDotDotToken && !ts.isComputedPropertyName(key)) {
+      if (key) {
         const target = context.names.takenBy(element);
         const isImport = requiredSpecifier(element) !== undefined;
         if (isImport) context.use(owner, target, key, 'import');

@@ -1,8 +1,9 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import type { API } from 'typescript/sync';
+import { append } from '../../base/collections.ts';
 import { type Config, nearest } from './configs.ts';
-import type { Sources } from './sources.ts';
+import { type Sources, stemOf } from './sources.ts';
 
 interface Package {
   folder: string;
@@ -28,8 +29,7 @@ export class Workspace {
       const manifest = asObject(api.readConfigFile(file).config);
       const found = { folder: path.posix.dirname(file), manifest };
       this.byFolder.set(found.folder, found);
-      if (typeof manifest.name === 'string')
-        this.byName.set(manifest.name, [...(this.byName.get(manifest.name) ?? []), found]);
+      if (typeof manifest.name === 'string') append(this.byName, manifest.name, found);
       for (const field of ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies']) {
         for (const [name, version] of Object.entries(asObject(manifest[field]))) {
           this.dependencies.add(name);
@@ -91,14 +91,13 @@ export class Workspace {
   }
 
   /** The indexed script that a path stands for: the one it is built from, else itself. */
-  sourceOf(file: string): string | undefined {
-    const stem = file.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
-    return this.builtFrom(file) ?? this.script(stem);
+  private sourceOf(file: string): string | undefined {
+    return this.builtFrom(file) ?? this.script(stemOf(file));
   }
 
   /** The script that `file` is built from, if it lies in a build folder. */
   builtFrom(file: string): string | undefined {
-    const stem = file.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
+    const stem = stemOf(file);
     const candidates: string[] = [];
     for (const { outDirs, rootDir, folder } of this.configs) {
       for (const outDir of outDirs.filter((dir) => dir !== folder && stem.startsWith(`${dir}/`))) {

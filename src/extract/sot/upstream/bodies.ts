@@ -1,6 +1,7 @@
 import type { FileGraphBuilder } from '../../../graph/builder.ts';
 import type { NodeId } from '../../../graph/ids.ts';
 import * as field from '../../../sot/fields.ts';
+import { spelledType } from '../../scip/types.ts';
 import { cut } from '../../text.ts';
 import { type Item, type ItemFile, isBody, targetsOf } from './items.ts';
 
@@ -58,9 +59,5 @@ function byPosition({ ties }: Item, key: string): string[] | undefined {
 }
 
 function typeOf({ typeSymbol }: Item): string | undefined {
-  if (!typeSymbol || /anon-class-\d/.test(typeSymbol)) return undefined;
-  return typeSymbol
-    .slice(typeSymbol.lastIndexOf(' ') + 1)
-    .replace(/#$/, '')
-    .replaceAll('/', '\\');
+  return typeSymbol ? spelledType(typeSymbol) : undefined;
 }

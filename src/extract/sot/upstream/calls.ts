@@ -1,4 +1,4 @@
-import { append } from '../../../base/collections.ts';
+import { append, groupBy } from '../../../base/collections.ts';
 import * as field from '../../../sot/fields.ts';
 import { type Item, type ItemFile, type Place, type Tie, targetsOf } from './items.ts';
 
@@ -10,9 +10,8 @@ const NEW = 'new ';
  * the name where that is known, and gives its owner a mention wherever it is, so that the two pair by position.
  */
 export function placeCalls({ items }: ItemFile): void {
-  const byOwner = new Map<Item | undefined, Item[]>();
-  for (const item of items) if (item.kind === 'Call' && item.range) append(byOwner, item.parent, item);
-  for (const [owner, calls] of byOwner) {
+  const placed = items.filter(({ kind, range }) => kind === 'Call' && range);
+  for (const [owner, calls] of groupBy(placed, ({ parent }) => parent)) {
     if (!owner) continue;
     const names = namesOf(owner, calls);
     owner.mentions = calls.flatMap((call) => settle(call, names.get(call) ?? []));

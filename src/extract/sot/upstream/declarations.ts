@@ -1,4 +1,4 @@
-import { append } from '../../../base/collections.ts';
+import { groupBy } from '../../../base/collections.ts';
 import { bodyId, boundedName, declarationId, fileIdentity, type NodeId } from '../../../graph/ids.ts';
 import type { GraphNode, NodeKind } from '../../../graph/model.ts';
 import { pathOf } from '../../scip/dialect.ts';
@@ -9,8 +9,7 @@ import { type Item, type ItemFile, isOwner, targetsOf } from './items.ts';
 /** Makes the nodes of a file's declarations and Arguments, parents first, with the ids that its index would give. */
 export function declare({ root, items }: ItemFile): GraphNode[] {
   root.node = { ...fileIdentity(root.path), detail: 'php' };
-  const children = new Map<Item | undefined, Item[]>();
-  for (const item of items) append(children, item.parent, item);
+  const children = groupBy(items, ({ parent }) => parent);
   const promoted = promotedProperties(items);
   const nodes = [root.node];
   const owners = [root];

@@ -2,7 +2,7 @@ import * as ts from 'typescript/ast';
 import { digest } from '../../../graph/ids.ts';
 import type { Outline } from '../outline.ts';
 import type { CheckedProgram } from '../program.ts';
-import { type Callable, hasModifier, indexOf, isInJavaScript } from '../syntax.ts';
+import { type Callable, hasModifier, indexOf, isInJavaScript, isModule } from '../syntax.ts';
 import { aliasesOf } from './aliases.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { EXPORTS, type Name } from './names.ts';
@@ -14,7 +14,6 @@ import {
   directivesOf,
   hasSealedBody,
   isCalledLater,
-  isModule,
   isOnlyAliases,
 } from './statements.ts';
 

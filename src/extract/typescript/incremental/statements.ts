@@ -6,6 +6,7 @@ import {
   isInJavaScript,
   isLiteralKey,
   isMemberName,
+  isModule,
   loadedSpecifier,
   nameText,
   wrapped,
@@ -124,10 +125,6 @@ export function hasGlobals(source: ts.SourceFile): boolean {
     directivesOf(source).length > 0 ||
     source.statements.some((statement) => isGlobal(statement, declaredBy(statement)))
   );
-}
-
-export function isModule(source: ts.SourceFile): boolean {
-  return source.externalModuleIndicator !== undefined || source.commonJsModuleIndicator !== undefined;
 }
 
 /** The `/// <reference>` lines. */
