@@ -101,6 +101,7 @@ function documentationOf({ signature, doc }: NodeFact, path: string): string[] {
 
 /** Null stands for a text that an edge holds as its `expression`. When edges hold them all, nothing is left. */
 function unwrittenArguments(texts: readonly string[], edges: readonly Edge[]): (string | null)[] | undefined {
-  const left = Array.from(texts, (text, at) => (edges.some(({ position }) => position === at) ? null : text));
+  const written = new Set(edges.map(({ position }) => position));
+  const left = Array.from(texts, (text, at) => (written.has(at) ? null : text));
   return left.length > 0 && left.every((text) => text === null) ? undefined : left;
 }

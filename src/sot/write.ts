@@ -25,6 +25,9 @@ interface Block {
   quotedPath: string;
   owner: NodeFact;
   body: NodeFact[];
+  /** The Arguments in the body, by position. */
+  parameters: Map<number, NodeFact>;
+  rest?: NodeFact;
   edges: Edge[];
 }
 
@@ -79,7 +82,8 @@ function blocksOf(files: readonly FileGraph[]): Blocks {
   for (const file of files) {
     const quotedPath = json(file.path);
     for (const owner of file.nodes)
-      if (!isBodyId(owner.id)) blocks.set(owner.id, { file, quotedPath, owner, body: [], edges: [] });
+      if (!isBodyId(owner.id))
+        blocks.set(owner.id, { file, quotedPath, owner, body: [], parameters: new Map(), edges: [] });
     for (const node of file.nodes) {
       if (node.parent === undefined) continue;
       const block = blocks.get(node.parent) as Block;
@@ -88,9 +92,14 @@ function blocksOf(files: readonly FileGraph[]): Blocks {
     }
     for (const edge of file.edges) (blocks.get(ownerId(edge.source)) as Block).edges.push(edge);
   }
-  for (const { body, edges } of blocks.values()) {
-    body.sort(byId);
-    edges.sort(byEnds);
+  for (const block of blocks.values()) {
+    block.body.sort(byId);
+    block.edges.sort(byEnds);
+    for (const node of block.body) {
+      if (node.kind !== 'Argument' || node.position === undefined) continue;
+      block.parameters.set(node.position, node);
+      if (node.detail === 'rest') block.rest = node;
+    }
   }
   return blocks;
 }
@@ -145,12 +154,8 @@ function* edgeLines(sorted: readonly Block[], blocks: Blocks, external: string[]
 /** The fqn of the Argument that a position fills, in the first callee that has one. */
 function parameterAt(position: number, callees: readonly NodeId[], blocks: Blocks): string | undefined {
   for (const callee of callees) {
-    const filled = blocks
-      .get(callee)
-      ?.body.find(
-        ({ kind, detail, position: own = Infinity }) =>
-          kind === 'Argument' && (own === position || (own < position && detail === 'rest')),
-      );
+    const { parameters, rest } = blocks.get(callee) ?? {};
+    const filled = parameters?.get(position) ?? ((rest?.position ?? position) < position ? rest : undefined);
     if (filled) return filled.fqn;
   }
   return undefined;

@@ -56,6 +56,11 @@ test('files of other languages are counted in a gap', async () => {
   ]);
 });
 
+test('an import that is not found has one gap, however long and often it is written', async () => {
+  const { gaps } = await check({ 'a.ts': `import './${'a'.repeat(210)}';\n`.repeat(2) }, 'gap unresolved_import a.ts');
+  expect(gaps).toHaveLength(1);
+});
+
 test('type errors cost nothing', async () => {
   const { gaps } = await check(
     { 'a.ts': "export function f(n: number) {}\nexport function g(): string { return f('no', 2) }" },

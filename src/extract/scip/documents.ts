@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { append, compareText, countLeading, remembered } from '../../base/collections.ts';
 import type { Occurrence, ScipDocument, ScipIndex, ScipRange } from '../../formats/scip.ts';
 import type { Gap } from '../../graph/gaps.ts';
 import type { Range } from '../../graph/model.ts';
@@ -9,12 +10,15 @@ export const DEFINITION = 1;
 export const IMPORT = 2;
 export const WRITE = 4;
 
+export type Encoding = NonNullable<ScipDocument['encoding']>;
+
 /** One file of an index: its documents merged, its occurrences in order, and its positions in the graph's units. */
 export class Document {
   readonly occurrences: Occurrence[];
   readonly text: string | undefined;
   private readonly lines: string[] | undefined;
-  private readonly encoding: ScipDocument['encoding'];
+  private readonly encoding: Encoding;
+  private readonly tables = new Map<number, number[] | undefined>();
 
   constructor(
     readonly path: string,
@@ -28,7 +32,7 @@ export class Document {
       (a, b) =>
         compareStarts(a.range, b.range) ||
         (b.roles & DEFINITION) - (a.roles & DEFINITION) ||
-        (a.symbol < b.symbol ? -1 : Number(a.symbol > b.symbol)),
+        compareText(a.symbol, b.symbol),
     );
     const scheme = this.occurrences[0]?.symbol.split(' ', 1)[0] ?? '';
     this.encoding = parts.find(({ encoding }) => encoding)?.encoding ?? dialectOf(scheme).encoding;
@@ -53,7 +57,7 @@ export class Document {
   column(line: number, column: number): number {
     const text = this.lines?.[line];
     if (text === undefined) return column + 1;
-    const units = unitsBefore(text, column, this.encoding);
+    const units = this.unitsBefore(line, text, column);
     // Editors do not count a byte-order mark.
     return (line === 0 && text.startsWith('\uFEFF') ? Math.max(0, units - 1) : units) + 1;
   }
@@ -62,7 +66,7 @@ export class Document {
   around([line, column, , endColumn]: ScipRange): { before: string; name: string; after: string } | undefined {
     const text = this.lines?.[line];
     if (text === undefined) return undefined;
-    const [start, end] = [unitsBefore(text, column, this.encoding), unitsBefore(text, endColumn, this.encoding)];
+    const [start, end] = [this.unitsBefore(line, text, column), this.unitsBefore(line, text, endColumn)];
     return {
       before: text.slice(Math.max(0, start - 200), start),
       name: text.slice(start, end),
@@ -70,13 +74,24 @@ export class Document {
     };
   }
 
+  /** A column of the index, from 0, in UTF-16 units. One past the end of its line stays as far past it. */
+  private unitsBefore(line: number, text: string, column: number): number {
+    const table = remembered(this.tables, line, () => columnsOf(text, this.encoding));
+    if (!table) return column;
+    const width = table.at(-1) as number;
+    return column > width ? text.length + column - width : countLeading(table, (each) => each < column);
+  }
+
   /** Whether the lines that define things still hold their names, and nearly all that call things do. A few are aliases. */
   private matchesText(): boolean {
+    const lines = this.lines?.map((line) => line.toLowerCase());
     let [references, missing] = [0, 0];
     for (const { roles, range, symbol } of this.occurrences) {
       const name = /[ /#](\w+)(?:#|\(\)\.)$/.exec(symbol.slice(-300))?.[1];
       if (name === undefined || range[3] - range[1] !== name.length) continue;
-      const isThere = this.lines?.[range[0]]?.toLowerCase().includes(name.toLowerCase());
+      const [line = '', wanted] = [lines?.[range[0]], name.toLowerCase()];
+      // From its column first, as a bundle is one long line.
+      const isThere = line.lastIndexOf(wanted, range[1]) >= 0 || line.includes(wanted);
       if (roles & DEFINITION && !isThere) return false;
       // `self`, `parent` and `super` refer to a type too.
       if (!symbol.endsWith('#') || !/^.{4,6}$/.test(name))
@@ -93,7 +108,7 @@ export function documentsOf(index: ScipIndex, gaps: Gap[]): { document: Document
   for (const document of index.documents) {
     const file = path.posix.normalize(document.path.replaceAll('\\', '/')).toWellFormed();
     if (/^(\/|\.\.?(\/|$)|[A-Za-z]:\/)|\/$/.test(file) || file.length > 4096) outside++;
-    else byPath.set(file, [...(byPath.get(file) ?? []), document]);
+    else append(byPath, file, document);
   }
   // Their paths are left out of the message, as they tell of the machine that made the index.
   if (outside > 0)
@@ -111,15 +126,16 @@ export function compareStarts(a: readonly number[], b: readonly number[]): numbe
   return (a[0] as number) - (b[0] as number) || (a[1] as number) - (b[1] as number);
 }
 
-/** A column of an index, from 0, in UTF-16 units. */
-function unitsBefore(text: string, column: number, encoding: ScipDocument['encoding']): number {
-  if (encoding === 'utf16' || !/[^\0-\x7f]/.test(text.slice(0, column))) return column;
-  let units = 0;
-  let left = column;
+/** An indexer's column for each UTF-16 unit of a line, and then for its end, unless they are the same. */
+export function columnsOf(text: string, encoding: Encoding): number[] | undefined {
+  if (encoding === 'utf16' || !/[^\0-\x7f]/.test(text)) return undefined;
+  const table: number[] = [];
+  let column = 0;
   for (const character of text) {
-    if (left <= 0) break;
-    left -= encoding === 'utf8' ? Buffer.byteLength(character) : 1;
-    units += character.length;
+    table.push(column);
+    if (character.length > 1) table.push(column);
+    column += encoding === 'utf8' ? Buffer.byteLength(character) : 1;
   }
-  return units + Math.max(0, left);
+  table.push(column);
+  return table;
 }

@@ -1,8 +1,9 @@
+import { append, remembered } from '../../base/collections.ts';
 import type { Occurrence, Relationship } from '../../formats/scip.ts';
 import type { Identity } from '../../graph/model.ts';
 import { pathOf } from './dialect.ts';
 import { compareStarts, DEFINITION } from './documents.ts';
-import { isClassLike } from './kinds.ts';
+import { isClassLike, linkBetween } from './kinds.ts';
 import type { Declaration, Outline } from './outline.ts';
 import type { Symbols } from './symbols.ts';
 
@@ -29,6 +30,7 @@ export class Hierarchy {
           named.set(declaration, this.namedParents(outline, declaration, headers.get(declaration) ?? []));
         this.addMember(declaration);
       }
+      for (const [type, trait] of rustImplsOf(outline)) named.get(type)?.set(trait, 'implements');
     }
     for (const parents of named.values()) {
       for (const [symbol, link] of parents)
@@ -40,7 +42,7 @@ export class Hierarchy {
       const found = [...parents].flatMap(([symbol, link]): Parent[] => {
         const node = symbols.nodeOf(symbol);
         return node && node.id !== declaration.node.id && isClassLike(node.kind)
-          ? [{ symbol, node, type: link ?? linkBetween(declaration.node, node) }]
+          ? [{ symbol, node, type: link ?? linkBetween(declaration.node.kind, node.kind) }]
           : [];
       });
       this.parents.set(declaration, found);
@@ -143,8 +145,8 @@ export class Hierarchy {
       : parent;
     if (!owner || !isClassLike(owner.node.kind)) return;
     this.owners.set(member, owner);
-    const members = this.members.get(owner) ?? new Map<string, Declaration[]>();
-    this.members.set(owner, members.set(node.name, [...(members.get(node.name) ?? []), member]));
+    const members = remembered(this.members, owner, () => new Map());
+    append(members, node.name, member);
   }
 
   /** The symbols of a type's direct parents, each with its link if that is known without the parent. */
@@ -185,7 +187,6 @@ export class Hierarchy {
         );
       parents.set(symbol, saysImplements && node.kind !== 'Interface' ? 'implements' : undefined);
     }
-    for (const symbol of rustTraitsOf(outline, declaration)) parents.set(symbol, 'implements');
     return parents;
   }
 
@@ -273,25 +274,20 @@ function namesParent(before: string | undefined, name: string): boolean {
 }
 
 /** In `impl Shape for Circle`, the trait is the type that is named just before `for`. */
-function rustTraitsOf({ dialect, document, bySymbol }: Outline, declaration: Declaration): string[] {
+function rustImplsOf({ dialect, document, bySymbol }: Outline): [type: Declaration, trait: string][] {
   if (dialect.language !== 'rust') return [];
-  return document.occurrences.flatMap(({ symbol, range }, at) => {
-    const trait = document.occurrences[at - 1];
-    if (bySymbol.get(symbol) !== declaration || trait?.range[0] !== range[0]) return [];
+  return document.occurrences.flatMap(({ symbol, range }, at): [Declaration, string][] => {
+    const [type, trait] = [bySymbol.get(symbol), document.occurrences[at - 1]];
+    if (!type || trait?.range[0] !== range[0]) return [];
     return /^\s*impl\b.*\sfor\s+$/.test(document.around(range)?.before ?? '') &&
       /^\s+for\s/.test(document.around(trait.range)?.after ?? '')
-      ? [trait.symbol]
+      ? [[type, trait.symbol]]
       : [];
   });
 }
 
 function flaggedLink({ isReference, isImplementation }: Relationship): Link {
   return isImplementation ? (isReference ? 'uses_trait' : 'implements') : 'extends';
-}
-
-function linkBetween(child: Identity, parent: Identity): Link {
-  const isContract = (kind: string): boolean => kind === 'Interface' || kind === 'Trait';
-  return isContract(parent.kind) && !isContract(child.kind) ? 'implements' : 'extends';
 }
 
 function isPrivate({ node }: Declaration): boolean {

@@ -90,3 +90,9 @@ export function isClassLike(kind: NodeKind): boolean {
 export function isCallable(kind: NodeKind): boolean {
   return kind === 'Method' || kind === 'Function';
 }
+
+/** How a type inherits from another, where nothing but their kinds tells. */
+export function linkBetween(child: NodeKind, parent: NodeKind): 'extends' | 'implements' {
+  const isContract = (kind: NodeKind): boolean => kind === 'Interface' || kind === 'Trait';
+  return isContract(parent) && !isContract(child) ? 'implements' : 'extends';
+}

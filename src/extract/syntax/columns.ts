@@ -1,9 +1,7 @@
 import { countLeading, remembered } from '../../base/collections.ts';
-import type { ScipDocument } from '../../formats/scip.ts';
 import type { Lines } from '../../graph/lines.ts';
 import type { Syntax } from '../../languages/syntax.ts';
-
-type Encoding = NonNullable<ScipDocument['encoding']>;
+import { columnsOf, type Encoding } from '../scip/documents.ts';
 
 const MARK_WIDTH: Record<Encoding, number> = { utf8: 3, utf16: 1, utf32: 1 };
 
@@ -38,17 +36,7 @@ export class Columns {
     return this.lines.offset(line + 1, 1 + (table ? countLeading(table, (each) => each < column) : column));
   }
 
-  /** The indexer's column for each UTF-16 unit of a line, unless they are the same. */
   private tableOf(text: string): number[] | undefined {
-    const { encoding, syntax } = this;
-    if (encoding === 'utf16' || !/[^\0-\x7f]/.test(text)) return syntax.columns?.(text);
-    const table: number[] = [];
-    let column = 0;
-    for (const character of text) {
-      table.push(column);
-      if (character.length > 1) table.push(column);
-      column += encoding === 'utf8' ? Buffer.byteLength(character) : 1;
-    }
-    return table;
+    return columnsOf(text, this.encoding)?.slice(0, -1) ?? this.syntax.columns?.(text);
   }
 }

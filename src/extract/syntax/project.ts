@@ -4,7 +4,7 @@ import type { Identity, NodeKind } from '../../graph/model.ts';
 import type { Heritage, Syntax } from '../../languages/syntax.ts';
 import { pathOf } from '../scip/dialect.ts';
 import { descriptorKey, externalOf } from '../scip/externals.ts';
-import { isClassLike } from '../scip/kinds.ts';
+import { isClassLike, linkBetween } from '../scip/kinds.ts';
 import { isLocal, parseSymbol, type ScipSymbol } from '../scip/symbol.ts';
 import { Constructions } from './constructions.ts';
 import { fittings } from './fitting.ts';
@@ -67,11 +67,7 @@ export class Project {
         this.parentsOf(child).some((each) => each.node.id === node.id)
       )
         continue;
-      const isContract = (kind: NodeKind): boolean => kind === 'Interface' || kind === 'Trait';
-      append(this.parents, child, {
-        node,
-        link: link ?? (isContract(node.kind) && !isContract(child.node.kind) ? 'implements' : 'extends'),
-      });
+      append(this.parents, child, { node, link: link ?? linkBetween(child.node.kind, node.kind) });
     }
     for (const [type, { node }] of fittings(
       this,

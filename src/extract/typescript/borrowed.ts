@@ -30,8 +30,8 @@ export function borrowedFileSystem(loan: Loan): FileSystemCallbacks {
 
 function entriesOf(folder: string): { files: string[]; directories: string[]; symlinks: undefined } {
   const names = readdirSync(folder);
-  const directories = names.filter((name) => attempt(() => isFolder(path.join(folder, name))));
-  return { files: names.filter((name) => !directories.includes(name)), directories, symlinks: undefined };
+  const folders = new Set(names.filter((name) => attempt(() => isFolder(path.join(folder, name)))));
+  return { files: names.filter((name) => !folders.has(name)), directories: [...folders], symlinks: undefined };
 }
 
 function isFolder(file: string): boolean {

@@ -17,6 +17,9 @@ export class FileContext {
   readonly lines: Lines;
   /** Questions for the checker that can wait until the file has been walked, and go in one batch. */
   readonly later: APIRequestGenerator<void>[] = [];
+  /** The specifiers that have a gap already. */
+  readonly unfound = new Set<string>();
+  private decorated: boolean | undefined;
 
   constructor(
     readonly program: CheckedProgram,
@@ -33,6 +36,11 @@ export class FileContext {
 
   get trace(): Trace {
     return this.graph.trace;
+  }
+
+  get hasDecorators(): boolean {
+    this.decorated ??= /^[^\S\r\n]*@\w/m.test(this.source.text);
+    return this.decorated;
   }
 
   /** Records that `owner` refers to `target` at `name`. */

@@ -20,7 +20,7 @@ export function recordImport(context: FileContext, owner: GraphNode, statement: 
   const { bindings, specifier, isTypeOnly } = partsOf(statement);
   const erased = isTypeOnly || source.isDeclarationFile || (statement.flags & ts.NodeFlags.Reparsed) !== 0;
   // Decorator metadata turns a constructor's parameter types into values.
-  const keepsClasses = options.emitDecoratorMetadata === true && /^\s*@\w/m.test(source.text);
+  const keepsClasses = options.emitDecoratorMetadata === true && context.hasDecorators;
   let runs = bindings.length === 0 || options.verbatimModuleSyntax === true || isInJavaScript(statement);
   for (const binding of bindings) {
     const target = names.targetOf(binding.name, 'any');
@@ -61,7 +61,8 @@ export function recordModule(context: FileContext, owner: GraphNode, specifier: 
   else if (!found) {
     // The gap is the File's, wherever the import stands.
     context.trace.owners.add(context.outline.file.id);
-    if (graph.gaps.some(({ message }) => message.includes(`'${text}'`))) return;
+    if (context.unfound.has(text)) return;
+    context.unfound.add(text);
     graph.gaps.push({
       code: 'unresolved_import',
       file: graph.path,
