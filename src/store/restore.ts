@@ -44,7 +44,10 @@ const header = z.object({
         snapshots: z.array(properties).min(1),
       }),
     )
-    .min(1),
+    .min(1)
+    // Each takes a lease, so a second of one name would wait for the first for ever.
+    .refine((all) => new Set(all.map(({ dataset }) => dataset.name)).size === all.length)
+    .refine((all) => new Set(all.map(({ dataset }) => dataset.scope)).size === all.length),
 });
 const part = z.union([
   z.object({ nodes: z.array(z.tuple([z.array(z.enum([...FACTS, ...RECORDS])).min(1), properties])) }),

@@ -105,6 +105,11 @@ test('a project that exists is never replaced, and a bad file leaves nothing', a
   const lines = text.trim().split('\n');
   const altered = gzipSync(text, { level: 0 });
   altered.write('Lost', altered.indexOf('Kept on disk'));
+  const withHeader = (alter) => {
+    const header = JSON.parse(lines[0]);
+    alter(...header.datasets.map(({ dataset }) => dataset));
+    return gzipSync(`${lines.with(0, JSON.stringify(header)).join('\n')}\n`);
+  };
   for (const [bytes, message] of [
     [text, /gzip it again/],
     [altered, /damaged/],
@@ -115,6 +120,8 @@ test('a project that exists is never replaced, and a bad file leaves nothing', a
     [gzipSync(`${lines.slice(0, -1).join('\n')}\n`), /cut short/],
     [gzipSync(`${lines.toSpliced(2, 1).join('\n')}\n`), /damaged/],
     [gzipSync(text.replace('"Symbol"', '"LodeStore"')), /damaged/],
+    [withHeader((first, second) => Object.assign(second, { scope: first.scope })), /not a backup/],
+    [withHeader((first, second) => Object.assign(second, { name: first.name })), /not a backup/],
     [gzipSync(text.replace(/"format":\d+/, '"format":999')), /Upgrade/],
   ]) {
     const headers = { authorization: `Bearer ${app.token}`, 'lode-project': project };
