@@ -9,7 +9,8 @@ import { impactOfSymbols } from '../query/impact/impact.ts';
 import { findSymbols, type SymbolQuery } from '../query/lookup.ts';
 import { checkPath, type Page, type Paging, pageOf } from '../query/page.ts';
 import { shortestPath } from '../query/path.ts';
-import { sourceOf } from '../query/source.ts';
+import { type Source, sourceOf } from '../query/source.ts';
+import { referencesIn } from '../query/source-references.ts';
 import { metaOf, type View } from '../query/view.ts';
 
 /** What the graph's fields need of an operation, whether it reads the store or a file. */
@@ -48,6 +49,14 @@ export const graphFields: Record<string, Resolver> = {
   source: inView(sourceOf),
   impact: inView(impactOfSymbols),
   flow: inView(flow),
+};
+
+export const sourceFields: Record<string, Resolver<Source>> = {
+  async references({ target }, _, { lode }, info) {
+    const references = await referencesIn((await lode.scope(info)).view.reader, target);
+    lode.spend(references.length);
+    return references;
+  },
 };
 
 export function inView<Args>(query: (view: View, args: Args) => Promise<object>): Resolver<unknown, Reading, Args> {

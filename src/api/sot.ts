@@ -11,7 +11,7 @@ import {
 } from 'graphql';
 import { LodeError } from '../base/errors.ts';
 import { openSot } from '../extract/sot/open.ts';
-import { graphFields, type Reading } from './graph-fields.ts';
+import { graphFields, type Reading, sourceFields } from './graph-fields.ts';
 import { readFields, siteFields, storedFields } from './symbol.ts';
 
 /** Answers an operation from a graph's file, through the same resolvers as the service, with no database. */
@@ -56,6 +56,7 @@ function fileSchema(): GraphQLSchema {
     // A file holds no memory.
     Symbol: { ...storedFields, ...readFields, observations: () => [], commits: () => [] },
     Site: siteFields,
+    Source: sourceFields,
   })) {
     const fields = (schema.getType(type) as GraphQLObjectType).getFields();
     for (const [name, resolve] of Object.entries(resolvers)) Object.assign(fields[name] as object, { resolve });

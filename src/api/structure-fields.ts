@@ -1,8 +1,6 @@
 import { type ArchitectureQuery, architecture } from '../query/architecture.ts';
 import { type ImportQuery, imports } from '../query/imports.ts';
 import { mostUsed } from '../query/most-used.ts';
-import type { Source } from '../query/source.ts';
-import { referencesIn } from '../query/source-references.ts';
 import { inView, type Resolver } from './graph-fields.ts';
 
 /** The root fields about a project's structure as a whole. */
@@ -19,13 +17,5 @@ export const structureFields: Record<string, Resolver> = {
     const answer = await imports((await lode.scope(info)).view, query);
     lode.spend(answer.items.reduce((sum, { sites }) => sum + 1 + sites.length, 0));
     return answer;
-  },
-};
-
-export const sourceFields: Record<string, Resolver<Source>> = {
-  async references({ target }, _, { lode }, info) {
-    const references = await referencesIn((await lode.scope(info)).view.reader, target);
-    lode.spend(references.length);
-    return references;
   },
 };
