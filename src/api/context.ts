@@ -228,7 +228,7 @@ export class Operation implements Reading {
 
   private viewOf(selected: Selected): View<StoreReader> {
     const { store, heads } = this.services;
-    const { dataset, snapshot, gaps } = selected;
+    const { dataset, snapshot, isPast, gaps } = selected;
     // It starts once the first read is on its way, and a failure is met by whichever field asks for `meta`.
     const check = nextTurn().then(() => this.checkSource(selected));
     check.catch(() => {});
@@ -237,6 +237,7 @@ export class Operation implements Reading {
       project: dataset.project,
       dataset: dataset.name,
       snapshot: snapshot.number,
+      isPast,
       check,
       gaps: [...gaps, ...snapshot.gaps],
       packages: snapshot.packages,

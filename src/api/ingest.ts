@@ -65,12 +65,9 @@ async function textsOf(
   const { files } = (await nextLine(lines, wantedTexts)).value;
   if (!dataset?.head) return [];
   const reader = new StoreReader(store, dataset, dataset.head.number, Date.now() + limits.timeMs);
-  const texts: [string, string][] = [];
-  for (const file of new Set(files)) {
-    const text = await reader.text(file);
-    if (text !== undefined) texts.push([file, text]);
-  }
-  return texts;
+  // Asked together, they share their reads.
+  const texts = await Promise.all([...new Set(files)].map(async (file) => [file, await reader.text(file)]));
+  return texts.filter((pair): pair is [string, string] => pair[1] !== undefined);
 }
 
 async function receive(

@@ -31,6 +31,7 @@ export class MemoryReader implements GraphReader {
   private readonly indexes = new Map<FileGraph, FileIndex>();
   private readonly incoming = new Map<EdgeType, Map<NodeId, Edge[]>>();
   private readonly known = new Map<NodeId, GraphNode>();
+  private filesByPath?: Map<string, FileGraph>;
   private symbolsByName?: Map<string, { id: NodeId }[]>;
 
   constructor(private readonly graph: Graph) {
@@ -129,7 +130,8 @@ export class MemoryReader implements GraphReader {
   }
 
   async text(file: string): Promise<string | undefined> {
-    return this.graph.files.find(({ path }) => path === file)?.text?.toWellFormed();
+    this.filesByPath ??= new Map(this.graph.files.map((each) => [each.path, each]));
+    return this.filesByPath.get(file)?.text?.toWellFormed();
   }
 
   private node(id: NodeId): GraphNode | undefined {

@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections.ts';
 import type { NodeId } from '../graph/ids.ts';
 import type { GraphNode } from '../graph/model.ts';
 import type { Direction, GraphReader, Link } from '../graph/reader.ts';
@@ -95,14 +96,12 @@ async function headsOf(
   expanded: Map<NodeId, GraphNode>,
 ): Promise<Map<NodeId, NodeId>> {
   const holders = new Set(level.filter((node) => isContainer(node) || direction === 'out').map(({ id }) => id));
-  const children = new Map<NodeId | undefined, GraphNode[]>();
-  for (const member of await reader.declarationsIn([...holders]))
-    children.get(member.parent)?.push(member) ?? children.set(member.parent, [member]);
+  const children = groupBy(await reader.declarationsIn([...holders]), ({ parent }) => parent);
   const heads = new Map<NodeId, NodeId>();
   for (const head of level) {
     const held = [head];
     for (const node of held) {
-      if (holders.has(head.id)) held.push(...(children.get(node.id) ?? []));
+      if (holders.has(head.id)) for (const child of children.get(node.id) ?? []) held.push(child);
       if (expanded.has(node.id)) continue;
       expanded.set(node.id, node);
       heads.set(node.id, head.id);

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { compareText } from '../base/collections.ts';
+import { compareText, groupBy } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
 import { boundedName, isBodyId, isNodeId, type NodeId } from '../graph/ids.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../graph/model.ts';
@@ -65,7 +65,8 @@ export async function findSymbols(view: View, query: SymbolQuery): Promise<Graph
     .flat()
     .filter(({ file }) => file?.endsWith('.php'));
   if (php.length > 0) return php.sort(byPlace);
-  throw new LodeError('NOT_FOUND', 'Symbol not found', {
+  const where = view.isPast ? ` in snapshot ${view.snapshot} of ${view.dataset}` : '';
+  throw new LodeError('NOT_FOUND', `Symbol not found${where}`, {
     query: query.symbol,
     suggestions,
     meta: await metaOf(view, 'declarations'),
@@ -166,16 +167,17 @@ function plain(name: string): string {
 /** The outermost declaration named on a line, else the innermost around it. */
 async function atLine(reader: GraphReader, path: string, line: number, fits: Fits): Promise<GraphNode[]> {
   const files = await match(reader, path, ({ kind }) => kind === 'File');
-  const inside = await reader.declarationsIn(files.map(({ id }) => id));
+  const byFile = groupBy(await reader.declarationsIn(files.map(({ id }) => id)), ({ file }) => file);
   const [only] = files.length === 1 ? files : [];
   if (only?.span && (line < 1 || line > only.span[2]))
     throw new LodeError('NOT_FOUND', `${only.fqn} has no line ${line}.`);
   const found: GraphNode[] = [];
   for (const file of files) {
-    const around = [file, ...inside.filter((node) => node.file === file.file).sort(byPlace)].filter(({ span, kind }) =>
+    const inside = byFile.get(file.file) ?? [];
+    const around = [file, ...inside.toSorted(byPlace)].filter(({ span, kind }) =>
       span ? span[0] <= line && line <= span[2] : kind === 'File',
     );
-    const named = inside.filter((node) => node.file === file.file && node.range?.[0] === line);
+    const named = inside.filter((node) => node.range?.[0] === line);
     if (named.length > 0 && !named.some(fits)) {
       const parameters = await reader.links(
         named.map(({ id }) => id),
@@ -187,7 +189,8 @@ async function atLine(reader: GraphReader, path: string, line: number, fits: Fit
       );
     }
     const fitting = named.filter(fits);
-    const outermost = fitting.filter(({ parent }) => !fitting.some(({ id }) => id === parent));
+    const ids = new Set<NodeId | undefined>(fitting.map(({ id }) => id));
+    const outermost = fitting.filter(({ parent }) => !ids.has(parent));
     found.push(...(outermost.length > 0 ? outermost : around.filter(fits).slice(-1)));
   }
   return found;

@@ -11,6 +11,8 @@ export interface View<Reader = GraphReader> {
   project: string;
   dataset: string;
   snapshot: number;
+  /** Whether it is not the newest, so that a name may be missing only because it came later. */
+  isPast?: boolean;
   /** How the snapshot compares with its source. That is found out while the query runs. */
   check: Promise<SourceCheck>;
   gaps: readonly Gap[];

@@ -52,6 +52,16 @@ test('40 lines are added above `refund`, and not indexed', async () => {
   });
 });
 
+test('a symbol that a past snapshot lacks is not found in that snapshot', async () => {
+  const repo = await app.indexed(version(1));
+  await repo.index({ 'b.ts': 'export function later() {}' });
+  await expect(repo.ask('query @scope(at: "1") { source(symbol: "later") { text } }')).rejects.toMatchObject({
+    code: 'NOT_FOUND',
+    message: `Symbol not found in snapshot 1 of ${repo.key.name}`,
+  });
+  await expect(repo.get('source(symbol: "never") { text }')).rejects.toMatchObject({ message: 'Symbol not found' });
+});
+
 test('snapshots takes a range of numbers, times and refs', async () => {
   const repo = await threeDays();
   const listed = async (args) =>

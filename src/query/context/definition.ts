@@ -32,7 +32,7 @@ async function detailsOf(graph: Explorer, node: GraphNode): Promise<Partial<Defi
   if (node.kind === 'Value') return valueDetails(graph, node);
   if (node.kind !== 'Property') return containerDetails(graph, node);
   const owner = await graph.parentOf(node);
-  const facts = await propertyFacts(graph, node, owner ? await graph.membersOf(owner) : []);
+  const facts = await propertyFacts(graph, node, owner && (await graph.membersOf(owner)).find(isConstructor));
   return { ...facts, readonly: facts.readonly ?? flag(owner !== undefined && modifiersOf(owner).includes('readonly')) };
 }
 
@@ -69,12 +69,13 @@ async function containerDetails(graph: Explorer, node: GraphNode): Promise<Parti
     graph.membersOf(node),
     graph.links(node, 'out', 'extends', 'implements', 'uses_trait'),
   ]);
+  const builder = members.find(isConstructor);
   const [properties, methods] = await Promise.all([
     gather(members, async (member) =>
-      member.kind === 'Property' ? [{ name: member.name, ...(await propertyFacts(graph, member, members)) }] : [],
+      member.kind === 'Property' ? [{ name: member.name, ...(await propertyFacts(graph, member, builder)) }] : [],
     ),
     gather(members, async (member) => {
-      if (member.kind !== 'Method' || member.detail === 'constructor') return [];
+      if (member.kind !== 'Method' || isConstructor(member)) return [];
       const tags = [
         ...((await graph.from(member, 'overrides')).length > 0 ? ['override'] : []),
         ...modifiersOf(member).filter((word) => word === 'abstract'),
@@ -98,8 +99,8 @@ async function containerDetails(graph: Explorer, node: GraphNode): Promise<Parti
   };
 }
 
-async function propertyFacts(graph: Explorer, node: GraphNode, siblings: readonly GraphNode[]): Promise<PropertyFacts> {
-  const builder = siblings.find(({ detail }) => detail === 'constructor');
+/** `builder` is the constructor of its class, which may declare it. */
+async function propertyFacts(graph: Explorer, node: GraphNode, builder: GraphNode | undefined): Promise<PropertyFacts> {
   const [hint, parameters] = await Promise.all([hintOf(graph, node), builder ? graph.argumentsOf(builder) : []]);
   const words = modifiersOf(node);
   return {
@@ -125,6 +126,10 @@ function phpType(words: readonly string[]): string | undefined {
 
 function annotationOf({ signature = '' }: GraphNode): string | undefined {
   return /^[^:(=]*:\s*(.+)$/s.exec(signature)?.[1];
+}
+
+function isConstructor({ detail }: GraphNode): boolean {
+  return detail === 'constructor';
 }
 
 function flag(isSet: boolean): true | undefined {
