@@ -11,7 +11,7 @@ export async function offeringDownloads<T>(start: (env: NodeJS.ProcessEnv) => Pr
   try {
     return await start(env);
   } catch (error) {
-    const isOffer = error instanceof LodeError && error.message.includes('LODE_DOWNLOAD=on');
+    const isOffer = error instanceof LodeError && error.details.canDownload;
     if (!isOffer || env.LODE_DOWNLOAD || !stdin.isTTY || !stderr.isTTY) throw error;
     const [{ offerOf, survey }, { confirm }] = await Promise.all([
       import('../database/install.ts'),

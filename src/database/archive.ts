@@ -26,7 +26,7 @@ export async function fetchArchive(
   const { title, mirror } = archive;
   const base = mirrorOf(archive, context.env);
   if (context.env.LODE_DOWNLOAD !== 'on')
-    throw new LodeError('UNAVAILABLE', `Set LODE_DOWNLOAD=on to have Lodegraph download ${title} from ${base}.`);
+    throw needsConsent(`Set LODE_DOWNLOAD=on to have Lodegraph download ${title} from ${base}.`);
   const file = path.join(draft, 'archive');
   const failure = (what: string): LodeError =>
     new LodeError(
@@ -48,6 +48,11 @@ export async function fetchArchive(
   const folder = await unpack(file, path.join(draft, 'unpacked')).catch(explain('could not be unpacked', messageOf));
   context.signal.throwIfAborted();
   return folder;
+}
+
+/** A failure that a download would mend. By `canDownload`, the command line knows to offer one. */
+export function needsConsent(message: string): LodeError {
+  return new LodeError('UNAVAILABLE', message, { canDownload: true });
 }
 
 /** Without a closing slash. */

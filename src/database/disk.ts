@@ -72,6 +72,6 @@ function spareFile(home: string): string {
   return path.join(home, 'neo4j', 'spare');
 }
 
-function megabytes(bytes: number): string {
+export function megabytes(bytes: number): string {
   return `${Math.floor(bytes / MB).toLocaleString('en-US')} MB`;
 }

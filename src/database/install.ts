@@ -1,7 +1,7 @@
 import { LodeError } from '../base/errors.ts';
-import { type Archive, mirrorOf } from './archive.ts';
+import { type Archive, mirrorOf, needsConsent } from './archive.ts';
 import { downloadNeo4j, NEO4J, needsArchive } from './download.ts';
-import { findJava, type Java, jvmFolders } from './java.ts';
+import { findJava, type Java, jvmFolders, NoJava } from './java.ts';
 import type { DatabaseOptions } from './open.ts';
 import { downloadJava, TEMURIN } from './temurin.ts';
 
@@ -15,7 +15,7 @@ export async function install(
   if (lacks.length > 0 && !isAllowed) {
     const problems = lacks.map(({ problem }) => problem);
     const offer = `Or set LODE_DOWNLOAD=on to have Lodegraph download ${offerOf(lacks, context.env)}.`;
-    throw new LodeError('UNAVAILABLE', [...problems, offer].join('\n'));
+    throw needsConsent([...problems, offer].join('\n'));
   }
   const java = found ?? (await downloadJava(context));
   return { java, jars: await downloadNeo4j(context, java) };
@@ -34,7 +34,7 @@ export async function survey(
 ): Promise<{ java?: Java; lacks: Lack[] }> {
   const lacks: Lack[] = [];
   const java = await findJava(env, folders).catch((error) => {
-    if (env.LODE_JAVA || !(error instanceof LodeError)) throw error;
+    if (env.LODE_JAVA || !(error instanceof NoJava)) throw error;
     lacks.push({ problem: error.message, archive: TEMURIN });
     return undefined;
   });

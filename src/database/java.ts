@@ -23,11 +23,19 @@ export async function findJava(env: NodeJS.ProcessEnv, folders = jvmFolders(env,
   }
   const found = tooOld.length > 0 ? `only ${tooOld.join(' and ')}` : 'none';
   const where = env.LODE_JAVA ? `LODE_JAVA (${env.LODE_JAVA}) has ${found}` : `${found} was found`;
-  throw new LodeError(
-    'UNAVAILABLE',
-    `Neo4j needs Java ${OLDEST_VERSION} or newer, and ${where}. Install one (https://adoptium.net), ` +
-      'set LODE_JAVA to where one is, or set NEO4J_URI to use a Neo4j that runs elsewhere.',
-  );
+  throw new NoJava(`Neo4j needs Java ${OLDEST_VERSION} or newer, and ${where}.`);
+}
+
+export const INSTALL_JAVA = 'Install one (https://adoptium.net)';
+
+/** `problem` is the message without its advice. */
+export class NoJava extends LodeError {
+  constructor(readonly problem: string) {
+    super(
+      'UNAVAILABLE',
+      `${problem} ${INSTALL_JAVA}, set LODE_JAVA to where one is, or set NEO4J_URI to use a Neo4j that runs elsewhere.`,
+    );
+  }
 }
 
 export interface Java {

@@ -1,9 +1,9 @@
 import { type Connection, externalConnection } from './connection.ts';
 import { Disk } from './disk.ts';
-import { install } from './install.ts';
+import { downloadChoice, install } from './install.ts';
 import { stopLeftoverJvm } from './leftover.ts';
 import { startManaged } from './managed.ts';
-import { diskReserve, memorySettings } from './settings.ts';
+import { diskReserve, type Memory, memorySettings } from './settings.ts';
 
 /** The server that `NEO4J_URI` names, else a private Neo4j that is installed if need be, started, and kept running. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
@@ -12,11 +12,16 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
   if (connection) return { connection, browserUrl: null, ready: async () => {}, stop: async () => {} };
 
   const context = { home, cache, env, settings, onProgress, signal };
-  const memory = memorySettings(env);
-  const disk = new Disk(home, diskReserve(env));
+  const { memory, reserve } = privateSettings(env);
   const { java, jars } = await install(context);
   await stopLeftoverJvm(home);
-  return startManaged(context, { java, jars, memory, disk });
+  return startManaged(context, { java, jars, memory, disk: new Disk(home, reserve) });
+}
+
+/** Checks every setting of the private Neo4j, so that a bad one is refused before any download. */
+export function privateSettings(env: NodeJS.ProcessEnv): { memory: Memory; reserve: number } {
+  downloadChoice(env);
+  return { memory: memorySettings(env), reserve: diskReserve(env) };
 }
 
 export interface DatabaseOptions {

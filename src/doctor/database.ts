@@ -6,7 +6,7 @@ import { type Archive, mirrorOf } from '../database/archive.ts';
 import { type Connection, externalConnection } from '../database/connection.ts';
 import { jarsIn, NEO4J, needsArchive } from '../database/download.ts';
 import { downloadChoice } from '../database/install.ts';
-import { findJava } from '../database/java.ts';
+import { findJava, INSTALL_JAVA, NoJava } from '../database/java.ts';
 import { TEMURIN } from '../database/temurin.ts';
 import { type DatabaseChoice, databaseChoice, readRecord } from '../service/record.ts';
 import { FORMAT_VERSION } from '../store/migrations.ts';
@@ -17,10 +17,10 @@ export async function checkJava(env: NodeJS.ProcessEnv): Promise<Finding> {
     const { version, program } = await findJava(env);
     return ok(`Java ${version} at ${program}`);
   } catch (error) {
-    const [problem = ''] = messageOf(error).split(' Install one');
+    if (!(error instanceof NoJava)) throw error;
     return env.LODE_JAVA
-      ? failed(problem, 'Point LODE_JAVA at a newer Java, or unset it.')
-      : lacking(problem, 'Install one (https://adoptium.net)', TEMURIN, env);
+      ? failed(error.problem, 'Point LODE_JAVA at a newer Java, or unset it.')
+      : lacking(error.problem, INSTALL_JAVA, TEMURIN, env);
   }
 }
 

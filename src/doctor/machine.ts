@@ -4,6 +4,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { freeBytes, MB } from '../base/full-disk.ts';
 import { lodeCache, lodeHome } from '../base/home.ts';
+import { megabytes } from '../database/disk.ts';
 import { jarsIn } from '../database/download.ts';
 import { findOnPath } from '../database/host/programs.ts';
 import { diskReserve } from '../database/settings.ts';
@@ -48,19 +49,18 @@ export function checkFolder(folder: string, variable: string): Finding {
 export function checkDisk(env: NodeJS.ProcessEnv): Finding {
   const [home, cache, reserve] = [lodeHome(env), lodeCache(env), diskReserve(env)];
   const freeAt = (folder: string): number => freeBytes(nearestExisting(folder));
-  const size = (bytes: number): string => `${Math.floor(bytes / MB).toLocaleString('en-US')} MB`;
   const free = freeAt(home);
   if (free < reserve)
     return failed(
-      `${size(free)} are free for ${home}, and indexing leaves ${size(reserve)}.`,
+      `${megabytes(free)} are free for ${home}, and indexing leaves ${megabytes(reserve)}.`,
       'Free some space there, lower LODE_DISK_RESERVE, or set LODE_HOME to another disk.',
     );
   if (!fs.existsSync(jarsIn(cache)) && freeAt(cache) < DOWNLOADS)
     return warning(
-      `${size(freeAt(cache))} are free for ${cache}, and the downloads can take ${size(DOWNLOADS)}.`,
+      `${megabytes(freeAt(cache))} are free for ${cache}, and the downloads can take ${megabytes(DOWNLOADS)}.`,
       'Free some space there, or set LODE_CACHE to another disk.',
     );
-  return ok(Number.isFinite(free) ? `${size(free)} free` : 'The file system reports no size');
+  return ok(Number.isFinite(free) ? `${megabytes(free)} free` : 'The file system reports no size');
 }
 
 /** Nothing is run, as `go` and rustup's `cargo` may download a toolchain even to print their version. */

@@ -3,8 +3,7 @@ import { lodeHome } from '../base/home.ts';
 import { thisRelease } from '../base/release.ts';
 import { dataOf, type GraphQLReply } from '../client/api.ts';
 import { request } from '../client/request.ts';
-import { downloadChoice } from '../database/install.ts';
-import { diskReserve, memorySettings } from '../database/settings.ts';
+import { privateSettings } from '../database/open.ts';
 import { timeLimit } from '../indexers/machine.ts';
 import { searchSettings } from '../search/settings.ts';
 import { connect } from '../service/connect.ts';
@@ -22,8 +21,7 @@ const RESTART = 'Run `lode stop`, and the next command starts it afresh.';
 /** Reads the settings as a start would. */
 export function checkSettings(env: NodeJS.ProcessEnv): Finding {
   try {
-    for (const read of [memorySettings, diskReserve, downloadChoice, searchSettings, doorSettings, wantsUpkeep])
-      read(env);
+    for (const read of [privateSettings, searchSettings, doorSettings, wantsUpkeep]) read(env);
     uploadLimit(env);
     checkPort(env.LODE_PORT || undefined);
     timeLimit(env);

@@ -62,7 +62,8 @@ export async function awaitService(
     const last = readRecord(home);
     if (last && last.database?.fingerprint === databaseChoice(env)?.fingerprint) {
       const failedBefore = before?.failure && before.instance === last.instance;
-      if (last.failure && !failedBefore) throw new LodeError(last.failure.code, last.failure.message);
+      if (last.failure && !failedBefore)
+        throw new LodeError(last.failure.code, last.failure.message, last.failure.details);
       if (last.instance === followed) throw diedStarting(log);
     }
     if (++launches > MAX_LAUNCHES) throw diedStarting(log);

@@ -17,7 +17,7 @@ export interface ServiceRecord {
   database: DatabaseChoice;
   /** The format of the home's private store when it was last opened. */
   ownFormat?: number;
-  failure?: { code: ErrorCode; message: string };
+  failure?: { code: ErrorCode; message: string; details?: Record<string, unknown> };
 }
 
 export function readRecord(home: string): ServiceRecord | null {

@@ -192,9 +192,8 @@ class Service {
         ? reason
         : new LodeError('UNAVAILABLE', `The service could not start: ${messageOf(reason)}\nIts log is ${this.logFile}`);
     // Clients that waited for this start read why it failed, and do not start another.
-    if (this.lock.isHeld()) {
-      writeRecord(this.home, { ...this.record, failure: { code: failure.code, message: failure.message } });
-    }
+    const { code, message, details } = failure;
+    if (this.lock.isHeld()) writeRecord(this.home, { ...this.record, failure: { code, message, details } });
     throw failure;
   }
 

@@ -79,9 +79,10 @@ test.each([undefined, 'off'])(
   'with LODE_DOWNLOAD %s nothing is asked for, and the error makes the offer',
   async (value) => {
     const { run, asked, cached } = await bareMachine();
-    await expect(run({ LODE_DOWNLOAD: value })).rejects.toMatchObject(
-      unavailable(/Java 21.*\nMaven.*\n.*LODE_DOWNLOAD=on.*Temurin 25 from http:\/\/127.* and Neo4j/),
-    );
+    await expect(run({ LODE_DOWNLOAD: value })).rejects.toMatchObject({
+      ...unavailable(/Java 21.*\nMaven.*\n.*LODE_DOWNLOAD=on.*Temurin 25 from http:\/\/127.* and Neo4j/),
+      details: { canDownload: true },
+    });
     expect([asked, cached()]).toEqual([[], []]);
   },
 );
