@@ -1,11 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { z } from 'zod';
 import { compareText } from '../base/collections.ts';
 import { LodeError, messageOf } from '../base/errors.ts';
 import { replaceFiles } from '../base/replace-files.ts';
 import type { AcceptedCycle } from '../query/baseline.ts';
+import { readAtMost } from './input.ts';
 
 const VERSION = 1;
+/** About a million members. */
+const MAX_MB = 64;
 
 const BASELINE = z.object({
   version: z.literal(VERSION),
@@ -21,14 +24,16 @@ interface Subject {
 }
 
 /** The cycles that a file accepts, or undefined if there is no such file. */
-export function readBaseline(file: string, asked: Subject): AcceptedCycle[] | undefined {
+export async function readBaseline(file: string, asked: Subject): Promise<AcceptedCycle[] | undefined> {
   if (!existsSync(file)) return undefined;
   const refusal = (cause: string): LodeError =>
     new LodeError('BAD_INPUT', `${file} ${cause}\nMend it, or write a new file with --update-baseline.`);
   let json: { version?: unknown } | null;
   try {
-    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+    const bytes = await readAtMost(createReadStream(file), file, MAX_MB);
+    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch (error) {
+    if (error instanceof LodeError) throw error;
     throw refusal(`cannot be read as JSON in UTF-8: ${messageOf(error)}`);
   }
   if (typeof json?.version === 'number' && json.version > VERSION)
@@ -48,9 +53,9 @@ export function readBaseline(file: string, asked: Subject): AcceptedCycle[] | un
 }
 
 /** Returns whether the file changed. One that already says the same keeps its layout. */
-export function writeBaseline(file: string, subject: Subject, cycles: AcceptedCycle[]): boolean {
+export async function writeBaseline(file: string, subject: Subject, cycles: AcceptedCycle[]): Promise<boolean> {
   const text = textOf(subject, cycles);
-  const before = readBaseline(file, subject);
+  const before = await readBaseline(file, subject);
   if (before && textOf(subject, before) === text) return false;
   replaceFiles(new Map([[file, text]]));
   return true;

@@ -1,4 +1,5 @@
 import { EXIT_STATUS, LodeError } from '../base/errors.ts';
+import { listed } from '../base/listed.ts';
 import type { AcceptedCycle } from '../query/baseline.ts';
 import type { Cycle, CycleList } from '../query/cycles.ts';
 import type { Meta } from '../query/view.ts';
@@ -28,7 +29,7 @@ export async function cycles(options: CycleOptions): Promise<void> {
   const { baseline: file, level, runtime = false } = options;
   if (options.updateBaseline) return updateBaseline(options);
   const accepted =
-    file === undefined ? undefined : (await import('./baseline.ts')).readBaseline(file, { level, runtime });
+    file === undefined ? undefined : await (await import('./baseline.ts')).readBaseline(file, { level, runtime });
   if (file !== undefined && !accepted)
     throw new LodeError('BAD_INPUT', `${file} does not exist. --update-baseline writes it.`);
 
@@ -59,7 +60,7 @@ async function updateBaseline(options: CycleOptions): Promise<void> {
       { meta },
     );
   }
-  const changed = (await import('./baseline.ts')).writeBaseline(file, { level, runtime }, items);
+  const changed = await (await import('./baseline.ts')).writeBaseline(file, { level, runtime }, items);
   print(options, { output: file, total: items.length, changed, meta }, () => [
     `${safe(file)} ${changed ? 'now' : 'already'} accepts ${counted(items.length, nounOf(options))}`,
     ...footer(meta),
@@ -115,6 +116,5 @@ function goneLines(gone: readonly AcceptedCycle[]): string[] {
 }
 
 function some(members: readonly string[]): string {
-  const rest = members.length - MAX_MEMBERS_SHOWN;
-  return safe(members.slice(0, MAX_MEMBERS_SHOWN).join(', ')) + (rest > 0 ? ` and ${rest} more` : '');
+  return safe(listed(members, MAX_MEMBERS_SHOWN));
 }

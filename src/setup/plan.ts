@@ -2,10 +2,12 @@ import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../base/attempt.ts';
 import { LodeError, messageOf } from '../base/errors.ts';
+import { MB } from '../base/full-disk.ts';
 import { targetOf } from '../base/replace-files.ts';
 import { CLIENTS, type Client, type Wanted } from './clients.ts';
 
 const BYTE_ORDER_MARK = '\uFEFF';
+const MAX_MB = 16;
 
 export interface Step extends Pick<Client, 'title' | 'file' | 'next'> {
   client: string;
@@ -60,6 +62,7 @@ function read(file: string): string | undefined {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error('it is not a file');
+  if (stats.size > MAX_MB * MB) throw new Error(`it is over ${MAX_MB} MB`);
   const bytes = readFileSync(file);
   const text = attempt(() => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes));
   if (text === undefined || text.includes('\0')) throw new Error('it is not text in UTF-8');

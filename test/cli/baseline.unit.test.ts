@@ -102,3 +102,12 @@ test.each([
   expect((await json(`cycles --sot after.json ${flags}`, 2)).error).toContain(message);
   expect([read('cycles.json'), read('before.json')]).toEqual(before);
 });
+
+test.each(['--check', '--update-baseline'])('a baseline over its limit is refused, with %s', async (flag) => {
+  const file = path.join(folder, 'huge.json');
+  fs.writeFileSync(file, '');
+  fs.truncateSync(file, 64 * 2 ** 20 + 1);
+  expect((await json(`cycles --sot after.json --baseline huge.json ${flag}`, 2)).error).toBe(
+    'Cannot read huge.json: it is over 64 MB.',
+  );
+});

@@ -64,6 +64,12 @@ test.each([
   expect(fs.readdirSync(repo.root).sort()).toEqual(['.git', file.split('/')[0]].sort());
 });
 
+test('a file over the limit is refused', async () => {
+  const repo = repository({ 'AGENTS.md': '' });
+  fs.truncateSync(path.join(repo.root, 'AGENTS.md'), 16 * 2 ** 20 + 1);
+  expect((await json('setup --write', 2, { cwd: repo.root })).error).toContain('AGENTS.md: it is over 16 MB');
+});
+
 test('the home folder and unknown clients are refused', async () => {
   expect(await json('setup --write', 1)).toMatchObject({ code: 'REFUSED' });
   expect((await json('setup emacs', 2)).error).toContain('claude, cursor, vscode, codex, agents');
