@@ -4,17 +4,14 @@ import { headersOf } from '../client/headers.ts';
 import type { Restored } from '../store/restore.ts';
 import { Client, currentScope, type GlobalOptions } from './client.ts';
 import { counted, print, safe } from './output.ts';
-import { isStandardOutput, save, statsOf } from './save.ts';
+import { explainBreak, isStandardOutput, save, statsOf } from './save.ts';
 
 export async function backup(options: GlobalOptions & { output: string }): Promise<void> {
   const { output } = options;
   refuseDataset(options);
   const { project, dataset } = currentScope(options);
   const download = async () => (await Client.open()).download('/backup', { project, dataset });
-  await save(output, download, { durable: true, gzip: false }).catch((error) => {
-    if (error.code !== 'ECONNRESET') throw error;
-    throw new LodeError('UNAVAILABLE', 'The service broke off, so no backup was written. Its log may have the cause.');
-  });
+  await save(output, download, { durable: true, gzip: false }).catch(explainBreak);
   if (isStandardOutput(output)) return;
   const bytes = Number(statsOf(output)?.size ?? 0);
   print(options, { project, output, bytes }, () => [

@@ -5,7 +5,7 @@ import type { FileGraph, Graph } from '../graph/model.ts';
 import { Client, checkFresh, currentScope, type GlobalOptions, type Target } from './client.ts';
 import { counted, gapLines, print, progress, safe, warn } from './output.ts';
 import { showingProgress } from './progress.ts';
-import { isStandardOutput, save, statsOf } from './save.ts';
+import { explainBreak, isStandardOutput, save, statsOf } from './save.ts';
 
 interface FileOptions extends GlobalOptions {
   output: string;
@@ -41,7 +41,7 @@ export async function map(
   await save(options.output, async () => {
     graph = await mapSource(source, {
       ...options,
-      onProgress: (step) => progress.step(safe(step)),
+      onProgress: progress.step,
       onFile: (done, total) => progress.update(`Mapping: ${done} of ${total} files`),
     });
     progress.clear();
@@ -94,7 +94,7 @@ export async function saveSnapshot(
     about = response.headers['lode-snapshot'] as string;
     return response;
   };
-  await save(output, download, { durable });
+  await save(output, download, { durable }).catch(explainBreak);
   return JSON.parse(about);
 }
 

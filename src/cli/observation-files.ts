@@ -7,6 +7,7 @@ import type { Page } from '../query/page.ts';
 import { Client, currentScope, type GlobalOptions } from './client.ts';
 import { readInput } from './input.ts';
 import { counted, print, safe } from './output.ts';
+import { isStandardOutput, save, statsOf } from './save.ts';
 
 const MAX_MB = 200;
 const PAGE = 5000;
@@ -41,8 +42,10 @@ export async function exportAll(options: GlobalOptions & { output?: string }): P
   }
   const text = [...lines.values()].reverse().join('');
   const { output = '-' } = options;
-  if (output === '-') return void process.stdout.write(text);
-  replaceFiles(new Map([[output, text]]));
+  if (isStandardOutput(output)) return void process.stdout.write(text);
+  // A device or pipe must not be replaced.
+  if (statsOf(output)?.isFile() === false) await save(output, async () => [Buffer.from(text)], { gzip: false });
+  else replaceFiles(new Map([[output, text]]));
   print(options, { file: output, total: lines.size }, () => [
     safe(`Wrote ${counted(lines.size, 'observation')} to ${output}`),
   ]);

@@ -1,11 +1,13 @@
 import { once } from 'node:events';
-import { type BigIntStats, createWriteStream, existsSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { type BigIntStats, createWriteStream, existsSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { LodeError, reasonOf } from '../base/errors.ts';
+import { attempt } from '../base/attempt.ts';
+import { errorCode, LodeError, reasonOf } from '../base/errors.ts';
 import { rename } from '../base/rename.ts';
+import { targetOf } from '../base/replace-files.ts';
 
 /** Replaces a file only once all of it is written, by default gzipped if its name says so. A place that cannot be written fails first. */
 export async function save(
@@ -17,22 +19,31 @@ export async function save(
   if (output === '') throw new LodeError('BAD_INPUT', '-o needs the name of a file, or - for standard output.');
   const existing = statsOf(output);
   if (existing?.isDirectory()) throw new LodeError('BAD_INPUT', `${output} is a folder. Name the file to write.`);
-  // A device or pipe is written to and never replaced.
-  const final = existing?.isFile() ? realpathSync(output) : output;
-  const partial = existing && !existing.isFile() ? output : `${final}.${process.pid}.part`;
-  const file = createWriteStream(partial, { highWaterMark: 2 ** 22, flush: durable });
+  // A device or pipe is written to, and can be neither replaced nor flushed.
+  const isFile = existing?.isFile() ?? true;
+  const final = attempt(() => targetOf(output)) ?? output;
+  const partial = isFile ? `${final}.${process.pid}.part` : output;
+  const mode = existing && Number(existing.mode);
+  const file = createWriteStream(partial, { highWaterMark: 2 ** 22, flush: durable && isFile, mode });
   try {
     await once(file, 'open').catch((error) => {
       throw new LodeError('BAD_INPUT', `Cannot write ${output}: ${reasonOf(error)}.`);
     });
     const content = await produce();
     await (gzip ? pipeline(content, createGzip(), file) : pipeline(content, file));
-    if (partial !== output) rename(partial, final);
+    if (!isFile) return;
+    rename(partial, final);
     if (durable) await flushFolder(path.dirname(final));
   } finally {
     file.destroy();
-    if (partial !== output) rmSync(partial, { force: true });
+    if (isFile) rmSync(partial, { force: true });
   }
+}
+
+/** Words the failure of a download that the service cut off. */
+export function explainBreak(error: unknown): never {
+  if (errorCode(error) !== 'ECONNRESET') throw error;
+  throw new LodeError('UNAVAILABLE', 'The service broke off, so no file was written. Its log may have the cause.');
 }
 
 /** A file's name is on the disk only once its folder is. Windows cannot open a folder. */
