@@ -119,3 +119,22 @@ test('an agent plays a piece of work through, fails, reverts, and reads how it w
   await call('memory', { action: 'forget', id: observation });
   expect(await call('memory', { action: 'list' })).toContain('No observation matches.');
 });
+
+test('a time whose snapshot was pruned marks no other in its place', async () => {
+  const repo = repository({ 'a.ts': 'export const a = 1;\n' });
+  const { project } = findScope({ path: repo.root });
+  onTestFinished(() => app.post('mutation ($project: String!) { remove(project: $project) }', { project }));
+  const { call } = await overStdio(repo.root, settingsFor(app), { flags: ['--no-watch'] });
+  const indexWith = async (value) => {
+    repo.write({ 'a.ts': `export const a = ${value};\n` });
+    await call('index');
+    return new Date().toISOString();
+  };
+  await indexWith(1);
+  await call('snapshot', { action: 'pin' });
+  const at = await indexWith(22);
+  await indexWith(333);
+  expect(await call('snapshot', { action: 'prune', olderThan: '0s' })).toContain('Pruned 1 snapshot: 2.');
+  expect(await call('snapshot', { action: 'invalidate', at, reason: 'bad' })).toContain('that time was pruned');
+  expect(await call('snapshot', { action: 'list' })).not.toContain('invalidated');
+});

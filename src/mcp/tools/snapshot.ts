@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { counted } from '../../base/counted.ts';
 import { COMMIT, type CommitJson } from '../../client/memory.ts';
-import { META, SNAPSHOT, type SnapshotJson } from '../../client/selections.ts';
+import { SNAPSHOT, type SnapshotJson } from '../../client/selections.ts';
 import { commitText, localTime } from '../../client/words.ts';
 import type { Page } from '../../query/page.ts';
 import type { Meta } from '../../query/view.ts';
@@ -59,7 +59,7 @@ export const snapshot = tool({
     dryRun: z.boolean().optional(),
     ...READING,
   },
-  async run({ action, from, symbol, reason, olderThan, dryRun }, call) {
+  async run({ action, from, symbol, reason, olderThan, dryRun, at }, call) {
     switch (action) {
       case 'list':
         return list(from, call);
@@ -70,9 +70,9 @@ export const snapshot = tool({
       case 'prune':
         return prune({ olderThan, dryRun }, call);
       case 'invalidate':
-        return mark('Invalidated', call, needed(reason, 'reason', action));
+        return mark('Invalidated', at, call, needed(reason, 'reason', action));
       default:
-        return mark(action === 'pin' ? 'Pinned' : 'Unpinned', call);
+        return mark(action === 'pin' ? 'Pinned' : 'Unpinned', at, call);
     }
   },
 });
@@ -172,15 +172,21 @@ async function history(symbol: string, call: Call): Promise<Reply> {
   };
 }
 
-async function mark(done: 'Pinned' | 'Unpinned' | 'Invalidated', call: Call, reason?: string): Promise<Reply> {
+async function mark(
+  done: 'Pinned' | 'Unpinned' | 'Invalidated',
+  at: string | undefined,
+  call: Call,
+  reason?: string,
+): Promise<Reply> {
   // The read indexes what is pending, so that "the newest" is the code as it is now.
-  const { meta } = await call.read<{ meta: Meta }>(`meta { ${META} }`);
+  const { meta } = await call.read<{ meta: Meta }>(WITH_META);
   const mutation =
     reason === undefined
       ? `mutation { marked: pin(pinned: ${done === 'Pinned'}) { ${SNAPSHOT} } }`
       : `mutation ($reason: String!) { marked: invalidate(reason: $reason) { ${SNAPSHOT} } }`;
   const { project, dataset } = await call.scope();
-  const target = { project, dataset, at: String(meta.snapshot) };
+  // The read may have been answered by a snapshot near `at`, or by a worktree's base, which must not be marked for it.
+  const target = { project, dataset, at: at ?? String(meta.snapshot) };
   const { marked } = await (await call.api()).ask<{ marked: SnapshotJson }>(mutation, { reason }, target);
   return { head: [`${done} snapshot ${snapshotLine(marked)}`] };
 }
