@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { fitted } from '../../src/mcp/fit.ts';
 import { declarationsList, plainList, usesList } from '../../src/mcp/rows.ts';
+import { session } from '../../src/mcp/tools/session.ts';
 import { seeded, times } from '../support/random.ts';
 
 const CLOSING = 'Snapshot 1, fresh, complete.';
@@ -85,4 +86,20 @@ test.each(times(8, (seed) => seed))('any reply fits, and its own advice gets the
       expect(seen).toEqual(times(total, (at) => `${name}/file${at}`));
     }
   }
+});
+
+test("the advice under a session's cut list of violations gets the rest", async () => {
+  const violations = times(100, (at) => ({ severity: 'error', policy: 'Scope', message: `file${at}.ts`, fix: 'Undo' }));
+  const moves = [{ version: 1, time: 'now', trigger: 'Go', from: 'A', to: 'B', snapshot: 1, checks: [] }];
+  const call = {
+    scope: async () => ({}),
+    limit: () => 1,
+    api: async () => ({ ask: async () => ({ session: { moves, violations, triggers: [] } }) }),
+  };
+  const show = async (more) => {
+    const { args } = session.parse({ action: 'show', id: 's', maxTokens: 200, ...more });
+    return fitted(await session.run(args, call), args);
+  };
+  const [, list, offset] = /repeat with list: "(\w+)", offset: (\d+)/.exec(await show());
+  expect(await show({ list, offset })).toContain(`file${offset}.ts`);
 });

@@ -30,7 +30,7 @@ import { needed, READING, text, tool } from '../tool.ts';
 import { forTools } from '../wording.ts';
 
 const ENTRY_CHARS = 50;
-const { maxTokens, offset } = READING;
+const { maxTokens, list, offset } = READING;
 
 export const session = tool({
   name: 'session',
@@ -55,6 +55,7 @@ export const session = tool({
     recoverable: z.boolean().optional(),
     after: z.int().min(0).describe('For events').optional(),
     maxTokens,
+    list,
     offset,
   },
   async run({ action, id: named, trigger, scope, compensation, version, ...rest }, call) {
