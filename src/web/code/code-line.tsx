@@ -13,32 +13,35 @@ export interface CodeLink {
 /** A line's tokens, with links laid over them. The links are in order, and need not start or end where tokens do. */
 export function CodeLine({ tokens, links = [] }: { tokens: Token[]; links?: CodeLink[] }): ReactNode {
   const pieces: ReactNode[] = [];
-  let at = 0;
+  const spansTo = cutter(tokens);
   for (const { start, end, href, title } of links) {
     pieces.push(
-      ...spans(tokens, at, start),
+      spansTo(start),
       <Link key={`link ${start}`} className="reference" href={href} title={title}>
-        {spans(tokens, start, end)}
+        {spansTo(end)}
       </Link>,
     );
-    at = end;
   }
-  return <code>{[...pieces, ...spans(tokens, at, Number.POSITIVE_INFINITY)]}</code>;
+  return <code>{[...pieces, spansTo(Number.POSITIVE_INFINITY)].flat()}</code>;
 }
 
-function spans(tokens: Token[], from: number, to: number): ReactNode[] {
-  const result: ReactNode[] = [];
-  let offset = 0;
-  for (const { text, type } of tokens) {
-    if (offset >= to) break;
-    const piece = text.slice(Math.max(from - offset, 0), to - offset);
-    if (piece)
-      result.push(
-        <span key={Math.max(from, offset)} data-token={type || undefined}>
-          {piece}
-        </span>,
-      );
-    offset += text.length;
-  }
-  return result;
+/** Gives the spans from where the last call stopped up to an offset, so a minified line is read only once. */
+function cutter(tokens: Token[]): (to: number) => ReactNode[] {
+  let [index, tokenStart, from] = [0, 0, 0];
+  return (to) => {
+    const spans: ReactNode[] = [];
+    while (index < tokens.length && from < to) {
+      const { text, type } = tokens[index] as Token;
+      const piece = text.slice(from - tokenStart, to - tokenStart);
+      if (piece)
+        spans.push(
+          <span key={from} data-token={type || undefined}>
+            {piece}
+          </span>,
+        );
+      from += piece.length;
+      if (from === tokenStart + text.length) [index, tokenStart] = [index + 1, from];
+    }
+    return spans;
+  };
 }

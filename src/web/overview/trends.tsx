@@ -1,5 +1,4 @@
 import { Group, Paper, SegmentedControl } from '@mantine/core';
-
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { useAddress } from '../address.ts';
