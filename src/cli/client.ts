@@ -3,7 +3,7 @@ import { Api, type Target } from '../client/api.ts';
 import { findScope, type Scope } from '../scope/scope.ts';
 import { connect } from '../service/connect.ts';
 import { offeringDownloads } from './offer.ts';
-import { progress, safe, warn } from './output.ts';
+import { progress, warn } from './output.ts';
 
 export { dataOf, errorOf, type GraphQLReply, type Target } from '../client/api.ts';
 
@@ -20,7 +20,7 @@ export class Client extends Api {
     try {
       const service = await offeringDownloads((env) => connect({ env, onProgress: progress.step }));
       return new Client(service, (step, isPassing) => {
-        if (process.stderr.isTTY || !isPassing) progress.step(safe(step));
+        if (process.stderr.isTTY || !isPassing) progress.step(step);
       });
     } finally {
       progress.clear();

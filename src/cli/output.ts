@@ -72,9 +72,14 @@ export const progress = {
     process.stderr.write(`\r\x1b[K${safe(message).slice(0, (process.stderr.columns || 80) - 1)}`);
   },
   step(message: string): void {
-    if (process.stderr.isTTY) progress.update(message);
-    else if (message.replace(/\d+/g, '') !== progress.shown) process.stderr.write(`${message}\n`);
-    if (!process.stderr.isTTY) progress.shown = message.replace(/\d+/g, '');
+    if (process.stderr.isTTY) {
+      progress.update(message);
+      return;
+    }
+    // A log gets a step once, however its counts go on.
+    const step = message.replace(/\d+/g, '');
+    if (step !== progress.shown) process.stderr.write(`${safe(message)}\n`);
+    progress.shown = step;
   },
   clear(): void {
     if (process.stderr.isTTY && progress.shown !== '') process.stderr.write('\r\x1b[K');
@@ -152,7 +157,7 @@ export function heading(symbol: SymbolSummary): string {
 }
 
 /** `src/a.ts:3, 9`: the sites of one entry share a file. */
-export function sitesText(sites: readonly SiteSummary[]): string {
+export function sitesText(sites: readonly Pick<SiteSummary, 'file' | 'line'>[]): string {
   const lines = [...new Set(sites.map(({ line }) => line))];
   return `${safe(sites[0]?.file ?? '')}:${lines.slice(0, MAX_LINES_SHOWN).join(', ')}${lines.length > MAX_LINES_SHOWN ? ', …' : ''}`;
 }

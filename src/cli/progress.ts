@@ -1,6 +1,6 @@
 import { workOn } from '../client/work.ts';
 import type { Client, Target } from './client.ts';
-import { progress, safe } from './output.ts';
+import { progress } from './output.ts';
 
 const POLL_MS = 250;
 const LOG_POLL_MS = 1000;
@@ -9,10 +9,15 @@ const LOG_POLL_MS = 1000;
 export async function showingProgress<T>(client: Client, target: Target, send: () => Promise<T>): Promise<T> {
   const { isTTY } = process.stderr;
   let isWaiting = true;
+  // A busy service would collect a request for each tick, and a token may have only so many open.
+  let isAsking = false;
   const timer = setInterval(
     async () => {
+      if (isAsking) return;
+      isAsking = true;
       const work = await workOn(client, target, { stepsOnly: !isTTY });
-      if (isWaiting && work) progress.step(safe(work));
+      isAsking = false;
+      if (isWaiting && work) progress.step(work);
     },
     isTTY ? POLL_MS : LOG_POLL_MS,
   );
