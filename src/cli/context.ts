@@ -1,10 +1,9 @@
 import type { ContextJson } from '../query/context/context.ts';
 import type { Definition, Entry, MemberRef } from '../query/context/shapes.ts';
 import { shortFqn as short } from '../query/context/spelling.ts';
-import { bold, dim, placeOf, safe } from './output.ts';
+import { bold, dim, placeOf, safe, sitesText } from './output.ts';
 
 const MAX_MEMBERS_SHOWN = 30;
-const MAX_LINES_SHOWN = 8;
 const MAX_DOC_LINES = 3;
 /** An entry's own text says these already. */
 const EVIDENT = new Set([
@@ -96,15 +95,12 @@ function entryText(entry: Entry): string {
   if (!reference) return [name, briefText(entry)].filter(Boolean).join(': ') + tail;
   const code = codeText(entry, reference) + assigned(entry);
   const isUser = reference.target_fqn !== entry.fqn;
-  return (
-    (isUser
-      ? `${name}: ${code}`
-      : (reference.access_chain && !code.startsWith(name.replace('()', ''))) ||
-          entry.instantiates ||
-          type === 'constructor_call'
-        ? `${code} → ${name}`
-        : code) + tail
-  );
+  if (isUser) return `${name}: ${code}${tail}`;
+  const hidesTarget =
+    (reference.access_chain && !code.startsWith(name.replace('()', ''))) ||
+    entry.instantiates ||
+    type === 'constructor_call';
+  return hidesTarget ? `${code} → ${name}${tail}` : code + tail;
 }
 
 /** The reference much as it is written, with each argument under its parameter's name. */
@@ -161,8 +157,7 @@ function argumentText(parameter: string | null, text: string): string {
 
 function placeText({ file, line, sites }: Entry): string {
   if (!sites || file === null) return placeOf({ file, line: line ?? null });
-  const lines = [...new Set(sites.map((site) => site.line))];
-  return `${safe(file)}:${lines.slice(0, MAX_LINES_SHOWN).join(', ')}${lines.length > MAX_LINES_SHOWN ? ', …' : ''}`;
+  return sitesText(sites.map(({ line }) => ({ file, line })));
 }
 
 function words(...parts: (string | false | undefined)[]): string {

@@ -40,7 +40,7 @@ export async function list(
     ...(total === 0 ? ['No event matches.'] : items.map(eventLine).map(safe)),
     ...(truncated
       ? [
-          `  … ${(total - items.length).toLocaleString('en-US')} more: add --after ${items.at(-1)?.number ?? 0}, or raise --limit`,
+          `  … ${(total - items.length).toLocaleString('en-US')} more: add --after ${items.at(-1)?.number ?? after ?? 0}, or raise --limit`,
         ]
       : []),
   ]);

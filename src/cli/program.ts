@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { LodeError } from '../base/errors.ts';
+import { thisRelease } from '../base/release.ts';
 
 type Handler = (...args: never[]) => unknown;
 
@@ -36,10 +36,9 @@ const trees = handlersOf(() => import('./trees.ts'));
 
 /** Every command and flag. A handler takes its arguments, then the options with the global ones merged in. */
 export function createProgram(): Command {
-  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   const program = new Command('lode')
     .description('Ask who calls what, with the precision of a compiler.')
-    .version(version)
+    .version(thisRelease().version)
     .option('-j, --json', 'print JSON')
     .option('--project <id>', 'the project (default: that of the working directory)')
     .option('--dataset <name>', 'the dataset (default: local)')

@@ -23,9 +23,17 @@ import {
   table,
   warn,
 } from './output.ts';
-import { type Caller, callerOf, REFERENCES, type ReferenceJson, SITES, SYMBOL } from './shapes.ts';
+import { REFERENCES, SITES, SYMBOL } from './shapes.ts';
 
 export { cycles } from './cycles.ts';
+
+interface ReferenceJson {
+  symbol: SymbolSummary;
+  sites: SiteSummary[];
+  via: { fqn: string } | null;
+}
+
+type Caller = SymbolSummary & { sites: SiteSummary[]; via?: string };
 
 export async function resolve(symbol: string, options: QueryOptions): Promise<void> {
   type Found = SymbolSummary & { signature: string | null };
@@ -108,6 +116,10 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
       : []),
     ...footer(meta),
   ]);
+}
+
+function callerOf({ symbol, sites, via }: ReferenceJson): Caller {
+  return { ...symbol, sites, via: via?.fqn };
 }
 
 export async function context(

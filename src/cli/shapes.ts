@@ -6,14 +6,6 @@ import type { Meta } from '../query/view.ts';
 
 export * from '../client/selections.ts';
 
-export interface ReferenceJson {
-  symbol: SymbolSummary;
-  sites: SiteSummary[];
-  via: { fqn: string } | null;
-}
-
-export type Caller = SymbolSummary & { sites: SiteSummary[]; via?: string };
-
 export interface EntryJson {
   symbol: SymbolSummary;
   depth: number;
@@ -23,10 +15,6 @@ export interface EntryJson {
 
 /** In a tree, `file` and `line` are those of the first reference, not of the declaration. */
 export type Branch = SymbolSummary & { depth: number; sites: SiteSummary[]; children: Branch[] };
-
-export function callerOf({ symbol, sites, via }: ReferenceJson): Caller {
-  return { ...symbol, sites, via: via?.fqn };
-}
 
 /** An entry whose parent is on an earlier page stands at the top. */
 export function treeOf(entries: readonly EntryJson[]): Branch[] {

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   CallToolRequestSchema,
@@ -9,6 +8,7 @@ import {
   RootsListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { LodeError, messageOf } from '../base/errors.ts';
+import { thisRelease } from '../base/release.ts';
 import { within } from '../base/within.ts';
 import type { Meta } from '../query/view.ts';
 import { Call } from './call.ts';
@@ -38,7 +38,7 @@ make it incomplete.`;
 const DEFAULT_WAIT_MS = 25_000;
 const PROGRESS_MS = 500;
 
-const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+const { version } = thisRelease();
 
 /** The server of one client. The SDK's McpServer would refuse the loose arguments that `tool` forgives. */
 export function createServer(setting: Setting): { server: Server; connection: Connection } {

@@ -236,7 +236,8 @@ async function cycles(
   const shortest = ({ members, path, typeOnly }: Cycle): string =>
     `${counted(members.length, 'member')}${typeOnly ? ', through types only' : ''}: ${path.join(' → ')}`;
   const others = ({ members, path }: Cycle): string[] => {
-    const rest = members.filter((member) => !path.includes(member));
+    const shown = new Set(path);
+    const rest = members.filter((member) => !shown.has(member));
     return rest.length === 0 ? [] : [`  also ${rest.join(', ')}`];
   };
   const what = `${runtime ? 'runtime ' : ''}${level} cycle`;
