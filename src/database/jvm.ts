@@ -98,15 +98,20 @@ const STATUS_AFTER_SIGTERM = 143;
 /** G1 is the one fast collector that gives memory back while idle. It grows early, which loading needs. */
 const COLLECTOR = [
   '-XX:+UseG1GC',
-  `-XX:G1PeriodicGCInterval=${KEEP_WARM_MS}`,
+  // It collects one to two intervals after the last work. Only a full collection shrinks the heap to what is alive.
+  `-XX:G1PeriodicGCInterval=${KEEP_WARM_MS / 2}`,
+  '-XX:-G1PeriodicGCInvokesConcurrent',
   '-XX:MinHeapSize=64m',
   '-XX:MinHeapFreeRatio=10',
   '-XX:MaxHeapFreeRatio=30',
   '-XX:GCTimeRatio=49',
   // Otherwise loading Neo4j's classes sets off several collections.
   '-XX:MetaspaceSize=256m',
-  ...(process.platform === 'linux' ? ['-XX:+UseTransparentHugePages'] : []),
+  ...(process.platform === 'linux' ? ['-XX:+UseTransparentHugePages', '-XX:TrimNativeHeapInterval=60000'] : []),
 ];
+
+/** Mapped at the address that it was made for, the archive of classes is not patched, and stays on disk where unused. */
+const ARCHIVE_IN_PLACE = '-XX:ArchiveRelocationMode=0';
 
 /** Less inlining saves the JIT compiler a third of its time, which a start and a first load would wait for. */
 const COMPILER = ['-XX:MaxInlineLevel=6', '-XX:FreqInlineSize=120', '-XX:InlineSmallCode=1000'];
@@ -115,7 +120,8 @@ function neo4jArguments(folder: string, { java, jars, memory }: Installation): s
   return [
     ...['-cp', path.join(jars, '*')],
     // Another maker's JVM may lack some of the tuning.
-    '-XX:+IgnoreUnrecognizedVMOptions',
+    ...['IgnoreUnrecognized', 'UnlockDiagnostic', 'UnlockExperimental'].map((name) => `-XX:+${name}VMOptions`),
+    ARCHIVE_IN_PLACE,
     `-Xmx${memory.heap}`,
     ...COLLECTOR,
     ...COMPILER,

@@ -60,7 +60,7 @@ export const PRIVACY_SETTINGS = {
 };
 
 export function memorySettings(env: NodeJS.ProcessEnv): Memory {
-  return { heap: size(env, 'LODE_NEO4J_HEAP', '2g'), pageCache: size(env, 'LODE_NEO4J_PAGE_CACHE', '512m') };
+  return { heap: size(env, 'LODE_NEO4J_HEAP', '2g'), pageCache: size(env, 'LODE_NEO4J_PAGE_CACHE', '384m') };
 }
 
 /** How many bytes of the disk indexing leaves free. Deletes need them for their transaction logs. */
