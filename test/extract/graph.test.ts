@@ -491,10 +491,34 @@ describe('values', () => {
             ({ b = spare, key: c = spare } = given);
           }`,
       },
-      ['a', 'b', 'c']
-        .flatMap((name) => ['given', 'spare'].map((from) => `a.ts:f#${name} -assigned_from-> a.ts:f#${from}`))
-        .join('\n'),
+      `a.ts:f#a -assigned_from-> a.ts:f#given
+       a.ts:f#b() -receiver-> a.ts:f#given
+       a.ts:f#key() -receiver-> a.ts:f#given
+       ${['a', 'b', 'c'].map((name) => `a.ts:f#${name} -assigned_from-> a.ts:f#spare`).join('\n')}`,
     );
+  });
+
+  test('a pattern that is assigned to reads the properties that it takes', async () => {
+    const { unresolved } = await check(
+      {
+        'a.ts': `
+          export interface Inner { size: number }
+          export interface Cache { save(): void; inner: Inner; other: number }
+          let save, size, rest;
+          export function short(cache: Cache) { ({ save, ...rest } = cache) }
+          export function nested(cache: Cache) { ({ inner: { 'size': size = 0 } } = cache) }
+          export function looped(caches: Cache[]) { for ({ save } of caches); }
+          export function listed(caches: Cache[]) { [{ save }] = caches }
+          export function untyped(cache: any) { ({ other: size } = cache) }`,
+      },
+      `a.ts:short -reads-> a.ts:Cache.save
+       not a.ts:short -uses-> a.ts:Cache.other
+       a.ts:nested -reads-> a.ts:Cache.inner
+       a.ts:nested -reads-> a.ts:Inner.size
+       a.ts:looped -reads-> a.ts:Cache.save
+       a.ts:listed -reads-> a.ts:Cache.save`,
+    );
+    expect(unresolved.map(({ name }) => name)).toEqual(['other']);
   });
 
   test('flow through assignments and operators', async () => {

@@ -77,7 +77,7 @@ export class Expressions {
   }
 
   /** An element of an object pattern, which reads a property as an access does. */
-  take(element: ts.BindingElement, key: ts.Node, target: Target, receiver: NodeId | undefined, sink: Sink): void {
+  take(element: ts.Node, key: ts.Node, target: Target, receiver: NodeId | undefined, sink: Sink): void {
     this.context.use(this.walk.owner, target, key, 'read');
     this.call(element, { detail: 'access', name: nameText(key), at: key, target, receiver }, sink);
   }

@@ -58,6 +58,13 @@ export class Names {
     return this.bindings.get(element) ?? NOTHING;
   }
 
+  /** The same in a pattern that is assigned to, as in `({ save } = cache)`. Those are too rare to ask about ahead. */
+  assignedFrom(pattern: ts.ObjectLiteralExpression, key: ts.Node): Target {
+    const { checker } = this.program;
+    const type = checker.getTypeOfAssignmentPattern(pattern);
+    return type ? this.targets.ofProperty(type, checker.getPropertyOfType(type, nameText(key)), key) : NOTHING;
+  }
+
   private prefetch({ questions, shorthands, patterns }: Survey): void {
     const { checker } = this.program;
     const found = questions.length > 0 ? checker.getSymbolAtLocation(questions.map(([first]) => first)) : [];
@@ -79,7 +86,7 @@ export class Names {
           const key = takenKey(element);
           if (!key) return;
           const property = yield* program.checker.getPropertyOfType.gen(type, nameText(key));
-          bindings.set(element, targets.ofProperty(type, property, element));
+          bindings.set(element, targets.ofProperty(type, property, key));
         }),
       ),
     );

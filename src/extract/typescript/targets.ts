@@ -109,12 +109,12 @@ export class Targets {
     if (!key) return NOTHING;
     const { checker } = this.program;
     const type = checker.getTypeAtLocation(element.parent);
-    return this.ofProperty(type, checker.getPropertyOfType(type, nameText(key)), element);
+    return this.ofProperty(type, checker.getPropertyOfType(type, nameText(key)), key);
   }
 
-  ofProperty(type: Type, property: TsSymbol | undefined, element: ts.BindingElement): Target {
+  ofProperty(type: Type, property: TsSymbol | undefined, key: ts.Node): Target {
     if (property) return this.of(property, 'value');
-    const name = nameText((element.propertyName ?? element.name) as ts.Node);
+    const [name, element] = [nameText(key), key.parent];
     if (requiredSpecifier(element)) return this.ofFailedImport(element, name);
     return type.flags & TypeFlags.Any ? { nodes: [], unknown: name } : NOTHING;
   }

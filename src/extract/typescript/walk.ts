@@ -287,13 +287,22 @@ export class FileWalk implements Walk {
     else if (isAssignment(node)) this.store(node.left, value, node.right);
     else if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node))
       this.expressions.access(node, undefined, { value });
-    else if (ts.isArrayLiteralExpression(node) || ts.isObjectLiteralExpression(node))
-      node.forEachChild((part) => this.store(part, value));
+    else if (ts.isArrayLiteralExpression(node)) node.forEachChild((part) => this.store(part, value));
+    else if (ts.isObjectLiteralExpression(node)) this.storeProperties(node, value);
     else if (ts.isSpreadElement(node) || ts.isSpreadAssignment(node)) this.store(node.expression, value);
     else if (ts.isPropertyAssignment(node)) {
       this.visitKey(node.name);
       this.store(node.initializer, value);
     } else this.visit(node);
+  }
+
+  private storeProperties(pattern: ts.ObjectLiteralExpression, value: NodeId | undefined): void {
+    for (const part of pattern.properties) {
+      const key = ts.isSpreadAssignment(part) || ts.isComputedPropertyName(part.name) ? undefined : part.name;
+      const taken: NodeId[] = value ? [value] : [];
+      if (key) this.expressions.take(part, key, this.context.names.assignedFrom(pattern, key), value, taken);
+      this.store(part, taken.at(-1));
+    }
   }
 
   private variable(node: ts.VariableDeclaration, declared: GraphNode | undefined): void {
