@@ -42,6 +42,12 @@ export function gitFolderOf(folder: string): { path: string; root: string } | un
   }
 }
 
+/** Where git keeps what all checkouts of a folder's repository share. */
+export function commonFolderOf(folder: string): string | undefined {
+  const own = gitFolderOf(folder)?.path;
+  return own && (follow(path.join(own, 'commondir')) ?? own);
+}
+
 /** A folder's own file of a name, or the nearest above it in the same checkout. It need not exist. */
 export function nearestInCheckout(start: string, file: string): string {
   const top = gitFolderOf(start)?.root ?? start;

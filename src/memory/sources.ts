@@ -5,7 +5,7 @@ import PQueue from 'p-queue';
 import { attempt } from '../base/attempt.ts';
 import { slices } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
-import { gitFolderOf } from '../base/worktree.ts';
+import { commonFolderOf, gitFolderOf } from '../base/worktree.ts';
 import type { Gap } from '../graph/gaps.ts';
 import { stampOf } from '../source/changes.ts';
 import { commitOf } from '../source/git.ts';
@@ -54,7 +54,7 @@ export class Sources {
   }
 
   async readCommits(dataset: Dataset, tips: readonly string[]): Promise<void> {
-    const depth = stampOf(path.join(gitFolderOf(dataset.root)?.path ?? dataset.root, 'shallow'));
+    const depth = stampOf(path.join(commonFolderOf(dataset.root) ?? dataset.root, 'shallow'));
     if (depth === '' || depth !== this.recorded.depth) this.recorded = { depth, tips: new Set() };
     const { tips: recorded } = this.recorded;
     if (tips.every((tip) => recorded.has(tip))) return;

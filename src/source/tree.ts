@@ -6,7 +6,7 @@ import ignore from 'ignore';
 import { attempt } from '../base/attempt.ts';
 import { remembered } from '../base/collections.ts';
 import { LodeError, messageOf } from '../base/errors.ts';
-import { gitFolderOf, inMainCheckout, worktreeOf } from '../base/worktree.ts';
+import { commonFolderOf, gitFolderOf, inMainCheckout, worktreeOf } from '../base/worktree.ts';
 import type { Gap } from '../graph/gaps.ts';
 import { readRuleFile } from '../scope/rule-file.ts';
 import { git } from './git.ts';
@@ -153,13 +153,7 @@ export function realFolders(): (folder: string) => boolean {
 
 /** A linked worktree of the repository around it holds other versions of the same code, so nothing is missing without it. */
 function isOwnWorktree(folder: string): boolean {
-  return worktreeOf(folder)?.root === folder && repositoryOf(folder) === repositoryOf(path.dirname(folder));
-}
-
-/** git keeps a worktree's state in `worktrees/<name>` of the repository. */
-function repositoryOf(folder: string): string | undefined {
-  const state = gitFolderOf(folder)?.path;
-  return state && worktreeOf(folder) ? path.dirname(path.dirname(state)) : state;
+  return worktreeOf(folder)?.root === folder && commonFolderOf(folder) === commonFolderOf(path.dirname(folder));
 }
 
 function addScript(tree: SourceTree, file: string, size: number): void {

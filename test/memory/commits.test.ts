@@ -78,6 +78,20 @@ test('commits from before the first index are linked to the declarations that th
   expect((await titles(clone, { about: 'one' })).sort()).toEqual(['rename moved', 'start added']);
 });
 
+test('a worktree notices that its shallow clone was deepened', async () => {
+  const repo = repository({ 'a.ts': fn('one', 1) });
+  commitAs(repo, 'start');
+  repo.write({ 'a.ts': fn('one', 2) });
+  commitAs(repo, 'second');
+  const [shallow, linked] = ['shallow', 'linked'].map((name) => path.join(scratchFolder(), name));
+  repo.git('clone', '-q', '--depth=1', `file://${repo.root}`, shallow);
+  repo.git('-C', shallow, 'worktree', 'add', '-q', linked);
+  const view = await indexedAt(linked);
+  expect(await titles(view)).toEqual(['second']);
+  repo.git('-C', shallow, 'fetch', '-q', '--unshallow');
+  expect(await titles(view)).toEqual(['second', 'start']);
+});
+
 test('each moment, branch and worktree has the commits that lead to it', async () => {
   const repo = await app.indexed({ 'a.ts': fn('one', 1) + fn('gone', 2) });
   expect(await titles(repo)).toEqual([]);
