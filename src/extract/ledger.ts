@@ -69,8 +69,8 @@ function extractorVersion(): string {
   version ??= digest(
     [
       createRequire(import.meta.url)('typescript/package.json').version,
-      ...['./', '../graph/', '../languages/', '../indexers/']
-        .map((name) => new URL(name, import.meta.url))
+      ...['extract', 'base', 'graph', 'formats', 'languages', 'source', 'indexers']
+        .map((name) => new URL(`../${name}/`, import.meta.url))
         .flatMap((folder) =>
           readdirSync(folder, { recursive: true, encoding: 'utf8' })
             .filter((file) => file.endsWith('.js'))

@@ -1,5 +1,6 @@
 import * as ts from 'typescript/ast';
 import { digest } from '../../../graph/ids.ts';
+import { Lines } from '../../../graph/lines.ts';
 import type { Outline } from '../outline.ts';
 import type { CheckedProgram } from '../program.ts';
 import { type Callable, hasModifier, indexOf, isInJavaScript, isModule } from '../syntax.ts';
@@ -69,7 +70,7 @@ export function compareVersions(name: string, earlier: CheckedProgram, later: Ch
     const isInPlace = isAlike && then !== undefined && then.place > furthest && then.ranBefore === now.ranBefore;
     furthest = Math.max(furthest, then?.place ?? -1);
     if (isInPlace && then.text === now.text && then.ids === now.ids) {
-      if (leadOf(then.statement) === leadOf(now.statement)) edit.untouched.add(indexOf(now.statement));
+      if (before.leadOf(then.statement) === after.leadOf(now.statement)) edit.untouched.add(indexOf(now.statement));
       continue;
     }
     compareAssigned(then, now);
@@ -107,6 +108,7 @@ class Version {
   readonly reach: string;
   /** How all of its statements are read. */
   readonly dialect: string;
+  private readonly lines: Lines;
 
   constructor(
     readonly program: CheckedProgram,
@@ -114,6 +116,7 @@ class Version {
   ) {
     const source = program.source(name);
     this.outline = program.outline(name);
+    this.lines = new Lines(source.text);
     this.reach = JSON.stringify([isModule(source), directivesOf(source)]);
     // Any of these stops a declaration file from exporting what it does not mark.
     const listsExports = (each: ts.Statement): boolean =>
@@ -140,6 +143,12 @@ class Version {
       if (names.length === 0) ranBefore = digest(ranBefore + label);
       this.reassignable.push(...reassignableIn(statement));
     }
+  }
+
+  /** A statement's column, and the comments before it. */
+  leadOf(statement: ts.Statement): string {
+    const start = statement.getStart();
+    return `${this.lines.at(start)[1]} ${this.lines.text.slice(statement.pos, start)}`;
   }
 }
 
@@ -208,11 +217,4 @@ function reassignableIn(node: ts.Node): Name[] {
 /** JavaScript's types are in the comments above. */
 function textOf(node: ts.Node): string {
   return node.getSourceFile().text.slice(isInJavaScript(node) ? node.pos : node.getStart(), node.end);
-}
-
-/** What stands before a statement: its comments, and whatever sets its column. */
-function leadOf(statement: ts.Statement): string {
-  const { text } = statement.getSourceFile();
-  const start = statement.getStart();
-  return text.slice(Math.min(statement.pos, text.lastIndexOf('\n', start) + 1), start);
 }
