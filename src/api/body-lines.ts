@@ -2,11 +2,14 @@ import type { IncomingMessage } from 'node:http';
 import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { LodeError } from '../base/errors.ts';
+import { countItems } from '../formats/json-scan.ts';
 import { checkLineNesting } from './nesting.ts';
 
 /** A line is parsed whole. It holds one file's graph, or some thousands of a backup's records. */
 const MAX_LINE = 2 ** 28;
 export const MAX_REMOTE_LINE = 2 ** 26;
+/** Keys and values in a line. A graph has one for every ten bytes, so it meets the limit on a remote line's length first. */
+const MAX_ITEMS = 7_000_000;
 /** Graphs shrink about tenfold. */
 const MAX_INFLATION = 32;
 /** A client that stops sending or reading must not keep a project from being indexed. */
@@ -86,5 +89,8 @@ async function* linesOf(bytes: AsyncIterable<Buffer>, maxLine: number): AsyncGen
 function lineOf(pieces: Buffer[]): string {
   const bytes = Buffer.concat(pieces);
   checkLineNesting(bytes);
-  return bytes.toString();
+  const line = bytes.toString();
+  if (line.length > MAX_ITEMS && countItems(line) > MAX_ITEMS)
+    throw new LodeError('TOO_LARGE', `A line of the body has over ${MAX_ITEMS / 1e6} million keys and values.`);
+  return line;
 }

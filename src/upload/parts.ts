@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { LodeError } from '../base/errors.ts';
 import { problemOf } from '../base/text.ts';
-import { countItems } from '../formats/json-scan.ts';
 import { GAP_HIDES, type GapCode } from '../graph/gaps.ts';
 import { isNodeId, type NodeId } from '../graph/ids.ts';
 import { EDGE_TYPES, NODE_KINDS, ROLES } from '../graph/model.ts';
@@ -9,9 +8,6 @@ import { EDGE_TYPES, NODE_KINDS, ROLES } from '../graph/model.ts';
 /* The lines of an upload, which docs/sharing.md describes. Nothing in them is trusted. */
 
 export const UPLOAD_FORMAT = 1;
-
-/** Keys and values in a line. A graph has one for every ten bytes, so it meets the limit on a line's length first. */
-const MAX_ITEMS = 7_000_000;
 
 /** Neo4j fails the write of an indexed value over 8 kB. */
 const key = z.string().max(2000);
@@ -191,8 +187,6 @@ export async function nextLine<Value>(
   let [value, size]: [unknown, number] = [undefined, 0];
   try {
     const line: string = (await lines.next()).value;
-    if (line.length > MAX_ITEMS && countItems(line) > MAX_ITEMS)
-      throw new LodeError('TOO_LARGE', `A line of the body has over ${MAX_ITEMS / 1e6} million keys and values.`);
     [value, size] = [JSON.parse(line), line.length];
   } catch (error) {
     throw error instanceof LodeError ? error : damaged('it is cut short, or is not gzipped JSON Lines');

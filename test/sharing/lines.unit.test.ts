@@ -1,8 +1,9 @@
+import { Readable } from 'node:stream';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { MAX_REMOTE_LINE } from '../../src/api/body-lines.ts';
+import { MAX_REMOTE_LINE, withLines } from '../../src/api/body-lines.ts';
 import { addCommits } from '../../src/upload/commits.ts';
 import { Parcel } from '../../src/upload/parcel.ts';
-import { nextLine, wantedTexts } from '../../src/upload/parts.ts';
 import { repository } from '../support/repository.ts';
 
 test('commits with more diffs than a line holds are all sent, the newest with theirs', async () => {
@@ -23,8 +24,9 @@ test('commits with more diffs than a line holds are all sent, the newest with th
 });
 
 test('a line with millions of values is refused before it is parsed, but not one with as much text', async () => {
-  const read = (line: string) => nextLine({ next: async () => ({ value: line }) }, wantedTexts);
+  const read = (line: string) =>
+    withLines(Object.assign(Readable.from([gzipSync(line)]), { headers: {} }), Infinity, (lines) => lines.next());
   await expect(read(`{"files":[${'{},'.repeat(4e6)}`)).rejects.toThrow('over 7 million keys and values');
   const files = Array(10_000).fill('"{},:['.repeat(300));
-  expect((await read(JSON.stringify({ files }))).value.files).toHaveLength(files.length);
+  expect(JSON.parse((await read(JSON.stringify({ files }))).value).files).toHaveLength(files.length);
 });

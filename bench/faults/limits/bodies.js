@@ -87,6 +87,13 @@ export const BODIES = [
     attempt: (rig) => restore(rig, chunksOf(gzipSync('{'), unbroken(), 512)),
   },
   {
+    limit: 'A line of either: 7 million values',
+    input: '20 million objects in an upload',
+    code: 'TOO_LARGE',
+    says: /7 million/,
+    attempt: (rig) => upload(rig, gzipSync(`[${'{},'.repeat(2e7)}{}]\n`), 1),
+  },
+  {
     limit: 'A line of either: 64 levels',
     input: '30 million levels in an upload',
     code: 'BAD_INPUT',

@@ -45,6 +45,13 @@ export const FILES = [
     attempt: (rig) => index(rig, folderWith({ 'long.md': repeated(300_000, (at) => `# ${at}\nx\n`) })),
   },
   {
+    limit: '`.lodeignore`: 1 MiB',
+    input: 'Rules of 1 GiB',
+    code: 'BAD_INPUT',
+    says: /1 MiB/,
+    attempt: (rig) => map(rig, folderWithLarge('.lodeignore')),
+  },
+  {
     limit: 'A folder: 200,000 source files',
     input: '200,001 files',
     code: 'BAD_INPUT',
