@@ -1,13 +1,14 @@
 import { EXIT_STATUS, LodeError } from '../dist/base/errors.js';
 import { treeOf } from '../dist/cli/shapes.js';
 import { MemoryReader } from '../dist/graph/memory-reader.js';
-import { context, contextJson } from '../dist/query/context/context.js';
+import { context } from '../dist/query/context/context.js';
 import { dependencyTree } from '../dist/query/dependencies.js';
 import { inherit, overrides, owners } from '../dist/query/hierarchy.js';
 import { findSymbols } from '../dist/query/lookup.js';
 import { summaryOf } from '../dist/query/symbols.js';
 import { metaOf } from '../dist/query/view.js';
 import { parseQuery } from './answers/shapes.js';
+import { contextJson } from './context/json.js';
 
 /** A graph as `--sot sot.json` sees it. */
 export function viewOf(graph) {

@@ -1,10 +1,11 @@
-import { context, contextJson } from '../../dist/query/context/context.js';
+import { context } from '../../dist/query/context/context.js';
 import { parseQuery } from '../answers/shapes.js';
 import { quote } from '../collections.js';
 import { isSound } from './checks.js';
 import { differences } from './differences.js';
 import { ENTRY_RULES } from './entry-rules.js';
 import { evidenceOf, plainFqn } from './evidence.js';
+import { contextJson } from './json.js';
 import { ORDER_RULES } from './order-rules.js';
 import { VALUE_RULES } from './value-rules.js';
 

@@ -16,8 +16,8 @@ export async function serveBackup(
 ): Promise<void> {
   await store.prepare();
   const { project } = choiceOfRequest(request, caller);
-  // A worktree's first index holds its own lease while it waits for its base's.
   const all = await datasetsOf(store, project);
+  // A worktree's first index holds its own lease while it waits for its base's, so taking both could deadlock.
   const indexed = all.filter(({ head }) => head);
   const parts = readBackup(store, indexed.length > 0 ? indexed : all.slice(0, 1), backlog.signal);
   try {

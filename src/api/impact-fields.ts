@@ -6,7 +6,7 @@ import type { RevisionReader } from '../graph/reader.ts';
 import { confine } from '../query/confined.ts';
 import { checkImpactQuery, type ImpactQuery, impactOfDiff } from '../query/impact/impact.ts';
 import { parseMoment } from '../query/moment.ts';
-import { checkPath } from '../query/page.ts';
+import { checkPath } from '../query/path-filter.ts';
 import type { View } from '../query/view.ts';
 import { isHere } from '../scope/scope.ts';
 import { commitNamed, filesChanged, mergeBase } from '../source/compare.ts';

@@ -1,3 +1,4 @@
+import { remembered } from '../base/collections.ts';
 import type { GraphNode } from '../graph/model.ts';
 import type { GraphReader } from '../graph/reader.ts';
 import { Loaders } from '../query/loaders.ts';
@@ -8,9 +9,7 @@ const readers = new WeakMap<GraphNode | SiteSummary, GraphReader>();
 
 /** A reader lives for one operation, and so do its loaders. */
 export function loadersOf(reader: GraphReader): Loaders {
-  const own = loaders.get(reader) ?? new Loaders(reader);
-  loaders.set(reader, own);
-  return own;
+  return remembered(loaders, reader, () => new Loaders(reader));
 }
 
 /** Has a node's or site's fields read from the snapshot that it came from, which in `diff` and `history` is not the operation's. */

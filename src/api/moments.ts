@@ -4,7 +4,15 @@ import { tipsOf } from '../memory/memory.ts';
 import { parseMoment } from '../query/moment.ts';
 import { isHere } from '../scope/scope.ts';
 import { commitOf } from '../source/git.ts';
-import { type Dataset, findSnapshot, listDatasets, type Snapshot, type SnapshotRange } from '../store/catalog.ts';
+import {
+  type Dataset,
+  findSnapshot,
+  listDatasets,
+  noSuchSnapshot,
+  notAmongSnapshots,
+  type Snapshot,
+  type SnapshotRange,
+} from '../store/catalog.ts';
 import type { Store } from '../store/store.ts';
 import type { Answering } from './select.ts';
 
@@ -83,8 +91,7 @@ async function find(store: Store, dataset: Answering, head: Snapshot, at: string
 async function byNumber(store: Store, dataset: Dataset, head: Snapshot, number: number): Promise<Found> {
   const snapshot = number === head.number ? head : await findSnapshot(store, dataset, { number });
   if (snapshot) return { dataset, snapshot };
-  const wasPruned = number >= 1 && number < head.number;
-  throw missing(wasPruned ? `Snapshot ${number} was pruned` : `There is no snapshot ${number}`, head);
+  throw noSuchSnapshot(number, head.number);
 }
 
 async function byTime(store: Store, dataset: Dataset, head: Snapshot, time: number): Promise<Found> {
@@ -96,7 +103,7 @@ async function byTime(store: Store, dataset: Dataset, head: Snapshot, time: numb
     const message = `The snapshot of ${when} was pruned, so ${snapshot.number}, the one before it, answered.`;
     return { dataset: layer, snapshot, gap: { code: 'pruned', message } };
   }
-  throw missing(`No snapshot is as old as ${when}`, head);
+  throw notAmongSnapshots(`No snapshot is as old as ${when}`, head.number);
 }
 
 async function byRef(store: Store, dataset: Dataset, ref: string, fallback: Fallback): Promise<Found> {
@@ -146,8 +153,4 @@ async function resolveRef(dataset: Dataset, ref: string): Promise<string | undef
 
 async function baseOf(store: Store, { project, base }: Dataset): Promise<Dataset | undefined> {
   return base ? (await listDatasets(store, project, base.name))[0] : undefined;
-}
-
-function missing(problem: string, head: Snapshot): LodeError {
-  return new LodeError('NOT_FOUND', `${problem}. The newest is ${head.number}; \`lode snapshots\` lists them.`);
 }

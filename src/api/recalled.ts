@@ -30,8 +30,7 @@ const known = new WeakMap<StoredScope, Map<string, Promise<Recalled>>>();
 
 /** Only the sources of these `kinds` are brought up to date first. */
 export function recallOf(lode: Operation, scope: StoredScope, kinds: readonly Memo['kind'][]): Promise<Recalled> {
-  const own = known.get(scope) ?? new Map<string, Promise<Recalled>>();
-  known.set(scope, own);
+  const own = remembered(known, scope, () => new Map<string, Promise<Recalled>>());
   return remembered(own, kinds.join(), async () => {
     const { store, memory } = lode.services;
     const asked: Answering = scope.dataset;
@@ -80,9 +79,7 @@ const linking = new WeakMap<Recalled, Promise<Gap[]>>();
 /** Waits, once for an operation, until commits have their declarations. */
 export function linksOf(from: Recalled): Promise<Gap[]> {
   const { lode, dataset } = from;
-  const waiting = linking.get(from) ?? lode.untimed(lode.services.memory.linked(dataset));
-  linking.set(from, waiting);
-  return waiting;
+  return remembered(linking, from, () => lode.untimed(lode.services.memory.linked(dataset)));
 }
 
 export function cutGaps({ isCut }: Recall): Gap[] {

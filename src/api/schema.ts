@@ -10,7 +10,8 @@ import {
   Kind,
   parse,
 } from 'graphql';
-import { LodeError } from '../base/errors.ts';
+import { checkPaging } from '../query/page.ts';
+import { scopesOf } from '../store/catalog.ts';
 import { int, type Store } from '../store/store.ts';
 import type { Context } from './context.ts';
 import { subscribeToEvents } from './event-fields.ts';
@@ -73,8 +74,7 @@ export async function buildSchema(store: Store, { validate = false } = {}): Prom
 function scoped(store: Store, resolve: AnyResolver): AnyResolver {
   return async (source, args, context, info) => {
     const { lode } = context;
-    if ([args.limit, args.offset, args.first].some((count) => count < 0))
-      throw new LodeError('BAD_INPUT', 'The limit and offset must be 0 or more.');
+    checkPaging({ limit: args.limit ?? args.first ?? 0, offset: args.offset ?? 0 });
     const { dataset, snapshot, view, reader } = await lode.scope(info);
     const { scope, base } = dataset;
     const hidden = await reader.hiddenIds();
@@ -83,7 +83,7 @@ function scoped(store: Store, resolve: AnyResolver): AnyResolver {
     const own = {
       lode,
       jwt: {
-        scopes: base ? [scope, base.scope] : [scope],
+        scopes: scopesOf(dataset),
         scope,
         snapshot: int(snapshot.number),
         baseScope: base?.scope ?? '',

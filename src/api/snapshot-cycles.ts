@@ -1,6 +1,7 @@
 import DataLoader from 'dataloader';
 import type { GraphQLResolveInfo } from 'graphql';
 import { LRUCache } from 'lru-cache';
+import { remembered } from '../base/collections.ts';
 import { countFileCycles } from '../query/cycles.ts';
 import { type Dataset, listDatasets, listSnapshotNumbers, type Snapshot } from '../store/catalog.ts';
 import { readFileTies } from '../store/file-ties.ts';
@@ -15,8 +16,11 @@ const loaders = new WeakMap<Operation, DataLoader<Snapshot, Count>>();
 
 /** `Snapshot.cycles`. The snapshot can be of any dataset, and those of one list share a read. */
 export const snapshotCycles: Resolver<Snapshot, Operation> = (snapshot, _, { lode }, info) => {
-  const loader = loaders.get(lode) ?? new DataLoader((snapshots) => countAll(snapshots, lode, info));
-  loaders.set(lode, loader);
+  const loader = remembered(
+    loaders,
+    lode,
+    () => new DataLoader((all: readonly Snapshot[]) => countAll(all, lode, info)),
+  );
   return loader.load(snapshot);
 };
 

@@ -7,7 +7,7 @@ import type { Loaders } from '../query/loaders.ts';
 import { parseKind } from '../query/lookup.ts';
 import { type Page, pageOf } from '../query/page.ts';
 import { extentOf } from '../query/source.ts';
-import { lineOf, type SiteSummary, sitesIn } from '../query/symbols.ts';
+import { isCallable, lineOf, type SiteSummary, sitesIn } from '../query/symbols.ts';
 import type { Reading, Resolver } from './graph-fields.ts';
 import { loadersOf, readerOf, readFrom } from './loaders.ts';
 
@@ -72,8 +72,7 @@ export const readFields: Record<string, Resolver<GraphNode>> = {
     return text;
   },
   members: async (source, _, context, info) => {
-    const { kind } = await whole(await loadersFor(source, context.lode, info), source);
-    if (kind === 'Function' || kind === 'Method') return [];
+    if (isCallable(await whole(await loadersFor(source, context.lode, info), source))) return [];
     const { items } = await linksOf(source, 'contains', 'out', { offset: 0 }, context, info);
     return items.map(({ node }) => node).filter(({ id }) => !isBodyId(id));
   },

@@ -5,7 +5,8 @@ import type { FileLink } from '../graph/file-links.ts';
 import { closingLinks, type WeightedLink } from './closing-links.ts';
 import { components } from './components.ts';
 import { metaOfLinks, successorsOf } from './file-links.ts';
-import { pageOf, placeAmong } from './page.ts';
+import { pageOf } from './page.ts';
+import { placeAmong } from './path-filter.ts';
 import type { Meta, View } from './view.ts';
 
 export interface Architecture {

@@ -4,8 +4,9 @@ import type { GraphNode, Role } from '../graph/model.ts';
 import type { GraphReader, Link, UnresolvedUse } from '../graph/reader.ts';
 import { dispatchesTo } from './dispatch.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
-import { byPlace, type Page, type Paging, pageOf, pathFilter } from './page.ts';
-import { type SiteSummary, sitesIn } from './symbols.ts';
+import { type Page, type Paging, pageOf } from './page.ts';
+import { pathFilter } from './path-filter.ts';
+import { byPlace, isCallable, type SiteSummary, sitesIn } from './symbols.ts';
 import { type Meta, mayReferTo, metaOf, type View } from './view.ts';
 
 export interface Reference {
@@ -57,7 +58,7 @@ export async function callers(view: View, query: SymbolQuery & Paging & { impl?:
     query.impl ? findIndirect() : undefined,
     unknownUses(reader, [target]),
   ]);
-  const canBeCalled = target.kind === 'Function' || target.kind === 'Method' || target.kind === 'Class';
+  const canBeCalled = isCallable(target) || target.kind === 'Class';
   // An unknown read of a callable's name may pass it on, as a known one does.
   const risky = unknown
     .filter(({ node }) => isInPath(node.file))

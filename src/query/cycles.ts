@@ -9,7 +9,8 @@ import { type AcceptedCycle, type Breach, compareCycles } from './baseline.ts';
 import { components, crossingCycle, shortestCycle } from './components.ts';
 import { metaOfLinks, successorsOf } from './file-links.ts';
 import { parseKind } from './lookup.ts';
-import { type Page, type Paging, pageOf, pathFilter } from './page.ts';
+import { type Page, type Paging, pageOf } from './page.ts';
+import { pathFilter } from './path-filter.ts';
 import type { Meta, View } from './view.ts';
 
 export type CycleLevel = 'FILE' | 'DIRECTORY' | 'SYMBOL';

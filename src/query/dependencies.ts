@@ -4,8 +4,9 @@ import type { GraphNode } from '../graph/model.ts';
 import type { Direction, GraphReader, Link } from '../graph/reader.ts';
 import { unknownUses } from './callers.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
-import { byPlace, checkDepth, type Page, type Paging, pageOf, pathFilter } from './page.ts';
-import { isContainer, type SiteSummary, sitesIn } from './symbols.ts';
+import { checkDepth, type Page, type Paging, pageOf } from './page.ts';
+import { pathFilter } from './path-filter.ts';
+import { byPlace, isContainer, type SiteSummary, sitesIn } from './symbols.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 
 export interface TreeEntry {

@@ -3,9 +3,10 @@ import { fileIdentity, type NodeId, ownerId } from '../graph/ids.ts';
 import { type GraphNode, strongestRole } from '../graph/model.ts';
 import type { Link, RevisionReader, UnresolvedUse } from '../graph/reader.ts';
 import { parseKind } from './lookup.ts';
-import { byPlace, checkPath, type Page, type Paging, pageOf, pathFilter } from './page.ts';
+import { type Page, type Paging, pageOf } from './page.ts';
 import { type Change, changeOf, pairUp } from './pairing.ts';
-import { type SiteSummary, sitesIn } from './symbols.ts';
+import { checkPath, pathFilter } from './path-filter.ts';
+import { byPlace, type SiteSummary, sitesIn } from './symbols.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 
 export interface DiffQuery extends Paging {

@@ -2,7 +2,7 @@ import { append, groupBy } from '../base/collections.ts';
 import type { NodeId } from '../graph/ids.ts';
 import type { EdgeType, GraphNode } from '../graph/model.ts';
 import type { Direction, GraphReader, Link } from '../graph/reader.ts';
-import { byPlace } from './page.ts';
+import { byPlace, isMember } from './symbols.ts';
 
 /** For each node, the nodes that its edges lead to. */
 type Neighbours = Map<NodeId, GraphNode[]>;
@@ -85,10 +85,6 @@ export function reach(
     }
   }
   return [...found.values()];
-}
-
-export function isMember({ kind }: GraphNode): boolean {
-  return kind === 'Method' || kind === 'Property';
 }
 
 /** In `class Sub extends Base implements Store`, a method that Sub only inherits still implements Store's. */

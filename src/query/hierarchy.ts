@@ -2,7 +2,9 @@ import { LodeError } from '../base/errors.ts';
 import type { EdgeType, GraphNode, NodeKind } from '../graph/model.ts';
 import type { Tree, TreeEntry } from './dependencies.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
-import { byPlace, checkDepth, type Paging, pageOf, pathFilter } from './page.ts';
+import { checkDepth, type Paging, pageOf } from './page.ts';
+import { pathFilter } from './path-filter.ts';
+import { byPlace, isMember } from './symbols.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 
 export interface HierarchyQuery extends SymbolQuery, Paging {
@@ -73,17 +75,13 @@ async function hierarchy(
   const nodes = [target, ...entries.map(({ symbol }) => symbol)];
   // A parent that the checker cannot find is an unresolved name in the header of the type that extends it.
   const holders = isUp
-    ? await view.reader.nodes(
-        nodes.flatMap(({ id, kind, parent }) => (kind === 'Method' || kind === 'Property' ? (parent ?? []) : id)),
-      )
+    ? await view.reader.nodes(nodes.flatMap((node) => (isMember(node) ? (node.parent ?? []) : node.id)))
     : [];
   const unknown = isUp
     ? (await view.reader.unresolvedFrom(holders.map(({ id }) => id))).filter(({ node, name }) =>
         node.signature?.includes(name),
       )
-    : await view.reader.unresolvedNamed(
-        nodes.filter(({ kind }) => kind !== 'Method' && kind !== 'Property').map(({ name }) => name),
-      );
+    : await view.reader.unresolvedNamed(nodes.filter((node) => !isMember(node)).map(({ name }) => name));
   const meta = await metaOf(view, isUp ? { files: new Set(nodes.map(({ file }) => file)) } : 'references', unknown);
   return {
     target,

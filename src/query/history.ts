@@ -1,4 +1,5 @@
 import { slices } from '../base/collections.ts';
+import { counted } from '../base/counted.ts';
 import { LodeError } from '../base/errors.ts';
 import type { Gap } from '../graph/gaps.ts';
 import { isBodyId, type NodeId } from '../graph/ids.ts';
@@ -8,9 +9,10 @@ import type { GraphReader } from '../graph/reader.ts';
 import type { Revision, Timeline, Version } from '../graph/timeline.ts';
 import { lineageOf } from './lineage.ts';
 import { ambiguity, findAmong, findSymbols, preferPath, type SymbolQuery } from './lookup.ts';
-import { byPlace, type Page, type Paging, pageOf } from './page.ts';
+import { type Page, type Paging, pageOf } from './page.ts';
 import { type Change, changeOf } from './pairing.ts';
 import { extentOf } from './source.ts';
+import { byPlace } from './symbols.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 
 const CONCURRENT_READS = 8;
@@ -120,6 +122,6 @@ async function sight(timeline: Timeline, node: GraphNode, step: number): Promise
 }
 
 function prunedGaps({ pruned }: Timeline): Gap[] {
-  const message = `${pruned} ${pruned === 1 ? 'snapshot was' : 'snapshots were'} pruned. A change made in one shows at the next that is kept.`;
+  const message = `${counted(pruned, 'snapshot was', 'snapshots were')} pruned. A change made in one shows at the next that is kept.`;
   return pruned > 0 ? [{ code: 'pruned', message }] : [];
 }

@@ -5,7 +5,8 @@ import type { NodeId } from '../graph/ids.ts';
 import { isImport, isTypeOnly, ROLES, type Role, type Site } from '../graph/model.ts';
 import type { Dependent } from '../graph/reader.ts';
 import { metaOfLinks } from './file-links.ts';
-import { type Page, type Paging, pageOf, placeAmong } from './page.ts';
+import { type Page, type Paging, pageOf } from './page.ts';
+import { placeAmong } from './path-filter.ts';
 import { type SiteSummary, sitesIn } from './symbols.ts';
 import type { Meta, View } from './view.ts';
 

@@ -4,7 +4,7 @@ import type { NodeId } from '../graph/ids.ts';
 import { Lines } from '../graph/lines.ts';
 import type { EdgeType, GraphNode } from '../graph/model.ts';
 import type { Direction, GraphReader, Link } from '../graph/reader.ts';
-import { byPlace } from './page.ts';
+import { byPlace } from './symbols.ts';
 
 /** Gathers what is asked about the nodes of a level, one by one, into one read. */
 export class Loaders {
@@ -15,10 +15,7 @@ export class Loaders {
   constructor(reader: GraphReader) {
     this.linkLoaders = { in: linkLoader(reader, 'in'), out: linkLoader(reader, 'out') };
     this.texts = textLoader(reader);
-    this.nodes = new DataLoader(async (ids) => {
-      const found = new Map((await reader.nodes(ids)).map((node) => [node.id, node]));
-      return ids.map((id) => found.get(id));
-    });
+    this.nodes = nodeLoader(reader);
   }
 
   links(id: NodeId, type: EdgeType, direction: Direction): Promise<Link[]> {
@@ -29,6 +26,13 @@ export class Loaders {
   async lines(file: string | null): Promise<Lines | undefined> {
     return file === null ? undefined : this.texts.load(file);
   }
+}
+
+export function nodeLoader(reader: GraphReader): DataLoader<NodeId, GraphNode | undefined> {
+  return new DataLoader(async (ids) => {
+    const found = new Map((await reader.nodes(ids)).map((node) => [node.id, node]));
+    return ids.map((id) => found.get(id));
+  });
 }
 
 function textLoader(reader: GraphReader): DataLoader<string, Lines | undefined> {

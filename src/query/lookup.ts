@@ -4,8 +4,8 @@ import { LodeError } from '../base/errors.ts';
 import { boundedName, isBodyId, isNodeId, type NodeId } from '../graph/ids.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../graph/model.ts';
 import type { GraphReader } from '../graph/reader.ts';
-import { byPlace, pathFilter } from './page.ts';
-import { summaryOf } from './symbols.ts';
+import { pathFilter } from './path-filter.ts';
+import { byPlace, summaryOf } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
 
 const MAX_QUERY = 2000;

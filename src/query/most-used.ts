@@ -3,7 +3,8 @@ import type { NodeId } from '../graph/ids.ts';
 import { type GraphNode, isImport } from '../graph/model.ts';
 import { metaOfLinks } from './file-links.ts';
 import { parseKind } from './lookup.ts';
-import { type Page, type Paging, pageOf, pathFilter } from './page.ts';
+import { type Page, type Paging, pageOf } from './page.ts';
+import { pathFilter } from './path-filter.ts';
 import type { Meta, View } from './view.ts';
 
 export interface Used {

@@ -1,10 +1,6 @@
-import { compareText } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
-import { liesIn } from '../base/lies-in.ts';
-import type { GraphNode } from '../graph/model.ts';
-import type { GraphReader } from '../graph/reader.ts';
 
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 
 export interface Paging {
   limit: number;
@@ -25,60 +21,10 @@ export function pageOf<Item>(items: readonly Item[], { limit, offset }: Paging):
 }
 
 export function checkPaging({ limit, offset }: Paging): void {
-  if (!(limit >= 0 && offset >= 0) || limit === null || offset === null)
-    throw new LodeError('BAD_INPUT', 'The limit and offset must be 0 or more.');
+  if (!(limit >= 0 && offset >= 0)) throw new LodeError('BAD_INPUT', 'The limit and offset must be 0 or more.');
 }
 
-export function checkDepth(depth: number): void {
-  if (!(depth >= 1 && depth <= MAX_DEPTH))
-    throw new LodeError('BAD_INPUT', `The depth must be from 1 to ${MAX_DEPTH}, not ${depth}.`);
-}
-
-/** The stable order of answers: by file and position, with externals last. */
-export function byPlace(a: GraphNode, b: GraphNode): number {
-  if (a.file !== b.file) return a.file === null ? 1 : b.file === null ? -1 : compareText(a.file, b.file);
-  const [aLine = 0, aColumn = 0] = a.range ?? [];
-  const [bLine = 0, bColumn = 0] = b.range ?? [];
-  return aLine - bLine || aColumn - bColumn || compareText(a.fqn, b.fqn) || compareText(a.id, b.id);
-}
-
-/** Tests whether a file is the one, or lies in the folder or package, that `path` names. */
-export function pathFilter(
-  path: string | null | undefined,
-  packages: Record<string, string>,
-): (file: string | null) => boolean {
-  if (path === null || path === undefined) return () => true;
-  const folder = folderOf(path, packages);
-  return (file) => file !== null && (liesIn(file, folder) || liesIn(file, path));
-}
-
-/** The file or folder that a path or a package's name stands for. The root is empty. */
-export function folderOf(path: string, packages: Record<string, string>): string {
-  return (Object.hasOwn(packages, path) ? (packages[path] as string) : path).replace(/^\.(\/|$)|\/+$/g, '');
-}
-
-/** As `folderOf`, but it must exist, and a real path goes before a package of that name. An answer's paths then lead where they say. */
-export function placeAmong(files: readonly string[], path: string, packages: Record<string, string>): string {
-  const place = [folderOf(path, {}), folderOf(path, packages)].find(
-    (each) => each === '' || files.some((file) => liesIn(file, each)),
-  );
-  if (place === undefined) throw noSuchPath(path);
-  return place;
-}
-
-/** A mistyped path would filter every entry out, and look like an answer of "none". */
-export async function checkPath(
-  path: string | null | undefined,
-  ...views: { reader: GraphReader; packages: Record<string, string> }[]
-): Promise<void> {
-  if (typeof path !== 'string') return;
-  const holding = views.map(async ({ reader, packages }) => (await reader.files()).some(pathFilter(path, packages)));
-  if (!(await Promise.all(holding)).includes(true)) throw noSuchPath(path);
-}
-
-export function noSuchPath(path: string): LodeError {
-  return new LodeError(
-    'NOT_FOUND',
-    `No indexed package, folder or file is called "${path}". Paths start at the project's root.`,
-  );
+export function checkDepth(depth: number, least = 1): void {
+  if (!(depth >= least && depth <= MAX_DEPTH))
+    throw new LodeError('BAD_INPUT', `The depth must be from ${least} to ${MAX_DEPTH}, not ${depth}.`);
 }

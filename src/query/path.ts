@@ -1,8 +1,8 @@
 import type { NodeId } from '../graph/ids.ts';
 import type { GraphNode } from '../graph/model.ts';
 import { findSymbol } from './lookup.ts';
-import { byPlace, type Page, type Paging, pageOf } from './page.ts';
-import { isContainer, type SiteSummary, sitesIn } from './symbols.ts';
+import { type Page, type Paging, pageOf } from './page.ts';
+import { byPlace, isContainer, type SiteSummary, sitesIn } from './symbols.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 
 export interface Step<Type = 'uses' | 'contains'> {

@@ -2,8 +2,8 @@ import { fileIdentity, type NodeId } from '../graph/ids.ts';
 import { Lines } from '../graph/lines.ts';
 import { type GraphNode, NODE_KINDS, type Range, type Role } from '../graph/model.ts';
 import type { GraphReader } from '../graph/reader.ts';
-import { byPlace } from './page.ts';
 import { extentOf } from './source.ts';
+import { byPlace } from './symbols.ts';
 import { writtenLength } from './written-name.ts';
 
 /** A name in a text, and what it stands for. */

@@ -1,7 +1,8 @@
+import { compareText } from '../base/collections.ts';
 import { abridgeGaps, GAP_HIDES, type Gap, type GapCode, isAboutGraph, isNotice } from '../graph/gaps.ts';
 import type { GraphReader, UnresolvedUse } from '../graph/reader.ts';
 import { languageOf } from '../languages/all.ts';
-import { byPlace } from './page.ts';
+import { byPlace } from './symbols.ts';
 
 export type Freshness = 'FRESH' | 'ACCEPTABLE' | 'STALE' | 'STALE_WITH_RISK';
 
@@ -95,7 +96,7 @@ const MAX_POINTED_AT = 5;
 
 function unresolvedGaps(uses: readonly UnresolvedUse[]): Gap[] {
   const sites = uses
-    .toSorted((a, b) => byPlace(a.node, b.node) || (a.name < b.name ? -1 : 1))
+    .toSorted((a, b) => byPlace(a.node, b.node) || compareText(a.name, b.name))
     .flatMap(({ node, name, sites }) => sites.map((site) => ({ file: node.file as string, name, site })));
   const gaps = sites.slice(0, MAX_POINTED_AT).map(({ file, name, site: [line, column, role] }): Gap => {
     const verb = role === 'call' ? 'calls' : 'refers to';

@@ -280,6 +280,11 @@ export function layersOf(dataset: DatasetKey, at: number): Layer[] {
   return [{ dataset, at }, ...under];
 }
 
+/** The scopes whose facts a dataset's snapshots can hold. */
+export function scopesOf({ scope, base }: DatasetKey): string[] {
+  return base ? [scope, base.scope] : [scope];
+}
+
 /** The property that holds, on a fact of the base, the overlay's first snapshot without it. */
 export function hiddenKey({ scope }: DatasetKey): string {
   return `hiddenIn_${scope}`;
@@ -290,6 +295,19 @@ export function checkExpected({ name }: DatasetKey, head: number, expected: numb
   if (typeof expected !== 'number' || expected === head) return;
   const message = `The newest snapshot of ${name} is ${head}, and not ${expected}, so nothing was changed.`;
   throw new LodeError('CONFLICT', message, { expected, head });
+}
+
+export function noSuchSnapshot(number: number, head: number): LodeError {
+  const wasPruned = number >= 1 && number < head;
+  return notAmongSnapshots(wasPruned ? `Snapshot ${number} was pruned` : `There is no snapshot ${number}`, head);
+}
+
+export function notAmongSnapshots(problem: string, head: number): LodeError {
+  return new LodeError('NOT_FOUND', `${problem}. The newest is ${head}; \`lode snapshots\` lists them.`);
+}
+
+export function removedMeanwhile({ project, name }: DatasetKey): LodeError {
+  return new LodeError('NOT_INDEXED', `The dataset ${name} of ${project} was removed meanwhile.`);
 }
 
 export function projectLabel({ project }: DatasetKey): string {

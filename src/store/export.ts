@@ -1,3 +1,4 @@
+import { compareText, slices } from '../base/collections.ts';
 import type { NodeId } from '../graph/ids.ts';
 import type { Description, EdgeType, FileGraph, Graph, GraphNode, Identity, NodeKind, Range } from '../graph/model.ts';
 import { type DatasetKey, type Snapshot, visibility } from './catalog.ts';
@@ -24,14 +25,13 @@ export async function readGraph(store: Store, dataset: DatasetKey, snapshot: Sna
   const at = visibility(dataset, snapshot.number);
   const ids = (await store.read<{ id: NodeId }>('export/files', at)).map(({ id }) => id);
   const files = new Map<string, FileGraph>();
-  for (let start = 0; start < ids.length; start += FILES_PER_BATCH) {
-    const batch = { ...at, ids: ids.slice(start, start + FILES_PER_BATCH) };
-    const rows = await store.read<OwnerRow>('export/contents', batch);
+  for (const batch of slices(ids, FILES_PER_BATCH)) {
+    const rows = await store.read<OwnerRow>('export/contents', { ...at, ids: batch });
     for (const row of rows.sort((a, b) => a.depth - b.depth)) addOwner(files, row);
   }
   for (const file of files.values()) file.targets = [...new Map(file.targets.map((to) => [to.id, to])).values()];
   return {
-    files: [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    files: [...files.values()].sort((a, b) => compareText(a.path, b.path)),
     gaps: snapshot.gaps,
     packages: snapshot.packages,
   };

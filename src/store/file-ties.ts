@@ -1,4 +1,4 @@
-import { type DatasetKey, hiddenKey, layersOf } from './catalog.ts';
+import { type DatasetKey, hiddenKey, scopesOf } from './catalog.ts';
 import { OPEN } from './facts.ts';
 import { int, type Store } from './store.ts';
 
@@ -12,7 +12,7 @@ export async function readFileTies(
 ): Promise<(snapshot: number) => { from: string; to: string }[]> {
   const parameters = {
     scope: dataset.scope,
-    scopes: layersOf(dataset, 0).map((layer) => layer.dataset.scope),
+    scopes: scopesOf(dataset),
     baseSnapshot: int(dataset.base?.snapshot ?? 0),
     hiddenKey: hiddenKey(dataset),
     open: int(OPEN),

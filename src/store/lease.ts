@@ -7,8 +7,10 @@ import {
   type DatasetKey,
   hiddenKey,
   projectLabel,
+  removedMeanwhile,
   type Snapshot,
   type SnapshotRow,
+  scopesOf,
   snapshotOf,
 } from './catalog.ts';
 import { OPEN } from './facts.ts';
@@ -64,8 +66,7 @@ export class Lease {
           leaseMs: int(LEASE_MS),
         }),
       );
-      if (!row)
-        throw new LodeError('NOT_INDEXED', `The dataset ${dataset.name} of ${dataset.project} was removed meanwhile.`);
+      if (!row) throw removedMeanwhile(dataset);
       if (row.standing) {
         const lease = new Lease(store, dataset, holder);
         try {
@@ -168,7 +169,7 @@ export class Lease {
     const { dataset } = this;
     const where = {
       scope: dataset.scope,
-      scopes: [dataset.scope, ...(dataset.base ? [dataset.base.scope] : [])],
+      scopes: scopesOf(dataset),
       hiddenKey: hiddenKey(dataset),
       label: projectLabel(dataset),
       head: int(head),

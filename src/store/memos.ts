@@ -2,7 +2,7 @@ import { slices } from '../base/collections.ts';
 import type { NodeId } from '../graph/ids.ts';
 import type { Identity } from '../graph/model.ts';
 import { type Alteration, FOREVER, type Kept, type Memo, type Observation, titleOf } from '../memory/memo.ts';
-import { type DatasetKey, layersOf } from './catalog.ts';
+import { type DatasetKey, scopesOf } from './catalog.ts';
 import type { JournalCounts } from './journal.ts';
 import { packed, unpacked } from './properties.ts';
 import { int, type Parameters, type Store } from './store.ts';
@@ -145,8 +145,4 @@ export async function writeVectors(
 ): Promise<void> {
   const rows = vectors.map(([key, memo, values]) => [key, memo, new Int8Array(values.slice().buffer)]);
   await store.write((run) => run('memory/set-vectors', { project, rows }));
-}
-
-function scopesOf(dataset: DatasetKey): string[] {
-  return layersOf(dataset, 0).map((layer) => layer.dataset.scope);
 }

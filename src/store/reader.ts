@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
+import { groupBy, remembered } from '../base/collections.ts';
 import { type FileLink, linksOfDependents } from '../graph/file-links.ts';
 import { fileIdentity, isBodyId, type NodeId, ownerId, unresolvedId } from '../graph/ids.ts';
 import type { EdgeType, GraphNode, NodeKind, Range, Role, Site } from '../graph/model.ts';
@@ -136,9 +137,7 @@ export class StoreReader implements RevisionReader {
 
   private async readLinks(ids: readonly NodeId[], types: readonly EdgeType[], direction: Direction): Promise<Link[]> {
     const starts = [...new Set(ids)];
-    const owners = new Map<NodeId, NodeId[]>();
-    for (const id of starts.filter(isBodyId))
-      (owners.get(ownerId(id)) ?? owners.set(ownerId(id), []).get(ownerId(id)))?.push(id);
+    const owners = groupBy(starts.filter(isBodyId), ownerId);
     const symbols = starts.filter((id) => !isBodyId(id));
     const pattern = `[r:${types.map((type) => type.toUpperCase()).join('|')}]`;
     // Sites are kept by the source of a use, which is the far end of an edge that comes in.
@@ -247,9 +246,7 @@ export class StoreReader implements RevisionReader {
 
   /** Each reader has nodes of its own, since a node's identity tells the API which reader to go on with. */
   private adopt(node: GraphNode): GraphNode {
-    const own = this.known.get(node.id) ?? { ...node };
-    this.known.set(own.id, own);
-    return own;
+    return remembered(this.known, node.id, () => ({ ...node }));
   }
 
   private sitesOf(source: NodeId, target: NodeId): Site[] {

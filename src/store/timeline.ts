@@ -1,4 +1,4 @@
-import { countLeading } from '../base/collections.ts';
+import { countLeading, remembered } from '../base/collections.ts';
 import type { NodeId } from '../graph/ids.ts';
 import type { Description, Identity } from '../graph/model.ts';
 import type { Revision, Timeline, Version } from '../graph/timeline.ts';
@@ -63,9 +63,7 @@ export class StoreTimeline implements Timeline {
   readerAt(step: number): StoreReader {
     const { dataset } = this.base && step < this.base.versions.length ? this.base : this.own;
     const { snapshot } = this.versions[step] as Version;
-    const reader = this.readers.get(step) ?? new StoreReader(this.store, dataset, snapshot, this.deadline);
-    this.readers.set(step, reader);
-    return reader;
+    return remembered(this.readers, step, () => new StoreReader(this.store, dataset, snapshot, this.deadline));
   }
 
   async revisions({

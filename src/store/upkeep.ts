@@ -1,6 +1,14 @@
 import { LodeError } from '../base/errors.ts';
 import type { Occurrence } from '../workflow/events.ts';
-import { checkExpected, type DatasetKey, type Snapshot, type SnapshotRow, snapshotOf } from './catalog.ts';
+import {
+  checkExpected,
+  type DatasetKey,
+  noSuchSnapshot,
+  removedMeanwhile,
+  type Snapshot,
+  type SnapshotRow,
+  snapshotOf,
+} from './catalog.ts';
 import { appendEvents } from './journal.ts';
 import type { Lease } from './lease.ts';
 import { int, type Parameters, type Run, type Store } from './store.ts';
@@ -111,10 +119,9 @@ function markSnapshot(
       number,
       properties,
     });
-    if (row && event) await appendEvents(run, dataset.project, [event]);
-    if (row) return snapshotOf(row.snapshot);
-    const problem = number >= 1 && number < head ? `Snapshot ${number} was pruned` : `There is no snapshot ${number}`;
-    throw new LodeError('NOT_FOUND', `${problem}. The newest is ${head}; \`lode snapshots\` lists them.`);
+    if (!row) throw noSuchSnapshot(number, head);
+    if (event) await appendEvents(run, dataset.project, [event]);
+    return snapshotOf(row.snapshot);
   });
 }
 
@@ -132,8 +139,7 @@ async function lockTimeline(run: Run, dataset: DatasetKey, expect: Expecting['ex
 /** Returns the head, which cannot move until the transaction ends. */
 async function lock(run: Run, dataset: DatasetKey, expect: Expecting['expect']): Promise<number> {
   const [row] = await run<{ head: number }>('upkeep/lock', { scope: dataset.scope });
-  if (!row)
-    throw new LodeError('NOT_INDEXED', `The dataset ${dataset.name} of ${dataset.project} was removed meanwhile.`);
+  if (!row) throw removedMeanwhile(dataset);
   checkExpected(dataset, row.head, expect);
   return row.head;
 }

@@ -5,7 +5,7 @@ import { LodeError } from '../base/errors.ts';
 import { gitFolderOf } from '../base/worktree.ts';
 import { findTask } from '../memory/board.ts';
 import type { Recall } from '../memory/recall.ts';
-import { checkPath, folderOf } from '../query/page.ts';
+import { checkPath, folderOf } from '../query/path-filter.ts';
 import type { View } from '../query/view.ts';
 import { isLocal } from '../store/catalog.ts';
 import type { Indexed } from './evidence.ts';

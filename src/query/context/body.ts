@@ -1,13 +1,12 @@
 import type { NodeId } from '../../graph/ids.ts';
 import type { GraphNode } from '../../graph/model.ts';
-import { byPlace } from '../page.ts';
-import { lineOf } from '../symbols.ts';
+import { byPlace, isCallable, isType, lineOf } from '../symbols.ts';
 import { typeNameOf } from './arguments.ts';
 import { isExact } from './chain.ts';
 import { callFacts, isWrite, memberRef } from './describe.ts';
-import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
+import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';
 import { declaredType, isImport, placeKey, plainType, type Reference, referencesFrom } from './references.ts';
-import { isAccess, isCallable, isOperator, isType, signatureOf } from './spelling.ts';
+import { isAccess, isOperator, signatureOf } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
 
 /** The types in a signature are in the definition already. */
@@ -64,7 +63,7 @@ export async function implementationsOf(graph: Explorer, method: GraphNode): Pro
 
 async function namedTypes(graph: Explorer, references: readonly Reference[]): Promise<Branch[]> {
   return gather(
-    groupBy(references, (reference) => `${reference.target.id}${isImport(reference)}`),
+    groupsOf(references, (reference) => `${reference.target.id}${isImport(reference)}`),
     async ([first]): Promise<Branch[]> => {
       const { source, target, line } = first;
       const { type } = await declaredType(graph, first);
@@ -173,7 +172,7 @@ function keptBranch(graph: Explorer, branch: Branch, local: GraphNode, line: num
 /** References that have no Call: constants, functions passed on, and everything in an index without calls data. */
 function bareSteps(graph: Explorer, references: readonly Reference[]): Step[] {
   const wanted = references.filter(({ target, role }) => target.file !== null || role === 'call');
-  const groups = groupBy(wanted, ({ target, role, line, column }) =>
+  const groups = groupsOf(wanted, ({ target, role, line, column }) =>
     role === 'call' || role === 'write' ? `${line}:${column}` : target.id,
   );
   return groups.map((group) => {

@@ -1,16 +1,8 @@
 import type { GraphNode, Site } from '../../graph/model.ts';
+import { isType } from '../symbols.ts';
 import type { Call, Explorer } from './explorer.ts';
 import type { ReceiverKind } from './shapes.ts';
-import {
-  holderName,
-  isAccess,
-  isOperator,
-  isPhp,
-  isType,
-  modifiersOf,
-  referenceTypeOf,
-  spellingOf,
-} from './spelling.ts';
+import { holderName, isAccess, isOperator, isPhp, modifiersOf, referenceTypeOf, spellingOf } from './spelling.ts';
 
 const MAX_STEPS = 10;
 const UNKNOWN = '?';
@@ -101,7 +93,7 @@ async function spell(graph: Explorer, call: Call, steps: number): Promise<string
   if (node.detail === 'function') return `${call.receiver ? chain : node.name}()`;
   const spelling = spellingOf(node);
   const isStatic = node.detail?.endsWith('_static') === true;
-  const name = node.name.replace(isPhp(node) ? /^\$/ : /^$/, '');
+  const name = isPhp(node) ? node.name.replace(/^\$/, '') : node.name;
   const member = !isAccess(node) ? `${name}()` : isStatic && isPhp(node) ? `$${name}` : name;
   return chain === undefined ? member : `${chain}${isStatic ? spelling.static : spelling.instance}${member}`;
 }

@@ -1,8 +1,9 @@
 import type { GraphNode } from '../../graph/model.ts';
 import { unknownUses } from '../callers.ts';
 import { findSymbol, type SymbolQuery } from '../lookup.ts';
-import { checkDepth, type Paging, pathFilter } from '../page.ts';
-import { isContainer, type SymbolSummary, summaryOf } from '../symbols.ts';
+import { checkDepth, type Paging } from '../page.ts';
+import { pathFilter } from '../path-filter.ts';
+import { isType, type SymbolSummary } from '../symbols.ts';
 import { type Meta, metaOf, type View } from '../view.ts';
 import { bodyUses, implementationsOf } from './body.ts';
 import { definitionOf } from './definition.ts';
@@ -10,7 +11,6 @@ import { Explorer, type Switches } from './explorer.ts';
 import { destinationsOf, originsOf } from './flow.ts';
 import { propertyOrigins, propertyUsers } from './property.ts';
 import type { Definition, Entry } from './shapes.ts';
-import { signatureOf } from './spelling.ts';
 import { type Branch, grow } from './tree.ts';
 import { typeUsers } from './type-users.ts';
 import { typeUses } from './type-uses.ts';
@@ -31,6 +31,7 @@ export interface Context {
   meta: Meta;
 }
 
+/** The answer as `--json` prints it. */
 export interface ContextJson extends Omit<Context, 'target'> {
   target: SymbolSummary & { signature?: string };
 }
@@ -66,12 +67,6 @@ export async function context(view: View, query: ContextQuery): Promise<Context>
   };
 }
 
-/** The answer as `--json` prints it. */
-export function contextJson({ target, ...rest }: Context): ContextJson {
-  const signature = signatureOf(target);
-  return { target: { ...summaryOf(target), ...(signature === undefined ? {} : { signature }) }, ...rest };
-}
-
 async function inward(graph: Explorer, target: GraphNode): Promise<Branch[]> {
   if (target.kind === 'Value' || target.kind === 'Argument') return destinationsOf(graph, target);
   if (target.kind === 'Call') {
@@ -79,7 +74,7 @@ async function inward(graph: Explorer, target: GraphNode): Promise<Branch[]> {
     return result ? destinationsOf(graph, result) : [];
   }
   if (target.kind === 'Property') return propertyUsers(graph, target);
-  if (target.kind !== 'File' && isContainer(target)) return typeUsers(graph, target);
+  if (isType(target)) return typeUsers(graph, target);
   const built = target.detail === 'constructor' ? await graph.parentOf(target) : undefined;
   return built ? typeUsers(graph, built) : usersOf(graph, target);
 }
@@ -87,7 +82,7 @@ async function inward(graph: Explorer, target: GraphNode): Promise<Branch[]> {
 async function outward(graph: Explorer, target: GraphNode): Promise<Branch[]> {
   if (target.kind === 'Value' || target.kind === 'Argument' || target.kind === 'Call') return originsOf(graph, target);
   if (target.kind === 'Property') return propertyOrigins(graph, target);
-  if (target.kind !== 'File' && isContainer(target)) return typeUses(graph, target);
+  if (isType(target)) return typeUses(graph, target);
   const holdsDeclarations = target.kind === 'File' || target.kind === 'Const';
   const parts = await Promise.all([
     holdsDeclarations ? typeUses(graph, target) : [],

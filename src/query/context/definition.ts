@@ -1,10 +1,10 @@
 import type { GraphNode } from '../../graph/model.ts';
-import { lineOf } from '../symbols.ts';
+import { isCallable, isType, lineOf } from '../symbols.ts';
 import { isPromotedBy } from './arguments.ts';
 import { calleeFacts } from './describe.ts';
 import { type Explorer, gather } from './explorer.ts';
 import type { Definition, PropertyFacts } from './shapes.ts';
-import { isCallable, isPhp, isType, labelOf, modifiersOf, signatureOf } from './spelling.ts';
+import { isPhp, labelOf, modifiersOf, signatureOf } from './spelling.ts';
 
 const VISIBILITIES = ['public', 'protected', 'private'];
 

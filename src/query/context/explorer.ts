@@ -1,9 +1,10 @@
 import DataLoader from 'dataloader';
-import { groupBy as groupsByKey } from '../../base/collections.ts';
+import { groupBy, remembered } from '../../base/collections.ts';
 import { isBodyId, type NodeId } from '../../graph/ids.ts';
 import type { EdgeType, GraphNode } from '../../graph/model.ts';
 import type { Direction, GraphReader, Link } from '../../graph/reader.ts';
-import { byPlace } from '../page.ts';
+import { nodeLoader } from '../loaders.ts';
+import { byPlace, isCallable } from '../symbols.ts';
 
 export interface Switches {
   impl?: boolean | null;
@@ -56,7 +57,7 @@ export class Explorer {
   private readonly bundles: DataLoader<NodeId, Link[]>[];
   private readonly nodes: DataLoader<NodeId, GraphNode | undefined>;
   private readonly insides = new DataLoader((ids: readonly NodeId[]) => this.readInsides(ids));
-  private readonly remembered = new Map<string, Promise<unknown>>();
+  private readonly results = new Map<string, Promise<unknown>>();
   private readonly producers = new Map<NodeId, GraphNode>();
 
   constructor(
@@ -64,16 +65,12 @@ export class Explorer {
     readonly switches: Switches,
   ) {
     this.bundles = BUNDLES.map(([direction, types]) => new DataLoader((ids) => this.read(ids, types, direction)));
-    this.nodes = new DataLoader(async (ids) => {
-      const found = new Map((await reader.nodes(ids)).map((node) => [node.id, node]));
-      return ids.map((id) => found.get(id));
-    });
+    this.nodes = nodeLoader(reader);
   }
 
   /** Works a thing out once, however many paths lead to it. */
   remember<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    if (!this.remembered.has(key)) this.remembered.set(key, work());
-    return this.remembered.get(key) as Promise<Result>;
+    return remembered(this.results, key, work) as Promise<Result>;
   }
 
   /** The types must be of one bundle. */
@@ -97,16 +94,9 @@ export class Explorer {
 
   /** Everything that edges of these types lead to in any number of steps, nearest first. */
   async closure(start: GraphNode, direction: Direction, ...types: [EdgeType, ...EdgeType[]]): Promise<GraphNode[]> {
-    const found = new Map([[start.id, start]]);
-    for (let level = [start]; level.length > 0; ) {
-      const links = await Promise.all(level.map((node) => this.links(node, direction, ...types)));
-      level = [];
-      for (const { node } of links.flat()) {
-        if (!found.has(node.id)) level.push(node);
-        found.set(node.id, node);
-      }
-    }
-    return [...found.values()].slice(1);
+    const next = async (node: GraphNode): Promise<GraphNode[]> =>
+      (await this.links(node, direction, ...types)).map((link) => link.node);
+    return (await spread([start], next)).slice(1);
   }
 
   async parentOf({ parent }: GraphNode): Promise<GraphNode | undefined> {
@@ -125,7 +115,7 @@ export class Explorer {
   }
 
   async argumentsOf(callable: GraphNode): Promise<GraphNode[]> {
-    if (callable.kind !== 'Method' && callable.kind !== 'Function') return [];
+    if (!isCallable(callable)) return [];
     const inside = callable.file === null ? [] : await this.from(callable, 'contains');
     return inside.filter(({ kind }) => kind === 'Argument').sort((a, b) => (a.position ?? 0) - (b.position ?? 0));
   }
@@ -189,7 +179,20 @@ export async function gather<Item, Found>(
   return (await Promise.all(items.map(find))).flat();
 }
 
+/** Some nodes, then all that `next` leads to from them, a level at a time. */
+export async function spread(
+  start: readonly GraphNode[],
+  next: (node: GraphNode) => Promise<GraphNode[]>,
+): Promise<GraphNode[]> {
+  const found = new Map(start.map((node) => [node.id, node]));
+  for (let level = start; level.length > 0; ) {
+    const reached = await gather(level, next);
+    level = reached.filter((node) => !found.has(node.id) && found.set(node.id, node));
+  }
+  return [...found.values()];
+}
+
 /** Groups items by a key, in order of first appearance. */
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  return [...groupsByKey(items, keyOf).values()] as [Item, ...Item[]][];
+export function groupsOf<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  return [...groupBy(items, keyOf).values()] as [Item, ...Item[]][];
 }

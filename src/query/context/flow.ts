@@ -1,9 +1,9 @@
 import type { GraphNode } from '../../graph/model.ts';
-import { byPlace } from '../page.ts';
+import { byPlace } from '../symbols.ts';
 import { argsOf, parameterAt } from './arguments.ts';
 import { heirBuiltBy, isExact, variableKind } from './chain.ts';
 import { briefFacts, calleeFacts, callFacts } from './describe.ts';
-import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
+import { type Call, type Explorer, gather, groupsOf, spread } from './explorer.ts';
 import { isAccess, isOperator, signatureOf } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
 import { callingReferences } from './users.ts';
@@ -48,7 +48,7 @@ export async function takingsOf(graph: Explorer, values: readonly GraphNode[]): 
       return takers.map((taker) => ({ node: taker.node, position: taker.position, isWhole: false }));
     }),
   );
-  const groups = groupBy(
+  const groups = groupsOf(
     found.sort((a, b) => byPlace(a.node, b.node)),
     ({ node }) => node.id,
   );
@@ -180,16 +180,4 @@ async function sourcesOf(graph: Explorer, values: readonly GraphNode[]): Promise
     return [...(producer.receiver ? [producer.receiver] : []), ...producer.passed.values()];
   });
   return all.filter((node) => !passedOn.has(node) && variableKind(node) !== 'local');
-}
-
-async function spread(
-  start: readonly GraphNode[],
-  next: (node: GraphNode) => Promise<GraphNode[]>,
-): Promise<GraphNode[]> {
-  const found = new Map(start.map((node) => [node.id, node]));
-  for (let level = start; level.length > 0; ) {
-    const reached = await gather(level, next);
-    level = reached.filter((node) => !found.has(node.id) && found.set(node.id, node));
-  }
-  return [...found.values()];
 }

@@ -1,8 +1,7 @@
 import type { GraphNode } from '../../graph/model.ts';
-import { byPlace } from '../page.ts';
-import { lineOf } from '../symbols.ts';
+import { byPlace, lineOf } from '../symbols.ts';
 import { briefFacts, calleeFacts } from './describe.ts';
-import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
+import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';
 import { placeFacts } from './property.ts';
 import { isOperator, labelOf, signatureOf } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
@@ -28,7 +27,7 @@ export function calleeBranches(
   below: (call: Call) => Promise<Branch[]>,
   holder?: GraphNode,
 ): Branch[] {
-  return groupBy(calls, ({ node, callees }) => `${node.file} ${callees[0]?.id ?? node.name}`).map((group) => {
+  return groupsOf(calls, ({ node, callees }) => `${node.file} ${callees[0]?.id ?? node.name}`).map((group) => {
     const [first] = group;
     return {
       subject: first.node,
@@ -45,7 +44,7 @@ export function calleeBranches(
         const callee = labelOf(first.callees[0] ?? first.node);
         return { ...calleeFacts(first), ...placeFacts(sites), ...facts, callee, crossed_from: holder?.fqn };
       },
-      children: async () => groupBy(await gather(group, below), ({ subject }) => subject.id).map(([branch]) => branch),
+      children: async () => groupsOf(await gather(group, below), ({ subject }) => subject.id).map(([branch]) => branch),
     };
   });
 }

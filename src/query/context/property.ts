@@ -3,7 +3,7 @@ import { lineOf } from '../symbols.ts';
 import { isPromotedBy } from './arguments.ts';
 import { isExact, objectChain, receiverOf, textOf } from './chain.ts';
 import { briefFacts, calleeFacts } from './describe.ts';
-import { type Explorer, gather, groupBy } from './explorer.ts';
+import { type Explorer, gather, groupsOf } from './explorer.ts';
 import { intoCallee, originsAt, originsOf, passersOf, takingsOf } from './flow.ts';
 import { plainType, type Reference, referencesTo } from './references.ts';
 import type { Facts } from './shapes.ts';
@@ -17,7 +17,7 @@ export async function propertyUsers(graph: Explorer, property: GraphNode): Promi
   const references = (await referencesTo(graph, [property, ...overridden])).filter(
     ({ target, call }) => target === property || !isExact(call, target),
   );
-  return groupBy(references, ({ source, target, role }) => `${source.id}${target.id}${role === 'write'}`).map(
+  return groupsOf(references, ({ source, target, role }) => `${source.id}${target.id}${role === 'write'}`).map(
     (group) => {
       const [{ source, target }] = group;
       return {

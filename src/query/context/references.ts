@@ -1,7 +1,8 @@
 import { compareText } from '../../base/collections.ts';
-import type { GraphNode, Role, Site } from '../../graph/model.ts';
+import { type GraphNode, isImport as isImportRole, type Role, type Site } from '../../graph/model.ts';
+import { isCallable, isType } from '../symbols.ts';
 import { type Explorer, gather } from './explorer.ts';
-import { isCallable, isType, referenceTypeOf } from './spelling.ts';
+import { referenceTypeOf } from './spelling.ts';
 
 /** One place where a declaration names another. */
 export interface Reference {
@@ -91,7 +92,7 @@ export async function declaredType(
 }
 
 export function isImport({ role }: Reference): boolean {
-  return role === 'import' || role === 'import_type';
+  return isImportRole(role);
 }
 
 export function placeKey(file: string | null, place: readonly [number, number, ...unknown[]] | undefined): string {

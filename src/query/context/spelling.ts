@@ -1,4 +1,5 @@
 import type { GraphNode } from '../../graph/model.ts';
+import { isCallable } from '../symbols.ts';
 
 /** How a language writes a member access. */
 export interface Spelling {
@@ -30,14 +31,6 @@ export function spellingOf(node: GraphNode): Spelling {
 
 export function isPhp({ file, symbol }: GraphNode): boolean {
   return /\.(php|phtml)$/.test(file ?? '') || symbol?.startsWith('scip-php ') === true;
-}
-
-export function isCallable({ kind }: GraphNode): boolean {
-  return kind === 'Method' || kind === 'Function';
-}
-
-export function isType({ kind }: GraphNode): boolean {
-  return kind === 'Class' || kind === 'Interface' || kind === 'Trait' || kind === 'Enum';
 }
 
 /** Whether a Call reads or writes a property. */

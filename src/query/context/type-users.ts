@@ -1,11 +1,10 @@
 import { compareText } from '../../base/collections.ts';
 import type { GraphNode } from '../../graph/model.ts';
-import { byPlace } from '../page.ts';
-import { lineOf } from '../symbols.ts';
-import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
+import { byPlace, isCallable, isType, lineOf } from '../symbols.ts';
+import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';
 import { calleeBranches, callsThrough, heirsOf } from './members.ts';
 import { isImport, placeKey, plainType, type Reference, referencesTo } from './references.ts';
-import { isCallable, isType, shortFqn } from './spelling.ts';
+import { shortFqn } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
 import { briefUserFacts, callersOf, callsOf, onePerPlace } from './users.ts';
 
@@ -96,7 +95,7 @@ async function holdersOf(graph: Explorer, type: GraphNode): Promise<Holder[]> {
     return gather(candidates, async (holder) => ((await heldCalls(graph, holder, type)).length > 0 ? [holder] : []));
   };
   const found = await Promise.all([typedWith(type), ofRelatives()]);
-  return groupBy(found.flat(), ({ property }) => property.id)
+  return groupsOf(found.flat(), ({ property }) => property.id)
     .map(([holder]) => holder)
     .sort((a, b) => Number(!!a.via) - Number(!!b.via) || byPlace(a.property, b.property));
 }
@@ -144,9 +143,9 @@ async function notThroughHolders(
 
 function accessGroups(graph: Explorer, accesses: readonly Reference[]): Branch[] {
   const sorted = accesses.toSorted((a, b) => compareText(a.target.name, b.target.name));
-  return groupBy(sorted, ({ target }) => target.id).map((group) => {
+  return groupsOf(sorted, ({ target }) => target.id).map((group) => {
     const [{ target }] = group;
-    const users = groupBy(group, ({ source }) => source.id).map(([first]) => first);
+    const users = groupsOf(group, ({ source }) => source.id).map(([first]) => first);
     return {
       subject: target,
       files: users.map(({ source }) => source.file),
@@ -181,7 +180,7 @@ async function mentionsOf(graph: Explorer, named: GraphNode, references: readonl
   const takers = new Set(hinted.flatMap(({ kind, parent }) => (kind === 'Argument' ? [parent] : [])));
   const givers = new Set(hinted.filter(isCallable).map(({ id }) => id));
   const mentions = await gather(
-    groupBy(references, ({ source }) => source.id),
+    groupsOf(references, ({ source }) => source.id),
     async ([{ source, line }]) => {
       const mayDeclare = isType(source) || source.detail === 'constructor';
       if (listed.has(source.id) || (mayDeclare && declared.has(`${source.file}:${line}`))) return [];
@@ -192,7 +191,7 @@ async function mentionsOf(graph: Explorer, named: GraphNode, references: readonl
       ];
     },
   );
-  return groupBy(
+  return groupsOf(
     mentions.sort((a, b) => byPlace(a.user, b.user)),
     ({ user }) => user.id,
   ).map((group) => {

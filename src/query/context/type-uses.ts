@@ -1,10 +1,10 @@
 import type { GraphNode } from '../../graph/model.ts';
-import { lineOf } from '../symbols.ts';
+import { isCallable, isMember, isType, lineOf } from '../symbols.ts';
 import { bodyUses } from './body.ts';
-import { type Call, type Explorer, gather, groupBy } from './explorer.ts';
+import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';
 import { calleeBranches, callsThrough, descendantsOf, methodBranch, methodsOf, overridesIn } from './members.ts';
 import { bySite, declaredType, isImport, type Reference, referencesFrom } from './references.ts';
-import { isCallable, isType, modifiersOf } from './spelling.ts';
+import { modifiersOf } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
 
 /** Which tie an entry shows, when there are several. `member` stands for any type not listed. */
@@ -52,7 +52,7 @@ export async function typeUses(graph: Explorer, owner: GraphNode, except?: Graph
   ]);
   const known = new Set([owner.id, ...own.map(({ node }) => node.id)]);
   const ties = [...own, ...inherited.filter(({ node }) => !known.has(node.id))];
-  const closest = groupBy(ties.sort(by(BY_STRENGTH)), ({ node, type }) => `${node.id}${type === 'import'}`)
+  const closest = groupsOf(ties.sort(by(BY_STRENGTH)), ({ node, type }) => `${node.id}${type === 'import'}`)
     .filter(([{ node }]) => node.id !== except?.id)
     .sort(([a], [b]) => by(BY_LISTING)(a, b));
   const branches = closest.map((group): Branch => {
@@ -89,18 +89,18 @@ async function tiesOf(graph: Explorer, owner: GraphNode): Promise<Tie[]> {
     (reference) => isImport(reference) && named.has(reference.target.id),
   );
   const outward = [...references, ...imports].filter(({ target }) => !inside.has(target.id));
-  const distinct = groupBy(outward, ({ source, target, role, line }) =>
+  const distinct = groupsOf(outward, ({ source, target, role, line }) =>
     isType(target) ? `${source.id}${target.id}${role}${line}` : `${target.id}${role}`,
   );
   const ties = await gather(distinct, async ([reference]): Promise<Tie[]> => {
     const { target, role } = reference;
-    const isMember = target.kind === 'Method' || target.kind === 'Property';
     // A library is listed by the types and functions that the code names, not by every member that it touches.
-    if (target.file === null && !isType(target) && (isMember || role !== 'call') && !isImport(reference)) return [];
-    if (isMember && graph.switches.direct) return [];
+    if (target.file === null && !isType(target) && (isMember(target) || role !== 'call') && !isImport(reference))
+      return [];
+    if (isMember(target) && graph.switches.direct) return [];
     const [declared, holder] = await Promise.all([
       declaredType(graph, reference),
-      isMember ? graph.parentOf(target) : undefined,
+      isMember(target) ? graph.parentOf(target) : undefined,
     ]);
     return [{ node: holder ?? target, reference, ...declared }];
   });
@@ -135,7 +135,7 @@ async function below(graph: Explorer, owner: GraphNode, group: readonly [Tie, ..
     return [...overrides, ...rest];
   }
   if (type !== 'property_type') return isCallable(node) ? body(node) : isType(node) ? typeUses(graph, node, owner) : [];
-  const properties = groupBy(
+  const properties = groupsOf(
     group.flatMap(({ property }) => property ?? []),
     ({ id }) => id,
   );

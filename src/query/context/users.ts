@@ -1,11 +1,12 @@
 import type { GraphNode } from '../../graph/model.ts';
+import { isCallable } from '../symbols.ts';
 import { argumentsOf } from './arguments.ts';
 import { heirBuiltBy, isExact, objectChain, receiverOf } from './chain.ts';
 import { briefFacts, isWrite, memberRef } from './describe.ts';
-import { type Explorer, groupBy } from './explorer.ts';
+import { type Explorer, groupsOf } from './explorer.ts';
 import { isImport, placeKey, plainType, type Reference, referencesTo } from './references.ts';
 import type { Facts } from './shapes.ts';
-import { isCallable, labelOf, signatureOf } from './spelling.ts';
+import { labelOf, signatureOf } from './spelling.ts';
 import { type Branch, factsOf } from './tree.ts';
 
 /** One entry for each reference to a callable, constant or file, with the users of each user below it. */
@@ -50,7 +51,7 @@ export async function callsOf(graph: Explorer, callable: GraphNode, refType?: 'c
 /** The declarations that call a method or what it overrides, each once and at its own line. */
 export async function callersOf(graph: Explorer, callable: GraphNode): Promise<Branch[]> {
   const references = await callingReferences(graph, callable, !graph.switches.direct);
-  return groupBy(references, ({ source }) => source.id).map(([{ source }]) => ({
+  return groupsOf(references, ({ source }) => source.id).map(([{ source }]) => ({
     subject: source,
     describe: () => ({ ...factsOf(source), crossed_from: callable.fqn, refType: 'caller' }),
     children: () => callersOf(graph, source),
@@ -69,7 +70,7 @@ export async function briefUserFacts(graph: Explorer, reference: Reference): Pro
 
 /** `new Order()` names both the class and its constructor, and is one use. */
 export function onePerPlace(references: readonly Reference[]): Reference[] {
-  return groupBy(references, ({ source, line, column }) => placeKey(source.file, [line, column])).map(
+  return groupsOf(references, ({ source, line, column }) => placeKey(source.file, [line, column])).map(
     (group) => group.find(({ call }) => call) ?? group[0],
   );
 }

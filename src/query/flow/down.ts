@@ -1,7 +1,7 @@
 import type { Lines } from '../../graph/lines.ts';
 import type { GraphNode, Range } from '../../graph/model.ts';
 import type { Link } from '../../graph/reader.ts';
-import { isCallable } from '../context/spelling.ts';
+import { isCallable } from '../symbols.ts';
 import { fieldsOf, holds, isObjectAt } from './fields.ts';
 import {
   CHILDREN,

@@ -4,10 +4,10 @@ import { isBodyId } from '../../graph/ids.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import type { UnresolvedUse } from '../../graph/reader.ts';
 import { unknownUses } from '../callers.ts';
-import { isCallable } from '../context/spelling.ts';
 import { findSymbol, type SymbolQuery } from '../lookup.ts';
-import { checkPaging, MAX_DEPTH, type Page, type Paging, pageOf, pathFilter } from '../page.ts';
-import { isContainer, lineOf } from '../symbols.ts';
+import { checkDepth, checkPaging, type Page, type Paging, pageOf } from '../page.ts';
+import { pathFilter } from '../path-filter.ts';
+import { isCallable, isContainer, lineOf } from '../symbols.ts';
 import { type Meta, metaOf, type View } from '../view.ts';
 import { sinksOf } from './down.ts';
 import type { End } from './ends.ts';
@@ -66,8 +66,7 @@ interface Branch {
 /** Where a value comes from or goes, as a tree. It is read from the direct edges, and nothing of it is stored. */
 export async function flow(view: View, query: FlowQuery): Promise<Flow> {
   const { direction, depth } = query;
-  if (!(depth >= 0 && depth <= MAX_DEPTH))
-    throw new LodeError('BAD_INPUT', `The depth must be from 0 to ${MAX_DEPTH}, not ${depth}.`);
+  checkDepth(depth, 0);
   checkPaging(query);
   const target = await findSymbol(view, query);
   const ways = new Ways(view.reader);

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections.ts';
 import type { EdgeType, GraphNode, Range } from '../../graph/model.ts';
 import type { Direction } from '../../graph/reader.ts';
-import { isCallable } from '../context/spelling.ts';
+import { isCallable } from '../symbols.ts';
 import { contains, fieldsOf, heldBy, isObjectAt } from './fields.ts';
 import {
   CHILDREN,

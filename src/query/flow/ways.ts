@@ -2,8 +2,9 @@ import DataLoader from 'dataloader';
 import type { NodeId } from '../../graph/ids.ts';
 import type { EdgeType, GraphNode, Range } from '../../graph/model.ts';
 import type { Direction, GraphReader, Link } from '../../graph/reader.ts';
-import { explore, inheritedImplementations, isMember, isSuperCall, overriddenBy, reach } from '../dispatch.ts';
+import { explore, inheritedImplementations, isSuperCall, overriddenBy, reach } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
+import { isMember } from '../symbols.ts';
 import { contains } from './fields.ts';
 
 /** A call or callee, and whether only dispatch joins the two. */
@@ -155,6 +156,7 @@ export function fills(
   return position === parameter || (isRest && position > parameter) || (isSpread && position < parameter);
 }
 
+/** Unlike in `context`, `list[0]` is an access here and no operator, as a value can be stored through it. */
 export function isAccess({ detail }: GraphNode): boolean {
   return detail?.startsWith('access') === true;
 }

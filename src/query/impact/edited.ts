@@ -5,8 +5,8 @@ import type { GraphReader } from '../../graph/reader.ts';
 import { languageOf } from '../../languages/all.ts';
 import type { Comparison } from '../diff.ts';
 import { Loaders } from '../loaders.ts';
-import { byPlace } from '../page.ts';
 import type { Change } from '../pairing.ts';
+import { byPlace } from '../symbols.ts';
 import { ownCode, withoutImports } from './own-code.ts';
 
 export interface Edit extends Change {
@@ -25,7 +25,7 @@ export async function editsOf(
 ): Promise<Edit[]> {
   const ofFiles = files.flatMap(({ before, after }): Change[] => {
     if (!after) return [{ change: 'removed', symbol: before as GraphNode, edited: false }];
-    return before?.hash === after.hash && before
+    return before && before.hash === after.hash
       ? []
       : [{ change: before ? 'changed' : 'added', symbol: after, previous: before, edited: false }];
   });

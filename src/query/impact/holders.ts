@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections.ts';
 import type { NodeId } from '../../graph/ids.ts';
 import { type GraphNode, isTypeOnly } from '../../graph/model.ts';
 import type { GraphReader, Link } from '../../graph/reader.ts';
-import { isMember } from '../dispatch.ts';
+import { isMember } from '../symbols.ts';
 import { type Affected, affected, step } from './affected.ts';
 
 /** The members that a language or its runtime calls with no name written. */

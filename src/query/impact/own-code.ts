@@ -38,7 +38,8 @@ export function ownCode(node: GraphNode, children: readonly GraphNode[], lines: 
 
 /** What a File's own code runs when it is loaded, which its imports and exports of names are no part of. */
 export function withoutImports(code: string, isScript: boolean): string {
-  return withoutBlanks(code.replace(IMPORT, '').replace(isScript ? '' : OTHER_IMPORT, ''));
+  const rest = code.replace(IMPORT, '');
+  return withoutBlanks(isScript ? rest : rest.replace(OTHER_IMPORT, ''));
 }
 
 function withoutBlanks(text: string): string {

@@ -1,11 +1,11 @@
 import { groupBy } from '../../base/collections.ts';
 import { type NodeId, ownerId } from '../../graph/ids.ts';
 import type { Lines } from '../../graph/lines.ts';
-import type { EdgeType, GraphNode, Range, Site } from '../../graph/model.ts';
+import { type EdgeType, type GraphNode, isImport, type Range, type Site } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/reader.ts';
-import { isCallable } from '../context/spelling.ts';
-import { explore, isMember, overriddenBy, reach } from '../dispatch.ts';
+import { explore, overriddenBy, reach } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
+import { isCallable, isMember, isType } from '../symbols.ts';
 import { type Affected, affected, step } from './affected.ts';
 import { ownRanges } from './own-code.ts';
 
@@ -37,7 +37,7 @@ export async function relyingOnShape(reader: GraphReader, reshapings: readonly R
   const loaders = new Loaders(reader);
   const found: Affected[][] = [];
   for (const { member, isAdded } of reshapings) {
-    if (isAdded || !isType(member.symbol)) continue;
+    if (isAdded || !hasShape(member.symbol)) continue;
     const holders = await holdersOf(reader, await familyOf(reader, member.symbol));
     const beyond = await usersOf(reader, holders.filter(isInferred));
     found.push([...holders, ...beyond].map((user) => affected(member, [step('shape', user, member.symbol)], false)));
@@ -116,13 +116,14 @@ async function familyOf(reader: GraphReader, type: GraphNode): Promise<GraphNode
 
 /** The class, interface or enum that a member's owner is, or is an inline type in. */
 async function typeAround(reader: GraphReader, owner: GraphNode): Promise<GraphNode | undefined> {
-  if (owner.kind !== 'Property') return isType(owner) ? owner : undefined;
+  if (owner.kind !== 'Property') return hasShape(owner) ? owner : undefined;
   const [parent] = await reader.nodes(owner.parent ? [owner.parent] : []);
   return parent && typeAround(reader, parent);
 }
 
-function isType({ kind, detail }: GraphNode): boolean {
-  return kind === 'Interface' || kind === 'Enum' || kind === 'Trait' || (kind === 'Class' && detail !== 'namespace');
+/** A namespace is stored as a Class, and no value has its type. */
+function hasShape(node: GraphNode): boolean {
+  return isType(node) && !(node.kind === 'Class' && node.detail === 'namespace');
 }
 
 function isRequired({ name, signature = '' }: GraphNode, type: GraphNode): boolean {
@@ -157,7 +158,7 @@ async function usersOf(
 ): Promise<GraphNode[]> {
   const ids = used.map(({ id }) => id);
   const links = (await reader.links(ids, types, 'in')).filter(
-    ({ sites }) => !sites?.every(([, , role]) => role.startsWith('import')),
+    ({ sites }) => !sites?.every(([, , role]) => isImport(role)),
   );
   return reader.nodes([...new Set(links.map(({ source }) => ownerId(source)))]);
 }

@@ -1,7 +1,7 @@
 import type { NodeId } from '../../graph/ids.ts';
 import type { GraphNode } from '../../graph/model.ts';
 import type { GraphReader } from '../../graph/reader.ts';
-import { byPlace } from '../page.ts';
+import { byPlace } from '../symbols.ts';
 import { type Affected, TIES } from './affected.ts';
 import { usersOf } from './users.ts';
 
