@@ -2,8 +2,8 @@ import type { IndexSource } from '../extract/index-file.ts';
 import type { Monitors } from '../ingest/freshness.ts';
 import { isHere } from '../scope/scope.ts';
 import type { Dataset } from '../store/catalog.ts';
-import type { Services } from './context.ts';
 import type { Answering, ScopeChoice } from './select.ts';
+import type { Services } from './services.ts';
 import { settleClaim } from './takeover.ts';
 
 /** The chosen dataset, after indexing whatever has changed in its source. A worktree gets a dataset of its own. */

@@ -13,11 +13,11 @@ import {
 import { checkPaging } from '../query/page.ts';
 import { scopesOf } from '../store/catalog.ts';
 import { int, type Store } from '../store/store.ts';
-import type { Context } from './context.ts';
-import { subscribeToEvents } from './event-fields.ts';
-import { symbolMemoryFields } from './memory-fields.ts';
-import { resolvers } from './resolvers.ts';
-import { projections, readFields, storedFields } from './symbol.ts';
+import { subscribeToEvents } from './fields/events.ts';
+import { symbolMemoryFields } from './fields/memory.ts';
+import { resolvers } from './fields/resolvers.ts';
+import { projections, readFields, storedFields } from './fields/symbol.ts';
+import type { Context } from './operation.ts';
 
 type AnyResolver = GraphQLFieldResolver<unknown, Context>;
 

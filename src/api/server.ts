@@ -6,10 +6,11 @@ import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import { checkWriter } from '../base/caller.ts';
 import { LodeError } from '../base/errors.ts';
 import type { Store } from '../store/store.ts';
-import { type Context, Operation, type Services } from './context.ts';
 import { graphiqlPage } from './graphiql.ts';
 import { checkQueryNesting, checkVariableNesting } from './nesting.ts';
+import { type Context, Operation } from './operation.ts';
 import { buildSchema } from './schema.ts';
+import type { Services } from './services.ts';
 
 const MAX_TOKENS = 5000;
 

@@ -11,8 +11,8 @@ import {
 } from 'graphql';
 import { LodeError } from '../base/errors.ts';
 import { openSot } from '../extract/sot/open.ts';
-import { graphFields, type Reading, sourceFields } from './graph-fields.ts';
-import { readFields, siteFields, storedFields } from './symbol.ts';
+import { graphFields, type Reading, sourceFields } from './fields/graph.ts';
+import { readFields, siteFields, storedFields } from './fields/symbol.ts';
 
 /** Answers an operation from a graph's file, through the same resolvers as the service, with no database. */
 export async function askSot(

@@ -1,13 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { LRUCache } from 'lru-cache';
-import { serveBackup, serveRestore } from '../api/backup.ts';
-import { DEFAULT_LIMITS, type Limits, type Services } from '../api/context.ts';
-import { serveExport } from '../api/export.ts';
 import { refresh } from '../api/fresh.ts';
 import { Heads } from '../api/heads.ts';
-import { INGEST_ROUTE, serveIngest } from '../api/ingest.ts';
+import { serveBackup, serveRestore } from '../api/routes/backup.ts';
+import { serveExport } from '../api/routes/export.ts';
+import { INGEST_ROUTE, serveIngest } from '../api/routes/ingest.ts';
+import { serveWatch } from '../api/routes/watch.ts';
 import { createApi } from '../api/server.ts';
-import { serveWatch } from '../api/watch.ts';
+import { DEFAULT_LIMITS, type Limits, type Services } from '../api/services.ts';
 import type { Caller } from '../base/caller.ts';
 import { messageOf } from '../base/errors.ts';
 import type { Database } from '../database/open.ts';

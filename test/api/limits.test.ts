@@ -1,6 +1,6 @@
 import { locatedError } from 'graphql';
 import { beforeAll, expect, test } from 'vitest';
-import { Operation } from '../../src/api/context.ts';
+import { Operation } from '../../src/api/operation.ts';
 import { useApp } from '../support/app.ts';
 import { times } from '../support/random.ts';
 

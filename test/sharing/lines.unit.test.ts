@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { MAX_REMOTE_LINE, withLines } from '../../src/api/body-lines.ts';
+import { MAX_REMOTE_LINE, withLines } from '../../src/api/routes/body-lines.ts';
 import { addCommits } from '../../src/upload/commits.ts';
 import { Parcel } from '../../src/upload/parcel.ts';
 import { repository } from '../support/repository.ts';

@@ -1,19 +1,19 @@
-import { remembered } from '../base/collections.ts';
-import { liesIn } from '../base/lies-in.ts';
-import type { Gap } from '../graph/gaps.ts';
-import type { NodeId } from '../graph/ids.ts';
-import type { PlacedTask } from '../memory/board.ts';
-import type { Alteration, Commit, Memo, Observation } from '../memory/memo.ts';
-import { tipsOf } from '../memory/memory.ts';
-import type { Recall, Vantage } from '../memory/recall.ts';
-import { type Judged, judge } from '../memory/subjects.ts';
-import type { Meta } from '../query/view.ts';
-import { MAX_COMMITS } from '../source/log.ts';
-import { type Dataset, findSnapshot, listDatasets } from '../store/catalog.ts';
-import { readCommitsOf } from '../store/memos.ts';
-import type { Operation, StoredScope } from './context.ts';
+import { remembered } from '../../base/collections.ts';
+import { liesIn } from '../../base/lies-in.ts';
+import type { Gap } from '../../graph/gaps.ts';
+import type { NodeId } from '../../graph/ids.ts';
+import type { PlacedTask } from '../../memory/board.ts';
+import type { Alteration, Commit, Memo, Observation } from '../../memory/memo.ts';
+import { tipsOf } from '../../memory/memory.ts';
+import type { Recall, Vantage } from '../../memory/recall.ts';
+import { type Judged, judge } from '../../memory/subjects.ts';
+import type { Meta } from '../../query/view.ts';
+import { MAX_COMMITS } from '../../source/log.ts';
+import { type Dataset, findSnapshot, listDatasets } from '../../store/catalog.ts';
+import { readCommitsOf } from '../../store/memos.ts';
+import type { Operation, StoredScope } from '../operation.ts';
+import type { Answering } from '../select.ts';
 import { loadersOf, readFrom } from './loaders.ts';
-import type { Answering } from './select.ts';
 
 /** A project's memory at an operation's moment. What it gives to GraphQL carries it, for the fields below. */
 export interface Recalled {

@@ -1,9 +1,9 @@
-import { ownerId } from '../graph/ids.ts';
-import { findSymbol } from '../query/lookup.ts';
-import { metaOf } from '../query/view.ts';
-import { recipeText } from '../store/recipes.ts';
-import type { Operation } from './context.ts';
-import type { Resolver } from './graph-fields.ts';
+import { ownerId } from '../../graph/ids.ts';
+import { findSymbol } from '../../query/lookup.ts';
+import { metaOf } from '../../query/view.ts';
+import { recipeText } from '../../store/recipes.ts';
+import type { Operation } from '../operation.ts';
+import type { Resolver } from './graph.ts';
 
 export const recipeFields: Record<string, Resolver<unknown, Operation>> = {
   async recipe(_, { name, symbol }: { name?: string | null; symbol?: string | null }, { lode }, info) {

@@ -1,10 +1,10 @@
-import { checkLocal } from '../base/caller.ts';
-import { LodeError } from '../base/errors.ts';
-import { checkName } from '../scope/names.ts';
-import { sourceKey } from '../scope/scope.ts';
-import { createToken, listTokens, revokeToken } from '../store/tokens.ts';
-import type { Operation } from './context.ts';
-import type { Resolver } from './graph-fields.ts';
+import { checkLocal } from '../../base/caller.ts';
+import { LodeError } from '../../base/errors.ts';
+import { checkName } from '../../scope/names.ts';
+import { sourceKey } from '../../scope/scope.ts';
+import { createToken, listTokens, revokeToken } from '../../store/tokens.ts';
+import type { Operation } from '../operation.ts';
+import type { Resolver } from './graph.ts';
 
 const MAX_PROJECTS = 1000;
 const MANAGING = 'Managing tokens';

@@ -1,8 +1,8 @@
-import { remembered } from '../base/collections.ts';
-import type { GraphNode } from '../graph/model.ts';
-import type { GraphReader } from '../graph/reader.ts';
-import { Loaders } from '../query/loaders.ts';
-import type { SiteSummary } from '../query/symbols.ts';
+import { remembered } from '../../base/collections.ts';
+import type { GraphNode } from '../../graph/model.ts';
+import type { GraphReader } from '../../graph/reader.ts';
+import { Loaders } from '../../query/loaders.ts';
+import type { SiteSummary } from '../../query/symbols.ts';
 
 const loaders = new WeakMap<GraphReader, Loaders>();
 const readers = new WeakMap<GraphNode | SiteSummary, GraphReader>();

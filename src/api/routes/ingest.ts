@@ -1,18 +1,18 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { attempt } from '../base/attempt.ts';
-import { checkProject, checkWriter } from '../base/caller.ts';
-import { LodeError } from '../base/errors.ts';
-import { tipsOf } from '../memory/memory.ts';
-import { checkName } from '../scope/names.ts';
-import { uploadedKey } from '../scope/scope.ts';
-import { type Dataset, listDatasets, readHashes } from '../store/catalog.ts';
-import { StoreReader } from '../store/reader.ts';
-import { header, nextLine, wantedTexts } from '../upload/parts.ts';
-import { Receiver } from '../upload/receiver.ts';
-import { basisOf, type Received, type RemoteStanding } from '../upload/standing.ts';
+import { attempt } from '../../base/attempt.ts';
+import { checkProject, checkWriter } from '../../base/caller.ts';
+import { LodeError } from '../../base/errors.ts';
+import { tipsOf } from '../../memory/memory.ts';
+import { checkName } from '../../scope/names.ts';
+import { uploadedKey } from '../../scope/scope.ts';
+import { type Dataset, listDatasets, readHashes } from '../../store/catalog.ts';
+import { StoreReader } from '../../store/reader.ts';
+import { header, nextLine, wantedTexts } from '../../upload/parts.ts';
+import { Receiver } from '../../upload/receiver.ts';
+import { basisOf, type Received, type RemoteStanding } from '../../upload/standing.ts';
+import { choiceOfRequest } from '../select.ts';
+import type { Services } from '../services.ts';
 import { MAX_REMOTE_LINE, withLines } from './body-lines.ts';
-import type { Services } from './context.ts';
-import { choiceOfRequest } from './select.ts';
 
 export const INGEST_ROUTE = /^\/projects\/([^/]+)\/ingest\/([^/]+)(\/texts)?$/;
 

@@ -1,12 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { checkAllProjects, checkWriter } from '../base/caller.ts';
-import { readBackup } from '../store/backup.ts';
-import { restore } from '../store/restore.ts';
+import { checkAllProjects, checkWriter } from '../../base/caller.ts';
+import { readBackup } from '../../store/backup.ts';
+import { restore } from '../../store/restore.ts';
+import { choiceOfRequest, datasetsOf } from '../select.ts';
+import type { Services } from '../services.ts';
 import { STALLED_MS, withLines } from './body-lines.ts';
-import type { Services } from './context.ts';
-import { choiceOfRequest, datasetsOf } from './select.ts';
 
 /** `GET /backup`: the headers' project, as gzipped JSON Lines. */
 export async function serveBackup(

@@ -1,14 +1,14 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { LodeError } from '../base/errors.ts';
-import { isAboutGraph } from '../graph/gaps.ts';
-import { writeSot } from '../sot/write.ts';
-import { readMarks } from '../store/catalog.ts';
-import { readGraph } from '../store/export.ts';
-import type { Services } from './context.ts';
-import { refresh } from './fresh.ts';
-import { selectSnapshot } from './moments.ts';
-import { choiceOfRequest } from './select.ts';
+import { LodeError } from '../../base/errors.ts';
+import { isAboutGraph } from '../../graph/gaps.ts';
+import { writeSot } from '../../sot/write.ts';
+import { readMarks } from '../../store/catalog.ts';
+import { readGraph } from '../../store/export.ts';
+import { refresh } from '../fresh.ts';
+import { selectSnapshot } from '../moments.ts';
+import { choiceOfRequest } from '../select.ts';
+import type { Services } from '../services.ts';
 
 /** `GET /export`: the snapshot in the headers' scope as sot.json, with its sources if `?sources` is given. It is too big for a GraphQL answer. */
 export async function serveExport(

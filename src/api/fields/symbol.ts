@@ -1,14 +1,14 @@
 import type { GraphQLResolveInfo } from 'graphql';
-import { isBodyId } from '../graph/ids.ts';
-import type { EdgeType, GraphNode } from '../graph/model.ts';
-import type { Direction, Link } from '../graph/reader.ts';
-import { inheritedImplementations } from '../query/dispatch.ts';
-import type { Loaders } from '../query/loaders.ts';
-import { parseKind } from '../query/lookup.ts';
-import { type Page, pageOf } from '../query/page.ts';
-import { extentOf } from '../query/source.ts';
-import { isCallable, lineOf, type SiteSummary, sitesIn } from '../query/symbols.ts';
-import type { Reading, Resolver } from './graph-fields.ts';
+import { isBodyId } from '../../graph/ids.ts';
+import type { EdgeType, GraphNode } from '../../graph/model.ts';
+import type { Direction, Link } from '../../graph/reader.ts';
+import { inheritedImplementations } from '../../query/dispatch.ts';
+import type { Loaders } from '../../query/loaders.ts';
+import { parseKind } from '../../query/lookup.ts';
+import { type Page, pageOf } from '../../query/page.ts';
+import { extentOf } from '../../query/source.ts';
+import { isCallable, lineOf, type SiteSummary, sitesIn } from '../../query/symbols.ts';
+import type { Reading, Resolver } from './graph.ts';
 import { loadersOf, readerOf, readFrom } from './loaders.ts';
 
 type Context = { lode: Reading };

@@ -1,19 +1,19 @@
-import { liesIn } from '../base/lies-in.ts';
-import type { Version } from '../graph/timeline.ts';
-import { confine, outside } from '../query/confined.ts';
-import { type DiffQuery, diff } from '../query/diff.ts';
-import { type History, history } from '../query/history.ts';
-import type { SymbolQuery } from '../query/lookup.ts';
-import { checkPaging, type Paging, pageOf } from '../query/page.ts';
-import { findSnapshot, layersOf, pageSnapshots } from '../store/catalog.ts';
-import type { StoreReader } from '../store/reader.ts';
-import { listMoves } from '../store/sessions.ts';
-import { StoreTimeline } from '../store/timeline.ts';
-import type { Operation, StoredScope } from './context.ts';
-import type { Resolver } from './graph-fields.ts';
+import { liesIn } from '../../base/lies-in.ts';
+import type { Version } from '../../graph/timeline.ts';
+import { confine, outside } from '../../query/confined.ts';
+import { type DiffQuery, diff } from '../../query/diff.ts';
+import { type History, history } from '../../query/history.ts';
+import type { SymbolQuery } from '../../query/lookup.ts';
+import { checkPaging, type Paging, pageOf } from '../../query/page.ts';
+import { findSnapshot, layersOf, pageSnapshots } from '../../store/catalog.ts';
+import type { StoreReader } from '../../store/reader.ts';
+import { listMoves } from '../../store/sessions.ts';
+import { StoreTimeline } from '../../store/timeline.ts';
+import { selectRange } from '../moments.ts';
+import type { Operation, StoredScope } from '../operation.ts';
+import type { Resolver } from './graph.ts';
 import { isoTime } from './iso-time.ts';
 import { readFrom } from './loaders.ts';
-import { selectRange } from './moments.ts';
 import { commitsChanging, recallOf, withGaps } from './recalled.ts';
 
 /** The root fields that look at more than one snapshot. */

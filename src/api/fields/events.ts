@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GraphQLResolveInfo } from 'graphql';
 import { Repeater } from 'graphql-yoga';
-import { LodeError } from '../base/errors.ts';
-import { checkPaging } from '../query/page.ts';
-import { nextEvents, pageEvents, readCounts } from '../store/journal.ts';
-import type { Event, EventFilter } from '../workflow/events.ts';
-import type { Context, Operation } from './context.ts';
-import type { Resolver } from './graph-fields.ts';
-import { datasetsOf, projectOf } from './select.ts';
+import { LodeError } from '../../base/errors.ts';
+import { checkPaging } from '../../query/page.ts';
+import { nextEvents, pageEvents, readCounts } from '../../store/journal.ts';
+import type { Event, EventFilter } from '../../workflow/events.ts';
+import type { Context, Operation } from '../operation.ts';
+import { datasetsOf, projectOf } from '../select.ts';
+import type { Resolver } from './graph.ts';
 
 /** The store is asked, since any service that shares it may have stored an event. */
 const POLL_MS = 200;

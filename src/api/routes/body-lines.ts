@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import { LodeError } from '../base/errors.ts';
-import { countItems } from '../formats/json-scan.ts';
-import { checkLineNesting } from './nesting.ts';
+import { LodeError } from '../../base/errors.ts';
+import { countItems } from '../../formats/json-scan.ts';
+import { checkLineNesting } from '../nesting.ts';
 
 /** A line is parsed whole. It holds one file's graph, or some thousands of a backup's records. */
 const MAX_LINE = 2 ** 28;

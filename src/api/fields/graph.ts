@@ -1,18 +1,18 @@
 import type { GraphQLFieldResolver, GraphQLResolveInfo } from 'graphql';
-import { callers } from '../query/callers.ts';
-import { context } from '../query/context/context.ts';
-import { cycles } from '../query/cycles.ts';
-import { dependencyTree } from '../query/dependencies.ts';
-import { flow } from '../query/flow/flow.ts';
-import { inherit, overrides, owners } from '../query/hierarchy.ts';
-import { impactOfSymbols } from '../query/impact/impact.ts';
-import { findSymbols, type SymbolQuery } from '../query/lookup.ts';
-import { type Page, type Paging, pageOf } from '../query/page.ts';
-import { shortestPath } from '../query/path.ts';
-import { checkPath } from '../query/path-filter.ts';
-import { type Source, sourceOf } from '../query/source.ts';
-import { referencesIn } from '../query/source-references.ts';
-import { metaOf, type View } from '../query/view.ts';
+import { callers } from '../../query/callers.ts';
+import { context } from '../../query/context/context.ts';
+import { cycles } from '../../query/cycles.ts';
+import { dependencyTree } from '../../query/dependencies.ts';
+import { flow } from '../../query/flow/flow.ts';
+import { inherit, overrides, owners } from '../../query/hierarchy.ts';
+import { impactOfSymbols } from '../../query/impact/impact.ts';
+import { findSymbols, type SymbolQuery } from '../../query/lookup.ts';
+import { type Page, type Paging, pageOf } from '../../query/page.ts';
+import { shortestPath } from '../../query/path.ts';
+import { checkPath } from '../../query/path-filter.ts';
+import { type Source, sourceOf } from '../../query/source.ts';
+import { referencesIn } from '../../query/source-references.ts';
+import { metaOf, type View } from '../../query/view.ts';
 
 /** What the graph's fields need of an operation, whether it reads the store or a file. */
 export interface Reading {

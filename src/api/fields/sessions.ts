@@ -1,16 +1,16 @@
-import { LodeError } from '../base/errors.ts';
-import { type Paging, pageOf } from '../query/page.ts';
-import { listMoves } from '../store/sessions.ts';
-import type { Indexed } from '../workflow/evidence.ts';
-import { EXITS, hasEnded, parseTrigger, triggersFrom } from '../workflow/machine.ts';
-import { blocks, type Plan, type Session } from '../workflow/session.ts';
-import type { Brief } from '../workflow/start.ts';
-import type { Request } from '../workflow/workflow.ts';
-import type { Operation } from './context.ts';
-import { refresh } from './fresh.ts';
-import type { Resolver } from './graph-fields.ts';
+import { LodeError } from '../../base/errors.ts';
+import { type Paging, pageOf } from '../../query/page.ts';
+import { listMoves } from '../../store/sessions.ts';
+import type { Indexed } from '../../workflow/evidence.ts';
+import { EXITS, hasEnded, parseTrigger, triggersFrom } from '../../workflow/machine.ts';
+import { blocks, type Plan, type Session } from '../../workflow/session.ts';
+import type { Brief } from '../../workflow/start.ts';
+import type { Request } from '../../workflow/workflow.ts';
+import { refresh } from '../fresh.ts';
+import type { Operation } from '../operation.ts';
+import { projectOf, type ScopeChoice, selectAnswering } from '../select.ts';
+import type { Resolver } from './graph.ts';
 import { isoTime } from './iso-time.ts';
-import { projectOf, type ScopeChoice, selectAnswering } from './select.ts';
 
 type Asking = ScopeChoice & Omit<Request, 'trigger'> & { id: string; trigger?: string | null };
 

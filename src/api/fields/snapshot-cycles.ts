@@ -1,12 +1,12 @@
 import DataLoader from 'dataloader';
 import type { GraphQLResolveInfo } from 'graphql';
 import { LRUCache } from 'lru-cache';
-import { remembered } from '../base/collections.ts';
-import { countFileCycles } from '../query/cycles.ts';
-import { type Dataset, listDatasets, listSnapshotNumbers, type Snapshot } from '../store/catalog.ts';
-import { readFileTies } from '../store/file-ties.ts';
-import type { Operation } from './context.ts';
-import type { Resolver } from './graph-fields.ts';
+import { remembered } from '../../base/collections.ts';
+import { countFileCycles } from '../../query/cycles.ts';
+import { type Dataset, listDatasets, listSnapshotNumbers, type Snapshot } from '../../store/catalog.ts';
+import { readFileTies } from '../../store/file-ties.ts';
+import type { Operation } from '../operation.ts';
+import type { Resolver } from './graph.ts';
 
 type Count = number | undefined;
 

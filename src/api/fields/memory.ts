@@ -1,19 +1,19 @@
-import { compareText } from '../base/collections.ts';
-import { LodeError } from '../base/errors.ts';
-import { liesIn } from '../base/lies-in.ts';
-import { isNotice } from '../graph/gaps.ts';
-import { ownerId } from '../graph/ids.ts';
-import type { GraphNode } from '../graph/model.ts';
-import { findTask, tasksNamedBy } from '../memory/board.ts';
-import { filesOf, OBSERVATION_TYPES, titleOf } from '../memory/memo.ts';
-import { concerns, type Judged, mayConcern } from '../memory/subjects.ts';
-import { findSymbol } from '../query/lookup.ts';
-import { type Paging, pageOf } from '../query/page.ts';
-import { pathFilter } from '../query/path-filter.ts';
-import { type Meta, metaOf } from '../query/view.ts';
-import { readChangedBy } from '../store/memos.ts';
-import type { Operation, StoredScope } from './context.ts';
-import type { Resolver } from './graph-fields.ts';
+import { compareText } from '../../base/collections.ts';
+import { LodeError } from '../../base/errors.ts';
+import { liesIn } from '../../base/lies-in.ts';
+import { isNotice } from '../../graph/gaps.ts';
+import { ownerId } from '../../graph/ids.ts';
+import type { GraphNode } from '../../graph/model.ts';
+import { findTask, tasksNamedBy } from '../../memory/board.ts';
+import { filesOf, OBSERVATION_TYPES, titleOf } from '../../memory/memo.ts';
+import { concerns, type Judged, mayConcern } from '../../memory/subjects.ts';
+import { findSymbol } from '../../query/lookup.ts';
+import { type Paging, pageOf } from '../../query/page.ts';
+import { pathFilter } from '../../query/path-filter.ts';
+import { type Meta, metaOf } from '../../query/view.ts';
+import { readChangedBy } from '../../store/memos.ts';
+import type { Operation, StoredScope } from '../operation.ts';
+import type { Resolver } from './graph.ts';
 import { isoTime } from './iso-time.ts';
 import {
   commitsChanging,

@@ -1,18 +1,18 @@
 import type { GraphQLResolveInfo } from 'graphql';
-import { LodeError } from '../base/errors.ts';
-import { liesIn } from '../base/lies-in.ts';
-import type { Gap } from '../graph/gaps.ts';
-import type { RevisionReader } from '../graph/reader.ts';
-import { confine } from '../query/confined.ts';
-import { checkImpactQuery, type ImpactQuery, impactOfDiff } from '../query/impact/impact.ts';
-import { parseMoment } from '../query/moment.ts';
-import { checkPath } from '../query/path-filter.ts';
-import type { View } from '../query/view.ts';
-import { isHere } from '../scope/scope.ts';
-import { commitNamed, filesChanged, mergeBase } from '../source/compare.ts';
-import { isInput, isProse } from '../source/languages.ts';
-import type { Operation, StoredScope } from './context.ts';
-import { graphFields, type Resolver } from './graph-fields.ts';
+import { LodeError } from '../../base/errors.ts';
+import { liesIn } from '../../base/lies-in.ts';
+import type { Gap } from '../../graph/gaps.ts';
+import type { RevisionReader } from '../../graph/reader.ts';
+import { confine } from '../../query/confined.ts';
+import { checkImpactQuery, type ImpactQuery, impactOfDiff } from '../../query/impact/impact.ts';
+import { parseMoment } from '../../query/moment.ts';
+import { checkPath } from '../../query/path-filter.ts';
+import type { View } from '../../query/view.ts';
+import { isHere } from '../../scope/scope.ts';
+import { commitNamed, filesChanged, mergeBase } from '../../source/compare.ts';
+import { isInput, isProse } from '../../source/languages.ts';
+import type { Operation, StoredScope } from '../operation.ts';
+import { graphFields, type Resolver } from './graph.ts';
 import { readerOf, readFrom } from './loaders.ts';
 
 /** Gives a graph once nothing slow is left to do, as a reader's time limit runs from when it is made. */

@@ -1,7 +1,7 @@
-import { type ArchitectureQuery, architecture } from '../query/architecture.ts';
-import { type ImportQuery, imports } from '../query/imports.ts';
-import { mostUsed } from '../query/most-used.ts';
-import { inView, type Resolver } from './graph-fields.ts';
+import { type ArchitectureQuery, architecture } from '../../query/architecture.ts';
+import { type ImportQuery, imports } from '../../query/imports.ts';
+import { mostUsed } from '../../query/most-used.ts';
+import { inView, type Resolver } from './graph.ts';
 
 /** The root fields about a project's structure as a whole. */
 export const structureFields: Record<string, Resolver> = {

@@ -1,18 +1,18 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { refuseAddress } from '../base/address.ts';
-import { checkLocal, checkProject } from '../base/caller.ts';
-import { LodeError } from '../base/errors.ts';
-import { howToRefetch } from '../ingest/advice.ts';
-import type { IndexOptions } from '../ingest/indexer.ts';
-import { type Claim, claimScope, isHere, sourceKey } from '../scope/scope.ts';
-import { listDatasets } from '../store/catalog.ts';
-import { dropJournal } from '../store/journal.ts';
-import type { Operation } from './context.ts';
-import { indexSourceOf } from './fresh.ts';
-import type { Resolver } from './graph-fields.ts';
-import { datasetsOf, selectDataset } from './select.ts';
-import { settleClaim } from './takeover.ts';
+import { refuseAddress } from '../../base/address.ts';
+import { checkLocal, checkProject } from '../../base/caller.ts';
+import { LodeError } from '../../base/errors.ts';
+import { howToRefetch } from '../../ingest/advice.ts';
+import type { IndexOptions } from '../../ingest/indexer.ts';
+import { type Claim, claimScope, isHere, sourceKey } from '../../scope/scope.ts';
+import { listDatasets } from '../../store/catalog.ts';
+import { dropJournal } from '../../store/journal.ts';
+import { indexSourceOf } from '../fresh.ts';
+import type { Operation } from '../operation.ts';
+import { datasetsOf, selectDataset } from '../select.ts';
+import { settleClaim } from '../takeover.ts';
+import type { Resolver } from './graph.ts';
 
 interface IndexArguments extends IndexOptions {
   path: string;

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { LodeError } from '../base/errors.ts';
-import { isLocal } from '../store/catalog.ts';
-import type { Services } from './context.ts';
-import { choiceOfRequest, selectIndexed } from './select.ts';
+import { LodeError } from '../../base/errors.ts';
+import { isLocal } from '../../store/catalog.ts';
+import { choiceOfRequest, selectIndexed } from '../select.ts';
+import type { Services } from '../services.ts';
 
 const KEEP_ALIVE_MS = 30_000;
 

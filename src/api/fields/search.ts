@@ -1,22 +1,22 @@
 import type { GraphQLResolveInfo } from 'graphql';
-import { reaches } from '../base/caller.ts';
-import { LodeError } from '../base/errors.ts';
-import type { Gap } from '../graph/gaps.ts';
-import { RecalledCorpus } from '../memory/corpus.ts';
-import type { Kept } from '../memory/memo.ts';
-import type { View } from '../query/view.ts';
-import { pageOfFile } from '../remote/crawl/names.ts';
-import { readinessOf } from '../search/background/readiness.ts';
-import type { Hit } from '../search/hits.ts';
-import { MEMO_KINDS } from '../search/passage.ts';
-import { kindsOf } from '../search/question.ts';
-import { type SearchQuery, search } from '../search/search.ts';
-import { StoreCorpus } from '../store/corpus.ts';
-import type { Operation, StoredScope } from './context.ts';
-import type { Resolver } from './graph-fields.ts';
+import { reaches } from '../../base/caller.ts';
+import { LodeError } from '../../base/errors.ts';
+import type { Gap } from '../../graph/gaps.ts';
+import { RecalledCorpus } from '../../memory/corpus.ts';
+import type { Kept } from '../../memory/memo.ts';
+import type { View } from '../../query/view.ts';
+import { pageOfFile } from '../../remote/crawl/names.ts';
+import { readinessOf } from '../../search/background/readiness.ts';
+import type { Hit } from '../../search/hits.ts';
+import { MEMO_KINDS } from '../../search/passage.ts';
+import { kindsOf } from '../../search/question.ts';
+import { type SearchQuery, search } from '../../search/search.ts';
+import { StoreCorpus } from '../../store/corpus.ts';
+import type { Operation, StoredScope } from '../operation.ts';
+import { datasetsOf } from '../select.ts';
+import type { Resolver } from './graph.ts';
 import { readFrom } from './loaders.ts';
 import { cutGaps, judged, type Recalled, recallOf } from './recalled.ts';
-import { datasetsOf } from './select.ts';
 
 /** A search of more would make too many reads for one operation. */
 const MAX_DATASETS = 50;

@@ -1,15 +1,15 @@
-import { LodeError } from '../base/errors.ts';
-import { filesOf } from '../memory/memo.ts';
-import { forget, noSuchObservation, remember } from '../memory/observations.ts';
-import { checkStatement } from '../memory/statement.ts';
-import { subjectsOf } from '../memory/subjects.ts';
-import { metaOf } from '../query/view.ts';
-import { commitNamed } from '../source/compare.ts';
-import { isLocal } from '../store/catalog.ts';
-import type { Operation } from './context.ts';
-import type { Resolver } from './graph-fields.ts';
+import { LodeError } from '../../base/errors.ts';
+import { filesOf } from '../../memory/memo.ts';
+import { forget, noSuchObservation, remember } from '../../memory/observations.ts';
+import { checkStatement } from '../../memory/statement.ts';
+import { subjectsOf } from '../../memory/subjects.ts';
+import { metaOf } from '../../query/view.ts';
+import { commitNamed } from '../../source/compare.ts';
+import { isLocal } from '../../store/catalog.ts';
+import type { Operation } from '../operation.ts';
+import { projectOf, type ScopeChoice } from '../select.ts';
+import type { Resolver } from './graph.ts';
 import { judged, recallOf } from './recalled.ts';
-import { projectOf, type ScopeChoice } from './select.ts';
 
 const MAX_IMPORTED = 1000;
 

@@ -1,11 +1,11 @@
-import { LodeError } from '../base/errors.ts';
-import { parseMoment } from '../query/moment.ts';
-import type { Store } from '../store/store.ts';
-import { invalidateSnapshot, pinSnapshot } from '../store/upkeep.ts';
-import type { Operation } from './context.ts';
-import type { Resolver } from './graph-fields.ts';
-import { type Selected, selectSnapshot } from './moments.ts';
-import { type ScopeChoice, selectIndexed } from './select.ts';
+import { LodeError } from '../../base/errors.ts';
+import { parseMoment } from '../../query/moment.ts';
+import type { Store } from '../../store/store.ts';
+import { invalidateSnapshot, pinSnapshot } from '../../store/upkeep.ts';
+import { type Selected, selectSnapshot } from '../moments.ts';
+import type { Operation } from '../operation.ts';
+import { type ScopeChoice, selectIndexed } from '../select.ts';
+import type { Resolver } from './graph.ts';
 
 type Change = ScopeChoice & { expect?: number | null };
 

@@ -1,23 +1,23 @@
-import { reaches } from '../base/caller.ts';
-import { groupBy } from '../base/collections.ts';
-import { type Base, type Dataset, listDatasets, type Snapshot } from '../store/catalog.ts';
-import type { Operation } from './context.ts';
-import { eventQueries } from './event-fields.ts';
-import { graphFields, type Resolver, sourceFields } from './graph-fields.ts';
-import { impactFields } from './impact-fields.ts';
-import { indexFields } from './index-fields.ts';
+import { reaches } from '../../base/caller.ts';
+import { groupBy } from '../../base/collections.ts';
+import { type Base, type Dataset, listDatasets, type Snapshot } from '../../store/catalog.ts';
+import type { Operation } from '../operation.ts';
+import { eventQueries } from './events.ts';
+import { graphFields, type Resolver, sourceFields } from './graph.ts';
+import { impactFields } from './impact.ts';
+import { indexFields } from './indexing.ts';
 import { isoTime } from './iso-time.ts';
-import { memoryQueries, memoryTypes } from './memory-fields.ts';
-import { recipeFields } from './recipe-fields.ts';
-import { memoryMutations } from './remember-fields.ts';
-import { searchFields } from './search-fields.ts';
-import { sessionMutations, sessionQueries, sessionTypes } from './session-fields.ts';
+import { memoryQueries, memoryTypes } from './memory.ts';
+import { recipeFields } from './recipes.ts';
+import { memoryMutations } from './remember.ts';
+import { searchFields } from './search.ts';
+import { sessionMutations, sessionQueries, sessionTypes } from './sessions.ts';
 import { snapshotCycles } from './snapshot-cycles.ts';
-import { structureFields } from './structure-fields.ts';
+import { structureFields } from './structure.ts';
 import { siteFields } from './symbol.ts';
-import { historyTypes, timeFields } from './time-fields.ts';
-import { tokenMutations, tokenQueries } from './token-fields.ts';
-import { upkeepFields } from './upkeep-fields.ts';
+import { historyTypes, timeFields } from './time.ts';
+import { tokenMutations, tokenQueries } from './tokens.ts';
+import { upkeepFields } from './upkeep.ts';
 
 /** Everything but `Symbol`. Each only hands its arguments to `src/query`, the catalog or the indexer. */
 export const resolvers = {

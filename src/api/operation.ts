@@ -1,67 +1,20 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type GraphQLDirective, GraphQLError, type GraphQLResolveInfo, getDirectiveValues } from 'graphql';
-import { type Caller, checkProject } from '../base/caller.ts';
+import { checkProject } from '../base/caller.ts';
 import { remembered } from '../base/collections.ts';
 import { LodeError } from '../base/errors.ts';
 import { choiceOfHeaders } from '../client/headers.ts';
 import type { RevisionReader } from '../graph/reader.ts';
-import type { Monitors } from '../ingest/freshness.ts';
-import type { Indexer } from '../ingest/indexer.ts';
-import type { PastGraphs } from '../ingest/past-graphs.ts';
-import type { Staleness } from '../ingest/staleness.ts';
-import type { Upkeep } from '../ingest/upkeep.ts';
-import type { Memory } from '../memory/memory.ts';
 import { confine } from '../query/confined.ts';
 import type { SourceCheck, View } from '../query/view.ts';
-import type { Backlog } from '../search/background/backlog.ts';
-import type { Fusion } from '../search/settings.ts';
 import { StoreReader } from '../store/reader.ts';
-import { type Store, tooSlow } from '../store/store.ts';
+import { tooSlow } from '../store/store.ts';
 import type { Session } from '../workflow/session.ts';
-import type { Workflow } from '../workflow/workflow.ts';
+import type { Reading } from './fields/graph.ts';
 import { refresh } from './fresh.ts';
-import type { Reading } from './graph-fields.ts';
-import type { Heads } from './heads.ts';
 import { type Fallback, type Selected, selectSnapshot } from './moments.ts';
 import type { Answering, ScopeChoice } from './select.ts';
-
-/** `store`, `heads` and `workflow` show only what the caller may see. */
-export interface Services {
-  caller: Caller;
-  store: Store;
-  indexer: Indexer;
-  upkeep: Upkeep;
-  pastGraphs: PastGraphs;
-  monitors: Monitors;
-  heads: Heads;
-  backlog: Backlog;
-  memory: Memory;
-  workflow: Workflow;
-  staleness: Staleness;
-  fusion: Fusion;
-  limits: Limits;
-}
-
-export interface Limits {
-  depth: number;
-  /** Fields, each weighted by its depth, before the query runs. */
-  cost: number;
-  /** Nodes and entries in one answer, counted while it runs. */
-  results: number;
-  timeMs: number;
-  bodyBytes: number;
-  /** Of an upload, or a remote caller's backup, as it is sent. */
-  uploadBytes: number;
-}
-
-export const DEFAULT_LIMITS: Limits = {
-  depth: 16,
-  cost: 50_000,
-  results: 100_000,
-  timeMs: 30_000,
-  bodyBytes: 2 ** 20,
-  uploadBytes: 2 ** 29,
-};
+import type { Services } from './services.ts';
 
 const MAX_RUNS = 3;
 
