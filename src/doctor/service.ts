@@ -5,13 +5,10 @@ import { dataOf, type GraphQLReply } from '../client/api.ts';
 import { request } from '../client/request.ts';
 import { privateSettings } from '../database/open.ts';
 import { timeLimit } from '../indexers/machine.ts';
-import { searchSettings } from '../search/settings.ts';
 import { connect } from '../service/connect.ts';
 import { askHealth } from '../service/health.ts';
-import { Idleness } from '../service/idleness.ts';
-import { checkPort } from '../service/listeners.ts';
 import { databaseChoice, readRecord } from '../service/record.ts';
-import { doorSettings, uploadLimit, wantsUpkeep } from '../service/settings.ts';
+import { serviceSettings } from '../service/settings.ts';
 import { serviceStatus } from '../service/status.ts';
 import { type Finding, failed, ok, warning } from './finding.ts';
 
@@ -21,11 +18,7 @@ const RESTART = 'Run `lode stop`, and the next command starts it afresh.';
 /** Reads the settings as a start would. */
 export function checkSettings(env: NodeJS.ProcessEnv): Finding {
   try {
-    for (const read of [privateSettings, searchSettings, doorSettings, wantsUpkeep]) read(env);
-    uploadLimit(env);
-    checkPort(env.LODE_PORT || undefined);
-    timeLimit(env);
-    new Idleness(env);
+    for (const read of [serviceSettings, privateSettings, timeLimit]) read(env);
     return ok('Valid');
   } catch (error) {
     return failed(messageOf(error), 'Correct that variable, or unset it.');

@@ -15,7 +15,6 @@ export class Listeners {
     handle: http.RequestListener,
     { host = LOOPBACK, asked, previous }: { host?: string; asked?: number | string; previous?: number },
   ): Promise<number> {
-    checkPort(asked);
     const { address } = await lookup(host.replace(/^\[(.*)\]$/, '$1')).catch(() => {
       throw new LodeError(
         'BAD_INPUT',

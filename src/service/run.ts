@@ -6,16 +6,15 @@ import { thisRelease } from '../base/release.ts';
 import { type Lock, lockHolder, tryLock } from '../database/host/lock.ts';
 import { appendLog, logFile } from '../database/host/log.ts';
 import { type Database, openDatabase } from '../database/open.ts';
-import { searchSettings } from '../search/settings.ts';
 import { FORMAT_VERSION } from '../store/migrations.ts';
 import type { App } from './app.ts';
 import type { Health } from './health.ts';
-import { Idleness } from './idleness.ts';
+import type { Idleness } from './idleness.ts';
 import { Listeners } from './listeners.ts';
 import { prepareHome } from './prepare-home.ts';
 import { databaseChoice, readRecord, type ServiceRecord, serviceLock, urlOf, writeRecord } from './record.ts';
 import { routes } from './routes.ts';
-import { doorSettings, uploadLimit, wantsUpkeep } from './settings.ts';
+import { serviceSettings } from './settings.ts';
 import { localToken } from './token.ts';
 
 /** Runs this home's service in this process, and resolves once it is ready. If it throws, nothing is left running. */
@@ -120,10 +119,8 @@ class Service {
     const { home, env, record } = this;
     const { signal } = this.ending;
     localToken(env);
-    const withUpkeep = wantsUpkeep(env);
-    const search = searchSettings(env);
-    const { host, port = env.LODE_PORT || undefined } = this.options;
-    const uploadBytes = uploadLimit(env);
+    const { host } = this.options;
+    const { port, door: rules, search, idleness, uploadBytes, withUpkeep } = serviceSettings(env, this.options);
     const door = routes(
       {
         app,
@@ -133,9 +130,9 @@ class Service {
         log: this.logFault,
         logRequest: (entry) => this.log('Request', entry),
       },
-      doorSettings(env, host),
+      rules,
     );
-    if (this.options.stopsWhenIdle) this.idleness = new Idleness(env);
+    if (this.options.stopsWhenIdle) this.idleness = idleness;
     const handle: typeof door = (request, response) => {
       this.idleness?.noteRequest(response);
       door(request, response);

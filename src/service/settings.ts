@@ -1,6 +1,34 @@
 import os from 'node:os';
 import { LodeError } from '../base/errors.ts';
 import { bytesOf } from '../database/settings.ts';
+import { type SearchSettings, searchSettings } from '../search/settings.ts';
+import { Idleness } from './idleness.ts';
+import { checkPort } from './listeners.ts';
+
+export interface ServiceSettings {
+  port: number | string | undefined;
+  door: DoorSettings;
+  search: SearchSettings;
+  idleness: Idleness;
+  uploadBytes: number;
+  withUpkeep: boolean;
+}
+
+/** All that a start reads from the environment, but for the database's settings. A bad value throws. */
+export function serviceSettings(
+  env: NodeJS.ProcessEnv,
+  { host, port = env.LODE_PORT || undefined }: { host?: string; port?: number | string } = {},
+): ServiceSettings {
+  checkPort(port);
+  return {
+    port,
+    door: doorSettings(env, host),
+    search: searchSettings(env),
+    idleness: new Idleness(env),
+    uploadBytes: bytesOf(env, 'LODE_UPLOAD_LIMIT', '512m'),
+    withUpkeep: wantsUpkeep(env),
+  };
+}
 
 /** How the front door treats callers. */
 export interface DoorSettings {
@@ -27,11 +55,7 @@ export function doorSettings(env: NodeJS.ProcessEnv, host?: string): DoorSetting
   };
 }
 
-export function uploadLimit(env: NodeJS.ProcessEnv): number {
-  return bytesOf(env, 'LODE_UPLOAD_LIMIT', '512m');
-}
-
-export function wantsUpkeep({ LODE_UPKEEP: value }: NodeJS.ProcessEnv): boolean {
+function wantsUpkeep({ LODE_UPKEEP: value }: NodeJS.ProcessEnv): boolean {
   if (!value || value === 'on' || value === 'off') return value !== 'off';
   throw new LodeError('BAD_INPUT', `LODE_UPKEEP must be on or off, not "${value}".`);
 }
