@@ -207,7 +207,8 @@ export class Call {
     return text === root ? '.' : text.startsWith(`${root}/`) ? text.slice(root.length + 1) : text;
   }
 
-  private async send<Data>(query: string, variables: object): Promise<GraphQLReply<Data>> {
+  /** Like `post`, for what must not be done twice: a request that got no answer may have been carried out. */
+  async send<Data>(query: string, variables: object): Promise<GraphQLReply<Data>> {
     const { at } = this.args;
     const ask = async (): Promise<GraphQLReply<Data>> => {
       const isWatched = await this.watch();

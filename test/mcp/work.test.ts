@@ -1,7 +1,9 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { LodeError } from '../../src/base/errors.ts';
+import { Api } from '../../src/client/api.ts';
 import { findScope } from '../../src/scope/scope.ts';
 import { useApp } from '../support/app.ts';
-import { overStdio, settingsFor } from '../support/mcp.ts';
+import { overHttp, overStdio, settingsFor } from '../support/mcp.ts';
 import { repository } from '../support/repository.ts';
 import { beads, commitAs } from '../support/work.ts';
 
@@ -137,4 +139,19 @@ test('a time whose snapshot was pruned marks no other in its place', async () =>
   expect(await call('snapshot', { action: 'prune', olderThan: '0s' })).toContain('Pruned 1 snapshot: 2.');
   expect(await call('snapshot', { action: 'invalidate', at, reason: 'bad' })).toContain('that time was pruned');
   expect(await call('snapshot', { action: 'list' })).not.toContain('invalidated');
+});
+
+test('a start whose answer is lost is not sent again', async () => {
+  const repo = await app.indexed(FILES);
+  const { call, fail } = await overHttp(app.url(), app.token, { headers: { 'lode-project': repo.project } });
+  const { post } = Api.prototype;
+  let starts = 0;
+  const losing = vi.spyOn(Api.prototype, 'post').mockImplementation(async function (query, ...rest) {
+    const reply = await post.call(this, query, ...rest);
+    if (query.includes('startSession') && ++starts === 1) throw new LodeError('UNAVAILABLE', 'It is out of reach.');
+    return reply;
+  });
+  onTestFinished(() => losing.mockRestore());
+  expect(await fail('session', { action: 'start' })).toContain('out of reach');
+  expect((await call('session', { action: 'list' })).match(/ses-\w+/g)).toHaveLength(1);
 });

@@ -71,7 +71,7 @@ export const session = tool({
         scope: scope && (await call.local(scope, true)),
         compensation: compensation?.toUpperCase(),
       };
-      const started = enter(call, dataOf(await call.post<{ session: SessionJson }>(START, variables)).session);
+      const started = enter(call, dataOf(await call.send<{ session: SessionJson }>(START, variables)).session);
       return { head: [sessionLine(started), ...nextLines(started)] };
     }
     if (action === 'list') {
