@@ -18,6 +18,7 @@ export function replaceFiles(texts: ReadonlyMap<string, string>): void {
       current = file;
       const target = targetOf(file);
       const old = fs.statSync(target, { throwIfNoEntry: false });
+      if (old && !old.isFile() && !old.isDirectory()) throw new Error('it is a pipe or a device');
       // Renaming would get round the file's own permissions.
       if (old && (old.mode & 0o222) === 0) throw new Error('it is read-only');
       if (old) fs.accessSync(target, fs.constants.W_OK);

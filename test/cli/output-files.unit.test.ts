@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { replaceFiles } from '../../src/base/replace-files.ts';
 import { useLocalCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/repository.ts';
 
@@ -52,4 +53,11 @@ test.each(['backup', 'export'])('`%s` says that the service broke off, and keeps
   fs.writeFileSync(out, 'old');
   expect((await json(`${command} -o out`, 3)).error).toContain('The service broke off');
   expect([fs.readdirSync(folder), fs.readFileSync(out, 'utf8')]).toEqual([['out'], 'old']);
+});
+
+test.skipIf(process.platform === 'win32')('a file that is replaced whole may not be a pipe', () => {
+  const pipe = path.join(scratchFolder(), 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  expect(() => replaceFiles(new Map([[pipe, 'text']]))).toThrow('it is a pipe or a device');
+  expect(fs.statSync(pipe).isFIFO()).toBe(true);
 });
