@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { findOnPath } from '../src/base/programs.ts';
 import { quoted } from '../src/base/quoted.ts';
 import { rename } from '../src/base/rename.ts';
 import { identify } from '../src/database/host/processes.ts';
-import { findOnPath } from '../src/database/host/programs.ts';
 import { gitProgram } from '../src/source/git.ts';
 import { script, tempFolder } from './database/support.ts';
 

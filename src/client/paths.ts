@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { isInside } from '../base/lies-in.ts';
 
 /** A path as a shell completes it, absolute or from the working directory, becomes one from the root. */
 export function fromRoot(text: string, root: string, mayBeFolder: boolean): string {
@@ -15,10 +16,4 @@ export function fromRoot(text: string, root: string, mayBeFolder: boolean): stri
 export function splitPath(text: string): [file: string, rest: string] {
   const [, file = '', rest = ''] = /^((?:[A-Za-z]:[\\/])?[^:]*)(.*)$/s.exec(text) ?? [];
   return [file, rest];
-}
-
-/** Whether a path is the folder or lies under it. */
-export function isInside(file: string, folder: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { LodeError } from '../base/errors.ts';
 import { lodeCache } from '../base/home.ts';
-import { findOnPath, isProgram } from './host/programs.ts';
+import { findOnPath, isProgram } from '../base/programs.ts';
 
 const OLDEST_VERSION = 21;
 

@@ -5,10 +5,11 @@ import { stripVTControlCharacters } from 'node:util';
 import { attempt } from '../base/attempt.ts';
 import { LodeError } from '../base/errors.ts';
 import { lodeCache, lodeHome } from '../base/home.ts';
+import { isInside } from '../base/lies-in.ts';
+import { findOnPath } from '../base/programs.ts';
 import { rename } from '../base/rename.ts';
 import { spawnGuarded } from '../database/host/guarded.ts';
 import { appendLog, logFile } from '../database/host/log.ts';
-import { findOnPath } from '../database/host/programs.ts';
 import type { Host, Indexer, RunOptions } from '../languages/indexer.ts';
 import { stampOf } from '../source/changes.ts';
 import { reasonOf, whereLogIs, withoutPlaces } from './gaps.ts';
@@ -163,7 +164,9 @@ export class Machine implements Host {
   private isInRepository(file: string): boolean {
     const places = [file, attempt(() => fs.realpathSync.native(file)) ?? file];
     // One that holds the user's home holds their own tools.
-    return this.repositories.some((root) => !holds(root, os.homedir()) && places.some((each) => holds(root, each)));
+    return this.repositories.some(
+      (root) => !isInside(os.homedir(), root) && places.some((each) => isInside(each, root)),
+    );
   }
 }
 
@@ -173,10 +176,6 @@ const WITHHELD = /^(NEO4J_|LODE_|GIT_(DIR|WORK_TREE|INDEX_FILE)$|(GOGC|GOMEMLIMI
 /** What programs said of their versions. Asking at every edit would take longer than the edit. */
 const answers = new Map<string, string>();
 const failedInstalls = new Map<string, { error: LodeError; at: number }>();
-
-function holds(folder: string, file: string): boolean {
-  return path.join(file, path.sep).startsWith(path.join(folder, path.sep));
-}
 
 export function timeLimit(env = process.env): number {
   const given = env.LODE_INDEXER_TIMEOUT;

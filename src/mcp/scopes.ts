@@ -4,8 +4,8 @@ import path from 'node:path';
 import { attempt } from '../base/attempt.ts';
 import { LodeError } from '../base/errors.ts';
 import { lodeHome } from '../base/home.ts';
+import { isInside } from '../base/lies-in.ts';
 import type { Api } from '../client/api.ts';
-import { isInside } from '../client/paths.ts';
 import { findScope, localDataset, readDefault, type Scope } from '../scope/scope.ts';
 import type { Setting } from './connection.ts';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { isInside } from '../base/lies-in.ts';
 import { gitFolderOf, inMainCheckout, type Worktree, worktreeOf } from '../base/worktree.ts';
-import { ancestors } from './paths.ts';
 import { readSettings, type Settings } from './settings.ts';
 
 /** The linked worktree that holds a folder, even if a submodule or another repository lies between the two. */
@@ -24,11 +24,7 @@ export function settingsOf(folder: string, worktree: Worktree | undefined, env?:
   const own = readSettings(folder, env);
   if (!worktree) return own;
   const { hashLength, override } = readSettings(inMainCheckout(worktree, folder), env);
-  if (!override || (own.override && holds(worktree.root, own.override.folder))) return { ...own, hashLength };
-  const below = holds(worktree.main, override.folder) ? path.relative(worktree.main, override.folder) : '';
+  if (!override || (own.override && isInside(own.override.folder, worktree.root))) return { ...own, hashLength };
+  const below = isInside(override.folder, worktree.main) ? path.relative(worktree.main, override.folder) : '';
   return { ...own, hashLength, override: { ...override, folder: path.join(worktree.root, below) } };
-}
-
-function holds(root: string, folder: string): boolean {
-  return ancestors(folder).includes(root);
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { attempt } from '../base/attempt.ts';
 import { LodeError, messageOf } from '../base/errors.ts';
 import { MB } from '../base/full-disk.ts';
+import { isInside } from '../base/lies-in.ts';
 import { targetOf } from '../base/replace-files.ts';
 import { CLIENTS, type Client, type Wanted } from './clients.ts';
 
@@ -37,7 +38,7 @@ export function planSetup(
     try {
       const target = targetOf(path.join(root, file));
       // A repository that was just cloned must not lead a write to the user's other files.
-      if (!target.startsWith(path.join(root, path.sep))) throw new Error(`it links out of the project, to ${target}`);
+      if (!isInside(target, root)) throw new Error(`it links out of the project, to ${target}`);
       const stored = read(target);
       // Two clients' files may be one, through a link.
       const before = texts.get(target) ?? stored ?? '';

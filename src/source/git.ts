@@ -6,8 +6,8 @@ import { promisify } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { attempt } from '../base/attempt.ts';
 import { LodeError } from '../base/errors.ts';
+import { findOnPath } from '../base/programs.ts';
 import { gitFolderOf } from '../base/worktree.ts';
-import { findOnPath } from '../database/host/programs.ts';
 
 const run = promisify(execFile);
 

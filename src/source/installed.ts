@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../base/attempt.ts';
+import { isInside } from '../base/lies-in.ts';
 import { gitFolderOf, worktreeOf } from '../base/worktree.ts';
 
 /** A checkout without installed packages, which uses those of another checkout of its repository. */
@@ -58,8 +59,7 @@ function hasPackages(folder: string): boolean {
 }
 
 function within(folder: string, file: string): string | undefined {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep, 1)[0] === '..' || path.isAbsolute(relative) ? undefined : relative;
+  return isInside(file, folder) ? path.relative(folder, file) : undefined;
 }
 
 function real(folder: string): string {

@@ -6,6 +6,7 @@ import ignore from 'ignore';
 import { attempt } from '../base/attempt.ts';
 import { remembered } from '../base/collections.ts';
 import { LodeError, messageOf } from '../base/errors.ts';
+import { isInside } from '../base/lies-in.ts';
 import { commonFolderOf, gitFolderOf, inMainCheckout, worktreeOf } from '../base/worktree.ts';
 import type { Gap } from '../graph/gaps.ts';
 import { readRuleFile } from '../scope/rule-file.ts';
@@ -224,7 +225,7 @@ function readIgnoreFile(root: string): ignore.Ignore {
 
 function leadsToCodeOutside(root: string, link: string): boolean {
   const target = realPath(link);
-  if (target === undefined || `${target}${path.sep}`.startsWith(path.join(root, path.sep))) return false;
+  if (target === undefined || isInside(target, root)) return false;
   return isCode(link) || statSync(target).isDirectory();
 }
 

@@ -102,12 +102,12 @@ export const memoryQueries: Record<string, Resolver<unknown, Operation>> = {
     const scope = await lode.scope(info);
     const from = await recallOf(lode, scope, ['Task']);
     const { board, gaps } = from.recall;
-    const children = parent ? findTask(board, parent).children : undefined;
+    const children = parent ? new Set(findTask(board, parent).children) : undefined;
     const chosen = (id ? [findTask(board, id)] : [...board.values()]).filter(
       (each) =>
         (!status || each.status === status) &&
         (ready ?? each.ready) === each.ready &&
-        (!children || children.includes(each.id)),
+        (!children || children.has(each.id)),
     );
     const page = pageOf(chosen, args);
     lode.spend(page.items.length);

@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { ONLY_THE_CLI, refuseAddress } from '../../base/address.ts';
 import { counted } from '../../base/counted.ts';
 import { LodeError } from '../../base/errors.ts';
+import { isInside } from '../../base/lies-in.ts';
 import type { IndexJson } from '../../client/indexing.ts';
-import { isInside } from '../../client/paths.ts';
 import {
   attachedEntry,
   crawlDataset,
