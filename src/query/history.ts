@@ -1,6 +1,7 @@
 import { slices } from '../base/collections.ts';
 import { counted } from '../base/counted.ts';
 import { LodeError } from '../base/errors.ts';
+import { liesIn } from '../base/lies-in.ts';
 import type { Gap } from '../graph/gaps.ts';
 import { isBodyId, type NodeId } from '../graph/ids.ts';
 import { Lines } from '../graph/lines.ts';
@@ -86,7 +87,9 @@ async function findGone(view: View, timeline: Timeline, query: SymbolQuery): Pro
     const revisions = (await timeline.revisions(wanted)).sort((a, b) => b.end - a.end);
     return [...new Map(revisions.map(({ node }) => [node.id, node])).values()];
   });
-  const gone = preferPath(view, query, matches);
+  // A session's scope hides the others. If all lie outside it, the caller refuses the one that is left.
+  const inScope = matches.filter(({ file }) => liesIn(file as string, view.confinedTo ?? ''));
+  const gone = preferPath(view, query, inScope.length > 0 ? inScope : matches.slice(0, 1));
   const lineage = gone[0] ? await lineageOf(timeline, gone[0]) : [];
   // One symbol that was moved before it was removed matches under each of its ids.
   const ids = new Set(lineage.map(({ node }) => node.id));

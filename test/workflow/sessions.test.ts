@@ -432,3 +432,13 @@ test('a subscriber gets each event once and in order, and can resume after a num
   await app.restart();
   expect(await (await subscribe('(after: 4)'))(3)).toEqual(all.slice(3));
 });
+
+test("the history of a removed name keeps to a session's scope", async () => {
+  const gone = 'export function gone() {}';
+  const repo = await committed({ 'src/core/old.ts': gone, 'src/ui/old.ts': gone });
+  await repo.index({ 'src/core/old.ts': '', 'src/ui/old.ts': '' });
+  const inside = app.view({ project: repo.project, session: (await startSession(repo, { scope: 'src/core' })).id });
+  const field = 'history(symbol: "gone") { target { fqn } }';
+  await expect(repo.get(field)).rejects.toMatchObject({ code: 'AMBIGUOUS' });
+  expect(await inside.get(field)).toEqual({ target: { fqn: 'src/core/old.ts:gone' } });
+});
