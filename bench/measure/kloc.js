@@ -58,9 +58,13 @@ export async function reportKloc(report, service, file) {
       `Warm queries go over GraphQL, for ${SAMPLE} seeded classes, interfaces, methods and properties, each asked once after a warm-up on as many others.`,
   );
   report.table(
-    [...rows, ['A warm `context --depth 2`, p95', milliseconds(percentile(warm, 95))]].map(([Work, Measured]) => ({
-      Work,
-      Measured,
-    })),
+    [...rows, ['A warm `context --depth 2`, p95', milliseconds(percentile(warm, 95))]].map(
+      ([Work, measured, Target = '', met = true]) => ({
+        Work,
+        Measured: met ? measured : `**${measured}**`,
+        Target,
+      }),
+    ),
+    'kloc',
   );
 }

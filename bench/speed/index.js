@@ -2,7 +2,7 @@ import { CORPORA, prepareCorpus } from '../setup/corpora.js';
 import { Service } from '../setup/service.js';
 import { timeCommands } from './commands.js';
 import { Figures } from './figures.js';
-import { measureIdle, timeFirstAnswer } from './resting.js';
+import { measureIdle, timeFirstAnswer, timeIndexAfterIdle } from './resting.js';
 import { timeScale } from './scale.js';
 
 /** The table of speed. Without a KLOC index, it lacks the rows about a large dataset. */
@@ -17,6 +17,7 @@ export async function reportSpeed(report, klocIndex) {
   if (klocIndex) await timeScale(figures, service, klocIndex);
   const withModel = await timeFirstAnswer(figures, corpora[0]);
   await measureIdle(figures, [service, withModel]);
+  await timeIndexAfterIdle(figures, service, corpora[0]);
   for (const each of [service, withModel]) each.stop();
 
   report.section('Speed');

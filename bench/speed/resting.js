@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KEEP_WARM_MS } from '../../dist/base/keep-warm.js';
 import { copyOf } from '../setup/editor.js';
+import { Peer } from '../setup/peer.js';
 import { Service } from '../setup/service.js';
 import { gigabytes, percentile, seconds } from '../support/numbers.js';
 import { step } from '../support/report.js';
@@ -38,4 +39,11 @@ export async function measureIdle(figures, services) {
   );
   const share = worst(({ cpu }) => (100 * (cpu.service + cpu.others + cpu.neo4j)) / WATCHED_SECONDS);
   figures.limit('Its use of one core', share, 1, (percent) => `${percent.toFixed(1)} %`);
+}
+
+/** By then the service has ended its extraction thread, and Neo4j has shrunk its heap. */
+export async function timeIndexAfterIdle(figures, service, { name, root }) {
+  const theirs = await new Peer(root).index();
+  const ours = await service.index(copyOf(root));
+  figures.ratio(`Cold index of ${name} after that rest`, ours.seconds, theirs, 1.5, seconds);
 }
