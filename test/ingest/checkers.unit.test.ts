@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Extractor } from '../../src/extract/thread.ts';
 import { Checkers } from '../../src/ingest/checkers.ts';
@@ -87,4 +88,15 @@ test('a warm compiler that has failed is replaced', async () => {
     throw new Error('Gone');
   });
   expect(await extract(repo)).not.toBe(first);
+});
+
+test.runIf(process.platform === 'linux')('a compiler that was killed while idle fails no other folder', async () => {
+  const { extract } = useCheckers();
+  const [one, large] = [folder(), folder()];
+  const thread = await extract(one);
+  const children = execFileSync('ps', ['-ww', '-o', 'pid,args', '--ppid', String(process.pid)], { encoding: 'utf8' });
+  const compilers = children.split('\n').filter((line) => line.includes(one.root));
+  expect(compilers).not.toEqual([]);
+  for (const line of compilers) process.kill(Number.parseInt(line, 10), 'SIGKILL');
+  expect(await extract(large, { megabytes: 50 })).toBe(thread);
 });

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { API } from 'typescript/sync';
+import { attempt } from '../../base/attempt.ts';
 import { digest, type NodeId } from '../../graph/ids.ts';
 import type { FileGraph, Summary } from '../../graph/model.ts';
 import type { SourceTree } from '../../source/tree.ts';
@@ -108,8 +109,8 @@ export class Session {
   }
 
   close(): void {
-    this.api.close();
-    this.lookups.close();
+    // One whose process was killed throws, though it is closed all the same. The thread may have other folders to serve.
+    for (const each of [this.api, this.lookups]) attempt(() => each.close());
   }
 
   /** The open programs serve on while the same files import the same files. */
