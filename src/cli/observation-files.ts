@@ -7,7 +7,7 @@ import type { Page } from '../query/page.ts';
 import { Client, currentScope, type GlobalOptions } from './client.ts';
 import { readInput } from './input.ts';
 import { counted, print, safe } from './output.ts';
-import { isStandardOutput, save, statsOf } from './save.ts';
+import { isFolder, isStandardOutput, save, statsOf } from './save.ts';
 
 const MAX_MB = 200;
 const PAGE = 5000;
@@ -43,8 +43,9 @@ export async function exportAll(options: GlobalOptions & { output?: string }): P
   const text = [...lines.values()].reverse().join('');
   const { output = '-' } = options;
   if (isStandardOutput(output)) return void process.stdout.write(text);
-  // A device or pipe must not be replaced.
-  if (statsOf(output)?.isFile() === false) await save(output, async () => [Buffer.from(text)], { gzip: false });
+  // `save` refuses a folder, and writes into a device or pipe, which must not be replaced.
+  if (isFolder(output) || statsOf(output)?.isFile() === false)
+    await save(output, async () => [Buffer.from(text)], { gzip: false });
   else replaceFiles(new Map([[output, text]]));
   print(options, { file: output, total: lines.size }, () => [
     safe(`Wrote ${counted(lines.size, 'observation')} to ${output}`),

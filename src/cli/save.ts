@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type BigIntStats, createWriteStream, existsSync, rmSync, statSync } from 'node:fs';
+import { type BigIntStats, chmodSync, createWriteStream, existsSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -18,17 +18,19 @@ export async function save(
   if (isStandardOutput(output)) return pipeline(await produce(), process.stdout);
   if (output === '') throw new LodeError('BAD_INPUT', '-o needs the name of a file, or - for standard output.');
   const existing = statsOf(output);
-  if (existing?.isDirectory()) throw new LodeError('BAD_INPUT', `${output} is a folder. Name the file to write.`);
+  if (isFolder(output)) throw new LodeError('BAD_INPUT', `${output} is a folder. Name the file to write.`);
   // A device or pipe is written to, and can be neither replaced nor flushed.
   const isFile = existing?.isFile() ?? true;
   const final = attempt(() => targetOf(output)) ?? output;
   const partial = isFile ? `${final}.${process.pid}.part` : output;
   const mode = existing && Number(existing.mode);
   const file = createWriteStream(partial, { highWaterMark: 2 ** 22, flush: durable && isFile, mode });
+  await once(file, 'open').catch((error) => {
+    throw new LodeError('BAD_INPUT', `Cannot write ${output}: ${reasonOf(error)}.`);
+  });
   try {
-    await once(file, 'open').catch((error) => {
-      throw new LodeError('BAD_INPUT', `Cannot write ${output}: ${reasonOf(error)}.`);
-    });
+    // The umask has cut the mode that it was made with.
+    if (isFile && mode) attempt(() => chmodSync(partial, mode));
     const content = await produce();
     await (gzip ? pipeline(content, createGzip(), file) : pipeline(content, file));
     if (!isFile) return;
@@ -55,6 +57,11 @@ async function flushFolder(folder: string): Promise<void> {
 
 export function isStandardOutput(output: string): boolean {
   return output === '-' || output === '/dev/stdout';
+}
+
+/** Whether it is one, or is spelled as one. */
+export function isFolder(output: string): boolean {
+  return output.endsWith('/') || output.endsWith(path.sep) || statsOf(output)?.isDirectory() === true;
 }
 
 /** In full precision, as Windows' file numbers do not fit a float. */

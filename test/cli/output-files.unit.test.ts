@@ -61,3 +61,23 @@ test.skipIf(process.platform === 'win32')('a file that is replaced whole may not
   expect(() => replaceFiles(new Map([[pipe, 'text']]))).toThrow('it is a pipe or a device');
   expect(fs.statSync(pipe).isFIFO()).toBe(true);
 });
+
+test.skipIf(process.platform === 'win32').each(COMMANDS)('`%s` keeps a mode that the umask cuts', async (command) => {
+  const { json, out } = await withService();
+  fs.writeFileSync(out, 'old');
+  fs.chmodSync(out, 0o666);
+  await json(`${command} -o out`);
+  expect(fs.statSync(out).mode & 0o777).toBe(0o666);
+});
+
+test.each(COMMANDS)('`%s` makes no file of a path that ends as a folder does', async (command) => {
+  const { json, folder } = await withService();
+  expect((await json(`${command} -o out/`, 2)).error).toBe('out/ is a folder. Name the file to write.');
+  expect(fs.readdirSync(folder)).toEqual([]);
+});
+
+test.each(COMMANDS)('`%s` says that it cannot write below a file', async (command) => {
+  const { json, out } = await withService();
+  fs.writeFileSync(out, 'old');
+  expect((await json(`${command} -o out/new`, 2)).error).toContain('Cannot write out/new');
+});
