@@ -1,4 +1,4 @@
-# The service alone, for a Neo4j that NEO4J_URI names. See docs/sharing.md.
+# The service alone, for a Neo4j that NEO4J_URI names. See docs/reference/sharing.md.
 FROM node:22-bookworm-slim AS build
 WORKDIR /lodegraph
 COPY package.json package-lock.json ./

@@ -1,4 +1,4 @@
-# A shared service with its Neo4j. See docs/sharing.md.
+# A shared service with its Neo4j. See docs/reference/sharing.md.
 #   export NEO4J_PASSWORD=<8 or more characters>
 #   docker compose up --wait
 # `docker compose up --wait neo4j` starts only the database, for a service outside Docker.

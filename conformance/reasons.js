@@ -1,4 +1,4 @@
-/** Why two results may differ. A number is an upstream fault, and docs/kloc.md describes each. */
+/** Why two results may differ. A number is an upstream fault, and docs/reference/kloc.md describes each. */
 const REASONS = {
   1: 'mixed line bases',
   2: 'records that share an id collapse',

@@ -1,4 +1,4 @@
-// What `import … from 'lodegraph'` gives. See docs/library.md.
+// What `import … from 'lodegraph'` gives. See docs/reference/library.md.
 export { type ErrorCode, LodeError } from './base/errors.ts';
 export type { Gap } from './graph/gaps.ts';
 export type { Edge, EdgeType, FileGraph, Graph, NodeFact, NodeKind } from './graph/model.ts';

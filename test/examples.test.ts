@@ -105,10 +105,10 @@ const REFUSED = /VerificationPassed$|--check/;
 
 /** Checks of what a page's commands leave behind. */
 const AFTER = {
-  'docs/ci.md': () => expect(repo.read('cycles.json')).toBe(examples('docs/ci.md', 'json').join()),
-  'docs/setup.md'() {
+  'docs/reference/ci.md': () => expect(repo.read('cycles.json')).toBe(examples('docs/reference/ci.md', 'json').join()),
+  'docs/reference/setup.md'() {
     const entry = JSON.parse(repo.read('.mcp.json')).mcpServers.lodegraph;
-    for (const page of ['docs/setup.md', 'docs/mcp.md'])
+    for (const page of ['docs/reference/setup.md', 'docs/reference/mcp.md'])
       expect(entry).toMatchObject(JSON.parse(examples(page, 'json').join()));
   },
 };
@@ -139,7 +139,7 @@ afterAll(async () => {
 });
 
 // The README shows the first snapshot, and a restore replaces the project.
-const ORDER = [...PAGES.filter((page) => page !== 'docs/backup.md'), 'docs/backup.md'];
+const ORDER = [...PAGES.filter((page) => page !== 'docs/reference/backup.md'), 'docs/reference/backup.md'];
 
 test.each(ORDER.filter((page) => commandsOf(page).length > 0))('the commands of %s', async (page) => {
   const variables = { URL: new URL(app.url()).origin, PROJECT: projects.own };
@@ -168,8 +168,8 @@ test.each(ORDER.filter((page) => commandsOf(page).length > 0))('the commands of 
 
 test('the settings of scopes and policies are read as their pages say', () => {
   const { root } = repository({
-    '.context/auto-scope.json': examples('docs/scopes.md', 'json').join(),
-    '.context/policies.json': examples('docs/sessions.md', 'json').join(),
+    '.context/auto-scope.json': examples('docs/reference/scopes.md', 'json').join(),
+    '.context/policies.json': examples('docs/reference/sessions.md', 'json').join(),
     'packages/web/a.ts': '',
   });
   expect(findScope({ path: root })).toMatchObject({ project: 'shop', warnings: [] });
@@ -197,7 +197,7 @@ test('an MCP reply is as its page shows', async () => {
   const { call, client } = await overHttp(app.url(), app.token, { headers: { 'lode-project': project } });
   const reply = await call('trace', { relation: 'callers', symbol: 'Disk.save' });
   await client.close();
-  expect(`${reply.replace(root, '/home/user/shop')}\n`).toBe(examples('docs/mcp.md', '').join());
+  expect(`${reply.replace(root, '/home/user/shop')}\n`).toBe(examples('docs/reference/mcp.md', '').join());
 });
 
 test('there is no other block than those that a test runs', () => {
@@ -206,12 +206,12 @@ test('there is no other block than those that a test runs', () => {
   );
   expect(new Set(kinds)).toEqual(
     new Set([
-      ...['ci', 'mcp', 'scopes', 'sessions', 'setup'].map((page) => `docs/${page}.md json`),
-      'docs/mcp.md',
+      ...['ci', 'mcp', 'scopes', 'sessions', 'setup'].map((page) => `docs/reference/${page}.md json`),
+      'docs/reference/mcp.md',
       // In docs.test.ts and library.test.ts.
-      'docs/graphql.md graphql',
-      'docs/storage.md cypher',
-      'docs/library.md js',
+      'docs/reference/graphql.md graphql',
+      'docs/reference/storage.md cypher',
+      'docs/reference/library.md js',
       // A diagram.
       'docs/architecture.md',
     ]),

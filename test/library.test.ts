@@ -16,7 +16,7 @@ const FILES = {
   'disk.ts': 'export class Disk { save(key: string) {} }',
   'cache.ts': 'import { Disk } from "./disk";\nexport class Cache { keep(disk: Disk) { disk.save("k") } }',
 };
-const [asking, mapping] = examples('docs/library.md', 'js');
+const [asking, mapping] = examples('docs/reference/library.md', 'js');
 
 const app = useApp();
 const service = () => ({ LODE_URL: app.url(), LODE_TOKEN: app.token });

@@ -5,7 +5,7 @@ import { GAP_HIDES, type GapCode } from '../graph/gaps.ts';
 import { isNodeId, type NodeId } from '../graph/ids.ts';
 import { EDGE_TYPES, NODE_KINDS, ROLES } from '../graph/model.ts';
 
-/* The lines of an upload, which docs/sharing.md describes. Nothing in them is trusted. */
+/* The lines of an upload, which docs/reference/sharing.md describes. Nothing in them is trusted. */
 
 export const UPLOAD_FORMAT = 1;
 

@@ -2,8 +2,10 @@ import fs from 'node:fs';
 
 const ROOT = new URL('../../', import.meta.url);
 
-export const PAGES = ['README.md', ...fs.readdirSync(new URL('docs', ROOT)).map((file) => `docs/${file}`)].filter(
-  (file) => file.endsWith('.md'),
+const DOCS = fs.readdirSync(new URL('docs', ROOT), { recursive: true, encoding: 'utf8' });
+
+export const PAGES = ['README.md', ...DOCS.map((file) => `docs/${file.replaceAll('\\', '/')}`).sort()].filter((file) =>
+  file.endsWith('.md'),
 );
 
 export const readPage = (page) => fs.readFileSync(new URL(page, ROOT), 'utf8');
