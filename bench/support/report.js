@@ -51,7 +51,7 @@ export class Report {
 
 function replaceInDocs(name, table) {
   const marked = new RegExp(`(?<=^<!-- bench: ${name} -->\\r?\\n)(\\|.*\\r?\\n)*`, 'm');
-  const pages = readdirSync(DOCS).map((page) => path.join(DOCS, page));
+  const pages = readdirSync(DOCS, { recursive: true }).map((page) => path.join(DOCS, page));
   const page = pages.find((file) => file.endsWith('.md') && marked.test(readFileSync(file, 'utf8')));
   if (!page) throw new Error(`No page has the mark <!-- bench: ${name} -->.`);
   writeFileSync(
