@@ -6,7 +6,7 @@ const QUICK = /^\.\/(queries|trees|search|impact|flow|changes|indexing)\.ts$/;
 
 /** Bundles the command line as CommonJS: linking its 60 modules as ES modules takes longer than a query. */
 export default defineConfig({
-  input: 'src/cli/main.ts',
+  input: 'src/clients/cli/main.ts',
   platform: 'node',
   logLevel: 'warn',
   plugins: [
@@ -14,11 +14,13 @@ export default defineConfig({
       name: 'load-on-demand',
       resolveDynamicImport(specifier, importer = '') {
         if (!specifier.startsWith('.') || (QUICK.test(specifier) && importer.endsWith('program.ts'))) return null;
-        const file = path.relative('src', path.resolve(importer, '..', specifier)).replaceAll(path.sep, '/');
-        return { id: `../${file.replace(/\.ts$/, '.js')}`, external: 'absolute' };
+        const file = path
+          .relative('src/clients/cli', path.resolve(importer, '..', specifier))
+          .replaceAll(path.sep, '/');
+        return { id: `./${file.replace(/\.ts$/, '.js')}`, external: 'absolute' };
       },
     },
   ],
-  // As deep as the sources, which find the package's other files by `../../`.
-  output: { file: 'dist/cli/bundle.cjs', format: 'cjs', codeSplitting: false },
+  // As deep as `core/host/package.ts`, which finds the package's other files from its own place.
+  output: { file: 'dist/clients/cli/bundle.cjs', format: 'cjs', codeSplitting: false },
 });

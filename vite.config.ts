@@ -2,11 +2,11 @@ import { defineConfig } from 'vite';
 
 /** Bundles the dashboard. The tests have their own settings, in vitest.config.ts. */
 export default defineConfig({
-  root: 'src/web',
+  root: 'src/clients/web',
   base: '/ui/',
   logLevel: 'warn',
   build: {
-    outDir: '../../dist/web',
+    outDir: '../../../dist/web',
     emptyOutDir: true,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 700,

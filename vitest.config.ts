@@ -5,16 +5,12 @@ import { Sequencer } from './test/support/sequencer.ts';
 const { resolve } = createRequire(import.meta.url);
 
 const FIXTURES = 'test/fixtures/**';
-const UNIT = [
-  'test/{scope,extract,graph}/**/*.test.ts',
-  'test/languages/{go,java,python,rust}.test.ts',
-  'test/**/*.unit.test.ts',
-];
+const UNIT = ['test/**/*.unit.test.ts'];
 /** These start and kill databases and services of their own. */
-const LIFECYCLE = ['test/{database,service}/**/*.test.ts'];
+const LIFECYCLE = ['test/**/*.lifecycle.test.ts'];
 
 /** `npm test` holds each of these folders of `src` to the threshold on its own. */
-const DOMAIN = ['graph', 'scope', 'query', 'search', 'memory', 'workflow'].map((folder) => `src/${folder}/**/*.ts`);
+const DOMAIN = ['core/graph', 'workspace/scope', 'query', 'knowledge'].map((folder) => `src/${folder}/**/*.ts`);
 
 // The JVMs that tests start end before the optimising compiler has paid for itself. Without that compiler the code
 // cache would default to 48 MB.

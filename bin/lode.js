@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('../dist/cli/bundle.cjs');
+require('../dist/clients/cli/bundle.cjs');

@@ -1,6 +1,6 @@
-import { EXIT_STATUS, LodeError } from '../dist/base/errors.js';
-import { treeOf } from '../dist/cli/shapes.js';
-import { MemoryReader } from '../dist/graph/memory-reader.js';
+import { treeOf } from '../dist/clients/cli/shapes.js';
+import { EXIT_STATUS, LodeError } from '../dist/core/errors.js';
+import { MemoryReader } from '../dist/core/graph/in-memory-reader.js';
 import { context } from '../dist/query/context/context.js';
 import { dependencyTree } from '../dist/query/dependencies.js';
 import { inherit, overrides, owners } from '../dist/query/hierarchy.js';

@@ -1,5 +1,5 @@
 export { isDeepStrictEqual as same } from 'node:util';
-export { append, groupBy } from '../dist/base/collections.js';
+export { append, groupBy } from '../dist/core/collections.js';
 
 const MAX_QUOTED = 300;
 

@@ -1,5 +1,5 @@
 import { graphOfFile } from '../dist/extract/index-file.js';
-import { writeSot } from '../dist/sot/write.js';
+import { writeSot } from '../dist/extract/kloc/own/write.js';
 import { Judge } from './answers/compare.js';
 import { ask, viewOf } from './ask.js';
 import { groupBy } from './collections.js';

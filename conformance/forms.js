@@ -3,9 +3,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { readIndexFile } from '../dist/extract/formats/read.js';
+import { writeSot } from '../dist/extract/kloc/own/write.js';
 import { mapFiles } from '../dist/extract/scip/map.js';
-import { readIndexFile } from '../dist/formats/read.js';
-import { writeSot } from '../dist/sot/write.js';
 import { same } from './collections.js';
 import { find, readBytes } from './files.js';
 

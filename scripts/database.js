@@ -3,11 +3,11 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { messageOf } from '../dist/base/errors.js';
-import { lodeCache } from '../dist/base/home.js';
-import { classArchive } from '../dist/database/class-archive.js';
-import { install } from '../dist/database/install.js';
-import { openDatabase } from '../dist/database/open.js';
+import { messageOf } from '../dist/core/errors.js';
+import { lodeCache } from '../dist/core/host/home.js';
+import { classArchive } from '../dist/store/neo4j/class-archive.js';
+import { install } from '../dist/store/neo4j/install.js';
+import { openDatabase } from '../dist/store/neo4j/open.js';
 
 const { NEO4J_URI: _, ...env } = process.env;
 // This JVM ends before the optimising compiler has paid for itself.
@@ -31,7 +31,7 @@ async function loadClasses(database) {
   const store = new Store(database.connection);
   try {
     await store.prepare();
-    for (const name of ['write/create', 'write/publish', ...statementsIn('export')])
+    for (const name of ['ingest/write/create', 'ingest/write/publish', ...statementsIn('query/export')])
       await store.driver.executeQuery(`EXPLAIN ${statement(name)}`);
   } finally {
     await store.close();

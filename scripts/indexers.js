@@ -1,14 +1,14 @@
 // Installs every language's indexer that is not there yet, as the first index of that language would. It needs a build.
-import { messageOf } from '../dist/base/errors.js';
-import { lodeCache, lodeHome } from '../dist/base/home.js';
-import { install } from '../dist/database/install.js';
-import { Machine } from '../dist/indexers/machine.js';
-import { LANGUAGES } from '../dist/languages/all.js';
+import { messageOf } from '../dist/core/errors.js';
+import { lodeCache, lodeHome } from '../dist/core/host/home.js';
+import { Machine } from '../dist/extract/indexers/machine.js';
+import { LANGUAGES } from '../dist/extract/languages/all.js';
+import { install } from '../dist/store/neo4j/install.js';
 
 const oversight = { signal: new AbortController().signal, onStep: console.error };
 
 await Promise.all(
-  LANGUAGES.map(async (language) => {
+  Object.values(LANGUAGES).map(async (language) => {
     // Two Mavens that fetch the same file can damage their shared repository, and the tests need Neo4j first.
     if (language.name === 'Java') await neo4jDownloaded().catch(() => {});
     const indexer = await language.indexer();

@@ -7,4 +7,4 @@ if (process.argv.slice(2).some((word) => !word.startsWith('-'))) process.chdir(p
 // `lode` is not on the PATH yet, so the query to try names the program in full.
 process.env.LODE_PROGRAM = fileURLToPath(new URL('../bin/lode.js', import.meta.url));
 process.argv.splice(2, 0, 'index');
-await import('../dist/cli/main.js');
+await import('../dist/clients/cli/main.js');

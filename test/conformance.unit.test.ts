@@ -6,7 +6,7 @@ import { Judge } from '../conformance/answers/compare.js';
 import { ask, viewOf } from '../conformance/ask.js';
 import { compareGraphs } from '../conformance/graph/compare.js';
 import { graphOfFile } from '../src/extract/index-file.ts';
-import { writeSot } from '../src/sot/write.ts';
+import { writeSot } from '../src/extract/kloc/own/write.ts';
 
 /*
  * An index of this file, with what upstream makes of it. Lines count from 0.

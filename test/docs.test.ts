@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createProgram } from '../src/cli/program.ts';
+import { createProgram } from '../src/clients/cli/program.ts';
 import { useApp } from './support/app.ts';
 import { examples, readPage } from './support/pages.ts';
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
-import { createProgram } from '../src/cli/program.ts';
-import { run } from '../src/cli/run.ts';
-import { findScope } from '../src/scope/scope.ts';
-import { readPolicies } from '../src/workflow/policies.ts';
+import { createProgram } from '../src/clients/cli/program.ts';
+import { run } from '../src/clients/cli/run.ts';
+import { readPolicies } from '../src/knowledge/sessions/policies.ts';
+import { findScope } from '../src/workspace/scope/scope.ts';
 import { useApp } from './support/app.ts';
 import { BIN } from './support/cli.ts';
 import { overHttp } from './support/mcp.ts';

@@ -4,6 +4,7 @@ import { createRequire, isBuiltin } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { SERVICE_ENTRY } from '../src/core/host/package.ts';
 import { scratchFolder } from './support/repository.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -31,11 +32,20 @@ const imports = [
 ].flatMap(matches);
 
 test('the package holds every file that its code imports or reads, and no source maps', () => {
-  const named = [...imports, ...matches(/new URL\('([^']+)', import\.meta\.url\)/g)]
-    .filter(({ name }) => name.startsWith('.'))
-    .map(({ file, name }) => path.posix.join(file, '..', name));
-  expect(named).toEqual(expect.arrayContaining(['schema.graphql', 'cypher/', 'dist/web/', 'dist/cli/bundle.cjs']));
-  const wanted = new Set([...named, manifest.main, manifest.types, 'bin/package.json', 'dist/web/index.html']);
+  const named = [
+    ...imports.filter(({ name }) => name.startsWith('.')).map(({ file, name }) => path.posix.join(file, '..', name)),
+    ...matches(/packageFile\(['"]([^'"]+)['"]\)/g).map(({ name }) => name),
+  ];
+  expect(named).toEqual(
+    expect.arrayContaining(['schema.graphql', 'cypher/', 'dist/web/', 'dist/clients/cli/bundle.cjs']),
+  );
+  const wanted = new Set([
+    ...named,
+    SERVICE_ENTRY,
+    ...Object.values(manifest.exports['.']).map(path.posix.normalize),
+    'bin/package.json',
+    'dist/web/index.html',
+  ]);
   const isPacked = (name) => packed.some((file) => (name.endsWith('/') ? file.startsWith(name) : file === name));
   expect([...wanted].filter((name) => !isPacked(name))).toEqual([]);
   expect(packed.filter((file) => file.endsWith('.map'))).toEqual([]);
@@ -50,11 +60,15 @@ test('its code imports only packages that are installed with it', () => {
   expect([...new Set(packages)].filter((name) => !(name in declared))).toEqual([]);
 });
 
-test('its files can be imported by their paths', () => {
+test('only the library, the schema and the manifest can be imported', () => {
   const project = scratchFolder();
   fs.mkdirSync(path.join(project, 'node_modules'));
   fs.symlinkSync(ROOT, path.join(project, 'node_modules/lodegraph'), 'junction');
   const { resolve } = createRequire(path.join(project, 'main.js'));
-  for (const file of ['dist/client/api.js', 'bin/lode.js', 'schema.graphql', 'package.json'])
+  expect(resolve('lodegraph')).toBe(path.join(ROOT, 'dist/clients/library/index.js'));
+  for (const file of ['schema.graphql', 'package.json'])
     expect(resolve(`lodegraph/${file}`)).toBe(path.join(ROOT, file));
+  expect(() => resolve('lodegraph/dist/core/errors.js')).toThrow(
+    expect.objectContaining({ code: 'ERR_PACKAGE_PATH_NOT_EXPORTED' }),
+  );
 });

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { runningJvm } from '../../dist/database/leftover.js';
-import { connect } from '../../dist/service/connect.js';
-import { askHealth } from '../../dist/service/health.js';
-import { readRecord } from '../../dist/service/record.js';
+import { connect } from '../../dist/clients/service/connect.js';
+import { askHealth } from '../../dist/clients/service/health.js';
+import { readRecord } from '../../dist/server/process/record.js';
+import { runningJvm } from '../../dist/store/neo4j/leftover.js';
 import { Store } from '../../dist/store/store.js';
 import { privateEnvironment } from '../setup/service.js';
 import { Graph } from '../support/graph.js';

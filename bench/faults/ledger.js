@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { text as readAll } from 'node:stream/consumers';
-import { open } from '../../dist/client/request.js';
+import { open } from '../../dist/clients/shared/request.js';
 import { PROJECT } from './home.js';
 import { onlyStampIn, STAMP_FIELDS, stampOf } from './stamps.js';
 

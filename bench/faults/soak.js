@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { groupBy } from '../../dist/base/collections.js';
+import { groupBy } from '../../dist/core/collections.js';
 import { copyOf } from '../setup/editor.js';
 import { count, gigabytes, milliseconds, percentile, times } from '../support/numbers.js';
 import { SEED, seeded } from '../support/random.js';

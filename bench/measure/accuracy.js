@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import { groupBy } from '../../dist/base/collections.js';
+import { groupBy } from '../../dist/core/collections.js';
 import { askOracle } from '../oracle/thread.js';
 import { count, percent, sum } from '../support/numbers.js';
 import { step } from '../support/report.js';

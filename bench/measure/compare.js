@@ -1,4 +1,4 @@
-import { groupBy } from '../../dist/base/collections.js';
+import { groupBy } from '../../dist/core/collections.js';
 
 /** Compares one target's call sites as multisets of file and line. `matched` pairs the oracle's site with ours. */
 export function compareSites(expected, found) {

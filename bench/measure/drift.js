@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { groupBy } from '../../dist/base/collections.js';
+import { groupBy } from '../../dist/core/collections.js';
 import { copyOf, Editor } from '../setup/editor.js';
 import { percentile } from '../support/numbers.js';
 import { temporaryFolder } from '../support/paths.js';

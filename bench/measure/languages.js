@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { groupBy } from '../../dist/base/collections.js';
-import { lodeCache } from '../../dist/base/home.js';
+import { groupBy } from '../../dist/core/collections.js';
+import { lodeCache } from '../../dist/core/host/home.js';
 import { checkRenames, declarationsOf } from '../oracle/compilers.js';
 import { copyOf } from '../setup/editor.js';
 import { Peer } from '../setup/peer.js';

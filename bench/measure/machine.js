@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { NEO4J_VERSION } from '../../dist/database/download.js';
-import { findJava } from '../../dist/database/java.js';
+import { findJava } from '../../dist/core/host/java.js';
+import { NEO4J_VERSION } from '../../dist/store/neo4j/download.js';
 import { ORACLE_VERSION, PEER_VERSION } from '../setup/tools.js';
 import { REPOSITORY } from '../support/paths.js';
 import { SEED } from '../support/random.js';

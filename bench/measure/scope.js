@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { projectId } from '../../dist/scope/ids.js';
-import { findScope } from '../../dist/scope/scope.js';
+import { projectId } from '../../dist/workspace/scope/ids.js';
+import { findScope } from '../../dist/workspace/scope/scope.js';
 import { privateEnvironment } from '../setup/service.js';
 import { milliseconds, percentile } from '../support/numbers.js';
 import { temporaryFolder } from '../support/paths.js';

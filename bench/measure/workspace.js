@@ -1,4 +1,4 @@
-import { groupBy } from '../../dist/base/collections.js';
+import { groupBy } from '../../dist/core/collections.js';
 import { generateWorkspace } from '../setup/workspace.js';
 import { count, gigabytes, seconds, times } from '../support/numbers.js';
 import { step } from '../support/report.js';

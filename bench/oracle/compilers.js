@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { groupBy } from '../../dist/base/collections.js';
+import { groupBy } from '../../dist/core/collections.js';
 import { copyOf } from '../setup/editor.js';
 import { WORK } from '../support/paths.js';
 import { output } from '../support/programs.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../dist/base/collections.js';
+import { groupBy } from '../../dist/core/collections.js';
 import { shuffled } from '../support/random.js';
 import { ts } from './project.js';
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KEEP_WARM_MS } from '../../dist/base/keep-warm.js';
+import { KEEP_WARM_MS } from '../../dist/core/timing.js';
 import { copyOf } from '../setup/editor.js';
 import { Peer } from '../setup/peer.js';
 import { Service } from '../setup/service.js';

@@ -1,6 +1,6 @@
 import { Agent, request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { groupBy } from '../../dist/base/collections.js';
+import { groupBy } from '../../dist/core/collections.js';
 import { shuffled } from './random.js';
 
 const PAGE = 2000;

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } 
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { lodeCache } from '../../dist/base/home.js';
+import { lodeCache } from '../../dist/core/host/home.js';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 export const LODE = path.join(REPOSITORY, 'bin', 'lode.js');

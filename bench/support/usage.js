@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { groupBy } from '../../dist/base/collections.js';
+import { groupBy } from '../../dist/core/collections.js';
 import { gigabytes, sum } from './numbers.js';
 
 const INTERVAL_MS = 250;

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { readIndexFile } from '../formats/read.ts';
-import type { FileGraph, Graph, Summary } from '../graph/model.ts';
+import type { FileGraph, Graph, Summary } from '../core/graph/model.ts';
+import { readIndexFile } from './formats/read.ts';
+import { graphOfSot } from './kloc/read.ts';
 import { mapFiles } from './scip/map.ts';
-import { graphOfSot } from './sot/read.ts';
 import { withSyntax } from './syntax/of-index.ts';
 
 /** An index that some other tool, or `lode map`, has written. */

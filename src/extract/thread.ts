@@ -1,18 +1,19 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { type ErrorCode, LodeError } from '../base/errors.ts';
-import type { Gap } from '../graph/gaps.ts';
-import type { Summary } from '../graph/model.ts';
-import type { Oversight } from '../indexers/lock.ts';
-import type { Redo } from '../indexers/run.ts';
-import type { SourceTree } from '../source/tree.ts';
+import { type ErrorCode, LodeError } from '../core/errors.ts';
+import type { Gap } from '../core/graph/gaps.ts';
+import type { Summary } from '../core/graph/model.ts';
+import type { Oversight } from '../core/host/lock.ts';
+import { packageFile } from '../core/host/package.ts';
+import type { SourceTree } from '../workspace/files/tree.ts';
 import type { IndexSource } from './index-file.ts';
+import type { Redo } from './indexers/run.ts';
 
 /** How many characters of graphs may wait for the loader. */
 const BACKLOG = 128 * 2 ** 20;
 
 // Tests run this file from `src`, and a thread can only run compiled code.
-const ENTRY = new URL('../../dist/extract/worker.js', import.meta.url);
+const ENTRY = packageFile('dist/extract/worker.js');
 
 export type Source = TreeSource | { index: IndexSource };
 

@@ -1,12 +1,12 @@
 import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { LodeError } from '../base/errors.ts';
-import { digest } from '../graph/ids.ts';
-import type { FileGraph } from '../graph/model.ts';
-import type { SourceTree } from '../source/tree.ts';
-import { decodeLedger, encodeLedger, type Ledger, type Tally, tallyOf, totalOf } from './ledger.ts';
+import { LodeError } from '../core/errors.ts';
+import { digest } from '../core/graph/ids.ts';
+import type { FileGraph } from '../core/graph/model.ts';
+import type { SourceTree } from '../workspace/files/tree.ts';
+import { decodeLedger, encodeLedger, type Ledger, type Tally, tallyOf, totalOf } from './incremental-state.ts';
 import type { Command, Extracted, ExtractedFile, Message, Request, TreeSource } from './thread.ts';
-import type { Earlier, Outcome, Session } from './typescript/session.ts';
+import type { Earlier, Outcome, Session } from './typescript/compiler.ts';
 
 // The entry of the extraction thread. See `thread.ts` for the other end.
 const port = parentPort as MessagePort;
@@ -78,7 +78,7 @@ async function* filesOfTree(
   const oversight = { signal: stopping.signal, onStep: (step: string) => send({ step }) };
   const languages =
     tree.parts.length > 0
-      ? yield* (await import('./languages.ts')).extractLanguages(tree, earlier?.languages ?? {}, oversight, redo)
+      ? yield* (await import('./indexers/extract.ts')).extractLanguages(tree, earlier?.languages ?? {}, oversight, redo)
       : {};
   const ledger = { tallies: [...tallies], memory, languages };
   const bytes = encodeLedger(ledger);
@@ -102,7 +102,7 @@ async function* filesOfScripts(
   const { root } = tree;
   if (!earlier || !followsOn || compilers.get(root)?.loan !== loan || tree.scripts.length === 0) closeCompiler(root);
   if (tree.scripts.length === 0) return { gaps: [], packages: {}, inputs: [], hasReadAll: false };
-  const session = compilers.get(root)?.session ?? new (await import('./typescript/session.ts')).Session(tree);
+  const session = compilers.get(root)?.session ?? new (await import('./typescript/compiler.ts')).Session(tree);
   compilers.set(root, { session, loan });
   return yield* session.extract(tree, earlier);
 }

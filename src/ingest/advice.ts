@@ -1,5 +1,5 @@
-import { quoted } from '../base/quoted.ts';
-import type { Gap } from '../graph/gaps.ts';
+import type { Gap } from '../core/graph/gaps.ts';
+import { quoted } from '../core/host/programs.ts';
 import type { Dataset, DatasetKey } from '../store/catalog.ts';
 
 /** The command that reads a dataset's source again, from any folder. */

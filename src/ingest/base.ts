@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { inMainCheckout, worktreeOf } from '../base/worktree.ts';
-import { type Claim, isManualDataset, localDataset, sourceKey } from '../scope/scope.ts';
 import { type DatasetKey, listDatasets } from '../store/catalog.ts';
 import type { Store } from '../store/store.ts';
+import { inMainCheckout, worktreeOf } from '../workspace/git/worktree.ts';
+import { type Claim, isManualDataset, localDataset, sourceKey } from '../workspace/scope/scope.ts';
 
 /** The dataset for a worktree's to lie over: that of its main checkout, which `index` makes if there is none yet. */
 export async function baseFor(

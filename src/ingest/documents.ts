@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { slices } from '../base/collections.ts';
+import { slices } from '../core/collections.ts';
+import type { Document } from '../core/graph/document.ts';
+import type { Gap } from '../core/graph/gaps.ts';
 import { extractDocument } from '../extract/markdown/document.ts';
-import type { Document } from '../graph/document.ts';
-import type { Gap } from '../graph/gaps.ts';
-import { isDocumentInput, type Reading } from '../source/changes.ts';
+import { isDocumentInput, type Reading } from '../workspace/files/changes.ts';
 import type { Earlier, Intake } from './reader.ts';
 
 const BATCH_FILES = 500;

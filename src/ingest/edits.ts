@@ -1,9 +1,9 @@
 import path from 'node:path';
+import type { Redo } from '../extract/indexers/run.ts';
 import type { Since } from '../extract/thread.ts';
-import type { Redo } from '../indexers/run.ts';
-import { changedFiles, type Reading, SAVED } from '../source/changes.ts';
-import { isInstalled } from '../source/installed.ts';
-import { isSetting } from '../source/languages.ts';
+import { changedFiles, type Reading, SAVED } from '../workspace/files/changes.ts';
+import { isInstalled } from '../workspace/files/installed.ts';
+import { isSetting } from '../workspace/files/kinds.ts';
 import type { Earlier } from './reader.ts';
 
 /** Like `SAVED`, if the compiler was reading all files just then. Other files may have been extracted against either text. */

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { LodeError } from '../base/errors.ts';
-import { type Worktree, worktreeOf } from '../base/worktree.ts';
-import type { Gap, GapCode } from '../graph/gaps.ts';
+import { LodeError } from '../core/errors.ts';
+import type { Gap, GapCode } from '../core/graph/gaps.ts';
 import type { SourceCheck } from '../query/view.ts';
-import { isManualDataset } from '../scope/scope.ts';
-import { changedFiles, hashOf, isDocumentInput, SourceMonitor, stampsOf } from '../source/changes.ts';
-import { isInstalled } from '../source/installed.ts';
 import { type Dataset, isLocal, readInputs, type Snapshot } from '../store/catalog.ts';
 import type { Store } from '../store/store.ts';
+import { changedFiles, hashOf, isDocumentInput, SourceMonitor, stampsOf } from '../workspace/files/changes.ts';
+import { isInstalled } from '../workspace/files/installed.ts';
+import { type Worktree, worktreeOf } from '../workspace/git/worktree.ts';
+import { isManualDataset } from '../workspace/scope/scope.ts';
 import { howToRefetch, indexCommand } from './advice.ts';
 import { isSingleFile } from './single-file.ts';
 

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { LodeError } from '../base/errors.ts';
-import { lodeHome } from '../base/home.ts';
-import { forgetKept } from '../indexers/kept.ts';
-import { SourceMonitor } from '../source/changes.ts';
-import { gitState } from '../source/git.ts';
-import { type Commit, lastCommits, PastCheckout } from '../source/past.ts';
+import { LodeError } from '../core/errors.ts';
+import { lodeHome } from '../core/host/home.ts';
+import { forgetKept } from '../extract/indexers/kept.ts';
 import { type DatasetKey, findSnapshot } from '../store/catalog.ts';
 import type { Lease } from '../store/lease.ts';
+import { SourceMonitor } from '../workspace/files/changes.ts';
+import { gitState } from '../workspace/git/git.ts';
+import { type Commit, lastCommits, PastCheckout } from '../workspace/git/past.ts';
 import type { FolderSource } from './reader.ts';
 
 const MAX_HISTORY = 10_000;

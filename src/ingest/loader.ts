@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
-import { slices } from '../base/collections.ts';
-import type { FileGraph } from '../graph/model.ts';
-import type { Draft } from '../store/draft.ts';
+import { slices } from '../core/collections.ts';
+import type { FileGraph } from '../core/graph/model.ts';
+import type { Draft } from '../store/snapshot-writer.ts';
 
 /** Neighbouring files go in one statement, so that most edges find both ends in it. */
 const BATCH_NODES = 5000;

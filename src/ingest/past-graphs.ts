@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
-import { KEEP_WARM_MS } from '../base/keep-warm.ts';
+import { isBodyId, type NodeId } from '../core/graph/ids.ts';
+import { MemoryReader } from '../core/graph/in-memory-reader.ts';
+import type { FileGraph, Graph, Summary } from '../core/graph/model.ts';
+import type { RevisionReader } from '../core/graph/reader.ts';
+import { KEEP_WARM_MS } from '../core/timing.ts';
 import { extractInThread } from '../extract/thread.ts';
-import { isBodyId, type NodeId } from '../graph/ids.ts';
-import { MemoryReader } from '../graph/memory-reader.ts';
-import type { FileGraph, Graph, Summary } from '../graph/model.ts';
-import type { RevisionReader } from '../graph/reader.ts';
 import type { DatasetKey } from '../store/catalog.ts';
 import { factsOf } from '../store/facts.ts';
 import { pastSources } from './history.ts';

@@ -1,9 +1,9 @@
-import type { FileGraph } from '../graph/model.ts';
+import type { FileGraph } from '../core/graph/model.ts';
 import type { DatasetKey, Snapshot, SnapshotContents } from '../store/catalog.ts';
-import { type Checked, Draft } from '../store/draft.ts';
 import type { Lease } from '../store/lease.ts';
 import { LinkNotes } from '../store/noted-links.ts';
-import type { Checkers } from './checkers.ts';
+import { type Checked, Draft } from '../store/snapshot-writer.ts';
+import type { Checkers } from './compiler-pool.ts';
 import { Loader } from './loader.ts';
 import type { Progress } from './progress.ts';
 import { type Findings, type Intake, type Order, SourceReader } from './reader.ts';

@@ -1,12 +1,12 @@
 import { copyFile, mkdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { LodeError, reasonOf } from '../base/errors.ts';
-import { lodeHome } from '../base/home.ts';
-import { forgetKept } from '../indexers/kept.ts';
-import { isManualDataset } from '../scope/scope.ts';
-import { standAlone } from '../source/git.ts';
-import { isText } from '../source/languages.ts';
+import { LodeError, reasonOf } from '../core/errors.ts';
+import { lodeHome } from '../core/host/home.ts';
+import { forgetKept } from '../extract/indexers/kept.ts';
 import type { DatasetKey } from '../store/catalog.ts';
+import { isText } from '../workspace/files/kinds.ts';
+import { standAlone } from '../workspace/git/git.ts';
+import { isManualDataset } from '../workspace/scope/scope.ts';
 
 /** Whether a file is indexed for its own text. In any other dataset, a slip would put one file in place of a project. */
 export function isSingleFile(dataset: string, file: string): boolean {

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
-import { LodeError, messageOf } from '../base/errors.ts';
-import { forgetScope, isHere, isWorktreeDataset } from '../scope/scope.ts';
+import { LodeError, messageOf } from '../core/errors.ts';
 import { type Dataset, type DatasetKey, listDatasets, type Snapshot } from '../store/catalog.ts';
 import { thinEvents } from '../store/journal.ts';
 import { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import { sweep } from '../store/sweep.ts';
 import { type Chores, dropSnapshots, readChores, readTimeline, setGoneSince, type Timeline } from '../store/upkeep.ts';
+import { forgetScope, isHere, isWorktreeDataset } from '../workspace/scope/scope.ts';
 import type { Indexer } from './indexer.ts';
 import { DAY_MS, olderThan, thinned } from './retention.ts';
 

@@ -1,8 +1,8 @@
 import { type FSWatcher, statSync, watch } from 'node:fs';
 import path from 'node:path';
-import { gitFolderOf } from '../base/worktree.ts';
-import type { SourceMonitor } from '../source/changes.ts';
-import { isDocument, isInput } from '../source/languages.ts';
+import type { SourceMonitor } from '../workspace/files/changes.ts';
+import { isDocument, isInput } from '../workspace/files/kinds.ts';
+import { gitFolderOf } from '../workspace/git/worktree.ts';
 
 /** A run starts once saves have paused this long, or at the latest this long after the first. */
 const QUIET_MS = 15;

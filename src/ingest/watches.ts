@@ -1,7 +1,7 @@
-import { LodeError, messageOf } from '../base/errors.ts';
-import { lodeHome } from '../base/home.ts';
-import { sourceKey } from '../scope/scope.ts';
+import { LodeError, messageOf } from '../core/errors.ts';
+import { lodeHome } from '../core/host/home.ts';
 import type { DatasetKey } from '../store/catalog.ts';
+import { sourceKey } from '../workspace/scope/scope.ts';
 import type { Monitors } from './freshness.ts';
 import type { Job } from './run.ts';
 import { Watcher } from './watcher.ts';

@@ -1,11 +1,11 @@
-import { compareText, groupBy, remembered } from '../base/collections.ts';
-import { LodeError } from '../base/errors.ts';
-import { liesIn } from '../base/lies-in.ts';
-import type { FileLink } from '../graph/file-links.ts';
+import { compareText, groupBy, remembered } from '../core/collections.ts';
+import { LodeError } from '../core/errors.ts';
+import type { FileLink } from '../core/graph/file-links.ts';
+import { pageOf } from '../core/page.ts';
+import { liesIn } from '../core/paths.ts';
 import { closingLinks, type WeightedLink } from './closing-links.ts';
 import { components } from './components.ts';
 import { metaOfLinks, successorsOf } from './file-links.ts';
-import { pageOf } from './page.ts';
 import { placeAmong } from './path-filter.ts';
 import type { Meta, View } from './view.ts';
 

@@ -1,4 +1,4 @@
-import { append } from '../base/collections.ts';
+import { append } from '../core/collections.ts';
 
 /** A cycle as a baseline holds it. */
 export interface AcceptedCycle {

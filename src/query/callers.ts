@@ -1,10 +1,10 @@
-import { compareText, groupBy } from '../base/collections.ts';
-import { defaultExportName, type NodeId } from '../graph/ids.ts';
-import type { GraphNode, Role } from '../graph/model.ts';
-import type { GraphReader, Link, UnresolvedUse } from '../graph/reader.ts';
+import { compareText, groupBy } from '../core/collections.ts';
+import { defaultExportName, type NodeId } from '../core/graph/ids.ts';
+import type { GraphNode, Role } from '../core/graph/model.ts';
+import type { GraphReader, Link, UnresolvedUse } from '../core/graph/reader.ts';
+import { type Page, type Paging, pageOf } from '../core/page.ts';
 import { dispatchesTo } from './dispatch.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
-import { type Page, type Paging, pageOf } from './page.ts';
 import { pathFilter } from './path-filter.ts';
 import { byPlace, isCallable, type SiteSummary, sitesIn } from './symbols.ts';
 import { type Meta, mayReferTo, metaOf, type View } from './view.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/collections.ts';
+import { groupBy } from '../core/collections.ts';
 
 export interface WeightedLink {
   from: string;

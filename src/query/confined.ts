@@ -1,7 +1,7 @@
-import { LodeError } from '../base/errors.ts';
-import { liesIn } from '../base/lies-in.ts';
-import { fileIdentity } from '../graph/ids.ts';
-import type { RevisionReader } from '../graph/reader.ts';
+import { LodeError } from '../core/errors.ts';
+import { fileIdentity } from '../core/graph/ids.ts';
+import type { RevisionReader } from '../core/graph/reader.ts';
+import { liesIn } from '../core/paths.ts';
 import type { View } from './view.ts';
 
 /** The part of a snapshot that lies in one file or folder, with the libraries that it uses. */

@@ -1,15 +1,15 @@
 import path from 'node:path';
-import { compareText } from '../base/collections.ts';
-import { liesIn } from '../base/lies-in.ts';
-import type { FileLink } from '../graph/file-links.ts';
-import { fileIdentity } from '../graph/ids.ts';
-import { isTypeOnly } from '../graph/model.ts';
-import type { Dependent } from '../graph/reader.ts';
+import { compareText } from '../core/collections.ts';
+import type { FileLink } from '../core/graph/file-links.ts';
+import { fileIdentity } from '../core/graph/ids.ts';
+import { isTypeOnly } from '../core/graph/model.ts';
+import type { Dependent } from '../core/graph/reader.ts';
+import { type Page, type Paging, pageOf } from '../core/page.ts';
+import { liesIn } from '../core/paths.ts';
 import { type AcceptedCycle, type Breach, compareCycles } from './baseline.ts';
 import { components, crossingCycle, shortestCycle } from './components.ts';
 import { metaOfLinks, successorsOf } from './file-links.ts';
 import { parseKind } from './lookup.ts';
-import { type Page, type Paging, pageOf } from './page.ts';
 import { pathFilter } from './path-filter.ts';
 import type { Meta, View } from './view.ts';
 

@@ -1,10 +1,10 @@
-import { groupBy } from '../base/collections.ts';
-import type { NodeId } from '../graph/ids.ts';
-import type { GraphNode } from '../graph/model.ts';
-import type { Direction, GraphReader, Link } from '../graph/reader.ts';
+import { groupBy } from '../core/collections.ts';
+import type { NodeId } from '../core/graph/ids.ts';
+import type { GraphNode } from '../core/graph/model.ts';
+import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
+import { checkDepth, type Page, type Paging, pageOf } from '../core/page.ts';
 import { unknownUses } from './callers.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
-import { checkDepth, type Page, type Paging, pageOf } from './page.ts';
 import { pathFilter } from './path-filter.ts';
 import { byPlace, isContainer, type SiteSummary, sitesIn } from './symbols.ts';
 import { type Meta, metaOf, type View } from './view.ts';

@@ -1,9 +1,9 @@
-import { compareText } from '../base/collections.ts';
-import { fileIdentity, type NodeId, ownerId } from '../graph/ids.ts';
-import { type GraphNode, strongestRole } from '../graph/model.ts';
-import type { Link, RevisionReader, UnresolvedUse } from '../graph/reader.ts';
+import { compareText } from '../core/collections.ts';
+import { fileIdentity, type NodeId, ownerId } from '../core/graph/ids.ts';
+import { type GraphNode, strongestRole } from '../core/graph/model.ts';
+import type { Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
+import { type Page, type Paging, pageOf } from '../core/page.ts';
 import { parseKind } from './lookup.ts';
-import { type Page, type Paging, pageOf } from './page.ts';
 import { type Change, changeOf, pairUp } from './pairing.ts';
 import { checkPath, pathFilter } from './path-filter.ts';
 import { byPlace, type SiteSummary, sitesIn } from './symbols.ts';

@@ -1,7 +1,7 @@
-import { append, groupBy } from '../base/collections.ts';
-import type { NodeId } from '../graph/ids.ts';
-import type { EdgeType, GraphNode } from '../graph/model.ts';
-import type { Direction, GraphReader, Link } from '../graph/reader.ts';
+import { append, groupBy } from '../core/collections.ts';
+import type { NodeId } from '../core/graph/ids.ts';
+import type { EdgeType, GraphNode } from '../core/graph/model.ts';
+import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { byPlace, isMember } from './symbols.ts';
 
 /** For each node, the nodes that its edges lead to. */

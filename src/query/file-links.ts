@@ -1,4 +1,4 @@
-import { remembered } from '../base/collections.ts';
+import { remembered } from '../core/collections.ts';
 import type { Successors } from './components.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 

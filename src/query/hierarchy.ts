@@ -1,8 +1,8 @@
-import { LodeError } from '../base/errors.ts';
-import type { EdgeType, GraphNode, NodeKind } from '../graph/model.ts';
+import { LodeError } from '../core/errors.ts';
+import type { EdgeType, GraphNode, NodeKind } from '../core/graph/model.ts';
+import { checkDepth, type Paging, pageOf } from '../core/page.ts';
 import type { Tree, TreeEntry } from './dependencies.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
-import { checkDepth, type Paging, pageOf } from './page.ts';
 import { pathFilter } from './path-filter.ts';
 import { byPlace, isMember } from './symbols.ts';
 import { type Meta, metaOf, type View } from './view.ts';

@@ -1,11 +1,11 @@
-import { append, compareText, groupBy } from '../base/collections.ts';
-import { liesIn } from '../base/lies-in.ts';
-import { type FileLink, linksOfDependents } from '../graph/file-links.ts';
-import type { NodeId } from '../graph/ids.ts';
-import { isImport, isTypeOnly, ROLES, type Role, type Site } from '../graph/model.ts';
-import type { Dependent } from '../graph/reader.ts';
+import { append, compareText, groupBy } from '../core/collections.ts';
+import { type FileLink, linksOfDependents } from '../core/graph/file-links.ts';
+import type { NodeId } from '../core/graph/ids.ts';
+import { isImport, isTypeOnly, ROLES, type Role, type Site } from '../core/graph/model.ts';
+import type { Dependent } from '../core/graph/reader.ts';
+import { type Page, type Paging, pageOf } from '../core/page.ts';
+import { liesIn } from '../core/paths.ts';
 import { metaOfLinks } from './file-links.ts';
-import { type Page, type Paging, pageOf } from './page.ts';
 import { placeAmong } from './path-filter.ts';
 import { type SiteSummary, sitesIn } from './symbols.ts';
 import type { Meta, View } from './view.ts';

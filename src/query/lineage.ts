@@ -1,7 +1,7 @@
-import { groupBy } from '../base/collections.ts';
-import type { NodeId } from '../graph/ids.ts';
-import type { GraphNode } from '../graph/model.ts';
-import type { Revision, Timeline } from '../graph/timeline.ts';
+import { groupBy } from '../core/collections.ts';
+import type { NodeId } from '../core/graph/ids.ts';
+import type { GraphNode } from '../core/graph/model.ts';
+import type { Revision, Timeline } from '../core/graph/reader.ts';
 import { pairUp } from './pairing.ts';
 
 /** The revisions of one symbol, oldest first, through its moves, its changes of kind and the times that it was gone. */

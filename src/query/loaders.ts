@@ -1,9 +1,9 @@
 import DataLoader from 'dataloader';
-import { append, groupBy } from '../base/collections.ts';
-import type { NodeId } from '../graph/ids.ts';
-import { Lines } from '../graph/lines.ts';
-import type { EdgeType, GraphNode } from '../graph/model.ts';
-import type { Direction, GraphReader, Link } from '../graph/reader.ts';
+import { append, groupBy } from '../core/collections.ts';
+import type { NodeId } from '../core/graph/ids.ts';
+import { Lines } from '../core/graph/lines.ts';
+import type { EdgeType, GraphNode } from '../core/graph/model.ts';
+import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { byPlace } from './symbols.ts';
 
 /** Gathers what is asked about the nodes of a level, one by one, into one read. */

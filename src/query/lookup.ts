@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
-import { compareText, groupBy } from '../base/collections.ts';
-import { LodeError } from '../base/errors.ts';
-import { boundedName, isBodyId, isNodeId, type NodeId } from '../graph/ids.ts';
-import { type GraphNode, NODE_KINDS, type NodeKind } from '../graph/model.ts';
-import type { GraphReader } from '../graph/reader.ts';
+import { compareText, groupBy } from '../core/collections.ts';
+import { LodeError } from '../core/errors.ts';
+import { boundedName, isBodyId, isNodeId, type NodeId } from '../core/graph/ids.ts';
+import { type GraphNode, NODE_KINDS, type NodeKind } from '../core/graph/model.ts';
+import type { GraphReader } from '../core/graph/reader.ts';
 import { pathFilter } from './path-filter.ts';
 import { byPlace, summaryOf } from './symbols.ts';
 import { metaOf, type View } from './view.ts';

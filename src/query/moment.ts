@@ -1,4 +1,4 @@
-import { LodeError } from '../base/errors.ts';
+import { LodeError } from '../core/errors.ts';
 
 export type Moment = { number: number } | { time: number } | { ref: string };
 

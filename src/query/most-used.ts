@@ -1,9 +1,9 @@
-import { append, compareText } from '../base/collections.ts';
-import type { NodeId } from '../graph/ids.ts';
-import { type GraphNode, isImport } from '../graph/model.ts';
+import { append, compareText } from '../core/collections.ts';
+import type { NodeId } from '../core/graph/ids.ts';
+import { type GraphNode, isImport } from '../core/graph/model.ts';
+import { type Page, type Paging, pageOf } from '../core/page.ts';
 import { metaOfLinks } from './file-links.ts';
 import { parseKind } from './lookup.ts';
-import { type Page, type Paging, pageOf } from './page.ts';
 import { pathFilter } from './path-filter.ts';
 import type { Meta, View } from './view.ts';
 

@@ -1,6 +1,6 @@
-import { compareText, groupBy } from '../base/collections.ts';
-import { fileIdentity, type NodeId } from '../graph/ids.ts';
-import type { GraphNode } from '../graph/model.ts';
+import { compareText, groupBy } from '../core/collections.ts';
+import { fileIdentity, type NodeId } from '../core/graph/ids.ts';
+import type { GraphNode } from '../core/graph/model.ts';
 
 export type ChangeKind = 'added' | 'removed' | 'changed' | 'moved';
 

@@ -1,6 +1,6 @@
-import { LodeError } from '../base/errors.ts';
-import { liesIn } from '../base/lies-in.ts';
-import type { GraphReader } from '../graph/reader.ts';
+import { LodeError } from '../core/errors.ts';
+import type { GraphReader } from '../core/graph/reader.ts';
+import { liesIn } from '../core/paths.ts';
 
 /** Tests whether a file is the one, or lies in the folder or package, that `path` names. */
 export function pathFilter(

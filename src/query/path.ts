@@ -1,7 +1,7 @@
-import type { NodeId } from '../graph/ids.ts';
-import type { GraphNode } from '../graph/model.ts';
+import type { NodeId } from '../core/graph/ids.ts';
+import type { GraphNode } from '../core/graph/model.ts';
+import { type Page, type Paging, pageOf } from '../core/page.ts';
 import { findSymbol } from './lookup.ts';
-import { type Page, type Paging, pageOf } from './page.ts';
 import { byPlace, isContainer, type SiteSummary, sitesIn } from './symbols.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 

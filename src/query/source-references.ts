@@ -1,7 +1,7 @@
-import { fileIdentity, type NodeId } from '../graph/ids.ts';
-import { Lines } from '../graph/lines.ts';
-import { type GraphNode, NODE_KINDS, type Range, type Role } from '../graph/model.ts';
-import type { GraphReader } from '../graph/reader.ts';
+import { fileIdentity, type NodeId } from '../core/graph/ids.ts';
+import { Lines } from '../core/graph/lines.ts';
+import { type GraphNode, NODE_KINDS, type Range, type Role } from '../core/graph/model.ts';
+import type { GraphReader } from '../core/graph/reader.ts';
 import { extentOf } from './source.ts';
 import { byPlace } from './symbols.ts';
 import { writtenLength } from './written-name.ts';

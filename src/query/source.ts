@@ -1,6 +1,6 @@
-import { LodeError } from '../base/errors.ts';
-import { Lines } from '../graph/lines.ts';
-import type { GraphNode, Range } from '../graph/model.ts';
+import { LodeError } from '../core/errors.ts';
+import { Lines } from '../core/graph/lines.ts';
+import type { GraphNode, Range } from '../core/graph/model.ts';
 import { findSymbol, type SymbolQuery } from './lookup.ts';
 import { type Meta, metaOf, type View } from './view.ts';
 

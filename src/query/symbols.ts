@@ -1,5 +1,5 @@
-import { compareText } from '../base/collections.ts';
-import type { GraphNode, NodeKind, Role, Site } from '../graph/model.ts';
+import { compareText } from '../core/collections.ts';
+import type { GraphNode, NodeKind, Role, Site } from '../core/graph/model.ts';
 
 /** How a node is named in JSON. */
 export interface SymbolSummary {

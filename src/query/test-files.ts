@@ -1,6 +1,6 @@
-import { fileIdentity } from '../graph/ids.ts';
-import type { GraphNode } from '../graph/model.ts';
-import type { GraphReader } from '../graph/reader.ts';
+import { fileIdentity } from '../core/graph/ids.ts';
+import type { GraphNode } from '../core/graph/model.ts';
+import type { GraphReader } from '../core/graph/reader.ts';
 
 const TEST_NAME = /[._-](test|spec)\.\w+$|(^|\/)test_[^/]*$/i;
 const TEST_CLASS = /[a-z0-9]Tests?\.(java|kt|scala|cs|php|swift)$/;

@@ -1,10 +1,16 @@
-import { compareText } from '../base/collections.ts';
-import { abridgeGaps, GAP_HIDES, type Gap, type GapCode, isAboutGraph, isNotice } from '../graph/gaps.ts';
-import type { GraphReader, UnresolvedUse } from '../graph/reader.ts';
-import { languageOf } from '../languages/all.ts';
+import { compareText } from '../core/collections.ts';
+import {
+  abridgeGaps,
+  type Freshness,
+  GAP_HIDES,
+  type Gap,
+  type GapCode,
+  isAboutGraph,
+  isNotice,
+} from '../core/graph/gaps.ts';
+import type { GraphReader, UnresolvedUse } from '../core/graph/reader.ts';
+import { languageOf } from '../extract/languages/all.ts';
 import { byPlace } from './symbols.ts';
-
-export type Freshness = 'FRESH' | 'ACCEPTABLE' | 'STALE' | 'STALE_WITH_RISK';
 
 /** What a query looks at: one snapshot, and what is known about it. */
 export interface View<Reader = GraphReader> {

@@ -1,5 +1,5 @@
-import type { GraphNode } from '../graph/model.ts';
-import { languageOf } from '../languages/all.ts';
+import type { GraphNode } from '../core/graph/model.ts';
+import { languageOf } from '../extract/languages/all.ts';
 
 const WORD = String.raw`(?:[\p{ID_Continue}$\u200c\u200d]|\\u\{\w+\}|\\(?=\p{ID_Start}))+`;
 /** With Rust's `r#`, and the backslashes of an escape or of PHP's namespaces. */

@@ -1,5 +1,5 @@
-import { slices } from '../base/collections.ts';
-import { LodeError } from '../base/errors.ts';
+import { slices } from '../core/collections.ts';
+import { LodeError } from '../core/errors.ts';
 import { type DatasetKey, projectLabel } from './catalog.ts';
 import { Lease } from './lease.ts';
 import { FORMAT_VERSION } from './migrations.ts';
@@ -43,7 +43,7 @@ export async function* readBackup(
     const [{ project }] = datasets as [DatasetKey];
     const scopes = leases.filter(({ head }) => head > 0).map(({ dataset }) => dataset.scope);
     type Row = Header['datasets'][0] & Pick<Header, 'pathHash'>;
-    const catalog = await store.read<Row>('backup/catalog', { project, scopes });
+    const catalog = await store.read<Row>('store/backup/catalog', { project, scopes });
     if (catalog.length === 0) throw new LodeError('NOT_INDEXED', `${project} has no snapshot to back up.`);
     yield {
       lodegraph: 'backup',
@@ -70,17 +70,17 @@ export async function* readBackup(
 
     const where = { label: projectLabel(datasets[0] as DatasetKey), scopes, derived: DERIVED };
     type NodeRow = { element: string; labels: string[]; entries: [string, unknown][] };
-    for await (const rows of store.stream<NodeRow>('backup/nodes', where, BATCH)) {
+    for await (const rows of store.stream<NodeRow>('store/backup/nodes', where, BATCH)) {
       for (const { element } of rows) places.set(element, places.size);
       yield nodesPart(rows.map(({ labels, entries }) => [labels, Object.fromEntries(entries)]));
     }
-    for await (const rows of store.stream<{ element: string; edges: Leaving[] }>('backup/edges', where, BATCH))
+    for await (const rows of store.stream<{ element: string; edges: Leaving[] }>('store/backup/edges', where, BATCH))
       yield* edgesParts(rows.flatMap(({ element, edges }) => placed(places.get(element) as number, edges)));
 
     type Memory = { events: number; memos: [Parameters, Leaving[]][]; sessions: [Parameters, Parameters[]][] };
-    const [{ events, memos, sessions }] = (await store.write((run) => run<Memory>('backup/memory', { project }))) as [
-      Memory,
-    ];
+    const [{ events, memos, sessions }] = (await store.write((run) =>
+      run<Memory>('store/backup/memory', { project }),
+    )) as [Memory];
     const kept = memos.filter(([{ scope }]) => scope === undefined || scopes.includes(scope as string));
     for (const slice of slices(kept, BATCH)) {
       const first = end.nodes;
@@ -93,7 +93,7 @@ export async function* readBackup(
       yield* edgesParts(moves.map((_, at) => [first, 'LOGGED', first + at + 1, {}]));
     }
     for await (const rows of store.stream<{ event: Parameters }>(
-      'backup/events',
+      'store/backup/events',
       { project, last: int(events) },
       BATCH,
     ))

@@ -1,8 +1,8 @@
-import { slices } from '../base/collections.ts';
+import { slices } from '../core/collections.ts';
 import { edgeTag, type StoredEdge, type StoredNode } from './facts.ts';
 import { int, type Parameters } from './store.ts';
 
-/** New facts, packed as `cypher/write/create.cypher` takes them. */
+/** New facts, packed as `cypher/ingest/write/create.cypher` takes them. */
 export class Batch {
   private readonly ids = new Set<string>();
   private readonly groups = new Map<string, StoredNode['properties'][]>();

@@ -1,8 +1,8 @@
-import { reaches } from '../base/caller.ts';
-import { LodeError } from '../base/errors.ts';
-import type { Gap } from '../graph/gaps.ts';
-import type { Page, Paging } from '../query/page.ts';
-import { type Claim, isHere, isUploaded } from '../scope/scope.ts';
+import { reaches } from '../core/caller.ts';
+import { LodeError } from '../core/errors.ts';
+import type { Gap } from '../core/graph/gaps.ts';
+import type { Page, Paging } from '../core/page.ts';
+import { type Claim, isHere, isUploaded } from '../workspace/scope/scope.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
 /** Names a dataset in the store. `scope` is the short key that each of its facts carries. */
@@ -95,7 +95,9 @@ export function isLocal(dataset: Dataset): boolean {
 /** Finds or creates the dataset that a claim names, unless another source holds its name. */
 export async function claimDataset(store: Store, claim: Claim): Promise<DatasetKey> {
   const { project, dataset } = claim;
-  const [row] = await store.write((run) => run<{ scope: string; sourceKey: string }>('catalog/claim', { ...claim }));
+  const [row] = await store.write((run) =>
+    run<{ scope: string; sourceKey: string }>('store/catalog/claim', { ...claim }),
+  );
   if (!row) throw new LodeError('PROJECT_TAKEN', `The project id ${project} belongs to another path.`);
   if (row.sourceKey !== claim.sourceKey && !claim.takeOver) {
     throw new LodeError('DATASET_TAKEN', `The dataset ${dataset} of ${project} belongs to another folder or machine.`);
@@ -135,9 +137,9 @@ interface DatasetRow {
 async function readDatasets(store: Store, parameters: Parameters): Promise<DatasetRow[]> {
   const { wholeHeads } = store;
   const lock = (scope: string): Promise<{ head: number }[]> =>
-    store.read('upkeep/lock', { scope }, { fromLeader: true });
+    store.read('ingest/upkeep/lock', { scope }, { fromLeader: true });
   for (;;) {
-    const rows = await store.read<DatasetRow>('catalog/datasets', parameters, { fromLeader: true });
+    const rows = await store.read<DatasetRow>('store/catalog/datasets', parameters, { fromLeader: true });
     const arriving = rows.filter(
       ({ dataset: { scope }, head, number, isLeased }) =>
         scope && number > 0 && wholeHeads.get(scope) !== number && (isLeased || !isWhole(head)),
@@ -165,7 +167,7 @@ export interface SnapshotRange {
 }
 
 export async function listSnapshots(store: Store, { scope }: DatasetKey): Promise<Snapshot[]> {
-  const rows = await store.read<{ snapshot: SnapshotRow }>('catalog/snapshots', { scope });
+  const rows = await store.read<{ snapshot: SnapshotRow }>('store/catalog/snapshots', { scope });
   return rows
     .map(({ snapshot }) => snapshot)
     .filter(isWhole)
@@ -174,7 +176,7 @@ export async function listSnapshots(store: Store, { scope }: DatasetKey): Promis
 
 /** Those up to `last` that have not been pruned, in order. */
 export async function listSnapshotNumbers(store: Store, { scope }: DatasetKey, last: number): Promise<number[]> {
-  const [row] = await store.read<{ versions: [number][] }>('read/versions', { scope, last });
+  const [row] = await store.read<{ versions: [number][] }>('query/read/versions', { scope, last });
   return row?.versions.map(([number]) => number) ?? [];
 }
 
@@ -195,7 +197,10 @@ export async function pageSnapshots(
     start: offset,
     end: Math.min(offset + limit, 2 ** 31 - 1),
   };
-  const [row] = await store.read<{ total: number; snapshots: SnapshotRow[] }>('catalog/snapshot-page', parameters);
+  const [row] = await store.read<{ total: number; snapshots: SnapshotRow[] }>(
+    'store/catalog/snapshot-page',
+    parameters,
+  );
   const { total = 0, snapshots = [] } = row ?? {};
   return { total, truncated: offset + limit < total, items: snapshots.filter(isWhole).map(snapshotOf) };
 }
@@ -206,7 +211,7 @@ export async function findSnapshot(
   by: { number: number } | { time: number } | { commit: string; oldest: boolean },
 ): Promise<Snapshot | undefined> {
   const name = 'number' in by ? 'find-snapshot' : 'time' in by ? 'snapshot-at-time' : 'snapshot-of-commit';
-  const [row] = await store.read<{ snapshot: SnapshotRow }>(`catalog/${name}`, { scope, ...by });
+  const [row] = await store.read<{ snapshot: SnapshotRow }>(`store/catalog/${name}`, { scope, ...by });
   return isWhole(row?.snapshot) ? snapshotOf(row.snapshot) : undefined;
 }
 
@@ -219,13 +224,13 @@ export async function readMarks(
   { scope }: DatasetKey,
   { number, time }: Snapshot,
 ): Promise<Pick<Snapshot, 'pinned' | 'invalidated'> | undefined> {
-  const [row] = await store.read<Snapshot>('catalog/snapshot-marks', { scope, number, time });
+  const [row] = await store.read<Snapshot>('store/catalog/snapshot-marks', { scope, number, time });
   return row;
 }
 
 /** The hash of each file that the head was made from. */
 export async function readInputs(store: Store, { scope }: DatasetKey): Promise<Map<string, string>> {
-  const [row] = await store.read<{ inputs: string | null }>('catalog/inputs', { scope, withDigests: false });
+  const [row] = await store.read<{ inputs: string | null }>('store/catalog/inputs', { scope, withDigests: false });
   return new Map(JSON.parse(row?.inputs ?? '[]'));
 }
 
@@ -234,7 +239,7 @@ export async function readHashes(
   store: Store,
   { scope }: DatasetKey,
 ): Promise<Record<'inputs' | 'digests', [string, string][]>> {
-  const [row] = await store.read<Record<string, string | null>>('catalog/inputs', { scope, withDigests: true });
+  const [row] = await store.read<Record<string, string | null>>('store/catalog/inputs', { scope, withDigests: true });
   return { inputs: JSON.parse(row?.inputs ?? '[]'), digests: JSON.parse(row?.digests ?? '[]') };
 }
 

@@ -1,14 +1,13 @@
 import { LRUCache } from 'lru-cache';
-import type { Section } from '../graph/document.ts';
-import { digest } from '../graph/ids.ts';
-import type { Role } from '../graph/model.ts';
-import { FIELD_WEIGHTS } from '../search/bm25.ts';
-import type { Candidate, Corpus, Filter, Matched, Neighbours, Scored, Statistics } from '../search/corpus.ts';
-import { FIELDS, type PassageKind } from '../search/passage.ts';
+import type { Section } from '../core/graph/document.ts';
+import { digest } from '../core/graph/ids.ts';
+import type { Role } from '../core/graph/model.ts';
+import type { Candidate, Corpus, Filter, Matched, Neighbours, Scored, Statistics } from '../core/records/corpus.ts';
+import { FIELD_WEIGHTS, FIELDS, type PassageKind } from '../core/records/passage.ts';
 import { type DatasetKey, type Layer, layersOf, visibility } from './catalog.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
-/** What `cypher/parts/candidate.cypher` gives. */
+/** What `cypher/store/parts/candidate.cypher` gives. */
 type CandidateRow = [
   id: string,
   kind: PassageKind,
@@ -119,7 +118,7 @@ export class StoreCorpus implements Corpus {
   /** A term holds only letters and digits, and starts with a mark, so Lucene finds no syntax in it. */
   private queryOf(terms: readonly string[]): string {
     const any = markedTerms(this.dataset, terms);
-    return FIELD_WEIGHTS.map(([field, weight]) => `${propertyOf(field)}:(${any})^${weight}`).join(' ');
+    return FIELDS.map((field) => `${propertyOf(field)}:(${any})^${FIELD_WEIGHTS[field]}`).join(' ');
   }
 
   private async list<Item>(name: string, parameters: Parameters): Promise<Item[]> {
@@ -128,7 +127,7 @@ export class StoreCorpus implements Corpus {
 
   private read<Row>(name: string, parameters: Parameters): Promise<Row[]> {
     const all = { ...visibility(this.dataset, this.snapshot), ...parameters };
-    return this.store.read<Row>(`search/${name}`, all, { timeoutMs: Math.max(1, this.deadline - Date.now()) });
+    return this.store.read<Row>(`query/search/${name}`, all, { timeoutMs: Math.max(1, this.deadline - Date.now()) });
   }
 }
 

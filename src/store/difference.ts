@@ -1,5 +1,5 @@
-import { isBodyId, type NodeId, ownerId } from '../graph/ids.ts';
-import type { FileGraph } from '../graph/model.ts';
+import { isBodyId, type NodeId, ownerId } from '../core/graph/ids.ts';
+import type { FileGraph } from '../core/graph/model.ts';
 import { edgeTag, factsOf, type OwnerFacts, type StoredEdge, type StoredNode } from './facts.ts';
 import type { Head, OwnerRow } from './head.ts';
 

@@ -1,5 +1,5 @@
-import type { Document } from '../graph/document.ts';
-import { digest } from '../graph/ids.ts';
+import type { Document } from '../core/graph/document.ts';
+import { digest } from '../core/graph/ids.ts';
 import type { Difference } from './difference.ts';
 import type { StoredNode } from './facts.ts';
 import type { Head } from './head.ts';

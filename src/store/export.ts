@@ -1,6 +1,15 @@
-import { compareText, slices } from '../base/collections.ts';
-import type { NodeId } from '../graph/ids.ts';
-import type { Description, EdgeType, FileGraph, Graph, GraphNode, Identity, NodeKind, Range } from '../graph/model.ts';
+import { compareText, slices } from '../core/collections.ts';
+import type { NodeId } from '../core/graph/ids.ts';
+import type {
+  Description,
+  EdgeType,
+  FileGraph,
+  Graph,
+  GraphNode,
+  Identity,
+  NodeKind,
+  Range,
+} from '../core/graph/model.ts';
 import { type DatasetKey, type Snapshot, visibility } from './catalog.ts';
 import { decodeLayout, decodeSites, type Sites } from './layout.ts';
 import type { Store } from './store.ts';
@@ -10,7 +19,7 @@ const FILES_PER_BATCH = 100;
 type TargetRow = [kind: NodeKind, name: string, fqn: string, file: string | null, library: string | null];
 type EdgeRow = [type: string, source: NodeId, target: NodeId, position: number | null, foreign: TargetRow | null];
 
-/** What `cypher/export/contents.cypher` gives. */
+/** What `cypher/query/export/contents.cypher` gives. */
 interface OwnerRow {
   depth: number;
   identity: [id: NodeId, ...TargetRow];
@@ -23,10 +32,10 @@ interface OwnerRow {
 /** All that a snapshot holds. The store keeps its gaps in one list, so the files have none of their own. */
 export async function readGraph(store: Store, dataset: DatasetKey, snapshot: Snapshot): Promise<Graph> {
   const at = visibility(dataset, snapshot.number);
-  const ids = (await store.read<{ id: NodeId }>('export/files', at)).map(({ id }) => id);
+  const ids = (await store.read<{ id: NodeId }>('query/export/files', at)).map(({ id }) => id);
   const files = new Map<string, FileGraph>();
   for (const batch of slices(ids, FILES_PER_BATCH)) {
-    const rows = await store.read<OwnerRow>('export/contents', { ...at, ids: batch });
+    const rows = await store.read<OwnerRow>('query/export/contents', { ...at, ids: batch });
     for (const row of rows.sort((a, b) => a.depth - b.depth)) addOwner(files, row);
   }
   for (const file of files.values()) file.targets = [...new Map(file.targets.map((to) => [to.id, to])).values()];

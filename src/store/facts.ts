@@ -1,4 +1,4 @@
-import { digest, isBodyId, type NodeId, ownerId, unresolvedId } from '../graph/ids.ts';
+import { digest, isBodyId, type NodeId, ownerId, unresolvedId } from '../core/graph/ids.ts';
 import {
   EDGE_TYPES,
   type EdgeType,
@@ -9,7 +9,7 @@ import {
   type Role,
   type Site,
   strongestRole,
-} from '../graph/model.ts';
+} from '../core/graph/model.ts';
 import { encodeLayout, encodeSites, type Sites } from './layout.ts';
 
 /** The `validTo` of a fact that still holds. A vector filter cannot test for null. */

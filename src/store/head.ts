@@ -1,6 +1,6 @@
-import type { Gap } from '../graph/gaps.ts';
-import { fileIdentity, type NodeId } from '../graph/ids.ts';
-import type { Range, Role } from '../graph/model.ts';
+import type { Gap } from '../core/graph/gaps.ts';
+import { fileIdentity, type NodeId } from '../core/graph/ids.ts';
+import type { Range, Role } from '../core/graph/model.ts';
 import { findSnapshot, visibility } from './catalog.ts';
 import type { Lease } from './lease.ts';
 
@@ -80,7 +80,7 @@ export class Head {
   private async read<Item>(name: string, ids: string[]): Promise<Item[]> {
     if (ids.length === 0) return [];
     const { store, dataset, head } = this.lease;
-    const [row] = await store.read<{ found: Item[] }>(`write/${name}`, { ...visibility(dataset, head), ids });
+    const [row] = await store.read<{ found: Item[] }>(`ingest/write/${name}`, { ...visibility(dataset, head), ids });
     return row?.found ?? [];
   }
 }

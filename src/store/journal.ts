@@ -1,5 +1,5 @@
-import type { Page } from '../query/page.ts';
-import type { Event, EventFilter, Occurrence } from '../workflow/events.ts';
+import type { Page } from '../core/page.ts';
+import type { Event, EventFilter, Occurrence } from '../core/records/events.ts';
 import type { DatasetKey } from './catalog.ts';
 import { packed, unpacked } from './properties.ts';
 import { int, type Parameters, type Run, type Store } from './store.ts';
@@ -19,12 +19,12 @@ export interface JournalCounts {
 }
 
 export async function readCounts(store: Store, project: string): Promise<JournalCounts | undefined> {
-  return (await store.read<JournalCounts>('journal/counts', { project }))[0];
+  return (await store.read<JournalCounts>('knowledge/journal/counts', { project }))[0];
 }
 
 /** Stores events in the transaction of what they tell of. */
 export async function appendEvents(run: Run, project: string, events: readonly Occurrence[]): Promise<void> {
-  await run('journal/append', { project, events: events.map((event) => packed(event, NESTED)) });
+  await run('knowledge/journal/append', { project, events: events.map((event) => packed(event, NESTED)) });
 }
 
 export async function pageEvents(
@@ -33,7 +33,7 @@ export async function pageEvents(
   { after, limit, session = null, types = null }: EventFilter & { after: number; limit: number },
 ): Promise<Page<Event>> {
   const parameters = { project, after: int(after), limit: int(limit), session, types };
-  const [row] = await store.read<{ total: number; events: Parameters[] }>('journal/events', parameters);
+  const [row] = await store.read<{ total: number; events: Parameters[] }>('knowledge/journal/events', parameters);
   const { total = 0, events = [] } = row ?? {};
   return { total, truncated: total > limit, items: events.map((event) => unpacked(event, NESTED)) };
 }
@@ -41,7 +41,7 @@ export async function pageEvents(
 /** The events that follow a number. It stops at a missing one that may be about to show, so a follower skips none. */
 export async function nextEvents(store: Store, project: string, after: number): Promise<Event[]> {
   const parameters = { project, after: int(after), limit: int(BATCH) };
-  const [row] = await store.read<{ events: Parameters[]; now: number }>('journal/next-events', parameters);
+  const [row] = await store.read<{ events: Parameters[]; now: number }>('knowledge/journal/next-events', parameters);
   const events = row?.events.map((event) => unpacked<Event>(event, NESTED)) ?? [];
   const hole = events.findIndex(
     ({ number, time }, at) => number !== (events[at - 1]?.number ?? after) + 1 && (row?.now ?? 0) - time < SETTLED_MS,
@@ -53,7 +53,7 @@ export async function nextEvents(store: Store, project: string, after: number): 
 export function noteStale(store: Store, dataset: DatasetKey, number: number, files: readonly string[]): Promise<void> {
   const { project, name, scope } = dataset;
   return store.write(async (run) => {
-    if ((await run('journal/mark-stale', { scope, number })).length === 0) return;
+    if ((await run('knowledge/journal/mark-stale', { scope, number })).length === 0) return;
     const message = `Snapshot ${number} of ${name} is behind its source.`;
     const data = { files: files.slice(0, BATCH) };
     await appendEvents(run, project, [{ type: 'ContextStale', message, dataset: name, snapshot: number, data }]);
@@ -62,17 +62,17 @@ export function noteStale(store: Store, dataset: DatasetKey, number: number, fil
 
 /** Deletes the events from before a time, but for those of sessions. */
 export async function thinEvents(store: Store, project: string, time: number): Promise<void> {
-  await deleteAll(store, 'journal/thin', { project, time: int(time) });
+  await deleteAll(store, 'knowledge/journal/thin', { project, time: int(time) });
 }
 
 /** Deletes the commits and tasks that were read from a dataset's source. */
 export async function dropMemos(store: Store, { project, scope }: DatasetKey): Promise<void> {
-  await deleteAll(store, 'memory/drop-scope', { project, scope });
+  await deleteAll(store, 'knowledge/memory/drop-scope', { project, scope });
 }
 
 /** Deletes a project's memory, sessions and events. False if it had none. */
 export async function dropJournal(store: Store, project: string): Promise<boolean> {
-  return (await deleteAll(store, 'journal/drop', { project })) > 0;
+  return (await deleteAll(store, 'knowledge/journal/drop', { project })) > 0;
 }
 
 async function deleteAll(store: Store, name: string, parameters: Parameters): Promise<number> {

@@ -1,4 +1,4 @@
-import type { NodeId } from '../graph/ids.ts';
+import type { NodeId } from '../core/graph/ids.ts';
 import {
   bodyFqn,
   type Description,
@@ -9,7 +9,7 @@ import {
   ROLES,
   type Role,
   type Site,
-} from '../graph/model.ts';
+} from '../core/graph/model.ts';
 
 /*
  * A revision says where things are inside its declaration, in two JSON strings: `layout` for its Arguments, Calls and

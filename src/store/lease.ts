@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { slices } from '../base/collections.ts';
-import { LodeError } from '../base/errors.ts';
+import { slices } from '../core/collections.ts';
+import { LodeError } from '../core/errors.ts';
 import {
   type Base,
   type DatasetKey,
@@ -23,7 +23,7 @@ const POLL_MS = 100;
 const UNDO_PAGE = 200_000;
 const UNDO_BATCH = 5000;
 
-/** What `cypher/parts/standing.cypher` gives. */
+/** What `cypher/store/parts/standing.cypher` gives. */
 interface StandingRow {
   head: number;
   unpublished: boolean;
@@ -60,7 +60,7 @@ export class Lease {
     const holder = randomUUID();
     for (;;) {
       const [row] = await store.write((run) =>
-        run<{ standing: StandingRow | null }>('write/take-lease', {
+        run<{ standing: StandingRow | null }>('ingest/write/take-lease', {
           scope: dataset.scope,
           holder,
           leaseMs: int(LEASE_MS),
@@ -109,14 +109,14 @@ export class Lease {
   /** Makes a dataset that has no snapshot an overlay on another's head or, without one, makes it stand alone. */
   async setBase(base: DatasetKey | undefined): Promise<void> {
     const [row] = await this.write(null, (run) =>
-      run<{ standing: StandingRow }>('write/set-base', { base: base?.scope ?? '' }),
+      run<{ standing: StandingRow }>('ingest/write/set-base', { base: base?.scope ?? '' }),
     );
     if (row) this.stand(row.standing);
   }
 
   /** Catches up with what its holder has published. */
   async refresh(): Promise<void> {
-    const [row] = await this.write(null, (run) => run<{ standing: StandingRow }>('write/standing'));
+    const [row] = await this.write(null, (run) => run<{ standing: StandingRow }>('ingest/write/standing'));
     if (row) this.stand(row.standing);
   }
 
@@ -125,7 +125,12 @@ export class Lease {
     const { scope } = this.dataset;
     return this.store.write(async (run) => {
       const result = await work((name, parameters) => run(name, { scope, ...parameters }));
-      const held = await run('write/hold-lease', { scope, holder: this.holder, leaseMs: int(LEASE_MS), unpublished });
+      const held = await run('ingest/write/hold-lease', {
+        scope,
+        holder: this.holder,
+        leaseMs: int(LEASE_MS),
+        unpublished,
+      });
       if (held.length === 0)
         throw new LodeError('REFUSED', 'Another writer took this dataset over, so this run was dropped. Try again.');
       return result;
@@ -135,19 +140,21 @@ export class Lease {
   /** Deletes the dataset in batches. If that is interrupted, the next writer or removal finishes it. */
   async removeDataset(): Promise<void> {
     await this.write(true, async (run) => {
-      if ((await run('write/unpublish')).length === 0)
+      if ((await run('ingest/write/unpublish')).length === 0)
         throw new LodeError('REFUSED', `A worktree has just been laid over ${this.dataset.name}. Remove it again.`);
     });
     await this.undoBeyond(0);
     await dropMemos(this.store, this.dataset);
-    await this.store.write((run) => run('write/drop-dataset', { scope: this.dataset.scope, holder: this.holder }));
+    await this.store.write((run) =>
+      run('ingest/write/drop-dataset', { scope: this.dataset.scope, holder: this.holder }),
+    );
   }
 
   async release(): Promise<void> {
     clearInterval(this.renewal);
     // With the database out of reach, the lease runs out by itself.
     await this.store
-      .write((run) => run('write/release-lease', { scope: this.dataset.scope, holder: this.holder }))
+      .write((run) => run('ingest/write/release-lease', { scope: this.dataset.scope, holder: this.holder }))
       .catch(() => {});
   }
 
@@ -175,13 +182,13 @@ export class Lease {
       head: int(head),
     };
     for (let found = UNDO_PAGE; found === UNDO_PAGE; ) {
-      const page = await this.store.read<{ element: string }>('write/find-unpublished', {
+      const page = await this.store.read<{ element: string }>('ingest/write/find-unpublished', {
         ...where,
         limit: int(UNDO_PAGE),
       });
       for (const slice of slices(page, UNDO_BATCH)) {
         const nodes = slice.map(({ element }) => element);
-        await this.write(true, (run) => run('write/undo', { ...where, nodes, open: int(OPEN) }));
+        await this.write(true, (run) => run('ingest/write/undo', { ...where, nodes, open: int(OPEN) }));
       }
       found = page.length;
     }

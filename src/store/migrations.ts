@@ -1,9 +1,9 @@
-import { LodeError } from '../base/errors.ts';
+import { LodeError } from '../core/errors.ts';
 
 /** What raises a store from the format before. */
 export interface Migration {
   format: number;
-  /** Its statements in `cypher/schema`. A run that was cut short repeats them, so each must do no harm twice. */
+  /** Its statements in `cypher/store/schema`. A run that was cut short repeats them, so each must do no harm twice. */
   schema: string[];
 }
 
@@ -46,7 +46,7 @@ export async function migrate(store: Migrating): Promise<void> {
     }
     const next = MIGRATIONS.find(({ format }) => format > found);
     if (!next) return;
-    for (const name of next.schema) await store.define(`schema/${name}`);
+    for (const name of next.schema) await store.define(`store/schema/${name}`);
     await store.raiseFormat(next.format);
   }
 }

@@ -1,7 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { type FileLink, type FileUse, linksOfFile, linksOfGraph } from '../graph/file-links.ts';
-import { fileIdentity } from '../graph/ids.ts';
-import type { FileGraph } from '../graph/model.ts';
+import { type FileLink, type FileUse, linksOfFile, linksOfGraph } from '../core/graph/file-links.ts';
+import { fileIdentity } from '../core/graph/ids.ts';
+import type { FileGraph } from '../core/graph/model.ts';
 import type { Parameters } from './store.ts';
 
 type Note = [digest: string, links: [to: string, typeOnly: boolean][]];
@@ -26,13 +26,13 @@ export class LinkNotes {
 
 /** Nothing, if the snapshot is not its dataset's newest or has few notes. */
 export async function readNotedLinks(read: Read): Promise<FileLink[] | undefined> {
-  const [row] = await read<{ digests: string; notes: Int8Array }>('read/noted-links');
+  const [row] = await read<{ digests: string; notes: Int8Array }>('query/read/noted-links');
   if (!row) return undefined;
   const notes = new Map(JSON.parse(gunzipSync(row.notes).toString()) as Note[]);
   const digests: [file: string, digest: string][] = JSON.parse(row.digests);
   const ids = digests.filter(([, digest]) => !notes.has(digest)).map(([file]) => fileIdentity(file).id);
   if (2 * ids.length > digests.length) return undefined;
-  const [rest] = await read<{ files: [string, FileUse[]][] }>('read/file-uses', { ids });
+  const [rest] = await read<{ files: [string, FileUse[]][] }>('query/read/file-uses', { ids });
   return (
     rest && [
       ...digests.flatMap(

@@ -1,9 +1,8 @@
 import { Neo4jError } from 'neo4j-driver';
-import { LodeError } from '../base/errors.ts';
-import type { Embedder } from '../embed/embedder.ts';
-import type { Section } from '../graph/document.ts';
-import { digest, type NodeId } from '../graph/ids.ts';
-import type { Passage } from '../search/passage.ts';
+import { LodeError } from '../core/errors.ts';
+import type { Section } from '../core/graph/document.ts';
+import { digest, type NodeId } from '../core/graph/ids.ts';
+import type { Passage } from '../core/records/passage.ts';
 import type { DatasetKey, Layer } from './catalog.ts';
 import { markedTerms, propertyOf } from './corpus.ts';
 import { int, type Parameters, type Store } from './store.ts';
@@ -27,12 +26,12 @@ export type Unread = [element: string, validFrom: number, validTo: number, file:
 
 /** Nothing, if no revision lacks it. */
 export async function stretchOf(store: Store, dataset: DatasetKey, property: string): Promise<Stretch | undefined> {
-  const [row] = await store.read<Stretch>('search/reached', { scope: dataset.scope, property });
+  const [row] = await store.read<Stretch>('query/search/reached', { scope: dataset.scope, property });
   return row && row.reached < row.head ? { ...row, dataset, property } : undefined;
 }
 
 export async function finishStretch(store: Store, stretch: Stretch): Promise<void> {
-  await store.write((run) => run('search/set-reached', parametersOf(stretch)));
+  await store.write((run) => run('query/search/set-reached', parametersOf(stretch)));
 }
 
 /** How many revisions of these snapshots lack a property. */
@@ -71,26 +70,25 @@ export async function writePassages(
     return [element, { ...Object.fromEntries(fields), ...subject, ...rest }];
   });
   store.checkSpace();
-  const written = await store.write((run) => run('search/set-passages', { scope: dataset.scope, at: int(at), rows }));
+  const written = await store.write((run) =>
+    run('query/search/set-passages', { scope: dataset.scope, at: int(at), rows }),
+  );
   return written.length > 0;
 }
 
 /** Makes sure of a model's vector index, and gives its space: the name of the property that holds its vectors. */
-export async function openSpace(
-  store: Store,
-  { id, dimensions }: Pick<Embedder, 'id' | 'dimensions'>,
-): Promise<string> {
+export async function openSpace(store: Store, { id, dimensions }: { id: string; dimensions: number }): Promise<string> {
   const space = `vector_${digest(id.slice(id.lastIndexOf('@'))).slice(0, 12)}`;
   const parameters = { space, model: id, dimensions: int(dimensions) };
-  await store.define('search/create-space', parameters).catch((error) => {
+  await store.define('query/search/create-space', parameters).catch((error) => {
     if (!(error instanceof Neo4jError && /\.Statement\./.test(error.code))) throw error;
     throw new LodeError(
       'UNAVAILABLE',
       'This Neo4j cannot filter inside a vector index. Upgrade it to 2026.08 or newer.',
     );
   });
-  await store.write((run) => run('search/name-space', parameters));
-  await store.read('catalog/await-indexes');
+  await store.write((run) => run('query/search/name-space', parameters));
+  await store.read('store/catalog/await-indexes');
   return space;
 }
 
@@ -106,7 +104,7 @@ export async function reuseVectors(
 ): Promise<[element: string, gist: string][]> {
   store.checkSpace();
   const [row] = await store.write((run) =>
-    run<{ found: [string, string][] }>('search/reuse-vectors', { space, elements }),
+    run<{ found: [string, string][] }>('query/search/reuse-vectors', { space, elements }),
   );
   return row?.found ?? [];
 }
@@ -117,7 +115,7 @@ export async function writeVectors(
   vectors: readonly (readonly [element: string, gist: string, Float32Array])[],
 ): Promise<void> {
   const rows = vectors.map(([element, gist, values]) => [element, gist, [...values]]);
-  if (rows.length > 0) await store.write((run) => run('search/set-vectors', { space, rows }));
+  if (rows.length > 0) await store.write((run) => run('query/search/set-vectors', { space, rows }));
 }
 
 function parametersOf({ dataset, property, reached, head, time }: Stretch): Parameters {
@@ -125,13 +123,13 @@ function parametersOf({ dataset, property, reached, head, time }: Stretch): Para
 }
 
 async function list<Item>(store: Store, name: string, parameters: Parameters): Promise<Item[]> {
-  return (await store.read<{ found: Item[] }>(`search/${name}`, parameters))[0]?.found ?? [];
+  return (await store.read<{ found: Item[] }>(`query/search/${name}`, parameters))[0]?.found ?? [];
 }
 
 async function count(store: Store, name: string, layers: readonly Layer[], parameters: Parameters): Promise<number> {
   const rows = await Promise.all(
     layers.map(({ dataset, at }) =>
-      store.read<{ count: number }>(`search/${name}`, { ...parameters, layer: dataset.scope, at: int(at) }),
+      store.read<{ count: number }>(`query/search/${name}`, { ...parameters, layer: dataset.scope, at: int(at) }),
     ),
   );
   return rows.flat().reduce((sum, row) => sum + row.count, 0);

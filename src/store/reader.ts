@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
-import { groupBy, remembered } from '../base/collections.ts';
-import { type FileLink, linksOfDependents } from '../graph/file-links.ts';
-import { fileIdentity, isBodyId, type NodeId, ownerId, unresolvedId } from '../graph/ids.ts';
-import type { EdgeType, GraphNode, NodeKind, Range, Role, Site } from '../graph/model.ts';
-import type { Dependent, Direction, Link, RevisionReader, UnresolvedUse } from '../graph/reader.ts';
+import { groupBy, remembered } from '../core/collections.ts';
+import { type FileLink, linksOfDependents } from '../core/graph/file-links.ts';
+import { fileIdentity, isBodyId, type NodeId, ownerId, unresolvedId } from '../core/graph/ids.ts';
+import type { EdgeType, GraphNode, NodeKind, Range, Role, Site } from '../core/graph/model.ts';
+import type { Dependent, Direction, Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { type DatasetKey, projectLabel, visibility } from './catalog.ts';
 import { decodeLayout, decodeSites, type Sites } from './layout.ts';
 import { readNotedLinks } from './noted-links.ts';
@@ -24,7 +24,7 @@ type RevisionRow = [
   sites: Nullable<string>,
   layout: Nullable<string>,
 ];
-/** What `cypher/parts/describe.cypher` gives. */
+/** What `cypher/store/parts/describe.cypher` gives. */
 type NodeRow =
   | [id: NodeId]
   | [
@@ -68,7 +68,7 @@ export class StoreReader implements RevisionReader {
   private readonly reading = new Map<string, Promise<unknown[]>>();
   private readonly texts = new DataLoader<NodeId, string | undefined>(
     async (ids) => {
-      const rows = await this.read<{ id: NodeId; text: string | null }>('read/text', { ids: [...new Set(ids)] });
+      const rows = await this.read<{ id: NodeId; text: string | null }>('query/read/text', { ids: [...new Set(ids)] });
       const texts = new Map(rows.map(({ id, text }) => [id, text]));
       return ids.map((id) => texts.get(id) ?? undefined);
     },
@@ -101,23 +101,23 @@ export class StoreReader implements RevisionReader {
   }
 
   async named(names: readonly string[], words: readonly string[] = []): Promise<GraphNode[]> {
-    return this.described('read/named', { names, words });
+    return this.described('query/read/named', { names, words });
   }
 
   async variablesNamed(names: readonly string[]): Promise<GraphNode[]> {
-    return this.described('read/variables-named', { names, label: projectLabel(this.dataset) });
+    return this.described('query/read/variables-named', { names, label: projectLabel(this.dataset) });
   }
 
   async names(): Promise<string[]> {
-    return (await this.read<{ names: string[] }>('read/names'))[0]?.names ?? [];
+    return (await this.read<{ names: string[] }>('query/read/names'))[0]?.names ?? [];
   }
 
   async files(): Promise<string[]> {
-    return (await this.read<{ files: string[] }>('read/files'))[0]?.files ?? [];
+    return (await this.read<{ files: string[] }>('query/read/files'))[0]?.files ?? [];
   }
 
   async declarationsIn(ids: readonly NodeId[]): Promise<GraphNode[]> {
-    return ids.length === 0 ? [] : this.described('read/declarations-in', { ids });
+    return ids.length === 0 ? [] : this.described('query/read/declarations-in', { ids });
   }
 
   async links(ids: readonly NodeId[], types: readonly EdgeType[], direction: Direction): Promise<Link[]> {
@@ -145,7 +145,7 @@ export class StoreReader implements RevisionReader {
     const extras = { withSites: needsSites && direction === 'in' };
     const [rows] = await Promise.all([
       this.read<{ node: NodeRow; edges: [NodeId, string, number | null][] }>(
-        'read/links',
+        'query/read/links',
         { ids: symbols, owners: [...owners], ...extras },
         direction === 'in' ? `<-${pattern}-` : `-${pattern}->`,
       ),
@@ -174,20 +174,24 @@ export class StoreReader implements RevisionReader {
     const { memory } = this;
     // Nearly every answer asks, and nearly every name has none.
     if (memory)
-      memory.unresolvedNames ??= new Set((await this.read<{ names: string[] }>('read/unresolved-names'))[0]?.names);
+      memory.unresolvedNames ??= new Set(
+        (await this.read<{ names: string[] }>('query/read/unresolved-names'))[0]?.names,
+      );
     const wanted = [...new Set(names)].filter((name) => memory?.unresolvedNames?.has(name) ?? true);
-    return this.unresolved('read/unresolved-named', wanted.map(unresolvedId));
+    return this.unresolved('query/read/unresolved-named', wanted.map(unresolvedId));
   }
 
   unresolvedFrom(ids: readonly NodeId[]): Promise<UnresolvedUse[]> {
-    return this.unresolved('read/unresolved-from', [...new Set(ids)]);
+    return this.unresolved('query/read/unresolved-from', [...new Set(ids)]);
   }
 
   async dependencies(): Promise<Dependent[]> {
     const key = this.largeKey('dependencies');
     const kept = key && (large.get(key) as Dependent[] | undefined);
     if (kept) return kept;
-    const rows = await this.read<Omit<Dependent, 'uses'> & { targets: NodeId[]; roles: Role[] }>('read/dependencies');
+    const rows = await this.read<Omit<Dependent, 'uses'> & { targets: NodeId[]; roles: Role[] }>(
+      'query/read/dependencies',
+    );
     const dependents = rows.map(({ targets, roles, ...node }) => ({
       ...node,
       uses: targets.map((target, at) => ({ target, role: roles[at] as Role })),
@@ -215,7 +219,7 @@ export class StoreReader implements RevisionReader {
   }
 
   async revisions(): Promise<Map<NodeId, string>> {
-    const [row] = await this.read<{ ids: NodeId[]; revisions: string[] }>('read/revisions');
+    const [row] = await this.read<{ ids: NodeId[]; revisions: string[] }>('query/read/revisions');
     return new Map(row?.ids.map((id, at) => [id, row.revisions[at] as string]));
   }
 
@@ -223,7 +227,7 @@ export class StoreReader implements RevisionReader {
   async hiddenIds(): Promise<NodeId[]> {
     if (!this.dataset.base) return [];
     const memory = this.memory ?? {};
-    memory.hiddenIds ??= (await this.read<{ ids: NodeId[] }>('read/hidden'))[0]?.ids ?? [];
+    memory.hiddenIds ??= (await this.read<{ ids: NodeId[] }>('query/read/hidden'))[0]?.ids ?? [];
     return memory.hiddenIds;
   }
 
@@ -261,7 +265,10 @@ export class StoreReader implements RevisionReader {
 
   private async load(ids: NodeId[], extras: Extras): Promise<void> {
     if (ids.length === 0) return;
-    for (const { node } of await this.read<{ node: NodeRow }>('read/nodes', { ids: [...new Set(ids)], ...extras }))
+    for (const { node } of await this.read<{ node: NodeRow }>('query/read/nodes', {
+      ids: [...new Set(ids)],
+      ...extras,
+    }))
       this.remember(node, extras);
   }
 

@@ -1,14 +1,14 @@
-import { LodeError } from '../base/errors.ts';
-import type { NodeId } from '../graph/ids.ts';
+import { LodeError } from '../core/errors.ts';
+import type { NodeId } from '../core/graph/ids.ts';
 import { type DatasetKey, visibility } from './catalog.ts';
 import { statement, statementsIn } from './statements.ts';
 
-/** One of `cypher/recipes`, with its parameters written in, so that it runs as it is in any client. */
+/** One of `cypher/query/recipes`, with its parameters written in, so that it runs as it is in any client. */
 export function recipeText(name: string, dataset: DatasetKey, snapshot: number, id: NodeId | undefined): string {
-  const names = statementsIn('recipes').map((each) => each.slice('recipes/'.length));
+  const names = statementsIn('query/recipes').map((each) => each.slice('query/recipes/'.length));
   if (!names.includes(name))
     throw new LodeError('BAD_INPUT', `"${name.slice(0, 100)}" is not a recipe. Those are ${names.join(', ')}.`);
-  const text = statement(`recipes/${name}`, '', Boolean(dataset.base)).trim();
+  const text = statement(`query/recipes/${name}`, '', Boolean(dataset.base)).trim();
   if (text.includes('$id') !== (id !== undefined))
     throw new LodeError('BAD_INPUT', `The recipe ${name} ${id === undefined ? 'needs a' : 'takes no'} symbol.`);
   const values: Record<string, unknown> = { ...visibility(dataset, snapshot), project: dataset.project, id };

@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { LodeError } from '../base/errors.ts';
-import { isExhausted } from '../base/exhausted.ts';
-import { EDGE_TYPES, NODE_KINDS } from '../graph/model.ts';
-import type { Memo, Run } from '../memory/memo.ts';
-import { checkName } from '../scope/names.ts';
-import { uploadedKey } from '../scope/scope.ts';
+import { LodeError } from '../core/errors.ts';
+import { EDGE_TYPES, NODE_KINDS } from '../core/graph/model.ts';
+import type { Memo, Run } from '../core/records/memory.ts';
+import { isExhausted } from '../core/text.ts';
+import { checkName } from '../workspace/scope/names.ts';
+import { uploadedKey } from '../workspace/scope/scope.ts';
 import { claimDataset, type DatasetKey, labelsOf } from './catalog.ts';
 import { dropJournal } from './journal.ts';
 import { Lease } from './lease.ts';
-import { keyOf } from './memos.ts';
 import { FORMAT_VERSION } from './migrations.ts';
+import { keyOf } from './records.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
 const FACTS = ['Symbol', ...NODE_KINDS, 'Revision', 'Section', 'Document', 'Unresolved'] as const;
@@ -102,7 +102,7 @@ export async function restore(
     await checkVacant(store, project);
     isOurs = true;
     await dropJournal(store, project);
-    await store.write((run) => run('restore/begin', { project }));
+    await store.write((run) => run('store/restore/begin', { project }));
     for (const lease of leases.values()) await lease.write(true, async () => {});
     const restored = await new Restoring(project, leases).run(first.datasets, lines);
     return { restored, datasets: [...leases.values()].map(({ dataset }) => dataset) };
@@ -138,7 +138,9 @@ class Restoring {
       this.lease.store.checkSpace();
       if ('nodes' in line) {
         const rows = line.nodes.map(([labels, own]) => this.node(labels, own));
-        const [row] = await this.lease.write(true, (run) => run<{ elements: string[] }>('restore/nodes', { rows }));
+        const [row] = await this.lease.write(true, (run) =>
+          run<{ elements: string[] }>('store/restore/nodes', { rows }),
+        );
         for (const element of row?.elements ?? []) elements.push(element);
       } else {
         const rows = line.edges.map(([source, type, target, own]) => [
@@ -148,7 +150,7 @@ class Restoring {
           this.moved(own),
         ]);
         if (rows.some(([source, , target]) => !source || !target)) throw new LodeError('BAD_INPUT', DAMAGED);
-        await this.lease.write(true, (run) => run('restore/edges', { rows }));
+        await this.lease.write(true, (run) => run('store/restore/edges', { rows }));
         counts.edges += rows.length;
       }
     }
@@ -167,7 +169,7 @@ class Restoring {
       return { scope: key.scope, labels: labelsOf(key), properties: own, snapshots: theirs };
     });
     const events = int(line.end.events);
-    await this.lease.write(false, (run) => run('restore/publish', { project, events, datasets: rows }));
+    await this.lease.write(false, (run) => run('store/restore/publish', { project, events, datasets: rows }));
     return {
       project,
       datasets: datasets.map(({ dataset }) => dataset.name),
@@ -223,7 +225,7 @@ class Restoring {
 }
 
 async function checkVacant(store: Store, project: string): Promise<void> {
-  if ((await store.read('restore/occupied', { project })).length === 0) return;
+  if ((await store.read('store/restore/occupied', { project })).length === 0) return;
   throw new LodeError(
     'REFUSED',
     `The project ${project} exists, so nothing was restored. Remove it first, or give another id with --project.`,

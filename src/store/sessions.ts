@@ -1,6 +1,6 @@
-import type { Occurrence } from '../workflow/events.ts';
-import { isWorking, nextState, STATES } from '../workflow/machine.ts';
-import type { Compensation, Move, Session } from '../workflow/session.ts';
+import type { Occurrence } from '../core/records/events.ts';
+import type { Compensation, Move, Session } from '../core/records/session.ts';
+import { isWorking, nextState, STATES } from '../core/records/session-states.ts';
 import { appendEvents } from './journal.ts';
 import { packed, unpacked } from './properties.ts';
 import { int, type Parameters, type Run, type Store } from './store.ts';
@@ -17,7 +17,7 @@ export function createSession(
   store.checkSpace();
   return store.write(async (run) => {
     const [[row]] = await Promise.all([
-      run<Row>('sessions/create', { session: packed(session, NESTED) }),
+      run<Row>('knowledge/sessions/create', { session: packed(session, NESTED) }),
       appendEvents(run, session.project, events),
     ]);
     return sessionOf(row as Row);
@@ -25,22 +25,22 @@ export function createSession(
 }
 
 export async function findSession(store: Store, project: string, id: string): Promise<Session | undefined> {
-  return (await store.read<Row>('sessions/find', { project, id })).map(sessionOf)[0];
+  return (await store.read<Row>('knowledge/sessions/find', { project, id })).map(sessionOf)[0];
 }
 
 /** The newest first. */
 export async function listSessions(store: Store, project: string): Promise<Session[]> {
-  return (await store.read<Row>('sessions/list', { project })).map(sessionOf);
+  return (await store.read<Row>('knowledge/sessions/list', { project })).map(sessionOf);
 }
 
 /** Those that could time out, and have been idle since a time. */
 export function listIdle(store: Store, time: number): Promise<Pick<Session, 'project' | 'id'>[]> {
   const states = STATES.filter((state) => nextState({ state, recoverable: true }, 'TimeoutDetected'));
-  return store.read('sessions/idle', { states, time });
+  return store.read('knowledge/sessions/idle', { states, time });
 }
 
 export async function listMoves(store: Store, { project, id }: Session): Promise<Move[]> {
-  const rows = await store.read<{ move: Parameters }>('sessions/moves', { project, id });
+  const rows = await store.read<{ move: Parameters }>('knowledge/sessions/moves', { project, id });
   return rows.map(({ move }) => unpacked(move, NESTED));
 }
 
@@ -59,7 +59,7 @@ export function moveSession(
     if (!moved) return undefined;
     const pin = move.trigger === 'StartExecution' && changes.checkpoint !== undefined;
     const [[row]] = await Promise.all([
-      run<{ move: Parameters }>('sessions/log', { project, id, move: packed(move, NESTED), pin }),
+      run<{ move: Parameters }>('knowledge/sessions/log', { project, id, move: packed(move, NESTED), pin }),
       appendEvents(run, project, events),
     ]);
     return { session: moved, move: unpacked(row?.move as Parameters, NESTED) };
@@ -91,7 +91,12 @@ export function finishCompensation(
   const { project, id, version } = session;
   return store.write(async (run) => {
     const touched = await update(run, session, changes);
-    await run('sessions/set-compensation', { project, id, version, compensation: JSON.stringify(compensation) });
+    await run('knowledge/sessions/set-compensation', {
+      project,
+      id,
+      version,
+      compensation: JSON.stringify(compensation),
+    });
     await appendEvents(run, project, events);
     return touched;
   });
@@ -99,7 +104,7 @@ export function finishCompensation(
 
 async function update(run: Run, { project, id, version }: Session, changes: object): Promise<Session | undefined> {
   const parameters = { project, id, version: int(version), properties: packed(changes, NESTED) };
-  return (await run<Row>('sessions/update', parameters)).map(sessionOf)[0];
+  return (await run<Row>('knowledge/sessions/update', parameters)).map(sessionOf)[0];
 }
 
 function sessionOf({ session }: Row): Session {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { packageFile } from '../core/host/package.ts';
 
-const FOLDER = new URL('../../cypher/', import.meta.url);
+const FOLDER = packageFile('cypher/');
 const loaded = new Map<string, string>();
 
 /**
@@ -16,7 +17,7 @@ export function statement(name: string, edge = '', isOverlay = false, space = ''
       .replace(/^\/\/.*\r?\n/gm, '')
       .replaceAll('{{edge}}', edge)
       .replaceAll('{{space}}', space)
-      .replace(/{{(\w+)}}/g, (_, part: string) => statement(`parts/${part}`, '', isOverlay))
+      .replace(/{{(\w+)}}/g, (_, part: string) => statement(`store/parts/${part}`, '', isOverlay))
       .replace(/\bvisible\((\w+)\)/g, (_, fact: string) => visible(fact, isOverlay));
     loaded.set(key, text);
   }

@@ -1,9 +1,9 @@
 import neo4j, { type Driver, type Integer, Neo4jError, type SessionConfig } from 'neo4j-driver';
-import type { Grant } from '../base/caller.ts';
-import { LodeError } from '../base/errors.ts';
-import type { Connection } from '../database/connection.ts';
-import type { Disk } from '../database/disk.ts';
+import type { Grant } from '../core/caller.ts';
+import { LodeError } from '../core/errors.ts';
 import { type Migrating, migrate } from './migrations.ts';
+import type { Connection } from './neo4j/connection.ts';
+import type { Disk } from './neo4j/disk.ts';
 import { statement } from './statements.ts';
 import { transact } from './transaction.ts';
 
@@ -76,13 +76,13 @@ export class Store implements Migrating {
   }
 
   async format(): Promise<number> {
-    const [found] = await this.read<{ format: number }>('catalog/format', {}, { fromLeader: true });
+    const [found] = await this.read<{ format: number }>('store/catalog/format', {}, { fromLeader: true });
     return found?.format ?? 0;
   }
 
   async raiseFormat(format: number): Promise<void> {
-    await this.read('catalog/await-indexes');
-    await this.write((run) => run('catalog/set-format', { format: int(format) }));
+    await this.read('store/catalog/await-indexes');
+    await this.write((run) => run('store/catalog/set-format', { format: int(format) }));
   }
 
   /** To be called before a write that adds facts. It refuses while the private Neo4j's disk is nearly full. */

@@ -11,7 +11,7 @@ const BATCH = 5000;
 export async function sweep(lease: Lease, signal?: AbortSignal): Promise<number> {
   const { store, dataset, head } = lease;
   const { scope } = dataset;
-  const [due] = await store.read<{ numbers: number[]; baseScope: string | null }>('upkeep/unswept', { scope });
+  const [due] = await store.read<{ numbers: number[]; baseScope: string | null }>('ingest/upkeep/unswept', { scope });
   if (!due) return 0;
 
   const gaps = due.numbers.flatMap((number, at) => {
@@ -21,13 +21,15 @@ export async function sweep(lease: Lease, signal?: AbortSignal): Promise<number>
   const where = { scope, scopes: [scope, due.baseScope ?? scope], label: projectLabel(dataset), head: int(head), gaps };
   let deleted = 0;
   for (const facts of ['edges', 'nodes']) {
-    for await (const rows of store.stream<{ element: string }>(`upkeep/find-dead-${facts}`, where, BATCH)) {
+    for await (const rows of store.stream<{ element: string }>(`ingest/upkeep/find-dead-${facts}`, where, BATCH)) {
       signal?.throwIfAborted();
       const elements = rows.map(({ element }) => element);
-      const [row] = await lease.write(null, (run) => run<{ deleted: number }>(`upkeep/delete-${facts}`, { elements }));
+      const [row] = await lease.write(null, (run) =>
+        run<{ deleted: number }>(`ingest/upkeep/delete-${facts}`, { elements }),
+      );
       deleted += row?.deleted ?? 0;
     }
   }
-  await lease.write(null, (run) => run('upkeep/swept'));
+  await lease.write(null, (run) => run('ingest/upkeep/swept'));
   return deleted;
 }

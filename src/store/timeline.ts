@@ -1,14 +1,14 @@
-import { countLeading, remembered } from '../base/collections.ts';
-import type { NodeId } from '../graph/ids.ts';
-import type { Description, Identity } from '../graph/model.ts';
-import type { Revision, Timeline, Version } from '../graph/timeline.ts';
+import { countLeading, remembered } from '../core/collections.ts';
+import type { NodeId } from '../core/graph/ids.ts';
+import type { Description, Identity } from '../core/graph/model.ts';
+import type { Revision, Timeline, Version } from '../core/graph/reader.ts';
 import { type DatasetKey, hiddenKey } from './catalog.ts';
 import { StoreReader } from './reader.ts';
 import type { Parameters, Store } from './store.ts';
 
 type VersionRow = [number: number, time: number, commit: string | null, dirty: boolean];
 
-/** What `cypher/read/lives.cypher` gives. */
+/** What `cypher/query/read/lives.cypher` gives. */
 interface LifeRow {
   identity: Identity;
   owner: Revision['owner'];
@@ -26,7 +26,7 @@ interface Layer {
 export class StoreTimeline implements Timeline {
   static async open(store: Store, dataset: DatasetKey, last: number, deadline: number): Promise<StoreTimeline> {
     async function layer(dataset: DatasetKey, last: number): Promise<Layer> {
-      const [row] = await store.read<{ versions: VersionRow[] }>('read/versions', { scope: dataset.scope, last });
+      const [row] = await store.read<{ versions: VersionRow[] }>('query/read/versions', { scope: dataset.scope, last });
       const versions = (row?.versions ?? []).map(([snapshot, time, commit, dirty]) => ({
         dataset: dataset.name,
         snapshot,
@@ -74,7 +74,12 @@ export class StoreTimeline implements Timeline {
     ids?: readonly NodeId[];
   }): Promise<Revision[]> {
     const scopes = this.layers.map(({ dataset }) => dataset.scope);
-    const rows = await this.read<LifeRow>('read/lives', { names, ids, scopes, hiddenKey: hiddenKey(this.own.dataset) });
+    const rows = await this.read<LifeRow>('query/read/lives', {
+      names,
+      ids,
+      scopes,
+      hiddenKey: hiddenKey(this.own.dataset),
+    });
     return rows.flatMap(({ identity, owner, revisions }) =>
       revisions.flatMap(([scope, validFrom, validTo, hiddenFrom, said]) => {
         const [start, end] = this.stepsOf(scope, validFrom, validTo, hiddenFrom);
@@ -87,7 +92,7 @@ export class StoreTimeline implements Timeline {
   /** Whether none of its snapshots has been pruned since they were listed, so that all that was read of them holds. */
   async isWhole(): Promise<boolean> {
     const checks = this.layers.map(async ({ dataset: { scope }, last, versions }) => {
-      const [row] = await this.store.read<{ count: number }>('read/version-count', { scope, last });
+      const [row] = await this.store.read<{ count: number }>('query/read/version-count', { scope, last });
       return row?.count === versions.length && versions.at(-1)?.snapshot === last;
     });
     return (await Promise.all(checks)).every(Boolean);

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from 'node:crypto';
-import type { Grant } from '../base/caller.ts';
+import type { Grant } from '../core/caller.ts';
 import type { Store } from './store.ts';
 
 const SECRET = /^lode_[0-9a-f]{8}_[0-9a-f]{64}$/;
@@ -16,7 +16,7 @@ export async function createToken(store: Store, name: string, grant: Grant): Pro
   const id = randomBytes(4).toString('hex');
   const secret = `lode_${id}_${randomBytes(32).toString('hex')}`;
   const parameters = { ...grant, id, name, hash: hash('sha256', secret) };
-  const [row] = await store.write((run) => run<{ token: Token }>('tokens/create', parameters));
+  const [row] = await store.write((run) => run<{ token: Token }>('server/tokens/create', parameters));
   return { ...(row?.token as Token), token: secret };
 }
 
@@ -24,13 +24,13 @@ export async function createToken(store: Store, name: string, grant: Grant): Pro
 export async function findToken(store: Store, secret: string): Promise<Token | undefined> {
   if (!SECRET.test(secret)) return undefined;
   const parameters = { hash: hash('sha256', secret) };
-  return (await store.read<{ token: Token }>('tokens/find', parameters, { fromLeader: true }))[0]?.token;
+  return (await store.read<{ token: Token }>('server/tokens/find', parameters, { fromLeader: true }))[0]?.token;
 }
 
 export async function listTokens(store: Store): Promise<Token[]> {
-  return (await store.read<{ token: Token }>('tokens/list', {}, { fromLeader: true })).map(({ token }) => token);
+  return (await store.read<{ token: Token }>('server/tokens/list', {}, { fromLeader: true })).map(({ token }) => token);
 }
 
 export async function revokeToken(store: Store, id: string): Promise<boolean> {
-  return (await store.write((run) => run('tokens/revoke', { id }))).length > 0;
+  return (await store.write((run) => run('server/tokens/revoke', { id }))).length > 0;
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isRetryableError, type Session, type Transaction } from 'neo4j-driver';
-import { errorCode } from '../base/errors.ts';
+import { errorCode } from '../core/errors.ts';
 
 const PAUSES_MS = [100, 200, 400, 800, 1600, 3200];
 

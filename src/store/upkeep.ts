@@ -1,5 +1,5 @@
-import { LodeError } from '../base/errors.ts';
-import type { Occurrence } from '../workflow/events.ts';
+import { LodeError } from '../core/errors.ts';
+import type { Occurrence } from '../core/records/events.ts';
 import {
   checkExpected,
   type DatasetKey,
@@ -78,7 +78,7 @@ export function dropSnapshots(
       const next = snapshots[at + 1];
       return next && numbers.has(next.number) && !numbers.has(number) ? [[int(number), int(next.time)]] : [];
     });
-    if (numbers.size > 0) await run('upkeep/drop-snapshots', { numbers: [...numbers].map((n) => int(n)), ends });
+    if (numbers.size > 0) await run('ingest/upkeep/drop-snapshots', { numbers: [...numbers].map((n) => int(n)), ends });
     return { pruned, kept: snapshots.length - pruned.length };
   });
 }
@@ -97,11 +97,11 @@ export interface Chores {
 }
 
 export async function readChores(store: Store, { scope }: DatasetKey): Promise<Chores | undefined> {
-  return (await store.read<Chores>('upkeep/chores', { scope }))[0];
+  return (await store.read<Chores>('ingest/upkeep/chores', { scope }))[0];
 }
 
 export async function setGoneSince(store: Store, { scope }: DatasetKey, time: number | null): Promise<void> {
-  await store.write((run) => run('upkeep/set-gone', { scope, since: time === null ? null : int(time) }));
+  await store.write((run) => run('ingest/upkeep/set-gone', { scope, since: time === null ? null : int(time) }));
 }
 
 function markSnapshot(
@@ -114,7 +114,7 @@ function markSnapshot(
 ): Promise<Snapshot> {
   return store.write(async (run) => {
     const head = await lock(run, dataset, expect);
-    const [row] = await run<{ snapshot: SnapshotRow }>('upkeep/mark-snapshot', {
+    const [row] = await run<{ snapshot: SnapshotRow }>('ingest/upkeep/mark-snapshot', {
       scope: dataset.scope,
       number,
       properties,
@@ -128,8 +128,8 @@ function markSnapshot(
 async function lockTimeline(run: Run, dataset: DatasetKey, expect: Expecting['expect']): Promise<Timeline> {
   const { scope } = dataset;
   await lock(run, dataset, expect);
-  const snapshots = await run<{ snapshot: SnapshotRow }>('catalog/snapshots', { scope });
-  const bases = await run<{ number: number }>('upkeep/bases', { scope });
+  const snapshots = await run<{ snapshot: SnapshotRow }>('store/catalog/snapshots', { scope });
+  const bases = await run<{ number: number }>('ingest/upkeep/bases', { scope });
   return {
     snapshots: snapshots.map(({ snapshot }) => snapshotOf(snapshot)),
     bases: new Set(bases.map(({ number }) => number)),
@@ -138,7 +138,7 @@ async function lockTimeline(run: Run, dataset: DatasetKey, expect: Expecting['ex
 
 /** Returns the head, which cannot move until the transaction ends. */
 async function lock(run: Run, dataset: DatasetKey, expect: Expecting['expect']): Promise<number> {
-  const [row] = await run<{ head: number }>('upkeep/lock', { scope: dataset.scope });
+  const [row] = await run<{ head: number }>('ingest/upkeep/lock', { scope: dataset.scope });
   if (!row) throw removedMeanwhile(dataset);
   checkExpected(dataset, row.head, expect);
   return row.head;

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { selectSnapshot } from '../../src/api/moments.ts';
 import { Monitors } from '../../src/ingest/freshness.ts';
+import { selectSnapshot } from '../../src/server/graphql/moments.ts';
 import { listDatasets, listSnapshots } from '../../src/store/catalog.ts';
-import { Draft } from '../../src/store/draft.ts';
 import { Head } from '../../src/store/head.ts';
+import { Draft } from '../../src/store/snapshot-writer.ts';
 import { invalidateSnapshot } from '../../src/store/upkeep.ts';
 import { META, useApp } from '../support/app.ts';
 import { factCount, mapped } from '../support/exported.ts';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { PastCheckout } from '../../src/source/past.ts';
 import { listSnapshots } from '../../src/store/catalog.ts';
+import { PastCheckout } from '../../src/workspace/git/past.ts';
 import { useApp } from '../support/app.ts';
 import { exported, mapped } from '../support/exported.ts';
 import { newProject } from '../support/indexer.ts';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Extractor } from '../../src/extract/thread.ts';
-import { Draft } from '../../src/store/draft.ts';
+import { Draft } from '../../src/store/snapshot-writer.ts';
 import { invalidateSnapshot } from '../../src/store/upkeep.ts';
 import { useApp } from '../support/app.ts';
 import { newProject } from '../support/indexer.ts';

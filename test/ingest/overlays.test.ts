@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { Draft } from '../../src/store/draft.ts';
+import { Draft } from '../../src/store/snapshot-writer.ts';
 import { useApp } from '../support/app.ts';
 import { exported, factCount, mapped } from '../support/exported.ts';
 import { newProject } from '../support/indexer.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Draft } from '../../src/store/draft.ts';
 import { Lease } from '../../src/store/lease.ts';
+import { Draft } from '../../src/store/snapshot-writer.ts';
 import { callersOf, fqns, useApp } from '../support/app.ts';
 import { extract } from '../support/graph.ts';
 import { times } from '../support/random.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fileIdentity } from '../../src/graph/ids.ts';
+import { fileIdentity } from '../../src/core/graph/ids.ts';
 import { architecture } from '../../src/query/architecture.ts';
 import { closingLinks } from '../../src/query/closing-links.ts';
 import { seeded, times } from '../support/random.ts';

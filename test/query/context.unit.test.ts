@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { contextJson } from '../../conformance/context/json.js';
-import { contextLines } from '../../src/cli/context.ts';
+import { contextLines } from '../../src/clients/cli/context.ts';
 import { context } from '../../src/query/context/context.ts';
 import type { View } from '../../src/query/view.ts';
 import { mapIndex } from '../support/extract.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { declarationId, fileIdentity } from '../../src/graph/ids.ts';
+import { declarationId, fileIdentity } from '../../src/core/graph/ids.ts';
 import { context } from '../../src/query/context/context.ts';
 import { dependencyTree } from '../../src/query/dependencies.ts';
 import { findSymbols } from '../../src/query/lookup.ts';

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, inject, onTestFinished, test, vi } from 'vitest';
-import { MB } from '../../src/base/full-disk.ts';
-import { Disk } from '../../src/database/disk.ts';
-import { diskReserve } from '../../src/database/settings.ts';
+import { MB } from '../../src/core/host/disk.ts';
 import { Monitors } from '../../src/ingest/freshness.ts';
 import { Indexer } from '../../src/ingest/indexer.ts';
 import { Upkeep } from '../../src/ingest/upkeep.ts';
-import { saveDefault } from '../../src/scope/scope.ts';
-import { prepareHome } from '../../src/service/prepare-home.ts';
+import { prepareHome } from '../../src/server/process/prepare-home.ts';
+import { Disk } from '../../src/store/neo4j/disk.ts';
+import { diskReserve } from '../../src/store/neo4j/settings.ts';
 import { Store } from '../../src/store/store.ts';
+import { saveDefault } from '../../src/workspace/scope/scope.ts';
 import { useApp } from '../support/app.ts';
 import { exported, factCount } from '../support/exported.ts';
 import { scratchFolder } from '../support/repository.ts';
@@ -59,14 +59,14 @@ test('on a full disk the spare file goes first, and then every write is refused 
     bsize: MB,
     bavail: fs.existsSync(spare) ? 0 : freeWithoutSpare,
   }));
-  const write = () => store.write((run) => run('catalog/ping'));
+  const write = () => store.write((run) => run('store/catalog/ping'));
   await write();
   expect(fs.existsSync(spare)).toBe(false);
 
   freeWithoutSpare = 0;
   await expect(write()).rejects.toThrow(`The disk that holds ${folder} is full.`);
   expect(() => prepareHome(home)).toThrow(`The disk that holds ${home} is full.`);
-  expect(await store.read('catalog/ping')).toEqual([{ one: 1 }]);
+  expect(await store.read('store/catalog/ping')).toEqual([{ one: 1 }]);
 });
 
 test("a full disk under the home's own files is named, and the old file stays whole", () => {

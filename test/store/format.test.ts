@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { expect, inject, onTestFinished, test } from 'vitest';
-import { selectSnapshot } from '../../src/api/moments.ts';
-import { sourceKey } from '../../src/scope/scope.ts';
+import { selectSnapshot } from '../../src/server/graphql/moments.ts';
 import { claimDataset, labelsOf, listDatasets } from '../../src/store/catalog.ts';
 import { FORMAT_VERSION } from '../../src/store/migrations.ts';
 import { int, Store } from '../../src/store/store.ts';
+import { sourceKey } from '../../src/workspace/scope/scope.ts';
 import { callersOf, fqns, useApp } from '../support/app.ts';
 import { exported } from '../support/exported.ts';
 import { repository, worktree } from '../support/repository.ts';
@@ -61,7 +61,7 @@ async function openReleased(format, { nodes, edges }, keys) {
   const store = new Store(inject('neo4j'));
   onTestFinished(() => store.close());
   await store.prepare();
-  expect(await store.read('catalog/format')).toEqual([{ format: FORMAT_VERSION }]);
+  expect(await store.read('store/catalog/format')).toEqual([{ format: FORMAT_VERSION }]);
   return store;
 }
 

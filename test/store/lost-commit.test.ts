@@ -21,7 +21,7 @@ test.each([
   });
 
   const outcome = await app.store
-    .write((run) => run('journal/append', { project, events: [{ type: 'Probe' }] }))
+    .write((run) => run('knowledge/journal/append', { project, events: [{ type: 'Probe' }] }))
     .then(
       () => 'stored',
       (error) => error.code,

@@ -21,12 +21,12 @@ function store(format, diesAt = -1) {
 }
 
 const writesAfter = (format) =>
-  MIGRATIONS.slice(format).flatMap((each) => [...each.schema.map((name) => `schema/${name}`), each.format]);
+  MIGRATIONS.slice(format).flatMap((each) => [...each.schema.map((name) => `store/schema/${name}`), each.format]);
 
 test('formats follow one another, and each statement of the schema is in one and can be repeated', () => {
   expect(MIGRATIONS.map(({ format }) => format)).toEqual(MIGRATIONS.map((_, at) => at + 1));
   const names = writesAfter(0).filter((entry) => typeof entry === 'string');
-  expect(names.toSorted()).toEqual(statementsIn('schema').sort());
+  expect(names.toSorted()).toEqual(statementsIn('store/schema').sort());
   for (const name of names) expect(statement(name)).toContain('IF NOT EXISTS');
 });
 

@@ -48,8 +48,8 @@ async function shown(view, name, symbol) {
 }
 
 test('the page and this test have every recipe', () => {
-  const names = statementsIn('recipes').map((name) => name.split('/')[1]);
-  const page = fs.readFileSync(new URL('../../docs/browser.md', import.meta.url), 'utf8');
+  const names = statementsIn('query/recipes').map((name) => name.split('/').at(-1));
+  const page = fs.readFileSync(new URL('../../docs/reference/browser.md', import.meta.url), 'utf8');
   expect([Object.keys(EXPECTED).sort(), names.filter((name) => !page.includes(`| \`${name}\``))]).toEqual([
     names.sort(),
     [],

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { afterAll, beforeAll, expect, inject, test, vi } from 'vitest';
 import { FORMAT_VERSION } from '../../src/store/migrations.ts';
 import { openSpace } from '../../src/store/passages.ts';
-import { statement, statementsIn } from '../../src/store/statements.ts';
+import { statement } from '../../src/store/statements.ts';
 import { int, Store } from '../../src/store/store.ts';
 
 const store = new Store(inject('neo4j'));
@@ -13,8 +13,11 @@ beforeAll(async () => {
 });
 afterAll(() => store.close());
 
-const names = fs.readdirSync(new URL('../../cypher', import.meta.url)).flatMap(statementsIn);
-const isPart = (name) => name.startsWith('parts/');
+const names = fs
+  .readdirSync(new URL('../../cypher', import.meta.url), { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.cypher'))
+  .map((file) => file.replaceAll('\\', '/').replace('.cypher', ''));
+const isPart = (name) => name.startsWith('store/parts/');
 const whole = names.filter((name) => !isPart(name));
 
 test.each(whole)('%s is planned', async (name) => {

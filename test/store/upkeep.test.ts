@@ -206,7 +206,7 @@ describe('a round', () => {
     const next = await history(2, { project: repo.project, dataset: 'next' });
     const newest = await exported(store, repo.key, 3);
     const upkeep = upkeepIn(1);
-    failAt('upkeep/delete-nodes');
+    failAt('ingest/upkeep/delete-nodes');
     await upkeep.round(repo.project);
     expect(upkeep.logged[0]).toBe(`Upkeep of ${repo.project}/local failed: Interrupted`);
     expect([await left(repo), await left(next)]).toEqual([[3], [2]]);
@@ -219,7 +219,7 @@ describe('a round', () => {
 
   test('finishes an interrupted removal, and leaves a dataset whose first index failed', async () => {
     const repo = await history(1);
-    failAt('write/publish');
+    failAt('ingest/write/publish');
     await expect(
       upkeepIn().indexer.index({
         ...{ project: repo.project, dataset: 'new', root: repo.root },
@@ -227,7 +227,7 @@ describe('a round', () => {
       }),
     ).rejects.toThrow('Interrupted');
     const lease = await Lease.take(store, repo.key);
-    failAt('write/undo');
+    failAt('ingest/write/undo');
     await expect(lease.removeDataset().finally(() => lease.release())).rejects.toThrow('Interrupted');
 
     await upkeepIn().round(repo.project);

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { contextJson } from '../../conformance/context/json.js';
-import { contextLines } from '../../src/cli/context.ts';
-import { Lines } from '../../src/graph/lines.ts';
-import { EDGE_TYPES, NODE_KINDS } from '../../src/graph/model.ts';
+import { contextLines } from '../../src/clients/cli/context.ts';
+import { Lines } from '../../src/core/graph/lines.ts';
+import { EDGE_TYPES, NODE_KINDS } from '../../src/core/graph/model.ts';
 import { callers } from '../../src/query/callers.ts';
 import { context } from '../../src/query/context/context.ts';
 import { flow } from '../../src/query/flow/flow.ts';

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import { afterAll, beforeAll, expect, inject, vi } from 'vitest';
-import { Api } from '../../src/client/api.ts';
-import { openApp } from '../../src/service/app.ts';
-import { routes } from '../../src/service/routes.ts';
-import { doorSettings } from '../../src/service/settings.ts';
+import { openMcp } from '../../src/clients/service/run.ts';
+import { Api } from '../../src/clients/shared/api.ts';
+import { openApp } from '../../src/server/app.ts';
+import { routes } from '../../src/server/process/routes.ts';
+import { doorSettings } from '../../src/server/process/settings.ts';
 import { listDatasets } from '../../src/store/catalog.ts';
 import { Store } from '../../src/store/store.ts';
 import { repository, scratchFolder } from './repository.ts';
@@ -36,6 +37,7 @@ export function useApp(limits = {}, search = undefined, env = {}) {
     opened = await openApp({
       database: { connection },
       log,
+      openMcp,
       limits,
       search: settings,
     });

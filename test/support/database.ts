@@ -3,11 +3,11 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { lodeCache } from '../../src/base/home.ts';
-import type { Connection } from '../../src/database/connection.ts';
-import { NEO4J_VERSION } from '../../src/database/download.ts';
-import { openDatabase } from '../../src/database/open.ts';
-import { PRIVACY_SETTINGS } from '../../src/database/settings.ts';
+import { lodeCache } from '../../src/core/host/home.ts';
+import type { Connection } from '../../src/store/neo4j/connection.ts';
+import { NEO4J_VERSION } from '../../src/store/neo4j/download.ts';
+import { openDatabase } from '../../src/store/neo4j/open.ts';
+import { PRIVACY_SETTINGS } from '../../src/store/neo4j/settings.ts';
 
 /** Tests fill and empty the database all the time, and at each swing Neo4j would plan every statement again. */
 const SETTINGS = { 'dbms.cypher.min_replan_interval': '1h' };

@@ -1,4 +1,4 @@
-import { writeSot } from '../../src/sot/write.ts';
+import { writeSot } from '../../src/extract/kloc/own/write.ts';
 import { findSnapshot } from '../../src/store/catalog.ts';
 import { readGraph } from '../../src/store/export.ts';
 import { extract } from './graph.ts';

@@ -1,8 +1,8 @@
+import type { FileGraph, Graph } from '../../src/core/graph/model.ts';
+import type { ScipIndex } from '../../src/extract/formats/scip.ts';
 import { mapFiles } from '../../src/extract/scip/map.ts';
-import { type Outcome, Session } from '../../src/extract/typescript/session.ts';
-import type { ScipIndex } from '../../src/formats/scip.ts';
-import type { FileGraph, Graph } from '../../src/graph/model.ts';
-import type { SourceTree } from '../../src/source/tree.ts';
+import { type Outcome, Session } from '../../src/extract/typescript/compiler.ts';
+import type { SourceTree } from '../../src/workspace/files/tree.ts';
 
 /** The whole graph of a tree, a file at a time, from a compiler of its own. */
 export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Outcome> {

@@ -1,5 +1,5 @@
 import type { TestProject } from 'vitest/node';
-import type { Connection } from '../../src/database/connection.ts';
+import type { Connection } from '../../src/store/neo4j/connection.ts';
 import { startTestDatabase } from './database.ts';
 
 /** Gives every integration test the same Neo4j, as `inject('neo4j')`. */

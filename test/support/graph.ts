@@ -1,10 +1,10 @@
 import { expect, vi } from 'vitest';
-import { extractLanguages } from '../../src/extract/languages.ts';
-import { bodyFqn } from '../../src/graph/model.ts';
-import { allowBuild } from '../../src/indexers/permission.ts';
-import { readTree } from '../../src/source/tree.ts';
-import { checkGraph } from '../../src/upload/coherence.ts';
-import { part } from '../../src/upload/parts.ts';
+import { bodyFqn } from '../../src/core/graph/model.ts';
+import { extractLanguages } from '../../src/extract/indexers/extract.ts';
+import { allowBuild } from '../../src/extract/indexers/permission.ts';
+import { checkGraph } from '../../src/ingest/upload/coherence.ts';
+import { part } from '../../src/ingest/upload/parts.ts';
+import { readTree } from '../../src/workspace/files/tree.ts';
 import { extractTypeScript } from './extract.ts';
 import { repository, scratchFolder } from './repository.ts';
 

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished } from 'vitest';
 import { Monitors } from '../../src/ingest/freshness.ts';
 import { Indexer } from '../../src/ingest/indexer.ts';
-import { sourceKey } from '../../src/scope/scope.ts';
 import { listDatasets } from '../../src/store/catalog.ts';
+import { sourceKey } from '../../src/workspace/scope/scope.ts';
 import { exported, mapped } from './exported.ts';
 
 /** A new project and an indexer for it, which last as long as the test. */

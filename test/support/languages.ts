@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { vi } from 'vitest';
-import { findOnPath } from '../../src/base/programs.ts';
+import { findOnPath } from '../../src/core/host/programs.ts';
 import { scratchFolder } from './repository.ts';
 
 // The first test of a language may have to install its indexer.

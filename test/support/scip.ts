@@ -15,9 +15,9 @@ import type {
   ScipRange,
   SymbolInformation,
   ValueRecord,
-} from '../../src/formats/scip.ts';
-import { SCIP_SCHEMA } from '../../src/formats/scip-schema.ts';
-import type { SotFile } from '../../src/formats/sot.ts';
+} from '../../src/extract/formats/scip.ts';
+import { SCIP_SCHEMA } from '../../src/extract/formats/scip-schema.ts';
+import type { SotFile } from '../../src/extract/formats/sot.ts';
 import { scratchFolder } from './repository.ts';
 
 /** `list` is the older form of 3 or 4 numbers, and `typed` the messages that replace it. */

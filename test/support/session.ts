@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { tallyOf } from '../../src/extract/ledger.ts';
-import { Session } from '../../src/extract/typescript/session.ts';
-import { ownerId } from '../../src/graph/ids.ts';
-import { readTree } from '../../src/source/tree.ts';
+import { ownerId } from '../../src/core/graph/ids.ts';
+import { tallyOf } from '../../src/extract/incremental-state.ts';
+import { Session } from '../../src/extract/typescript/compiler.ts';
+import { readTree } from '../../src/workspace/files/tree.ts';
 import { extractTypeScript } from './extract.ts';
 
 /** Follows a folder through edits as the indexer does, with no database. */

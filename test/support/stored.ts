@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { linksOfDependents } from '../../src/graph/file-links.ts';
-import { MemoryReader } from '../../src/graph/memory-reader.ts';
-import { EDGE_TYPES } from '../../src/graph/model.ts';
+import { linksOfDependents } from '../../src/core/graph/file-links.ts';
+import { MemoryReader } from '../../src/core/graph/in-memory-reader.ts';
+import { EDGE_TYPES } from '../../src/core/graph/model.ts';
 import { StoreReader } from '../../src/store/reader.ts';
 import { extract } from './graph.ts';
 

@@ -1,4 +1,4 @@
-import { MemoryReader } from '../../src/graph/memory-reader.ts';
+import { MemoryReader } from '../../src/core/graph/in-memory-reader.ts';
 import type { View } from '../../src/query/view.ts';
 import { extract } from './graph.ts';
 import { repository } from './repository.ts';

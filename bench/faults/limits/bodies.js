@@ -1,7 +1,7 @@
 // Limits on uploads and backups, which are gzipped JSON Lines.
 
 import { gzipSync } from 'node:zlib';
-import { UPLOAD_FORMAT } from '../../../dist/upload/parts.js';
+import { UPLOAD_FORMAT } from '../../../dist/ingest/upload/parts.js';
 import { chunksOf, fileWith, MIB } from './inputs.js';
 import { UPLOAD_LIMIT } from './rig.js';
 

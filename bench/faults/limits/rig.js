@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { text as readAll } from 'node:stream/consumers';
-import { open } from '../../../dist/client/request.js';
+import { open } from '../../../dist/clients/shared/request.js';
 import { LODE, PEAK } from '../../support/paths.js';
 import { Home, PROJECT } from '../home.js';
 import { indexFolder } from '../stamps.js';

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { attempt } from '../../base/attempt.ts';
-import { decodeText } from '../../base/text.ts';
-import type { Document } from '../../graph/document.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import { readDocument } from '../../source/document.ts';
+import { attempt } from '../../core/errors.ts';
+import type { Document } from '../../core/graph/document.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import { decodeText } from '../../core/text.ts';
+import { readDocument } from '../../workspace/files/document.ts';
 import { MAX_SECTIONS, sectionsOf } from './sections.ts';
 
 /** A Markdown file, with the hash of the bytes that were read. One that cannot be read has a gap and no sections. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import Slugger from 'github-slugger';
-import type { Section } from '../../graph/document.ts';
-import { Lines } from '../../graph/lines.ts';
+import type { Section } from '../../core/graph/document.ts';
+import { Lines } from '../../core/graph/lines.ts';
 import { type Block, blocksOf } from './blocks.ts';
 import { plainText } from './plain.ts';
 

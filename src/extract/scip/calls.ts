@@ -1,9 +1,9 @@
-import { append, countLeading } from '../../base/collections.ts';
-import type { CallRecord, CallsData, CallsLocation, Occurrence, ValueRecord } from '../../formats/scip.ts';
-import type { FileGraphBuilder } from '../../graph/builder.ts';
-import type { NodeId } from '../../graph/ids.ts';
-import type { Identity, Range } from '../../graph/model.ts';
-import { isInvocation } from '../../sot/format.ts';
+import { append, countLeading } from '../../core/collections.ts';
+import type { FileGraphBuilder } from '../../core/graph/builder.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { Identity, Range } from '../../core/graph/model.ts';
+import type { CallRecord, CallsData, CallsLocation, Occurrence, ValueRecord } from '../formats/scip.ts';
+import { isInvocation } from '../kloc/own/format.ts';
 import { cut } from '../text.ts';
 import { compareStarts, DEFINITION } from './documents.ts';
 import type { Hierarchy } from './hierarchy.ts';

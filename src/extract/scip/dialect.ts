@@ -1,4 +1,4 @@
-import type { ScipDocument } from '../../formats/scip.ts';
+import type { ScipDocument } from '../formats/scip.ts';
 import type { Descriptor, ScipSymbol } from './symbol.ts';
 
 /** How one indexer's language spells things. */

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { append, compareText, countLeading, remembered } from '../../base/collections.ts';
-import type { Occurrence, ScipDocument, ScipIndex, ScipRange } from '../../formats/scip.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import type { Range } from '../../graph/model.ts';
+import { append, compareText, countLeading, remembered } from '../../core/collections.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import type { Range } from '../../core/graph/model.ts';
+import type { Occurrence, ScipDocument, ScipIndex, ScipRange } from '../formats/scip.ts';
 import { dialectOf } from './dialect.ts';
 import { isLocal } from './symbol.ts';
 

@@ -1,5 +1,5 @@
-import { boundedName, externalId } from '../../graph/ids.ts';
-import type { Identity, NodeKind } from '../../graph/model.ts';
+import { boundedName, externalId } from '../../core/graph/ids.ts';
+import type { Identity, NodeKind } from '../../core/graph/model.ts';
 import { dialectOf, isAnonymous, pathOf } from './dialect.ts';
 import { kindOf } from './kinds.ts';
 import { keyOf, type ScipSymbol } from './symbol.ts';

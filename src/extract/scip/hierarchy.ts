@@ -1,6 +1,6 @@
-import { append, remembered } from '../../base/collections.ts';
-import type { Occurrence, Relationship } from '../../formats/scip.ts';
-import type { Identity } from '../../graph/model.ts';
+import { append, remembered } from '../../core/collections.ts';
+import type { Identity } from '../../core/graph/model.ts';
+import type { Occurrence, Relationship } from '../formats/scip.ts';
 import { pathOf } from './dialect.ts';
 import { compareStarts, DEFINITION } from './documents.ts';
 import { isClassLike, linkBetween } from './kinds.ts';

@@ -1,5 +1,5 @@
-import type { SymbolInformation } from '../../formats/scip.ts';
-import type { NodeKind } from '../../graph/model.ts';
+import type { NodeKind } from '../../core/graph/model.ts';
+import type { SymbolInformation } from '../formats/scip.ts';
 import { cut, MAX_DOC } from '../text.ts';
 import { isConstructor } from './dialect.ts';
 import type { Descriptor } from './symbol.ts';

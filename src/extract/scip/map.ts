@@ -1,9 +1,9 @@
-import { remembered } from '../../base/collections.ts';
-import { LodeError } from '../../base/errors.ts';
-import type { CallsData, ScipIndex } from '../../formats/scip.ts';
-import { FileGraphBuilder } from '../../graph/builder.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import type { FileGraph, Summary } from '../../graph/model.ts';
+import { remembered } from '../../core/collections.ts';
+import { LodeError } from '../../core/errors.ts';
+import { FileGraphBuilder } from '../../core/graph/builder.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import type { FileGraph, Summary } from '../../core/graph/model.ts';
+import type { CallsData, ScipIndex } from '../formats/scip.ts';
 import { cut } from '../text.ts';
 import { CallsMapper } from './calls.ts';
 import { Hierarchy } from './hierarchy.ts';

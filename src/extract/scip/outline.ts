@@ -1,7 +1,7 @@
-import { countLeading } from '../../base/collections.ts';
-import type { Occurrence, ScipDocument, ScipRange, SymbolInformation } from '../../formats/scip.ts';
-import { bodyId, boundedName, declarationId, fileIdentity } from '../../graph/ids.ts';
-import type { GraphNode } from '../../graph/model.ts';
+import { countLeading } from '../../core/collections.ts';
+import { bodyId, boundedName, declarationId, fileIdentity } from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { Occurrence, ScipDocument, ScipRange, SymbolInformation } from '../formats/scip.ts';
 import { type Dialect, dialectOf, isAnonymous, pathOf } from './dialect.ts';
 import { compareStarts, DEFINITION, type Document } from './documents.ts';
 import { describe, isCallable, isClassLike, kindOf } from './kinds.ts';

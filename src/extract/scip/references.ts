@@ -1,6 +1,6 @@
-import type { Occurrence } from '../../formats/scip.ts';
-import type { FileGraphBuilder } from '../../graph/builder.ts';
-import type { Identity, Role } from '../../graph/model.ts';
+import type { FileGraphBuilder } from '../../core/graph/builder.ts';
+import type { Identity, Role } from '../../core/graph/model.ts';
+import type { Occurrence } from '../formats/scip.ts';
 import { compareStarts, DEFINITION, IMPORT, WRITE } from './documents.ts';
 import type { Hierarchy } from './hierarchy.ts';
 import { isCallable, isClassLike } from './kinds.ts';

@@ -1,7 +1,7 @@
-import { remembered } from '../../base/collections.ts';
-import type { ScipIndex } from '../../formats/scip.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import type { Identity, NodeKind } from '../../graph/model.ts';
+import { remembered } from '../../core/collections.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import type { Identity, NodeKind } from '../../core/graph/model.ts';
+import type { ScipIndex } from '../formats/scip.ts';
 import { documentsOf } from './documents.ts';
 import { descriptorKey, externalOf } from './externals.ts';
 import { describe, isClassLike, kindOf } from './kinds.ts';

@@ -1,4 +1,4 @@
-import type { Identity } from '../../graph/model.ts';
+import type { Identity } from '../../core/graph/model.ts';
 import { isClassLike } from './kinds.ts';
 import type { Declaration, Outline } from './outline.ts';
 import type { Symbols } from './symbols.ts';

@@ -1,7 +1,7 @@
-import type { NodeId } from '../../graph/ids.ts';
-import type { Identity } from '../../graph/model.ts';
-import type { CallForm, MemberForm, Operand } from '../../languages/syntax.ts';
-import type { Node } from '../../languages/tree.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { Identity } from '../../core/graph/model.ts';
+import type { CallForm, MemberForm, Operand } from '../languages/syntax.ts';
+import type { Node } from '../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
 import { excerpt, MAX_EXPRESSION } from '../text.ts';
 import { type Callee, Heads, type Holder } from './heads.ts';

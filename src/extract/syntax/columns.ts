@@ -1,6 +1,6 @@
-import { countLeading, remembered } from '../../base/collections.ts';
-import type { Lines } from '../../graph/lines.ts';
-import type { Syntax } from '../../languages/syntax.ts';
+import { countLeading, remembered } from '../../core/collections.ts';
+import type { Lines } from '../../core/graph/lines.ts';
+import type { Syntax } from '../languages/syntax.ts';
 import { columnsOf, type Encoding } from '../scip/documents.ts';
 
 const MARK_WIDTH: Record<Encoding, number> = { utf8: 3, utf16: 1, utf32: 1 };

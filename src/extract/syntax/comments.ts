@@ -1,5 +1,5 @@
-import { countLeading } from '../../base/collections.ts';
-import type { Tree } from '../../languages/tree.ts';
+import { countLeading } from '../../core/collections.ts';
+import type { Tree } from '../languages/tree.ts';
 
 /** The comments on the lines just above an offset, without their marks. */
 export function commentsAbove({ comments, text }: Tree, offset: number): string {

@@ -1,5 +1,5 @@
-import { remembered } from '../../base/collections.ts';
-import type { Identity } from '../../graph/model.ts';
+import { remembered } from '../../core/collections.ts';
+import type { Identity } from '../../core/graph/model.ts';
 import { isClassLike } from '../scip/kinds.ts';
 import type { Declaration } from './outline.ts';
 import type { Project } from './project.ts';

@@ -1,4 +1,4 @@
-import type { Echo } from '../../languages/syntax.ts';
+import type { Echo } from '../languages/syntax.ts';
 import { isLocal } from '../scip/symbol.ts';
 import type { Mention } from './mentions.ts';
 

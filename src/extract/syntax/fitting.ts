@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections.ts';
+import { groupBy } from '../../core/collections.ts';
 import type { Declaration } from './outline.ts';
 import type { Project } from './project.ts';
 

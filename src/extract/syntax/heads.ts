@@ -1,7 +1,7 @@
-import type { NodeId } from '../../graph/ids.ts';
-import type { Identity } from '../../graph/model.ts';
-import type { CallForm } from '../../languages/syntax.ts';
-import type { Node } from '../../languages/tree.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { Identity } from '../../core/graph/model.ts';
+import type { CallForm } from '../languages/syntax.ts';
+import type { Node } from '../languages/tree.ts';
 import { isClassLike } from '../scip/kinds.ts';
 import type { Meaning } from './names.ts';
 import { SELF } from './values.ts';

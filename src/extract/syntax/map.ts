@@ -1,10 +1,10 @@
-import { messageOf } from '../../base/errors.ts';
-import { FileGraphBuilder } from '../../graph/builder.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import { fileIdentity } from '../../graph/ids.ts';
-import type { FileGraph } from '../../graph/model.ts';
-import type { Language } from '../../languages/language.ts';
-import { parserFor } from '../../languages/tree.ts';
+import { messageOf } from '../../core/errors.ts';
+import { FileGraphBuilder } from '../../core/graph/builder.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import { fileIdentity } from '../../core/graph/ids.ts';
+import type { FileGraph } from '../../core/graph/model.ts';
+import type { Language } from '../languages/language.ts';
+import { parserFor } from '../languages/tree.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { overriddenBy } from './overrides.ts';
 import { Project } from './project.ts';

@@ -1,9 +1,9 @@
-import { append, compareText, countLeading } from '../../base/collections.ts';
-import type { ScipDocument } from '../../formats/scip.ts';
-import type { Lines } from '../../graph/lines.ts';
-import type { Role } from '../../graph/model.ts';
-import type { Syntax } from '../../languages/syntax.ts';
-import type { Tree } from '../../languages/tree.ts';
+import { append, compareText, countLeading } from '../../core/collections.ts';
+import type { Lines } from '../../core/graph/lines.ts';
+import type { Role } from '../../core/graph/model.ts';
+import type { ScipDocument } from '../formats/scip.ts';
+import type { Syntax } from '../languages/syntax.ts';
+import type { Tree } from '../languages/tree.ts';
 import { dialectOf } from '../scip/dialect.ts';
 import { DEFINITION } from '../scip/documents.ts';
 import { isLocal } from '../scip/symbol.ts';

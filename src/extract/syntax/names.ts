@@ -1,7 +1,7 @@
-import type { FileGraphBuilder } from '../../graph/builder.ts';
-import { externalId } from '../../graph/ids.ts';
-import type { GraphNode, Identity, Role } from '../../graph/model.ts';
-import type { Node } from '../../languages/tree.ts';
+import type { FileGraphBuilder } from '../../core/graph/builder.ts';
+import { externalId } from '../../core/graph/ids.ts';
+import type { GraphNode, Identity, Role } from '../../core/graph/model.ts';
+import type { Node } from '../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
 import type { Mention, Stretch } from './mentions.ts';
 import type { Outline } from './outline.ts';

@@ -1,7 +1,7 @@
-import type { ScipIndex } from '../../formats/scip.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import type { FileGraph, Summary } from '../../graph/model.ts';
-import { languageOf } from '../../languages/all.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import type { FileGraph, Summary } from '../../core/graph/model.ts';
+import type { ScipIndex } from '../formats/scip.ts';
+import { languageOf } from '../languages/all.ts';
 import { documentsOf } from '../scip/documents.ts';
 import { Outline } from '../scip/outline.ts';
 import { parseSymbol } from '../scip/symbol.ts';

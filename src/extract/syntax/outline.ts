@@ -1,15 +1,23 @@
 import path from 'node:path';
-import { append, remembered } from '../../base/collections.ts';
-import { bodyId, boundedName, declarationId, digest, fileIdentity, type NodeId, ownerId } from '../../graph/ids.ts';
-import type { GraphNode } from '../../graph/model.ts';
-import type { Declared, FunctionForm, Heritage, Parameter } from '../../languages/syntax.ts';
+import { append, remembered } from '../../core/collections.ts';
+import {
+  bodyId,
+  boundedName,
+  declarationId,
+  digest,
+  fileIdentity,
+  type NodeId,
+  ownerId,
+} from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { Declared, FunctionForm, Heritage, Parameter } from '../languages/syntax.ts';
 import { dialectOf, pathOf } from '../scip/dialect.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
 import { isLocal, parseSymbol } from '../scip/symbol.ts';
 import { cut, excerpt, MAX_DOC, MAX_SIGNATURE } from '../text.ts';
 import { commentsAbove } from './comments.ts';
-import { collectDrafts, type Draft, mainOf } from './drafts.ts';
 import type { Mention } from './mentions.ts';
+import { collectDrafts, type Draft, mainOf } from './raw-declarations.ts';
 import { placeOf, type Source } from './source.ts';
 import { undeclared } from './undeclared.ts';
 

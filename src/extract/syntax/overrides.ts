@@ -1,5 +1,5 @@
-import type { Identity } from '../../graph/model.ts';
-import type { Syntax } from '../../languages/syntax.ts';
+import type { Identity } from '../../core/graph/model.ts';
+import type { Syntax } from '../languages/syntax.ts';
 import type { Declaration } from './outline.ts';
 import { MAX_ANCESTORS, type Project } from './project.ts';
 

@@ -1,4 +1,4 @@
-import type { Operand } from '../../languages/syntax.ts';
+import type { Operand } from '../languages/syntax.ts';
 import type { Declaration } from './outline.ts';
 
 /** For each operand, the places of the parameters that it can fill. Those of a library's function are not known, so it keeps its own. */

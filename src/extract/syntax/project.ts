@@ -1,7 +1,7 @@
-import { append, remembered } from '../../base/collections.ts';
-import type { NodeId } from '../../graph/ids.ts';
-import type { Identity, NodeKind } from '../../graph/model.ts';
-import type { Heritage, Syntax } from '../../languages/syntax.ts';
+import { append, remembered } from '../../core/collections.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { Identity, NodeKind } from '../../core/graph/model.ts';
+import type { Heritage, Syntax } from '../languages/syntax.ts';
 import { pathOf } from '../scip/dialect.ts';
 import { descriptorKey, externalOf } from '../scip/externals.ts';
 import { isClassLike, linkBetween } from '../scip/kinds.ts';

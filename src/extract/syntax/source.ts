@@ -1,9 +1,9 @@
-import { remembered } from '../../base/collections.ts';
-import type { ScipDocument, SymbolInformation } from '../../formats/scip.ts';
-import { Lines } from '../../graph/lines.ts';
-import type { Identity, Range } from '../../graph/model.ts';
-import { entryFor, type Form, type Syntax } from '../../languages/syntax.ts';
-import type { Node, Tree } from '../../languages/tree.ts';
+import { remembered } from '../../core/collections.ts';
+import { Lines } from '../../core/graph/lines.ts';
+import type { Identity, Range } from '../../core/graph/model.ts';
+import type { ScipDocument, SymbolInformation } from '../formats/scip.ts';
+import { entryFor, type Form, type Syntax } from '../languages/syntax.ts';
+import type { Node, Tree } from '../languages/tree.ts';
 import { Mentions } from './mentions.ts';
 
 /** A file to be mapped. */

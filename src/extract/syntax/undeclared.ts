@@ -1,8 +1,8 @@
-import { Node } from '../../languages/tree.ts';
+import { Node } from '../languages/tree.ts';
 import { isAnonymous, pathOf } from '../scip/dialect.ts';
 import { isCallable, isClassLike, kindOf } from '../scip/kinds.ts';
 import { parseSymbol } from '../scip/symbol.ts';
-import type { Draft } from './drafts.ts';
+import type { Draft } from './raw-declarations.ts';
 import type { Source } from './source.ts';
 
 /**

@@ -1,7 +1,7 @@
-import type { FileGraphBuilder } from '../../graph/builder.ts';
-import type { NodeId } from '../../graph/ids.ts';
-import type { Description, GraphNode, Identity } from '../../graph/model.ts';
-import type { Node } from '../../languages/tree.ts';
+import type { FileGraphBuilder } from '../../core/graph/builder.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { Description, GraphNode, Identity } from '../../core/graph/model.ts';
+import type { Node } from '../languages/tree.ts';
 import type { Stretch } from './mentions.ts';
 import type { Source } from './source.ts';
 

@@ -1,8 +1,8 @@
-import type { FileGraphBuilder } from '../../graph/builder.ts';
-import type { NodeId } from '../../graph/ids.ts';
-import type { GraphNode, Identity, Role } from '../../graph/model.ts';
-import type { AssignForm, Form, FunctionForm, Parameter } from '../../languages/syntax.ts';
-import type { Node } from '../../languages/tree.ts';
+import type { FileGraphBuilder } from '../../core/graph/builder.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { GraphNode, Identity, Role } from '../../core/graph/model.ts';
+import type { AssignForm, Form, FunctionForm, Parameter } from '../languages/syntax.ts';
+import type { Node } from '../languages/tree.ts';
 import { isCallable } from '../scip/kinds.ts';
 import { Calls } from './calls.ts';
 import { type Meaning, Names } from './names.ts';

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { type FileSystemCallbacks, serverFS } from 'typescript/fs';
-import { attempt } from '../../base/attempt.ts';
-import { isInstalled, type Loan, lent, returned } from '../../source/installed.ts';
+import { attempt } from '../../core/errors.ts';
+import { isInstalled, type Loan, lent, returned } from '../../workspace/files/installed.ts';
 import { withSlashes } from './sources.ts';
 
 /** Shows the compiler a checkout as if the lender's packages were installed in it. Nothing is written there. */

@@ -8,7 +8,7 @@ import {
   ModuleResolutionKind,
   ScriptTarget,
 } from 'typescript/sync';
-import type { Gap } from '../../graph/gaps.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
 import { type Sources, withSlashes } from './sources.ts';
 
 /** One tsconfig, or the defaults for files that have none. Paths are the compiler's: absolute, with `/`. */

@@ -1,7 +1,7 @@
 import type * as ts from 'typescript/ast';
 import type { APIRequestGenerator } from 'typescript/sync';
-import { Lines } from '../../graph/lines.ts';
-import type { GraphNode, Range, Role, Site } from '../../graph/model.ts';
+import { Lines } from '../../core/graph/lines.ts';
+import type { GraphNode, Range, Role, Site } from '../../core/graph/model.ts';
 import { type Trace, TracedBuilder } from './incremental/traces.ts';
 import { Names } from './names.ts';
 import type { Outline } from './outline.ts';

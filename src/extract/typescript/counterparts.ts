@@ -1,6 +1,6 @@
 import type * as ts from 'typescript/ast';
 import { SymbolFlags, type Symbol as TsSymbol } from 'typescript/sync';
-import { append } from '../../base/collections.ts';
+import { append } from '../../core/collections.ts';
 import type { CheckedProgram } from './program.ts';
 
 /*

@@ -1,6 +1,6 @@
 import * as ts from 'typescript/ast';
-import { boundedName, externalId } from '../../graph/ids.ts';
-import type { Identity, NodeKind } from '../../graph/model.ts';
+import { boundedName, externalId } from '../../core/graph/ids.ts';
+import type { Identity, NodeKind } from '../../core/graph/model.ts';
 import { shapeOf } from './shapes.ts';
 import { type Sources, stemOf } from './sources.ts';
 import { packageName } from './workspace.ts';

@@ -1,9 +1,9 @@
-import { messageOf } from '../../base/errors.ts';
-import { listed } from '../../base/listed.ts';
-import { FileGraphBuilder } from '../../graph/builder.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import { fileIdentity, type NodeId } from '../../graph/ids.ts';
-import type { FileGraph } from '../../graph/model.ts';
+import { messageOf } from '../../core/errors.ts';
+import { FileGraphBuilder } from '../../core/graph/builder.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import { fileIdentity, type NodeId } from '../../core/graph/ids.ts';
+import type { FileGraph } from '../../core/graph/model.ts';
+import { listed } from '../../core/wording.ts';
 import { FileContext } from './context.ts';
 import { type Links, linksOf } from './incremental/links.ts';
 import { type Island, islandsOf, patchOf, type Trace } from './incremental/traces.ts';

@@ -1,6 +1,6 @@
 import * as ts from 'typescript/ast';
 import type { APIRequestGenerator, Type } from 'typescript/sync';
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { hasModifier, indexOf, nameText, referringName } from './syntax.ts';
 

@@ -1,6 +1,6 @@
 import * as ts from 'typescript/ast';
-import { fileIdentity } from '../../graph/ids.ts';
-import type { GraphNode, Role } from '../../graph/model.ts';
+import { fileIdentity } from '../../core/graph/ids.ts';
+import type { GraphNode, Role } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { isAsset, isInJavaScript, nameText } from './syntax.ts';
 import type { Declared, Target } from './targets.ts';

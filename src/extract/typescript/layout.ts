@@ -1,7 +1,7 @@
 import type { API } from 'typescript/sync';
-import type { Gap } from '../../graph/gaps.ts';
-import { digest } from '../../graph/ids.ts';
-import type { SourceTree } from '../../source/tree.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import { digest } from '../../core/graph/ids.ts';
+import type { SourceTree } from '../../workspace/files/tree.ts';
 import { type Config, extendedConfigs, type Options, readConfigs } from './configs.ts';
 import { Modules, type Resolve } from './modules.ts';
 import { planPrograms } from './plan.ts';

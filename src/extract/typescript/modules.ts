@@ -7,7 +7,7 @@ import {
   type ModuleResolver,
   type ResolveModuleNameCallback,
 } from 'typescript/sync';
-import { remembered } from '../../base/collections.ts';
+import { remembered } from '../../core/collections.ts';
 import { type Config, nearest } from './configs.ts';
 import { type Sources, withSlashes } from './sources.ts';
 import type { Workspace } from './workspace.ts';

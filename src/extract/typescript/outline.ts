@@ -1,8 +1,8 @@
 import * as ts from 'typescript/ast';
-import { append } from '../../base/collections.ts';
-import { bodyId, boundedName, declarationId, digest, fileIdentity } from '../../graph/ids.ts';
-import { Lines } from '../../graph/lines.ts';
-import type { GraphNode } from '../../graph/model.ts';
+import { append } from '../../core/collections.ts';
+import { bodyId, boundedName, declarationId, digest, fileIdentity } from '../../core/graph/ids.ts';
+import { Lines } from '../../core/graph/lines.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { cut, excerpt, MAX_DOC, MAX_SIGNATURE } from '../text.ts';
 import { type Shape, shapeOf } from './shapes.ts';
 import {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { type Loan, lent } from '../../source/installed.ts';
+import { type Loan, lent } from '../../workspace/files/installed.ts';
 import type { Config } from './configs.ts';
 
 /** Bounds a program's memory, unless one config alone has more. */

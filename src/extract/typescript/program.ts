@@ -10,7 +10,7 @@ import {
   type Symbol as TsSymbol,
   TypeFlags,
 } from 'typescript/sync';
-import { slices } from '../../base/collections.ts';
+import { slices } from '../../core/collections.ts';
 import type { Resolve } from './modules.ts';
 import type { Outline } from './outline.ts';
 import type { Sources } from './sources.ts';

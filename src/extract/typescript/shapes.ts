@@ -1,5 +1,5 @@
 import * as ts from 'typescript/ast';
-import type { NodeKind } from '../../graph/model.ts';
+import type { NodeKind } from '../../core/graph/model.ts';
 import {
   type Callable,
   dottedPath,

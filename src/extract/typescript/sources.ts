@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { SourceTree } from '../../source/tree.ts';
+import type { SourceTree } from '../../workspace/files/tree.ts';
 
 /** A source tree in the compiler's spelling of paths: absolute, with `/`. */
 export class Sources {

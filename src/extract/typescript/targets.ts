@@ -7,9 +7,9 @@ import {
   type Type,
   TypeFlags,
 } from 'typescript/sync';
-import { remembered } from '../../base/collections.ts';
-import { defaultExportName } from '../../graph/ids.ts';
-import type { Identity } from '../../graph/model.ts';
+import { remembered } from '../../core/collections.ts';
+import { defaultExportName } from '../../core/graph/ids.ts';
+import type { Identity } from '../../core/graph/model.ts';
 import { exportedAt, exportNames } from './counterparts.ts';
 import { externalOf, untypedExternal } from './externals.ts';
 import type { CheckedProgram } from './program.ts';

@@ -1,5 +1,5 @@
 import * as ts from 'typescript/ast';
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { recordModule } from './imports.ts';
 import { referringName } from './syntax.ts';

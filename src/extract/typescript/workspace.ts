@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import type { API } from 'typescript/sync';
-import { append } from '../../base/collections.ts';
+import { append } from '../../core/collections.ts';
 import { type Config, nearest } from './configs.ts';
 import { type Sources, stemOf } from './sources.ts';
 

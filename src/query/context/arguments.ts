@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { lineOf } from '../symbols.ts';
 import { textOf, variableKind } from './chain.ts';
 import type { Call, Explorer } from './explorer.ts';

@@ -1,4 +1,4 @@
-import type { GraphNode, Site } from '../../graph/model.ts';
+import type { GraphNode, Site } from '../../core/graph/model.ts';
 import { isType } from '../symbols.ts';
 import type { Call, Explorer } from './explorer.ts';
 import type { ReceiverKind } from './shapes.ts';

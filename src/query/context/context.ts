@@ -1,7 +1,7 @@
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import { checkDepth, type Paging } from '../../core/page.ts';
 import { unknownUses } from '../callers.ts';
 import { findSymbol, type SymbolQuery } from '../lookup.ts';
-import { checkDepth, type Paging } from '../page.ts';
 import { pathFilter } from '../path-filter.ts';
 import { isType, type SymbolSummary } from '../symbols.ts';
 import { type Meta, metaOf, type View } from '../view.ts';

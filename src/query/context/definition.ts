@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { isCallable, isType, lineOf } from '../symbols.ts';
 import { isPromotedBy } from './arguments.ts';
 import { calleeFacts } from './describe.ts';

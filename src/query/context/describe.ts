@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { lineOf } from '../symbols.ts';
 import { argsOf, argumentsOf } from './arguments.ts';
 import { heirBuiltBy, objectChain, receiverOf } from './chain.ts';

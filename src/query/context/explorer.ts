@@ -1,8 +1,8 @@
 import DataLoader from 'dataloader';
-import { groupBy, remembered } from '../../base/collections.ts';
-import { isBodyId, type NodeId } from '../../graph/ids.ts';
-import type { EdgeType, GraphNode } from '../../graph/model.ts';
-import type { Direction, GraphReader, Link } from '../../graph/reader.ts';
+import { groupBy, remembered } from '../../core/collections.ts';
+import { isBodyId, type NodeId } from '../../core/graph/ids.ts';
+import type { EdgeType, GraphNode } from '../../core/graph/model.ts';
+import type { Direction, GraphReader, Link } from '../../core/graph/reader.ts';
 import { nodeLoader } from '../loaders.ts';
 import { byPlace, isCallable } from '../symbols.ts';
 

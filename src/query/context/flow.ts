@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { byPlace } from '../symbols.ts';
 import { argsOf, parameterAt } from './arguments.ts';
 import { heirBuiltBy, isExact, variableKind } from './chain.ts';

@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { byPlace, lineOf } from '../symbols.ts';
 import { briefFacts, calleeFacts } from './describe.ts';
 import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';

@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { lineOf } from '../symbols.ts';
 import { isPromotedBy } from './arguments.ts';
 import { isExact, objectChain, receiverOf, textOf } from './chain.ts';

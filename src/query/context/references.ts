@@ -1,5 +1,5 @@
-import { compareText } from '../../base/collections.ts';
-import { type GraphNode, isImport as isImportRole, type Role, type Site } from '../../graph/model.ts';
+import { compareText } from '../../core/collections.ts';
+import { type GraphNode, isImport as isImportRole, type Role, type Site } from '../../core/graph/model.ts';
 import { isCallable, isType } from '../symbols.ts';
 import { type Explorer, gather } from './explorer.ts';
 import { referenceTypeOf } from './spelling.ts';

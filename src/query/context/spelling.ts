@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { isCallable } from '../symbols.ts';
 
 /** How a language writes a member access. */

@@ -1,5 +1,5 @@
-import type { GraphNode } from '../../graph/model.ts';
-import { type Page, type Paging, pageOf } from '../page.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import { type Page, type Paging, pageOf } from '../../core/page.ts';
 import { lineOf } from '../symbols.ts';
 import type { Entry, Facts } from './shapes.ts';
 

@@ -1,5 +1,5 @@
-import { compareText } from '../../base/collections.ts';
-import type { GraphNode } from '../../graph/model.ts';
+import { compareText } from '../../core/collections.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { byPlace, isCallable, isType, lineOf } from '../symbols.ts';
 import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';
 import { calleeBranches, callsThrough, heirsOf } from './members.ts';

@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../graph/model.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import { isCallable } from '../symbols.ts';
 import { argumentsOf } from './arguments.ts';
 import { heirBuiltBy, isExact, objectChain, receiverOf } from './chain.ts';

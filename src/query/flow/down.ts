@@ -1,6 +1,6 @@
-import type { Lines } from '../../graph/lines.ts';
-import type { GraphNode, Range } from '../../graph/model.ts';
-import type { Link } from '../../graph/reader.ts';
+import type { Lines } from '../../core/graph/lines.ts';
+import type { GraphNode, Range } from '../../core/graph/model.ts';
+import type { Link } from '../../core/graph/reader.ts';
 import { isCallable } from '../symbols.ts';
 import { fieldsOf, holds, isObjectAt } from './fields.ts';
 import {

@@ -1,5 +1,5 @@
-import type { Lines } from '../../graph/lines.ts';
-import type { GraphNode, Range } from '../../graph/model.ts';
+import type { Lines } from '../../core/graph/lines.ts';
+import type { GraphNode, Range } from '../../core/graph/model.ts';
 
 /*
  * The graph ties an object literal to the values in it, and not to its keys. These are read from its text, so that

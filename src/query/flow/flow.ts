@@ -1,11 +1,11 @@
-import { LodeError } from '../../base/errors.ts';
-import type { Gap } from '../../graph/gaps.ts';
-import { isBodyId } from '../../graph/ids.ts';
-import type { GraphNode } from '../../graph/model.ts';
-import type { UnresolvedUse } from '../../graph/reader.ts';
+import { LodeError } from '../../core/errors.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import { isBodyId } from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { UnresolvedUse } from '../../core/graph/reader.ts';
+import { checkDepth, checkPaging, type Page, type Paging, pageOf } from '../../core/page.ts';
 import { unknownUses } from '../callers.ts';
 import { findSymbol, type SymbolQuery } from '../lookup.ts';
-import { checkDepth, checkPaging, type Page, type Paging, pageOf } from '../page.ts';
 import { pathFilter } from '../path-filter.ts';
 import { isCallable, isContainer, lineOf } from '../symbols.ts';
 import { type Meta, metaOf, type View } from '../view.ts';

@@ -1,5 +1,5 @@
-import type { NodeId } from '../../graph/ids.ts';
-import type { GraphNode } from '../../graph/model.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import type { End } from './ends.ts';
 import type { Field } from './fields.ts';
 

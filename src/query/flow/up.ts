@@ -1,6 +1,6 @@
-import { groupBy } from '../../base/collections.ts';
-import type { EdgeType, GraphNode, Range } from '../../graph/model.ts';
-import type { Direction } from '../../graph/reader.ts';
+import { groupBy } from '../../core/collections.ts';
+import type { EdgeType, GraphNode, Range } from '../../core/graph/model.ts';
+import type { Direction } from '../../core/graph/reader.ts';
 import { isCallable } from '../symbols.ts';
 import { contains, fieldsOf, heldBy, isObjectAt } from './fields.ts';
 import {

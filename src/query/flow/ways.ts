@@ -1,7 +1,7 @@
 import DataLoader from 'dataloader';
-import type { NodeId } from '../../graph/ids.ts';
-import type { EdgeType, GraphNode, Range } from '../../graph/model.ts';
-import type { Direction, GraphReader, Link } from '../../graph/reader.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { EdgeType, GraphNode, Range } from '../../core/graph/model.ts';
+import type { Direction, GraphReader, Link } from '../../core/graph/reader.ts';
 import { explore, inheritedImplementations, isSuperCall, overriddenBy, reach } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
 import { isMember } from '../symbols.ts';

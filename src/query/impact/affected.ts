@@ -1,4 +1,4 @@
-import type { GraphNode, Site } from '../../graph/model.ts';
+import type { GraphNode, Site } from '../../core/graph/model.ts';
 import type { Step } from '../path.ts';
 import { sitesIn } from '../symbols.ts';
 

@@ -1,8 +1,8 @@
-import { groupBy } from '../../base/collections.ts';
-import type { NodeId } from '../../graph/ids.ts';
-import type { GraphNode } from '../../graph/model.ts';
-import type { GraphReader } from '../../graph/reader.ts';
-import { languageOf } from '../../languages/all.ts';
+import { groupBy } from '../../core/collections.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
+import { languageOf } from '../../extract/languages/all.ts';
 import type { Comparison } from '../diff.ts';
 import { Loaders } from '../loaders.ts';
 import type { Change } from '../pairing.ts';

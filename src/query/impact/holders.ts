@@ -1,7 +1,7 @@
-import { groupBy } from '../../base/collections.ts';
-import type { NodeId } from '../../graph/ids.ts';
-import { type GraphNode, isTypeOnly } from '../../graph/model.ts';
-import type { GraphReader, Link } from '../../graph/reader.ts';
+import { groupBy } from '../../core/collections.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import { type GraphNode, isTypeOnly } from '../../core/graph/model.ts';
+import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { isMember } from '../symbols.ts';
 import { type Affected, affected, step } from './affected.ts';
 

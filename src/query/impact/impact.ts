@@ -1,12 +1,12 @@
-import { compareText } from '../../base/collections.ts';
-import { LodeError } from '../../base/errors.ts';
-import { ownerId } from '../../graph/ids.ts';
-import type { GraphNode } from '../../graph/model.ts';
-import type { GraphReader, RevisionReader } from '../../graph/reader.ts';
+import { compareText } from '../../core/collections.ts';
+import { LodeError } from '../../core/errors.ts';
+import { ownerId } from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphReader, RevisionReader } from '../../core/graph/reader.ts';
+import { checkDepth, checkPaging, type Page, type Paging, pageOf } from '../../core/page.ts';
 import { unknownUses } from '../callers.ts';
 import { compare, withGapsOf } from '../diff.ts';
 import { findSymbol, parseKind } from '../lookup.ts';
-import { checkDepth, checkPaging, type Page, type Paging, pageOf } from '../page.ts';
 import type { ChangeKind } from '../pairing.ts';
 import type { Step } from '../path.ts';
 import { pathFilter } from '../path-filter.ts';

@@ -1,5 +1,5 @@
-import type { Lines } from '../../graph/lines.ts';
-import type { GraphNode, Range } from '../../graph/model.ts';
+import type { Lines } from '../../core/graph/lines.ts';
+import type { GraphNode, Range } from '../../core/graph/model.ts';
 import { extentOf } from '../source.ts';
 
 /** Only a comment that opens its line can be told from a string or a pattern without a parser. Strings of several lines are kept. */

@@ -1,8 +1,8 @@
-import { groupBy } from '../../base/collections.ts';
-import { type NodeId, ownerId } from '../../graph/ids.ts';
-import type { Lines } from '../../graph/lines.ts';
-import { type EdgeType, type GraphNode, isImport, type Range, type Site } from '../../graph/model.ts';
-import type { GraphReader } from '../../graph/reader.ts';
+import { groupBy } from '../../core/collections.ts';
+import { type NodeId, ownerId } from '../../core/graph/ids.ts';
+import type { Lines } from '../../core/graph/lines.ts';
+import { type EdgeType, type GraphNode, isImport, type Range, type Site } from '../../core/graph/model.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
 import { explore, overriddenBy, reach } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
 import { isCallable, isMember, isType } from '../symbols.ts';

@@ -1,6 +1,6 @@
-import type { NodeId } from '../../graph/ids.ts';
-import type { GraphNode } from '../../graph/model.ts';
-import type { GraphReader } from '../../graph/reader.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
 import { byPlace } from '../symbols.ts';
 import { type Affected, TIES } from './affected.ts';
 import { usersOf } from './users.ts';

@@ -1,6 +1,6 @@
-import { groupBy } from '../../base/collections.ts';
-import type { NodeId } from '../../graph/ids.ts';
-import type { GraphNode } from '../../graph/model.ts';
+import { groupBy } from '../../core/collections.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import type { Comparison } from '../diff.ts';
 import type { Step } from '../path.ts';
 import type { View } from '../view.ts';

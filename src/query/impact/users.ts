@@ -1,6 +1,6 @@
-import type { NodeId } from '../../graph/ids.ts';
-import { type GraphNode, isImport, isTypeOnly, type Site } from '../../graph/model.ts';
-import type { GraphReader } from '../../graph/reader.ts';
+import type { NodeId } from '../../core/graph/ids.ts';
+import { type GraphNode, isImport, isTypeOnly, type Site } from '../../core/graph/model.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
 import { dispatchesTo } from '../dispatch.ts';
 import { type Affected, affected, step, type Tie } from './affected.ts';
 import { holdersOf } from './holders.ts';

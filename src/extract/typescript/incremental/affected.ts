@@ -1,4 +1,4 @@
-import { append, groupBy } from '../../../base/collections.ts';
+import { append, groupBy } from '../../../core/collections.ts';
 import type { Group } from '../layout.ts';
 import type { Outline } from '../outline.ts';
 import type { Programs } from '../programs.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { hashOf } from '../../../source/changes.ts';
+import { hashOf } from '../../../workspace/files/changes.ts';
 import type { Layout } from '../layout.ts';
 import { type Import, type Links, type Memory, rerouted } from './links.ts';
 

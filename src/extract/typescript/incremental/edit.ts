@@ -1,6 +1,6 @@
 import * as ts from 'typescript/ast';
-import { digest } from '../../../graph/ids.ts';
-import { Lines } from '../../../graph/lines.ts';
+import { digest } from '../../../core/graph/ids.ts';
+import { Lines } from '../../../core/graph/lines.ts';
 import type { Outline } from '../outline.ts';
 import type { CheckedProgram } from '../program.ts';
 import { type Callable, hasModifier, indexOf, isInJavaScript, isModule } from '../syntax.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { digest } from '../../../graph/ids.ts';
-import { hashOf } from '../../../source/changes.ts';
+import { digest } from '../../../core/graph/ids.ts';
+import { hashOf } from '../../../workspace/files/changes.ts';
 import type { Group } from '../layout.ts';
 import type { Programs } from '../programs.ts';
 import { nameText } from '../syntax.ts';

@@ -1,5 +1,5 @@
 import type * as ts from 'typescript/ast';
-import { append } from '../../../base/collections.ts';
+import { append } from '../../../core/collections.ts';
 import type { Options } from '../configs.ts';
 import { type Alias, aliasesOf } from './aliases.ts';
 import { covers, type Name, overlaps, renamed, rootOf } from './names.ts';

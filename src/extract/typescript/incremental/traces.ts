@@ -1,6 +1,6 @@
-import { FileGraphBuilder } from '../../../graph/builder.ts';
-import { isBodyId, type NodeId, ownerId } from '../../../graph/ids.ts';
-import type { FileGraph } from '../../../graph/model.ts';
+import { FileGraphBuilder } from '../../../core/graph/builder.ts';
+import { isBodyId, type NodeId, ownerId } from '../../../core/graph/ids.ts';
+import type { FileGraph } from '../../../core/graph/model.ts';
 
 /** What the walk of a statement leaves behind, besides facts. */
 export class Trace {

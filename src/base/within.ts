@@ -1,8 +1,0 @@
-/** What a promise gives in time, or else undefined. The work behind it goes on. */
-export async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(resolve, Math.max(0, ms), undefined);
-  });
-  return Promise.race([promise, late]).finally(() => clearTimeout(timer));
-}

@@ -1,0 +1,43 @@
+import { createReadStream } from 'node:fs';
+import { LodeError } from '../../core/errors.ts';
+import { headersOf } from '../../server/headers.ts';
+import type { Restored } from '../../store/restore.ts';
+import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { counted, print, safe } from './output.ts';
+import { explainBreak, isStandardOutput, save, statsOf } from './save.ts';
+
+export async function backup(options: GlobalOptions & { output: string }): Promise<void> {
+  const { output } = options;
+  refuseDataset(options);
+  const { project, dataset } = currentScope(options);
+  const download = async () => (await Client.open()).download('/backup', { project, dataset });
+  await save(output, download, { durable: true, gzip: false }).catch(explainBreak);
+  if (isStandardOutput(output)) return;
+  const bytes = Number(statsOf(output)?.size ?? 0);
+  print(options, { project, output, bytes }, () => [
+    safe(`Backed up ${project} to ${output} (${counted(Math.ceil(bytes / 1000), 'kB', 'kB')})`),
+  ]);
+}
+
+export async function restore(file: string, options: GlobalOptions): Promise<void> {
+  refuseDataset(options);
+  if (file !== '-' && (statsOf(file)?.isDirectory() ?? true))
+    throw new LodeError('BAD_INPUT', `There is no file ${file}.`);
+  const headers = headersOf({ project: options.project });
+  const client = await Client.open();
+  const upload = file === '-' ? process.stdin : createReadStream(file);
+  const restored = await client.call<Restored>('/restore', { headers, upload });
+  const { project, datasets, snapshots, observations, sessions } = restored;
+  const counts = [
+    counted(datasets.length, 'dataset'),
+    counted(snapshots, 'snapshot'),
+    counted(observations, 'observation'),
+    counted(sessions, 'session'),
+  ];
+  print(options, restored, () => [safe(`Restored ${project}: ${counts.join(', ')}`)]);
+}
+
+function refuseDataset(options: GlobalOptions): void {
+  if (options.dataset !== undefined)
+    throw new LodeError('BAD_INPUT', 'A backup holds a whole project, so leave out --dataset.');
+}

@@ -1,0 +1,74 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { z } from 'zod';
+import { compareText } from '../../core/collections.ts';
+import { LodeError, messageOf } from '../../core/errors.ts';
+import { replaceFiles } from '../../core/host/replace-files.ts';
+import type { AcceptedCycle } from '../../query/baseline.ts';
+import { readAtMost } from './input.ts';
+
+const VERSION = 1;
+/** About a million members. */
+const MAX_MB = 64;
+
+const BASELINE = z.object({
+  version: z.literal(VERSION),
+  level: z.enum(['file', 'directory', 'symbol']),
+  runtime: z.boolean(),
+  cycles: z.array(z.object({ typeOnly: z.boolean(), members: z.array(z.string()).min(2) })),
+});
+
+/** Which cycles a baseline is about. */
+interface Subject {
+  level: string;
+  runtime: boolean;
+}
+
+/** The cycles that a file accepts, or undefined if there is no such file. */
+export async function readBaseline(file: string, asked: Subject): Promise<AcceptedCycle[] | undefined> {
+  if (!existsSync(file)) return undefined;
+  const refusal = (cause: string): LodeError =>
+    new LodeError('BAD_INPUT', `${file} ${cause}\nMend it, or write a new file with --update-baseline.`);
+  let json: { version?: unknown } | null;
+  try {
+    const bytes = await readAtMost(createReadStream(file), file, MAX_MB);
+    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (error) {
+    if (error instanceof LodeError) throw error;
+    throw refusal(`cannot be read as JSON in UTF-8: ${messageOf(error)}`);
+  }
+  if (typeof json?.version === 'number' && json.version > VERSION)
+    throw new LodeError('BAD_INPUT', `${file} has format ${json.version}, and this Lodegraph reads ${VERSION}.`);
+  const { data, error } = BASELINE.safeParse(json);
+  if (error) {
+    const [{ path, message }] = error.issues as [z.core.$ZodIssue];
+    throw refusal(`is not a baseline of cycles. At ${z.core.toDotPath(path) || 'its top'}: ${message}.`);
+  }
+  if (data.level !== asked.level || data.runtime !== asked.runtime) {
+    throw new LodeError(
+      'BAD_INPUT',
+      `${file} was written with \`${flagsOf(data)}\`, and this is \`${flagsOf(asked)}\`. Give the same flags, or name another file.`,
+    );
+  }
+  return data.cycles;
+}
+
+/** Returns whether the file changed. One that already says the same keeps its layout. */
+export async function writeBaseline(file: string, subject: Subject, cycles: AcceptedCycle[]): Promise<boolean> {
+  const text = textOf(subject, cycles);
+  const before = await readBaseline(file, subject);
+  if (before && textOf(subject, before) === text) return false;
+  replaceFiles(new Map([[file, text]]));
+  return true;
+}
+
+/** By name and not by size, with a member a line, so that a change to one cycle is a small diff. */
+function textOf({ level, runtime }: Subject, found: AcceptedCycle[]): string {
+  const cycles = found
+    .map(({ typeOnly, members }) => ({ typeOnly, members: members.toSorted() }))
+    .sort((a, b) => compareText(a.members.join('\0'), b.members.join('\0')));
+  return `${JSON.stringify({ version: VERSION, level, runtime, cycles }, null, 2)}\n`;
+}
+
+function flagsOf({ level, runtime }: Subject): string {
+  return `--level ${level}${runtime ? ' --runtime' : ''}`;
+}

@@ -1,0 +1,157 @@
+import type { Page } from '../../core/page.ts';
+import type { FileChange } from '../../query/diff.ts';
+import type { ChangeKind } from '../../query/pairing.ts';
+import type { SiteSummary, SymbolSummary } from '../../query/symbols.ts';
+import type { Meta } from '../../query/view.ts';
+import { COMMIT, type CommitJson, commitLine } from '../shared/memory.ts';
+import { ask, named, paging, type QueryOptions, within } from './ask.ts';
+import {
+  bold,
+  commitText,
+  counted,
+  dim,
+  footer,
+  gapLines,
+  heading,
+  localTime,
+  moreLine,
+  numbered,
+  placeOf,
+  print,
+  safe,
+  shortName,
+  sitesText,
+  table,
+} from './output.ts';
+import { SITES, type SnapshotJson, SYMBOL } from './shapes.ts';
+
+const VERSION = 'dataset snapshot time commit dirty';
+const CHANGE = 'change movedFrom edited';
+const SIGNS: Record<ChangeKind, string> = { added: '+', removed: '-', changed: '~', moved: '>' };
+
+interface VersionJson {
+  dataset: string;
+  snapshot: number;
+  time: string;
+  commit: string | null;
+  dirty: boolean;
+}
+
+type MadeIn = Pick<SnapshotJson, 'branch' | 'dirtyFiles' | 'worktree' | 'session' | 'state'>;
+
+interface ChangeJson {
+  change: ChangeKind;
+  symbol: SymbolSummary;
+  movedFrom: string | null;
+  edited: boolean;
+}
+
+export async function diff(from: string, to: string | undefined, options: QueryOptions): Promise<void> {
+  type Dependency = { change: ChangeKind; from: SymbolSummary; to: SymbolSummary; sites: SiteSummary[] };
+  type Answer = Page<ChangeJson> & {
+    from: VersionJson;
+    to: VersionJson;
+    dependencies: Page<Dependency>;
+    files: Page<FileChange>;
+  };
+  const answer = await ask<Answer>(
+    'diff',
+    { from: ['String!', from], to: ['String', to], path: within(options.path), ...paging(options) },
+    `from { ${VERSION} } to { ${VERSION} } total truncated items { ${CHANGE} symbol { ${SYMBOL} } }
+     dependencies { total truncated items { change from { ${SYMBOL} } to { ${SYMBOL} } ${SITES} } }
+     files { total truncated items { change file } }`,
+    options,
+  );
+  const { dependencies, files, meta } = answer;
+  const section = <Item>(page: Page<Item>, nouns: [string, string?], row: (item: Item) => string[]): string[] =>
+    page.total === 0
+      ? []
+      : [
+          '',
+          bold(counted(page.total, ...nouns)),
+          ...table(page.items.map((item) => ['', ...row(item)])),
+          ...moreLine(page, options),
+        ];
+  const label = (change: ChangeKind): string => `${SIGNS[change]} ${change}`;
+  const shared = answer.from.dataset === answer.to.dataset ? answer.to.dataset : undefined;
+  print(options, { ...answer, items: answer.items.map(flatten) }, () => [
+    ...table([
+      ['From', versionText(answer.from, shared)],
+      ['To', versionText(answer.to, shared)],
+    ]),
+    ...(answer.total + dependencies.total + files.total === 0
+      ? ['', 'No declaration, dependency or file differs']
+      : []),
+    ...section(files, ['file'], ({ change, file }) => [label(change), safe(file)]),
+    ...section(answer, ['declaration'], (item) => [
+      label(item.change),
+      item.symbol.kind,
+      shortName(item.symbol),
+      placeOf(item.symbol),
+      dim(originText(item)),
+    ]),
+    ...section(dependencies, ['dependency', 'dependencies'], (item) => [
+      label(item.change),
+      `${shortName(item.from)} → ${safe(item.to.fqn)}`,
+      sitesText(item.sites),
+    ]),
+    ...footer(meta),
+  ]);
+}
+
+export async function history(symbol: string, options: QueryOptions): Promise<void> {
+  type Entry = ChangeJson &
+    VersionJson & {
+      madeIn: MadeIn | null;
+      text: string | null;
+      place: { startLine: number | null; startColumn: number | null };
+    };
+  const answer = await ask<Page<Entry> & { target: SymbolSummary; commits: Page<CommitJson> & { meta: Meta } }>(
+    'history',
+    { ...named(symbol, options.path), ...paging(options) },
+    `target { ${SYMBOL} } total truncated
+     items { ${CHANGE} ${VERSION} text symbol { ${SYMBOL} } place: symbol { startLine startColumn }
+       madeIn { branch dirtyFiles worktree session state } }
+     commits(limit: $limit) { total truncated items { ${COMMIT} } meta { gaps { code message } } }`,
+    options,
+  );
+  const { target, total, items, meta } = answer;
+  const { meta: ofCommits, ...commits } = answer.commits;
+  const gaps = ofCommits.gaps.filter(({ code }) => code.startsWith('commits_'));
+  const entries = items.map(({ place: _, madeIn, ...entry }) => ({ ...flatten(entry), ...madeIn }));
+  print(options, { ...answer, items: entries, commits: { ...commits, gaps } }, () => [
+    heading(target),
+    counted(total, 'change'),
+    ...items.flatMap(({ text, place, madeIn, ...entry }) => [
+      '',
+      `${bold(`${entry.change} ${originText(entry)}`.trim())} in ${versionText(entry, meta.dataset)}${madeInText(madeIn)}  ${dim(placeOf(entry.symbol))}`,
+      ...(text === null ? [] : numbered(text, place.startLine ?? 1, place.startColumn ?? 1).map((line) => `  ${line}`)),
+    ]),
+    ...moreLine(answer, options),
+    ...(commits.total > 0 ? ['', `${bold(counted(commits.total, 'commit'))}, newest first`] : []),
+    ...commits.items.map((commit) => `  ${safe(commitLine(commit))}`),
+    ...(commits.truncated ? ['  … There are more: raise --limit'] : []),
+    ...gapLines(gaps),
+    ...footer(meta),
+  ]);
+}
+
+function madeInText(madeIn: MadeIn | null): string {
+  const { branch, session, state } = madeIn ?? {};
+  return safe(`${branch ? ` on ${branch}` : ''}${session ? `, by ${session} in ${state}` : ''}`);
+}
+
+/** A Symbol with its change. Only a move has `movedFrom` and `edited`. */
+function flatten({ symbol, movedFrom, edited, ...rest }: ChangeJson): object {
+  return { ...symbol, ...rest, ...(movedFrom !== null && { movedFrom, edited }) };
+}
+
+function originText({ movedFrom, edited }: ChangeJson): string {
+  return movedFrom === null ? '' : `from ${safe(movedFrom)}${edited ? ' and edited' : ''}`;
+}
+
+/** The dataset is named unless it is the `usual` one. */
+function versionText(version: VersionJson, usual: string | undefined): string {
+  const name = `snapshot ${version.snapshot}${version.dataset === usual ? '' : ` of ${safe(version.dataset)}`}`;
+  return [name, localTime(version.time), commitText(version)].filter(Boolean).join(', ');
+}

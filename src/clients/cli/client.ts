@@ -1,0 +1,45 @@
+import { LodeError } from '../../core/errors.ts';
+import { findScope, type Scope } from '../../workspace/scope/scope.ts';
+import { connect } from '../service/connect.ts';
+import { Api, type Target } from '../shared/api.ts';
+import { offeringDownloads } from './offer.ts';
+import { progress, warn } from './output.ts';
+
+export { dataOf, errorOf, type GraphQLReply, type Target } from '../shared/api.ts';
+
+export interface GlobalOptions {
+  json?: boolean;
+  project?: string;
+  dataset?: string;
+  session?: string;
+}
+
+/** The CLI's way to the service, which it starts if need be. */
+export class Client extends Api {
+  static async open(): Promise<Client> {
+    try {
+      const service = await offeringDownloads((env) => connect({ env, onProgress: progress.step }));
+      return new Client(service, (step, isPassing) => {
+        if (process.stderr.isTTY || !isPassing) progress.step(step);
+      });
+    } finally {
+      progress.clear();
+    }
+  }
+}
+
+export function checkFresh({ at, fresh }: Pick<Target, 'at' | 'fresh'>): void {
+  if (fresh && at !== undefined)
+    throw new LodeError('BAD_INPUT', '--fresh asks for the present and --at for the past. Give one of them.');
+}
+
+/** The session that a command is run in. */
+export function sessionOf({ session }: GlobalOptions): string | undefined {
+  return session ?? (process.env.LODE_SESSION || undefined);
+}
+
+export function currentScope({ project, dataset }: GlobalOptions, path?: string): Scope {
+  const scope = findScope({ path, project, dataset });
+  scope.warnings.forEach(warn);
+  return scope;
+}

@@ -1,0 +1,52 @@
+import { messageOf } from '../../../core/errors.ts';
+import { lodeCache, lodeHome } from '../../../core/host/home.ts';
+import { LANGUAGES } from '../../../extract/languages/all.ts';
+import { checkExternalNeo4j, checkJars, checkJava, checkOwnStore } from './database.ts';
+import { type Finding, failed } from './finding.ts';
+import { checkDisk, checkFolder, checkGit, checkNode, checkToolchain } from './machine.ts';
+import { checkModel } from './model.ts';
+import { checkLocalService, checkRemoteService, checkSettings } from './service.ts';
+
+export type Check = { name: string } & Finding;
+
+type Checks = Record<string, () => Finding | Promise<Finding>>;
+
+/** Checks what commands would use with these settings. It starts no service, and downloads and writes nothing. */
+export function examine(env: NodeJS.ProcessEnv): Promise<Check[]> {
+  const checks: Checks = {
+    node: () => checkNode(process.versions.node),
+    git: () => checkGit(env),
+    home: () => checkFolder(lodeHome(env), 'LODE_HOME'),
+    cache: () => checkFolder(lodeCache(env), 'LODE_CACHE'),
+    ...(env.LODE_URL ? { service: () => checkRemoteService(env) } : localChecks(env)),
+    ...Object.fromEntries(
+      Object.values(LANGUAGES).map((each) => [`${each.name.toLowerCase()}-toolchain`, () => checkToolchain(each, env)]),
+    ),
+  };
+  return Promise.all(
+    Object.entries(checks).map(async ([name, check]) => {
+      try {
+        return { name, ...(await check()) };
+      } catch (error) {
+        return { name, ...failed(messageOf(error), 'Correct that, and run `lode doctor` again.') };
+      }
+    }),
+  );
+}
+
+function localChecks(env: NodeJS.ProcessEnv): Checks {
+  const database: Checks = env.NEO4J_URI
+    ? { store: () => checkExternalNeo4j(env) }
+    : {
+        disk: () => checkDisk(env),
+        java: () => checkJava(env),
+        neo4j: () => checkJars(env),
+        store: () => checkOwnStore(env),
+      };
+  return {
+    settings: () => checkSettings(env),
+    ...database,
+    service: () => checkLocalService(env),
+    model: () => checkModel(env),
+  };
+}

@@ -1,0 +1,70 @@
+import { LodeError, messageOf } from '../../../core/errors.ts';
+import { lodeHome } from '../../../core/host/home.ts';
+import { thisRelease } from '../../../core/host/package.ts';
+import { timeLimit } from '../../../extract/indexers/machine.ts';
+import { databaseChoice, readRecord } from '../../../server/process/record.ts';
+import { serviceSettings } from '../../../server/process/settings.ts';
+import { privateSettings } from '../../../store/neo4j/open.ts';
+import { connect } from '../../service/connect.ts';
+import { askHealth } from '../../service/health.ts';
+import { serviceStatus } from '../../service/status.ts';
+import { dataOf, type GraphQLReply } from '../../shared/api.ts';
+import { request } from '../../shared/request.ts';
+import { type Finding, failed, ok, warning } from './finding.ts';
+
+const PATIENCE_MS = 10_000;
+const RESTART = 'Run `lode stop`, and the next command starts it afresh.';
+
+/** Reads the settings as a start would. */
+export function checkSettings(env: NodeJS.ProcessEnv): Finding {
+  try {
+    for (const read of [serviceSettings, privateSettings, timeLimit]) read(env);
+    return ok('Valid');
+  } catch (error) {
+    return failed(messageOf(error), 'Correct that variable, or unset it.');
+  }
+}
+
+export async function checkLocalService(env: NodeJS.ProcessEnv): Promise<Finding> {
+  const record = readRecord(lodeHome(env));
+  const { running, pid, url } = await serviceStatus(env);
+  if (!running) {
+    return record?.failure
+      ? warning(`Its last run failed: ${record.failure.message}`, 'Once that is mended, the next command starts it.')
+      : ok('Not running. The next command that needs it starts it');
+  }
+  const health = await askHealth(record);
+  if (!record || !health) return failed(`Process ${pid} does not answer.`, RESTART);
+
+  const wanted = databaseChoice(env);
+  if (wanted && wanted.fingerprint !== record.database?.fingerprint)
+    return failed('It runs with other NEO4J_ settings than these.', RESTART);
+  const { version, builtAt } = thisRelease();
+  if (record.release?.version !== version)
+    return warning(`It runs ${record.release?.version ?? 'an earlier release'}, and this is ${version}.`, RESTART);
+  if (record.release.builtAt !== builtAt) return warning(`It runs another build of ${version}.`, RESTART);
+  return ok(`Lodegraph ${version} at ${url}, process ${pid}: ${health.phase}`);
+}
+
+export async function checkRemoteService(env: NodeJS.ProcessEnv): Promise<Finding> {
+  try {
+    // With LODE_URL this only reads the settings.
+    const { url, token } = await connect({ env });
+    const { origin } = new URL(url);
+    const ready = await request<GraphQLReply<never> & { phase?: string }>(`${url}/ready`, { timeoutMs: PATIENCE_MS });
+    dataOf(ready.body);
+    if (ready.status !== 200)
+      return failed(`${origin} is not ready: ${ready.body.phase}`, 'Wait, or run `lode doctor` where it runs.');
+    const options = { token, body: { query: '{ caller { write } }' }, timeoutMs: PATIENCE_MS };
+    const reply = await request<GraphQLReply<{ caller: { write: boolean } }>>(`${url}/graphql`, options);
+    return ok(`${origin}, where LODE_TOKEN may ${dataOf(reply.body).caller.write ? 'read and write' : 'only read'}`);
+  } catch (error) {
+    const isToken = error instanceof LodeError && error.code === 'UNAUTHENTICATED';
+    return failed(
+      messageOf(error),
+      isToken
+        ? 'Set LODE_TOKEN to a token that `lode token create` makes where the service is.'
+        : 'Start that service, correct LODE_URL, or unset it to use a local one.',
+    );
+  }
+}

@@ -1,0 +1,170 @@
+import { groupBy } from '../../core/collections.ts';
+import { LodeError } from '../../core/errors.ts';
+import type { Page } from '../../core/page.ts';
+import type { Tie } from '../../query/impact/affected.ts';
+import type { ImpactEntry, TestFile } from '../../query/impact/impact.ts';
+import type { ChangeKind } from '../../query/pairing.ts';
+import type { SiteSummary, SymbolSummary } from '../../query/symbols.ts';
+import type { Meta } from '../../query/view.ts';
+import { PHRASES, reachOf } from '../shared/words.ts';
+import { ask, paging, type QueryOptions, within } from './ask.ts';
+import { bold, counted, dim, footer, moreLine, placeOf, print, safe, shortName, table, warn } from './output.ts';
+import { SITES, SYMBOL } from './shapes.ts';
+
+const MAX_TARGETS_SHOWN = 30;
+const MAX_TESTS_SHOWN = 30;
+
+interface ImpactOptions extends QueryOptions {
+  depth: number;
+  diff?: string | true;
+  markdown?: boolean;
+  tests?: boolean;
+}
+
+type StepJson = { type: Tie; from: SymbolSummary; to: SymbolSummary; sites: SiteSummary[] };
+type Entry = SymbolSummary & Omit<ImpactEntry, 'symbol' | 'path'> & { path: StepJson[] };
+type Target = SymbolSummary & { change: ChangeKind | null };
+type Nested<Flat> = Omit<Flat, keyof SymbolSummary> & { symbol: SymbolSummary };
+
+interface ImpactJson<T = Target, E = Entry> extends Page<E> {
+  targets: T[];
+  since: string | null;
+  maxDepth: number;
+  files: number;
+  filteredOut: number;
+  tests: TestFile[];
+  meta: Meta;
+}
+
+export async function impact(symbols: string[], options: ImpactOptions): Promise<void> {
+  if ([options.json, options.markdown, options.tests].filter(Boolean).length > 1)
+    throw new LodeError('BAD_INPUT', 'Choose one of --json, --markdown and --tests.');
+  const diff = options.diff === true ? 'HEAD' : options.diff;
+  if ((diff === undefined) === (symbols.length === 0))
+    throw new LodeError('BAD_INPUT', 'Name the symbols that are to change, or give --diff, and not both.');
+  // The changes are those of the working tree, so it is indexed first.
+  const fresh = options.fresh || (diff !== undefined && options.at === undefined && options.sot === undefined);
+  const answer = await ask<ImpactJson<Nested<Target>, Nested<Entry>>>(
+    'impact',
+    {
+      symbols: ['[String!]', symbols, true],
+      diff: ['String', diff],
+      depth: ['Int!', options.depth],
+      path: within(options.path),
+      ...paging(options),
+    },
+    `targets { symbol { ${SYMBOL} } change } since maxDepth total truncated files filteredOut
+     items { symbol { ${SYMBOL} } depth test dynamic structural path { type from { ${SYMBOL} } to { ${SYMBOL} } ${SITES} } }
+     tests { file depth dynamic }`,
+    { ...options, fresh },
+  );
+  const json: ImpactJson = {
+    ...answer,
+    targets: answer.targets.map(({ symbol, change }) => ({ ...symbol, change })),
+    items: answer.items.map(({ symbol, ...rest }) => ({ ...symbol, ...rest })),
+  };
+  if (options.tests && !json.meta.complete) warn(`The list may be incomplete. ${json.meta.gaps[0]?.message ?? ''}`);
+  print(options, json, () =>
+    options.tests
+      ? json.tests.map(({ file }) => safe(file))
+      : options.markdown
+        ? markdownLines(json)
+        : textLines(json, options),
+  );
+}
+
+function textLines(answer: ImpactJson, options: ImpactOptions): string[] {
+  const { targets, items, tests, meta } = answer;
+  const levels = [...groupBy(items, ({ depth }) => depth)].flatMap(([depth, entries]) => [
+    '',
+    bold(`Depth ${depth}`),
+    ...table(
+      entries.map((entry) => [
+        '',
+        placeOf(siteOf(entry)),
+        shortName(entry),
+        reasonOf(entry, safe),
+        dim(marksOf(entry)),
+      ]),
+    ),
+  ]);
+  return [
+    bold(titleOf(answer)),
+    ...table(
+      targets
+        .slice(0, MAX_TARGETS_SHOWN)
+        .map((target) => ['', target.change ?? target.kind, placeOf(target), shortName(target)]),
+    ),
+    ...restLine(targets, MAX_TARGETS_SHOWN, '  ', '--json lists them'),
+    '',
+    reachOf(answer),
+    ...levels,
+    ...moreLine(answer, options),
+    '',
+    tests.length === 0
+      ? 'No test is known to reach it'
+      : bold(`${counted(tests.length, 'test file')} to run, nearest first`),
+    ...tests.slice(0, MAX_TESTS_SHOWN).map(({ file }) => `  ${safe(file)}`),
+    ...restLine(tests, MAX_TESTS_SHOWN, '  ', '--tests lists them'),
+    ...footer(meta),
+  ];
+}
+
+/** For a pull request's comment or a job's summary. */
+function markdownLines(answer: ImpactJson): string[] {
+  const { targets, items, tests, total, meta } = answer;
+  const row = (...cells: unknown[]): string =>
+    `| ${cells.map((cell) => String(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+  const part = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ['', `### ${title}`, '', ...lines] : [];
+  const rows = items.map((entry) =>
+    row(entry.depth, code(shortName(entry)), code(placeOf(siteOf(entry))), reasonOf(entry, code), marksOf(entry)),
+  );
+  return [
+    '## Change impact',
+    '',
+    `${titleOf(answer)}. ${reachOf(answer)}, and ${counted(tests.length, 'test file')} to run.`,
+    ...part(answer.since ? 'Changed' : 'Symbols', [
+      ...targets.slice(0, MAX_TARGETS_SHOWN).map(({ fqn, change }) => `- ${change ? `${change} ` : ''}${code(fqn)}`),
+      ...restLine(targets, MAX_TARGETS_SHOWN, '- ', '`--json` lists them'),
+    ]),
+    ...part('Affected', [
+      ...(rows.length > 0 ? [row('Depth', 'Symbol', 'Where', 'Why', ''), '|---|---|---|---|---|', ...rows] : []),
+      ...(answer.truncated ? ['', `These are ${items.length} of ${total}. Raise \`--limit\` for the rest.`] : []),
+    ]),
+    ...part('Tests to run', [
+      ...tests.slice(0, MAX_TESTS_SHOWN).map(({ file }) => `- ${code(file)}`),
+      ...restLine(tests, MAX_TESTS_SHOWN, '- ', '`--tests` lists them'),
+    ]),
+    ...part('May be incomplete', meta.complete ? [] : meta.gaps.map(({ message }) => `- ${code(message)}`)),
+  ];
+}
+
+/** Nothing in a code span is markup, HTML or a mention. */
+function code(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, space] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
+  return `${fence}${space}${safe(text)}${space}${fence}`;
+}
+
+function titleOf({ since, targets }: ImpactJson): string {
+  if (since === null) return `A change to ${counted(targets.length, 'symbol')}`;
+  return `${targets.length === 0 ? 'No change to code' : counted(targets.length, 'change')} since ${since}`;
+}
+
+function reasonOf({ path }: Entry, quote: (name: string) => string): string {
+  const nameOf = (symbol: SymbolSummary): string => quote(symbol.kind === 'File' ? symbol.fqn : shortName(symbol));
+  return path.map(({ type, to }) => `${PHRASES[type]} ${nameOf(to)}`).join(', which ');
+}
+
+function marksOf(entry: Entry): string {
+  return (['dynamic', 'structural', 'test'] as const).filter((mark) => entry[mark]).join(', ');
+}
+
+function siteOf(entry: Entry): { file: string | null; line: number | null } {
+  return entry.path[0]?.sites[0] ?? entry;
+}
+
+function restLine(all: readonly unknown[], shown: number, indent: string, how: string): string[] {
+  return all.length > shown ? [`${indent}… ${(all.length - shown).toLocaleString('en-US')} more: ${how}`] : [];
+}

@@ -1,0 +1,20 @@
+import type { Readable } from 'node:stream';
+import { LodeError } from '../../core/errors.ts';
+import { MB } from '../../core/host/disk.ts';
+
+/** By default it may be as large as a request to the service. */
+export function readInput(maxMb = 1): Promise<Buffer> {
+  return readAtMost(process.stdin, 'standard input', maxMb);
+}
+
+/** Counts as it reads, since a pipe has no size and may have no end. */
+export async function readAtMost(input: Readable, name: string, maxMb: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of input) {
+    bytes += chunk.length;
+    if (bytes > maxMb * MB) throw new LodeError('BAD_INPUT', `Cannot read ${name}: it is over ${maxMb} MB.`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

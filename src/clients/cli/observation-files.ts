@@ -1,0 +1,95 @@
+import { LodeError } from '../../core/errors.ts';
+import { replaceFiles } from '../../core/host/replace-files.ts';
+import type { Page } from '../../core/page.ts';
+import { decodeText, parseLines, readText } from '../../core/text.ts';
+import { listed } from '../../core/wording.ts';
+import { type Statement, statement } from '../../knowledge/memory/statement.ts';
+import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { readInput } from './input.ts';
+import { counted, print, safe } from './output.ts';
+import { isFolder, isStandardOutput, save, statsOf } from './save.ts';
+
+const MAX_MB = 200;
+const PAGE = 5000;
+/** Half of what the service takes in one request. */
+const BATCH_BYTES = 2 ** 19;
+const BATCH = 500;
+
+const EXPORT = `query ($offset: Int!) {
+  observations(limit: ${PAGE}, offset: $offset) {
+    truncated items { id text type tags time session commit about { id kind name fqn file hash symbol { id fqn file } } }
+  }
+}`;
+const IMPORT = `mutation ($batch: [JSON!]!, $dryRun: Boolean!) {
+  imported: importObservations(observations: $batch, dryRun: $dryRun) { added known }
+}`;
+
+/** The oldest come first, so that a file under git grows at its end. */
+export async function exportAll(options: GlobalOptions & { output?: string }): Promise<void> {
+  const { project, dataset } = currentScope(options);
+  const client = await Client.open();
+  const lines = new Map<string, string>();
+  for (let offset = 0, isCut = true; isCut; offset += PAGE) {
+    const { observations } = await client.ask<{
+      observations: Page<{ id: string; about: { symbol: object | null }[] }>;
+    }>(EXPORT, { offset }, { project, dataset });
+    for (const item of observations.items) {
+      // A symbol goes where it is now, with the hash of the text that it had.
+      const about = item.about.map(({ symbol, ...subject }) => ({ ...subject, ...symbol }));
+      lines.set(item.id, `${JSON.stringify({ ...item, about })}\n`);
+    }
+    isCut = observations.truncated;
+  }
+  const text = [...lines.values()].reverse().join('');
+  const { output = '-' } = options;
+  if (isStandardOutput(output)) return void process.stdout.write(text);
+  // `save` refuses a folder, and writes into a device or pipe, which must not be replaced.
+  if (isFolder(output) || statsOf(output)?.isFile() === false)
+    await save(output, async () => [Buffer.from(text)], { gzip: false });
+  else replaceFiles(new Map([[output, text]]));
+  print(options, { file: output, total: lines.size }, () => [
+    safe(`Wrote ${counted(lines.size, 'observation')} to ${output}`),
+  ]);
+}
+
+/** The whole file is checked before any of it is stored. */
+export async function importAll(file: string, options: GlobalOptions): Promise<void> {
+  const { project, dataset } = currentScope(options);
+  const text = file === '-' ? decodeText(await readInput(MAX_MB)) : readText(file, MAX_MB);
+  const { values, problems } = parseLines(text, statement);
+  if (problems.length > 0)
+    throw new LodeError(
+      'BAD_INPUT',
+      `Nothing was imported, as ${file === '-' ? 'the input' : file} is not JSON Lines of observations: ${listed(problems)}.`,
+    );
+  const client = await Client.open();
+  const total = { added: 0, known: 0 };
+  const send = (batch: Statement[], dryRun: boolean): Promise<{ imported: typeof total }> =>
+    client.ask(IMPORT, { batch, dryRun }, { project, dataset });
+  const batches = batchesOf(values);
+  // Only the service can tell whether a name is a symbol's.
+  for (const batch of batches.slice(1)) await send(batch, true);
+  for (const batch of batches) {
+    const { imported } = await send(batch, false);
+    total.added += imported.added;
+    total.known += imported.known;
+  }
+  print(options, total, () => [
+    `Imported ${counted(values.length, 'observation')}: ${total.added} new, ${total.known} known`,
+  ]);
+}
+
+function batchesOf(statements: readonly Statement[]): Statement[][] {
+  const batches: Statement[][] = [];
+  let bytes = Number.POSITIVE_INFINITY;
+  for (const each of statements) {
+    const size = Buffer.byteLength(JSON.stringify(each));
+    if (bytes + size > BATCH_BYTES || batches.at(-1)?.length === BATCH) {
+      batches.push([]);
+      bytes = 0;
+    }
+    batches.at(-1)?.push(each);
+    bytes += size;
+  }
+  return batches;
+}

@@ -1,0 +1,31 @@
+import { workOn } from '../shared/work.ts';
+import type { Client, Target } from './client.ts';
+import { progress } from './output.ts';
+
+const POLL_MS = 250;
+const LOG_POLL_MS = 1000;
+
+/** Waits for a request that may index a dataset, and meanwhile shows how far that is. A log gets only the indexers' steps. */
+export async function showingProgress<T>(client: Client, target: Target, send: () => Promise<T>): Promise<T> {
+  const { isTTY } = process.stderr;
+  let isWaiting = true;
+  // A busy service would collect a request for each tick, and a token may have only so many open.
+  let isAsking = false;
+  const timer = setInterval(
+    async () => {
+      if (isAsking) return;
+      isAsking = true;
+      const work = await workOn(client, target, { stepsOnly: !isTTY });
+      isAsking = false;
+      if (isWaiting && work) progress.step(work);
+    },
+    isTTY ? POLL_MS : LOG_POLL_MS,
+  );
+  try {
+    return await send();
+  } finally {
+    isWaiting = false;
+    clearInterval(timer);
+    progress.clear();
+  }
+}

@@ -1,0 +1,52 @@
+import path from 'node:path';
+import { lodeHome } from '../../core/host/home.ts';
+import { serviceStatus } from '../service/status.ts';
+import type { GlobalOptions } from './client.ts';
+import { offeringDownloads } from './offer.ts';
+import { print, progress, table } from './output.ts';
+
+export async function serve(options: GlobalOptions & { port?: number; host?: string; log?: boolean }): Promise<void> {
+  const { runService } = await import('../service/run.ts');
+  const { port, host, log } = options;
+  const told = log ? { onLog: (line: string) => process.stderr.write(line) } : { onProgress: progress.step };
+  const { url, browserUrl, stopped } = await offeringDownloads((env) => runService({ port, host, env, ...told }));
+  progress.clear();
+  print(options, { running: true, pid: process.pid, url, browserUrl }, () => [
+    'The service is running. Ctrl-C stops it.',
+    ...addresses({ url, browserUrl }),
+    ...(host === undefined
+      ? []
+      : [
+          `It also listens on ${host}, port ${new URL(url).port}, without TLS. \`lode token create\` makes a token for a client.`,
+        ]),
+  ]);
+  await stopped;
+  // An extraction thread may still be inside a call to the compiler.
+  process.exit();
+}
+
+export async function stop(options: GlobalOptions): Promise<void> {
+  const { stopService } = await import('../service/stop.ts');
+  const wasRunning = await stopService();
+  print(options, await serviceStatus(), () => [wasRunning ? 'Stopped.' : 'The service is not running.']);
+}
+
+export async function status(options: GlobalOptions): Promise<void> {
+  const found = await serviceStatus();
+  const { running, pid, url, browserUrl } = found;
+  print(options, found, () =>
+    running
+      ? [`The service is running, as process ${pid}.`, ...(url ? addresses({ url, browserUrl }) : [])]
+      : ['The service is not running. The next command that needs it starts it.'],
+  );
+}
+
+export function addresses({ url, browserUrl }: { url: string; browserUrl: string | null }, isOwn = true): string[] {
+  const rows = [
+    ['Dashboard', `${url}/ui/`, '(`lode ui` opens it signed in)'],
+    ['GraphQL', `${url}/graphql`, isOwn ? '(`lode token` prints the token)' : '(with the token in LODE_TOKEN)'],
+  ];
+  if (browserUrl)
+    rows.push(['Neo4j Browser', browserUrl, `(user neo4j, password in ${path.join(lodeHome(), 'neo4j', 'password')})`]);
+  return table(rows.map(([name, address, note]) => [name as string, `${address}  ${note}`]));
+}

@@ -1,0 +1,67 @@
+import { LodeError } from '../../core/errors.ts';
+import { localToken } from '../../server/process/token.ts';
+import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { print, safe, table, warn } from './output.ts';
+
+const TOKEN = 'id name projects write createdAt';
+
+interface TokenJson {
+  id: string;
+  name: string;
+  projects: string[] | null;
+  write: boolean;
+  createdAt: string;
+}
+
+interface CreateOptions extends GlobalOptions {
+  /** Each `--project` that was given. */
+  projects?: string[];
+  allProjects?: boolean;
+  write?: boolean;
+}
+
+export function local(options: GlobalOptions): void {
+  const token = localToken();
+  print(options, { token }, () => [token]);
+}
+
+export async function create(name: string | undefined, options: CreateOptions): Promise<void> {
+  const { allProjects = false, write = false } = options;
+  if (options.dataset !== undefined)
+    throw new LodeError('BAD_INPUT', 'A token is for whole projects, so leave out --dataset.');
+  const projects = options.projects ?? (allProjects ? undefined : [currentScope(options).project]);
+  const client = await Client.open();
+  const { made } = await client.ask<{ made: TokenJson & { token: string } }>(
+    `mutation ($name: String!, $projects: [String!], $allProjects: Boolean!, $write: Boolean!) {
+      made: createToken(name: $name, projects: $projects, allProjects: $allProjects, write: $write) { ${TOKEN} token }
+    }`,
+    { name: name ?? 'unnamed', projects, allProjects, write },
+  );
+  const indexed = (await client.ask<{ projects: { id: string }[] }>('{ projects { id } }')).projects;
+  // That is right before a first upload, and otherwise a slip that would show only as a refusal on another machine.
+  for (const project of made.projects ?? [])
+    if (!indexed.some(({ id }) => id === project)) warn(`No project has the id "${project}" yet.`);
+  // Standard output has the token alone, for `$(…)`.
+  if (!options.json) process.stderr.write(`Token ${made.id} may ${safe(rightsOf(made))}. It is shown only now:\n`);
+  print(options, made, () => [made.token]);
+}
+
+export async function list(options: GlobalOptions): Promise<void> {
+  const { tokens } = await (await Client.open()).ask<{ tokens: TokenJson[] }>(`{ tokens { ${TOKEN} } }`);
+  print(options, { total: tokens.length, truncated: false, items: tokens }, () =>
+    tokens.length === 0
+      ? ['There is only the local token. `lode token create` makes one for someone else.']
+      : table(tokens.map((each) => [each.id, safe(each.name), each.createdAt.slice(0, 10), safe(rightsOf(each))])),
+  );
+}
+
+/** Takes an id, or a whole token, as that is what someone who finds a leaked one has. */
+export async function revoke(given: string, options: GlobalOptions): Promise<void> {
+  const id = /^lode_(\w{8})_/.exec(given.trim())?.[1] ?? given.trim();
+  await (await Client.open()).ask('mutation ($id: ID!) { revokeToken(id: $id) }', { id });
+  print(options, { id, revoked: true }, () => [`Revoked ${id}.`]);
+}
+
+function rightsOf({ write, projects }: TokenJson): string {
+  return `${write ? 'read and write' : 'read'} ${projects?.join(', ') ?? 'all projects'}`;
+}

@@ -1,0 +1,241 @@
+import path from 'node:path';
+import { LodeError } from '../../core/errors.ts';
+import { within } from '../../core/timing.ts';
+import type { Meta } from '../../query/view.ts';
+import { type Claim, claimScope } from '../../workspace/scope/scope.ts';
+import { Api, dataOf, errorOf, type GraphQLReply } from '../shared/api.ts';
+import { type IndexJson, indexThrough } from '../shared/indexing.ts';
+import { fromRoot, splitPath } from '../shared/paths.ts';
+import { workOn } from '../shared/work.ts';
+import type { Connection, Extra } from './connection.ts';
+import { CHARS_PER_TOKEN, GAP_CHARS } from './fit.ts';
+import { type Chosen, isTooWide } from './scopes.ts';
+import { type Arguments, DEFAULT_MAX_TOKENS } from './tool.ts';
+import { closingLine } from './wording.ts';
+
+/** The type of each variable that a tool's fields may use. Unless it is given, it is the argument of that name. */
+const VARIABLES: Record<string, string> = {
+  symbol: 'String!',
+  symbols: '[String!]',
+  target: 'String!',
+  text: 'String!',
+  near: 'String',
+  from: 'String!',
+  to: 'String',
+  diff: 'String',
+  kind: 'String',
+  path: 'String',
+  depth: 'Int!',
+  limit: 'Int!',
+  runtime: 'Boolean!',
+  source: 'String',
+  session: 'ID',
+  id: 'ID',
+  task: 'ID',
+  about: 'String',
+  type: 'String',
+  tags: '[String!]',
+  outdated: 'Boolean',
+  ready: 'Boolean',
+};
+/** The arguments that may be or start with an absolute path. */
+const PATHS = ['symbol', 'symbols', 'to', 'near', 'about', 'scope', 'path'];
+/** The fewest characters that an entry takes, as a rule. A list is fetched as far as could then be shown. */
+const ENTRY_CHARS = 8;
+const MAX_FETCHED = 5000;
+const PROGRESS_WAIT_MS = 3000;
+
+/** One call of a tool: its scope, and its way to the service. */
+export class Call {
+  /** In characters. */
+  readonly budget: number;
+  /** Set once nobody waits for its answer. */
+  isOver = false;
+  /** What the client is told besides the answer. */
+  readonly notes = new Set<string>();
+  private chosen: Chosen | undefined;
+  private reached: Api | undefined;
+  private isIndexing = false;
+  private starting: string | undefined;
+
+  constructor(
+    readonly connection: Connection,
+    private readonly args: Arguments,
+    private readonly extra: Extra,
+  ) {
+    this.budget = Math.floor((args.maxTokens ?? DEFAULT_MAX_TOKENS) * CHARS_PER_TOKEN);
+  }
+
+  /** How far to fetch a list whose entries take at least this many characters. */
+  limit(entryChars = ENTRY_CHARS): number {
+    return (this.args.offset ?? 0) + Math.min(Math.ceil(this.budget / entryChars), MAX_FETCHED);
+  }
+
+  /** Reads root fields in one operation, and so from one snapshot. */
+  async read<Data>(fields: string, given: Record<string, unknown> = {}): Promise<Data> {
+    const { root } = await this.scope();
+    const local = (value: unknown, name: string): unknown =>
+      isAbsolute(value) ? this.fromRoot(value, root, name === 'path') : value;
+    const values: Record<string, unknown> = { limit: this.limit(), ...this.args, ...given };
+    const names = Object.keys(VARIABLES).filter((name) => new RegExp(`\\$${name}\\b`).test(fields));
+    const variables = Object.fromEntries(
+      names.map((name) => {
+        const value = values[name];
+        return [name, Array.isArray(value) ? value.map((each) => local(each, name)) : local(value, name)];
+      }),
+    );
+    // The root itself only picks the scope. As a filter it would drop the libraries.
+    if (variables.path === '.') delete variables.path;
+    // A path that was meant to pick a symbol must not make a part of its callers look like all.
+    if (variables.path !== undefined && names.some((name) => name.startsWith('symbol')))
+      this.notes.add(`Only what lies in ${variables.path} is listed. For all, leave out path.`);
+    const declared = names.map((name) => `$${name}: ${VARIABLES[name]}`).join(', ');
+    return dataOf(await this.post<Data>(`query ${declared && `(${declared})`} { ${fields} }`, variables));
+  }
+
+  /** Sends a query in the call's scope, which is indexed first if it never was. */
+  async post<Data>(query: string, variables: object): Promise<GraphQLReply<Data>> {
+    try {
+      return await this.send(query, variables);
+    } catch (error) {
+      if (!(error instanceof LodeError && error.code === 'UNAVAILABLE') || !this.reached || this.isOver) throw error;
+      // The service went away under the call, and the next one can answer.
+      this.reached = undefined;
+      return this.send(query, variables);
+    }
+  }
+
+  async api(): Promise<Api> {
+    this.reached ??= new Api(
+      await this.connection.setting.connect((message) => {
+        this.starting = message;
+      }),
+    );
+    return this.reached;
+  }
+
+  roots(): Promise<string[]> {
+    return this.connection.roots(this.extra);
+  }
+
+  async scope(): Promise<Chosen> {
+    const hints = PATHS.flatMap((name) => this.args[name]).filter(isAbsolute);
+    this.chosen ??= await this.connection.scopes.find(
+      await this.roots(),
+      hints.map((hint) => splitPath(hint)[0]),
+      () => this.api(),
+    );
+    return this.chosen;
+  }
+
+  /** Indexes a scope's root, or an index file into it. With `isFirst` it leaves that to whoever got there before. */
+  async index(scope: Chosen, { file, isFirst }: { file?: string; isFirst?: boolean }): Promise<IndexJson | undefined> {
+    if (file === undefined && isTooWide(scope.root))
+      throw new LodeError(
+        'NOT_INDEXED',
+        `${scope.root} is not a project's folder, so it is not indexed. Call autoScope with the absolute path of the project, then ask again.`,
+      );
+    this.chosen = scope;
+    const api = await this.api();
+    const attempt = (claim: Claim): Promise<IndexJson | undefined> =>
+      indexThrough(api, claim, {
+        file,
+        keepSource: file === undefined,
+        expect: isFirst ? 0 : undefined,
+        session: this.sessionIn(claim.project),
+      }).catch((error) => (isFirst && error.code === 'CONFLICT' ? undefined : Promise.reject(error)));
+    const { runs } = this.connection;
+    const key = JSON.stringify([scope.project, scope.dataset, file, isFirst]);
+    const names = scope.followsRoot ? {} : { project: scope.project, dataset: scope.dataset };
+    const start = () => claimScope({ path: scope.root, ...names }, attempt, { ownRoot: true });
+    const run = ((isFirst && runs.get(key)) || start()) as ReturnType<typeof start>;
+    if (isFirst) runs.set(key, run);
+    this.isIndexing = true;
+    // A failure that nobody waited for is kept for the next call, which would else start over and wait in vain again.
+    const { scope: claimed, result } = await run.catch((error) => {
+      if (!this.isOver || error.code === 'UNAVAILABLE') runs.delete(key);
+      throw error;
+    });
+    runs.delete(key);
+    this.isIndexing = false;
+    this.chosen = { ...scope, project: claimed.project, dataset: claimed.dataset };
+    if (this.connection.scopes.chosen === scope) this.connection.scopes.chosen = this.chosen;
+    return result;
+  }
+
+  /** Has the service keep the scope current while the client stays. False if it will not. */
+  async watch(): Promise<boolean> {
+    const { setting, holds } = this.connection;
+    if (!setting.watch) return false;
+    const [api, scope] = [await this.api(), await this.scope()];
+    // A remote service cannot watch, so each question uploads what has changed.
+    if (!(await api.sharesDisk())) return (await api.caller()).write;
+    const held = await holds.hold(api, scope);
+    if (held !== 'unindexed' || !scope.followsRoot || isTooWide(scope.root)) return held === 'held';
+    await this.index(scope, { isFirst: true });
+    return (await holds.hold(api, await this.scope())) === 'held';
+  }
+
+  /** What the call is waiting for, if it is the service's start or an index run. */
+  async progress(): Promise<string | undefined> {
+    const { reached, chosen, starting } = this;
+    if (!reached) return starting && `Still starting. ${starting}`;
+    if (!chosen) return undefined;
+    // A service that is indexing may be slow to say how far it is.
+    const step = await within(PROGRESS_WAIT_MS, workOn(reached, chosen, { embedding: false }));
+    const indexing = `Still indexing ${chosen.root}`;
+    return step === undefined ? (this.isIndexing ? indexing : undefined) : `${indexing}. ${step}`;
+  }
+
+  closing(meta: Meta): string {
+    const root = meta.project === this.chosen?.project ? this.chosen.root : undefined;
+    return closingLine(meta, root, Math.min(Math.floor(this.budget / 12), GAP_CHARS));
+  }
+
+  /** A path as the service takes it. */
+  async local(text: string, mayBeFolder = false): Promise<string> {
+    return isAbsolute(text) ? this.fromRoot(text, (await this.scope()).root, mayBeFolder) : text;
+  }
+
+  sessionIn(project: string): string | undefined {
+    const { session } = this.connection;
+    return session?.project === project ? session.id : undefined;
+  }
+
+  private fromRoot(text: string, root: string, mayBeFolder: boolean): string {
+    if (this.connection.setting.hasDisk) return fromRoot(text, root, mayBeFolder);
+    return text === root ? '.' : text.startsWith(`${root}/`) ? text.slice(root.length + 1) : text;
+  }
+
+  /** Like `post`, for what must not be done twice: a request that got no answer may have been carried out. */
+  async send<Data>(query: string, variables: object): Promise<GraphQLReply<Data>> {
+    const { at } = this.args;
+    const ask = async (): Promise<GraphQLReply<Data>> => {
+      const isWatched = await this.watch();
+      const { project, dataset } = await this.scope();
+      return (await this.api()).post(query, variables, {
+        project,
+        dataset,
+        at,
+        fresh: isWatched && at === undefined,
+        session: this.sessionIn(project),
+      });
+    };
+    const scope = await this.scope();
+    const reply = await ask();
+    const [error] = (reply.errors ?? []).map(errorOf);
+    if (error?.code === 'UNAVAILABLE') throw error;
+    // It went with its project, and must not bar every later call.
+    if (this.connection.session && error?.details.session === this.connection.session.id) {
+      this.connection.session = undefined;
+      return this.send(query, variables);
+    }
+    if (error?.code !== 'NOT_INDEXED' || !scope.followsRoot || !(await (await this.api()).caller()).write) return reply;
+    await this.index(scope, { isFirst: true });
+    return ask();
+  }
+}
+
+function isAbsolute(value: unknown): value is string {
+  return typeof value === 'string' && path.isAbsolute(value);
+}

@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { LodeError } from '../../../core/errors.ts';
+import type { Page } from '../../../core/page.ts';
+import { counted } from '../../../core/wording.ts';
+import type { Tie } from '../../../query/impact/affected.ts';
+import type { ImpactEntry, TestFile } from '../../../query/impact/impact.ts';
+import type { Meta } from '../../../query/view.ts';
+import { PHRASES, reachOf } from '../../shared/words.ts';
+import type { List } from '../fit.ts';
+import {
+  amount,
+  declarationRow,
+  headingOf,
+  labelOf,
+  NAMED,
+  type Named,
+  namesList,
+  plainList,
+  type Row,
+  SITES_WITH_TEXT,
+  type Site,
+  useRow,
+  usesList,
+} from '../rows.ts';
+import { READ_ONLY, READING, text, tool } from '../tool.ts';
+import { WITH_META } from './references.ts';
+
+/** The nearest come first, so the rest can be counted only if all of those are at hand. */
+const FETCHED = 5000;
+
+type Affected = Pick<ImpactEntry, 'depth' | 'dynamic' | 'structural'> & {
+  symbol: Named;
+  path: { type: Tie; to: Named; sites: Site[] }[];
+};
+
+interface Impact extends Page<Affected> {
+  targets: { symbol: Named; change: string | null }[];
+  since: string | null;
+  files: number;
+  filteredOut: number;
+  maxDepth: number;
+  tests: TestFile[];
+  meta: Meta;
+}
+
+export const impact = tool({
+  name: 'impact',
+  description:
+    'What can break if symbols change, or through the changes already made, each with the chain that explains it, and the test files to run. Give symbols or diff.',
+  annotations: READ_ONLY,
+  input: {
+    symbols: z.array(z.string()).optional(),
+    diff: z
+      .union([z.boolean(), z.coerce.string()])
+      .describe('true for uncommitted work, or a git ref, range, snapshot number or time')
+      .optional(),
+    depth: z.int().min(1).max(100).default(3),
+    kind: text(),
+    ...READING,
+  },
+  async run({ symbols, diff: asked, offset = 0 }, call) {
+    const diff = asked === true ? 'HEAD' : asked || undefined;
+    if ((diff === undefined) === (symbols === undefined))
+      throw new LodeError(
+        'BAD_INPUT',
+        'Give either the symbols that are to change, or diff: true for the changes made.',
+      );
+    const { impact: answer } = await call.read<{ impact: Impact }>(
+      `impact(symbols: $symbols, diff: $diff, kind: $kind, path: $path, depth: $depth, limit: $limit) {
+        targets { symbol { ${NAMED} } change } since total files filteredOut maxDepth tests { file depth dynamic }
+        items { symbol { ${NAMED} } depth dynamic structural path { type to { ${NAMED} } ${SITES_WITH_TEXT} } }
+        ${WITH_META}
+      }`,
+      { diff, limit: offset + FETCHED },
+    );
+    const { targets, since, total, items, tests, meta } = answer;
+    const isOne = since === null && targets.length === 1;
+    const rowOf = ({ symbol, path: chain, depth, dynamic, structural }: Affected): Row => {
+      const reason = chain.map(({ type, to }) => `${PHRASES[type]} ${labelOf(to)}`).join(', which ');
+      // The line shows that it calls the one symbol that was asked about.
+      const isPlain =
+        isOne && chain.length === 1 && chain[0]?.type === 'calls' && chain[0].to.fqn === targets[0]?.symbol.fqn;
+      const marks = [
+        depth > 1 && `depth ${depth}`,
+        dynamic && 'by dynamic dispatch',
+        structural && 'by the shape of its type',
+      ];
+      return {
+        ...useRow(symbol, chain[0]?.sites ?? [], isPlain ? undefined : reason),
+        heading: marks.filter(Boolean).join(', ') || undefined,
+      };
+    };
+    const direct = items.filter((item) => item.depth <= 1).map(rowOf);
+    const further = items.slice(direct.length).map(rowOf);
+    const directTotal = further.length > 0 ? direct.length : total;
+    const changes = targets.map(({ symbol, change }) =>
+      declarationRow({ ...symbol, signature: null }, change ?? undefined),
+    );
+    const lists: List[] = [
+      usesList('direct', `Directly (${amount(direct, directTotal)})`, direct, directTotal),
+      plainList(
+        'tests',
+        `${counted(tests.length, 'test file')} to run, nearest first`,
+        tests.map(({ file }) => file),
+      ),
+      usesList('further', `Through those (${amount(further, total - directTotal)})`, further, total - directTotal),
+    ];
+    return {
+      head: [
+        since !== null
+          ? `${targets.length === 0 ? 'No change to code' : counted(targets.length, 'change')} since ${since}`
+          : `A change to ${isOne && targets[0] ? headingOf(targets[0].symbol) : counted(targets.length, 'symbol')}`,
+        `${reachOf(answer)}.`,
+        ...(tests.length === 0 && targets.length > 0 ? ['No test is known to reach it.'] : []),
+      ],
+      lists: isOne ? lists : [namesList('changes', since === null ? 'Symbols' : 'Changed', changes), ...lists],
+      closing: call.closing(meta),
+    };
+  },
+});

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import type { Page } from '../../../core/page.ts';
+import type { Meta } from '../../../query/view.ts';
+import { HIT_MEMOS, type HitMemos, memoOfHit } from '../../shared/memory.ts';
+import { clip, type List } from '../fit.ts';
+import { NAMED, type Named, nameOf, oneLine, placeOf } from '../rows.ts';
+import { READ_ONLY, READING, text, tool } from '../tool.ts';
+import { WITH_META } from './references.ts';
+
+interface Hit extends HitMemos {
+  id: string;
+  title: string;
+  file: string;
+  line: number | null;
+  url: string | null;
+  snippet: string;
+  exact: boolean;
+  ranks: { text: number | null };
+  symbol: Named | null;
+}
+
+export const search = tool({
+  name: 'search',
+  description: 'Finds code, Markdown, commits, observations and tasks by name, words or meaning. The best come first.',
+  annotations: READ_ONLY,
+  input: {
+    query: z.string(),
+    kind: text('Such as Function,Method. Section is Markdown'),
+    source: text('code, docs, commits, observations or tasks'),
+    near: text('Favour what lies around this symbol'),
+    limit: z.int().min(1).max(1000).default(10),
+    ...READING,
+  },
+  async run({ query, limit, offset = 0 }, call) {
+    const { search: found } = await call.read<{ search: Page<Hit> & { mode: string; meta: Meta } }>(
+      `search(text: $text, kind: $kind, source: $source, path: $path, near: $near, limit: $limit) {
+        total mode items { id ${HIT_MEMOS} title file line url snippet exact ranks { text } symbol { ${NAMED} } } ${WITH_META}
+      }`,
+      { text: query, limit: offset + limit },
+    );
+    const { items, total, mode, meta } = found;
+    const isGuess = mode === 'HYBRID' && items.every(({ ranks, exact }) => ranks.text === null && !exact);
+    const hits: List<Hit> = {
+      name: 'hits',
+      title: isGuess ? 'No word matches. The nearest in meaning' : 'Best matches',
+      total,
+      entries: items,
+      isRanked: true,
+      levels: [
+        { lines: (entries) => entries.flatMap((hit) => [hitLine(hit), ...snippetLines(hit)]) },
+        { lacks: 'snippets', lines: (entries) => entries.map(hitLine) },
+      ],
+    };
+    return {
+      head: total === 0 ? ['Nothing matches. Try other words.'] : [],
+      lists: [hits],
+      closing: call.closing(meta),
+    };
+  },
+});
+
+function hitLine(hit: Hit): string {
+  const { symbol, title } = hit;
+  const memo = memoOfHit(hit);
+  if (memo) return `${memo.name} ${oneLine(memo.facts)}: ${oneLine(title)}`;
+  if (symbol?.kind === 'File') return `${hit.file} File`;
+  return `${hit.url ?? placeOf(hit)} ${symbol ? `${symbol.kind} ${nameOf(symbol)}` : `Section ${clip(oneLine(title), 160)}`}`;
+}
+
+function snippetLines({ snippet }: Hit): string[] {
+  return snippet === '' ? [] : snippet.split('\n').map((line) => `  ${line}`);
+}

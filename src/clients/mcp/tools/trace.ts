@@ -1,0 +1,260 @@
+import { z } from 'zod';
+import type { Page } from '../../../core/page.ts';
+import { counted } from '../../../core/wording.ts';
+import type { Cycle } from '../../../query/cycles.ts';
+import type { Meta } from '../../../query/view.ts';
+import type { Call } from '../call.ts';
+import type { List, Reply } from '../fit.ts';
+import { headingOf, labelOf, NAMED, type Named, placeOf, SITES_WITH_TEXT, type Site } from '../rows.ts';
+import { needed, READ_ONLY, READING, text, tool } from '../tool.ts';
+import { flow } from './flow.ts';
+import {
+  ABOUT,
+  CALLERS,
+  type Callers,
+  callerLists,
+  DECLARATIONS,
+  none,
+  noteOnNoCallers,
+  type Tree,
+  treeList,
+  USERS,
+  usersList,
+  WITH_META,
+} from './references.ts';
+
+const MAX_DEPTH = 100;
+const TARGET = `target { ${NAMED} }`;
+
+interface Question {
+  symbol: string;
+  to?: string;
+  depth?: number;
+  path?: string;
+  list?: string;
+}
+
+type Targeted<Answer> = Answer & { target: Named };
+
+const RELATIONS = {
+  callers,
+  callees,
+  usages,
+  dependencies,
+  implementations,
+  overrides: (question, call) => hierarchy(question, call, 'overrides', ['UP', 'DOWN']),
+  inherit: (question, call) => hierarchy(question, call, 'inherit', ['UP', 'DOWN']),
+  ancestors: (question, call) => hierarchy(question, call, 'inherit', ['UP']),
+  descendants: (question, call) => hierarchy(question, call, 'inherit', ['DOWN']),
+  origin: ({ depth }, call) => flow('UP', depth, call),
+  destination: ({ depth }, call) => flow('DOWN', depth, call),
+  path,
+} satisfies Record<string, (question: Question, call: Call) => Promise<Reply>>;
+
+export const trace = tool({
+  name: 'trace',
+  description:
+    'Follows one relation of a symbol. callers includes calls through overridden methods and uses as a value. usages is every reference. origin and destination follow a value (a parameter is Cache.save.key) across calls. path needs to. cycles needs no symbol.',
+  annotations: READ_ONLY,
+  input: {
+    relation: z.enum([...(Object.keys(RELATIONS) as (keyof typeof RELATIONS)[]), 'cycles']),
+    symbol: text(),
+    to: text('The symbol that a path ends at'),
+    depth: z.int().min(1).max(MAX_DEPTH).optional(),
+    kind: text(),
+    level: z.enum(['file', 'directory', 'symbol']).describe('Of cycles').optional(),
+    runtime: z.boolean().describe('Leave out type-only cycles').optional(),
+    ...READING,
+  },
+  run: async ({ relation, symbol, ...args }, call) =>
+    relation === 'cycles'
+      ? cycles({ ...args, symbol }, call)
+      : RELATIONS[relation]({ ...args, symbol: needed(symbol, 'symbol', relation) }, call),
+});
+
+async function callers({ path, depth = 1, list }: Question, call: Call): Promise<Reply> {
+  const read = async (limit: number): Promise<Targeted<Callers>> =>
+    (
+      await call.read<{ callers: Targeted<Callers> }>(`callers(${ABOUT}, impl: true) { ${TARGET} ${CALLERS} }`, {
+        limit,
+      })
+    ).callers;
+  let answer = await read(call.limit());
+  // The indirect callers come after all the direct ones.
+  if (list === 'indirect' && answer.items.length < answer.total)
+    answer = await read(call.limit() + answer.total - answer.indirect);
+  const { target, meta } = answer;
+  const isCallable = target.kind === 'Function' || target.kind === 'Method';
+  return {
+    head: [headingOf(target), ...noteOnNoCallers(answer, path)],
+    lists: callerLists(answer),
+    notes: [
+      ...(isCallable ? [] : ['These are only calls of it. relation: "usages" has every reference.']),
+      ...(depth > 1 ? ['callers goes one step. impact and relation: "usages" take a depth.'] : []),
+    ],
+    closing: call.closing(meta),
+  };
+}
+
+async function usages({ path, depth = 1 }: Question, call: Call): Promise<Reply> {
+  const { tree, callers } = await call.read<{ tree: Targeted<Tree>; callers: { indirect: number } }>(
+    `tree: usages(${ABOUT}, depth: $depth) { ${TARGET} ${USERS} } callers(${ABOUT}) { indirect }`,
+    { depth },
+  );
+  const { indirect } = callers;
+  return {
+    head: [headingOf(tree.target), ...(tree.total + indirect === 0 ? [none('usages', tree.meta, path)] : [])],
+    lists: [usersList(tree)],
+    notes:
+      indirect > 0
+        ? [`${counted(indirect, 'caller')} may reach it through what it overrides: see relation: "callers".`]
+        : [],
+    closing: call.closing(tree.meta),
+  };
+}
+
+async function dependencies({ path, depth = 1 }: Question, call: Call): Promise<Reply> {
+  const tree = await readDependencies(call, depth);
+  return {
+    head: [headingOf(tree.target), ...(tree.total === 0 ? [none('dependencies', tree.meta, path)] : [])],
+    lists: [treeList('dependencies', 'Uses', 'by', tree)],
+    closing: call.closing(tree.meta),
+  };
+}
+
+async function callees({ path, depth = 1 }: Question, call: Call): Promise<Reply> {
+  // The calls are picked from the dependencies, so all of those are needed to count them.
+  const tree = await readDependencies(call, 1, 50_000);
+  const items = tree.items
+    .map((item) => ({ ...item, sites: item.sites.filter(({ role }) => role === 'call') }))
+    .filter(({ sites }) => sites.length > 0);
+  return {
+    head: [headingOf(tree.target), ...(items.length === 0 ? [none('calls', tree.meta, path)] : [])],
+    lists: [treeList('callees', 'Calls', 'by', { ...tree, items, total: items.length })],
+    notes: depth > 1 ? ['callees goes one step. relation: "dependencies" takes a depth.'] : [],
+    closing: call.closing(tree.meta),
+  };
+}
+
+async function readDependencies(call: Call, depth: number, limit = call.limit()): Promise<Targeted<Tree>> {
+  const fields = `tree: deps(${ABOUT}, depth: $depth) { ${TARGET} ${DECLARATIONS} }`;
+  return (await call.read<{ tree: Targeted<Tree> }>(fields, { depth, limit })).tree;
+}
+
+async function implementations(question: Question, call: Call): Promise<Reply> {
+  const { resolve } = await call.read<{ resolve: Page<Named> }>(
+    'resolve(symbol: $symbol, kind: $kind) { items { kind } }',
+  );
+  const isMember = resolve.items.every(({ kind }) => kind === 'Method' || kind === 'Property');
+  return hierarchy(question, call, isMember ? 'overrides' : 'inherit', ['DOWN']);
+}
+
+const HIERARCHY = {
+  inherit: { UP: ['ancestors', 'Ancestors', 'parent of'], DOWN: ['descendants', 'Descendants', 'under'] },
+  overrides: {
+    UP: ['overridden', 'Overrides or implements', 'above'],
+    DOWN: ['overriders', 'Overridden or implemented by', 'overrides'],
+  },
+} as const;
+
+async function hierarchy(
+  { path, depth = MAX_DEPTH }: Question,
+  call: Call,
+  field: keyof typeof HIERARCHY,
+  ways: ('UP' | 'DOWN')[],
+): Promise<Reply> {
+  const fields = ways.map(
+    (way) =>
+      `${way}: ${field}(${ABOUT}, direction: ${way}, depth: $depth) { ${TARGET} ${DECLARATIONS} target { inheritedImplementations { ${NAMED} } } }`,
+  );
+  type Answer = Targeted<Tree> & { target: { inheritedImplementations: Named[] } };
+  const trees = Object.entries(await call.read<Record<string, Answer>>(fields.join(' '), { depth })).map(
+    ([way, tree]) => ({ tree, words: HIERARCHY[field][way as 'UP' | 'DOWN'] }),
+  );
+  const { tree: weakest } = (trees.find(({ tree }) => !tree.meta.complete) ?? trees[0]) as (typeof trees)[number];
+  const inherited = ways.includes('DOWN') ? weakest.target.inheritedImplementations : [];
+  return {
+    head: [
+      headingOf(weakest.target),
+      ...inherited.map((each) => `Implemented, for a class that inherits it, by ${headingOf(each)}`),
+      ...trees.flatMap(({ tree, words: [name] }) =>
+        tree.total > 0 ? [] : none(name === 'overridden' ? 'overridden members' : name, tree.meta, path),
+      ),
+    ],
+    lists: trees.map(({ tree, words: [name, title, tie] }) => treeList(name, title, tie, tree)),
+    closing: call.closing(weakest.meta),
+  };
+}
+
+async function path({ to }: Question, call: Call): Promise<Reply> {
+  type Step = { type: string; to: Named; sites: Site[] };
+  type Answer = Page<Step> & { from: Named; to: Named; found: boolean; meta: Meta };
+  const { path: chain } = await call.read<{ path: Answer }>(
+    `path(from: $symbol, to: $target, kind: $kind, path: $path, limit: $limit) {
+      from { ${NAMED} } to { ${NAMED} } found total items { type to { ${NAMED} } ${SITES_WITH_TEXT} } ${WITH_META}
+    }`,
+    { target: needed(to, 'to', 'path') },
+  );
+  const line = ({ type, to, sites }: Step, withText: boolean): string => {
+    const site = sites.find(({ role }) => role === 'call') ?? sites[0];
+    const at = site ? ` at ${placeOf(site)}${withText && site.text ? `: ${site.text}` : ''}` : '';
+    return `${site?.role === 'call' ? 'calls' : type} ${labelOf(to)}${at}`;
+  };
+  const steps: List<Step> = {
+    name: 'steps',
+    title: `Reaches ${headingOf(chain.to)}, in ${counted(chain.total, 'step')}`,
+    total: chain.total,
+    entries: chain.items,
+    levels: [
+      { lines: (entries) => entries.map((step) => line(step, true)) },
+      { lacks: 'source lines', lines: (entries) => entries.map((step) => line(step, false)) },
+    ],
+  };
+  const outcome = chain.found
+    ? 'Both name the same symbol.'
+    : none(`chains of dependencies to ${labelOf(chain.to)}`, chain.meta);
+  return {
+    head: [headingOf(chain.from), ...(chain.total === 0 ? [outcome] : [])],
+    lists: [steps],
+    notes: chain.found
+      ? []
+      : ['path does not follow a call through an interface or a parent. impact of the second symbol does.'],
+    closing: call.closing(chain.meta),
+  };
+}
+
+async function cycles(
+  { level = 'file', runtime = false, path, symbol }: Partial<Question> & { level?: string; runtime?: boolean },
+  call: Call,
+): Promise<Reply> {
+  const { cycles } = await call.read<{ cycles: Page<Cycle> & { meta: Meta } }>(
+    `cycles(level: ${level.toUpperCase()}, runtime: $runtime, kind: $kind, path: $path, limit: $limit) {
+      total items { members path typeOnly } ${WITH_META}
+    }`,
+    { runtime },
+  );
+  const shortest = ({ members, path, typeOnly }: Cycle): string =>
+    `${counted(members.length, 'member')}${typeOnly ? ', through types only' : ''}: ${path.join(' → ')}`;
+  const others = ({ members, path }: Cycle): string[] => {
+    const shown = new Set(path);
+    const rest = members.filter((member) => !shown.has(member));
+    return rest.length === 0 ? [] : [`  also ${rest.join(', ')}`];
+  };
+  const what = `${runtime ? 'runtime ' : ''}${level} cycle`;
+  const list: List<Cycle> = {
+    name: 'cycles',
+    title: counted(cycles.total, what),
+    total: cycles.total,
+    entries: cycles.items,
+    levels: [
+      { lines: (entries) => entries.flatMap((cycle) => [shortest(cycle), ...others(cycle)]) },
+      { lacks: 'the other members', lines: (entries) => entries.map(shortest) },
+    ],
+  };
+  return {
+    head: cycles.total === 0 ? [none(`${what}s`, cycles.meta, path)] : [],
+    lists: [list],
+    notes: symbol === undefined ? [] : ['cycles takes no symbol. path keeps those with a member in a file or folder.'],
+    closing: call.closing(cycles.meta),
+  };
+}

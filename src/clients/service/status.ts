@@ -1,0 +1,20 @@
+import { lodeHome } from '../../core/host/home.ts';
+import { lockHolder } from '../../core/host/lock.ts';
+import { readRecord, serviceLock, urlOf } from '../../server/process/record.ts';
+
+/** Reports on this home's service, and starts and writes nothing. One that is starting or hung counts as running. */
+export async function serviceStatus(env: NodeJS.ProcessEnv = process.env): Promise<ServiceStatus> {
+  const home = lodeHome(env);
+  const pid = lockHolder(serviceLock(home))?.pid ?? null;
+  const record = readRecord(home);
+  // For a moment after a service takes the lock, the record is still the last one's.
+  const own = record?.pid === pid ? record : null;
+  return { running: pid !== null, pid, url: own && urlOf(own), browserUrl: own?.browserUrl ?? null };
+}
+
+export interface ServiceStatus {
+  running: boolean;
+  pid: number | null;
+  url: string | null;
+  browserUrl: string | null;
+}

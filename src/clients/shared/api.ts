@@ -1,0 +1,118 @@
+import type { IncomingMessage } from 'node:http';
+import { type ErrorCode, EXIT_STATUS, LodeError } from '../../core/errors.ts';
+import { headersOf, type Target } from '../../server/headers.ts';
+import { sourceKey } from '../../workspace/scope/scope.ts';
+import type { Service } from '../service/connect.ts';
+import { open, type RequestOptions, readReply, request } from './request.ts';
+
+export type { Target };
+
+export interface GraphQLReply<Data> {
+  data?: Data | null;
+  errors?: { message: string; extensions?: { code?: string } & Record<string, unknown> }[];
+}
+
+interface CallerJson {
+  write: boolean;
+  machine: string | null;
+}
+
+/** By address and token. */
+const callers = new Map<string, CallerJson>();
+
+/** Asks a service over HTTP. */
+export class Api {
+  constructor(
+    readonly service: Service,
+    /** Hears how far an upload is. What `isPassing` is not worth a line in a log. */
+    readonly onStep: (step: string, isPassing?: boolean) => void = () => {},
+  ) {}
+
+  /** What the service lets this client do. */
+  async caller(): Promise<CallerJson> {
+    const { url, token, isOwn } = this.service;
+    const here = (): CallerJson => ({ write: true, machine: sourceKey('') });
+    if (isOwn) return here();
+    const key = `${url} ${token}`;
+    if (!callers.has(key)) {
+      const reply = await this.post<{ caller: CallerJson }>('{ caller { write machine } }', {});
+      // A service without that field has only its local token, and takes no uploads.
+      callers.set(
+        key,
+        reply.errors?.[0]?.extensions?.code === 'GRAPHQL_VALIDATION_FAILED' ? here() : dataOf(reply).caller,
+      );
+    }
+    return callers.get(key) as CallerJson;
+  }
+
+  /** Whether the service reads this machine's folders itself. Any other has to be sent their graphs. */
+  async sharesDisk(): Promise<boolean> {
+    return this.service.isOwn ?? (await this.caller()).machine === sourceKey('');
+  }
+
+  /** The data of a route other than GraphQL's. */
+  async call<Data>(route: string, options: RequestOptions = {}): Promise<Data> {
+    return dataOf((await request<GraphQLReply<Data>>(this.service.url + route, this.signed(options))).body);
+  }
+
+  async ask<Data>(query: string, variables: object = {}, target?: Target): Promise<Data> {
+    return dataOf(await this.post<Data>(query, variables, target));
+  }
+
+  async post<Data>(query: string, variables: object, target?: Target): Promise<GraphQLReply<Data>> {
+    if (target && (target.fresh || ('refresh' in variables && variables.refresh))) await this.uploadChanges(target);
+    const options = this.signed({ headers: headersOf(target), body: { query, variables } });
+    return (await request<GraphQLReply<Data>>(`${this.service.url}/graphql`, options)).body;
+  }
+
+  /** The results of a subscription, until the service goes away. */
+  async *subscribe<Data>(query: string, variables: object, target: Target): AsyncGenerator<Data> {
+    const url = `${this.service.url}/graphql`;
+    const headers = { ...headersOf(target), accept: 'text/event-stream' };
+    const response = await open(url, this.signed({ headers, body: { query, variables } }));
+    if (!response.headers['content-type']?.includes('event-stream'))
+      dataOf((await readReply<GraphQLReply<never>>(url, response)).body);
+    const { createInterface } = await import('node:readline');
+    const lines = createInterface({ input: response });
+    try {
+      for await (const line of lines) if (line.startsWith('data: {')) yield dataOf<Data>(JSON.parse(line.slice(6)));
+    } catch (error) {
+      if (error instanceof LodeError) throw error;
+    } finally {
+      response.destroy();
+    }
+  }
+
+  /** The answer of a route that streams. */
+  async download(route: string, target: Target, signal?: AbortSignal): Promise<IncomingMessage> {
+    const url = this.service.url + route;
+    if (target.fresh) await this.uploadChanges(target);
+    const response = await open(url, this.signed({ headers: headersOf(target), signal }));
+    return response.statusCode === 200 ? response : dataOf((await readReply<GraphQLReply<never>>(url, response)).body);
+  }
+
+  /** The service's own headers are what keeps a request that is made for a remote caller from counting as local. */
+  private signed(options: RequestOptions): RequestOptions {
+    const { token, headers } = this.service;
+    return { token, ...options, headers: { ...headers, ...options.headers } };
+  }
+
+  private async uploadChanges(target: Target): Promise<void> {
+    if ((await this.sharesDisk()) || !(await this.caller()).write) return;
+    await (await import('../upload/uploader.ts')).catchUp(this, target);
+  }
+}
+
+/** The data of a reply. Its first error is thrown. */
+export function dataOf<Data>({ data, errors: [error] = [] }: GraphQLReply<Data>): Data {
+  if (error) throw errorOf(error);
+  return data as Data;
+}
+
+/** An error with a code that is not ours is GraphQL's own, about the query. */
+export function errorOf({
+  message,
+  extensions: { code = '', ...details } = {},
+}: NonNullable<GraphQLReply<unknown>['errors']>[number]): LodeError {
+  return new LodeError(Object.hasOwn(EXIT_STATUS, code) ? (code as ErrorCode) : 'BAD_INPUT', message, details);
+}

@@ -1,0 +1,158 @@
+import path from 'node:path';
+import { LRUCache } from 'lru-cache';
+import PQueue from 'p-queue';
+import { attempt, LodeError } from '../../core/errors.ts';
+import { allowBuild } from '../../extract/indexers/permission.ts';
+import { Checkers } from '../../ingest/compiler-pool.ts';
+import { commitsOf, pastSources } from '../../ingest/history.ts';
+import { notStarted, type Progress } from '../../ingest/progress.ts';
+import type { Order } from '../../ingest/reader.ts';
+import type { RemoteStanding } from '../../ingest/upload/remote-state.ts';
+import { policyText } from '../../knowledge/sessions/policies.ts';
+import { changedFiles, SourceMonitor, stampsOf } from '../../workspace/files/changes.ts';
+import { commitOf } from '../../workspace/git/git.ts';
+import { type Claim, sourceKey, uploadedKey } from '../../workspace/scope/scope.ts';
+import type { Api, Target } from '../shared/api.ts';
+import { INDEXED_SNAPSHOT, type IndexJson, type IndexRequest } from '../shared/indexing.ts';
+import { describe } from '../shared/work.ts';
+import { Sender, type Sent } from './sender.ts';
+
+/* Indexing for a service that cannot read this machine's folders. In an MCP server, the compiler stays warm. */
+
+const PROGRESS_MS = 250;
+
+const checkers = new Checkers();
+const monitors = new LRUCache<string, SourceMonitor>({ max: 32, memoMethod: (root) => new SourceMonitor(root) });
+const turns = new PQueue({ concurrency: 1 });
+
+/** Extracts a source here, and uploads what differs from the dataset. */
+export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<IndexJson> {
+  return turns.add(async () => {
+    const { project, dataset, root } = claim;
+    const { file, calls, history, expect } = request;
+    refuseFlags(request);
+    let sender = await Sender.open(api, claim);
+    const { held } = sender.standing;
+    const isOurs = held?.sourceKey === uploadedKey(claim.sourceKey);
+    if (held && !isOurs && !claim.takeOver)
+      throw new LodeError(
+        'DATASET_TAKEN',
+        `The dataset ${dataset} of ${project} belongs to another folder or machine.`,
+      );
+    if (held?.address && request.keepSource)
+      throw new LodeError('REFUSED', `${dataset} is a copy of ${held.address}. Name that address to fetch it again.`);
+    const head = held?.snapshot ?? 0;
+    if (expect !== undefined && expect !== head)
+      throw new LodeError(
+        'CONFLICT',
+        `The newest snapshot of ${dataset} is ${head}, and not ${expect}, so nothing was changed.`,
+        { expected: expect, head },
+      );
+    if (history !== undefined && held)
+      throw new LodeError(
+        'REFUSED',
+        `--history fills a new dataset, and ${dataset} has snapshots. Name another with --dataset, or remove it first.`,
+      );
+    const isFromFile = request.keepSource && isOurs && held.file !== null;
+    const index = file === undefined ? (isFromFile ? sender.lastIndex : undefined) : { file, calls };
+    if (isFromFile && !index)
+      throw new LodeError('BAD_INPUT', `${dataset} was read from ${held.file}. Name that file, or the folder.`);
+    if (request.allowBuild !== undefined) allowBuild(root, request.allowBuild);
+
+    const progress = notStarted(project, dataset);
+    let uploaded = 0;
+    const commits = history === undefined ? [] : await commitsOf(root, history);
+    progress.commits = commits.length;
+    const past =
+      commits.length > 0 ? pastSources(root, sender.dataset, commits, (folder) => checkers.drop(folder)) : [];
+    for await (const source of past) {
+      progress.commit++;
+      uploaded += (await send(api, sender, claim, { root, source, origin: 'history' }, progress, {})).size;
+      sender = await Sender.open(api, claim);
+    }
+    const source = index ? { index } : { monitor: monitors.memo(root) };
+    await source.monitor?.read({ relist: true });
+    const sent = await send(api, sender, claim, { root, source, origin: 'index' }, progress, request);
+    const at = String(sent.snapshot);
+    const { snapshot } = await api.ask<Pick<IndexJson, 'snapshot'>>(
+      `{ ${INDEXED_SNAPSHOT} }`,
+      {},
+      { project, dataset, at },
+    );
+    return {
+      ...sent,
+      snapshot,
+      changed: sent.snapshot !== head,
+      extracted: progress.extracted,
+      commits: commits.length,
+      watching: false,
+      file: index?.file ?? null,
+      uploaded: uploaded + sent.size,
+    };
+  });
+}
+
+/** Brings a dataset up to its folder, if that is on this machine. Someone else's is left alone. */
+export function catchUp(api: Api, { project, dataset, session }: Target): Promise<void> {
+  async function once(): Promise<void> {
+    const sender = await Sender.open(api, { project, dataset });
+    const { held } = sender.standing;
+    // A service cannot make up the key of another folder, so it cannot have one uploaded.
+    if (!held || held.address || held.sourceKey !== uploadedKey(sourceKey(held.root))) return;
+    const { root } = held;
+    const index = held.file === null ? undefined : sender.lastIndex;
+    if (held.file !== null && !index) return;
+    const claim = { project, dataset, root, sourceKey: sourceKey(root), pathHash: null, takeOver: false };
+    const source = index ? { index } : { monitor: monitors.memo(root) };
+    if (await isCurrent(held, new Map(sender.standing.inputs), source.monitor)) await sender.confirm(claim);
+    else await send(api, sender, claim, { root, source, origin: 'index' }, notStarted(project, dataset), { session });
+  }
+  // Another process may have noticed the same edit.
+  return turns.add(() => once().catch((error) => (error.code === 'CONFLICT' ? once() : Promise.reject(error))));
+}
+
+async function isCurrent(
+  { root, tips, invalidated, policies }: NonNullable<RemoteStanding['held']>,
+  indexed: Map<string, string>,
+  monitor: SourceMonitor | undefined,
+): Promise<boolean> {
+  const stamps = stampsOf([...indexed.keys()].filter((file) => path.isAbsolute(file)));
+  const [reading, tip] = await Promise.all([monitor?.read(), commitOf(root, 'HEAD')]);
+  const before = monitor ? indexed : new Map([...indexed].filter(([file]) => stamps.has(file)));
+  return (
+    invalidated === null &&
+    changedFiles(before, new Map([...(reading?.inputs ?? []), ...stamps])).length === 0 &&
+    (tip === undefined || tips.includes(tip)) &&
+    (attempt(() => policyText(root)) || null) === policies
+  );
+}
+
+async function send(
+  api: Api,
+  sender: Sender,
+  claim: Claim,
+  order: Order,
+  progress: Progress,
+  sending: Pick<IndexRequest, 'session' | 'wait'>,
+): Promise<Sent> {
+  Object.assign(progress, { phase: 'reading', files: 0, extracted: 0 });
+  const tell = (): void => {
+    if (progress.phase !== 'publishing') api.onStep(progress.step ?? describe(progress), progress.step === null);
+  };
+  const timer = setInterval(tell, PROGRESS_MS);
+  try {
+    return await sender.send(claim, order, checkers, progress, sending);
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+function refuseFlags({ file, watch, history, allowBuild }: IndexRequest): void {
+  if (watch)
+    throw new LodeError(
+      'BAD_INPUT',
+      'A remote service cannot watch a folder. Add --fresh to a query, or use `lode mcp`: both upload what has changed.',
+    );
+  if (file !== undefined && (history !== undefined || allowBuild !== undefined))
+    throw new LodeError('BAD_INPUT', '--history and --allow-build go with a folder, and not with an index file.');
+}

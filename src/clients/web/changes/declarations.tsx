@@ -1,0 +1,96 @@
+import { Button, Title } from '@mantine/core';
+import { Equal } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { groupBy } from '../../../core/collections.ts';
+import { useAddress } from '../address.ts';
+import type { CodeSymbol } from '../api/shapes.ts';
+import { type Answer, useAnswer } from '../api/use-answer.ts';
+import { type Excerpt, TextDiff } from '../code/text-diff.tsx';
+import { ChangeMark } from '../parts/change-mark.tsx';
+import { None } from '../parts/gaps.tsx';
+import { More, stepThroughRows } from '../parts/lists.tsx';
+import { Failure, Loading } from '../parts/states.tsx';
+import { KindMark } from '../parts/symbols.tsx';
+import { facts, shortName } from '../words.ts';
+import { type Change, type Difference, scopeOf, type Version } from './difference.ts';
+
+const TEXT = 'query ($id: String!) { source(symbol: $id) { text startLine startColumn } }';
+
+export function Declarations({ diff, onMore }: { diff: Difference; onMore(): void }): ReactNode {
+  const address = useAddress();
+  const chosen = diff.items.find(({ symbol }) => symbol.id === address.get('symbol')) ?? diff.items[0];
+  if (!chosen)
+    return (
+      <None
+        meta={diff.meta}
+        icon={Equal}
+        what="changes to declarations"
+        hint="One whose lines only moved does not count."
+      />
+    );
+  return (
+    <div className="split">
+      <section className="scroll" aria-label="Changed declarations" onKeyDown={stepThroughRows}>
+        {[...groupBy(diff.items, ({ symbol }) => symbol.file)].map(([file, changes]) => (
+          <div key={file} className="entry">
+            <div className="row dim prose">{file}</div>
+            {changes.map((each) => (
+              <Link
+                key={each.symbol.id}
+                className="row"
+                href={address.with({ symbol: each.symbol.id })}
+                aria-current={each === chosen}
+              >
+                <KindMark kind={each.symbol.kind} />
+                <span className="mono clip">{shortName(each.symbol)}</span>
+                <span className="tail">
+                  <ChangeMark change={each.change} />
+                </span>
+              </Link>
+            ))}
+          </div>
+        ))}
+        <More list={diff} onMore={onMore} />
+      </section>
+      <Declaration key={`${chosen.symbol.id} ${diff.from.snapshot} ${diff.to.snapshot}`} {...chosen} diff={diff} />
+    </div>
+  );
+}
+
+function Declaration({ change, symbol, previous, movedFrom, diff }: Change & { diff: Difference }): ReactNode {
+  const address = useAddress();
+  const before = useText(change === 'removed' ? symbol : previous, diff.from);
+  const after = useText(change === 'removed' ? null : symbol, diff.to);
+  const failed = [before, after].find(({ error }) => error);
+  return (
+    <div className="pane">
+      <header className="toolbar">
+        <Title ff="monospace" fz="md" className="clip">
+          {shortName(symbol)}
+        </Title>
+        <span className="dim">{facts(symbol.file, movedFrom && `moved from ${movedFrom}`)}</span>
+        <Button
+          component={Link}
+          href={address.of('explorer', { ...scopeOf(change, diff), symbol: symbol.id })}
+          ml="auto"
+          variant="default"
+          size="compact-xs"
+        >
+          Open in the explorer
+        </Button>
+      </header>
+      {failed?.error ? (
+        <Failure error={failed.error} retry={failed.refetch} />
+      ) : before.isLoading || after.isLoading ? (
+        <Loading />
+      ) : (
+        <TextDiff file={symbol.file ?? ''} before={before.data?.source} after={after.data?.source} />
+      )}
+    </div>
+  );
+}
+
+function useText(symbol: CodeSymbol | null, { dataset, snapshot }: Version): Answer<{ source: Excerpt }> {
+  return useAnswer(TEXT, { id: symbol?.id }, { scope: { dataset, at: String(snapshot) }, enabled: symbol !== null });
+}

@@ -1,0 +1,130 @@
+import { Badge, SegmentedControl, Select } from '@mantine/core';
+import { ArrowLeft, ArrowRight, Waypoints } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { ENDS, type End } from '../../../query/flow/ends.ts';
+import { useAddress } from '../address.ts';
+import { type Answered, type CodeSymbol, META, SYMBOL } from '../api/shapes.ts';
+import { useAnswer } from '../api/use-answer.ts';
+import { Caveat, None } from '../parts/gaps.tsx';
+import { More, stepThroughRows, useLimit } from '../parts/lists.tsx';
+import { Loaded, Sentence } from '../parts/states.tsx';
+import { useSymbolHref } from '../parts/symbols.tsx';
+import { baseName, counted, facts, shortName } from '../words.ts';
+
+const PARAMETERS = `query ($id: String!) { resolve(symbol: $id) { items { contains(kind: "Argument") { id name } } } }`;
+const FLOW = `query ($id: String!, $direction: Way!, $depth: Int!, $limit: Int!) {
+  flow(symbol: $id, direction: $direction, depth: $depth, limit: $limit) {
+    total truncated end ${META}
+    items { number parent expression file line step dynamic end owner { ${SYMBOL} } }
+  }
+}`;
+const DEPTHS = ['1', '3', '6', '12'];
+const MAX_INDENT = 14;
+
+interface Parameters {
+  resolve: { items: { contains: { id: string; name: string }[] }[] };
+}
+
+interface Entry {
+  number: number;
+  parent: number | null;
+  expression: string;
+  file: string | null;
+  line: number | null;
+  step: string;
+  dynamic: boolean;
+  end: End | null;
+  owner: CodeSymbol;
+}
+
+/** Where a symbol's value, or one of its parameters, comes from or goes. */
+export function FlowTab({ symbol }: { symbol: CodeSymbol }): ReactNode {
+  const address = useAddress();
+  const [limit, raise] = useLimit(100);
+  const parameters = useAnswer<Parameters>(PARAMETERS, { id: symbol.id }).data?.resolve.items[0]?.contains ?? [];
+  const id = address.get('value') ?? symbol.id;
+  const isDown = address.get('direction') === 'down';
+  const depth = DEPTHS.find((each) => each === address.get('depth')) ?? '3';
+  const answer = useAnswer<{ flow: Answered<Entry> & { end: End | null } }>(FLOW, {
+    id,
+    direction: isDown ? 'DOWN' : 'UP',
+    depth: Number(depth),
+    limit,
+  });
+  const own = ['Function', 'Method'].includes(symbol.kind) ? 'What it returns' : 'Its value';
+  return (
+    <>
+      <div className="toolbar">
+        <Select
+          aria-label="Value"
+          size="xs"
+          allowDeselect={false}
+          data={[
+            { value: symbol.id, label: own },
+            ...parameters.map(({ id, name }) => ({ value: id, label: `Parameter ${name}` })),
+          ]}
+          value={id}
+          onChange={(value) => address.set({ value })}
+        />
+        <SegmentedControl
+          aria-label="Direction"
+          size="xs"
+          data={[
+            { value: 'up', label: 'Comes from' },
+            { value: 'down', label: 'Goes to' },
+          ]}
+          value={isDown ? 'down' : 'up'}
+          onChange={(direction) => address.set({ direction })}
+        />
+        <Select
+          aria-label="Depth"
+          size="xs"
+          w={150}
+          allowDeselect={false}
+          data={DEPTHS.map((value) => ({ value, label: `Across ${counted(Number(value), 'call')}` }))}
+          value={depth}
+          onChange={(depth) => address.set({ depth })}
+        />
+        {answer.data?.flow.end && <Ending end={answer.data.flow.end} />}
+      </div>
+      <Loaded answer={answer}>
+        {({ flow }) => (
+          <section className="scroll" aria-label="Flow" onKeyDown={stepThroughRows}>
+            <Caveat meta={flow.meta} />
+            {flow.total === 0 && <None meta={flow.meta} icon={Waypoints} what="steps to follow" />}
+            <Tree entries={flow.items} isDown={isDown} />
+            <More list={flow} onMore={raise} />
+          </section>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function Tree({ entries, isDown }: { entries: Entry[]; isDown: boolean }): ReactNode {
+  const hrefOf = useSymbolHref();
+  const Arrow = isDown ? ArrowRight : ArrowLeft;
+  const levels = new Map<number | null, number>();
+  for (const { number, parent } of entries) levels.set(number, (levels.get(parent) ?? -1) + 1);
+  return entries.map(({ number, expression, file, line, step, dynamic, end, owner }) => (
+    <Link key={number} className="row flow-step" href={hrefOf(owner.id, line)}>
+      <span className="indent" style={{ width: `${Math.min(levels.get(number) ?? 0, MAX_INDENT)}rem` }} />
+      <Arrow size={13} color="var(--dim)" />
+      <span className="mono clip" title={expression}>
+        {expression}
+      </span>
+      {dynamic && <Badge color="yellow">dynamic</Badge>}
+      {end && <Ending end={end} />}
+      <span className="dim clip">{facts(`${step} in ${shortName(owner)}`, file && `${baseName(file)}:${line}`)}</span>
+    </Link>
+  ));
+}
+
+function Ending({ end }: { end: End }): ReactNode {
+  return (
+    <Badge color="gray" fw={500}>
+      <Sentence text={ENDS[end]} />
+    </Badge>
+  );
+}

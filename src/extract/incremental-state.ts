@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { compareText } from '../core/collections.ts';
+import type { Gap } from '../core/graph/gaps.ts';
+import { digest, type NodeId } from '../core/graph/ids.ts';
+import type { FileGraph } from '../core/graph/model.ts';
+import type { Mapped } from './indexers/extract.ts';
+import type { Memory } from './typescript/incremental/links.ts';
+
+/** What a file adds to a snapshot's totals. */
+export interface Tally {
+  nodes: number;
+  edges: number;
+  externals: NodeId[];
+  gaps: Gap[];
+}
+
+/** What a run leaves for the next, so that it need not extract every file. The store keeps it as bytes. */
+export interface Ledger {
+  tallies: [file: string, Tally][];
+  /** Of the scripts, if there are any. */
+  memory?: Memory;
+  languages: Record<string, Mapped>;
+}
+
+export function tallyOf({ nodes, edges, targets, gaps, kept }: FileGraph): Tally {
+  const externals = targets.filter(({ file }) => file === null).map(({ id }) => id);
+  const count = nodes.length + (kept?.nodes ?? 0);
+  return {
+    nodes: count,
+    edges: edges.length + (kept?.edges ?? 0) + count - 1,
+    externals: [...new Set([...externals, ...(kept?.externals ?? [])])],
+    gaps,
+  };
+}
+
+export function totalOf(tallies: ReadonlyMap<string, Tally>): {
+  files: number;
+  nodes: number;
+  edges: number;
+  gaps: Gap[];
+} {
+  const all = [...tallies].sort(([a], [b]) => compareText(a, b)).map(([, tally]) => tally);
+  const externals = new Set(all.flatMap((tally) => tally.externals));
+  return {
+    files: all.length,
+    nodes: all.reduce((sum, { nodes }) => sum + nodes, externals.size),
+    edges: all.reduce((sum, { edges }) => sum + edges, 0),
+    gaps: all.flatMap(({ gaps }) => gaps),
+  };
+}
+
+/** No two are alike, so a compiler can tell whether the run that it last made is the one that was published. */
+export function encodeLedger(ledger: Ledger): Uint8Array {
+  return gzipSync(JSON.stringify([extractorVersion(), ledger, randomUUID()]), { level: 1 });
+}
+
+/** Nothing, if other code wrote it: that may have given any file another graph. */
+export function decodeLedger(bytes: Uint8Array): Ledger | undefined {
+  const [version, ledger] = JSON.parse(gunzipSync(bytes).toString());
+  return version === extractorVersion() ? ledger : undefined;
+}
+
+let version: string | undefined;
+
+function extractorVersion(): string {
+  version ??= digest(
+    [
+      createRequire(import.meta.url)('typescript/package.json').version,
+      ...['core', 'workspace', 'extract']
+        .map((name) => new URL(`../${name}/`, import.meta.url))
+        .flatMap((folder) =>
+          readdirSync(folder, { recursive: true, encoding: 'utf8' })
+            .filter((file) => file.endsWith('.js'))
+            .sort()
+            .map((file) => readFileSync(new URL(file, folder))),
+        ),
+    ].join(),
+  );
+  return version;
+}

@@ -1,0 +1,61 @@
+import { readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { attempt } from '../../core/errors.ts';
+import { digest } from '../../core/graph/ids.ts';
+import { hashOfPackages, stampOf, UNREADABLE } from '../../workspace/files/changes.ts';
+import type { Part } from '../../workspace/files/parts.ts';
+import type { Files } from '../languages/indexer.ts';
+import { MAX_MIRRORED_BYTES } from './mirror.ts';
+
+/** A part's files, read at one moment. */
+export interface Inputs extends Files {
+  /** Of each file and each folder of installed packages. */
+  hashes: Map<string, string>;
+}
+
+/** A byte order mark stays, as it does in the file whose columns the indexer counted. */
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const known = new LRUCache<string, { stamp: string; hash: string }>({ maxSize: 500_000, sizeCalculation: () => 1 });
+
+export function readInputs(folder: string, part: Part, installs: ReadonlyMap<string, string>): Inputs {
+  const own = new Set([...part.sources, ...part.settings]);
+  const texts = new Map<string, string>();
+  const hashes = hashesBy(part, installs, (file) => {
+    const bytes = bytesOf(path.join(folder, file));
+    if (bytes && own.has(file)) texts.set(file, decoder.decode(bytes));
+    return hashOf(bytes);
+  });
+  return { sources: part.sources, settings: part.settings, hashes, text: (file) => texts.get(file) ?? '' };
+}
+
+/** What `readInputs` would give as hashes, for a `stat` of each file that is as it was. */
+export function presentHashes(root: string, part: Part, installs: ReadonlyMap<string, string>): Map<string, string> {
+  return hashesBy(part, installs, (name) => {
+    const file = path.join(root, name);
+    const [stamp, last] = [stampOf(file), known.get(file)];
+    const hash = stamp !== '' && last?.stamp === stamp ? last.hash : hashOf(bytesOf(file));
+    known.set(file, { stamp, hash });
+    return hash;
+  });
+}
+
+/** What a mirror leaves out is not read from the root either, so that both give the same hashes. */
+function bytesOf(file: string): Buffer | undefined {
+  return attempt(() => (statSync(file).size <= MAX_MIRRORED_BYTES ? readFileSync(file) : undefined));
+}
+
+function hashOf(bytes: Buffer | undefined): string {
+  return bytes ? digest(bytes) : UNREADABLE;
+}
+
+function hashesBy(
+  { sources, settings, aside }: Part,
+  installs: ReadonlyMap<string, string>,
+  hash: (file: string) => string,
+): Map<string, string> {
+  return new Map([
+    ...[...new Set([...sources, ...settings, ...aside])].map((file) => [file, hash(file)] as const),
+    ...[...installs].map(([name, folder]) => [name, hashOfPackages(folder)] as const),
+  ]);
+}

@@ -1,0 +1,185 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { attempt, LodeError } from '../../core/errors.ts';
+import { rename } from '../../core/host/files.ts';
+import { spawnGuarded } from '../../core/host/guarded.ts';
+import { lodeCache, lodeHome } from '../../core/host/home.ts';
+import { type Oversight, withLock } from '../../core/host/lock.ts';
+import { appendLog, logFile } from '../../core/host/log.ts';
+import { findOnPath } from '../../core/host/programs.ts';
+import { isInside } from '../../core/paths.ts';
+import { stampOf } from '../../workspace/files/changes.ts';
+import type { Host, Indexer, RunOptions } from '../languages/indexer.ts';
+import { reasonOf, whereLogIs, withoutPlaces } from './gaps.ts';
+
+const DEFAULT_SECONDS = 1800;
+const ASKING_SECONDS = 60;
+/** A watch would otherwise try a failing install again at every save. */
+const INSTALL_PAUSE_MS = 10 * 60_000;
+const TOLD_LINES = 3;
+const TOLD_CHARS = 240;
+
+/** Runs the programs of one indexer. */
+export class Machine implements Host {
+  readonly env: NodeJS.ProcessEnv;
+  private readonly tools = path.join(lodeCache(), 'indexers');
+  private readonly seconds = timeLimit();
+
+  /** No program is taken from the `repositories`. With `isAfresh`, what earlier runs found out is found out again. */
+  constructor(
+    private readonly indexer: Indexer,
+    private readonly repositories: readonly string[],
+    private readonly oversight: Oversight,
+    private readonly isAfresh: boolean,
+  ) {
+    // An activated virtual environment puts a folder of the repository on the PATH.
+    const folders = (process.env.PATH ?? process.env.Path ?? '').split(path.delimiter);
+    const safe = folders.filter((folder) => path.isAbsolute(folder) && !this.isInRepository(folder));
+    const inherited = Object.entries(process.env).filter(([name]) => !WITHHELD.test(name));
+    this.env = {
+      ...Object.fromEntries(inherited),
+      PATH: safe.join(path.delimiter),
+      NO_COLOR: '1',
+      DO_NOT_TRACK: '1',
+      GIT_CEILING_DIRECTORIES: lodeHome(),
+      GIT_TERMINAL_PROMPT: '0',
+    };
+  }
+
+  async onPath(name: string, args: string[], answer = /(?:)/): ReturnType<Host['onPath']> {
+    for (const program of findOnPath(name, this.env).filter((each) => !this.isInRepository(each))) {
+      const output = await this.ask(program, args);
+      if (output !== undefined && answer.test(output)) return { program, output };
+    }
+    return undefined;
+  }
+
+  async ask(program: string, args: string[]): Promise<string | undefined> {
+    const question = JSON.stringify([program, stampOf(program), args]);
+    if (this.isAfresh || !answers.has(question)) {
+      const lines: string[] = [];
+      const status = await this.spawn(program, args, {}, ASKING_SECONDS, (line) => lines.push(line));
+      if (status === 0) answers.set(question, lines.join('\n'));
+      else answers.delete(question);
+    }
+    return answers.get(question);
+  }
+
+  async run(program: string, args: string[], options: RunOptions = {}): Promise<void> {
+    const log = logFile(lodeHome(), this.indexer.name);
+    appendLog(log, `\n${new Date().toISOString()} in ${options.cwd ?? this.tools}: ${[program, ...args].join(' ')}\n`);
+    const [telling, last] = [new Set<string>(), [] as string[]];
+    const status = await this.spawn(program, args, options, this.seconds, (line) => {
+      appendLog(log, `${line}\n`);
+      if (telling.size < TOLD_LINES && this.indexer.errors.test(line)) telling.add(line);
+      if (line.trim() !== '' && last.push(line) > TOLD_LINES) last.shift();
+    });
+    if (status === 'late')
+      throw new Error(
+        `it was stopped after ${this.seconds} s. To give it longer, set LODE_INDEXER_TIMEOUT and run \`lode stop\``,
+      );
+    if (status !== null && (options.statuses ?? [0]).includes(status)) return;
+    const told = (telling.size > 0 ? [...telling] : last).map((line) =>
+      withoutPlaces(line).trim().slice(0, TOLD_CHARS),
+    );
+    throw new Error(told.join(' | ') || (status === null ? 'it was killed' : `it ended with status ${status}`));
+  }
+
+  async installed(tool: string, version: string, fill: (folder: string) => Promise<void>): Promise<string> {
+    const folder = path.join(this.tools, `${tool}-${version}`);
+    if (fs.existsSync(folder)) return folder;
+    await this.installing(`${tool} ${version}`, async () => {
+      if (fs.existsSync(folder)) return;
+      const prefix = `draft-${tool}-`;
+      const draft = fs.mkdtempSync(path.join(this.tools, prefix));
+      try {
+        await fill(draft);
+        rename(draft, folder);
+      } catch (error) {
+        // Containers that share a cache cannot see each other's lock, so one of them may have finished first.
+        if (!fs.existsSync(folder)) throw error;
+      } finally {
+        for (const name of fs.readdirSync(this.tools).map((each) => path.join(this.tools, each)))
+          if (name === draft || (path.basename(name).startsWith(prefix) && fs.existsSync(folder)))
+            attempt(() => fs.rmSync(name, { recursive: true, force: true }));
+      }
+    });
+    return folder;
+  }
+
+  async installing(title: string, install: () => Promise<void>): Promise<void> {
+    const { oversight, indexer } = this;
+    const failed = failedInstalls.get(title);
+    if (failed && !this.isAfresh && Date.now() - failed.at < INSTALL_PAUSE_MS) throw failed.error;
+    const lock = path.join(this.tools, `${indexer.name}.lock`);
+    try {
+      await withLock(lock, `Waiting for another install of ${title}`, oversight, () => {
+        oversight.onStep(`Installing ${title}, once`);
+        return install();
+      });
+    } catch (cause) {
+      oversight.signal.throwIfAborted();
+      if (cause instanceof LodeError) throw cause;
+      const error = new LodeError(
+        'UNAVAILABLE',
+        `${title} could not be installed: ${reasonOf(cause)}. ${whereLogIs(indexer)} Check the network and run \`lode index\` again, or put ${indexer.name} on the PATH.`,
+      );
+      failedInstalls.set(title, { error, at: Date.now() });
+      throw error;
+    }
+  }
+
+  /** Gives its exit status, which is null if a signal ended it. */
+  private async spawn(
+    program: string,
+    args: string[],
+    { cwd = this.tools, env }: RunOptions,
+    seconds: number,
+    onLine: (line: string) => void,
+  ): Promise<number | null | 'late'> {
+    const { signal } = this.oversight;
+    signal.throwIfAborted();
+    fs.mkdirSync(cwd, { recursive: true });
+    const child = spawnGuarded(program, args, {
+      cwd,
+      env: { ...this.env, PWD: cwd, ...env },
+      onLine: (line) => onLine(stripVTControlCharacters(line)),
+    });
+    let isLate = false;
+    const timer = setTimeout(() => {
+      isLate = true;
+      child.kill();
+    }, seconds * 1000);
+    signal.addEventListener('abort', child.kill);
+    const { code } = await child.exited;
+    clearTimeout(timer);
+    signal.removeEventListener('abort', child.kill);
+    signal.throwIfAborted();
+    return isLate ? 'late' : code;
+  }
+
+  private isInRepository(file: string): boolean {
+    const places = [file, attempt(() => fs.realpathSync.native(file)) ?? file];
+    // One that holds the user's home holds their own tools.
+    return this.repositories.some(
+      (root) => !isInside(os.homedir(), root) && places.some((each) => isInside(each, root)),
+    );
+  }
+}
+
+/** The service's secrets, the variables of a git hook that started it, and what tunes our own compiler. */
+const WITHHELD = /^(NEO4J_|LODE_|GIT_(DIR|WORK_TREE|INDEX_FILE)$|(GOGC|GOMEMLIMIT|Path)$)/;
+
+/** What programs said of their versions. Asking at every edit would take longer than the edit. */
+const answers = new Map<string, string>();
+const failedInstalls = new Map<string, { error: LodeError; at: number }>();
+
+export function timeLimit(env = process.env): number {
+  const given = env.LODE_INDEXER_TIMEOUT;
+  const seconds = given ? Number(given) : DEFAULT_SECONDS;
+  // A timer cannot wait much longer than three weeks.
+  if (seconds > 0) return Math.min(seconds, 2_000_000);
+  throw new LodeError('BAD_INPUT', `LODE_INDEXER_TIMEOUT takes a number of seconds, and not "${given}".`);
+}

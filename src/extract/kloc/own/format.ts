@@ -1,0 +1,33 @@
+import type { Description, NodeKind } from '../../../core/graph/model.ts';
+
+/** `format` is raised with any change that an older release would misread. */
+export const GENERATOR = { name: 'lodegraph', format: 1 };
+
+/** The first line of a file that we write. */
+export const HEADER = `{"version":"2.0","metadata":${JSON.stringify({ generator: GENERATOR })},\n`;
+
+/** The lists that follow it, in their order. Each has one entry a line. */
+export const SECTIONS = ['nodes', 'edges', 'externals', 'external_edges', 'unresolved', 'gaps', 'packages'] as const;
+export type Section = (typeof SECTIONS)[number];
+
+export const FENCE = '```';
+
+const INVOCATIONS = new Set<unknown>(['method', 'method_static', 'constructor', 'function']);
+
+export function sectionStart(section: Section): string {
+  return `"${section}":[`;
+}
+
+/** The last line, which holds the CRC-32 of all before it. */
+export function footer(checksum: number): string {
+  return `"checksum":"${checksum.toString(16).padStart(8, '0')}"}\n`;
+}
+
+/** Whether sot.json puts `()` after its name. */
+export function isInvocation(kind: NodeKind, detail: Description['detail']): boolean {
+  return kind === 'Call' && INVOCATIONS.has(detail);
+}
+
+export function fileSymbol(path: string): string {
+  return `file:${path}`;
+}

@@ -1,0 +1,53 @@
+import type { FileGraphBuilder } from '../../../core/graph/builder.ts';
+import type { NodeId } from '../../../core/graph/ids.ts';
+import type { GraphNode, Role, Site } from '../../../core/graph/model.ts';
+import { isCallable, isClassLike } from '../../scip/kinds.ts';
+import * as field from '../own/fields.ts';
+import { placeOf } from './calls.ts';
+import { type Item, type ItemFile, isOwner, type Tie, targetsOf } from './items.ts';
+import { nearestOverridden } from './overrides.ts';
+
+/** Adds the edges that leave a file's nodes. The builder drops those that repeat. */
+export function addEdges(graph: FileGraphBuilder, { root, items }: ItemFile): void {
+  for (const item of [root, ...items]) {
+    const source = item.node?.id ?? item.bodyId;
+    if (!source) continue;
+    for (const tie of item.ties) link(graph, item, source, tie);
+    for (const { node } of nearestOverridden(item)) if (node) graph.link('overrides', source, node);
+    if (isOwner(item)) addUses(graph, item);
+  }
+}
+
+function link(graph: FileGraphBuilder, item: Item, source: NodeId, { type, target, row }: Tie): void {
+  if (type === 'contains' || type === 'uses' || type === 'overrides') return;
+  // Upstream folds the links of `a->b()->c()` into one Call, which then receives its own result.
+  if ((type === 'receiver' || type === 'argument') && targetsOf(item, 'produces').includes(target)) return;
+  const to = target.node ?? (target.path === item.path ? target.bodyId : undefined);
+  const position = type === 'argument' ? field.count(row.position ?? 0, "an argument's position") : undefined;
+  if (to) graph.link(type, source, to, position);
+}
+
+function addUses(graph: FileGraphBuilder, item: Item): void {
+  const source = (item.node as GraphNode).id;
+  const made = new Set<string>();
+  const add = ({ node }: Item, site: Site): void => {
+    const key = `${node?.id} ${site[0]}:${site[1]}`;
+    if (node && !made.has(key)) graph.use(source, node, site);
+    made.add(key);
+  };
+  for (const { target, place } of item.mentions ?? [])
+    add(target, [...place, isCallable(target.kind) || isClassLike(target.kind) ? 'call' : 'read']);
+  const used = new Set<Item>();
+  for (const tie of item.ties) {
+    if (tie.type !== 'uses' || used.has(tie.target)) continue;
+    used.add(tie.target);
+    const [line, column] = placeOf(tie) ?? item.range ?? [1, 1];
+    add(tie.target, [line, column, roleOf(item, tie.target)]);
+  }
+}
+
+/** Upstream records no role, so it follows from the two ends. Outside any declaration, PHP names a thing to import it. */
+function roleOf(source: Item, { kind }: Item): Role {
+  if (source.kind === 'File' && (isClassLike(kind) || kind === 'File')) return 'import';
+  return isCallable(kind) ? 'call' : isClassLike(kind) ? 'type' : 'read';
+}

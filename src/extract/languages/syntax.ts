@@ -1,0 +1,224 @@
+import type { NodeKind, Role } from '../../core/graph/model.ts';
+import type { Node, Tree } from './tree.ts';
+
+/**
+ * What the shared pass needs to know of a language: which nodes of its grammar declare something, and which do something
+ * with values. A node that neither table has is looked into, and passes on the values in it.
+ */
+export interface Syntax {
+  grammar: string;
+  /** Between the parts of an fqn. */
+  separator: string;
+  /** What an fqn in a file starts with, where no index says. `path` is from the folder of the module called `module`. */
+  prefix(path: string, module: string, tree: Tree): string;
+  declarations: Table<Declared | Declared[]>;
+  forms: Table<Form>;
+  /** The nodes that tie a type to a trait, apart from both. */
+  impls?: Table<{ type: Node; trait: Node }>;
+  /** The names that its indexer passes over, and that mean what they do elsewhere in their file. */
+  echoes?(tree: Tree): Echo[];
+  /** The symbols that its indexer makes up for keywords. */
+  keywords?: RegExp;
+  /** The fields and the types of node that hold a type, and no value. */
+  types: ReadonlySet<string>;
+  /** The names that the language itself defines, and that its indexer may give no symbol. */
+  builtins?: ReadonlySet<string>;
+  /** The kind of what its types implement. Default: Interface. */
+  contract?: NodeKind;
+  /** Whether importing a name runs the file that has it. */
+  importsFiles?: boolean;
+  /** Whether only the index can tell what a method overrides, as a type need not name what it implements. */
+  isStructural?: boolean;
+  /** Whether a call of a type converts a value, and constructs nothing. */
+  callsConvert?: boolean;
+  /** The indexer's column for each character of a line, if it does not just count them. */
+  columns?(line: string): number[] | undefined;
+}
+
+export interface Echo {
+  name: Node;
+  /** Whether it is spelled elsewhere without what qualifies it here. */
+  isBare?: boolean;
+  /** Of a name that the syntax tree lacks, as one in a string. */
+  role?: Role;
+}
+
+/** By the type of a node. */
+export type Table<Result> = Record<string, (node: Node) => Result | undefined>;
+
+export type Heritage = 'extends' | 'implements' | 'uses_trait';
+
+export interface Declared {
+  kind: NodeKind;
+  /** The language's own word for it. */
+  detail: string;
+  name: Node;
+  /** What to call it, if not by the text of `name`. */
+  label?: string;
+  /** What tells it from a namesake, such as the types of an overload's parameters. */
+  key?: string;
+  /** The node whose contents are its own, if not the declaring one. Null if it has none. */
+  whole?: Node | null;
+  /** Where it starts, if what belongs to it stands before it. */
+  head?: Node;
+  /** Its signature runs from `opening` to `body`. */
+  opening?: number;
+  body?: Node;
+  /** In place of that text. */
+  signature?: string;
+  /** Its annotation, or that of what it returns. */
+  type?: Node;
+  /** In place of the comments above it. */
+  doc?: string;
+  exported: boolean;
+  /** The names of its parents. Without a link, their kinds decide. */
+  parents?: { name: Node; link?: Heritage }[];
+  /** The name of the type that it is a member of, where it is written apart from that. */
+  memberOf?: Node;
+  /** The name of the trait whose member it implements. */
+  trait?: Node;
+  /** Whether it belongs to the class around it, though it is written in a method. */
+  ofClass?: boolean;
+  /** Whether a later namesake is more of the same. */
+  merges?: boolean;
+  /** Whether it may as well be an assignment to what is declared elsewhere, which only the index can tell. */
+  isTentative?: boolean;
+  /** Of an interface: whether types fit it without naming it, and the index does not say which. */
+  isOpen?: boolean;
+  /** Whether it overrides nothing, and nothing overrides it. */
+  isFinal?: boolean;
+  /** Of a member that can be named alone: whether it needs no object. */
+  isStatic?: boolean;
+  /** Of a type: whether what its constructor is given becomes its fields, in order, with or without its ancestors'. */
+  takesFields?: 'own' | 'inherited';
+  /** Of a property: whether it is none of those fields. */
+  isUnfilled?: boolean;
+  /** Of a property: whether it is read by calling a method of its name, which is not written. */
+  hasAccessor?: boolean;
+}
+
+export type Form =
+  | { is: 'name' | 'this' | 'super' | 'nothing' }
+  | MemberForm
+  | { is: 'item'; holder: Node }
+  | CallForm
+  /** `??`, `or` and `?:`, as `graph/model.ts` calls them. A condition comes first. */
+  | { is: 'choice'; detail: 'or' | 'ternary_full'; operands: Node[] }
+  | AssignForm
+  /** A field of a pattern. */
+  | { is: 'take'; name: Node; pattern: Node }
+  /** Has the values of some of the nodes in it. */
+  | { is: 'through'; values: Node[] }
+  | { is: 'return'; values: Node[] }
+  | FunctionForm
+  | { is: 'import'; isErased?: boolean };
+
+export interface MemberForm {
+  is: 'member';
+  holder: Node | undefined;
+  name: Node;
+  /** Whether the holder cannot be a value, as in `a::b`. */
+  isPath?: boolean;
+}
+
+export interface CallForm {
+  is: 'call';
+  /** A name, a member or any other expression. */
+  callee: Node;
+  /** Where the grammar has no node for the receiver and the name together. */
+  holder?: Node;
+  operands: Operand[];
+  /** The node that the operands were parsed from anew. */
+  tokens?: Node;
+  style?: 'constructor' | 'decorator' | 'macro';
+  /** Whether the operands are the fields of what it makes. */
+  setsFields?: boolean;
+}
+
+export interface Operand {
+  value: Node;
+  /** Of the parameter or field that it is for. */
+  name?: Node;
+  /** Whether it holds the operands for all the parameters that are left. */
+  isSpread?: boolean;
+}
+
+export interface AssignForm {
+  is: 'assign';
+  /** Names, members, items or patterns. They pair with the sources if there are as many. */
+  targets: Node[];
+  sources: Node[];
+  type?: Node;
+  /** Whether the names are new variables or are matched against, and so none is written to. */
+  isPattern?: boolean;
+  /** The nodes whose values it has itself. */
+  values?: Node[];
+}
+
+export interface FunctionForm {
+  is: 'function';
+  parameters: Parameter[];
+  /** The parameter that stands for the object. */
+  self?: Node;
+  /** Whether a call through its type passes that first. */
+  takesSelf?: boolean;
+  body?: Node;
+  /** Whether it returns the value of its body. */
+  isExpression?: boolean;
+  /** Variables that it returns without naming them. */
+  results?: Node[];
+}
+
+export interface Parameter {
+  node: Node;
+  /** A name or a pattern. */
+  name?: Node;
+  type?: Node;
+  fallback?: Node;
+  rest?: 'positional' | 'named';
+}
+
+export function entryFor<Result>(table: Table<Result>, node: Node): Result | undefined {
+  return Object.hasOwn(table, node.type) ? table[node.type]?.(node) : undefined;
+}
+
+export const NAME = (): Form => ({ is: 'name' });
+export const NOTHING = (): Form => ({ is: 'nothing' });
+export const IMPORT = (): Form => ({ is: 'import' });
+
+/** The form of a node that has the value of one field, or without a field, of its last child. */
+export function through(field?: string): (node: Node) => Form {
+  return (node) => ({ is: 'through', values: field ? node.all(field) : node.children.slice(-1) });
+}
+
+export function member(holder: string, name: string, isPath = false): (node: Node) => Form | undefined {
+  return (node) => {
+    const named = node.get(name);
+    return named && { is: 'member', holder: node.get(holder), name: named, isPath };
+  };
+}
+
+export function item(holder: string): (node: Node) => Form {
+  return (node) => ({ is: 'item', holder: node.get(holder) ?? (node.children[0] as Node) });
+}
+
+export function assign(targets: string, sources: string, isPattern = false): (node: Node) => AssignForm {
+  return (node) => ({
+    is: 'assign',
+    targets: node.all(targets),
+    sources: node.all(sources),
+    type: node.get('type'),
+    isPattern,
+  });
+}
+
+export function words(text: string): ReadonlySet<string> {
+  return new Set(text.trim().split(/\s+/));
+}
+
+/** The name that a type is known by, past pointers, qualifiers and arguments. */
+export function nameOfType(node: Node | undefined): Node | undefined {
+  if (!node || node.children.length === 0) return node;
+  const generic = /generic|subscript/.test(node.type) ? node.children[0] : undefined;
+  return nameOfType(generic ?? node.get('name') ?? node.get('attribute') ?? node.get('type') ?? node.children.at(-1));
+}

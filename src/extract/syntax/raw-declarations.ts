@@ -1,0 +1,71 @@
+import { remembered } from '../../core/collections.ts';
+import { type Declared, entryFor } from '../languages/syntax.ts';
+import type { Node } from '../languages/tree.ts';
+import { isCallable, isClassLike } from '../scip/kinds.ts';
+import type { Outline } from './outline.ts';
+import type { Source } from './source.ts';
+
+/** One declaration, which may be written in several pieces. */
+export interface Draft {
+  parent?: Draft;
+  pieces: { node: Node; declared: Declared }[];
+}
+
+/** What the language's table says that a file declares, parents first. */
+export function collectDrafts(source: Source): { drafts: Draft[]; impls: Outline['impls'] } {
+  const { syntax } = source;
+  const impls: Outline['impls'] = [];
+  const drafts: Draft[] = [];
+  const merging = new Map<Draft | undefined, Map<string, Draft>>();
+  const late: [Node, Declared, Draft | undefined][] = [];
+
+  function declare(node: Node, declared: Declared, parent: Draft | undefined): Draft | undefined {
+    const siblings = remembered(merging, parent, () => new Map<string, Draft>());
+    const earlier = declared.merges ? siblings.get(declared.name.text) : undefined;
+    const isVariable = !isCallable(declared.kind) && !isClassLike(declared.kind);
+    // A second assignment only writes.
+    if (earlier && isVariable) return undefined;
+    if (
+      declared.isTentative &&
+      source.isIndexed &&
+      !source.mentions.of(declared.name).some((each) => each.isDefinition)
+    )
+      return undefined;
+    const draft = earlier?.pieces[0]?.declared.kind === declared.kind ? earlier : { parent, pieces: [] };
+    if (draft.pieces.push({ node, declared }) === 1) drafts.push(draft);
+    siblings.set(declared.name.text, draft);
+    return draft;
+  }
+
+  function visit(node: Node, parent: Draft | undefined): void {
+    const found = entryFor(syntax.declarations, node);
+    let inner: Draft | undefined;
+    // A file with a syntax error can have a declaration without its name.
+    for (const declared of [found ?? []].flat().filter(({ name }) => name !== undefined)) {
+      if (declared.ofClass) late.push([node, declared, classAround(parent)]);
+      else {
+        const draft = declare(node, declared, parent);
+        inner ??= draft;
+      }
+    }
+    const impl = syntax.impls && entryFor(syntax.impls, node);
+    if (impl) impls.push({ type: source.symbolsOf(impl.type), trait: source.symbolsOf(impl.trait) });
+    for (const child of node.children) visit(child, inner ?? parent);
+  }
+
+  visit(source.tree.root, undefined);
+  // What the class's own body declares comes first, wherever it stands.
+  for (const [node, declared, owner] of late) if (owner) declare(node, declared, owner);
+  return { drafts, impls };
+}
+
+function classAround(draft: Draft | undefined): Draft | undefined {
+  return !draft || isClassLike((draft.pieces[0] as Draft['pieces'][number]).declared.kind)
+    ? draft
+    : classAround(draft.parent);
+}
+
+/** Overloads come before their one body, and a setter, which has the parameter, after its getter. */
+export function mainOf({ pieces }: Draft): Draft['pieces'][number] {
+  return pieces.at(-1) as Draft['pieces'][number];
+}

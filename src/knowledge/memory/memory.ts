@@ -1,0 +1,230 @@
+import { LRUCache } from 'lru-cache';
+import { remembered, slices } from '../../core/collections.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import type { Kept, Memo } from '../../core/records/memory.ts';
+import type { Backlog } from '../../query/search/background/backlog.ts';
+import { type Job, Track } from '../../query/search/background/track.ts';
+import {
+  type Dataset,
+  type DatasetKey,
+  isLocal,
+  listDatasets,
+  listSnapshots,
+  type Snapshot,
+} from '../../store/catalog.ts';
+import { StoreReader } from '../../store/reader.ts';
+import { linkCommits, listUnlinked } from '../../store/records.ts';
+import type { Store } from '../../store/store.ts';
+import { type Log, logOf } from '../../workspace/git/log.ts';
+import { isHere } from '../../workspace/scope/scope.ts';
+import type { readBeads } from './beads.ts';
+import type { VectorSource } from './corpus.ts';
+import { Linker } from './linker.ts';
+import { Moves } from './moves.ts';
+import { Recall, type Vantage } from './recall.ts';
+import { Shelf } from './record-cache.ts';
+import { Sources } from './sources.ts';
+import { embedMemos, loadVectors, vectorKey } from './vectors.ts';
+
+const KEPT = 32;
+const COMMITS_AT_ONCE = 50;
+const READ_MS = 600_000;
+const LINKS_WAIT_MS = 20_000;
+const VECTORS_WAIT_MS = 2000;
+/** As many as the model does in that time. */
+const FEW = 50;
+
+/** Keeps projects' commits, observations and tasks: reads their sources, links and embeds them, and recalls them. */
+export class Memory {
+  private readonly shelves: LRUCache<string, Shelf>;
+  private readonly sources = new LRUCache<string, Sources>({ max: KEPT });
+  private readonly moves: LRUCache<string, Moves>;
+  private readonly links: Track;
+  private readonly vectors: Track;
+
+  constructor(
+    private readonly store: Store,
+    private readonly backlog: Backlog,
+    log: (message: string) => void,
+  ) {
+    this.shelves = new LRUCache({ max: KEPT, memoMethod: (project) => new Shelf(store, project) });
+    this.moves = new LRUCache({ max: KEPT, memoMethod: () => new Moves(store) });
+    this.links = new Track((job) => this.link(job), backlog.signal, log);
+    this.vectors = new Track((job) => this.embed(job), backlog.signal, log);
+  }
+
+  /** Takes up, in the background, what an index of a dataset has found. It resolves to what stopped that, if anything. */
+  async add(dataset: DatasetKey): Job['done'] {
+    return (await this.links.add(dataset)) ?? this.addVectors(dataset);
+  }
+
+  async addVectors(dataset: DatasetKey): Job['done'] {
+    return this.backlog.model.isOff ? undefined : this.vectors.add(dataset);
+  }
+
+  /** As it is stored. */
+  async recall(vantage: Vantage): Promise<Recall> {
+    return new Recall(await this.shelves.memo(vantage.dataset.project).read(), vantage);
+  }
+
+  /** After reading what is new in a folder on this machine. For the present, git is asked what is checked out. */
+  async recallCurrent(
+    dataset: Dataset,
+    given: Omit<Vantage, 'dataset'>,
+    kinds: readonly Memo['kind'][],
+  ): Promise<Recall> {
+    const vantage = { ...given, dataset };
+    const isNow = given.time === undefined;
+    let gaps: Gap[] = [];
+    if (isLocal(dataset)) {
+      const sources = this.sourcesOf(dataset);
+      if (kinds.includes('Task')) gaps = await sources.readTasks(dataset);
+      if (kinds.includes('Commit')) {
+        const tip = await sources.readTip(dataset);
+        if (tip && isNow) Object.assign(vantage, { tips: [tip], laterTips: [] });
+        else if (tip && given.laterTips) vantage.laterTips = [tip, ...given.laterTips];
+        await sources.readCommits(dataset, [...vantage.tips, ...(vantage.laterTips ?? [])]);
+      }
+    } else if (kinds.some((kind) => kind !== 'Observation') && this.links.jobs.has(dataset.scope)) {
+      // What the last index found may still be on its way.
+      await this.linked(dataset);
+    }
+    const memos =
+      isNow && kinds.includes('Observation')
+        ? await this.followMoves(dataset)
+        : await this.shelves.memo(dataset.project).read();
+    return new Recall(memos, vantage, isNow ? gaps : []);
+  }
+
+  /** Whether there is or was such an observation. */
+  async hasHeld(project: string, id: string): Promise<boolean> {
+    return (await this.shelves.memo(project).read()).some((memo) => memo.kind === 'Observation' && memo.id === id);
+  }
+
+  tasks(dataset: Dataset): Promise<Recall> {
+    return this.recallCurrent(dataset, { tips: [] }, ['Task']);
+  }
+
+  /** Waits for a dataset's commits to be linked to its declarations, and gives a gap if that takes too long. */
+  async linked(dataset: Dataset): Promise<Gap[]> {
+    const work = isHere(dataset) ? this.links.add(dataset) : this.links.jobs.get(dataset.scope)?.done;
+    if (!work) return [];
+    // In a list, as success is undefined and so is running out of time.
+    const ended = await this.backlog.lull.hurry(Promise.all([work]), LINKS_WAIT_MS);
+    const [failure] = ended ?? ['Ask again in a moment.'];
+    return failure
+      ? [{ code: 'commits_pending', message: `Some commits are not linked to declarations yet. ${failure}` }]
+      : [];
+  }
+
+  /** The commits that an upload need not bring. */
+  async linkedCommits(dataset: DatasetKey): Promise<string[]> {
+    const stored = await this.sourcesOf(dataset).storedCommits(dataset);
+    const unlinked = new Set(await listUnlinked(this.store, dataset, stored));
+    return stored.filter((id) => !unlinked.has(id));
+  }
+
+  /** Stores what an upload has brought of a folder that this machine cannot read. `commits` has the newest first. */
+  async receive(
+    { project, name }: DatasetKey,
+    { beads, commits, log }: { beads?: ReturnType<typeof readBeads>; commits: string[]; log: Log },
+  ): Promise<void> {
+    const [dataset] = beads || commits.length > 0 ? await listDatasets(this.store, project, name) : [];
+    if (!dataset?.head) return;
+    const sources = this.sourcesOf(dataset);
+    if (beads) await sources.storeTasks(dataset, beads, dataset.checkedAt ?? dataset.head.time);
+    await sources.storeCommits(dataset, commits, log);
+    if (commits.length > 0) await this.linkFrom(log, dataset, dataset.head);
+  }
+
+  vectorsOf(dataset: DatasetKey): VectorSource {
+    return async (space, memos) => {
+      const shelf = this.shelves.memo(dataset.project);
+      const { length } = await loadVectors(this.store, shelf, space, memos);
+      const done = length > 0 && this.addVectors(dataset);
+      if (done && length <= FEW) await this.backlog.lull.hurry(done, VECTORS_WAIT_MS);
+      const all = memos.map((memo) => [memo, shelf.vectors.get(vectorKey(space, memo))] as const);
+      return new Map(all.flatMap(([memo, vector]) => (vector ? [[memo, vector]] : [])));
+    };
+  }
+
+  /** After the backlog's signal has fired. */
+  async close(): Promise<void> {
+    await this.links.close();
+    await this.vectors.close();
+  }
+
+  /** Gives the project's memos as they are afterwards. */
+  private async followMoves(dataset: Dataset): Promise<readonly Kept[]> {
+    const shelf = this.shelves.memo(dataset.project);
+    const memos = await shelf.read();
+    const { observations } = new Recall(memos, { dataset, tips: [] });
+    if (!dataset.head || observations.length === 0) return memos;
+    const hasMoved = await this.moves.memo(dataset.scope).follow(dataset, dataset.head.number, observations);
+    return hasMoved ? shelf.read() : memos;
+  }
+
+  private sourcesOf({ project, scope, base }: DatasetKey): Sources {
+    const make = (): Sources => new Sources(this.store, () => this.shelves.memo(project));
+    return remembered<string, Sources>(this.sources, `${scope} ${base?.scope}`, make);
+  }
+
+  private async link({ dataset: { project, name } }: Job): Promise<void> {
+    const { store, backlog } = this;
+    await backlog.lull.wait();
+    const [dataset] = await listDatasets(store, project, name);
+    const head = dataset?.head;
+    if (dataset) await this.followMoves(dataset);
+    if (!head || !isHere(dataset)) return;
+    const sources = this.sourcesOf(dataset);
+    const tips = tipsOf(head);
+    await sources.readTasks(dataset);
+    if (tips.length === 0) return;
+    await sources.readCommits(dataset, tips);
+    await this.linkFrom(logOf(dataset.root), dataset, head, () => backlog.lull.wait());
+  }
+
+  /** Links the commits that lead to the head and are not linked yet. */
+  private async linkFrom(log: Log, dataset: Dataset, head: Snapshot, pause?: () => Promise<void>): Promise<void> {
+    const { store } = this;
+    const { commits } = await this.recall({ dataset, tips: tipsOf(head) });
+    const unlinked = new Set(
+      await listUnlinked(
+        store,
+        dataset,
+        commits.map(({ id }) => id),
+      ),
+    );
+    if (unlinked.size === 0) return;
+    // A later commit that renamed files is walked again, as it tells what the earlier ones' paths are now.
+    const walked = commits
+      .slice(0, commits.findLastIndex(({ id }) => unlinked.has(id)) + 1)
+      .filter(({ id, changes }) => unlinked.has(id) || changes.includes('moved'))
+      .map(({ id }) => id);
+
+    const reader = (key: DatasetKey, number: number): StoreReader =>
+      new StoreReader(store, key, number, Date.now() + READ_MS);
+    const snapshots = await listSnapshots(store, dataset);
+    const clean = new Map(snapshots.flatMap(({ number, cleanCommits }) => cleanCommits.map((id) => [id, number])));
+    const linker = new Linker(log, {
+      newest: () => reader(dataset, head.number),
+      of: (commit) => (clean.has(commit) ? reader(dataset, clean.get(commit) as number) : undefined),
+    });
+    for (const ids of slices(walked, COMMITS_AT_ONCE)) {
+      await pause?.();
+      await linkCommits(store, dataset, await linker.link(ids));
+    }
+  }
+
+  private async embed({ dataset: { project } }: Job): Promise<void> {
+    const shelf = this.shelves.memo(project);
+    if ((await shelf.read()).length === 0) return;
+    const steps = embedMemos(this.store, shelf, await this.backlog.model.open());
+    while (!(await this.backlog.inTurn(() => steps.next())).done);
+  }
+}
+
+/** The commit that a snapshot was made on, and those that later turned out to have its code. */
+export function tipsOf({ commit, cleanCommits }: Snapshot): string[] {
+  return [...new Set([...cleanCommits.toReversed(), ...(commit ? [commit] : [])])];
+}

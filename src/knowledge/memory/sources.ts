@@ -1,0 +1,150 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import PQueue from 'p-queue';
+import { slices } from '../../core/collections.ts';
+import { attempt, LodeError } from '../../core/errors.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import { type Commit, FOREVER, type Kept, memosIn, type Task } from '../../core/records/memory.ts';
+import type { Dataset, DatasetKey } from '../../store/catalog.ts';
+import { commitsOf, type Drawer, type Revised, reviseMemos } from '../../store/records.ts';
+import type { Store } from '../../store/store.ts';
+import { stampOf } from '../../workspace/files/changes.ts';
+import { commitOf } from '../../workspace/git/git.ts';
+import { type Log, type LoggedCommit, listCommits, logOf, MAX_COMMITS } from '../../workspace/git/log.ts';
+import { commonFolderOf, gitFolderOf } from '../../workspace/git/worktree.ts';
+import { BEADS_FILE, beadsFileOf, readBeads } from './beads.ts';
+import type { Shelf } from './record-cache.ts';
+
+const MAX_FILES = 10_000;
+const BATCH = 250;
+
+/** Brings one dataset's stored commits and tasks up to its folder, for the price of a few `stat`s when nothing is new. */
+export class Sources {
+  private readonly turns = new PQueue({ concurrency: 1 });
+  private tasks = { stamp: '', gaps: [] as Gap[] };
+  private tip = { stamp: '', commit: undefined as string | undefined };
+  private recorded = { depth: '', tips: new Set<string>() };
+
+  constructor(
+    private readonly store: Store,
+    private readonly shelf: () => Shelf,
+  ) {}
+
+  /** Gives what is wrong with the tasks' file. */
+  readTasks(dataset: Dataset): Promise<Gap[]> {
+    return this.turns.add(async () => {
+      const file = beadsFileOf(dataset.root);
+      const stamp = stampOf(file);
+      if (stamp === '' || stamp !== this.tasks.stamp)
+        this.tasks = { stamp, gaps: await this.readTaskFile(dataset, file) };
+      return this.tasks.gaps;
+    });
+  }
+
+  /** The commit that is checked out now. */
+  async readTip({ root }: Dataset): Promise<string | undefined> {
+    const folder = gitFolderOf(root)?.path;
+    if (folder === undefined) return undefined;
+    // git logs each move of HEAD, unless it was told not to.
+    const stamp = stampOf(path.join(folder, 'logs', 'HEAD')).replace('missing', '');
+    if (stamp === '' || stamp !== this.tip.stamp) this.tip = { stamp, commit: await commitOf(root, 'HEAD') };
+    return this.tip.commit;
+  }
+
+  async readCommits(dataset: Dataset, tips: readonly string[]): Promise<void> {
+    const depth = stampOf(path.join(commonFolderOf(dataset.root) ?? dataset.root, 'shallow'));
+    if (depth === '' || depth !== this.recorded.depth) this.recorded = { depth, tips: new Set() };
+    const { tips: recorded } = this.recorded;
+    if (tips.every((tip) => recorded.has(tip))) return;
+    await this.turns.add(async () => {
+      const stored = await this.held<Commit>(commitsOf(dataset));
+      const isShallow = [...stored.values()].some(({ isBoundary }) => isBoundary);
+      const wanted = tips.filter((tip) => isShallow || !stored.has(tip));
+      const listed = wanted.length > 0 ? await listCommits(dataset.root, wanted, MAX_COMMITS) : [];
+      await this.storeCommits(dataset, listed, logOf(dataset.root));
+      for (const tip of tips) recorded.add(tip);
+    });
+  }
+
+  /** Those that are new, of commits listed the newest first. */
+  async storeCommits(dataset: DatasetKey, listed: readonly string[], log: Log): Promise<void> {
+    const drawer = commitsOf(dataset);
+    const stored = await this.held<Commit>(drawer);
+    // The oldest go first, so a tip that is stored has its history.
+    for (const ids of slices(listed.filter((id) => stored.get(id)?.isBoundary ?? true).reverse(), BATCH)) {
+      const commits = (await log.commits(ids)).map(memoOf);
+      await reviseMemos<Commit>(this.store, drawer, ids, (held) =>
+        commits
+          .filter(({ id, isBoundary }) => !held.has(id) || (held.get(id)?.isBoundary && !isBoundary))
+          .map((memo) => ({ id: memo.id, memo, since: memo.time })),
+      );
+    }
+  }
+
+  async storedCommits(dataset: DatasetKey): Promise<string[]> {
+    return [...(await this.held<Commit>(commitsOf(dataset))).keys()];
+  }
+
+  private async readTaskFile(dataset: Dataset, file: string): Promise<Gap[]> {
+    const gap = (message: string): Gap[] => [{ code: 'unread_tasks', file: BEADS_FILE, message }];
+    const modified = attempt(() => Math.floor(statSync(file).mtimeMs)) ?? Date.now();
+    let read: ReturnType<typeof readBeads>;
+    try {
+      // A folder that is gone says nothing about its tasks.
+      if (stampOf(dataset.root) === 'missing') return [];
+      read = readBeads(file);
+    } catch (error) {
+      if (error instanceof LodeError) return gap(error.message);
+      throw error;
+    }
+    const { problems } = read;
+    await this.storeTasks(dataset, read, modified);
+    if (problems.length === 0) return [];
+    const more = problems.length > 1 ? `, and ${problems.length - 1} more` : '';
+    return gap(`${BEADS_FILE} has lines that were skipped (${problems[0]}${more}). Export it again with Beads.`);
+  }
+
+  async storeTasks(
+    { project, scope }: DatasetKey,
+    { tasks, problems }: ReturnType<typeof readBeads>,
+    modified: number,
+  ): Promise<void> {
+    const drawer: Drawer = { project, scope, kind: 'Task' };
+    const stored = await this.held<Task>(drawer);
+    const present = new Set(tasks.map(({ id }) => id));
+    // A task whose line is broken has not been deleted.
+    const gone = problems.length > 0 ? [] : [...stored.keys()].filter((id) => !present.has(id));
+    const differs = ({ id, memo }: Revised<Task>, held: ReadonlyMap<string, Task>): boolean =>
+      memo ? !isSameTask(memo, held.get(id)) : held.has(id);
+    // They have been so since the file was written, which may be before the snapshot that is being made.
+    const revised = [
+      ...tasks.map((memo) => ({ id: memo.id, memo, since: modified })),
+      ...gone.map((id) => ({ id, since: modified })),
+    ];
+    for (const batch of slices(
+      revised.filter((each) => differs(each, stored)),
+      BATCH,
+    ))
+      await reviseMemos<Task>(
+        this.store,
+        drawer,
+        batch.map(({ id }) => id),
+        (held) => batch.filter((each) => differs(each, held)),
+      );
+  }
+
+  private async held<Of extends Commit | Task>({ kind, scope }: Drawer): Promise<Map<string, Kept<Of>>> {
+    const own = memosIn<Of>(await this.shelf().read(), kind, scope).filter(({ until }) => until === FOREVER);
+    return new Map(own.map((memo) => [memo.id, memo]));
+  }
+}
+
+function isSameTask(read: Task, stored: Task | undefined): boolean {
+  return Object.entries(read).every(([name, value]) => isDeepStrictEqual(value, stored?.[name as keyof Task]));
+}
+
+function memoOf({ files, ...commit }: LoggedCommit): Commit {
+  const kept = files.slice(0, MAX_FILES);
+  return { kind: 'Commit', ...commit, files: kept.map(({ path }) => path), changes: kept.map(({ change }) => change) };
+}

@@ -1,0 +1,76 @@
+import { LodeError } from '../../core/errors.ts';
+import type { RevisionReader } from '../../core/graph/reader.ts';
+import type { Session } from '../../core/records/session.ts';
+import { type Comparison, compare } from '../../query/diff.ts';
+import type { View } from '../../query/view.ts';
+import { type Dataset, findSnapshot, isLocal, type Snapshot } from '../../store/catalog.ts';
+import { StoreReader } from '../../store/reader.ts';
+import type { Store } from '../../store/store.ts';
+import { fromFolder, gitState } from '../../workspace/git/git.ts';
+import type { Memory } from '../memory/memory.ts';
+import { changedSince } from './checkpoint.ts';
+import type { Evidence } from './checks.ts';
+
+const READ_MS = 120_000;
+
+export type Indexed = Dataset & { head: Snapshot };
+
+/** Reads each piece when a policy first asks for it. */
+export function evidenceOf(
+  store: Store,
+  memory: Memory,
+  session: Session,
+  dataset: Indexed,
+  task = session.task,
+): Evidence {
+  const { checkpoint } = session;
+  const { root, head } = dataset;
+  const viewOf = (snapshot: Snapshot): View<RevisionReader> => plainView(store, dataset, snapshot);
+  const now = viewOf(head);
+  const sinceCheckpoint = once(async () => {
+    if (!checkpoint || checkpoint.snapshot === head.number) return undefined;
+    const snapshot = await findSnapshot(store, dataset, { number: checkpoint.snapshot });
+    if (!snapshot)
+      throw new LodeError('NOT_FOUND', `Snapshot ${checkpoint.snapshot}, the checkpoint, was unpinned and pruned.`);
+    const before = viewOf(snapshot);
+    return { before, comparison: once(() => compare(before.reader, now.reader)) };
+  });
+  return {
+    session,
+    task,
+    now,
+    sinceCheckpoint,
+    changedFiles: once(async () => {
+      if (checkpoint?.dirty && isLocal(dataset)) return changedSince(root, checkpoint);
+      const since = await sinceCheckpoint();
+      return since ? editedFiles(await since.comparison()) : [];
+    }),
+    uncommittedFiles: async () => (isLocal(dataset) ? fromFolder(root, (await gitState(root, 'no')).changed) : []),
+    tasks: once(() => memory.tasks(dataset)),
+    observations: async () => (await memory.recall({ dataset, tips: [] })).observations,
+  };
+}
+
+/** A snapshot as it is, whatever its source says by now. */
+export function plainView(store: Store, dataset: Dataset, { number, gaps, packages }: Snapshot): View<RevisionReader> {
+  return {
+    reader: new StoreReader(store, dataset, number, Date.now() + READ_MS),
+    project: dataset.project,
+    dataset: dataset.name,
+    snapshot: number,
+    check: Promise.resolve({ freshness: 'FRESH', gaps: [] }),
+    gaps,
+    packages,
+  };
+}
+
+/** A File's revision also differs when only what its names refer to does. */
+function editedFiles({ files }: Comparison): string[] {
+  const edited = files.filter(({ before, after }) => !before || !after || before.hash !== after.hash);
+  return edited.map(({ before, after }) => (after ?? before)?.file as string).sort();
+}
+
+function once<Value>(read: () => Promise<Value>): () => Promise<Value> {
+  let value: Promise<Value> | undefined;
+  return () => (value ??= read());
+}

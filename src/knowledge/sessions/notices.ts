@@ -1,0 +1,72 @@
+import type { EventType, Occurrence } from '../../core/records/events.ts';
+import type { Compensation, Move, Session, Violation } from '../../core/records/session.ts';
+import { hasEnded, type Trigger } from '../../core/records/session-states.ts';
+
+/* The events that a session's life gives rise to. */
+
+export function ofStart(
+  session: Pick<Session, 'id' | 'dataset' | 'task' | 'filter' | 'plan'>,
+  snapshot: number,
+): Occurrence[] {
+  const { id, task, filter, plan } = session;
+  const message = `Session ${id} started${task ? ` on ${task}` : ''}.`;
+  return [notice(session, snapshot, 'SessionStarted', message, { task, scope: filter, compensation: plan })];
+}
+
+export function ofMove(session: Session, move: Omit<Move, 'time'>): Occurrence[] {
+  const { trigger, from, to, version, snapshot, task, reason, override, compensation } = move;
+  const tell = (type: EventType, message: string, data: object): Occurrence =>
+    notice(session, snapshot, type, message, data);
+  const data = { trigger, from, to, version, task, reason, override };
+  return [
+    ...ofViolations(session, snapshot, move.violations, { trigger, override }),
+    tell('StateTransitioned', `${trigger} took ${session.id} from ${from} to ${to}.`, data),
+    ...(hasEnded(to) && !hasEnded(from)
+      ? [tell('SessionEnded', `Session ${session.id} ended as ${to}.`, { state: to })]
+      : []),
+    ...(compensation
+      ? [tell('CompensationTriggered', `${trigger} started a ${compensation.plan}.`, { plan: compensation.plan })]
+      : []),
+  ];
+}
+
+export function ofRefusal(
+  session: Session,
+  snapshot: number | undefined,
+  trigger: Trigger,
+  violations: readonly Violation[],
+): Occurrence[] {
+  const { state, version } = session;
+  const policies = [...new Set(violations.map(({ policy }) => policy))];
+  const message = `${trigger} was refused in ${state}: ${policies.join(', ')}.`;
+  return [
+    ...ofViolations(session, snapshot, violations, { trigger }),
+    notice(session, snapshot, 'TransitionBlocked', message, { trigger, state, version, violations }),
+  ];
+}
+
+export function ofCompensation(session: Session, { message, ...outcome }: Compensation): Occurrence[] {
+  const type = outcome.status === 'succeeded' ? 'CompensationSucceeded' : 'CompensationFailed';
+  return [notice(session, outcome.snapshot, type, message, outcome)];
+}
+
+function ofViolations(
+  session: Session,
+  snapshot: number | undefined,
+  violations: readonly Violation[],
+  data: object,
+): Occurrence[] {
+  return violations
+    .filter(({ policy }) => policy !== 'freshness' && policy !== 'transition')
+    .map(({ message, ...rest }) => notice(session, snapshot, 'PolicyViolation', message, { ...rest, ...data }));
+}
+
+function notice(
+  { id, dataset }: Pick<Session, 'id' | 'dataset'>,
+  snapshot: number | undefined,
+  type: EventType,
+  message: string,
+  data: object,
+): Occurrence {
+  return { type, message, dataset, snapshot, session: id, data };
+}

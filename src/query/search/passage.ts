@@ -1,0 +1,130 @@
+import path from 'node:path';
+import { groupBy } from '../../core/collections.ts';
+import type { Section } from '../../core/graph/document.ts';
+import { Lines } from '../../core/graph/lines.ts';
+import type { GraphNode, Range } from '../../core/graph/model.ts';
+import type { Passage } from '../../core/records/passage.ts';
+import { extentOf } from '../source.ts';
+import { hasGeneratedHeader } from './weight.ts';
+import { codeWords, compoundsOf, IDENTIFIER, tellingWords, termsOf, wordsOf } from './words.ts';
+
+/** Of a body, in characters. What follows is not searched. */
+const MAX_BODY = 200_000;
+const GIST_NAMES = 40;
+const GIST_DOC = 200;
+const GIST_SECTION = 1000;
+/** They name what is declared elsewhere. */
+const IMPORTS = /^(?:import|export)\b[\w\s{},*$]{0,2000}?['"][^'"\n]{0,300}['"]/gm;
+
+/** Makes the passages of one file's nodes. Without its text they have only what the graph says. */
+export class CodePassages {
+  private readonly nodes: Map<string | undefined, GraphNode>;
+  private readonly members: Map<string | undefined, GraphNode[]>;
+  private readonly lines: Lines | undefined;
+
+  constructor(nodes: readonly GraphNode[], text: string | undefined) {
+    this.nodes = new Map(nodes.map((node) => [node.id, node]));
+    this.members = groupBy(nodes, ({ parent }) => parent);
+    this.lines = text === undefined ? undefined : new Lines(text);
+  }
+
+  of(id: string): Passage | undefined {
+    const node = this.nodes.get(id);
+    if (!node?.file) return undefined;
+    const { kind, name, file, signature = '', doc = '' } = node;
+    const owners: string[] = [];
+    for (let owner = this.nodes.get(node.parent); owner?.parent; owner = this.nodes.get(owner.parent))
+      owners.unshift(owner.name);
+    const named = wordsOf(kind === 'File' ? path.posix.parse(name).name : name);
+    const code = this.bodyOf(node).slice(0, MAX_BODY) || signature;
+    const place = [...new Set(wordsOf([...owners, path.posix.parse(file).name].join(' ')))];
+    const title = [kind === 'Interface' ? 'type' : kind.toLowerCase(), name, ...named, 'in', ...place].join(' ');
+    const summary = doc.split(/\n\s*\n|^@/m, 1)[0]?.slice(0, GIST_DOC);
+    return {
+      id,
+      kind,
+      name,
+      file,
+      generated: kind === 'File' && hasGeneratedHeader(this.lines?.text ?? ''),
+      terms: {
+        name: termsOf(named),
+        place: termsOf([...tellingWords(owners.join(' ')), ...pathWords(file)]),
+        signature: termsOf(codeWords(signature)),
+        doc: termsOf(tellingWords(doc)),
+        body: termsOf(codeWords(code)),
+        compound: termsOf(compoundsOf([name, ...owners, file, doc, code].join(' '))),
+      },
+      gist: oneLine(`${title}: ${summary} ${namesIn(code).join(' ')}`),
+    };
+  }
+
+  /** A function has all its text. Any other has only the names of its members, which are passages themselves. */
+  private bodyOf(node: GraphNode): string {
+    const { lines } = this;
+    if (!lines || !(node.span || node.kind === 'File')) return '';
+    const span = extentOf(node, lines);
+    if (node.kind === 'Function' || node.kind === 'Method') return lines.slice(span);
+    const members = (this.members.get(node.id) ?? [])
+      .flatMap(({ span, name, doc }) => (span ? { span, name, doc } : []))
+      .sort((a, b) => compare(a.span, b.span));
+    const pieces: string[] = [];
+    let from = span.slice(0, 2) as Position;
+    for (const member of members) {
+      const [start, end] = [member.span.slice(0, 2), member.span.slice(2)] as [Position, Position];
+      if (compare(start, from) < 0 || compare(end, span.slice(2) as Position) > 0) continue;
+      const before = lines.slice([...from, ...start]);
+      const comment = member.doc ? before.lastIndexOf('/**') : -1;
+      pieces.push(comment < 0 ? before : before.slice(0, comment), member.name);
+      from = end;
+    }
+    pieces.push(lines.slice([...from, span[2], span[3]]));
+    // Blank space must not use up the limit.
+    const text = pieces.map((piece) => piece.trim()).join('\n');
+    return node.kind === 'File' ? text.replace(IMPORTS, '') : text;
+  }
+}
+
+export function sectionPassage(id: string, file: string, { title, text }: Pick<Section, 'title' | 'text'>): Passage {
+  const above = title.split(' > ');
+  const name = above.pop() as string;
+  return {
+    id,
+    kind: 'Section',
+    name: title,
+    file,
+    generated: hasGeneratedHeader(text.match(/<!--.*/)?.[0] ?? ''),
+    terms: {
+      name: termsOf(wordsOf(name)),
+      place: termsOf([...tellingWords(above.join(' ')), ...pathWords(file)]),
+      signature: [],
+      doc: [],
+      body: termsOf(tellingWords(text)),
+      compound: termsOf(compoundsOf(`${title} ${file} ${text}`)),
+    },
+    gist: oneLine(`${title}: ${text.replace(/^#.*/, '').slice(0, GIST_SECTION)}`),
+  };
+}
+
+type Position = [line: number, column: number];
+
+function compare(a: Position | Range, b: Position | Range): number {
+  return a[0] - b[0] || a[1] - b[1];
+}
+
+/** The first different identifiers in some code, each as its words. A model reads too few tokens to spend any on syntax. */
+function namesIn(code: string): string[] {
+  const names = new Set<string>();
+  for (const [identifier] of code.matchAll(IDENTIFIER)) {
+    const words = codeWords(identifier).join(' ');
+    if (words !== '' && names.add(words).size === GIST_NAMES) break;
+  }
+  return [...names];
+}
+
+function pathWords(file: string): string[] {
+  return tellingWords(file.replace(/\.[^./]+$/, ''));
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim().toWellFormed();
+}

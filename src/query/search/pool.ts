@@ -1,0 +1,139 @@
+import type { Freshness } from '../../core/graph/gaps.ts';
+import type { GraphNode, Role } from '../../core/graph/model.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
+import { liesIn } from '../../core/paths.ts';
+import type { Candidate, Corpus, Filter, Matched, MemoCorpus, Scored } from '../../core/records/corpus.ts';
+import { isMemo, isProse } from '../../core/records/passage.ts';
+import { declarationsNamed } from '../lookup.ts';
+import { isTestPath } from '../test-files.ts';
+import type { Entry } from './fusion.ts';
+import { MOST_NEIGHBOURS } from './graph-list.ts';
+import type { Question } from './question.ts';
+import { isGeneratedPath, weightOf } from './weight.ts';
+
+/** A type or an import says little about what code does. */
+const RUN_TIME: readonly Role[] = ['call', 'write', 'read', 'qualifier'];
+const MAX_NAME = 2000;
+
+export interface Found extends Entry<Pool> {
+  /** Whether it is generated, or a test that was not asked for. */
+  isSecondary: boolean;
+}
+
+/** What a search asks of one dataset. */
+export interface Brief {
+  question: Question;
+  filter: Filter;
+  /** How much `near` favours each symbol. */
+  favours: ReadonlyMap<string, number>;
+  generated: ReadonlySet<string>;
+  scoreTerms(terms: Matched['terms']): number;
+}
+
+/** What one search has found in one dataset. It gives each passage one entry, whichever list meets it. */
+export class Pool {
+  private readonly entries = new Map<string, Found>();
+
+  constructor(
+    readonly dataset: string,
+    readonly freshness: Freshness,
+    readonly reader: GraphReader,
+    readonly corpus: Corpus | MemoCorpus,
+    private readonly brief: Brief,
+  ) {}
+
+  async byTerms(limit: number): Promise<[Found, number][]> {
+    const { question, filter, favours, scoreTerms } = this.brief;
+    const found = await Promise.all([
+      this.corpus.byTerms(question.terms, filter, limit),
+      // A match in the neighbourhood may be far down the whole list.
+      favours.size > 0 ? this.corpus.byTerms(question.terms, { ...filter, ids: [...favours.keys()] }, limit) : [],
+    ]);
+    const { keywords } = question;
+    return this.scored(
+      found.flat().map(({ terms, ...candidate }) => ({
+        ...candidate,
+        score: scoreTerms(terms),
+        hasKeywords:
+          keywords.length > 1 && keywords.every((term) => Object.values(terms).some((all) => all.includes(term))),
+      })),
+    );
+  }
+
+  countByTerms(): Promise<number> {
+    return this.corpus.countByTerms(this.brief.question.terms, this.brief.filter);
+  }
+
+  async byVector(space: string, vector: Float32Array, limit: number): Promise<[Found, number][]> {
+    // A favour would lower a negative cosine.
+    return this.scored(
+      (await this.corpus.byVector(space, vector, this.brief.filter, limit)).filter(({ score }) => score > 0),
+    );
+  }
+
+  /** The declarations that the query names, in any form that `resolve` takes. */
+  async named(): Promise<Found[]> {
+    const { text } = this.brief.question;
+    if ('named' in this.corpus)
+      return this.corpus
+        .named(text, this.brief.filter)
+        .map((memo) => Object.assign(this.entryOf(memo), { exactness: 2 }));
+    const nodes = text.length > MAX_NAME ? [] : await declarationsNamed(this.reader, text);
+    // Many fields are called `fiber`, and they must not all come before the type `Fiber`.
+    return this.fitting(nodes.map(asCandidate)).map((entry) =>
+      Object.assign(entry, { exactness: entry.kind === 'Property' && text === text.toLowerCase() ? 1 : 2 }),
+    );
+  }
+
+  async neighbours(seeds: readonly Found[]): Promise<[Found, { users: Found[]; used: Found[] }][]> {
+    const own = seeds.filter(({ source, kind }) => source === this && !isProse(kind));
+    const found = await this.corpus.neighbours(
+      own.map(({ id }) => id),
+      RUN_TIME,
+      MOST_NEIGHBOURS,
+    );
+    return own.map((seed) => {
+      const { users = [], used = [] } = found.get(seed.id) ?? {};
+      const others = (all: Candidate[]): Found[] =>
+        this.fitting(all.filter(({ id, kind }) => id !== seed.id && kind !== 'File'));
+      return [seed, { users: others(users), used: others(used) }];
+    });
+  }
+
+  private scored(found: readonly Scored[]): [Found, number][] {
+    return [...new Map(found.map(({ score, ...candidate }) => [this.entryOf(candidate), score]))];
+  }
+
+  private fitting(candidates: readonly Candidate[]): Found[] {
+    const { kinds, folder } = this.brief.filter;
+    return candidates
+      .filter(({ kind, file }) => kinds.includes(kind) && liesIn(file, folder))
+      .map((candidate) => this.entryOf(candidate));
+  }
+
+  private entryOf(candidate: Candidate): Found {
+    const { id, file } = candidate;
+    const known = this.entries.get(id);
+    if (known) return Object.assign(known, candidate);
+    const { question, favours, generated } = this.brief;
+    const isSecondary =
+      !isMemo(candidate.kind) &&
+      (generated.has(file) || isGeneratedPath(file) || (isTestPath(file) && !question.wantsTests));
+    const weight = weightOf(candidate, isSecondary) * (favours.get(id) ?? 1);
+    const entry = { ...candidate, source: this, isSecondary, weight, exactness: exactnessOf(candidate, question.text) };
+    this.entries.set(id, entry);
+    return entry;
+  }
+}
+
+/** A section is named by its heading, with any of those above it, or by its id. Its file names it less well. */
+function exactnessOf({ kind, name, file, anchor }: Candidate, text: string): number {
+  if (isMemo(kind)) return 0;
+  const names = (title: string, typed: string): boolean => title === typed || title.endsWith(` > ${typed}`);
+  if (kind === 'Section' && (names(name, text) || text === `${file}#${anchor}`)) return 2;
+  return Number(names(name.toLowerCase(), text.toLowerCase()) || (kind === 'Section' && text === file));
+}
+
+function asCandidate({ id, kind, name, file, exported = false }: GraphNode): Candidate {
+  return { id, kind, name, file: file as string, exported };
+}

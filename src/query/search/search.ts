@@ -1,0 +1,193 @@
+import { LodeError } from '../../core/errors.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import { checkPaging, type Page, type Paging, pageOf } from '../../core/page.ts';
+import type { Corpus, MemoCorpus, Statistics } from '../../core/records/corpus.ts';
+import { isProse } from '../../core/records/passage.ts';
+import { confinedFolder } from '../confined.ts';
+import { findSymbol } from '../lookup.ts';
+import { folderOf, noSuchPath } from '../path-filter.ts';
+import { type Meta, metaOf, type View } from '../view.ts';
+import { bm25 } from './bm25.ts';
+import { behindSubjects, followedBy, fuse, listOf, type Ranked } from './fusion.ts';
+import { graphList, SEEDS } from './graph-list.ts';
+import { type Hit, hitsOf } from './hits.ts';
+import { neighbourhoodOf } from './near.ts';
+import { type Found, Pool } from './pool.ts';
+import { kindsOf, questionOf } from './question.ts';
+import type { Fusion, List } from './settings.ts';
+
+/** The length of each list, for the first that many hits and for those after. */
+const SHORT_LIST = 100;
+const LONG_LIST = 1000;
+/** Weights reorder a list, so more is fetched than is kept. */
+const OVERFETCH = 1.5;
+
+export type Mode = 'HYBRID' | 'TEXT' | 'VECTOR';
+
+export interface SearchQuery extends Paging {
+  text: string;
+  mode: Mode;
+  kind?: string | null;
+  source?: string | null;
+  path?: string | null;
+  near?: string | null;
+}
+
+export interface SearchResult extends Page<Hit> {
+  /** The one that was used, which is TEXT while there are no vectors. */
+  mode: Mode;
+  meta: Meta;
+  datasets: Meta[];
+}
+
+/** One dataset's snapshot. */
+export interface Searched {
+  view: View;
+  corpus: Corpus;
+  memos?: MemoCorpus;
+}
+
+/** What the background work has made of the snapshots so far. */
+export interface Readiness {
+  /** The query's vector among those of `space`, unless too few passages have one. */
+  vector?: { space: string; values: Float32Array };
+  gaps: Gap[];
+}
+
+/** Searches the datasets as one. The first is the one in scope. `ready` is given the text to embed, if any. */
+export async function search(
+  searched: readonly Searched[],
+  query: SearchQuery,
+  fusion: Fusion,
+  ready: (text: string | undefined) => Promise<Readiness>,
+): Promise<SearchResult> {
+  const question = questionOf(query.text);
+  const kinds = kindsOf(query.kind, query.source);
+  checkPaging(query);
+  const { vector, gaps } = await ready(query.mode === 'TEXT' ? undefined : question.text);
+  const mode = vector ? query.mode : 'TEXT';
+
+  const hasAllTerms = !gaps.some(({ code }) => code === 'text_pending');
+  const terms = mode === 'VECTOR' ? [] : question.terms;
+  const [datasets, favours, statistics, ofMemos] = await Promise.all([
+    Promise.all(searched.map(({ view }) => metaOf(view, 'hits'))),
+    favoursOf(searched, query.near),
+    Promise.all(searched.map(({ corpus }) => corpus.statistics(terms, hasAllTerms))),
+    Promise.all(searched.flatMap(({ memos }) => memos?.statistics(terms, true) ?? [])),
+  ]);
+  const scoreTerms = bm25([...statistics, ...ofMemos]);
+  const pools = searched.flatMap(({ view, corpus, memos }, at) => {
+    const folder = folderOf(query.path ?? '', view.packages);
+    const { generated } = statistics[at] as Statistics;
+    const brief = { question, favours: favours[at] ?? new Map(), generated, scoreTerms };
+    const pool = (own: Corpus, folder: string): Pool =>
+      new Pool(view.dataset, (datasets[at] as Meta).freshness, view.reader, own, {
+        ...brief,
+        filter: { kinds, folder },
+      });
+    // A session has already narrowed the memos, and leaves those that are about no code.
+    return [pool(corpus, confinedFolder(view, folder)), ...(memos ? [pool(memos, folder)] : [])];
+  });
+  const rankBy = async (length: number): Promise<Ranked<Found>[]> => {
+    const fetched = Math.ceil(OVERFETCH * length);
+    const [named, byTerms, byVector] = await Promise.all([
+      fromAll(pools, (pool) => pool.named()),
+      fromAll(pools, async (pool) => (mode === 'VECTOR' ? [] : pool.byTerms(fetched))),
+      fromAll(pools, async (pool) => (vector ? pool.byVector(vector.space, vector.values, fetched) : [])),
+    ]);
+    const lists = { text: listOf(byTerms, length), vector: listOf(byVector, length) };
+    const exact = [...named, ...[...byTerms, ...byVector].map(([entry]) => entry).filter(({ exactness }) => exactness)];
+    return rank(pools, lists, exact, fusion, mode === 'HYBRID' ? length : 0);
+  };
+  const [first, counts] = await Promise.all([
+    rankBy(SHORT_LIST),
+    Promise.all(mode === 'TEXT' ? pools.map((pool) => pool.countByTerms()) : []),
+  ]);
+  const isDeep = first.length >= SHORT_LIST && query.offset + query.limit >= SHORT_LIST;
+  const ranked = isDeep ? followedBy(first.slice(0, SHORT_LIST), await rankBy(LONG_LIST)) : first;
+  if (ranked.length === 0) await checkPath(searched, query.path);
+
+  const distinct = withoutRepeats(ranked);
+  const page = pageOf(distinct, query);
+  const matches = counts.reduce((sum, count) => sum + count, 0);
+  const total = Math.max(ranked.length, matches) - (ranked.length - distinct.length);
+  return {
+    total,
+    truncated: query.offset + page.items.length < total,
+    items: await hitsOf(page.items, question.telling),
+    mode,
+    meta: await metaOfAll(searched, [...gaps, ...question.gaps, ...searched.flatMap(({ memos }) => memos?.gaps ?? [])]),
+    datasets,
+  };
+}
+
+/** Fuses the lists, with a graph list of `graphLength` made from their best, and puts tests behind what they exercise. */
+async function rank(
+  pools: readonly Pool[],
+  lists: Partial<Record<List, Found[]>>,
+  exact: readonly Found[],
+  fusion: Fusion,
+  graphLength: number,
+): Promise<Ranked<Found>[]> {
+  const hits = fuse(lists, exact, fusion).map(({ entry }) => entry);
+  const seeds = hits.slice(0, SEEDS).filter((entry) => graphLength > 0 || entry.isSecondary);
+  const neighbours = new Map(await fromAll(pools, (pool) => pool.neighbours(seeds)));
+  // Prose has no edges to gain by, and a hit that both lists put first needs none.
+  const isSettled = (entry: Found): boolean =>
+    isProse(entry.kind) || (entry === lists.text?.[0] && entry === lists.vector?.[0]);
+  const graph = graphList(hits, neighbours, isSettled, graphLength);
+  const subjects = [...neighbours]
+    .filter(([entry]) => entry.isSecondary)
+    .map(([entry, { used }]) => [entry, used.filter((each) => !each.isSecondary)] as const);
+  return behindSubjects(fuse({ ...lists, graph }, exact, fusion), new Map(subjects));
+}
+
+/** A passage that a worktree shares with its base is listed once. */
+function withoutRepeats(ranked: readonly Ranked<Found>[]): Ranked<Found>[] {
+  const seen = new Set<unknown>();
+  return ranked.filter(({ entry }) => !seen.has(entry.stored ?? entry) && seen.add(entry.stored ?? entry));
+}
+
+/** The symbol favours its neighbourhood in each dataset that has it. */
+async function favoursOf(searched: readonly Searched[], near: SearchQuery['near']): Promise<Map<string, number>[]> {
+  if (typeof near !== 'string') return [];
+  const centre = await findIn(searched, near);
+  return Promise.all(searched.map(({ view, corpus }) => neighbourhoodOf(centre, view.reader, corpus)));
+}
+
+async function findIn([first, ...others]: readonly Searched[], symbol: string): Promise<GraphNode> {
+  return findSymbol((first as Searched).view, { symbol }).catch((error) => {
+    if (others.length === 0 || !(error instanceof LodeError && error.code === 'NOT_FOUND')) throw error;
+    return findIn(others, symbol);
+  });
+}
+
+/** A mistyped path would look like an answer of "none". */
+async function checkPath(searched: readonly Searched[], path: SearchQuery['path']): Promise<void> {
+  if (typeof path !== 'string') return;
+  const holding = searched.flatMap(({ view, corpus, memos }) =>
+    [corpus, memos].map((each) => each?.holds(folderOf(path, view.packages))),
+  );
+  if (!(await Promise.all(holding)).includes(true)) throw noSuchPath(path);
+}
+
+/** The first dataset's, with the gaps of the search itself and then those of the others. */
+async function metaOfAll([first, ...others]: readonly Searched[], own: readonly Gap[]): Promise<Meta> {
+  const { view } = first as Searched;
+  const theirs = await fromAll(others, async (other) =>
+    (await metaOf(other.view, 'hits')).gaps.map((gap) => ({
+      ...gap,
+      message: `${other.view.dataset}: ${gap.message}`,
+    })),
+  );
+  const check = view.check.then((check) => ({ ...check, gaps: [...own, ...check.gaps] }));
+  return metaOf({ ...view, check, gaps: [...view.gaps, ...theirs] }, 'hits');
+}
+
+async function fromAll<Source, Item>(
+  sources: readonly Source[],
+  read: (source: Source) => Promise<Item[]>,
+): Promise<Item[]> {
+  return (await Promise.all(sources.map(read))).flat() as Item[];
+}

@@ -1,0 +1,145 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { LRUCache } from 'lru-cache';
+import type { Caller } from '../core/caller.ts';
+import { messageOf } from '../core/errors.ts';
+import { Monitors } from '../ingest/freshness.ts';
+import { Indexer } from '../ingest/indexer.ts';
+import { PastGraphs } from '../ingest/past-graphs.ts';
+import { Staleness } from '../ingest/staleness.ts';
+import { Upkeep } from '../ingest/upkeep.ts';
+import { Memory } from '../knowledge/memory/memory.ts';
+import { Timeouts } from '../knowledge/sessions/timeouts.ts';
+import { Workflow } from '../knowledge/sessions/workflow.ts';
+import { Backlog } from '../query/search/background/backlog.ts';
+import { type SearchSettings, searchSettings } from '../query/search/settings.ts';
+import type { Database } from '../store/neo4j/open.ts';
+import { Store } from '../store/store.ts';
+import { findToken } from '../store/tokens.ts';
+import { refresh } from './graphql/fresh.ts';
+import { Heads } from './graphql/heads.ts';
+import { createApi } from './graphql/server.ts';
+import { serveBackup, serveRestore } from './routes/backup.ts';
+import { serveExport } from './routes/export.ts';
+import { INGEST_ROUTE, serveIngest } from './routes/ingest.ts';
+import { serveWatch } from './routes/watch.ts';
+import { DEFAULT_LIMITS, type Limits, type Services } from './services.ts';
+
+const REMOTE_VIEWS = 256;
+/** The question that started the service goes first. */
+const RESUME_AFTER_MS = 5000;
+
+export interface App {
+  handle(request: IncomingMessage, response: ServerResponse, caller: Caller): Promise<void>;
+  /** Whose token this is, of those that were made for others. */
+  identify(token: string): Promise<Caller | undefined>;
+  /** How many index runs are under way, and how many passages wait for their vectors. */
+  load(): { ingests: number; passages: number };
+  /** Whether it watches a folder, or works in the background. */
+  hasWork(): boolean;
+  /** Throws unless Neo4j answers and is set up. */
+  check(): Promise<void>;
+  /** Starts the rounds of upkeep and takes up unfinished embedding. Both reach every dataset in the database. */
+  startUpkeep(): void;
+  /** Takes up the watches that this home had. */
+  resumeWatching(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** What serves `/mcp`. It is a client of the API like any other, so the entry point hands it in. */
+export type OpenMcp = (maxBodyBytes: number, log: (message: string) => void) => Promise<McpEndpoint>;
+type McpEndpoint = Pick<App, 'handle' | 'close'>;
+
+/** Puts the store, the indexer and the API together. It does not listen. */
+export async function openApp({
+  database,
+  log,
+  openMcp,
+  limits: given,
+  search = searchSettings({ LODE_MODEL: 'off' }),
+}: {
+  database: Pick<Database, 'connection' | 'disk'>;
+  /** A message is an error unless it says otherwise. */
+  log: (message: string, level?: 'info') => void;
+  openMcp: OpenMcp;
+  limits?: Partial<Limits>;
+  search?: SearchSettings;
+}): Promise<App> {
+  const limits = { ...DEFAULT_LIMITS, ...given };
+  const store = new Store(database.connection, database.disk);
+  const monitors = new Monitors(store);
+  const backlog: Backlog = new Backlog(store, search, () => indexer.running.size > 0, log);
+  const memory = new Memory(store, backlog, log);
+  const indexer = new Indexer(store, monitors, log, (dataset) => void [backlog.add(dataset), memory.add(dataset)]);
+  const staleness = new Staleness(store, monitors);
+  const viewOn = (store: Store, heads: Heads): Pick<Services, 'store' | 'heads' | 'workflow'> => ({
+    store,
+    heads,
+    workflow: new Workflow(store, memory, {
+      check: (dataset) => staleness.check(dataset),
+      refresh: ({ project, dataset, id }) =>
+        refresh({ store, heads, monitors, indexer }, { project, dataset, session: id }),
+    }),
+  });
+  const own = viewOn(store, new Heads(store));
+  const { workflow } = own;
+  const timeouts = new Timeouts(store, workflow, log);
+  const upkeep = new Upkeep(store, indexer, log);
+  const pastGraphs = new PastGraphs();
+  const common = { pastGraphs, monitors, indexer, upkeep, limits, backlog, fusion: search.fusion, memory, staleness };
+  /** By the projects that they show. */
+  const remoteViews = new LRUCache<string, typeof own>({
+    max: REMOTE_VIEWS,
+    memoMethod(projects) {
+      const seen = store.seenFrom({ projects: JSON.parse(projects) });
+      return viewOn(seen, own.heads.of(seen));
+    },
+  });
+  const api = await createApi({ limits, store }, log);
+  let mcp: Promise<McpEndpoint> | undefined;
+  let resuming: NodeJS.Timeout | undefined;
+  return {
+    async handle(request, response, caller) {
+      const view = caller.isLocal ? own : remoteViews.memo(JSON.stringify(caller.projects));
+      const services: Services = { ...common, ...view, caller };
+      const route = request.url?.split('?')[0];
+      const ingest = INGEST_ROUTE.exec(route ?? '');
+      if (ingest) await serveIngest(services, request, response, ingest);
+      else if (request.method === 'GET' && route === '/export') await serveExport(services, request, response);
+      else if (request.method === 'GET' && route === '/watch') await serveWatch(services, request, response);
+      else if (request.method === 'GET' && route === '/backup') await serveBackup(services, request, response);
+      else if (request.method === 'POST' && route === '/restore') await serveRestore(services, request, response);
+      else if (route === '/mcp') {
+        mcp ??= openMcp(limits.bodyBytes, log);
+        await (await mcp).handle(request, response, caller);
+      } else await api(request, response, { services });
+    },
+    async identify(token) {
+      const found = await findToken(store, token);
+      return found && { ...found, isLocal: false };
+    },
+    load: () => ({
+      ingests: indexer.running.size,
+      passages: backlog.embedding.reduce((sum, { left }) => sum + (left ?? 0), 0),
+    }),
+    hasWork: () => indexer.watches.size + indexer.running.size + backlog.embedding.length > 0,
+    async check() {
+      await store.prepare();
+      await store.read('store/catalog/ping');
+    },
+    startUpkeep() {
+      upkeep.start();
+      timeouts.start();
+      const failed = (error: unknown): void => log(`Embedding could not be resumed: ${messageOf(error)}`);
+      resuming = setTimeout(() => backlog.resume().catch(failed), RESUME_AFTER_MS);
+    },
+    resumeWatching: () => indexer.resumeWatching(),
+    async close() {
+      clearTimeout(resuming);
+      await (await mcp)?.close();
+      timeouts.stop();
+      await Promise.all([upkeep.close(), indexer.close(), pastGraphs.close(), backlog.close()]);
+      await Promise.all([memory.close(), workflow.close()]);
+      await store.close();
+    },
+  };
+}

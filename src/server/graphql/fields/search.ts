@@ -1,0 +1,106 @@
+import type { GraphQLResolveInfo } from 'graphql';
+import { reaches } from '../../../core/caller.ts';
+import { LodeError } from '../../../core/errors.ts';
+import type { Gap } from '../../../core/graph/gaps.ts';
+import type { Kept } from '../../../core/records/memory.ts';
+import { MEMO_KINDS } from '../../../core/records/passage.ts';
+import { RecalledCorpus } from '../../../knowledge/memory/corpus.ts';
+import { readinessOf } from '../../../query/search/background/readiness.ts';
+import type { Hit } from '../../../query/search/hits.ts';
+import { kindsOf } from '../../../query/search/question.ts';
+import { type SearchQuery, search } from '../../../query/search/search.ts';
+import type { View } from '../../../query/view.ts';
+import { StoreCorpus } from '../../../store/corpus.ts';
+import { pageOfFile } from '../../../workspace/remote/crawl/names.ts';
+import type { Operation, StoredScope } from '../operation.ts';
+import { datasetsOf } from '../select.ts';
+import type { Resolver } from './graph.ts';
+import { readFrom } from './loaders.ts';
+import { cutGaps, judged, type Recalled, recallOf } from './recalled.ts';
+
+/** A search of more would make too many reads for one operation. */
+const MAX_DATASETS = 50;
+
+export const searchFields: Record<string, Resolver<unknown, Operation>> = {
+  async search(_, args: SearchQuery & { datasets?: string[] | null }, { lode }, info) {
+    const { store, heads, backlog, fusion } = lode.services;
+    const scopes = args.datasets ? await scopesOf(lode, info, args.datasets) : [await lode.scope(info)];
+    const memos = await memosOf(lode, scopes, args);
+    const searched = scopes.map((scope, at) => ({
+      view: viewOf(scope),
+      corpus: new StoreCorpus(store, scope.dataset, scope.snapshot.number, lode.deadline, heads.memoryOf(scope)),
+      memos: memos[at]?.corpus,
+    }));
+    const snapshots = scopes.map(({ dataset, snapshot }) => ({ dataset, at: snapshot.number }));
+    const answer = await search(searched, args, fusion, (text) => readinessOf(backlog, snapshots, text));
+    for (const { symbol, reader } of answer.items) if (symbol) readFrom(reader, symbol);
+    lode.spend(answer.items.length);
+    const items = answer.items.map(async (hit) => ({ ...hit, url: urlOf(hit, scopes), ...(await memoOf(hit, memos)) }));
+    return { ...answer, items: await Promise.all(items) };
+  },
+
+  embeddings: (_, __, { lode }) =>
+    lode.services.backlog.embedding
+      .filter(({ dataset }) => reaches(lode.services.caller, dataset.project))
+      .map(({ dataset: { project, name }, left }) => ({ project, dataset: name, left })),
+};
+
+interface Memos {
+  from: Recalled;
+  corpus: RecalledCorpus;
+}
+
+/** For each dataset, the memos that none before it has. Nothing is read if the filters leave them all out. */
+async function memosOf(lode: Operation, scopes: StoredScope[], { kind, source }: SearchQuery): Promise<Memos[]> {
+  const asked = kindsOf(kind, source);
+  const kinds = MEMO_KINDS.filter((each) => asked.includes(each));
+  const seen = new Set<string>();
+  const isFirst = ({ kind, id }: Kept): boolean => !seen.has(kind + id) && Boolean(seen.add(kind + id));
+  return (await Promise.all(kinds.length > 0 ? scopes.map((scope) => recallOf(lode, scope, kinds)) : [])).map(
+    (from) => {
+      const { recall, dataset } = from;
+      const memos = [...recall.observations, ...recall.tasks, ...recall.commits].filter(
+        (memo) => kinds.includes(memo.kind) && isFirst(memo),
+      );
+      // In a search of all sources, a long history is no reason to doubt the answer.
+      const gaps = [...recall.gaps, ...((kind || source) && kinds.includes('Commit') ? cutGaps(recall) : [])];
+      return { from, corpus: new RecalledCorpus(memos, gaps, lode.services.memory.vectorsOf(dataset)) };
+    },
+  );
+}
+
+async function memoOf({ key = '' }: Hit, memos: readonly Memos[]): Promise<object> {
+  const { from, corpus } = memos.find((each) => each.corpus.memos.has(key)) ?? {};
+  const memo = corpus?.memos.get(key);
+  if (!from || !memo) return {};
+  if (memo.kind === 'Observation') return { observation: (await judged(from.scope, [memo]))[0] };
+  return memo.kind === 'Commit' ? { commit: { ...memo, from } } : { task: { ...from.recall.board.get(memo.id), from } };
+}
+
+function urlOf({ type, dataset, file }: Hit, scopes: StoredScope[]): string | null {
+  if (type !== 'section') return null;
+  const { address, fetchedBy } = scopes.find((scope) => scope.dataset.name === dataset)?.dataset ?? {};
+  return address && fetchedBy === 'crawl' ? pageOfFile(address, file) : null;
+}
+
+/** The named datasets, with the one in scope first if it is among them. */
+async function scopesOf(lode: Operation, info: GraphQLResolveInfo, names: string[]): Promise<StoredScope[]> {
+  const choice = lode.choice(info);
+  const known = await datasetsOf(lode.services.store, choice.project ?? undefined);
+  const isAll = (name: string): boolean => name === 'all' && !known.some((each) => each.name === name);
+  const indexed = known.filter(({ head }) => head).map(({ name }) => name);
+  const wanted = [...new Set(names.flatMap((name) => (isAll(name) ? indexed : name)))].sort(
+    (a, b) => Number(b === choice.dataset) - Number(a === choice.dataset),
+  );
+  if (wanted.length === 0 || wanted.length > MAX_DATASETS || wanted.includes(''))
+    throw new LodeError('BAD_INPUT', `A search takes the names of 1 to ${MAX_DATASETS} indexed datasets, or all.`);
+  const scopes = await Promise.all(wanted.map((name) => lode.scopeOf(info, known[0]?.project as string, name)));
+  // A base can answer for its worktree too.
+  return [...new Map(scopes.map((each) => [`${each.dataset.scope} ${each.snapshot.number}`, each])).values()];
+}
+
+/** A past snapshot from before Markdown was indexed says so. The newest names each file as changed. */
+function viewOf({ view, dataset, snapshot, isPast }: StoredScope): View {
+  const gap: Gap = { code: 'unread_document', message: 'This snapshot is from a version that indexed no Markdown.' };
+  return isPast && snapshot.documents === null && !dataset.file ? { ...view, gaps: [...view.gaps, gap] } : view;
+}

@@ -1,0 +1,47 @@
+import type { IndexSource } from '../../extract/index-file.ts';
+import type { Monitors } from '../../ingest/freshness.ts';
+import type { Dataset } from '../../store/catalog.ts';
+import { isHere } from '../../workspace/scope/scope.ts';
+import type { Services } from '../services.ts';
+import type { Answering, ScopeChoice } from './select.ts';
+import { settleClaim } from './takeover.ts';
+
+/** The chosen dataset, after indexing whatever has changed in its source. A worktree gets a dataset of its own. */
+export async function refresh(
+  { store, heads, monitors, indexer }: Pick<Services, 'store' | 'heads' | 'monitors' | 'indexer'>,
+  choice: ScopeChoice,
+): Promise<Answering> {
+  const behind = async (dataset: Answering): Promise<boolean> =>
+    dataset.standsInFor !== undefined || isBehind(monitors, dataset);
+  const first = await heads.read(choice);
+  if (!(await behind(first))) return first;
+  await indexer.catchUp(first.project, first.standsInFor ?? first.name, async () => {
+    const dataset = await heads.read(choice);
+    if (!(await behind(dataset))) return;
+    const { project, name, root, standsInFor } = dataset;
+    const claim = {
+      project,
+      dataset: standsInFor ?? name,
+      root,
+      sourceKey: dataset.sourceKey,
+      pathHash: null,
+      takeOver: false,
+    };
+    await indexer.index((await settleClaim(store, claim)).claim, indexSourceOf(dataset), { session: choice.session });
+  });
+  return heads.read(choice);
+}
+
+/** Whether an index on this machine would give a better snapshot. */
+async function isBehind(monitors: Monitors, dataset: Dataset): Promise<boolean> {
+  const { head } = dataset;
+  if (!head || !isHere(dataset)) return false;
+  if (head.invalidated !== null) return true;
+  const { freshness, documents = [] } = await monitors.freshness(dataset, head);
+  return freshness === 'STALE_WITH_RISK' || documents.length > 0;
+}
+
+/** The index file that a dataset was last read from, if it was not extracted from its folder. */
+export function indexSourceOf({ file, calls }: Dataset): IndexSource | undefined {
+  return file === null ? undefined : { file, calls: calls ?? undefined };
+}

@@ -1,0 +1,109 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { Neo4jGraphQL } from '@neo4j/graphql';
+import {
+  defaultFieldResolver,
+  type GraphQLFieldResolver,
+  type GraphQLInputObjectType,
+  type GraphQLSchema,
+  isObjectType,
+  Kind,
+  parse,
+} from 'graphql';
+import { packageFile } from '../../core/host/package.ts';
+import { checkPaging } from '../../core/page.ts';
+import { scopesOf } from '../../store/catalog.ts';
+import { int, type Store } from '../../store/store.ts';
+import { subscribeToEvents } from './fields/events.ts';
+import { symbolMemoryFields } from './fields/memory.ts';
+import { resolvers } from './fields/resolvers.ts';
+import { projections, readFields, storedFields } from './fields/symbol.ts';
+import type { Context } from './operation.ts';
+
+type AnyResolver = GraphQLFieldResolver<unknown, Context>;
+
+/**
+ * Builds the schema in `schema.graphql`. The library's check of that file takes five times as long as the rest, so only
+ * a test asks for it.
+ */
+export async function buildSchema(store: Store, { validate = false } = {}): Promise<GraphQLSchema> {
+  const typeDefs = parse(readFileSync(packageFile('schema.graphql'), 'utf8'));
+  const ours: Record<string, Record<string, unknown>> = {
+    ...resolvers,
+    Symbol: { ...storedFields, ...readFields, ...symbolMemoryFields },
+  };
+  const schema = await new Neo4jGraphQL({
+    typeDefs,
+    resolvers: { ...resolvers, Symbol: { ...readFields, ...symbolMemoryFields } },
+    driver: store.driver,
+    validate,
+    features: {
+      // Never used, as every call brings its own `jwt`. Without a key the library prints a warning.
+      authorization: { key: randomUUID() },
+      filters: { String: { CASE_INSENSITIVE: true } },
+      excludeDeprecatedFields: {
+        attributeFilters: true,
+        aggregationFilters: true,
+        relationshipFilters: true,
+        mutationOperations: true,
+        aggregationFiltersOutsideConnection: true,
+      },
+    },
+  }).getSchema();
+
+  // The scope filter needs these, but a query that could test `validTo` would learn of later snapshots.
+  const filters = (schema.getType('SymbolWhere') as GraphQLInputObjectType).getFields();
+  for (const name of ['scope', 'validFrom', 'validTo']) delete filters[name];
+
+  // The library's resolvers read a field by its alias and need the database's version, which suits only its own types.
+  for (const definition of typeDefs.definitions) {
+    const type = definition.kind === Kind.OBJECT_TYPE_DEFINITION ? schema.getType(definition.name.value) : undefined;
+    if (!isObjectType(type)) continue;
+    for (const field of Object.values(type.getFields())) {
+      const generated =
+        type.name === 'Query' && field.name.startsWith('symbols')
+          ? scoped(store, field.resolve as AnyResolver)
+          : undefined;
+      field.resolve = (ours[type.name]?.[field.name] as AnyResolver | undefined) ?? generated ?? defaultFieldResolver;
+    }
+  }
+  Object.assign(schema.getSubscriptionType()?.getFields().events as object, { subscribe: subscribeToEvents });
+  return schema;
+}
+
+/** Gives a generated field the scope that `Symbol`'s `@authorization` filter tests, and the operation's limits. */
+function scoped(store: Store, resolve: AnyResolver): AnyResolver {
+  return async (source, args, context, info) => {
+    const { lode } = context;
+    checkPaging({ limit: args.limit ?? args.first ?? 0, offset: args.offset ?? 0 });
+    const { dataset, snapshot, view, reader } = await lode.scope(info);
+    const { scope, base } = dataset;
+    const hidden = await reader.hiddenIds();
+    lode.spend(0);
+    // The library keeps its state on the context, so each field gets one of its own.
+    const own = {
+      lode,
+      jwt: {
+        scopes: scopesOf(dataset),
+        scope,
+        snapshot: int(snapshot.number),
+        baseScope: base?.scope ?? '',
+        baseSnapshot: int(base?.snapshot ?? 0),
+        hidden,
+        file: view.confinedTo ?? '',
+        folder: view.confinedTo === undefined ? '' : `${view.confinedTo}/`,
+      },
+      sessionConfig: store.sessions,
+      transaction: { timeout: Math.max(1, lode.deadline - Date.now()) },
+    };
+    const result = (await resolve(source, args, own, info)) as object[] | { edges?: Record<string, unknown>[] };
+    const rows = Array.isArray(result)
+      ? result
+      : (result.edges ?? []).flatMap((edge) =>
+          Object.values(edge).filter((value) => typeof value === 'object' && value !== null),
+        );
+    lode.spend(rows.length);
+    for (const row of rows) projections.add(row as object);
+    return result;
+  };
+}

@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import {
+  buildASTSchema,
+  type FormattedExecutionResult,
+  type GraphQLObjectType,
+  type GraphQLSchema,
+  graphql,
+  Kind,
+  parse,
+} from 'graphql';
+import { LodeError } from '../../core/errors.ts';
+import { packageFile } from '../../core/host/package.ts';
+import { openSot } from '../../extract/kloc/open.ts';
+import { graphFields, type Reading, sourceFields } from './fields/graph.ts';
+import { readFields, siteFields, storedFields } from './fields/symbol.ts';
+
+/** Answers an operation from a graph's file, through the same resolvers as the service, with no database. */
+export async function askSot(
+  file: string,
+  source: string,
+  variableValues: Record<string, unknown>,
+): Promise<FormattedExecutionResult> {
+  const { reader, gaps, packages } = await openSot(file);
+  // Nothing says how the file compares with the code today.
+  const check = Promise.resolve({ freshness: 'STALE' as const, gaps: [] });
+  const view = { reader, project: path.basename(file), dataset: 'sot', snapshot: 1, check, gaps, packages };
+  const lode: Reading = { scope: async () => ({ view }), spend() {} };
+  const { data, errors } = await graphql({ schema: fileSchema(), source, variableValues, contextValue: { lode } });
+  return {
+    data,
+    errors: errors?.map((error) => {
+      const cause = error.originalError;
+      return cause instanceof LodeError
+        ? { ...error.toJSON(), extensions: { code: cause.code, ...cause.details } }
+        : { ...error.toJSON(), extensions: { code: error.path ? 'INTERNAL' : 'BAD_INPUT' } };
+    }),
+  };
+}
+
+/** `schema.graphql` without what needs the store: `symbols`, the catalog and the mutations. */
+function fileSchema(): GraphQLSchema {
+  const { definitions } = parse(readFileSync(packageFile('schema.graphql'), 'utf8'));
+  const kept = definitions.flatMap((definition) => {
+    if (definition.kind !== Kind.OBJECT_TYPE_DEFINITION)
+      return definition.kind === Kind.SCHEMA_EXTENSION || definition.kind === Kind.DIRECTIVE_DEFINITION
+        ? []
+        : definition;
+    if (definition.name.value === 'Mutation' || definition.name.value === 'Subscription') return [];
+    return definition.name.value === 'Query'
+      ? { ...definition, fields: definition.fields?.filter(({ name }) => name.value in graphFields) }
+      : definition;
+  });
+  const schema = buildASTSchema({ kind: Kind.DOCUMENT, definitions: kept }, { assumeValidSDL: true });
+  for (const [type, resolvers] of Object.entries({
+    Query: graphFields,
+    // A file holds no memory.
+    Symbol: { ...storedFields, ...readFields, observations: () => [], commits: () => [] },
+    Site: siteFields,
+    Source: sourceFields,
+  })) {
+    const fields = (schema.getType(type) as GraphQLObjectType).getFields();
+    for (const [name, resolve] of Object.entries(resolvers)) Object.assign(fields[name] as object, { resolve });
+  }
+  return schema;
+}

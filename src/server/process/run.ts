@@ -1,0 +1,242 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LodeError, messageOf } from '../../core/errors.ts';
+import { lodeCache, lodeHome } from '../../core/host/home.ts';
+import { type Lock, lockHolder, tryLock } from '../../core/host/lock.ts';
+import { appendLog, logFile } from '../../core/host/log.ts';
+import { thisRelease } from '../../core/host/package.ts';
+import { FORMAT_VERSION } from '../../store/migrations.ts';
+import { type Database, openDatabase } from '../../store/neo4j/open.ts';
+import type { App, OpenMcp } from '../app.ts';
+import type { Idleness } from './idleness.ts';
+import { Listeners } from './listeners.ts';
+import { prepareHome } from './prepare-home.ts';
+import {
+  databaseChoice,
+  type Health,
+  readRecord,
+  type ServiceRecord,
+  serviceLock,
+  urlOf,
+  writeRecord,
+} from './record.ts';
+import { routes } from './routes.ts';
+import { serviceSettings } from './settings.ts';
+import { localToken } from './token.ts';
+
+/** Runs this home's service in this process, and resolves once it is ready. If it throws, nothing is left running. */
+export async function runServer(options: ServiceOptions): Promise<RunningService> {
+  const home = lodeHome(options.env);
+  prepareHome(home);
+  const lock = tryLock(serviceLock(home));
+  if (!lock) {
+    const pid = lockHolder(serviceLock(home))?.pid ?? 'unknown';
+    throw new LodeError('REFUSED', `A service is already running for ${home} (pid ${pid}). \`lode stop\` stops it.`);
+  }
+  return new Service(home, lock, options).run();
+}
+
+export interface ServiceOptions {
+  openMcp: OpenMcp;
+  port?: number;
+  /** An address to listen on besides loopback. */
+  host?: string;
+  /** Whether it stops by itself once it has been idle for long. */
+  stopsWhenIdle?: boolean;
+  /** Gets each line of the log too. */
+  onLog?: (line: string) => void;
+  onProgress?: (message: string) => void;
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface RunningService {
+  url: string;
+  browserUrl: string | null;
+  /** Resolves after a signal or `lode stop`. Rejects with a LodeError if the database kept dying. */
+  stopped: Promise<void>;
+}
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const APP_CLOSE_TIMEOUT_MS = 10_000;
+
+class Service {
+  private readonly env: NodeJS.ProcessEnv;
+  private readonly logFile: string;
+  private readonly record: ServiceRecord;
+  /** Aborted with the reason why the service ends. */
+  private readonly ending = new AbortController();
+  private readonly ended = new Promise<void>((resolve) =>
+    this.ending.signal.addEventListener('abort', () => resolve()),
+  );
+  private readonly stopRequest = new LodeError('UNAVAILABLE', 'The service was stopped.');
+  private readonly listeners = new Listeners();
+  private state: Health['state'] = 'starting';
+  private phase = 'Starting the service';
+  private hasBeenReady = false;
+  private database?: Database;
+  private app?: App;
+  private idleness?: Idleness;
+
+  constructor(
+    private readonly home: string,
+    private readonly lock: Lock,
+    private readonly options: ServiceOptions,
+  ) {
+    this.env = options.env ?? process.env;
+    this.logFile = logFile(home, 'service');
+    const last = readRecord(home);
+    this.record = {
+      instance: randomUUID(),
+      pid: process.pid,
+      release: thisRelease(),
+      port: last?.port,
+      ownFormat: last?.ownFormat,
+      browserUrl: null,
+      database: databaseChoice(this.env),
+    };
+  }
+
+  async run(): Promise<RunningService> {
+    const app = async () => {
+      await started;
+      this.ending.signal.throwIfAborted();
+      await this.database?.ready();
+      return this.app as App;
+    };
+    const started: Promise<void> = this.start(app).catch((error) => this.ending.abort(error));
+
+    for (const signal of STOP_SIGNALS) process.on(signal, this.stop);
+    const rounds = setInterval(() => this.stopIfUnwanted(), 2000);
+    const stopped = this.ended
+      .then(() => this.shutDown(started))
+      .finally(() => {
+        clearInterval(rounds);
+        for (const signal of STOP_SIGNALS) process.off(signal, this.stop);
+        this.listeners.close();
+        this.lock.release();
+      });
+    stopped.catch(() => {}); // The caller need not be waiting for it yet.
+
+    await Promise.race([started, this.ended]);
+    if (this.ending.signal.aborted) await stopped;
+    return { url: urlOf(this.record), browserUrl: this.record.browserUrl, stopped };
+  }
+
+  /** Listens first, so that clients can follow the slow steps. */
+  private async start(app: () => Promise<App>): Promise<void> {
+    const { home, env, record } = this;
+    const { signal } = this.ending;
+    localToken(env);
+    const { host } = this.options;
+    const { port, door: rules, search, idleness, uploadBytes, withUpkeep } = serviceSettings(env, this.options);
+    const door = routes(
+      {
+        app,
+        health: () => ({ instance: record.instance, state: this.state, phase: this.phase }),
+        token: () => localToken(env),
+        stop: this.stop,
+        log: this.logFault,
+        logRequest: (entry) => this.log('Request', entry),
+      },
+      rules,
+    );
+    if (this.options.stopsWhenIdle) this.idleness = idleness;
+    const handle: typeof door = (request, response) => {
+      this.idleness?.noteRequest(response);
+      door(request, response);
+    };
+    record.port = await this.listeners.open(handle, { host, asked: port, previous: record.port });
+    writeRecord(home, record);
+    this.log('Listening', { url: urlOf(record), host, pid: record.pid });
+
+    // The app is slow to import, so that goes on while Neo4j starts.
+    const appModule = import('../app.ts');
+    appModule.catch((error) => this.ending.abort(error));
+    this.database = await openDatabase({
+      home,
+      cache: lodeCache(env),
+      env,
+      signal,
+      onProgress: this.onDatabaseProgress,
+    });
+    record.browserUrl = this.database.browserUrl;
+
+    this.report('starting', 'Opening the graph');
+    this.app = await (await appModule).openApp({
+      database: this.database,
+      log: this.logFault,
+      openMcp: this.options.openMcp,
+      search,
+      limits: { uploadBytes },
+    });
+    await this.app.check();
+    if (!record.database) record.ownFormat = FORMAT_VERSION;
+    signal.throwIfAborted();
+    writeRecord(home, record);
+    await this.app.resumeWatching();
+    if (withUpkeep) this.app.startUpkeep();
+    this.report('ready', 'Ready');
+  }
+
+  private async shutDown(started: Promise<void>): Promise<void> {
+    const { reason } = this.ending.signal;
+    const isFailure = reason !== this.stopRequest || !this.hasBeenReady;
+    this.report('stopping', 'Stopping the service');
+    const closed = started
+      .then(() => this.app?.close())
+      .catch((error) => this.logFault(`Closing: ${messageOf(error)}`));
+    await Promise.race([closed, sleep(APP_CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+    // A cancelled `openDatabase` stops its own JVM, and has returned only when that is done.
+    await (this.database ? this.database.stop() : started);
+    (isFailure ? this.logFault : this.log)(
+      reason instanceof LodeError ? reason.message : (reason?.stack ?? String(reason)),
+    );
+    if (!isFailure) return;
+
+    const failure =
+      reason instanceof LodeError
+        ? reason
+        : new LodeError('UNAVAILABLE', `The service could not start: ${messageOf(reason)}\nIts log is ${this.logFile}`);
+    // Clients that waited for this start read why it failed, and do not start another.
+    const { code, message, details } = failure;
+    if (this.lock.isHeld()) writeRecord(this.home, { ...this.record, failure: { code, message, details } });
+    throw failure;
+  }
+
+  private stopIfUnwanted(): void {
+    // Once its home is deleted, no `lode stop` could find this service.
+    if (!this.lock.isHeld()) this.stop();
+    else if (this.idleness?.isOver(this.state !== 'ready' || (this.app?.hasWork() ?? true))) {
+      this.log('Idle');
+      this.stop();
+    }
+  }
+
+  private readonly stop = () => this.ending.abort(this.stopRequest);
+
+  private readonly log = (message: string, fields: object = {}) => {
+    const line = `${JSON.stringify({ time: new Date().toISOString(), level: 'info', message, ...fields })}\n`;
+    appendLog(this.logFile, line);
+    this.options.onLog?.(line);
+  };
+
+  private readonly logFault = (message: string, level = 'error') => this.log(message, { level });
+
+  private readonly onDatabaseProgress = (message: string) => {
+    this.report('starting', message);
+    // Progress from an open database means a restart. If it gives up we end, and the next command starts afresh.
+    this.database?.ready().then(
+      () => this.hasBeenReady && this.report('ready', 'Ready'),
+      (error) => this.ending.abort(error),
+    );
+  };
+
+  private report(state: Health['state'], phase: string): void {
+    if (this.state === 'stopping' || phase === this.phase) return;
+    this.state = state;
+    this.phase = phase;
+    this.log(phase);
+    if (state === 'ready') this.hasBeenReady = true;
+    if (state === 'starting') this.options.onProgress?.(phase);
+  }
+}

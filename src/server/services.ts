@@ -1,0 +1,50 @@
+import type { Caller } from '../core/caller.ts';
+import type { Monitors } from '../ingest/freshness.ts';
+import type { Indexer } from '../ingest/indexer.ts';
+import type { PastGraphs } from '../ingest/past-graphs.ts';
+import type { Staleness } from '../ingest/staleness.ts';
+import type { Upkeep } from '../ingest/upkeep.ts';
+import type { Memory } from '../knowledge/memory/memory.ts';
+import type { Workflow } from '../knowledge/sessions/workflow.ts';
+import type { Backlog } from '../query/search/background/backlog.ts';
+import type { Fusion } from '../query/search/settings.ts';
+import type { Store } from '../store/store.ts';
+import type { Heads } from './graphql/heads.ts';
+
+/** `store`, `heads` and `workflow` show only what the caller may see. */
+export interface Services {
+  caller: Caller;
+  store: Store;
+  indexer: Indexer;
+  upkeep: Upkeep;
+  pastGraphs: PastGraphs;
+  monitors: Monitors;
+  heads: Heads;
+  backlog: Backlog;
+  memory: Memory;
+  workflow: Workflow;
+  staleness: Staleness;
+  fusion: Fusion;
+  limits: Limits;
+}
+
+export interface Limits {
+  depth: number;
+  /** Fields, each weighted by its depth, before the query runs. */
+  cost: number;
+  /** Nodes and entries in one answer, counted while it runs. */
+  results: number;
+  timeMs: number;
+  bodyBytes: number;
+  /** Of an upload, or a remote caller's backup, as it is sent. */
+  uploadBytes: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  depth: 16,
+  cost: 50_000,
+  results: 100_000,
+  timeMs: 30_000,
+  bodyBytes: 2 ** 20,
+  uploadBytes: 2 ** 29,
+};

@@ -1,0 +1,30 @@
+import path from 'node:path';
+import { readState, writePrivateFile } from '../../core/host/files.ts';
+import { GRACE_SECONDS } from '../../core/host/guarded.ts';
+import { identify, isRunning, type ProcessId, terminate, thisProcess } from '../../core/host/processes.ts';
+
+/** Stops this home's JVM if the process that started it is dead, and returns when it is gone. */
+export async function stopLeftoverJvm(home: string): Promise<void> {
+  const record = readState<JvmRecord>(recordFile(home));
+  if (record?.jvm && !isRunning(record.owner)) await terminate(record.jvm, GRACE_SECONDS * 1000);
+}
+
+/** This home's JVM, if it runs. */
+export function runningJvm(home: string): ProcessId | null {
+  const jvm = readState<JvmRecord>(recordFile(home))?.jvm;
+  return jvm && isRunning(jvm) ? jvm : null;
+}
+
+export function recordJvm(home: string, pid: number): void {
+  const record: JvmRecord = { jvm: identify(pid), owner: thisProcess() };
+  writePrivateFile(recordFile(home), JSON.stringify(record));
+}
+
+interface JvmRecord {
+  jvm: ProcessId | null;
+  owner: ProcessId;
+}
+
+function recordFile(home: string): string {
+  return path.join(home, 'neo4j', 'process.json');
+}

@@ -1,0 +1,182 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '../../core/errors.ts';
+import { GAP_HIDES } from '../../core/graph/gaps.ts';
+import { digest } from '../../core/graph/ids.ts';
+import { readDocument } from './document.ts';
+import { lent, packageFolders, packagesIn } from './installed.ts';
+import { isDocument } from './kinds.ts';
+import { installsOf } from './parts.ts';
+import { readTree, type SourceTree } from './tree.ts';
+
+// A file system's clock ticks coarsely, so a stamp this young could survive another edit.
+const SETTLE_MS = 25;
+/** What npm, pnpm and Yarn rewrite when they install. */
+const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
+
+/** In place of the hash or stamp of a file that was saved during a run. It has to be compared again. */
+export const SAVED = 'changing';
+/** In place of the hash of a file that is missing or closed to us. */
+export const UNREADABLE = 'unreadable';
+
+/** A folder at one moment. */
+export interface Reading {
+  tree: SourceTree;
+  /** The hash of each source, setting and Markdown file, and of what is installed. */
+  inputs: Map<string, string>;
+  /** What `stat` said of each source and Markdown file when it was hashed. */
+  stamps: Map<string, string>;
+  /** Where a change to any of that would show. */
+  folders: string[];
+}
+
+/** Tells what a folder's inputs are now, for the price of a `stat` of each file and folder when nothing has changed. */
+export class SourceMonitor {
+  private listed: { tree: SourceTree; folders: string[]; installs: [name: string, folder: string][] } | undefined;
+  /** The stamps of whatever can change the listing: folders and ignore files. */
+  private listing = new Map<string, string>();
+  private hashes = new Map<string, { stamp: string; hash: string }>();
+
+  constructor(
+    private readonly root: string,
+    private readonly origin?: string,
+  ) {}
+
+  /** `relist` also notices ignore rules from outside the root. */
+  async read({ relist = false } = {}): Promise<Reading> {
+    const isOutdated = relist || [...this.listing].some(([file, stamp]) => stamp === '' || stampOf(file) !== stamp);
+    const { tree, folders, installs } = (!isOutdated && this.listed) || (await this.list());
+    const hashes: typeof this.hashes = new Map();
+    const reading: Reading = { tree, inputs: new Map(), stamps: new Map(), folders: [...folders] };
+    const note = (name: string, stamp: string, hash: () => string): void => {
+      const known = this.hashes.get(name);
+      const entry = stamp !== '' && known?.stamp === stamp ? known : { stamp, hash: hash() };
+      hashes.set(name, entry);
+      reading.inputs.set(name, entry.hash);
+    };
+    const sources = [...tree.scripts, ...tree.parts.flatMap((part) => part.sources)];
+    const settings = [...tree.settings, ...tree.parts.flatMap((part) => part.settings)];
+    for (const files of [sources, settings, tree.documents]) {
+      for (const file of files) {
+        const absolute = `${this.root}${path.sep}${file}`;
+        const stamp = stampOf(absolute);
+        note(file, stamp, () => (files === tree.documents ? readDocument(absolute).hash : hashOf(absolute)));
+        if (files !== settings) reading.stamps.set(file, stamp);
+      }
+    }
+    for (const [name, folder] of installs.filter(([, folder]) => existsSync(folder))) {
+      const stamps = ['.', '@types', ...INSTALL_RECORDS].map((file) => stampOf(path.join(folder, file)));
+      note(name, stamps.includes('') ? '' : stamps.join(), () => hashOfInstalled(folder));
+      reading.folders.push(folder);
+    }
+    for (const [name, folder] of tree.parts.flatMap((part) => [...installsOf(part, tree.checkouts)])) {
+      note(name, stampOf(folder), () => hashOfPackages(folder));
+      reading.folders.push(folder);
+    }
+    // A file that cannot be indexed may still call what is.
+    for (const { code, file, message } of tree.gaps)
+      if (GAP_HIDES[code] === 'references')
+        reading.inputs.set(file ?? `The number of ${message.split(' ')[1]} files`, message);
+    this.hashes = hashes;
+    return reading;
+  }
+
+  /** A reading after which any write shows in `savedSince`, unless the file is being written all the time. */
+  async readSettled(): Promise<Reading> {
+    const reading = await this.read();
+    if (![...reading.stamps.values()].includes('')) return reading;
+    await sleep(SETTLE_MS);
+    return this.read();
+  }
+
+  /** The sources and Markdown files that may have been written since a reading, even with the same text. */
+  savedSince({ stamps }: Reading): string[] {
+    const isSaved = (file: string, stamp: string): boolean =>
+      stamp === '' || stampOf(`${this.root}${path.sep}${file}`) !== stamp;
+    return [...stamps].filter(([file, stamp]) => isSaved(file, stamp)).map(([file]) => file);
+  }
+
+  private async list(): Promise<NonNullable<typeof this.listed>> {
+    const started = Date.now();
+    const tree = await readTree(this.root, this.origin);
+    const folders = foldersOf(tree);
+    const rules = ['.lodeignore', ...tree.listed.filter((file) => path.basename(file) === '.gitignore')];
+    const names = packageFolders(this.root, tree.settings);
+    // An install into a borrower's empty `node_modules` ends the loan.
+    const others = [...rules, ...(tree.loan ? names : [])].map((file) => path.join(this.root, file));
+    this.listing = new Map([...folders, ...others].map((file) => [file, stampOf(file, started)]));
+    this.listed = { tree, folders, installs: names.map((name) => [name, lent(tree.loan, path.join(this.root, name))]) };
+    return this.listed;
+  }
+}
+
+/** The files that were added, edited or deleted between two sets of inputs. */
+export function changedFiles(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string[] {
+  const changed = [...before.keys()].filter((file) => !after.has(file));
+  for (const [file, hash] of after) if (before.get(file) !== hash) changed.push(file);
+  return changed.sort();
+}
+
+/** Whether an input is there for its sections. One with an absolute path is there because the code's graph rests on it. */
+export function isDocumentInput(name: string): boolean {
+  return isDocument(name) && !path.isAbsolute(name);
+}
+
+/** Stands in for the hashes of files that are too big, or too many, to read again. One that changed after `since` never matches. */
+export function stampsOf(files: Iterable<string>, since = Number.POSITIVE_INFINITY): Map<string, string> {
+  return new Map(
+    [...files].map((file) => {
+      const stats = existsSync(file) ? statSync(file) : undefined;
+      return [file, !stats ? 'missing' : stats.ctimeMs > since + 1 ? SAVED : `${stats.mtimeMs} ${stats.size}`];
+    }),
+  );
+}
+
+/** Empty if the file may have changed since `now` without its stamp showing it. */
+export function stampOf(file: string, now = Date.now()): string {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) return 'missing';
+    const { ctimeMs, mtimeMs, size, ino } = stats;
+    return Math.abs(now - ctimeMs) < SETTLE_MS || (ctimeMs > now && ctimeMs <= Date.now())
+      ? ''
+      : `${ctimeMs} ${mtimeMs} ${size} ${ino}`;
+  } catch {
+    return 'missing';
+  }
+}
+
+export function hashOf(file: string): string {
+  return attempt(() => digest(readFileSync(file))) ?? UNREADABLE;
+}
+
+/** Of a folder whose entries are named after packages and their versions. Caches there have names like `__cache__`. */
+export function hashOfPackages(folder: string): string {
+  const names = packagesIn(folder).filter((name) => !name.startsWith('__'));
+  return digest(names.sort().join());
+}
+
+function hashOfInstalled(folder: string): string {
+  const names = [...packagesIn(folder), ...packagesIn(path.join(folder, '@types'))];
+  return digest([...names.sort(), ...INSTALL_RECORDS.map((file) => hashOf(path.join(folder, file)))].join());
+}
+
+function foldersOf({ root, listed }: SourceTree): string[] {
+  const folders = new Set([root]);
+  for (const file of listed) {
+    for (let folder = path.dirname(path.join(root, file)); !folders.has(folder); folder = path.dirname(folder))
+      folders.add(folder);
+  }
+  // git lists no empty folder, and a file may yet appear in one. One with files that git does not list is ignored.
+  const withFiles = new Set(folders);
+  for (const folder of folders) {
+    const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    if (!withFiles.has(folder) && entries.some((entry) => !entry.isDirectory())) continue;
+    for (const entry of entries) {
+      if (entry.isDirectory() && entry.name !== '.git' && entry.name !== 'node_modules')
+        folders.add(path.join(folder, entry.name));
+    }
+  }
+  return [...folders];
+}

@@ -1,0 +1,84 @@
+import path from 'node:path';
+import { LANGUAGE_FILES, languageFilesOf } from './languages.ts';
+
+const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
+const DOCUMENT = /\.(md|markdown|mdx)$/i;
+const PROSE = /\.(txt|rst|adoc|png|jpe?g|gif)$|(^|\/)(\.(?!env)[^/.]|LICEN[CS]E|NOTICE|AUTHORS)/;
+const BUNDLE = /\.min\.[cm]?js$|(^|\/)\.yarn\/|(^|\/)\.pnp\.[^/]*$/;
+const CONFIG = /(^|\/)([jt]sconfig(\.[^/]*)?\.json|package\.json)$/;
+const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
+
+/** Languages whose files hold JavaScript, and so can call indexed code. */
+export const EMBEDDING_LANGUAGES: Record<string, string> = { '.vue': 'Vue', '.svelte': 'Svelte', '.astro': 'Astro' };
+
+const OTHER_LANGUAGES: Record<string, string> = {
+  ...EMBEDDING_LANGUAGES,
+  '.c': 'C',
+  '.h': 'C',
+  '.cc': 'C++',
+  '.cpp': 'C++',
+  '.cxx': 'C++',
+  '.hpp': 'C++',
+  '.cs': 'C#',
+  '.clj': 'Clojure',
+  '.coffee': 'CoffeeScript',
+  '.dart': 'Dart',
+  '.ex': 'Elixir',
+  '.exs': 'Elixir',
+  '.erl': 'Erlang',
+  '.hs': 'Haskell',
+  '.kt': 'Kotlin',
+  '.lua': 'Lua',
+  '.m': 'Objective-C',
+  '.ml': 'OCaml',
+  '.php': 'PHP',
+  '.pl': 'Perl',
+  '.rb': 'Ruby',
+  '.scala': 'Scala',
+  '.sh': 'Shell',
+  '.swift': 'Swift',
+  '.zig': 'Zig',
+};
+
+/** Whether the TypeScript front end reads this file. */
+export function isScript(file: string): boolean {
+  return SCRIPT.test(file);
+}
+
+/** Whether it is in a language that is indexed. */
+export function isCode(file: string): boolean {
+  return isScript(file) || languageFilesOf(file) !== undefined;
+}
+
+/** Whether the graph of any language can rest on this file. */
+export function isInput(file: string): boolean {
+  return isCode(file) || isSetting(file) || LANGUAGE_FILES.some(({ settings }) => settings.test(file));
+}
+
+export function isDocument(file: string): boolean {
+  return DOCUMENT.test(file);
+}
+
+/** Whether it is Markdown or a source file in any language, and so no index file. */
+export function isText(file: string): boolean {
+  return isCode(file) || isDocument(file) || unsupportedLanguage(file) !== undefined;
+}
+
+/** Whether it is for people or for tools around the code, so that a change to it breaks no code. */
+export function isProse(file: string): boolean {
+  return isDocument(file) || PROSE.test(file);
+}
+
+/** Minified or vendored tool code: huge, and nobody's to read. */
+export function isBundle(file: string): boolean {
+  return BUNDLE.test(file);
+}
+
+/** Whether a change to this file can change the graph of scripts. */
+export function isSetting(file: string): boolean {
+  return CONFIG.test(file) || LOCK_FILE.test(file);
+}
+
+export function unsupportedLanguage(file: string): string | undefined {
+  return OTHER_LANGUAGES[path.extname(file)];
+}

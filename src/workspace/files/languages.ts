@@ -1,0 +1,63 @@
+import path from 'node:path';
+import { foldersWith, joined } from '../../core/paths.ts';
+import { environmentsOf, MANIFEST } from './python-environments.ts';
+
+export type LanguageName = 'Go' | 'Java' | 'Python' | 'Rust';
+
+/** Which files are those of a language with a SCIP indexer. All else about it is in its folder of `extract/languages`. */
+export interface LanguageFiles {
+  /** As people write it. */
+  name: LanguageName;
+  extensions: readonly string[];
+  /** The manifests, lock files and others whose change can change what its sources refer to. */
+  settings: RegExp;
+  /** Sources that its indexer may read, and that are no part of the project's own code. */
+  aside?: RegExp;
+  /** Which folders hold installed packages or build output, in case git does not ignore them. */
+  outputs?(listed: readonly string[]): string[];
+  /**
+   * The folders of packages that are installed for a project, each under a name that is the same in every checkout.
+   * `checkouts` are its root, then the folders whose packages it may borrow.
+   */
+  installs?(checkouts: readonly string[], settings: readonly string[]): [name: string, folder: string][];
+}
+
+export const LANGUAGE_FILES: readonly LanguageFiles[] = [
+  {
+    name: 'Go',
+    extensions: ['.go'],
+    settings: /(^|\/)(go\.(mod|sum|work|work\.sum)|vendor\/modules\.txt)$/,
+    aside: /(^|\/)(vendor|testdata)\//,
+  },
+  {
+    name: 'Java',
+    extensions: ['.java'],
+    settings: /(^|\/)(pom\.xml|gradle\.(properties|lockfile)|\.mvn\/[^/]+)$|\.(gradle(\.kts)?|versions\.toml|proto)$/,
+    outputs: (listed) => [
+      ...foldersWith(listed, /(^|\/)pom\.xml$/).map((folder) => joined(folder, 'target')),
+      ...foldersWith(listed, /(^|\/)build\.gradle(\.kts)?$/).flatMap((folder) =>
+        ['build', '.gradle'].map((name) => joined(folder, name)),
+      ),
+    ],
+  },
+  {
+    name: 'Python',
+    extensions: ['.py', '.pyi'],
+    settings: MANIFEST,
+    outputs: (listed) => foldersWith(listed, /\/pyvenv\.cfg$/),
+    installs: (checkouts, settings) => environmentsOf(checkouts, foldersWith(settings, MANIFEST)),
+  },
+  {
+    name: 'Rust',
+    extensions: ['.rs'],
+    settings: /(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.cargo\/config(\.toml)?)$|\.proto$/,
+    outputs: (listed) => foldersWith(listed, /(^|\/)Cargo\.toml$/).map((folder) => joined(folder, 'target')),
+    // Where `cargo vendor` puts other people's crates.
+    aside: /^vendor\//,
+  },
+];
+
+export function languageFilesOf(file: string): LanguageFiles | undefined {
+  const extension = path.extname(file);
+  return LANGUAGE_FILES.find(({ extensions }) => extensions.includes(extension));
+}

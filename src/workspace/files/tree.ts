@@ -1,0 +1,238 @@
+import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import ignore from 'ignore';
+import { remembered } from '../../core/collections.ts';
+import { attempt, LodeError, messageOf } from '../../core/errors.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import { isInside } from '../../core/paths.ts';
+import { git } from '../git/git.ts';
+import { commonFolderOf, gitFolderOf, inMainCheckout, worktreeOf } from '../git/worktree.ts';
+import { readRuleFile } from '../scope/rule-file.ts';
+import { isInstalled, type Loan, loanOf } from './installed.ts';
+import {
+  EMBEDDING_LANGUAGES,
+  isBundle,
+  isCode,
+  isDocument,
+  isInput,
+  isScript,
+  isSetting,
+  unsupportedLanguage,
+} from './kinds.ts';
+import { type Part, Parts } from './parts.ts';
+
+export const MAX_FILE_BYTES = 4 * 2 ** 20;
+const MAX_SOURCES = 200_000;
+
+/** The files of a folder that an index rests on. Paths are sorted, relative to the root, with `/`. */
+export interface SourceTree {
+  root: string;
+  /** The folder that it is a past state of, or else the root. */
+  origin: string;
+  /** The root, then the other checkouts of it, whose installed packages and indexes it may use. */
+  checkouts: string[];
+  scripts: string[];
+  /** tsconfigs, package.json files and lock files. */
+  settings: string[];
+  /** The files of the languages that have an indexer. */
+  parts: Part[];
+  /** Markdown files. */
+  documents: string[];
+  /** Every listed file, whatever it holds. */
+  listed: string[];
+  /** On this process's clock. It tells one listing from another. */
+  listedAt: number;
+  /** The size of the scripts and other sources. */
+  bytes: number;
+  loan?: Loan;
+  gaps: Gap[];
+}
+
+/** Lists what git would, less `node_modules` and the patterns in `.lodeignore`. `origin` is what a scratch checkout stands for. */
+export async function readTree(root: string, origin = root): Promise<SourceTree> {
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
+    throw new LodeError('BAD_INPUT', `${root} is not a folder.`);
+  const ignored = readIgnoreFile(root);
+  const all = [...new Set(await listFiles(root))].filter((file) => !isInstalled(file)).sort();
+  const listed = all.filter((file) => !ignored.ignores(file));
+  const worktree = worktreeOf(origin);
+  const tree: SourceTree = {
+    root,
+    origin,
+    checkouts: [...new Set([root, origin, worktree ? inMainCheckout(worktree, origin) : origin])],
+    scripts: [],
+    parts: [],
+    settings: [],
+    documents: [],
+    listed,
+    listedAt: performance.now(),
+    bytes: 0,
+    gaps: [],
+  };
+  const languages = new Map<string, number>();
+  const isReal = realFolders();
+  const statsOf = (file: string): Stats | undefined => {
+    const absolute = path.join(root, file);
+    return isReal(path.dirname(absolute)) ? lstatSync(absolute, { throwIfNoEntry: false }) : undefined;
+  };
+  const parts = new Parts(all);
+  // The code that is indexed may not compile without what is ignored.
+  for (const file of all)
+    if (ignored.ignores(file) && isInput(file) && !isScript(file) && statsOf(file)?.isFile())
+      parts.add(file, () => false);
+  for (const file of listed) {
+    const absolute = path.join(root, file);
+    const stats = statsOf(file);
+    if (!stats) {
+      if (file.includes('\uFFFD') && isCode(file))
+        tree.gaps.push({
+          code: 'extraction_failed',
+          file,
+          message: `${file} has a name that is not UTF-8, so it is not indexed. Rename it.`,
+        });
+      if (file.includes('\uFFFD') && isDocument(file)) tree.documents.push(file);
+      continue;
+    }
+    const language = unsupportedLanguage(file);
+    if (stats.isFile()) parts.add(file, () => admit(tree, file, stats.size));
+    if (stats.isSymbolicLink()) {
+      if (leadsToCodeOutside(root, absolute))
+        tree.gaps.push({
+          code: 'link_outside_root',
+          file,
+          message: `${file} links outside the root, so it is not indexed.`,
+        });
+    } else if (stats.isDirectory()) {
+      if (isOwnWorktree(absolute)) continue;
+      tree.gaps.push({
+        code: 'nested_repository',
+        file,
+        message: `${file} is a repository of its own. Index it with: lode index ${file}`,
+      });
+    } else if (!stats.isFile()) continue;
+    else if (language) languages.set(language, (languages.get(language) ?? 0) + 1);
+    else if (isSetting(file)) tree.settings.push(file);
+    else if (isDocument(file)) tree.documents.push(file);
+    else if (isScript(file)) addScript(tree, file, stats.size);
+  }
+  tree.parts = parts.found();
+  if (sourceCount(tree) > MAX_SOURCES) {
+    throw new LodeError(
+      'BAD_INPUT',
+      `${root} has ${sourceCount(tree)} source files, and the limit is ${MAX_SOURCES}. Index a subfolder, or list folders in .lodeignore.`,
+    );
+  }
+  for (const [language, count] of languages) {
+    const code = Object.values(EMBEDDING_LANGUAGES).includes(language) ? 'embedded_script' : 'unsupported_language';
+    tree.gaps.push({
+      code,
+      message: `${count} ${language} ${count === 1 ? 'file is' : 'files are'} not indexed: the language is not supported.`,
+    });
+  }
+  const lender = origin === root ? undefined : (worktree?.main ?? gitFolderOf(origin)?.root);
+  return { ...tree, loan: loanOf(root, tree.settings, lender) };
+}
+
+/** How many files its graph has. */
+export function sourceCount({ scripts, parts }: SourceTree): number {
+  return parts.reduce((sum, { sources }) => sum + sources.length, scripts.length);
+}
+
+/** Tells whether a path is a folder, with no link on the way. git still lists a tracked file whose folder has become something else. */
+export function realFolders(): (folder: string) => boolean {
+  const known = new Map<string, boolean>();
+  return (folder) =>
+    remembered(
+      known,
+      folder,
+      () => realPath(folder) === folder && attempt(() => statSync(folder).isDirectory()) === true,
+    );
+}
+
+/** A linked worktree of the repository around it holds other versions of the same code, so nothing is missing without it. */
+function isOwnWorktree(folder: string): boolean {
+  return worktreeOf(folder)?.root === folder && commonFolderOf(folder) === commonFolderOf(path.dirname(folder));
+}
+
+function addScript(tree: SourceTree, file: string, size: number): void {
+  if (isBundle(file)) {
+    tree.gaps.push({
+      code: 'bundled_file',
+      file,
+      message: `${file} is a minified or vendored bundle, so it is not indexed.`,
+    });
+  } else if (admit(tree, file, size)) tree.scripts.push(file);
+}
+
+/** Counts a source in, unless it is too large. */
+function admit(tree: SourceTree, file: string, size: number): boolean {
+  if (size > MAX_FILE_BYTES) {
+    const message = `${file} is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB, so it is not indexed. If it is generated, list it in .lodeignore.`;
+    tree.gaps.push({ code: 'file_too_large', file, message });
+    return false;
+  }
+  tree.bytes += size;
+  return true;
+}
+
+async function listFiles(root: string): Promise<string[]> {
+  const list = ['ls-files', '-z', '--others', '--exclude-standard'];
+  const isIgnored = !exists(path.join(root, '.git')) && (await git(root, 'check-ignore', '-q', '.')) !== undefined;
+  const inRepository = isIgnored ? undefined : await git(root, ...list, '--cached');
+  if (inRepository !== undefined) return splitListing(inRepository).map((file) => file.replace(/\/$/, ''));
+
+  // An empty repository lends git's own reading of `.gitignore` to a folder that has none.
+  const scratch = await mkdtemp(path.join(tmpdir(), 'lode-'));
+  try {
+    await git(scratch, 'init', '-q', '--template=');
+    const output = await git(
+      root,
+      `--git-dir=${path.join(scratch, '.git')}`,
+      '--work-tree=.',
+      ...list,
+      '--exclude=node_modules',
+    );
+    if (output === undefined)
+      throw new LodeError('BAD_INPUT', `git could not list the files in ${root}. Check that you can read it.`);
+    const files: string[][] = [];
+    for (const entry of splitListing(output)) {
+      // A plain folder of several checkouts is indexed whole.
+      files.push(entry.endsWith('/') ? (await listFiles(path.join(root, entry))).map((file) => entry + file) : [entry]);
+    }
+    return files.flat();
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+function splitListing(output: string): string[] {
+  return output.split('\0').filter((entry) => entry !== '' && entry !== './');
+}
+
+function readIgnoreFile(root: string): ignore.Ignore {
+  const file = path.join(root, '.lodeignore');
+  const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
+  if (!exists(file)) return patterns;
+  try {
+    return patterns.add(readRuleFile(file));
+  } catch (error) {
+    throw new LodeError('BAD_INPUT', `Cannot read ${file} as UTF-8 text: ${messageOf(error)}`);
+  }
+}
+
+function leadsToCodeOutside(root: string, link: string): boolean {
+  const target = realPath(link);
+  if (target === undefined || isInside(target, root)) return false;
+  return isCode(link) || statSync(target).isDirectory();
+}
+
+/** Undefined for a dangling link or a loop. */
+function realPath(file: string): string | undefined {
+  return attempt(() => realpathSync.native(file));
+}
+
+function exists(file: string): boolean {
+  return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+}

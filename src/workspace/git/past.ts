@@ -1,0 +1,61 @@
+import { mkdir, realpath, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { LodeError } from '../../core/errors.ts';
+import { git, withoutFilters } from './git.ts';
+
+export interface Commit {
+  id: string;
+  /** When it was committed, in milliseconds. */
+  time: number;
+}
+
+/** The last commits on the checked-out line, oldest first. */
+export async function lastCommits(root: string, count: number): Promise<Commit[]> {
+  const lines = await git(root, 'rev-list', '--first-parent', '--timestamp', `--max-count=${count}`, 'HEAD', '--');
+  if (!lines)
+    throw new LodeError('BAD_INPUT', `${root} is not in a git repository with commits, so it has no history.`);
+  return lines
+    .trim()
+    .split('\n')
+    .map((line) => line.split(' '))
+    .map(([seconds, id]) => ({ id: id as string, time: Number(seconds) * 1000 }))
+    .reverse();
+}
+
+/** A scratch checkout that reads a repository's objects, so that its past is seen without a change to any of its files. */
+export class PastCheckout {
+  static async open(root: string, place: string): Promise<PastCheckout> {
+    const asked = ['--path-format=absolute', '--git-path', 'objects', '--show-object-format', '--show-prefix'];
+    const [objects, format, prefix = ''] = (await git(root, 'rev-parse', ...asked))?.split('\n') ?? [];
+    await rm(place, { recursive: true, force: true });
+    await mkdir(place, { recursive: true, mode: 0o700 });
+    const top = await realpath(place);
+    await git(top, 'init', '-q', '--template=', `--object-format=${format}`);
+    await mkdir(path.join(top, '.git/objects/info'), { recursive: true });
+    await writeFile(path.join(top, '.git/objects/info/alternates'), `${objects}\n`);
+    return new PastCheckout(top, path.resolve(top, prefix));
+  }
+
+  private constructor(
+    private readonly top: string,
+    /** What stands for the folder that it was opened on. */
+    readonly root: string,
+  ) {}
+
+  /** Rewrites only the files that differ from the commit shown before. */
+  async show({ id }: Commit): Promise<void> {
+    const done = await git(this.top, ...(await withoutFilters(this.top)), 'read-tree', '--reset', '-u', id);
+    if (done === undefined) {
+      const message = `git could not check out commit ${id.slice(0, 12)} in ${this.top}. The clone may be partial, or the disk full.`;
+      throw new LodeError('REFUSED', message);
+    }
+    await mkdir(this.root, { recursive: true });
+    // A folder that was once a link could lead anywhere.
+    if ((await realpath(this.root)) !== this.root)
+      throw new LodeError('BAD_INPUT', `The folder was a link at commit ${id.slice(0, 12)}. Ask for fewer commits.`);
+  }
+
+  close(): Promise<void> {
+    return rm(this.top, { recursive: true, force: true });
+  }
+}

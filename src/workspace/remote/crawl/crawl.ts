@@ -1,0 +1,159 @@
+import { attempt, LodeError } from '../../../core/errors.ts';
+import type { Gap } from '../../../core/graph/gaps.ts';
+import { digest } from '../../../core/graph/ids.ts';
+import type { Oversight } from '../../../core/host/lock.ts';
+import { counted } from '../../../core/wording.ts';
+import { PageFolder } from './folder.ts';
+import { Frontier } from './frontier.ts';
+import type { CrawlLimits } from './limits.ts';
+import { fileOfPage, pageOfFile } from './names.ts';
+import { readPage } from './page.ts';
+import { type Answer, Requests } from './requests.ts';
+import { type Robots, readRobots } from './robots.ts';
+
+const MAX_FAILURES_IN_A_ROW = 5;
+const MAX_NAMED_GAPS = 20;
+const HTML = new Set(['text/html', 'application/xhtml+xml']);
+const FORBIDDEN = 'robots.txt forbids it';
+
+export interface Crawled {
+  pages: number;
+  /** How many addresses robots.txt kept it from. */
+  forbidden: number;
+  gaps: Gap[];
+}
+
+/** Replaces the pages at `root` with the site's, or else throws and leaves them. The caller holds the folder's lock. */
+export async function crawl(start: URL, root: string, limits: CrawlLimits, oversight: Oversight): Promise<Crawled> {
+  const requests = new Requests(start.origin, limits, oversight.signal);
+  const robots = await readRobots(requests, start);
+  requests.intervalMs = Math.max(requests.intervalMs, robots.delayMs);
+  const folder = new PageFolder(root);
+  try {
+    const crawled = await new Crawl(start, limits, requests, robots, folder).run(oversight.onStep);
+    oversight.signal.throwIfAborted();
+    await folder.publish();
+    return crawled;
+  } finally {
+    folder.discard();
+  }
+}
+
+class Crawl {
+  private readonly frontier: Frontier;
+  /** The digest of each page's text. `/` and `/index.html` are one page. */
+  private readonly texts = new Set<string>();
+  /** The files of the addresses that gave a clear answer, whatever it was. */
+  private readonly settled = new Set<string | undefined>();
+  private readonly unread: Gap[] = [];
+  private forbidden = 0;
+  private hasFailed = false;
+
+  constructor(
+    private readonly start: URL,
+    private readonly limits: CrawlLimits,
+    private readonly requests: Requests,
+    private readonly robots: Robots,
+    private readonly folder: PageFolder,
+  ) {
+    this.frontier = new Frontier(start);
+  }
+
+  async run(onStep: Oversight['onStep']): Promise<Crawled> {
+    const { start, frontier, limits, texts } = this;
+    let [failures, isFirst, isLate] = [0, true, false];
+    while (frontier.size > 0 && !this.limitReached() && !isLate) {
+      onStep(`Crawling ${start.host}: ${texts.size} read, ${frontier.size} to go`);
+      const url = frontier.take();
+      const answer = await this.get(url);
+      if (isFirst && answer.kind !== 'body') throw new LodeError('REFUSED', `${url} was not read: ${answer.cause}.`);
+      failures = answer.kind === 'failed' ? failures + 1 : 0;
+      if (answer.kind === 'failed' && failures === MAX_FAILURES_IN_A_ROW)
+        throw new LodeError(
+          'REFUSED',
+          `${failures} pages in a row failed, so the crawl was given up. At ${url}, ${answer.cause}.`,
+        );
+      [isFirst, isLate] = [false, answer.kind === 'late'];
+      this.note(url, answer);
+    }
+    if (texts.size === 0) {
+      const cause = this.unread[0]?.message ?? 'Pages that scripts fill in, or that are marked noindex, have none.';
+      throw new LodeError('REFUSED', `No text was found at ${start}. ${cause}`);
+    }
+    const limit = isLate ? `${limits.totalMs / 60_000} minutes` : frontier.size > 0 ? this.limitReached() : undefined;
+    const gaps = limit ? [this.cutAt(limit, frontier.size + Number(isLate))] : [];
+    // What lay behind a page that failed was not seen either, and is not gone for that.
+    const kept = this.hasFailed || isLate ? this.folder.keepEarlier((file) => this.isUnsettled(file)) : 0;
+    if (kept > 0)
+      gaps.push({
+        code: 'unread_page',
+        message: `An earlier crawl's text stands in for ${counted(kept, 'page')} that this one did not reach.`,
+      });
+    const more = this.unread.length - MAX_NAMED_GAPS;
+    gaps.push(...this.unread.slice(0, MAX_NAMED_GAPS));
+    if (more > 0) gaps.push({ code: 'unread_page', message: `${counted(more, 'more page')} could not be read.` });
+    return { pages: texts.size + kept, forbidden: this.forbidden, gaps };
+  }
+
+  private get(url: URL): Promise<Answer> {
+    const chain = new Set([url.href]);
+    return this.requests.get(url, {
+      maxBytes: this.limits.pageBytes,
+      accepts: (type) => HTML.has(type),
+      objection: (hop) => {
+        if (!this.robots.allows(hop)) return FORBIDDEN;
+        if (!chain.has(hop.href) && !this.frontier.claim(hop)) return 'it has been read';
+        chain.add(hop.href);
+        return undefined;
+      },
+    });
+  }
+
+  private note(url: URL, answer: Answer): void {
+    if (answer.kind === 'late') return;
+    if (answer.kind === 'failed') this.hasFailed = true;
+    else this.settled.add(fileOfPage(url));
+    if (answer.kind === 'skipped' && answer.cause === FORBIDDEN) this.forbidden++;
+    // A dead link hides nothing.
+    if (answer.kind === 'skipped' || (answer.kind === 'absent' && answer.isGone)) return;
+    const cause = answer.kind === 'body' ? this.store(answer) : answer.cause;
+    if (cause) this.unread.push({ code: 'unread_page', message: `${url.href.slice(0, 300)} was not read: ${cause}.` });
+  }
+
+  /** Gives the reason if it cannot. */
+  private store({ url, bytes, isCut, charset }: Extract<Answer, { kind: 'body' }>): string | undefined {
+    if (isCut) return `it is over the limit of ${mebibytes(this.limits.pageBytes)}`;
+    // Elements nested by the thousand overflow the stack.
+    const page = attempt(() => readPage(bytes, url, charset));
+    if (!page) return 'it is too complex to parse';
+    for (const link of page.links) if (this.requests.isOwn(link)) this.frontier.add(link);
+    const [file, text] = [fileOfPage(url), digest(page.markdown)];
+    this.settled.add(file);
+    if (page.markdown === '' || this.texts.has(text)) return undefined;
+    if (file === undefined) return 'its address is too long to name a file';
+    if (!this.folder.add(file, page.markdown)) return "this disk cannot tell its name from another page's";
+    this.texts.add(text);
+    return undefined;
+  }
+
+  private limitReached(): string | undefined {
+    const { pages, totalBytes } = this.limits;
+    if (this.texts.size >= pages) return `${counted(pages, 'page')}, which --max-pages raises`;
+    return this.requests.bytes >= totalBytes ? mebibytes(totalBytes) : undefined;
+  }
+
+  private cutAt(limit: string, left: number): Gap {
+    return {
+      code: 'crawl_cut',
+      message: `The crawl stopped at its limit of ${limit}, with ${counted(left, 'link')} not followed.`,
+    };
+  }
+
+  private isUnsettled(file: string): boolean {
+    return !this.settled.has(file) && this.robots.allows(new URL(pageOfFile(this.start.href, file)));
+  }
+}
+
+function mebibytes(bytes: number): string {
+  return `${Number((bytes / 2 ** 20).toPrecision(3))} MiB`;
+}

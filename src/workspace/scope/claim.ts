@@ -1,0 +1,97 @@
+import { statSync } from 'node:fs';
+import { LodeError } from '../../core/errors.ts';
+import { lodeHome } from '../../core/host/home.ts';
+import type { Scope } from './find.ts';
+import { updateHistory } from './history.ts';
+import { sha256, sourceKey } from './ids.ts';
+import { freeId, locate, type ScopeRequest } from './locate.ts';
+import { ownDataset } from './names.ts';
+import { realFolder } from './paths.ts';
+import { register } from './registry.ts';
+import { disagreement, readDefault } from './saved-default.ts';
+
+/**
+ * Chooses where a folder is indexed. Only the service knows which names are free, so `attempt` runs again with other
+ * names for as long as it throws PROJECT_TAKEN or DATASET_TAKEN. The names that succeed are remembered for `findScope`.
+ */
+export async function claimScope<T>(
+  request: ScopeRequest,
+  attempt: (claim: Claim) => Promise<T>,
+  { ownRoot = namesAnotherFolder(request.path) } = {},
+): Promise<{ scope: Scope; result: T }> {
+  const place = locate(request, { ownRoot });
+  const { root, mainRoot, worktree, source, namedBy, wanted, settings, warnings } = place;
+  const fixed = {
+    root,
+    pathHash: namedBy === 'path' && settings.verifyCollisions ? sha256(mainRoot ?? root) : null,
+    sourceKey: sourceKey(root),
+    takeOver: request.dataset !== undefined,
+  };
+  let { project, dataset } = place;
+  const refusedProjects: string[] = [];
+  let refusedDatasets = 0;
+  let result: T;
+
+  for (;;) {
+    try {
+      result = await attempt({ project, dataset, ...fixed });
+      break;
+    } catch (error) {
+      const code = error instanceof LodeError ? error.code : undefined;
+      if (code === 'PROJECT_TAKEN' && namedBy === 'path') {
+        refusedProjects.push(project);
+        project = freeId(mainRoot ?? root, settings.hashLength, place.registry, warnings, refusedProjects);
+        dataset = wanted;
+      } else if (code === 'DATASET_TAKEN' && !fixed.takeOver && refusedDatasets < MAX_DATASET_RETRIES) {
+        const taken = dataset;
+        dataset = ownDataset(wanted, fixed.sourceKey, ++refusedDatasets);
+        if (dataset === taken) dataset = ownDataset(wanted, fixed.sourceKey, ++refusedDatasets);
+        warnings.push(
+          `The dataset ${taken} of ${project} belongs to another folder or machine, so ${root} gets ${dataset}.`,
+        );
+      } else {
+        throw error;
+      }
+    }
+  }
+
+  const home = lodeHome(request.env);
+  register(home, { root, mainRoot, worktree, project, dataset, namedBy, wanted }, { inHistory: settings.autoSave });
+  if (settings.autoSave) updateHistory(home);
+  if (request.project === undefined && request.dataset === undefined) {
+    warnings.push(...disagreement(readDefault(home), { root, project, dataset }));
+  }
+  return { scope: { project, dataset, source, root, warnings }, result };
+}
+
+export interface Claim {
+  project: string;
+  dataset: string;
+  root: string;
+  /**
+   * The SHA-256 in hex of the root, or for a worktree of the main checkout's, which the project stores. Null for a named
+   * project, or with collision checks off.
+   */
+  pathHash: string | null;
+  /** Identifies this root on this machine. The dataset stores it. */
+  sourceKey: string;
+  /** The user named the dataset, so it follows this source even if another one made it. */
+  takeOver: boolean;
+}
+
+export const MAX_DATASET_RETRIES = 5;
+
+function namesAnotherFolder(named: string | undefined): boolean {
+  if (named === undefined) return false;
+  const folder = realFolder(named);
+  return statSync(named).isDirectory() && !isWorkingDirectory(folder);
+}
+
+function isWorkingDirectory(folder: string): boolean {
+  try {
+    return folder === realFolder();
+  } catch {
+    // A deleted working directory is no reason to refuse a folder that was named in full.
+    return false;
+  }
+}

@@ -1,0 +1,27 @@
+import { realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { LodeError, messageOf } from '../../core/errors.ts';
+
+/** The real path of a folder, of a file's folder, or of the working directory. */
+export function realFolder(named?: string): string {
+  if (named === '') throw new LodeError('BAD_INPUT', 'The path must not be empty.');
+  try {
+    // The native call also gives the disk's own spelling where names ignore case or Unicode form.
+    const real = realpathSync.native(named ?? '.');
+    return statSync(real).isDirectory() ? real : path.dirname(real);
+  } catch (error) {
+    const problem = isMissing(error) ? 'does not exist.' : `cannot be opened: ${messageOf(error)}`;
+    throw new LodeError('BAD_INPUT', `${named ?? 'The working directory'} ${problem}`);
+  }
+}
+
+/** The folder and all those above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+export function isMissing(error: unknown): boolean {
+  const { code } = error as NodeJS.ErrnoException;
+  return code === 'ENOENT' || code === 'ENOTDIR';
+}

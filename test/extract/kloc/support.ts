@@ -1,0 +1,129 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { EDGE_TYPES } from '../../../src/core/graph/model.ts';
+import { writeSot } from '../../../src/extract/kloc/own/write.ts';
+import { callers } from '../../../src/query/callers.ts';
+import { context } from '../../../src/query/context/context.ts';
+import { cycles } from '../../../src/query/cycles.ts';
+import { dependencyTree } from '../../../src/query/dependencies.ts';
+import { inherit, overrides, owners } from '../../../src/query/hierarchy.ts';
+import { findSymbols } from '../../../src/query/lookup.ts';
+import { shortestPath } from '../../../src/query/path.ts';
+import { sourceOf } from '../../../src/query/source.ts';
+import { extract } from '../../support/graph.ts';
+import { scratchFolder } from '../../support/repository.ts';
+import { SHOP } from '../../support/shop.ts';
+
+/** The shop, with what it lacks: gaps, unknown targets, rest parameters, nesting, and texts that need escaping. */
+export const FIXTURE = {
+  ...SHOP,
+  'odd/names.ts': `
+    import { missing } from './nowhere';
+    import { Cache } from '../core/cache';
+    /** Says "é", 😀 and \\ud83d. */
+    export function join(first: string, ...rest: unknown[]): string {
+      return rest.length > 0 ? join(first, 1, "a\\nb") : missing(first, () => {}, rest);
+    }
+    export namespace outer {
+      export class Inner extends Cache {
+        'a "quoted" name'(thing: any) { thing.save(); thing.save(); }
+      }
+    }
+    export enum Size { Small }`,
+  'odd/broken.ts': 'export function half( {',
+};
+
+export async function graphIn(root) {
+  const { files, gaps, packages } = await extract(root);
+  const ofFiles = new Set(files.flatMap((file) => file.gaps));
+  return { files, gaps: gaps.filter((gap) => !ofFiles.has(gap)), packages };
+}
+
+export function written(graph, sources = true) {
+  return [...writeSot(graph, { sources })].join('');
+}
+
+export function fileWith(content) {
+  const file = path.join(scratchFolder(), 'sot.json');
+  fs.writeFileSync(file, content);
+  return file;
+}
+
+/** As text that no order of keys, and no key without a value, changes. */
+export function canonical(value) {
+  return JSON.stringify(value, (_, inner) =>
+    inner?.constructor === Object
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner,
+  );
+}
+
+/** What each method of a reader says about everything in a graph, by method. */
+export async function readings(reader, { files }) {
+  const nodes = files.flatMap((file) => [...file.nodes, ...file.targets]);
+  const ids = [...new Set(nodes.map(({ id }) => id)), 'node:0000000000000000', `${nodes[0].id}.000000000000`];
+  const names = [...new Set([...nodes, ...files.flatMap((file) => file.unresolved)].map(({ name }) => name)), 'absent'];
+  const unordered = (items) => items.map(canonical).sort();
+  const found = {
+    nodes: (await reader.nodes(ids)).map(canonical),
+    named: unordered(await reader.named(names)),
+    variablesNamed: unordered(await reader.variablesNamed(names)),
+    names: unordered(await reader.names()),
+    unresolvedNamed: unordered(await reader.unresolvedNamed(names)),
+    unresolvedFrom: unordered(await reader.unresolvedFrom(ids)),
+    dependencies: unordered((await reader.dependencies()).map((node) => ({ ...node, uses: unordered(node.uses) }))),
+    fileLinks: unordered(await reader.fileLinks()),
+    text: await Promise.all([...files.map((file) => file.path), 'absent.ts'].map((file) => reader.text(file))),
+  };
+  for (const { id, fqn } of nodes.filter(({ kind }) => kind === 'File' || kind === 'Class'))
+    found[`declarationsIn ${fqn}`] = unordered(await reader.declarationsIn([id]));
+  for (const direction of ['in', 'out']) {
+    for (const types of [EDGE_TYPES, ...EDGE_TYPES.map((type) => [type])])
+      found[`links ${direction} ${types}`] = unordered(await reader.links(ids, types, direction));
+  }
+  return found;
+}
+
+/** What each query says about every symbol of a graph, errors included. */
+export async function answers(reader, { files, gaps, packages }) {
+  const check = Promise.resolve({ freshness: 'FRESH' as const, gaps: [] });
+  const view = { reader, project: 'p', dataset: 'd', snapshot: 1, check, gaps, packages };
+  const page = { limit: 1000, offset: 0 };
+  const found = {};
+  async function note(question, answer) {
+    found[question] = canonical(
+      await answer.catch((error) => {
+        if (!error.details) throw error;
+        return [error.code, error.message, error.details];
+      }),
+    );
+  }
+  const nodes = files.flatMap((file) => [...file.nodes, ...file.targets]);
+  for (const symbol of new Set(nodes.flatMap(({ name, fqn }) => [name, fqn ?? name])))
+    await note(`find ${symbol}`, findSymbols(view, { symbol }));
+  for (const symbol of ['core/cache.ts:5', 'core/cache.ts:6', 'Cahce'])
+    await note(`find ${symbol}`, findSymbols(view, { symbol }));
+  for (const symbol of new Set<string>(nodes.filter(({ fqn }) => fqn).map(({ id }) => id))) {
+    const query = { symbol, ...page };
+    await note(
+      `callers ${symbol}`,
+      callers(view, { ...query, impl: true }).then(async (answer) => ({
+        ...answer,
+        indirect: await answer.indirect(),
+      })),
+    );
+    await note(`dependents ${symbol}`, dependencyTree(view, 'in', { ...query, depth: 3 }));
+    await note(`dependencies ${symbol}`, dependencyTree(view, 'out', { ...query, depth: 3 }));
+    await note(`path ${symbol}`, shortestPath(view, { from: 'main', to: symbol, ...page }));
+    await note(`context ${symbol}`, context(view, { ...query, depth: 2, impl: true }));
+    await note(`owners ${symbol}`, owners(view, query));
+    for (const direction of ['UP', 'DOWN'] as const) {
+      await note(`inherit ${direction} ${symbol}`, inherit(view, { ...query, direction, depth: 3 }));
+      await note(`overrides ${direction} ${symbol}`, overrides(view, { ...query, direction, depth: 3 }));
+    }
+    await note(`source ${symbol}`, sourceOf(view, query));
+  }
+  for (const level of ['FILE', 'DIRECTORY', 'SYMBOL'] as const)
+    await note(`cycles ${level}`, cycles(view, { level, ...page }));
+  return found;
+}

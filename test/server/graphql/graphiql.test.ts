@@ -1,0 +1,74 @@
+import { beforeAll, expect, test } from 'vitest';
+import { EXAMPLES } from '../../../src/server/graphql/examples.ts';
+import { useApp } from '../../support/app.ts';
+import { openPage } from '../../support/browser.ts';
+import { repository } from '../../support/repository.ts';
+import { commitAs, startSession } from '../../support/work.ts';
+
+const app = useApp();
+
+/** For each example, something that it must show. */
+const EXPECTED = {
+  Overview: '"freshness":"FRESH"',
+  OverTime: '"total":2',
+  MostUsed: 'lib/errors.ts:handleError',
+  Folders: '"from":"app","to":"lib"',
+  Search: 'handleError',
+  WhatChanged: 'Handle errors',
+  OpenSessions: '"title":"Tidy up"',
+  Events: 'SessionStarted',
+};
+const nameOf = (query) => /^query (\w+)/m.exec(query)[1];
+
+let repo: Awaited<ReturnType<typeof app.indexed>>;
+beforeAll(async () => {
+  repo = await app.indexed({ 'lib/errors.ts': 'export function handleError() {}' });
+  repo.write({
+    'app/main.ts': 'import { handleError } from "../lib/errors";\nexport const run = () => handleError();',
+  });
+  commitAs(repo, 'Handle errors');
+  await repo.index({}, { wait: true });
+  await startSession(repo, { title: 'Tidy up' });
+});
+
+test('each example shows what it is named for', async () => {
+  expect(EXAMPLES.map(nameOf)).toEqual(Object.keys(EXPECTED));
+  for (const query of EXAMPLES) expect(JSON.stringify(await repo.ask(query))).toContain(EXPECTED[nameOf(query)]);
+  const changed = EXAMPLES.find((query) => nameOf(query) === 'WhatChanged');
+  expect((await repo.ask(changed, { compare: true })).diff.items).toEqual([
+    { change: 'added', symbol: { fqn: 'app/main.ts:run' } },
+  ]);
+});
+
+test('each example runs on a folder with no code and no git', async () => {
+  const { root } = repository({ 'README.md': '# Nothing yet' }, { git: false });
+  const { project } = await app.index({ path: root });
+  for (const query of EXAMPLES) expect((await app.view({ project }).post(query)).errors, query).toBeUndefined();
+});
+
+test('GraphiQL loads with no network, and its tabs run once one has the token and the project', async () => {
+  const { page, outside } = await openPage(app.url());
+  await page.goto(app.url());
+  expect(await page.title()).toBe('Lodegraph');
+  const result = page.locator('.graphiql-response');
+  const run = page.locator('.graphiql-execute-button');
+  await page.locator('.graphiql-query-editor').getByText('ingests').waitFor();
+  expect(await page.locator('.graphiql-tab-button').allTextContents()).toEqual(Object.keys(EXPECTED));
+  await run.click();
+  await result.getByText('UNAUTHENTICATED').waitFor();
+
+  await page.getByRole('button', { name: 'Headers' }).click();
+  await page.locator('.graphiql-editor-tool').getByText('Bearer TOKEN').click();
+  await page.keyboard.press('End');
+  for (const _ of '" }') await page.keyboard.press('ArrowLeft');
+  for (const _ of 'TOKEN') await page.keyboard.press('Backspace');
+  await page.keyboard.insertText(`${app.token}", "Lode-Project": "${repo.project}`);
+  await run.click();
+  await result.getByText('freshness').waitFor();
+
+  await page.locator('.graphiql-tab-button', { hasText: 'MostUsed' }).click();
+  await page.locator('.graphiql-query-editor').getByText('narrows').waitFor();
+  await run.click();
+  await result.getByText(EXPECTED.MostUsed).waitFor();
+  expect(outside).toEqual([]);
+});
