@@ -1,6 +1,6 @@
 import { treeOf } from '../dist/clients/cli/shapes.js';
 import { EXIT_STATUS, LodeError } from '../dist/core/errors.js';
-import { MemoryReader } from '../dist/core/graph/in-memory-reader.js';
+import { InMemoryReader } from '../dist/core/graph/in-memory-reader.js';
 import { context } from '../dist/query/context/context.js';
 import { dependencyTree } from '../dist/query/dependencies.js';
 import { inherit, overrides, owners } from '../dist/query/hierarchy.js';
@@ -14,7 +14,7 @@ import { contextJson } from './context/json.js';
 export function viewOf(graph) {
   const { gaps, packages } = graph;
   const check = Promise.resolve({ freshness: 'STALE', gaps: [] });
-  return { reader: new MemoryReader(graph), project: 'sot.json', dataset: 'sot', snapshot: 1, check, gaps, packages };
+  return { reader: new InMemoryReader(graph), project: 'sot.json', dataset: 'sot', snapshot: 1, check, gaps, packages };
 }
 
 /** The exit status and JSON of a `lode` command line, without the cost of starting it. */

@@ -18,7 +18,7 @@ export interface Tally {
 }
 
 /** What a run leaves for the next, so that it need not extract every file. The store keeps it as bytes. */
-export interface Ledger {
+export interface IncrementalState {
   tallies: [file: string, Tally][];
   /** Of the scripts, if there are any. */
   memory?: Memory;
@@ -53,14 +53,14 @@ export function totalOf(tallies: ReadonlyMap<string, Tally>): {
 }
 
 /** No two are alike, so a compiler can tell whether the run that it last made is the one that was published. */
-export function encodeLedger(ledger: Ledger): Uint8Array {
-  return gzipSync(JSON.stringify([extractorVersion(), ledger, randomUUID()]), { level: 1 });
+export function encodeState(incrementalState: IncrementalState): Uint8Array {
+  return gzipSync(JSON.stringify([extractorVersion(), incrementalState, randomUUID()]), { level: 1 });
 }
 
 /** Nothing, if other code wrote it: that may have given any file another graph. */
-export function decodeLedger(bytes: Uint8Array): Ledger | undefined {
-  const [version, ledger] = JSON.parse(gunzipSync(bytes).toString());
-  return version === extractorVersion() ? ledger : undefined;
+export function decodeState(bytes: Uint8Array): IncrementalState | undefined {
+  const [version, incrementalState] = JSON.parse(gunzipSync(bytes).toString());
+  return version === extractorVersion() ? incrementalState : undefined;
 }
 
 let version: string | undefined;

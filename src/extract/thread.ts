@@ -3,11 +3,11 @@ import { Worker } from 'node:worker_threads';
 import { type ErrorCode, LodeError } from '../core/errors.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import type { Summary } from '../core/graph/model.ts';
-import type { Oversight } from '../core/host/lock.ts';
+import type { TaskControl } from '../core/host/lock.ts';
 import { packageFile } from '../core/host/package.ts';
 import type { SourceTree } from '../workspace/files/tree.ts';
 import type { IndexSource } from './index-file.ts';
-import type { Redo } from './indexers/run.ts';
+import type { Reindex } from './indexers/run.ts';
 
 /** How many characters of graphs may wait for the loader. */
 const BACKLOG = 128 * 2 ** 20;
@@ -19,25 +19,25 @@ export type Source = TreeSource | { index: IndexSource };
 
 export interface TreeSource {
   tree: SourceTree;
-  since?: Since;
-  redo?: Redo;
+  since?: PreviousRun;
+  redo?: Reindex;
 }
 
 /** An earlier run on a tree. */
-export interface Since {
-  ledger: Uint8Array;
+export interface PreviousRun {
+  incrementalState: Uint8Array;
   /** The scripts edited since, each with the text that it had, or null if that is not certain. Without it, all are extracted. */
   edited?: ReadonlyMap<string, string | null>;
 }
 
-export interface Request {
+export interface ExtractRequest {
   source: Source;
   /** The digest of each file's stored graph. */
   known: ReadonlyMap<string, string>;
 }
 
 /** What the thread is told: to extract, to close a folder's compiler, or to end. */
-export type Command = Request | { forget: string } | null;
+export type Command = ExtractRequest | { forget: string } | null;
 
 export interface ExtractedFile {
   path: string;
@@ -58,7 +58,7 @@ export interface Extracted extends Summary {
   removed: string[];
   /** The absolute paths of the other files that the graph rests on, such as extended tsconfigs, or an index and its sources. */
   inputs: string[];
-  ledger?: Uint8Array;
+  incrementalState?: Uint8Array;
   /** Whether the compiler read scripts that it had not been told were edited. */
   hasReadAll?: boolean;
 }
@@ -91,9 +91,9 @@ export class Extractor {
 
   /** Hands over each file as it is done. One run at a time. */
   async run(
-    request: Request,
+    request: ExtractRequest,
     take: (file: ExtractedFile) => Promise<void>,
-    onStep?: Oversight['onStep'],
+    onStep?: TaskControl['onStep'],
   ): Promise<Extracted> {
     const { worker, room } = this;
     const messages = on(worker, 'message', { close: ['exit'] } as object) as AsyncIterable<[Message]>;
@@ -142,9 +142,9 @@ export class Extractor {
 /** One run on a thread of its own. */
 export async function extractInThread(
   source: Source,
-  known: Request['known'],
+  known: ExtractRequest['known'],
   take: (file: ExtractedFile) => Promise<void>,
-  { signal, onStep }: Partial<Oversight> = {},
+  { signal, onStep }: Partial<TaskControl> = {},
 ): Promise<Extracted> {
   signal?.throwIfAborted();
   const extractor = new Extractor();

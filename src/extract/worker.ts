@@ -4,9 +4,9 @@ import { LodeError } from '../core/errors.ts';
 import { digest } from '../core/graph/ids.ts';
 import type { FileGraph } from '../core/graph/model.ts';
 import type { SourceTree } from '../workspace/files/tree.ts';
-import { decodeLedger, encodeLedger, type Ledger, type Tally, tallyOf, totalOf } from './incremental-state.ts';
-import type { Command, Extracted, ExtractedFile, Message, Request, TreeSource } from './thread.ts';
-import type { Earlier, Outcome, Session } from './typescript/compiler.ts';
+import { decodeState, encodeState, type IncrementalState, type Tally, tallyOf, totalOf } from './incremental-state.ts';
+import type { Command, Extracted, ExtractedFile, ExtractRequest, Message, TreeSource } from './thread.ts';
+import type { Compiler, Earlier, Outcome } from './typescript/compiler.ts';
 
 // The entry of the extraction thread. See `thread.ts` for the other end.
 const port = parentPort as MessagePort;
@@ -14,9 +14,9 @@ const port = parentPort as MessagePort;
 const room = workerData as Int32Array;
 const send = (message: Message): void => port.postMessage(message);
 
-/** By root, as are the ledgers of the last runs. */
-const compilers = new Map<string, { session: Session; loan: string }>();
-const ledgers = new Map<string, { bytes: Uint8Array; ledger: Ledger }>();
+/** By root, as are the incremental states of the last runs. */
+const compilers = new Map<string, { session: Compiler; borrowed: string }>();
+const ledgers = new Map<string, { bytes: Uint8Array; incrementalState: IncrementalState }>();
 
 // While an indexer runs, no file is handed over that would notice the end.
 const stopping = new AbortController();
@@ -45,7 +45,7 @@ function closeCompiler(root: string): void {
 }
 
 /** False means stop. */
-async function serve({ source, known }: Request): Promise<boolean> {
+async function serve({ source, known }: ExtractRequest): Promise<boolean> {
   const tallies = new Map<string, Tally>();
   const run =
     'tree' in source ? filesOfTree(source, tallies) : (await import('./index-file.ts')).filesOfIndex(source.index);
@@ -66,29 +66,30 @@ async function serve({ source, known }: Request): Promise<boolean> {
 async function* filesOfTree(
   { tree, since, redo }: TreeSource,
   tallies: Map<string, Tally>,
-): AsyncGenerator<FileGraph, Pick<Extracted, 'gaps' | 'packages' | 'inputs' | 'ledger' | 'hasReadAll'>> {
+): AsyncGenerator<FileGraph, Pick<Extracted, 'gaps' | 'packages' | 'inputs' | 'incrementalState' | 'hasReadAll'>> {
   const last = ledgers.get(tree.root);
-  const followsOn = since !== undefined && last !== undefined && Buffer.compare(last.bytes, since.ledger) === 0;
-  const earlier = followsOn ? last?.ledger : since && decodeLedger(since.ledger);
+  const followsOn =
+    since !== undefined && last !== undefined && Buffer.compare(last.bytes, since.incrementalState) === 0;
+  const earlier = followsOn ? last?.incrementalState : since && decodeState(since.incrementalState);
   const sources = new Set([...tree.scripts, ...tree.parts.flatMap((part) => part.sources)]);
   for (const [file, tally] of earlier?.tallies ?? []) if (sources.has(file)) tallies.set(file, tally);
 
   const edits = since?.edited && earlier?.memory && { memory: earlier.memory, edited: since.edited };
   const { memory, ...scripts } = yield* filesOfScripts(tree, edits, followsOn);
-  const oversight = { signal: stopping.signal, onStep: (step: string) => send({ step }) };
+  const control = { signal: stopping.signal, onStep: (step: string) => send({ step }) };
   const languages =
     tree.parts.length > 0
-      ? yield* (await import('./indexers/extract.ts')).extractLanguages(tree, earlier?.languages ?? {}, oversight, redo)
+      ? yield* (await import('./indexers/extract.ts')).extractLanguages(tree, earlier?.languages ?? {}, control, redo)
       : {};
-  const ledger = { tallies: [...tallies], memory, languages };
-  const bytes = encodeLedger(ledger);
-  ledgers.set(tree.root, { ledger, bytes });
+  const incrementalState = { tallies: [...tallies], memory, languages };
+  const bytes = encodeState(incrementalState);
+  ledgers.set(tree.root, { incrementalState, bytes });
   const all = [...Object.values(languages), scripts];
   return {
     ...scripts,
     gaps: [...tree.gaps, ...all.flatMap(({ gaps }) => gaps)],
     packages: Object.assign({}, ...all.map(({ packages }) => packages)),
-    ledger: bytes,
+    incrementalState: bytes,
   };
 }
 
@@ -97,18 +98,19 @@ async function* filesOfScripts(
   tree: SourceTree,
   earlier: Earlier | undefined,
   followsOn: boolean,
-): AsyncGenerator<FileGraph, Omit<Outcome, 'memory'> & Pick<Ledger, 'memory'>> {
-  const loan = JSON.stringify(tree.loan ?? null);
+): AsyncGenerator<FileGraph, Omit<Outcome, 'memory'> & Pick<IncrementalState, 'memory'>> {
+  const borrowed = JSON.stringify(tree.borrowed ?? null);
   const { root } = tree;
-  if (!earlier || !followsOn || compilers.get(root)?.loan !== loan || tree.scripts.length === 0) closeCompiler(root);
+  if (!earlier || !followsOn || compilers.get(root)?.borrowed !== borrowed || tree.scripts.length === 0)
+    closeCompiler(root);
   if (tree.scripts.length === 0) return { gaps: [], packages: {}, inputs: [], hasReadAll: false };
-  const session = compilers.get(root)?.session ?? new (await import('./typescript/compiler.ts')).Session(tree);
-  compilers.set(root, { session, loan });
+  const session = compilers.get(root)?.session ?? new (await import('./typescript/compiler.ts')).Compiler(tree);
+  compilers.set(root, { session, borrowed });
   return yield* session.extract(tree, earlier);
 }
 
 /** Sends a file, and waits while the loader is too far behind, which bounds memory. False means stop. */
-function handOver(graph: FileGraph, known: Request['known']): boolean {
+function handOver(graph: FileGraph, known: ExtractRequest['known']): boolean {
   // Parsing JSON is several times quicker than the structured clone of so many small objects.
   const json = JSON.stringify(graph);
   const file: ExtractedFile = { path: graph.path, digest: graph.kept ? '' : digest(json), nodes: graph.nodes.length };

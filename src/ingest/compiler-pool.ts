@@ -1,6 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { KEEP_WARM_MS } from '../core/timing.ts';
-import { type Extracted, type ExtractedFile, Extractor, type Request, type TreeSource } from '../extract/thread.ts';
+import {
+  type Extracted,
+  type ExtractedFile,
+  Extractor,
+  type ExtractRequest,
+  type TreeSource,
+} from '../extract/thread.ts';
 import type { SourceTree } from '../workspace/files/tree.ts';
 
 const MAX_WARM = 6;
@@ -11,7 +17,7 @@ const BUDGET_MB = 2000;
  * The compilers that are kept warm, one for each folder that was indexed lately. Losing one only costs time.
  * Folders share a thread until they need it at the same time, as one whose code V8 has optimised takes half the CPU.
  */
-export class Checkers {
+export class CompilerPool {
   /** By root, the thread that has its compiler. */
   private readonly warm = new LRUCache<string, Extractor>({
     max: MAX_WARM,
@@ -24,7 +30,7 @@ export class Checkers {
   private isClosed = false;
 
   async extract(
-    request: { source: TreeSource; known: Request['known'] },
+    request: { source: TreeSource; known: ExtractRequest['known'] },
     take: (file: ExtractedFile) => Promise<void>,
     onStep?: (step: string) => void,
   ): Promise<Extracted> {

@@ -3,8 +3,8 @@ import { slices } from '../core/collections.ts';
 import type { Document } from '../core/graph/document.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import { extractDocument } from '../extract/markdown/document.ts';
-import { isDocumentInput, type Reading } from '../workspace/files/changes.ts';
-import type { Earlier, Intake } from './reader.ts';
+import { isDocumentInput, type SourceState } from '../workspace/files/changes.ts';
+import type { Baseline, ChangeSink } from './reader.ts';
 
 const BATCH_FILES = 500;
 const BATCH_SECTIONS = 2000;
@@ -18,17 +18,17 @@ export interface Documents {
 
 /** Brings a draft's Markdown up to a folder's. Without a folder it has none. */
 export async function loadDocuments(
-  { standing, head }: Earlier,
-  draft: Intake,
+  { datasetState, head }: Baseline,
+  draft: ChangeSink,
   signal: AbortSignal,
-  reading?: Reading,
+  reading?: SourceState,
 ): Promise<Documents> {
   const { root = '', documents: files = [] } = reading?.tree ?? {};
   const hashes = new Map(files.map((file) => [file, reading?.inputs.get(file) as string]));
-  // An overlay on an invalidated snapshot starts without a ledger.
-  const isTrusted = (standing.ledger ?? standing.newest) && !standing.newest?.invalidated;
-  const changed = files.filter((file) => !isTrusted || standing.inputs.get(file) !== hashes.get(file));
-  const removed = [...standing.inputs.keys()].filter((file) => isDocumentInput(file) && !hashes.has(file));
+  // An overlay on an invalidated snapshot starts without an incremental state.
+  const isTrusted = (datasetState.incrementalState ?? datasetState.newest) && !datasetState.newest?.invalidated;
+  const changed = files.filter((file) => !isTrusted || datasetState.inputs.get(file) !== hashes.get(file));
+  const removed = [...datasetState.inputs.keys()].filter((file) => isDocumentInput(file) && !hashes.has(file));
   const earlier = changed.length < files.length ? await head.gaps() : [];
   const gaps = new Map(earlier.filter(({ code }) => code === 'unread_document').map((gap) => [gap.file, gap]));
 

@@ -6,13 +6,13 @@ import { type DatasetKey, findSnapshot } from '../store/catalog.ts';
 import type { Lease } from '../store/lease.ts';
 import { SourceMonitor } from '../workspace/files/changes.ts';
 import { gitState } from '../workspace/git/git.ts';
-import { type Commit, lastCommits, PastCheckout } from '../workspace/git/past.ts';
+import { lastCommits, PastCheckout, type PastCommit } from '../workspace/git/past.ts';
 import type { FolderSource } from './reader.ts';
 
 const MAX_HISTORY = 10_000;
 
 /** The last commits of a folder, oldest first. */
-export function commitsOf(root: string, count: number): Promise<Commit[]> {
+export function commitsOf(root: string, count: number): Promise<PastCommit[]> {
   if (!Number.isInteger(count) || count < 1 || count > MAX_HISTORY)
     throw new LodeError('BAD_INPUT', `--history takes 1 to ${MAX_HISTORY} commits, and not ${count}.`);
   return lastCommits(root, count);
@@ -20,14 +20,14 @@ export function commitsOf(root: string, count: number): Promise<Commit[]> {
 
 /** Those of the commits that a dataset has yet to get: all if it is new, or the rest after an interrupted run. */
 export async function commitsToCome(
-  { standing: { newest }, store, dataset }: Lease,
-  commits: Commit[],
-): Promise<Commit[]> {
+  { datasetState: { newest }, store, dataset }: Lease,
+  commits: PastCommit[],
+): Promise<PastCommit[]> {
   if (!newest) return commits;
   const last = commits.findLastIndex(({ id }) => newest.cleanCommits.includes(id));
   const hasBegun =
     newest.origin === 'history' &&
-    (await findSnapshot(store, dataset, { commit: (commits[0] as Commit).id, oldest: true }));
+    (await findSnapshot(store, dataset, { commit: (commits[0] as PastCommit).id, oldest: true }));
   if (hasBegun && last >= 0) return commits.slice(last + 1);
   throw new LodeError(
     'REFUSED',
@@ -39,7 +39,7 @@ export async function commitsToCome(
 export async function* pastSources(
   root: string,
   { scope }: DatasetKey,
-  commits: Commit[],
+  commits: PastCommit[],
   done: (folder: string) => void,
 ): AsyncGenerator<FolderSource> {
   const { branch } = await gitState(root);

@@ -6,15 +6,15 @@ import { allowBuild, projectFolder } from '../extract/indexers/permission.ts';
 import { checkExpected, claimDataset, type DatasetKey, listDatasets } from '../store/catalog.ts';
 import { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
-import type { Commit } from '../workspace/git/past.ts';
+import type { PastCommit } from '../workspace/git/past.ts';
 import { lastFetch, removeCopy } from '../workspace/remote/copy.ts';
 import { type Claim, isHere } from '../workspace/scope/scope.ts';
 import { baseFor } from './base.ts';
-import { Checkers } from './compiler-pool.ts';
+import { CompilerPool } from './compiler-pool.ts';
 import type { Monitors } from './freshness.ts';
 import { commitsOf, commitsToCome, pastSources } from './history.ts';
 import { notStarted, type Progress } from './progress.ts';
-import { type Job, type Outcome, Run } from './run.ts';
+import { IndexRun, type Job, type Outcome } from './run.ts';
 import { Watches } from './watches.ts';
 
 export type { Progress };
@@ -49,7 +49,7 @@ export class Indexer {
   /** Apart from the others, as a slow client can hold one for long. */
   private readonly uploads = new PQueue({ concurrency: CONCURRENT_RUNS });
   private readonly closing = new AbortController();
-  private readonly checkers = new Checkers();
+  private readonly compilers = new CompilerPool();
   /** The runs under way, each with a promise of its end. */
   private readonly ends = new Map<Progress, Promise<unknown>>();
   /** By project and dataset, the `catchUp` that has not begun yet. */
@@ -82,9 +82,9 @@ export class Indexer {
       const commits = typeof history === 'number' ? await commitsOf(root, history) : [];
       const dataset = await claimDataset(this.store, claim);
       return this.withClaimed(dataset, async (lease) => {
-        const { standing, head } = lease;
-        const isAsBefore = !index && standing.sourceKey === claim.sourceKey;
-        const watchedBy = watch ? this.watches.home : watch !== false && isAsBefore ? standing.watchedBy : null;
+        const { datasetState, head } = lease;
+        const isAsBefore = !index && datasetState.sourceKey === claim.sourceKey;
+        const watchedBy = watch ? this.watches.home : watch !== false && isAsBefore ? datasetState.watchedBy : null;
         const job: Job = {
           root,
           sourceKey: claim.sourceKey,
@@ -108,12 +108,12 @@ export class Indexer {
   }
 
   /** Gives `fill` a run on the claim's dataset, for graphs that were extracted elsewhere. */
-  receive<T>(claim: Claim, fill: (run: Run, lease: Lease, progress: Progress) => Promise<T>): Promise<T> {
+  receive<T>(claim: Claim, fill: (run: IndexRun, lease: Lease, progress: Progress) => Promise<T>): Promise<T> {
     return this.tracked(claim.project, claim.dataset, async (progress) =>
       this.withClaimed(await claimDataset(this.store, claim), async (lease) => {
         if (lease.head === 0) await this.chooseBase(lease, undefined);
         const result = await this.uploads.add(() =>
-          fill(new Run(lease, progress, this.closing.signal), lease, progress),
+          fill(new IndexRun(lease, progress, this.closing.signal), lease, progress),
         );
         this.watches.stop(lease.dataset);
         this.onIndexed(lease.dataset);
@@ -155,7 +155,7 @@ export class Indexer {
     for (const each of doomed) {
       this.watches.stop(each);
       await this.withLease(each, (lease) => lease.removeDataset());
-      this.checkers.drop(each.root);
+      this.compilers.drop(each.root);
     }
     await this.release(doomed.filter(isHere).map(({ root }) => root));
     return doomed.map(({ name }) => name);
@@ -177,7 +177,7 @@ export class Indexer {
   /** Ends every run after its current file. What they wrote is undone by the next writer. */
   async close(): Promise<void> {
     this.closing.abort();
-    this.checkers.close();
+    this.compilers.close();
     await this.watches.close();
     await Promise.all([this.queue.onIdle(), this.uploads.onIdle()]);
   }
@@ -193,10 +193,10 @@ export class Indexer {
     if (base || lease.dataset.base) await lease.setBase(base);
   }
 
-  private async runHistory(lease: Lease, job: Job, commits: Commit[], progress: Progress): Promise<void> {
+  private async runHistory(lease: Lease, job: Job, commits: PastCommit[], progress: Progress): Promise<void> {
     const past = await commitsToCome(lease, commits);
     progress.commits = past.length;
-    for await (const source of pastSources(job.root, lease.dataset, past, (folder) => this.checkers.drop(folder))) {
+    for await (const source of pastSources(job.root, lease.dataset, past, (folder) => this.compilers.drop(folder))) {
       progress.commit++;
       await this.run(lease, { ...job, source, origin: 'history', watchedBy: null }, progress);
       await lease.refresh();
@@ -207,7 +207,7 @@ export class Indexer {
     return this.tracked(dataset.project, dataset.name, (progress) =>
       this.withLease(dataset, async (lease) => {
         // Another service may have been told to stop the watch, or have given the dataset another source.
-        const { watchedBy, sourceKey } = lease.standing;
+        const { watchedBy, sourceKey } = lease.datasetState;
         if (sourceKey !== job.sourceKey) return false;
         if (watchedBy !== this.watches.home) {
           if (this.watches.holdsOn(dataset) === 0) return false;
@@ -221,7 +221,9 @@ export class Indexer {
   }
 
   private async run(lease: Lease, job: Job, progress: Progress): Promise<Outcome> {
-    const outcome = await this.queue.add(() => new Run(lease, progress, this.closing.signal).index(job, this.checkers));
+    const outcome = await this.queue.add(() =>
+      new IndexRun(lease, progress, this.closing.signal).index(job, this.compilers),
+    );
     this.onIndexed(outcome.dataset);
     return outcome;
   }

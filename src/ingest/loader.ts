@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { slices } from '../core/collections.ts';
 import type { FileGraph } from '../core/graph/model.ts';
-import type { Draft } from '../store/snapshot-writer.ts';
+import type { SnapshotWriter } from '../store/snapshot-writer.ts';
 
 /** Neighbouring files go in one statement, so that most edges find both ends in it. */
 const BATCH_NODES = 5000;
@@ -20,7 +20,7 @@ export class Loader {
   private failure: { error: unknown } | undefined;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly draft: SnapshotWriter,
     private readonly isFirst: boolean,
     private readonly onLoaded: (files: number) => void,
   ) {}

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import { isBodyId, type NodeId } from '../core/graph/ids.ts';
-import { MemoryReader } from '../core/graph/in-memory-reader.ts';
+import { InMemoryReader } from '../core/graph/in-memory-reader.ts';
 import type { FileGraph, Graph, Summary } from '../core/graph/model.ts';
 import type { RevisionReader } from '../core/graph/reader.ts';
 import { KEEP_WARM_MS } from '../core/timing.ts';
@@ -61,7 +61,7 @@ export class PastGraphs {
   }
 }
 
-class PastReader extends MemoryReader implements RevisionReader {
+class PastReader extends InMemoryReader implements RevisionReader {
   constructor(
     graph: Graph,
     private readonly revisionIds: Map<NodeId, string>,

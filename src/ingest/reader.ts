@@ -4,8 +4,8 @@ import { type Extracted, type ExtractedFile, extractInThread } from '../extract/
 import { policyText } from '../knowledge/sessions/policies.ts';
 import type { DatasetKey, SnapshotContents } from '../store/catalog.ts';
 import type { Head } from '../store/head.ts';
-import type { Standing } from '../store/lease.ts';
-import type { Checked, Draft } from '../store/snapshot-writer.ts';
+import type { DatasetState } from '../store/lease.ts';
+import type { Checked, SnapshotWriter } from '../store/snapshot-writer.ts';
 import { SourceMonitor, stampsOf } from '../workspace/files/changes.ts';
 import { isDocument, isInput, unsupportedLanguage } from '../workspace/files/kinds.ts';
 import { sourceCount } from '../workspace/files/tree.ts';
@@ -14,7 +14,7 @@ import { worktreeOf } from '../workspace/git/worktree.ts';
 import { lastFetch } from '../workspace/remote/copy.ts';
 import { isManualDataset } from '../workspace/scope/scope.ts';
 import { adviseFor } from './advice.ts';
-import type { Checkers } from './compiler-pool.ts';
+import type { CompilerPool } from './compiler-pool.ts';
 import { type Documents, loadDocuments } from './documents.ts';
 import { inputsAfter, redoFor, sinceHead } from './edits.ts';
 import type { Progress } from './progress.ts';
@@ -23,7 +23,7 @@ import { isSingleFile, withOnlyFile } from './single-file.ts';
 const MAX_DIRTY_FILES = 200;
 
 /** What to read. */
-export interface Order {
+export interface ReadRequest {
   root: string;
   /** An index file, or the monitor of the folder to extract. That is a scratch checkout for a past commit. */
   source: { index: IndexSource } | FolderSource;
@@ -36,19 +36,21 @@ export interface FolderSource {
 }
 
 /** What a dataset holds so far. */
-export interface Earlier {
+export interface Baseline {
   dataset: DatasetKey;
-  standing: Pick<Standing, 'digests' | 'inputs' | 'ledger'> & { newest: { invalidated: string | null } | null };
+  datasetState: Pick<DatasetState, 'digests' | 'inputs' | 'incrementalState'> & {
+    newest: { invalidated: string | null } | null;
+  };
   head: Pick<Head, 'texts' | 'readAhead' | 'gaps'>;
 }
 
 /** Where what differs from that goes: into a draft, or into an upload. */
-export interface Intake extends Pick<Draft, 'writeDocuments' | 'stageDocuments'> {
+export interface ChangeSink extends Pick<SnapshotWriter, 'writeDocuments' | 'stageDocuments'> {
   addFile(file: ExtractedFile): Promise<void>;
 }
 
 /** What is known of a source once all of it has been read. */
-export interface Findings {
+export interface ReadResult {
   contents: SnapshotContents;
   checked: Omit<Checked, 'root' | 'sourceKey' | 'watchedBy' | 'digests'>;
   /** The files that have no graph any more. */
@@ -60,14 +62,14 @@ export interface Findings {
 /** Reads a folder or an index file, as far as it differs from a dataset. It needs no database. */
 export class SourceReader {
   constructor(
-    private readonly earlier: Earlier,
-    private readonly intake: Intake,
-    private readonly checkers: Checkers,
+    private readonly earlier: Baseline,
+    private readonly sink: ChangeSink,
+    private readonly compilers: CompilerPool,
     private readonly progress: Progress,
     private readonly signal: AbortSignal,
   ) {}
 
-  async read(order: Order): Promise<Findings> {
+  async read(order: ReadRequest): Promise<ReadResult> {
     const { root, source, origin } = order;
     const { dataset } = this.earlier;
     const started = Date.now();
@@ -104,18 +106,18 @@ export class SourceReader {
         // Those of a stranger's clone are not the user's.
         policies: (!fetched && attempt(() => policyText(root))) || null,
         inputs: new Map([...inputs, ...documents.hashes, ...stampsOf(summary.inputs, started)]),
-        ledger: summary.ledger ?? null,
+        incrementalState: summary.incrementalState ?? null,
         commits: { cleanCommits, exactCommits: hasEditedDocuments ? [] : cleanCommits },
       },
     };
   }
 
-  private async readFile(order: Order, index: IndexSource): Promise<Read> {
+  private async readFile(order: ReadRequest, index: IndexSource): Promise<Read> {
     const { dataset } = this.earlier;
     if (!isSingleFile(dataset.name, index.file)) return this.readIndex(order.root, index);
     return withOnlyFile(dataset, index.file, async (root) => {
       const monitor = new SourceMonitor(root);
-      const read = await this.readFolder({ ...order, root }, { monitor }).finally(() => this.checkers.drop(root));
+      const read = await this.readFolder({ ...order, root }, { monitor }).finally(() => this.compilers.drop(root));
       // The copy is about to go, so it is the original that is checked from now on.
       return { ...read, summary: { ...read.summary, inputs: [index.file] } };
     });
@@ -123,27 +125,27 @@ export class SourceReader {
 
   private async readIndex(root: string, index: IndexSource): Promise<Read> {
     const git = await gitState(root);
-    const summary = await extractInThread({ index }, this.earlier.standing.digests, this.take);
+    const summary = await extractInThread({ index }, this.earlier.datasetState.digests, this.take);
     return {
       summary,
-      documents: await loadDocuments(this.earlier, this.intake, this.signal),
+      documents: await loadDocuments(this.earlier, this.sink, this.signal),
       hasEditedDocuments: false,
       inputs: new Map(),
       git: stateOf(root, git, [], (file) => isOwnInput(file) || unsupportedLanguage(file) !== undefined),
     };
   }
 
-  private async readFolder({ root, origin }: Order, { monitor, past }: FolderSource): Promise<Read> {
+  private async readFolder({ root, origin }: ReadRequest, { monitor, past }: FolderSource): Promise<Read> {
     // The inputs are hashed before the compiler reads them, so an edit in between shows as stale and never as fresh.
     const reading = await monitor.readSettled();
     this.progress.files = sourceCount(reading.tree);
-    const { standing } = this.earlier;
-    const since = await sinceHead(standing, this.earlier.head, reading);
-    const source = { tree: reading.tree, since, redo: redoFor(standing, reading, origin === 'index') };
-    const extraction = this.checkers.extract({ source, known: standing.digests }, this.take, (step) => {
+    const { datasetState } = this.earlier;
+    const since = await sinceHead(datasetState, this.earlier.head, reading);
+    const source = { tree: reading.tree, since, redo: redoFor(datasetState, reading, origin === 'index') };
+    const extraction = this.compilers.extract({ source, known: datasetState.digests }, this.take, (step) => {
       this.progress.step = step;
     });
-    const loading = loadDocuments(this.earlier, this.intake, this.signal, reading);
+    const loading = loadDocuments(this.earlier, this.sink, this.signal, reading);
     const work = [extraction, loading, past?.git ?? gitState(root)] as const;
     // All must be over before a failure lets go of the lease.
     await Promise.allSettled(work);
@@ -167,7 +169,7 @@ export class SourceReader {
     progress.step = null;
     progress.files = Math.max(progress.files, ++progress.extracted);
     if (file.json === undefined) progress.loaded++;
-    else await this.intake.addFile(file);
+    else await this.sink.addFile(file);
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../store/catalog.ts';
-import type { Timeline } from '../store/upkeep.ts';
+import type { SnapshotSeries } from '../store/upkeep.ts';
 
 export const DAY_MS = 86_400_000;
 
@@ -7,7 +7,7 @@ export const DAY_MS = 86_400_000;
  * The snapshots that thinning drops. All stay for a day. After that the last of each day stays, and of each commit the
  * clean one that `--at` finds. Days are UTC's, so that services in different places agree.
  */
-export function thinned(timeline: Timeline, now: number): Snapshot[] {
+export function thinned(timeline: SnapshotSeries, now: number): Snapshot[] {
   const lastOf = new Map<number | string, Snapshot>();
   for (const snapshot of timeline.snapshots) {
     lastOf.set(Math.floor(snapshot.time / DAY_MS), snapshot);
@@ -19,7 +19,7 @@ export function thinned(timeline: Timeline, now: number): Snapshot[] {
 }
 
 /** The snapshots before a time, less the newest, the pinned, those in sessions' logs and the bases of overlays. */
-export function olderThan({ snapshots, bases }: Timeline, before: number): Snapshot[] {
+export function olderThan({ snapshots, bases }: SnapshotSeries, before: number): Snapshot[] {
   return snapshots
     .slice(0, -1)
     .filter(({ number, time, pinned, referenced }) => time < before && !pinned && !referenced && !bases.has(number));

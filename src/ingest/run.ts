@@ -2,14 +2,14 @@ import type { FileGraph } from '../core/graph/model.ts';
 import type { DatasetKey, Snapshot, SnapshotContents } from '../store/catalog.ts';
 import type { Lease } from '../store/lease.ts';
 import { LinkNotes } from '../store/noted-links.ts';
-import { type Checked, Draft } from '../store/snapshot-writer.ts';
-import type { Checkers } from './compiler-pool.ts';
+import { type Checked, SnapshotWriter } from '../store/snapshot-writer.ts';
+import type { CompilerPool } from './compiler-pool.ts';
 import { Loader } from './loader.ts';
 import type { Progress } from './progress.ts';
-import { type Findings, type Intake, type Order, SourceReader } from './reader.ts';
+import { type ChangeSink, type ReadRequest, type ReadResult, SourceReader } from './reader.ts';
 
 /** Whose snapshot it is to be. */
-export interface Maker {
+export interface SnapshotAuthor {
   root: string;
   sourceKey: string;
   watchedBy: string | null;
@@ -17,7 +17,7 @@ export interface Maker {
   session?: string | null;
 }
 
-export type Job = Maker & Order;
+export type Job = SnapshotAuthor & ReadRequest;
 
 export interface Outcome {
   dataset: DatasetKey;
@@ -29,8 +29,8 @@ export interface Outcome {
 }
 
 /** Brings a dataset up to its source, under its lease. */
-export class Run {
-  readonly draft: Draft;
+export class IndexRun {
+  readonly draft: SnapshotWriter;
   /** Of each file's graph, as the draft has it. */
   readonly digests: Map<string, string>;
   private readonly loader: Loader;
@@ -41,32 +41,32 @@ export class Run {
     private readonly progress: Progress,
     private readonly signal: AbortSignal,
   ) {
-    this.draft = new Draft(lease);
+    this.draft = new SnapshotWriter(lease);
     this.loader = new Loader(this.draft, lease.head === 0, (files) => {
       progress.loaded += files;
     });
-    this.digests = new Map(lease.standing.digests);
+    this.digests = new Map(lease.datasetState.digests);
   }
 
   /** Of a source on this machine. */
-  async index(job: Job, checkers: Checkers): Promise<Outcome> {
+  async index(job: Job, compilers: CompilerPool): Promise<Outcome> {
     const { draft, lease } = this;
-    const { dataset, standing } = lease;
-    const intake: Intake = {
+    const { dataset, datasetState } = lease;
+    const sink: ChangeSink = {
       addFile: ({ json, digest }) => this.add(JSON.parse(json as string), digest),
       writeDocuments: (documents, removed) => draft.writeDocuments(documents, removed),
       stageDocuments: (documents, removed) => draft.stageDocuments(documents, removed),
     };
     const reader = new SourceReader(
-      { dataset, standing, head: draft.head },
-      intake,
-      checkers,
+      { dataset, datasetState, head: draft.head },
+      sink,
+      compilers,
       this.progress,
       this.signal,
     );
     const outcome = await this.publish(job, () => reader.read(job));
     // An edit is likely to follow. If this fails, that one plans for itself.
-    if (!standing.newest && 'monitor' in job.source) draft.head.rehearse().catch(() => {});
+    if (!datasetState.newest && 'monitor' in job.source) draft.head.rehearse().catch(() => {});
     return outcome;
   }
 
@@ -77,7 +77,10 @@ export class Run {
   }
 
   /** `fill` adds what differs from the head. */
-  async publish({ root, sourceKey, watchedBy, session }: Maker, fill: () => Promise<Findings>): Promise<Outcome> {
+  async publish(
+    { root, sourceKey, watchedBy, session }: SnapshotAuthor,
+    fill: () => Promise<ReadResult>,
+  ): Promise<Outcome> {
     const { draft, loader, digests, progress, lease } = this;
     this.signal.throwIfAborted();
     Object.assign(progress, { phase: 'reading', step: null, files: 0, extracted: 0, loaded: 0 });
@@ -89,7 +92,7 @@ export class Run {
 
       const linkNotes = this.links.encode(digests.size);
       const checked: Checked = { ...found.checked, root, sourceKey, watchedBy, digests, linkNotes };
-      const { newest } = lease.standing;
+      const { newest } = lease.datasetState;
       const outcome = { dataset: lease.dataset, extracted: progress.extracted };
       if (newest && !newest.invalidated && draft.written + draft.closed === 0 && about(newest) === about(contents)) {
         await draft.confirmHead(checked);

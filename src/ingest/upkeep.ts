@@ -5,7 +5,14 @@ import { thinEvents } from '../store/journal.ts';
 import { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import { sweep } from '../store/sweep.ts';
-import { type Chores, dropSnapshots, readChores, readTimeline, setGoneSince, type Timeline } from '../store/upkeep.ts';
+import {
+  dropSnapshots,
+  type Leftovers,
+  readLeftovers,
+  readSeries,
+  type SnapshotSeries,
+  setGoneSince,
+} from '../store/upkeep.ts';
 import { forgetScope, isHere, isWorktreeDataset } from '../workspace/scope/scope.ts';
 import type { Indexer } from './indexer.ts';
 import { DAY_MS, olderThan, thinned } from './retention.ts';
@@ -48,7 +55,7 @@ export class Upkeep {
   async prune(dataset: DatasetKey, options: PruneOptions = {}): Promise<Pruned> {
     const { signal } = this.closing;
     if (options.dryRun) {
-      const timeline = await readTimeline(this.store, dataset, options);
+      const timeline = await readSeries(this.store, dataset, options);
       const pruned = this.choose(timeline, options);
       return { pruned, kept: timeline.snapshots.length - pruned.length, deleted: 0 };
     }
@@ -90,7 +97,7 @@ export class Upkeep {
 
   private async tend(dataset: Dataset): Promise<void> {
     const { store } = this;
-    const chores = await readChores(store, dataset);
+    const chores = await readLeftovers(store, dataset);
     if (!chores || chores.isLeased) return;
     if (await this.isAbandoned(dataset, chores)) {
       await this.indexer.remove(dataset);
@@ -98,13 +105,13 @@ export class Upkeep {
       return this.log(`Removed ${nameOf(dataset)}, as its worktree has been gone for a week`, 'info');
     }
     const isLeftOver = chores.unswept || chores.unpublished || chores.halfRemoved;
-    if (!isLeftOver && this.choose(await readTimeline(store, dataset), {}).length === 0) return;
+    if (!isLeftOver && this.choose(await readSeries(store, dataset), {}).length === 0) return;
 
     // With a signal that has fired, the lease is asked for only once.
     const impatient = AbortSignal.abort();
     await this.withLease(dataset, impatient, async (lease) => {
       // An index may have filled it again since.
-      if (chores.halfRemoved && (await readChores(store, dataset))?.halfRemoved) {
+      if (chores.halfRemoved && (await readLeftovers(store, dataset))?.halfRemoved) {
         await lease.removeDataset();
         return this.log(`Finished removing ${nameOf(dataset)}`, 'info');
       }
@@ -117,17 +124,17 @@ export class Upkeep {
   }
 
   /** Whether it is the dataset of a worktree that left this machine a week ago. A pin or an overlay keeps it. */
-  private async isAbandoned(dataset: Dataset, { goneSince }: Chores): Promise<boolean> {
+  private async isAbandoned(dataset: Dataset, { goneSince }: Leftovers): Promise<boolean> {
     const { name, base, root } = dataset;
     if (!(base || isWorktreeDataset(name)) || !isHere(dataset)) return false;
     const isGone = statSync(root, { throwIfNoEntry: false }) === undefined;
     if (isGone !== (goneSince !== null)) await setGoneSince(this.store, dataset, isGone ? this.now() : null);
     if (!isGone || goneSince === null || this.now() - goneSince < GONE_MS) return false;
-    const { snapshots, bases } = await readTimeline(this.store, dataset);
+    const { snapshots, bases } = await readSeries(this.store, dataset);
     return bases.size === 0 && !snapshots.some(({ pinned }) => pinned);
   }
 
-  private choose(timeline: Timeline, { before, only }: PruneOptions): Snapshot[] {
+  private choose(timeline: SnapshotSeries, { before, only }: PruneOptions): Snapshot[] {
     const due = typeof before === 'number' ? olderThan(timeline, before) : thinned(timeline, this.now());
     const named = only && new Set(only);
     return named ? due.filter(({ number }) => named.has(number)) : due;

@@ -2,7 +2,7 @@ import { LodeError } from '../core/errors.ts';
 
 /* How a scope travels in a request's headers. */
 
-export interface Target {
+export interface RequestScope {
   project: string;
   dataset: string;
   at?: string;
@@ -11,7 +11,7 @@ export interface Target {
   session?: string;
 }
 
-export function headersOf(target: Partial<Target> | undefined): Record<string, string> {
+export function headersOf(target: Partial<RequestScope> | undefined): Record<string, string> {
   const scope = Object.entries({
     project: target?.project,
     dataset: target?.dataset,
@@ -25,7 +25,7 @@ export function headersOf(target: Partial<Target> | undefined): Record<string, s
 }
 
 /** A header holds only ASCII, so other characters come percent-encoded. */
-export function choiceOfHeaders(header: (name: string) => string | null | undefined): Partial<Target> {
+export function choiceOfHeaders(header: (name: string) => string | null | undefined): Partial<RequestScope> {
   const [project, dataset, at, fresh, session] = [
     'lode-project',
     'lode-dataset',

@@ -77,14 +77,14 @@ export async function* readBackup(
     for await (const rows of store.stream<{ element: string; edges: Leaving[] }>('store/backup/edges', where, BATCH))
       yield* edgesParts(rows.flatMap(({ element, edges }) => placed(places.get(element) as number, edges)));
 
-    type Memory = { events: number; memos: [Parameters, Leaving[]][]; sessions: [Parameters, Parameters[]][] };
-    const [{ events, memos, sessions }] = (await store.write((run) =>
+    type Memory = { events: number; records: [Parameters, Leaving[]][]; sessions: [Parameters, Parameters[]][] };
+    const [{ events, records, sessions }] = (await store.write((run) =>
       run<Memory>('store/backup/memory', { project }),
     )) as [Memory];
-    const kept = memos.filter(([{ scope }]) => scope === undefined || scopes.includes(scope as string));
+    const kept = records.filter(([{ scope }]) => scope === undefined || scopes.includes(scope as string));
     for (const slice of slices(kept, BATCH)) {
       const first = end.nodes;
-      yield nodesPart(slice.map(([memo]) => [['Memo', memo.kind as string], memo]));
+      yield nodesPart(slice.map(([record]) => [['Memo', record.kind as string], record]));
       yield* edgesParts(slice.flatMap(([, leaving], at) => placed(first + at, leaving)));
     }
     for (const [session, moves] of sessions) {

@@ -22,7 +22,7 @@ const MARK_LENGTH = 3;
 const KEPT_COUNTS = 5000;
 
 /** What the searches of one snapshot share. */
-export interface CorpusMemory {
+export interface CorpusCache {
   survey?: Omit<Statistics, 'counts'>;
   counts?: LRUCache<string, number>;
 }
@@ -35,7 +35,7 @@ export class StoreCorpus implements Corpus {
     private readonly snapshot: number,
     /** In milliseconds since the epoch. */
     private readonly deadline: number,
-    private readonly memory: CorpusMemory,
+    private readonly memory: CorpusCache,
   ) {}
 
   async byTerms(terms: readonly string[], filter: Filter, limit: number): Promise<Matched[]> {

@@ -2,10 +2,10 @@ import { type DatasetKey, hiddenKey, scopesOf } from './catalog.ts';
 import { OPEN } from './facts.ts';
 import { int, type Store } from './store.ts';
 
-type TieRow = [from: string, to: string, validFrom: number, validTo: number];
+type DependencyRow = [from: string, to: string, validFrom: number, validTo: number];
 
 /** Which files use which in any of a dataset's snapshots. One read serves them all, and costs about as much as one. */
-export async function readFileTies(
+export async function readFileDependencies(
   store: Store,
   dataset: DatasetKey,
   timeoutMs: number,
@@ -17,9 +17,11 @@ export async function readFileTies(
     hiddenKey: hiddenKey(dataset),
     open: int(OPEN),
   };
-  const [row] = await store.read<{ ties: TieRow[] }>('query/read/file-ties', parameters, { timeoutMs });
+  const [row] = await store.read<{ dependencies: DependencyRow[] }>('query/read/file-dependencies', parameters, {
+    timeoutMs,
+  });
   return (snapshot) =>
-    (row?.ties ?? [])
+    (row?.dependencies ?? [])
       .filter(([, , validFrom, validTo]) => validFrom <= snapshot && snapshot < validTo)
       .map(([from, to]) => ({ from, to }));
 }

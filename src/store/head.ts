@@ -16,7 +16,7 @@ export class Head {
   constructor(private readonly lease: Lease) {}
 
   get isEmpty(): boolean {
-    return this.lease.standing.digests.size === 0;
+    return this.lease.datasetState.digests.size === 0;
   }
 
   async texts(paths: readonly string[]): Promise<Map<string, string | null>> {
@@ -50,16 +50,16 @@ export class Head {
 
   /** The Documents with these paths, and their Sections. */
   documents(paths: readonly string[]): Promise<[id: string, element: string][]> {
-    const stored = paths.filter((path) => this.lease.standing.inputs.has(path));
+    const stored = paths.filter((path) => this.lease.datasetState.inputs.has(path));
     return this.read('stored-documents', stored);
   }
 
   /** Until an overlay has a snapshot, they are its base's. */
   async gaps(): Promise<Gap[]> {
-    const { store, dataset, standing } = this.lease;
+    const { store, dataset, datasetState } = this.lease;
     const { base } = dataset;
     const snapshot =
-      standing.newest ?? (base && (await findSnapshot(store, { ...dataset, ...base }, { number: base.snapshot })));
+      datasetState.newest ?? (base && (await findSnapshot(store, { ...dataset, ...base }, { number: base.snapshot })));
     return snapshot?.gaps ?? [];
   }
 
@@ -74,7 +74,7 @@ export class Head {
   }
 
   private idsOf(paths: readonly string[]): string[] {
-    return paths.filter((path) => this.lease.standing.digests.has(path)).map((path) => fileIdentity(path).id);
+    return paths.filter((path) => this.lease.datasetState.digests.has(path)).map((path) => fileIdentity(path).id);
   }
 
   private async read<Item>(name: string, ids: string[]): Promise<Item[]> {

@@ -1,8 +1,8 @@
 import type { Page } from '../core/page.ts';
-import type { Event, EventFilter, Occurrence } from '../core/records/events.ts';
+import type { Event, EventFilter, NewEvent } from '../core/records/events.ts';
 import type { DatasetKey } from './catalog.ts';
 import { packed, unpacked } from './properties.ts';
-import { int, type Parameters, type Run, type Store } from './store.ts';
+import { int, type Parameters, type RunStatement, type Store } from './store.ts';
 
 /* A project's journal numbers its events and the changes to its memory. It outlasts the project's datasets. */
 
@@ -12,7 +12,7 @@ const BATCH = 500;
 const SETTLED_MS = 5000;
 
 export interface JournalCounts {
-  /** Differs once any memo has been deleted. */
+  /** Differs once any record has been deleted. */
   epoch: string;
   changes: number;
   events: number;
@@ -23,7 +23,7 @@ export async function readCounts(store: Store, project: string): Promise<Journal
 }
 
 /** Stores events in the transaction of what they tell of. */
-export async function appendEvents(run: Run, project: string, events: readonly Occurrence[]): Promise<void> {
+export async function appendEvents(run: RunStatement, project: string, events: readonly NewEvent[]): Promise<void> {
   await run('knowledge/journal/append', { project, events: events.map((event) => packed(event, NESTED)) });
 }
 
@@ -66,7 +66,7 @@ export async function thinEvents(store: Store, project: string, time: number): P
 }
 
 /** Deletes the commits and tasks that were read from a dataset's source. */
-export async function dropMemos(store: Store, { project, scope }: DatasetKey): Promise<void> {
+export async function dropRecords(store: Store, { project, scope }: DatasetKey): Promise<void> {
   await deleteAll(store, 'knowledge/memory/drop-scope', { project, scope });
 }
 

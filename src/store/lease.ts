@@ -14,8 +14,8 @@ import {
   snapshotOf,
 } from './catalog.ts';
 import { OPEN } from './facts.ts';
-import { dropMemos } from './journal.ts';
-import { int, type Run, type Store } from './store.ts';
+import { dropRecords } from './journal.ts';
+import { int, type RunStatement, type Store } from './store.ts';
 
 const LEASE_MS = 10_000;
 const RENEW_MS = 2000;
@@ -23,12 +23,13 @@ const POLL_MS = 100;
 const UNDO_PAGE = 200_000;
 const UNDO_BATCH = 5000;
 
-/** What `cypher/store/parts/standing.cypher` gives. */
-interface StandingRow {
+/** What `cypher/store/parts/state.cypher` gives. */
+interface StateRow {
   head: number;
   unpublished: boolean;
   digests: string | null;
   inputs: string | null;
+  /** The stored name of the incremental state. */
   ledger: Int8Array | null;
   sourceKey: string;
   watchedBy: string | null;
@@ -37,14 +38,14 @@ interface StandingRow {
 }
 
 /** How a dataset stood when its lease was taken. Before its first snapshot, an overlay stands where its base does. */
-export interface Standing {
+export interface DatasetState {
   newest: Snapshot | null;
   /** The digest of each file's graph. */
   digests: ReadonlyMap<string, string>;
   /** The hash of each file that it was made from. */
   inputs: ReadonlyMap<string, string>;
   /** The extractor's own notes. */
-  ledger: Uint8Array | null;
+  incrementalState: Uint8Array | null;
   sourceKey: string;
   watchedBy: string | null;
 }
@@ -52,7 +53,7 @@ export interface Standing {
 /** The right to write one dataset. It lives in the database, so it holds among services, and outlasts no dead one. */
 export class Lease {
   head = 0;
-  standing!: Standing;
+  datasetState!: DatasetState;
   private readonly renewal: NodeJS.Timeout;
 
   /** Waits for the lease, and undoes whatever an earlier writer left beyond the head. */
@@ -60,18 +61,18 @@ export class Lease {
     const holder = randomUUID();
     for (;;) {
       const [row] = await store.write((run) =>
-        run<{ standing: StandingRow | null }>('ingest/write/take-lease', {
+        run<{ datasetState: StateRow | null }>('ingest/write/take-lease', {
           scope: dataset.scope,
           holder,
           leaseMs: int(LEASE_MS),
         }),
       );
       if (!row) throw removedMeanwhile(dataset);
-      if (row.standing) {
+      if (row.datasetState) {
         const lease = new Lease(store, dataset, holder);
         try {
-          lease.stand(row.standing);
-          if (row.standing.unpublished) await lease.undoBeyond(lease.head);
+          lease.setState(row.datasetState);
+          if (row.datasetState.unpublished) await lease.undoBeyond(lease.head);
           return lease;
         } catch (error) {
           await lease.release();
@@ -109,19 +110,19 @@ export class Lease {
   /** Makes a dataset that has no snapshot an overlay on another's head or, without one, makes it stand alone. */
   async setBase(base: DatasetKey | undefined): Promise<void> {
     const [row] = await this.write(null, (run) =>
-      run<{ standing: StandingRow }>('ingest/write/set-base', { base: base?.scope ?? '' }),
+      run<{ datasetState: StateRow }>('ingest/write/set-base', { base: base?.scope ?? '' }),
     );
-    if (row) this.stand(row.standing);
+    if (row) this.setState(row.datasetState);
   }
 
   /** Catches up with what its holder has published. */
   async refresh(): Promise<void> {
-    const [row] = await this.write(null, (run) => run<{ standing: StandingRow }>('ingest/write/standing'));
-    if (row) this.stand(row.standing);
+    const [row] = await this.write(null, (run) => run<{ datasetState: StateRow }>('ingest/write/read-state'));
+    if (row) this.setState(row.datasetState);
   }
 
   /** Runs a transaction that commits only while the lease is held. `unpublished` is what is true of the dataset after it. */
-  write<T>(unpublished: boolean | null, work: (run: Run) => Promise<T>): Promise<T> {
+  write<T>(unpublished: boolean | null, work: (run: RunStatement) => Promise<T>): Promise<T> {
     const { scope } = this.dataset;
     return this.store.write(async (run) => {
       const result = await work((name, parameters) => run(name, { scope, ...parameters }));
@@ -144,7 +145,7 @@ export class Lease {
         throw new LodeError('REFUSED', `A worktree has just been laid over ${this.dataset.name}. Remove it again.`);
     });
     await this.undoBeyond(0);
-    await dropMemos(this.store, this.dataset);
+    await dropRecords(this.store, this.dataset);
     await this.store.write((run) =>
       run('ingest/write/drop-dataset', { scope: this.dataset.scope, holder: this.holder }),
     );
@@ -158,15 +159,15 @@ export class Lease {
       .catch(() => {});
   }
 
-  private stand({ head, base, newest, digests, inputs, ledger, sourceKey, watchedBy }: StandingRow): void {
+  private setState({ head, base, newest, digests, inputs, ledger, sourceKey, watchedBy }: StateRow): void {
     const { project, name, scope } = this.dataset;
     this.dataset = { project, name, scope, base };
     this.head = head;
-    this.standing = {
+    this.datasetState = {
       newest: newest && snapshotOf(newest),
       digests: new Map(JSON.parse(digests ?? '[]')),
       inputs: new Map(JSON.parse(inputs ?? '[]')),
-      ledger: ledger && new Uint8Array(ledger),
+      incrementalState: ledger && new Uint8Array(ledger),
       sourceKey,
       watchedBy,
     };

@@ -13,7 +13,7 @@ import { int, type Parameters, type Store } from './store.ts';
 export const PASSAGE = 'gistHash';
 
 /** The snapshots of a dataset whose revisions may lack a property: those after `reached`, up to `head`. */
-export interface Stretch {
+export interface PendingRange {
   dataset: DatasetKey;
   property: string;
   reached: number;
@@ -25,12 +25,16 @@ export interface Stretch {
 export type Unread = [element: string, validFrom: number, validTo: number, file: string | null, symbol: NodeId | null];
 
 /** Nothing, if no revision lacks it. */
-export async function stretchOf(store: Store, dataset: DatasetKey, property: string): Promise<Stretch | undefined> {
-  const [row] = await store.read<Stretch>('query/search/reached', { scope: dataset.scope, property });
+export async function pendingRangeOf(
+  store: Store,
+  dataset: DatasetKey,
+  property: string,
+): Promise<PendingRange | undefined> {
+  const [row] = await store.read<PendingRange>('query/search/reached', { scope: dataset.scope, property });
   return row && row.reached < row.head ? { ...row, dataset, property } : undefined;
 }
 
-export async function finishStretch(store: Store, stretch: Stretch): Promise<void> {
+export async function finishRange(store: Store, stretch: PendingRange): Promise<void> {
   await store.write((run) => run('query/search/set-reached', parametersOf(stretch)));
 }
 
@@ -43,7 +47,7 @@ export function countRevisions(store: Store, layers: readonly Layer[]): Promise<
   return count(store, 'size', layers, {});
 }
 
-export function listUnread(store: Store, stretch: Stretch): Promise<Unread[]> {
+export function listUnread(store: Store, stretch: PendingRange): Promise<Unread[]> {
   return list(store, 'unread', parametersOf(stretch));
 }
 
@@ -60,13 +64,13 @@ export async function writePassages(
   { dataset, at }: Layer,
   passages: readonly (readonly [element: string, Passage])[],
 ): Promise<boolean> {
-  const rows = passages.map(([element, { id, kind, name, file, generated, terms, gist }]) => {
+  const rows = passages.map(([element, { id, kind, name, file, generated, terms, embeddingText }]) => {
     const fields = Object.entries(terms).map(([field, list]) => [
       propertyOf(field),
       markedTerms(dataset, list) || null,
     ]);
     const subject = { subjectId: id, subjectKind: kind, subjectName: name, subjectPath: `${file}/` };
-    const rest = { generated: generated || null, gist, [PASSAGE]: digest(gist) };
+    const rest = { generated: generated || null, gist: embeddingText, [PASSAGE]: digest(embeddingText) };
     return [element, { ...Object.fromEntries(fields), ...subject, ...rest }];
   });
   store.checkSpace();
@@ -92,16 +96,16 @@ export async function openSpace(store: Store, { id, dimensions }: { id: string; 
   return space;
 }
 
-export function listUnembedded(store: Store, stretch: Stretch): Promise<string[]> {
+export function listUnembedded(store: Store, stretch: PendingRange): Promise<string[]> {
   return list(store, 'unembedded', { ...parametersOf(stretch), space: stretch.property });
 }
 
-/** Copies the vectors that other revisions with the same gist have, and gives the passages that are left. */
+/** Copies the vectors that other revisions with the same embedding text have, and gives the passages that are left. */
 export async function reuseVectors(
   store: Store,
   space: string,
   elements: readonly string[],
-): Promise<[element: string, gist: string][]> {
+): Promise<[element: string, embeddingText: string][]> {
   store.checkSpace();
   const [row] = await store.write((run) =>
     run<{ found: [string, string][] }>('query/search/reuse-vectors', { space, elements }),
@@ -112,13 +116,13 @@ export async function reuseVectors(
 export async function writeVectors(
   store: Store,
   space: string,
-  vectors: readonly (readonly [element: string, gist: string, Float32Array])[],
+  vectors: readonly (readonly [element: string, embeddingText: string, Float32Array])[],
 ): Promise<void> {
-  const rows = vectors.map(([element, gist, values]) => [element, gist, [...values]]);
+  const rows = vectors.map(([element, embeddingText, values]) => [element, embeddingText, [...values]]);
   if (rows.length > 0) await store.write((run) => run('query/search/set-vectors', { space, rows }));
 }
 
-function parametersOf({ dataset, property, reached, head, time }: Stretch): Parameters {
+function parametersOf({ dataset, property, reached, head, time }: PendingRange): Parameters {
   return { scope: dataset.scope, property, reached: int(reached), head: int(head), time: int(time) };
 }
 

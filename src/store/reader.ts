@@ -39,7 +39,7 @@ type NodeRow =
     ];
 
 /** What the readers of one snapshot share between requests. A snapshot never changes. */
-export interface SnapshotMemory {
+export interface SnapshotCache {
   unresolvedNames?: Set<string>;
   hiddenIds?: NodeId[];
   /** Marks its entries in `large`. */
@@ -81,7 +81,7 @@ export class StoreReader implements RevisionReader {
     private readonly snapshot: number,
     /** In milliseconds since the epoch. */
     private readonly deadline: number,
-    private readonly memory?: SnapshotMemory,
+    private readonly memory?: SnapshotCache,
   ) {}
 
   async nodes(ids: readonly NodeId[]): Promise<GraphNode[]> {

@@ -1,7 +1,14 @@
 import { slices } from '../core/collections.ts';
 import type { NodeId } from '../core/graph/ids.ts';
 import type { Identity } from '../core/graph/model.ts';
-import { type Alteration, FOREVER, type Kept, type Memo, type Observation, titleOf } from '../core/records/memory.ts';
+import {
+  type Alteration,
+  FOREVER,
+  type MemoryRecord,
+  type Observation,
+  titleOf,
+  type Versioned,
+} from '../core/records/memory.ts';
 import { type DatasetKey, scopesOf } from './catalog.ts';
 import type { JournalCounts } from './journal.ts';
 import { packed, unpacked } from './properties.ts';
@@ -10,85 +17,87 @@ import { int, type Parameters, type Store } from './store.ts';
 const NESTED = ['about', 'runs', 'links'];
 const LINK_BATCH = 5000;
 
-/** Whose memos they are, and of which kind. */
-export interface Drawer {
+/** Whose records they are, and of which kind. */
+export interface RecordSet {
   project: string;
   scope?: string;
-  kind: Memo['kind'];
+  kind: MemoryRecord['kind'];
 }
 
-/** What is to hold from a time on. Without a memo, nothing does. */
-export interface Revised<Of extends Memo> {
+/** What is to hold from a time on. Without a record, nothing does. */
+export interface Revised<Of extends MemoryRecord> {
   id: string;
-  memo?: Of;
+  record?: Of;
   since: number;
 }
 
-export function keyOf({ project, scope, kind }: Drawer, id: string): string {
+export function keyOf({ project, scope, kind }: RecordSet, id: string): string {
   return JSON.stringify([project, scope ?? null, kind, id]);
 }
 
 /** A worktree shares its base's commits. */
-export function commitsOf({ project, scope, base }: DatasetKey): Drawer {
+export function commitsOf({ project, scope, base }: DatasetKey): RecordSet {
   return { project, scope: base?.scope ?? scope, kind: 'Commit' };
 }
 
-/** The memos that have changed since `known`, or all of them if the epoch has. */
+/** The records that have changed since `known`, or all of them if the epoch has. */
 export async function readChanges(
   store: Store,
   project: string,
   known: Pick<JournalCounts, 'epoch' | 'changes'>,
-): Promise<typeof known & { memos: Kept[] }> {
+): Promise<typeof known & { records: Versioned[] }> {
   const parameters = { project, epoch: known.epoch, known: int(known.changes) };
   const [row] = await store.write((run) =>
-    run<typeof known & { memos: Parameters[] }>('knowledge/memory/changes', parameters),
+    run<typeof known & { records: Parameters[] }>('knowledge/memory/changes', parameters),
   );
-  const { epoch, changes, memos } = row as NonNullable<typeof row>;
-  return { epoch, changes, memos: memos.map((memo) => unpacked(memo, NESTED)) };
+  const { epoch, changes, records } = row as NonNullable<typeof row>;
+  return { epoch, changes, records: records.map((record) => unpacked(record, NESTED)) };
 }
 
 /**
- * Gives memos new versions. `revise` sees those of `ids` that hold, under the project's lock, so of two writers the
+ * Gives records new versions. `revise` sees those of `ids` that hold, under the project's lock, so of two writers the
  * second builds on the first. A version never starts before the one that it follows has ended.
  */
-export function reviseMemos<Of extends Memo>(
+export function reviseRecords<Of extends MemoryRecord>(
   store: Store,
-  drawer: Drawer,
+  set: RecordSet,
   ids: readonly string[],
-  revise: (held: ReadonlyMap<string, Kept<Of>>, now: number) => Revised<Of>[],
+  revise: (held: ReadonlyMap<string, Versioned<Of>>, now: number) => Revised<Of>[],
 ): Promise<Revised<Of>[]> {
-  const { project, scope = null } = drawer;
+  const { project, scope = null } = set;
   store.checkSpace();
   return store.write(async (run) => {
-    const keys = ids.map((id) => keyOf(drawer, id));
-    const [row] = await run<{ now: number; memos: Parameters[] }>('knowledge/memory/latest', { project, scope, keys });
+    const keys = ids.map((id) => keyOf(set, id));
+    const [row] = await run<{ now: number; records: Parameters[] }>('knowledge/memory/latest', {
+      project,
+      scope,
+      keys,
+    });
     if (!row) return [];
-    const latest = new Map(row.memos.map((memo) => [memo.id as string, unpacked<Kept<Of>>(memo, NESTED)]));
+    const latest = new Map(row.records.map((record) => [record.id as string, unpacked<Versioned<Of>>(record, NESTED)]));
     const revised = revise(new Map([...latest].filter(([, { until }]) => until === FOREVER)), row.now);
     const [ended, added]: [unknown[], Parameters[]] = [[], []];
-    for (const { id, memo, since: wanted } of revised) {
-      const [key, last] = [keyOf(drawer, id), latest.get(id)];
+    for (const { id, record, since: wanted } of revised) {
+      const [key, last] = [keyOf(set, id), latest.get(id)];
       const isHeld = last?.until === FOREVER;
       const since = Math.max(Math.min(wanted, row.now), !last ? 0 : isHeld ? last.since + 1 : last.until);
       if (isHeld) ended.push([key, int(last.since), int(since)]);
       // Neo4j Browser takes `name` for a node's caption.
-      if (memo)
-        added.push(packed({ ...memo, name: titleOf(memo), key, scope: drawer.scope, since, until: FOREVER }, NESTED));
+      if (record)
+        added.push(packed({ ...record, name: titleOf(record), key, scope: set.scope, since, until: FOREVER }, NESTED));
     }
     if (revised.length > 0) await run('knowledge/memory/put', { project, ended, added });
     return revised;
   });
 }
 
-export async function eraseMemo(store: Store, drawer: Drawer, id: string): Promise<void> {
-  await store.write((run) => run('knowledge/memory/erase', { project: drawer.project, key: keyOf(drawer, id) }));
+export async function eraseRecord(store: Store, set: RecordSet, id: string): Promise<void> {
+  await store.write((run) => run('knowledge/memory/erase', { project: set.project, key: keyOf(set, id) }));
 }
 
 export async function linkObservations(store: Store, dataset: DatasetKey, all: readonly Observation[]): Promise<void> {
-  const drawer: Drawer = { project: dataset.project, kind: 'Observation' };
-  const rows = all.flatMap(({ id, about }) =>
-    about.length > 0 ? [[keyOf(drawer, id), about.map(({ id }) => id)]] : [],
-  );
+  const set: RecordSet = { project: dataset.project, kind: 'Observation' };
+  const rows = all.flatMap(({ id, about }) => (about.length > 0 ? [[keyOf(set, id), about.map(({ id }) => id)]] : []));
   if (rows.length > 0)
     await store.write((run) => run('knowledge/memory/link-about', { rows, scopes: scopesOf(dataset) }));
 }
@@ -151,8 +160,8 @@ export async function readVectors(
 export async function writeVectors(
   store: Store,
   project: string,
-  vectors: readonly (readonly [key: string, memo: string, Float32Array])[],
+  vectors: readonly (readonly [key: string, record: string, Float32Array])[],
 ): Promise<void> {
-  const rows = vectors.map(([key, memo, values]) => [key, memo, new Int8Array(values.slice().buffer)]);
+  const rows = vectors.map(([key, record, values]) => [key, record, new Int8Array(values.slice().buffer)]);
   await store.write((run) => run('knowledge/memory/set-vectors', { project, rows }));
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LodeError } from '../core/errors.ts';
 import { EDGE_TYPES, NODE_KINDS } from '../core/graph/model.ts';
-import type { Memo, Run } from '../core/records/memory.ts';
+import type { Execution, MemoryRecord } from '../core/records/memory.ts';
 import { isExhausted } from '../core/text.ts';
 import { checkName } from '../workspace/scope/names.ts';
 import { uploadedKey } from '../workspace/scope/scope.ts';
@@ -191,13 +191,13 @@ class Restoring {
     if (!labels.includes('Memo')) return [labels, labels.includes('Move') ? own : { ...own, project }];
 
     const { kind, id, runs, linkedIn } = given as {
-      kind: Memo['kind'];
+      kind: MemoryRecord['kind'];
       id: string;
       runs?: string;
       linkedIn?: string[];
     };
     if (kind === 'Observation' && Number(given.until) > Date.now()) counts.observations.add(id);
-    const ran = runs && (JSON.parse(runs) as Run[]).map((run) => ({ ...run, scope: this.scopeOf(run.scope) }));
+    const ran = runs && (JSON.parse(runs) as Execution[]).map((run) => ({ ...run, scope: this.scopeOf(run.scope) }));
     const key = keyOf({ project, scope: own.scope as string | undefined, kind }, id);
     const scoped = {
       runs: ran ? JSON.stringify(ran) : null,

@@ -1,9 +1,9 @@
-import type { Occurrence } from '../core/records/events.ts';
+import type { NewEvent } from '../core/records/events.ts';
 import type { Compensation, Move, Session } from '../core/records/session.ts';
 import { isWorking, nextState, STATES } from '../core/records/session-states.ts';
 import { appendEvents } from './journal.ts';
 import { packed, unpacked } from './properties.ts';
-import { int, type Parameters, type Run, type Store } from './store.ts';
+import { int, type Parameters, type RunStatement, type Store } from './store.ts';
 
 const NESTED = ['checkpoint', 'violations', 'checks', 'compensation'];
 
@@ -12,7 +12,7 @@ type Row = { session: Parameters };
 export function createSession(
   store: Store,
   session: Omit<Session, 'startedAt' | 'activeAt'>,
-  events: readonly Occurrence[],
+  events: readonly NewEvent[],
 ): Promise<Session> {
   store.checkSpace();
   return store.write(async (run) => {
@@ -50,7 +50,7 @@ export function moveSession(
   session: Session,
   changes: Partial<Session>,
   move: Omit<Move, 'time'>,
-  events: readonly Occurrence[],
+  events: readonly NewEvent[],
 ): Promise<{ session: Session; move: Move } | undefined> {
   const { project, id, scope } = session;
   const worksIn = isWorking(move.to) ? scope : undefined;
@@ -71,7 +71,7 @@ export function touchSession(
   store: Store,
   session: Session,
   changes: Partial<Session> = {},
-  events: readonly Occurrence[] = [],
+  events: readonly NewEvent[] = [],
 ): Promise<Session | undefined> {
   return store.write(async (run) => {
     const touched = await update(run, session, changes);
@@ -86,7 +86,7 @@ export function finishCompensation(
   session: Session,
   compensation: Compensation,
   changes: Partial<Session>,
-  events: readonly Occurrence[],
+  events: readonly NewEvent[],
 ): Promise<Session | undefined> {
   const { project, id, version } = session;
   return store.write(async (run) => {
@@ -102,7 +102,11 @@ export function finishCompensation(
   });
 }
 
-async function update(run: Run, { project, id, version }: Session, changes: object): Promise<Session | undefined> {
+async function update(
+  run: RunStatement,
+  { project, id, version }: Session,
+  changes: object,
+): Promise<Session | undefined> {
   const parameters = { project, id, version: int(version), properties: packed(changes, NESTED) };
   return (await run<Row>('knowledge/sessions/update', parameters)).map(sessionOf)[0];
 }

@@ -2,7 +2,7 @@ import { slices } from '../core/collections.ts';
 import { LodeError } from '../core/errors.ts';
 import type { Document } from '../core/graph/document.ts';
 import type { FileGraph } from '../core/graph/model.ts';
-import type { Occurrence } from '../core/records/events.ts';
+import type { NewEvent } from '../core/records/events.ts';
 import { Batch } from './batch.ts';
 import {
   type Dataset,
@@ -21,7 +21,7 @@ import { isShared, OPEN } from './facts.ts';
 import { Head } from './head.ts';
 import { appendEvents } from './journal.ts';
 import type { Lease } from './lease.ts';
-import { int, type Parameters, type Run } from './store.ts';
+import { int, type Parameters, type RunStatement } from './store.ts';
 
 /** In one transaction, which Neo4j holds in memory. Only a very large file has more. */
 const MAX_FACTS = 60_000;
@@ -35,7 +35,7 @@ export interface Checked extends Partial<Pick<Dataset, 'address' | 'fetchedBy' |
   watchedBy: string | null;
   inputs: ReadonlyMap<string, string>;
   digests: ReadonlyMap<string, string>;
-  ledger: Uint8Array | null;
+  incrementalState: Uint8Array | null;
   /** Without any, the dataset's stay. */
   linkNotes?: Uint8Array;
   /** The commit in each list of the snapshot's that it belongs in. */
@@ -46,7 +46,7 @@ export interface Checked extends Partial<Pick<Dataset, 'address' | 'fetchedBy' |
  * The next snapshot of a dataset, while it is being written. New facts are valid from `head + 1` and old ones end
  * there, so readers of the head see none of it until `publish` moves the head.
  */
-export class Draft {
+export class SnapshotWriter {
   written = 0;
   closed = 0;
   /** The element id of each node that other files can point at, once it has been found or created. */
@@ -197,13 +197,13 @@ export class Draft {
   }
 
   /** A transaction that makes the store grow. */
-  private async add<T>(unpublished: boolean, work: (run: Run) => Promise<T>): Promise<T> {
+  private async add<T>(unpublished: boolean, work: (run: RunStatement) => Promise<T>): Promise<T> {
     this.lease.store.checkSpace();
     return this.lease.write(unpublished, work);
   }
 }
 
-function creationOf({ name }: DatasetKey, { number, session, origin, commit, dirty }: Snapshot): Occurrence {
+function creationOf({ name }: DatasetKey, { number, session, origin, commit, dirty }: Snapshot): NewEvent {
   return {
     type: 'SnapshotCreated',
     message: `Snapshot ${number} of ${name} was made.`,
@@ -214,12 +214,12 @@ function creationOf({ name }: DatasetKey, { number, session, origin, commit, dir
   };
 }
 
-function propertiesOf({ inputs, digests, ledger, linkNotes, commits: _, ...source }: Checked): Parameters {
+function propertiesOf({ inputs, digests, incrementalState, linkNotes, commits: _, ...source }: Checked): Parameters {
   return {
     ...source,
     inputs: JSON.stringify([...inputs]),
     digests: JSON.stringify([...digests]),
-    ledger: ledger ? new Int8Array(ledger) : null,
+    ledger: incrementalState ? new Int8Array(incrementalState) : null,
     ...(linkNotes && { linkNotes: new Int8Array(linkNotes) }),
   };
 }

@@ -2,7 +2,7 @@ import neo4j, { type Driver, type Integer, Neo4jError, type SessionConfig } from
 import type { Grant } from '../core/caller.ts';
 import { LodeError } from '../core/errors.ts';
 import { type Migrating, migrate } from './migrations.ts';
-import type { Connection } from './neo4j/connection.ts';
+import type { Neo4jConnection } from './neo4j/connection.ts';
 import type { Disk } from './neo4j/disk.ts';
 import { statement } from './statements.ts';
 import { transact } from './transaction.ts';
@@ -20,7 +20,7 @@ export interface ReadOptions {
 }
 
 export type Parameters = Record<string, unknown>;
-export type Run = <Row>(name: string, parameters?: Parameters) => Promise<Row[]>;
+export type RunStatement = <Row>(name: string, parameters?: Parameters) => Promise<Row[]>;
 
 /** A JavaScript number would be stored as a float. */
 export const int: (value: number) => Integer = neo4j.int;
@@ -36,7 +36,7 @@ export class Store implements Migrating {
   private prepared: Promise<void> | undefined;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: Neo4jConnection,
     private readonly disk?: Disk,
   ) {
     this.database = connection.database;
@@ -129,7 +129,7 @@ export class Store implements Migrating {
   }
 
   /** Runs `work` as one transaction, and again after a passing fault such as a deadlock. If it throws, it may still have committed. */
-  async write<T>(work: (run: Run) => Promise<T>): Promise<T> {
+  async write<T>(work: (run: RunStatement) => Promise<T>): Promise<T> {
     this.disk?.checkFloor();
     const session = this.driver.session(this.sessions);
     try {

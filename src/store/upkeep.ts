@@ -1,5 +1,5 @@
 import { LodeError } from '../core/errors.ts';
-import type { Occurrence } from '../core/records/events.ts';
+import type { NewEvent } from '../core/records/events.ts';
 import {
   checkExpected,
   type DatasetKey,
@@ -11,7 +11,7 @@ import {
 } from './catalog.ts';
 import { appendEvents } from './journal.ts';
 import type { Lease } from './lease.ts';
-import { int, type Parameters, type Run, type Store } from './store.ts';
+import { int, type Parameters, type RunStatement, type Store } from './store.ts';
 
 const MAX_REASON_LENGTH = 1000;
 
@@ -51,12 +51,12 @@ export async function invalidateSnapshot(
 }
 
 /** A dataset's snapshots, oldest first, and the numbers of those that overlays lie over. */
-export interface Timeline {
+export interface SnapshotSeries {
   snapshots: Snapshot[];
   bases: ReadonlySet<number>;
 }
 
-export function readTimeline(store: Store, dataset: DatasetKey, { expect }: Expecting = {}): Promise<Timeline> {
+export function readSeries(store: Store, dataset: DatasetKey, { expect }: Expecting = {}): Promise<SnapshotSeries> {
   return store.write((run) => lockTimeline(run, dataset, expect));
 }
 
@@ -66,7 +66,7 @@ export function readTimeline(store: Store, dataset: DatasetKey, { expect }: Expe
  */
 export function dropSnapshots(
   lease: Lease,
-  choose: (timeline: Timeline) => Snapshot[],
+  choose: (timeline: SnapshotSeries) => Snapshot[],
   { expect }: Expecting = {},
 ): Promise<{ pruned: Snapshot[]; kept: number }> {
   return lease.write(null, async (run) => {
@@ -84,7 +84,7 @@ export function dropSnapshots(
 }
 
 /** What was left undone in a dataset. */
-export interface Chores {
+export interface Leftovers {
   /** Snapshots were dropped, and their facts may remain. */
   unswept: boolean;
   /** Facts lie beyond the head. Taking the lease undoes them. */
@@ -96,8 +96,8 @@ export interface Chores {
   goneSince: number | null;
 }
 
-export async function readChores(store: Store, { scope }: DatasetKey): Promise<Chores | undefined> {
-  return (await store.read<Chores>('ingest/upkeep/chores', { scope }))[0];
+export async function readLeftovers(store: Store, { scope }: DatasetKey): Promise<Leftovers | undefined> {
+  return (await store.read<Leftovers>('ingest/upkeep/chores', { scope }))[0];
 }
 
 export async function setGoneSince(store: Store, { scope }: DatasetKey, time: number | null): Promise<void> {
@@ -110,7 +110,7 @@ function markSnapshot(
   number: number,
   properties: Parameters,
   expect: Expecting['expect'],
-  event?: Occurrence,
+  event?: NewEvent,
 ): Promise<Snapshot> {
   return store.write(async (run) => {
     const head = await lock(run, dataset, expect);
@@ -125,7 +125,11 @@ function markSnapshot(
   });
 }
 
-async function lockTimeline(run: Run, dataset: DatasetKey, expect: Expecting['expect']): Promise<Timeline> {
+async function lockTimeline(
+  run: RunStatement,
+  dataset: DatasetKey,
+  expect: Expecting['expect'],
+): Promise<SnapshotSeries> {
   const { scope } = dataset;
   await lock(run, dataset, expect);
   const snapshots = await run<{ snapshot: SnapshotRow }>('store/catalog/snapshots', { scope });
@@ -137,7 +141,7 @@ async function lockTimeline(run: Run, dataset: DatasetKey, expect: Expecting['ex
 }
 
 /** Returns the head, which cannot move until the transaction ends. */
-async function lock(run: Run, dataset: DatasetKey, expect: Expecting['expect']): Promise<number> {
+async function lock(run: RunStatement, dataset: DatasetKey, expect: Expecting['expect']): Promise<number> {
   const [row] = await run<{ head: number }>('ingest/upkeep/lock', { scope: dataset.scope });
   if (!row) throw removedMeanwhile(dataset);
   checkExpected(dataset, row.head, expect);

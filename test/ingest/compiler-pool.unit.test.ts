@@ -1,26 +1,26 @@
 import { execFileSync } from 'node:child_process';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Extractor } from '../../src/extract/thread.ts';
-import { Checkers } from '../../src/ingest/compiler-pool.ts';
+import { CompilerPool } from '../../src/ingest/compiler-pool.ts';
 import { readTree } from '../../src/workspace/files/tree.ts';
 import { repository } from '../support/repository.ts';
 
 /** Indexes small folders that claim a size, and tells which thread served each run. */
 function useCheckers() {
-  const checkers = new Checkers();
+  const compilers = new CompilerPool();
   const run = vi.spyOn(Extractor.prototype, 'run');
   const forget = vi.spyOn(Extractor.prototype, 'forget');
   onTestFinished(() => {
-    checkers.close();
+    compilers.close();
     run.mockRestore();
     forget.mockRestore();
   });
   const extract = async ({ root }, { megabytes = 0, take = async (_file) => {} } = {}) => {
     const tree = { ...(await readTree(root)), bytes: megabytes * 2 ** 20 };
-    await checkers.extract({ source: { tree }, known: new Map() }, take);
+    await compilers.extract({ source: { tree }, known: new Map() }, take);
     return run.mock.contexts[run.mock.calls.findLastIndex(([{ source }]) => source.tree === tree)] as Extractor;
   };
-  return { checkers, extract, forgotten: () => forget.mock.calls.flat() };
+  return { compilers, extract, forgotten: () => forget.mock.calls.flat() };
 }
 
 const folder = (text = '') => repository({ 'tsconfig.json': { compilerOptions: { lib: ['es5'] } }, 'a.ts': text });
@@ -36,13 +36,13 @@ test('small folders stay warm side by side on one thread, and a large one takes 
 });
 
 test('a thread ends with its last folder', async () => {
-  const { checkers, extract } = useCheckers();
+  const { compilers, extract } = useCheckers();
   const [one, two] = [folder(), folder()];
   await extract(one);
   const thread = await extract(two);
-  checkers.drop(one.root);
+  compilers.drop(one.root);
   expect(thread.isClosed).toBe(false);
-  checkers.drop(two.root);
+  compilers.drop(two.root);
   expect(thread.isClosed).toBe(true);
 });
 
@@ -61,22 +61,22 @@ test('a folder whose thread is at work for another does not wait, and has its ow
 });
 
 test('folders with equal ledgers keep their own compilers on one thread', async () => {
-  const { checkers } = useCheckers();
+  const { compilers } = useCheckers();
   const text = 'export function same() {}';
   const [one, two] = [folder(text), folder(text)];
   const names = async ({ root }, since?) => {
     const found = [];
     const source = { tree: await readTree(root), since };
-    const { ledger } = await checkers.extract({ source, known: new Map() }, async ({ json }) => {
+    const { incrementalState } = await compilers.extract({ source, known: new Map() }, async ({ json }) => {
       found.push(...JSON.parse(json).nodes.map(({ name }) => name));
     });
-    return { found, ledger };
+    return { found, incrementalState };
   };
-  const { ledger } = await names(one);
+  const { incrementalState } = await names(one);
   two.write({ 'a.ts': 'export function other() {}' });
-  expect((await names(two, { ledger, edited: new Map([['a.ts', text]]) })).found).toEqual(['a.ts', 'other']);
+  expect((await names(two, { incrementalState, edited: new Map([['a.ts', text]]) })).found).toEqual(['a.ts', 'other']);
   one.write({ 'a.ts': 'export function third() {}' });
-  expect((await names(one, { ledger, edited: new Map([['a.ts', text]]) })).found).toEqual(['a.ts', 'third']);
+  expect((await names(one, { incrementalState, edited: new Map([['a.ts', text]]) })).found).toEqual(['a.ts', 'third']);
 });
 
 test('a warm compiler that has failed is replaced', async () => {

@@ -5,7 +5,7 @@ import { Monitors } from '../../src/ingest/freshness.ts';
 import { selectSnapshot } from '../../src/server/graphql/moments.ts';
 import { listDatasets, listSnapshots } from '../../src/store/catalog.ts';
 import { Head } from '../../src/store/head.ts';
-import { Draft } from '../../src/store/snapshot-writer.ts';
+import { SnapshotWriter } from '../../src/store/snapshot-writer.ts';
 import { invalidateSnapshot } from '../../src/store/upkeep.ts';
 import { META, useApp } from '../support/app.ts';
 import { factCount, mapped } from '../support/exported.ts';
@@ -131,7 +131,7 @@ test('many files load in batches, which are undone if the run dies', async () =>
   const repo = repository(all('Old.'));
   const { dataset } = await index(repo);
   repo.write(all('Lost.'));
-  vi.spyOn(Draft.prototype, 'publish').mockRejectedValueOnce(new Error('Cut'));
+  vi.spyOn(SnapshotWriter.prototype, 'publish').mockRejectedValueOnce(new Error('Cut'));
   await expect(index(repo)).rejects.toThrow('Cut');
   expect(await factCount(app, dataset)).toBeGreaterThan(2400);
   expect(await sections(dataset, 1)).toEqual(times(1200, (at) => `docs/${1000 + at}.md#:1 Old.`));

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Extractor } from '../../src/extract/thread.ts';
-import { Draft } from '../../src/store/snapshot-writer.ts';
+import { SnapshotWriter } from '../../src/store/snapshot-writer.ts';
 import { invalidateSnapshot } from '../../src/store/upkeep.ts';
 import { useApp } from '../support/app.ts';
 import { newProject } from '../support/indexer.ts';
@@ -94,7 +94,7 @@ test('a write that expects another head changes nothing', async () => {
 test('what a run extracted and failed to publish is extracted again', async () => {
   const { repo, index, after } = await indexed();
   repo.write({ 'lib.ts': lib('B') });
-  vi.spyOn(Draft.prototype, 'publish').mockRejectedValueOnce(new Error('Lost'));
+  vi.spyOn(SnapshotWriter.prototype, 'publish').mockRejectedValueOnce(new Error('Lost'));
   await expect(index(repo)).rejects.toThrow('Lost');
   expect(await after({ 'lib.ts': `\n${lib('B')}` })).toMatchObject({ snapshot: { number: 2 } });
 });

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { Draft } from '../../src/store/snapshot-writer.ts';
+import { SnapshotWriter } from '../../src/store/snapshot-writer.ts';
 import { useApp } from '../support/app.ts';
 import { exported, factCount, mapped } from '../support/exported.ts';
 import { newProject } from '../support/indexer.ts';
@@ -74,7 +74,7 @@ test("undoing a dead writer's work, in a worktree or in its base, leaves the oth
   ]) {
     const text = repo.read('f2.ts');
     // Written ahead of the transaction that publishes, as a large change is.
-    vi.spyOn(Draft.prototype, 'stage').mockImplementationOnce(async function (graphs, removed) {
+    vi.spyOn(SnapshotWriter.prototype, 'stage').mockImplementationOnce(async function (graphs, removed) {
       await (await this.prepare(graphs, removed))();
       throw new Error('Killed');
     });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Lease } from '../../src/store/lease.ts';
-import { Draft } from '../../src/store/snapshot-writer.ts';
+import { SnapshotWriter } from '../../src/store/snapshot-writer.ts';
 import { callersOf, fqns, useApp } from '../support/app.ts';
 import { extract } from '../support/graph.ts';
 import { times } from '../support/random.ts';
@@ -25,7 +25,7 @@ async function stalledWriter(repo, files, removed) {
   vi.useFakeTimers({ toFake: ['setInterval'] });
   const lease = await Lease.take(app.store, repo.key).finally(() => vi.useRealTimers());
   onTestFinished(() => lease.release());
-  const draft = new Draft(lease);
+  const draft = new SnapshotWriter(lease);
   async function write(written, ended = []) {
     const finish = await draft.prepare((await extract(repository(written).root)).files, ended);
     await finish();

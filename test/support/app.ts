@@ -6,7 +6,7 @@ import { openMcp } from '../../src/clients/service/run.ts';
 import { Api } from '../../src/clients/shared/api.ts';
 import { openApp } from '../../src/server/app.ts';
 import { routes } from '../../src/server/process/routes.ts';
-import { doorSettings } from '../../src/server/process/settings.ts';
+import { guardSettings } from '../../src/server/process/settings.ts';
 import { listDatasets } from '../../src/store/catalog.ts';
 import { Store } from '../../src/store/store.ts';
 import { repository, scratchFolder } from './repository.ts';
@@ -49,7 +49,7 @@ export function useApp(limits = {}, search = undefined, env = {}) {
     await restart();
     const health = () => ({ instance: 'test', state: 'ready' as const, phase: 'Ready' });
     const backend = { health, token: () => token, app: async () => opened, stop() {}, log };
-    server.on('request', routes({ ...backend, logRequest: (entry) => requests.push(entry) }, doorSettings(env)));
+    server.on('request', routes({ ...backend, logRequest: (entry) => requests.push(entry) }, guardSettings(env)));
     await once(server.listen(0, '127.0.0.1'), 'listening');
   });
 

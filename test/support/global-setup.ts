@@ -1,5 +1,5 @@
 import type { TestProject } from 'vitest/node';
-import type { Connection } from '../../src/store/neo4j/connection.ts';
+import type { Neo4jConnection } from '../../src/store/neo4j/connection.ts';
 import { startTestDatabase } from './database.ts';
 
 /** Gives every integration test the same Neo4j, as `inject('neo4j')`. */
@@ -11,6 +11,6 @@ export default async function setup(project: TestProject) {
 
 declare module 'vitest' {
   interface ProvidedContext {
-    neo4j: Connection;
+    neo4j: Neo4jConnection;
   }
 }

@@ -3,14 +3,14 @@ import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { ownerId } from '../../src/core/graph/ids.ts';
 import { tallyOf } from '../../src/extract/incremental-state.ts';
-import { Session } from '../../src/extract/typescript/compiler.ts';
+import { Compiler } from '../../src/extract/typescript/compiler.ts';
 import { readTree } from '../../src/workspace/files/tree.ts';
 import { extractTypeScript } from './extract.ts';
 
 /** Follows a folder through edits as the indexer does, with no database. */
 export async function follow(root) {
   let tree = await readTree(root);
-  let session = new Session(tree);
+  let session = new Compiler(tree);
   onTestFinished(() => session.close());
   const graphs = new Map();
   const read = (files) => new Map(files.map((file) => [file, fs.readFileSync(path.join(root, file), 'utf8')]));
@@ -30,7 +30,7 @@ export async function follow(root) {
     const isSweeping = JSON.stringify([...before]) !== JSON.stringify([...settings]);
     if (cold || isSweeping) {
       session.close();
-      session = new Session(tree);
+      session = new Compiler(tree);
     }
     for (const file of graphs.keys()) if (!tree.scripts.includes(file)) graphs.delete(file);
     const earlier = isSweeping ? undefined : { memory: JSON.parse(JSON.stringify(memory)), edited };

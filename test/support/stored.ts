@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { linksOfDependents } from '../../src/core/graph/file-links.ts';
-import { MemoryReader } from '../../src/core/graph/in-memory-reader.ts';
+import { InMemoryReader } from '../../src/core/graph/in-memory-reader.ts';
 import { EDGE_TYPES } from '../../src/core/graph/model.ts';
 import { StoreReader } from '../../src/store/reader.ts';
 import { extract } from './graph.ts';
@@ -34,7 +34,7 @@ export async function stored(app, key, snapshot) {
 export async function extracted(root) {
   const { nodes, edges, unresolved, files } = await extract(root);
   const texts = files.map(({ path, text }) => ({ path, text }));
-  const fileLinks = linksOfDependents(await new MemoryReader({ files, gaps: [], packages: {} }).dependencies());
+  const fileLinks = linksOfDependents(await new InMemoryReader({ files, gaps: [], packages: {} }).dependencies());
   return comparable({ nodes: [...nodes.values()], edges, unresolved, fileLinks, texts });
 }
 

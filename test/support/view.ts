@@ -1,4 +1,4 @@
-import { MemoryReader } from '../../src/core/graph/in-memory-reader.ts';
+import { InMemoryReader } from '../../src/core/graph/in-memory-reader.ts';
 import type { View } from '../../src/query/view.ts';
 import { extract } from './graph.ts';
 import { repository } from './repository.ts';
@@ -11,7 +11,7 @@ export async function viewOfSource(files) {
 export function viewOf(graph): View {
   const check = Promise.resolve({ freshness: 'FRESH' as const, gaps: [] });
   return {
-    reader: new MemoryReader(graph),
+    reader: new InMemoryReader(graph),
     project: 'p',
     dataset: 'd',
     snapshot: 1,

@@ -8,4 +8,4 @@ WITH d, CASE WHEN b.head > 0 THEN b END AS b
 OPTIONAL MATCH (s:Snapshot {scope: b.scope, number: b.head})
 SET d.baseScope = b.scope, d.baseName = b.name, d.baseSnapshot = b.head, d.digests = b.digests, d.inputs = b.inputs,
   d.ledger = CASE WHEN s.invalidated IS NULL THEN b.ledger END
-RETURN {{standing}} AS standing
+RETURN {{state}} AS datasetState

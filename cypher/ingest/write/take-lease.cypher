@@ -5,4 +5,4 @@ SET d.locked = true
 WITH d, d.leaseHolder IS NULL OR d.leaseUntil < timestamp() AS taken
 FOREACH (_ IN CASE WHEN taken THEN [1] ELSE [] END | SET d.leaseHolder = $holder, d.leaseUntil = timestamp() + $leaseMs)
 REMOVE d.locked
-RETURN CASE WHEN taken THEN {{standing}} END AS standing
+RETURN CASE WHEN taken THEN {{state}} END AS datasetState

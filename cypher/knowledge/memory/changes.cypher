@@ -1,6 +1,6 @@
-// Returns the memos that changed after change $known, or all if some were deleted since $epoch. Without the lock it
-// could see a count whose memos are not in the index yet.
+// Returns the records that changed after change $known, or all if some were deleted since $epoch. Without the lock it
+// could see a count whose records are not in the index yet.
 {{journal}}
 WITH j, CASE WHEN j.epoch = $epoch THEN $known ELSE 0 END AS known
 RETURN j.epoch AS epoch, j.changes AS changes,
-  COLLECT { MATCH (m:Memo {project: $project}) WHERE m.serial > known RETURN properties(m) } AS memos
+  COLLECT { MATCH (m:Memo {project: $project}) WHERE m.serial > known RETURN properties(m) } AS records

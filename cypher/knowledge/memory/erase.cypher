@@ -1,4 +1,4 @@
-// Deletes every version of the memo with $key, and its vectors. A new epoch has every service read the rest again.
+// Deletes every version of the record with $key, and its vectors. A new epoch has every service read the rest again.
 {{journal}}
 SET j.epoch = randomUUID()
 WITH j

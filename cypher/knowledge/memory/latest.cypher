@@ -5,4 +5,4 @@ RETURN timestamp() AS now, COLLECT {
   UNWIND $keys AS key
   CALL (key) { MATCH (m:Memo {key: key}) RETURN m ORDER BY m.since DESC LIMIT 1 }
   RETURN properties(m)
-} AS memos
+} AS records

@@ -1,4 +1,4 @@
-// Gives each of these passages the vector in $space of any other with the same gist, and lists those that still lack one.
+// Gives each of these passages the vector in $space of any other with the same embedding text, and lists those that still lack one.
 UNWIND $elements AS element
 MATCH (passage:Revision) WHERE elementId(passage) = element AND passage.gist IS NOT NULL AND passage[$space] IS NULL
 WITH element, passage, head(COLLECT {

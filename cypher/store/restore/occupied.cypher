@@ -1,4 +1,4 @@
-// Returns a row if a project has a snapshot, or memos or sessions that no unfinished restore has left.
+// Returns a row if a project has a snapshot, or records or sessions that no unfinished restore has left.
 CALL () {
   MATCH (:Project {id: $project})-[:HAS_DATASET]->(d) WHERE d.head > 0 RETURN true AS isOccupied
   UNION

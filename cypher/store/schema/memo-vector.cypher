@@ -1,2 +1,2 @@
-// Finds a memo's vector.
+// Finds a record's vector.
 CREATE CONSTRAINT lode_memo_vector IF NOT EXISTS FOR (v:MemoVector) REQUIRE (v.project, v.key) IS UNIQUE

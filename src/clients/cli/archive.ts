@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError, reasonOf } from '../../core/errors.ts';
-import type { Target } from './client.ts';
+import type { RequestScope } from './client.ts';
 import { saveSnapshot } from './files.ts';
 import { progress } from './output.ts';
 import type { SnapshotJson } from './shapes.ts';
@@ -11,7 +11,7 @@ const MAX_NAME_BYTES = 85;
 
 /** Writes each snapshot with its sources to a file in `folder`, and gives their paths once they are on the disk. */
 export async function archive(
-  { project, dataset }: Target,
+  { project, dataset }: RequestScope,
   snapshots: SnapshotJson[],
   folder: string,
 ): Promise<string[]> {

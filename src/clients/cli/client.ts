@@ -1,11 +1,11 @@
 import { LodeError } from '../../core/errors.ts';
 import { findScope, type Scope } from '../../workspace/scope/scope.ts';
 import { connect } from '../service/connect.ts';
-import { Api, type Target } from '../shared/api.ts';
+import { Api, type RequestScope } from '../shared/api.ts';
 import { offeringDownloads } from './offer.ts';
 import { progress, warn } from './output.ts';
 
-export { dataOf, errorOf, type GraphQLReply, type Target } from '../shared/api.ts';
+export { dataOf, errorOf, type GraphQLReply, type RequestScope } from '../shared/api.ts';
 
 export interface GlobalOptions {
   json?: boolean;
@@ -28,7 +28,7 @@ export class Client extends Api {
   }
 }
 
-export function checkFresh({ at, fresh }: Pick<Target, 'at' | 'fresh'>): void {
+export function checkFresh({ at, fresh }: Pick<RequestScope, 'at' | 'fresh'>): void {
   if (fresh && at !== undefined)
     throw new LodeError('BAD_INPUT', '--fresh asks for the present and --at for the past. Give one of them.');
 }

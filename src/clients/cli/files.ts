@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { LodeError } from '../../core/errors.ts';
 import { abridgeGaps, type Gap } from '../../core/graph/gaps.ts';
 import type { FileGraph, Graph } from '../../core/graph/model.ts';
-import { Client, checkFresh, currentScope, type GlobalOptions, type Target } from './client.ts';
+import { Client, checkFresh, currentScope, type GlobalOptions, type RequestScope } from './client.ts';
 import { counted, gapLines, print, progress, safe, warn } from './output.ts';
 import { showingProgress } from './progress.ts';
 import { explainBreak, isStandardOutput, save, statsOf } from './save.ts';
@@ -83,7 +83,7 @@ export async function exportSnapshot(options: FileOptions & { at?: string; fresh
 
 /** Downloads a snapshot to a file. A `durable` one is on the disk when this returns. */
 export async function saveSnapshot(
-  target: Target,
+  target: RequestScope,
   { output, sources, durable }: Pick<FileOptions, 'output' | 'sources'> & { durable?: boolean },
 ): Promise<Exported> {
   let about = '';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
 import type { Page } from '../../core/page.ts';
-import type { Tie } from '../../query/impact/affected.ts';
+import type { DependencyKind } from '../../query/impact/affected.ts';
 import type { ImpactEntry, TestFile } from '../../query/impact/impact.ts';
 import type { ChangeKind } from '../../query/pairing.ts';
 import type { SiteSummary, SymbolSummary } from '../../query/symbols.ts';
@@ -21,7 +21,7 @@ interface ImpactOptions extends QueryOptions {
   tests?: boolean;
 }
 
-type StepJson = { type: Tie; from: SymbolSummary; to: SymbolSummary; sites: SiteSummary[] };
+type StepJson = { type: DependencyKind; from: SymbolSummary; to: SymbolSummary; sites: SiteSummary[] };
 type Entry = SymbolSummary & Omit<ImpactEntry, 'symbol' | 'path'> & { path: StepJson[] };
 type Target = SymbolSummary & { change: ChangeKind | null };
 type Nested<Flat> = Omit<Flat, keyof SymbolSummary> & { symbol: SymbolSummary };

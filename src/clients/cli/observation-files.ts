@@ -3,7 +3,7 @@ import { replaceFiles } from '../../core/host/replace-files.ts';
 import type { Page } from '../../core/page.ts';
 import { decodeText, parseLines, readText } from '../../core/text.ts';
 import { listed } from '../../core/wording.ts';
-import { type Statement, statement } from '../../knowledge/memory/statement.ts';
+import { type NewObservation, statement } from '../../knowledge/memory/new-observation.ts';
 import { Client, currentScope, type GlobalOptions } from './client.ts';
 import { readInput } from './input.ts';
 import { counted, print, safe } from './output.ts';
@@ -64,7 +64,7 @@ export async function importAll(file: string, options: GlobalOptions): Promise<v
     );
   const client = await Client.open();
   const total = { added: 0, known: 0 };
-  const send = (batch: Statement[], dryRun: boolean): Promise<{ imported: typeof total }> =>
+  const send = (batch: NewObservation[], dryRun: boolean): Promise<{ imported: typeof total }> =>
     client.ask(IMPORT, { batch, dryRun }, { project, dataset });
   const batches = batchesOf(values);
   // Only the service can tell whether a name is a symbol's.
@@ -79,8 +79,8 @@ export async function importAll(file: string, options: GlobalOptions): Promise<v
   ]);
 }
 
-function batchesOf(statements: readonly Statement[]): Statement[][] {
-  const batches: Statement[][] = [];
+function batchesOf(statements: readonly NewObservation[]): NewObservation[][] {
+  const batches: NewObservation[][] = [];
   let bytes = Number.POSITIVE_INFINITY;
   for (const each of statements) {
     const size = Buffer.byteLength(JSON.stringify(each));

@@ -1,12 +1,12 @@
 import { workOn } from '../shared/work.ts';
-import type { Client, Target } from './client.ts';
+import type { Client, RequestScope } from './client.ts';
 import { progress } from './output.ts';
 
 const POLL_MS = 250;
 const LOG_POLL_MS = 1000;
 
 /** Waits for a request that may index a dataset, and meanwhile shows how far that is. A log gets only the indexers' steps. */
-export async function showingProgress<T>(client: Client, target: Target, send: () => Promise<T>): Promise<T> {
+export async function showingProgress<T>(client: Client, target: RequestScope, send: () => Promise<T>): Promise<T> {
   const { isTTY } = process.stderr;
   let isWaiting = true;
   // A busy service would collect a request for each tick, and a token may have only so many open.

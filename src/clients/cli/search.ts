@@ -2,14 +2,14 @@ import type { Page } from '../../core/page.ts';
 import type { Hit } from '../../query/search/hits.ts';
 import type { SymbolSummary } from '../../query/symbols.ts';
 import type { Meta } from '../../query/view.ts';
-import { HIT_MEMOS, type HitMemos, memoOfHit } from '../shared/memory.ts';
+import { HIT_RECORDS, type HitRecords, recordOfHit } from '../shared/memory.ts';
 import { ask, paging, type QueryOptions, within } from './ask.ts';
 import { bold, dim, footer, moreLine, placeOf, print, safe, shortName } from './output.ts';
 import { cleanMeta, META, SYMBOL } from './shapes.ts';
 
 const SELECTION = `total truncated mode datasets { ${META} } items {
   type score ranks { text vector graph } exact snippet dataset freshness id title file line url text symbol { ${SYMBOL} }
-  ${HIT_MEMOS}
+  ${HIT_RECORDS}
 }`;
 
 interface SearchOptions extends QueryOptions {
@@ -19,7 +19,7 @@ interface SearchOptions extends QueryOptions {
   datasets?: string;
 }
 
-type HitJson = Omit<Hit, 'symbol' | 'reader'> & { symbol: SymbolSummary | null; url: string | null } & HitMemos;
+type HitJson = Omit<Hit, 'symbol' | 'reader'> & { symbol: SymbolSummary | null; url: string | null } & HitRecords;
 
 export async function search(words: string[], options: SearchOptions): Promise<void> {
   const answer = await ask<Page<HitJson> & { mode: string; datasets: Meta[] }>(
@@ -65,15 +65,15 @@ export async function search(words: string[], options: SearchOptions): Promise<v
 function hitLines(hit: HitJson, isOneOfSeveral: boolean): string[] {
   const { symbol, title, ranks, exact, dataset, freshness, snippet } = hit;
   const name = !symbol ? safe(title) : symbol.kind === 'File' ? safe(symbol.name) : shortName(symbol);
-  const memo = memoOfHit(hit);
+  const record = recordOfHit(hit);
   const notes = [
-    symbol?.kind ?? memo?.facts ?? 'Section',
+    symbol?.kind ?? record?.facts ?? 'Section',
     ...(exact ? ['exact'] : []),
     ...Object.entries(ranks).flatMap(([list, rank]) => (rank === null ? [] : `${list} ${rank}`)),
     ...(isOneOfSeveral ? [safe(dataset), freshness.toLowerCase().replaceAll('_', ' ')] : []),
   ];
   return [
-    `${safe(memo?.name ?? hit.url ?? placeOf(hit))}  ${bold(name)}  ${dim(safe(notes.join(', ')))}`,
+    `${safe(record?.name ?? hit.url ?? placeOf(hit))}  ${bold(name)}  ${dim(safe(notes.join(', ')))}`,
     ...(snippet === '' ? [] : snippet.split('\n').map((line) => `    ${safe(line)}`)),
   ];
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
-import { type Oversight, withLock } from '../../core/host/lock.ts';
+import { type TaskControl, withLock } from '../../core/host/lock.ts';
 import { isIndexFile } from '../../workspace/files/index-file.ts';
 import { isText } from '../../workspace/files/kinds.ts';
 import { parseRepository, parseSite } from '../../workspace/remote/address.ts';
@@ -81,9 +81,9 @@ function repositorySource(text: string, options: SourceOptions): Source {
   const repository = parseRepository(text);
   const { name, address } = repository;
   const source: Attached = { kind: 'clone', location: address, identity: `github.com/${name.toLowerCase()}` };
-  return fetchedSource(place(options, source, githubDataset(name)), 'clone', async (root, oversight) => {
+  return fetchedSource(place(options, source, githubDataset(name)), 'clone', async (root, control) => {
     const { clone } = await import('../../workspace/remote/clone.ts');
-    const { folder } = await clone(repository, root, { ...oversight, history: options.history });
+    const { folder } = await clone(repository, root, { ...control, history: options.history });
     if (folder) warn(`The whole repository is indexed. To ask about that folder, add --path ${folder} to a query.`);
     return [];
   });
@@ -99,10 +99,10 @@ function siteSource(text: string, options: SourceOptions): Source {
   const { source } = attachment;
   source.pages = options.maxPages ?? source.pages;
   source.rate = options.rate ?? source.rate;
-  return fetchedSource(attachment, 'crawl', async (root, oversight) => {
+  return fetchedSource(attachment, 'crawl', async (root, control) => {
     const { crawl } = await import('../../workspace/remote/crawl/crawl.ts');
     const { pages = DEFAULT_CRAWL_LIMITS.pages, rate = DEFAULT_CRAWL_LIMITS.rate } = source;
-    const { gaps, forbidden } = await crawl(start, root, { ...DEFAULT_CRAWL_LIMITS, pages, rate }, oversight);
+    const { gaps, forbidden } = await crawl(start, root, { ...DEFAULT_CRAWL_LIMITS, pages, rate }, control);
     if (forbidden > 0) warn(`${counted(forbidden, 'page')} left out, as robots.txt asks.`);
     return gaps;
   });
@@ -115,7 +115,7 @@ function place({ project, dataset }: GlobalOptions, source: Attached, usual: str
 function fetchedSource(
   attachment: Attachment,
   by: Fetched['by'],
-  fetchInto: (root: string, oversight: Oversight) => Promise<Fetched['gaps']>,
+  fetchInto: (root: string, control: TaskControl) => Promise<Fetched['gaps']>,
 ): Source {
   const { project, wanted, source } = attachment;
   const address = source.location;
@@ -125,9 +125,9 @@ function fetchedSource(
     claim(attempt, start) {
       const root = copyRoot(project, wanted, source.identity);
       const folder = path.dirname(root);
-      const oversight = { signal: new AbortController().signal, onStep: progress.step };
+      const control = { signal: new AbortController().signal, onStep: progress.step };
       // The lock is held until the service has read the copy.
-      return withLock(`${folder}.lock`, `Waiting for another fetch of ${address}`, oversight, async () => {
+      return withLock(`${folder}.lock`, `Waiting for another fetch of ${address}`, control, async () => {
         // A service that cannot start would waste the fetch, and a slow start would age it.
         await start();
         const isNew = !lastFetch(root);
@@ -135,7 +135,7 @@ function fetchedSource(
           if (isNew) rmSync(folder, { recursive: true, force: true });
           throw error;
         };
-        const gaps = await interruptible((signal) => fetchInto(root, { ...oversight, signal })).catch(discard);
+        const gaps = await interruptible((signal) => fetchInto(root, { ...control, signal })).catch(discard);
         recordFetch(root, { by, address, time: Date.now(), gaps });
         return claimAttachment(attachment, root, attempt).catch(discard);
       });

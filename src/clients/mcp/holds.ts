@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LodeError } from '../../core/errors.ts';
 import type { Service } from '../service/connect.ts';
-import { Api, type Target } from '../shared/api.ts';
+import { Api, type RequestScope } from '../shared/api.ts';
 
 const RETRY_MS = 1000;
 
@@ -17,7 +17,7 @@ export class Holds {
   /** `running` must start no service, or `lode stop` could not stop one while an editor is open. */
   constructor(private readonly running: () => Promise<Service | undefined>) {}
 
-  hold(api: Api, { project, dataset }: Target): Promise<Held> {
+  hold(api: Api, { project, dataset }: RequestScope): Promise<Held> {
     if (this.isClosed) return Promise.resolve('refused');
     const key = JSON.stringify([project, dataset]);
     const present = this.open.get(key);
@@ -58,7 +58,7 @@ export class Holds {
   }
 
   /** Tries until a service gives an answer. */
-  private async regain(target: Target, signal: AbortSignal): Promise<void> {
+  private async regain(target: RequestScope, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {
         await sleep(RETRY_MS, undefined, { signal, ref: false });

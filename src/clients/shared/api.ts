@@ -1,11 +1,11 @@
 import type { IncomingMessage } from 'node:http';
 import { type ErrorCode, EXIT_STATUS, LodeError } from '../../core/errors.ts';
-import { headersOf, type Target } from '../../server/headers.ts';
+import { headersOf, type RequestScope } from '../../server/headers.ts';
 import { sourceKey } from '../../workspace/scope/scope.ts';
 import type { Service } from '../service/connect.ts';
 import { open, type RequestOptions, readReply, request } from './request.ts';
 
-export type { Target };
+export type { RequestScope };
 
 export interface GraphQLReply<Data> {
   data?: Data | null;
@@ -55,18 +55,18 @@ export class Api {
     return dataOf((await request<GraphQLReply<Data>>(this.service.url + route, this.signed(options))).body);
   }
 
-  async ask<Data>(query: string, variables: object = {}, target?: Target): Promise<Data> {
+  async ask<Data>(query: string, variables: object = {}, target?: RequestScope): Promise<Data> {
     return dataOf(await this.post<Data>(query, variables, target));
   }
 
-  async post<Data>(query: string, variables: object, target?: Target): Promise<GraphQLReply<Data>> {
+  async post<Data>(query: string, variables: object, target?: RequestScope): Promise<GraphQLReply<Data>> {
     if (target && (target.fresh || ('refresh' in variables && variables.refresh))) await this.uploadChanges(target);
     const options = this.signed({ headers: headersOf(target), body: { query, variables } });
     return (await request<GraphQLReply<Data>>(`${this.service.url}/graphql`, options)).body;
   }
 
   /** The results of a subscription, until the service goes away. */
-  async *subscribe<Data>(query: string, variables: object, target: Target): AsyncGenerator<Data> {
+  async *subscribe<Data>(query: string, variables: object, target: RequestScope): AsyncGenerator<Data> {
     const url = `${this.service.url}/graphql`;
     const headers = { ...headersOf(target), accept: 'text/event-stream' };
     const response = await open(url, this.signed({ headers, body: { query, variables } }));
@@ -84,7 +84,7 @@ export class Api {
   }
 
   /** The answer of a route that streams. */
-  async download(route: string, target: Target, signal?: AbortSignal): Promise<IncomingMessage> {
+  async download(route: string, target: RequestScope, signal?: AbortSignal): Promise<IncomingMessage> {
     const url = this.service.url + route;
     if (target.fresh) await this.uploadChanges(target);
     const response = await open(url, this.signed({ headers: headersOf(target), signal }));
@@ -97,7 +97,7 @@ export class Api {
     return { token, ...options, headers: { ...headers, ...options.headers } };
   }
 
-  private async uploadChanges(target: Target): Promise<void> {
+  private async uploadChanges(target: RequestScope): Promise<void> {
     if ((await this.sharesDisk()) || !(await this.caller()).write) return;
     await (await import('../upload/uploader.ts')).catchUp(this, target);
   }

@@ -9,7 +9,7 @@ export const COMMIT = 'id author email time title message change';
 export const TASK = 'id title status priority type assignee labels parent children blockedBy ready';
 export const TASK_IN_FULL = `${TASK} text links { type id } commits { ${COMMIT} } sessions { id state }`;
 
-export const HIT_MEMOS = 'commit { author time } observation { time tags outdated } task { status }';
+export const HIT_RECORDS = 'commit { author time } observation { time tags outdated } task { status }';
 
 export const REMEMBER = `mutation ($text: String!, $type: String, $tags: [String!], $about: [String!], $commit: String) {
   remember(text: $text, type: $type, tags: $tags, about: $about, commit: $commit) {
@@ -61,19 +61,19 @@ export interface TaskJson {
   sessions?: { id: string; state: string }[];
 }
 
-export interface HitMemos {
+export interface HitRecords {
   commit: Pick<CommitJson, 'author' | 'time'> | null;
   observation: Pick<ObservationJson, 'time' | 'tags' | 'outdated'> | null;
   task: Pick<TaskJson, 'status'> | null;
 }
 
 /** What stands for the place and the kind of a search's hit that has neither. */
-export function memoOfHit({
+export function recordOfHit({
   id,
   commit,
   observation,
   task,
-}: HitMemos & { id: string }): { name: string; facts: string } | undefined {
+}: HitRecords & { id: string }): { name: string; facts: string } | undefined {
   const day = (time: string): string => localTime(time).slice(0, 10);
   if (commit) return { name: id.slice(0, 10), facts: `Commit by ${commit.author} on ${day(commit.time)}` };
   if (observation)

@@ -1,10 +1,10 @@
 import { counted } from '../../core/wording.ts';
-import type { Tie } from '../../query/impact/affected.ts';
+import type { DependencyKind } from '../../query/impact/affected.ts';
 import type { Impact } from '../../query/impact/impact.ts';
 import type { Meta } from '../../query/view.ts';
 
 /** The steps of a chain of impact. */
-export const PHRASES: Record<Tie, string> = {
+export const PHRASES: Record<DependencyKind, string> = {
   extends: 'extends',
   implements: 'implements',
   uses_trait: 'uses the trait',

@@ -1,6 +1,6 @@
 import { counted } from '../../core/wording.ts';
 import type { Progress } from '../../ingest/indexer.ts';
-import type { Api, Target } from './api.ts';
+import type { Api, RequestScope } from './api.ts';
 
 const WORK = `{
   ingests { project dataset phase step files extracted loaded commit commits }
@@ -9,7 +9,7 @@ const WORK = `{
 
 interface Work {
   ingests: Progress[];
-  embeddings: (Target & { left: number | null })[];
+  embeddings: (RequestScope & { left: number | null })[];
 }
 
 /**
@@ -18,11 +18,12 @@ interface Work {
  */
 export async function workOn(
   api: Api,
-  target: Target,
+  target: RequestScope,
   { embedding = true, stepsOnly = false } = {},
 ): Promise<string | undefined> {
   const { data } = await api.post<Work>(WORK, {}).catch(() => ({ data: null }));
-  const isOurs = ({ project, dataset }: Target): boolean => project === target.project && dataset === target.dataset;
+  const isOurs = ({ project, dataset }: RequestScope): boolean =>
+    project === target.project && dataset === target.dataset;
   const runs = data?.ingests.filter(isOurs) ?? [];
   const run = runs.find(({ phase }) => phase !== 'waiting') ?? runs[0];
   if (stepsOnly) return run?.step ?? undefined;

@@ -5,7 +5,7 @@ import { createGzip } from 'node:zlib';
 import type { RequestOptions } from '../shared/request.ts';
 
 /** Gzipped JSON Lines, gathered whole: sent while they are made, they would hold the dataset's lease through a build. */
-export class Parcel {
+export class UploadBody {
   private readonly gzip = createGzip({ level: 4 });
   private readonly bytes = buffer(this.gzip);
 

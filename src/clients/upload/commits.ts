@@ -6,7 +6,7 @@ import type { Part } from '../../ingest/upload/parts.ts';
 import { isInput } from '../../workspace/files/kinds.ts';
 import { blobId } from '../../workspace/git/git.ts';
 import { listCommits, logOf, MAX_COMMITS } from '../../workspace/git/log.ts';
-import type { Parcel } from './body.ts';
+import type { UploadBody } from './body.ts';
 
 type CommitsPart = Extract<Part, { part: 'commits' }>;
 
@@ -15,7 +15,7 @@ const AT_ONCE = 50;
 const BUDGET = 2 ** 26;
 
 /** Adds the commits up to `tip` that the service lacks, with all that `Linker` would otherwise ask git for. */
-export async function addCommits(parcel: Parcel, root: string, tip: string, known: readonly string[]): Promise<void> {
+export async function addCommits(body: UploadBody, root: string, tip: string, known: readonly string[]): Promise<void> {
   const stored = new Set(known);
   const listed = await listCommits(root, [tip], MAX_COMMITS);
   const log = logOf(root);
@@ -27,7 +27,7 @@ export async function addCommits(parcel: Parcel, root: string, tip: string, know
   const add = async (part: Partial<CommitsPart>): Promise<void> => {
     const json = JSON.stringify({ part: 'commits', commits: [], hunks: [], blobs: [], ...part });
     spent += Buffer.byteLength(json);
-    if (part.commits || spent < BUDGET) await parcel.addJson(json);
+    if (part.commits || spent < BUDGET) await body.addJson(json);
   };
   for (const ids of slices(listed.slice(0, listed.findLastIndex((id) => !stored.has(id)) + 1), AT_ONCE)) {
     const commits = await log.commits(ids);

@@ -6,10 +6,10 @@ import type { IndexSource } from '../../extract/index-file.ts';
 
 /** What this machine remembers of its last upload to a dataset. Losing it only costs time. */
 export interface Receipt {
-  /** The state that it left the dataset in. In any other, `ledger` and `tasks` do not hold. */
+  /** The state that it left the dataset in. In any other, `incrementalState` and `tasks` do not hold. */
   basis: string;
   /** The extractor's notes, in base 64. They are as large as the repository, and of no use to the service. */
-  ledger?: string;
+  incrementalState?: string;
   /** The digest of the tasks that were sent. */
   tasks?: string;
   /** The file that was read in place of the folder. A service is never asked which file to read. */

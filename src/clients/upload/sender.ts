@@ -2,17 +2,17 @@ import { attempt, LodeError } from '../../core/errors.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { counted } from '../../core/wording.ts';
 import type { IndexSource } from '../../extract/index-file.ts';
-import type { Checkers } from '../../ingest/compiler-pool.ts';
+import type { CompilerPool } from '../../ingest/compiler-pool.ts';
 import type { Progress } from '../../ingest/progress.ts';
-import { type Earlier, type Intake, type Order, SourceReader } from '../../ingest/reader.ts';
+import { type Baseline, type ChangeSink, type ReadRequest, SourceReader } from '../../ingest/reader.ts';
 import { type Header, UPLOAD_FORMAT } from '../../ingest/upload/parts.ts';
-import { ingestRoute, type Received, type RemoteStanding } from '../../ingest/upload/remote-state.ts';
+import { ingestRoute, type Received, type RemoteState } from '../../ingest/upload/remote-state.ts';
 import { beadsFileOf, readBeads } from '../../knowledge/memory/beads.ts';
 import { headersOf } from '../../server/headers.ts';
 import type { DatasetKey } from '../../store/catalog.ts';
 import type { Claim } from '../../workspace/scope/scope.ts';
 import type { Api } from '../shared/api.ts';
-import { Parcel } from './body.ts';
+import { UploadBody } from './body.ts';
 import { addCommits } from './commits.ts';
 import { type Receipt, readReceipt, writeReceipt } from './receipt.ts';
 
@@ -30,14 +30,14 @@ export class Sender {
   static async open(api: Api, target: { project: string; dataset: string }): Promise<Sender> {
     const { project, dataset: name } = target;
     const scope = digest(JSON.stringify([api.service.url, project, name]));
-    return new Sender(api, { project, name, scope }, await api.call<RemoteStanding>(ingestRoute(target)));
+    return new Sender(api, { project, name, scope }, await api.call<RemoteState>(ingestRoute(target)));
   }
 
   private constructor(
     private readonly api: Api,
     /** Its `scope` names it on this machine. */
     readonly dataset: DatasetKey,
-    readonly standing: RemoteStanding,
+    readonly datasetState: RemoteState,
   ) {
     this.receipt = readReceipt(dataset.scope);
   }
@@ -48,64 +48,70 @@ export class Sender {
   }
 
   /** Reads the source, and sends what differs. */
-  async send(claim: Claim, order: Order, checkers: Checkers, progress: Progress, sending: Sending): Promise<Sent> {
-    const { standing } = this;
-    const parcel = await this.begin(claim, sending);
-    const addDocuments: Intake['writeDocuments'] = async (documents, removed) => {
-      if (documents.length + removed.length > 0) await parcel.add({ part: 'documents', documents, removed });
+  async send(
+    claim: Claim,
+    order: ReadRequest,
+    compilers: CompilerPool,
+    progress: Progress,
+    sending: Sending,
+  ): Promise<Sent> {
+    const { datasetState } = this;
+    const body = await this.begin(claim, sending);
+    const addDocuments: ChangeSink['writeDocuments'] = async (documents, removed) => {
+      if (documents.length + removed.length > 0) await body.add({ part: 'documents', documents, removed });
     };
-    const intake: Intake = {
+    const sink: ChangeSink = {
       addFile({ path, digest, json = '' }) {
-        if (json.length > standing.maxLine)
+        if (json.length > datasetState.maxLine)
           throw new LodeError(
             'TOO_LARGE',
             `The graph of ${path} is more than the service takes. List that file in .lodeignore.`,
           );
-        return parcel.addJson(`{"part":"file","digest":"${digest}","graph":${json}}`);
+        return body.addJson(`{"part":"file","digest":"${digest}","graph":${json}}`);
       },
       writeDocuments: addDocuments,
       stageDocuments: addDocuments,
     };
-    const reader = new SourceReader(this.earlier(), intake, checkers, progress, new AbortController().signal);
+    const reader = new SourceReader(this.earlier(), sink, compilers, progress, new AbortController().signal);
     const {
-      checked: { ledger, inputs, ...checked },
+      checked: { incrementalState, inputs, ...checked },
       ...findings
     } = await reader.read(order);
     progress.phase = 'publishing';
-    const before = new Map(standing.inputs);
+    const before = new Map(datasetState.inputs);
     const differing = [
       ...[...inputs].filter(([file, hash]) => before.get(file) !== hash),
       ...[...before.keys()].filter((file) => !inputs.has(file)).map((file) => [file, null]),
     ];
     const { commit } = findings.contents;
     const isPresent = order.origin !== 'history';
-    if (commit && isPresent) await addCommits(parcel, claim.root, commit, standing.commits);
-    const tasks = isPresent ? await this.addTasks(parcel, claim.root) : undefined;
-    await parcel.add({ part: 'end', findings: { ...findings, checked: { ...checked, inputs: differing } } });
+    if (commit && isPresent) await addCommits(body, claim.root, commit, datasetState.commits);
+    const tasks = isPresent ? await this.addTasks(body, claim.root) : undefined;
+    await body.add({ part: 'end', findings: { ...findings, checked: { ...checked, inputs: differing } } });
     const index = 'index' in order.source ? order.source.index : undefined;
-    return this.post(claim, parcel, sending, {
+    return this.post(claim, body, sending, {
       index,
       tasks,
-      ledger: ledger ? Buffer.from(ledger).toString('base64') : undefined,
+      incrementalState: incrementalState ? Buffer.from(incrementalState).toString('base64') : undefined,
     });
   }
 
   /** Tells the service that the source is as it was, which makes its answers fresh. */
   async confirm(claim: Claim): Promise<Sent> {
-    const parcel = await this.begin(claim, {});
-    const tasks = await this.addTasks(parcel, claim.root);
-    await parcel.add({ part: 'end' });
-    return this.post(claim, parcel, {}, { index: this.lastIndex, ledger: this.valid?.ledger, tasks });
+    const body = await this.begin(claim, {});
+    const tasks = await this.addTasks(body, claim.root);
+    await body.add({ part: 'end' });
+    return this.post(claim, body, {}, { index: this.lastIndex, incrementalState: this.valid?.incrementalState, tasks });
   }
 
   private get valid(): Receipt | undefined {
-    return this.receipt?.basis === this.standing.basis ? this.receipt : undefined;
+    return this.receipt?.basis === this.datasetState.basis ? this.receipt : undefined;
   }
 
-  private async begin({ root, sourceKey, pathHash, takeOver }: Claim, { wait }: Sending): Promise<Parcel> {
-    const parcel = new Parcel();
-    const { basis } = this.standing;
-    await parcel.add({
+  private async begin({ root, sourceKey, pathHash, takeOver }: Claim, { wait }: Sending): Promise<UploadBody> {
+    const body = new UploadBody();
+    const { basis } = this.datasetState;
+    await body.add({
       lodegraph: 'upload',
       format: UPLOAD_FORMAT,
       root,
@@ -115,42 +121,53 @@ export class Sender {
       basis,
       wait,
     } satisfies Header);
-    return parcel;
+    return body;
   }
 
-  private earlier(): Earlier {
-    const { api, dataset, standing, valid } = this;
-    const ledger = valid?.ledger === undefined ? null : Buffer.from(valid.ledger, 'base64');
+  private earlier(): Baseline {
+    const { api, dataset, datasetState, valid } = this;
+    const incrementalState =
+      valid?.incrementalState === undefined ? null : Buffer.from(valid.incrementalState, 'base64');
     return {
       dataset,
-      standing: { newest: standing.held, digests: new Map(standing.digests), inputs: new Map(standing.inputs), ledger },
+      datasetState: {
+        newest: datasetState.held,
+        digests: new Map(datasetState.digests),
+        inputs: new Map(datasetState.inputs),
+        incrementalState,
+      },
       head: {
         async texts(files) {
           if (files.length === 0) return new Map();
-          const parcel = new Parcel();
-          await parcel.add({ files });
+          const body = new UploadBody();
+          await body.add({ files });
           const route = `${ingestRoute({ project: dataset.project, dataset: dataset.name })}/texts`;
-          return new Map(await api.call<[string, string][]>(route, await parcel.close()));
+          return new Map(await api.call<[string, string][]>(route, await body.close()));
         },
         readAhead() {},
-        gaps: async () => standing.held?.gaps ?? [],
+        gaps: async () => datasetState.held?.gaps ?? [],
       },
     };
   }
 
   /** Gives their digest. A file that cannot be read leaves the tasks as they are. */
-  private async addTasks(parcel: Parcel, root: string): Promise<string | undefined> {
+  private async addTasks(body: UploadBody, root: string): Promise<string | undefined> {
     const beads = attempt(() => readBeads(beadsFileOf(root)));
     if (!beads) return undefined;
     const json = JSON.stringify({ part: 'tasks', ...beads });
-    if (digest(json) !== this.valid?.tasks) await parcel.addJson(json);
+    if (digest(json) !== this.valid?.tasks) await body.addJson(json);
     return digest(json);
   }
 
-  private async post(claim: Claim, parcel: Parcel, { session }: Sending, kept: Omit<Receipt, 'basis'>): Promise<Sent> {
-    const { size, upload, headers } = await parcel.close();
+  private async post(
+    claim: Claim,
+    body: UploadBody,
+    { session }: Sending,
+    kept: Omit<Receipt, 'basis'>,
+  ): Promise<Sent> {
+    const { size, upload, headers } = await body.close();
     const kilobytes = (bytes: number): string => counted(Math.ceil(bytes / 1000), 'kB', 'kB');
-    const { maxBytes } = this.standing;
+    const { maxBytes } = this.datasetState;
     if (size > maxBytes)
       throw new LodeError(
         'TOO_LARGE',
@@ -165,7 +182,7 @@ export class Sender {
     if (
       receipt.basis !== this.receipt?.basis ||
       receipt.tasks !== this.receipt.tasks ||
-      receipt.ledger !== this.receipt.ledger
+      receipt.incrementalState !== this.receipt.incrementalState
     )
       attempt(() => writeReceipt(this.dataset.scope, receipt));
     return { ...received, size };

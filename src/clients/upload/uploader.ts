@@ -3,16 +3,16 @@ import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import { attempt, LodeError } from '../../core/errors.ts';
 import { allowBuild } from '../../extract/indexers/permission.ts';
-import { Checkers } from '../../ingest/compiler-pool.ts';
+import { CompilerPool } from '../../ingest/compiler-pool.ts';
 import { commitsOf, pastSources } from '../../ingest/history.ts';
 import { notStarted, type Progress } from '../../ingest/progress.ts';
-import type { Order } from '../../ingest/reader.ts';
-import type { RemoteStanding } from '../../ingest/upload/remote-state.ts';
+import type { ReadRequest } from '../../ingest/reader.ts';
+import type { RemoteState } from '../../ingest/upload/remote-state.ts';
 import { policyText } from '../../knowledge/sessions/policies.ts';
 import { changedFiles, SourceMonitor, stampsOf } from '../../workspace/files/changes.ts';
 import { commitOf } from '../../workspace/git/git.ts';
 import { type Claim, sourceKey, uploadedKey } from '../../workspace/scope/scope.ts';
-import type { Api, Target } from '../shared/api.ts';
+import type { Api, RequestScope } from '../shared/api.ts';
 import { INDEXED_SNAPSHOT, type IndexJson, type IndexRequest } from '../shared/indexing.ts';
 import { describe } from '../shared/work.ts';
 import { Sender, type Sent } from './sender.ts';
@@ -21,7 +21,7 @@ import { Sender, type Sent } from './sender.ts';
 
 const PROGRESS_MS = 250;
 
-const checkers = new Checkers();
+const compilers = new CompilerPool();
 const monitors = new LRUCache<string, SourceMonitor>({ max: 32, memoMethod: (root) => new SourceMonitor(root) });
 const turns = new PQueue({ concurrency: 1 });
 
@@ -32,7 +32,7 @@ export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<I
     const { file, calls, history, expect } = request;
     refuseFlags(request);
     let sender = await Sender.open(api, claim);
-    const { held } = sender.standing;
+    const { held } = sender.datasetState;
     const isOurs = held?.sourceKey === uploadedKey(claim.sourceKey);
     if (held && !isOurs && !claim.takeOver)
       throw new LodeError(
@@ -64,7 +64,7 @@ export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<I
     const commits = history === undefined ? [] : await commitsOf(root, history);
     progress.commits = commits.length;
     const past =
-      commits.length > 0 ? pastSources(root, sender.dataset, commits, (folder) => checkers.drop(folder)) : [];
+      commits.length > 0 ? pastSources(root, sender.dataset, commits, (folder) => compilers.drop(folder)) : [];
     for await (const source of past) {
       progress.commit++;
       uploaded += (await send(api, sender, claim, { root, source, origin: 'history' }, progress, {})).size;
@@ -93,10 +93,10 @@ export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<I
 }
 
 /** Brings a dataset up to its folder, if that is on this machine. Someone else's is left alone. */
-export function catchUp(api: Api, { project, dataset, session }: Target): Promise<void> {
+export function catchUp(api: Api, { project, dataset, session }: RequestScope): Promise<void> {
   async function once(): Promise<void> {
     const sender = await Sender.open(api, { project, dataset });
-    const { held } = sender.standing;
+    const { held } = sender.datasetState;
     // A service cannot make up the key of another folder, so it cannot have one uploaded.
     if (!held || held.address || held.sourceKey !== uploadedKey(sourceKey(held.root))) return;
     const { root } = held;
@@ -104,7 +104,7 @@ export function catchUp(api: Api, { project, dataset, session }: Target): Promis
     if (held.file !== null && !index) return;
     const claim = { project, dataset, root, sourceKey: sourceKey(root), pathHash: null, takeOver: false };
     const source = index ? { index } : { monitor: monitors.memo(root) };
-    if (await isCurrent(held, new Map(sender.standing.inputs), source.monitor)) await sender.confirm(claim);
+    if (await isCurrent(held, new Map(sender.datasetState.inputs), source.monitor)) await sender.confirm(claim);
     else await send(api, sender, claim, { root, source, origin: 'index' }, notStarted(project, dataset), { session });
   }
   // Another process may have noticed the same edit.
@@ -112,7 +112,7 @@ export function catchUp(api: Api, { project, dataset, session }: Target): Promis
 }
 
 async function isCurrent(
-  { root, tips, invalidated, policies }: NonNullable<RemoteStanding['held']>,
+  { root, tips, invalidated, policies }: NonNullable<RemoteState['held']>,
   indexed: Map<string, string>,
   monitor: SourceMonitor | undefined,
 ): Promise<boolean> {
@@ -131,7 +131,7 @@ async function send(
   api: Api,
   sender: Sender,
   claim: Claim,
-  order: Order,
+  order: ReadRequest,
   progress: Progress,
   sending: Pick<IndexRequest, 'session' | 'wait'>,
 ): Promise<Sent> {
@@ -141,7 +141,7 @@ async function send(
   };
   const timer = setInterval(tell, PROGRESS_MS);
   try {
-    return await sender.send(claim, order, checkers, progress, sending);
+    return await sender.send(claim, order, compilers, progress, sending);
   } finally {
     clearInterval(timer);
   }

@@ -23,7 +23,7 @@ interface FileIndex {
 }
 
 /** Reads a graph in memory. Each index is built when first needed, since one command asks about few files. */
-export class MemoryReader implements GraphReader {
+export class InMemoryReader implements GraphReader {
   /** The file of each File and declaration. */
   private readonly homes = new Map<NodeId, FileGraph>();
   /** The nodes that are only pointed at. */

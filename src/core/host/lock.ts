@@ -72,7 +72,7 @@ function removeIfEmpty(folder: string): void {
 }
 
 /** What lets a caller follow and end work that may take minutes. */
-export interface Oversight {
+export interface TaskControl {
   signal: AbortSignal;
   onStep(step: string): void;
 }
@@ -81,7 +81,7 @@ export interface Oversight {
 export async function withLock<T>(
   file: string,
   waiting: string,
-  { signal, onStep }: Oversight,
+  { signal, onStep }: TaskControl,
   work: () => Promise<T>,
 ): Promise<T> {
   mkdirSync(path.dirname(file), { recursive: true });

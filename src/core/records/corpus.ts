@@ -20,7 +20,7 @@ export interface Corpus {
 }
 
 /** The commits, observations and tasks of one moment. `sections` gives each one's id as its anchor. */
-export interface MemoCorpus extends Corpus {
+export interface RecordCorpus extends Corpus {
   named(text: string, filter: Filter): Candidate[];
   /** What the search so far could not see. */
   gaps: readonly Gap[];

@@ -14,7 +14,7 @@ export const EVENT_TYPES = [
 export type EventType = (typeof EVENT_TYPES)[number];
 
 /** An event before it is stored. */
-export interface Occurrence {
+export interface NewEvent {
   type: EventType;
   message: string;
   dataset: string;
@@ -23,7 +23,7 @@ export interface Occurrence {
   data?: object;
 }
 
-export interface Event extends Occurrence {
+export interface Event extends NewEvent {
   project: string;
   /** From 1 in each project, in the order of their commits. */
   number: number;

@@ -2,10 +2,10 @@ import type { NodeId } from '../graph/ids.ts';
 import type { NodeKind } from '../graph/model.ts';
 
 /** What a project knows beside its code. */
-export type Memo = Commit | Observation | Task;
+export type MemoryRecord = Commit | Observation | Task;
 
-/** One version of a memo, which held from `since` up to but not including `until`, by the clock. */
-export type Kept<Of extends Memo = Memo> = Of & {
+/** One version of a record, which held from `since` up to but not including `until`, by the clock. */
+export type Versioned<Of extends MemoryRecord = MemoryRecord> = Of & {
   /** The same for all its versions. */
   key: string;
   /** That of the dataset that it was read from. An observation is the whole project's. */
@@ -63,10 +63,10 @@ export interface Observation {
   sessions: string[];
   commit?: string;
   /** Of an execution, the last in each dataset. */
-  runs: Run[];
+  runs: Execution[];
 }
 
-export interface Run {
+export interface Execution {
   scope: string;
   snapshot: number;
   time: number;
@@ -104,26 +104,26 @@ export interface Task {
   links: { type: string; id: string }[];
 }
 
-export function memosIn<Of extends Memo>(
-  all: readonly Kept[],
-  kind: Memo['kind'],
+export function recordsIn<Of extends MemoryRecord>(
+  all: readonly Versioned[],
+  kind: MemoryRecord['kind'],
   scope: string | undefined,
-): Kept<Of>[] {
-  return all.filter((memo) => memo.kind === kind && memo.scope === scope) as Memo[] as Kept<Of>[];
+): Versioned<Of>[] {
+  return all.filter((record) => record.kind === kind && record.scope === scope) as MemoryRecord[] as Versioned<Of>[];
 }
 
-export function titleOf(memo: Memo): string {
-  if (memo.kind === 'Task') return memo.title;
-  const line = textOf(memo).split('\n', 1)[0] as string;
+export function titleOf(record: MemoryRecord): string {
+  if (record.kind === 'Task') return record.title;
+  const line = textOf(record).split('\n', 1)[0] as string;
   return line.length > 200 ? `${line.slice(0, 199).toWellFormed()}…` : line;
 }
 
-export function textOf(memo: Memo): string {
-  return memo.kind === 'Commit' ? memo.message : memo.text;
+export function textOf(record: MemoryRecord): string {
+  return record.kind === 'Commit' ? record.message : record.text;
 }
 
-export function filesOf(memo: Memo): string[] {
-  if (memo.kind === 'Observation')
-    return memo.about.flatMap((each) => [...(each.moves ?? []).toReversed(), each]).flatMap(({ file }) => file ?? []);
-  return memo.kind === 'Commit' ? memo.files : [];
+export function filesOf(record: MemoryRecord): string[] {
+  if (record.kind === 'Observation')
+    return record.about.flatMap((each) => [...(each.moves ?? []).toReversed(), each]).flatMap(({ file }) => file ?? []);
+  return record.kind === 'Commit' ? record.files : [];
 }

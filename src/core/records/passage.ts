@@ -1,15 +1,15 @@
 import type { NodeKind } from '../graph/model.ts';
 
-export const MEMO_KINDS = ['Commit', 'Observation', 'Task'] as const;
-export type PassageKind = NodeKind | 'Section' | (typeof MEMO_KINDS)[number];
+export const RECORD_KINDS = ['Commit', 'Observation', 'Task'] as const;
+export type PassageKind = NodeKind | 'Section' | (typeof RECORD_KINDS)[number];
 
-export function isMemo(kind: PassageKind): boolean {
-  return MEMO_KINDS.some((each) => each === kind);
+export function isRecord(kind: PassageKind): boolean {
+  return RECORD_KINDS.some((each) => each === kind);
 }
 
 /** Whether it is text with no place in the graph. */
 export function isProse(kind: PassageKind): boolean {
-  return kind === 'Section' || isMemo(kind);
+  return kind === 'Section' || isRecord(kind);
 }
 
 export const FIELDS = ['name', 'place', 'signature', 'doc', 'body', 'compound'] as const;
@@ -35,5 +35,5 @@ export interface Passage {
   generated: boolean;
   terms: Record<Field, string[]>;
   /** The text that its vector is made from. */
-  gist: string;
+  embeddingText: string;
 }

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { attempt } from '../../core/errors.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { hashOfPackages, stampOf, UNREADABLE } from '../../workspace/files/changes.ts';
-import type { Part } from '../../workspace/files/parts.ts';
+import type { LanguageSources } from '../../workspace/files/parts.ts';
 import type { Files } from '../languages/indexer.ts';
 import { MAX_MIRRORED_BYTES } from './mirror.ts';
 
@@ -18,7 +18,7 @@ export interface Inputs extends Files {
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const known = new LRUCache<string, { stamp: string; hash: string }>({ maxSize: 500_000, sizeCalculation: () => 1 });
 
-export function readInputs(folder: string, part: Part, installs: ReadonlyMap<string, string>): Inputs {
+export function readInputs(folder: string, part: LanguageSources, installs: ReadonlyMap<string, string>): Inputs {
   const own = new Set([...part.sources, ...part.settings]);
   const texts = new Map<string, string>();
   const hashes = hashesBy(part, installs, (file) => {
@@ -30,7 +30,11 @@ export function readInputs(folder: string, part: Part, installs: ReadonlyMap<str
 }
 
 /** What `readInputs` would give as hashes, for a `stat` of each file that is as it was. */
-export function presentHashes(root: string, part: Part, installs: ReadonlyMap<string, string>): Map<string, string> {
+export function presentHashes(
+  root: string,
+  part: LanguageSources,
+  installs: ReadonlyMap<string, string>,
+): Map<string, string> {
   return hashesBy(part, installs, (name) => {
     const file = path.join(root, name);
     const [stamp, last] = [stampOf(file), known.get(file)];
@@ -50,7 +54,7 @@ function hashOf(bytes: Buffer | undefined): string {
 }
 
 function hashesBy(
-  { sources, settings, aside }: Part,
+  { sources, settings, aside }: LanguageSources,
   installs: ReadonlyMap<string, string>,
   hash: (file: string) => string,
 ): Map<string, string> {

@@ -6,7 +6,7 @@ import { attempt, LodeError } from '../../core/errors.ts';
 import { rename } from '../../core/host/files.ts';
 import { spawnGuarded } from '../../core/host/guarded.ts';
 import { lodeCache, lodeHome } from '../../core/host/home.ts';
-import { type Oversight, withLock } from '../../core/host/lock.ts';
+import { type TaskControl, withLock } from '../../core/host/lock.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { findOnPath } from '../../core/host/programs.ts';
 import { isInside } from '../../core/paths.ts';
@@ -31,7 +31,7 @@ export class Machine implements Host {
   constructor(
     private readonly indexer: Indexer,
     private readonly repositories: readonly string[],
-    private readonly oversight: Oversight,
+    private readonly control: TaskControl,
     private readonly isAfresh: boolean,
   ) {
     // An activated virtual environment puts a folder of the repository on the PATH.
@@ -110,17 +110,17 @@ export class Machine implements Host {
   }
 
   async installing(title: string, install: () => Promise<void>): Promise<void> {
-    const { oversight, indexer } = this;
+    const { control, indexer } = this;
     const failed = failedInstalls.get(title);
     if (failed && !this.isAfresh && Date.now() - failed.at < INSTALL_PAUSE_MS) throw failed.error;
     const lock = path.join(this.tools, `${indexer.name}.lock`);
     try {
-      await withLock(lock, `Waiting for another install of ${title}`, oversight, () => {
-        oversight.onStep(`Installing ${title}, once`);
+      await withLock(lock, `Waiting for another install of ${title}`, control, () => {
+        control.onStep(`Installing ${title}, once`);
         return install();
       });
     } catch (cause) {
-      oversight.signal.throwIfAborted();
+      control.signal.throwIfAborted();
       if (cause instanceof LodeError) throw cause;
       const error = new LodeError(
         'UNAVAILABLE',
@@ -139,7 +139,7 @@ export class Machine implements Host {
     seconds: number,
     onLine: (line: string) => void,
   ): Promise<number | null | 'late'> {
-    const { signal } = this.oversight;
+    const { signal } = this.control;
     signal.throwIfAborted();
     fs.mkdirSync(cwd, { recursive: true });
     const child = spawnGuarded(program, args, {

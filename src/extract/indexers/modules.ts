@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { folderOf, liesIn, nearest } from '../../core/paths.ts';
-import type { Part } from '../../workspace/files/parts.ts';
+import type { LanguageSources } from '../../workspace/files/parts.ts';
 import type { Module } from '../languages/indexer.ts';
 
 /** A module with sources to index. */
@@ -14,7 +14,12 @@ export interface Planned {
 }
 
 /** `hashes` has each of a part's files and installs, and `tool` is the indexer's version. */
-export function planModules(modules: Module[], part: Part, hashes: Map<string, string>, tool: string): Planned[] {
+export function planModules(
+  modules: Module[],
+  part: LanguageSources,
+  hashes: Map<string, string>,
+  tool: string,
+): Planned[] {
   const ownerOf = nearest(modules);
   const inputs = groupBy([...hashes.keys()], ownerOf);
   const sources = groupBy(part.sources, ownerOf);

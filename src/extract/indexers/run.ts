@@ -4,10 +4,10 @@ import { append } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { digest } from '../../core/graph/ids.ts';
-import { type Oversight, withLock } from '../../core/host/lock.ts';
+import { type TaskControl, withLock } from '../../core/host/lock.ts';
 import { joined, liesInAny, nearest } from '../../core/paths.ts';
 import { hashOf, UNREADABLE } from '../../workspace/files/changes.ts';
-import { installsOf, type Part } from '../../workspace/files/parts.ts';
+import { installsOf, type LanguageSources } from '../../workspace/files/parts.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { gitFolderOf } from '../../workspace/git/worktree.ts';
 import { fileBytes } from '../formats/bytes.ts';
@@ -26,7 +26,7 @@ import { type Planned, planModules } from './modules.ts';
 import { isBuildAllowed } from './permission.ts';
 
 /** Which modules to index again although they have not changed. */
-export type Redo = 'failed' | 'all';
+export type Reindex = 'failed' | 'all';
 
 /** One language's sources, with what its indexer says of them. */
 export interface Indexed {
@@ -41,21 +41,26 @@ export interface Indexed {
 /** Runs one language's indexer on those modules of a tree that have changed. Whatever goes wrong with it is a gap. */
 export class IndexerRun {
   /** Finds the indexer, and installs it if need be. */
-  static async open(tree: SourceTree, part: Part, oversight: Oversight, redo?: Redo): Promise<IndexerRun> {
+  static async open(
+    tree: SourceTree,
+    part: LanguageSources,
+    control: TaskControl,
+    redo?: Reindex,
+  ): Promise<IndexerRun> {
     const indexer = await LANGUAGES[part.language].indexer();
-    const found = await toolFor(indexer, tree, part, oversight, redo !== undefined);
-    return new IndexerRun(tree, part, indexer, found, oversight, redo);
+    const found = await toolFor(indexer, tree, part, control, redo !== undefined);
+    return new IndexerRun(tree, part, indexer, found, control, redo);
   }
 
   private readonly installs: Map<string, string>;
 
   private constructor(
     private readonly tree: SourceTree,
-    private readonly part: Part,
+    private readonly part: LanguageSources,
     private readonly indexer: Indexer,
     private readonly tool: Tool | Obstacle,
-    private readonly oversight: Oversight,
-    private readonly redo: Redo | undefined,
+    private readonly control: TaskControl,
+    private readonly redo: Reindex | undefined,
   ) {
     this.installs = installsOf(part, tree.checkouts);
   }
@@ -74,7 +79,7 @@ export class IndexerRun {
     }
     const place = fs.realpathSync.native(await openKept(tree.root));
     const folder = path.join(place, indexer.name);
-    return withLock(`${folder}.lock`, `Waiting for another run of ${indexer.name}`, this.oversight, () =>
+    return withLock(`${folder}.lock`, `Waiting for another run of ${indexer.name}`, this.control, () =>
       this.indexIn(folder, tool),
     );
   }
@@ -106,7 +111,7 @@ export class IndexerRun {
       let result = indexes.resultOf(key);
       if (!result || (redo && result.failure !== undefined)) {
         const count = planned.length > 1 ? ` (${at + 1} of ${planned.length})` : '';
-        this.oversight.onStep(`Running ${indexer.name} on ${module.folder || path.basename(tree.root)}${count}`);
+        this.control.onStep(`Running ${indexer.name} on ${module.folder || path.basename(tree.root)}${count}`);
         indexes.drop((other) => other === key);
         result = indexes.keep(key, await this.indexModule(each, tool, inputs, folder, indexes.fileOf(key)));
       }
@@ -146,7 +151,7 @@ export class IndexerRun {
     try {
       await tool.index({ module, needed, sources, files, installs: this.installs, mirror, cwd, scratch, output });
     } catch (error) {
-      this.oversight.signal.throwIfAborted();
+      this.control.signal.throwIfAborted();
       return { failure: reasonOf(error), rewritten: [] };
     }
     if (!fs.existsSync(output)) return { failure: 'it wrote no index', rewritten: [] };
@@ -187,8 +192,8 @@ export class IndexerRun {
 async function toolFor(
   indexer: Indexer,
   { checkouts, origin }: SourceTree,
-  { settings }: Part,
-  oversight: Oversight,
+  { settings }: LanguageSources,
+  control: TaskControl,
   isAfresh: boolean,
 ): Promise<Tool | Obstacle> {
   const { manifest, builds } = indexer;
@@ -196,7 +201,7 @@ async function toolFor(
     return { code: 'indexer_failed', why: noManifest(indexer) };
   if (builds && !isBuildAllowed(origin)) return NOT_ALLOWED;
   const repositories = checkouts.map((root) => gitFolderOf(root)?.root ?? root);
-  const machine = new Machine(indexer, repositories, oversight, isAfresh);
+  const machine = new Machine(indexer, repositories, control, isAfresh);
   try {
     return await indexer.find(machine);
   } catch (error) {

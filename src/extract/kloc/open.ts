@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { LodeError } from '../../core/errors.ts';
-import { MemoryReader } from '../../core/graph/in-memory-reader.ts';
+import { InMemoryReader } from '../../core/graph/in-memory-reader.ts';
 import type { Summary } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { summaryOf } from './own/decode.ts';
@@ -27,7 +27,7 @@ export async function openSot(file: string): Promise<Summary & { reader: GraphRe
   if (index.type !== 'sot')
     throw new LodeError('BAD_INPUT', `${file} is an index, not a sot.json. Make one from it with \`lode map\`.`);
   const graph = graphOfSot(index.sot);
-  return { reader: new MemoryReader(graph), gaps: graph.gaps, packages: graph.packages };
+  return { reader: new InMemoryReader(graph), gaps: graph.gaps, packages: graph.packages };
 }
 
 async function readIfUntouched(file: string): Promise<Buffer | undefined> {

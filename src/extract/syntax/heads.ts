@@ -50,11 +50,11 @@ export class Heads {
     const holder = this.holderOf(holderNode, member?.isPath);
     const meaning = walk.meaningOf(name, holder.isForeign);
     // A declaration that is a construction too, as an enum's case can be, makes the type that holds it.
-    const maker = walk.outline.byName.get(name.start)?.parent;
-    if (maker)
+    const author = walk.outline.byName.get(name.start)?.parent;
+    if (author)
       return {
         ...plain,
-        meaning: meaning.targets.length > 0 ? meaning : { targets: [maker.node], isUnknown: false },
+        meaning: meaning.targets.length > 0 ? meaning : { targets: [author.node], isUnknown: false },
         isOwn: true,
       };
     const variable = holderNode || form.style === 'constructor' ? undefined : walk.variableOf(name, meaning);

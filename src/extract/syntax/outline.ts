@@ -17,7 +17,7 @@ import { isLocal, parseSymbol } from '../scip/symbol.ts';
 import { cut, excerpt, MAX_DOC, MAX_SIGNATURE } from '../text.ts';
 import { commentsAbove } from './comments.ts';
 import type { Mention } from './mentions.ts';
-import { collectDrafts, type Draft, mainOf } from './raw-declarations.ts';
+import { collectRawDeclarations, mainOf, type RawDeclaration } from './raw-declarations.ts';
 import { placeOf, type Source } from './source.ts';
 import { undeclared } from './undeclared.ts';
 
@@ -61,7 +61,7 @@ export interface Outline {
 
 export function outlineOf(source: Source, language: string): Outline {
   const { lines, file } = source;
-  const { drafts, impls } = collectDrafts(source);
+  const { drafts, impls } = collectRawDeclarations(source);
   const { drafts: more, modules } = undeclared(source, drafts);
   const outline: Outline = {
     file: {
@@ -84,10 +84,10 @@ export function outlineOf(source: Source, language: string): Outline {
 
 /** Gives drafts their ids, names and places. */
 class Outliner {
-  private readonly made = new Map<Draft, Declaration>();
+  private readonly made = new Map<RawDeclaration, Declaration>();
   private readonly ordinals = new Map<string, number>();
   private readonly adopted = new Set<NodeId>();
-  private readonly types = new Map<Draft | undefined, Map<string, Draft>>();
+  private readonly types = new Map<RawDeclaration | undefined, Map<string, RawDeclaration>>();
   private readonly hashes = new Map<string, string>();
   private readonly informations: ReturnType<Source['informations']>;
   private readonly prefix: string;
@@ -95,7 +95,7 @@ class Outliner {
   constructor(
     private readonly source: Source,
     private readonly outline: Outline,
-    drafts: readonly Draft[],
+    drafts: readonly RawDeclaration[],
   ) {
     this.informations = source.informations();
     this.prefix = prefixOf(source, drafts);
@@ -105,11 +105,11 @@ class Outliner {
     }
   }
 
-  addAll(drafts: readonly Draft[]): void {
+  addAll(drafts: readonly RawDeclaration[]): void {
     for (const draft of drafts) this.declarationOf(draft);
   }
 
-  private declarationOf(draft: Draft): Declaration {
+  private declarationOf(draft: RawDeclaration): Declaration {
     const known = this.made.get(draft);
     if (known) return known;
     const { source, outline } = this;
@@ -176,7 +176,7 @@ class Outliner {
     return { ...node, ...(isSame && { id: known.id, kind: known.kind, fqn: known.fqn }), symbol };
   }
 
-  private nodeOf(draft: Draft, holder: GraphNode | undefined, awayFrom: string | undefined): GraphNode {
+  private nodeOf(draft: RawDeclaration, holder: GraphNode | undefined, awayFrom: string | undefined): GraphNode {
     const { source, outline } = this;
     const { text } = source.lines;
     const { separator } = source.syntax;
@@ -262,7 +262,7 @@ class Outliner {
 }
 
 /** What the fqns at the top of a file start with. */
-function prefixOf(source: Source, drafts: readonly Draft[]): string {
+function prefixOf(source: Source, drafts: readonly RawDeclaration[]): string {
   const { file, syntax, tree, mentions } = source;
   for (const draft of drafts) {
     const { name, detail } = mainOf(draft).declared;

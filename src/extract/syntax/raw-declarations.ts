@@ -6,21 +6,21 @@ import type { Outline } from './outline.ts';
 import type { Source } from './source.ts';
 
 /** One declaration, which may be written in several pieces. */
-export interface Draft {
-  parent?: Draft;
+export interface RawDeclaration {
+  parent?: RawDeclaration;
   pieces: { node: Node; declared: Declared }[];
 }
 
 /** What the language's table says that a file declares, parents first. */
-export function collectDrafts(source: Source): { drafts: Draft[]; impls: Outline['impls'] } {
+export function collectRawDeclarations(source: Source): { drafts: RawDeclaration[]; impls: Outline['impls'] } {
   const { syntax } = source;
   const impls: Outline['impls'] = [];
-  const drafts: Draft[] = [];
-  const merging = new Map<Draft | undefined, Map<string, Draft>>();
-  const late: [Node, Declared, Draft | undefined][] = [];
+  const drafts: RawDeclaration[] = [];
+  const merging = new Map<RawDeclaration | undefined, Map<string, RawDeclaration>>();
+  const late: [Node, Declared, RawDeclaration | undefined][] = [];
 
-  function declare(node: Node, declared: Declared, parent: Draft | undefined): Draft | undefined {
-    const siblings = remembered(merging, parent, () => new Map<string, Draft>());
+  function declare(node: Node, declared: Declared, parent: RawDeclaration | undefined): RawDeclaration | undefined {
+    const siblings = remembered(merging, parent, () => new Map<string, RawDeclaration>());
     const earlier = declared.merges ? siblings.get(declared.name.text) : undefined;
     const isVariable = !isCallable(declared.kind) && !isClassLike(declared.kind);
     // A second assignment only writes.
@@ -37,9 +37,9 @@ export function collectDrafts(source: Source): { drafts: Draft[]; impls: Outline
     return draft;
   }
 
-  function visit(node: Node, parent: Draft | undefined): void {
+  function visit(node: Node, parent: RawDeclaration | undefined): void {
     const found = entryFor(syntax.declarations, node);
-    let inner: Draft | undefined;
+    let inner: RawDeclaration | undefined;
     // A file with a syntax error can have a declaration without its name.
     for (const declared of [found ?? []].flat().filter(({ name }) => name !== undefined)) {
       if (declared.ofClass) late.push([node, declared, classAround(parent)]);
@@ -59,13 +59,13 @@ export function collectDrafts(source: Source): { drafts: Draft[]; impls: Outline
   return { drafts, impls };
 }
 
-function classAround(draft: Draft | undefined): Draft | undefined {
-  return !draft || isClassLike((draft.pieces[0] as Draft['pieces'][number]).declared.kind)
+function classAround(draft: RawDeclaration | undefined): RawDeclaration | undefined {
+  return !draft || isClassLike((draft.pieces[0] as RawDeclaration['pieces'][number]).declared.kind)
     ? draft
     : classAround(draft.parent);
 }
 
 /** Overloads come before their one body, and a setter, which has the parameter, after its getter. */
-export function mainOf({ pieces }: Draft): Draft['pieces'][number] {
-  return pieces.at(-1) as Draft['pieces'][number];
+export function mainOf({ pieces }: RawDeclaration): RawDeclaration['pieces'][number] {
+  return pieces.at(-1) as RawDeclaration['pieces'][number];
 }

@@ -2,14 +2,17 @@ import { Node } from '../languages/tree.ts';
 import { isAnonymous, pathOf } from '../scip/dialect.ts';
 import { isCallable, isClassLike, kindOf } from '../scip/kinds.ts';
 import { parseSymbol } from '../scip/symbol.ts';
-import type { Draft } from './raw-declarations.ts';
+import type { RawDeclaration } from './raw-declarations.ts';
 import type { Source } from './source.ts';
 
 /**
  * What the index defines and the language's table does not, such as the target of a loop at the top of a module, or what
  * a macro makes. Other files can refer to it, so it is declared too.
  */
-export function undeclared(source: Source, known: readonly Draft[]): { drafts: Draft[]; modules: string[] } {
+export function undeclared(
+  source: Source,
+  known: readonly RawDeclaration[],
+): { drafts: RawDeclaration[]; modules: string[] } {
   const { mentions, tree } = source;
   const pieces = known
     .flatMap((draft) => draft.pieces.map((piece) => ({ draft, ...piece })))
@@ -20,7 +23,7 @@ export function undeclared(source: Source, known: readonly Draft[]): { drafts: D
       .map(({ symbol }) => symbol),
   );
   const informations = source.informations();
-  const found = { drafts: [] as Draft[], modules: [] as string[] };
+  const found = { drafts: [] as RawDeclaration[], modules: [] as string[] };
   let [around, next] = [pieces.slice(0, 0), 0];
   for (const { symbol: text, isDefinition, start, end } of mentions.all) {
     const symbol = isDefinition && !taken.has(text) ? parseSymbol(text) : undefined;

@@ -2,14 +2,14 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { type FileSystemCallbacks, serverFS } from 'typescript/fs';
 import { attempt } from '../../core/errors.ts';
-import { isInstalled, type Loan, lent, returned } from '../../workspace/files/installed.ts';
+import { type BorrowedPackages, inBorrower, inLender, isInstalled } from '../../workspace/files/installed.ts';
 import { withSlashes } from './sources.ts';
 
 /** Shows the compiler a checkout as if the lender's packages were installed in it. Nothing is written there. */
-export function borrowedFileSystem(loan: Loan): FileSystemCallbacks {
+export function borrowedFileSystem(borrowed: BorrowedPackages): FileSystemCallbacks {
   function onLoan<T>(read: (file: string) => T, missing: T): (file: string) => T | typeof serverFS.useOS {
     return (file) => {
-      const real = isInstalled(file) ? lent(loan, file) : file;
+      const real = isInstalled(file) ? inLender(borrowed, file) : file;
       return real === file ? serverFS.useOS : (attempt(() => read(real)) ?? missing);
     };
   }
@@ -20,7 +20,7 @@ export function borrowedFileSystem(loan: Loan): FileSystemCallbacks {
     getAccessibleEntries: onLoan(entriesOf, { files: [], directories: [], symlinks: undefined }),
     realpath: (file) =>
       isInstalled(file)
-        ? (attempt(() => withSlashes(returned(loan, realpathSync.native(lent(loan, file))))) ?? file)
+        ? (attempt(() => withSlashes(inBorrower(borrowed, realpathSync.native(inLender(borrowed, file))))) ?? file)
         : serverFS.useOS,
     stat: serverFS.useOS,
     writeFile: serverFS.error,

@@ -32,7 +32,7 @@ export interface Outcome extends Summary {
 }
 
 /** The compiler for one folder. It blocks its thread. Each run but the first must follow on from the one before. */
-export class Session {
+export class Compiler {
   private readonly api: API;
   private readonly lookups: API;
   private programs: Programs | undefined;
@@ -44,8 +44,8 @@ export class Session {
   /** When the tree of the last run was listed. */
   private listedAt: number | undefined;
 
-  constructor({ root, loan }: SourceTree) {
-    const options = { cwd: root, fs: loan && borrowedFileSystem(loan) };
+  constructor({ root, borrowed }: SourceTree) {
+    const options = { cwd: root, fs: borrowed && borrowedFileSystem(borrowed) };
     this.api = new API(options);
     this.lookups = new API(options);
   }

@@ -34,7 +34,7 @@ export class Layout {
   constructor(api: API, lookups: API, tree: SourceTree) {
     const sources = new Sources(tree);
     const configs = readConfigs(api, sources, this.gaps);
-    const plan = planPrograms(configs, tree.loan);
+    const plan = planPrograms(configs, tree.borrowed);
     this.sources = sources;
     this.workspace = new Workspace(api, sources, configs);
     this.modules = new Modules(lookups, sources, this.workspace, configs);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { type Loan, lent } from '../../workspace/files/installed.ts';
+import { type BorrowedPackages, inLender } from '../../workspace/files/installed.ts';
 import type { Config } from './configs.ts';
 
 /** Bounds a program's memory, unless one config alone has more. */
@@ -21,11 +21,11 @@ const PLACES = new Set([
  * Groups the configs that one program can check together. A program for each package would read and check its
  * dependencies' sources again, which takes time in the square of a workspace's size.
  */
-export function planPrograms(configs: readonly Config[], loan: Loan | undefined): Config[][] {
+export function planPrograms(configs: readonly Config[], borrowed: BorrowedPackages | undefined): Config[][] {
   const programs: Config[][] = [];
   const open = new Map<string, { configs: Config[]; files: number }>();
   for (const config of configs.filter(({ files }) => files.length > 0)) {
-    const key = environmentOf(config, loan);
+    const key = environmentOf(config, borrowed);
     let program = key === undefined ? undefined : open.get(key);
     if (!program || program.files + config.roots.length > MAX_MERGED_FILES) {
       program = { configs: [], files: 0 };
@@ -39,17 +39,19 @@ export function planPrograms(configs: readonly Config[], loan: Loan | undefined)
 }
 
 /** Equal for configs with the same options and global types. One with declaration files has globals of its own. */
-function environmentOf({ options, roots, folder }: Config, loan: Loan | undefined): string | undefined {
+function environmentOf({ options, roots, folder }: Config, borrowed: BorrowedPackages | undefined): string | undefined {
   if (roots.some((root) => /\.d\.[cm]?ts$/.test(root)) || options.types?.some((name) => name.startsWith('.')))
     return undefined;
   const installed: string[] = [];
   for (let above = folder; above !== path.dirname(above); above = path.dirname(above)) {
-    const types = lent(loan, `${above}/node_modules/@types`);
+    const types = inLender(borrowed, `${above}/node_modules/@types`);
     const names = [
       ...(existsSync(types) ? readdirSync(types).map((name) => `@types/${name}`) : []),
       ...(options.types ?? []).map((name) => name.split('/', 1)[0]),
     ];
-    const found = names.map((name) => lent(loan, `${above}/node_modules/${name}`)).filter((file) => existsSync(file));
+    const found = names
+      .map((name) => inLender(borrowed, `${above}/node_modules/${name}`))
+      .filter((file) => existsSync(file));
     installed.push(...found.map((file) => realpathSync.native(file)));
   }
   return JSON.stringify([

@@ -5,8 +5,8 @@ import type { readBeads } from '../../knowledge/memory/beads.ts';
 import type { Lease } from '../../store/lease.ts';
 import type { Hunk, Log, LoggedCommit } from '../../workspace/git/log.ts';
 import type { Progress } from '../progress.ts';
-import type { Findings } from '../reader.ts';
-import type { Maker, Outcome, Run } from '../run.ts';
+import type { ReadResult } from '../reader.ts';
+import type { IndexRun, Outcome, SnapshotAuthor } from '../run.ts';
 import { checkGraph } from './coherence.ts';
 import { damaged, nextLine, type Part, part } from './parts.ts';
 import { basisOf } from './remote-state.ts';
@@ -36,30 +36,30 @@ export class Receiver {
   };
 
   async publish(
-    maker: Maker,
+    author: SnapshotAuthor,
     basis: string,
-    run: Run,
+    run: IndexRun,
     lease: Lease,
     progress: Progress,
   ): Promise<Outcome & { basis: string }> {
-    const { head, standing, dataset } = lease;
-    if (basis !== basisOf(head, standing.digests, standing.inputs))
+    const { head, datasetState, dataset } = lease;
+    if (basis !== basisOf(head, datasetState.digests, datasetState.inputs))
       throw new LodeError('CONFLICT', `${dataset.name} changed while this upload was being made. Try again.`);
     let line = await this.next();
     if (line.part === 'end' && !line.findings) {
-      if (!standing.newest || standing.sourceKey !== maker.sourceKey)
+      if (!datasetState.newest || datasetState.sourceKey !== author.sourceKey)
         throw damaged('it confirms no snapshot of its own');
       await run.draft.confirmSource();
-      return { dataset, snapshot: standing.newest, changed: false, extracted: 0, basis };
+      return { dataset, snapshot: datasetState.newest, changed: false, extracted: 0, basis };
     }
 
-    const inputs = new Map(standing.inputs);
+    const inputs = new Map(datasetState.inputs);
     const seen = new Set<string>();
     const once = (what: string, files: readonly string[]): void => {
       for (const file of files)
         if (seen.size === seen.add(`${what} ${file}`).size) throw damaged(`it has ${file} twice`);
     };
-    const outcome = await run.publish(maker, async (): Promise<Findings> => {
+    const outcome = await run.publish(author, async (): Promise<ReadResult> => {
       for (; line.part !== 'end'; line = await this.next()) {
         if (line.part === 'documents') {
           once('document', [...line.documents.map(({ file }) => file), ...line.removed]);
@@ -80,7 +80,7 @@ export class Receiver {
       return {
         ...line.findings,
         time: time && Math.min(time, Date.now()),
-        checked: { ...checked, inputs, ledger: null },
+        checked: { ...checked, inputs, incrementalState: null },
       };
     });
     return { ...outcome, basis: basisOf(outcome.snapshot.number, run.digests, inputs) };

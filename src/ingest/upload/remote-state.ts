@@ -2,7 +2,7 @@ import type { Gap } from '../../core/graph/gaps.ts';
 import { digest } from '../../core/graph/ids.ts';
 
 /** What a client has to know of a dataset in order to send only what differs. */
-export interface RemoteStanding {
+export interface RemoteState {
   basis: string;
   /** The limits on a body as it is sent, and on a line of it. */
   maxBytes: number;

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { remembered, slices } from '../../core/collections.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
-import type { Kept, Memo } from '../../core/records/memory.ts';
+import type { MemoryRecord, Versioned } from '../../core/records/memory.ts';
 import type { Backlog } from '../../query/search/background/backlog.ts';
-import { type Job, Track } from '../../query/search/background/track.ts';
+import { type Job, WorkQueue } from '../../query/search/background/work-queue.ts';
 import {
   type Dataset,
   type DatasetKey,
@@ -21,10 +21,10 @@ import type { readBeads } from './beads.ts';
 import type { VectorSource } from './corpus.ts';
 import { Linker } from './linker.ts';
 import { Moves } from './moves.ts';
-import { Recall, type Vantage } from './recall.ts';
-import { Shelf } from './record-cache.ts';
+import { Recall, type RecallPoint } from './recall.ts';
+import { RecordCache } from './record-cache.ts';
 import { Sources } from './sources.ts';
-import { embedMemos, loadVectors, vectorKey } from './vectors.ts';
+import { embedRecords, loadVectors, vectorKey } from './vectors.ts';
 
 const KEPT = 32;
 const COMMITS_AT_ONCE = 50;
@@ -36,21 +36,21 @@ const FEW = 50;
 
 /** Keeps projects' commits, observations and tasks: reads their sources, links and embeds them, and recalls them. */
 export class Memory {
-  private readonly shelves: LRUCache<string, Shelf>;
+  private readonly caches: LRUCache<string, RecordCache>;
   private readonly sources = new LRUCache<string, Sources>({ max: KEPT });
   private readonly moves: LRUCache<string, Moves>;
-  private readonly links: Track;
-  private readonly vectors: Track;
+  private readonly links: WorkQueue;
+  private readonly vectors: WorkQueue;
 
   constructor(
     private readonly store: Store,
     private readonly backlog: Backlog,
     log: (message: string) => void,
   ) {
-    this.shelves = new LRUCache({ max: KEPT, memoMethod: (project) => new Shelf(store, project) });
+    this.caches = new LRUCache({ max: KEPT, memoMethod: (project) => new RecordCache(store, project) });
     this.moves = new LRUCache({ max: KEPT, memoMethod: () => new Moves(store) });
-    this.links = new Track((job) => this.link(job), backlog.signal, log);
-    this.vectors = new Track((job) => this.embed(job), backlog.signal, log);
+    this.links = new WorkQueue((job) => this.link(job), backlog.signal, log);
+    this.vectors = new WorkQueue((job) => this.embed(job), backlog.signal, log);
   }
 
   /** Takes up, in the background, what an index of a dataset has found. It resolves to what stopped that, if anything. */
@@ -63,17 +63,17 @@ export class Memory {
   }
 
   /** As it is stored. */
-  async recall(vantage: Vantage): Promise<Recall> {
-    return new Recall(await this.shelves.memo(vantage.dataset.project).read(), vantage);
+  async recall(point: RecallPoint): Promise<Recall> {
+    return new Recall(await this.caches.memo(point.dataset.project).read(), point);
   }
 
   /** After reading what is new in a folder on this machine. For the present, git is asked what is checked out. */
   async recallCurrent(
     dataset: Dataset,
-    given: Omit<Vantage, 'dataset'>,
-    kinds: readonly Memo['kind'][],
+    given: Omit<RecallPoint, 'dataset'>,
+    kinds: readonly MemoryRecord['kind'][],
   ): Promise<Recall> {
-    const vantage = { ...given, dataset };
+    const point = { ...given, dataset };
     const isNow = given.time === undefined;
     let gaps: Gap[] = [];
     if (isLocal(dataset)) {
@@ -81,24 +81,24 @@ export class Memory {
       if (kinds.includes('Task')) gaps = await sources.readTasks(dataset);
       if (kinds.includes('Commit')) {
         const tip = await sources.readTip(dataset);
-        if (tip && isNow) Object.assign(vantage, { tips: [tip], laterTips: [] });
-        else if (tip && given.laterTips) vantage.laterTips = [tip, ...given.laterTips];
-        await sources.readCommits(dataset, [...vantage.tips, ...(vantage.laterTips ?? [])]);
+        if (tip && isNow) Object.assign(point, { tips: [tip], laterTips: [] });
+        else if (tip && given.laterTips) point.laterTips = [tip, ...given.laterTips];
+        await sources.readCommits(dataset, [...point.tips, ...(point.laterTips ?? [])]);
       }
     } else if (kinds.some((kind) => kind !== 'Observation') && this.links.jobs.has(dataset.scope)) {
       // What the last index found may still be on its way.
       await this.linked(dataset);
     }
-    const memos =
+    const records =
       isNow && kinds.includes('Observation')
         ? await this.followMoves(dataset)
-        : await this.shelves.memo(dataset.project).read();
-    return new Recall(memos, vantage, isNow ? gaps : []);
+        : await this.caches.memo(dataset.project).read();
+    return new Recall(records, point, isNow ? gaps : []);
   }
 
   /** Whether there is or was such an observation. */
   async hasHeld(project: string, id: string): Promise<boolean> {
-    return (await this.shelves.memo(project).read()).some((memo) => memo.kind === 'Observation' && memo.id === id);
+    return (await this.caches.memo(project).read()).some((record) => record.kind === 'Observation' && record.id === id);
   }
 
   tasks(dataset: Dataset): Promise<Recall> {
@@ -110,7 +110,7 @@ export class Memory {
     const work = isHere(dataset) ? this.links.add(dataset) : this.links.jobs.get(dataset.scope)?.done;
     if (!work) return [];
     // In a list, as success is undefined and so is running out of time.
-    const ended = await this.backlog.lull.hurry(Promise.all([work]), LINKS_WAIT_MS);
+    const ended = await this.backlog.idleGate.hurry(Promise.all([work]), LINKS_WAIT_MS);
     const [failure] = ended ?? ['Ask again in a moment.'];
     return failure
       ? [{ code: 'commits_pending', message: `Some commits are not linked to declarations yet. ${failure}` }]
@@ -138,13 +138,13 @@ export class Memory {
   }
 
   vectorsOf(dataset: DatasetKey): VectorSource {
-    return async (space, memos) => {
-      const shelf = this.shelves.memo(dataset.project);
-      const { length } = await loadVectors(this.store, shelf, space, memos);
+    return async (space, records) => {
+      const cache = this.caches.memo(dataset.project);
+      const { length } = await loadVectors(this.store, cache, space, records);
       const done = length > 0 && this.addVectors(dataset);
-      if (done && length <= FEW) await this.backlog.lull.hurry(done, VECTORS_WAIT_MS);
-      const all = memos.map((memo) => [memo, shelf.vectors.get(vectorKey(space, memo))] as const);
-      return new Map(all.flatMap(([memo, vector]) => (vector ? [[memo, vector]] : [])));
+      if (done && length <= FEW) await this.backlog.idleGate.hurry(done, VECTORS_WAIT_MS);
+      const all = records.map((record) => [record, cache.vectors.get(vectorKey(space, record))] as const);
+      return new Map(all.flatMap(([record, vector]) => (vector ? [[record, vector]] : [])));
     };
   }
 
@@ -154,24 +154,24 @@ export class Memory {
     await this.vectors.close();
   }
 
-  /** Gives the project's memos as they are afterwards. */
-  private async followMoves(dataset: Dataset): Promise<readonly Kept[]> {
-    const shelf = this.shelves.memo(dataset.project);
-    const memos = await shelf.read();
-    const { observations } = new Recall(memos, { dataset, tips: [] });
-    if (!dataset.head || observations.length === 0) return memos;
+  /** Gives the project's records as they are afterwards. */
+  private async followMoves(dataset: Dataset): Promise<readonly Versioned[]> {
+    const cache = this.caches.memo(dataset.project);
+    const records = await cache.read();
+    const { observations } = new Recall(records, { dataset, tips: [] });
+    if (!dataset.head || observations.length === 0) return records;
     const hasMoved = await this.moves.memo(dataset.scope).follow(dataset, dataset.head.number, observations);
-    return hasMoved ? shelf.read() : memos;
+    return hasMoved ? cache.read() : records;
   }
 
   private sourcesOf({ project, scope, base }: DatasetKey): Sources {
-    const make = (): Sources => new Sources(this.store, () => this.shelves.memo(project));
+    const make = (): Sources => new Sources(this.store, () => this.caches.memo(project));
     return remembered<string, Sources>(this.sources, `${scope} ${base?.scope}`, make);
   }
 
   private async link({ dataset: { project, name } }: Job): Promise<void> {
     const { store, backlog } = this;
-    await backlog.lull.wait();
+    await backlog.idleGate.wait();
     const [dataset] = await listDatasets(store, project, name);
     const head = dataset?.head;
     if (dataset) await this.followMoves(dataset);
@@ -181,7 +181,7 @@ export class Memory {
     await sources.readTasks(dataset);
     if (tips.length === 0) return;
     await sources.readCommits(dataset, tips);
-    await this.linkFrom(logOf(dataset.root), dataset, head, () => backlog.lull.wait());
+    await this.linkFrom(logOf(dataset.root), dataset, head, () => backlog.idleGate.wait());
   }
 
   /** Links the commits that lead to the head and are not linked yet. */
@@ -217,9 +217,9 @@ export class Memory {
   }
 
   private async embed({ dataset: { project } }: Job): Promise<void> {
-    const shelf = this.shelves.memo(project);
-    if ((await shelf.read()).length === 0) return;
-    const steps = embedMemos(this.store, shelf, await this.backlog.model.open());
+    const cache = this.caches.memo(project);
+    if ((await cache.read()).length === 0) return;
+    const steps = embedRecords(this.store, cache, await this.backlog.model.open());
     while (!(await this.backlog.inTurn(() => steps.next())).done);
   }
 }

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { compareText } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
 import { digest, type NodeId } from '../../core/graph/ids.ts';
-import type { Observation, Place, Run } from '../../core/records/memory.ts';
+import type { Execution, Observation, Place } from '../../core/records/memory.ts';
 import type { View } from '../../query/view.ts';
 import type { DatasetKey } from '../../store/catalog.ts';
-import { eraseMemo, linkObservations, reviseMemos } from '../../store/records.ts';
+import { eraseRecord, linkObservations, reviseRecords } from '../../store/records.ts';
 import type { Store } from '../../store/store.ts';
-import { MAX_LISTED, type Statement } from './statement.ts';
+import { MAX_LISTED, type NewObservation } from './new-observation.ts';
 import { idsOf, subjectsOf } from './subjects.ts';
 
 /** The tags that say how an `execution` went. An observation has one of them at most. */
@@ -17,7 +17,7 @@ const OUTCOMES = ['passed', 'failed'];
 export interface Occasion {
   dataset: DatasetKey;
   view: View;
-  made?: Pick<Run, 'scope' | 'snapshot'>;
+  made?: Pick<Execution, 'scope' | 'snapshot'>;
 }
 
 /**
@@ -27,12 +27,12 @@ export interface Occasion {
 export async function remember(
   store: Store,
   { dataset, view, made }: Occasion,
-  statements: readonly Statement[],
+  statements: readonly NewObservation[],
 ): Promise<{ observation: Observation; isNew: boolean }[]> {
   const subjects = await subjectsOf(view, statements);
   const ids = statements.map(({ text }) => `obs-${digest(text).slice(0, 12)}`);
   let results: { observation: Observation; isNew: boolean }[] = [];
-  const revised = await reviseMemos<Observation>(store, drawerOf(dataset.project), ids, (held, now) => {
+  const revised = await reviseRecords<Observation>(store, drawerOf(dataset.project), ids, (held, now) => {
     const latest = new Map<string, Observation>();
     results = statements.map(({ text, type, tags, time, session, commit }, at) => {
       const id = ids[at] as string;
@@ -60,24 +60,24 @@ export async function remember(
       latest.set(id, observation);
       return { observation, isNew: !known };
     });
-    return [...latest.values()].flatMap((memo) => {
-      const known = held.get(memo.id);
-      if (known && isDeepStrictEqual(plain(merged(known, known)), plain(memo))) return [];
-      return { id: memo.id, memo, since: known ? now : memo.time };
+    return [...latest.values()].flatMap((record) => {
+      const known = held.get(record.id);
+      if (known && isDeepStrictEqual(plain(merged(known, known)), plain(record))) return [];
+      return { id: record.id, record, since: known ? now : record.time };
     });
   });
   await linkObservations(
     store,
     dataset,
-    revised.flatMap(({ memo }) => memo ?? []),
+    revised.flatMap(({ record }) => record ?? []),
   );
   return results;
 }
 
 /** The past still has it, unless it is erased. */
 export async function forget(store: Store, project: string, id: string, erase: boolean): Promise<void> {
-  if (erase) return eraseMemo(store, drawerOf(project), id);
-  const ended = await reviseMemos(store, drawerOf(project), [id], (held, since) =>
+  if (erase) return eraseRecord(store, drawerOf(project), id);
+  const ended = await reviseRecords(store, drawerOf(project), [id], (held, since) =>
     held.has(id) ? [{ id, since }] : [],
   );
   if (ended.length === 0) throw noSuchObservation(id);
@@ -94,7 +94,7 @@ export async function followMoves(
   moves: ReadonlyMap<NodeId, Place>,
   ids: readonly string[],
 ): Promise<void> {
-  await reviseMemos<Observation>(store, drawerOf(project), ids, (held, since) =>
+  await reviseRecords<Observation>(store, drawerOf(project), ids, (held, since) =>
     [...held.values()].map((known) => {
       const about = known.about.map((subject) => {
         const place = moves.get(subject.id);
@@ -102,7 +102,7 @@ export async function followMoves(
           ? { ...subject, moves: [...(subject.moves ?? []), place] }
           : subject;
       });
-      return { id: known.id, memo: { ...merged(known, known), about }, since };
+      return { id: known.id, record: { ...merged(known, known), about }, since };
     }),
   );
 }

@@ -1,48 +1,48 @@
 import { remembered } from '../../core/collections.ts';
 import { digest } from '../../core/graph/ids.ts';
-import { type Kept, type Memo, textOf, titleOf } from '../../core/records/memory.ts';
+import { type MemoryRecord, textOf, titleOf, type Versioned } from '../../core/records/memory.ts';
 import type { Field } from '../../core/records/passage.ts';
 import { oneLine } from '../../query/search/passage.ts';
 import { compoundsOf, tellingWords, termsOf } from '../../query/search/words.ts';
 
-const GIST = 1000;
+const EMBEDDED_CHARS = 1000;
 /** Of a commit. One that touches more is not about any of them. */
 const FEW_FILES = 10;
 
-export interface MemoPassage {
+export interface RecordPassage {
   terms: Record<Field, string[]>;
   all: ReadonlySet<string>;
   /** The text that its vector is made from. */
-  gist: string;
+  embeddingText: string;
   hash: string;
 }
 
-const made = new WeakMap<Memo, MemoPassage>();
+const made = new WeakMap<MemoryRecord, RecordPassage>();
 
-/** What search knows of a memo. */
-export function passageOf(memo: Kept): MemoPassage {
-  return remembered(made, memo, () => makePassage(memo));
+/** What search knows of a record. */
+export function passageOf(record: Versioned): RecordPassage {
+  return remembered(made, record, () => makePassage(record));
 }
 
-function makePassage(memo: Memo): MemoPassage {
-  const text = memo.kind === 'Task' ? `${memo.title}\n${memo.text}` : textOf(memo);
-  const place = placeOf(memo).join(' ');
+function makePassage(record: MemoryRecord): RecordPassage {
+  const text = record.kind === 'Task' ? `${record.title}\n${record.text}` : textOf(record);
+  const place = placeOf(record).join(' ');
   // A first line is a sentence and no name, so it is weighed as a doc comment is.
   const terms = {
     name: [],
     place: termsOf(tellingWords(place)),
     signature: [],
-    doc: termsOf(tellingWords(titleOf(memo))),
+    doc: termsOf(tellingWords(titleOf(record))),
     body: termsOf(tellingWords(text)),
     compound: termsOf(compoundsOf(`${text} ${place}`)),
   };
-  const gist = oneLine(text.slice(0, GIST));
-  return { terms, all: new Set(Object.values(terms).flat()), gist, hash: digest(gist) };
+  const embeddingText = oneLine(text.slice(0, EMBEDDED_CHARS));
+  return { terms, all: new Set(Object.values(terms).flat()), embeddingText, hash: digest(embeddingText) };
 }
 
-function placeOf(memo: Memo): string[] {
-  if (memo.kind === 'Observation') return [memo.type, ...memo.tags, ...memo.about.map(({ name }) => name)];
-  if (memo.kind === 'Task') return [...memo.labels, memo.assignee ?? ''];
-  const names = memo.files.length > FEW_FILES ? [] : memo.files.map((file) => file.replace(/^.*\/|\.[^./]+$/g, ''));
-  return [memo.author, ...names];
+function placeOf(record: MemoryRecord): string[] {
+  if (record.kind === 'Observation') return [record.type, ...record.tags, ...record.about.map(({ name }) => name)];
+  if (record.kind === 'Task') return [...record.labels, record.assignee ?? ''];
+  const names = record.files.length > FEW_FILES ? [] : record.files.map((file) => file.replace(/^.*\/|\.[^./]+$/g, ''));
+  return [record.author, ...names];
 }

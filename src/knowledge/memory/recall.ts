@@ -5,18 +5,18 @@ import {
   type Commit,
   FOREVER,
   filesOf,
-  type Kept,
-  type Memo,
-  memosIn,
+  type MemoryRecord,
   type Observation,
+  recordsIn,
   type Task,
+  type Versioned,
 } from '../../core/records/memory.ts';
 import type { DatasetKey } from '../../store/catalog.ts';
 import { commitsOf } from '../../store/records.ts';
-import { type Board, boardOf } from './task-graph.ts';
+import { type TaskGraph, taskGraphOf } from './task-graph.ts';
 
 /** A moment in one dataset. */
-export interface Vantage {
+export interface RecallPoint {
   dataset: DatasetKey;
   /** By the clock. Without it, now. */
   time?: number;
@@ -30,42 +30,42 @@ export interface Vantage {
 
 /** A project's memory as it was at one moment. */
 export class Recall {
-  private readonly held: readonly Kept[];
-  private sorted: Kept<Observation>[] | undefined;
-  private history: { commits: Kept<Commit>[]; isCut: boolean } | undefined;
-  private placed: Board | undefined;
+  private readonly held: readonly Versioned[];
+  private sorted: Versioned<Observation>[] | undefined;
+  private history: { commits: Versioned<Commit>[]; isCut: boolean } | undefined;
+  private placed: TaskGraph | undefined;
 
   constructor(
-    memos: readonly Kept[],
-    readonly vantage: Vantage,
+    records: readonly Versioned[],
+    readonly point: RecallPoint,
     /** What could not be read of its sources. */
     readonly gaps: readonly Gap[] = [],
   ) {
-    const time = vantage.time ?? FOREVER - 1;
-    this.held = memos.filter(({ kind, since, until }) =>
+    const time = point.time ?? FOREVER - 1;
+    this.held = records.filter(({ kind, since, until }) =>
       kind === 'Commit' ? until === FOREVER : since <= time && time < until,
     );
   }
 
   /** The newest first. */
-  get observations(): Kept<Observation>[] {
+  get observations(): Versioned<Observation>[] {
     this.sorted ??= this.ofKind<Observation>('Observation', undefined)
-      .filter((memo) => this.isInFolder(memo))
+      .filter((record) => this.isInFolder(record))
       .sort((a, b) => b.time - a.time || compareText(a.id, b.id));
     return this.sorted;
   }
 
-  get tasks(): Kept<Task>[] {
-    return this.ofKind<Task>('Task', this.vantage.dataset.scope);
+  get tasks(): Versioned<Task>[] {
+    return this.ofKind<Task>('Task', this.point.dataset.scope);
   }
 
-  get board(): Board {
-    this.placed ??= boardOf(this.tasks);
+  get taskGraph(): TaskGraph {
+    this.placed ??= taskGraphOf(this.tasks);
     return this.placed;
   }
 
   /** Those that lead to the moment's, the newest first. */
-  get commits(): Kept<Commit>[] {
+  get commits(): Versioned<Commit>[] {
     return this.walk().commits;
   }
 
@@ -76,7 +76,7 @@ export class Recall {
 
   private walk(): NonNullable<Recall['history']> {
     if (this.history) return this.history;
-    const { dataset, tips, laterTips = [], time = FOREVER } = this.vantage;
+    const { dataset, tips, laterTips = [], time = FOREVER } = this.point;
     const stored = new Map(this.ofKind<Commit>('Commit', commitsOf(dataset).scope).map((each) => [each.id, each]));
     const ancestry = (starts: readonly string[]): Set<string> => {
       const found = new Set(starts);
@@ -95,13 +95,13 @@ export class Recall {
     return this.history;
   }
 
-  private ofKind<Of extends Memo>(kind: Of['kind'], scope: string | undefined): Kept<Of>[] {
-    return memosIn<Of>(this.held, kind, scope);
+  private ofKind<Of extends MemoryRecord>(kind: Of['kind'], scope: string | undefined): Versioned<Of>[] {
+    return recordsIn<Of>(this.held, kind, scope);
   }
 
-  private isInFolder(memo: Memo): boolean {
-    const { folder } = this.vantage;
-    const files = folder === undefined ? [] : filesOf(memo);
+  private isInFolder(record: MemoryRecord): boolean {
+    const { folder } = this.point;
+    const files = folder === undefined ? [] : filesOf(record);
     return files.length === 0 || files.some((file) => liesIn(file, folder as string));
   }
 }

@@ -5,16 +5,16 @@ import PQueue from 'p-queue';
 import { slices } from '../../core/collections.ts';
 import { attempt, LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
-import { type Commit, FOREVER, type Kept, memosIn, type Task } from '../../core/records/memory.ts';
+import { type Commit, FOREVER, recordsIn, type Task, type Versioned } from '../../core/records/memory.ts';
 import type { Dataset, DatasetKey } from '../../store/catalog.ts';
-import { commitsOf, type Drawer, type Revised, reviseMemos } from '../../store/records.ts';
+import { commitsOf, type RecordSet, type Revised, reviseRecords } from '../../store/records.ts';
 import type { Store } from '../../store/store.ts';
 import { stampOf } from '../../workspace/files/changes.ts';
 import { commitOf } from '../../workspace/git/git.ts';
 import { type Log, type LoggedCommit, listCommits, logOf, MAX_COMMITS } from '../../workspace/git/log.ts';
 import { commonFolderOf, gitFolderOf } from '../../workspace/git/worktree.ts';
 import { BEADS_FILE, beadsFileOf, readBeads } from './beads.ts';
-import type { Shelf } from './record-cache.ts';
+import type { RecordCache } from './record-cache.ts';
 
 const MAX_FILES = 10_000;
 const BATCH = 250;
@@ -28,7 +28,7 @@ export class Sources {
 
   constructor(
     private readonly store: Store,
-    private readonly shelf: () => Shelf,
+    private readonly cache: () => RecordCache,
   ) {}
 
   /** Gives what is wrong with the tasks' file. */
@@ -69,15 +69,15 @@ export class Sources {
 
   /** Those that are new, of commits listed the newest first. */
   async storeCommits(dataset: DatasetKey, listed: readonly string[], log: Log): Promise<void> {
-    const drawer = commitsOf(dataset);
-    const stored = await this.held<Commit>(drawer);
+    const set = commitsOf(dataset);
+    const stored = await this.held<Commit>(set);
     // The oldest go first, so a tip that is stored has its history.
     for (const ids of slices(listed.filter((id) => stored.get(id)?.isBoundary ?? true).reverse(), BATCH)) {
-      const commits = (await log.commits(ids)).map(memoOf);
-      await reviseMemos<Commit>(this.store, drawer, ids, (held) =>
+      const commits = (await log.commits(ids)).map(recordOf);
+      await reviseRecords<Commit>(this.store, set, ids, (held) =>
         commits
           .filter(({ id, isBoundary }) => !held.has(id) || (held.get(id)?.isBoundary && !isBoundary))
-          .map((memo) => ({ id: memo.id, memo, since: memo.time })),
+          .map((record) => ({ id: record.id, record, since: record.time })),
       );
     }
   }
@@ -110,33 +110,33 @@ export class Sources {
     { tasks, problems }: ReturnType<typeof readBeads>,
     modified: number,
   ): Promise<void> {
-    const drawer: Drawer = { project, scope, kind: 'Task' };
-    const stored = await this.held<Task>(drawer);
+    const set: RecordSet = { project, scope, kind: 'Task' };
+    const stored = await this.held<Task>(set);
     const present = new Set(tasks.map(({ id }) => id));
     // A task whose line is broken has not been deleted.
     const gone = problems.length > 0 ? [] : [...stored.keys()].filter((id) => !present.has(id));
-    const differs = ({ id, memo }: Revised<Task>, held: ReadonlyMap<string, Task>): boolean =>
-      memo ? !isSameTask(memo, held.get(id)) : held.has(id);
+    const differs = ({ id, record }: Revised<Task>, held: ReadonlyMap<string, Task>): boolean =>
+      record ? !isSameTask(record, held.get(id)) : held.has(id);
     // They have been so since the file was written, which may be before the snapshot that is being made.
     const revised = [
-      ...tasks.map((memo) => ({ id: memo.id, memo, since: modified })),
+      ...tasks.map((record) => ({ id: record.id, record, since: modified })),
       ...gone.map((id) => ({ id, since: modified })),
     ];
     for (const batch of slices(
       revised.filter((each) => differs(each, stored)),
       BATCH,
     ))
-      await reviseMemos<Task>(
+      await reviseRecords<Task>(
         this.store,
-        drawer,
+        set,
         batch.map(({ id }) => id),
         (held) => batch.filter((each) => differs(each, held)),
       );
   }
 
-  private async held<Of extends Commit | Task>({ kind, scope }: Drawer): Promise<Map<string, Kept<Of>>> {
-    const own = memosIn<Of>(await this.shelf().read(), kind, scope).filter(({ until }) => until === FOREVER);
-    return new Map(own.map((memo) => [memo.id, memo]));
+  private async held<Of extends Commit | Task>({ kind, scope }: RecordSet): Promise<Map<string, Versioned<Of>>> {
+    const own = recordsIn<Of>(await this.cache().read(), kind, scope).filter(({ until }) => until === FOREVER);
+    return new Map(own.map((record) => [record.id, record]));
   }
 }
 
@@ -144,7 +144,7 @@ function isSameTask(read: Task, stored: Task | undefined): boolean {
   return Object.entries(read).every(([name, value]) => isDeepStrictEqual(value, stored?.[name as keyof Task]));
 }
 
-function memoOf({ files, ...commit }: LoggedCommit): Commit {
+function recordOf({ files, ...commit }: LoggedCommit): Commit {
   const kept = files.slice(0, MAX_FILES);
   return { kind: 'Commit', ...commit, files: kept.map(({ path }) => path), changes: kept.map(({ change }) => change) };
 }

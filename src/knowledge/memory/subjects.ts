@@ -8,7 +8,7 @@ import { findSymbol } from '../../query/lookup.ts';
 import { extentOf } from '../../query/source.ts';
 import { isContainer } from '../../query/symbols.ts';
 import type { View } from '../../query/view.ts';
-import type { Statement } from './statement.ts';
+import type { NewObservation } from './new-observation.ts';
 
 /* The symbols that observations are about, and what has become of them. */
 
@@ -19,7 +19,7 @@ export interface Judged extends Observation {
 }
 
 /** For each statement, what it is about. A parameter or a local has no text of its own, so its function stands for it. */
-export async function subjectsOf(view: View, statements: readonly Statement[]): Promise<Subject[][]> {
+export async function subjectsOf(view: View, statements: readonly NewObservation[]): Promise<Subject[][]> {
   const loaders = new Loaders(view.reader);
   const named = new Map<string, Subject>();
   for (const symbol of new Set(statements.flatMap(({ about }) => about ?? []))) {

@@ -15,10 +15,10 @@ export interface PlacedTask extends Task {
 }
 
 /** By id, with the most urgent first and then the oldest. */
-export type Board = ReadonlyMap<string, PlacedTask>;
+export type TaskGraph = ReadonlyMap<string, PlacedTask>;
 
 /** A link to a task that the export lacks blocks nothing. */
-export function boardOf(tasks: readonly Task[]): Board {
+export function taskGraphOf(tasks: readonly Task[]): TaskGraph {
   const created = ({ createdAt }: Task): number => Date.parse(createdAt) || 0;
   const sorted = tasks.toSorted(
     (a, b) => a.priority - b.priority || created(a) - created(b) || compareText(a.id, b.id),
@@ -30,7 +30,7 @@ export function boardOf(tasks: readonly Task[]): Board {
   for (const task of sorted) for (const parent of targets(task, 'parent-child')) append(children, parent, task.id);
   const open = new Set(sorted.filter(({ status }) => status !== 'closed').map(({ id }) => id));
 
-  const board = new Map<string, PlacedTask>();
+  const taskGraph = new Map<string, PlacedTask>();
   for (const task of sorted) {
     const { id, status } = task;
     const awaited = [
@@ -39,7 +39,7 @@ export function boardOf(tasks: readonly Task[]): Board {
     ];
     const blockedBy = open.has(id) ? [...new Set(awaited)].filter((other) => other !== id && open.has(other)) : [];
     const place = { parent: targets(task, 'parent-child')[0], children: children.get(id) ?? [] };
-    board.set(id, {
+    taskGraph.set(id, {
       ...task,
       ...place,
       blockedBy,
@@ -47,21 +47,21 @@ export function boardOf(tasks: readonly Task[]): Board {
       ready: false,
     });
   }
-  blockChildren(board, open);
-  for (const task of board.values()) task.ready = task.status === 'open' && !task.blocked;
-  return board;
+  blockChildren(taskGraph, open);
+  for (const task of taskGraph.values()) task.ready = task.status === 'open' && !task.blocked;
+  return taskGraph;
 }
 
 /** A parent that waits only for its own children must not keep them from being done. Any other that is blocked does. */
-function blockChildren(board: Board, open: ReadonlySet<string>): void {
+function blockChildren(taskGraph: TaskGraph, open: ReadonlySet<string>): void {
   const holding = new Set(
-    [...board.values()].filter(({ status, blockedBy, children }) => {
+    [...taskGraph.values()].filter(({ status, blockedBy, children }) => {
       const own = new Set(children);
       return status === 'blocked' || blockedBy.some((id) => !own.has(id));
     }),
   );
   for (const parent of holding) {
-    for (const child of parent.children.filter((id) => open.has(id)).map((id) => board.get(id) as PlacedTask)) {
+    for (const child of parent.children.filter((id) => open.has(id)).map((id) => taskGraph.get(id) as PlacedTask)) {
       if (!child.blockedBy.includes(parent.id)) child.blockedBy.push(parent.id);
       child.blocked = true;
       if (!child.children.includes(parent.id)) holding.add(child);
@@ -69,20 +69,20 @@ function blockChildren(board: Board, open: ReadonlySet<string>): void {
   }
 }
 
-export function findTask(board: Board, id: string): PlacedTask {
-  const task = board.get(id);
+export function findTask(taskGraph: TaskGraph, id: string): PlacedTask {
+  const task = taskGraph.get(id);
   if (task) return task;
   throw new LodeError('NOT_FOUND', `There is no task "${id.slice(0, 200)}". \`lode tasks\` lists them.`);
 }
 
 /** The ids in a commit's message. `app-1` is not named by `app-12`, nor by its child `app-1.2`. */
-export function tasksNamedBy({ message }: Commit, board: Board): string[] {
+export function tasksNamedBy({ message }: Commit, taskGraph: TaskGraph): string[] {
   const words = message.match(/[\p{L}\p{N}_]+(?:[-.][\p{L}\p{N}_]+)*/gu) ?? [];
   // A branch's name goes on after the id: `app-1-fix-login`.
   const named = words.flatMap((word) => {
     const parts = word.split('-', 8);
     return (
-      [word, ...parts.map((_, at) => parts.slice(0, parts.length - at).join('-'))].find((id) => board.has(id)) ?? []
+      [word, ...parts.map((_, at) => parts.slice(0, parts.length - at).join('-'))].find((id) => taskGraph.has(id)) ?? []
     );
   });
   return [...new Set(named)];

@@ -20,7 +20,7 @@ export interface Evidence {
   sinceCheckpoint(): Promise<{ before: View<RevisionReader>; comparison(): Promise<Comparison> } | undefined>;
   changedFiles(): Promise<string[]>;
   uncommittedFiles(): Promise<string[]>;
-  tasks(): Promise<Pick<Recall, 'board' | 'gaps'>>;
+  tasks(): Promise<Pick<Recall, 'taskGraph' | 'gaps'>>;
   observations(): Promise<Observation[]>;
 }
 
@@ -41,10 +41,10 @@ export const NEEDS_GRAPH: readonly PolicyName[] = [
 export const CHECKS: Record<PolicyName, (evidence: Evidence, policy: Policy) => Promise<Finding[]>> = {
   async task_ready({ task: id, tasks }) {
     if (id === undefined) return [];
-    const { board, gaps } = await tasks();
-    const task = board.get(id);
+    const { taskGraph, gaps } = await tasks();
+    const task = taskGraph.get(id);
     // The line that could not be read may be its own, or its blocker's.
-    if (gaps[0] && !task?.blocked && (!task || task.links.some((link) => !board.has(link.id))))
+    if (gaps[0] && !task?.blocked && (!task || task.links.some((link) => !taskGraph.has(link.id))))
       return [{ message: `Whether ${id} is blocked is not known. ${gaps[0].message}`, fix: 'Mend the export.' }];
     if (!task?.blocked) return [];
     const by = task.blockedBy.join(', ');

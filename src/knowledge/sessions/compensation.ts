@@ -15,7 +15,7 @@ import { git } from '../../workspace/git/git.ts';
 import { restoreFiles, saveFiles } from '../../workspace/git/saved-files.ts';
 import { refOf } from './checkpoint.ts';
 import type { Evidence } from './checks.ts';
-import type { Indexed } from './evidence.ts';
+import type { IndexedState } from './evidence.ts';
 
 const MAX_LISTED = 200;
 /** Beads' export is read and never written. */
@@ -26,9 +26,9 @@ export interface Means {
   /** Undefined unless it is a folder that may be changed. */
   root: string | undefined;
   /** Indexes what is pending, and gives the dataset afterwards. */
-  refresh(): Promise<Indexed>;
+  refresh(): Promise<IndexedState>;
   /** Runs every policy. */
-  validate(dataset: Indexed): Promise<{ evidence: Evidence; violations: Violation[] }>;
+  validate(dataset: IndexedState): Promise<{ evidence: Evidence; violations: Violation[] }>;
 }
 
 /** What is logged with the move. It names the ref beforehand, so that a stop midway leaves a way to the files. */

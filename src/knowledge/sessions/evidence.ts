@@ -13,14 +13,14 @@ import type { Evidence } from './checks.ts';
 
 const READ_MS = 120_000;
 
-export type Indexed = Dataset & { head: Snapshot };
+export type IndexedState = Dataset & { head: Snapshot };
 
 /** Reads each piece when a policy first asks for it. */
 export function evidenceOf(
   store: Store,
   memory: Memory,
   session: Session,
-  dataset: Indexed,
+  dataset: IndexedState,
   task = session.task,
 ): Evidence {
   const { checkpoint } = session;

@@ -1,4 +1,4 @@
-import type { EventType, Occurrence } from '../../core/records/events.ts';
+import type { EventType, NewEvent } from '../../core/records/events.ts';
 import type { Compensation, Move, Session, Violation } from '../../core/records/session.ts';
 import { hasEnded, type Trigger } from '../../core/records/session-states.ts';
 
@@ -7,15 +7,15 @@ import { hasEnded, type Trigger } from '../../core/records/session-states.ts';
 export function ofStart(
   session: Pick<Session, 'id' | 'dataset' | 'task' | 'filter' | 'plan'>,
   snapshot: number,
-): Occurrence[] {
+): NewEvent[] {
   const { id, task, filter, plan } = session;
   const message = `Session ${id} started${task ? ` on ${task}` : ''}.`;
   return [notice(session, snapshot, 'SessionStarted', message, { task, scope: filter, compensation: plan })];
 }
 
-export function ofMove(session: Session, move: Omit<Move, 'time'>): Occurrence[] {
+export function ofMove(session: Session, move: Omit<Move, 'time'>): NewEvent[] {
   const { trigger, from, to, version, snapshot, task, reason, override, compensation } = move;
-  const tell = (type: EventType, message: string, data: object): Occurrence =>
+  const tell = (type: EventType, message: string, data: object): NewEvent =>
     notice(session, snapshot, type, message, data);
   const data = { trigger, from, to, version, task, reason, override };
   return [
@@ -35,7 +35,7 @@ export function ofRefusal(
   snapshot: number | undefined,
   trigger: Trigger,
   violations: readonly Violation[],
-): Occurrence[] {
+): NewEvent[] {
   const { state, version } = session;
   const policies = [...new Set(violations.map(({ policy }) => policy))];
   const message = `${trigger} was refused in ${state}: ${policies.join(', ')}.`;
@@ -45,7 +45,7 @@ export function ofRefusal(
   ];
 }
 
-export function ofCompensation(session: Session, { message, ...outcome }: Compensation): Occurrence[] {
+export function ofCompensation(session: Session, { message, ...outcome }: Compensation): NewEvent[] {
   const type = outcome.status === 'succeeded' ? 'CompensationSucceeded' : 'CompensationFailed';
   return [notice(session, outcome.snapshot, type, message, outcome)];
 }
@@ -55,7 +55,7 @@ function ofViolations(
   snapshot: number | undefined,
   violations: readonly Violation[],
   data: object,
-): Occurrence[] {
+): NewEvent[] {
   return violations
     .filter(({ policy }) => policy !== 'freshness' && policy !== 'transition')
     .map(({ message, ...rest }) => notice(session, snapshot, 'PolicyViolation', message, { ...rest, ...data }));
@@ -67,6 +67,6 @@ function notice(
   type: EventType,
   message: string,
   data: object,
-): Occurrence {
+): NewEvent {
   return { type, message, dataset, snapshot, session: id, data };
 }

@@ -9,13 +9,13 @@ import { isLocal } from '../../store/catalog.ts';
 import { gitFolderOf } from '../../workspace/git/worktree.ts';
 import type { Recall } from '../memory/recall.ts';
 import { findTask } from '../memory/task-graph.ts';
-import type { Indexed } from './evidence.ts';
+import type { IndexedState } from './evidence.ts';
 
 const MAX_CHARACTERS = 1000;
 
-type Tasks = Pick<Recall, 'board' | 'gaps'>;
+type Tasks = Pick<Recall, 'taskGraph' | 'gaps'>;
 
-export interface Brief {
+export interface SessionRequest {
   title?: string | null;
   task?: string | null;
   /** A package, folder or file. */
@@ -25,10 +25,10 @@ export interface Brief {
 
 /** A session that is yet to be stored. A task or a scope that is mistyped is refused now, and not at a gate. */
 export async function newSession(
-  dataset: Indexed,
+  dataset: IndexedState,
   view: View,
   tasks: () => Promise<Tasks>,
-  brief: Brief,
+  brief: SessionRequest,
 ): Promise<Omit<Session, 'startedAt' | 'activeAt'>> {
   const { project, name, scope, root } = dataset;
   const [task, filter] = [words(brief.task, 'task'), words(brief.scope, 'scope')];
@@ -61,8 +61,8 @@ export async function newSession(
 }
 
 /** In a project without Beads, a task is just a name. One that a damaged export lacks is left to `task_ready`. */
-export function checkTask({ board, gaps }: Tasks, id: string): void {
-  if (board.size > 0 && gaps.length === 0) findTask(board, id);
+export function checkTask({ taskGraph, gaps }: Tasks, id: string): void {
+  if (taskGraph.size > 0 && gaps.length === 0) findTask(taskGraph, id);
 }
 
 /** What a user typed for an optional argument. */

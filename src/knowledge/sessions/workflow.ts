@@ -24,11 +24,11 @@ import { isWorktreeDataset, localDataset } from '../../workspace/scope/scope.ts'
 import type { Memory } from '../memory/memory.ts';
 import { dropCheckpoint, takeCheckpoint } from './checkpoint.ts';
 import { compensate, compensationFor } from './compensation.ts';
-import { evidenceOf, type Indexed, plainView } from './evidence.ts';
+import { evidenceOf, type IndexedState, plainView } from './evidence.ts';
 import { inspect, type Verdict } from './gates.ts';
 import { ofCompensation, ofMove, ofRefusal, ofStart } from './notices.ts';
 import { type Policy, parsePolicies, readPolicies } from './policies.ts';
-import { type Brief, checkTask, newSession, words } from './start.ts';
+import { checkTask, newSession, type SessionRequest, words } from './start.ts';
 
 export const TIMEOUT_MS = 3_600_000;
 /** Reads are noted as activity no more often than this. */
@@ -36,12 +36,12 @@ const NOTED_MS = 60_000;
 
 /** What a session needs of the indexer. */
 export interface Graph {
-  check(dataset: Indexed): Promise<SourceCheck>;
+  check(dataset: IndexedState): Promise<SourceCheck>;
   /** Indexes what is pending in the session's dataset. */
   refresh(session: Session): Promise<unknown>;
 }
 
-export interface Request {
+export interface MoveRequest {
   trigger: Trigger;
   /** The version that the caller saw. */
   expect?: number | null;
@@ -64,7 +64,7 @@ export class Workflow {
     private readonly graph: Graph,
   ) {}
 
-  async start(dataset: Indexed, brief: Brief): Promise<Session> {
+  async start(dataset: IndexedState, brief: SessionRequest): Promise<Session> {
     // A broken file is met now, and not in the middle of the work.
     policiesOf(dataset);
     const session = await newSession(
@@ -108,14 +108,14 @@ export class Workflow {
   }
 
   /** What a move would meet or, without a trigger, what all policies say. It logs nothing. */
-  async validate(session: Session, request: Partial<Request>): Promise<Verdict> {
+  async validate(session: Session, request: Partial<MoveRequest>): Promise<Verdict> {
     const { trigger } = request;
     const to = trigger && nextState(session, trigger);
     if (trigger && !to) return { checks: [], violations: [illegal(session, trigger)], isStale: false };
     return (await this.judge(session, { ...request, task: taskOf(session, request) }, to)).verdict;
   }
 
-  async trigger(session: Session, request: Request): Promise<{ session: Session; move: Move }> {
+  async trigger(session: Session, request: MoveRequest): Promise<{ session: Session; move: Move }> {
     const { trigger, expect } = request;
     const [reason, override] = [words(request.reason, 'reason'), words(request.override, 'reason for an override')];
     if (typeof expect === 'number' && expect !== session.version)
@@ -166,9 +166,9 @@ export class Workflow {
 
   private async judge(
     session: Session,
-    { trigger, refresh, task }: Partial<Request>,
+    { trigger, refresh, task }: Partial<MoveRequest>,
     to: State | undefined,
-  ): Promise<{ dataset?: Indexed; source?: SourceCheck; verdict: Verdict }> {
+  ): Promise<{ dataset?: IndexedState; source?: SourceCheck; verdict: Verdict }> {
     const isExit = trigger !== undefined && EXITS.includes(trigger);
     let dataset = await this.datasetOf(session);
     if (!dataset && isExit) return { verdict: { checks: [], violations: [], isStale: false } };
@@ -199,7 +199,11 @@ export class Workflow {
     });
   }
 
-  private async compensate(session: Session, move: Move, place: Indexed): Promise<{ session: Session; move: Move }> {
+  private async compensate(
+    session: Session,
+    move: Move,
+    place: IndexedState,
+  ): Promise<{ session: Session; move: Move }> {
     const { store, memory, graph } = this;
     const work = compensate(session, move.compensation as NonNullable<Move['compensation']>, {
       store,
@@ -245,14 +249,14 @@ export class Workflow {
     return moved?.session ?? this.find(session.project, session.id);
   }
 
-  private async refreshed(session: Session): Promise<Indexed> {
+  private async refreshed(session: Session): Promise<IndexedState> {
     await this.graph.refresh(session);
     return (await this.datasetOf(session)) ?? Promise.reject(removed(session));
   }
 
-  private async datasetOf({ project, dataset: name, scope }: Session): Promise<Indexed | undefined> {
+  private async datasetOf({ project, dataset: name, scope }: Session): Promise<IndexedState | undefined> {
     const [dataset] = await listDatasets(this.store, project, name);
-    return dataset?.head && dataset.scope === scope ? (dataset as Indexed) : undefined;
+    return dataset?.head && dataset.scope === scope ? (dataset as IndexedState) : undefined;
   }
 }
 
@@ -266,7 +270,7 @@ function policiesOf(dataset: Dataset): Policy[] {
   return isLocal(dataset) ? readPolicies(dataset.root) : parsePolicies(dataset.policies ?? '');
 }
 
-function taskOf(session: Session, { trigger, task: given }: Partial<Request>): string | undefined {
+function taskOf(session: Session, { trigger, task: given }: Partial<MoveRequest>): string | undefined {
   const named = words(given, 'task');
   if (named !== undefined && trigger && !TASK_TRIGGERS.includes(trigger))
     throw new LodeError('BAD_INPUT', `A task goes with ${TASK_TRIGGERS.join(', ')}, and not with ${trigger}.`);
@@ -276,7 +280,11 @@ function taskOf(session: Session, { trigger, task: given }: Partial<Request>): s
 }
 
 /** What a move changes in a session besides its state. */
-function effectsOf(session: Session, { trigger, recoverable }: Request, task: string | undefined): Partial<Session> {
+function effectsOf(
+  session: Session,
+  { trigger, recoverable }: MoveRequest,
+  task: string | undefined,
+): Partial<Session> {
   const { state, claimed, completed } = session;
   const adding = (ids: string[]): string[] => (task === undefined || ids.includes(task) ? ids : [...ids, task]);
   if (trigger === 'StartExecution' || trigger === 'ClaimTask') return { task, claimed: adding(claimed) };

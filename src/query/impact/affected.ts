@@ -3,7 +3,7 @@ import type { Step } from '../path.ts';
 import { sitesIn } from '../symbols.ts';
 
 /** How one symbol depends on the next, from the tie that explains the most to the one that explains the least. */
-export const TIES = [
+export const DEPENDENCY_KINDS = [
   'extends',
   'implements',
   'uses_trait',
@@ -17,14 +17,14 @@ export const TIES = [
   'contains',
   'shape',
 ] as const;
-export type Tie = (typeof TIES)[number];
+export type DependencyKind = (typeof DEPENDENCY_KINDS)[number];
 
 /** A symbol that a change reaches. What was changed has depth 0. */
 export interface Affected {
   symbol: GraphNode;
   depth: number;
   /** They lead to `cause`. */
-  steps: Step<Tie>[];
+  steps: Step<DependencyKind>[];
   cause?: Affected;
   /** Whether the chain holds only if a call is dispatched a certain way. */
   dynamic: boolean;
@@ -41,10 +41,10 @@ export function changed(symbol: GraphNode, spreads = true): Affected {
 }
 
 /** The symbol at the start of some steps, which end at `cause`. */
-export function affected(cause: Affected, steps: Step<Tie>[], spreads = true): Affected {
-  const has = (...ties: Tie[]): boolean => steps.some(({ type }) => ties.includes(type));
+export function affected(cause: Affected, steps: Step<DependencyKind>[], spreads = true): Affected {
+  const has = (...ties: DependencyKind[]): boolean => steps.some(({ type }) => ties.includes(type));
   return {
-    symbol: (steps[0] as Step<Tie>).from,
+    symbol: (steps[0] as Step<DependencyKind>).from,
     depth: cause.depth + 1,
     steps,
     cause,
@@ -54,11 +54,16 @@ export function affected(cause: Affected, steps: Step<Tie>[], spreads = true): A
   };
 }
 
-export function step(type: Tie, from: GraphNode, to: GraphNode, sites?: readonly Site[]): Step<Tie> {
+export function step(
+  type: DependencyKind,
+  from: GraphNode,
+  to: GraphNode,
+  sites?: readonly Site[],
+): Step<DependencyKind> {
   return { type, from, to, sites: sitesIn(from.file, sites) };
 }
 
 /** The whole chain from an affected symbol to what was changed. */
-export function chainOf(entry: Affected | undefined): Step<Tie>[] {
+export function chainOf(entry: Affected | undefined): Step<DependencyKind>[] {
   return entry ? [...entry.steps, ...chainOf(entry.cause)] : [];
 }

@@ -12,7 +12,7 @@ import type { Step } from '../path.ts';
 import { pathFilter } from '../path-filter.ts';
 import { isOfTests, runnableTests } from '../test-files.ts';
 import { type Meta, metaOf, type View } from '../view.ts';
-import { type Affected, chainOf, changed, type Tie } from './affected.ts';
+import { type Affected, chainOf, changed, type DependencyKind } from './affected.ts';
 import { editsOf } from './edited.ts';
 import { relyingOnShape } from './shape.ts';
 import { Spread } from './spread.ts';
@@ -42,7 +42,7 @@ export interface Impact extends Page<ImpactEntry> {
 
 export interface ImpactEntry extends Pick<Affected, 'symbol' | 'depth' | 'dynamic' | 'structural'> {
   test: boolean;
-  path: Step<Tie>[];
+  path: Step<DependencyKind>[];
 }
 
 export interface TestFile {

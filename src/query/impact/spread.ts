@@ -2,7 +2,7 @@ import type { NodeId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { byPlace } from '../symbols.ts';
-import { type Affected, TIES } from './affected.ts';
+import { type Affected, DEPENDENCY_KINDS } from './affected.ts';
 import { usersOf } from './users.ts';
 
 /** Follows a change through a graph, breadth first, so that each symbol is found by a shortest chain. */
@@ -67,7 +67,7 @@ export class Spread {
 }
 
 function bySureness(a: Affected, b: Affected): number {
-  const tie = ({ steps }: Affected): number => TIES.indexOf(steps[0]?.type ?? 'uses');
+  const tie = ({ steps }: Affected): number => DEPENDENCY_KINDS.indexOf(steps[0]?.type ?? 'uses');
   const next = ({ steps, symbol }: Affected): GraphNode => steps[0]?.to ?? symbol;
   return (
     Number(a.dynamic) - Number(b.dynamic) ||

@@ -4,7 +4,7 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import type { Comparison } from '../diff.ts';
 import type { Step } from '../path.ts';
 import type { View } from '../view.ts';
-import { type Affected, affected, changed, step, type Tie } from './affected.ts';
+import { type Affected, affected, changed, type DependencyKind, step } from './affected.ts';
 import { passesOn, tieOf, usersOf } from './users.ts';
 
 /**
@@ -30,7 +30,7 @@ export async function stranded(
   const failed = new Set(from.gaps.filter(({ code }) => code === 'unresolved_import').map(({ file }) => file));
 
   const untouched = before.flatMap((user): Affected[] => {
-    const [first, ...rest] = user.steps as [Step<Tie>, ...Step<Tie>[]];
+    const [first, ...rest] = user.steps as [Step<DependencyKind>, ...Step<DependencyKind>[]];
     const symbol = survivors.get(user.symbol.id);
     if (!symbol) return [];
     const isSame = symbol.hash === user.symbol.hash;

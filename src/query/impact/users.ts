@@ -2,7 +2,7 @@ import type { NodeId } from '../../core/graph/ids.ts';
 import { type GraphNode, isImport, isTypeOnly, type Site } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { dispatchesTo } from '../dispatch.ts';
-import { type Affected, affected, step, type Tie } from './affected.ts';
+import { type Affected, affected, type DependencyKind, step } from './affected.ts';
 import { holdersOf } from './holders.ts';
 
 /** All that depends directly on the symbols of one level. A symbol comes once for each tie that it has. */
@@ -23,7 +23,7 @@ export async function usersOf(reader: GraphReader, level: readonly Affected[]): 
     const sites = uses.get(source + target)?.sites ?? [];
     // An import that is erased loads nothing.
     if (cause.depth > 0 && cause.symbol.kind === 'File' && sites.every(([, , role]) => isTypeOnly(role))) return [];
-    const tie = type === 'uses' ? tieOf(sites) : (type as Tie);
+    const tie = type === 'uses' ? tieOf(sites) : (type as DependencyKind);
     return affected(cause, [step(tie, node, cause.symbol, sites)], passesOn(node, cause.symbol, sites));
   });
   const dispatched = dispatches.flatMap(({ member, named, use: { node, sites = [] } }) => {
@@ -38,7 +38,7 @@ export async function usersOf(reader: GraphReader, level: readonly Affected[]): 
   return [...direct, ...dispatched, ...(await holdersOf(reader, level, used))];
 }
 
-export function tieOf(sites: readonly Site[]): Tie {
+export function tieOf(sites: readonly Site[]): DependencyKind {
   if (sites.some(([, , role]) => role === 'call')) return 'calls';
   return sites.length > 0 && sites.every((site) => isImport(site[2])) ? 'imports' : 'uses';
 }

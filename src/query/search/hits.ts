@@ -4,7 +4,7 @@ import type { NodeId } from '../../core/graph/ids.ts';
 import { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
-import { isMemo, isProse } from '../../core/records/passage.ts';
+import { isProse, isRecord } from '../../core/records/passage.ts';
 import { extentOf } from '../source.ts';
 import { lineOf } from '../symbols.ts';
 import type { Ranked } from './fusion.ts';
@@ -30,7 +30,7 @@ interface Subject {
   symbol?: GraphNode;
   /** Of all but a symbol. */
   text?: string;
-  /** A memo's id in its corpus. */
+  /** A record's id in its corpus. */
   key?: string;
 }
 
@@ -79,7 +79,7 @@ async function sections({ corpus }: Pool, entries: Found[], terms: ReadonlySet<s
     const section = found.get(entry.id);
     if (!section) return [];
     const { anchor, title, line, text } = section;
-    if (isMemo(entry.kind)) {
+    if (isRecord(entry.kind)) {
       const type = entry.kind.toLowerCase() as Subject['type'];
       const snippet = snippetOf(undefined, text.startsWith(title) ? text.slice(title.length) : text, terms);
       return [[entry, { type, id: anchor, key: entry.id, title, line: null, text, snippet }]];

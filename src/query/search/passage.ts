@@ -10,9 +10,9 @@ import { codeWords, compoundsOf, IDENTIFIER, tellingWords, termsOf, wordsOf } fr
 
 /** Of a body, in characters. What follows is not searched. */
 const MAX_BODY = 200_000;
-const GIST_NAMES = 40;
-const GIST_DOC = 200;
-const GIST_SECTION = 1000;
+const EMBEDDED_NAMES = 40;
+const EMBEDDED_DOC_CHARS = 200;
+const EMBEDDED_SECTION_CHARS = 1000;
 /** They name what is declared elsewhere. */
 const IMPORTS = /^(?:import|export)\b[\w\s{},*$]{0,2000}?['"][^'"\n]{0,300}['"]/gm;
 
@@ -39,7 +39,7 @@ export class CodePassages {
     const code = this.bodyOf(node).slice(0, MAX_BODY) || signature;
     const place = [...new Set(wordsOf([...owners, path.posix.parse(file).name].join(' ')))];
     const title = [kind === 'Interface' ? 'type' : kind.toLowerCase(), name, ...named, 'in', ...place].join(' ');
-    const summary = doc.split(/\n\s*\n|^@/m, 1)[0]?.slice(0, GIST_DOC);
+    const summary = doc.split(/\n\s*\n|^@/m, 1)[0]?.slice(0, EMBEDDED_DOC_CHARS);
     return {
       id,
       kind,
@@ -54,7 +54,7 @@ export class CodePassages {
         body: termsOf(codeWords(code)),
         compound: termsOf(compoundsOf([name, ...owners, file, doc, code].join(' '))),
       },
-      gist: oneLine(`${title}: ${summary} ${namesIn(code).join(' ')}`),
+      embeddingText: oneLine(`${title}: ${summary} ${namesIn(code).join(' ')}`),
     };
   }
 
@@ -101,7 +101,7 @@ export function sectionPassage(id: string, file: string, { title, text }: Pick<S
       body: termsOf(tellingWords(text)),
       compound: termsOf(compoundsOf(`${title} ${file} ${text}`)),
     },
-    gist: oneLine(`${title}: ${text.replace(/^#.*/, '').slice(0, GIST_SECTION)}`),
+    embeddingText: oneLine(`${title}: ${text.replace(/^#.*/, '').slice(0, EMBEDDED_SECTION_CHARS)}`),
   };
 }
 
@@ -116,7 +116,7 @@ function namesIn(code: string): string[] {
   const names = new Set<string>();
   for (const [identifier] of code.matchAll(IDENTIFIER)) {
     const words = codeWords(identifier).join(' ');
-    if (words !== '' && names.add(words).size === GIST_NAMES) break;
+    if (words !== '' && names.add(words).size === EMBEDDED_NAMES) break;
   }
   return [...names];
 }

@@ -2,8 +2,8 @@ import type { Freshness } from '../../core/graph/gaps.ts';
 import type { GraphNode, Role } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { liesIn } from '../../core/paths.ts';
-import type { Candidate, Corpus, Filter, Matched, MemoCorpus, Scored } from '../../core/records/corpus.ts';
-import { isMemo, isProse } from '../../core/records/passage.ts';
+import type { Candidate, Corpus, Filter, Matched, RecordCorpus, Scored } from '../../core/records/corpus.ts';
+import { isProse, isRecord } from '../../core/records/passage.ts';
 import { declarationsNamed } from '../lookup.ts';
 import { isTestPath } from '../test-files.ts';
 import type { Entry } from './fusion.ts';
@@ -38,7 +38,7 @@ export class Pool {
     readonly dataset: string,
     readonly freshness: Freshness,
     readonly reader: GraphReader,
-    readonly corpus: Corpus | MemoCorpus,
+    readonly corpus: Corpus | RecordCorpus,
     private readonly brief: Brief,
   ) {}
 
@@ -77,7 +77,7 @@ export class Pool {
     if ('named' in this.corpus)
       return this.corpus
         .named(text, this.brief.filter)
-        .map((memo) => Object.assign(this.entryOf(memo), { exactness: 2 }));
+        .map((record) => Object.assign(this.entryOf(record), { exactness: 2 }));
     const nodes = text.length > MAX_NAME ? [] : await declarationsNamed(this.reader, text);
     // Many fields are called `fiber`, and they must not all come before the type `Fiber`.
     return this.fitting(nodes.map(asCandidate)).map((entry) =>
@@ -117,7 +117,7 @@ export class Pool {
     if (known) return Object.assign(known, candidate);
     const { question, favours, generated } = this.brief;
     const isSecondary =
-      !isMemo(candidate.kind) &&
+      !isRecord(candidate.kind) &&
       (generated.has(file) || isGeneratedPath(file) || (isTestPath(file) && !question.wantsTests));
     const weight = weightOf(candidate, isSecondary) * (favours.get(id) ?? 1);
     const entry = { ...candidate, source: this, isSecondary, weight, exactness: exactnessOf(candidate, question.text) };
@@ -128,7 +128,7 @@ export class Pool {
 
 /** A section is named by its heading, with any of those above it, or by its id. Its file names it less well. */
 function exactnessOf({ kind, name, file, anchor }: Candidate, text: string): number {
-  if (isMemo(kind)) return 0;
+  if (isRecord(kind)) return 0;
   const names = (title: string, typed: string): boolean => title === typed || title.endsWith(` > ${typed}`);
   if (kind === 'Section' && (names(name, text) || text === `${file}#${anchor}`)) return 2;
   return Number(names(name.toLowerCase(), text.toLowerCase()) || (kind === 'Section' && text === file));

@@ -2,7 +2,7 @@ import { LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { checkPaging, type Page, type Paging, pageOf } from '../../core/page.ts';
-import type { Corpus, MemoCorpus, Statistics } from '../../core/records/corpus.ts';
+import type { Corpus, RecordCorpus, Statistics } from '../../core/records/corpus.ts';
 import { isProse } from '../../core/records/passage.ts';
 import { confinedFolder } from '../confined.ts';
 import { findSymbol } from '../lookup.ts';
@@ -45,7 +45,7 @@ export interface SearchResult extends Page<Hit> {
 export interface Searched {
   view: View;
   corpus: Corpus;
-  memos?: MemoCorpus;
+  records?: RecordCorpus;
 }
 
 /** What the background work has made of the snapshots so far. */
@@ -70,14 +70,14 @@ export async function search(
 
   const hasAllTerms = !gaps.some(({ code }) => code === 'text_pending');
   const terms = mode === 'VECTOR' ? [] : question.terms;
-  const [datasets, favours, statistics, ofMemos] = await Promise.all([
+  const [datasets, favours, statistics, ofRecords] = await Promise.all([
     Promise.all(searched.map(({ view }) => metaOf(view, 'hits'))),
     favoursOf(searched, query.near),
     Promise.all(searched.map(({ corpus }) => corpus.statistics(terms, hasAllTerms))),
-    Promise.all(searched.flatMap(({ memos }) => memos?.statistics(terms, true) ?? [])),
+    Promise.all(searched.flatMap(({ records }) => records?.statistics(terms, true) ?? [])),
   ]);
-  const scoreTerms = bm25([...statistics, ...ofMemos]);
-  const pools = searched.flatMap(({ view, corpus, memos }, at) => {
+  const scoreTerms = bm25([...statistics, ...ofRecords]);
+  const pools = searched.flatMap(({ view, corpus, records }, at) => {
     const folder = folderOf(query.path ?? '', view.packages);
     const { generated } = statistics[at] as Statistics;
     const brief = { question, favours: favours[at] ?? new Map(), generated, scoreTerms };
@@ -86,8 +86,8 @@ export async function search(
         ...brief,
         filter: { kinds, folder },
       });
-    // A session has already narrowed the memos, and leaves those that are about no code.
-    return [pool(corpus, confinedFolder(view, folder)), ...(memos ? [pool(memos, folder)] : [])];
+    // A session has already narrowed the records, and leaves those that are about no code.
+    return [pool(corpus, confinedFolder(view, folder)), ...(records ? [pool(records, folder)] : [])];
   });
   const rankBy = async (length: number): Promise<Ranked<Found>[]> => {
     const fetched = Math.ceil(OVERFETCH * length);
@@ -117,7 +117,11 @@ export async function search(
     truncated: query.offset + page.items.length < total,
     items: await hitsOf(page.items, question.telling),
     mode,
-    meta: await metaOfAll(searched, [...gaps, ...question.gaps, ...searched.flatMap(({ memos }) => memos?.gaps ?? [])]),
+    meta: await metaOfAll(searched, [
+      ...gaps,
+      ...question.gaps,
+      ...searched.flatMap(({ records }) => records?.gaps ?? []),
+    ]),
     datasets,
   };
 }
@@ -166,8 +170,8 @@ async function findIn([first, ...others]: readonly Searched[], symbol: string): 
 /** A mistyped path would look like an answer of "none". */
 async function checkPath(searched: readonly Searched[], path: SearchQuery['path']): Promise<void> {
   if (typeof path !== 'string') return;
-  const holding = searched.flatMap(({ view, corpus, memos }) =>
-    [corpus, memos].map((each) => each?.holds(folderOf(path, view.packages))),
+  const holding = searched.flatMap(({ view, corpus, records }) =>
+    [corpus, records].map((each) => each?.holds(folderOf(path, view.packages))),
   );
   if (!(await Promise.all(holding)).includes(true)) throw noSuchPath(path);
 }

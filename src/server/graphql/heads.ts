@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { readMarks } from '../../store/catalog.ts';
-import type { CorpusMemory } from '../../store/corpus.ts';
-import type { SnapshotMemory } from '../../store/reader.ts';
+import type { CorpusCache } from '../../store/corpus.ts';
+import type { SnapshotCache } from '../../store/reader.ts';
 import type { Store } from '../../store/store.ts';
 import { localDataset } from '../../workspace/scope/scope.ts';
 import type { Selected } from './moments.ts';
@@ -19,7 +19,7 @@ export class Heads {
 
   constructor(
     private readonly store: Store,
-    private readonly memories = new LRUCache<string, SnapshotMemory & CorpusMemory>({
+    private readonly memories = new LRUCache<string, SnapshotCache & CorpusCache>({
       max: 2 * KEPT,
       memoMethod: () => ({}),
     }),
@@ -63,7 +63,7 @@ export class Heads {
     return holds;
   }
 
-  memoryOf({ dataset, snapshot }: Selected): SnapshotMemory & CorpusMemory {
+  memoryOf({ dataset, snapshot }: Selected): SnapshotCache & CorpusCache {
     return this.memories.memo(keyOf(dataset.scope, snapshot.number, snapshot.time));
   }
 }

@@ -140,7 +140,7 @@ export class Operation implements Reading {
   private async select(choice: ScopeChoice, fallback?: Fallback): Promise<StoredScope> {
     const { store, heads, backlog } = this.services;
     const run = this.current;
-    backlog.lull.noteActivity();
+    backlog.idleGate.noteActivity();
     let selected = run.mayGuess && !choice.fresh ? heads.guessPast(choice) : undefined;
     if (!selected) {
       const dataset = run.datasets.get(choice.dataset) ?? this.openDataset(choice, run);

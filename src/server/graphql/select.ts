@@ -7,7 +7,7 @@ import { type Dataset, listDatasets } from '../../store/catalog.ts';
 import type { Store } from '../../store/store.ts';
 import { worktreesOf } from '../../workspace/git/worktree.ts';
 import { isHere, isVacated, localDataset, sourceKey, worktreeDataset } from '../../workspace/scope/scope.ts';
-import { choiceOfHeaders, type Target } from '../headers.ts';
+import { choiceOfHeaders, type RequestScope } from '../headers.ts';
 
 const MAX_NAMED = 10;
 
@@ -27,7 +27,7 @@ export interface Answering extends Dataset {
 }
 
 /** What the headers of a request to a route other than GraphQL's choose. */
-export function choiceOfRequest({ headers }: IncomingMessage, caller: Caller): Partial<Target> {
+export function choiceOfRequest({ headers }: IncomingMessage, caller: Caller): Partial<RequestScope> {
   const choice = choiceOfHeaders((name) => headers[name] as string | undefined);
   checkProject(caller, choice.project);
   return choice;

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isIP } from 'node:net';
 import { LodeError } from '../../core/errors.ts';
-import type { DoorSettings } from './settings.ts';
+import type { GuardSettings } from './settings.ts';
 
 /* Where a request is from, and which name it came by. */
 
@@ -9,7 +9,7 @@ const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-real-ip', 'via'];
 
 /** Another site's page can point its own name at this service, which is why a name must be known. An address cannot be. */
-export function checkHost({ headers }: IncomingMessage, { hosts }: DoorSettings): void {
+export function checkHost({ headers }: IncomingMessage, { hosts }: GuardSettings): void {
   const name = hostnameOf(`http://${headers.host}`);
   if (LOOPBACK_NAMES.includes(name) || isIP(name.replace(/^\[|\]$/g, '')) || hosts.includes(name)) return;
   throw new LodeError('FORBIDDEN', 'The service does not answer to this name. Add it to LODE_ALLOWED_HOSTS there.');
@@ -19,7 +19,7 @@ export function checkHost({ headers }: IncomingMessage, { hosts }: DoorSettings)
 export function checkOrigin(
   request: IncomingMessage,
   response: ServerResponse,
-  { hosts, origins }: DoorSettings,
+  { hosts, origins }: GuardSettings,
 ): void {
   const { origin, host } = request.headers;
   if (origin === undefined) return;

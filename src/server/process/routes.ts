@@ -9,12 +9,12 @@ import { lingerAfterRefusal } from './linger.ts';
 import { Metrics } from './metrics.ts';
 import { checkHost, checkOrigin } from './origins.ts';
 import type { Health } from './record.ts';
-import { type DoorSettings, doorSettings } from './settings.ts';
+import { type GuardSettings, guardSettings } from './settings.ts';
 
-/** The service's front door. Every request has its origin, token and rate checked here, so the app behind it need not. */
-export function routes(backend: Backend, settings = doorSettings({})): RequestListener {
-  const door = new Door(backend, settings);
-  return (req, res) => door.handle(req, res);
+/** The service's front guard. Every request has its origin, token and rate checked here, so the app behind it need not. */
+export function routes(backend: Backend, settings = guardSettings({})): RequestListener {
+  const guard = new Door(backend, settings);
+  return (req, res) => guard.handle(req, res);
 }
 
 export interface Backend {
@@ -47,7 +47,7 @@ class Door {
 
   constructor(
     private readonly backend: Backend,
-    private readonly settings: DoorSettings,
+    private readonly settings: GuardSettings,
   ) {
     const identify = async (token: string) => (await this.openApp()).identify(token);
     this.admission = new Admission({ local: backend.token, identify }, settings.rate);

@@ -128,8 +128,8 @@ class Service {
     const { signal } = this.ending;
     localToken(env);
     const { host } = this.options;
-    const { port, door: rules, search, idleness, uploadBytes, withUpkeep } = serviceSettings(env, this.options);
-    const door = routes(
+    const { port, guard: rules, search, idleness, uploadBytes, withUpkeep } = serviceSettings(env, this.options);
+    const guard = routes(
       {
         app,
         health: () => ({ instance: record.instance, state: this.state, phase: this.phase }),
@@ -141,9 +141,9 @@ class Service {
       rules,
     );
     if (this.options.stopsWhenIdle) this.idleness = idleness;
-    const handle: typeof door = (request, response) => {
+    const handle: typeof guard = (request, response) => {
       this.idleness?.noteRequest(response);
-      door(request, response);
+      guard(request, response);
     };
     record.port = await this.listeners.open(handle, { host, asked: port, previous: record.port });
     writeRecord(home, record);

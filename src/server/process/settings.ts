@@ -7,7 +7,7 @@ import { checkPort } from './listeners.ts';
 
 export interface ServiceSettings {
   port: number | string | undefined;
-  door: DoorSettings;
+  guard: GuardSettings;
   search: SearchSettings;
   idleness: Idleness;
   uploadBytes: number;
@@ -22,7 +22,7 @@ export function serviceSettings(
   checkPort(port);
   return {
     port,
-    door: doorSettings(env, host),
+    guard: guardSettings(env, host),
     search: searchSettings(env),
     idleness: new Idleness(env),
     uploadBytes: bytesOf(env, 'LODE_UPLOAD_LIMIT', '512m'),
@@ -30,8 +30,8 @@ export function serviceSettings(
   };
 }
 
-/** How the front door treats callers. */
-export interface DoorSettings {
+/** How the front guard treats callers. */
+export interface GuardSettings {
   /** The names that the service is reached by, beside `localhost` and any IP address. */
   hosts: string[];
   /** The origins of other pages that may call it. */
@@ -40,7 +40,7 @@ export interface DoorSettings {
   rate: number;
 }
 
-export function doorSettings(env: NodeJS.ProcessEnv, host?: string): DoorSettings {
+export function guardSettings(env: NodeJS.ProcessEnv, host?: string): GuardSettings {
   const own = host === undefined ? [] : [host, os.hostname()].map((name) => name.toLowerCase());
   const rate = Number(env.LODE_RATE_LIMIT || 50);
   if (!(rate >= 1))

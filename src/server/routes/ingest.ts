@@ -3,7 +3,7 @@ import { checkProject, checkWriter } from '../../core/caller.ts';
 import { attempt, LodeError } from '../../core/errors.ts';
 import { header, nextLine, wantedTexts } from '../../ingest/upload/parts.ts';
 import { Receiver } from '../../ingest/upload/receiver.ts';
-import { basisOf, type Received, type RemoteStanding } from '../../ingest/upload/remote-state.ts';
+import { basisOf, type Received, type RemoteState } from '../../ingest/upload/remote-state.ts';
 import { tipsOf } from '../../knowledge/memory/memory.ts';
 import { type Dataset, listDatasets, readHashes } from '../../store/catalog.ts';
 import { StoreReader } from '../../store/reader.ts';
@@ -35,7 +35,7 @@ export async function serveIngest(
   const [held] = await listDatasets(store, project, name);
   const data =
     request.method === 'GET'
-      ? await standingOf(services, held)
+      ? await remoteStateOf(services, held)
       : await withLines<object>(request, texts ? limits.bodyBytes : limits.uploadBytes, (lines) =>
           texts ? textsOf(services, held, lines) : receive(services, { project, name, session, held }, lines),
         );
@@ -44,7 +44,7 @@ export async function serveIngest(
     .end(JSON.stringify({ data }));
 }
 
-async function standingOf({ store, memory, limits }: Services, dataset: Dataset | undefined): Promise<RemoteStanding> {
+async function remoteStateOf({ store, memory, limits }: Services, dataset: Dataset | undefined): Promise<RemoteState> {
   const most = { maxBytes: limits.uploadBytes, maxLine: MAX_REMOTE_LINE };
   if (!dataset?.head) return { basis: basisOf(0, [], []), ...most, held: null, digests: [], inputs: [], commits: [] };
   const { root, sourceKey, file, address, policies, head } = dataset;

@@ -1,5 +1,5 @@
 /** What a driver needs to reach a database. */
-export interface Connection {
+export interface Neo4jConnection {
   uri: string;
   username: string;
   password: string;
@@ -7,7 +7,7 @@ export interface Connection {
 }
 
 /** The server that `NEO4J_URI` names, or null when the managed one is wanted. */
-export function externalConnection(env: NodeJS.ProcessEnv): Connection | null {
+export function externalConnection(env: NodeJS.ProcessEnv): Neo4jConnection | null {
   if (!env.NEO4J_URI) return null;
   return {
     uri: env.NEO4J_URI,

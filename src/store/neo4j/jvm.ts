@@ -8,7 +8,7 @@ import { classArchive } from './class-archive.ts';
 import type { Disk } from './disk.ts';
 import { recordJvm } from './leftover.ts';
 import type { DatabaseOptions } from './open.ts';
-import type { Memory } from './settings.ts';
+import type { MemorySizes } from './settings.ts';
 
 /** Long enough to replay the transaction log after a crash, on a slow machine. */
 const START_TIMEOUT_MINUTES = 10;
@@ -74,7 +74,7 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
 export interface Installation {
   java: Java;
   jars: string;
-  memory: Memory;
+  memory: MemorySizes;
   disk: Disk;
 }
 

@@ -1,9 +1,9 @@
-import { type Connection, externalConnection } from './connection.ts';
+import { externalConnection, type Neo4jConnection } from './connection.ts';
 import { Disk } from './disk.ts';
 import { downloadChoice, install } from './install.ts';
 import { stopLeftoverJvm } from './leftover.ts';
 import { startManaged } from './managed.ts';
-import { diskReserve, type Memory, memorySettings } from './settings.ts';
+import { diskReserve, type MemorySizes, memorySettings } from './settings.ts';
 
 /** The server that `NEO4J_URI` names, else a private Neo4j that is installed if need be, started, and kept running. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
@@ -19,7 +19,7 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
 }
 
 /** Checks every setting of the private Neo4j, so that a bad one is refused before any download. */
-export function privateSettings(env: NodeJS.ProcessEnv): { memory: Memory; reserve: number } {
+export function privateSettings(env: NodeJS.ProcessEnv): { memory: MemorySizes; reserve: number } {
   downloadChoice(env);
   return { memory: memorySettings(env), reserve: diskReserve(env) };
 }
@@ -37,7 +37,7 @@ export interface DatabaseOptions {
 }
 
 export interface Database {
-  connection: Connection;
+  connection: Neo4jConnection;
   browserUrl: string | null;
   /** Only the private Neo4j's is known. */
   disk?: Disk;

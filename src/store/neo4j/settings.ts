@@ -5,7 +5,12 @@ import { MB } from '../../core/host/disk.ts';
 import { LOOPBACK } from '../../core/host/network.ts';
 
 /** Writes the configuration of the Neo4j that lives in `folder`. It must precede every start, the first above all. */
-export function writeSettings(folder: string, ports: Ports, memory: Memory, extra: Record<string, string> = {}): void {
+export function writeSettings(
+  folder: string,
+  ports: Ports,
+  memory: MemorySizes,
+  extra: Record<string, string> = {},
+): void {
   const settings = {
     ...PRIVACY_SETTINGS,
     'server.default_listen_address': LOOPBACK,
@@ -45,7 +50,7 @@ export interface Ports {
   http: number;
 }
 
-export interface Memory {
+export interface MemorySizes {
   heap: string;
   pageCache: string;
 }
@@ -59,7 +64,7 @@ export const PRIVACY_SETTINGS = {
   'dbms.security.allow_csv_import_from_file_urls': 'false',
 };
 
-export function memorySettings(env: NodeJS.ProcessEnv): Memory {
+export function memorySettings(env: NodeJS.ProcessEnv): MemorySizes {
   return { heap: size(env, 'LODE_NEO4J_HEAP', '2g'), pageCache: size(env, 'LODE_NEO4J_PAGE_CACHE', '384m') };
 }
 

@@ -5,7 +5,7 @@ import { attempt } from '../../core/errors.ts';
 import { GAP_HIDES } from '../../core/graph/gaps.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { readDocument } from './document.ts';
-import { lent, packageFolders, packagesIn } from './installed.ts';
+import { inLender, packageFolders, packagesIn } from './installed.ts';
 import { isDocument } from './kinds.ts';
 import { installsOf } from './parts.ts';
 import { readTree, type SourceTree } from './tree.ts';
@@ -21,7 +21,7 @@ export const SAVED = 'changing';
 export const UNREADABLE = 'unreadable';
 
 /** A folder at one moment. */
-export interface Reading {
+export interface SourceState {
   tree: SourceTree;
   /** The hash of each source, setting and Markdown file, and of what is installed. */
   inputs: Map<string, string>;
@@ -44,11 +44,11 @@ export class SourceMonitor {
   ) {}
 
   /** `relist` also notices ignore rules from outside the root. */
-  async read({ relist = false } = {}): Promise<Reading> {
+  async read({ relist = false } = {}): Promise<SourceState> {
     const isOutdated = relist || [...this.listing].some(([file, stamp]) => stamp === '' || stampOf(file) !== stamp);
     const { tree, folders, installs } = (!isOutdated && this.listed) || (await this.list());
     const hashes: typeof this.hashes = new Map();
-    const reading: Reading = { tree, inputs: new Map(), stamps: new Map(), folders: [...folders] };
+    const reading: SourceState = { tree, inputs: new Map(), stamps: new Map(), folders: [...folders] };
     const note = (name: string, stamp: string, hash: () => string): void => {
       const known = this.hashes.get(name);
       const entry = stamp !== '' && known?.stamp === stamp ? known : { stamp, hash: hash() };
@@ -83,7 +83,7 @@ export class SourceMonitor {
   }
 
   /** A reading after which any write shows in `savedSince`, unless the file is being written all the time. */
-  async readSettled(): Promise<Reading> {
+  async readSettled(): Promise<SourceState> {
     const reading = await this.read();
     if (![...reading.stamps.values()].includes('')) return reading;
     await sleep(SETTLE_MS);
@@ -91,7 +91,7 @@ export class SourceMonitor {
   }
 
   /** The sources and Markdown files that may have been written since a reading, even with the same text. */
-  savedSince({ stamps }: Reading): string[] {
+  savedSince({ stamps }: SourceState): string[] {
     const isSaved = (file: string, stamp: string): boolean =>
       stamp === '' || stampOf(`${this.root}${path.sep}${file}`) !== stamp;
     return [...stamps].filter(([file, stamp]) => isSaved(file, stamp)).map(([file]) => file);
@@ -104,9 +104,13 @@ export class SourceMonitor {
     const rules = ['.lodeignore', ...tree.listed.filter((file) => path.basename(file) === '.gitignore')];
     const names = packageFolders(this.root, tree.settings);
     // An install into a borrower's empty `node_modules` ends the loan.
-    const others = [...rules, ...(tree.loan ? names : [])].map((file) => path.join(this.root, file));
+    const others = [...rules, ...(tree.borrowed ? names : [])].map((file) => path.join(this.root, file));
     this.listing = new Map([...folders, ...others].map((file) => [file, stampOf(file, started)]));
-    this.listed = { tree, folders, installs: names.map((name) => [name, lent(tree.loan, path.join(this.root, name))]) };
+    this.listed = {
+      tree,
+      folders,
+      installs: names.map((name) => [name, inLender(tree.borrowed, path.join(this.root, name))]),
+    };
     return this.listed;
   }
 }

@@ -5,7 +5,7 @@ import { isInside } from '../../core/paths.ts';
 import { gitFolderOf, worktreeOf } from '../git/worktree.ts';
 
 /** A checkout without installed packages, which uses those of another checkout of its repository. */
-export interface Loan {
+export interface BorrowedPackages {
   lender: string;
   borrower: string;
 }
@@ -22,25 +22,32 @@ export function packageFolders(root: string, settings: readonly string[]): strin
 }
 
 /** What a folder borrows, if it has no packages of its own. A worktree's lender is its main checkout. */
-export function loanOf(root: string, settings: readonly string[], lender = worktreeOf(root)?.main): Loan | undefined {
+export function borrowedPackagesOf(
+  root: string,
+  settings: readonly string[],
+  lender = worktreeOf(root)?.main,
+): BorrowedPackages | undefined {
   const borrower = gitFolderOf(root)?.root;
   if (lender === undefined || borrower === undefined) return undefined;
-  const loan = { lender, borrower };
+  const borrowed = { lender, borrower };
   const folders = packageFolders(root, settings).map((folder) => path.join(root, folder));
   // A link to the lender's is borrowed too, since the links to workspace packages in it lead to the lender's sources.
   const isOwn = (folder: string): boolean =>
-    hasPackages(folder) && !(hasPackages(lent(loan, folder)) && real(folder) === real(lent(loan, folder)));
-  return !folders.some(isOwn) && folders.some((folder) => hasPackages(lent(loan, folder))) ? loan : undefined;
+    hasPackages(folder) &&
+    !(hasPackages(inLender(borrowed, folder)) && real(folder) === real(inLender(borrowed, folder)));
+  return !folders.some(isOwn) && folders.some((folder) => hasPackages(inLender(borrowed, folder)))
+    ? borrowed
+    : undefined;
 }
 
 /** Where a path really is: the lender's, if it lies in the borrower's `node_modules`. */
-export function lent(loan: Loan | undefined, file: string): string {
-  const inside = loan && within(loan.borrower, file);
-  return loan && inside && isInstalled(inside) ? path.join(loan.lender, inside) : file;
+export function inLender(borrowed: BorrowedPackages | undefined, file: string): string {
+  const inside = borrowed && within(borrowed.borrower, file);
+  return borrowed && inside && isInstalled(inside) ? path.join(borrowed.lender, inside) : file;
 }
 
 /** The borrower's own copy of one of the lender's sources, to which a workspace's link has led. */
-export function returned({ lender, borrower }: Loan, file: string): string {
+export function inBorrower({ lender, borrower }: BorrowedPackages, file: string): string {
   const inside = within(borrower, file) === undefined ? within(lender, file) : undefined;
   return inside !== undefined && !isInstalled(inside) ? path.join(borrower, inside) : file;
 }

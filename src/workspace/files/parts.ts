@@ -2,7 +2,7 @@ import { liesInAny } from '../../core/paths.ts';
 import { LANGUAGE_FILES, type LanguageFiles, type LanguageName, languageFilesOf } from './languages.ts';
 
 /** The files of a tree that one language's indexer reads. */
-export interface Part {
+export interface LanguageSources {
   language: LanguageName;
   sources: string[];
   /** Its manifests and lock files. One may be a source too. */
@@ -15,12 +15,12 @@ export interface Part {
 
 /** Sorts a tree's files into the parts of their languages. */
 export class Parts {
-  private readonly all: { language: LanguageFiles; part: Part; isOutput(file: string): boolean }[];
+  private readonly all: { language: LanguageFiles; part: LanguageSources; isOutput(file: string): boolean }[];
 
   constructor(listed: readonly string[]) {
     this.all = LANGUAGE_FILES.map((language) => {
       const outputs = language.outputs?.(listed) ?? [];
-      const part: Part = { language: language.name, sources: [], settings: [], aside: [], outputs };
+      const part: LanguageSources = { language: language.name, sources: [], settings: [], aside: [], outputs };
       return { language, part, isOutput: liesInAny(outputs) };
     });
   }
@@ -37,16 +37,16 @@ export class Parts {
   }
 
   /** Those with sources. */
-  found(): Part[] {
+  found(): LanguageSources[] {
     return this.all.map(({ part }) => part).filter(({ sources }) => sources.length > 0);
   }
 }
 
-export function filesOfLanguage({ language }: Part): LanguageFiles {
+export function filesOfLanguage({ language }: LanguageSources): LanguageFiles {
   return LANGUAGE_FILES.find(({ name }) => name === language) as LanguageFiles;
 }
 
 /** The folders of the packages that are installed for a part, by name. */
-export function installsOf(part: Part, checkouts: readonly string[]): Map<string, string> {
+export function installsOf(part: LanguageSources, checkouts: readonly string[]): Map<string, string> {
   return new Map(filesOfLanguage(part).installs?.(checkouts, part.settings));
 }

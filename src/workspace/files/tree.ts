@@ -10,7 +10,7 @@ import { isInside } from '../../core/paths.ts';
 import { git } from '../git/git.ts';
 import { commonFolderOf, gitFolderOf, inMainCheckout, worktreeOf } from '../git/worktree.ts';
 import { readRuleFile } from '../scope/rule-file.ts';
-import { isInstalled, type Loan, loanOf } from './installed.ts';
+import { type BorrowedPackages, borrowedPackagesOf, isInstalled } from './installed.ts';
 import {
   EMBEDDING_LANGUAGES,
   isBundle,
@@ -21,7 +21,7 @@ import {
   isSetting,
   unsupportedLanguage,
 } from './kinds.ts';
-import { type Part, Parts } from './parts.ts';
+import { type LanguageSources, Parts } from './parts.ts';
 
 export const MAX_FILE_BYTES = 4 * 2 ** 20;
 const MAX_SOURCES = 200_000;
@@ -37,7 +37,7 @@ export interface SourceTree {
   /** tsconfigs, package.json files and lock files. */
   settings: string[];
   /** The files of the languages that have an indexer. */
-  parts: Part[];
+  parts: LanguageSources[];
   /** Markdown files. */
   documents: string[];
   /** Every listed file, whatever it holds. */
@@ -46,7 +46,7 @@ export interface SourceTree {
   listedAt: number;
   /** The size of the scripts and other sources. */
   bytes: number;
-  loan?: Loan;
+  borrowed?: BorrowedPackages;
   gaps: Gap[];
 }
 
@@ -132,7 +132,7 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     });
   }
   const lender = origin === root ? undefined : (worktree?.main ?? gitFolderOf(origin)?.root);
-  return { ...tree, loan: loanOf(root, tree.settings, lender) };
+  return { ...tree, borrowed: borrowedPackagesOf(root, tree.settings, lender) };
 }
 
 /** How many files its graph has. */

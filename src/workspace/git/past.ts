@@ -3,14 +3,14 @@ import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import { git, withoutFilters } from './git.ts';
 
-export interface Commit {
+export interface PastCommit {
   id: string;
   /** When it was committed, in milliseconds. */
   time: number;
 }
 
 /** The last commits on the checked-out line, oldest first. */
-export async function lastCommits(root: string, count: number): Promise<Commit[]> {
+export async function lastCommits(root: string, count: number): Promise<PastCommit[]> {
   const lines = await git(root, 'rev-list', '--first-parent', '--timestamp', `--max-count=${count}`, 'HEAD', '--');
   if (!lines)
     throw new LodeError('BAD_INPUT', `${root} is not in a git repository with commits, so it has no history.`);
@@ -43,7 +43,7 @@ export class PastCheckout {
   ) {}
 
   /** Rewrites only the files that differ from the commit shown before. */
-  async show({ id }: Commit): Promise<void> {
+  async show({ id }: PastCommit): Promise<void> {
     const done = await git(this.top, ...(await withoutFilters(this.top)), 'read-tree', '--reset', '-u', id);
     if (done === undefined) {
       const message = `git could not check out commit ${id.slice(0, 12)} in ${this.top}. The clone may be partial, or the disk full.`;

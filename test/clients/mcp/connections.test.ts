@@ -6,7 +6,7 @@ import path from 'node:path';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { SESSION_LIMITS, Sessions } from '../../../src/clients/mcp/http.ts';
 import { OWNER } from '../../../src/core/caller.ts';
-import { Run } from '../../../src/ingest/run.ts';
+import { IndexRun } from '../../../src/ingest/run.ts';
 import { findScope } from '../../../src/workspace/scope/scope.ts';
 import { useApp } from '../../support/app.ts';
 import { BIN, useCli } from '../../support/cli.ts';
@@ -81,7 +81,7 @@ test('stdio lists its tools with no service, writes only protocol, and ends with
 });
 
 test('eight clients cause one index, and while files change each reply is of one whole snapshot', async () => {
-  const publish = vi.spyOn(Run.prototype, 'publish');
+  const publish = vi.spyOn(IndexRun.prototype, 'publish');
   const clients = await Promise.all(
     times(8, (at) => (at < 2 ? viaStdio(path.join(one.root, 'src')) : viaHttp({ roots: [one.root] }))),
   );
@@ -126,12 +126,12 @@ test('eight clients cause one index, and while files change each reply is of one
 });
 
 test('a first index reports progress, and outlasts a call that cannot wait for it', async () => {
-  const { index } = Run.prototype;
+  const { index } = IndexRun.prototype;
   let open = () => {};
   const gate = new Promise<void>((resolve) => {
     open = resolve;
   });
-  vi.spyOn(Run.prototype, 'index').mockImplementation(async function (...args) {
+  vi.spyOn(IndexRun.prototype, 'index').mockImplementation(async function (...args) {
     await gate;
     return index.apply(this, args);
   });

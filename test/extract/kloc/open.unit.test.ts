@@ -1,6 +1,6 @@
 import { crc32, gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
-import { MemoryReader } from '../../../src/core/graph/in-memory-reader.ts';
+import { InMemoryReader } from '../../../src/core/graph/in-memory-reader.ts';
 import { openSot } from '../../../src/extract/kloc/open.ts';
 import { footer } from '../../../src/extract/kloc/own/format.ts';
 import { LineReader } from '../../../src/extract/kloc/own/line-reader.ts';
@@ -16,16 +16,16 @@ beforeAll(async () => {
 
 test.each([
   ['as written', (same) => same, LineReader],
-  ['gzipped', gzipSync, MemoryReader],
-  ['reformatted', (json) => JSON.stringify(JSON.parse(json), null, 2), MemoryReader],
-  ['with other line ends', (json) => json.replaceAll('\n', '\r\n'), MemoryReader],
+  ['gzipped', gzipSync, InMemoryReader],
+  ['reformatted', (json) => JSON.stringify(JSON.parse(json), null, 2), InMemoryReader],
+  ['with other line ends', (json) => json.replaceAll('\n', '\r\n'), InMemoryReader],
 ])('a file %s answers as its graph does', async (_, change, Reader) => {
   const { reader, gaps, packages } = await openSot(fileWith(change(text)));
   expect(reader).toBeInstanceOf(Reader);
   expect(packages).toEqual(graph.packages);
   expect(gaps).toContainEqual(expect.objectContaining({ code: 'syntax_error', file: 'odd/broken.ts' }));
-  expect(await readings(reader, graph)).toEqual(await readings(new MemoryReader(graph), graph));
-  expect(await answers(reader, graph)).toEqual(await answers(new MemoryReader(graph), graph));
+  expect(await readings(reader, graph)).toEqual(await readings(new InMemoryReader(graph), graph));
+  expect(await answers(reader, graph)).toEqual(await answers(new InMemoryReader(graph), graph));
 });
 
 test('a file with empty lists opens', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MemoryReader } from '../../../src/core/graph/in-memory-reader.ts';
+import { InMemoryReader } from '../../../src/core/graph/in-memory-reader.ts';
 import { listSnapshots } from '../../../src/store/catalog.ts';
 import { readGraph } from '../../../src/store/export.ts';
 import { StoreReader } from '../../../src/store/reader.ts';
@@ -28,6 +28,6 @@ test('memory and the store give equal answers', async () => {
   const { root, key } = await app.indexed(FIXTURE);
   const graph = await graphIn(root);
   const stored = () => new StoreReader(app.store, key, 1, Date.now() + 170_000);
-  expect(await readings(new MemoryReader(graph), graph)).toEqual(await readings(stored(), graph));
-  expect(await answers(new MemoryReader(graph), graph)).toEqual(await answers(stored(), graph));
+  expect(await readings(new InMemoryReader(graph), graph)).toEqual(await readings(stored(), graph));
+  expect(await answers(new InMemoryReader(graph), graph)).toEqual(await answers(stored(), graph));
 });

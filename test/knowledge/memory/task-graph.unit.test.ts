@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parseBeads, readBeads } from '../../../src/knowledge/memory/beads.ts';
-import { boardOf, tasksNamedBy } from '../../../src/knowledge/memory/task-graph.ts';
+import { taskGraphOf, tasksNamedBy } from '../../../src/knowledge/memory/task-graph.ts';
 import { times } from '../../support/random.ts';
 import { scratchFolder } from '../../support/repository.ts';
 import { beads } from '../../support/work.ts';
 
-const board = (...issues) => boardOf(parseBeads(beads(...issues)).tasks);
+const board = (...issues) => taskGraphOf(parseBeads(beads(...issues)).tasks);
 const states = (...issues) =>
   Object.fromEntries(
     [...board(...issues).values()].map(({ id, ready, blockedBy }) => [id, ready ? 'ready' : blockedBy.join()]),
@@ -73,7 +73,7 @@ test('an epic may wait for thousands of children', () => {
   const epic = { id: 'epic', needs: Object.fromEntries(ids.map((id) => [id, 'blocks'])) };
   const { tasks } = parseBeads(beads(epic, ...ids.map((id) => ({ id, needs: { epic: 'parent-child' } }))));
   const started = performance.now();
-  expect([...boardOf(tasks).values()].filter(({ ready }) => ready)).toHaveLength(ids.length);
+  expect([...taskGraphOf(tasks).values()].filter(({ ready }) => ready)).toHaveLength(ids.length);
   expect(performance.now() - started).toBeLessThan(2000);
 });
 
@@ -85,7 +85,7 @@ test('the most urgent come first, the later edit stands, and other records are s
     { id: 'd', status: 'tombstone' },
   );
   const { tasks, problems } = parseBeads(`{"_type":"memory","key":"k"}\n${text}{"id":"e"}\n[1]\n`);
-  expect([...boardOf(tasks).values()].map(({ id, title }) => `${id} ${title}`)).toEqual(['c Title of c', 'b New']);
+  expect([...taskGraphOf(tasks).values()].map(({ id, title }) => `${id} ${title}`)).toEqual(['c Title of c', 'b New']);
   expect(problems).toEqual([expect.stringMatching(/^line 6: title: /), expect.stringMatching(/^line 7: /)]);
 });
 

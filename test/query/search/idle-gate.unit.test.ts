@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Lull } from '../../../src/query/search/background/idle-gate.ts';
+import { IdleGate } from '../../../src/query/search/background/idle-gate.ts';
 
 // Fake timers do not reach this module.
 vi.mock('node:timers/promises', () => ({
@@ -12,9 +12,9 @@ afterEach(() => vi.useRealTimers());
 
 function waiting({ isIndexing }) {
   const closing = new AbortController();
-  const work = { isIndexing, closing, state: 'waiting', lull: new Lull(() => work.isIndexing, closing.signal) };
-  work.lull.noteActivity();
-  work.lull.wait().then(
+  const work = { isIndexing, closing, state: 'waiting', idleGate: new IdleGate(() => work.isIndexing, closing.signal) };
+  work.idleGate.noteActivity();
+  work.idleGate.wait().then(
     () => Object.assign(work, { state: 'running' }),
     () => Object.assign(work, { state: 'stopped' }),
   );
@@ -35,18 +35,18 @@ test('work waits for an ingest, however long that takes', async () => {
 
 test('queries that never pause delay work, but do not stop it', async () => {
   const work = waiting({ isIndexing: false });
-  setInterval(() => work.lull.noteActivity(), 10);
+  setInterval(() => work.idleGate.noteActivity(), 10);
   expect(await stateAfter(500, work)).toBe('waiting');
   expect(await stateAfter(30_000, work)).toBe('running');
 });
 
 test('a search that waits for work lets it run, until its time is up', async () => {
   const work = waiting({ isIndexing: true });
-  const hurried = work.lull.hurry(new Promise(() => {}), 1000);
+  const hurried = work.idleGate.hurry(new Promise(() => {}), 1000);
   expect(await stateAfter(1000, work)).toBe('running');
   expect(await hurried).toBeUndefined();
   const next = vi.fn();
-  work.lull.wait().then(next);
+  work.idleGate.wait().then(next);
   await vi.advanceTimersByTimeAsync(5000);
   expect(next).not.toHaveBeenCalled();
 });

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { Parcel } from '../../../src/clients/upload/body.ts';
+import { UploadBody } from '../../../src/clients/upload/body.ts';
 import { addCommits } from '../../../src/clients/upload/commits.ts';
 import { MAX_REMOTE_LINE, withLines } from '../../../src/server/routes/body-lines.ts';
 import { repository } from '../../support/repository.ts';
@@ -13,7 +13,7 @@ test('commits with more diffs than a line holds are all sent, the newest with th
     return repo.commit();
   }).reverse();
   const lines: string[] = [];
-  const parcel = Object.assign(new Parcel(), { addJson: async (json: string) => void lines.push(json) });
+  const parcel = Object.assign(new UploadBody(), { addJson: async (json: string) => void lines.push(json) });
   await addCommits(parcel, repo.root, ids[0], []);
   expect(Math.max(...lines.map((line) => Buffer.byteLength(line)))).toBeLessThan(MAX_REMOTE_LINE);
   const parts = lines.map((line) => JSON.parse(line));

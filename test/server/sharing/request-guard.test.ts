@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { Listeners } from '../../../src/server/process/listeners.ts';
-import { doorSettings } from '../../../src/server/process/settings.ts';
+import { guardSettings } from '../../../src/server/process/settings.ts';
 import { useApp } from '../../support/app.ts';
 import { useLocalCli } from '../../support/cli.ts';
 import { settingsFor } from '../../support/mcp.ts';
@@ -156,6 +156,6 @@ test('--host listens there and on loopback, and a wrong setting names itself', a
   const port = await listeners.open(handle, { host: '127.0.0.2' });
   expect([await at(`127.0.0.1:${port}`), await at(`127.0.0.2:${port}`)]).toEqual(['127.0.0.1', '127.0.0.2']);
   await expect(listeners.open(handle, { host: '192.0.2.1' })).rejects.toThrow('not an address of this machine');
-  expect(() => doorSettings({ LODE_RATE_LIMIT: 'fast' })).toThrow('LODE_RATE_LIMIT');
-  expect(() => doorSettings({ LODE_ALLOWED_HOSTS: '*' })).toThrow('LODE_ALLOWED_HOSTS');
+  expect(() => guardSettings({ LODE_RATE_LIMIT: 'fast' })).toThrow('LODE_RATE_LIMIT');
+  expect(() => guardSettings({ LODE_ALLOWED_HOSTS: '*' })).toThrow('LODE_ALLOWED_HOSTS');
 });

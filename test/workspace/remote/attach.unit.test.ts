@@ -75,5 +75,5 @@ test('nothing but the command line loads what clones or crawls', () => {
     'remote/(clone|transfer|crawl/(crawl|requests))',
     'src',
   ]);
-  expect(String(users)).toBe('src/cli/sources.ts\n');
+  expect(String(users)).toBe('src/clients/cli/sources.ts\n');
 });

@@ -38,7 +38,7 @@ test('processes that record at once lose nothing', { timeout: 120_000 }, async (
     import { setTimeout } from 'node:timers/promises';
     import { runnerImport } from 'vite';
     const [gate, ...roots] = process.argv.slice(1);
-    const { module } = await runnerImport('./src/scope/scope.ts');
+    const { module } = await runnerImport('./src/workspace/scope/scope.ts');
     writeFileSync(gate + '/' + process.pid, '');
     while (readdirSync(gate).length < ${groups.length}) await setTimeout(2);
     for (const path of roots) await module.claimScope({ path }, async () => {});`;

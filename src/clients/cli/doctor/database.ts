@@ -6,7 +6,7 @@ import { findJava, INSTALL_JAVA, NoJava } from '../../../core/host/java.ts';
 import { type DatabaseChoice, databaseChoice, readRecord } from '../../../server/process/record.ts';
 import { FORMAT_VERSION } from '../../../store/migrations.ts';
 import { type Archive, mirrorOf } from '../../../store/neo4j/archive.ts';
-import { type Connection, externalConnection } from '../../../store/neo4j/connection.ts';
+import { externalConnection, type Neo4jConnection } from '../../../store/neo4j/connection.ts';
 import { jarsIn, NEO4J, needsArchive } from '../../../store/neo4j/download.ts';
 import { downloadChoice } from '../../../store/neo4j/install.ts';
 import { TEMURIN } from '../../../store/neo4j/temurin.ts';
@@ -46,7 +46,7 @@ export function checkOwnStore(env: NodeJS.ProcessEnv): Finding {
 export async function checkExternalNeo4j(env: NodeJS.ProcessEnv): Promise<Finding> {
   const { address } = databaseChoice(env) as NonNullable<DatabaseChoice>;
   const { Store } = await import('../../../store/store.ts');
-  const store = new Store(externalConnection(env) as Connection);
+  const store = new Store(externalConnection(env) as Neo4jConnection);
   try {
     const finding = formatFinding(await store.format());
     return { ...finding, detail: `${address}: ${finding.detail}` };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LodeError } from '../../../core/errors.ts';
 import type { Page } from '../../../core/page.ts';
 import { counted } from '../../../core/wording.ts';
-import type { Tie } from '../../../query/impact/affected.ts';
+import type { DependencyKind } from '../../../query/impact/affected.ts';
 import type { ImpactEntry, TestFile } from '../../../query/impact/impact.ts';
 import type { Meta } from '../../../query/view.ts';
 import { PHRASES, reachOf } from '../../shared/words.ts';
@@ -30,7 +30,7 @@ const FETCHED = 5000;
 
 type Affected = Pick<ImpactEntry, 'depth' | 'dynamic' | 'structural'> & {
   symbol: Named;
-  path: { type: Tie; to: Named; sites: Site[] }[];
+  path: { type: DependencyKind; to: Named; sites: Site[] }[];
 };
 
 interface Impact extends Page<Affected> {

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Page } from '../../../core/page.ts';
 import type { Meta } from '../../../query/view.ts';
-import { HIT_MEMOS, type HitMemos, memoOfHit } from '../../shared/memory.ts';
+import { HIT_RECORDS, type HitRecords, recordOfHit } from '../../shared/memory.ts';
 import { clip, type List } from '../fit.ts';
 import { NAMED, type Named, nameOf, oneLine, placeOf } from '../rows.ts';
 import { READ_ONLY, READING, text, tool } from '../tool.ts';
 import { WITH_META } from './references.ts';
 
-interface Hit extends HitMemos {
+interface Hit extends HitRecords {
   id: string;
   title: string;
   file: string;
@@ -34,7 +34,7 @@ export const search = tool({
   async run({ query, limit, offset = 0 }, call) {
     const { search: found } = await call.read<{ search: Page<Hit> & { mode: string; meta: Meta } }>(
       `search(text: $text, kind: $kind, source: $source, path: $path, near: $near, limit: $limit) {
-        total mode items { id ${HIT_MEMOS} title file line url snippet exact ranks { text } symbol { ${NAMED} } } ${WITH_META}
+        total mode items { id ${HIT_RECORDS} title file line url snippet exact ranks { text } symbol { ${NAMED} } } ${WITH_META}
       }`,
       { text: query, limit: offset + limit },
     );
@@ -61,8 +61,8 @@ export const search = tool({
 
 function hitLine(hit: Hit): string {
   const { symbol, title } = hit;
-  const memo = memoOfHit(hit);
-  if (memo) return `${memo.name} ${oneLine(memo.facts)}: ${oneLine(title)}`;
+  const record = recordOfHit(hit);
+  if (record) return `${record.name} ${oneLine(record.facts)}: ${oneLine(title)}`;
   if (symbol?.kind === 'File') return `${hit.file} File`;
   return `${hit.url ?? placeOf(hit)} ${symbol ? `${symbol.kind} ${nameOf(symbol)}` : `Section ${clip(oneLine(title), 160)}`}`;
 }

@@ -4,23 +4,23 @@ import { LodeError } from '../../../core/errors.ts';
 import { type DatasetKey, layersOf, listDatasets } from '../../../store/catalog.ts';
 import type { Store } from '../../../store/store.ts';
 import type { SearchSettings } from '../settings.ts';
-import { Lull } from './idle-gate.ts';
+import { IdleGate } from './idle-gate.ts';
 import { Model } from './model.ts';
 import { indexTerms } from './terms.ts';
-import { type Job, Track } from './track.ts';
 import { embedPassages } from './vectors.ts';
+import { type Job, WorkQueue } from './work-queue.ts';
 
 /**
  * Makes published snapshots searchable in the background: first their terms, then their vectors. What is left to do
  * follows from the store, so a restart loses nothing, and services that share a database need not agree.
  */
 export class Backlog {
-  readonly lull: Lull;
+  readonly idleGate: IdleGate;
   readonly model: Model;
   private readonly closing = new AbortController();
   readonly signal = this.closing.signal;
-  private readonly terms: Track;
-  private readonly vectors: Track;
+  private readonly terms: WorkQueue;
+  private readonly vectors: WorkQueue;
   /** Datasets take turns at the model, so that an edit does not wait for another project's first index. */
   private readonly turns = new PQueue({ concurrency: 1 });
 
@@ -33,10 +33,10 @@ export class Backlog {
     const { signal } = this;
     // Every dataset that waits for a lull listens to it.
     setMaxListeners(0, signal);
-    this.lull = new Lull(isIndexing, signal);
+    this.idleGate = new IdleGate(isIndexing, signal);
     this.model = new Model(store, settings, signal, log);
-    this.terms = new Track((job) => this.indexTerms(job), signal, log);
-    this.vectors = new Track((job) => this.embed(job), signal, log);
+    this.terms = new WorkQueue((job) => this.indexTerms(job), signal, log);
+    this.vectors = new WorkQueue((job) => this.embed(job), signal, log);
   }
 
   /** The datasets that are being embedded. */
@@ -68,7 +68,7 @@ export class Backlog {
 
   /** Takes one step at the model, when it is free and nobody is waiting for an answer. */
   inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
-    return this.turns.add(() => this.lull.wait().then(step));
+    return this.turns.add(() => this.idleGate.wait().then(step));
   }
 
   async close(): Promise<void> {
@@ -78,8 +78,8 @@ export class Backlog {
   }
 
   private async indexTerms({ dataset }: Job): Promise<void> {
-    await this.lull.wait();
-    for await (const _ of indexTerms(this.store, dataset)) await this.lull.wait();
+    await this.idleGate.wait();
+    for await (const _ of indexTerms(this.store, dataset)) await this.idleGate.wait();
   }
 
   private async embed(job: Job): Promise<void> {
@@ -94,6 +94,6 @@ export class Backlog {
   }
 }
 
-async function addLayers(track: Track, dataset: DatasetKey): Job['done'] {
+async function addLayers(track: WorkQueue, dataset: DatasetKey): Job['done'] {
   return (await Promise.all(layersOf(dataset, 0).map((layer) => track.add(layer.dataset)))).find(Boolean);
 }

@@ -8,7 +8,7 @@ const MAX_PAUSE_MS = 1000;
 const POLL_MS = 20;
 
 /** Tells background work when it is in nobody's way. */
-export class Lull {
+export class IdleGate {
   private busyAt = 0;
   private hurries = 0;
 

@@ -33,14 +33,14 @@ async function termGaps(backlog: Backlog, snapshots: readonly Layer[]): Promise<
   const lacking = (): Promise<number> => countLacking(backlog.store, layersOfAll(snapshots), PASSAGE);
   if ((await lacking()) === 0) return [];
   const done = Promise.all(snapshots.map(({ dataset }) => backlog.addTerms(dataset)));
-  const failure = (await backlog.lull.hurry(done, TERMS_MS))?.find(Boolean);
+  const failure = (await backlog.idleGate.hurry(done, TERMS_MS))?.find(Boolean);
   const count = await lacking();
   const message = `${passages(count)} not in the text index yet. ${failure ?? 'Ask again in a moment.'}`;
   return count === 0 ? [] : [{ code: 'text_pending', message }];
 }
 
 async function vectorFor(backlog: Backlog, snapshots: readonly Layer[], text: string): Promise<Readiness> {
-  const { store, lull } = backlog;
+  const { store, idleGate } = backlog;
   const layers = layersOfAll(snapshots);
   try {
     const model = await backlog.model.within(MODEL_MS);
@@ -58,7 +58,7 @@ async function vectorFor(backlog: Backlog, snapshots: readonly Layer[], text: st
 
     const done = Promise.all(snapshots.map(({ dataset }) => backlog.add(dataset)));
     if (lacking <= FEW) {
-      const failure = (await lull.hurry(done, VECTORS_MS))?.find(Boolean);
+      const failure = (await idleGate.hurry(done, VECTORS_MS))?.find(Boolean);
       if (failure) return textOnly('no_model', failure);
       lacking = await countLacking(store, layers, space);
     }

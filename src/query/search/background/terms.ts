@@ -3,11 +3,11 @@ import { fileIdentity } from '../../../core/graph/ids.ts';
 import type { Passage } from '../../../core/records/passage.ts';
 import { type DatasetKey, type Layer, listSnapshotNumbers } from '../../../store/catalog.ts';
 import {
-  finishStretch,
+  finishRange,
   listUnread,
   PASSAGE,
+  pendingRangeOf,
   readSections,
-  stretchOf,
   type Unread,
   writePassages,
 } from '../../../store/passages.ts';
@@ -25,7 +25,7 @@ type Made = [element: string, Passage];
 /** Gives every published revision of a dataset its passage, newest snapshots first. It yields after each batch. */
 export async function* indexTerms(store: Store, dataset: DatasetKey): AsyncGenerator<void> {
   for (;;) {
-    const stretch = await stretchOf(store, dataset, PASSAGE);
+    const stretch = await pendingRangeOf(store, dataset, PASSAGE);
     if (!stretch) return;
     const [unread, numbers] = await Promise.all([
       listUnread(store, stretch),
@@ -47,7 +47,7 @@ export async function* indexTerms(store: Store, dataset: DatasetKey): AsyncGener
       }
       isWhole = (await writing) && isWhole;
     }
-    if (isWhole) await finishStretch(store, stretch);
+    if (isWhole) await finishRange(store, stretch);
   }
 }
 

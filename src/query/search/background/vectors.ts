@@ -1,15 +1,15 @@
 import { slices } from '../../../core/collections.ts';
 import {
-  finishStretch,
+  finishRange,
   listUnembedded,
   PASSAGE,
+  pendingRangeOf,
   reuseVectors,
-  stretchOf,
   writeVectors,
 } from '../../../store/passages.ts';
 import type { Store } from '../../../store/store.ts';
 import type { OpenModel } from './model.ts';
-import type { Job } from './track.ts';
+import type { Job } from './work-queue.ts';
 
 /** Each commit costs the vector index a segment, and a stop loses no more than this. */
 const BATCH = 128;
@@ -25,10 +25,10 @@ export async function* embedPassages(
 ): AsyncGenerator<number> {
   const { dataset } = job;
   const { embedder, space } = model;
-  const stretch = await stretchOf(store, dataset, space);
+  const stretch = await pendingRangeOf(store, dataset, space);
   if (!stretch) return;
   // A snapshot that came since the terms were indexed has passages still to come.
-  const isWhole = ((await stretchOf(store, dataset, PASSAGE))?.reached ?? stretch.head) >= stretch.head;
+  const isWhole = ((await pendingRangeOf(store, dataset, PASSAGE))?.reached ?? stretch.head) >= stretch.head;
   const elements = await listUnembedded(store, stretch);
   let left = elements.length;
   for (const batch of slices(elements, BATCH)) {
@@ -36,22 +36,22 @@ export async function* embedPassages(
     const lacking = await reuseVectors(store, space, batch);
     const vectors = new Map<string, Float32Array>();
     try {
-      for (const gists of slices([...new Set(lacking.map(([, gist]) => gist))], embedder.batchSize)) {
+      for (const texts of slices([...new Set(lacking.map(([, embeddingText]) => embeddingText))], embedder.batchSize)) {
         if (vectors.size > 0) yield left - vectors.size;
-        for (const [at, vector] of (await model.passages(gists)).entries()) vectors.set(gists[at] as string, vector);
+        for (const [at, vector] of (await model.passages(texts)).entries()) vectors.set(texts[at] as string, vector);
       }
     } finally {
       // What an endpoint has given before it failed is paid for.
-      const made = lacking.filter(([, gist]) => vectors.has(gist));
+      const made = lacking.filter(([, embeddingText]) => vectors.has(embeddingText));
       await writeVectors(
         store,
         space,
-        made.map(([element, gist]) => [element, gist, vectors.get(gist) as Float32Array]),
+        made.map(([element, embeddingText]) => [element, embeddingText, vectors.get(embeddingText) as Float32Array]),
       );
     }
     left -= batch.length;
     // A new snapshot's few passages go before the rest.
-    if (left > 0 && job.isOutdated && (await stretchOf(store, dataset, space))?.head !== stretch.head) return;
+    if (left > 0 && job.isOutdated && (await pendingRangeOf(store, dataset, space))?.head !== stretch.head) return;
   }
-  if (isWhole) await finishStretch(store, stretch);
+  if (isWhole) await finishRange(store, stretch);
 }

@@ -77,14 +77,14 @@ export const memoryQueries: Record<string, Resolver<unknown, Operation>> = {
     const { commits, gaps } = target
       ? await commitsChanging(from, [ownerId(target.id)])
       : { commits: recall.commits.map((each) => ({ ...each, from })), gaps: cutGaps(recall) };
-    if (task) findTask(recall.board, task);
+    if (task) findTask(recall.taskGraph, task);
     const isInPath = pathFilter(path, scope.view.packages);
     const chosen = commits.filter(
       (each) =>
         each.id.startsWith(id ?? '') &&
         `${each.author} ${each.email}`.toLowerCase().includes(author?.toLowerCase() ?? '') &&
         (!path || each.files.some(isInPath)) &&
-        (!task || tasksNamedBy(each, recall.board).includes(task)),
+        (!task || tasksNamedBy(each, recall.taskGraph).includes(task)),
     );
     const page = pageOf(chosen, args);
     lode.spend(page.items.length);
@@ -101,9 +101,9 @@ export const memoryQueries: Record<string, Resolver<unknown, Operation>> = {
     const { id, status, parent, ready } = args;
     const scope = await lode.scope(info);
     const from = await recallOf(lode, scope, ['Task']);
-    const { board, gaps } = from.recall;
-    const children = parent ? new Set(findTask(board, parent).children) : undefined;
-    const chosen = (id ? [findTask(board, id)] : [...board.values()]).filter(
+    const { taskGraph, gaps } = from.recall;
+    const children = parent ? new Set(findTask(taskGraph, parent).children) : undefined;
+    const chosen = (id ? [findTask(taskGraph, id)] : [...taskGraph.values()]).filter(
       (each) =>
         (!status || each.status === status) &&
         (ready ?? each.ready) === each.ready &&
@@ -163,20 +163,20 @@ export const memoryTypes = {
       return { ...page, items: spent(from, page.items) };
     },
     tasks: async (commit) =>
-      tasksNamedBy(commit, (await recallOf(commit.from.lode, commit.from.scope, ['Task'])).recall.board),
+      tasksNamedBy(commit, (await recallOf(commit.from.lode, commit.from.scope, ['Task'])).recall.taskGraph),
   } satisfies Record<string, Resolver<ShownCommit>>,
   Task: {
     async commits({ id, from: { lode, scope } }) {
       const from = await recallOf(lode, scope, ['Commit', 'Task']);
-      const { commits, board } = from.recall;
-      const naming = commits.filter((each) => each.message.includes(id) && tasksNamedBy(each, board).includes(id));
+      const { commits, taskGraph } = from.recall;
+      const naming = commits.filter((each) => each.message.includes(id) && tasksNamedBy(each, taskGraph).includes(id));
       return spent(
         from,
         naming.map((each) => ({ ...each, from })),
       );
     },
     async sessions({ id, from }) {
-      const { time = Number.POSITIVE_INFINITY } = from.recall.vantage;
+      const { time = Number.POSITIVE_INFINITY } = from.recall.point;
       const all = await from.lode.sessionsOf(from.dataset.project);
       return spent(
         from,

@@ -2,9 +2,9 @@ import { remembered } from '../../../core/collections.ts';
 import type { Gap } from '../../../core/graph/gaps.ts';
 import type { NodeId } from '../../../core/graph/ids.ts';
 import { liesIn } from '../../../core/paths.ts';
-import type { Alteration, Commit, Memo, Observation } from '../../../core/records/memory.ts';
+import type { Alteration, Commit, MemoryRecord, Observation } from '../../../core/records/memory.ts';
 import { tipsOf } from '../../../knowledge/memory/memory.ts';
-import type { Recall, Vantage } from '../../../knowledge/memory/recall.ts';
+import type { Recall, RecallPoint } from '../../../knowledge/memory/recall.ts';
 import { type Judged, judge } from '../../../knowledge/memory/subjects.ts';
 import type { PlacedTask } from '../../../knowledge/memory/task-graph.ts';
 import type { Meta } from '../../../query/view.ts';
@@ -29,20 +29,28 @@ export type ShownTask = PlacedTask & { from: Recalled };
 const known = new WeakMap<StoredScope, Map<string, Promise<Recalled>>>();
 
 /** Only the sources of these `kinds` are brought up to date first. */
-export function recallOf(lode: Operation, scope: StoredScope, kinds: readonly Memo['kind'][]): Promise<Recalled> {
+export function recallOf(
+  lode: Operation,
+  scope: StoredScope,
+  kinds: readonly MemoryRecord['kind'][],
+): Promise<Recalled> {
   const own = remembered(known, scope, () => new Map<string, Promise<Recalled>>());
   return remembered(own, kinds.join(), async () => {
     const { store, memory } = lode.services;
     const asked: Answering = scope.dataset;
     // A stand-in has the worktree's folder, which is not what its commits and tasks were read from.
     const [dataset = asked] = asked.standsInFor ? await listDatasets(store, asked.project, asked.name) : [];
-    const vantage = { ...(await vantageOf(lode, scope, kinds.includes('Commit'))), folder: scope.view.confinedTo };
-    return { lode, scope, dataset, recall: await memory.recallCurrent(dataset, vantage, kinds) };
+    const point = { ...(await vantageOf(lode, scope, kinds.includes('Commit'))), folder: scope.view.confinedTo };
+    return { lode, scope, dataset, recall: await memory.recallCurrent(dataset, point, kinds) };
   });
 }
 
 /** A snapshot stands for the moment that it was made. A commit's name also stands for that commit. */
-async function vantageOf(lode: Operation, scope: StoredScope, withCommits: boolean): Promise<Omit<Vantage, 'dataset'>> {
+async function vantageOf(
+  lode: Operation,
+  scope: StoredScope,
+  withCommits: boolean,
+): Promise<Omit<RecallPoint, 'dataset'>> {
   const { dataset, snapshot, isPresent, isPast, time, commit = snapshot.commit } = scope;
   if (isPresent) return { tips: tipsOf(snapshot) };
   const tips = commit === null ? [] : [commit];

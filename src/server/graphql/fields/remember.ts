@@ -1,7 +1,7 @@
 import { LodeError } from '../../../core/errors.ts';
 import { filesOf } from '../../../core/records/memory.ts';
+import { checkNewObservation } from '../../../knowledge/memory/new-observation.ts';
 import { forget, noSuchObservation, remember } from '../../../knowledge/memory/observations.ts';
-import { checkStatement } from '../../../knowledge/memory/statement.ts';
 import { subjectsOf } from '../../../knowledge/memory/subjects.ts';
 import { metaOf } from '../../../query/view.ts';
 import { isLocal } from '../../../store/catalog.ts';
@@ -18,7 +18,7 @@ export const memoryMutations: Record<string, Resolver<unknown, Operation>> = {
   async remember(_, args: ScopeChoice & { commit?: string | null }, { lode }, info) {
     const { store, memory } = lode.services;
     const choice = lode.choice(info, args);
-    const given = checkStatement({ ...args, session: choice.session });
+    const given = checkNewObservation({ ...args, session: choice.session });
     const scope = await lode.scopeToWrite(choice);
     const { dataset, snapshot, view } = scope;
     const named = given.commit && isLocal(dataset) ? await commitNamed(dataset.root, given.commit) : given.commit;
@@ -36,7 +36,7 @@ export const memoryMutations: Record<string, Resolver<unknown, Operation>> = {
     const { store, memory } = lode.services;
     if (args.observations.length > MAX_IMPORTED)
       throw new LodeError('REFUSED', `One call imports at most ${MAX_IMPORTED.toLocaleString('en-US')} observations.`);
-    const statements = args.observations.map(checkStatement);
+    const statements = args.observations.map(checkNewObservation);
     const { dataset, view } = await lode.scopeToWrite(lode.choice(info, args));
     if (args.dryRun) return subjectsOf(view, statements).then(() => ({ added: 0, known: 0 }));
     const added = (await remember(store, { dataset, view }, statements)).filter(({ isNew }) => isNew).length;

@@ -2,8 +2,8 @@ import type { GraphQLResolveInfo } from 'graphql';
 import { reaches } from '../../../core/caller.ts';
 import { LodeError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/graph/gaps.ts';
-import type { Kept } from '../../../core/records/memory.ts';
-import { MEMO_KINDS } from '../../../core/records/passage.ts';
+import type { Versioned } from '../../../core/records/memory.ts';
+import { RECORD_KINDS } from '../../../core/records/passage.ts';
 import { RecalledCorpus } from '../../../knowledge/memory/corpus.ts';
 import { readinessOf } from '../../../query/search/background/readiness.ts';
 import type { Hit } from '../../../query/search/hits.ts';
@@ -25,17 +25,21 @@ export const searchFields: Record<string, Resolver<unknown, Operation>> = {
   async search(_, args: SearchQuery & { datasets?: string[] | null }, { lode }, info) {
     const { store, heads, backlog, fusion } = lode.services;
     const scopes = args.datasets ? await scopesOf(lode, info, args.datasets) : [await lode.scope(info)];
-    const memos = await memosOf(lode, scopes, args);
+    const records = await recordsOf(lode, scopes, args);
     const searched = scopes.map((scope, at) => ({
       view: viewOf(scope),
       corpus: new StoreCorpus(store, scope.dataset, scope.snapshot.number, lode.deadline, heads.memoryOf(scope)),
-      memos: memos[at]?.corpus,
+      records: records[at]?.corpus,
     }));
     const snapshots = scopes.map(({ dataset, snapshot }) => ({ dataset, at: snapshot.number }));
     const answer = await search(searched, args, fusion, (text) => readinessOf(backlog, snapshots, text));
     for (const { symbol, reader } of answer.items) if (symbol) readFrom(reader, symbol);
     lode.spend(answer.items.length);
-    const items = answer.items.map(async (hit) => ({ ...hit, url: urlOf(hit, scopes), ...(await memoOf(hit, memos)) }));
+    const items = answer.items.map(async (hit) => ({
+      ...hit,
+      url: urlOf(hit, scopes),
+      ...(await recordOf(hit, records)),
+    }));
     return { ...answer, items: await Promise.all(items) };
   },
 
@@ -45,36 +49,38 @@ export const searchFields: Record<string, Resolver<unknown, Operation>> = {
       .map(({ dataset: { project, name }, left }) => ({ project, dataset: name, left })),
 };
 
-interface Memos {
+interface Records {
   from: Recalled;
   corpus: RecalledCorpus;
 }
 
-/** For each dataset, the memos that none before it has. Nothing is read if the filters leave them all out. */
-async function memosOf(lode: Operation, scopes: StoredScope[], { kind, source }: SearchQuery): Promise<Memos[]> {
+/** For each dataset, the records that none before it has. Nothing is read if the filters leave them all out. */
+async function recordsOf(lode: Operation, scopes: StoredScope[], { kind, source }: SearchQuery): Promise<Records[]> {
   const asked = kindsOf(kind, source);
-  const kinds = MEMO_KINDS.filter((each) => asked.includes(each));
+  const kinds = RECORD_KINDS.filter((each) => asked.includes(each));
   const seen = new Set<string>();
-  const isFirst = ({ kind, id }: Kept): boolean => !seen.has(kind + id) && Boolean(seen.add(kind + id));
+  const isFirst = ({ kind, id }: Versioned): boolean => !seen.has(kind + id) && Boolean(seen.add(kind + id));
   return (await Promise.all(kinds.length > 0 ? scopes.map((scope) => recallOf(lode, scope, kinds)) : [])).map(
     (from) => {
       const { recall, dataset } = from;
-      const memos = [...recall.observations, ...recall.tasks, ...recall.commits].filter(
-        (memo) => kinds.includes(memo.kind) && isFirst(memo),
+      const records = [...recall.observations, ...recall.tasks, ...recall.commits].filter(
+        (record) => kinds.includes(record.kind) && isFirst(record),
       );
       // In a search of all sources, a long history is no reason to doubt the answer.
       const gaps = [...recall.gaps, ...((kind || source) && kinds.includes('Commit') ? cutGaps(recall) : [])];
-      return { from, corpus: new RecalledCorpus(memos, gaps, lode.services.memory.vectorsOf(dataset)) };
+      return { from, corpus: new RecalledCorpus(records, gaps, lode.services.memory.vectorsOf(dataset)) };
     },
   );
 }
 
-async function memoOf({ key = '' }: Hit, memos: readonly Memos[]): Promise<object> {
-  const { from, corpus } = memos.find((each) => each.corpus.memos.has(key)) ?? {};
-  const memo = corpus?.memos.get(key);
-  if (!from || !memo) return {};
-  if (memo.kind === 'Observation') return { observation: (await judged(from.scope, [memo]))[0] };
-  return memo.kind === 'Commit' ? { commit: { ...memo, from } } : { task: { ...from.recall.board.get(memo.id), from } };
+async function recordOf({ key = '' }: Hit, records: readonly Records[]): Promise<object> {
+  const { from, corpus } = records.find((each) => each.corpus.records.has(key)) ?? {};
+  const record = corpus?.records.get(key);
+  if (!from || !record) return {};
+  if (record.kind === 'Observation') return { observation: (await judged(from.scope, [record]))[0] };
+  return record.kind === 'Commit'
+    ? { commit: { ...record, from } }
+    : { task: { ...from.recall.taskGraph.get(record.id), from } };
 }
 
 function urlOf({ type, dataset, file }: Hit, scopes: StoredScope[]): string | null {

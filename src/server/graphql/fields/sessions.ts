@@ -2,9 +2,9 @@ import { LodeError } from '../../../core/errors.ts';
 import { type Paging, pageOf } from '../../../core/page.ts';
 import { blocks, type Plan, type Session } from '../../../core/records/session.ts';
 import { EXITS, hasEnded, parseTrigger, triggersFrom } from '../../../core/records/session-states.ts';
-import type { Indexed } from '../../../knowledge/sessions/evidence.ts';
-import type { Brief } from '../../../knowledge/sessions/start.ts';
-import type { Request } from '../../../knowledge/sessions/workflow.ts';
+import type { IndexedState } from '../../../knowledge/sessions/evidence.ts';
+import type { SessionRequest } from '../../../knowledge/sessions/start.ts';
+import type { MoveRequest } from '../../../knowledge/sessions/workflow.ts';
 import { listMoves } from '../../../store/sessions.ts';
 import { refresh } from '../fresh.ts';
 import type { Operation } from '../operation.ts';
@@ -12,7 +12,7 @@ import { projectOf, type ScopeChoice, selectAnswering } from '../select.ts';
 import type { Resolver } from './graph.ts';
 import { isoTime } from './iso-time.ts';
 
-type Asking = ScopeChoice & Omit<Request, 'trigger'> & { id: string; trigger?: string | null };
+type Asking = ScopeChoice & Omit<MoveRequest, 'trigger'> & { id: string; trigger?: string | null };
 
 export const sessionQueries: Record<string, Resolver<unknown, Operation>> = {
   async session(_, { id }: { id: string }, { lode }, info) {
@@ -43,7 +43,7 @@ export const sessionQueries: Record<string, Resolver<unknown, Operation>> = {
 };
 
 export const sessionMutations: Record<string, Resolver<unknown, Operation>> = {
-  async startSession(_, args: ScopeChoice & Omit<Brief, 'plan'> & { compensation: string }, { lode }, info) {
+  async startSession(_, args: ScopeChoice & Omit<SessionRequest, 'plan'> & { compensation: string }, { lode }, info) {
     const { store, workflow } = lode.services;
     const choice = { ...lode.choice(info, args), session: null };
     const asked = await selectAnswering(store, choice);
@@ -54,7 +54,7 @@ export const sessionMutations: Record<string, Resolver<unknown, Operation>> = {
         'NOT_INDEXED',
         `${dataset.project} has no snapshot of ${dataset.name} yet. Run \`lode index\` in its folder.`,
       );
-    return workflow.start(dataset as Indexed, { ...args, plan: args.compensation.toLowerCase() as Plan });
+    return workflow.start(dataset as IndexedState, { ...args, plan: args.compensation.toLowerCase() as Plan });
   },
 
   async trigger(_, args: Asking & { trigger: string }, { lode }, info) {

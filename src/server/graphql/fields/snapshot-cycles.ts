@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { remembered } from '../../../core/collections.ts';
 import { countFileCycles } from '../../../query/cycles.ts';
 import { type Dataset, listDatasets, listSnapshotNumbers, type Snapshot } from '../../../store/catalog.ts';
-import { readFileTies } from '../../../store/file-dependencies.ts';
+import { readFileDependencies } from '../../../store/file-dependencies.ts';
 import type { Operation } from '../operation.ts';
 import type { Resolver } from './graph.ts';
 
@@ -36,7 +36,8 @@ async function countAll(snapshots: readonly Snapshot[], lode: Operation, info: G
     const keyOf = ({ scope, number, time }: Snapshot): string => JSON.stringify([scope, number, time, folder]);
     for (const snapshot of own) found.set(snapshot, counts.get(keyOf(snapshot)));
     const unknown = own.filter((snapshot) => found.get(snapshot) === undefined);
-    const tiesAt = unknown.length > 0 && (await readFileTies(store, dataset, Math.max(1, deadline - Date.now())));
+    const tiesAt =
+      unknown.length > 0 && (await readFileDependencies(store, dataset, Math.max(1, deadline - Date.now())));
     // A prune deletes a snapshot before its facts, so one that is still there was read whole.
     const kept = new Set(await listSnapshotNumbers(store, dataset, Infinity));
     for (const snapshot of own) {

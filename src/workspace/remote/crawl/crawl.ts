@@ -1,7 +1,7 @@
 import { attempt, LodeError } from '../../../core/errors.ts';
 import type { Gap } from '../../../core/graph/gaps.ts';
 import { digest } from '../../../core/graph/ids.ts';
-import type { Oversight } from '../../../core/host/lock.ts';
+import type { TaskControl } from '../../../core/host/lock.ts';
 import { counted } from '../../../core/wording.ts';
 import { PageFolder } from './folder.ts';
 import { Frontier } from './frontier.ts';
@@ -24,14 +24,14 @@ export interface Crawled {
 }
 
 /** Replaces the pages at `root` with the site's, or else throws and leaves them. The caller holds the folder's lock. */
-export async function crawl(start: URL, root: string, limits: CrawlLimits, oversight: Oversight): Promise<Crawled> {
-  const requests = new Requests(start.origin, limits, oversight.signal);
+export async function crawl(start: URL, root: string, limits: CrawlLimits, control: TaskControl): Promise<Crawled> {
+  const requests = new Requests(start.origin, limits, control.signal);
   const robots = await readRobots(requests, start);
   requests.intervalMs = Math.max(requests.intervalMs, robots.delayMs);
   const folder = new PageFolder(root);
   try {
-    const crawled = await new Crawl(start, limits, requests, robots, folder).run(oversight.onStep);
-    oversight.signal.throwIfAborted();
+    const crawled = await new Crawl(start, limits, requests, robots, folder).run(control.onStep);
+    control.signal.throwIfAborted();
     await folder.publish();
     return crawled;
   } finally {
@@ -59,7 +59,7 @@ class Crawl {
     this.frontier = new Frontier(start);
   }
 
-  async run(onStep: Oversight['onStep']): Promise<Crawled> {
+  async run(onStep: TaskControl['onStep']): Promise<Crawled> {
     const { start, frontier, limits, texts } = this;
     let [failures, isFirst, isLate] = [0, true, false];
     while (frontier.size > 0 && !this.limitReached() && !isLate) {

@@ -16,7 +16,7 @@ export interface Job {
 }
 
 /** Runs one kind of work for each dataset that asks, never twice at once, and again later if it fails. */
-export class Track {
+export class WorkQueue {
   /** By scope. */
   readonly jobs = new Map<string, Job>();
   private readonly retries = new Map<string, { timer: NodeJS.Timeout; afterMs: number }>();

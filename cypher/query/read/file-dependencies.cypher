@@ -7,4 +7,4 @@ WITH n.file AS user, used.file AS used, CASE
   WHEN r.scope IN $scopes AND r.validFrom <= $baseSnapshot < r.validTo THEN [0, coalesce(r[$hiddenKey], $open)]
 END AS interval
 WHERE interval IS NOT NULL
-RETURN collect(DISTINCT [user, used, interval[0], interval[1]]) AS ties
+RETURN collect(DISTINCT [user, used, interval[0], interval[1]]) AS dependencies

@@ -47,9 +47,9 @@ export const statement = z.object({
   commit: typed(200).nullish(),
 });
 
-export type Statement = z.output<typeof statement>;
+export type NewObservation = z.output<typeof statement>;
 
-export function checkStatement(given: unknown): Statement {
+export function checkNewObservation(given: unknown): NewObservation {
   const { data, error } = statement.safeParse(given);
   if (error) throw new LodeError('BAD_INPUT', `The observation is not valid: ${problemOf(error)}.`);
   return data;

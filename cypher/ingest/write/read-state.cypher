@@ -1,3 +1,3 @@
 // Returns how the dataset stands, for a writer that has published and goes on.
 MATCH (d:Dataset {scope: $scope})
-RETURN {{standing}} AS standing
+RETURN {{state}} AS datasetState
