@@ -3,6 +3,7 @@ import { type ErrorCode, EXIT_STATUS, LodeError } from '../../core/errors.ts';
 import { headersOf, type RequestScope } from '../../server/headers.ts';
 import { sourceKey } from '../../workspace/scope/scope.ts';
 import type { Service } from '../service/connect.ts';
+import { CallerDocument, type CallerQuery } from './generated/operations.ts';
 import { open, type RequestOptions, readReply, request } from './request.ts';
 
 export type { RequestScope };
@@ -12,13 +13,8 @@ export interface GraphQLReply<Data> {
   errors?: { message: string; extensions?: { code?: string } & Record<string, unknown> }[];
 }
 
-interface CallerJson {
-  write: boolean;
-  machine: string | null;
-}
-
 /** By address and token. */
-const callers = new Map<string, CallerJson>();
+const callers = new Map<string, CallerQuery['caller']>();
 
 /** Asks a service over HTTP. */
 export class Api {
@@ -29,20 +25,12 @@ export class Api {
   ) {}
 
   /** What the service lets this client do. */
-  async caller(): Promise<CallerJson> {
+  async caller(): Promise<CallerQuery['caller']> {
     const { url, token, isOwn } = this.service;
-    const here = (): CallerJson => ({ write: true, machine: sourceKey('') });
-    if (isOwn) return here();
+    if (isOwn) return { write: true, machine: sourceKey('') };
     const key = `${url} ${token}`;
-    if (!callers.has(key)) {
-      const reply = await this.post<{ caller: CallerJson }>('{ caller { write machine } }', {});
-      // A service without that field has only its local token, and takes no uploads.
-      callers.set(
-        key,
-        reply.errors?.[0]?.extensions?.code === 'GRAPHQL_VALIDATION_FAILED' ? here() : dataOf(reply).caller,
-      );
-    }
-    return callers.get(key) as CallerJson;
+    if (!callers.has(key)) callers.set(key, dataOf(await this.post<CallerQuery>(CallerDocument, {})).caller);
+    return callers.get(key) as CallerQuery['caller'];
   }
 
   /** Whether the service reads this machine's folders itself. Any other has to be sent their graphs. */
