@@ -21,7 +21,7 @@ await writeResolvers();
 const wholeSchema = await new Neo4jGraphQL({
   typeDefs,
   validate: false,
-  validateResolvers: false,
+  resolvers: { Symbol: placeholders('Symbol') },
   features: { authorization: { key: '-' } },
 }).getSchema();
 for (const client of CLIENTS) await writeOperations(client);
@@ -65,6 +65,13 @@ async function writeOperations(client) {
   const types = own.length > 0 ? await generate(wholeSchema, { operations }, config, [{ document }]) : '';
   const imports = "import type { TypedDocument } from '../../shared/typed-document.ts';";
   write(`src/clients/${client}/generated/operations.ts`, [imports, types, ...texts].join('\n'));
+}
+
+/** The library warns of each `@customResolver` that it is not given. */
+function placeholders(name) {
+  const { fields } = typeDefs.definitions.find((type) => type.name?.value === name);
+  const custom = fields.filter(({ directives }) => directives.some(({ name }) => name.value === 'customResolver'));
+  return Object.fromEntries(custom.map((field) => [field.name.value, () => null]));
 }
 
 function definitionsIn(client) {
