@@ -3,23 +3,26 @@ import { slices } from '../core/collections.ts';
 import type { Document } from '../core/graph/document.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import { extractDocument } from '../extract/markdown/document.ts';
+import type { SnapshotWriter } from '../store/snapshot-writer.ts';
 import { isDocumentInput, type SourceState } from '../workspace/files/changes.ts';
-import type { Baseline, ChangeSink } from './reader.ts';
+import type { Baseline } from './baseline.ts';
 
 const BATCH_FILES = 500;
 const BATCH_SECTIONS = 2000;
 
-/** All the Markdown files of a draft, those that were not read again included. */
+export type DocumentSink = Pick<SnapshotWriter, 'writeDocuments' | 'stageDocuments'>;
+
+/** All the Markdown files of the next snapshot, including those that were not read again. */
 export interface Documents {
   /** Of the bytes that each one's sections came from. */
   hashes: Map<string, string>;
   gaps: Gap[];
 }
 
-/** Brings a draft's Markdown up to a folder's. Without a folder it has none. */
+/** Gives `sink` the Markdown files that differ from the baseline. Without a folder, all of them are removed. */
 export async function loadDocuments(
   { datasetState, head }: Baseline,
-  draft: ChangeSink,
+  sink: DocumentSink,
   signal: AbortSignal,
   reading?: SourceState,
 ): Promise<Documents> {
@@ -35,7 +38,7 @@ export async function loadDocuments(
   let [batch, sections]: [Document[], number] = [[], 0];
   for (const file of changed) {
     if (batch.length >= BATCH_FILES || sections >= BATCH_SECTIONS) {
-      await draft.writeDocuments(batch, []);
+      await sink.writeDocuments(batch, []);
       [batch, sections] = [[], 0];
     }
     // Files are parsed on the service's thread, which has queries to answer too.
@@ -49,7 +52,7 @@ export async function loadDocuments(
     sections += document.sections.length;
   }
   const [someRemoved = [], ...moreRemoved] = slices(removed, BATCH_FILES);
-  for (const slice of moreRemoved) await draft.writeDocuments([], slice);
-  await draft.stageDocuments(batch, someRemoved);
+  for (const slice of moreRemoved) await sink.writeDocuments([], slice);
+  await sink.stageDocuments(batch, someRemoved);
   return { hashes, gaps: files.flatMap((file) => gaps.get(file) ?? []) };
 }

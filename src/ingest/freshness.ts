@@ -5,6 +5,7 @@ import { LodeError } from '../core/errors.ts';
 import type { Gap, GapCode } from '../core/graph/gaps.ts';
 import type { SourceCheck } from '../query/view.ts';
 import { type Dataset, isLocal, readInputs, type Snapshot } from '../store/catalog.ts';
+import { noteStale } from '../store/journal.ts';
 import type { Store } from '../store/store.ts';
 import { changedFiles, hashOf, isDocumentInput, SourceMonitor, stampsOf } from '../workspace/files/changes.ts';
 import { isInstalled } from '../workspace/files/installed.ts';
@@ -24,11 +25,30 @@ export class Monitors {
     memoMethod: (root) => new SourceMonitor(root),
   });
   private readonly inputs = new LRUCache<string, Map<string, string>>({ max: KEPT });
+  /** By scope and snapshot, the storing of its ContextStale event. */
+  private readonly staleEvents = new LRUCache<string, Promise<void>>({ max: 256 });
 
   constructor(private readonly store: Store) {}
 
   of(root: string): SourceMonitor {
     return this.monitors.memo(root);
+  }
+
+  /** Tells how far the newest snapshot can be trusted, and stores an event when it is first found behind its source. */
+  async checkHead(dataset: Dataset & { head: Snapshot; standsInFor?: string }): Promise<SourceCheck> {
+    const { head, scope, standsInFor } = dataset;
+    const check = await this.freshness(dataset, head);
+    if (check.freshness === 'STALE_WITH_RISK' && standsInFor === undefined) {
+      const key = `${scope} ${head.number}`;
+      const files = check.gaps.flatMap(({ file }) => file ?? []);
+      // The answer does not depend on the event, so it must not fail when a full disk refuses the event.
+      const storing =
+        this.staleEvents.get(key) ??
+        noteStale(this.store, dataset, head.number, files).catch(() => void this.staleEvents.delete(key));
+      this.staleEvents.set(key, storing);
+      await storing;
+    }
+    return head.invalidated === null ? check : { ...check, freshness: 'STALE_WITH_RISK' };
   }
 
   /** A folder on this machine is checked on every query, so an answer just after an edit is never fresh. */

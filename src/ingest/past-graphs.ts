@@ -8,7 +8,7 @@ import { KEEP_WARM_MS } from '../core/timing.ts';
 import { extractInThread } from '../extract/thread.ts';
 import type { DatasetKey } from '../store/catalog.ts';
 import { factsOf } from '../store/facts.ts';
-import { pastSources } from './history.ts';
+import { pastSources } from './past-commits.ts';
 
 /** Both ends of a range. */
 const KEPT = 2;

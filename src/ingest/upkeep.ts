@@ -3,8 +3,6 @@ import { LodeError, messageOf } from '../core/errors.ts';
 import { type Dataset, type DatasetKey, listDatasets, type Snapshot } from '../store/catalog.ts';
 import { thinEvents } from '../store/journal.ts';
 import { Lease } from '../store/lease.ts';
-import type { Store } from '../store/store.ts';
-import { sweep } from '../store/sweep.ts';
 import {
   dropSnapshots,
   type Leftovers,
@@ -12,9 +10,11 @@ import {
   readSeries,
   type SnapshotSeries,
   setGoneSince,
-} from '../store/upkeep.ts';
+  sweep,
+} from '../store/snapshot-upkeep.ts';
+import type { Store } from '../store/store.ts';
 import { forgetScope, isHere, isWorktreeDataset } from '../workspace/scope/scope.ts';
-import type { Indexer } from './indexer.ts';
+import type { Ingester } from './ingester.ts';
 import { DAY_MS, olderThan, thinned } from './retention.ts';
 
 /** By then the leases of a service that was killed have run out. */
@@ -47,7 +47,7 @@ export class Upkeep {
 
   constructor(
     private readonly store: Store,
-    private readonly indexer: Pick<Indexer, 'remove'>,
+    private readonly ingester: Pick<Ingester, 'remove'>,
     private readonly log: (message: string, level?: 'info') => void,
     private readonly now: () => number = Date.now,
   ) {}
@@ -55,9 +55,9 @@ export class Upkeep {
   async prune(dataset: DatasetKey, options: PruneOptions = {}): Promise<Pruned> {
     const { signal } = this.closing;
     if (options.dryRun) {
-      const timeline = await readSeries(this.store, dataset, options);
-      const pruned = this.choose(timeline, options);
-      return { pruned, kept: timeline.snapshots.length - pruned.length, deleted: 0 };
+      const series = await readSeries(this.store, dataset, options);
+      const pruned = this.choose(series, options);
+      return { pruned, kept: series.snapshots.length - pruned.length, deleted: 0 };
     }
     try {
       return await this.withLease(dataset, signal, (lease) => this.pruneWith(lease, options));
@@ -97,21 +97,21 @@ export class Upkeep {
 
   private async tend(dataset: Dataset): Promise<void> {
     const { store } = this;
-    const chores = await readLeftovers(store, dataset);
-    if (!chores || chores.isLeased) return;
-    if (await this.isAbandoned(dataset, chores)) {
-      await this.indexer.remove(dataset);
+    const leftovers = await readLeftovers(store, dataset);
+    if (!leftovers || leftovers.isLeased) return;
+    if (await this.isAbandoned(dataset, leftovers)) {
+      await this.ingester.remove(dataset);
       forgetScope({ project: dataset.project, dataset: dataset.name });
       return this.log(`Removed ${nameOf(dataset)}, as its worktree has been gone for a week`, 'info');
     }
-    const isLeftOver = chores.unswept || chores.unpublished || chores.halfRemoved;
+    const isLeftOver = leftovers.unswept || leftovers.unpublished || leftovers.halfRemoved;
     if (!isLeftOver && this.choose(await readSeries(store, dataset), {}).length === 0) return;
 
     // With a signal that has fired, the lease is asked for only once.
     const impatient = AbortSignal.abort();
     await this.withLease(dataset, impatient, async (lease) => {
       // An index may have filled it again since.
-      if (chores.halfRemoved && (await readLeftovers(store, dataset))?.halfRemoved) {
+      if (leftovers.halfRemoved && (await readLeftovers(store, dataset))?.halfRemoved) {
         await lease.removeDataset();
         return this.log(`Finished removing ${nameOf(dataset)}`, 'info');
       }
@@ -134,14 +134,14 @@ export class Upkeep {
     return bases.size === 0 && !snapshots.some(({ pinned }) => pinned);
   }
 
-  private choose(timeline: SnapshotSeries, { before, only }: PruneOptions): Snapshot[] {
-    const due = typeof before === 'number' ? olderThan(timeline, before) : thinned(timeline, this.now());
+  private choose(series: SnapshotSeries, { before, only }: PruneOptions): Snapshot[] {
+    const due = typeof before === 'number' ? olderThan(series, before) : thinned(series, this.now());
     const named = only && new Set(only);
     return named ? due.filter(({ number }) => named.has(number)) : due;
   }
 
   private async pruneWith(lease: Lease, options: PruneOptions): Promise<Pruned> {
-    const dropped = await dropSnapshots(lease, (timeline) => this.choose(timeline, options), options);
+    const dropped = await dropSnapshots(lease, (series) => this.choose(series, options), options);
     return { ...dropped, deleted: await sweep(lease, this.closing.signal) };
   }
 

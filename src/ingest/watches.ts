@@ -2,9 +2,9 @@ import { LodeError, messageOf } from '../core/errors.ts';
 import { lodeHome } from '../core/host/home.ts';
 import type { DatasetKey } from '../store/catalog.ts';
 import { sourceKey } from '../workspace/scope/scope.ts';
+import { FolderWatcher } from './folder-watcher.ts';
 import type { Monitors } from './freshness.ts';
-import type { Job } from './run.ts';
-import { Watcher } from './watcher.ts';
+import type { IndexJob } from './index-run.ts';
 
 /** The datasets that this service keeps current. */
 export class Watches {
@@ -17,7 +17,7 @@ export class Watches {
   /** `update` runs a job, or gives false if the dataset is no longer this home's to watch. */
   constructor(
     private readonly monitors: Monitors,
-    private readonly update: (dataset: DatasetKey, job: Job) => Promise<boolean>,
+    private readonly update: (dataset: DatasetKey, job: IndexJob) => Promise<boolean>,
     private readonly log: (message: string) => void,
   ) {}
 
@@ -70,12 +70,18 @@ export class Watches {
     if (present?.watcher.root === root) return present;
     this.stop(dataset);
     const monitor = this.monitors.of(root);
-    const job: Job = { root, sourceKey: sourceKey(root), watchedBy: this.home, source: { monitor }, origin: 'watch' };
+    const job: IndexJob = {
+      root,
+      sourceKey: sourceKey(root),
+      watchedBy: this.home,
+      source: { monitor },
+      origin: 'watch',
+    };
     const update = async (): Promise<void> => {
       if (!(await this.update(dataset, job))) giveUp();
     };
     let lastFailure = '';
-    const watcher = new Watcher(root, monitor, update, (error) => {
+    const watcher = new FolderWatcher(root, monitor, update, (error) => {
       if (error instanceof LodeError && error.code === 'NOT_INDEXED') giveUp();
       else if (messageOf(error) !== lastFailure) this.log(`Watching ${root}: ${messageOf(error)}`);
       lastFailure = messageOf(error);
@@ -89,7 +95,7 @@ export class Watches {
 }
 
 interface Watch {
-  watcher: Watcher;
+  watcher: FolderWatcher;
   /** Whether it goes on without clients. */
   isStored: boolean;
   /** For each client, how to tell it of the end. */

@@ -3,13 +3,12 @@ import { LRUCache } from 'lru-cache';
 import type { Caller } from '../core/caller.ts';
 import { messageOf } from '../core/errors.ts';
 import { Monitors } from '../ingest/freshness.ts';
-import { Indexer } from '../ingest/indexer.ts';
+import { Ingester } from '../ingest/ingester.ts';
 import { PastGraphs } from '../ingest/past-graphs.ts';
-import { Staleness } from '../ingest/staleness.ts';
 import { Upkeep } from '../ingest/upkeep.ts';
 import { Memory } from '../knowledge/memory/memory.ts';
+import { SessionManager } from '../knowledge/sessions/session-manager.ts';
 import { Timeouts } from '../knowledge/sessions/timeouts.ts';
-import { Workflow } from '../knowledge/sessions/workflow.ts';
 import { Backlog } from '../query/search/background/backlog.ts';
 import { type SearchSettings, searchSettings } from '../query/search/settings.ts';
 import type { Database } from '../store/neo4j/open.ts';
@@ -49,7 +48,7 @@ export interface App {
 export type OpenMcp = (maxBodyBytes: number, log: (message: string) => void) => Promise<McpEndpoint>;
 type McpEndpoint = Pick<App, 'handle' | 'close'>;
 
-/** Puts the store, the indexer and the API together. It does not listen. */
+/** Puts the store, the ingester and the API together. It does not listen. */
 export async function openApp({
   database,
   log,
@@ -67,25 +66,24 @@ export async function openApp({
   const limits = { ...DEFAULT_LIMITS, ...given };
   const store = new Store(database.connection, database.disk);
   const monitors = new Monitors(store);
-  const backlog: Backlog = new Backlog(store, search, () => indexer.running.size > 0, log);
+  const backlog: Backlog = new Backlog(store, search, () => ingester.running.size > 0, log);
   const memory = new Memory(store, backlog, log);
-  const indexer = new Indexer(store, monitors, log, (dataset) => void [backlog.add(dataset), memory.add(dataset)]);
-  const staleness = new Staleness(store, monitors);
-  const viewOn = (store: Store, heads: Heads): Pick<Services, 'store' | 'heads' | 'workflow'> => ({
+  const ingester = new Ingester(store, monitors, log, (dataset) => void [backlog.add(dataset), memory.add(dataset)]);
+  const viewOn = (store: Store, heads: Heads): Pick<Services, 'store' | 'heads' | 'sessionManager'> => ({
     store,
     heads,
-    workflow: new Workflow(store, memory, {
-      check: (dataset) => staleness.check(dataset),
+    sessionManager: new SessionManager(store, memory, {
+      check: (dataset) => monitors.checkHead(dataset),
       refresh: ({ project, dataset, id }) =>
-        refresh({ store, heads, monitors, indexer }, { project, dataset, session: id }),
+        refresh({ store, heads, monitors, ingester }, { project, dataset, session: id }),
     }),
   });
   const own = viewOn(store, new Heads(store));
-  const { workflow } = own;
-  const timeouts = new Timeouts(store, workflow, log);
-  const upkeep = new Upkeep(store, indexer, log);
+  const { sessionManager } = own;
+  const timeouts = new Timeouts(store, sessionManager, log);
+  const upkeep = new Upkeep(store, ingester, log);
   const pastGraphs = new PastGraphs();
-  const common = { pastGraphs, monitors, indexer, upkeep, limits, backlog, fusion: search.fusion, memory, staleness };
+  const common = { pastGraphs, monitors, ingester, upkeep, limits, backlog, fusion: search.fusion, memory };
   /** By the projects that they show. */
   const remoteViews = new LRUCache<string, typeof own>({
     max: REMOTE_VIEWS,
@@ -118,10 +116,10 @@ export async function openApp({
       return found && { ...found, isLocal: false };
     },
     load: () => ({
-      ingests: indexer.running.size,
+      ingests: ingester.running.size,
       passages: backlog.embedding.reduce((sum, { left }) => sum + (left ?? 0), 0),
     }),
-    hasWork: () => indexer.watches.size + indexer.running.size + backlog.embedding.length > 0,
+    hasWork: () => ingester.watches.size + ingester.running.size + backlog.embedding.length > 0,
     async check() {
       await store.prepare();
       await store.read('store/catalog/ping');
@@ -132,13 +130,13 @@ export async function openApp({
       const failed = (error: unknown): void => log(`Embedding could not be resumed: ${messageOf(error)}`);
       resuming = setTimeout(() => backlog.resume().catch(failed), RESUME_AFTER_MS);
     },
-    resumeWatching: () => indexer.resumeWatching(),
+    resumeWatching: () => ingester.resumeWatching(),
     async close() {
       clearTimeout(resuming);
       await (await mcp)?.close();
       timeouts.stop();
-      await Promise.all([upkeep.close(), indexer.close(), pastGraphs.close(), backlog.close()]);
-      await Promise.all([memory.close(), workflow.close()]);
+      await Promise.all([upkeep.close(), ingester.close(), pastGraphs.close(), backlog.close()]);
+      await Promise.all([memory.close(), sessionManager.close()]);
       await store.close();
     },
   };

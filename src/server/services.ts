@@ -1,29 +1,27 @@
 import type { Caller } from '../core/caller.ts';
 import type { Monitors } from '../ingest/freshness.ts';
-import type { Indexer } from '../ingest/indexer.ts';
+import type { Ingester } from '../ingest/ingester.ts';
 import type { PastGraphs } from '../ingest/past-graphs.ts';
-import type { Staleness } from '../ingest/staleness.ts';
 import type { Upkeep } from '../ingest/upkeep.ts';
 import type { Memory } from '../knowledge/memory/memory.ts';
-import type { Workflow } from '../knowledge/sessions/workflow.ts';
+import type { SessionManager } from '../knowledge/sessions/session-manager.ts';
 import type { Backlog } from '../query/search/background/backlog.ts';
 import type { Fusion } from '../query/search/settings.ts';
 import type { Store } from '../store/store.ts';
 import type { Heads } from './graphql/heads.ts';
 
-/** `store`, `heads` and `workflow` show only what the caller may see. */
+/** `store`, `heads` and `sessionManager` show only what the caller may see. */
 export interface Services {
   caller: Caller;
   store: Store;
-  indexer: Indexer;
+  ingester: Ingester;
   upkeep: Upkeep;
   pastGraphs: PastGraphs;
   monitors: Monitors;
   heads: Heads;
   backlog: Backlog;
   memory: Memory;
-  workflow: Workflow;
-  staleness: Staleness;
+  sessionManager: SessionManager;
   fusion: Fusion;
   limits: Limits;
 }

@@ -9,7 +9,7 @@ const BATCH = 2000;
 /** What search works out from the text. It is most of a store's size, and is made again after a restore. */
 const DERIVED = 'subject(Id|Kind|Name|Path)|\\w+Terms|gist|gistHash|generated|vector_\\w+|reached_\\w+';
 /** What holds only for this database or this service. */
-const PASSING = new RegExp(`^(${DERIVED}|leaseHolder|leaseUntil|unpublished|watchedBy|goneSince)$`);
+const NOT_PORTABLE = new RegExp(`^(${DERIVED}|leaseHolder|leaseUntil|unpublished|watchedBy|goneSince)$`);
 
 /** The first line of a backup. */
 export interface Header {
@@ -77,10 +77,10 @@ export async function* readBackup(
     for await (const rows of store.stream<{ element: string; edges: Leaving[] }>('store/backup/edges', where, BATCH))
       yield* edgesParts(rows.flatMap(({ element, edges }) => placed(places.get(element) as number, edges)));
 
-    type Memory = { events: number; records: [Parameters, Leaving[]][]; sessions: [Parameters, Parameters[]][] };
+    type KnowledgeRow = { events: number; records: [Parameters, Leaving[]][]; sessions: [Parameters, Parameters[]][] };
     const [{ events, records, sessions }] = (await store.write((run) =>
-      run<Memory>('store/backup/memory', { project }),
-    )) as [Memory];
+      run<KnowledgeRow>('store/backup/memory', { project }),
+    )) as [KnowledgeRow];
     const kept = records.filter(([{ scope }]) => scope === undefined || scopes.includes(scope as string));
     for (const slice of slices(kept, BATCH)) {
       const first = end.nodes;
@@ -108,6 +108,6 @@ export async function* readBackup(
 }
 
 function portable({ ledger, linkNotes: _, ...dataset }: Parameters): Parameters {
-  const kept = Object.fromEntries(Object.entries(dataset).filter(([name]) => !PASSING.test(name)));
+  const kept = Object.fromEntries(Object.entries(dataset).filter(([name]) => !NOT_PORTABLE.test(name)));
   return { ...kept, ledger: ledger ? Buffer.from(ledger as Uint8Array).toString('base64') : undefined };
 }

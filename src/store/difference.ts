@@ -1,7 +1,9 @@
-import { isBodyId, type NodeId, ownerId } from '../core/graph/ids.ts';
+import type { Document } from '../core/graph/document.ts';
+import { digest, isBodyId, type NodeId, ownerId } from '../core/graph/ids.ts';
 import type { FileGraph } from '../core/graph/model.ts';
 import { edgeTag, factsOf, type OwnerFacts, type StoredEdge, type StoredNode } from './facts.ts';
 import type { Head, OwnerRow } from './head.ts';
+import { int } from './store.ts';
 
 /** How some files differ from the head. */
 export interface Difference {
@@ -94,4 +96,27 @@ function toOpen(owners: ReadonlyMap<NodeId, OwnerFacts>, stored: ReadonlyMap<Nod
 
 function edgeKey(edge: StoredEdge): string {
   return `${edge.source} ${edge.target} ${edgeTag(edge)}`;
+}
+
+/** Compares Markdown files with the head, with the `removed` ones gone. An id covers all that its node says. */
+export async function differenceOfDocuments(
+  head: Head,
+  documents: readonly Document[],
+  removed: readonly string[],
+): Promise<Difference> {
+  const ended = new Map(await head.documents([...documents.map(({ file }) => file), ...removed]));
+  const nodes = documents.flatMap(documentNodes).filter(({ properties }) => !ended.delete(properties.id));
+  const endedNodes = [...ended.values()];
+  return { nodes, endedNodes, edges: [], endedEdges: [], elements: new Map(), shared: [], abandoned: [] };
+}
+
+/** Only the Document knows the lines, so a section that moves stays the same fact. */
+function documentNodes({ file, sections }: Document): StoredNode[] {
+  const nodes = sections.map(({ anchor, title, text }) => ({
+    labels: 'Revision:Section',
+    properties: { id: `section:${digest(JSON.stringify([file, anchor, title, text]))}`, file, anchor, title, text },
+  }));
+  const [ids, lines] = [nodes.map(({ properties }) => properties.id), sections.map(({ line }) => line)];
+  const id = `document:${digest(JSON.stringify([file, ids, lines]))}`;
+  return [...nodes, { labels: 'Document', properties: { id, file, sections: ids, lines: lines.map((at) => int(at)) } }];
 }

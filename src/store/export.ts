@@ -50,15 +50,15 @@ function addOwner(
   files: Map<string, FileGraph>,
   { identity: [id, ...identity], place, revision, edges }: OwnerRow,
 ): void {
-  const { text, layout, sites, ...said } = Object.fromEntries(
+  const { text, layout, sites, ...description } = Object.fromEntries(
     Object.entries(revision).filter(([, value]) => value !== null),
   ) as unknown as Description & { text?: string; layout?: string; sites: string };
   const owner: GraphNode = {
     ...identityOf(id, identity),
-    ...said,
+    ...description,
     parent: place?.[0],
     range: place?.[1] ?? undefined,
-    span: place?.[2] ?? said.span,
+    span: place?.[2] ?? description.span,
   };
   const path = owner.file as string;
   if (owner.kind === 'File')

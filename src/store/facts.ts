@@ -111,13 +111,13 @@ export function factsOf(graph: FileGraph): FileFacts {
     const edges = facts.edges.flatMap(({ type, source, target, position, role }) =>
       type === 'CONTAINS' ? [] : source + target + type + (role ?? position),
     );
-    const said = JSON.stringify([
+    const described = JSON.stringify([
       node.id,
       content,
       whole.span,
       whole.text !== undefined && (hash ?? digest(whole.text)),
     ]);
-    facts.revision = `revision:${digest(said + edges.sort().join(''))}`;
+    facts.revision = `revision:${digest(described + edges.sort().join(''))}`;
     facts.nodes.push({ labels: 'Revision', properties: { id: facts.revision, ...content, ...whole } });
     facts.edges.push({ type: 'HAS_REVISION', source: node.id, target: facts.revision });
   }

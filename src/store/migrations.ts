@@ -14,11 +14,18 @@ export const MIGRATIONS: readonly Migration[] = [
   { format: 2, schema: [] },
   {
     format: 3,
-    schema: ['document-file', 'section-id', 'embedding-model', 'revision-from', 'revision-gist', 'revision-terms'],
+    schema: [
+      'document-file',
+      'section-id',
+      'embedding-model',
+      'revision-from',
+      'revision-embedding-text',
+      'revision-terms',
+    ],
   },
   {
     format: 4,
-    schema: ['journal', 'event', 'memo-key', 'memo-serial', 'memo-vector', 'session', 'session-at-work', 'token'],
+    schema: ['journal', 'event', 'record-key', 'record-serial', 'record-vector', 'session', 'session-at-work', 'token'],
   },
 ];
 

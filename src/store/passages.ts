@@ -4,7 +4,7 @@ import type { Section } from '../core/graph/document.ts';
 import { digest, type NodeId } from '../core/graph/ids.ts';
 import type { Passage } from '../core/records/passage.ts';
 import type { DatasetKey, Layer } from './catalog.ts';
-import { markedTerms, propertyOf } from './corpus.ts';
+import { markedTerms, propertyOf } from './search-corpus.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
 /* What search adds to published revisions. It follows from their text alone, so it is written without a lease. */
@@ -34,8 +34,8 @@ export async function pendingRangeOf(
   return row && row.reached < row.head ? { ...row, dataset, property } : undefined;
 }
 
-export async function finishRange(store: Store, stretch: PendingRange): Promise<void> {
-  await store.write((run) => run('query/search/set-reached', parametersOf(stretch)));
+export async function finishRange(store: Store, range: PendingRange): Promise<void> {
+  await store.write((run) => run('query/search/set-reached', parametersOf(range)));
 }
 
 /** How many revisions of these snapshots lack a property. */
@@ -47,8 +47,8 @@ export function countRevisions(store: Store, layers: readonly Layer[]): Promise<
   return count(store, 'size', layers, {});
 }
 
-export function listUnread(store: Store, stretch: PendingRange): Promise<Unread[]> {
-  return list(store, 'unread', parametersOf(stretch));
+export function listUnread(store: Store, range: PendingRange): Promise<Unread[]> {
+  return list(store, 'unread', parametersOf(range));
 }
 
 export function readSections(
@@ -96,8 +96,8 @@ export async function openSpace(store: Store, { id, dimensions }: { id: string; 
   return space;
 }
 
-export function listUnembedded(store: Store, stretch: PendingRange): Promise<string[]> {
-  return list(store, 'unembedded', { ...parametersOf(stretch), space: stretch.property });
+export function listUnembedded(store: Store, range: PendingRange): Promise<string[]> {
+  return list(store, 'unembedded', { ...parametersOf(range), space: range.property });
 }
 
 /** Copies the vectors that other revisions with the same embedding text have, and gives the passages that are left. */

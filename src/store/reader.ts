@@ -8,7 +8,7 @@ import type { EdgeType, GraphNode, NodeKind, Range, Role, Site } from '../core/g
 import type { Dependent, Direction, Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { type DatasetKey, projectLabel, visibility } from './catalog.ts';
 import { decodeLayout, decodeSites, type Sites } from './layout.ts';
-import { readNotedLinks } from './noted-links.ts';
+import { readNotedLinks } from './link-notes.ts';
 import { type Parameters, type Store, tooSlow } from './store.ts';
 
 type Nullable<T> = T | null;
@@ -81,7 +81,7 @@ export class StoreReader implements RevisionReader {
     private readonly snapshot: number,
     /** In milliseconds since the epoch. */
     private readonly deadline: number,
-    private readonly memory?: SnapshotCache,
+    private readonly cache?: SnapshotCache,
   ) {}
 
   async nodes(ids: readonly NodeId[]): Promise<GraphNode[]> {
@@ -171,13 +171,13 @@ export class StoreReader implements RevisionReader {
   }
 
   async unresolvedNamed(names: readonly string[]): Promise<UnresolvedUse[]> {
-    const { memory } = this;
+    const { cache } = this;
     // Nearly every answer asks, and nearly every name has none.
-    if (memory)
-      memory.unresolvedNames ??= new Set(
+    if (cache)
+      cache.unresolvedNames ??= new Set(
         (await this.read<{ names: string[] }>('query/read/unresolved-names'))[0]?.names,
       );
-    const wanted = [...new Set(names)].filter((name) => memory?.unresolvedNames?.has(name) ?? true);
+    const wanted = [...new Set(names)].filter((name) => cache?.unresolvedNames?.has(name) ?? true);
     return this.unresolved('query/read/unresolved-named', wanted.map(unresolvedId));
   }
 
@@ -226,9 +226,9 @@ export class StoreReader implements RevisionReader {
   /** The symbols of an overlay's base that are not part of this snapshot. */
   async hiddenIds(): Promise<NodeId[]> {
     if (!this.dataset.base) return [];
-    const memory = this.memory ?? {};
-    memory.hiddenIds ??= (await this.read<{ ids: NodeId[] }>('query/read/hidden'))[0]?.ids ?? [];
-    return memory.hiddenIds;
+    const cache = this.cache ?? {};
+    cache.hiddenIds ??= (await this.read<{ ids: NodeId[] }>('query/read/hidden'))[0]?.ids ?? [];
+    return cache.hiddenIds;
   }
 
   private async unresolved(name: string, ids: NodeId[]): Promise<UnresolvedUse[]> {
@@ -242,10 +242,10 @@ export class StoreReader implements RevisionReader {
   }
 
   private largeKey(what: string): string | undefined {
-    const { memory } = this;
-    if (!memory) return undefined;
-    memory.key ??= randomUUID();
-    return `${memory.key} ${what}`;
+    const { cache } = this;
+    if (!cache) return undefined;
+    cache.key ??= randomUUID();
+    return `${cache.key} ${what}`;
   }
 
   /** Each reader has nodes of its own, since a node's identity tells the API which reader to go on with. */

@@ -8,8 +8,8 @@ import { uploadedKey } from '../workspace/scope/scope.ts';
 import { claimDataset, type DatasetKey, labelsOf } from './catalog.ts';
 import { dropJournal } from './journal.ts';
 import { Lease } from './lease.ts';
+import { keyOf } from './memory-records.ts';
 import { FORMAT_VERSION } from './migrations.ts';
-import { keyOf } from './records.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
 const FACTS = ['Symbol', ...NODE_KINDS, 'Revision', 'Section', 'Document', 'Unresolved'] as const;

@@ -15,8 +15,7 @@ import {
   snapshotOf,
   visibility,
 } from './catalog.ts';
-import { type Difference, differenceOf } from './difference.ts';
-import { differenceOfDocuments } from './documents.ts';
+import { type Difference, differenceOf, differenceOfDocuments } from './difference.ts';
 import { isShared, OPEN } from './facts.ts';
 import { Head } from './head.ts';
 import { appendEvents } from './journal.ts';
@@ -27,7 +26,7 @@ import { int, type Parameters, type RunStatement } from './store.ts';
 const MAX_FACTS = 60_000;
 
 /** What the head was checked against, which the dataset keeps whether or not a snapshot follows. */
-export interface Checked extends Partial<Pick<Dataset, 'address' | 'fetchedBy' | 'fetchedAt' | 'policies'>> {
+export interface CheckedSource extends Partial<Pick<Dataset, 'address' | 'fetchedBy' | 'fetchedAt' | 'policies'>> {
   root: string;
   sourceKey: string;
   file: string | null;
@@ -87,7 +86,7 @@ export class SnapshotWriter {
   /** Makes the draft the head, in one transaction. `time` dates it in the past, and `session` asked for it. */
   async publish(
     contents: SnapshotContents,
-    checked: Checked,
+    checked: CheckedSource,
     time?: number,
     session?: string | null,
   ): Promise<Snapshot> {
@@ -125,15 +124,15 @@ export class SnapshotWriter {
   }
 
   /** Records that the source still has the head's graph. */
-  async confirmHead(checked: Checked): Promise<void> {
+  async confirmHead(checked: CheckedSource): Promise<void> {
     await this.lease.write(false, (run) =>
-      run('ingest/write/record-check', { ...checked.commits, properties: propertiesOf(checked) }),
+      run('ingest/write/confirm-head', { ...checked.commits, properties: propertiesOf(checked) }),
     );
   }
 
   /** Records that the source is just as it was. */
   async confirmSource(): Promise<void> {
-    await this.lease.write(false, (run) => run('ingest/write/confirm'));
+    await this.lease.write(false, (run) => run('ingest/write/confirm-source'));
   }
 
   private async compare(graphs: readonly FileGraph[], removed: readonly string[]): Promise<Difference> {
@@ -214,7 +213,14 @@ function creationOf({ name }: DatasetKey, { number, session, origin, commit, dir
   };
 }
 
-function propertiesOf({ inputs, digests, incrementalState, linkNotes, commits: _, ...source }: Checked): Parameters {
+function propertiesOf({
+  inputs,
+  digests,
+  incrementalState,
+  linkNotes,
+  commits: _,
+  ...source
+}: CheckedSource): Parameters {
   return {
     ...source,
     inputs: JSON.stringify([...inputs]),

@@ -10,7 +10,7 @@ import { transact } from './transaction.ts';
 const WRITE_FAILURE = /TransactionCommitFailed|TransactionLogError|No space left on device|a critical error/;
 
 /** A cluster's member went away or gave up leading, or a node was deleted while it was being read. */
-const PASSING = /SessionExpired|NotALeader|EntityNotFound/;
+const TRANSIENT = /SessionExpired|NotALeader|EntityNotFound/;
 
 export interface ReadOptions {
   edge?: string;
@@ -106,7 +106,7 @@ export class Store implements Migrating {
       }
     };
     try {
-      return await attempt().catch((error) => (PASSING.test(error.code) ? attempt() : Promise.reject(error)));
+      return await attempt().catch((error) => (TRANSIENT.test(error.code) ? attempt() : Promise.reject(error)));
     } catch (error) {
       throw this.explain(error);
     }

@@ -2,21 +2,22 @@ import { countLeading, remembered } from '../core/collections.ts';
 import type { NodeId } from '../core/graph/ids.ts';
 import type { Description, Identity } from '../core/graph/model.ts';
 import type { Revision, Timeline, Version } from '../core/graph/reader.ts';
-import { type DatasetKey, hiddenKey } from './catalog.ts';
+import { type DatasetKey, hiddenKey, scopesOf } from './catalog.ts';
+import { OPEN } from './facts.ts';
 import { StoreReader } from './reader.ts';
-import type { Parameters, Store } from './store.ts';
+import { int, type Parameters, type Store } from './store.ts';
 
 type VersionRow = [number: number, time: number, commit: string | null, dirty: boolean];
 
-/** What `cypher/query/read/lives.cypher` gives. */
-interface LifeRow {
+/** What `cypher/query/read/revision-intervals.cypher` gives. */
+interface IntervalsRow {
   identity: Identity;
   owner: Revision['owner'];
-  revisions: [scope: string, validFrom: number, validTo: number, hiddenFrom: number | null, said: Description][];
+  revisions: [scope: string, validFrom: number, validTo: number, hiddenFrom: number | null, description: Description][];
 }
 
 /** One dataset's share of a timeline: its snapshots up to `last`. */
-interface Layer {
+interface TimelineLayer {
   dataset: DatasetKey;
   last: number;
   versions: Version[];
@@ -25,7 +26,7 @@ interface Layer {
 /** Maps the intervals of stored revisions onto the snapshots that are left. It lives for one request. */
 export class StoreTimeline implements Timeline {
   static async open(store: Store, dataset: DatasetKey, last: number, deadline: number): Promise<StoreTimeline> {
-    async function layer(dataset: DatasetKey, last: number): Promise<Layer> {
+    async function layer(dataset: DatasetKey, last: number): Promise<TimelineLayer> {
       const [row] = await store.read<{ versions: VersionRow[] }>('query/read/versions', { scope: dataset.scope, last });
       const versions = (row?.versions ?? []).map(([snapshot, time, commit, dirty]) => ({
         dataset: dataset.name,
@@ -46,14 +47,14 @@ export class StoreTimeline implements Timeline {
 
   readonly versions: Version[];
   readonly pruned: number;
-  private readonly layers: Layer[];
+  private readonly layers: TimelineLayer[];
   private readonly readers = new Map<number, StoreReader>();
 
   private constructor(
     private readonly store: Store,
     private readonly deadline: number,
-    private readonly own: Layer,
-    private readonly base: Layer | undefined,
+    private readonly own: TimelineLayer,
+    private readonly base: TimelineLayer | undefined,
   ) {
     this.layers = base ? [base, own] : [own];
     this.versions = this.layers.flatMap(({ versions }) => versions);
@@ -74,16 +75,16 @@ export class StoreTimeline implements Timeline {
     ids?: readonly NodeId[];
   }): Promise<Revision[]> {
     const scopes = this.layers.map(({ dataset }) => dataset.scope);
-    const rows = await this.read<LifeRow>('query/read/lives', {
+    const rows = await this.read<IntervalsRow>('query/read/revision-intervals', {
       names,
       ids,
       scopes,
       hiddenKey: hiddenKey(this.own.dataset),
     });
     return rows.flatMap(({ identity, owner, revisions }) =>
-      revisions.flatMap(([scope, validFrom, validTo, hiddenFrom, said]) => {
+      revisions.flatMap(([scope, validFrom, validTo, hiddenFrom, description]) => {
         const [start, end] = this.stepsOf(scope, validFrom, validTo, hiddenFrom);
-        const given = Object.fromEntries(Object.entries(said).filter(([, value]) => value !== null));
+        const given = Object.fromEntries(Object.entries(description).filter(([, value]) => value !== null));
         return start < end ? { node: { ...identity, ...given, parent: owner?.id }, owner, start, end } : [];
       }),
     );
@@ -113,6 +114,30 @@ export class StoreTimeline implements Timeline {
 }
 
 /** How many of a layer's snapshots have a lower number. */
-function countBefore({ versions }: Layer, number: number): number {
+function countBefore({ versions }: TimelineLayer, number: number): number {
   return countLeading(versions, ({ snapshot }) => snapshot < number);
+}
+
+type DependencyRow = [from: string, to: string, validFrom: number, validTo: number];
+
+/** Which files use which in any of a dataset's snapshots. One read serves them all, and costs about as much as one. */
+export async function readFileDependencies(
+  store: Store,
+  dataset: DatasetKey,
+  timeoutMs: number,
+): Promise<(snapshot: number) => { from: string; to: string }[]> {
+  const parameters = {
+    scope: dataset.scope,
+    scopes: scopesOf(dataset),
+    baseSnapshot: int(dataset.base?.snapshot ?? 0),
+    hiddenKey: hiddenKey(dataset),
+    open: int(OPEN),
+  };
+  const [row] = await store.read<{ dependencies: DependencyRow[] }>('query/read/file-dependencies', parameters, {
+    timeoutMs,
+  });
+  return (snapshot) =>
+    (row?.dependencies ?? [])
+      .filter(([, , validFrom, validTo]) => validFrom <= snapshot && snapshot < validTo)
+      .map(([from, to]) => ({ from, to }));
 }

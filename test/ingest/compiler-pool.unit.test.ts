@@ -60,7 +60,7 @@ test('a folder whose thread is at work for another does not wait, and has its ow
   expect([(await extract(one)) === own, (await extract(two)) === shared]).toEqual([true, true]);
 });
 
-test('folders with equal ledgers keep their own compilers on one thread', async () => {
+test('folders with equal incremental states keep their own compilers on one thread', async () => {
   const { compilers } = useCheckers();
   const text = 'export function same() {}';
   const [one, two] = [folder(text), folder(text)];

@@ -25,14 +25,14 @@ async function stalledWriter(repo, files, removed) {
   vi.useFakeTimers({ toFake: ['setInterval'] });
   const lease = await Lease.take(app.store, repo.key).finally(() => vi.useRealTimers());
   onTestFinished(() => lease.release());
-  const draft = new SnapshotWriter(lease);
+  const writer = new SnapshotWriter(lease);
   async function write(written, ended = []) {
-    const finish = await draft.prepare((await extract(repository(written).root)).files, ended);
+    const finish = await writer.prepare((await extract(repository(written).root)).files, ended);
     await finish();
   }
   await write(files, removed);
   const lapse = () => app.cypher('MATCH (d:Dataset {scope: $scope}) SET d.leaseUntil = 0', repo.key);
-  return { draft, write, lapse };
+  return { writer, write, lapse };
 }
 
 test('a reader that polls during an index sees only whole snapshots', async () => {
@@ -90,8 +90,8 @@ test("a dead writer's work is never seen, is undone, and cannot go on", async ()
   const repo = await app.indexed(FILES);
   const first = await stored(app, repo.key, 1);
   const ghost = { 'a.ts': "export function ghost(x: any) { parseInt('1'); x.boo() }" };
-  const { draft, write, lapse } = await stalledWriter(repo, ghost, ['b.ts']);
-  expect(Math.min(draft.written, draft.closed)).toBeGreaterThan(0);
+  const { writer, write, lapse } = await stalledWriter(repo, ghost, ['b.ts']);
+  expect(Math.min(writer.written, writer.closed)).toBeGreaterThan(0);
   expect(fqns(await callersOf(repo, 'log'))).toEqual(['a.ts:a', 'b.ts:b']);
   await expect(callersOf(repo.at(2), 'ghost')).rejects.toMatchObject({ code: 'NOT_FOUND' });
 
@@ -100,7 +100,7 @@ test("a dead writer's work is never seen, is undone, and cannot go on", async ()
   await expect(write({ 'late.ts': 'export function late() {}' })).rejects.toMatchObject({ code: 'REFUSED' });
   const contents = { files: 0, nodes: 0, edges: 0, gaps: [], packages: {} };
   const checked = { root: repo.root, sourceKey: '', inputs: new Map(), digests: new Map(), commits: {} };
-  await expect(draft.publish(contents, checked)).rejects.toMatchObject({ code: 'REFUSED' });
+  await expect(writer.publish(contents, checked)).rejects.toMatchObject({ code: 'REFUSED' });
 
   expect(await stored(app, repo.key, 1)).toEqual(first);
   expect(await stored(app, repo.key, 2)).toEqual(await extracted(repo.root));

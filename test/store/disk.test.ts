@@ -3,7 +3,7 @@ import path from 'node:path';
 import { afterEach, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { MB } from '../../src/core/host/disk.ts';
 import { Monitors } from '../../src/ingest/freshness.ts';
-import { Indexer } from '../../src/ingest/indexer.ts';
+import { Ingester } from '../../src/ingest/ingester.ts';
 import { Upkeep } from '../../src/ingest/upkeep.ts';
 import { prepareHome } from '../../src/server/process/prepare-home.ts';
 import { Disk } from '../../src/store/neo4j/disk.ts';
@@ -25,26 +25,26 @@ function privateStore(LODE_DISK_RESERVE) {
   const disk = new Disk(home, diskReserve({ LODE_DISK_RESERVE }));
   const store = new Store(inject('neo4j'), disk);
   onTestFinished(() => store.close());
-  const indexer = new Indexer(store, new Monitors(store), console.error);
-  onTestFinished(() => indexer.close());
-  return { home, folder, disk, store, indexer };
+  const ingester = new Ingester(store, new Monitors(store), console.error);
+  onTestFinished(() => ingester.close());
+  return { home, folder, disk, store, ingester };
 }
 
 test('below the reserve new facts are refused, while reads, prunes and removals work', async () => {
   const repo = await app.indexed({ 'a.ts': 'export function a() {}' });
   await repo.index({ 'a.ts': 'export function b() {}' });
-  const { folder, store, indexer } = privateStore('999999999g');
+  const { folder, store, ingester } = privateStore('999999999g');
   repo.write({ 'a.ts': 'export function c() {}' });
   const claim = { ...repo.key, dataset: 'local', pathHash: null, takeOver: false };
-  const indexing = indexer.index(claim);
+  const indexing = ingester.index(claim);
   await expect(indexing).rejects.toThrow(folder);
   await expect(indexing).rejects.toThrow(/has [\d,]+ MB free.*lode snapshots prune.*lode remove/s);
   expect(() => privateStore('1m').store.checkSpace()).not.toThrow();
 
-  const pruned = await new Upkeep(store, indexer, () => {}).prune(repo.key, { before: Number.MAX_SAFE_INTEGER });
+  const pruned = await new Upkeep(store, ingester, () => {}).prune(repo.key, { before: Number.MAX_SAFE_INTEGER });
   expect(pruned).toMatchObject({ kept: 1 });
   expect(await exported(store, repo.key, 2)).toContain('function b');
-  await indexer.remove(repo.key);
+  await ingester.remove(repo.key);
   expect(await factCount(app, repo.key)).toBe(0);
 });
 

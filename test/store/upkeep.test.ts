@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Monitors } from '../../src/ingest/freshness.ts';
-import { Indexer } from '../../src/ingest/indexer.ts';
+import { Ingester } from '../../src/ingest/ingester.ts';
 import { DAY_MS } from '../../src/ingest/retention.ts';
 import { Upkeep } from '../../src/ingest/upkeep.ts';
 import { listDatasets, listSnapshots } from '../../src/store/catalog.ts';
 import { Lease } from '../../src/store/lease.ts';
-import { invalidateSnapshot, pinSnapshot } from '../../src/store/upkeep.ts';
+import { invalidateSnapshot, pinSnapshot } from '../../src/store/snapshot-upkeep.ts';
 import { useApp } from '../support/app.ts';
 import { exported, factCount } from '../support/exported.ts';
 import { seeded, times } from '../support/random.ts';
@@ -23,11 +23,11 @@ const names = async ({ project }) => (await listDatasets(store, project)).map(({
 /** An Upkeep whose clock is `days` ahead. */
 function upkeepIn(days = 0) {
   const logged: string[] = [];
-  const indexer = new Indexer(store, new Monitors(store), console.error);
+  const ingester = new Ingester(store, new Monitors(store), console.error);
   const now = () => Date.now() + days * DAY_MS;
-  const upkeep = new Upkeep(store, indexer, (message) => logged.push(message), now);
-  onTestFinished(async () => void (await Promise.all([upkeep.close(), indexer.close()])));
-  return Object.assign(upkeep, { logged, indexer });
+  const upkeep = new Upkeep(store, ingester, (message) => logged.push(message), now);
+  onTestFinished(async () => void (await Promise.all([upkeep.close(), ingester.close()])));
+  return Object.assign(upkeep, { logged, ingester });
 }
 
 /** A dataset with `count` snapshots, a second apart at noon yesterday, so that no midnight falls among them. */
@@ -221,7 +221,7 @@ describe('a round', () => {
     const repo = await history(1);
     failAt('ingest/write/publish');
     await expect(
-      upkeepIn().indexer.index({
+      upkeepIn().ingester.index({
         ...{ project: repo.project, dataset: 'new', root: repo.root },
         ...{ pathHash: null, sourceKey: 'elsewhere', takeOver: false },
       }),

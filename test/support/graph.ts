@@ -2,7 +2,7 @@ import { expect, vi } from 'vitest';
 import { bodyFqn } from '../../src/core/graph/model.ts';
 import { extractLanguages } from '../../src/extract/indexers/extract.ts';
 import { allowBuild } from '../../src/extract/indexers/permission.ts';
-import { checkGraph } from '../../src/ingest/upload/coherence.ts';
+import { checkGraph } from '../../src/ingest/upload/check-graph.ts';
 import { part } from '../../src/ingest/upload/parts.ts';
 import { readTree } from '../../src/workspace/files/tree.ts';
 import { extractTypeScript } from './extract.ts';

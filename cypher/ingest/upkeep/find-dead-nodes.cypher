@@ -1,5 +1,5 @@
 // Streams the dataset's nodes that no snapshot holds.
-// Each of $gaps is two surviving snapshots with none left between them.
+// Each of $holes is two surviving snapshots with none left between them.
 MATCH (fact:$($label)) WHERE fact.validTo <= $head AND fact.scope = $scope
-  AND any(gap IN $gaps WHERE gap[0] < fact.validFrom AND fact.validTo <= gap[1])
+  AND any(gap IN $holes WHERE gap[0] < fact.validFrom AND fact.validTo <= gap[1])
 RETURN elementId(fact) AS element

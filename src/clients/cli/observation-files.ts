@@ -3,7 +3,7 @@ import { replaceFiles } from '../../core/host/replace-files.ts';
 import type { Page } from '../../core/page.ts';
 import { decodeText, parseLines, readText } from '../../core/text.ts';
 import { listed } from '../../core/wording.ts';
-import { type NewObservation, statement } from '../../knowledge/memory/new-observation.ts';
+import { type NewObservation, newObservation } from '../../knowledge/memory/new-observation.ts';
 import { Client, currentScope, type GlobalOptions } from './client.ts';
 import { readInput } from './input.ts';
 import { counted, print, safe } from './output.ts';
@@ -56,7 +56,7 @@ export async function exportAll(options: GlobalOptions & { output?: string }): P
 export async function importAll(file: string, options: GlobalOptions): Promise<void> {
   const { project, dataset } = currentScope(options);
   const text = file === '-' ? decodeText(await readInput(MAX_MB)) : readText(file, MAX_MB);
-  const { values, problems } = parseLines(text, statement);
+  const { values, problems } = parseLines(text, newObservation);
   if (problems.length > 0)
     throw new LodeError(
       'BAD_INPUT',

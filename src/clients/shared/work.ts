@@ -1,5 +1,5 @@
 import { counted } from '../../core/wording.ts';
-import type { Progress } from '../../ingest/indexer.ts';
+import type { Progress } from '../../ingest/progress.ts';
 import type { Api, RequestScope } from './api.ts';
 
 const WORK = `{

@@ -14,7 +14,7 @@ const AT_ONCE = 50;
 /** Past this many bytes, older commits go without diffs, and are linked to their files alone. No line that a service takes is longer. */
 const BUDGET = 2 ** 26;
 
-/** Adds the commits up to `tip` that the service lacks, with all that `Linker` would otherwise ask git for. */
+/** Adds the commits up to `tip` that the service lacks, with all that `CommitLinker` would otherwise ask git for. */
 export async function addCommits(body: UploadBody, root: string, tip: string, known: readonly string[]): Promise<void> {
   const stored = new Set(known);
   const listed = await listCommits(root, [tip], MAX_COMMITS);

@@ -4,9 +4,9 @@ import PQueue from 'p-queue';
 import { attempt, LodeError } from '../../core/errors.ts';
 import { allowBuild } from '../../extract/indexers/permission.ts';
 import { CompilerPool } from '../../ingest/compiler-pool.ts';
-import { commitsOf, pastSources } from '../../ingest/history.ts';
+import { historyCommits, pastSources } from '../../ingest/past-commits.ts';
 import { notStarted, type Progress } from '../../ingest/progress.ts';
-import type { ReadRequest } from '../../ingest/reader.ts';
+import type { ReadRequest } from '../../ingest/source-reader.ts';
 import type { RemoteState } from '../../ingest/upload/remote-state.ts';
 import { policyText } from '../../knowledge/sessions/policies.ts';
 import { changedFiles, SourceMonitor, stampsOf } from '../../workspace/files/changes.ts';
@@ -61,7 +61,7 @@ export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<I
 
     const progress = notStarted(project, dataset);
     let uploaded = 0;
-    const commits = history === undefined ? [] : await commitsOf(root, history);
+    const commits = history === undefined ? [] : await historyCommits(root, history);
     progress.commits = commits.length;
     const past =
       commits.length > 0 ? pastSources(root, sender.dataset, commits, (folder) => compilers.drop(folder)) : [];

@@ -1,15 +1,15 @@
 import { LodeError } from '../../core/errors.ts';
 import type { Graph } from '../../core/graph/model.ts';
 import type { SotFile } from '../formats/sot.ts';
+import { ownGraph } from './own/assemble.ts';
 import * as field from './own/fields.ts';
-import { GENERATOR, type Section } from './own/format.ts';
-import { ownGraph } from './own/own.ts';
+import { GENERATOR, type SotSection } from './own/format.ts';
 import { upstreamGraph } from './upstream/convert.ts';
 
 /** The graph of any sot.json. Ours is read back exactly or refused, and upstream's is converted to our model. */
 export function graphOfSot(sot: SotFile): Graph {
   const file = field.row(sot, 'its content');
-  const rowsOf = (section: Section): field.Row[] =>
+  const rowsOf = (section: SotSection): field.Row[] =>
     field.list(file[section] ?? [], `"${section}"`).map((entry) => field.row(entry, `an entry of "${section}"`));
   const { generator } = field.row(file.metadata ?? {}, '"metadata"');
   if (!field.isGiven(generator)) return upstreamGraph(rowsOf('nodes'), rowsOf('edges'), file.version);

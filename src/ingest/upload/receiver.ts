@@ -4,10 +4,10 @@ import { isExhausted } from '../../core/text.ts';
 import type { readBeads } from '../../knowledge/memory/beads.ts';
 import type { Lease } from '../../store/lease.ts';
 import type { Hunk, Log, LoggedCommit } from '../../workspace/git/log.ts';
+import type { IndexOutcome, IndexRun, SnapshotAuthor } from '../index-run.ts';
 import type { Progress } from '../progress.ts';
-import type { ReadResult } from '../reader.ts';
-import type { IndexRun, Outcome, SnapshotAuthor } from '../run.ts';
-import { checkGraph } from './coherence.ts';
+import type { ReadResult } from '../source-reader.ts';
+import { checkGraph } from './check-graph.ts';
 import { damaged, nextLine, type Part, part } from './parts.ts';
 import { basisOf } from './remote-state.ts';
 
@@ -41,7 +41,7 @@ export class Receiver {
     run: IndexRun,
     lease: Lease,
     progress: Progress,
-  ): Promise<Outcome & { basis: string }> {
+  ): Promise<IndexOutcome & { basis: string }> {
     const { head, datasetState, dataset } = lease;
     if (basis !== basisOf(head, datasetState.digests, datasetState.inputs))
       throw new LodeError('CONFLICT', `${dataset.name} changed while this upload was being made. Try again.`);
@@ -49,7 +49,7 @@ export class Receiver {
     if (line.part === 'end' && !line.findings) {
       if (!datasetState.newest || datasetState.sourceKey !== author.sourceKey)
         throw damaged('it confirms no snapshot of its own');
-      await run.draft.confirmSource();
+      await run.writer.confirmSource();
       return { dataset, snapshot: datasetState.newest, changed: false, extracted: 0, basis };
     }
 
@@ -63,7 +63,7 @@ export class Receiver {
       for (; line.part !== 'end'; line = await this.next()) {
         if (line.part === 'documents') {
           once('document', [...line.documents.map(({ file }) => file), ...line.removed]);
-          await run.draft.writeDocuments(line.documents, line.removed);
+          await run.writer.writeDocuments(line.documents, line.removed);
           continue;
         }
         const graph = line.graph as FileGraph;

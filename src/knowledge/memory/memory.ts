@@ -12,19 +12,19 @@ import {
   listSnapshots,
   type Snapshot,
 } from '../../store/catalog.ts';
+import { linkCommits, listUnlinked } from '../../store/memory-records.ts';
 import { StoreReader } from '../../store/reader.ts';
-import { linkCommits, listUnlinked } from '../../store/records.ts';
 import type { Store } from '../../store/store.ts';
 import { type Log, logOf } from '../../workspace/git/log.ts';
 import { isHere } from '../../workspace/scope/scope.ts';
 import type { readBeads } from './beads.ts';
-import type { VectorSource } from './corpus.ts';
-import { Linker } from './linker.ts';
-import { Moves } from './moves.ts';
+import { CommitLinker } from './commit-linker.ts';
 import { Recall, type RecallPoint } from './recall.ts';
+import type { VectorSource } from './recalled-corpus.ts';
 import { RecordCache } from './record-cache.ts';
-import { Sources } from './sources.ts';
-import { embedRecords, loadVectors, vectorKey } from './vectors.ts';
+import { RecordSources } from './record-sources.ts';
+import { embedRecords, loadVectors, vectorKey } from './record-vectors.ts';
+import { SymbolMoves } from './symbol-moves.ts';
 
 const KEPT = 32;
 const COMMITS_AT_ONCE = 50;
@@ -37,8 +37,8 @@ const FEW = 50;
 /** Keeps projects' commits, observations and tasks: reads their sources, links and embeds them, and recalls them. */
 export class Memory {
   private readonly caches: LRUCache<string, RecordCache>;
-  private readonly sources = new LRUCache<string, Sources>({ max: KEPT });
-  private readonly moves: LRUCache<string, Moves>;
+  private readonly sources = new LRUCache<string, RecordSources>({ max: KEPT });
+  private readonly moves: LRUCache<string, SymbolMoves>;
   private readonly links: WorkQueue;
   private readonly vectors: WorkQueue;
 
@@ -48,7 +48,7 @@ export class Memory {
     log: (message: string) => void,
   ) {
     this.caches = new LRUCache({ max: KEPT, memoMethod: (project) => new RecordCache(store, project) });
-    this.moves = new LRUCache({ max: KEPT, memoMethod: () => new Moves(store) });
+    this.moves = new LRUCache({ max: KEPT, memoMethod: () => new SymbolMoves(store) });
     this.links = new WorkQueue((job) => this.link(job), backlog.signal, log);
     this.vectors = new WorkQueue((job) => this.embed(job), backlog.signal, log);
   }
@@ -164,9 +164,9 @@ export class Memory {
     return hasMoved ? cache.read() : records;
   }
 
-  private sourcesOf({ project, scope, base }: DatasetKey): Sources {
-    const make = (): Sources => new Sources(this.store, () => this.caches.memo(project));
-    return remembered<string, Sources>(this.sources, `${scope} ${base?.scope}`, make);
+  private sourcesOf({ project, scope, base }: DatasetKey): RecordSources {
+    const make = (): RecordSources => new RecordSources(this.store, () => this.caches.memo(project));
+    return remembered<string, RecordSources>(this.sources, `${scope} ${base?.scope}`, make);
   }
 
   private async link({ dataset: { project, name } }: Job): Promise<void> {
@@ -206,7 +206,7 @@ export class Memory {
       new StoreReader(store, key, number, Date.now() + READ_MS);
     const snapshots = await listSnapshots(store, dataset);
     const clean = new Map(snapshots.flatMap(({ number, cleanCommits }) => cleanCommits.map((id) => [id, number])));
-    const linker = new Linker(log, {
+    const linker = new CommitLinker(log, {
       newest: () => reader(dataset, head.number),
       of: (commit) => (clean.has(commit) ? reader(dataset, clean.get(commit) as number) : undefined),
     });

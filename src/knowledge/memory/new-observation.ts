@@ -34,7 +34,7 @@ const subject = z.object({
 });
 
 /** What someone asks to have remembered. It is also a line of an export, whose symbols are given whole. */
-export const statement = z.object({
+export const newObservation = z.object({
   text: typed(MAX_TEXT),
   type: z.enum(OBSERVATION_TYPES, `must be one of ${OBSERVATION_TYPES.join(', ')}`).nullish(),
   tags: z.array(typed(100)).max(MAX_LISTED).nullish(),
@@ -47,10 +47,10 @@ export const statement = z.object({
   commit: typed(200).nullish(),
 });
 
-export type NewObservation = z.output<typeof statement>;
+export type NewObservation = z.output<typeof newObservation>;
 
 export function checkNewObservation(given: unknown): NewObservation {
-  const { data, error } = statement.safeParse(given);
+  const { data, error } = newObservation.safeParse(given);
   if (error) throw new LodeError('BAD_INPUT', `The observation is not valid: ${problemOf(error)}.`);
   return data;
 }

@@ -5,7 +5,7 @@ import { digest, type NodeId } from '../../core/graph/ids.ts';
 import type { Execution, Observation, Place } from '../../core/records/memory.ts';
 import type { View } from '../../query/view.ts';
 import type { DatasetKey } from '../../store/catalog.ts';
-import { eraseRecord, linkObservations, reviseRecords } from '../../store/records.ts';
+import { eraseRecord, linkObservations, reviseRecords } from '../../store/memory-records.ts';
 import type { Store } from '../../store/store.ts';
 import { MAX_LISTED, type NewObservation } from './new-observation.ts';
 import { idsOf, subjectsOf } from './subjects.ts';
@@ -14,27 +14,27 @@ import { idsOf, subjectsOf } from './subjects.ts';
 const OUTCOMES = ['passed', 'failed'];
 
 /** Where something is remembered. An import was made on no snapshot. */
-export interface Occasion {
+export interface ObservationOrigin {
   dataset: DatasetKey;
   view: View;
   made?: Pick<Execution, 'scope' | 'snapshot'>;
 }
 
 /**
- * Stores statements. Equal text is one observation, which gains their tags and symbols, and stands for the code as it
- * is now. A statement that is older than the observation only adds to it.
+ * Stores new observations. One with the text of a stored observation is merged into that, which gains its tags and symbols
+ * and then stands for the code as it is now. One that is older than the stored observation only adds to it.
  */
 export async function remember(
   store: Store,
-  { dataset, view, made }: Occasion,
-  statements: readonly NewObservation[],
+  { dataset, view, made }: ObservationOrigin,
+  newObservations: readonly NewObservation[],
 ): Promise<{ observation: Observation; isNew: boolean }[]> {
-  const subjects = await subjectsOf(view, statements);
-  const ids = statements.map(({ text }) => `obs-${digest(text).slice(0, 12)}`);
+  const subjects = await subjectsOf(view, newObservations);
+  const ids = newObservations.map(({ text }) => `obs-${digest(text).slice(0, 12)}`);
   let results: { observation: Observation; isNew: boolean }[] = [];
-  const revised = await reviseRecords<Observation>(store, drawerOf(dataset.project), ids, (held, now) => {
+  const revised = await reviseRecords<Observation>(store, observationSetOf(dataset.project), ids, (held, now) => {
     const latest = new Map<string, Observation>();
-    results = statements.map(({ text, type, tags, time, session, commit }, at) => {
+    results = newObservations.map(({ text, type, tags, time, session, commit }, at) => {
       const id = ids[at] as string;
       const known = latest.get(id) ?? held.get(id);
       const wanted = type ?? known?.type ?? 'context';
@@ -76,8 +76,8 @@ export async function remember(
 
 /** The past still has it, unless it is erased. */
 export async function forget(store: Store, project: string, id: string, erase: boolean): Promise<void> {
-  if (erase) return eraseRecord(store, drawerOf(project), id);
-  const ended = await reviseRecords(store, drawerOf(project), [id], (held, since) =>
+  if (erase) return eraseRecord(store, observationSetOf(project), id);
+  const ended = await reviseRecords(store, observationSetOf(project), [id], (held, since) =>
     held.has(id) ? [{ id, since }] : [],
   );
   if (ended.length === 0) throw noSuchObservation(id);
@@ -94,7 +94,7 @@ export async function followMoves(
   moves: ReadonlyMap<NodeId, Place>,
   ids: readonly string[],
 ): Promise<void> {
-  await reviseRecords<Observation>(store, drawerOf(project), ids, (held, since) =>
+  await reviseRecords<Observation>(store, observationSetOf(project), ids, (held, since) =>
     [...held.values()].map((known) => {
       const about = known.about.map((subject) => {
         const place = moves.get(subject.id);
@@ -136,6 +136,6 @@ function plain(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value));
 }
 
-function drawerOf(project: string): { project: string; kind: 'Observation' } {
+function observationSetOf(project: string): { project: string; kind: 'Observation' } {
   return { project, kind: 'Observation' };
 }

@@ -12,7 +12,7 @@ import {
   type Versioned,
 } from '../../core/records/memory.ts';
 import type { DatasetKey } from '../../store/catalog.ts';
-import { commitsOf } from '../../store/records.ts';
+import { commitSetOf } from '../../store/memory-records.ts';
 import { type TaskGraph, taskGraphOf } from './task-graph.ts';
 
 /** A moment in one dataset. */
@@ -77,7 +77,7 @@ export class Recall {
   private walk(): NonNullable<Recall['history']> {
     if (this.history) return this.history;
     const { dataset, tips, laterTips = [], time = FOREVER } = this.point;
-    const stored = new Map(this.ofKind<Commit>('Commit', commitsOf(dataset).scope).map((each) => [each.id, each]));
+    const stored = new Map(this.ofKind<Commit>('Commit', commitSetOf(dataset).scope).map((each) => [each.id, each]));
     const ancestry = (starts: readonly string[]): Set<string> => {
       const found = new Set(starts);
       for (const id of found) for (const parent of stored.get(id)?.parents ?? []) found.add(parent);

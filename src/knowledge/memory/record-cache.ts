@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import type { Versioned } from '../../core/records/memory.ts';
 import { readCounts } from '../../store/journal.ts';
-import { readChanges } from '../../store/records.ts';
+import { readChanges } from '../../store/memory-records.ts';
 import type { Store } from '../../store/store.ts';
 
 /**

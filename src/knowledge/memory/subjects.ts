@@ -13,23 +13,23 @@ import type { NewObservation } from './new-observation.ts';
 /* The symbols that observations are about, and what has become of them. */
 
 /** An observation, with how its code stands in one snapshot. */
-export interface Judged extends Observation {
+export interface JudgedObservation extends Observation {
   about: (Subject & { symbol?: GraphNode; outdated: boolean })[];
   outdated: boolean;
 }
 
 /** For each statement, what it is about. A parameter or a local has no text of its own, so its function stands for it. */
-export async function subjectsOf(view: View, statements: readonly NewObservation[]): Promise<Subject[][]> {
+export async function subjectsOf(view: View, newObservations: readonly NewObservation[]): Promise<Subject[][]> {
   const loaders = new Loaders(view.reader);
   const named = new Map<string, Subject>();
-  for (const symbol of new Set(statements.flatMap(({ about }) => about ?? []))) {
+  for (const symbol of new Set(newObservations.flatMap(({ about }) => about ?? []))) {
     if (typeof symbol !== 'string') continue;
     const found = await findSymbol(view, { symbol });
     const [owner = found] = isBodyId(found.id) ? await view.reader.nodes([ownerId(found.id)]) : [];
     const { id, kind, name, fqn, file } = owner;
     named.set(symbol, { id, kind, name, fqn, file, hash: await hashOf(loaders, owner) });
   }
-  return statements.map(
+  return newObservations.map(
     ({ about }) => about?.map((each) => (typeof each === 'string' ? (named.get(each) as Subject) : each)) ?? [],
   );
 }
@@ -39,7 +39,7 @@ export async function judge(
   loaders: Loaders,
   observations: readonly Observation[],
   isSeen: (file: string | null) => boolean,
-): Promise<Judged[]> {
+): Promise<JudgedObservation[]> {
   const ids = new Set(observations.flatMap(({ about }) => about.flatMap(idsOf)));
   const nodes = (await Promise.all([...ids].map((id) => loaders.nodes.load(id)))).flatMap((node) => node ?? []);
   const found = new Map(
@@ -92,7 +92,7 @@ export function mayConcern(observation: Observation, { id, file }: GraphNode): b
 }
 
 /** Whether it is about a symbol, or about a member of a File or type. */
-export function concerns({ about }: Judged, target: GraphNode): boolean {
+export function concerns({ about }: JudgedObservation, target: GraphNode): boolean {
   const isMember = ({ file, fqn }: Place): boolean =>
     file === target.file &&
     (target.kind === 'File' || (fqn.startsWith(target.fqn) && /^[.:#]/.test(fqn.slice(target.fqn.length))));

@@ -9,26 +9,26 @@ import {
 } from '../../core/records/session.ts';
 import { counted, listed } from '../../core/wording.ts';
 import { listSnapshotNumbers } from '../../store/catalog.ts';
+import { invalidateSnapshot } from '../../store/snapshot-upkeep.ts';
 import type { Store } from '../../store/store.ts';
-import { invalidateSnapshot } from '../../store/upkeep.ts';
 import { git } from '../../workspace/git/git.ts';
 import { restoreFiles, saveFiles } from '../../workspace/git/saved-files.ts';
 import { refOf } from './checkpoint.ts';
-import type { Evidence } from './checks.ts';
-import type { IndexedState } from './evidence.ts';
+import type { IndexedDataset } from './evidence.ts';
+import type { Evidence } from './policy-checks.ts';
 
 const MAX_LISTED = 200;
 /** Beads' export is read and never written. */
 const TASKS = /(^|\/)\.beads\//;
 
-export interface Means {
+export interface CompensationContext {
   store: Store;
   /** Undefined unless it is a folder that may be changed. */
   root: string | undefined;
   /** Indexes what is pending, and gives the dataset afterwards. */
-  refresh(): Promise<IndexedState>;
+  refresh(): Promise<IndexedDataset>;
   /** Runs every policy. */
-  validate(dataset: IndexedState): Promise<{ evidence: Evidence; violations: Violation[] }>;
+  validate(dataset: IndexedDataset): Promise<{ evidence: Evidence; violations: Violation[] }>;
 }
 
 /** What is logged with the move. It names the ref beforehand, so that a stop midway leaves a way to the files. */
@@ -47,19 +47,23 @@ export function compensationFor({ id, plan, checkpoint }: Session, version: numb
 }
 
 /** Carries a plan out. It never throws: what went wrong is in its outcome, with the ref if that was saved. */
-export async function compensate(session: Session, planned: Compensation, means: Means): Promise<Compensation> {
+export async function compensate(
+  session: Session,
+  planned: Compensation,
+  context: CompensationContext,
+): Promise<Compensation> {
   const { id, checkpoint } = session;
   const { savedRef } = planned;
   const outcome: Compensation = { ...planned, savedRef: undefined };
   const told: string[] = [];
   try {
     if (savedRef && checkpoint?.ref) {
-      if (!means.root) throw new Error("Only the local token, on the folder's machine, can change its files.");
-      const commits = await commitsSince(means.root, checkpoint);
-      await saveFiles(means.root, savedRef, `The files of session ${id} before its revert`, checkpoint.ref);
+      if (!context.root) throw new Error("Only the local token, on the folder's machine, can change its files.");
+      const commits = await commitsSince(context.root, checkpoint);
+      await saveFiles(context.root, savedRef, `The files of session ${id} before its revert`, checkpoint.ref);
       outcome.savedRef = savedRef;
       told.push(`The files as they were are saved under ${savedRef}.`);
-      const { restored, skipped } = await restoreFiles(means.root, savedRef, checkpoint.ref, TASKS);
+      const { restored, skipped } = await restoreFiles(context.root, savedRef, checkpoint.ref, TASKS);
       outcome.files = restored;
       told.unshift(`Restored ${counted(restored.length, 'file')} to the checkpoint.`);
       if (commits.length > 0)
@@ -67,23 +71,23 @@ export async function compensate(session: Session, planned: Compensation, means:
           `That leaves the ${counted(commits.length, 'commit')} made since, so git shows the revert as uncommitted changes.`,
         );
       if (restored.length > 0)
-        outcome.undo = `git -C ${quoted(means.root)} restore --overlay --source ${savedRef} -- .`;
+        outcome.undo = `git -C ${quoted(context.root)} restore --overlay --source ${savedRef} -- .`;
       if (skipped.length > 0)
         throw new Error(`${counted(skipped.length, 'file')} changed meanwhile, and stayed: ${listed(skipped, 20)}.`);
       outcome.isDone = true;
     } else if (planned.plan === 'revert') told.push('No execution was under way, so nothing was reverted.');
 
-    const dataset = await means.refresh();
+    const dataset = await context.refresh();
     outcome.snapshot = dataset.head.number;
     if (savedRef && checkpoint) {
-      const numbers = await listSnapshotNumbers(means.store, dataset, dataset.head.number - 1);
+      const numbers = await listSnapshotNumbers(context.store, dataset, dataset.head.number - 1);
       for (const number of numbers.filter((each) => each > checkpoint.snapshot)) {
-        await invalidateSnapshot(means.store, dataset, number, { reason: `Session ${id} reverted it.`, session: id });
+        await invalidateSnapshot(context.store, dataset, number, { reason: `Session ${id} reverted it.`, session: id });
         outcome.invalidated.push(number);
       }
     }
 
-    const { evidence, violations } = await means.validate(dataset);
+    const { evidence, violations } = await context.validate(dataset);
     outcome.violations = violations;
     if (!savedRef && checkpoint) {
       const { declarations = [] } = (await (await evidence.sinceCheckpoint())?.comparison()) ?? {};

@@ -9,18 +9,18 @@ import type { Store } from '../../store/store.ts';
 import { fromFolder, gitState } from '../../workspace/git/git.ts';
 import type { Memory } from '../memory/memory.ts';
 import { changedSince } from './checkpoint.ts';
-import type { Evidence } from './checks.ts';
+import type { Evidence } from './policy-checks.ts';
 
 const READ_MS = 120_000;
 
-export type IndexedState = Dataset & { head: Snapshot };
+export type IndexedDataset = Dataset & { head: Snapshot };
 
 /** Reads each piece when a policy first asks for it. */
 export function evidenceOf(
   store: Store,
   memory: Memory,
   session: Session,
-  dataset: IndexedState,
+  dataset: IndexedDataset,
   task = session.task,
 ): Evidence {
   const { checkpoint } = session;

@@ -4,8 +4,8 @@ import type { Check, Violation } from '../../core/records/session.ts';
 import { isAsFresh } from '../../core/records/session-states.ts';
 import { listed } from '../../core/wording.ts';
 import type { SourceCheck } from '../../query/view.ts';
-import { CHECKS, type Evidence, type Finding, NEEDS_GRAPH } from './checks.ts';
 import type { Policy } from './policies.ts';
+import { CHECKS, type Evidence, type Finding, NEEDS_GRAPH } from './policy-checks.ts';
 
 /** Of one policy. */
 const MAX_LISTED = 50;

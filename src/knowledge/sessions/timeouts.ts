@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import { listIdle } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
-import { TIMEOUT_MS, type Workflow } from './workflow.ts';
+import { type SessionManager, TIMEOUT_MS } from './session-manager.ts';
 
 const ROUND_MS = 300_000;
 
@@ -11,7 +11,7 @@ export class Timeouts {
 
   constructor(
     private readonly store: Store,
-    private readonly workflow: Workflow,
+    private readonly sessionManager: SessionManager,
     private readonly log: (message: string) => void,
   ) {}
 
@@ -26,6 +26,6 @@ export class Timeouts {
 
   async round(): Promise<void> {
     for (const { project, id } of await listIdle(this.store, Date.now() - TIMEOUT_MS))
-      await this.workflow.find(project, id);
+      await this.sessionManager.find(project, id);
   }
 }

@@ -8,14 +8,14 @@ import { settleClaim } from './takeover.ts';
 
 /** The chosen dataset, after indexing whatever has changed in its source. A worktree gets a dataset of its own. */
 export async function refresh(
-  { store, heads, monitors, indexer }: Pick<Services, 'store' | 'heads' | 'monitors' | 'indexer'>,
+  { store, heads, monitors, ingester }: Pick<Services, 'store' | 'heads' | 'monitors' | 'ingester'>,
   choice: ScopeChoice,
 ): Promise<Answering> {
   const behind = async (dataset: Answering): Promise<boolean> =>
     dataset.standsInFor !== undefined || isBehind(monitors, dataset);
   const first = await heads.read(choice);
   if (!(await behind(first))) return first;
-  await indexer.catchUp(first.project, first.standsInFor ?? first.name, async () => {
+  await ingester.catchUp(first.project, first.standsInFor ?? first.name, async () => {
     const dataset = await heads.read(choice);
     if (!(await behind(dataset))) return;
     const { project, name, root, standsInFor } = dataset;
@@ -27,7 +27,7 @@ export async function refresh(
       pathHash: null,
       takeOver: false,
     };
-    await indexer.index((await settleClaim(store, claim)).claim, indexSourceOf(dataset), { session: choice.session });
+    await ingester.index((await settleClaim(store, claim)).claim, indexSourceOf(dataset), { session: choice.session });
   });
   return heads.read(choice);
 }

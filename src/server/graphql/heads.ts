@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { readMarks } from '../../store/catalog.ts';
-import type { CorpusCache } from '../../store/corpus.ts';
 import type { SnapshotCache } from '../../store/reader.ts';
+import type { CorpusCache } from '../../store/search-corpus.ts';
 import type { Store } from '../../store/store.ts';
 import { localDataset } from '../../workspace/scope/scope.ts';
 import type { Selected } from './moments.ts';

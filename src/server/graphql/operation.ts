@@ -86,7 +86,7 @@ export class Operation implements Reading {
 
   /** A project's sessions, read once. */
   sessionsOf(project: string): Promise<Session[]> {
-    return remembered(this.sessions, project, () => this.services.workflow.list(project));
+    return remembered(this.sessions, project, () => this.services.sessionManager.list(project));
   }
 
   /** Has the operation run again unless `check` passes once all its fields have been read. */
@@ -156,10 +156,10 @@ export class Operation implements Reading {
   }
 
   private async inSession(view: View<RevisionReader>, choice: ScopeChoice, id: string): Promise<View<RevisionReader>> {
-    const { heads, workflow } = this.services;
+    const { heads, sessionManager } = this.services;
     // In a worktree, a past snapshot may be of another dataset than the session's.
     const asked = await (this.current.datasets.get(choice.dataset) ?? heads.read(choice));
-    const folder = workflow.confinement(await workflow.use(view.project, id), asked);
+    const folder = sessionManager.confinement(await sessionManager.use(view.project, id), asked);
     if (folder === undefined) return view;
     const message = `Session ${id} reads only ${folder}, so what lies outside is left out.`;
     return confine({ ...view, gaps: [{ code: 'confined', message }, ...view.gaps] }, folder);
@@ -198,7 +198,7 @@ export class Operation implements Reading {
   }
 
   private async checkSource({ dataset, snapshot, isPast }: Selected): Promise<SourceCheck> {
-    if (!isPast) return this.services.staleness.check({ ...dataset, head: snapshot });
+    if (!isPast) return this.services.monitors.checkHead({ ...dataset, head: snapshot });
     return { freshness: snapshot.invalidated === null ? 'STALE' : 'STALE_WITH_RISK', gaps: [] };
   }
 }

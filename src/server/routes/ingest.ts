@@ -70,14 +70,14 @@ async function textsOf(
 }
 
 async function receive(
-  { indexer, memory, backlog }: Services,
+  { ingester, memory, backlog }: Services,
   { project, name, session, held }: { project: string; name: string; session?: string; held?: Dataset },
   lines: AsyncIterator<string>,
 ): Promise<Received> {
   const { root, pathHash, takeOver, basis, wait, ...given } = (await nextLine(lines, header)).value;
   const sourceKey = uploadedKey(given.sourceKey);
   const receiver = new Receiver(lines);
-  const outcome = await indexer.receive({ project, dataset: name, root, sourceKey, pathHash, takeOver }, (...run) =>
+  const outcome = await ingester.receive({ project, dataset: name, root, sourceKey, pathHash, takeOver }, (...run) =>
     receiver.publish({ root, sourceKey, watchedBy: null, session }, basis, ...run),
   );
   const { dataset } = outcome;

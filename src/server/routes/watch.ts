@@ -8,7 +8,7 @@ const KEEP_ALIVE_MS = 30_000;
 
 /** `GET /watch`: keeps the headers' dataset current while the request is open, so a killed client leaves nothing behind. */
 export async function serveWatch(
-  { caller, store, indexer }: Services,
+  { caller, store, ingester }: Services,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -23,6 +23,6 @@ export async function serveWatch(
   response.writeHead(200, { 'content-type': 'text/plain', 'cache-control': 'no-store' }).flushHeaders();
   response.on(
     'close',
-    indexer.watches.hold(dataset, root, () => response.end()),
+    ingester.watches.hold(dataset, root, () => response.end()),
   );
 }

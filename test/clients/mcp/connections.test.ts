@@ -6,7 +6,7 @@ import path from 'node:path';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { SESSION_LIMITS, Sessions } from '../../../src/clients/mcp/http.ts';
 import { OWNER } from '../../../src/core/caller.ts';
-import { IndexRun } from '../../../src/ingest/run.ts';
+import { IndexRun } from '../../../src/ingest/index-run.ts';
 import { findScope } from '../../../src/workspace/scope/scope.ts';
 import { useApp } from '../../support/app.ts';
 import { BIN, useCli } from '../../support/cli.ts';

@@ -7,10 +7,10 @@ import { times } from '../../support/random.ts';
 import { scratchFolder } from '../../support/repository.ts';
 import { beads } from '../../support/work.ts';
 
-const board = (...issues) => taskGraphOf(parseBeads(beads(...issues)).tasks);
+const graphOf = (...issues) => taskGraphOf(parseBeads(beads(...issues)).tasks);
 const states = (...issues) =>
   Object.fromEntries(
-    [...board(...issues).values()].map(({ id, ready, blockedBy }) => [id, ready ? 'ready' : blockedBy.join()]),
+    [...graphOf(...issues).values()].map(({ id, ready, blockedBy }) => [id, ready ? 'ready' : blockedBy.join()]),
   );
 
 test('a task waits for what blocks it, for a blocked parent, and for the children of what it waits for', () => {
@@ -109,5 +109,5 @@ test.each([
   ["Merge branch 'feature/app-1-fix-login'", ['app-1']],
   ['myapp-1 app-13 app-1.3', []],
 ])('"%s" names %j', (message, ids) => {
-  expect(tasksNamedBy({ message }, board({ id: 'app-1' }, { id: 'app-12' }, { id: 'app-1.2' }))).toEqual(ids);
+  expect(tasksNamedBy({ message }, graphOf({ id: 'app-1' }, { id: 'app-12' }, { id: 'app-1.2' }))).toEqual(ids);
 });

@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import { parsePolicies, readPolicies } from '../../../src/knowledge/sessions/policies.ts';
 import { repository } from '../../support/repository.ts';
 
-const gist = (policies) => policies.map(({ name, severity, on }) => `${name} ${severity} ${on}`);
+const summaries = (policies) => policies.map(({ name, severity, on }) => `${name} ${severity} ${on}`);
 
 test('without a file, four are on', () => {
-  expect(gist(parsePolicies(''))).toEqual([
+  expect(summaries(parsePolicies(''))).toEqual([
     'task_ready error StartExecution,ClaimTask',
     'scope error VerificationPassed',
     'no_new_cycles error VerificationPassed',
@@ -21,7 +21,7 @@ test('a file reads the same however it was saved, also from a folder below it', 
     '{\n  // Ours\n  "task_ready": false, "scope": "off", "no_new_cycles": "warning",\n  "no_broken_references": { "on": ["StartVerification"] },\n}';
   for (const bytes of [text, `\uFEFF${text.replaceAll('\n', '\r\n')}`, Buffer.from(`\uFEFF${text}`, 'utf16le')]) {
     fs.writeFileSync(path.join(root, '.context/policies.json'), bytes);
-    expect(gist(readPolicies(path.join(root, 'pkg')))).toEqual([
+    expect(summaries(readPolicies(path.join(root, 'pkg')))).toEqual([
       'no_new_cycles warning VerificationPassed',
       'no_broken_references error StartVerification',
     ]);

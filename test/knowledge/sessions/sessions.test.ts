@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { TIMEOUT_MS } from '../../../src/knowledge/sessions/workflow.ts';
+import { TIMEOUT_MS } from '../../../src/knowledge/sessions/session-manager.ts';
 import { listIdle } from '../../../src/store/sessions.ts';
 import { callersOf, fqns, useApp } from '../../support/app.ts';
 import { worktree } from '../../support/repository.ts';

@@ -151,7 +151,7 @@ test.each([
 
 test('a history that a prune overtakes is read again', async () => {
   const repo = await threeDays();
-  before('query/read/lives', () => repo.prune(2));
+  before('query/read/revision-intervals', () => repo.prune(2));
   expect((await repo.get('history(symbol: "f") { items { snapshot change } }')).items).toEqual([
     { snapshot: 1, change: 'added' },
     { snapshot: 3, change: 'changed' },

@@ -8,13 +8,13 @@ export const HEADER = `{"version":"2.0","metadata":${JSON.stringify({ generator:
 
 /** The lists that follow it, in their order. Each has one entry a line. */
 export const SECTIONS = ['nodes', 'edges', 'externals', 'external_edges', 'unresolved', 'gaps', 'packages'] as const;
-export type Section = (typeof SECTIONS)[number];
+export type SotSection = (typeof SECTIONS)[number];
 
 export const FENCE = '```';
 
 const INVOCATIONS = new Set<unknown>(['method', 'method_static', 'constructor', 'function']);
 
-export function sectionStart(section: Section): string {
+export function sectionStart(section: SotSection): string {
   return `"${section}":[`;
 }
 

@@ -4,7 +4,7 @@ import { type EdgeType, type GraphNode, NODE_KINDS, strongestRole } from '../../
 import type { Dependent, Direction, GraphReader, Link, UnresolvedUse } from '../../../core/graph/reader.ts';
 import { argumentsOf, edgeOf, externalOf, nodeOf, sourceTextOf, unresolvedOf } from './decode.ts';
 import { invalid, type Row } from './fields.ts';
-import type { Section } from './format.ts';
+import type { SotSection } from './format.ts';
 import type { RowList } from './row-list.ts';
 
 const OWNER_KINDS = NODE_KINDS.filter((kind) => kind !== 'Argument' && kind !== 'Call' && kind !== 'Value');
@@ -13,7 +13,7 @@ const OWNER_KINDS = NODE_KINDS.filter((kind) => kind !== 'Argument' && kind !== 
 export class LineReader implements GraphReader {
   private readonly known = new Map<NodeId, GraphNode>();
 
-  constructor(private readonly lists: Record<Section, RowList>) {}
+  constructor(private readonly lists: Record<SotSection, RowList>) {}
 
   async nodes(ids: readonly NodeId[]): Promise<GraphNode[]> {
     return ids.flatMap((id) => this.find(id) ?? []);

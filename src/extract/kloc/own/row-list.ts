@@ -1,12 +1,12 @@
 import { invalid, type Row, row } from './fields.ts';
-import { HEADER, SECTIONS, type Section, sectionStart } from './format.ts';
+import { HEADER, SECTIONS, type SotSection, sectionStart } from './format.ts';
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;
 const COMMA = 0x2c;
 
 /** The lists of a file that we wrote. JSON has no raw line break inside a string, so lines can be found unparsed. */
-export function splitSections(bytes: Buffer): Record<Section, RowList> {
+export function splitSections(bytes: Buffer): Record<SotSection, RowList> {
   // From the end, as the long lists come first.
   let end = bytes.lastIndexOf('\n],\n');
   const lists = SECTIONS.toReversed().map((section, at) => {

@@ -4,7 +4,7 @@ import { isAboutGraph } from '../../../core/graph/gaps.ts';
 import { isBodyId, type NodeId, ownerId } from '../../../core/graph/ids.ts';
 import type { Edge, FileGraph, Graph, Identity, NodeFact } from '../../../core/graph/model.ts';
 import { edgeLine, externalLine, json, nodeLine, unresolvedLine } from './encode.ts';
-import { footer, HEADER, SECTIONS, type Section, sectionStart } from './format.ts';
+import { footer, HEADER, SECTIONS, type SotSection, sectionStart } from './format.ts';
 
 const CHUNK_LENGTH = 1 << 16;
 
@@ -33,7 +33,7 @@ interface Block {
 
 type Blocks = ReadonlyMap<NodeId, Block>;
 
-function* chunksOf(sections: Record<Section, Iterable<string>>): Iterable<string> {
+function* chunksOf(sections: Record<SotSection, Iterable<string>>): Iterable<string> {
   let chunk = HEADER;
   for (const section of SECTIONS) {
     chunk += sectionStart(section);
@@ -50,7 +50,7 @@ function* chunksOf(sections: Record<Section, Iterable<string>>): Iterable<string
   yield chunk;
 }
 
-function sectionsOf(graph: Graph, sources: boolean): Record<Section, Iterable<string>> {
+function sectionsOf(graph: Graph, sources: boolean): Record<SotSection, Iterable<string>> {
   const blocks = blocksOf(graph.files);
   const sorted = [...blocks.keys()].sort().map((id) => blocks.get(id) as Block);
   const externalEdges: string[] = [];

@@ -59,10 +59,10 @@ async function journalOf(
   info: GraphQLResolveInfo,
   { session }: EventFilter,
 ): Promise<{ project: string; last: number }> {
-  const { store, workflow } = lode.services;
+  const { store, sessionManager } = lode.services;
   const project = await projectOf(store, lode.choice(info));
   const counts = await readCounts(store, project);
   if (!counts) await datasetsOf(store, project);
-  if (session) await workflow.find(project, session);
+  if (session) await sessionManager.find(project, session);
   return { project, last: counts?.events ?? 0 };
 }

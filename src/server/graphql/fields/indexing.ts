@@ -3,7 +3,7 @@ import path from 'node:path';
 import { checkLocal, checkProject } from '../../../core/caller.ts';
 import { LodeError } from '../../../core/errors.ts';
 import { howToRefetch } from '../../../ingest/advice.ts';
-import type { IndexOptions } from '../../../ingest/indexer.ts';
+import type { IndexOptions } from '../../../ingest/ingester.ts';
 import { listDatasets } from '../../../store/catalog.ts';
 import { dropJournal } from '../../../store/journal.ts';
 import { refuseAddress } from '../../../workspace/remote/is-address.ts';
@@ -26,7 +26,7 @@ interface IndexArguments extends IndexOptions {
 /** The mutations that make and delete datasets. */
 export const indexFields: Record<string, Resolver<unknown, Operation>> = {
   async index(_, args: IndexArguments, { lode }, info) {
-    const { caller, store, indexer, backlog, memory } = lode.services;
+    const { caller, store, ingester, backlog, memory } = lode.services;
     checkLocal(caller, 'Indexing a path', '`lode index` with LODE_URL uploads a graph instead.');
     const { project, dataset, claim } = args;
     const source = realPath(args.path);
@@ -42,9 +42,9 @@ export const indexFields: Record<string, Resolver<unknown, Operation>> = {
       if (held?.address && claim?.keepSource && (chosen.takeOver || held.root === chosen.root))
         throw new LodeError('REFUSED', `${held.name} is a copy of ${held.address}. ${howToRefetch(held)}`);
       const index = named ?? (claim?.keepSource && held?.root === chosen.root ? indexSourceOf(held) : undefined);
-      const indexed = await indexer.index(chosen, index, { ...args, session: lode.choice(info, args).session });
+      const indexed = await ingester.index(chosen, index, { ...args, session: lode.choice(info, args).session });
       // An uploaded dataset's root is whatever its client said, and names nothing on this machine.
-      if (held?.address && isHere(held) && held.root !== chosen.root) await indexer.release([held.root]);
+      if (held?.address && isHere(held) && held.root !== chosen.root) await ingester.release([held.root]);
       return {
         ...indexed,
         project: indexed.dataset.project,
@@ -65,7 +65,7 @@ export const indexFields: Record<string, Resolver<unknown, Operation>> = {
   },
 
   async remove(_, choice: { project: string; dataset?: string | null }, { lode }) {
-    const { caller, store, indexer } = lode.services;
+    const { caller, store, ingester } = lode.services;
     const { project, dataset: name } = choice;
     checkProject(caller, project);
     // A project's observations and sessions outlast its last dataset.
@@ -75,7 +75,7 @@ export const indexFields: Record<string, Resolver<unknown, Operation>> = {
     const removed: string[] = [];
     // A base takes its overlays with it.
     for (const dataset of datasets)
-      if (!removed.includes(dataset.name)) removed.push(...(await indexer.remove(dataset)));
+      if (!removed.includes(dataset.name)) removed.push(...(await ingester.remove(dataset)));
     if (typeof name !== 'string') await dropJournal(store, project);
     return removed.sort();
   },

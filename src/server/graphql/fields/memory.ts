@@ -6,12 +6,12 @@ import type { GraphNode } from '../../../core/graph/model.ts';
 import { type Paging, pageOf } from '../../../core/page.ts';
 import { liesIn } from '../../../core/paths.ts';
 import { filesOf, OBSERVATION_TYPES, titleOf } from '../../../core/records/memory.ts';
-import { concerns, type Judged, mayConcern } from '../../../knowledge/memory/subjects.ts';
+import { concerns, type JudgedObservation, mayConcern } from '../../../knowledge/memory/subjects.ts';
 import { findTask, tasksNamedBy } from '../../../knowledge/memory/task-graph.ts';
 import { findSymbol } from '../../../query/lookup.ts';
 import { pathFilter } from '../../../query/path-filter.ts';
 import { type Meta, metaOf } from '../../../query/view.ts';
-import { readChangedBy } from '../../../store/records.ts';
+import { readChangedBy } from '../../../store/memory-records.ts';
 import type { Operation, StoredScope } from '../operation.ts';
 import type { Resolver } from './graph.ts';
 import { isoTime } from './iso-time.ts';
@@ -58,7 +58,7 @@ export const memoryQueries: Record<string, Resolver<unknown, Operation>> = {
     );
     // Judging reads the graph, so it is left to the page where the filters allow that.
     const needsAll = target !== undefined || typeof outdated === 'boolean';
-    const fits = (each: Judged): boolean =>
+    const fits = (each: JudgedObservation): boolean =>
       (!target || concerns(each, target)) && (outdated ?? each.outdated) === each.outdated;
     const judgedPage = needsAll ? pageOf((await judged(scope, chosen)).filter(fits), args) : undefined;
     const page = judgedPage ?? pageOf(chosen, args);

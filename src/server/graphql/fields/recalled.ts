@@ -5,11 +5,11 @@ import { liesIn } from '../../../core/paths.ts';
 import type { Alteration, Commit, MemoryRecord, Observation } from '../../../core/records/memory.ts';
 import { tipsOf } from '../../../knowledge/memory/memory.ts';
 import type { Recall, RecallPoint } from '../../../knowledge/memory/recall.ts';
-import { type Judged, judge } from '../../../knowledge/memory/subjects.ts';
+import { type JudgedObservation, judge } from '../../../knowledge/memory/subjects.ts';
 import type { PlacedTask } from '../../../knowledge/memory/task-graph.ts';
 import type { Meta } from '../../../query/view.ts';
 import { type Dataset, findSnapshot, listDatasets } from '../../../store/catalog.ts';
-import { readCommitsOf } from '../../../store/records.ts';
+import { readCommitsOf } from '../../../store/memory-records.ts';
 import { MAX_COMMITS } from '../../../workspace/git/log.ts';
 import type { Operation, StoredScope } from '../operation.ts';
 import type { Answering } from '../select.ts';
@@ -59,7 +59,10 @@ async function vantageOf(
   return { time, tips, laterTips: [...tipsOf(snapshot), ...(next?.commit ? [next.commit] : [])] };
 }
 
-export async function judged({ view }: StoredScope, observations: readonly Observation[]): Promise<Judged[]> {
+export async function judged(
+  { view }: StoredScope,
+  observations: readonly Observation[],
+): Promise<JudgedObservation[]> {
   const { reader, confinedTo = '' } = view;
   const all = await judge(loadersOf(reader), observations, (file) => file === null || liesIn(file, confinedTo));
   for (const { symbol } of all.flatMap(({ about }) => about)) if (symbol) readFrom(reader, symbol);

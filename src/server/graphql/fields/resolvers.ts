@@ -19,7 +19,7 @@ import { historyTypes, timeFields } from './time.ts';
 import { tokenMutations, tokenQueries } from './tokens.ts';
 import { upkeepFields } from './upkeep.ts';
 
-/** Everything but `Symbol`. Each only hands its arguments to `src/query`, the catalog or the indexer. */
+/** Everything but `Symbol`. Each only hands its arguments to `src/query`, the catalog or the ingester. */
 export const resolvers = {
   Query: {
     ...graphFields,
@@ -38,7 +38,7 @@ export const resolvers = {
       return [...projects].map(([id, datasets]) => ({ id, datasets }));
     },
     ingests: (_, __, { lode }) =>
-      [...lode.services.indexer.running].filter(({ project }) => reaches(lode.services.caller, project)),
+      [...lode.services.ingester.running].filter(({ project }) => reaches(lode.services.caller, project)),
   } satisfies Record<string, Resolver<unknown, Operation>>,
 
   Mutation: { ...indexFields, ...upkeepFields, ...memoryMutations, ...sessionMutations, ...tokenMutations },
@@ -61,7 +61,7 @@ export const resolvers = {
   Source: sourceFields,
   Dataset: {
     watching: ({ watchedBy }) => watchedBy !== null,
-    clients: (dataset, _, { lode }) => lode.services.indexer.watches.holdsOn(dataset),
+    clients: (dataset, _, { lode }) => lode.services.ingester.watches.holdsOn(dataset),
   } satisfies Record<string, Resolver<Dataset, Operation>>,
   Base: { dataset: ({ name }: Base) => name },
 };

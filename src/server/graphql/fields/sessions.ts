@@ -2,9 +2,9 @@ import { LodeError } from '../../../core/errors.ts';
 import { type Paging, pageOf } from '../../../core/page.ts';
 import { blocks, type Plan, type Session } from '../../../core/records/session.ts';
 import { EXITS, hasEnded, parseTrigger, triggersFrom } from '../../../core/records/session-states.ts';
-import type { IndexedState } from '../../../knowledge/sessions/evidence.ts';
-import type { SessionRequest } from '../../../knowledge/sessions/start.ts';
-import type { MoveRequest } from '../../../knowledge/sessions/workflow.ts';
+import type { IndexedDataset } from '../../../knowledge/sessions/evidence.ts';
+import type { SessionRequest } from '../../../knowledge/sessions/new-session.ts';
+import type { MoveRequest } from '../../../knowledge/sessions/session-manager.ts';
 import { listMoves } from '../../../store/sessions.ts';
 import { refresh } from '../fresh.ts';
 import type { Operation } from '../operation.ts';
@@ -16,7 +16,7 @@ type Asking = ScopeChoice & Omit<MoveRequest, 'trigger'> & { id: string; trigger
 
 export const sessionQueries: Record<string, Resolver<unknown, Operation>> = {
   async session(_, { id }: { id: string }, { lode }, info) {
-    return lode.services.workflow.find(await projectOf(lode.services.store, lode.choice(info)), id);
+    return lode.services.sessionManager.find(await projectOf(lode.services.store, lode.choice(info)), id);
   },
 
   async sessions(_, args: Paging & { open?: boolean | null }, { lode }, info) {
@@ -30,13 +30,13 @@ export const sessionQueries: Record<string, Resolver<unknown, Operation>> = {
   },
 
   async validate(_, args: Asking, { lode }, info) {
-    const { store, workflow } = lode.services;
+    const { store, sessionManager } = lode.services;
     const trigger = typeof args.trigger === 'string' ? parseTrigger(args.trigger) : undefined;
     const choice = lode.choice(info);
-    const session = await workflow.use(await projectOf(store, choice), args.id);
+    const session = await sessionManager.use(await projectOf(store, choice), args.id);
     checkPlace(session, choice);
     const verdict = await lode.untimed(
-      workflow.validate(session, { ...args, trigger, refresh: args.refresh || choice.fresh }),
+      sessionManager.validate(session, { ...args, trigger, refresh: args.refresh || choice.fresh }),
     );
     return { ...verdict, session, passed: !verdict.violations.some(blocks) };
   },
@@ -44,7 +44,7 @@ export const sessionQueries: Record<string, Resolver<unknown, Operation>> = {
 
 export const sessionMutations: Record<string, Resolver<unknown, Operation>> = {
   async startSession(_, args: ScopeChoice & Omit<SessionRequest, 'plan'> & { compensation: string }, { lode }, info) {
-    const { store, workflow } = lode.services;
+    const { store, sessionManager } = lode.services;
     const choice = { ...lode.choice(info, args), session: null };
     const asked = await selectAnswering(store, choice);
     // A session's snapshots are its own dataset's, so a worktree gets one first.
@@ -54,16 +54,16 @@ export const sessionMutations: Record<string, Resolver<unknown, Operation>> = {
         'NOT_INDEXED',
         `${dataset.project} has no snapshot of ${dataset.name} yet. Run \`lode index\` in its folder.`,
       );
-    return workflow.start(dataset as IndexedState, { ...args, plan: args.compensation.toLowerCase() as Plan });
+    return sessionManager.start(dataset as IndexedDataset, { ...args, plan: args.compensation.toLowerCase() as Plan });
   },
 
   async trigger(_, args: Asking & { trigger: string }, { lode }, info) {
-    const { store, workflow } = lode.services;
+    const { store, sessionManager } = lode.services;
     const trigger = parseTrigger(args.trigger);
     const choice = lode.choice(info, args);
-    const session = await workflow.find(await projectOf(store, choice), args.id);
+    const session = await sessionManager.find(await projectOf(store, choice), args.id);
     if (trigger === 'Error' || !EXITS.includes(trigger)) checkPlace(session, choice);
-    return lode.untimed(workflow.trigger(session, { ...args, trigger, refresh: args.refresh || choice.fresh }));
+    return lode.untimed(sessionManager.trigger(session, { ...args, trigger, refresh: args.refresh || choice.fresh }));
   },
 };
 

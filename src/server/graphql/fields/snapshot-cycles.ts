@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { remembered } from '../../../core/collections.ts';
 import { countFileCycles } from '../../../query/cycles.ts';
 import { type Dataset, listDatasets, listSnapshotNumbers, type Snapshot } from '../../../store/catalog.ts';
-import { readFileDependencies } from '../../../store/file-dependencies.ts';
+import { readFileDependencies } from '../../../store/timeline.ts';
 import type { Operation } from '../operation.ts';
 import type { Resolver } from './graph.ts';
 
@@ -56,5 +56,5 @@ async function countAll(snapshots: readonly Snapshot[], lode: Operation, info: G
 async function confinement(dataset: Dataset, lode: Operation, info: GraphQLResolveInfo): Promise<string> {
   const { session: id } = lode.choice(info);
   const session = typeof id === 'string' && (await lode.sessionsOf(dataset.project)).find((each) => each.id === id);
-  return (session && lode.services.workflow.confinement(session, dataset)) || '';
+  return (session && lode.services.sessionManager.confinement(session, dataset)) || '';
 }

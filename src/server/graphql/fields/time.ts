@@ -24,11 +24,11 @@ export const timeFields: Record<string, Resolver<unknown, Operation>> = {
     { lode },
     info,
   ) {
-    const { store, workflow } = lode.services;
+    const { store, sessionManager } = lode.services;
     const asked = await lode.scope(info);
     checkPaging(args);
     const session =
-      typeof args.session === 'string' ? await workflow.find(asked.dataset.project, args.session) : undefined;
+      typeof args.session === 'string' ? await sessionManager.find(asked.dataset.project, args.session) : undefined;
     const { dataset } = session ? await lode.scopeOf(info, session.project, session.dataset) : asked;
     const named =
       session?.scope === dataset.scope

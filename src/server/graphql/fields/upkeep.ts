@@ -1,7 +1,7 @@
 import { LodeError } from '../../../core/errors.ts';
 import { parseMoment } from '../../../query/moment.ts';
+import { invalidateSnapshot, pinSnapshot } from '../../../store/snapshot-upkeep.ts';
 import type { Store } from '../../../store/store.ts';
-import { invalidateSnapshot, pinSnapshot } from '../../../store/upkeep.ts';
 import { type Selected, selectSnapshot } from '../moments.ts';
 import type { Operation } from '../operation.ts';
 import { type ScopeChoice, selectIndexed } from '../select.ts';

@@ -36,7 +36,7 @@ export function keyOf({ project, scope, kind }: RecordSet, id: string): string {
 }
 
 /** A worktree shares its base's commits. */
-export function commitsOf({ project, scope, base }: DatasetKey): RecordSet {
+export function commitSetOf({ project, scope, base }: DatasetKey): RecordSet {
   return { project, scope: base?.scope ?? scope, kind: 'Commit' };
 }
 
@@ -104,7 +104,7 @@ export async function linkObservations(store: Store, dataset: DatasetKey, all: r
 
 /** Those of the commits that are not yet linked to a dataset's symbols, in their order. */
 export async function listUnlinked(store: Store, dataset: DatasetKey, ids: readonly string[]): Promise<string[]> {
-  const keys = ids.map((id) => keyOf(commitsOf(dataset), id));
+  const keys = ids.map((id) => keyOf(commitSetOf(dataset), id));
   return (
     (await store.read<{ ids: string[] }>('knowledge/memory/unlinked', { keys, scopes: scopesOf(dataset) }))[0]?.ids ??
     []
@@ -117,7 +117,7 @@ export async function linkCommits(
   dataset: DatasetKey,
   commits: ReadonlyMap<string, ReadonlyMap<NodeId, Alteration>>,
 ): Promise<void> {
-  const keyed = [...commits].map(([id, links]) => [keyOf(commitsOf(dataset), id), links] as const);
+  const keyed = [...commits].map(([id, links]) => [keyOf(commitSetOf(dataset), id), links] as const);
   const all = keyed.flatMap(([key, links]) => [...links].map((link) => [key, ...link]));
   store.checkSpace();
   for (const rows of slices(all, LINK_BATCH))
@@ -144,7 +144,7 @@ export async function readChangedBy(
   dataset: DatasetKey,
   commit: string,
 ): Promise<(Identity & { change: Alteration })[]> {
-  const parameters = { key: keyOf(commitsOf(dataset), commit), scopes: scopesOf(dataset) };
+  const parameters = { key: keyOf(commitSetOf(dataset), commit), scopes: scopesOf(dataset) };
   return (await store.read<{ found: [] }>('knowledge/memory/changed-by', parameters))[0]?.found ?? [];
 }
 

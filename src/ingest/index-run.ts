@@ -1,12 +1,12 @@
 import type { FileGraph } from '../core/graph/model.ts';
 import type { DatasetKey, Snapshot, SnapshotContents } from '../store/catalog.ts';
 import type { Lease } from '../store/lease.ts';
-import { LinkNotes } from '../store/noted-links.ts';
-import { type Checked, SnapshotWriter } from '../store/snapshot-writer.ts';
+import { LinkNotes } from '../store/link-notes.ts';
+import { type CheckedSource, SnapshotWriter } from '../store/snapshot-writer.ts';
+import { BatchLoader } from './batch-loader.ts';
 import type { CompilerPool } from './compiler-pool.ts';
-import { Loader } from './loader.ts';
 import type { Progress } from './progress.ts';
-import { type ChangeSink, type ReadRequest, type ReadResult, SourceReader } from './reader.ts';
+import { type ChangeSink, type ReadRequest, type ReadResult, SourceReader } from './source-reader.ts';
 
 /** Whose snapshot it is to be. */
 export interface SnapshotAuthor {
@@ -17,9 +17,9 @@ export interface SnapshotAuthor {
   session?: string | null;
 }
 
-export type Job = SnapshotAuthor & ReadRequest;
+export type IndexJob = SnapshotAuthor & ReadRequest;
 
-export interface Outcome {
+export interface IndexOutcome {
   dataset: DatasetKey;
   snapshot: Snapshot;
   /** False when the source still has the graph and the Markdown of the newest snapshot. */
@@ -30,10 +30,10 @@ export interface Outcome {
 
 /** Brings a dataset up to its source, under its lease. */
 export class IndexRun {
-  readonly draft: SnapshotWriter;
-  /** Of each file's graph, as the draft has it. */
+  readonly writer: SnapshotWriter;
+  /** Of each file's graph, as the writer has it. */
   readonly digests: Map<string, string>;
-  private readonly loader: Loader;
+  private readonly loader: BatchLoader;
   private readonly links = new LinkNotes();
 
   constructor(
@@ -41,24 +41,24 @@ export class IndexRun {
     private readonly progress: Progress,
     private readonly signal: AbortSignal,
   ) {
-    this.draft = new SnapshotWriter(lease);
-    this.loader = new Loader(this.draft, lease.head === 0, (files) => {
+    this.writer = new SnapshotWriter(lease);
+    this.loader = new BatchLoader(this.writer, lease.head === 0, (files) => {
       progress.loaded += files;
     });
     this.digests = new Map(lease.datasetState.digests);
   }
 
   /** Of a source on this machine. */
-  async index(job: Job, compilers: CompilerPool): Promise<Outcome> {
-    const { draft, lease } = this;
+  async index(job: IndexJob, compilers: CompilerPool): Promise<IndexOutcome> {
+    const { writer, lease } = this;
     const { dataset, datasetState } = lease;
     const sink: ChangeSink = {
       addFile: ({ json, digest }) => this.add(JSON.parse(json as string), digest),
-      writeDocuments: (documents, removed) => draft.writeDocuments(documents, removed),
-      stageDocuments: (documents, removed) => draft.stageDocuments(documents, removed),
+      writeDocuments: (documents, removed) => writer.writeDocuments(documents, removed),
+      stageDocuments: (documents, removed) => writer.stageDocuments(documents, removed),
     };
     const reader = new SourceReader(
-      { dataset, datasetState, head: draft.head },
+      { dataset, datasetState, head: writer.head },
       sink,
       compilers,
       this.progress,
@@ -66,7 +66,7 @@ export class IndexRun {
     );
     const outcome = await this.publish(job, () => reader.read(job));
     // An edit is likely to follow. If this fails, that one plans for itself.
-    if (!datasetState.newest && 'monitor' in job.source) draft.head.rehearse().catch(() => {});
+    if (!datasetState.newest && 'monitor' in job.source) writer.head.rehearse().catch(() => {});
     return outcome;
   }
 
@@ -80,8 +80,8 @@ export class IndexRun {
   async publish(
     { root, sourceKey, watchedBy, session }: SnapshotAuthor,
     fill: () => Promise<ReadResult>,
-  ): Promise<Outcome> {
-    const { draft, loader, digests, progress, lease } = this;
+  ): Promise<IndexOutcome> {
+    const { writer, loader, digests, progress, lease } = this;
     this.signal.throwIfAborted();
     Object.assign(progress, { phase: 'reading', step: null, files: 0, extracted: 0, loaded: 0 });
     try {
@@ -91,14 +91,14 @@ export class IndexRun {
       Object.assign(progress, { phase: 'publishing', step: null });
 
       const linkNotes = this.links.encode(digests.size);
-      const checked: Checked = { ...found.checked, root, sourceKey, watchedBy, digests, linkNotes };
+      const checked: CheckedSource = { ...found.checked, root, sourceKey, watchedBy, digests, linkNotes };
       const { newest } = lease.datasetState;
       const outcome = { dataset: lease.dataset, extracted: progress.extracted };
-      if (newest && !newest.invalidated && draft.written + draft.closed === 0 && about(newest) === about(contents)) {
-        await draft.confirmHead(checked);
+      if (newest && !newest.invalidated && writer.written + writer.closed === 0 && about(newest) === about(contents)) {
+        await writer.confirmHead(checked);
         return { ...outcome, snapshot: newest, changed: false };
       }
-      return { ...outcome, snapshot: await draft.publish(contents, checked, time, session), changed: true };
+      return { ...outcome, snapshot: await writer.publish(contents, checked, time, session), changed: true };
     } finally {
       await loader.stop();
     }

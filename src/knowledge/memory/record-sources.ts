@@ -7,7 +7,7 @@ import { attempt, LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { type Commit, FOREVER, recordsIn, type Task, type Versioned } from '../../core/records/memory.ts';
 import type { Dataset, DatasetKey } from '../../store/catalog.ts';
-import { commitsOf, type RecordSet, type Revised, reviseRecords } from '../../store/records.ts';
+import { commitSetOf, type RecordSet, type Revised, reviseRecords } from '../../store/memory-records.ts';
 import type { Store } from '../../store/store.ts';
 import { stampOf } from '../../workspace/files/changes.ts';
 import { commitOf } from '../../workspace/git/git.ts';
@@ -20,7 +20,7 @@ const MAX_FILES = 10_000;
 const BATCH = 250;
 
 /** Brings one dataset's stored commits and tasks up to its folder, for the price of a few `stat`s when nothing is new. */
-export class Sources {
+export class RecordSources {
   private readonly turns = new PQueue({ concurrency: 1 });
   private tasks = { stamp: '', gaps: [] as Gap[] };
   private tip = { stamp: '', commit: undefined as string | undefined };
@@ -58,7 +58,7 @@ export class Sources {
     const { tips: recorded } = this.recorded;
     if (tips.every((tip) => recorded.has(tip))) return;
     await this.turns.add(async () => {
-      const stored = await this.held<Commit>(commitsOf(dataset));
+      const stored = await this.held<Commit>(commitSetOf(dataset));
       const isShallow = [...stored.values()].some(({ isBoundary }) => isBoundary);
       const wanted = tips.filter((tip) => isShallow || !stored.has(tip));
       const listed = wanted.length > 0 ? await listCommits(dataset.root, wanted, MAX_COMMITS) : [];
@@ -69,7 +69,7 @@ export class Sources {
 
   /** Those that are new, of commits listed the newest first. */
   async storeCommits(dataset: DatasetKey, listed: readonly string[], log: Log): Promise<void> {
-    const set = commitsOf(dataset);
+    const set = commitSetOf(dataset);
     const stored = await this.held<Commit>(set);
     // The oldest go first, so a tip that is stored has its history.
     for (const ids of slices(listed.filter((id) => stored.get(id)?.isBoundary ?? true).reverse(), BATCH)) {
@@ -83,7 +83,7 @@ export class Sources {
   }
 
   async storedCommits(dataset: DatasetKey): Promise<string[]> {
-    return [...(await this.held<Commit>(commitsOf(dataset))).keys()];
+    return [...(await this.held<Commit>(commitSetOf(dataset))).keys()];
   }
 
   private async readTaskFile(dataset: Dataset, file: string): Promise<Gap[]> {

@@ -9,7 +9,7 @@ import { isLocal } from '../../store/catalog.ts';
 import { gitFolderOf } from '../../workspace/git/worktree.ts';
 import type { Recall } from '../memory/recall.ts';
 import { findTask } from '../memory/task-graph.ts';
-import type { IndexedState } from './evidence.ts';
+import type { IndexedDataset } from './evidence.ts';
 
 const MAX_CHARACTERS = 1000;
 
@@ -25,14 +25,14 @@ export interface SessionRequest {
 
 /** A session that is yet to be stored. A task or a scope that is mistyped is refused now, and not at a gate. */
 export async function newSession(
-  dataset: IndexedState,
+  dataset: IndexedDataset,
   view: View,
   tasks: () => Promise<Tasks>,
-  brief: SessionRequest,
+  request: SessionRequest,
 ): Promise<Omit<Session, 'startedAt' | 'activeAt'>> {
   const { project, name, scope, root } = dataset;
-  const [task, filter] = [words(brief.task, 'task'), words(brief.scope, 'scope')];
-  if (brief.plan === 'revert' && !(isLocal(dataset) && gitFolderOf(root)))
+  const [task, filter] = [optionalText(request.task, 'task'), optionalText(request.scope, 'scope')];
+  if (request.plan === 'revert' && !(isLocal(dataset) && gitFolderOf(root)))
     throw new LodeError(
       'REFUSED',
       `A revert needs a git checkout on the service's machine, and ${name} is none. Choose review.`,
@@ -50,12 +50,12 @@ export async function newSession(
     state: 'Initializing',
     recoverable: true,
     version: 1,
-    title: words(brief.title, 'title'),
+    title: optionalText(request.title, 'title'),
     task,
     claimed: task === undefined ? [] : [task],
     completed: [],
     ...(folder !== '' && { filter, folder }),
-    plan: brief.plan,
+    plan: request.plan,
     violations: [],
   };
 }
@@ -66,7 +66,7 @@ export function checkTask({ taskGraph, gaps }: Tasks, id: string): void {
 }
 
 /** What a user typed for an optional argument. */
-export function words(given: string | null | undefined, what: string): string | undefined {
+export function optionalText(given: string | null | undefined, what: string): string | undefined {
   if (given === null || given === undefined) return undefined;
   const text = given.trim().toWellFormed();
   if (text !== '' && text.length <= MAX_CHARACTERS) return text;

@@ -2,10 +2,8 @@ import { attempt } from '../core/errors.ts';
 import type { IndexSource } from '../extract/index-file.ts';
 import { type Extracted, type ExtractedFile, extractInThread } from '../extract/thread.ts';
 import { policyText } from '../knowledge/sessions/policies.ts';
-import type { DatasetKey, SnapshotContents } from '../store/catalog.ts';
-import type { Head } from '../store/head.ts';
-import type { DatasetState } from '../store/lease.ts';
-import type { Checked, SnapshotWriter } from '../store/snapshot-writer.ts';
+import type { SnapshotContents } from '../store/catalog.ts';
+import type { CheckedSource } from '../store/snapshot-writer.ts';
 import { SourceMonitor, stampsOf } from '../workspace/files/changes.ts';
 import { isDocument, isInput, unsupportedLanguage } from '../workspace/files/kinds.ts';
 import { sourceCount } from '../workspace/files/tree.ts';
@@ -14,9 +12,9 @@ import { worktreeOf } from '../workspace/git/worktree.ts';
 import { lastFetch } from '../workspace/remote/copy.ts';
 import { isManualDataset } from '../workspace/scope/scope.ts';
 import { adviseFor } from './advice.ts';
+import { type Baseline, inputsAfter, redoFor, sinceHead } from './baseline.ts';
 import type { CompilerPool } from './compiler-pool.ts';
-import { type Documents, loadDocuments } from './documents.ts';
-import { inputsAfter, redoFor, sinceHead } from './edits.ts';
+import { type DocumentSink, type Documents, loadDocuments } from './documents.ts';
 import type { Progress } from './progress.ts';
 import { isSingleFile, withOnlyFile } from './single-file.ts';
 
@@ -35,24 +33,15 @@ export interface FolderSource {
   past?: { git: GitState; time: number };
 }
 
-/** What a dataset holds so far. */
-export interface Baseline {
-  dataset: DatasetKey;
-  datasetState: Pick<DatasetState, 'digests' | 'inputs' | 'incrementalState'> & {
-    newest: { invalidated: string | null } | null;
-  };
-  head: Pick<Head, 'texts' | 'readAhead' | 'gaps'>;
-}
-
-/** Where what differs from that goes: into a draft, or into an upload. */
-export interface ChangeSink extends Pick<SnapshotWriter, 'writeDocuments' | 'stageDocuments'> {
+/** Where what differs from that goes: into a writer, or into an upload. */
+export interface ChangeSink extends DocumentSink {
   addFile(file: ExtractedFile): Promise<void>;
 }
 
 /** What is known of a source once all of it has been read. */
 export interface ReadResult {
   contents: SnapshotContents;
-  checked: Omit<Checked, 'root' | 'sourceKey' | 'watchedBy' | 'digests'>;
+  checked: Omit<CheckedSource, 'root' | 'sourceKey' | 'watchedBy' | 'digests'>;
   /** The files that have no graph any more. */
   removed: string[];
   /** That of a past commit. */
@@ -62,22 +51,22 @@ export interface ReadResult {
 /** Reads a folder or an index file, as far as it differs from a dataset. It needs no database. */
 export class SourceReader {
   constructor(
-    private readonly earlier: Baseline,
+    private readonly baseline: Baseline,
     private readonly sink: ChangeSink,
     private readonly compilers: CompilerPool,
     private readonly progress: Progress,
     private readonly signal: AbortSignal,
   ) {}
 
-  async read(order: ReadRequest): Promise<ReadResult> {
-    const { root, source, origin } = order;
-    const { dataset } = this.earlier;
+  async read(request: ReadRequest): Promise<ReadResult> {
+    const { root, source, origin } = request;
+    const { dataset } = this.baseline;
     const started = Date.now();
     const index = 'index' in source ? source.index : undefined;
     const fetched = index ? undefined : lastFetch(root);
     const { summary, documents, inputs, git, hasEditedDocuments } = await ('index' in source
-      ? this.readFile(order, source.index)
-      : this.readFolder(order, source));
+      ? this.readFile(request, source.index)
+      : this.readFolder(request, source));
     const { files, nodes, edges, packages, removed } = summary;
     const gaps = [...summary.gaps, ...summary.fileGaps, ...documents.gaps, ...(fetched?.gaps ?? [])];
     const isAdded = fetched !== undefined || isManualDataset(dataset.name);
@@ -112,12 +101,12 @@ export class SourceReader {
     };
   }
 
-  private async readFile(order: ReadRequest, index: IndexSource): Promise<Read> {
-    const { dataset } = this.earlier;
-    if (!isSingleFile(dataset.name, index.file)) return this.readIndex(order.root, index);
+  private async readFile(request: ReadRequest, index: IndexSource): Promise<Read> {
+    const { dataset } = this.baseline;
+    if (!isSingleFile(dataset.name, index.file)) return this.readIndex(request.root, index);
     return withOnlyFile(dataset, index.file, async (root) => {
       const monitor = new SourceMonitor(root);
-      const read = await this.readFolder({ ...order, root }, { monitor }).finally(() => this.compilers.drop(root));
+      const read = await this.readFolder({ ...request, root }, { monitor }).finally(() => this.compilers.drop(root));
       // The copy is about to go, so it is the original that is checked from now on.
       return { ...read, summary: { ...read.summary, inputs: [index.file] } };
     });
@@ -125,10 +114,10 @@ export class SourceReader {
 
   private async readIndex(root: string, index: IndexSource): Promise<Read> {
     const git = await gitState(root);
-    const summary = await extractInThread({ index }, this.earlier.datasetState.digests, this.take);
+    const summary = await extractInThread({ index }, this.baseline.datasetState.digests, this.take);
     return {
       summary,
-      documents: await loadDocuments(this.earlier, this.sink, this.signal),
+      documents: await loadDocuments(this.baseline, this.sink, this.signal),
       hasEditedDocuments: false,
       inputs: new Map(),
       git: stateOf(root, git, [], (file) => isOwnInput(file) || unsupportedLanguage(file) !== undefined),
@@ -139,13 +128,13 @@ export class SourceReader {
     // The inputs are hashed before the compiler reads them, so an edit in between shows as stale and never as fresh.
     const reading = await monitor.readSettled();
     this.progress.files = sourceCount(reading.tree);
-    const { datasetState } = this.earlier;
-    const since = await sinceHead(datasetState, this.earlier.head, reading);
+    const { datasetState } = this.baseline;
+    const since = await sinceHead(datasetState, this.baseline.head, reading);
     const source = { tree: reading.tree, since, redo: redoFor(datasetState, reading, origin === 'index') };
     const extraction = this.compilers.extract({ source, known: datasetState.digests }, this.take, (step) => {
       this.progress.step = step;
     });
-    const loading = loadDocuments(this.earlier, this.sink, this.signal, reading);
+    const loading = loadDocuments(this.baseline, this.sink, this.signal, reading);
     const work = [extraction, loading, past?.git ?? gitState(root)] as const;
     // All must be over before a failure lets go of the lease.
     await Promise.allSettled(work);

@@ -10,10 +10,10 @@ import {
 } from '../../../core/graph/model.ts';
 import { argumentsOf, edgeOf, externalOf, nodeOf, sourceTextOf, summaryOf, unresolvedOf } from './decode.ts';
 import { invalid, type Row } from './fields.ts';
-import type { Section } from './format.ts';
+import type { SotSection } from './format.ts';
 
 /** The graph of a file that we wrote. It may have been edited since, so every rule of the model is checked. */
-export function ownGraph(rowsOf: (section: Section) => Row[]): Graph {
+export function ownGraph(rowsOf: (section: SotSection) => Row[]): Graph {
   const assembly = new Assembly();
   for (const row of rowsOf('nodes')) assembly.addNode(row);
   for (const row of rowsOf('externals')) assembly.addExternal(row);
@@ -26,20 +26,20 @@ export function ownGraph(rowsOf: (section: Section) => Row[]): Graph {
 interface Entry {
   node: GraphNode;
   row: Row;
-  file: Draft;
+  file: PartialFile;
   parent?: Entry;
   /** Whether its parents are known to lead to its File. */
   isRooted?: boolean;
 }
 
-interface Draft {
+interface PartialFile {
   graph: FileGraph;
   entries: Entry[];
   targets: Map<NodeId, Identity>;
 }
 
 class Assembly {
-  private readonly files = new Map<string, Draft>();
+  private readonly files = new Map<string, PartialFile>();
   private readonly entries = new Map<NodeId, Entry>();
   private readonly externals = new Map<NodeId, Identity>();
   /** The rows of each Call's `argument` edges. */

@@ -10,7 +10,7 @@ import { idsOf, movesOf } from './subjects.ts';
 const READ_MS = 60_000;
 
 /** Keeps observations with their symbols when those move to another file of one dataset. */
-export class Moves {
+export class SymbolMoves {
   private last: { head: number; count: number; done: Promise<boolean> } | undefined;
   /** The subjects that were looked for in vain. They are not looked for at every edit. */
   private gone = new Set<NodeId>();

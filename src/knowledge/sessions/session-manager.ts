@@ -24,19 +24,19 @@ import { isWorktreeDataset, localDataset } from '../../workspace/scope/scope.ts'
 import type { Memory } from '../memory/memory.ts';
 import { dropCheckpoint, takeCheckpoint } from './checkpoint.ts';
 import { compensate, compensationFor } from './compensation.ts';
-import { evidenceOf, type IndexedState, plainView } from './evidence.ts';
+import { evidenceOf, type IndexedDataset, plainView } from './evidence.ts';
 import { inspect, type Verdict } from './gates.ts';
-import { ofCompensation, ofMove, ofRefusal, ofStart } from './notices.ts';
+import { checkTask, newSession, optionalText, type SessionRequest } from './new-session.ts';
 import { type Policy, parsePolicies, readPolicies } from './policies.ts';
-import { checkTask, newSession, type SessionRequest, words } from './start.ts';
+import { compensationEvents, moveEvents, refusalEvents, startEvents } from './session-events.ts';
 
 export const TIMEOUT_MS = 3_600_000;
 /** Reads are noted as activity no more often than this. */
 const NOTED_MS = 60_000;
 
-/** What a session needs of the indexer. */
-export interface Graph {
-  check(dataset: IndexedState): Promise<SourceCheck>;
+/** What a session needs of indexing. */
+export interface Indexing {
+  check(dataset: IndexedDataset): Promise<SourceCheck>;
   /** Indexes what is pending in the session's dataset. */
   refresh(session: Session): Promise<unknown>;
 }
@@ -54,26 +54,26 @@ export interface MoveRequest {
 }
 
 /** Starts sessions and moves them through their states. */
-export class Workflow {
+export class SessionManager {
   /** The sessions whose files and snapshots a compensation is at. */
   private readonly compensating = new Map<string, Promise<unknown>>();
 
   constructor(
     private readonly store: Store,
     private readonly memory: Memory,
-    private readonly graph: Graph,
+    private readonly indexing: Indexing,
   ) {}
 
-  async start(dataset: IndexedState, brief: SessionRequest): Promise<Session> {
+  async start(dataset: IndexedDataset, request: SessionRequest): Promise<Session> {
     // A broken file is met now, and not in the middle of the work.
     policiesOf(dataset);
     const session = await newSession(
       dataset,
       plainView(this.store, dataset, dataset.head),
       () => this.memory.tasks(dataset),
-      brief,
+      request,
     );
-    return createSession(this.store, session, ofStart(session, dataset.head.number));
+    return createSession(this.store, session, startEvents(session, dataset.head.number));
   }
 
   async find(project: string, id: string): Promise<Session> {
@@ -117,7 +117,10 @@ export class Workflow {
 
   async trigger(session: Session, request: MoveRequest): Promise<{ session: Session; move: Move }> {
     const { trigger, expect } = request;
-    const [reason, override] = [words(request.reason, 'reason'), words(request.override, 'reason for an override')];
+    const [reason, override] = [
+      optionalText(request.reason, 'reason'),
+      optionalText(request.override, 'reason for an override'),
+    ];
     if (typeof expect === 'number' && expect !== session.version)
       throw conflict(session, `is at version ${session.version}, and not ${expect}`);
     if (this.compensating.has(session.id)) throw conflict(session, `is in the middle of its ${session.plan}`);
@@ -153,7 +156,7 @@ export class Workflow {
     const files = isNewStart && dataset && isLocal(dataset) ? await takeCheckpoint(dataset.root, session) : {};
     const changes = { violations, ...effectsOf(session, request, task) };
     if (isNewStart) changes.checkpoint = { snapshot: snapshot as number, ...files };
-    const moved = await moveSession(this.store, session, changes, entry, ofMove(session, entry));
+    const moved = await moveSession(this.store, session, changes, entry, moveEvents(session, entry));
     if (moved) return dataset && entry.compensation ? this.compensate(moved.session, moved.move, dataset) : moved;
     if (dataset) await dropCheckpoint(dataset.root, files);
     throw conflict(await this.find(session.project, session.id), 'was moved by another caller meanwhile');
@@ -168,7 +171,7 @@ export class Workflow {
     session: Session,
     { trigger, refresh, task }: Partial<MoveRequest>,
     to: State | undefined,
-  ): Promise<{ dataset?: IndexedState; source?: SourceCheck; verdict: Verdict }> {
+  ): Promise<{ dataset?: IndexedDataset; source?: SourceCheck; verdict: Verdict }> {
     const isExit = trigger !== undefined && EXITS.includes(trigger);
     let dataset = await this.datasetOf(session);
     if (!dataset && isExit) return { verdict: { checks: [], violations: [], isStale: false } };
@@ -179,7 +182,7 @@ export class Workflow {
     if (typeof task === 'string' && task !== session.task) checkTask(await evidence.tasks(), task);
     const policies = isExit ? [] : policiesOf(dataset).filter(({ on }) => !trigger || on.includes(trigger));
     const needs = to && freshnessFor(session.state, to);
-    const source = await this.graph.check(dataset);
+    const source = await this.indexing.check(dataset);
     return { dataset, source, verdict: await inspect(evidence, source, needs && { state: to, needs }, policies) };
   }
 
@@ -189,7 +192,7 @@ export class Workflow {
     trigger: Trigger,
     violations: Violation[],
   ): Promise<never> {
-    await touchSession(this.store, session, { violations }, ofRefusal(session, snapshot, trigger, violations));
+    await touchSession(this.store, session, { violations }, refusalEvents(session, snapshot, trigger, violations));
     const { id, state, version } = session;
     throw new LodeError('REFUSED', `${trigger} was refused, so ${id} stays in ${state}.`, {
       id,
@@ -202,16 +205,16 @@ export class Workflow {
   private async compensate(
     session: Session,
     move: Move,
-    place: IndexedState,
+    place: IndexedDataset,
   ): Promise<{ session: Session; move: Move }> {
-    const { store, memory, graph } = this;
+    const { store, memory, indexing } = this;
     const work = compensate(session, move.compensation as NonNullable<Move['compensation']>, {
       store,
       root: isLocal(place) ? place.root : undefined,
       refresh: () => this.refreshed(session),
       async validate(dataset) {
         const evidence = evidenceOf(store, memory, session, dataset);
-        const { violations } = await inspect(evidence, await graph.check(dataset), undefined, policiesOf(dataset));
+        const { violations } = await inspect(evidence, await indexing.check(dataset), undefined, policiesOf(dataset));
         return { evidence, violations };
       },
     }).then(async (compensation) => {
@@ -224,7 +227,7 @@ export class Workflow {
         session,
         compensation,
         changes,
-        ofCompensation(session, compensation),
+        compensationEvents(session, compensation),
       );
       return { session: after ?? session, move: { ...move, compensation } };
     });
@@ -245,18 +248,18 @@ export class Workflow {
       violations: [],
       reason: `Nothing was done in it after ${new Date(activeAt).toISOString()}.`,
     };
-    const moved = await moveSession(this.store, session, {}, entry, ofMove(session, entry));
+    const moved = await moveSession(this.store, session, {}, entry, moveEvents(session, entry));
     return moved?.session ?? this.find(session.project, session.id);
   }
 
-  private async refreshed(session: Session): Promise<IndexedState> {
-    await this.graph.refresh(session);
+  private async refreshed(session: Session): Promise<IndexedDataset> {
+    await this.indexing.refresh(session);
     return (await this.datasetOf(session)) ?? Promise.reject(removed(session));
   }
 
-  private async datasetOf({ project, dataset: name, scope }: Session): Promise<IndexedState | undefined> {
+  private async datasetOf({ project, dataset: name, scope }: Session): Promise<IndexedDataset | undefined> {
     const [dataset] = await listDatasets(this.store, project, name);
-    return dataset?.head && dataset.scope === scope ? (dataset as IndexedState) : undefined;
+    return dataset?.head && dataset.scope === scope ? (dataset as IndexedDataset) : undefined;
   }
 }
 
@@ -271,7 +274,7 @@ function policiesOf(dataset: Dataset): Policy[] {
 }
 
 function taskOf(session: Session, { trigger, task: given }: Partial<MoveRequest>): string | undefined {
-  const named = words(given, 'task');
+  const named = optionalText(given, 'task');
   if (named !== undefined && trigger && !TASK_TRIGGERS.includes(trigger))
     throw new LodeError('BAD_INPUT', `A task goes with ${TASK_TRIGGERS.join(', ')}, and not with ${trigger}.`);
   if (trigger === 'CompleteTask' && named !== undefined && !session.claimed.includes(named))

@@ -11,8 +11,8 @@ const REMOVALS_PER_BATCH = 50;
 /** Commits take turns at the lease and are half of a batch's time, so a third would only wait. */
 const CONCURRENT_BATCHES = 2;
 
-/** Queues changed files for a draft in batches, which load while extraction goes on. */
-export class Loader {
+/** Queues changed files for a writer in batches, which load while extraction goes on. */
+export class BatchLoader {
   private readonly queue = new PQueue({ concurrency: CONCURRENT_BATCHES });
   private batch: FileGraph[] = [];
   private nodes = 0;
@@ -20,7 +20,7 @@ export class Loader {
   private failure: { error: unknown } | undefined;
 
   constructor(
-    private readonly draft: SnapshotWriter,
+    private readonly writer: SnapshotWriter,
     private readonly isFirst: boolean,
     private readonly onLoaded: (files: number) => void,
   ) {}
@@ -36,7 +36,7 @@ export class Loader {
 
   /** Loads what is left, ends the files that are gone, and waits for all of it. */
   async finish(removed: readonly string[]): Promise<void> {
-    if (!this.hasStarted && removed.length <= REMOVALS_PER_BATCH) return this.draft.stage(this.takeBatch(), removed);
+    if (!this.hasStarted && removed.length <= REMOVALS_PER_BATCH) return this.writer.stage(this.takeBatch(), removed);
     await this.flush();
     for (const files of slices(removed, REMOVALS_PER_BATCH)) await this.enqueue([], files);
     await this.queue.onIdle();
@@ -62,7 +62,7 @@ export class Loader {
 
   private async enqueue(graphs: FileGraph[], removed: string[]): Promise<void> {
     const files = graphs.length;
-    const write = await this.draft.prepare(graphs, removed);
+    const write = await this.writer.prepare(graphs, removed);
     await this.queue.onSizeLessThan(1);
     if (this.failure) throw this.failure.error;
     // The failure is noted inside the task, so that it is known by the time that the queue is idle.

@@ -35,7 +35,7 @@ export class StoreCorpus implements Corpus {
     private readonly snapshot: number,
     /** In milliseconds since the epoch. */
     private readonly deadline: number,
-    private readonly memory: CorpusCache,
+    private readonly cache: CorpusCache,
   ) {}
 
   async byTerms(terms: readonly string[], filter: Filter, limit: number): Promise<Matched[]> {
@@ -57,18 +57,18 @@ export class StoreCorpus implements Corpus {
   }
 
   async statistics(terms: readonly string[], hasAllTerms: boolean): Promise<Statistics> {
-    const memory = hasAllTerms ? this.memory : {};
-    memory.counts ??= new LRUCache({ maxSize: KEPT_COUNTS, sizeCalculation: () => 1 });
-    const counts = new Map(terms.map((term) => [term, memory.counts?.get(term) ?? -1]));
+    const cache = hasAllTerms ? this.cache : {};
+    cache.counts ??= new LRUCache({ maxSize: KEPT_COUNTS, sizeCalculation: () => 1 });
+    const counts = new Map(terms.map((term) => [term, cache.counts?.get(term) ?? -1]));
     const unknown = terms.filter((term) => counts.get(term) === -1);
     const queries = unknown.map((term) => this.queryOf([term]));
     const [survey, found] = await Promise.all([
-      memory.survey ?? this.survey(),
+      cache.survey ?? this.survey(),
       queries.length > 0 ? this.list<number>('term-counts', { queries }) : [],
     ]);
-    memory.survey = survey;
+    cache.survey = survey;
     for (const [at, term] of unknown.entries())
-      for (const kept of [counts, memory.counts]) kept.set(term, found[at] ?? 0);
+      for (const kept of [counts, cache.counts]) kept.set(term, found[at] ?? 0);
     return { ...survey, counts };
   }
 

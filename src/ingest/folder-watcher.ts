@@ -19,7 +19,7 @@ const MATTERS = /\.json$|lock|ignore$|^\.modules\.yaml$|^\.yarn-/;
  * Calls `update` whenever a folder may have changed, and never twice at once. It watches just the folders that the
  * monitor lists, so build output and installed packages cost neither events nor watches.
  */
-export class Watcher {
+export class FolderWatcher {
   /** By path and inode, as a folder that is made again is a new one. */
   private readonly watches = new Map<string, FSWatcher>();
   private timer: NodeJS.Timeout | undefined;

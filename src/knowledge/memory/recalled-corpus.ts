@@ -12,7 +12,7 @@ import type {
 } from '../../core/records/corpus.ts';
 import { filesOf, textOf, titleOf, type Versioned } from '../../core/records/memory.ts';
 import { BEADS_FILE } from './beads.ts';
-import { passageOf } from './passages.ts';
+import { passageOf } from './record-passage.ts';
 
 const SHORTEST_HASH = 7;
 

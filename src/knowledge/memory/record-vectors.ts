@@ -1,10 +1,10 @@
 import { slices } from '../../core/collections.ts';
 import type { Versioned } from '../../core/records/memory.ts';
 import type { OpenModel } from '../../query/search/background/model.ts';
-import { readVectors, writeVectors } from '../../store/records.ts';
+import { readVectors, writeVectors } from '../../store/memory-records.ts';
 import type { Store } from '../../store/store.ts';
-import { passageOf } from './passages.ts';
 import type { RecordCache } from './record-cache.ts';
+import { passageOf } from './record-passage.ts';
 
 const BATCH = 64;
 

@@ -1,10 +1,21 @@
 import path from 'node:path';
 import type { Reindex } from '../extract/indexers/run.ts';
 import type { PreviousRun } from '../extract/thread.ts';
+import type { DatasetKey } from '../store/catalog.ts';
+import type { Head } from '../store/head.ts';
+import type { DatasetState } from '../store/lease.ts';
 import { changedFiles, SAVED, type SourceState } from '../workspace/files/changes.ts';
 import { isInstalled } from '../workspace/files/installed.ts';
 import { isSetting } from '../workspace/files/kinds.ts';
-import type { Baseline } from './reader.ts';
+
+/** What a dataset holds so far. A run compares its source with this, and extracts only what differs. */
+export interface Baseline {
+  dataset: DatasetKey;
+  datasetState: Pick<DatasetState, 'digests' | 'inputs' | 'incrementalState'> & {
+    newest: { invalidated: string | null } | null;
+  };
+  head: Pick<Head, 'texts' | 'readAhead' | 'gaps'>;
+}
 
 /** Like `SAVED`, if the compiler was reading all files just then. Other files may have been extracted against either text. */
 const SAVED_WHILE_READ = 'changing while read';

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import PQueue from 'p-queue';
 import { LodeError, messageOf } from '../core/errors.ts';
 import type { IndexSource } from '../extract/index-file.ts';
@@ -7,17 +9,15 @@ import { checkExpected, claimDataset, type DatasetKey, listDatasets } from '../s
 import { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import type { PastCommit } from '../workspace/git/past.ts';
+import { inMainCheckout, worktreeOf } from '../workspace/git/worktree.ts';
 import { lastFetch, removeCopy } from '../workspace/remote/copy.ts';
-import { type Claim, isHere } from '../workspace/scope/scope.ts';
-import { baseFor } from './base.ts';
+import { type Claim, isHere, isManualDataset, localDataset, sourceKey } from '../workspace/scope/scope.ts';
 import { CompilerPool } from './compiler-pool.ts';
 import type { Monitors } from './freshness.ts';
-import { commitsOf, commitsToCome, pastSources } from './history.ts';
+import { type IndexJob, type IndexOutcome, IndexRun } from './index-run.ts';
+import { commitsToCome, historyCommits, pastSources } from './past-commits.ts';
 import { notStarted, type Progress } from './progress.ts';
-import { IndexRun, type Job, type Outcome } from './run.ts';
 import { Watches } from './watches.ts';
-
-export type { Progress };
 
 /** Each holds a compiler, which can take gigabytes. */
 const CONCURRENT_RUNS = 2;
@@ -35,14 +35,14 @@ export interface IndexOptions {
   session?: string | null;
 }
 
-export interface Indexed extends Outcome {
+export interface Indexed extends IndexOutcome {
   /** How many past commits were indexed first. */
   commits: number;
   watching: boolean;
 }
 
 /** Turns folders and index files into snapshots, keeps watched folders current, and removes datasets. */
-export class Indexer {
+export class Ingester {
   readonly running = new Set<Progress>();
   readonly watches: Watches;
   private readonly queue = new PQueue({ concurrency: CONCURRENT_RUNS });
@@ -79,13 +79,13 @@ export class Indexer {
       const source = index ? { index } : { monitor: this.monitors.of(root) };
       // What cannot be read is refused before it leaves a project behind.
       await source.monitor?.read({ relist: true });
-      const commits = typeof history === 'number' ? await commitsOf(root, history) : [];
+      const commits = typeof history === 'number' ? await historyCommits(root, history) : [];
       const dataset = await claimDataset(this.store, claim);
       return this.withClaimed(dataset, async (lease) => {
         const { datasetState, head } = lease;
         const isAsBefore = !index && datasetState.sourceKey === claim.sourceKey;
         const watchedBy = watch ? this.watches.home : watch !== false && isAsBefore ? datasetState.watchedBy : null;
-        const job: Job = {
+        const job: IndexJob = {
           root,
           sourceKey: claim.sourceKey,
           watchedBy,
@@ -193,7 +193,7 @@ export class Indexer {
     if (base || lease.dataset.base) await lease.setBase(base);
   }
 
-  private async runHistory(lease: Lease, job: Job, commits: PastCommit[], progress: Progress): Promise<void> {
+  private async runHistory(lease: Lease, job: IndexJob, commits: PastCommit[], progress: Progress): Promise<void> {
     const past = await commitsToCome(lease, commits);
     progress.commits = past.length;
     for await (const source of pastSources(job.root, lease.dataset, past, (folder) => this.compilers.drop(folder))) {
@@ -203,7 +203,7 @@ export class Indexer {
     }
   }
 
-  private update(dataset: DatasetKey, job: Job): Promise<boolean> {
+  private update(dataset: DatasetKey, job: IndexJob): Promise<boolean> {
     return this.tracked(dataset.project, dataset.name, (progress) =>
       this.withLease(dataset, async (lease) => {
         // Another service may have been told to stop the watch, or have given the dataset another source.
@@ -220,7 +220,7 @@ export class Indexer {
     );
   }
 
-  private async run(lease: Lease, job: Job, progress: Progress): Promise<Outcome> {
+  private async run(lease: Lease, job: IndexJob, progress: Progress): Promise<IndexOutcome> {
     const outcome = await this.queue.add(() =>
       new IndexRun(lease, progress, this.closing.signal).index(job, this.compilers),
     );
@@ -259,4 +259,22 @@ export class Indexer {
   private withLease<T>(dataset: DatasetKey, work: (lease: Lease) => Promise<T>): Promise<T> {
     return Lease.hold(this.store, dataset, this.closing.signal, work);
   }
+}
+
+/** The dataset for a worktree's to lie over: that of its main checkout, which `index` makes if there is none yet. */
+async function baseFor(
+  store: Store,
+  claim: Claim,
+  index: (main: Claim) => Promise<DatasetKey | undefined>,
+): Promise<DatasetKey | undefined> {
+  const worktree = worktreeOf(claim.root);
+  if (!worktree || isManualDataset(claim.dataset)) return undefined;
+  const root = inMainCheckout(worktree, claim.root);
+  const main = { ...claim, root, dataset: localDataset(), sourceKey: sourceKey(root), takeOver: false };
+  const bases = (await listDatasets(store, claim.project)).filter(
+    (each) => each.sourceKey === main.sourceKey && each.head && each.file === null && !each.base,
+  );
+  // A bare repository has no files of its own.
+  const canIndex = claim.dataset !== main.dataset && existsSync(path.join(worktree.main, '.git')) && existsSync(root);
+  return bases.find(({ name }) => name === main.dataset) ?? bases[0] ?? (canIndex ? index(main) : undefined);
 }

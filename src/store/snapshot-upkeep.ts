@@ -4,6 +4,7 @@ import {
   checkExpected,
   type DatasetKey,
   noSuchSnapshot,
+  projectLabel,
   removedMeanwhile,
   type Snapshot,
   type SnapshotRow,
@@ -14,6 +15,7 @@ import type { Lease } from './lease.ts';
 import { int, type Parameters, type RunStatement, type Store } from './store.ts';
 
 const MAX_REASON_LENGTH = 1000;
+const SWEEP_BATCH = 5000;
 
 interface Expecting {
   /** The head that the caller saw. With another, nothing is changed. */
@@ -57,7 +59,7 @@ export interface SnapshotSeries {
 }
 
 export function readSeries(store: Store, dataset: DatasetKey, { expect }: Expecting = {}): Promise<SnapshotSeries> {
-  return store.write((run) => lockTimeline(run, dataset, expect));
+  return store.write((run) => lockSeries(run, dataset, expect));
 }
 
 /**
@@ -66,13 +68,13 @@ export function readSeries(store: Store, dataset: DatasetKey, { expect }: Expect
  */
 export function dropSnapshots(
   lease: Lease,
-  choose: (timeline: SnapshotSeries) => Snapshot[],
+  choose: (series: SnapshotSeries) => Snapshot[],
   { expect }: Expecting = {},
 ): Promise<{ pruned: Snapshot[]; kept: number }> {
   return lease.write(null, async (run) => {
-    const timeline = await lockTimeline(run, lease.dataset, expect);
-    const { snapshots } = timeline;
-    const pruned = choose(timeline);
+    const series = await lockSeries(run, lease.dataset, expect);
+    const { snapshots } = series;
+    const pruned = choose(series);
     const numbers = new Set(pruned.map(({ number }) => number));
     const ends = snapshots.flatMap(({ number }, at) => {
       const next = snapshots[at + 1];
@@ -97,7 +99,7 @@ export interface Leftovers {
 }
 
 export async function readLeftovers(store: Store, { scope }: DatasetKey): Promise<Leftovers | undefined> {
-  return (await store.read<Leftovers>('ingest/upkeep/chores', { scope }))[0];
+  return (await store.read<Leftovers>('ingest/upkeep/leftovers', { scope }))[0];
 }
 
 export async function setGoneSince(store: Store, { scope }: DatasetKey, time: number | null): Promise<void> {
@@ -125,7 +127,7 @@ function markSnapshot(
   });
 }
 
-async function lockTimeline(
+async function lockSeries(
   run: RunStatement,
   dataset: DatasetKey,
   expect: Expecting['expect'],
@@ -146,4 +148,44 @@ async function lock(run: RunStatement, dataset: DatasetKey, expect: Expecting['e
   if (!row) throw removedMeanwhile(dataset);
   checkExpected(dataset, row.head, expect);
   return row.head;
+}
+
+/**
+ * Deletes the facts that dropped snapshots left behind, and counts them. What is dead follows from the surviving snapshots
+ * alone, so a sweep that was interrupted just starts again. Edges go first, so that no node drags thousands into its batch.
+ */
+export async function sweep(lease: Lease, signal?: AbortSignal): Promise<number> {
+  const { store, dataset, head } = lease;
+  const { scope } = dataset;
+  const [due] = await store.read<{ numbers: number[]; baseScope: string | null }>('ingest/upkeep/unswept', { scope });
+  if (!due) return 0;
+
+  const holes = due.numbers.flatMap((number, at) => {
+    const previous = due.numbers[at - 1] ?? 0;
+    return number > previous + 1 ? [[int(previous), int(number)]] : [];
+  });
+  const where = {
+    scope,
+    scopes: [scope, due.baseScope ?? scope],
+    label: projectLabel(dataset),
+    head: int(head),
+    holes,
+  };
+  let deleted = 0;
+  for (const facts of ['edges', 'nodes']) {
+    for await (const rows of store.stream<{ element: string }>(
+      `ingest/upkeep/find-dead-${facts}`,
+      where,
+      SWEEP_BATCH,
+    )) {
+      signal?.throwIfAborted();
+      const elements = rows.map(({ element }) => element);
+      const [row] = await lease.write(null, (run) =>
+        run<{ deleted: number }>(`ingest/upkeep/delete-${facts}`, { elements }),
+      );
+      deleted += row?.deleted ?? 0;
+    }
+  }
+  await lease.write(null, (run) => run('ingest/upkeep/finish-sweep'));
+  return deleted;
 }

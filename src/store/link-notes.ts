@@ -26,7 +26,7 @@ export class LinkNotes {
 
 /** Nothing, if the snapshot is not its dataset's newest or has few notes. */
 export async function readNotedLinks(read: Read): Promise<FileLink[] | undefined> {
-  const [row] = await read<{ digests: string; notes: Int8Array }>('query/read/noted-links');
+  const [row] = await read<{ digests: string; notes: Int8Array }>('query/read/link-notes');
   if (!row) return undefined;
   const notes = new Map(JSON.parse(gunzipSync(row.notes).toString()) as Note[]);
   const digests: [file: string, digest: string][] = JSON.parse(row.digests);

@@ -4,22 +4,22 @@ import { hasEnded, type Trigger } from '../../core/records/session-states.ts';
 
 /* The events that a session's life gives rise to. */
 
-export function ofStart(
+export function startEvents(
   session: Pick<Session, 'id' | 'dataset' | 'task' | 'filter' | 'plan'>,
   snapshot: number,
 ): NewEvent[] {
   const { id, task, filter, plan } = session;
   const message = `Session ${id} started${task ? ` on ${task}` : ''}.`;
-  return [notice(session, snapshot, 'SessionStarted', message, { task, scope: filter, compensation: plan })];
+  return [eventOf(session, snapshot, 'SessionStarted', message, { task, scope: filter, compensation: plan })];
 }
 
-export function ofMove(session: Session, move: Omit<Move, 'time'>): NewEvent[] {
+export function moveEvents(session: Session, move: Omit<Move, 'time'>): NewEvent[] {
   const { trigger, from, to, version, snapshot, task, reason, override, compensation } = move;
   const tell = (type: EventType, message: string, data: object): NewEvent =>
-    notice(session, snapshot, type, message, data);
+    eventOf(session, snapshot, type, message, data);
   const data = { trigger, from, to, version, task, reason, override };
   return [
-    ...ofViolations(session, snapshot, move.violations, { trigger, override }),
+    ...violationEvents(session, snapshot, move.violations, { trigger, override }),
     tell('StateTransitioned', `${trigger} took ${session.id} from ${from} to ${to}.`, data),
     ...(hasEnded(to) && !hasEnded(from)
       ? [tell('SessionEnded', `Session ${session.id} ended as ${to}.`, { state: to })]
@@ -30,7 +30,7 @@ export function ofMove(session: Session, move: Omit<Move, 'time'>): NewEvent[] {
   ];
 }
 
-export function ofRefusal(
+export function refusalEvents(
   session: Session,
   snapshot: number | undefined,
   trigger: Trigger,
@@ -40,17 +40,17 @@ export function ofRefusal(
   const policies = [...new Set(violations.map(({ policy }) => policy))];
   const message = `${trigger} was refused in ${state}: ${policies.join(', ')}.`;
   return [
-    ...ofViolations(session, snapshot, violations, { trigger }),
-    notice(session, snapshot, 'TransitionBlocked', message, { trigger, state, version, violations }),
+    ...violationEvents(session, snapshot, violations, { trigger }),
+    eventOf(session, snapshot, 'TransitionBlocked', message, { trigger, state, version, violations }),
   ];
 }
 
-export function ofCompensation(session: Session, { message, ...outcome }: Compensation): NewEvent[] {
+export function compensationEvents(session: Session, { message, ...outcome }: Compensation): NewEvent[] {
   const type = outcome.status === 'succeeded' ? 'CompensationSucceeded' : 'CompensationFailed';
-  return [notice(session, outcome.snapshot, type, message, outcome)];
+  return [eventOf(session, outcome.snapshot, type, message, outcome)];
 }
 
-function ofViolations(
+function violationEvents(
   session: Session,
   snapshot: number | undefined,
   violations: readonly Violation[],
@@ -58,10 +58,10 @@ function ofViolations(
 ): NewEvent[] {
   return violations
     .filter(({ policy }) => policy !== 'freshness' && policy !== 'transition')
-    .map(({ message, ...rest }) => notice(session, snapshot, 'PolicyViolation', message, { ...rest, ...data }));
+    .map(({ message, ...rest }) => eventOf(session, snapshot, 'PolicyViolation', message, { ...rest, ...data }));
 }
 
-function notice(
+function eventOf(
   { id, dataset }: Pick<Session, 'id' | 'dataset'>,
   snapshot: number | undefined,
   type: EventType,

@@ -7,12 +7,12 @@ import type { Lease } from '../store/lease.ts';
 import { SourceMonitor } from '../workspace/files/changes.ts';
 import { gitState } from '../workspace/git/git.ts';
 import { lastCommits, PastCheckout, type PastCommit } from '../workspace/git/past.ts';
-import type { FolderSource } from './reader.ts';
+import type { FolderSource } from './source-reader.ts';
 
 const MAX_HISTORY = 10_000;
 
 /** The last commits of a folder, oldest first. */
-export function commitsOf(root: string, count: number): Promise<PastCommit[]> {
+export function historyCommits(root: string, count: number): Promise<PastCommit[]> {
   if (!Number.isInteger(count) || count < 1 || count > MAX_HISTORY)
     throw new LodeError('BAD_INPUT', `--history takes 1 to ${MAX_HISTORY} commits, and not ${count}.`);
   return lastCommits(root, count);

@@ -21,7 +21,7 @@ export interface Graphs {
  * Finds the files and declarations that commits changed, by following the newest snapshot's declarations back through
  * the diffs. Those that are gone by then are found only where a commit's parent has a snapshot.
  */
-export class Linker {
+export class CommitLinker {
   /** Where the declarations of a file, by its newest path, lie in an older blob of it. */
   private readonly trails = new Map<string, Extent[]>();
   /** The newest path of each file that had another. */
