@@ -8,6 +8,7 @@ import { KEEP_WARM_MS } from '../core/timing.ts';
 import { extractInThread } from '../extract/thread.ts';
 import type { DatasetKey } from '../store/catalog.ts';
 import { factsOf } from '../store/facts.ts';
+import { withAdvice } from './advice.ts';
 import { pastSources } from './past-commits.ts';
 
 /** Both ends of a range. */
@@ -55,7 +56,11 @@ export class PastGraphs {
     for await (const { monitor } of pastSources(dataset.root, place, [{ id, time: 0 }], () => {})) {
       const { tree } = await monitor.read();
       const { gaps, fileGaps, packages } = await extractInThread({ tree }, new Map(), take, this.closing);
-      return { gaps: [...gaps, ...fileGaps], packages, reader: new PastReader({ files, gaps, packages }, revisions) };
+      return {
+        gaps: [...withAdvice(gaps), ...fileGaps],
+        packages,
+        reader: new PastReader({ files, gaps, packages }, revisions),
+      };
     }
     throw new Error('A commit gave no source.');
   }

@@ -11,7 +11,7 @@ import { fromFolder, type GitState, gitState } from '../workspace/git/git.ts';
 import { worktreeOf } from '../workspace/git/worktree.ts';
 import { lastFetch } from '../workspace/remote/copy.ts';
 import { isManualDataset } from '../workspace/scope/scope.ts';
-import { adviseFor } from './advice.ts';
+import { type AddedSource, withAdvice } from './advice.ts';
 import { type Baseline, inputsAfter, redoFor, sinceHead } from './baseline.ts';
 import type { CompilerPool } from './compiler-pool.ts';
 import { type DocumentSink, type Documents, loadDocuments } from './documents.ts';
@@ -68,8 +68,11 @@ export class SourceReader {
       ? this.readFile(request, source.index)
       : this.readFolder(request, source));
     const { files, nodes, edges, packages, removed } = summary;
-    const gaps = [...summary.gaps, ...summary.fileGaps, ...documents.gaps, ...(fetched?.gaps ?? [])];
     const isAdded = fetched !== undefined || isManualDataset(dataset.name);
+    const added: AddedSource = { ...dataset, kind: fetched ? 'copy' : index ? 'file' : 'folder' };
+    // The gaps in a sot.json have their advice already.
+    const isIndexFile = index !== undefined && !isSingleFile(dataset.name, index.file);
+    const advised = isIndexFile ? summary.gaps : withAdvice(summary.gaps, isAdded ? added : undefined);
     const cleanCommits = git.commit === null || git.dirty ? [] : [git.commit];
     return {
       removed,
@@ -83,7 +86,7 @@ export class SourceReader {
         edges,
         documents: documents.hashes.size,
         packages,
-        gaps: isAdded ? adviseFor(dataset, gaps, fetched ? 'copy' : index ? 'file' : 'folder') : gaps,
+        gaps: [...advised, ...summary.fileGaps, ...documents.gaps, ...(fetched?.gaps ?? [])],
       },
       checked: {
         file: index?.file ?? null,

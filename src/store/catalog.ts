@@ -46,7 +46,7 @@ export interface SnapshotContents {
   branch: string | null;
   /** Whether the indexed code differed from the commit's. */
   dirty: boolean;
-  /** The first files that differed from the commit's, code or not. Null if it is older than format 4. */
+  /** The first files that differed from the commit's, code or not. Null if the upload that made it did not say. */
   dirtyFiles: string[] | null;
   /** git's name for the linked worktree that it was made in. */
   worktree: string | null;
@@ -54,8 +54,8 @@ export interface SnapshotContents {
   files: number;
   nodes: number;
   edges: number;
-  /** How many Markdown files it has. Null if it is older than format 3, and so has none of its folder's. */
-  documents: number | null;
+  /** How many Markdown files it has. */
+  documents: number;
   gaps: Gap[];
   /** The folder of each named package. */
   packages: Record<string, string>;
@@ -248,8 +248,6 @@ export function snapshotOf(row: SnapshotRow): Snapshot {
     ...row,
     commit: row.commit ?? null,
     branch: row.branch ?? null,
-    documents: row.documents ?? null,
-    exactCommits: row.exactCommits ?? [],
     dirtyFiles: row.dirtyFiles ?? null,
     worktree: row.worktree ?? null,
     pinned: row.pinned ?? false,

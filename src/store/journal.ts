@@ -2,7 +2,8 @@ import type { Page } from '../core/page.ts';
 import type { Event, EventFilter, NewEvent } from '../core/records/events.ts';
 import type { DatasetKey } from './catalog.ts';
 import { packed, unpacked } from './properties.ts';
-import { int, type Parameters, type RunStatement, type Store } from './store.ts';
+import type { RunStatement } from './statements.ts';
+import { int, type Parameters, type Store } from './store.ts';
 
 /* A project's journal numbers its events and the changes to its memory. It outlasts the project's datasets. */
 

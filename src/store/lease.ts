@@ -15,7 +15,8 @@ import {
 } from './catalog.ts';
 import { OPEN } from './facts.ts';
 import { dropRecords } from './journal.ts';
-import { int, type RunStatement, type Store } from './store.ts';
+import type { RunStatement } from './statements.ts';
+import { int, type Store } from './store.ts';
 
 const LEASE_MS = 10_000;
 const RENEW_MS = 2000;

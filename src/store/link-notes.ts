@@ -2,10 +2,9 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { type FileLink, type FileUse, linksOfFile, linksOfGraph } from '../core/graph/file-links.ts';
 import { fileIdentity } from '../core/graph/ids.ts';
 import type { FileGraph } from '../core/graph/model.ts';
-import type { Parameters } from './store.ts';
+import type { RunStatement } from './statements.ts';
 
 type Note = [digest: string, links: [to: string, typeOnly: boolean][]];
-type Read = <Row>(name: string, parameters?: Parameters) => Promise<Row[]>;
 
 /**
  * The files that each file uses, as a run saw them. Following every use in the store takes seconds for a million nodes.
@@ -25,7 +24,7 @@ export class LinkNotes {
 }
 
 /** Nothing, if the snapshot is not its dataset's newest or has few notes. */
-export async function readNotedLinks(read: Read): Promise<FileLink[] | undefined> {
+export async function readNotedLinks(read: RunStatement): Promise<FileLink[] | undefined> {
   const [row] = await read<{ digests: string; notes: Int8Array }>('query/read/link-notes');
   if (!row) return undefined;
   const notes = new Map(JSON.parse(gunzipSync(row.notes).toString()) as Note[]);

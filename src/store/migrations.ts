@@ -1,59 +1,61 @@
 import { LodeError } from '../core/errors.ts';
+import { type RunStatement, statementsIn } from './statements.ts';
 
-/** What raises a store from the format before. */
+/** Takes a store from the format before to `format`. */
 export interface Migration {
   format: number;
-  /** Its statements in `cypher/store/schema`. A run that was cut short repeats them, so each must do no harm twice. */
-  schema: string[];
+  /** Statements that create or drop an index. A run that was cut short repeats them, so each must be safe to run twice. */
+  schema?: string[];
+  /** Changes stored data. It runs exactly once, in the transaction that records the format. */
+  change?: (run: RunStatement) => Promise<void>;
 }
 
-/** In order. A change that an older release could not read gets a new entry, and a released entry never changes. */
-export const MIGRATIONS: readonly Migration[] = [
-  { format: 1, schema: ['store', 'project', 'dataset', 'snapshot', 'symbol-id', 'symbol-name', 'unresolved-id'] },
-  // Worktree overlays need no index, but an older release would read one as a whole graph.
-  { format: 2, schema: [] },
-  {
-    format: 3,
-    schema: [
-      'document-file',
-      'section-id',
-      'embedding-model',
-      'revision-from',
-      'revision-embedding-text',
-      'revision-terms',
-    ],
-  },
-  {
-    format: 4,
-    schema: ['journal', 'event', 'record-key', 'record-serial', 'record-vector', 'session', 'session-at-work', 'token'],
-  },
-];
+/** The format of the first release. No store or backup with a lower one can be read. */
+export const FIRST_FORMAT = 4;
 
-export const FORMAT_VERSION = (MIGRATIONS.at(-1) as Migration).format;
+/** In order. Add one for each change that the last release could not read, and never edit one that was released. */
+export const MIGRATIONS: readonly Migration[] = [];
 
-/** The store, as the runner uses it. */
+export const FORMAT_VERSION = latestFormat(MIGRATIONS);
+
+/** What the runner needs of the store. */
 export interface Migrating {
-  /** 0 for a database that has never been set up. */
+  /** It is 0 for a database that has not been set up. */
   format(): Promise<number>;
   define(name: string): Promise<void>;
-  /** Records a format once its indexes are online. It never lowers one. */
-  raiseFormat(format: number): Promise<void>;
+  /** Makes a migration's change and records its format, unless the store's format is no longer `from`. */
+  finishMigration(from: number, migration: Migration): Promise<void>;
 }
 
-/** Runs the migrations that a store lacks. Each is recorded as it ends, so the next run goes on where this one stopped. */
-export async function migrate(store: Migrating): Promise<void> {
-  // Read again after each, as another service may be at work on the same database.
-  for (;;) {
-    const found = await store.format();
-    if (found > FORMAT_VERSION) {
+/**
+ * Sets a new database up in the latest format, or runs the migrations that a store lacks. Each is recorded as it ends,
+ * so the next run goes on where this one stopped.
+ */
+export async function migrate(store: Migrating, migrations = MIGRATIONS): Promise<void> {
+  const latest = latestFormat(migrations);
+  // The format is read again after each step, because another service may be migrating the same database.
+  for (let found = await store.format(); found !== latest; found = await store.format()) {
+    const next =
+      found === 0
+        ? { format: latest, schema: statementsIn('store/schema') }
+        : migrations.find(({ format }) => format === found + 1);
+    if (!next) {
+      const fix = found > latest ? 'Upgrade Lodegraph, or set' : 'Set';
       throw new LodeError(
         'REFUSED',
-        `The database has format ${found}, and this Lodegraph reads up to ${FORMAT_VERSION}. Upgrade Lodegraph, or set another LODE_HOME or NEO4J_URI to start afresh.`,
+        `The database has ${unreadFormat(found, latest)}, so nothing was changed. ${fix} another LODE_HOME or NEO4J_URI to start afresh.`,
       );
     }
-    const next = MIGRATIONS.find(({ format }) => format > found);
-    if (!next) return;
-    for (const name of next.schema) await store.define(`store/schema/${name}`);
-    await store.raiseFormat(next.format);
+    for (const name of next.schema ?? []) await store.define(name);
+    await store.finishMigration(found, next);
   }
+}
+
+/** Words a format that is too old or too new, for the middle of a refusal. */
+export function unreadFormat(format: number, latest = FORMAT_VERSION): string {
+  return `format ${format}, and this Lodegraph reads ${format > latest ? `up to ${latest}` : `none before ${FIRST_FORMAT}`}`;
+}
+
+function latestFormat(migrations: readonly Migration[]): number {
+  return migrations.at(-1)?.format ?? FIRST_FORMAT;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LodeError } from '../core/errors.ts';
+import { errorCode, LodeError } from '../core/errors.ts';
 import { EDGE_TYPES, NODE_KINDS } from '../core/graph/model.ts';
 import type { Execution, MemoryRecord } from '../core/records/memory.ts';
 import { isExhausted } from '../core/text.ts';
@@ -9,7 +9,7 @@ import { claimDataset, type DatasetKey, labelsOf } from './catalog.ts';
 import { dropJournal } from './journal.ts';
 import { Lease } from './lease.ts';
 import { keyOf } from './memory-records.ts';
-import { FORMAT_VERSION } from './migrations.ts';
+import { FIRST_FORMAT, FORMAT_VERSION, unreadFormat } from './migrations.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
 const FACTS = ['Symbol', ...NODE_KINDS, 'Revision', 'Section', 'Document', 'Unresolved'] as const;
@@ -24,11 +24,12 @@ const TYPES = [
 ];
 
 const DAMAGED = 'The backup is cut short or damaged, so nothing was restored.';
+const NOT_A_BACKUP = 'This is not a backup that `lode backup` wrote.';
 
 const properties = z.record(z.string(), z.unknown());
+/** What the first line has in every format. */
+const marker = z.looseObject({ lodegraph: z.literal('backup'), format: z.int() });
 const header = z.object({
-  lodegraph: z.literal('backup'),
-  format: z.int(),
   project: z.string(),
   pathHash: z.string().nullable(),
   datasets: z
@@ -73,12 +74,7 @@ export async function restore(
   name: string | undefined,
   signal: AbortSignal,
 ): Promise<{ restored: Restored; datasets: DatasetKey[] }> {
-  const first = await next(lines, header, 'This is not a backup that `lode backup` wrote.');
-  if (first.format > FORMAT_VERSION)
-    throw new LodeError(
-      'REFUSED',
-      `The backup has format ${first.format}, and this Lodegraph reads up to ${FORMAT_VERSION}. Upgrade Lodegraph.`,
-    );
+  const first = await readHeader(lines);
   const project = name ?? first.project;
   checkName(project, 'The project');
   const pathHash = project === first.project ? first.pathHash : null;
@@ -133,8 +129,8 @@ class Restoring {
 
   async run(datasets: z.output<typeof header>['datasets'], lines: AsyncIterator<string>): Promise<Restored> {
     const { project, counts, elements } = this;
-    let line = await next(lines, part, DAMAGED);
-    for (; !('end' in line); line = await next(lines, part, DAMAGED)) {
+    let line = await nextPart(lines);
+    for (; !('end' in line); line = await nextPart(lines)) {
       this.lease.store.checkSpace();
       if ('nodes' in line) {
         const rows = line.nodes.map(([labels, own]) => this.node(labels, own));
@@ -232,17 +228,37 @@ async function checkVacant(store: Store, project: string): Promise<void> {
   );
 }
 
-async function next<Value>(lines: AsyncIterator<string>, schema: z.ZodType<Value>, problem: string): Promise<Value> {
+/** The format is checked first, as the rest of the line may have another shape in another format. */
+async function readHeader(lines: AsyncIterator<string>): Promise<z.output<typeof header>> {
+  const line = await nextLine(lines, marker, (code) => {
+    // zlib has one code for bytes that are not gzip and for gzip that is damaged.
+    if (code === 'Z_DATA_ERROR')
+      return 'This file is damaged or is not a backup, which is gzipped. If it has been unpacked, gzip it again.';
+    return code?.startsWith('Z_') ? DAMAGED : NOT_A_BACKUP;
+  });
+  const { format } = line;
+  if (format < FIRST_FORMAT || format > FORMAT_VERSION) {
+    const fix = format > FORMAT_VERSION ? 'Upgrade Lodegraph.' : 'Index the project again.';
+    throw new LodeError('REFUSED', `The backup has ${unreadFormat(format)}, so nothing was restored. ${fix}`);
+  }
+  const { data } = header.safeParse(line);
+  if (!data) throw new LodeError('BAD_INPUT', NOT_A_BACKUP);
+  return data;
+}
+
+function nextPart(lines: AsyncIterator<string>): Promise<z.output<typeof part>> {
+  return nextLine(lines, part, () => DAMAGED);
+}
+
+/** `problem` words a failure, given the error's code if it has one. */
+async function nextLine<Value>(
+  lines: AsyncIterator<string>,
+  schema: z.ZodType<Value>,
+  problem: (code: string | undefined) => string,
+): Promise<Value> {
   try {
     return schema.parse(JSON.parse((await lines.next()).value));
   } catch (error) {
-    if (error instanceof LodeError) throw error;
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (message === 'incorrect header check')
-      throw new LodeError(
-        'BAD_INPUT',
-        'This is not a backup, which is gzipped. If it has been unpacked, gzip it again.',
-      );
-    throw new LodeError('BAD_INPUT', code?.startsWith('Z_') ? DAMAGED : problem);
+    throw error instanceof LodeError ? error : new LodeError('BAD_INPUT', problem(errorCode(error)));
   }
 }

@@ -3,7 +3,8 @@ import type { Compensation, Move, Session } from '../core/records/session.ts';
 import { isWorking, nextState, STATES } from '../core/records/session-states.ts';
 import { appendEvents } from './journal.ts';
 import { packed, unpacked } from './properties.ts';
-import { int, type Parameters, type RunStatement, type Store } from './store.ts';
+import type { RunStatement } from './statements.ts';
+import { int, type Parameters, type Store } from './store.ts';
 
 const NESTED = ['checkpoint', 'violations', 'checks', 'compensation'];
 

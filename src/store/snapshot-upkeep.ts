@@ -12,7 +12,8 @@ import {
 } from './catalog.ts';
 import { appendEvents } from './journal.ts';
 import type { Lease } from './lease.ts';
-import { int, type Parameters, type RunStatement, type Store } from './store.ts';
+import type { RunStatement } from './statements.ts';
+import { int, type Parameters, type Store } from './store.ts';
 
 const MAX_REASON_LENGTH = 1000;
 const SWEEP_BATCH = 5000;

@@ -20,7 +20,8 @@ import { isShared, OPEN } from './facts.ts';
 import { Head } from './head.ts';
 import { appendEvents } from './journal.ts';
 import type { Lease } from './lease.ts';
-import { int, type Parameters, type RunStatement } from './store.ts';
+import type { RunStatement } from './statements.ts';
+import { int, type Parameters } from './store.ts';
 
 /** In one transaction, which Neo4j holds in memory. Only a very large file has more. */
 const MAX_FACTS = 60_000;
@@ -92,7 +93,7 @@ export class SnapshotWriter {
   ): Promise<Snapshot> {
     const { head, dataset } = this.lease;
     const { files, nodes, edges, documents } = contents;
-    const counts = { files, nodes, edges, documents: documents ?? 0, written: this.written, closed: this.closed };
+    const counts = { files, nodes, edges, documents, written: this.written, closed: this.closed };
     const properties = {
       ...contents,
       ...Object.fromEntries(Object.entries(counts).map(([name, count]) => [name, int(count)])),

@@ -1,6 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { packageFile } from '../core/host/package.ts';
 
+/** Runs a statement in a transaction. */
+export type RunStatement = <Row>(name: string, parameters?: Record<string, unknown>) => Promise<Row[]>;
+
 const FOLDER = packageFile('cypher/');
 const loaded = new Map<string, string>();
 

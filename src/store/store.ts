@@ -1,12 +1,13 @@
 import neo4j, { type Driver, type Integer, Neo4jError, type SessionConfig } from 'neo4j-driver';
 import type { Grant } from '../core/caller.ts';
 import { LodeError } from '../core/errors.ts';
-import { type Migrating, migrate } from './migrations.ts';
+import { FIRST_FORMAT, type Migrating, type Migration, migrate } from './migrations.ts';
 import type { Neo4jConnection } from './neo4j/connection.ts';
 import type { Disk } from './neo4j/disk.ts';
-import { statement } from './statements.ts';
+import { type RunStatement, statement } from './statements.ts';
 import { transact } from './transaction.ts';
 
+/** Neo4j has no code of its own for a full disk, nor for the failures that follow one, so those two go by its wording. */
 const WRITE_FAILURE = /TransactionCommitFailed|TransactionLogError|No space left on device|a critical error/;
 
 /** A cluster's member went away or gave up leading, or a node was deleted while it was being read. */
@@ -20,7 +21,6 @@ export interface ReadOptions {
 }
 
 export type Parameters = Record<string, unknown>;
-export type RunStatement = <Row>(name: string, parameters?: Parameters) => Promise<Row[]>;
 
 /** A JavaScript number would be stored as a float. */
 export const int: (value: number) => Integer = neo4j.int;
@@ -66,7 +66,7 @@ export class Store implements Migrating {
     return Object.create(this, { remote: { value: remote } });
   }
 
-  /** Sets a new database up, raises an older one's format, and refuses one that a newer release has written. */
+  /** Sets a new database up or migrates a store, and refuses one whose format this release does not read. */
   prepare(): Promise<void> {
     this.prepared ??= migrate(this).catch((error) => {
       this.prepared = undefined;
@@ -76,13 +76,23 @@ export class Store implements Migrating {
   }
 
   async format(): Promise<number> {
-    const [found] = await this.read<{ format: number }>('store/catalog/format', {}, { fromLeader: true });
+    const [found] = await this.read<{ format: number }>(
+      'store/catalog/format',
+      { first: FIRST_FORMAT },
+      { fromLeader: true },
+    );
     return found?.format ?? 0;
   }
 
-  async raiseFormat(format: number): Promise<void> {
+  async finishMigration(from: number, { format, change }: Migration): Promise<void> {
     await this.read('store/catalog/await-indexes');
-    await this.write((run) => run('store/catalog/set-format', { format: int(format) }));
+    await this.write(async (run) => {
+      await run('store/catalog/lock-store');
+      const [found] = await run<{ format: number }>('store/catalog/format', { first: FIRST_FORMAT });
+      if ((found?.format ?? 0) !== from) return;
+      await change?.(run);
+      await run('store/catalog/set-format', { format: int(format) });
+    });
   }
 
   /** To be called before a write that adds facts. It refuses while the private Neo4j's disk is nearly full. */

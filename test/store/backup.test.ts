@@ -122,7 +122,9 @@ test('a project that exists is never replaced, and a bad file leaves nothing', a
     [gzipSync(text.replace('"Symbol"', '"LodeStore"')), /damaged/],
     [withHeader((first, second) => Object.assign(second, { scope: first.scope })), /not a backup/],
     [withHeader((first, second) => Object.assign(second, { name: first.name })), /not a backup/],
-    [gzipSync(text.replace(/"format":\d+/, '"format":999')), /Upgrade/],
+    [gzipSync(text.replace(/"format":\d+/, '"format":999')), /has format 999.*Upgrade/],
+    [gzipSync('{"lodegraph":"backup","format":999}\n'), /has format 999.*Upgrade/],
+    [gzipSync(text.replace(/"format":\d+/, '"format":3')), /has format 3, and this Lodegraph reads none before 4/],
   ]) {
     const headers = { authorization: `Bearer ${app.token}`, 'lode-project': project };
     const response = await fetch(new URL('/restore', app.url()), { method: 'POST', headers, body: bytes });

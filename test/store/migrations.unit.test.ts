@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest';
-import { FORMAT_VERSION, MIGRATIONS, migrate } from '../../src/store/migrations.ts';
+import { FIRST_FORMAT, MIGRATIONS, migrate } from '../../src/store/migrations.ts';
 import { statement, statementsIn } from '../../src/store/statements.ts';
 
+// `format.lifecycle.test.ts` runs migrations on a real database, with its lock.
+
+const STEPS = [{ format: 5, schema: ['add-a', 'add-b'] }, { format: 6 }, { format: 7, schema: ['drop-a'] }];
+
 /** A store that logs its writes, and dies in place of the write numbered `diesAt`. */
-function store(format, diesAt = -1) {
+function fakeStore(format, diesAt = -1) {
   const log = [];
   const write = (entry) => {
     if (diesAt-- === 0) throw new Error('Killed');
@@ -13,45 +17,60 @@ function store(format, diesAt = -1) {
     log,
     format: async () => format,
     define: async (name) => write(name),
-    async raiseFormat(to) {
-      write(to);
-      format = Math.max(format, to);
+    async finishMigration(from, migration) {
+      if (from !== format) return;
+      write(migration.format);
+      format = migration.format;
     },
   };
 }
 
-const writesAfter = (format) =>
-  MIGRATIONS.slice(format).flatMap((each) => [...each.schema.map((name) => `store/schema/${name}`), each.format]);
-
-test('formats follow one another, and each statement of the schema is in one and can be repeated', () => {
-  expect(MIGRATIONS.map(({ format }) => format)).toEqual(MIGRATIONS.map((_, at) => at + 1));
-  const names = writesAfter(0).filter((entry) => typeof entry === 'string');
-  expect(names.toSorted()).toEqual(statementsIn('store/schema').sort());
-  for (const name of names) expect(statement(name)).toContain('IF NOT EXISTS');
+test('the formats follow one another, and each statement of the schema can be repeated', () => {
+  expect(MIGRATIONS.map(({ format }) => format)).toEqual(MIGRATIONS.map((_, at) => FIRST_FORMAT + 1 + at));
+  for (const name of [...statementsIn('store/schema'), ...MIGRATIONS.flatMap(({ schema = [] }) => schema)])
+    expect(statement(name)).toMatch(/IF (NOT )?EXISTS/);
 });
 
-test.each([0, 2, FORMAT_VERSION])('a store in format %i gets the later migrations, in order', async (format) => {
-  const older = store(format);
-  await migrate(older);
-  expect(older.log).toEqual(writesAfter(format));
+test.each([
+  [0, [...statementsIn('store/schema'), 7]],
+  [4, ['add-a', 'add-b', 5, 6, 'drop-a', 7]],
+  [6, ['drop-a', 7]],
+  [7, []],
+])('a store in format %i gets what it lacks, in order', async (format, writes) => {
+  const store = fakeStore(format);
+  await migrate(store, STEPS);
+  expect(store.log).toEqual(writes);
 });
 
-test('a run that dies at any write is taken up at the migration that it was in', async () => {
-  for (const diesAt of writesAfter(0).keys()) {
-    const dying = store(0, diesAt);
-    await expect(migrate(dying)).rejects.toThrow('Killed');
-    const reached = dying.log.splice(0).findLast((entry) => typeof entry === 'number') ?? 0;
-    await migrate(dying);
-    expect(dying.log).toEqual(writesAfter(reached));
-  }
+test.each([
+  [0, ['add-a', 'add-b', 5, 6, 'drop-a', 7]],
+  [1, ['add-a', 'add-a', 'add-b', 5, 6, 'drop-a', 7]],
+  [2, ['add-a', 'add-b', 'add-a', 'add-b', 5, 6, 'drop-a', 7]],
+  [3, ['add-a', 'add-b', 5, 6, 'drop-a', 7]],
+  [5, ['add-a', 'add-b', 5, 6, 'drop-a', 'drop-a', 7]],
+])('a run that dies at write %i is taken up at the migration that it was in', async (diesAt, writes) => {
+  const store = fakeStore(4, diesAt);
+  await expect(migrate(store, STEPS)).rejects.toThrow('Killed');
+  await migrate(store, STEPS);
+  expect(store.log).toEqual(writes);
 });
 
-test('a newer format is refused untouched, also when another service writes it meanwhile', async () => {
-  const refusal = { code: 'REFUSED', message: expect.stringMatching(/has format 99.*Upgrade/) };
-  const newer = store(99);
-  await expect(migrate(newer)).rejects.toMatchObject(refusal);
-  expect(newer.log).toEqual([]);
+test.each([
+  [1, /has format 1, and this Lodegraph reads none before 4.*Set another LODE_HOME/],
+  [3, /has format 3, and this Lodegraph reads none before 4/],
+  [8, /has format 8, and this Lodegraph reads up to 7.*Upgrade/],
+])('format %i is refused untouched', async (format, message) => {
+  const store = fakeStore(format);
+  await expect(migrate(store, STEPS)).rejects.toMatchObject({
+    code: 'REFUSED',
+    message: expect.stringMatching(message),
+  });
+  expect(store.log).toEqual([]);
+});
 
-  const shared = store(0);
-  await expect(migrate({ ...shared, define: () => shared.raiseFormat(99) })).rejects.toMatchObject(refusal);
+test('a newer format that another service records meanwhile is refused, and stays', async () => {
+  const store = fakeStore(4);
+  const overtaken = { ...store, define: () => store.finishMigration(4, { format: 99 }) };
+  await expect(migrate(overtaken, STEPS)).rejects.toMatchObject({ code: 'REFUSED' });
+  expect(await store.format()).toBe(99);
 });

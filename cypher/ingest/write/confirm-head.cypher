@@ -3,8 +3,7 @@
 MATCH (d:Dataset {scope: $scope})
 SET d += $properties, d.checkedAt = timestamp()
 WITH d MATCH (s:Snapshot {scope: $scope, number: d.head})
-WITH s, coalesce(s.exactCommits, []) AS exact
-WITH s, exact, [commit IN $cleanCommits WHERE NOT commit IN s.cleanCommits] AS newClean,
-  [commit IN $exactCommits WHERE NOT commit IN exact] AS newExact
+WITH s, [commit IN $cleanCommits WHERE NOT commit IN s.cleanCommits] AS newClean,
+  [commit IN $exactCommits WHERE NOT commit IN s.exactCommits] AS newExact
 WHERE newClean + newExact <> []
-SET s.cleanCommits = s.cleanCommits + newClean, s.exactCommits = exact + newExact
+SET s.cleanCommits = s.cleanCommits + newClean, s.exactCommits = s.exactCommits + newExact

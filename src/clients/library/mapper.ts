@@ -3,6 +3,7 @@ import { compareText } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
 import type { FileGraph, Graph } from '../../core/graph/model.ts';
 import { writeSot } from '../../extract/kloc/own/write.ts';
+import { withAdvice } from '../../ingest/advice.ts';
 import { isIndexFile } from '../../workspace/files/index-file.ts';
 
 /** The graph of a folder, or of a SCIP, KLOC or sot.json file. It needs no service. */
@@ -47,5 +48,5 @@ async function graphOfFolder(
     onFile?.(files.length, sourceCount(tree));
   };
   const { gaps, packages } = await extractInThread({ tree, redo: 'failed' }, new Map(), take, { onStep: onProgress });
-  return { files: files.sort((a, b) => compareText(a.path, b.path)), gaps, packages };
+  return { files: files.sort((a, b) => compareText(a.path, b.path)), gaps: withAdvice(gaps), packages };
 }

@@ -50,5 +50,5 @@ export interface IndexJson {
   unfinished: string | null;
   /** How many bytes were sent to a remote service. */
   uploaded?: number;
-  snapshot: SnapshotJson & { documents: number | null; gaps: Gap[] };
+  snapshot: SnapshotJson & { documents: number; gaps: Gap[] };
 }

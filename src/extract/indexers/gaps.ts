@@ -9,13 +9,13 @@ import type { Indexer } from '../languages/indexer.ts';
 /** Why an indexer did not run, or gave no index. */
 export interface Obstacle {
   code: GapCode;
-  /** Whole sentences, with the fix. */
+  /** Whole sentences, without the command that indexes again, which `ingest/advice.ts` adds by the code. */
   why: string;
 }
 
 export const NOT_ALLOWED: Obstacle = {
   code: 'build_not_allowed',
-  why: "The indexer has to run the project's build, and with it the project's code. If you trust that, run: lode index --allow-build",
+  why: "The indexer has to run the project's build, and with it the project's code.",
 };
 
 /** One gap for all the files, which has the first as its `file`, so that it bears on answers about their language. */

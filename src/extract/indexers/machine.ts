@@ -124,7 +124,7 @@ export class Machine implements Host {
       if (cause instanceof LodeError) throw cause;
       const error = new LodeError(
         'UNAVAILABLE',
-        `${title} could not be installed: ${reasonOf(cause)}. ${whereLogIs(indexer)} Check the network and run \`lode index\` again, or put ${indexer.name} on the PATH.`,
+        `${title} could not be installed: ${reasonOf(cause)}. ${whereLogIs(indexer)} Check the network, or put ${indexer.name} on the PATH.`,
       );
       failedInstalls.set(title, { error, at: Date.now() });
       throw error;

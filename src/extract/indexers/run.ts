@@ -118,7 +118,7 @@ export class IndexerRun {
       const read = result.failure ?? (await documentsIn(indexes.fileOf(key), module.folder));
       if (typeof read === 'string') {
         indexes.keep(key, { failure: read, rewritten: [] });
-        const why = `${indexer.name} failed in ${where}: ${read}. ${whereLogIs(indexer)} Fix that, then run: lode index`;
+        const why = `${indexer.name} failed in ${where}: ${read}. ${whereLogIs(indexer)}`;
         gaps.push(unresolvedFiles(part.language, sources, { code: 'indexer_failed', why }));
         hasFailed = true;
         continue;

@@ -4,7 +4,7 @@ import { LodeError } from '../../core/errors.ts';
 export function missing(toolchain: string, program: string): LodeError {
   return new LodeError(
     'UNAVAILABLE',
-    `No working \`${program}\` is on the PATH. Install ${toolchain}, then run \`lode stop\` and \`lode index\`: the service keeps the PATH that it started with.`,
+    `No working \`${program}\` is on the PATH. Install ${toolchain} and run \`lode stop\`, as the service keeps the PATH that it started with.`,
   );
 }
 

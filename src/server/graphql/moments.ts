@@ -130,8 +130,6 @@ async function byRef(store: Store, dataset: Dataset, ref: string, fallback: Fall
     if (isAmong(snapshot.cleanCommits)) clean ??= found;
     else edited ??= found;
   }
-  // One from before Markdown was stored has no edits to it.
-  if (clean?.snapshot.documents === null) return clean;
   const nearest = clean ?? edited;
   if (nearest) {
     const name = `snapshot ${nearest.snapshot.number}${nearest.dataset === dataset ? '' : ` of ${nearest.dataset.name}`}`;

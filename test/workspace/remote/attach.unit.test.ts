@@ -3,7 +3,6 @@ import path from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { chooseSource } from '../../../src/clients/cli/sources.ts';
 import { LodeError } from '../../../src/core/errors.ts';
-import { adviseFor } from '../../../src/ingest/advice.ts';
 import { claimAttachment, claimScope, findScope, placeAttachment } from '../../../src/workspace/scope/scope.ts';
 import { repository, scratchFolder } from '../../support/repository.ts';
 
@@ -58,13 +57,6 @@ test.each([
   [undefined, { crawl: 'https://docs.test', allowBuild: true }, '--allow-build does not go with'],
 ])('index %s with %j is refused before anything is fetched', (source, options, message) => {
   expect(() => chooseSource(source, options)).toThrow(message);
-});
-
-test("a clone's gap does not have the user allow the build of their own folder", () => {
-  const gap = { code: 'build_not_allowed', message: 'If you trust that, run: lode index --allow-build' } as const;
-  expect(adviseFor({ project: 'my shop', name: 'github-a-b', scope: 's1' }, [gap], 'copy')[0].message).toBe(
-    "If you trust that, run: lode index --project 'my shop' --dataset github-a-b --allow-build",
-  );
 });
 
 test('nothing but the command line loads what clones or crawls', () => {

@@ -4,7 +4,7 @@ import { messageOf } from '../../../core/errors.ts';
 import { lodeCache, lodeHome } from '../../../core/host/home.ts';
 import { findJava, INSTALL_JAVA, NoJava } from '../../../core/host/java.ts';
 import { type DatabaseChoice, databaseChoice, readRecord } from '../../../server/process/record.ts';
-import { FORMAT_VERSION } from '../../../store/migrations.ts';
+import { FIRST_FORMAT, FORMAT_VERSION } from '../../../store/migrations.ts';
 import { type Archive, mirrorOf } from '../../../store/neo4j/archive.ts';
 import { externalConnection, type Neo4jConnection } from '../../../store/neo4j/connection.ts';
 import { jarsIn, NEO4J, needsArchive } from '../../../store/neo4j/download.ts';
@@ -64,6 +64,11 @@ function formatFinding(format: number): Finding {
   if (format > FORMAT_VERSION)
     return failed(`Format ${format}, and this Lodegraph reads up to ${FORMAT_VERSION}.`, 'Upgrade Lodegraph.');
   if (format === 0) return ok('Empty, and set up at the first start');
+  if (format < FIRST_FORMAT)
+    return failed(
+      `Format ${format}, and this Lodegraph reads none before ${FIRST_FORMAT}.`,
+      'Set another LODE_HOME or NEO4J_URI to start afresh.',
+    );
   return ok(`Format ${format}${format < FORMAT_VERSION ? `, which the next start raises to ${FORMAT_VERSION}` : ''}`);
 }
 

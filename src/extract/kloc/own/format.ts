@@ -1,6 +1,6 @@
 import type { Description, NodeKind } from '../../../core/graph/model.ts';
 
-/** `format` is raised with any change that an older release would misread. */
+/** Raise `format` with any change that the last release would misread. It is counted apart from the format of the store. */
 export const GENERATOR = { name: 'lodegraph', format: 1 };
 
 /** The first line of a file that we write. */

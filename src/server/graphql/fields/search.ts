@@ -1,7 +1,6 @@
 import type { GraphQLResolveInfo } from 'graphql';
 import { reaches } from '../../../core/caller.ts';
 import { LodeError } from '../../../core/errors.ts';
-import type { Gap } from '../../../core/graph/gaps.ts';
 import type { Versioned } from '../../../core/records/memory.ts';
 import { RECORD_KINDS } from '../../../core/records/passage.ts';
 import { RecalledCorpus } from '../../../knowledge/memory/recalled-corpus.ts';
@@ -9,7 +8,6 @@ import { readinessOf } from '../../../query/search/background/readiness.ts';
 import type { Hit } from '../../../query/search/hits.ts';
 import { kindsOf } from '../../../query/search/question.ts';
 import { type SearchQuery, search } from '../../../query/search/search.ts';
-import type { View } from '../../../query/view.ts';
 import { StoreCorpus } from '../../../store/search-corpus.ts';
 import { pageOfFile } from '../../../workspace/remote/crawl/names.ts';
 import type { Operation, StoredScope } from '../operation.ts';
@@ -27,7 +25,7 @@ export const searchFields: Record<string, Resolver<unknown, Operation>> = {
     const scopes = args.datasets ? await scopesOf(lode, info, args.datasets) : [await lode.scope(info)];
     const records = await recordsOf(lode, scopes, args);
     const searched = scopes.map((scope, at) => ({
-      view: viewOf(scope),
+      view: scope.view,
       corpus: new StoreCorpus(store, scope.dataset, scope.snapshot.number, lode.deadline, heads.memoryOf(scope)),
       records: records[at]?.corpus,
     }));
@@ -103,10 +101,4 @@ async function scopesOf(lode: Operation, info: GraphQLResolveInfo, names: string
   const scopes = await Promise.all(wanted.map((name) => lode.scopeOf(info, known[0]?.project as string, name)));
   // A base can answer for its worktree too.
   return [...new Map(scopes.map((each) => [`${each.dataset.scope} ${each.snapshot.number}`, each])).values()];
-}
-
-/** A past snapshot from before Markdown was indexed says so. The newest names each file as changed. */
-function viewOf({ view, dataset, snapshot, isPast }: StoredScope): View {
-  const gap: Gap = { code: 'unread_document', message: 'This snapshot is from a version that indexed no Markdown.' };
-  return isPast && snapshot.documents === null && !dataset.file ? { ...view, gaps: [...view.gaps, gap] } : view;
 }
