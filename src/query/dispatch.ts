@@ -2,6 +2,7 @@ import { append, groupBy } from '../core/collections.ts';
 import type { NodeId } from '../core/graph/ids.ts';
 import type { EdgeType, GraphNode } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
+import { rulesOf } from '../extract/languages/all.ts';
 import { byPlace, isMember } from './symbols.ts';
 
 /** For each node, the nodes that its edges lead to. */
@@ -93,8 +94,7 @@ async function implementedByHeirs(reader: GraphReader, nodes: readonly GraphNode
   const members = nodes.filter(({ parent, detail }) => parent && detail !== 'constructor');
   const heirs = await explore(reader, members.map(ownerOf), ['extends'], 'in');
   const all = [...heirs.values()].flat();
-  // In Python's `class User(Mixin, Model)`, one parent's method stands in for the other's.
-  const mixing = all.filter(({ file }) => file?.endsWith('.py'));
+  const mixing = all.filter(({ file }) => rulesOf(file).hasMixins);
   const idsOf = (some: GraphNode[]): NodeId[] => some.map(({ id }) => id);
   const [implemented, extended] = await Promise.all([
     reader.links(idsOf(all), ['implements'], 'out'),

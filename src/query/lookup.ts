@@ -4,6 +4,8 @@ import { LodeError } from '../core/errors.ts';
 import { boundedName, isBodyId, isNodeId, type NodeId } from '../core/graph/ids.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../core/graph/model.ts';
 import type { GraphReader } from '../core/graph/reader.ts';
+import { rulesOf } from '../extract/languages/all.ts';
+import { isScript } from '../workspace/files/kinds.ts';
 import { pathFilter } from './path-filter.ts';
 import { byPlace, summaryOf } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
@@ -59,12 +61,12 @@ export async function findSymbols(view: View, query: SymbolQuery): Promise<Graph
   for (const { file } of found) view.subjects?.push(file);
   if (found.length > 0) return found.sort(byPlace);
   const suggestions = await suggest(view.reader, text);
-  // PHP ignores the case of names, and so does kloc-cli.
+  // Where a language ignores the case of names, so does a lookup, as in kloc-cli.
   const inAnyCase = suggestions.filter((fqn) => endsWith(fqn.toLowerCase(), text.toLowerCase()));
-  const php = (await Promise.all(inAnyCase.map((fqn) => match(view.reader, fqn, fits))))
+  const caseless = (await Promise.all(inAnyCase.map((fqn) => match(view.reader, fqn, fits))))
     .flat()
-    .filter(({ file }) => file?.endsWith('.php'));
-  if (php.length > 0) return php.sort(byPlace);
+    .filter(({ file }) => rulesOf(file).ignoresCase);
+  if (caseless.length > 0) return caseless.sort(byPlace);
   const where = view.isPast ? ` in snapshot ${view.snapshot} of ${view.dataset}` : '';
   throw new LodeError('NOT_FOUND', `Symbol not found${where}`, {
     query: query.symbol,
@@ -199,7 +201,7 @@ async function atLine(reader: GraphReader, path: string, line: number, fits: Fit
 async function suggest(reader: GraphReader, text: string): Promise<string[]> {
   const last = plain(text)
     .replace(/:\d+(:\d+)?$/, '')
-    .split(/\.[cm]?[jt]sx?(:\d+)*$/.test(text) ? '/' : BOUNDARY)
+    .split(isScript(text.replace(/(:\d+)+$/, '')) ? '/' : BOUNDARY)
     .at(-1) as string;
   const wanted = last.toLowerCase();
   const allowed = Math.max(1, Math.floor(wanted.length / 3));

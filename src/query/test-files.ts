@@ -1,16 +1,13 @@
 import { fileIdentity } from '../core/graph/ids.ts';
 import type { GraphNode } from '../core/graph/model.ts';
 import type { GraphReader } from '../core/graph/reader.ts';
+import { rulesOf } from '../extract/languages/all.ts';
 
 const TEST_NAME = /[._-](test|spec)\.\w+$|(^|\/)test_[^/]*$/i;
-const TEST_CLASS = /[a-z0-9]Tests?\.(java|kt|scala|cs|php|swift)$/;
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e)\//i;
 const DATA_FOLDER = /(^|\/)(__mocks__|fixtures|testdata)\//i;
-/** These runners find tests by name, so another file in a folder of tests is a helper. */
-const FOUND_BY_NAME = /\.(py|go|java|rs)$/;
-const FOUND = /(^|\/)(tests?\.py|Test\w*\.java|\w+(IT|TestCase)\.java|tests\/[^/]+(\/main)?\.rs)$/;
 
-/** Whether a symbol is in a file of tests, or is a test among the code that it tests, as in Rust. */
+/** Whether a symbol is in a file of tests, or is a test among the code that it tests. */
 export function isOfTests({ file, detail }: GraphNode): boolean {
   return detail === 'test' || isTestPath(file ?? '');
 }
@@ -31,7 +28,7 @@ export async function runnableTests(reader: GraphReader, symbols: readonly Graph
       !sure.has(file) &&
       TEST_FOLDER.test(file) &&
       !DATA_FOLDER.test(file) &&
-      (!FOUND_BY_NAME.test(file) || FOUND.test(file)),
+      (rulesOf(file).runnableTest?.test(file) ?? true),
   );
   const idOf = (file: string) => fileIdentity(file).id;
   const imported = new Set((await reader.links(unsure.map(idOf), ['uses'], 'in')).map(({ target }) => target));
@@ -39,5 +36,5 @@ export async function runnableTests(reader: GraphReader, symbols: readonly Graph
 }
 
 function isNamedAsTest(file: string): boolean {
-  return TEST_NAME.test(file) || TEST_CLASS.test(file);
+  return TEST_NAME.test(file) || rulesOf(file).testName?.test(file) === true;
 }

@@ -1,9 +1,9 @@
 import type { GraphNode } from '../core/graph/model.ts';
-import { languageOf } from '../extract/languages/all.ts';
+import { rulesOf } from '../extract/languages/all.ts';
 
+/** A backslash in it starts an escape, or stands between the parts of a qualified name. */
 const WORD = String.raw`(?:[\p{ID_Continue}$\u200c\u200d]|\\u\{\w+\}|\\(?=\p{ID_Start}))+`;
-/** With Rust's `r#`, and the backslashes of an escape or of PHP's namespaces. */
-const NAME = new RegExp(`(?:r#|#)?${WORD}`, 'uy');
+const NAME = new RegExp(WORD, 'uy');
 const MODULE = new RegExp(String.raw`\.*${WORD}(?:\.${WORD})*|\.+`, 'uy');
 const OPERATOR = /(?:<<|>>|[-+*/%^&|<>=!])=?|\S/uy;
 const STRING = /(["'`])(?:\\.|(?!\1)[^\\\r\n])*\1/y;
@@ -18,8 +18,10 @@ export function writtenLength(file: string, text: string, offset: number, target
     return pattern.exec(text)?.[0].length;
   };
   const isModule = target.kind === 'File';
-  // Elsewhere than in TypeScript, a string can hold an expression, as in an annotation or a format.
-  const quoted = offset > 0 && (isModule || !languageOf(file)) ? lengthOf(STRING, offset - 1) : undefined;
+  const { stringsHoldCode, namePrefix = '' } = rulesOf(file);
+  const quoted = offset > 0 && (isModule || !stringsHoldCode) ? lengthOf(STRING, offset - 1) : undefined;
   if (quoted) return quoted - 2;
-  return lengthOf(STRING) ?? lengthOf(isModule ? MODULE : NAME) ?? lengthOf(OPERATOR) ?? 0;
+  const prefix = !isModule && text.startsWith(namePrefix, offset) ? namePrefix.length : 0;
+  const name = lengthOf(isModule ? MODULE : NAME, offset + prefix);
+  return name ? prefix + name : (lengthOf(STRING) ?? lengthOf(OPERATOR) ?? 0);
 }

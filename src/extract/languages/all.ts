@@ -1,13 +1,53 @@
+import { languageNameOf } from '../../workspace/files/kinds.ts';
 import { type LanguageName, languageFilesOf } from '../../workspace/files/languages.ts';
+import { DEFAULT_DIALECT, type Dialect } from './dialect.ts';
+import { goDialect } from './go/dialect.ts';
 import { go } from './go/language.ts';
+import { goRules } from './go/rules.ts';
+import { javaDialect } from './java/dialect.ts';
 import { java } from './java/language.ts';
+import { javaRules } from './java/rules.ts';
 import type { Language } from './language.ts';
+import { phpDialect } from './php/dialect.ts';
+import { phpRules } from './php/rules.ts';
+import { pythonDialect } from './python/dialect.ts';
 import { python } from './python/language.ts';
+import { pythonRules } from './python/rules.ts';
+import { DEFAULT_RULES, type Rules } from './rules.ts';
+import { rustDialect } from './rust/dialect.ts';
 import { rust } from './rust/language.ts';
+import { rustRules } from './rust/rules.ts';
+import { typescriptDialect } from './typescript/dialect.ts';
+import { typescriptRules } from './typescript/rules.ts';
 
+/** The languages whose folders are read by a SCIP indexer and a parser. */
 export const LANGUAGES: Record<LanguageName, Language> = { Go: go, Java: java, Python: python, Rust: rust };
 
+/** By the name that `languageNameOf` gives. */
+const RULES: Record<string, Rules> = {
+  Go: goRules,
+  Java: javaRules,
+  PHP: phpRules,
+  Python: pythonRules,
+  Rust: rustRules,
+  TypeScript: typescriptRules,
+};
+
+const DIALECTS = [goDialect, javaDialect, phpDialect, pythonDialect, rustDialect, typescriptDialect];
+
+/** The one of `LANGUAGES` that a file is in. */
 export function languageOf(file: string): Language | undefined {
   const name = languageFilesOf(file)?.name;
   return name && LANGUAGES[name];
+}
+
+/** The rules of a file's language. A library's symbol has no file, and gets the defaults. */
+export function rulesOf(file: string | null | undefined): Rules {
+  return RULES[languageNameOf(file ?? '') ?? ''] ?? DEFAULT_RULES;
+}
+
+/** The dialect of the indexer that wrote a symbol, given the symbol or just its scheme. */
+export function dialectOf(symbol = ''): Dialect {
+  const [scheme] = symbol.split(' ', 1);
+  return DIALECTS.find((dialect) => dialect.scheme === scheme) ?? DEFAULT_DIALECT;
 }

@@ -3,7 +3,8 @@ import { append, compareText, countLeading, remembered } from '../../core/collec
 import type { Gap } from '../../core/graph/gaps.ts';
 import type { Range } from '../../core/graph/model.ts';
 import type { Occurrence, ScipDocument, ScipIndex, ScipRange } from '../formats/scip.ts';
-import { dialectOf } from './dialect.ts';
+import { dialectOf } from '../languages/all.ts';
+import type { Dialect } from '../languages/dialect.ts';
 import { isLocal } from './symbol.ts';
 
 export const DEFINITION = 1;
@@ -15,6 +16,7 @@ export type Encoding = NonNullable<ScipDocument['encoding']>;
 /** One file of an index: its documents merged, its occurrences in order, and its positions in the graph's units. */
 export class Document {
   readonly occurrences: Occurrence[];
+  readonly dialect: Dialect;
   readonly text: string | undefined;
   private readonly lines: string[] | undefined;
   private readonly encoding: Encoding;
@@ -34,8 +36,8 @@ export class Document {
         (b.roles & DEFINITION) - (a.roles & DEFINITION) ||
         compareText(a.symbol, b.symbol),
     );
-    const scheme = this.occurrences[0]?.symbol.split(' ', 1)[0] ?? '';
-    this.encoding = parts.find(({ encoding }) => encoding)?.encoding ?? dialectOf(scheme).encoding;
+    this.dialect = dialectOf(this.occurrences[0]?.symbol);
+    this.encoding = parts.find(({ encoding }) => encoding)?.encoding ?? this.dialect.encoding;
     const text = parts.find((part) => part.text !== undefined)?.text;
     this.lines = text?.split(/\r\n?|\n/);
     if (text !== undefined && !this.matchesText()) {

@@ -1,16 +1,17 @@
 import { append, remembered } from '../../core/collections.ts';
 import type { Identity } from '../../core/graph/model.ts';
-import type { Occurrence, Relationship } from '../formats/scip.ts';
-import { pathOf } from './dialect.ts';
+import type { Occurrence } from '../formats/scip.ts';
+import { dialectOf } from '../languages/all.ts';
+import type { Dialect } from '../languages/dialect.ts';
+import type { Heritage } from '../languages/syntax.ts';
+import { pathOf } from './descriptors.ts';
 import { compareStarts, DEFINITION } from './documents.ts';
 import { isClassLike, linkBetween } from './kinds.ts';
 import type { Declaration, Outline } from './outline.ts';
 import type { Symbols } from './symbols.ts';
 
-type Link = 'extends' | 'implements' | 'uses_trait';
-
 export interface Parent {
-  type: Link;
+  type: Heritage;
   symbol: string;
   node: Identity;
 }
@@ -22,7 +23,7 @@ export class Hierarchy {
   private readonly owners = new Map<Declaration, Declaration>();
 
   constructor(private readonly symbols: Symbols) {
-    const named = new Map<Declaration, Map<string, Link | undefined>>();
+    const named = new Map<Declaration, Map<string, Heritage | undefined>>();
     for (const outline of symbols.outlines) {
       const headers = headersOf(outline);
       for (const declaration of outline.declarations) {
@@ -30,7 +31,7 @@ export class Hierarchy {
           named.set(declaration, this.namedParents(outline, declaration, headers.get(declaration) ?? []));
         this.addMember(declaration);
       }
-      for (const [type, trait] of rustImplsOf(outline)) named.get(type)?.set(trait, 'implements');
+      for (const [type, trait] of implementationsIn(outline)) named.get(type)?.set(trait, 'implements');
     }
     for (const parents of named.values()) {
       for (const [symbol, link] of parents)
@@ -77,16 +78,15 @@ export class Hierarchy {
       const namesakes = (this.members.get(parent)?.get(method.node.name) ?? []).filter(
         (other) => other.node.kind === 'Method' && !isPrivate(other) && isStatic(other) === isStatic(method),
       );
-      // Java overloads by parameter types, and there only the index knows which one is overridden.
-      const fitting =
-        method.symbol?.scheme === 'semanticdb' && related.length > 0 ? namesakes.filter(isRelated) : namesakes;
-      if (fitting[0]) found.push(fitting[0].node);
-      return fitting.length > 0;
+      const candidates =
+        dialectOf(method.symbol?.scheme).hasOverloads && related.length > 0 ? namesakes.filter(isRelated) : namesakes;
+      if (candidates[0]) found.push(candidates[0].node);
+      return candidates.length > 0;
     });
     return found;
   }
 
-  /** The member of this name that a class has or inherits. Traits come before the parent class, as they do in PHP. */
+  /** The member of this name that a class has or inherits. Traits come before the parent class. */
   memberOf(owner: Declaration, name: string): Declaration | undefined {
     let found = this.members.get(owner)?.get(name)?.[0];
     this.climb(owner, ({ node }) => {
@@ -106,19 +106,19 @@ export class Hierarchy {
   }
 
   /** Making an object calls both its class and the constructor that runs, and an index names only one of them. */
-  alsoCalled(called: Identity): Identity | undefined {
+  alsoCalled(called: Identity, { constructorNames }: Dialect): Identity | undefined {
     const declaration = this.symbols.declarationWith(called);
     if (declaration?.node.detail === 'constructor')
       return called.name === 'constructor' ? this.owners.get(declaration)?.node : undefined;
     return declaration && called.kind === 'Class'
-      ? (this.memberOf(declaration, 'constructor') ?? this.memberOf(declaration, '__init__'))?.node
+      ? constructorNames.flatMap((name) => this.memberOf(declaration, name) ?? [])[0]?.node
       : undefined;
   }
 
   /** Visits ancestors depth first, each once, and goes no higher on a line once `stops` says so. */
   private climb(from: Declaration, stops: (parent: Parent) => boolean): void {
     const seen = new Set([from.node.id]);
-    const order: Record<Link, number> = { uses_trait: 0, extends: 1, implements: 2 };
+    const order: Record<Heritage, number> = { uses_trait: 0, extends: 1, implements: 2 };
     const above = (declaration: Declaration | undefined): Parent[] =>
       declaration ? this.parentsOf(declaration).toSorted((a, b) => order[b.type] - order[a.type]) : [];
     const stack = above(from);
@@ -154,19 +154,19 @@ export class Hierarchy {
     outline: Outline,
     declaration: Declaration,
     header: readonly Occurrence[],
-  ): Map<string, Link | undefined> {
+  ): Map<string, Heritage | undefined> {
     const { node, information, at } = declaration;
     const related = (information?.relationships ?? []).filter((relationship) => !relationship.isTypeDefinition);
-    const parents = new Map<string, Link | undefined>();
-    if (outline.dialect.language === 'php') {
-      // The index has no relationships for enums and anonymous classes, and the original scip-php has none at all.
-      for (const { symbol, range } of header) {
-        const link = this.phpLink(declaration, symbol, range[0] === at?.[0]);
-        if (link) parents.set(symbol, link);
-      }
-      for (const relationship of related) parents.set(relationship.symbol, flaggedLink(relationship));
-      return parents;
+    const { dialect } = outline;
+    if (dialect.parentsOf) {
+      const types = header.map(({ symbol, range }) => ({
+        symbol,
+        kind: this.symbols.declarationOf(symbol)?.node.kind,
+        isOnNameLine: range[0] === at?.[0],
+      }));
+      return dialect.parentsOf(node, types, related);
     }
+    const parents = new Map<string, Heritage | undefined>();
     const written = header
       .filter(({ range }) => range[0] === at?.[0] && namesParent(outline.document.around(range)?.before, node.name))
       .map(({ symbol }) => symbol);
@@ -174,48 +174,20 @@ export class Hierarchy {
     const ancestorsOf = (symbol: string): string[] =>
       this.symbols.declarationOf(symbol)?.information?.relationships.map((each) => each.symbol) ?? [];
     const inherited = new Set(listed.flatMap(ancestorsOf));
-    // Some indexers list every ancestor. Go's interfaces are met without being named, so all of those are direct.
+    // Some indexers list every ancestor.
     const isDirect = (symbol: string): boolean =>
-      outline.dialect.language === 'go' ||
+      dialect.isStructural ||
       header.some((each) => each.symbol === symbol) ||
       (!inherited.has(symbol) && this.symbols.declarationOf(symbol) !== undefined);
     for (const symbol of [...listed.filter(isDirect), ...written]) {
       const saysImplements =
-        outline.dialect.language === 'go' ||
+        dialect.isStructural ||
         header.some(
           (each) => each.symbol === symbol && /\bimplements\b/.test(outline.document.around(each.range)?.before ?? ''),
         );
       parents.set(symbol, saysImplements && node.kind !== 'Interface' ? 'implements' : undefined);
     }
     return parents;
-  }
-
-  private phpLink({ node }: Declaration, symbol: string, isOnNameLine: boolean): Link | undefined {
-    const kind = this.symbols.declarationOf(symbol)?.node.kind;
-    if (kind === 'Trait') return 'uses_trait';
-    if (node.signature === undefined || node.kind === 'Enum') {
-      if (!isOnNameLine && node.kind === 'Enum') return undefined;
-      return kind === 'Class' && node.kind === 'Class'
-        ? 'extends'
-        : kind === 'Interface' || (kind === undefined && node.kind === 'Enum')
-          ? 'implements'
-          : undefined;
-    }
-    const name = this.symbols
-      .parse(symbol)
-      ?.descriptors.map((part) => part.name)
-      .join('\\');
-    const [, extended = '', implemented = ''] =
-      /^.*?(?: extends (.*?))?(?: implements (.*))?$/.exec(node.signature) ?? [];
-    const lists = (names: string): boolean => names.split(',').some((each) => each.trim().replace(/^\\/, '') === name);
-    // An interface's parents are printed after `implements`.
-    return lists(extended)
-      ? 'extends'
-      : lists(implemented)
-        ? node.kind === 'Interface'
-          ? 'extends'
-          : 'implements'
-        : undefined;
   }
 }
 
@@ -256,8 +228,7 @@ function headersOf(outline: Outline): Map<Declaration, Occurrence[]> {
         before.filter((each) => each.range[0] === line),
       );
     }
-    // A record's components and an implicit constructor lie inside the header.
-    if (open && range[0] === open.declaration.at?.[0] && outline.dialect.language === 'java') continue;
+    if (open && range[0] === open.declaration.at?.[0] && outline.dialect.hasMembersInHeader) continue;
     if (open && range[0] !== open.declaration.at?.[0])
       while (open.header.at(-1)?.range[0] === range[0]) open.header.pop();
     open = isClassLike(defined.node.kind) ? { declaration: defined, header: [] } : undefined;
@@ -273,21 +244,16 @@ function namesParent(before: string | undefined, name: string): boolean {
   return /^\s*(extends|implements|:)[^<({=]*$/.test(text) && !/\b(permits|where)\b/.test(text);
 }
 
-/** In `impl Shape for Circle`, the trait is the type that is named just before `for`. */
-function rustImplsOf({ dialect, document, bySymbol }: Outline): [type: Declaration, trait: string][] {
-  if (dialect.language !== 'rust') return [];
+/** The traits that a file has its types implement, apart from their declarations. */
+function implementationsIn({ dialect, document, bySymbol }: Outline): [type: Declaration, trait: string][] {
+  const { isImplementation } = dialect;
+  if (!isImplementation) return [];
   return document.occurrences.flatMap(({ symbol, range }, at): [Declaration, string][] => {
     const [type, trait] = [bySymbol.get(symbol), document.occurrences[at - 1]];
     if (!type || trait?.range[0] !== range[0]) return [];
-    return /^\s*impl\b.*\sfor\s+$/.test(document.around(range)?.before ?? '') &&
-      /^\s+for\s/.test(document.around(trait.range)?.after ?? '')
-      ? [[type, trait.symbol]]
-      : [];
+    const [aroundTrait, aroundType] = [document.around(trait.range), document.around(range)];
+    return aroundTrait && aroundType && isImplementation(aroundTrait, aroundType) ? [[type, trait.symbol]] : [];
   });
-}
-
-function flaggedLink({ isReference, isImplementation }: Relationship): Link {
-  return isImplementation ? (isReference ? 'uses_trait' : 'implements') : 'extends';
 }
 
 function isPrivate({ node }: Declaration): boolean {

@@ -1,7 +1,7 @@
 import type { NodeKind } from '../../core/graph/model.ts';
 import type { SymbolInformation } from '../formats/scip.ts';
+import { DEFAULT_DIALECT, type Dialect } from '../languages/dialect.ts';
 import { cut, MAX_DOC } from '../text.ts';
-import { isConstructor } from './dialect.ts';
 import type { Descriptor } from './symbol.ts';
 
 const MAX_SIGNATURE = 1000;
@@ -35,38 +35,29 @@ const BY_KEYWORD: Record<string, NodeKind> = {
 
 /** The nearest of the 13 kinds, and the language's own word. */
 export function kindOf(
-  { name, suffix }: Descriptor,
+  descriptor: Descriptor,
   owner: NodeKind | undefined,
   information: SymbolInformation | undefined,
   signature: string,
-  language: string,
+  dialect: Dialect = DEFAULT_DIALECT,
 ): [NodeKind, string] {
-  const stated = information?.kind ?? 0;
-  const isMember = owner !== undefined && owner !== 'Function' && owner !== 'Method';
-  if (suffix === 'parameter')
-    return signature.startsWith('(property)') ? ['Property', 'parameter property'] : ['Argument', 'parameter'];
+  const { name, suffix } = descriptor;
+  const memberOf = owner && !isCallable(owner) ? owner : undefined;
   if (suffix === 'method')
-    return isMember ? ['Method', isConstructor(name) ? 'constructor' : 'method'] : ['Function', 'function'];
+    return memberOf
+      ? ['Method', dialect.constructorNames.includes(name) ? 'constructor' : 'method']
+      : ['Function', 'function'];
   if (suffix === 'macro') return ['Function', 'macro'];
-  if (STATED[stated]) return STATED[stated];
+  const stated = suffix === 'parameter' ? undefined : STATED[information?.kind ?? 0];
+  const known = stated ?? dialect.kindOf?.(descriptor, { memberOf, information, signature });
+  if (known) return known;
+  if (suffix === 'parameter') return ['Argument', 'parameter'];
   if (suffix === 'type') {
     const keyword = /^(?:\w+ )*?(class|interface|trait|enum|type) /.exec(signature)?.[1] ?? 'class';
-    if (
-      language === 'python' &&
-      information?.relationships.some(({ symbol }) => / enum\/\w*(Enum|Flag)#$/.test(symbol))
-    )
-      return ['Enum', 'enum'];
     return [BY_KEYWORD[keyword] ?? 'Class', keyword];
   }
-  if (!isMember) return ['Const', 'const'];
-  if (language !== 'php')
-    return owner === 'Enum' && (language !== 'java' || stated === 0)
-      ? ['EnumCase', 'member']
-      : ['Property', 'property'];
-  if (name.startsWith('$')) return ['Property', 'property'];
-  return owner === 'Enum' && (signature === '' || signature.startsWith('case '))
-    ? ['EnumCase', 'case']
-    : ['Const', 'const'];
+  if (!memberOf) return ['Const', 'const'];
+  return memberOf === 'Enum' ? ['EnumCase', 'member'] : ['Property', 'property'];
 }
 
 /** The declaration and the doc comment. Indexers put the first in a field of its own, or in a fence atop the docs. */

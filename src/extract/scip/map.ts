@@ -36,7 +36,7 @@ export function* mapFiles(index: ScipIndex): Generator<FileGraph, Summary> {
     });
   const blind = symbols.outlines.filter(
     ({ document, dialect }) =>
-      document.text === undefined && dialect.language !== 'php' && document.occurrences.length > 1,
+      document.text === undefined && !dialect.ignoresSources && document.occurrences.length > 1,
   ).length;
   if (blind > 0) {
     const message = `The sources of ${blind} of the index's files are not beside it, so their calls cannot be told from imports and other references.`;

@@ -2,7 +2,8 @@ import { countLeading } from '../../core/collections.ts';
 import { bodyId, boundedName, declarationId, fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { Occurrence, ScipDocument, ScipRange, SymbolInformation } from '../formats/scip.ts';
-import { type Dialect, dialectOf, isAnonymous, pathOf } from './dialect.ts';
+import type { Dialect } from '../languages/dialect.ts';
+import { isAnonymous, pathOf } from './descriptors.ts';
 import { compareStarts, DEFINITION, type Document } from './documents.ts';
 import { describe, isCallable, isClassLike, kindOf } from './kinds.ts';
 import { type Descriptor, keyOf, type ScipSymbol } from './symbol.ts';
@@ -46,7 +47,7 @@ export class Outline {
     parts: readonly ScipDocument[],
     parse: (symbol: string) => ScipSymbol | undefined,
   ) {
-    this.dialect = dialectOf(document.occurrences[0]?.symbol.split(' ', 1)[0] ?? '');
+    this.dialect = document.dialect;
     this.file = { node: { ...fileIdentity(document.path), detail: this.dialect.language }, children: [] };
     const informations = new Map(
       parts.flatMap(({ symbols }) => symbols.map((information) => [information.symbol, information] as const)),
@@ -56,7 +57,7 @@ export class Outline {
       return symbol ? [{ occurrence, symbol, ...pathOf(symbol) }] : [];
     });
     // An owner is declared before its members. Those of an anonymous one come last, as its place is found by position.
-    const isNameless = (path: Descriptor[]): boolean => path.some(isAnonymous);
+    const isNameless = (path: Descriptor[]): boolean => path.some((part) => isAnonymous(part, this.dialect));
     const named = definitions.filter(({ path }) => !isNameless(path)).sort((a, b) => a.path.length - b.path.length);
     for (const { occurrence, symbol, namespaces, path } of named) {
       if (path.length === 0) this.modules.push(occurrence.symbol);
@@ -65,7 +66,7 @@ export class Outline {
     this.indexExtents(named.map(({ occurrence }) => occurrence));
     const nameless = definitions.filter(({ path }) => isNameless(path)).sort((a, b) => a.path.length - b.path.length);
     for (const { occurrence, symbol, namespaces, path } of nameless) {
-      if (path.length === 1 && path[0]?.name === '__init__') this.modules.push(occurrence.symbol);
+      if (path.length === 1 && path[0]?.name === this.dialect.moduleName) this.modules.push(occurrence.symbol);
       else this.declare(occurrence, symbol, namespaces, path, informations.get(occurrence.symbol));
     }
     if (nameless.length > 0) this.indexExtents(definitions.map(({ occurrence }) => occurrence));
@@ -87,36 +88,36 @@ export class Outline {
     path: Descriptor[],
     information: SymbolInformation | undefined,
   ): void {
+    const { dialect } = this;
     const last = path.at(-1) as Descriptor;
     if (this.bySymbol.has(occurrence.symbol) || last.suffix === 'typeParameter' || last.suffix === 'namespace') return;
     const scope = `${namespaces.join('/')}\0`;
     const key = scope + keyOf(path);
-    // Rust defines an `impl` under its type's name.
+    // An indexer may define a type again where a block of its members opens.
     if (this.byKey.has(key) && last.suffix === 'type') return;
     const owners = path.slice(0, -1);
     let parent = this.byKey.get(scope + keyOf(owners));
-    if (!parent && owners.length === 1 && owners[0]?.name.startsWith('anon-class-'))
+    if (!parent && owners.length === 1 && dialect.anonymous?.(owners[0]?.name ?? '') === 'class')
       parent = this.declareAnonymousClass(scope + keyOf(owners), occurrence);
     const described = describe(information);
     const ownerKind =
       parent?.node.kind ?? (owners.at(-1)?.suffix === 'method' ? 'Function' : owners.length > 0 ? 'Class' : undefined);
-    const [kind, detail] = kindOf(last, ownerKind, information, described.signature ?? '', this.dialect.language);
+    const [kind, detail] = kindOf(last, ownerKind, information, described.signature ?? '', dialect);
     // The parameter of a closure is a Value, and only calls data makes those.
     if (kind === 'Argument' && !(parent && isCallable(parent.node.kind))) return;
     if (detail === 'parameter property') parent = parent?.parent;
     if (parent?.node.kind === 'Argument') return;
 
-    const isNameless = !parent && owners.some(isAnonymous);
-    const holder = parent ?? (isNameless || isAnonymous(last) ? this.ownerAt(occurrence.range) : this.file);
-    // scip-typescript ends the name of an object's property with a counter.
+    const isNameless = !parent && owners.some((owner) => isAnonymous(owner, dialect));
+    const holder = parent ?? (isNameless || isAnonymous(last, dialect) ? this.ownerAt(occurrence.range) : this.file);
     const own: Descriptor = {
       ...last,
-      name: boundedName(last.suffix === 'meta' ? last.name.replace(/\d+$/, '') : last.name),
+      name: boundedName(dialect.nameOf?.(last) ?? last.name),
       suffix: detail === 'parameter property' ? 'term' : last.suffix,
     };
-    const { prefix, spell } = this.dialect;
-    // A Go method or Rust impl may be written away from its type. Its fqn still names the type, and its File holds it.
-    const unheld = parent ? [] : owners.filter((owner) => !isAnonymous(owner));
+    const { prefix, spell } = dialect;
+    // A method may be written away from its type. Its fqn still names the type, and its File holds it.
+    const unheld = parent ? [] : owners.filter((owner) => !isAnonymous(owner, dialect));
     const fqn =
       holder === this.file
         ? prefix(namespaces, symbol) + [...unheld, own].map((part, at) => spell(part, at === 0)).join('')
@@ -211,7 +212,7 @@ export class Outline {
     const open: Extent[] = [];
     let previous: ScipRange | undefined;
     for (const { declaration, name } of [...found, { declaration: this.file, name: END }]) {
-      // Java defines an implicit constructor on its class's name.
+      // An implicit constructor is defined on its class's name.
       if (previous && compareStarts(previous, name) === 0) continue;
       // A promoted parameter defines a property in the middle of its constructor.
       const top = open.at(-1)?.declaration.node;
@@ -219,7 +220,7 @@ export class Outline {
         top?.detail === 'constructor' &&
         declaration.node.kind === 'Property' &&
         top.signature?.includes(` ${declaration.node.name}`) &&
-        this.dialect.language === 'php'
+        this.dialect.promotesParameters
       )
         continue;
       // A type is written before the name, so a declaration starts with its line, unless it shares that with another.
@@ -245,7 +246,7 @@ export class Outline {
           )
         : [];
     for (const { node: property, at, information } of promoted.filter(
-      ({ node }) => this.dialect.language === 'php' || node.detail === 'parameter property',
+      ({ node }) => this.dialect.promotesParameters || node.detail === 'parameter property',
     )) {
       const { name, signature } = property;
       const argument = this.add(

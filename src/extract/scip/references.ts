@@ -41,16 +41,21 @@ export function recordReferences(
     seen.push(target);
 
     const invocation = invocations.get(occurrence);
+    // Without the text, what is named above a file's first declaration is taken to be imported.
     const isImport =
       owner === outline.file &&
-      outline.dialect.language === 'php' &&
+      outline.dialect.ignoresSources &&
       range[0] + 1 < firstLine &&
       firstLine !== Number.POSITIVE_INFINITY;
     const role = invocation ? 'call' : isImport ? 'import' : roleOf(occurrence, target, outline);
     if (!role) continue;
     const [line, column] = document.range(range);
     graph.use(owner.node.id, target, [line, column, role]);
-    const also = invocation ? invocation.runs : role === 'call' ? hierarchy.alsoCalled(target) : undefined;
+    const also = invocation
+      ? invocation.runs
+      : role === 'call'
+        ? hierarchy.alsoCalled(target, outline.dialect)
+        : undefined;
     if (also) graph.use(owner.node.id, also, [line, column, role]);
   }
 }
@@ -64,14 +69,13 @@ function roleOf(
   if (roles & IMPORT || kind === 'File') return 'import';
   if (roles & WRITE) return 'write';
   if (name === 'constructor' && kind === 'Method') return 'call';
-  // PHP's calls are in its calls data, and its graph must not depend on whether the sources are at hand.
-  const text = dialect.language === 'php' ? undefined : document.around(range);
+  const text = dialect.ignoresSources ? undefined : document.around(range);
   if (!text) return isCallable(kind) ? 'call' : isClassLike(kind) ? 'type' : 'read';
   if (IMPORT_LINE.test(text.before)) return 'import';
   const isCalled = /^!?\s*(\?\.|(::)?<[^()]*>)?\s*\(/.test(text.after);
   if (isClassLike(kind))
     return isCalled && !/\bclass\s/.test(text.before) ? 'call' : /^(\.|::)/.test(text.after) ? 'qualifier' : 'type';
-  // rust-analyzer has an operator, and the spaces around it, refer to its method.
+  // An indexer may have an operator, and the spaces around it, refer to its method.
   if (isCallable(kind) && !/\w/.test(text.name)) return text.name.trim() === '' ? undefined : 'call';
   if (isCalled) return 'call';
   return /^\s*([-+*/|&]?=(?![=>]))/.test(text.after) && kind !== 'Argument' ? 'write' : 'read';

@@ -2,8 +2,10 @@ import { remembered } from '../../core/collections.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import type { Identity, NodeKind } from '../../core/graph/model.ts';
 import type { ScipIndex } from '../formats/scip.ts';
+import { dialectOf } from '../languages/all.ts';
+import { descriptorKey } from './descriptors.ts';
 import { documentsOf } from './documents.ts';
-import { descriptorKey, externalOf } from './externals.ts';
+import { externalOf } from './externals.ts';
 import { describe, isClassLike, kindOf } from './kinds.ts';
 import { type Declaration, Outline } from './outline.ts';
 import { parseSymbol, type ScipSymbol } from './symbol.ts';
@@ -29,9 +31,9 @@ export class Symbols {
       ({ document, parts }) => new Outline(document, parts, (symbol) => this.parse(symbol)),
     );
     for (const outline of this.outlines) {
-      // A Go package is defined by each of its files, and is then none of them.
+      // A module that several files define is none of them.
       for (const symbol of outline.modules)
-        this.modules.set(symbol, this.modules.has(symbol) || outline.dialect.language === 'go' ? null : outline);
+        this.modules.set(symbol, this.modules.has(symbol) || outline.dialect.sharesModules ? null : outline);
       for (const [symbol, declaration] of outline.bySymbol) this.register(symbol, declaration);
       for (const declaration of outline.declarations) this.byId.set(declaration.node.id, declaration);
     }
@@ -39,7 +41,7 @@ export class Symbols {
       const last = this.parse(information.symbol)?.descriptors.at(-1);
       const { signature = '' } = describe(information);
       if (last?.suffix === 'type' && (information.kind !== 0 || signature !== ''))
-        this.externalKinds.set(information.symbol, kindOf(last, undefined, information, signature, '')[0]);
+        this.externalKinds.set(information.symbol, kindOf(last, undefined, information, signature)[0]);
     }
   }
 
@@ -97,8 +99,7 @@ export class Symbols {
 
   private externalOf(text: string): Identity | undefined {
     const symbol = this.parse(text);
-    // scip-php makes up symbols for operators, scalars and unions.
-    if (text === '' || /^scip-php (operator|synthetic|php builtin) /.test(text)) return undefined;
+    if (text === '' || dialectOf(text).madeUp?.test(text)) return undefined;
     if (!symbol) this.malformed.add(text);
     return symbol && externalOf(symbol, this.externalKinds.get(text));
   }

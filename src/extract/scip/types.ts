@@ -12,22 +12,14 @@ export class Types {
     private readonly outline: Outline,
   ) {}
 
-  /** The targets of `type_hint`. scip-php relates no type to a function's return, so its signature is read too. */
+  /** The targets of `type_hint`. */
   declaredBy({ node, information }: Declaration): Identity[] {
     const related = (information?.relationships ?? []).filter(({ isTypeDefinition }) => isTypeDefinition);
-    if (related.length > 0 || this.outline.dialect.language !== 'php') {
-      return related
-        .flatMap(({ symbol }) => this.symbols.nodeOf(symbol, this.outline) ?? [])
-        .filter(({ kind }) => isClassLike(kind));
-    }
-    const signature = node.signature ?? '';
-    const written =
-      node.kind === 'Method' || node.kind === 'Function'
-        ? /\): ?([^:]*)$/.exec(signature)?.[1]
-        : node.name.startsWith('$')
-          ? signature.split('$', 1)[0]
-          : '';
-    return (written?.match(/\\[^\s|&()]+/g) ?? []).flatMap((name) => this.find(name.slice(1)) ?? []);
+    if (related.length === 0)
+      return (this.outline.dialect.typesIn?.(node) ?? []).flatMap((fqn) => this.find(fqn) ?? []);
+    return related
+      .flatMap(({ symbol }) => this.symbols.nodeOf(symbol, this.outline) ?? [])
+      .filter(({ kind }) => isClassLike(kind));
   }
 
   /** A type in calls data, as text and as the targets of `type_of`. */
@@ -59,7 +51,7 @@ export class Types {
   }
 }
 
-/** The type that a symbol of scip-php stands for, as PHP writes it. An anonymous class has no spelling. */
+/** How a type in KLOC's calls data is written. An anonymous class has no spelling. */
 export function spelledType(symbol: string): string | undefined {
   const type = symbol.slice(symbol.lastIndexOf(' ') + 1);
   return /anon-class-\d/.test(type) ? undefined : type.replace(/#$/, '').replaceAll('/', '\\');

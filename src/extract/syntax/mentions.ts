@@ -2,9 +2,9 @@ import { append, compareText, countLeading } from '../../core/collections.ts';
 import type { Lines } from '../../core/graph/lines.ts';
 import type { Role } from '../../core/graph/model.ts';
 import type { ScipDocument } from '../formats/scip.ts';
+import { dialectOf } from '../languages/all.ts';
 import type { Syntax } from '../languages/syntax.ts';
 import type { Tree } from '../languages/tree.ts';
-import { dialectOf } from '../scip/dialect.ts';
 import { DEFINITION } from '../scip/documents.ts';
 import { isLocal } from '../scip/symbol.ts';
 import { Columns } from './columns.ts';
@@ -35,8 +35,8 @@ export class Mentions {
     const occurrences = parts
       .flatMap((part) => part.occurrences)
       .filter(({ symbol }) => symbol !== '' && !syntax.keywords?.test(symbol));
-    const scheme = occurrences.find(({ symbol }) => !isLocal(symbol))?.symbol.split(' ', 1)[0];
-    const encoding = parts.find((part) => part.encoding)?.encoding ?? dialectOf(scheme ?? '').encoding;
+    const dialect = dialectOf(occurrences.find(({ symbol }) => !isLocal(symbol))?.symbol);
+    const encoding = parts.find((part) => part.encoding)?.encoding ?? dialect.encoding;
     const columns = new Columns(lines, encoding, syntax);
     if (hasMark) columns.allowForMark(occurrences.map(({ range }) => range));
     const indexed = occurrences

@@ -10,8 +10,9 @@ import {
   ownerId,
 } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
+import { dialectOf } from '../languages/all.ts';
 import type { Declared, FunctionForm, Heritage, Parameter } from '../languages/syntax.ts';
-import { dialectOf, pathOf } from '../scip/dialect.ts';
+import { pathOf } from '../scip/descriptors.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
 import { isLocal, parseSymbol } from '../scip/symbol.ts';
 import { cut, excerpt, MAX_DOC, MAX_SIGNATURE } from '../text.ts';

@@ -1,5 +1,6 @@
+import { dialectOf } from '../languages/all.ts';
 import { Node } from '../languages/tree.ts';
-import { isAnonymous, pathOf } from '../scip/dialect.ts';
+import { isAnonymous, pathOf } from '../scip/descriptors.ts';
 import { isCallable, isClassLike, kindOf } from '../scip/kinds.ts';
 import { parseSymbol } from '../scip/symbol.ts';
 import type { RawDeclaration } from './raw-declarations.ts';
@@ -31,7 +32,7 @@ export function undeclared(
     taken.add(text);
     const { path } = pathOf(symbol);
     const last = path.at(-1);
-    if (!last || isAnonymous(last)) found.modules.push(text);
+    if (!last || isAnonymous(last, dialectOf(symbol.scheme))) found.modules.push(text);
     const name = new Node(tree, 'identifier', start, end);
     const isInner = path.slice(0, -1).some(({ suffix }) => suffix !== 'type');
     if (!last || isInner || last.name !== name.text || !['type', 'term', 'method', 'macro'].includes(last.suffix))
@@ -44,7 +45,7 @@ export function undeclared(
     const isLocal = !owner && around.some(({ declared }) => isCallable(declared.kind));
     // An indexer may define a type again where a block of its members opens.
     if (isLocal || (last.suffix === 'type' && symbol.descriptors.at(-1)?.suffix !== 'type')) continue;
-    const [kind, detail] = kindOf(last, owner?.declared.kind, informations.get(text), '', '');
+    const [kind, detail] = kindOf(last, owner?.declared.kind, informations.get(text), '');
     found.drafts.push({
       parent: owner?.draft,
       pieces: [{ node: name, declared: { kind, detail, name, whole: null, doc: '', exported: false } }],

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.ts';
 import type { NodeId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
-import { languageOf } from '../../extract/languages/all.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
 import type { Comparison } from '../diff.ts';
 import { Loaders } from '../loaders.ts';
 import type { Change } from '../pairing.ts';
@@ -47,7 +47,7 @@ export async function editsOf(
   const edits = declarations.filter(({ change, symbol, previous }) => {
     if (change !== 'changed' || !previous) return changes.get(symbol.parent)?.change !== change;
     const [before, after] = [oldCode.get(previous.id), newCode.get(symbol.id)];
-    // A Go constant's signature says what it counts on from.
+    // A constant that counts on from those before it changes with them, and only its signature shows that.
     if (symbol.kind === 'Const' && previous.signature !== symbol.signature) return true;
     if (symbol.kind === 'Enum' && isRenumbered(oldCases.get(previous.id), newCases.get(symbol.id))) return true;
     if (before === undefined || before !== after || previous.exported !== symbol.exported) return true;
@@ -58,7 +58,7 @@ export async function editsOf(
   const loading = ofFiles.flatMap((change): Edit[] => {
     const { id, file } = change.symbol;
     const [before = '', after = ''] = [oldCode.get(id), newCode.get(id)];
-    const runs = (code: string): string => withoutImports(code, !languageOf(file as string));
+    const runs = (code: string): string => withoutImports(code, rulesOf(file).imports);
     if (change.change === 'removed' || runs(before) !== runs(after)) return [change];
     return before === after || explained.has(file) ? [] : [{ ...change, isOfImports: true }];
   });

@@ -2,13 +2,12 @@ import { groupBy } from '../../core/collections.ts';
 import type { NodeId } from '../../core/graph/ids.ts';
 import { type GraphNode, isTypeOnly } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
 import { isMember } from '../symbols.ts';
 import { type Affected, affected, step } from './affected.ts';
 
 /** The members that a language or its runtime calls with no name written. */
 const IMPLICIT = /^(\[.*\]|__(?!init__)\w+|toString|toJSON|valueOf|then)$/;
-/** The decorators that only describe a method, and hand it to nobody. */
-const DESCRIBES = /^(java\.lang|builtins|abc|typing|typing_extensions|functools)\./;
 
 /**
  * The classes, objects and Files that a change reaches through what they hold, though no reference says so.
@@ -80,6 +79,7 @@ function mayBeDecorated({ range, span, signature, name }: GraphNode): boolean {
 }
 
 /** Nothing else is called before a member's name. */
-function isDecorator({ node, sites: [site] = [] }: Link, { range }: GraphNode): boolean {
-  return site?.[2] === 'call' && !!range && (site[0] - range[0] || site[1] - range[1]) < 0 && !DESCRIBES.test(node.fqn);
+function isDecorator({ node, sites: [site] = [] }: Link, { range, file }: GraphNode): boolean {
+  if (rulesOf(file).inertDecorators?.test(node.fqn)) return false;
+  return site?.[2] === 'call' && !!range && (site[0] - range[0] || site[1] - range[1]) < 0;
 }

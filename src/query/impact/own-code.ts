@@ -5,12 +5,6 @@ import { extentOf } from '../source.ts';
 /** Only a comment that opens its line can be told from a string or a pattern without a parser. Strings of several lines are kept. */
 const COMMENT =
   /(`(?:\\[\s\S]|[^`\\])*`?|"""[\s\S]*?""")|^[ \t,;]*(?:(?:\/\/|# ).*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S])))/gm;
-const IMPORT =
-  /^(?:(?:import|export)\b[^;'"()=]{0,20000}?\bfrom\s*(['"])[^'"\n]*\1|export\s*(?:type\s*)?\{[^{}]*\})[ \t]*;?/gm;
-
-/** Python's, Go's, Java's and Rust's. */
-const OTHER_IMPORT =
-  /^(?:(?:from \S+ )?import(?: \([^()]{0,20000}\)| (?![('"])[^;\n]*| "[^"\n]*"$)|(?:pub(?:\(\w+\))? )?(?:use [^;]{0,20000}|mod \w+(?=;))|package \S+)/gm;
 
 /** The parts of a File or declaration that belong to none of the declarations in it. */
 export function ownRanges(node: GraphNode, children: readonly GraphNode[], lines: Lines): Range[] {
@@ -37,9 +31,8 @@ export function ownCode(node: GraphNode, children: readonly GraphNode[], lines: 
 }
 
 /** What a File's own code runs when it is loaded, which its imports and exports of names are no part of. */
-export function withoutImports(code: string, isScript: boolean): string {
-  const rest = code.replace(IMPORT, '');
-  return withoutBlanks(isScript ? rest : rest.replace(OTHER_IMPORT, ''));
+export function withoutImports(code: string, imports: RegExp | undefined): string {
+  return withoutBlanks(imports ? code.replace(imports, '') : code);
 }
 
 function withoutBlanks(text: string): string {

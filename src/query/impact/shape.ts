@@ -3,6 +3,7 @@ import { type NodeId, ownerId } from '../../core/graph/ids.ts';
 import type { Lines } from '../../core/graph/lines.ts';
 import { type EdgeType, type GraphNode, isImport, type Range, type Site } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
 import { explore, overriddenBy, reach } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
 import { isCallable, isMember, isType } from '../symbols.ts';
@@ -24,8 +25,6 @@ const AS_KEY: [before: RegExp, after: RegExp][] = [
   [/\s$/, /^=[{'"]/],
 ];
 const SURROUNDINGS = 200;
-/** Here every use of a member is a reference, and a type fits only what it says that it implements. */
-const NOMINAL = /\.(java|rs)$/;
 
 /**
  * What can break with a type or its member and yet has no reference to it: the code that holds a value of the type or of
@@ -69,7 +68,7 @@ async function relyingOn(
   }
 
   const altered = all.filter(({ isAdded }) => !isAdded);
-  if (altered.length === 0 || NOMINAL.test(type.file ?? '')) return found.flat();
+  if (altered.length === 0 || rulesOf(type.file).isNominal) return found.flat();
   const byName = new Map(altered.map((each) => [each.member.symbol.name, each]));
   const neighbours = await near(reader, family);
   const texts = new Map(
@@ -103,10 +102,9 @@ async function relyingOn(
   return found.flat();
 }
 
-/** Whether a TypeScript function's result takes its type from its body, so that a type in there shows to its callers. */
+/** Whether a function's result takes its type from its body, so that a type in there shows to its callers. */
 function isInferred(node: GraphNode): boolean {
-  const { detail, file, signature = '' } = node;
-  return isCallable(node) && detail !== 'constructor' && /\.[cm]?tsx?$/.test(file ?? '') && signature.endsWith(')');
+  return isCallable(node) && rulesOf(node.file).infersResult(node);
 }
 
 /** A type, then all that inherit from it. */

@@ -32,6 +32,7 @@ const OTHER_LANGUAGES: Record<string, string> = {
   '.m': 'Objective-C',
   '.ml': 'OCaml',
   '.php': 'PHP',
+  '.phtml': 'PHP',
   '.pl': 'Perl',
   '.rb': 'Ruby',
   '.scala': 'Scala',
@@ -43,6 +44,11 @@ const OTHER_LANGUAGES: Record<string, string> = {
 /** Whether the TypeScript front end reads this file. */
 export function isScript(file: string): boolean {
   return SCRIPT.test(file);
+}
+
+/** The name of a file's language, whether or not it is indexed. JavaScript counts as TypeScript. */
+export function languageNameOf(file: string): string | undefined {
+  return isScript(file) ? 'TypeScript' : (languageFilesOf(file)?.name ?? unsupportedLanguage(file));
 }
 
 /** Whether it is in a language that is indexed. */

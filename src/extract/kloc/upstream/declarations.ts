@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/collections.ts';
 import { bodyId, boundedName, declarationId, fileIdentity, type NodeId } from '../../../core/graph/ids.ts';
 import type { GraphNode, NodeKind } from '../../../core/graph/model.ts';
-import { pathOf } from '../../scip/dialect.ts';
+import { pathOf } from '../../scip/descriptors.ts';
 import { isCallable } from '../../scip/kinds.ts';
 import { keyOf, parseSymbol } from '../../scip/symbol.ts';
 import { type Item, type ItemFile, isOwner, targetsOf } from './items.ts';

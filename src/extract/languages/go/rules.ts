@@ -1,0 +1,8 @@
+import { DEFAULT_RULES, type Rules } from '../rules.ts';
+
+export const goRules: Rules = {
+  ...DEFAULT_RULES,
+  runnableTest: /_test\.go$/,
+  imports: /^(?:import(?: \([^()]{0,20000}\)| (?![('"])[^;\n]*| "[^"\n]*"$)|package \S+)/gm,
+  stringsHoldCode: true,
+};

@@ -1,0 +1,10 @@
+import { DEFAULT_RULES, type Rules } from '../rules.ts';
+
+export const rustRules: Rules = {
+  ...DEFAULT_RULES,
+  runnableTest: /(^|\/)tests\/[^/]+(\/main)?\.rs$/,
+  isNominal: true,
+  imports: /^(?:pub(?:\(\w+\))? )?(?:use [^;]{0,20000}|mod \w+(?=;))/gm,
+  namePrefix: 'r#',
+  stringsHoldCode: true,
+};
