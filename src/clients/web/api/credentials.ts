@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react';
 import { answers } from './cache.ts';
-import { post } from './request.ts';
+import { requestToken } from './request.ts';
 
 const KEY = 'lode-token';
 
@@ -36,7 +36,7 @@ export async function redeemTicket(): Promise<void> {
   if (!ticket) return;
   history.replaceState(null, '', location.pathname + location.search);
   try {
-    signIn((await post<{ token: string }>('/sign-in', ticket)).token);
+    signIn(await requestToken(ticket));
   } catch {
     if (!current.token) signOut('That link has expired, or was used before.');
   }

@@ -1,3 +1,5 @@
+import type { TypedDocument } from '../../shared/typed-document.ts';
+
 /** What an operation reads. */
 export interface ScopeChoice {
   project?: string;
@@ -26,13 +28,27 @@ interface Reply<Data> {
   }[];
 }
 
-interface Request {
-  body?: object;
+interface RequestOptions {
+  token: string;
   scope?: ScopeChoice;
   signal?: AbortSignal;
 }
 
-export async function post<Data>(path: string, token: string, { body, scope, signal }: Request = {}): Promise<Data> {
+/** Sends one GraphQL operation to the service. */
+export function request<Data, Variables>(
+  query: TypedDocument<Data, Variables>,
+  variables: NoInfer<Variables>,
+  options: RequestOptions,
+): Promise<Data> {
+  return post('/graphql', options, { query, variables });
+}
+
+/** The token that a ticket of `lode ui` stands for. */
+export async function requestToken(ticket: string): Promise<string> {
+  return (await post<{ token: string }>('/sign-in', { token: ticket })).token;
+}
+
+async function post<Data>(path: string, { token, scope, signal }: RequestOptions, body?: object): Promise<Data> {
   const headers = new Headers({ authorization: `Bearer ${token}`, 'content-type': 'application/json' });
   for (const [name, value] of Object.entries(scope ?? {}))
     if (value) headers.set(`lode-${name}`, encodeURIComponent(value));

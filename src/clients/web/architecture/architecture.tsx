@@ -3,7 +3,8 @@ import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { useScope } from '../api/use-answer.ts';
+import { useAnswer, useScope } from '../api/use-answer.ts';
+import { ArchitectureDocument } from '../generated/operations.ts';
 import { Caveat, None } from '../parts/gaps.tsx';
 import { More, stepThroughRows, useLimit } from '../parts/lists.tsx';
 import { Loaded } from '../parts/states.tsx';
@@ -13,7 +14,7 @@ import { ImportsPanel } from './imports-panel.tsx';
 import { Matrix } from './matrix.tsx';
 import { PartGraph } from './part-graph.tsx';
 import { PartPanel } from './part-panel.tsx';
-import { type Structure, useStructure } from './structure.ts';
+import type { Structure } from './structure.ts';
 import { useFolderLinks } from './use-folder-links.ts';
 import './architecture.css';
 
@@ -24,7 +25,7 @@ export default function Architecture(): ReactNode {
   const address = useAddress();
   const runtime = address.get('runtime') !== null;
   const [limit, raise] = useLimit(200);
-  const answer = useStructure(address.get('folder'), runtime, limit);
+  const answer = useAnswer(ArchitectureDocument, { folder: address.get('folder'), runtime, limit });
   const structure = answer.data?.architecture;
   const tab = address.get('tab') ?? ((structure?.links.length ?? 0) > CROWDED ? 'matrix' : 'graph');
   return (

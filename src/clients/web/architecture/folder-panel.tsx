@@ -2,24 +2,14 @@ import { Badge, TextInput } from '@mantine/core';
 import { File, Folder } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { type Answered, META } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { FileCyclesDocument } from '../generated/operations.ts';
 import { Heading, More, useLimit } from '../parts/lists.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { baseName, counted, facts } from '../words.ts';
 import { LinkList } from './link-list.tsx';
 import type { Structure } from './structure.ts';
 import { useFolderLinks } from './use-folder-links.ts';
-
-const CYCLES = `query ($folder: String, $runtime: Boolean!, $limit: Int!) {
-  cycles(path: $folder, runtime: $runtime, limit: $limit) { total truncated items { members path typeOnly } ${META} }
-}`;
-
-interface Cycle {
-  members: string[];
-  path: string[];
-  typeOnly: boolean;
-}
 
 /** A folder as a whole: its cycles and its parts. */
 export function FolderPanel({ structure, runtime }: { structure: Structure; runtime: boolean }): ReactNode {
@@ -46,7 +36,7 @@ function FileCycles({ folder, runtime }: { folder: string; runtime: boolean }): 
   const hrefs = useFolderLinks();
   const [limit, raise] = useLimit(3);
   return (
-    <Loaded answer={useAnswer<{ cycles: Answered<Cycle> }>(CYCLES, { folder: folder || null, runtime, limit })}>
+    <Loaded answer={useAnswer(FileCyclesDocument, { folder: folder || null, runtime, limit })}>
       {({ cycles }) => (
         <section aria-label="File cycles">
           {cycles.total > 0 ? (

@@ -2,8 +2,8 @@ import { Badge } from '@mantine/core';
 import { Link2Off } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAddress } from '../address.ts';
-import { type Answered, META, SITES, type Site } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { ImportsDocument } from '../generated/operations.ts';
 import { Caveat, None } from '../parts/gaps.tsx';
 import { Heading, More, useLimit } from '../parts/lists.tsx';
 import { Loaded } from '../parts/states.tsx';
@@ -11,17 +11,6 @@ import { SiteList, useSymbolHref } from '../parts/symbols.tsx';
 import { facts } from '../words.ts';
 import { PanelTitle } from './panel-title.tsx';
 import { type Structure, within } from './structure.ts';
-
-const IMPORTS = `query ($from: String!, $to: String!, $runtime: Boolean!, $limit: Int!) {
-  imports(from: $from, to: $to, runtime: $runtime, limit: $limit) { total truncated items { from to typeOnly ${SITES} } ${META} }
-}`;
-
-interface Import {
-  from: string;
-  to: string;
-  typeOnly: boolean;
-  sites: Site[];
-}
 
 interface Props {
   structure: Structure;
@@ -46,7 +35,7 @@ export function ImportsPanel({ structure: { path: folder, links }, from, to, run
           {link.closes ? 'closes a cycle' : 'in a cycle'}
         </Badge>
       )}
-      <Loaded answer={useAnswer<{ imports: Answered<Import> }>(IMPORTS, { from, to, runtime, limit })}>
+      <Loaded answer={useAnswer(ImportsDocument, { from, to, runtime, limit })}>
         {({ imports }) => (
           <>
             {imports.total === 0 ? (

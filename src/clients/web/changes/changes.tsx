@@ -2,15 +2,14 @@ import { Pill, Select, Tabs } from '@mantine/core';
 import { ArrowRight, GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAddress } from '../address.ts';
-import type { Snapshot } from '../api/shapes.ts';
 import { useMoment, useSnapshots } from '../api/timeline.ts';
-import { useScope } from '../api/use-answer.ts';
+import { useAnswer, useScope } from '../api/use-answer.ts';
+import { DiffDocument, type ShownSnapshotFragment } from '../generated/operations.ts';
 import { Caveat } from '../parts/gaps.tsx';
 import { useLimit } from '../parts/lists.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
 import { commitText, facts, number, when } from '../words.ts';
 import { Declarations } from './declarations.tsx';
-import { useDifference } from './difference.ts';
 import { Dependencies, Files } from './lists.tsx';
 
 const TABS = { declarations: Declarations, dependencies: Dependencies, files: Files };
@@ -29,7 +28,7 @@ export default function Changes(): ReactNode {
   );
 }
 
-function Range({ snapshots, to }: { snapshots: Snapshot[]; to: number }): ReactNode {
+function Range({ snapshots, to }: { snapshots: ShownSnapshotFragment[]; to: number }): ReactNode {
   const address = useAddress();
   const { hasBase, head } = useScope();
   const before = snapshots.findLast(({ snapshot }) => snapshot < to)?.snapshot.toString();
@@ -96,7 +95,7 @@ function Comparison({ from }: { from: string }): ReactNode {
   const Panel = TABS[tab];
   const count = (total: number): ReactNode => <span className="dim">{number(total)}</span>;
   return (
-    <Loaded answer={useDifference(from, address.get('path'), limit)}>
+    <Loaded answer={useAnswer(DiffDocument, { from, path: address.get('path'), limit }, { keep: true })}>
       {({ diff }) => (
         <Tabs className="pane" bg="var(--surface)" value={tab} onChange={(tab) => address.set({ tab })}>
           <Tabs.List>

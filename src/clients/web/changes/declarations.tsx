@@ -4,18 +4,22 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { groupBy } from '../../../core/collections.ts';
 import { useAddress } from '../address.ts';
-import type { CodeSymbol } from '../api/shapes.ts';
 import { type Answer, useAnswer } from '../api/use-answer.ts';
-import { type Excerpt, TextDiff } from '../code/text-diff.tsx';
+import { TextDiff } from '../code/text-diff.tsx';
+import {
+  DeclarationTextDocument,
+  type DeclarationTextQuery,
+  type ShownSymbolFragment,
+} from '../generated/operations.ts';
 import { ChangeMark } from '../parts/change-mark.tsx';
 import { None } from '../parts/gaps.tsx';
 import { More, stepThroughRows } from '../parts/lists.tsx';
 import { Failure, Loading } from '../parts/states.tsx';
 import { KindMark } from '../parts/symbols.tsx';
 import { facts, shortName } from '../words.ts';
-import { type Change, type Difference, scopeOf, type Version } from './difference.ts';
+import { type Difference, scopeOf } from './difference.ts';
 
-const TEXT = 'query ($id: String!) { source(symbol: $id) { text startLine startColumn } }';
+type Change = Difference['items'][number];
 
 export function Declarations({ diff, onMore }: { diff: Difference; onMore(): void }): ReactNode {
   const address = useAddress();
@@ -91,6 +95,9 @@ function Declaration({ change, symbol, previous, movedFrom, diff }: Change & { d
   );
 }
 
-function useText(symbol: CodeSymbol | null, { dataset, snapshot }: Version): Answer<{ source: Excerpt }> {
-  return useAnswer(TEXT, { id: symbol?.id }, { scope: { dataset, at: String(snapshot) }, enabled: symbol !== null });
+function useText(
+  symbol: ShownSymbolFragment | null,
+  { dataset, snapshot }: Difference['from'],
+): Answer<DeclarationTextQuery> {
+  return useAnswer(DeclarationTextDocument, symbol && { id: symbol.id }, { scope: { dataset, at: String(snapshot) } });
 }

@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff';
 import { type ReactNode, useMemo } from 'react';
+import type { ShownTextFragment } from '../generated/operations.ts';
 import { counted } from '../words.ts';
 import { CodeLine } from './code-line.tsx';
 import { highlighter, linesOf, type Token } from './highlight.ts';
@@ -8,12 +9,6 @@ import { Listing } from './listing.tsx';
 const CONTEXT_LINES = 12;
 /** Texts that take more edits than this are shown as one removed and the other added, which takes no time to find. */
 const MAX_EDITS = 2000;
-
-export interface Excerpt {
-  text: string;
-  startLine: number;
-  startColumn: number;
-}
 
 /** A line by its index in each side that has it, or a run of equal lines that is left out. */
 type Row = { old?: number; now?: number } | { skipped: number };
@@ -25,7 +20,15 @@ interface Side {
 }
 
 /** Two versions of a text in one column. A side is missing if the text was added or removed. */
-export function TextDiff({ file, before, after }: { file: string; before?: Excerpt; after?: Excerpt }): ReactNode {
+export function TextDiff({
+  file,
+  before,
+  after,
+}: {
+  file: string;
+  before?: ShownTextFragment;
+  after?: ShownTextFragment;
+}): ReactNode {
   const old = useMemo(() => sideOf(before, file), [before, file]);
   const now = useMemo(() => sideOf(after, file), [after, file]);
   const rows = useMemo(() => rowsOf(old.lines, now.lines), [old, now]);
@@ -55,7 +58,7 @@ export function TextDiff({ file, before, after }: { file: string; before?: Excer
   );
 }
 
-function sideOf(excerpt: Excerpt | undefined, file: string): Side {
+function sideOf(excerpt: ShownTextFragment | undefined, file: string): Side {
   const lines = excerpt ? linesOf(' '.repeat(excerpt.startColumn - 1) + excerpt.text) : [];
   return { lines, startLine: excerpt?.startLine ?? 1, tokensOf: highlighter(lines, file) };
 }

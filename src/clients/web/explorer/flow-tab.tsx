@@ -2,51 +2,30 @@ import { Badge, SegmentedControl, Select } from '@mantine/core';
 import { ArrowLeft, ArrowRight, Waypoints } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { ENDS, type End } from '../../../query/flow/ends.ts';
+import { ENDS } from '../../../query/flow/ends.ts';
 import { useAddress } from '../address.ts';
-import { type Answered, type CodeSymbol, META, SYMBOL } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { FlowDocument, type FlowQuery, ParametersDocument, type ShownSymbolFragment } from '../generated/operations.ts';
 import { Caveat, None } from '../parts/gaps.tsx';
 import { More, stepThroughRows, useLimit } from '../parts/lists.tsx';
 import { Loaded, Sentence } from '../parts/states.tsx';
 import { useSymbolHref } from '../parts/symbols.tsx';
 import { baseName, counted, facts, shortName } from '../words.ts';
 
-const PARAMETERS = `query ($id: String!) { resolve(symbol: $id) { items { contains(kind: "Argument") { id name } } } }`;
-const FLOW = `query ($id: String!, $direction: Way!, $depth: Int!, $limit: Int!) {
-  flow(symbol: $id, direction: $direction, depth: $depth, limit: $limit) {
-    total truncated end ${META}
-    items { number parent expression file line step dynamic end owner { ${SYMBOL} } }
-  }
-}`;
 const DEPTHS = ['1', '3', '6', '12'];
 const MAX_INDENT = 14;
-
-interface Parameters {
-  resolve: { items: { contains: { id: string; name: string }[] }[] };
-}
-
-interface Entry {
-  number: number;
-  parent: number | null;
-  expression: string;
-  file: string | null;
-  line: number | null;
-  step: string;
-  dynamic: boolean;
-  end: End | null;
-  owner: CodeSymbol;
-}
+/** The schema has an end as any string. */
+const END_TEXTS: Record<string, string> = ENDS;
 
 /** Where a symbol's value, or one of its parameters, comes from or goes. */
-export function FlowTab({ symbol }: { symbol: CodeSymbol }): ReactNode {
+export function FlowTab({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
   const [limit, raise] = useLimit(100);
-  const parameters = useAnswer<Parameters>(PARAMETERS, { id: symbol.id }).data?.resolve.items[0]?.contains ?? [];
+  const parameters = useAnswer(ParametersDocument, { id: symbol.id }).data?.resolve.items[0]?.contains ?? [];
   const id = address.get('value') ?? symbol.id;
   const isDown = address.get('direction') === 'down';
   const depth = DEPTHS.find((each) => each === address.get('depth')) ?? '3';
-  const answer = useAnswer<{ flow: Answered<Entry> & { end: End | null } }>(FLOW, {
+  const answer = useAnswer(FlowDocument, {
     id,
     direction: isDown ? 'DOWN' : 'UP',
     depth: Number(depth),
@@ -102,7 +81,7 @@ export function FlowTab({ symbol }: { symbol: CodeSymbol }): ReactNode {
   );
 }
 
-function Tree({ entries, isDown }: { entries: Entry[]; isDown: boolean }): ReactNode {
+function Tree({ entries, isDown }: { entries: FlowQuery['flow']['items']; isDown: boolean }): ReactNode {
   const hrefOf = useSymbolHref();
   const Arrow = isDown ? ArrowRight : ArrowLeft;
   const levels = new Map<number | null, number>();
@@ -121,10 +100,10 @@ function Tree({ entries, isDown }: { entries: Entry[]; isDown: boolean }): React
   ));
 }
 
-function Ending({ end }: { end: End }): ReactNode {
+function Ending({ end }: { end: string }): ReactNode {
   return (
     <Badge color="gray" fw={500}>
-      <Sentence text={ENDS[end]} />
+      <Sentence text={END_TEXTS[end] ?? end} />
     </Badge>
   );
 }

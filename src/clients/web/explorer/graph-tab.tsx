@@ -4,29 +4,26 @@ import { Crosshair, Ellipsis } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { type Answered, type CodeSymbol, META, SYMBOL } from '../api/shapes.ts';
 import { useQuestions } from '../api/use-answer.ts';
 import { Diagram, type DiagramArrow, type DiagramBox } from '../diagram/diagram.tsx';
+import {
+  DependenciesDocument,
+  DependentsDocument,
+  type ShownNeighboursFragment,
+  type ShownSymbolFragment,
+} from '../generated/operations.ts';
 import { Caveat } from '../parts/gaps.tsx';
 import { Failure, Loading } from '../parts/states.tsx';
 import { SymbolLabel } from '../parts/symbols.tsx';
 import { number } from '../words.ts';
-import { type Branch, type Neighbour, neighbourhoodOf, partsOf } from './neighbourhood.ts';
+import { type Branch, neighbourhoodOf, partsOf } from './neighbourhood.ts';
 
 const PAGE = 7;
 const MAX_SYMBOLS = 80;
 const WIDTH = 230;
 
-interface Neighbours {
-  list: Answered<Neighbour>;
-}
-
-const query = (field: string): string => `query ($id: String!) {
-  list: ${field}(symbol: $id, limit: ${2 * MAX_SYMBOLS}) { total truncated items { symbol { ${SYMBOL} } sites { role } } ${META} }
-}`;
-
 /** A symbol between its users and what it uses. The address lists the open branches, once for each page of one. */
-export default function GraphTab({ symbol: centre }: { symbol: CodeSymbol }): ReactNode {
+export default function GraphTab({ symbol: centre }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
   const question = useQuestions();
   const opened = (address.get('open')?.split(',') ?? []).slice(0, MAX_SYMBOLS) as Branch[];
@@ -35,11 +32,11 @@ export default function GraphTab({ symbol: centre }: { symbol: CodeSymbol }): Re
   const results = useQueries({
     queries: branches.map((branch) => {
       const { isIn, id } = partsOf(branch);
-      return question<Neighbours>(query(isIn ? 'dependents' : 'dependencies'), { id });
+      return question(isIn ? DependentsDocument : DependenciesDocument, { id, limit: 2 * MAX_SYMBOLS });
     }),
   });
   // `useQueries` keeps no answer while another snapshot's loads, and the graph would blink as the slider moves.
-  const known = useRef(new Map<Branch, Neighbours['list'] | undefined>()).current;
+  const known = useRef(new Map<Branch, ShownNeighboursFragment | undefined>()).current;
   const lists = new Map(
     branches.map((branch, at) => [branch, results[at]?.isPending ? known.get(branch) : results[at]?.data?.list]),
   );
@@ -113,7 +110,7 @@ export default function GraphTab({ symbol: centre }: { symbol: CodeSymbol }): Re
   );
 }
 
-function CentreBox({ symbol }: { symbol: CodeSymbol }): ReactNode {
+function CentreBox({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   return (
     <div className="box narrow" data-chosen>
       <div>
@@ -124,10 +121,10 @@ function CentreBox({ symbol }: { symbol: CodeSymbol }): ReactNode {
 }
 
 interface SymbolBoxProps {
-  symbol: CodeSymbol;
+  symbol: ShownSymbolFragment;
   isOpen: boolean;
   /** What lies beyond it, once it is open. */
-  next?: Neighbours['list'];
+  next?: ShownNeighboursFragment;
   onToggle?(): void;
 }
 

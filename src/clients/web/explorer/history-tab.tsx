@@ -1,32 +1,17 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { type Answered, type CodeSymbol, META } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { HistoryDocument, type HistoryQuery, type ShownSymbolFragment } from '../generated/operations.ts';
 import { ChangeMark } from '../parts/change-mark.tsx';
 import { Caveat } from '../parts/gaps.tsx';
 import { Heading, More, stepThroughRows, useLimit } from '../parts/lists.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { commitText, facts, when } from '../words.ts';
 
-const HISTORY = `query ($id: String!, $limit: Int!) {
-  history(symbol: $id, limit: $limit) {
-    total truncated items { change dataset snapshot time commit dirty movedFrom symbol { id file } } ${META}
-  }
-}`;
+type Entry = HistoryQuery['history']['items'][number];
 
-interface Entry {
-  change: string;
-  dataset: string;
-  snapshot: number;
-  time: string;
-  commit: string | null;
-  dirty: boolean;
-  movedFrom: string | null;
-  symbol: Pick<CodeSymbol, 'id' | 'file'>;
-}
-
-export function HistoryTab({ symbol: { id } }: { symbol: CodeSymbol }): ReactNode {
+export function HistoryTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
   const [limit, raise] = useLimit(100);
   const hrefOf = ({ change, dataset, snapshot: at, symbol }: Entry): string =>
@@ -34,7 +19,7 @@ export function HistoryTab({ symbol: { id } }: { symbol: CodeSymbol }): ReactNod
       ? address.of('explorer', { dataset, at, symbol: symbol.id })
       : address.of('changes', { dataset, at, path: symbol.file, symbol: symbol.id });
   return (
-    <Loaded answer={useAnswer<{ history: Answered<Entry> }>(HISTORY, { id, limit })}>
+    <Loaded answer={useAnswer(HistoryDocument, { id, limit })}>
       {({ history }) => (
         <section className="scroll" aria-label="History" onKeyDown={stepThroughRows}>
           <Caveat meta={history.meta} />

@@ -1,16 +1,11 @@
-import type { CodeSymbol, List } from '../api/shapes.ts';
+import type { ShownNeighboursFragment, ShownSymbolFragment } from '../generated/operations.ts';
 
 /** A symbol and one side of it, as `in:<id>` for its users or `out:<id>` for what it uses. */
 export type Branch = `${'in' | 'out'}:${string}`;
 
-export interface Neighbour {
-  symbol: CodeSymbol;
-  sites: { role: string }[];
-}
-
 export interface Neighbourhood {
   /** Each with the branch that a click on it opens. The centre has none, as both of its are open. */
-  symbols: Map<string, { symbol: CodeSymbol; branch?: Branch }>;
+  symbols: Map<string, { symbol: ShownSymbolFragment; branch?: Branch }>;
   uses: Map<string, { from: string; to: string }>;
   /** The branches that were cut, and by how many. */
   rests: { branch: Branch; count: number }[];
@@ -25,8 +20,8 @@ export function partsOf(branch: Branch): { isIn: boolean; id: string } {
  * `roomOf` says how many neighbours a branch shows, and files that merely import come last.
  */
 export function neighbourhoodOf(
-  centre: CodeSymbol,
-  loaded: Map<Branch, List<Neighbour> | undefined>,
+  centre: ShownSymbolFragment,
+  loaded: Map<Branch, ShownNeighboursFragment | undefined>,
   roomOf: (branch: Branch) => number,
 ): Neighbourhood {
   const found: Neighbourhood = { symbols: new Map([[centre.id, { symbol: centre }]]), uses: new Map(), rests: [] };
@@ -51,6 +46,6 @@ export function neighbourhoodOf(
   return found;
 }
 
-function onlyImports({ sites }: Neighbour): boolean {
+function onlyImports({ sites }: ShownNeighboursFragment['items'][number]): boolean {
   return sites.every(({ role }) => role.startsWith('import'));
 }

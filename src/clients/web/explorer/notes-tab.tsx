@@ -1,28 +1,18 @@
 import { Badge, Group, Stack } from '@mantine/core';
 import { StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Answered, type CodeSymbol, META } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { NotesDocument, type ShownSymbolFragment } from '../generated/operations.ts';
 import { Caveat } from '../parts/gaps.tsx';
 import { Heading, More, useLimit } from '../parts/lists.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
 import { facts, shortName, when } from '../words.ts';
 
-const NOTES = `query ($id: String!, $limit: Int!) {
-  observations(about: $id, limit: $limit) { total truncated items { id text type tags time outdated } ${META} }
-  commits(about: $id, limit: $limit) { total truncated items { id author time title change } ${META} }
-}`;
-
-interface Notes {
-  observations: Answered<{ id: string; text: string; type: string; tags: string[]; time: string; outdated: boolean }>;
-  commits: Answered<{ id: string; author: string; time: string; title: string; change: string | null }>;
-}
-
 /** What was remembered about a symbol, and the commits that changed it. */
-export function NotesTab({ symbol }: { symbol: CodeSymbol }): ReactNode {
+export function NotesTab({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   const [limit, raise] = useLimit(25);
   return (
-    <Loaded answer={useAnswer<Notes>(NOTES, { id: symbol.id, limit })}>
+    <Loaded answer={useAnswer(NotesDocument, { id: symbol.id, limit })}>
       {({ observations, commits }) => (
         <div className="scroll">
           <Caveat meta={commits.meta.complete ? observations.meta : commits.meta} />

@@ -5,7 +5,7 @@ import { useAddress } from '../address.ts';
 import { Source } from '../code/source.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
 import { facts } from '../words.ts';
-import { useSearch } from './use-search.ts';
+import { useSearch } from './search-pane.tsx';
 
 /** No field reads a section by its id, so it is looked for among this many hits of the search that led to it. */
 const HITS = 200;

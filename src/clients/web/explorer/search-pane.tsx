@@ -4,14 +4,14 @@ import { Search, SearchX } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import type { CodeSymbol } from '../api/shapes.ts';
+import { type Answer, useAnswer } from '../api/use-answer.ts';
+import { SearchDocument, type SearchQuery, type ShownSymbolFragment } from '../generated/operations.ts';
 import { Caveat, None } from '../parts/gaps.tsx';
 import { Heading, More, stepThroughRows, useLimit } from '../parts/lists.tsx';
 import { MostUsed } from '../parts/most-used.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { KindMark, SymbolLabel, useSymbolHref } from '../parts/symbols.tsx';
 import { facts } from '../words.ts';
-import { type Hit, useSearch } from './use-search.ts';
 
 const PAUSE_MS = 150;
 
@@ -52,6 +52,11 @@ export function SearchPane(): ReactNode {
   );
 }
 
+export function useSearch(text: string, limit: number): Answer<SearchQuery> {
+  const capital = text.charAt(0).toUpperCase() + text.slice(1);
+  return useAnswer(SearchDocument, { text, capital, limit }, { keep: true });
+}
+
 function Results({ text }: { text: string }): ReactNode {
   const [limit, raise] = useLimit(20);
   return (
@@ -82,7 +87,7 @@ function Results({ text }: { text: string }): ReactNode {
   );
 }
 
-function SymbolRow({ symbol }: { symbol: CodeSymbol }): ReactNode {
+function SymbolRow({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   const chosen = useAddress().get('symbol');
   return (
     <Link className="row" href={useSymbolHref()(symbol.id)} aria-current={symbol.id === chosen}>
@@ -91,7 +96,7 @@ function SymbolRow({ symbol }: { symbol: CodeSymbol }): ReactNode {
   );
 }
 
-function PassageRow({ hit: { id, type, title, file } }: { hit: Hit }): ReactNode {
+function PassageRow({ hit: { id, type, title, file } }: { hit: SearchQuery['search']['items'][number] }): ReactNode {
   const address = useAddress();
   return (
     <Link

@@ -3,36 +3,20 @@ import { Package } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { groupBy } from '../../../core/collections.ts';
 import { useAddress } from '../address.ts';
-import { type CodeSymbol, META, type Meta } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import type { CodeLink } from '../code/code-line.tsx';
 import { Source } from '../code/source.tsx';
+import { type ShownSymbolFragment, SourceReferencesDocument, SourceTextDocument } from '../generated/operations.ts';
 import { Caveat } from '../parts/gaps.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
 import { useSymbolHref } from '../parts/symbols.tsx';
 
-// Apart, so that a long file can be read before its thousands of references have come.
-const TEXT = `query ($id: String!) { source(symbol: $id) { text startLine startColumn target { doc } ${META} } }`;
-const REFERENCES = `query ($id: String!) {
-  source(symbol: $id) { references { line column length symbol { id fqn } } meta { snapshot } }
-}`;
-
-interface Text {
-  source: { text: string; startLine: number; startColumn: number; target: { doc: string | null }; meta: Meta };
-}
-
-interface References {
-  source: {
-    references: { line: number; column: number; length: number; symbol: Pick<CodeSymbol, 'id' | 'fqn'> }[];
-    meta: Pick<Meta, 'snapshot'>;
-  };
-}
-
-export function SourceTab({ symbol: { id, file, package: library } }: { symbol: CodeSymbol }): ReactNode {
+export function SourceTab({ symbol: { id, file, package: library } }: { symbol: ShownSymbolFragment }): ReactNode {
   const chosen = Number(useAddress().get('line')) || undefined;
   const hrefOf = useSymbolHref();
-  const text = useAnswer<Text>(TEXT, { id }, { enabled: file !== null });
-  const { data, error } = useAnswer<References>(REFERENCES, { id }, { enabled: file !== null });
+  const variables = file === null ? null : { id };
+  const text = useAnswer(SourceTextDocument, variables);
+  const { data, error } = useAnswer(SourceReferencesDocument, variables);
   const byLine = useMemo(() => groupBy(data?.source.references ?? [], ({ line }) => line), [data]);
   if (file === null)
     return (

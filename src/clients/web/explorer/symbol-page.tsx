@@ -3,8 +3,8 @@ import { SearchX } from 'lucide-react';
 import { type ComponentType, lazy, type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { type CodeSymbol, SYMBOL } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { OwnersDocument, type OwnersQuery, type ShownSymbolFragment } from '../generated/operations.ts';
 import { Empty, Loaded, Loading } from '../parts/states.tsx';
 import { KindMark, useSymbolHref } from '../parts/symbols.tsx';
 import { shortName } from '../words.ts';
@@ -14,28 +14,27 @@ import { NotesTab } from './notes-tab.tsx';
 import { SourceTab } from './source-tab.tsx';
 import { CallersTab, UsagesTab } from './users-tabs.tsx';
 
-const OWNERS = `query ($name: String!) { owners(symbol: $name) { chain { ${SYMBOL} line detail exported } } }`;
+type Described = OwnersQuery['owners']['chain'][number];
 
-type Described = CodeSymbol & { line: number | null; detail: string | null; exported: boolean };
-
-const TABS: { tab: string; title: string; Panel: ComponentType<{ symbol: CodeSymbol }>; notFor?: string[] }[] = [
-  { tab: 'source', title: 'Source', Panel: SourceTab },
-  {
-    tab: 'callers',
-    title: 'Callers',
-    Panel: CallersTab,
-    notFor: ['File', 'Interface', 'Trait', 'Enum', 'Argument', 'Value'],
-  },
-  { tab: 'usages', title: 'Usages', Panel: UsagesTab },
-  { tab: 'flow', title: 'Flow', Panel: FlowTab, notFor: ['File', 'Class', 'Interface', 'Trait', 'Enum', 'EnumCase'] },
-  { tab: 'graph', title: 'Graph', Panel: lazy(() => import('./graph-tab.tsx')) },
-  { tab: 'notes', title: 'Notes', Panel: NotesTab },
-  { tab: 'history', title: 'History', Panel: HistoryTab, notFor: ['Argument', 'Value'] },
-];
+const TABS: { tab: string; title: string; Panel: ComponentType<{ symbol: ShownSymbolFragment }>; notFor?: string[] }[] =
+  [
+    { tab: 'source', title: 'Source', Panel: SourceTab },
+    {
+      tab: 'callers',
+      title: 'Callers',
+      Panel: CallersTab,
+      notFor: ['File', 'Interface', 'Trait', 'Enum', 'Argument', 'Value'],
+    },
+    { tab: 'usages', title: 'Usages', Panel: UsagesTab },
+    { tab: 'flow', title: 'Flow', Panel: FlowTab, notFor: ['File', 'Class', 'Interface', 'Trait', 'Enum', 'EnumCase'] },
+    { tab: 'graph', title: 'Graph', Panel: lazy(() => import('./graph-tab.tsx')) },
+    { tab: 'notes', title: 'Notes', Panel: NotesTab },
+    { tab: 'history', title: 'History', Panel: HistoryTab, notFor: ['Argument', 'Value'] },
+  ];
 
 /** `name` is whatever names one symbol: an id, an fqn or a file. */
 export function SymbolPage({ name }: { name: string }): ReactNode {
-  const answer = useAnswer<{ owners: { chain: [Described, ...Described[]] } }>(OWNERS, { name });
+  const answer = useAnswer(OwnersDocument, { name });
   const hrefOf = useSymbolHref();
   const { code, alternatives = [] } = answer.error ?? {};
   if (code === 'NOT_FOUND' || code === 'AMBIGUOUS')
@@ -62,12 +61,14 @@ export function SymbolPage({ name }: { name: string }): ReactNode {
         owners: {
           chain: [symbol, ...owners],
         },
-      }) => (
-        <>
-          <Identity symbol={symbol} owners={owners} />
-          <SymbolTabs symbol={symbol} />
-        </>
-      )}
+      }) =>
+        symbol && (
+          <>
+            <Identity symbol={symbol} owners={owners} />
+            <SymbolTabs symbol={symbol} />
+          </>
+        )
+      }
     </Loaded>
   );
 }
@@ -96,7 +97,7 @@ function Identity({ symbol, owners }: { symbol: Described; owners: Described[] }
   );
 }
 
-function SymbolTabs({ symbol }: { symbol: CodeSymbol }): ReactNode {
+function SymbolTabs({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
   const tabs = TABS.filter(({ notFor }) => !notFor?.includes(symbol.kind));
   const chosen = tabs.find(({ tab }) => tab === address.get('tab'))?.tab ?? 'source';

@@ -1,40 +1,27 @@
 import { Link2Off, PhoneOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { type Answered, type CodeSymbol, type List, META, SITES, type Site, SYMBOL } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import {
+  CallersDocument,
+  type CallersQuery,
+  type ShownReferencesFragment,
+  type ShownSymbolFragment,
+  UsagesDocument,
+} from '../generated/operations.ts';
 import { Caveat, None } from '../parts/gaps.tsx';
-import { Heading, More, stepThroughRows, useLimit } from '../parts/lists.tsx';
+import { Heading, type List, More, stepThroughRows, useLimit } from '../parts/lists.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { SiteList, SymbolLabel, useSymbolHref } from '../parts/symbols.tsx';
 import { shortName } from '../words.ts';
 
-const USER = `symbol { ${SYMBOL} } ${SITES}`;
-const CALLERS = `query ($id: String!, $limit: Int!) {
-  callers(symbol: $id, impl: true, limit: $limit) {
-    total truncated items { ${USER} via { ${SYMBOL} } } ${META}
-    passedAsValue { total truncated items { ${USER} } }
-    unresolved { total truncated items { ${USER} } }
-  }
-}`;
-const USAGES = `query ($id: String!, $limit: Int!) {
-  usages(symbol: $id, limit: $limit) { total truncated items { ${USER} } ${META} }
-}`;
+/** Only a caller can have a `via`. */
+type User = ShownReferencesFragment['items'][number] & Partial<CallersQuery['callers']['items'][number]>;
 
-interface User {
-  symbol: CodeSymbol;
-  sites: Site[];
-  via?: CodeSymbol | null;
-}
-
-interface Callers {
-  callers: Answered<User> & { passedAsValue: List<User>; unresolved: List<User> };
-}
-
-export function CallersTab({ symbol: { id } }: { symbol: CodeSymbol }): ReactNode {
+export function CallersTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): ReactNode {
   const [limit, raise] = useLimit(50);
   return (
-    <Loaded answer={useAnswer<Callers>(CALLERS, { id, limit })}>
+    <Loaded answer={useAnswer(CallersDocument, { id, limit })}>
       {({ callers }) => (
         <section className="scroll" aria-label="Callers" onKeyDown={stepThroughRows}>
           <Caveat meta={callers.meta} />
@@ -53,10 +40,10 @@ export function CallersTab({ symbol: { id } }: { symbol: CodeSymbol }): ReactNod
   );
 }
 
-export function UsagesTab({ symbol: { id } }: { symbol: CodeSymbol }): ReactNode {
+export function UsagesTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): ReactNode {
   const [limit, raise] = useLimit(50);
   return (
-    <Loaded answer={useAnswer<{ usages: Answered<User> }>(USAGES, { id, limit })}>
+    <Loaded answer={useAnswer(UsagesDocument, { id, limit })}>
       {({ usages }) => (
         <section className="scroll" aria-label="Usages" onKeyDown={stepThroughRows}>
           <Caveat meta={usages.meta} />

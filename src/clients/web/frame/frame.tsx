@@ -4,9 +4,10 @@ import { Compass, FolderSearch, Hourglass } from 'lucide-react';
 import { type ReactNode, Suspense, useEffect } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { type Catalog, type Dataset, type Project, useCatalog } from '../api/catalog.ts';
+import { type Dataset, type Project, useCatalog } from '../api/catalog.ts';
 import { useMoment } from '../api/timeline.ts';
 import { ScopeContext } from '../api/use-answer.ts';
+import type { CatalogQuery } from '../generated/operations.ts';
 import { Activity } from '../parts/activity.tsx';
 import { Empty, Failure, Loading, Sentence } from '../parts/states.tsx';
 import { facts, projectName } from '../words.ts';
@@ -60,7 +61,15 @@ function choose<Item>(
   return items?.find((item) => nameOf(item) === (name ?? 'local')) ?? (name ? undefined : items?.[0]);
 }
 
-function Scoped({ catalog, project, dataset }: { catalog: Catalog; project?: Project; dataset?: Dataset }): ReactNode {
+function Scoped({
+  catalog,
+  project,
+  dataset,
+}: {
+  catalog: CatalogQuery;
+  project?: Project;
+  dataset?: Dataset;
+}): ReactNode {
   const address = useAddress();
   if (!project || !dataset?.head) {
     const wanted = [address.get('project'), address.get('dataset')].filter(Boolean).join('/');
@@ -99,7 +108,7 @@ function Scoped({ catalog, project, dataset }: { catalog: Catalog; project?: Pro
   );
 }
 
-function CurrentView({ catalog }: { catalog: Catalog }): ReactNode {
+function CurrentView({ catalog }: { catalog: CatalogQuery }): ReactNode {
   const address = useAddress();
   const { error } = useMoment();
   const Page = VIEWS.find(({ view }) => view === address.view)?.Page;

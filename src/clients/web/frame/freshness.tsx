@@ -2,8 +2,8 @@ import { Button, Popover, Text } from '@mantine/core';
 import { CircleCheck, Clock, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { answers } from '../api/cache.ts';
-import type { Meta } from '../api/shapes.ts';
 import { useScope } from '../api/use-answer.ts';
+import type { MetaFragment } from '../generated/operations.ts';
 import { GapList } from '../parts/gaps.tsx';
 import { Sentence } from '../parts/states.tsx';
 import { facts } from '../words.ts';
@@ -33,7 +33,7 @@ const STATES = {
 };
 
 /** How the snapshot in scope compares with its source, with its gaps behind a click. */
-export function Freshness({ meta }: { meta: Meta }): ReactNode {
+export function Freshness({ meta }: { meta: MetaFragment }): ReactNode {
   const { head, at } = useScope();
   const isInvalidated = meta.gaps.some(({ code }) => code === 'invalidated');
   const isPast = at !== null && meta.snapshot < head;
@@ -42,7 +42,7 @@ export function Freshness({ meta }: { meta: Meta }): ReactNode {
   // An edit that is not indexed makes no snapshot, but answers that were complete may no longer be.
   const before = useRef(meta);
   useEffect(() => {
-    const isAtRisk = ({ freshness }: Meta): boolean => freshness === 'STALE_WITH_RISK';
+    const isAtRisk = ({ freshness }: MetaFragment): boolean => freshness === 'STALE_WITH_RISK';
     if (before.current.snapshot === meta.snapshot && isAtRisk(before.current) !== isAtRisk(meta))
       answers.invalidateQueries();
     before.current = meta;

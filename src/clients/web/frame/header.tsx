@@ -13,14 +13,15 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import { useAddress } from '../address.ts';
-import type { Catalog, Dataset, Project } from '../api/catalog.ts';
+import type { Dataset, Project } from '../api/catalog.ts';
 import { signOut } from '../api/credentials.ts';
+import type { CatalogQuery } from '../generated/operations.ts';
 import logo from '../logo.svg';
 import { projectName } from '../words.ts';
 import { VIEWS } from './views.ts';
 
 interface Props {
-  catalog?: Catalog;
+  catalog?: CatalogQuery;
   project?: Project;
   dataset?: Dataset;
 }

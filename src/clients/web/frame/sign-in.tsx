@@ -3,7 +3,8 @@ import { useDocumentTitle } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { signIn } from '../api/credentials.ts';
-import { ApiError, post } from '../api/request.ts';
+import { ApiError, request } from '../api/request.ts';
+import { SignInDocument } from '../generated/operations.ts';
 import logo from '../logo.svg';
 
 export function SignIn({ problem }: { problem?: string }): ReactNode {
@@ -52,6 +53,6 @@ export function SignIn({ problem }: { problem?: string }): ReactNode {
 }
 
 async function tryToken(token: string): Promise<void> {
-  await post('/graphql', token, { body: { query: '{ projects { id } }' } });
+  await request(SignInDocument, {}, { token });
   signIn(token);
 }

@@ -2,20 +2,10 @@ import { Paper, Skeleton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import type { Meta } from '../api/shapes.ts';
 import { useMoment, useSnapshots } from '../api/timeline.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { CycleTotalsDocument } from '../generated/operations.ts';
 import { number } from '../words.ts';
-
-const CYCLES = `{
-  cycles(limit: 0) { total meta { complete } }
-  running: cycles(runtime: true, limit: 0) { total }
-}`;
-
-interface Cycles {
-  cycles: { total: number; meta: Pick<Meta, 'complete'> };
-  running: { total: number };
-}
 
 const SIZES = [
   ['files', 'Files'],
@@ -29,7 +19,7 @@ export function Figures(): ReactNode {
   const moment = useMoment();
   const now = moment.data?.snapshot;
   const before = useSnapshots().data?.snapshots.items.findLast(({ snapshot }) => snapshot < (now?.snapshot ?? 0));
-  const { data, error } = useAnswer<Cycles>(CYCLES);
+  const { data, error } = useAnswer(CycleTotalsDocument, {});
   return (
     <div className="figures">
       {SIZES.map(([key, label]) => (

@@ -1,10 +1,9 @@
 import { Group, Paper, Text, Title } from '@mantine/core';
 import { ChartLine, CircleCheck } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
-import type { Catalog } from '../api/catalog.ts';
-import type { Gap } from '../api/shapes.ts';
 import { useMoment, useSnapshots } from '../api/timeline.ts';
 import { useAnswer, useScope } from '../api/use-answer.ts';
+import { type CatalogQuery, SnapshotGapsDocument } from '../generated/operations.ts';
 import { Activity } from '../parts/activity.tsx';
 import { GapList } from '../parts/gaps.tsx';
 import { firstOf, Heading, More, useLimit } from '../parts/lists.tsx';
@@ -17,7 +16,7 @@ import './overview.css';
 
 const Trends = lazy(() => import('./trends.tsx'));
 
-export default function Overview({ catalog }: { catalog: Catalog }): ReactNode {
+export default function Overview({ catalog }: { catalog: CatalogQuery }): ReactNode {
   const { project, dataset } = useScope();
   const branch = useMoment().data?.snapshot.branch;
   return (
@@ -77,7 +76,7 @@ function History(): ReactNode {
 }
 
 function Gaps(): ReactNode {
-  const answer = useAnswer<{ snapshot: { gaps: Gap[] } }>('{ snapshot { gaps { code message file } } }');
+  const answer = useAnswer(SnapshotGapsDocument, {});
   const [limit, raise] = useLimit(20);
   const gaps = firstOf(answer.data?.snapshot.gaps ?? [], limit);
   return (

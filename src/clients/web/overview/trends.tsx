@@ -2,14 +2,14 @@ import { Group, Paper, SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { useAddress } from '../address.ts';
-import type { Snapshot } from '../api/shapes.ts';
 import { useMoment } from '../api/timeline.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { CycleSamplesDocument, type ShownSnapshotFragment } from '../generated/operations.ts';
 import { Heading } from '../parts/lists.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { number } from '../words.ts';
 
-/** The service works a snapshot's cycles out when asked, so a long history is sampled. */
+/** The service works a snapshot's cycles out when asked, so a long history is sampled. `CycleSamples` has room for this many and the newest. */
 const MAX_SAMPLES = 24;
 const MEASURES = ['nodes', 'edges', 'files'] as const;
 const TICK = { fill: 'var(--dim)', fontSize: 11 };
@@ -19,7 +19,7 @@ interface Point {
   value: number | null;
 }
 
-export default function Trends({ snapshots }: { snapshots: Snapshot[] }): ReactNode {
+export default function Trends({ snapshots }: { snapshots: ShownSnapshotFragment[] }): ReactNode {
   return (
     <div className="columns">
       <Size snapshots={snapshots} />
@@ -28,7 +28,7 @@ export default function Trends({ snapshots }: { snapshots: Snapshot[] }): ReactN
   );
 }
 
-function Size({ snapshots }: { snapshots: Snapshot[] }): ReactNode {
+function Size({ snapshots }: { snapshots: ShownSnapshotFragment[] }): ReactNode {
   const address = useAddress();
   const measure = MEASURES.find((each) => each === address.get('size')) ?? 'nodes';
   const points = snapshots.map((each) => ({ snapshot: each.snapshot, value: each[measure] }));
@@ -49,18 +49,12 @@ function Size({ snapshots }: { snapshots: Snapshot[] }): ReactNode {
   );
 }
 
-function Cycles({ snapshots }: { snapshots: Snapshot[] }): ReactNode {
+function Cycles({ snapshots }: { snapshots: ShownSnapshotFragment[] }): ReactNode {
   // A stride that is a power of two keeps most samples the same as snapshots are added.
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(snapshots.length / MAX_SAMPLES)));
-  const samples = snapshots.filter((_, at) => at % stride === 0 || at === snapshots.length - 1);
-  const fields = samples.map(
-    ({ snapshot: n }) => `s${n}: snapshots(from: "${n}", to: "${n}") { items { snapshot value: cycles } }`,
-  );
-  const answer = useAnswer<Record<string, { items: Point[] }>>(
-    `{ ${fields.join(' ')} }`,
-    {},
-    { scope: { at: null }, keep: true },
-  );
+  const samples = [...snapshots.keys()].filter((at) => at % stride === 0 || at === snapshots.length - 1);
+  const offsets = Object.fromEntries(samples.map((offset, at) => [`s${at}`, offset]));
+  const answer = useAnswer(CycleSamplesDocument, offsets, { scope: { at: null }, keep: true });
   const sampled = stride > 1 ? `, in ${samples.length} of ${number(snapshots.length)} snapshots` : '';
   return (
     <Paper component="section" aria-label="Cycles over time" withBorder>

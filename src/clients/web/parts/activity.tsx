@@ -1,10 +1,10 @@
 import { Group, Progress, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Catalog, Ingest } from '../api/catalog.ts';
+import type { CatalogQuery } from '../generated/operations.ts';
 import { counted, facts, number, projectName } from '../words.ts';
 
 /** The index runs under way, and the vectors being made for search. */
-export function Activity({ catalog: { ingests, embeddings } }: { catalog: Catalog }): ReactNode {
+export function Activity({ catalog: { ingests, embeddings } }: { catalog: CatalogQuery }): ReactNode {
   if (ingests.length + embeddings.length === 0) return null;
   return (
     <Stack gap="sm" w="100%" miw={280}>
@@ -28,7 +28,7 @@ export function Activity({ catalog: { ingests, embeddings } }: { catalog: Catalo
   );
 }
 
-function describe({ phase, step, files, loaded, commit, commits }: Ingest): string {
+function describe({ phase, step, files, loaded, commit, commits }: CatalogQuery['ingests'][number]): string {
   const stored = files > 0 && `${number(loaded)} of ${counted(files, 'file')} stored`;
   return facts(commits > 0 && `commit ${commit} of ${commits}`, step ?? phase, !step && stored);
 }

@@ -1,10 +1,10 @@
 import { CircleHelp, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Gap, Meta } from '../api/shapes.ts';
+import type { MetaFragment, ShownGapFragment } from '../generated/operations.ts';
 import { Empty, Sentence } from './states.tsx';
 import './gaps.css';
 
-export function GapList({ gaps }: { gaps: Gap[] }): ReactNode {
+export function GapList({ gaps }: { gaps: ShownGapFragment[] }): ReactNode {
   return (
     <ul className="gaps">
       {gaps.map(({ code, message, file }) => (
@@ -18,7 +18,7 @@ export function GapList({ gaps }: { gaps: Gap[] }): ReactNode {
 }
 
 /** Says that an answer may lack something, and why. A complete one needs no remark. */
-export function Caveat({ meta }: { meta: Meta }): ReactNode {
+export function Caveat({ meta }: { meta: MetaFragment }): ReactNode {
   if (meta.complete) return null;
   return (
     <details className="caveat">
@@ -32,7 +32,7 @@ export function Caveat({ meta }: { meta: Meta }): ReactNode {
 }
 
 interface NoneProps {
-  meta: Meta;
+  meta: MetaFragment;
   icon: LucideIcon;
   /** In the plural. */
   what: string;

@@ -1,7 +1,13 @@
 import { Button, Group, Title } from '@mantine/core';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import type { List } from '../api/shapes.ts';
 import { number } from '../words.ts';
+
+/** The first items of a list, which may have more. */
+export interface List<Item> {
+  total: number;
+  truncated: boolean;
+  items: Item[];
+}
 
 /** A limit that doubles on demand. */
 export function useLimit(first: number): [limit: number, raise: () => void] {

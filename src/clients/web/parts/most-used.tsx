@@ -2,23 +2,13 @@ import { Shapes } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { type Answered, type CodeSymbol, META, SYMBOL } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { MostUsedDocument } from '../generated/operations.ts';
 import { counted, number } from '../words.ts';
 import { Caveat, None } from './gaps.tsx';
 import { Heading, More, useLimit } from './lists.tsx';
 import { Loaded } from './states.tsx';
 import { SymbolLabel, useSymbolHref } from './symbols.tsx';
-
-const MOST_USED = `query ($limit: Int!) {
-  mostUsed(limit: $limit) { total truncated items { users files symbol { ${SYMBOL} } } ${META} }
-}`;
-
-interface Used {
-  symbol: CodeSymbol;
-  users: number;
-  files: number;
-}
 
 export function MostUsed({ first }: { first: number }): ReactNode {
   const [limit, raise] = useLimit(first);
@@ -27,7 +17,7 @@ export function MostUsed({ first }: { first: number }): ReactNode {
   return (
     <>
       <Heading note="By how many declarations use them">Most used</Heading>
-      <Loaded answer={useAnswer<{ mostUsed: Answered<Used> }>(MOST_USED, { limit })}>
+      <Loaded answer={useAnswer(MostUsedDocument, { limit })}>
         {({ mostUsed }) => (
           <>
             {mostUsed.total === 0 && <None meta={mostUsed.meta} icon={Shapes} what="used symbols" />}

@@ -2,7 +2,7 @@ import { Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import type { CodeSymbol, Site } from '../api/shapes.ts';
+import type { ShownSiteFragment, ShownSymbolFragment } from '../generated/operations.ts';
 import { shortName } from '../words.ts';
 import { firstOf, More, useLimit } from './lists.tsx';
 import './symbols.css';
@@ -31,7 +31,7 @@ export function KindMark({ kind }: { kind: string }): ReactNode {
 }
 
 /** A symbol's kind, name and place, to fill a row. */
-export function SymbolLabel({ symbol }: { symbol: CodeSymbol }): ReactNode {
+export function SymbolLabel({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   return (
     <>
       <KindMark kind={symbol.kind} />
@@ -46,9 +46,9 @@ export function SymbolLabel({ symbol }: { symbol: CodeSymbol }): ReactNode {
 }
 
 interface SiteListProps {
-  sites: Site[];
+  sites: ShownSiteFragment[];
   /** The address of a site. */
-  hrefOf(site: Site): string;
+  hrefOf(site: ShownSiteFragment): string;
 }
 
 export function SiteList({ sites, hrefOf }: SiteListProps): ReactNode {

@@ -1,78 +1,26 @@
-import type { List } from '../api/shapes.ts';
-import { type Answer, useAnswer } from '../api/use-answer.ts';
+import type { SessionLogQuery } from '../generated/operations.ts';
 
-/** Sessions are read as they are now, and move without making a snapshot. */
-export const LIVE = { scope: { at: null }, every: 4000 };
+type Move = SessionLogQuery['session']['moves'][number];
 
-const VIOLATIONS = 'violations { policy severity message fix }';
-export const SESSION = `id title state dataset task scope startedAt ${VIOLATIONS}`;
+/** What a refused move has in its event's `data`. */
+type Refusal = Pick<Move, 'trigger' | 'violations'>;
 
-// A refused move is not among a session's moves, so it is taken from the events.
-const LOG = `query ($id: ID!, $limit: Int!) {
-  session(id: $id) {
-    ${SESSION} checkpoint { snapshot }
-    moves {
-      version trigger to time snapshot reason override checks { policy passed } ${VIOLATIONS}
-      compensation { plan status message undo ${VIOLATIONS} }
-    }
-  }
-  refusals: events(session: $id, types: [TransitionBlocked], limit: $limit) { total truncated items { number time snapshot data } }
-}`;
+/** A move, or an attempt at one that was refused. That has no `to`, nor anything else that comes of moving. */
+export type Step = Partial<Move> & Refusal & Pick<Move, 'time' | 'snapshot'> & { key: string };
 
-export interface Session {
-  id: string;
-  title: string | null;
-  state: string;
-  dataset: string;
-  task: string | null;
-  scope: string | null;
-  startedAt: string;
-  violations: Violation[];
-}
-
-export interface Violation {
-  policy: string;
-  severity: string;
-  message: string;
-  fix: string;
-}
-
-/** A move, or an attempt at one. */
-export interface Step {
-  key: string;
-  trigger: string;
-  /** The state that it led to. Null if it was refused. */
-  to: string | null;
-  time: string;
-  snapshot: number | null;
-  violations: Violation[];
-  reason?: string | null;
-  override?: string | null;
-  checks?: { policy: string; passed: boolean }[];
-  compensation?: { plan: string; status: string; message: string; undo: string | null; violations: Violation[] } | null;
-}
-
-export interface Log {
-  session: Session & { checkpoint: { snapshot: number } | null; moves: (Omit<Step, 'key'> & { version: number })[] };
-  refusals: List<{ number: number; time: string; snapshot: number | null; data: Pick<Step, 'trigger' | 'violations'> }>;
-}
-
-export function useLog(id: string, limit: number): Answer<Log> {
-  return useAnswer(LOG, { id, limit }, LIVE);
-}
-
-/** Newest first. */
-export function stepsOf({ session, refusals }: Log): Step[] {
+/** A session's moves and refusals, the newest first. */
+export function stepsOf({ session, refusals }: SessionLogQuery): Step[] {
   return [
     ...session.moves.map((move) => ({ ...move, key: `move ${move.version}` })),
-    ...refusals.items.map(({ number, time, snapshot, data }) => ({
-      ...data,
-      key: `refusal ${number}`,
-      to: null,
-      time,
-      snapshot,
-    })),
+    ...refusals.items.flatMap(({ number, time, snapshot, data }) =>
+      isRefusal(data) ? [{ ...data, key: `refusal ${number}`, time, snapshot }] : [],
+    ),
   ]
     .sort((a, b) => Date.parse(a.time) - Date.parse(b.time))
     .reverse();
+}
+
+/** The schema has an event's `data` as any JSON. */
+function isRefusal(data: unknown): data is Refusal {
+  return typeof data === 'object' && data !== null && 'trigger' in data && 'violations' in data;
 }

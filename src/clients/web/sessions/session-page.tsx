@@ -4,17 +4,21 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
 import { useMoment } from '../api/timeline.ts';
-import { useScope } from '../api/use-answer.ts';
+import { useAnswer, useScope } from '../api/use-answer.ts';
+import { SessionLogDocument, type SessionLogQuery, type ShownViolationFragment } from '../generated/operations.ts';
 import { Heading, More, useLimit } from '../parts/lists.tsx';
 import { Loaded, Sentence } from '../parts/states.tsx';
 import { facts, when } from '../words.ts';
-import { type Log, type Step, stepsOf, useLog, type Violation } from './log.ts';
+import { type Step, stepsOf } from './log.ts';
 import { StateMark } from './state-mark.tsx';
+
+/** Sessions are read as they are now, and move without making a snapshot. */
+export const LIVE = { scope: { at: null }, every: 4000 };
 
 export function SessionPage({ id }: { id: string }): ReactNode {
   const [limit, raise] = useLimit(200);
   return (
-    <Loaded answer={useLog(id, limit)}>
+    <Loaded answer={useAnswer(SessionLogDocument, { id, limit }, LIVE)}>
       {(log) => (
         <article style={{ maxWidth: '56rem', padding: '0.5rem' }}>
           <Summary session={log.session} />
@@ -26,7 +30,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
   );
 }
 
-function Summary({ session }: { session: Log['session'] }): ReactNode {
+function Summary({ session }: { session: SessionLogQuery['session'] }): ReactNode {
   const address = useAddress();
   const { id, title, state, dataset, task, scope, startedAt, checkpoint } = session;
   return (
@@ -120,7 +124,7 @@ function Findings({ step }: { step: Step }): ReactNode {
   );
 }
 
-function Violations({ violations }: { violations: Violation[] }): ReactNode {
+function Violations({ violations }: { violations: ShownViolationFragment[] }): ReactNode {
   return violations.map(({ policy, severity, message, fix }) => (
     <Alert
       key={policy + message}

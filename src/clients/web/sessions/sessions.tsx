@@ -3,22 +3,19 @@ import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import type { List } from '../api/shapes.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { SessionsDocument } from '../generated/operations.ts';
 import { Heading, More, stepThroughRows, useLimit } from '../parts/lists.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
 import { counted, facts, when } from '../words.ts';
-import { LIVE, SESSION, type Session } from './log.ts';
-import { SessionPage } from './session-page.tsx';
+import { LIVE, SessionPage } from './session-page.tsx';
 import { StateMark } from './state-mark.tsx';
-
-const SESSIONS = `query ($limit: Int!) { sessions(limit: $limit) { total truncated items { ${SESSION} } } }`;
 
 export default function Sessions(): ReactNode {
   const address = useAddress();
   const [limit, raise] = useLimit(50);
   return (
-    <Loaded answer={useAnswer<{ sessions: List<Session> }>(SESSIONS, { limit }, LIVE)}>
+    <Loaded answer={useAnswer(SessionsDocument, { limit }, LIVE)}>
       {({ sessions }) => {
         const chosen = address.get('session') ?? sessions.items[0]?.id;
         if (!chosen)
