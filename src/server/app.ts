@@ -11,7 +11,7 @@ import { SessionManager } from '../knowledge/sessions/session-manager.ts';
 import { Timeouts } from '../knowledge/sessions/timeouts.ts';
 import { Backlog } from '../query/search/background/backlog.ts';
 import { type SearchSettings, searchSettings } from '../query/search/settings.ts';
-import type { Database } from '../store/neo4j/open.ts';
+import type { Database } from '../store/neo4j/database.ts';
 import { Store } from '../store/store.ts';
 import { findToken } from '../store/tokens.ts';
 import { refresh } from './graphql/fresh.ts';

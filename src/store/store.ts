@@ -2,7 +2,7 @@ import neo4j, { type Driver, type Integer, Neo4jError, type SessionConfig } from
 import type { Grant } from '../core/caller.ts';
 import { LodeError } from '../core/errors.ts';
 import { FIRST_FORMAT, type Migrating, type Migration, migrate } from './migrations.ts';
-import type { Neo4jConnection } from './neo4j/connection.ts';
+import type { Neo4jConnection } from './neo4j/database.ts';
 import type { Disk } from './neo4j/disk.ts';
 import { type RunStatement, statement } from './statements.ts';
 import { transact } from './transaction.ts';

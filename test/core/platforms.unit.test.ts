@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { rename } from '../../src/core/host/files.ts';
+import { rename } from '../../src/core/host/draft.ts';
 import { identify } from '../../src/core/host/processes.ts';
 import { findOnPath, quoted } from '../../src/core/host/programs.ts';
 import { gitProgram } from '../../src/workspace/git/git.ts';

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { lodeCache } from '../../src/core/host/home.ts';
-import type { Neo4jConnection } from '../../src/store/neo4j/connection.ts';
+import type { Neo4jConnection } from '../../src/store/neo4j/database.ts';
 import { NEO4J_VERSION } from '../../src/store/neo4j/download.ts';
 import { openDatabase } from '../../src/store/neo4j/open.ts';
 import { PRIVACY_SETTINGS } from '../../src/store/neo4j/settings.ts';

@@ -1,5 +1,5 @@
 import type { TestProject } from 'vitest/node';
-import type { Neo4jConnection } from '../../src/store/neo4j/connection.ts';
+import type { Neo4jConnection } from '../../src/store/neo4j/database.ts';
 import { startTestDatabase } from './database.ts';
 
 /** Gives every integration test the same Neo4j, as `inject('neo4j')`. */

@@ -1,4 +1,5 @@
 import { LodeError } from '../../core/errors.ts';
+import { setting } from '../../core/settings.ts';
 import { findScope, type Scope } from '../../workspace/scope/scope.ts';
 import { connect } from '../service/connect.ts';
 import { Api, type RequestScope } from '../shared/api.ts';
@@ -35,7 +36,7 @@ export function checkFresh({ at, fresh }: Pick<RequestScope, 'at' | 'fresh'>): v
 
 /** The session that a command is run in. */
 export function sessionOf({ session }: GlobalOptions): string | undefined {
-  return session ?? (process.env.LODE_SESSION || undefined);
+  return session ?? setting('LODE_SESSION');
 }
 
 export function currentScope({ project, dataset }: GlobalOptions, path?: string): Scope {

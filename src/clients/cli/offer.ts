@@ -1,5 +1,6 @@
 import { LodeError } from '../../core/errors.ts';
 import { lodeCache } from '../../core/host/home.ts';
+import { setting } from '../../core/settings.ts';
 import { progress } from './output.ts';
 
 /**
@@ -12,7 +13,7 @@ export async function offeringDownloads<T>(start: (env: NodeJS.ProcessEnv) => Pr
     return await start(env);
   } catch (error) {
     const isOffer = error instanceof LodeError && error.details.canDownload;
-    if (!isOffer || env.LODE_DOWNLOAD || !stdin.isTTY || !stderr.isTTY) throw error;
+    if (!isOffer || setting('LODE_DOWNLOAD', env) !== undefined || !stdin.isTTY || !stderr.isTTY) throw error;
     const [{ offerOf, survey }, { confirm }] = await Promise.all([
       import('../../store/neo4j/install.ts'),
       import('./confirm.ts'),

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { type BigIntStats, chmodSync, createWriteStream, existsSync, rmSync, statSync } from 'node:fs';
+import { type BigIntStats, chmodSync, createWriteStream, existsSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { attempt, errorCode, LodeError, reasonOf } from '../../core/errors.ts';
-import { rename } from '../../core/host/files.ts';
+import { Draft } from '../../core/host/draft.ts';
 import { targetOf } from '../../core/host/replace-files.ts';
 
 /** Replaces a file only once all of it is written, by default gzipped if its name says so. A place that cannot be written fails first. */
@@ -20,24 +20,27 @@ export async function save(
   if (isFolder(output)) throw new LodeError('BAD_INPUT', `${output} is a folder. Name the file to write.`);
   // A device or pipe is written to, and can be neither replaced nor flushed.
   const isFile = existing?.isFile() ?? true;
-  const final = attempt(() => targetOf(output)) ?? output;
-  const partial = isFile ? `${final}.${process.pid}.part` : output;
+  const draft = new Draft(attempt(() => targetOf(output)) ?? output);
   const mode = existing && Number(existing.mode);
-  const file = createWriteStream(partial, { highWaterMark: 2 ** 22, flush: durable && isFile, mode });
+  const file = createWriteStream(isFile ? draft.path : output, {
+    highWaterMark: 2 ** 22,
+    flush: durable && isFile,
+    mode,
+  });
   await once(file, 'open').catch((error) => {
     throw new LodeError('BAD_INPUT', `Cannot write ${output}: ${reasonOf(error)}.`);
   });
   try {
     // The umask has cut the mode that it was made with.
-    if (isFile && mode) attempt(() => chmodSync(partial, mode));
+    if (isFile && mode) attempt(() => chmodSync(draft.path, mode));
     const content = await produce();
     await (gzip ? pipeline(content, createGzip(), file) : pipeline(content, file));
     if (!isFile) return;
-    rename(partial, final);
-    if (durable) await flushFolder(path.dirname(final));
+    draft.publish();
+    if (durable) await flushFolder(path.dirname(draft.file));
   } finally {
     file.destroy();
-    if (isFile) rmSync(partial, { force: true });
+    draft.discard();
   }
 }
 

@@ -9,6 +9,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { LodeError, messageOf } from '../../core/errors.ts';
 import { thisRelease } from '../../core/host/package.ts';
+import { setting } from '../../core/settings.ts';
 import { within } from '../../core/timing.ts';
 import type { Meta } from '../../query/view.ts';
 import { Call } from './call.ts';
@@ -34,8 +35,6 @@ relations, and impact before or after a change. A symbol is save, Cache.save, sr
 src/cache.ts:12. The project is indexed on first use. Each reply ends with its snapshot, and with any gap that could \
 make it incomplete.`;
 
-/** Clients give up after a minute by default. */
-const DEFAULT_WAIT_MS = 25_000;
 const PROGRESS_MS = 500;
 
 const { version } = thisRelease();
@@ -91,7 +90,7 @@ async function answer(
 /** Reports progress while a call waits, and answers for it if that takes too long. The work goes on. */
 async function patiently(work: Promise<Reply>, call: Call, extra: Extra): Promise<Reply> {
   const progressToken = extra._meta?.progressToken;
-  const waitMs = Number(process.env.LODE_MCP_WAIT_MS) || DEFAULT_WAIT_MS;
+  const waitMs = setting('LODE_MCP_WAIT_MS');
   let progress = 0;
   let isAsking = false;
   const timer = setInterval(async () => {

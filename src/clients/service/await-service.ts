@@ -9,7 +9,8 @@ import { lodeCache, lodeHome } from '../../core/host/home.ts';
 import { lockHolder } from '../../core/host/lock.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { packageFile, SERVICE_ENTRY } from '../../core/host/package.ts';
-import { prepareHome } from '../../server/process/prepare-home.ts';
+import { setting } from '../../core/settings.ts';
+import { prepareHome } from '../../server/process/home.ts';
 import { databaseChoice, readRecord, type ServiceRecord, serviceLock } from '../../server/process/record.ts';
 import { makeRoom } from '../../store/neo4j/disk.ts';
 import { askHealth } from './health.ts';
@@ -85,10 +86,11 @@ const NODE_FLAGS = [
 
 function launch(home: string, log: string, env: NodeJS.ProcessEnv): ChildProcess {
   // The service runs in the home, so as not to hold the caller's folder. Relative settings would change meaning there.
+  const java = setting('LODE_JAVA', env);
   const paths = {
     LODE_HOME: home,
     LODE_CACHE: lodeCache(env),
-    LODE_JAVA: env.LODE_JAVA && path.resolve(env.LODE_JAVA),
+    LODE_JAVA: java && path.resolve(java),
   };
   const output = fs.openSync(log, 'a', 0o600);
   const child = spawn(process.execPath, [...NODE_FLAGS, ENTRY], {

@@ -1,5 +1,6 @@
 import { LodeError } from '../../core/errors.ts';
 import { lodeHome } from '../../core/host/home.ts';
+import { setting } from '../../core/settings.ts';
 import {
   type DatabaseChoice,
   databaseChoice,
@@ -12,7 +13,8 @@ import { askHealth } from './health.ts';
 
 /** The service to talk to: the one `LODE_URL` names, else this home's, which is started if it is not running. */
 export async function connect({ onProgress = () => {}, env = process.env }: ConnectOptions = {}): Promise<Service> {
-  if (env.LODE_URL) return remoteService(env.LODE_URL, env.LODE_TOKEN);
+  const url = setting('LODE_URL', env);
+  if (url) return remoteService(url, setting('LODE_TOKEN', env));
 
   const home = lodeHome(env);
   let record = readRecord(home);
@@ -25,7 +27,8 @@ export async function connect({ onProgress = () => {}, env = process.env }: Conn
 
 /** The same, but it starts none. */
 export async function runningService(env = process.env): Promise<Service | undefined> {
-  if (env.LODE_URL) return remoteService(env.LODE_URL, env.LODE_TOKEN);
+  const url = setting('LODE_URL', env);
+  if (url) return remoteService(url, setting('LODE_TOKEN', env));
   const record = readRecord(lodeHome(env));
   return record && (await askHealth(record))?.state === 'ready' ? localService(record, env) : undefined;
 }
@@ -51,12 +54,11 @@ export interface Service {
 }
 
 /** Takes any address that the service prints: a page's or an endpoint's is cut down to the service's own. */
-function remoteService(givenUrl: string, givenToken = ''): Service {
-  const address = givenUrl.trim();
+function remoteService(address: string, givenToken = ''): Service {
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
-    throw new LodeError('BAD_INPUT', `LODE_URL must be an http:// or https:// address, not "${givenUrl}".`);
+    throw new LodeError('BAD_INPUT', `LODE_URL must be an http:// or https:// address, not "${address}".`);
   }
-  const token = givenToken.trim().replace(/^Bearer +/i, '');
+  const token = givenToken.replace(/^Bearer +/i, '');
   // The local token is never sent elsewhere.
   if (!token)
     throw new LodeError('UNAUTHENTICATED', 'LODE_URL needs LODE_TOKEN. Run `lode token create` where the service is.');

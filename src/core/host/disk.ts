@@ -1,6 +1,5 @@
 import fs from 'node:fs';
-import path from 'node:path';
-import { errorCode, LodeError } from '../errors.ts';
+import { LodeError } from '../errors.ts';
 
 export const MB = 2 ** 20;
 
@@ -17,15 +16,4 @@ export function freeBytes(folder: string): number {
 
 export function diskFull(folder: string): LodeError {
   return new LodeError('UNAVAILABLE', `The disk that holds ${folder} is full. Free some space there, and try again.`);
-}
-
-/** Writes a file that is about to be moved into place. On a full disk it says so, and leaves no part behind. */
-export function writeDraft(draft: string, text: string, mode?: number): void {
-  try {
-    fs.writeFileSync(draft, text, { mode });
-  } catch (error) {
-    if (!['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '')) throw error;
-    fs.rmSync(draft, { force: true });
-    throw diskFull(path.dirname(draft));
-  }
 }

@@ -1,7 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { errorCode } from '../errors.ts';
-import { writeDraft } from './disk.ts';
+import { writeThroughDraft } from './draft.ts';
 
 /** Creates a folder that only its owner can enter, or narrows one that exists. */
 export function makePrivateFolder(folder: string): void {
@@ -11,9 +9,7 @@ export function makePrivateFolder(folder: string): void {
 
 /** Replaces a file in one step, so that no reader sees half of it. Only its owner can read it. */
 export function writePrivateFile(file: string, text: string): void {
-  const draft = `${file}.${randomUUID()}`;
-  writeDraft(draft, text, 0o600);
-  rename(draft, file);
+  writeThroughDraft(file, (draft) => draft.write(text, 0o600));
 }
 
 /** Reads a file of state that can be rebuilt, so a missing or damaged one is just null. */
@@ -23,20 +19,4 @@ export function readState<T>(file: string): T | null {
   } catch {
     return null;
   }
-}
-
-const PAUSES_MS = [10, 20, 50, 100, 200, 400, 800, 1600];
-
-/** `renameSync`, which Windows refuses for as long as a reader or a virus scanner has either name open. */
-export function rename(from: string, to: string): void {
-  for (const pause of process.platform === 'win32' ? PAUSES_MS : []) {
-    try {
-      fs.renameSync(from, to);
-      return;
-    } catch (error) {
-      if (!['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error) ?? '')) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
-    }
-  }
-  fs.renameSync(from, to);
 }

@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { LodeError } from '../errors.ts';
+import { setting } from '../settings.ts';
 import { lodeCache } from './home.ts';
 import { findOnPath, isProgram } from './programs.ts';
 
@@ -11,8 +12,9 @@ const OLDEST_VERSION = 21;
 
 /** Finds a Java that can run Neo4j: the one `LODE_JAVA` names, else the first in `JAVA_HOME`, PATH or a JVM folder. */
 export async function findJava(env: NodeJS.ProcessEnv, folders = jvmFolders(env, lodeCache(env))): Promise<Java> {
-  const candidates = env.LODE_JAVA
-    ? [path.resolve(env.LODE_JAVA), javaIn(env.LODE_JAVA)]
+  const named = setting('LODE_JAVA', env);
+  const candidates = named
+    ? [path.resolve(named), javaIn(named)]
     : [...(env.JAVA_HOME ? [javaIn(env.JAVA_HOME)] : []), ...findOnPath('java', env), ...folders.flatMap(javasUnder)];
 
   const tooOld: string[] = [];
@@ -22,7 +24,7 @@ export async function findJava(env: NodeJS.ProcessEnv, folders = jvmFolders(env,
     if (java) tooOld.push(`Java ${java.version} at ${program}`);
   }
   const found = tooOld.length > 0 ? `only ${tooOld.join(' and ')}` : 'none';
-  const where = env.LODE_JAVA ? `LODE_JAVA (${env.LODE_JAVA}) has ${found}` : `${found} was found`;
+  const where = named ? `LODE_JAVA (${named}) has ${found}` : `${found} was found`;
   throw new NoJava(`Neo4j needs Java ${OLDEST_VERSION} or newer, and ${where}.`);
 }
 

@@ -1,15 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, errorCode, LodeError, reasonOf } from '../errors.ts';
-import { writeDraft } from './disk.ts';
-import { rename } from './files.ts';
+import { Draft } from './draft.ts';
 
 /**
  * Gives users' files a new text, keeping their mode, owner and links. Every text is on the disk before the first
  * file changes, so a full disk or a folder that cannot be written leaves them all as they were.
  */
 export function replaceFiles(texts: ReadonlyMap<string, string>): void {
-  const drafts: { draft: string; target: string; isHardLinked: boolean }[] = [];
+  const drafts: { draft: Draft; isHardLinked: boolean }[] = [];
   const madeFolders: string[] = [];
   let current = '';
   try {
@@ -23,23 +22,23 @@ export function replaceFiles(texts: ReadonlyMap<string, string>): void {
       if (old) fs.accessSync(target, fs.constants.W_OK);
       const made = fs.mkdirSync(path.dirname(target), { recursive: true });
       if (made) madeFolders.push(made);
-      const draft = `${target}.${process.pid}.part`;
-      drafts.push({ draft, target, isHardLinked: old !== undefined && old.nlink > 1 });
-      writeDraft(draft, text, old?.mode);
+      const draft = new Draft(target);
+      drafts.push({ draft, isHardLinked: old !== undefined && old.nlink > 1 });
+      draft.write(text, old?.mode);
       if (!old) continue;
-      attempt(() => fs.chownSync(draft, old.uid, old.gid));
-      fs.chmodSync(draft, old.mode);
+      attempt(() => fs.chownSync(draft.path, old.uid, old.gid));
+      fs.chmodSync(draft.path, old.mode);
     }
     madeFolders.length = 0;
-    for (const { draft, target, isHardLinked } of drafts) {
-      current = target;
-      (isHardLinked ? fs.copyFileSync : rename)(draft, target);
+    for (const { draft, isHardLinked } of drafts) {
+      current = draft.file;
+      draft.publish(isHardLinked ? fs.copyFileSync : undefined);
     }
   } catch (error) {
     if (error instanceof LodeError) throw error;
     throw new LodeError('BAD_INPUT', `Cannot write ${current}: ${reasonOf(error)}.`);
   } finally {
-    for (const { draft } of drafts) attempt(() => fs.rmSync(draft));
+    for (const { draft } of drafts) draft.discard();
     for (const folder of madeFolders) fs.rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -3,18 +3,18 @@ import os from 'node:os';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { attempt, LodeError } from '../../core/errors.ts';
-import { rename } from '../../core/host/files.ts';
+import { ensureCached } from '../../core/host/cache.ts';
 import { spawnGuarded } from '../../core/host/guarded.ts';
 import { lodeCache, lodeHome } from '../../core/host/home.ts';
 import { type TaskControl, withLock } from '../../core/host/lock.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { findOnPath } from '../../core/host/programs.ts';
 import { isInside } from '../../core/paths.ts';
+import { setting } from '../../core/settings.ts';
 import { stampOf } from '../../workspace/files/changes.ts';
 import type { Host, Indexer, RunOptions } from '../languages/indexer.ts';
 import { reasonOf, whereLogIs, withoutPlaces } from './gaps.ts';
 
-const DEFAULT_SECONDS = 1800;
 const ASKING_SECONDS = 60;
 /** A watch would otherwise try a failing install again at every save. */
 const INSTALL_PAUSE_MS = 10 * 60_000;
@@ -25,7 +25,7 @@ const TOLD_CHARS = 240;
 export class Machine implements Host {
   readonly env: NodeJS.ProcessEnv;
   private readonly tools = path.join(lodeCache(), 'indexers');
-  private readonly seconds = timeLimit();
+  private readonly seconds = setting('LODE_INDEXER_TIMEOUT');
 
   /** No program is taken from the `repositories`. With `isAfresh`, what earlier runs found out is found out again. */
   constructor(
@@ -90,35 +90,26 @@ export class Machine implements Host {
   async installed(tool: string, version: string, fill: (folder: string) => Promise<void>): Promise<string> {
     const folder = path.join(this.tools, `${tool}-${version}`);
     if (fs.existsSync(folder)) return folder;
-    await this.installing(`${tool} ${version}`, async () => {
-      if (fs.existsSync(folder)) return;
-      const prefix = `draft-${tool}-`;
-      const draft = fs.mkdtempSync(path.join(this.tools, prefix));
-      try {
-        await fill(draft);
-        rename(draft, folder);
-      } catch (error) {
-        // Containers that share a cache cannot see each other's lock, so one of them may have finished first.
-        if (!fs.existsSync(folder)) throw error;
-      } finally {
-        for (const name of fs.readdirSync(this.tools).map((each) => path.join(this.tools, each)))
-          if (name === draft || (path.basename(name).startsWith(prefix) && fs.existsSync(folder)))
-            attempt(() => fs.rmSync(name, { recursive: true, force: true }));
-      }
-    });
+    const title = `${tool} ${version}`;
+    await this.tryInstall(title, () => ensureCached(folder, title, this.control, fill));
     return folder;
   }
 
-  async installing(title: string, install: () => Promise<void>): Promise<void> {
+  installing(title: string, install: () => Promise<void>): Promise<void> {
+    const lock = path.join(this.tools, `${this.indexer.name}.lock`);
+    return this.tryInstall(title, () =>
+      withLock(lock, `Waiting for another install of ${title}`, this.control, install),
+    );
+  }
+
+  /** Words a failure, and does not repeat an install that has just failed. */
+  private async tryInstall(title: string, install: () => Promise<void>): Promise<void> {
     const { control, indexer } = this;
     const failed = failedInstalls.get(title);
     if (failed && !this.isAfresh && Date.now() - failed.at < INSTALL_PAUSE_MS) throw failed.error;
-    const lock = path.join(this.tools, `${indexer.name}.lock`);
     try {
-      await withLock(lock, `Waiting for another install of ${title}`, control, () => {
-        control.onStep(`Installing ${title}, once`);
-        return install();
-      });
+      control.onStep(`Installing ${title}, once`);
+      await install();
     } catch (cause) {
       control.signal.throwIfAborted();
       if (cause instanceof LodeError) throw cause;
@@ -175,11 +166,3 @@ const WITHHELD = /^(NEO4J_|LODE_|GIT_(DIR|WORK_TREE|INDEX_FILE)$|(GOGC|GOMEMLIMI
 /** What programs said of their versions. Asking at every edit would take longer than the edit. */
 const answers = new Map<string, string>();
 const failedInstalls = new Map<string, { error: LodeError; at: number }>();
-
-export function timeLimit(env = process.env): number {
-  const given = env.LODE_INDEXER_TIMEOUT;
-  const seconds = given ? Number(given) : DEFAULT_SECONDS;
-  // A timer cannot wait much longer than three weeks.
-  if (seconds > 0) return Math.min(seconds, 2_000_000);
-  throw new LodeError('BAD_INPUT', `LODE_INDEXER_TIMEOUT takes a number of seconds, and not "${given}".`);
-}

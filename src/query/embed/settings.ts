@@ -1,28 +1,32 @@
 import path from 'node:path';
 import querystring from 'node:querystring';
 import { LodeError } from '../../core/errors.ts';
-
-const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
+import { SETTINGS, setting } from '../../core/settings.ts';
 
 /** The model that the environment asks for, or undefined if it asks for none. */
 export function modelSettings(env: NodeJS.ProcessEnv): ModelSettings | undefined {
-  if (env.LODE_MODEL === 'off') return undefined;
-  const prefixes = { query: env.LODE_MODEL_QUERY_PREFIX ?? '', passage: env.LODE_MODEL_PASSAGE_PREFIX ?? '' };
-  if (env.LODE_MODEL_URL) {
-    if (!env.LODE_MODEL) throw bad('LODE_MODEL_URL is set, so LODE_MODEL must name a model of that endpoint.');
-    return { kind: 'endpoint', name: env.LODE_MODEL, endpoint: endpoint(env.LODE_MODEL_URL, env), prefixes };
+  const name = setting('LODE_MODEL', env);
+  if (name === 'off') return undefined;
+  const prefixes = {
+    query: setting('LODE_MODEL_QUERY_PREFIX', env) ?? '',
+    passage: setting('LODE_MODEL_PASSAGE_PREFIX', env) ?? '',
+  };
+  const url = setting('LODE_MODEL_URL', env);
+  if (url) {
+    // The default is a name on Hugging Face, which an endpoint would not know.
+    if (!env.LODE_MODEL?.trim()) throw bad('LODE_MODEL_URL is set, so LODE_MODEL must name a model of that endpoint.');
+    return { kind: 'endpoint', name, endpoint: endpoint(url, env), prefixes };
   }
-  const name = env.LODE_MODEL || DEFAULT_MODEL;
   if (path.isAbsolute(name)) return { kind: 'folder', folder: path.resolve(name), prefixes };
   if (/^\w[\w.-]*\/\w[\w.-]*$/.test(name)) {
-    return { kind: 'hub', name, hub: address('HF_ENDPOINT', env.HF_ENDPOINT || 'https://huggingface.co'), prefixes };
+    return { kind: 'hub', name, hub: address('HF_ENDPOINT', setting('HF_ENDPOINT', env)), prefixes };
   }
   if (name.includes('://'))
     throw bad('LODE_MODEL must not be a URL. The address of an endpoint goes in LODE_MODEL_URL.');
   throw bad(
     /^[.~]/.test(name)
       ? `A folder in LODE_MODEL must be an absolute path, not "${name}", as the service does not run in your shell.`
-      : `LODE_MODEL must be "off", a Hugging Face name such as ${DEFAULT_MODEL}, or an absolute folder, not "${name}".`,
+      : `LODE_MODEL must be "off", a Hugging Face name such as ${SETTINGS.LODE_MODEL.default}, or an absolute folder, not "${name}".`,
   );
 }
 
@@ -49,7 +53,7 @@ export interface Address {
 
 function endpoint(url: string, env: NodeJS.ProcessEnv): Address {
   const { base, search, headers } = address('LODE_MODEL_URL', url);
-  const key = env.LODE_MODEL_KEY?.trim();
+  const key = setting('LODE_MODEL_KEY', env);
   if (key) {
     // `fetch` would quote such a key in its error.
     if (/[^ -~]/.test(key)) throw bad('LODE_MODEL_KEY must be one line of ASCII.');

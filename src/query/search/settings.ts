@@ -1,5 +1,5 @@
-import { LodeError } from '../../core/errors.ts';
 import { lodeCache } from '../../core/host/home.ts';
+import { setting } from '../../core/settings.ts';
 import { type ModelSettings, modelSettings } from '../embed/settings.ts';
 
 export const LISTS = ['text', 'vector', 'graph'] as const;
@@ -16,20 +16,12 @@ export interface SearchSettings {
   cache: string;
 }
 
-const MAX = 1000;
-
 export function searchSettings(env: NodeJS.ProcessEnv): SearchSettings {
-  const number = (name: string, fallback: number): number => {
-    const text = env[name]?.trim();
-    if (!text) return fallback;
-    if (/^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) <= MAX) return Number(text);
-    throw new LodeError('BAD_INPUT', `${name} must be a number from 0 to ${MAX}, such as ${fallback}, not "${text}".`);
-  };
   const fusion = {
-    k: number('LODE_SEARCH_K', 60),
-    text: number('LODE_SEARCH_TEXT_WEIGHT', 1),
-    vector: number('LODE_SEARCH_VECTOR_WEIGHT', 0.8),
-    graph: number('LODE_SEARCH_GRAPH_WEIGHT', 0.6),
+    k: setting('LODE_SEARCH_K', env),
+    text: setting('LODE_SEARCH_TEXT_WEIGHT', env),
+    vector: setting('LODE_SEARCH_VECTOR_WEIGHT', env),
+    graph: setting('LODE_SEARCH_GRAPH_WEIGHT', env),
   };
   return { fusion, model: modelSettings(env), cache: lodeCache(env) };
 }

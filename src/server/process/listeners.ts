@@ -13,7 +13,7 @@ export class Listeners {
   /** A port that was `asked` for must be had. Otherwise the `previous` run's is kept if it is free. Returns the port. */
   async open(
     handle: http.RequestListener,
-    { host = LOOPBACK, asked, previous }: { host?: string; asked?: number | string; previous?: number },
+    { host = LOOPBACK, asked, previous }: { host?: string; asked?: number; previous?: number },
   ): Promise<number> {
     const { address } = await lookup(host.replace(/^\[(.*)\]$/, '$1')).catch(() => {
       throw new LodeError(
@@ -34,7 +34,7 @@ export class Listeners {
       }
       return port;
     };
-    const opening = asked === undefined ? listen(previous ?? 0).catch(() => listen(0)) : listen(Number(asked));
+    const opening = asked === undefined ? listen(previous ?? 0).catch(() => listen(0)) : listen(asked);
     return opening.catch((error) => {
       if (error.code === 'EADDRNOTAVAIL')
         throw new LodeError('BAD_INPUT', `${host} is not an address of this machine.`);
@@ -48,12 +48,4 @@ export class Listeners {
   close(): void {
     for (const server of this.servers.splice(0)) server.close().closeAllConnections();
   }
-}
-
-export function checkPort(port: number | string | undefined): void {
-  if (port !== undefined && (!/^\d+$/.test(String(port)) || Number(port) > 65535))
-    throw new LodeError(
-      'BAD_INPUT',
-      `The service's port (LODE_PORT or --port) must be a number up to 65535, not "${port}".`,
-    );
 }

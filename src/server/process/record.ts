@@ -4,7 +4,7 @@ import type { ErrorCode } from '../../core/errors.ts';
 import { readState, writePrivateFile } from '../../core/host/files.ts';
 import { LOOPBACK } from '../../core/host/network.ts';
 import type { Release } from '../../core/host/package.ts';
-import { externalConnection } from '../../store/neo4j/connection.ts';
+import { externalConnection } from '../../store/neo4j/database.ts';
 
 /** What a home's latest service tells clients. It stays after that service ends, with its port and any failure. */
 export interface ServiceRecord {

@@ -13,7 +13,7 @@ import { type GuardSettings, guardSettings } from './settings.ts';
 
 /** The service's front guard. Every request has its origin, token and rate checked here, so the app behind it need not. */
 export function routes(backend: Backend, settings = guardSettings({})): RequestListener {
-  const guard = new Door(backend, settings);
+  const guard = new Guard(backend, settings);
   return (req, res) => guard.handle(req, res);
 }
 
@@ -40,7 +40,7 @@ const STATUS: Partial<Record<ErrorCode, number>> = {
   UNAVAILABLE: 503,
 };
 
-class Door {
+class Guard {
   private readonly metrics = new Metrics();
   private readonly admission: Admission;
   private readonly callers = new WeakMap<IncomingMessage, Caller>();

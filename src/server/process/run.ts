@@ -6,11 +6,12 @@ import { type Lock, lockHolder, tryLock } from '../../core/host/lock.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { thisRelease } from '../../core/host/package.ts';
 import { FORMAT_VERSION } from '../../store/migrations.ts';
-import { type Database, openDatabase } from '../../store/neo4j/open.ts';
+import type { Database } from '../../store/neo4j/database.ts';
+import { openDatabase } from '../../store/neo4j/open.ts';
 import type { App, OpenMcp } from '../app.ts';
-import type { Idleness } from './idleness.ts';
+import { prepareHome } from './home.ts';
+import { Idleness } from './idleness.ts';
 import { Listeners } from './listeners.ts';
-import { prepareHome } from './prepare-home.ts';
 import {
   databaseChoice,
   type Health,
@@ -128,7 +129,7 @@ class Service {
     const { signal } = this.ending;
     localToken(env);
     const { host } = this.options;
-    const { port, guard: rules, search, idleness, uploadBytes, withUpkeep } = serviceSettings(env, this.options);
+    const { port, guard: rules, search, idleSeconds, uploadBytes, withUpkeep } = serviceSettings(env, this.options);
     const guard = routes(
       {
         app,
@@ -140,7 +141,7 @@ class Service {
       },
       rules,
     );
-    if (this.options.stopsWhenIdle) this.idleness = idleness;
+    if (this.options.stopsWhenIdle) this.idleness = new Idleness(idleSeconds);
     const handle: typeof guard = (request, response) => {
       this.idleness?.noteRequest(response);
       guard(request, response);

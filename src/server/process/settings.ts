@@ -1,32 +1,32 @@
 import os from 'node:os';
-import { LodeError } from '../../core/errors.ts';
+import { parseSetting } from '../../core/setting-types.ts';
+import { checkSettings, SETTINGS, setting } from '../../core/settings.ts';
 import { type SearchSettings, searchSettings } from '../../query/search/settings.ts';
-import { bytesOf } from '../../store/neo4j/settings.ts';
-import { Idleness } from './idleness.ts';
-import { checkPort } from './listeners.ts';
 
 export interface ServiceSettings {
-  port: number | string | undefined;
+  port: number | undefined;
   guard: GuardSettings;
   search: SearchSettings;
-  idleness: Idleness;
+  idleSeconds: number;
   uploadBytes: number;
   withUpkeep: boolean;
 }
 
-/** All that a start reads from the environment, but for the database's settings. A bad value throws. */
+/** What the service's own process goes by. It throws for a bad value of any setting. */
 export function serviceSettings(
   env: NodeJS.ProcessEnv,
-  { host, port = env.LODE_PORT || undefined }: { host?: string; port?: number | string } = {},
+  { host, port }: { host?: string; port?: number } = {},
 ): ServiceSettings {
-  checkPort(port);
+  // With --port the variable is not read. Kubernetes sets it to an address if a service is named lode.
+  checkSettings(port === undefined ? env : { ...env, LODE_PORT: undefined });
   return {
-    port,
+    port:
+      port === undefined ? setting('LODE_PORT', env) : parseSetting('--port', SETTINGS.LODE_PORT.type, String(port)),
     guard: guardSettings(env, host),
     search: searchSettings(env),
-    idleness: new Idleness(env),
-    uploadBytes: bytesOf(env, 'LODE_UPLOAD_LIMIT', '512m'),
-    withUpkeep: wantsUpkeep(env),
+    idleSeconds: setting('LODE_IDLE_STOP', env),
+    uploadBytes: setting('LODE_UPLOAD_LIMIT', env),
+    withUpkeep: setting('LODE_UPKEEP', env),
   };
 }
 
@@ -42,32 +42,9 @@ export interface GuardSettings {
 
 export function guardSettings(env: NodeJS.ProcessEnv, host?: string): GuardSettings {
   const own = host === undefined ? [] : [host, os.hostname()].map((name) => name.toLowerCase());
-  const rate = Number(env.LODE_RATE_LIMIT || 50);
-  if (!(rate >= 1))
-    throw new LodeError(
-      'BAD_INPUT',
-      `LODE_RATE_LIMIT must be 1 or more requests a second, not "${env.LODE_RATE_LIMIT}".`,
-    );
   return {
-    hosts: [...own, ...addresses(env, 'LODE_ALLOWED_HOSTS').map(({ hostname }) => hostname)],
-    origins: addresses(env, 'LODE_ALLOWED_ORIGINS').map(({ origin }) => origin),
-    rate,
+    hosts: [...own, ...(setting('LODE_ALLOWED_HOSTS', env) ?? []).map(({ hostname }) => hostname)],
+    origins: (setting('LODE_ALLOWED_ORIGINS', env) ?? []).map(({ origin }) => origin),
+    rate: setting('LODE_RATE_LIMIT', env),
   };
-}
-
-function wantsUpkeep({ LODE_UPKEEP: value }: NodeJS.ProcessEnv): boolean {
-  if (!value || value === 'on' || value === 'off') return value !== 'off';
-  throw new LodeError('BAD_INPUT', `LODE_UPKEEP must be on or off, not "${value}".`);
-}
-
-/** An entry may be a name or a whole address. */
-function addresses(env: NodeJS.ProcessEnv, name: string): URL[] {
-  return (env[name]?.match(/[^\s,]+/g) ?? []).map((entry) => {
-    const address = /^https?:\/\//i.test(entry) ? entry : `https://${entry}`;
-    if (URL.canParse(address) && !entry.includes('*')) return new URL(address);
-    throw new LodeError(
-      'BAD_INPUT',
-      `${name} takes names or addresses with commas between, and "${entry}" is neither.`,
-    );
-  });
 }

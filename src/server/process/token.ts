@@ -1,10 +1,10 @@
-import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, LodeError } from '../../core/errors.ts';
-import { writeDraft } from '../../core/host/disk.ts';
+import { writeThroughDraft } from '../../core/host/draft.ts';
 import { lodeHome } from '../../core/host/home.ts';
-import { prepareHome } from './prepare-home.ts';
+import { prepareHome } from './home.ts';
 
 /** The token that this home's service accepts, made on first use. */
 export function localToken(env: NodeJS.ProcessEnv = process.env): string {
@@ -27,14 +27,10 @@ export function isSameToken(offered: string, token: string): boolean {
 
 function createToken(file: string): void {
   prepareHome(path.dirname(file));
-  const draft = `${file}.${randomUUID()}`;
-  writeDraft(draft, `${randomBytes(32).toString('hex')}\n`, 0o600);
   try {
     // A link appears whole and never replaces a file, so racing processes all read the first one's token.
-    fs.linkSync(draft, file);
+    writeThroughDraft(file, (draft) => draft.write(`${randomBytes(32).toString('hex')}\n`, 0o600), fs.linkSync);
   } catch (error) {
     if (errorCode(error) !== 'EEXIST') throw error;
-  } finally {
-    fs.rmSync(draft);
   }
 }

@@ -2,17 +2,19 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { LodeError, messageOf } from '../../core/errors.ts';
+import { download } from '../../core/host/cache.ts';
 import { MB } from '../../core/host/disk.ts';
 import { causeOf, withDeadline } from '../../core/host/network.ts';
-import type { DatabaseOptions } from './open.ts';
+import { setting } from '../../core/settings.ts';
+import type { DatabaseOptions } from './database.ts';
 
-const STALL_SECONDS = 60;
+const LOCATE_SECONDS = 60;
 
 /** A program as its makers publish it. */
 export interface Archive {
   title: string;
-  /** The variable that names a mirror, and the makers' own address. */
-  mirror: { variable: string; fallback: string };
+  /** The variable that says where it comes from. */
+  mirror: 'LODE_NEO4J_MIRROR' | 'LODE_TEMURIN_MIRROR';
   /** Finds the archive and the file that has its SHA-256. */
   locate(base: string, signal: AbortSignal): Promise<{ url: string; checksumUrl: string }>;
 }
@@ -24,14 +26,14 @@ export async function fetchArchive(
   context: Required<DatabaseOptions>,
 ): Promise<string> {
   const { title, mirror } = archive;
-  const base = mirrorOf(archive, context.env);
-  if (context.env.LODE_DOWNLOAD !== 'on')
+  const base = setting(mirror, context.env);
+  if (!setting('LODE_DOWNLOAD', context.env))
     throw needsConsent(`Set LODE_DOWNLOAD=on to have Lodegraph download ${title} from ${base}.`);
   const file = path.join(draft, 'archive');
   const failure = (what: string): LodeError =>
     new LodeError(
       'UNAVAILABLE',
-      `${title} from ${base} ${what}, and nothing was kept. Try again, or set ${mirror.variable} to a mirror.`,
+      `${title} from ${base} ${what}, and nothing was kept. Try again, or set ${mirror} to a mirror.`,
     );
   const explain = (what: string, describe: (error: unknown) => string) => (error: NodeJS.ErrnoException) => {
     context.signal.throwIfAborted();
@@ -39,7 +41,7 @@ export async function fetchArchive(
     throw error.syscall ? error : failure(`${what} (${describe(error)})`);
   };
 
-  const { expected, actual } = await download(archive, base, file, context).catch(
+  const { expected, actual } = await downloadWithChecksum(archive, base, file, context).catch(
     explain('could not be downloaded', causeOf),
   );
   if (actual !== expected) throw failure(`has the SHA-256 ${actual} in place of the published ${expected}`);
@@ -55,15 +57,7 @@ export function needsConsent(message: string): LodeError {
   return new LodeError('UNAVAILABLE', message, { canDownload: true });
 }
 
-/** Without a closing slash. */
-export function mirrorOf({ mirror: { variable, fallback } }: Archive, env: NodeJS.ProcessEnv): string {
-  const base = env[variable]?.trim() || fallback;
-  // It is shown in messages, so it must hold no password.
-  if (/^https?:\/\/[^@?#]+$/i.test(base) && URL.canParse(base)) return base.replace(/\/+$/, '');
-  throw new LodeError('BAD_INPUT', `${variable} must be an http:// or https:// address, with no login or query.`);
-}
-
-function download(
+async function downloadWithChecksum(
   archive: Archive,
   base: string,
   file: string,
@@ -71,34 +65,23 @@ function download(
 ): Promise<{ expected: string; actual: string }> {
   const step = `Downloading ${archive.title}, once`;
   onProgress(step);
-  return withDeadline(STALL_SECONDS, signal, async (signal, extend) => {
-    const get = async (url: string): Promise<Response> => {
-      // Undoing a server's own compression would change the bytes that the checksum is of.
-      const response = await fetch(url, { signal, headers: { 'accept-encoding': 'identity' } });
-      if (!response.ok) throw new Error(`HTTP ${response.status} for ${path.posix.basename(url)}`);
-      return response;
-    };
-    const { url, checksumUrl } = await archive.locate(base, signal);
-    // The digest stands alone, or as `sha256sum` prints it.
-    const expected = /^\s*([0-9a-f]{64})\b/i.exec(await (await get(checksumUrl)).text())?.[1]?.toLowerCase();
-    if (!expected) throw new Error(`${path.posix.basename(checksumUrl)} holds no checksum`);
+  const { url, checksumUrl } = await withDeadline(LOCATE_SECONDS, signal, (signal) => archive.locate(base, signal));
+  // Undoing a server's own compression would change the bytes that the checksum is of.
+  const headers = { 'accept-encoding': 'identity' };
+  await download(checksumUrl, `${file}.sha256`, { signal, headers });
+  // The digest stands alone, or as `sha256sum` prints it.
+  const expected = /^\s*([0-9a-f]{64})\b/i.exec(fs.readFileSync(`${file}.sha256`, 'utf8'))?.[1]?.toLowerCase();
+  if (!expected) throw new Error(`${path.posix.basename(checksumUrl)} holds no checksum`);
 
-    const { body } = await get(url);
-    const hash = createHash('sha256');
-    async function* chunks(): AsyncIterable<Uint8Array> {
-      let [bytes, told] = [0, 0];
-      for await (const chunk of body ?? []) {
-        extend();
-        hash.update(chunk);
-        bytes += chunk.length;
-        if (bytes >= (told + 10) * MB) {
-          told += 10;
-          onProgress(`${step}: ${told} MB so far`);
-        }
-        yield chunk;
-      }
-    }
-    await fs.promises.writeFile(file, chunks());
-    return { expected, actual: hash.digest('hex') };
-  });
+  const hash = createHash('sha256');
+  let [bytes, told] = [0, 0];
+  const onChunk = (chunk: Uint8Array): void => {
+    hash.update(chunk);
+    bytes += chunk.length;
+    if (bytes < (told + 10) * MB) return;
+    told += 10;
+    onProgress(`${step}: ${told} MB so far`);
+  };
+  await download(url, file, { signal, headers, onChunk });
+  return { expected, actual: hash.digest('hex') };
 }

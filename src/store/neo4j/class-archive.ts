@@ -1,7 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { rename } from '../../core/host/files.ts';
+import { attempt } from '../../core/errors.ts';
+import { writeThroughDraft } from '../../core/host/draft.ts';
 import type { Java } from '../../core/host/java.ts';
 
 /**
@@ -32,15 +33,9 @@ export function classArchive(cache: string, folder: string, java: Java, jars: st
     flags: [`-XX:ArchiveClassesAtExit=${own}`, quiet],
     isMissing: true,
     publish() {
-      // Copied before the rename, as the home and the cache may be on different disks.
-      const draft = `${shared}.${randomUUID()}`;
-      try {
-        fs.copyFileSync(own, draft);
-        rename(draft, shared);
-      } catch {
-        // With a full or read-only cache, starts are only slower.
-        fs.rmSync(draft, { force: true });
-      }
+      // Copied and not moved, as the home and the cache may be on different disks.
+      // With a full or read-only cache, starts are only slower.
+      attempt(() => writeThroughDraft(shared, (draft) => fs.copyFileSync(own, draft.path)));
       fs.rmSync(own, { force: true });
     },
   };

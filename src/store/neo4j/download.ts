@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, LodeError } from '../../core/errors.ts';
-import { rename } from '../../core/host/files.ts';
+import { ensureCached } from '../../core/host/cache.ts';
+import { rename } from '../../core/host/draft.ts';
 import { spawnGuarded } from '../../core/host/guarded.ts';
 import { COPY_GOAL, inspectJava, type Java, javaEnv, javaIn, pomOf } from '../../core/host/java.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { findOnPath } from '../../core/host/programs.ts';
 import { type Archive, fetchArchive } from './archive.ts';
-import { ensureCached } from './cached.ts';
-import type { DatabaseOptions } from './open.ts';
+import type { DatabaseOptions } from './database.ts';
 
 export const NEO4J_VERSION = '2026.08.1';
 const BROWSER_VERSION = '5.24.0';
@@ -16,7 +16,7 @@ const BROWSER_VERSION = '5.24.0';
 /** Neo4j's own archive. The one for Unix has the same jars as the one for Windows. */
 export const NEO4J: Archive = {
   title: `Neo4j ${NEO4J_VERSION}`,
-  mirror: { variable: 'LODE_NEO4J_MIRROR', fallback: 'https://dist.neo4j.org' },
+  mirror: 'LODE_NEO4J_MIRROR',
   async locate(base) {
     const url = `${base}/neo4j-community-${NEO4J_VERSION}-unix.tar.gz`;
     return { url, checksumUrl: `${url}.sha256` };
@@ -26,7 +26,7 @@ export const NEO4J: Archive = {
 /** Returns the cache's folder of Neo4j and Browser jars, fetching them first if need be: with Maven, if there is one. */
 export async function downloadNeo4j(context: Required<DatabaseOptions>, java: Java): Promise<string> {
   const jars = jarsIn(context.cache);
-  await ensureCached(jars, context, async (draft) => {
+  await ensureCached(jars, NEO4J.title, { signal: context.signal, onStep: context.onProgress }, async (draft) => {
     const [maven] = findOnPath('mvn', context.env);
     if (!maven) return jarsOfArchive(draft, context);
     fs.writeFileSync(path.join(draft, 'pom.xml'), POM);

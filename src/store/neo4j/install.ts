@@ -1,8 +1,8 @@
-import { LodeError } from '../../core/errors.ts';
 import { findJava, type Java, jvmFolders, NoJava } from '../../core/host/java.ts';
-import { type Archive, mirrorOf, needsConsent } from './archive.ts';
+import { setting } from '../../core/settings.ts';
+import { type Archive, needsConsent } from './archive.ts';
+import type { DatabaseOptions } from './database.ts';
 import { downloadNeo4j, NEO4J, needsArchive } from './download.ts';
-import type { DatabaseOptions } from './open.ts';
 import { downloadJava, TEMURIN } from './temurin.ts';
 
 /** Finds or fetches a Java and Neo4j's jars. Their makers' archives are fetched only if `LODE_DOWNLOAD` allows it. */
@@ -10,7 +10,7 @@ export async function install(
   context: Required<DatabaseOptions>,
   folders?: string[],
 ): Promise<{ java: Java; jars: string }> {
-  const isAllowed = downloadChoice(context.env) === 'on';
+  const isAllowed = setting('LODE_DOWNLOAD', context.env);
   const { java: found, lacks } = await survey(context, folders);
   if (lacks.length > 0 && !isAllowed) {
     const problems = lacks.map(({ problem }) => problem);
@@ -34,7 +34,7 @@ export async function survey(
 ): Promise<{ java?: Java; lacks: Lack[] }> {
   const lacks: Lack[] = [];
   const java = await findJava(env, folders).catch((error) => {
-    if (env.LODE_JAVA || !(error instanceof NoJava)) throw error;
+    if (setting('LODE_JAVA', env) || !(error instanceof NoJava)) throw error;
     lacks.push({ problem: error.message, archive: TEMURIN });
     return undefined;
   });
@@ -43,13 +43,7 @@ export async function survey(
 }
 
 export function offerOf(lacks: Lack[], env: NodeJS.ProcessEnv): string {
-  return lacks.map(({ archive }) => `${archive.title} from ${mirrorOf(archive, env)}`).join(' and ');
-}
-
-export function downloadChoice({ LODE_DOWNLOAD: value }: NodeJS.ProcessEnv): 'on' | 'off' | 'ask' {
-  if (!value) return 'ask';
-  if (value === 'on' || value === 'off') return value;
-  throw new LodeError('BAD_INPUT', `LODE_DOWNLOAD must be on or off, not "${value}".`);
+  return lacks.map(({ archive }) => `${archive.title} from ${setting(archive.mirror, env)}`).join(' and ');
 }
 
 const NO_MAVEN =

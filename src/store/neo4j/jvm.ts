@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
+import { MB } from '../../core/host/disk.ts';
 import { spawnGuarded } from '../../core/host/guarded.ts';
 import { type Java, javaEnv } from '../../core/host/java.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { KEEP_WARM_MS } from '../../core/timing.ts';
 import { classArchive } from './class-archive.ts';
+import type { DatabaseOptions } from './database.ts';
 import type { Disk } from './disk.ts';
 import { recordJvm } from './leftover.ts';
-import type { DatabaseOptions } from './open.ts';
 import type { MemorySizes } from './settings.ts';
 
 /** Long enough to replay the transaction log after a crash, on a slow machine. */
@@ -26,6 +27,7 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
   const archive = classArchive(cache, folder, java, jars);
 
   let cause: string | undefined;
+  let isPortTaken = false;
   let settle: (outcome: Outcome) => void = () => {};
   const settled = new Promise<Outcome>((resolve) => {
     settle = resolve;
@@ -36,6 +38,7 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
     onLine(line) {
       appendLog(log, `${line}\n`);
       if (/ INFO +Started\.$/.test(line)) settle('started');
+      isPortTaken ||= /BindException|already in use/i.test(line);
       if (PANIC.test(line)) child.kill();
       // The last cause of a stack trace is its root. A JVM that cannot start at all prints plain lines.
       if (line.startsWith('Caused by: ')) cause = line.slice('Caused by: '.length);
@@ -53,7 +56,8 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
     if (outcome === 'late') throw neo4jFailure(home, `did not start within ${START_TIMEOUT_MINUTES} minutes.`);
     if (outcome === 'died') {
       const exit = await child.exited;
-      throw neo4jFailure(home, `died while starting: ${cause?.slice(0, 400) ?? exit.signal ?? `status ${exit.code}`}`);
+      const why = cause?.slice(0, 400) ?? exit.signal ?? `status ${exit.code}`;
+      throw neo4jFailure(home, `died while starting: ${why}`, isPortTaken ? { isPortTaken } : {});
     }
   } catch (error) {
     await child.stop();
@@ -83,11 +87,12 @@ export interface Jvm {
   stop(): Promise<void>;
 }
 
-export function neo4jFailure(home: string, what: string): LodeError {
+export function neo4jFailure(home: string, what: string, details = {}): LodeError {
   return new LodeError(
     'UNAVAILABLE',
     `Neo4j ${what}\nThe log is ${logFile(home, 'neo4j')}. Fix what it reports (LODE_NEO4J_HEAP sets the memory) ` +
       'and try again, or set NEO4J_URI to use another Neo4j.',
+    details,
   );
 }
 
@@ -122,7 +127,7 @@ function neo4jArguments(folder: string, { java, jars, memory }: Installation): s
     // Another maker's JVM may lack some of the tuning.
     ...['IgnoreUnrecognized', 'UnlockDiagnostic', 'UnlockExperimental'].map((name) => `-XX:+${name}VMOptions`),
     ARCHIVE_IN_PLACE,
-    `-Xmx${memory.heap}`,
+    `-Xmx${memory.heap / MB}m`,
     ...COLLECTOR,
     ...COMPILER,
     // A JVM that has run out of memory may hang on half alive. One that exits is restarted.

@@ -4,9 +4,9 @@ import path from 'node:path';
 import { LodeError, messageOf } from '../../core/errors.ts';
 import { makePrivateFolder, readState, writePrivateFile } from '../../core/host/files.ts';
 import { LOOPBACK, listenPreferring } from '../../core/host/network.ts';
+import type { Database, DatabaseOptions } from './database.ts';
 import { type Installation, neo4jFailure, startJvm } from './jvm.ts';
 import { runningJvm } from './leftover.ts';
-import type { Database, DatabaseOptions } from './open.ts';
 import { type Ports, writeSettings } from './settings.ts';
 import { keepStore, prepareStore, USERNAME } from './store-folder.ts';
 import { supervise } from './supervise.ts';
@@ -30,7 +30,7 @@ export async function startManaged(context: Required<DatabaseOptions>, installat
   onProgress('Starting Neo4j');
   const { password, ports, jvm } = await launch().catch((error) => {
     // Another program can take a port in the seconds between our choosing it and Neo4j's binding it.
-    if (/already in use/i.test(messageOf(error))) return launch();
+    if (error instanceof LodeError && error.details.isPortTaken) return launch();
     throw error;
   });
   keepStore(folder);

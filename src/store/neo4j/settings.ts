@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { LodeError } from '../../core/errors.ts';
 import { MB } from '../../core/host/disk.ts';
 import { LOOPBACK } from '../../core/host/network.ts';
 
@@ -24,7 +23,7 @@ export function writeSettings(
     'server.https.enabled': 'false',
     'dbms.security.auth_enabled': 'true',
     'dbms.security.http_static_content_security_policy_header': browserPolicy(`${LOOPBACK}:${ports.bolt}`),
-    'server.memory.pagecache.size': memory.pageCache,
+    'server.memory.pagecache.size': `${memory.pageCache / MB}m`,
     'db.transaction.timeout': '10m',
     'db.tx_log.preallocate': 'false',
     'db.tx_log.rotation.size': '64m',
@@ -50,9 +49,10 @@ export interface Ports {
   http: number;
 }
 
+/** In bytes. */
 export interface MemorySizes {
-  heap: string;
-  pageCache: string;
+  heap: number;
+  pageCache: number;
 }
 
 /** By default Neo4j reports its usage, broadcasts on the local network, and lets a query read local files. */
@@ -63,26 +63,6 @@ export const PRIVACY_SETTINGS = {
   'server.fleet_discovery.enabled': 'false',
   'dbms.security.allow_csv_import_from_file_urls': 'false',
 };
-
-export function memorySettings(env: NodeJS.ProcessEnv): MemorySizes {
-  return { heap: size(env, 'LODE_NEO4J_HEAP', '2g'), pageCache: size(env, 'LODE_NEO4J_PAGE_CACHE', '384m') };
-}
-
-/** How many bytes of the disk indexing leaves free. Deletes need them for their transaction logs. */
-export function diskReserve(env: NodeJS.ProcessEnv): number {
-  return bytesOf(env, 'LODE_DISK_RESERVE', '512m');
-}
-
-export function bytesOf(env: NodeJS.ProcessEnv, name: string, fallback: string): number {
-  const value = size(env, name, fallback);
-  return Number.parseInt(value, 10) * (/g/i.test(value) ? 1024 : 1) * MB;
-}
-
-function size(env: NodeJS.ProcessEnv, name: string, fallback: string): string {
-  const value = env[name] || fallback;
-  if (/^[1-9]\d*[mg]$/i.test(value)) return value;
-  throw new LodeError('BAD_INPUT', `${name} must be a size such as 512m or 4g, not "${value}".`);
-}
 
 /** Without this policy, Browser's page calls outside hosts. */
 function browserPolicy(bolt: string): string {

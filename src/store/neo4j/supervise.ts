@@ -1,6 +1,6 @@
 import { LodeError } from '../../core/errors.ts';
+import type { Database } from './database.ts';
 import type { Jvm } from './jvm.ts';
-import type { Database } from './open.ts';
 
 const MAX_DEATHS = 4;
 /** A JVM that ran this long is not part of a crash loop. */

@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
+import { ensureCached } from '../../core/host/cache.ts';
 import { downloadedJavas, findJava, type Java, javaInBundle } from '../../core/host/java.ts';
 import { type Archive, fetchArchive } from './archive.ts';
-import { ensureCached } from './cached.ts';
-import type { DatabaseOptions } from './open.ts';
+import type { DatabaseOptions } from './database.ts';
 
 const VERSION = 25;
 
 /** Eclipse Temurin's runtime. Its API redirects to the newest build, whose checksum lies beside it. */
 export const TEMURIN: Archive = {
   title: `Temurin ${VERSION}`,
-  mirror: { variable: 'LODE_TEMURIN_MIRROR', fallback: 'https://api.adoptium.net' },
+  mirror: 'LODE_TEMURIN_MIRROR',
   async locate(base, signal) {
     const latest = `${base}/v3/binary/latest/${VERSION}/ga/${platform().join('/')}/jre/hotspot/normal/eclipse`;
     // Only the first redirect leads to the file's name. Later ones lead to a signed address.
@@ -26,7 +26,7 @@ export const TEMURIN: Archive = {
 /** Puts a Java into the cache, where `findJava` looks last. */
 export async function downloadJava(context: Required<DatabaseOptions>): Promise<Java> {
   const folder = path.join(downloadedJavas(context.cache), `temurin-${VERSION}-${platform().join('-')}`);
-  await ensureCached(folder, context, async (draft) => {
+  await ensureCached(folder, TEMURIN.title, { signal: context.signal, onStep: context.onProgress }, async (draft) => {
     const unpacked = await fetchArchive(TEMURIN, draft, context);
     await javaThatRuns(unpacked, context, `${TEMURIN.title} was downloaded, but does not run from ${context.cache}.`);
     return unpacked;

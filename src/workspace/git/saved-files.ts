@@ -8,7 +8,7 @@ import { pipeline } from 'node:stream/promises';
 import { slices } from '../../core/collections.ts';
 import { attempt, LodeError, messageOf } from '../../core/errors.ts';
 import { MB } from '../../core/host/disk.ts';
-import { rename } from '../../core/host/files.ts';
+import { writeThroughDraft } from '../../core/host/draft.ts';
 import { blobId, commitOf, gitCommand, gitProgram, prefixOf } from './git.ts';
 
 /*
@@ -128,19 +128,10 @@ function write(root: string, file: string, mode: string, bytes: Buffer): void {
   // That fails while it holds ignored files, which were not saved.
   if (old?.isDirectory()) fs.rmdirSync(absolute);
   const rights = old?.isFile() ? old.mode & 0o666 : 0o666;
-  // By a rename, so that a stop at any moment leaves one of the two whole.
-  const draft = path.join(path.dirname(absolute), `.lodegraph-${process.pid}.part`);
-  try {
-    if (mode === LINK) fs.symlinkSync(bytes, draft);
-    else
-      fs.writeFileSync(draft, bytes, {
-        flag: 'wx',
-        mode: mode === EXECUTABLE ? rights | ((rights & 0o444) >> 2) : rights,
-      });
-    rename(draft, absolute);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
+  writeThroughDraft(absolute, (draft) => {
+    if (mode === LINK) fs.symlinkSync(bytes, draft.path);
+    else draft.write(bytes, mode === EXECUTABLE ? rights | ((rights & 0o444) >> 2) : rights);
+  });
 }
 
 /** With the folders that it leaves empty, as git does. */

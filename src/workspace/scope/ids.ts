@@ -19,8 +19,6 @@ export function projectId(root: string, hashLength = DEFAULT_HASH_LENGTH, attemp
 }
 
 export const DEFAULT_HASH_LENGTH = 8;
-/** Every SHA-256 has at least this many Base58 characters. */
-export const MAX_HASH_LENGTH = 32;
 
 /** Tells one root on one machine from every other, without revealing either. */
 export function sourceKey(root: string): string {

@@ -2,7 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { LodeError, messageOf } from '../../core/errors.ts';
-import { DEFAULT_HASH_LENGTH, MAX_HASH_LENGTH } from './ids.ts';
+import { SETTINGS, type SettingName, setting } from '../../core/settings.ts';
+import { DEFAULT_HASH_LENGTH } from './ids.ts';
 import { checkName } from './names.ts';
 import { ancestors } from './paths.ts';
 import { readRuleFile } from './rule-file.ts';
@@ -15,24 +16,21 @@ export function readSettings(folder: string, env: NodeJS.ProcessEnv = process.en
   const json = base === undefined ? {} : readObject(file);
 
   // The file is checked even where a variable beats it, so a mistake shows on the machine that made it.
-  const setting = <T>(key: string, variable: string, type: SettingType<T>, fallback: T): T => {
+  const read = <Value>(key: string, variable: ScopeVariable, fallback: Value): Value => {
     const inFile = json[key] === undefined ? fallback : json[key];
-    if (!type.accepts(inFile)) throw mismatch(`${file}: "${key}"`, type.expected, inFile);
-    const text = env[variable]?.trim();
-    if (!text) return inFile;
-    const inEnv = type.fromText(text);
-    if (!type.accepts(inEnv)) throw mismatch(variable, type.expected, text);
-    return inEnv;
+    const { type } = SETTINGS[variable];
+    if (type.parse(String(inFile)) !== inFile) throw mismatch(`${file}: "${key}"`, type.expected, inFile);
+    return (setting(variable, env) ?? inFile) as Value;
   };
 
   const warnings = unknownKeys(json, KEYS, file);
   const overrides = readOverrides(json.overrides, file, base ?? folder, warnings);
   return {
-    enabled: setting('enabled', 'AUTO_SCOPE_ENABLED', SWITCH, true),
-    enabledBy: env.AUTO_SCOPE_ENABLED?.trim() ? 'AUTO_SCOPE_ENABLED' : file,
-    hashLength: setting('hashLength', 'AUTO_SCOPE_HASH_LENGTH', HASH_LENGTH, DEFAULT_HASH_LENGTH),
-    autoSave: setting('autoSave', 'AUTO_SCOPE_AUTO_SAVE', SWITCH, true),
-    verifyCollisions: setting('verifyCollisions', 'AUTO_SCOPE_VERIFY_COLLISIONS', SWITCH, true),
+    enabled: read('enabled', 'AUTO_SCOPE_ENABLED', true),
+    enabledBy: setting('AUTO_SCOPE_ENABLED', env) === undefined ? file : 'AUTO_SCOPE_ENABLED',
+    hashLength: read('hashLength', 'AUTO_SCOPE_HASH_LENGTH', DEFAULT_HASH_LENGTH),
+    autoSave: read('autoSave', 'AUTO_SCOPE_AUTO_SAVE', true),
+    verifyCollisions: read('verifyCollisions', 'AUTO_SCOPE_VERIFY_COLLISIONS', true),
     override: folders.flatMap((candidate) => overrides.filter((override) => override.folder === candidate))[0],
     warnings,
   };
@@ -56,30 +54,10 @@ interface Override {
   dataset?: string;
 }
 
-interface SettingType<T> {
-  expected: string;
-  accepts(value: unknown): value is T;
-  fromText(text: string): unknown;
-}
+type ScopeVariable = Extract<SettingName, `AUTO_SCOPE_${string}`>;
 
 const SETTINGS_FILE = path.join('.context', 'auto-scope.json');
 const KEYS = ['enabled', 'hashLength', 'autoSave', 'verifyCollisions', 'overrides', 'history', '$schema'];
-
-const SWITCH: SettingType<boolean> = {
-  expected: 'true or false',
-  accepts: (value) => typeof value === 'boolean',
-  fromText: (text) => {
-    if (/^(true|1|yes|on)$/i.test(text)) return true;
-    return /^(false|0|no|off)$/i.test(text) ? false : undefined;
-  },
-};
-
-const HASH_LENGTH: SettingType<number> = {
-  expected: `a whole number from 1 to ${MAX_HASH_LENGTH}`,
-  accepts: (value): value is number =>
-    typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= MAX_HASH_LENGTH,
-  fromText: (text) => (/^\d+$/.test(text) ? Number(text) : undefined),
-};
 
 function readObject(file: string): Record<string, unknown> {
   let json: unknown;

@@ -1,17 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { writeDraft } from '../../core/host/disk.ts';
-import { rename } from '../../core/host/files.ts';
+import { writePrivateFile } from '../../core/host/files.ts';
 import { isMissing } from './paths.ts';
 
 /** Replaces a JSON file under LODE_HOME in one step, so that no other process reads half of it. */
 export function writeState(file: string, value: unknown): void {
   // This may be the first thing to make LODE_HOME, which also holds credentials.
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${randomUUID()}.tmp`;
-  writeDraft(draft, `${JSON.stringify(value, null, 2)}\n`);
-  rename(draft, file);
+  writePrivateFile(file, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 /**

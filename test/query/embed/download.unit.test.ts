@@ -33,7 +33,11 @@ afterEach(() => {
 
 const download = (signal = NEVER) =>
   downloadModel('own/er', modelSettings({ HF_ENDPOINT: hub.url }).hub, cache, signal);
-const cached = () => fs.readdirSync(path.join(cache, 'models'), { recursive: true }).sort();
+const cached = () =>
+  fs
+    .readdirSync(path.join(cache, 'models'), { recursive: true })
+    .filter((name) => name !== 'own')
+    .sort();
 const begin = (response, then) => response.writeHead(200, { 'content-length': 8 }).write(ONNX.subarray(0, 5), then);
 
 test('downloads at once leave one copy, which then needs no hub', async () => {
@@ -58,8 +62,11 @@ test.each([
   ['has no tokenizer.json: set LODE_MODEL', { 'tokenizer.json': undefined }],
   [`has no ${QUANTIZED} or onnx/model.onnx`, { [QUANTIZED]: undefined, 'onnx/model.onnx': undefined }],
   ['is private or does not exist', { 'tokenizer.json': (response) => response.writeHead(401).end() }],
-  ['(HTTP 503): check the network', { [QUANTIZED]: (response) => response.writeHead(503).end() }],
-  ['(HTTP 500)', { '1_Pooling/config.json': (response) => response.writeHead(500).end() }],
+  [
+    '(HTTP 503 for model_quantized.onnx): check the network',
+    { [QUANTIZED]: (response) => response.writeHead(503).end() },
+  ],
+  ['(HTTP 500 for config.json)', { '1_Pooling/config.json': (response) => response.writeHead(500).end() }],
   ['tokenizer.json came cut off or as a web page', { 'tokenizer.json': '<html>Sign in</html>' }],
   ['.onnx came cut off or as a web page', { [QUANTIZED]: '<html>Sign in</html>' }],
   ['.onnx came cut off', { [QUANTIZED]: ONNX.subarray(0, 6) }],
@@ -71,7 +78,7 @@ test.each([
   expect(cached()).toEqual([]);
 });
 
-test('a stalled download ends with its signal, or after 30 seconds, and leaves nothing', async () => {
+test('a stalled download ends with its signal, or after 60 seconds, and leaves nothing', async () => {
   files[QUANTIZED] = begin;
   const stalled = async () => {
     while (!cached().some((name) => name.endsWith('.onnx'))) await tick();
@@ -82,8 +89,8 @@ test('a stalled download ends with its signal, or after 30 seconds, and leaves n
   expect(cached()).toEqual([]);
 
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-  void stalled().then(() => vi.advanceTimersByTime(30_000));
-  expect(await unavailable(download())).toContain('no answer for 30 s');
+  void stalled().then(() => vi.advanceTimersByTime(60_000));
+  expect(await unavailable(download())).toContain('no answer for 60 s');
   expect(cached()).toEqual([]);
 });
 
@@ -95,10 +102,9 @@ test('a hub that is down, and a cache that cannot be written, each name their fi
   expect(await unavailable(download())).toMatch(/could not be saved.*LODE_CACHE/);
 });
 
-test('old drafts are removed, and recent ones kept', async () => {
-  const drafts = ['old', 'new'].map((name) => path.join(cache, 'models', `.download-${name}`));
+test('what a killed download left is removed, and the draft of another model kept', async () => {
+  const drafts = ['er', 'other'].map((name) => path.join(cache, 'models/own', `.${name}.draft-abc`));
   for (const draft of drafts) fs.mkdirSync(draft, { recursive: true });
-  fs.utimesSync(drafts[0], 0, 0);
   await download();
   expect(drafts.map((draft) => fs.existsSync(draft))).toEqual([false, true]);
 });

@@ -3,12 +3,12 @@ import path from 'node:path';
 import { messageOf } from '../../../core/errors.ts';
 import { lodeCache, lodeHome } from '../../../core/host/home.ts';
 import { findJava, INSTALL_JAVA, NoJava } from '../../../core/host/java.ts';
+import { setting } from '../../../core/settings.ts';
 import { type DatabaseChoice, databaseChoice, readRecord } from '../../../server/process/record.ts';
 import { FIRST_FORMAT, FORMAT_VERSION } from '../../../store/migrations.ts';
-import { type Archive, mirrorOf } from '../../../store/neo4j/archive.ts';
-import { externalConnection, type Neo4jConnection } from '../../../store/neo4j/connection.ts';
+import type { Archive } from '../../../store/neo4j/archive.ts';
+import { externalConnection, type Neo4jConnection } from '../../../store/neo4j/database.ts';
 import { jarsIn, NEO4J, needsArchive } from '../../../store/neo4j/download.ts';
-import { downloadChoice } from '../../../store/neo4j/install.ts';
 import { TEMURIN } from '../../../store/neo4j/temurin.ts';
 import { type Finding, failed, ok } from './finding.ts';
 
@@ -18,7 +18,7 @@ export async function checkJava(env: NodeJS.ProcessEnv): Promise<Finding> {
     return ok(`Java ${version} at ${program}`);
   } catch (error) {
     if (!(error instanceof NoJava)) throw error;
-    return env.LODE_JAVA
+    return setting('LODE_JAVA', env)
       ? failed(error.problem, 'Point LODE_JAVA at a newer Java, or unset it.')
       : lacking(error.problem, INSTALL_JAVA, TEMURIN, env);
   }
@@ -46,13 +46,14 @@ export function checkOwnStore(env: NodeJS.ProcessEnv): Finding {
 export async function checkExternalNeo4j(env: NodeJS.ProcessEnv): Promise<Finding> {
   const { address } = databaseChoice(env) as NonNullable<DatabaseChoice>;
   const { Store } = await import('../../../store/store.ts');
-  const store = new Store(externalConnection(env) as Neo4jConnection);
+  const connection = externalConnection(env) as Neo4jConnection;
+  const store = new Store(connection);
   try {
     const finding = formatFinding(await store.format());
     return { ...finding, detail: `${address}: ${finding.detail}` };
   } catch (error) {
     return failed(
-      messageOf(error).replace(env.NEO4J_URI as string, address),
+      messageOf(error).replace(connection.uri, address),
       'Start that server, correct the NEO4J_ settings, or unset NEO4J_URI to use a private Neo4j.',
     );
   } finally {
@@ -73,8 +74,8 @@ function formatFinding(format: number): Finding {
 }
 
 function lacking(problem: string, install: string, archive: Archive, env: NodeJS.ProcessEnv): Finding {
-  const download = `${archive.title} from ${mirrorOf(archive, env)}`;
-  return downloadChoice(env) === 'on'
+  const download = `${archive.title} from ${setting(archive.mirror, env)}`;
+  return setting('LODE_DOWNLOAD', env)
     ? ok(`The first start downloads ${download}`)
     : failed(problem, `${install}, or let \`lode index\` download ${download}: it asks, unless LODE_DOWNLOAD=on.`);
 }

@@ -1,5 +1,6 @@
 import { messageOf } from '../../../core/errors.ts';
 import { lodeCache, lodeHome } from '../../../core/host/home.ts';
+import { setting } from '../../../core/settings.ts';
 import { LANGUAGES } from '../../../extract/languages/all.ts';
 import { checkExternalNeo4j, checkJars, checkJava, checkOwnStore } from './database.ts';
 import { type Finding, failed } from './finding.ts';
@@ -18,7 +19,7 @@ export function examine(env: NodeJS.ProcessEnv): Promise<Check[]> {
     git: () => checkGit(env),
     home: () => checkFolder(lodeHome(env), 'LODE_HOME'),
     cache: () => checkFolder(lodeCache(env), 'LODE_CACHE'),
-    ...(env.LODE_URL ? { service: () => checkRemoteService(env) } : localChecks(env)),
+    ...(setting('LODE_URL', env) ? { service: () => checkRemoteService(env) } : localChecks(env)),
     ...Object.fromEntries(
       Object.values(LANGUAGES).map((each) => [`${each.name.toLowerCase()}-toolchain`, () => checkToolchain(each, env)]),
     ),
@@ -35,7 +36,7 @@ export function examine(env: NodeJS.ProcessEnv): Promise<Check[]> {
 }
 
 function localChecks(env: NodeJS.ProcessEnv): Checks {
-  const database: Checks = env.NEO4J_URI
+  const database: Checks = setting('NEO4J_URI', env)
     ? { store: () => checkExternalNeo4j(env) }
     : {
         disk: () => checkDisk(env),

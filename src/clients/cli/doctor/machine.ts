@@ -5,10 +5,10 @@ import { promisify } from 'node:util';
 import { freeBytes, MB } from '../../../core/host/disk.ts';
 import { lodeCache, lodeHome } from '../../../core/host/home.ts';
 import { findOnPath } from '../../../core/host/programs.ts';
+import { setting } from '../../../core/settings.ts';
 import type { Language } from '../../../extract/languages/language.ts';
 import { megabytes } from '../../../store/neo4j/disk.ts';
 import { jarsIn } from '../../../store/neo4j/download.ts';
-import { diskReserve } from '../../../store/neo4j/settings.ts';
 import { ancestors } from '../../../workspace/scope/paths.ts';
 import { type Finding, failed, ok, warning } from './finding.ts';
 
@@ -47,7 +47,7 @@ export function checkFolder(folder: string, variable: string): Finding {
 }
 
 export function checkDisk(env: NodeJS.ProcessEnv): Finding {
-  const [home, cache, reserve] = [lodeHome(env), lodeCache(env), diskReserve(env)];
+  const [home, cache, reserve] = [lodeHome(env), lodeCache(env), setting('LODE_DISK_RESERVE', env)];
   const freeAt = (folder: string): number => freeBytes(nearestExisting(folder));
   const free = freeAt(home);
   if (free < reserve)

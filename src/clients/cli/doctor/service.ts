@@ -1,10 +1,8 @@
 import { LodeError, messageOf } from '../../../core/errors.ts';
 import { lodeHome } from '../../../core/host/home.ts';
 import { thisRelease } from '../../../core/host/package.ts';
-import { timeLimit } from '../../../extract/indexers/machine.ts';
 import { databaseChoice, readRecord } from '../../../server/process/record.ts';
 import { serviceSettings } from '../../../server/process/settings.ts';
-import { privateSettings } from '../../../store/neo4j/open.ts';
 import { connect } from '../../service/connect.ts';
 import { askHealth } from '../../service/health.ts';
 import { serviceStatus } from '../../service/status.ts';
@@ -18,7 +16,7 @@ const RESTART = 'Run `lode stop`, and the next command starts it afresh.';
 /** Reads the settings as a start would. */
 export function checkSettings(env: NodeJS.ProcessEnv): Finding {
   try {
-    for (const read of [serviceSettings, privateSettings, timeLimit]) read(env);
+    serviceSettings(env);
     return ok('Valid');
   } catch (error) {
     return failed(messageOf(error), 'Correct that variable, or unset it.');

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { attempt, LodeError } from '../../../core/errors.ts';
 import { replaceFiles } from '../../../core/host/replace-files.ts';
+import { setting } from '../../../core/settings.ts';
 import { currentScope, type GlobalOptions } from '../client.ts';
 import { bold, dim, print, quoted, safe, table, warn } from '../output.ts';
 import type { Wanted } from './clients.ts';
@@ -9,7 +10,7 @@ import { findLaunch } from './launch.ts';
 import { planSetup, type Step } from './plan.ts';
 
 /** These choose another service or database, and go with a secret. */
-const NOT_CARRIED = ['LODE_URL', 'NEO4J_URI'];
+const NOT_CARRIED = ['LODE_URL', 'NEO4J_URI'] as const;
 
 const PLANNED = { create: 'to create', update: 'to update', none: 'up to date' };
 const DONE = { create: 'created', update: 'updated', none: 'up to date' };
@@ -41,7 +42,7 @@ export async function setup(clients: string[], options: GlobalOptions & { write?
         ? 'Restart the clients that are open.'
         : 'Add --write to write them.',
   ]);
-  for (const name of NOT_CARRIED.filter((variable) => process.env[variable]))
+  for (const name of NOT_CARRIED.filter((variable) => setting(variable)))
     warn(`${name} is set here, but it and its secret are left out of the entries. Give them to the client yourself.`);
 }
 

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { lodeHome } from '../../../core/host/home.ts';
 import { packageFile } from '../../../core/host/package.ts';
 import { findOnPath } from '../../../core/host/programs.ts';
+import { setting } from '../../../core/settings.ts';
 
 /** How another program starts this one. */
 export interface Launch {
@@ -16,7 +17,7 @@ export interface Launch {
 
 export function findLaunch(env: NodeJS.ProcessEnv = process.env): Launch {
   const program = realpathSync.native(fileURLToPath(packageFile('bin/lode.js')));
-  const home = env.LODE_HOME ? lodeHome(env) : undefined;
+  const home = setting('LODE_HOME', env) ? lodeHome(env) : undefined;
   // npx and npm's scripts add node_modules/.bin for one command only.
   const onPath = findOnPath('lode', env).find((file) => !file.split(path.sep).includes('.bin'));
   // An editor's PATH may have no `node`, or an older one.

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { rename } from '../../../core/host/files.ts';
+import { rename } from '../../../core/host/draft.ts';
 import { standAlone } from '../../git/git.ts';
 
 /** The pages of a crawl. They gather beside the root, and take its place only when the crawl has ended well. */
