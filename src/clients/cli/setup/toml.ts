@@ -1,6 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
-import { parse, stringify, TomlError } from 'smol-toml';
-import { attempt } from '../../../core/errors.ts';
+import { parse, stringify } from 'smol-toml';
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import { appended, commentInTheWay, type Format, isTable, type Table } from './merge.ts';
 
 /** A table's header, or a key with its value. */
@@ -8,92 +7,59 @@ interface Statement {
   /** The path of the header that it is, or lies under. */
   table: string[];
   path: string[];
-  start: number;
-  /** Where its last line ends, before the line break. */
-  end: number;
-  value?: { start: number; end: number };
+  /** The header's key, or the key with its value. */
+  node: AST.TOMLKey | AST.TOMLKeyValue;
 }
 
 /** A server is a table of its own, two keys deep. */
 const SERVER_DEPTH = 2;
 
-/**
- * TOML, edited as text. smol-toml gives no positions, so it is asked about pieces instead: a statement is the fewest
- * lines that parse. That way no rule about strings or comments is written a second time here.
- */
+/** TOML, edited as text, so that the user's comments and layout stay. */
 export const toml: Format = {
   parse(text) {
-    try {
-      return read(text);
-    } catch (error) {
-      if (!(error instanceof TomlError)) throw error;
-      // The rest of the message quotes the file, which may hold secrets.
-      const cause = error.message.replace(/^Invalid TOML document: |\n.*/gs, '');
-      throw new Error(`line ${error.line} is not valid TOML (${cause})`);
-    }
+    syntaxOf(text);
+    return read(text);
   },
 
   set(text, path, value, lineEnd) {
-    const statements = statementsOf(text);
-    const holder = statements.find((statement) => statement.value && startsWith(path, statement.path));
-    if (holder?.value) {
+    const { body, comments } = syntaxOf(text);
+    const statements = body[0].body.flatMap((node) => statementsOf(node, []));
+    const holder = statements.find((each) => each.node.type === 'TOMLKeyValue' && startsWith(path, each.path));
+    if (holder?.node.type === 'TOMLKeyValue') {
       if (holder.path.length < SERVER_DEPTH)
         throw new Error(`\`${holder.path.join('.')}\` is an inline table, which no section can add to`);
-      const source = text.slice(holder.value.start, holder.value.end);
-      if (hasComment(source)) throw commentInTheWay(holder.path);
-      const replaced = withValue(read(`v = ${source}`).v, path.slice(holder.path.length), value);
-      return text.slice(0, holder.value.start) + inline(replaced) + text.slice(holder.value.end);
+      const [start, end] = holder.node.value.range;
+      if (comments.some(({ range }) => range[0] > start && range[0] < end)) throw commentInTheWay(holder.path);
+      const replaced = withValue(read(`v = ${text.slice(start, end)}`).v, path.slice(holder.path.length), value);
+      return text.slice(0, start) + inline(replaced) + text.slice(end);
     }
 
     const parent = path.slice(0, -1);
-    const sibling = statements.findLast(
-      (statement) => startsWith(statement.path, parent) && startsWith(parent, statement.table),
-    );
+    const sibling = statements.findLast((each) => startsWith(each.path, parent) && startsWith(parent, each.table));
     if (sibling && path.length > SERVER_DEPTH) {
-      const indent = /^[ \t]*/.exec(text.slice(sibling.start, sibling.end))?.[0] ?? '';
+      const [start, end] = sibling.node.range;
+      const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', start) + 1))?.[0] ?? '';
+      const endOfLine = end + text.slice(end).search(/\r?\n|$/);
       const line = `${indent}${path.slice(sibling.table.length).join('.')} = ${inline(value)}`;
-      return text.slice(0, sibling.end) + lineEnd + line + text.slice(sibling.end);
+      return text.slice(0, endOfLine) + lineEnd + line + text.slice(endOfLine);
     }
     return appended(text, sectionOf(withValue({}, path, value) as Table), lineEnd);
   },
 };
 
-function statementsOf(text: string): Statement[] {
-  const statements: Statement[] = [];
-  let table: string[] = [];
-  let start = 0;
-  for (const { index: end, 0: lineBreak } of text.matchAll(/\r?\n|$/g)) {
-    const source = text.slice(start, end);
-    const parsed = attempt(() => read(source));
-    if (!parsed) continue;
-    if (source.trimStart().startsWith('[')) {
-      table = keysOf(parsed);
-      statements.push({ table, path: table, start, end });
-    } else if (Object.keys(parsed).length > 0) {
-      const equals = placesOf('=', source).find((at) => attempt(() => read(`${source.slice(0, at)}= 0`))) as number;
-      const comment = placesOf('#', source).find((at) => attempt(() => read(source.slice(0, at))));
-      statements.push({
-        table,
-        path: [...table, ...keysOf(read(`${source.slice(0, equals)}= 0`))],
-        start,
-        end,
-        value: {
-          start: end - source.slice(equals + 1).trimStart().length,
-          end: start + source.slice(0, comment).trimEnd().length,
-        },
-      });
-    }
-    start = end + lineBreak.length;
+function syntaxOf(text: string): AST.TOMLProgram {
+  try {
+    return parseTOML(text, { tomlVersion: '1.1' });
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    throw new Error(`line ${error.lineNumber} is not valid TOML (${error.message})`);
   }
-  return statements;
 }
 
-/** Doubling a `#` changes a string, and not a comment. */
-function hasComment(value: string): boolean {
-  const whole = read(`v = ${value}`);
-  return placesOf('#', value).some((at) =>
-    isDeepStrictEqual(whole, read(`v = ${value.slice(0, at)}#${value.slice(at)}`)),
-  );
+function statementsOf(node: AST.TOMLTable | AST.TOMLKeyValue, table: string[]): Statement[] {
+  const keys = getStaticTOMLValue(node.key);
+  if (node.type === 'TOMLKeyValue') return [{ table, path: [...table, ...keys], node }];
+  return [{ table: keys, path: keys, node: node.key }, ...node.body.flatMap((pair) => statementsOf(pair, keys))];
 }
 
 /** The section for `{ mcp_servers: { name: entry } }`. */
@@ -127,10 +93,6 @@ function keysOf(value: unknown): string[] {
 /** Integers are read as BigInt so that 10 and 10.0 are written back as they were. */
 function read(text: string): Table {
   return parse(text, { integersAsBigInt: true });
-}
-
-function placesOf(character: '=' | '#', text: string): number[] {
-  return [...text.matchAll(new RegExp(character, 'g'))].map(({ index }) => index);
 }
 
 function startsWith(path: string[], start: string[]): boolean {
