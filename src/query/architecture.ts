@@ -1,6 +1,6 @@
 import { compareText, groupBy, remembered } from '../core/collections.ts';
 import { LodeError } from '../core/errors.ts';
-import type { FileLink } from '../core/graph/file-links.ts';
+import type { FileLink } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
 import { closingLinks, type WeightedLink } from './closing-links.ts';

@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { compareText } from '../core/collections.ts';
-import type { FileLink } from '../core/graph/file-links.ts';
 import { fileIdentity } from '../core/graph/ids.ts';
 import { isTypeOnly } from '../core/graph/model.ts';
-import type { Dependent } from '../core/graph/reader.ts';
+import type { Dependent, FileLink } from '../core/graph/reader.ts';
 import { type Page, type Paging, pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
 import { type AcceptedCycle, type Breach, compareCycles } from './baseline.ts';

@@ -1,8 +1,8 @@
 import { append, compareText, groupBy } from '../core/collections.ts';
-import { type FileLink, linksOfDependents } from '../core/graph/file-links.ts';
+import { linksOfDependents } from '../core/graph/file-links.ts';
 import type { NodeId } from '../core/graph/ids.ts';
 import { isImport, isTypeOnly, ROLES, type Role, type Site } from '../core/graph/model.ts';
-import type { Dependent } from '../core/graph/reader.ts';
+import type { Dependent, FileLink } from '../core/graph/reader.ts';
 import { type Page, type Paging, pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
 import { metaOfLinks } from './file-links.ts';

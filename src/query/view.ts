@@ -2,7 +2,7 @@ import { compareText } from '../core/collections.ts';
 import {
   abridgeGaps,
   type Freshness,
-  GAP_HIDES,
+  GAPS,
   type Gap,
   type GapCode,
   isAboutGraph,
@@ -68,7 +68,7 @@ export async function metaOf(view: View, concern: Concern, unresolved: readonly 
   const freshness = concern === 'hits' && documents.length > 0 ? 'STALE_WITH_RISK' : ofCode;
   const all = [...changes, ...documents, ...view.gaps].filter((gap) => concern === 'hits' || isAboutGraph(gap));
   const matters = (gap: Gap): boolean => {
-    const hides = GAP_HIDES[gap.code];
+    const hides = GAPS[gap.code].hides;
     if (concern !== 'declarations' && isOfOtherLanguage(gap, view)) return false;
     if (concern === 'declarations') return hides === 'declarations' || hides === 'references';
     if (concern === 'hits') return hides === 'hits' || hides === 'declarations' || hides === 'references';

@@ -1,7 +1,8 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { type FileLink, type FileUse, linksOfFile, linksOfGraph } from '../core/graph/file-links.ts';
+import { type FileUse, linksOfFile, linksOfGraph } from '../core/graph/file-links.ts';
 import { fileIdentity } from '../core/graph/ids.ts';
 import type { FileGraph } from '../core/graph/model.ts';
+import type { FileLink } from '../core/graph/reader.ts';
 import type { RunStatement } from './statements.ts';
 
 type Note = [digest: string, links: [to: string, typeOnly: boolean][]];

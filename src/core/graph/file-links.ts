@@ -1,15 +1,7 @@
 import { groupBy } from '../collections.ts';
 import { isBodyId } from './ids.ts';
 import { type FileGraph, isTypeOnly, type NodeKind, type Role, strongestRole } from './model.ts';
-import type { Dependent } from './reader.ts';
-
-/** All that one file uses of another. */
-export interface FileLink {
-  from: string;
-  to: string;
-  /** Whether none of it loads the other file at run time. */
-  typeOnly: boolean;
-}
+import type { Dependent, FileLink } from './reader.ts';
 
 /** A use of one of the project's own Files or declarations. */
 export type FileUse = [file: string, kind: NodeKind, role: Role];

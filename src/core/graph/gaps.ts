@@ -5,63 +5,132 @@ export interface Gap {
   file?: string;
 }
 
-/**
- * Every gap code, with what it can keep from an answer:
- * `references` to any symbol, only `declarations` that no indexed file refers to, the `calls` with their values, which references are `callers`,
- * only `hits` of a search, or `nothing` by itself (what a failed import costs is recorded by name, as unresolved references).
- */
-export const GAP_HIDES = {
-  extraction_failed: 'references',
-  file_too_large: 'references',
-  syntax_error: 'references',
-  embedded_script: 'references',
-  stale: 'references',
-  invalidated: 'references',
-  pruned: 'references',
-  uncommitted: 'references',
-  unresolved_reference: 'references',
-  unindexed_change: 'references',
-  confined: 'references',
-  indexer_missing: 'references',
-  indexer_failed: 'references',
-  build_not_allowed: 'references',
-  unsupported_language: 'declarations',
-  nested_repository: 'declarations',
-  link_outside_root: 'declarations',
-  bundled_file: 'declarations',
-  outside_root: 'declarations',
-  bad_symbol: 'references',
-  no_calls_data: 'calls',
-  flow_cut: 'calls',
-  lossy_source: 'calls',
-  no_sources: 'callers',
-  source_mismatch: 'callers',
-  stale_document: 'hits',
-  unread_document: 'hits',
-  uncommitted_document: 'hits',
-  unread_page: 'hits',
-  crawl_cut: 'hits',
-  text_pending: 'hits',
-  vectors_pending: 'hits',
-  no_model: 'hits',
-  query_cut: 'hits',
-  unread_tasks: 'hits',
-  commits_pending: 'hits',
-  commits_cut: 'hits',
-  missing_dependency: 'nothing',
-  unresolved_import: 'nothing',
-  file_left_out: 'nothing',
-  config_error: 'nothing',
-  base_answered: 'nothing',
-  not_refetched: 'nothing',
-  more_gaps: 'nothing',
+/** What a gap can keep from an answer. The sentences are for docs/reference/gaps.md. */
+export const HIDDEN = {
+  references: 'These can hide references, so they make answers about what uses a symbol incomplete.',
+  declarations: 'These hide only declarations that no indexed file refers to, so a symbol may not be found.',
+  calls: 'These hide calls with their values, which `context` and `flow` read.',
+  callers: 'These hide which references are calls, which `callers`, `context` and `flow` need to know.',
+  hits: 'These affect only searches, and answers about commits and tasks.',
+  nothing: 'These make no answer incomplete by themselves.',
 } as const;
 
-export type GapCode = keyof typeof GAP_HIDES;
+/** Every gap code. */
+export const GAPS = {
+  extraction_failed: { hides: 'references', about: 'A file could not be read or analysed, so it was left out.' },
+  file_too_large: { hides: 'references', about: 'A file is over the [size limit](limits.md), so it was left out.' },
+  syntax_error: { hides: 'references', about: 'A file has a syntax error, so it may have been read only in part.' },
+  embedded_script: {
+    hides: 'references',
+    about: 'The project has Vue, Svelte or Astro files, whose scripts are not read.',
+  },
+  stale: {
+    hides: 'references',
+    about:
+      'A file, a tsconfig, a manifest or an installed package has changed since the snapshot. Run `lode index`, or add `--fresh`.',
+  },
+  invalidated: { hides: 'references', about: 'The snapshot was [marked as wrong](time.md).' },
+  pruned: { hides: 'references', about: 'The snapshot that was asked for has been deleted, so another one answered.' },
+  uncommitted: {
+    hides: 'references',
+    about: 'The commit that was asked for was only indexed with edits on top of it.',
+  },
+  unresolved_reference: {
+    hides: 'references',
+    about:
+      'The compiler cannot tell what a name means, as on a value of type `any`. It affects only answers about symbols of that name, and about what the code there uses.',
+  },
+  unindexed_change: {
+    hides: 'references',
+    about: 'A diff has a file that is not in the graph, such as `package.json`. It affects only `impact --diff`.',
+  },
+  confined: { hides: 'references', about: 'A [session](sessions.md) may not read outside its scope.' },
+  indexer_missing: {
+    hides: 'references',
+    about:
+      "A language's toolchain is missing, or its [indexer](languages.md) could not be installed. It affects only that language.",
+  },
+  indexer_failed: {
+    hides: 'references',
+    about: "A language's indexer failed or ran out of time. The message has its errors. It affects only that language.",
+  },
+  build_not_allowed: {
+    hides: 'references',
+    about:
+      "Java and Rust need the project's build to run, which `lode index --allow-build` permits. It affects only that language.",
+  },
+  bad_symbol: { hides: 'references', about: "An [index file](index-files.md) has symbols that break SCIP's grammar." },
+  unsupported_language: {
+    hides: 'declarations',
+    about: 'The project has files in a language that Lodegraph does not read.',
+  },
+  nested_repository: {
+    hides: 'declarations',
+    about: 'A submodule or another repository inside the project was left out.',
+  },
+  link_outside_root: {
+    hides: 'declarations',
+    about: 'A symbolic link leads out of the project, so it was not followed.',
+  },
+  bundled_file: {
+    hides: 'declarations',
+    about: 'A bundled file, such as `*.min.js` or one in `.yarn/`, was left out.',
+  },
+  outside_root: { hides: 'declarations', about: 'An index file describes files outside its project.' },
+  no_calls_data: { hides: 'calls', about: 'An index file has references only, without calls and their arguments.' },
+  flow_cut: { hides: 'calls', about: 'A flow has more than 3,000 entries.' },
+  lossy_source: {
+    hides: 'calls',
+    about: "The graph comes from kloc-mapper's `sot.json`, which lacks some details of calls.",
+  },
+  no_sources: { hides: 'callers', about: 'The sources that an index file describes are missing.' },
+  source_mismatch: { hides: 'callers', about: 'The sources have changed since the index file was made.' },
+  stale_document: { hides: 'hits', about: 'A Markdown file has changed since it was indexed.' },
+  unread_document: { hides: 'hits', about: 'A Markdown file is binary, unreadable or past a limit.' },
+  uncommitted_document: {
+    hides: 'hits',
+    about: 'The commit that was asked for was only indexed with edits to its Markdown.',
+  },
+  unread_page: { hides: 'hits', about: 'A [crawl](sources.md) could not read a page.' },
+  crawl_cut: { hides: 'hits', about: 'A crawl stopped at a limit.' },
+  text_pending: {
+    hides: 'hits',
+    about: 'Some passages cannot be found yet, because their words are still being indexed.',
+  },
+  vectors_pending: {
+    hides: 'hits',
+    about:
+      'The model is being fetched, or some passages have no vector yet. If over 5% have none, only text is searched.',
+  },
+  no_model: {
+    hides: 'hits',
+    about: 'The model is off or unavailable, so only text is searched. The message says why.',
+  },
+  query_cut: { hides: 'hits', about: 'Only the first 128 different words of the query were searched for.' },
+  unread_tasks: { hides: 'hits', about: 'The file of [tasks](memory.md), or some of its lines, could not be read.' },
+  commits_pending: { hides: 'hits', about: 'Some commits are not linked to declarations yet.' },
+  commits_cut: { hides: 'hits', about: 'Older commits are not stored, because of a limit or a shallow clone.' },
+  missing_dependency: { hides: 'nothing', about: 'A package is not installed, or has no types.' },
+  unresolved_import: {
+    hides: 'nothing',
+    about: 'An import was not found. Its names count as unresolved references, and it does make `cycles` incomplete.',
+  },
+  file_left_out: {
+    hides: 'nothing',
+    about:
+      'An indexer passed over a file, such as one for another operating system. Its names count as unresolved references.',
+  },
+  config_error: { hides: 'nothing', about: 'A tsconfig has a fault.' },
+  base_answered: { hides: 'nothing', about: 'A git worktree is not indexed yet, so its main checkout answered.' },
+  not_refetched: { hides: 'nothing', about: 'A clone or a crawl was fetched over 5 seconds ago.' },
+  more_gaps: { hides: 'nothing', about: 'An answer lists 20 gaps at most, and this one counts the rest.' },
+} satisfies Record<string, { hides: keyof typeof HIDDEN; about: string }>;
+
+export type GapCode = keyof typeof GAPS;
 
 /** Whether it bears on the code's graph, and not just on a search. */
 export function isAboutGraph({ code }: Gap): boolean {
-  return GAP_HIDES[code] !== 'hits';
+  return GAPS[code].hides !== 'hits';
 }
 
 /** Whether it is told even with a complete answer, which may still be about another checkout or an old copy. */

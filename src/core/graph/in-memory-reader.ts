@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.ts';
-import { type FileLink, linksOfGraph } from './file-links.ts';
+import { linksOfGraph } from './file-links.ts';
 import { isBodyId, type NodeId, ownerId } from './ids.ts';
 import {
   bodyFqn,
@@ -13,7 +13,7 @@ import {
   strongestRole,
   type Unresolved,
 } from './model.ts';
-import type { Dependent, Direction, GraphReader, Link, UnresolvedUse } from './reader.ts';
+import type { Dependent, Direction, FileLink, GraphReader, Link, UnresolvedUse } from './reader.ts';
 
 /** What is looked up inside one file. */
 interface FileIndex {

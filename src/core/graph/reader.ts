@@ -1,4 +1,3 @@
-import type { FileLink } from './file-links.ts';
 import type { NodeId } from './ids.ts';
 import type { Edge, EdgeType, GraphNode, Identity, NodeKind, Role, Site } from './model.ts';
 
@@ -47,6 +46,14 @@ export interface UnresolvedUse {
   node: GraphNode;
   name: string;
   sites: Site[];
+}
+
+/** All that one file uses of another. */
+export interface FileLink {
+  from: string;
+  to: string;
+  /** Whether none of it loads the other file at run time. */
+  typeOnly: boolean;
 }
 
 export interface Dependent {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LodeError } from '../../core/errors.ts';
-import { GAP_HIDES, type GapCode } from '../../core/graph/gaps.ts';
+import { GAPS, type GapCode } from '../../core/graph/gaps.ts';
 import { isNodeId, type NodeId } from '../../core/graph/ids.ts';
 import { EDGE_TYPES, NODE_KINDS, ROLES } from '../../core/graph/model.ts';
 import { problemOf } from '../../core/text.ts';
@@ -25,7 +25,7 @@ const range = z.tuple([count, count, count, count]);
 const sites = z.array(z.tuple([count, count, z.enum(ROLES)]));
 const gaps = z.array(
   z.strictObject({
-    code: z.enum(Object.keys(GAP_HIDES) as GapCode[]),
+    code: z.enum(Object.keys(GAPS) as GapCode[]),
     message: z.string(),
     file: z.string().optional(),
   }),

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../core/errors.ts';
-import { GAP_HIDES } from '../../core/graph/gaps.ts';
+import { GAPS } from '../../core/graph/gaps.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { readDocument } from './document.ts';
 import { inLender, packageFolders, packagesIn } from './installed.ts';
@@ -76,7 +76,7 @@ export class SourceMonitor {
     }
     // A file that cannot be indexed may still call what is.
     for (const { code, file, message } of tree.gaps)
-      if (GAP_HIDES[code] === 'references')
+      if (GAPS[code].hides === 'references')
         reading.inputs.set(file ?? `The number of ${message.split(' ')[1]} files`, message);
     this.hashes = hashes;
     return reading;

@@ -1,4 +1,4 @@
-import { GAP_HIDES, type Gap, type GapCode } from '../../../core/graph/gaps.ts';
+import { GAPS, type Gap, type GapCode } from '../../../core/graph/gaps.ts';
 import { fileIdentity, isBodyId, ownerId } from '../../../core/graph/ids.ts';
 import {
   EDGE_TYPES,
@@ -18,7 +18,7 @@ import { fileSymbol, isInvocation } from './format.ts';
 
 /* Each function reads one line of a file that we wrote, and checks all that the line alone can show. */
 
-const GAP_CODES = Object.keys(GAP_HIDES) as GapCode[];
+const GAP_CODES = Object.keys(GAPS) as GapCode[];
 /** Far above any name that we write, and below what Neo4j can index. */
 const MAX_NAME_LENGTH = 1000;
 

@@ -1,7 +1,7 @@
-import { type FileLink, linksOfDependents } from '../../../core/graph/file-links.ts';
+import { linksOfDependents } from '../../../core/graph/file-links.ts';
 import { fileIdentity, isBodyId, type NodeId } from '../../../core/graph/ids.ts';
 import { type EdgeType, type GraphNode, NODE_KINDS, strongestRole } from '../../../core/graph/model.ts';
-import type { Dependent, Direction, GraphReader, Link, UnresolvedUse } from '../../../core/graph/reader.ts';
+import type { Dependent, Direction, FileLink, GraphReader, Link, UnresolvedUse } from '../../../core/graph/reader.ts';
 import { argumentsOf, edgeOf, externalOf, nodeOf, sourceTextOf, unresolvedOf } from './decode.ts';
 import { invalid, type Row } from './fields.ts';
 import type { SotSection } from './format.ts';
