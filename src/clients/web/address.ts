@@ -8,18 +8,18 @@ const SCOPE_KEYS = ['project', 'dataset', 'at'];
 export type View = '' | 'explorer' | 'architecture' | 'changes' | 'sessions';
 
 /** Values for the query string. An empty one removes its key. */
-export type Changes = Record<string, string | number | null | undefined>;
+export type QueryValues = Record<string, string | number | null | undefined>;
 
 /** All the state of a view is in its address. */
 export interface Address {
   view: string;
   get(key: string): string | null;
   /** This address, with some values changed. */
-  with(changes: Changes): string;
+  with(changes: QueryValues): string;
   /** A view of the same scope, from its start. */
-  of(view: View, changes?: Changes): string;
+  of(view: View, changes?: QueryValues): string;
   /** `replace` is for steps too small to go back through, such as a key press. */
-  set(changes: Changes, options?: { replace: boolean }): void;
+  set(changes: QueryValues, options?: { replace: boolean }): void;
 }
 
 export function useAddress(): Address {
@@ -30,15 +30,15 @@ export function useAddress(): Address {
     return {
       view: path.slice(BASE.length).replace(/\/$/, ''),
       get: (key) => values.get(key) || null,
-      with: (changes) => spell(path, search, changes),
-      of: (view, changes) => spell(BASE + view, '', { ...scope, ...changes }),
+      with: (changes) => hrefWith(path, search, changes),
+      of: (view, changes) => hrefWith(BASE + view, '', { ...scope, ...changes }),
       // A delayed call must build on the address as it is by then.
-      set: (changes, options) => navigate(spell(location.pathname, location.search, changes), options),
+      set: (changes, options) => navigate(hrefWith(location.pathname, location.search, changes), options),
     };
   }, [path, search]);
 }
 
-function spell(path: string, search: string, changes: Changes): string {
+function hrefWith(path: string, search: string, changes: QueryValues): string {
   const values = new URLSearchParams(search);
   for (const [key, value] of Object.entries(changes)) {
     if (value === null || value === undefined || value === '') values.delete(key);

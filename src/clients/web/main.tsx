@@ -4,7 +4,7 @@ import { MantineProvider } from '@mantine/core';
 import { QueryClientProvider } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { answers } from './api/cache.ts';
+import { answerCache } from './api/cache.ts';
 import { redeemTicket, useCredentials } from './api/credentials.ts';
 import { Frame } from './frame/frame.tsx';
 import { SignIn } from './frame/sign-in.tsx';
@@ -21,7 +21,7 @@ addEventListener('hashchange', redeemTicket);
 redeemTicket().then(() =>
   createRoot(document.getElementById('root') as HTMLElement).render(
     <MantineProvider theme={theme} cssVariablesResolver={colours} defaultColorScheme="auto">
-      <QueryClientProvider client={answers}>
+      <QueryClientProvider client={answerCache}>
         <Dashboard />
       </QueryClientProvider>
     </MantineProvider>,

@@ -2,7 +2,7 @@ import { QueryClient } from '@tanstack/react-query';
 import { ApiError } from './request.ts';
 
 /** The answers so far. A snapshot never changes, but notes and freshness do, so none is trusted for long. */
-export const answers = new QueryClient({
+export const answerCache = new QueryClient({
   defaultOptions: {
     queries: {
       staleTime: 30_000,

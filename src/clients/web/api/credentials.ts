@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import { answers } from './cache.ts';
+import { answerCache } from './cache.ts';
 import { requestToken } from './request.ts';
 
 const KEY = 'lode-token';
@@ -14,7 +14,7 @@ let current: Credentials = { token: localStorage.getItem(KEY) };
 const listeners = new Set<() => void>();
 
 // Signing in or out in one tab holds for the others.
-addEventListener('storage', ({ key, newValue }) => key === KEY && adopt({ token: newValue }));
+addEventListener('storage', ({ key, newValue }) => key === KEY && setCredentials({ token: newValue }));
 
 export function useCredentials(): Credentials {
   return useSyncExternalStore(subscribe, () => current);
@@ -22,12 +22,12 @@ export function useCredentials(): Credentials {
 
 export function signIn(token: string): void {
   localStorage.setItem(KEY, token);
-  adopt({ token });
+  setCredentials({ token });
 }
 
 export function signOut(problem?: string): void {
   localStorage.removeItem(KEY);
-  adopt({ token: null, problem });
+  setCredentials({ token: null, problem });
 }
 
 /** Trades the ticket that `lode ui` put in the fragment for a token. */
@@ -42,9 +42,9 @@ export async function redeemTicket(): Promise<void> {
   }
 }
 
-function adopt(next: Credentials): void {
+function setCredentials(next: Credentials): void {
   // Another token may see other projects.
-  if (next.token !== current.token) answers.clear();
+  if (next.token !== current.token) answerCache.clear();
   current = next;
   for (const listener of listeners) listener();
 }

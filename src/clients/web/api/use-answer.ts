@@ -28,9 +28,9 @@ interface Options {
   /** In place of the frame's dataset or moment. */
   scope?: ScopeChoice;
   /** Milliseconds after which to ask again. */
-  every?: number;
+  pollMs?: number;
   /** Whether the last answer stays up while one for other variables loads, as it always does for another moment or limit. */
-  keep?: boolean;
+  keepPrevious?: boolean;
 }
 
 /** Asks within the frame's scope, and again when there is a new snapshot to follow. With null for its variables, it does not ask. */
@@ -39,20 +39,20 @@ export function useAnswer<Data, Variables>(
   variables: NoInfer<Variables> | null,
   options?: Options,
 ): Answer<Data> {
-  return useQuery(useQuestions()(query, variables, options));
+  return useQuery(useQueryOptions()(query, variables, options));
 }
 
 /** Gives what `useQueries` takes for one operation, for a view in which their number varies. */
-export function useQuestions(): <Data, Variables>(
+export function useQueryOptions(): <Data, Variables>(
   query: TypedDocument<Data, Variables>,
   variables: NoInfer<Variables> | null,
   options?: Options,
 ) => UseQueryOptions<Data, ApiError> {
   const token = useCredentials().token ?? '';
   const chosen = use(ScopeContext);
-  return (query, variables, { scope: other, every, keep } = {}) => {
+  return (query, variables, { scope: other, pollMs, keepPrevious } = {}) => {
     const scope = { project: chosen?.project, dataset: chosen?.dataset, at: chosen?.at, ...other };
-    const subject = JSON.stringify([scope.project, scope.dataset, keep || { ...variables, limit: 0 }]);
+    const subject = JSON.stringify([scope.project, scope.dataset, keepPrevious || { ...variables, limit: 0 }]);
     return {
       queryKey: [subject, query, variables, scope.at ?? { head: chosen?.head }],
       queryFn:
@@ -61,7 +61,7 @@ export function useQuestions(): <Data, Variables>(
           : ({ signal }) => request(query, variables, { token, scope, signal }).catch(signOutIfRefused),
       placeholderData: (previous, earlier) => (earlier?.queryKey[0] === subject ? (previous as never) : undefined),
       // Asking again would put a spinner in place of the error each time.
-      refetchInterval: ({ state }) => (state.error && !state.data ? false : every),
+      refetchInterval: ({ state }) => (state.error && !state.data ? false : pollMs),
     };
   };
 }

@@ -4,18 +4,18 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
 import { useAnswer, useScope } from '../api/use-answer.ts';
+import { IncompleteWarning, NoResults } from '../components/gaps.tsx';
+import { ShowMore, stepThroughRows, useLimit } from '../components/lists.tsx';
+import { Loaded } from '../components/states.tsx';
+import { projectName } from '../format.ts';
 import { ArchitectureDocument } from '../generated/operations.ts';
-import { Caveat, None } from '../parts/gaps.tsx';
-import { More, stepThroughRows, useLimit } from '../parts/lists.tsx';
-import { Loaded } from '../parts/states.tsx';
-import { projectName } from '../words.ts';
 import { FolderPanel } from './folder-panel.tsx';
 import { ImportsPanel } from './imports-panel.tsx';
 import { Matrix } from './matrix.tsx';
 import { PartGraph } from './part-graph.tsx';
 import { PartPanel } from './part-panel.tsx';
 import type { Structure } from './structure.ts';
-import { useFolderLinks } from './use-folder-links.ts';
+import { useFolderLinks } from './structure.ts';
 import './architecture.css';
 
 /** With more links than this, a graph could show only a small share, so the matrix comes first. */
@@ -24,14 +24,14 @@ const CROWDED = 150;
 export default function Architecture(): ReactNode {
   const address = useAddress();
   const runtime = address.get('runtime') !== null;
-  const [limit, raise] = useLimit(200);
+  const [limit, showMore] = useLimit(200);
   const answer = useAnswer(ArchitectureDocument, { folder: address.get('folder'), runtime, limit });
   const structure = answer.data?.architecture;
   const tab = address.get('tab') ?? ((structure?.links.length ?? 0) > CROWDED ? 'matrix' : 'graph');
   return (
     <>
       <div className="toolbar">
-        <Trail folder={structure?.path ?? address.get('folder') ?? ''} />
+        <FolderBreadcrumbs folder={structure?.path ?? address.get('folder') ?? ''} />
         <Switch
           ml="auto"
           size="xs"
@@ -53,17 +53,17 @@ export default function Architecture(): ReactNode {
       <Loaded answer={answer}>
         {({ architecture: structure }) =>
           structure.total === 0 ? (
-            <None meta={structure.meta} icon={FolderOpen} what="code files here" />
+            <NoResults meta={structure.meta} icon={FolderOpen} what="code files here" />
           ) : (
             <div className="split" data-side="right" key={structure.path}>
               <div className="pane">
-                <Caveat meta={structure.meta} />
+                <IncompleteWarning meta={structure.meta} />
                 {tab === 'matrix' ? <Matrix structure={structure} /> : <PartGraph structure={structure} />}
                 <Legend />
               </div>
               <aside className="scroll" aria-label="Details" onKeyDown={stepThroughRows}>
                 <Details structure={structure} runtime={runtime} />
-                <More list={{ ...structure, items: structure.parts }} onMore={raise} />
+                <ShowMore list={{ ...structure, items: structure.parts }} onMore={showMore} />
               </aside>
             </div>
           )
@@ -82,7 +82,7 @@ function Details({ structure, runtime }: { structure: Structure; runtime: boolea
   return <FolderPanel structure={structure} runtime={runtime} />;
 }
 
-function Trail({ folder }: { folder: string }): ReactNode {
+function FolderBreadcrumbs({ folder }: { folder: string }): ReactNode {
   const { project } = useScope();
   const hrefs = useFolderLinks();
   const names = folder.split('/').filter(Boolean);

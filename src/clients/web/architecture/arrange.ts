@@ -3,11 +3,11 @@ import type { Part, PartLink } from './structure.ts';
 
 const MAX_PARTS = 18;
 const MAX_LINKS = 32;
-/** An excerpt is of a tangle, so it takes fewer links to fill the picture. */
+/** The links of a crowded folder cross more, so it takes fewer of them to fill the picture. */
 const HEAVIEST = 18;
 const CLOSING = 4;
 
-export interface Excerpt {
+export interface Subgraph {
   parts: Part[];
   links: PartLink[];
 }
@@ -16,7 +16,7 @@ export interface Excerpt {
  * As much of a folder as a graph can show and still be read: all of it, or else the heaviest links and a few that
  * close cycles among their ends. Those of the `chosen` part are then the only ones.
  */
-export function excerptOf({ parts, links }: Excerpt, chosen: string | null): Excerpt {
+export function readableSubgraph({ parts, links }: Subgraph, chosen: string | null): Subgraph {
   if (parts.length <= MAX_PARTS && links.length <= MAX_LINKS) return { parts, links };
   const ranks = new Map(parts.map(({ path }, rank) => [path, rank]));
   const focus = chosen !== null && ranks.has(chosen) ? chosen : null;
@@ -44,7 +44,7 @@ export function excerptOf({ parts, links }: Excerpt, chosen: string | null): Exc
 }
 
 /** Each part before those that it uses, but for the links that close a cycle. */
-export function inLayers({ parts, links }: Excerpt): Part[] {
+export function inLayers({ parts, links }: Subgraph): Part[] {
   const users = groupBy(
     links.filter(({ closes }) => !closes),
     ({ to }) => to,

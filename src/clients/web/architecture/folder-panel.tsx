@@ -3,13 +3,13 @@ import { File, Folder } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { useAnswer } from '../api/use-answer.ts';
+import { Heading, ShowMore, useLimit } from '../components/lists.tsx';
+import { Loaded } from '../components/states.tsx';
+import { baseName, counted, joinDetails } from '../format.ts';
 import { FileCyclesDocument } from '../generated/operations.ts';
-import { Heading, More, useLimit } from '../parts/lists.tsx';
-import { Loaded } from '../parts/states.tsx';
-import { baseName, counted, facts } from '../words.ts';
-import { LinkList } from './link-list.tsx';
+import { LinkList } from './panel.tsx';
 import type { Structure } from './structure.ts';
-import { useFolderLinks } from './use-folder-links.ts';
+import { useFolderLinks } from './structure.ts';
 
 /** A folder as a whole: its cycles and its parts. */
 export function FolderPanel({ structure, runtime }: { structure: Structure; runtime: boolean }): ReactNode {
@@ -34,7 +34,7 @@ export function FolderPanel({ structure, runtime }: { structure: Structure; runt
 
 function FileCycles({ folder, runtime }: { folder: string; runtime: boolean }): ReactNode {
   const hrefs = useFolderLinks();
-  const [limit, raise] = useLimit(3);
+  const [limit, showMore] = useLimit(3);
   return (
     <Loaded answer={useAnswer(FileCyclesDocument, { folder: folder || null, runtime, limit })}>
       {({ cycles }) => (
@@ -49,7 +49,7 @@ function FileCycles({ folder, runtime }: { folder: string; runtime: boolean }): 
           {cycles.items.map(({ members, path, typeOnly }) => (
             <div key={members[0]} className="row" data-stacked>
               <span className="dim">
-                {facts(
+                {joinDetails(
                   counted(members.length, 'file'),
                   typeOnly && 'types only',
                   members.length >= path.length && 'a shortest loop:',
@@ -69,7 +69,7 @@ function FileCycles({ folder, runtime }: { folder: string; runtime: boolean }): 
               </span>
             </div>
           ))}
-          <More list={cycles} onMore={raise} />
+          <ShowMore list={cycles} onMore={showMore} />
         </section>
       )}
     </Loaded>

@@ -3,13 +3,13 @@ import { Link2Off } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAddress } from '../address.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { IncompleteWarning, NoResults } from '../components/gaps.tsx';
+import { Heading, ShowMore, useLimit } from '../components/lists.tsx';
+import { Loaded } from '../components/states.tsx';
+import { SiteList, useSymbolHref } from '../components/symbols.tsx';
+import { joinDetails } from '../format.ts';
 import { ImportsDocument } from '../generated/operations.ts';
-import { Caveat, None } from '../parts/gaps.tsx';
-import { Heading, More, useLimit } from '../parts/lists.tsx';
-import { Loaded } from '../parts/states.tsx';
-import { SiteList, useSymbolHref } from '../parts/symbols.tsx';
-import { facts } from '../words.ts';
-import { PanelTitle } from './panel-title.tsx';
+import { PanelTitle } from './panel.tsx';
 import { type Structure, within } from './structure.ts';
 
 interface Props {
@@ -23,7 +23,7 @@ interface Props {
 export function ImportsPanel({ structure: { path: folder, links }, from, to, runtime }: Props): ReactNode {
   const address = useAddress();
   const hrefOf = useSymbolHref();
-  const [limit, raise] = useLimit(30);
+  const [limit, showMore] = useLimit(30);
   const link = links.find((each) => each.from === from && each.to === to);
   return (
     <>
@@ -39,7 +39,7 @@ export function ImportsPanel({ structure: { path: folder, links }, from, to, run
         {({ imports }) => (
           <>
             {imports.total === 0 ? (
-              <None meta={imports.meta} icon={Link2Off} what="imports in this snapshot" />
+              <NoResults meta={imports.meta} icon={Link2Off} what="imports in this snapshot" />
             ) : (
               <Heading count={imports.total}>Imports</Heading>
             )}
@@ -48,14 +48,14 @@ export function ImportsPanel({ structure: { path: folder, links }, from, to, run
                 <div className="row" data-stacked>
                   <span className="mono prose">{within(folder, each.from)}</span>
                   <span className="dim prose">
-                    {facts(`uses ${within(folder, each.to)}`, each.typeOnly && 'types only')}
+                    {joinDetails(`uses ${within(folder, each.to)}`, each.typeOnly && 'types only')}
                   </span>
                 </div>
                 <SiteList sites={each.sites} hrefOf={({ file, line }) => hrefOf(file, line)} />
               </div>
             ))}
-            <More list={imports} onMore={raise} />
-            <Caveat meta={imports.meta} />
+            <ShowMore list={imports} onMore={showMore} />
+            <IncompleteWarning meta={imports.meta} />
           </>
         )}
       </Loaded>

@@ -1,10 +1,9 @@
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { counted } from '../words.ts';
+import { counted } from '../format.ts';
 import { inLayers } from './arrange.ts';
-import { type Part, type Structure, toneOf } from './structure.ts';
-import { useFolderLinks } from './use-folder-links.ts';
+import { type Part, type Structure, toneOf, useFolderLinks } from './structure.ts';
 
 const MAX_PARTS = 36;
 

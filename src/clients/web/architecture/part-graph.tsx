@@ -4,16 +4,15 @@ import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import { useAddress } from '../address.ts';
 import { Diagram, type DiagramArrow, type DiagramBox } from '../diagram/diagram.tsx';
-import { counted, number } from '../words.ts';
-import { excerptOf } from './arrange.ts';
-import { type Part, type Structure, toneOf } from './structure.ts';
-import { useFolderLinks } from './use-folder-links.ts';
+import { counted, formatNumber } from '../format.ts';
+import { readableSubgraph } from './arrange.ts';
+import { type Part, type Structure, toneOf, useFolderLinks } from './structure.ts';
 
 export function PartGraph({ structure }: { structure: Structure }): ReactNode {
   const address = useAddress();
   const hrefs = useFolderLinks();
   const chosen = structure.parts.find(({ path }) => path === address.get('part'));
-  const { parts, links } = excerptOf(structure, chosen?.path ?? null);
+  const { parts, links } = readableSubgraph(structure, chosen?.path ?? null);
   const isCut = parts.length < structure.total || links.length < structure.links.length;
 
   const boxes = parts.map(
@@ -30,7 +29,7 @@ export function PartGraph({ structure }: { structure: Structure }): ReactNode {
       from: link.from,
       to: link.to,
       tone: link.from === address.get('from') && link.to === address.get('to') ? 'chosen' : toneOf(link),
-      label: link.weight > 1 ? number(link.weight) : undefined,
+      label: link.weight > 1 ? formatNumber(link.weight) : undefined,
       isBackward: link.closes,
       isDashed: link.typeOnly,
       isFaded: chosen && link.from !== chosen.path && link.to !== chosen.path,

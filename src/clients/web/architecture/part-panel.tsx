@@ -1,12 +1,11 @@
 import { Button, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useSymbolHref } from '../parts/symbols.tsx';
-import { counted, number } from '../words.ts';
-import { LinkList } from './link-list.tsx';
-import { PanelTitle } from './panel-title.tsx';
+import { useSymbolHref } from '../components/symbols.tsx';
+import { counted, formatNumber } from '../format.ts';
+import { LinkList, PanelTitle } from './panel.tsx';
 import type { Part, Structure } from './structure.ts';
-import { useFolderLinks } from './use-folder-links.ts';
+import { useFolderLinks } from './structure.ts';
 
 export function PartPanel({ structure, part }: { structure: Structure; part: Part }): ReactNode {
   const hrefs = useFolderLinks();
@@ -20,7 +19,7 @@ export function PartPanel({ structure, part }: { structure: Structure; part: Par
         <span className="dim">
           {isFolder && `${counted(part.files, 'file')}. `}
           {part.usesOutside + part.usedOutside > 0 &&
-            `Beyond this folder: ${counted(part.usesOutside, 'import')} out, ${number(part.usedOutside)} in.`}
+            `Beyond this folder: ${counted(part.usesOutside, 'import')} out, ${formatNumber(part.usedOutside)} in.`}
         </span>
         <Button
           component={Link}

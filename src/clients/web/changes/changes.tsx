@@ -2,13 +2,13 @@ import { Pill, Select, Tabs } from '@mantine/core';
 import { ArrowRight, GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAddress } from '../address.ts';
-import { useMoment, useSnapshots } from '../api/timeline.ts';
+import { useCurrentSnapshot, useSnapshots } from '../api/catalog.ts';
 import { useAnswer, useScope } from '../api/use-answer.ts';
+import { IncompleteWarning } from '../components/gaps.tsx';
+import { useLimit } from '../components/lists.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
+import { commitText, formatNumber, formatTime, joinDetails } from '../format.ts';
 import { DiffDocument, type ShownSnapshotFragment } from '../generated/operations.ts';
-import { Caveat } from '../parts/gaps.tsx';
-import { useLimit } from '../parts/lists.tsx';
-import { Empty, Loaded } from '../parts/states.tsx';
-import { commitText, facts, number, when } from '../words.ts';
 import { Declarations } from './declarations.tsx';
 import { Dependencies, Files } from './lists.tsx';
 
@@ -16,11 +16,11 @@ const TABS = { declarations: Declarations, dependencies: Dependencies, files: Fi
 
 /** Compares the slider's snapshot with another, which is by default the one before it. */
 export default function Changes(): ReactNode {
-  const [snapshots, moment] = [useSnapshots(), useMoment()];
+  const [snapshots, current] = [useSnapshots(), useCurrentSnapshot()];
   return (
     <Loaded answer={snapshots}>
       {({ snapshots }) => (
-        <Loaded answer={moment}>
+        <Loaded answer={current}>
           {({ snapshot }) => <Range snapshots={snapshots.items} to={snapshot.snapshot} />}
         </Loaded>
       )}
@@ -35,7 +35,7 @@ function Range({ snapshots, to }: { snapshots: ShownSnapshotFragment[]; to: numb
   const from = address.get('from') ?? before ?? (hasBase ? 'base' : null);
   const options = snapshots.toReversed().map((each) => ({
     value: String(each.snapshot),
-    label: facts(`Snapshot ${each.snapshot}`, when(each.time), commitText(each)),
+    label: joinDetails(`Snapshot ${each.snapshot}`, formatTime(each.time), commitText(each)),
   }));
   // `from` can also be a time or a git ref.
   const others = [...new Set([from, hasBase ? 'base' : null])].flatMap((value) =>
@@ -90,12 +90,12 @@ function Range({ snapshots, to }: { snapshots: ShownSnapshotFragment[]; to: numb
 
 function Comparison({ from }: { from: string }): ReactNode {
   const address = useAddress();
-  const [limit, raise] = useLimit(200);
+  const [limit, showMore] = useLimit(200);
   const tab = (['dependencies', 'files'] as const).find((each) => each === address.get('tab')) ?? 'declarations';
   const Panel = TABS[tab];
-  const count = (total: number): ReactNode => <span className="dim">{number(total)}</span>;
+  const count = (total: number): ReactNode => <span className="dim">{formatNumber(total)}</span>;
   return (
-    <Loaded answer={useAnswer(DiffDocument, { from, path: address.get('path'), limit }, { keep: true })}>
+    <Loaded answer={useAnswer(DiffDocument, { from, path: address.get('path'), limit }, { keepPrevious: true })}>
       {({ diff }) => (
         <Tabs className="pane" bg="var(--surface)" value={tab} onChange={(tab) => address.set({ tab })}>
           <Tabs.List>
@@ -103,9 +103,9 @@ function Comparison({ from }: { from: string }): ReactNode {
             <Tabs.Tab value="dependencies">Dependencies {count(diff.dependencies.total)}</Tabs.Tab>
             <Tabs.Tab value="files">Files added or removed {count(diff.files.total)}</Tabs.Tab>
           </Tabs.List>
-          <Caveat meta={diff.meta} />
+          <IncompleteWarning meta={diff.meta} />
           <Tabs.Panel value={tab} className="pane">
-            <Panel diff={diff} onMore={raise} />
+            <Panel diff={diff} onMore={showMore} />
           </Tabs.Panel>
         </Tabs>
       )}

@@ -6,27 +6,26 @@ import { groupBy } from '../../../core/collections.ts';
 import { useAddress } from '../address.ts';
 import { type Answer, useAnswer } from '../api/use-answer.ts';
 import { TextDiff } from '../code/text-diff.tsx';
+import { NoResults } from '../components/gaps.tsx';
+import { ShowMore, stepThroughRows } from '../components/lists.tsx';
+import { Failure, Loading } from '../components/states.tsx';
+import { ChangeBadge, KindBadge } from '../components/symbols.tsx';
+import { joinDetails, shortName } from '../format.ts';
 import {
   DeclarationTextDocument,
   type DeclarationTextQuery,
   type ShownSymbolFragment,
 } from '../generated/operations.ts';
-import { ChangeMark } from '../parts/change-mark.tsx';
-import { None } from '../parts/gaps.tsx';
-import { More, stepThroughRows } from '../parts/lists.tsx';
-import { Failure, Loading } from '../parts/states.tsx';
-import { KindMark } from '../parts/symbols.tsx';
-import { facts, shortName } from '../words.ts';
-import { type Difference, scopeOf } from './difference.ts';
+import { type Diff, scopeOf } from './diff.ts';
 
-type Change = Difference['items'][number];
+type Change = Diff['items'][number];
 
-export function Declarations({ diff, onMore }: { diff: Difference; onMore(): void }): ReactNode {
+export function Declarations({ diff, onMore }: { diff: Diff; onMore(): void }): ReactNode {
   const address = useAddress();
   const chosen = diff.items.find(({ symbol }) => symbol.id === address.get('symbol')) ?? diff.items[0];
   if (!chosen)
     return (
-      <None
+      <NoResults
         meta={diff.meta}
         icon={Equal}
         what="changes to declarations"
@@ -46,23 +45,23 @@ export function Declarations({ diff, onMore }: { diff: Difference; onMore(): voi
                 href={address.with({ symbol: each.symbol.id })}
                 aria-current={each === chosen}
               >
-                <KindMark kind={each.symbol.kind} />
+                <KindBadge kind={each.symbol.kind} />
                 <span className="mono clip">{shortName(each.symbol)}</span>
                 <span className="tail">
-                  <ChangeMark change={each.change} />
+                  <ChangeBadge change={each.change} />
                 </span>
               </Link>
             ))}
           </div>
         ))}
-        <More list={diff} onMore={onMore} />
+        <ShowMore list={diff} onMore={onMore} />
       </section>
       <Declaration key={`${chosen.symbol.id} ${diff.from.snapshot} ${diff.to.snapshot}`} {...chosen} diff={diff} />
     </div>
   );
 }
 
-function Declaration({ change, symbol, previous, movedFrom, diff }: Change & { diff: Difference }): ReactNode {
+function Declaration({ change, symbol, previous, movedFrom, diff }: Change & { diff: Diff }): ReactNode {
   const address = useAddress();
   const before = useText(change === 'removed' ? symbol : previous, diff.from);
   const after = useText(change === 'removed' ? null : symbol, diff.to);
@@ -73,7 +72,7 @@ function Declaration({ change, symbol, previous, movedFrom, diff }: Change & { d
         <Title ff="monospace" fz="md" className="clip">
           {shortName(symbol)}
         </Title>
-        <span className="dim">{facts(symbol.file, movedFrom && `moved from ${movedFrom}`)}</span>
+        <span className="dim">{joinDetails(symbol.file, movedFrom && `moved from ${movedFrom}`)}</span>
         <Button
           component={Link}
           href={address.of('explorer', { ...scopeOf(change, diff), symbol: symbol.id })}
@@ -97,7 +96,7 @@ function Declaration({ change, symbol, previous, movedFrom, diff }: Change & { d
 
 function useText(
   symbol: ShownSymbolFragment | null,
-  { dataset, snapshot }: Difference['from'],
+  { dataset, snapshot }: Diff['from'],
 ): Answer<DeclarationTextQuery> {
   return useAnswer(DeclarationTextDocument, symbol && { id: symbol.id }, { scope: { dataset, at: String(snapshot) } });
 }

@@ -2,20 +2,20 @@ import { ArrowRight, Equal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { ChangeMark } from '../parts/change-mark.tsx';
-import { None } from '../parts/gaps.tsx';
-import { More, stepThroughRows } from '../parts/lists.tsx';
-import { SymbolLabel } from '../parts/symbols.tsx';
-import { type Difference, scopeOf } from './difference.ts';
+import { NoResults } from '../components/gaps.tsx';
+import { ShowMore, stepThroughRows } from '../components/lists.tsx';
+import { ChangeBadge, SymbolLabel } from '../components/symbols.tsx';
+import { type Diff, scopeOf } from './diff.ts';
 
 interface Props {
-  diff: Difference;
+  diff: Diff;
   onMore(): void;
 }
 
 export function Dependencies({ diff, onMore }: Props): ReactNode {
   const address = useAddress();
-  if (diff.dependencies.total === 0) return <None meta={diff.meta} icon={Equal} what="added or removed dependencies" />;
+  if (diff.dependencies.total === 0)
+    return <NoResults meta={diff.meta} icon={Equal} what="added or removed dependencies" />;
   return (
     <section className="scroll" aria-label="Changed dependencies" onKeyDown={stepThroughRows}>
       {diff.dependencies.items.map(({ change, from, to, sites }) => (
@@ -24,29 +24,29 @@ export function Dependencies({ diff, onMore }: Props): ReactNode {
           className="row"
           href={address.of('explorer', { ...scopeOf(change, diff), symbol: from.id, line: sites[0]?.line })}
         >
-          <ChangeMark change={change} />
+          <ChangeBadge change={change} />
           <SymbolLabel symbol={from} />
           <ArrowRight size={14} color="var(--dim)" aria-label="uses" />
           <SymbolLabel symbol={to} />
         </Link>
       ))}
-      <More list={diff.dependencies} onMore={onMore} />
+      <ShowMore list={diff.dependencies} onMore={onMore} />
     </section>
   );
 }
 
 export function Files({ diff, onMore }: Props): ReactNode {
   const address = useAddress();
-  if (diff.files.total === 0) return <None meta={diff.meta} icon={Equal} what="added or removed files" />;
+  if (diff.files.total === 0) return <NoResults meta={diff.meta} icon={Equal} what="added or removed files" />;
   return (
     <section className="scroll" aria-label="Changed files" onKeyDown={stepThroughRows}>
       {diff.files.items.map(({ change, file }) => (
         <Link key={file} className="row" href={address.of('explorer', { ...scopeOf(change, diff), symbol: file })}>
-          <ChangeMark change={change} />
+          <ChangeBadge change={change} />
           <span className="mono clip">{file}</span>
         </Link>
       ))}
-      <More list={diff.files} onMore={onMore} />
+      <ShowMore list={diff.files} onMore={onMore} />
     </section>
   );
 }

@@ -13,7 +13,7 @@ export interface CodeLink {
 /** A line's tokens, with links laid over them. The links are in order, and need not start or end where tokens do. */
 export function CodeLine({ tokens, links = [] }: { tokens: Token[]; links?: CodeLink[] }): ReactNode {
   const pieces: ReactNode[] = [];
-  const spansTo = cutter(tokens);
+  const spansTo = spanReader(tokens);
   for (const { start, end, href, title } of links) {
     pieces.push(
       spansTo(start),
@@ -26,7 +26,7 @@ export function CodeLine({ tokens, links = [] }: { tokens: Token[]; links?: Code
 }
 
 /** Gives the spans from where the last call stopped up to an offset, so a minified line is read only once. */
-function cutter(tokens: Token[]): (to: number) => ReactNode[] {
+function spanReader(tokens: Token[]): (to: number) => ReactNode[] {
   let [index, tokenStart, from] = [0, 0, 0];
   return (to) => {
     const spans: ReactNode[] = [];

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import { type ReactNode, useMemo } from 'react';
+import { counted } from '../format.ts';
 import type { ShownTextFragment } from '../generated/operations.ts';
-import { counted } from '../words.ts';
 import { CodeLine } from './code-line.tsx';
 import { highlighter, linesOf, type Token } from './highlight.ts';
 import { Listing } from './listing.tsx';

@@ -89,14 +89,16 @@ function attachToSides(points: Point[], from: Point & Box, to: Point & Box): voi
 
 /** A smooth line from the first point to the last, which bends towards those between. */
 function route(points: Point[]): Layout['routes'][number] {
-  const spell = ({ x, y }: Point): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
+  const coordinates = ({ x, y }: Point): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
   const halfway = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
   const at = (index: number): Point => points[index] as Point;
   const last = points.length - 1;
-  const bends = points.slice(1, -1).map((bend, index) => `Q${spell(bend)} ${spell(halfway(bend, at(index + 2)))}`);
+  const bends = points
+    .slice(1, -1)
+    .map((bend, index) => `Q${coordinates(bend)} ${coordinates(halfway(bend, at(index + 2)))}`);
   const half = Math.floor(last / 2);
   return {
-    path: `M${spell(at(0))}L${spell(halfway(at(0), at(1)))}${bends.join('')}L${spell(at(last))}`,
+    path: `M${coordinates(at(0))}L${coordinates(halfway(at(0), at(1)))}${bends.join('')}L${coordinates(at(last))}`,
     middle: halfway(at(half), halfway(halfway(at(Math.max(half - 1, 0)), at(half + 1)), at(half))),
   };
 }

@@ -2,8 +2,8 @@ import { Kbd, Text } from '@mantine/core';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAddress } from '../address.ts';
-import { Empty } from '../parts/states.tsx';
-import { Passage } from './passage.tsx';
+import { Empty } from '../components/states.tsx';
+import { HitPage } from './hit-page.tsx';
 import { SearchPane } from './search-pane.tsx';
 import { SymbolPage } from './symbol-page.tsx';
 import './explorer.css';
@@ -18,7 +18,7 @@ export default function Explorer(): ReactNode {
         {symbol ? (
           <SymbolPage key={symbol} name={symbol} />
         ) : hit ? (
-          <Passage id={hit} />
+          <HitPage id={hit} />
         ) : (
           <Empty
             icon={Search}

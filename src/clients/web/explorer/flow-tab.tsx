@@ -5,12 +5,12 @@ import { Link } from 'wouter';
 import { ENDS } from '../../../query/flow/ends.ts';
 import { useAddress } from '../address.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { IncompleteWarning, NoResults } from '../components/gaps.tsx';
+import { ShowMore, stepThroughRows, useLimit } from '../components/lists.tsx';
+import { Loaded, TextWithCode } from '../components/states.tsx';
+import { useSymbolHref } from '../components/symbols.tsx';
+import { baseName, counted, joinDetails, shortName } from '../format.ts';
 import { FlowDocument, type FlowQuery, ParametersDocument, type ShownSymbolFragment } from '../generated/operations.ts';
-import { Caveat, None } from '../parts/gaps.tsx';
-import { More, stepThroughRows, useLimit } from '../parts/lists.tsx';
-import { Loaded, Sentence } from '../parts/states.tsx';
-import { useSymbolHref } from '../parts/symbols.tsx';
-import { baseName, counted, facts, shortName } from '../words.ts';
 
 const DEPTHS = ['1', '3', '6', '12'];
 const MAX_INDENT = 14;
@@ -20,7 +20,7 @@ const END_TEXTS: Record<string, string> = ENDS;
 /** Where a symbol's value, or one of its parameters, comes from or goes. */
 export function FlowTab({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
-  const [limit, raise] = useLimit(100);
+  const [limit, showMore] = useLimit(100);
   const parameters = useAnswer(ParametersDocument, { id: symbol.id }).data?.resolve.items[0]?.contains ?? [];
   const id = address.get('value') ?? symbol.id;
   const isDown = address.get('direction') === 'down';
@@ -65,15 +65,15 @@ export function FlowTab({ symbol }: { symbol: ShownSymbolFragment }): ReactNode 
           value={depth}
           onChange={(depth) => address.set({ depth })}
         />
-        {answer.data?.flow.end && <Ending end={answer.data.flow.end} />}
+        {answer.data?.flow.end && <EndBadge end={answer.data.flow.end} />}
       </div>
       <Loaded answer={answer}>
         {({ flow }) => (
           <section className="scroll" aria-label="Flow" onKeyDown={stepThroughRows}>
-            <Caveat meta={flow.meta} />
-            {flow.total === 0 && <None meta={flow.meta} icon={Waypoints} what="steps to follow" />}
+            <IncompleteWarning meta={flow.meta} />
+            {flow.total === 0 && <NoResults meta={flow.meta} icon={Waypoints} what="steps to follow" />}
             <Tree entries={flow.items} isDown={isDown} />
-            <More list={flow} onMore={raise} />
+            <ShowMore list={flow} onMore={showMore} />
           </section>
         )}
       </Loaded>
@@ -94,16 +94,18 @@ function Tree({ entries, isDown }: { entries: FlowQuery['flow']['items']; isDown
         {expression}
       </span>
       {dynamic && <Badge color="yellow">dynamic</Badge>}
-      {end && <Ending end={end} />}
-      <span className="dim clip">{facts(`${step} in ${shortName(owner)}`, file && `${baseName(file)}:${line}`)}</span>
+      {end && <EndBadge end={end} />}
+      <span className="dim clip">
+        {joinDetails(`${step} in ${shortName(owner)}`, file && `${baseName(file)}:${line}`)}
+      </span>
     </Link>
   ));
 }
 
-function Ending({ end }: { end: string }): ReactNode {
+function EndBadge({ end }: { end: string }): ReactNode {
   return (
     <Badge color="gray" fw={500}>
-      <Sentence text={END_TEXTS[end] ?? end} />
+      <TextWithCode text={END_TEXTS[end] ?? end} />
     </Badge>
   );
 }

@@ -4,19 +4,19 @@ import { Crosshair, Ellipsis } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { useQuestions } from '../api/use-answer.ts';
+import { useQueryOptions } from '../api/use-answer.ts';
+import { IncompleteWarning } from '../components/gaps.tsx';
+import { Failure, Loading } from '../components/states.tsx';
+import { SymbolLabel } from '../components/symbols.tsx';
 import { Diagram, type DiagramArrow, type DiagramBox } from '../diagram/diagram.tsx';
+import { formatNumber } from '../format.ts';
 import {
   DependenciesDocument,
   DependentsDocument,
   type ShownNeighboursFragment,
   type ShownSymbolFragment,
 } from '../generated/operations.ts';
-import { Caveat } from '../parts/gaps.tsx';
-import { Failure, Loading } from '../parts/states.tsx';
-import { SymbolLabel } from '../parts/symbols.tsx';
-import { number } from '../words.ts';
-import { type Branch, neighbourhoodOf, partsOf } from './neighbourhood.ts';
+import { type Branch, neighbourhoodOf, parseBranch } from './neighbourhood.ts';
 
 const PAGE = 7;
 const MAX_SYMBOLS = 80;
@@ -25,14 +25,14 @@ const WIDTH = 230;
 /** A symbol between its users and what it uses. The address lists the open branches, once for each page of one. */
 export default function GraphTab({ symbol: centre }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
-  const question = useQuestions();
+  const optionsFor = useQueryOptions();
   const opened = (address.get('open')?.split(',') ?? []).slice(0, MAX_SYMBOLS) as Branch[];
   const pages: Branch[] = [`in:${centre.id}`, `out:${centre.id}`, ...opened];
   const branches = [...new Set(pages)];
   const results = useQueries({
     queries: branches.map((branch) => {
-      const { isIn, id } = partsOf(branch);
-      return question(isIn ? DependentsDocument : DependenciesDocument, { id, limit: 2 * MAX_SYMBOLS });
+      const { isIn, id } = parseBranch(branch);
+      return optionsFor(isIn ? DependentsDocument : DependenciesDocument, { id, limit: 2 * MAX_SYMBOLS });
     }),
   });
   // `useQueries` keeps no answer while another snapshot's loads, and the graph would blink as the slider moves.
@@ -47,8 +47,8 @@ export default function GraphTab({ symbol: centre }: { symbol: ShownSymbolFragme
   if (failed?.error) return <Failure error={failed.error} retry={failed.refetch} />;
   if (branches.slice(0, 2).some((branch) => !lists.get(branch))) return <Loading />;
 
-  const roomOf = (branch: Branch): number => PAGE * pages.filter((page) => page === branch).length;
-  const { symbols, uses, rests } = neighbourhoodOf(centre, lists, roomOf);
+  const limitOf = (branch: Branch): number => PAGE * pages.filter((page) => page === branch).length;
+  const { symbols, uses, cutBranches } = neighbourhoodOf(centre, lists, limitOf);
   const isFull = symbols.size >= MAX_SYMBOLS;
   const setOpen = (open: Branch[]): void => address.set({ open: open.join(',') });
 
@@ -70,12 +70,12 @@ export default function GraphTab({ symbol: centre }: { symbol: ShownSymbolFragme
     };
   });
   const arrows: DiagramArrow[] = [...uses.values()];
-  for (const { branch, count } of rests) {
-    const { isIn, id } = partsOf(branch);
+  for (const { branch, count } of cutBranches) {
+    const { isIn, id } = parseBranch(branch);
     const content = (
       <div className="box" data-more>
         <button type="button" disabled={isFull} onClick={() => setOpen([...opened, branch])}>
-          <Ellipsis size={14} /> {number(count)} more
+          <Ellipsis size={14} /> {formatNumber(count)} more
         </button>
       </div>
     );
@@ -83,7 +83,7 @@ export default function GraphTab({ symbol: centre }: { symbol: ShownSymbolFragme
     arrows.push({ from: isIn ? branch : id, to: isIn ? id : branch, isDashed: true });
   }
 
-  const doubtful = [...lists.values()].find((list) => list?.meta.complete === false);
+  const incomplete = [...lists.values()].find((list) => list?.meta.complete === false);
   const [users = 0, used = 0] = [...lists.values()].map((list) => list?.total);
   const latest = opened.at(-1);
   return (
@@ -92,19 +92,19 @@ export default function GraphTab({ symbol: centre }: { symbol: ShownSymbolFragme
         <span className="dim" style={{ flex: 1 }}>
           {isFull
             ? `More than ${MAX_SYMBOLS} symbols cannot be read at once. Close some, or centre on another.`
-            : `Used by ${number(users)} on the left, and uses ${number(used)} on the right. Click a symbol to go on from it.`}
+            : `Used by ${formatNumber(users)} on the left, and uses ${formatNumber(used)} on the right. Click a symbol to go on from it.`}
         </span>
         <Button variant="default" size="compact-xs" disabled={opened.length === 0} onClick={() => setOpen([])}>
           Collapse all
         </Button>
       </div>
-      {doubtful && <Caveat meta={doubtful.meta} />}
+      {incomplete && <IncompleteWarning meta={incomplete.meta} />}
       <Diagram
         label="Graph"
         direction="LR"
         boxes={boxes}
         arrows={arrows}
-        focus={latest ? partsOf(latest).id : centre.id}
+        focus={latest ? parseBranch(latest).id : centre.id}
       />
     </>
   );

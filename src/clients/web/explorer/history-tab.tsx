@@ -2,18 +2,18 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { IncompleteWarning } from '../components/gaps.tsx';
+import { Heading, ShowMore, stepThroughRows, useLimit } from '../components/lists.tsx';
+import { Loaded } from '../components/states.tsx';
+import { ChangeBadge } from '../components/symbols.tsx';
+import { commitText, formatTime, joinDetails } from '../format.ts';
 import { HistoryDocument, type HistoryQuery, type ShownSymbolFragment } from '../generated/operations.ts';
-import { ChangeMark } from '../parts/change-mark.tsx';
-import { Caveat } from '../parts/gaps.tsx';
-import { Heading, More, stepThroughRows, useLimit } from '../parts/lists.tsx';
-import { Loaded } from '../parts/states.tsx';
-import { commitText, facts, when } from '../words.ts';
 
 type Entry = HistoryQuery['history']['items'][number];
 
 export function HistoryTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
-  const [limit, raise] = useLimit(100);
+  const [limit, showMore] = useLimit(100);
   const hrefOf = ({ change, dataset, snapshot: at, symbol }: Entry): string =>
     change === 'added'
       ? address.of('explorer', { dataset, at, symbol: symbol.id })
@@ -22,20 +22,20 @@ export function HistoryTab({ symbol: { id } }: { symbol: ShownSymbolFragment }):
     <Loaded answer={useAnswer(HistoryDocument, { id, limit })}>
       {({ history }) => (
         <section className="scroll" aria-label="History" onKeyDown={stepThroughRows}>
-          <Caveat meta={history.meta} />
+          <IncompleteWarning meta={history.meta} />
           <Heading count={history.total} note="Up to the snapshot in view, oldest first">
             Versions
           </Heading>
           {history.items.map((entry) => (
             <Link key={`${entry.dataset}/${entry.snapshot}`} className="row" href={hrefOf(entry)}>
-              <ChangeMark change={entry.change} />
+              <ChangeBadge change={entry.change} />
               Snapshot {entry.snapshot}
               <span className="dim clip">
-                {facts(when(entry.time), commitText(entry), entry.movedFrom && `from ${entry.movedFrom}`)}
+                {joinDetails(formatTime(entry.time), commitText(entry), entry.movedFrom && `from ${entry.movedFrom}`)}
               </span>
             </Link>
           ))}
-          <More list={history} onMore={raise} />
+          <ShowMore list={history} onMore={showMore} />
         </section>
       )}
     </Loaded>

@@ -8,31 +8,35 @@ export interface Neighbourhood {
   symbols: Map<string, { symbol: ShownSymbolFragment; branch?: Branch }>;
   uses: Map<string, { from: string; to: string }>;
   /** The branches that were cut, and by how many. */
-  rests: { branch: Branch; count: number }[];
+  cutBranches: { branch: Branch; count: number }[];
 }
 
-export function partsOf(branch: Branch): { isIn: boolean; id: string } {
+export function parseBranch(branch: Branch): { isIn: boolean; id: string } {
   return { isIn: branch.startsWith('in:'), id: branch.slice(branch.indexOf(':') + 1) };
 }
 
 /**
  * Walks out from a symbol through the branches that have been loaded. One that nothing leads to is left out.
- * `roomOf` says how many neighbours a branch shows, and files that merely import come last.
+ * `limitOf` says how many neighbours a branch shows, and files that merely import come last.
  */
 export function neighbourhoodOf(
   centre: ShownSymbolFragment,
   loaded: Map<Branch, ShownNeighboursFragment | undefined>,
-  roomOf: (branch: Branch) => number,
+  limitOf: (branch: Branch) => number,
 ): Neighbourhood {
-  const found: Neighbourhood = { symbols: new Map([[centre.id, { symbol: centre }]]), uses: new Map(), rests: [] };
+  const found: Neighbourhood = {
+    symbols: new Map([[centre.id, { symbol: centre }]]),
+    uses: new Map(),
+    cutBranches: [],
+  };
   const queue: Branch[] = [`in:${centre.id}`, `out:${centre.id}`];
   for (const branch of queue) {
     const list = loaded.get(branch);
     if (!list) continue;
-    const { isIn, id } = partsOf(branch);
+    const { isIn, id } = parseBranch(branch);
     const shown = list.items
       .toSorted((a, b) => Number(onlyImports(a)) - Number(onlyImports(b)))
-      .slice(0, roomOf(branch));
+      .slice(0, limitOf(branch));
     for (const { symbol } of shown) {
       const [from, to] = isIn ? [symbol.id, id] : [id, symbol.id];
       if (from !== to) found.uses.set(`${from} ${to}`, { from, to });
@@ -41,7 +45,7 @@ export function neighbourhoodOf(
       found.symbols.set(symbol.id, { symbol, branch: next });
       queue.push(next);
     }
-    if (list.total > shown.length) found.rests.push({ branch, count: list.total - shown.length });
+    if (list.total > shown.length) found.cutBranches.push({ branch, count: list.total - shown.length });
   }
   return found;
 }

@@ -2,20 +2,20 @@ import { Badge, Group, Stack } from '@mantine/core';
 import { StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
+import { IncompleteWarning } from '../components/gaps.tsx';
+import { Heading, ShowMore, useLimit } from '../components/lists.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
+import { formatTime, joinDetails, shortName } from '../format.ts';
 import { NotesDocument, type ShownSymbolFragment } from '../generated/operations.ts';
-import { Caveat } from '../parts/gaps.tsx';
-import { Heading, More, useLimit } from '../parts/lists.tsx';
-import { Empty, Loaded } from '../parts/states.tsx';
-import { facts, shortName, when } from '../words.ts';
 
 /** What was remembered about a symbol, and the commits that changed it. */
 export function NotesTab({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
-  const [limit, raise] = useLimit(25);
+  const [limit, showMore] = useLimit(25);
   return (
     <Loaded answer={useAnswer(NotesDocument, { id: symbol.id, limit })}>
       {({ observations, commits }) => (
         <div className="scroll">
-          <Caveat meta={commits.meta.complete ? observations.meta : commits.meta} />
+          <IncompleteWarning meta={commits.meta.complete ? observations.meta : commits.meta} />
           {observations.total === 0 ? (
             <Empty
               icon={StickyNote}
@@ -31,21 +31,21 @@ export function NotesTab({ symbol }: { symbol: ShownSymbolFragment }): ReactNode
               <Group gap={6}>
                 <Badge>{type.replace('_', ' ')}</Badge>
                 {outdated && <Badge color="orange">the code has changed since</Badge>}
-                <span className="dim">{facts(when(time), ...tags.map((tag) => `#${tag}`))}</span>
+                <span className="dim">{joinDetails(formatTime(time), ...tags.map((tag) => `#${tag}`))}</span>
               </Group>
             </Stack>
           ))}
-          <More list={observations} onMore={raise} />
+          <ShowMore list={observations} onMore={showMore} />
           <Heading count={commits.total} note="Those that are known to have changed it">
             Commits
           </Heading>
           {commits.items.map(({ id, author, time, title, change }) => (
             <div key={id} className="row" data-stacked>
               <span className="prose">{title}</span>
-              <span className="dim">{facts(id.slice(0, 7), change, author, when(time))}</span>
+              <span className="dim">{joinDetails(id.slice(0, 7), change, author, formatTime(time))}</span>
             </div>
           ))}
-          <More list={commits} onMore={raise} />
+          <ShowMore list={commits} onMore={showMore} />
         </div>
       )}
     </Loaded>

@@ -5,13 +5,13 @@ import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
 import { type Answer, useAnswer } from '../api/use-answer.ts';
+import { IncompleteWarning, NoResults } from '../components/gaps.tsx';
+import { Heading, ShowMore, stepThroughRows, useLimit } from '../components/lists.tsx';
+import { MostUsed } from '../components/most-used.tsx';
+import { Loaded } from '../components/states.tsx';
+import { KindBadge, SymbolLabel, useSymbolHref } from '../components/symbols.tsx';
+import { joinDetails } from '../format.ts';
 import { SearchDocument, type SearchQuery, type ShownSymbolFragment } from '../generated/operations.ts';
-import { Caveat, None } from '../parts/gaps.tsx';
-import { Heading, More, stepThroughRows, useLimit } from '../parts/lists.tsx';
-import { MostUsed } from '../parts/most-used.tsx';
-import { Loaded } from '../parts/states.tsx';
-import { KindMark, SymbolLabel, useSymbolHref } from '../parts/symbols.tsx';
-import { facts } from '../words.ts';
 
 const PAUSE_MS = 150;
 
@@ -54,11 +54,11 @@ export function SearchPane(): ReactNode {
 
 export function useSearch(text: string, limit: number): Answer<SearchQuery> {
   const capital = text.charAt(0).toUpperCase() + text.slice(1);
-  return useAnswer(SearchDocument, { text, capital, limit }, { keep: true });
+  return useAnswer(SearchDocument, { text, capital, limit }, { keepPrevious: true });
 }
 
 function Results({ text }: { text: string }): ReactNode {
-  const [limit, raise] = useLimit(20);
+  const [limit, showMore] = useLimit(20);
   return (
     <Loaded answer={useSearch(text, limit)}>
       {({ named, search }) => {
@@ -68,7 +68,12 @@ function Results({ text }: { text: string }): ReactNode {
         return (
           <>
             {names.size + rest.length === 0 && (
-              <None meta={search.meta} icon={SearchX} what="matches" hint="Try other words, or another snapshot." />
+              <NoResults
+                meta={search.meta}
+                icon={SearchX}
+                what="matches"
+                hint="Try other words, or another snapshot."
+              />
             )}
             {names.size > 0 && <Heading>By name</Heading>}
             {[...names.values()].map((symbol) => (
@@ -76,10 +81,10 @@ function Results({ text }: { text: string }): ReactNode {
             ))}
             {rest.length > 0 && <Heading>{search.mode === 'TEXT' ? 'By words' : 'By words and meaning'}</Heading>}
             {rest.map((hit) =>
-              hit.symbol ? <SymbolRow key={hit.id} symbol={hit.symbol} /> : <PassageRow key={hit.id} hit={hit} />,
+              hit.symbol ? <SymbolRow key={hit.id} symbol={hit.symbol} /> : <HitRow key={hit.id} hit={hit} />,
             )}
-            <More list={search} onMore={raise} />
-            <Caveat meta={search.meta} />
+            <ShowMore list={search} onMore={showMore} />
+            <IncompleteWarning meta={search.meta} />
           </>
         );
       }}
@@ -96,7 +101,7 @@ function SymbolRow({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   );
 }
 
-function PassageRow({ hit: { id, type, title, file } }: { hit: SearchQuery['search']['items'][number] }): ReactNode {
+function HitRow({ hit: { id, type, title, file } }: { hit: SearchQuery['search']['items'][number] }): ReactNode {
   const address = useAddress();
   return (
     <Link
@@ -104,10 +109,10 @@ function PassageRow({ hit: { id, type, title, file } }: { hit: SearchQuery['sear
       href={address.of('explorer', { q: address.get('q'), hit: id, of: address.get('q') })}
       aria-current={id === address.get('hit')}
     >
-      <KindMark kind={type} />
+      <KindBadge kind={type} />
       <span className="symbol-label" title={title}>
         <span className="clip">{title}</span>
-        <span className="dim clip">{facts(type, file)}</span>
+        <span className="dim clip">{joinDetails(type, file)}</span>
       </span>
     </Link>
   );

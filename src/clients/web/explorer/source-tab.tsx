@@ -6,10 +6,10 @@ import { useAddress } from '../address.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import type { CodeLink } from '../code/code-line.tsx';
 import { Source } from '../code/source.tsx';
+import { IncompleteWarning } from '../components/gaps.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
+import { useSymbolHref } from '../components/symbols.tsx';
 import { type ShownSymbolFragment, SourceReferencesDocument, SourceTextDocument } from '../generated/operations.ts';
-import { Caveat } from '../parts/gaps.tsx';
-import { Empty, Loaded } from '../parts/states.tsx';
-import { useSymbolHref } from '../parts/symbols.tsx';
 
 export function SourceTab({ symbol: { id, file, package: library } }: { symbol: ShownSymbolFragment }): ReactNode {
   const chosen = Number(useAddress().get('line')) || undefined;
@@ -40,7 +40,7 @@ export function SourceTab({ symbol: { id, file, package: library } }: { symbol: 
     <Loaded answer={text}>
       {({ source: { text, startLine, startColumn, target, meta } }) => (
         <>
-          <Caveat meta={meta} />
+          <IncompleteWarning meta={meta} />
           {error && (
             <Alert color="red" radius={0} py={6} flex="none">
               The references could not be loaded. {error.message}

@@ -4,17 +4,17 @@ import { type ComponentType, lazy, type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { Empty, Loaded, Loading } from '../components/states.tsx';
+import { KindBadge, useSymbolHref } from '../components/symbols.tsx';
+import { shortName } from '../format.ts';
 import { OwnersDocument, type OwnersQuery, type ShownSymbolFragment } from '../generated/operations.ts';
-import { Empty, Loaded, Loading } from '../parts/states.tsx';
-import { KindMark, useSymbolHref } from '../parts/symbols.tsx';
-import { shortName } from '../words.ts';
 import { FlowTab } from './flow-tab.tsx';
 import { HistoryTab } from './history-tab.tsx';
 import { NotesTab } from './notes-tab.tsx';
 import { SourceTab } from './source-tab.tsx';
 import { CallersTab, UsagesTab } from './users-tabs.tsx';
 
-type Described = OwnersQuery['owners']['chain'][number];
+type DetailedSymbol = OwnersQuery['owners']['chain'][number];
 
 const TABS: { tab: string; title: string; Panel: ComponentType<{ symbol: ShownSymbolFragment }>; notFor?: string[] }[] =
   [
@@ -64,7 +64,7 @@ export function SymbolPage({ name }: { name: string }): ReactNode {
       }) =>
         symbol && (
           <>
-            <Identity symbol={symbol} owners={owners} />
+            <SymbolHeader symbol={symbol} owners={owners} />
             <SymbolTabs symbol={symbol} />
           </>
         )
@@ -73,12 +73,12 @@ export function SymbolPage({ name }: { name: string }): ReactNode {
   );
 }
 
-function Identity({ symbol, owners }: { symbol: Described; owners: Described[] }): ReactNode {
+function SymbolHeader({ symbol, owners }: { symbol: DetailedSymbol; owners: DetailedSymbol[] }): ReactNode {
   const hrefOf = useSymbolHref();
   return (
     <Stack component="header" gap={4} px="md" pt="sm" pb={4}>
       <Group gap="xs" wrap="nowrap">
-        <KindMark kind={symbol.kind} />
+        <KindBadge kind={symbol.kind} />
         <Title className="clip" ff="monospace" fz="lg">
           {shortName(symbol)}
         </Title>

@@ -2,6 +2,11 @@ import { Link2Off, PhoneOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAnswer } from '../api/use-answer.ts';
+import { IncompleteWarning, NoResults } from '../components/gaps.tsx';
+import { Heading, type List, ShowMore, stepThroughRows, useLimit } from '../components/lists.tsx';
+import { Loaded } from '../components/states.tsx';
+import { SiteList, SymbolLabel, useSymbolHref } from '../components/symbols.tsx';
+import { shortName } from '../format.ts';
 import {
   CallersDocument,
   type CallersQuery,
@@ -9,30 +14,30 @@ import {
   type ShownSymbolFragment,
   UsagesDocument,
 } from '../generated/operations.ts';
-import { Caveat, None } from '../parts/gaps.tsx';
-import { Heading, type List, More, stepThroughRows, useLimit } from '../parts/lists.tsx';
-import { Loaded } from '../parts/states.tsx';
-import { SiteList, SymbolLabel, useSymbolHref } from '../parts/symbols.tsx';
-import { shortName } from '../words.ts';
 
 /** Only a caller can have a `via`. */
 type User = ShownReferencesFragment['items'][number] & Partial<CallersQuery['callers']['items'][number]>;
 
 export function CallersTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): ReactNode {
-  const [limit, raise] = useLimit(50);
+  const [limit, showMore] = useLimit(50);
   return (
     <Loaded answer={useAnswer(CallersDocument, { id, limit })}>
       {({ callers }) => (
         <section className="scroll" aria-label="Callers" onKeyDown={stepThroughRows}>
-          <Caveat meta={callers.meta} />
-          {callers.total === 0 && <None meta={callers.meta} icon={PhoneOff} what="callers" />}
-          <Users title="Callers" list={callers} onMore={raise} />
-          <Users title="Passed as a value" note="These may call it later" list={callers.passedAsValue} onMore={raise} />
+          <IncompleteWarning meta={callers.meta} />
+          {callers.total === 0 && <NoResults meta={callers.meta} icon={PhoneOff} what="callers" />}
+          <Users title="Callers" list={callers} onMore={showMore} />
+          <Users
+            title="Passed as a value"
+            note="These may call it later"
+            list={callers.passedAsValue}
+            onMore={showMore}
+          />
           <Users
             title="Unresolved"
             note="Calls of this name that the checker could not resolve"
             list={callers.unresolved}
-            onMore={raise}
+            onMore={showMore}
           />
         </section>
       )}
@@ -41,14 +46,14 @@ export function CallersTab({ symbol: { id } }: { symbol: ShownSymbolFragment }):
 }
 
 export function UsagesTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): ReactNode {
-  const [limit, raise] = useLimit(50);
+  const [limit, showMore] = useLimit(50);
   return (
     <Loaded answer={useAnswer(UsagesDocument, { id, limit })}>
       {({ usages }) => (
         <section className="scroll" aria-label="Usages" onKeyDown={stepThroughRows}>
-          <Caveat meta={usages.meta} />
-          {usages.total === 0 && <None meta={usages.meta} icon={Link2Off} what="usages" />}
-          <Users title="Used by" list={usages} onMore={raise} />
+          <IncompleteWarning meta={usages.meta} />
+          {usages.total === 0 && <NoResults meta={usages.meta} icon={Link2Off} what="usages" />}
+          <Users title="Used by" list={usages} onMore={showMore} />
         </section>
       )}
     </Loaded>
@@ -82,7 +87,7 @@ function Users({
           <SiteList sites={sites} hrefOf={({ line }) => hrefOf(symbol.id, line)} />
         </div>
       ))}
-      <More list={list} onMore={onMore} />
+      <ShowMore list={list} onMore={onMore} />
     </>
   );
 }

@@ -1,17 +1,15 @@
 import { Alert, Button } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
-import { Compass, FolderSearch, Hourglass } from 'lucide-react';
-import { type ReactNode, Suspense, useEffect } from 'react';
+import { CircleAlert, Compass, FolderSearch, Hourglass } from 'lucide-react';
+import { Component, type ReactNode, Suspense, useEffect } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { type Dataset, type Project, useCatalog } from '../api/catalog.ts';
-import { useMoment } from '../api/timeline.ts';
+import { type Dataset, type Project, useCatalog, useCurrentSnapshot } from '../api/catalog.ts';
 import { ScopeContext } from '../api/use-answer.ts';
+import { Activity } from '../components/activity.tsx';
+import { Empty, Failure, Loading, TextWithCode } from '../components/states.tsx';
+import { joinDetails, projectName } from '../format.ts';
 import type { CatalogQuery } from '../generated/operations.ts';
-import { Activity } from '../parts/activity.tsx';
-import { Empty, Failure, Loading, Sentence } from '../parts/states.tsx';
-import { facts, projectName } from '../words.ts';
-import { Boundary } from './boundary.tsx';
 import { Header } from './header.tsx';
 import { TimeBar } from './time-bar.tsx';
 import { VIEWS } from './views.ts';
@@ -24,7 +22,7 @@ export function Frame(): ReactNode {
   const project = choose(catalog?.projects, address.get('project'), ({ id }) => id);
   const dataset = choose(project?.datasets, address.get('dataset'), ({ name }) => name);
   const title = VIEWS.find(({ view }) => view === address.view)?.title;
-  useDocumentTitle(facts(title, project && projectName(project.id), 'Lodegraph'));
+  useDocumentTitle(joinDetails(title, project && projectName(project.id), 'Lodegraph'));
 
   // An address that is copied must mean the same once there are more projects.
   useEffect(() => {
@@ -40,7 +38,7 @@ export function Frame(): ReactNode {
       <Header catalog={catalog} project={project} dataset={dataset} />
       {catalog && error && (
         <Alert color="red" radius={0} py={6} flex="none">
-          <Sentence text={error.message} /> What is shown may be out of date.
+          <TextWithCode text={error.message} /> What is shown may be out of date.
         </Alert>
       )}
       {catalog ? (
@@ -110,7 +108,7 @@ function Scoped({
 
 function CurrentView({ catalog }: { catalog: CatalogQuery }): ReactNode {
   const address = useAddress();
-  const { error } = useMoment();
+  const { error } = useCurrentSnapshot();
   const Page = VIEWS.find(({ view }) => view === address.view)?.Page;
   if (!Page)
     return (
@@ -127,11 +125,11 @@ function CurrentView({ catalog }: { catalog: CatalogQuery }): ReactNode {
       </Empty>
     );
   return (
-    <Boundary key={address.view}>
+    <ErrorBoundary key={address.view}>
       <Suspense fallback={<Loading />}>
         <Page catalog={catalog} />
       </Suspense>
-    </Boundary>
+    </ErrorBoundary>
   );
 }
 
@@ -141,4 +139,24 @@ function Main({ children }: { children: ReactNode }): ReactNode {
       {children}
     </main>
   );
+}
+
+/** Keeps the frame up when a view throws, as it does when an upgrade has replaced the file with its code. */
+class ErrorBoundary extends Component<{ children: ReactNode }, { error?: Error }> {
+  override state: { error?: Error } = {};
+
+  static getDerivedStateFromError(error: Error): { error: Error } {
+    return { error };
+  }
+
+  override render(): ReactNode {
+    if (!this.state.error) return this.props.children;
+    return (
+      <Empty icon={CircleAlert} color="red" title="This view could not be shown" hint={this.state.error.message}>
+        <Button variant="default" size="xs" onClick={() => location.reload()}>
+          Reload
+        </Button>
+      </Empty>
+    );
+  }
 }

@@ -1,12 +1,12 @@
 import { Button, Popover, Text } from '@mantine/core';
 import { CircleCheck, Clock, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { answers } from '../api/cache.ts';
+import { answerCache } from '../api/cache.ts';
 import { useScope } from '../api/use-answer.ts';
+import { GapList } from '../components/gaps.tsx';
+import { TextWithCode } from '../components/states.tsx';
+import { joinDetails } from '../format.ts';
 import type { MetaFragment } from '../generated/operations.ts';
-import { GapList } from '../parts/gaps.tsx';
-import { Sentence } from '../parts/states.tsx';
-import { facts } from '../words.ts';
 
 const STATES = {
   FRESH: { label: 'Fresh', color: 'green', icon: CircleCheck, why: 'The source has not changed since this snapshot.' },
@@ -44,7 +44,7 @@ export function Freshness({ meta }: { meta: MetaFragment }): ReactNode {
   useEffect(() => {
     const isAtRisk = ({ freshness }: MetaFragment): boolean => freshness === 'STALE_WITH_RISK';
     if (before.current.snapshot === meta.snapshot && isAtRisk(before.current) !== isAtRisk(meta))
-      answers.invalidateQueries();
+      answerCache.invalidateQueries();
     before.current = meta;
   }, [meta]);
 
@@ -52,12 +52,12 @@ export function Freshness({ meta }: { meta: MetaFragment }): ReactNode {
     <Popover width={420} position="bottom-end" shadow="md" trapFocus returnFocus>
       <Popover.Target>
         <Button variant="light" color={color} size="compact-xs" leftSection={<Icon size={13} />}>
-          {facts(label, !meta.complete && 'has gaps')}
+          {joinDetails(label, !meta.complete && 'has gaps')}
         </Button>
       </Popover.Target>
       <Popover.Dropdown p={0}>
         <Text size="sm" px="md" py="sm">
-          <Sentence text={why} />{' '}
+          <TextWithCode text={why} />{' '}
           {meta.complete ? 'No gap hides a declaration or a reference.' : 'Answers may be incomplete:'}
         </Text>
         {meta.gaps.length > 0 && <GapList gaps={meta.gaps} />}

@@ -15,9 +15,9 @@ import { navigate } from 'wouter/use-browser-location';
 import { useAddress } from '../address.ts';
 import type { Dataset, Project } from '../api/catalog.ts';
 import { signOut } from '../api/credentials.ts';
+import { projectName } from '../format.ts';
 import type { CatalogQuery } from '../generated/operations.ts';
 import logo from '../logo.svg';
-import { projectName } from '../words.ts';
 import { VIEWS } from './views.ts';
 
 interface Props {

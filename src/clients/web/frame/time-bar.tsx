@@ -3,37 +3,37 @@ import { useDebouncedCallback, useHotkeys } from '@mantine/hooks';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAddress } from '../address.ts';
-import { useMoment, useSnapshots } from '../api/timeline.ts';
+import { useCurrentSnapshot, useSnapshots } from '../api/catalog.ts';
 import { useScope } from '../api/use-answer.ts';
-import { commitText, facts, when } from '../words.ts';
+import { commitText, formatTime, joinDetails } from '../format.ts';
 import { Freshness } from './freshness.tsx';
 
 const MAX_MARKS = 60;
-/** A drag or a held key passes many snapshots, and only one that it rests on is asked about. */
-const REST_MS = 150;
+/** A drag or a held key passes many snapshots, and only one that it pauses on is asked about. */
+const PAUSE_MS = 150;
 
 /** The slider that moves every view. At its right end it follows new snapshots. */
 export function TimeBar(): ReactNode {
   const address = useAddress();
   const { at, head } = useScope();
   const snapshots = useSnapshots().data?.snapshots.items ?? [];
-  const moment = useMoment().data;
-  const [held, setHeld] = useState<number | null>(null);
+  const current = useCurrentSnapshot().data;
+  const [pending, setPending] = useState<number | null>(null);
 
   const last = snapshots.length - 1;
-  const number = at === null ? head : /^\d{1,6}$/.test(at) ? Number(at) : moment?.snapshot.snapshot;
+  const number = at === null ? head : /^\d{1,6}$/.test(at) ? Number(at) : current?.snapshot.snapshot;
   const found = snapshots.findIndex(({ snapshot }) => snapshot === number);
-  const position = held ?? (found < 0 ? last : found);
-  const shown = snapshots[held ?? found] ?? moment?.snapshot;
+  const position = pending ?? (found < 0 ? last : found);
+  const shown = snapshots[pending ?? found] ?? current?.snapshot;
 
-  const settle = useDebouncedCallback((to: number) => {
+  const goTo = useDebouncedCallback((to: number) => {
     address.set({ at: to === last ? null : snapshots[to]?.snapshot });
-    setHeld(null);
-  }, REST_MS);
+    setPending(null);
+  }, PAUSE_MS);
   function move(to: number): void {
     if (to < 0 || to > last) return;
-    setHeld(to);
-    settle(to);
+    setPending(to);
+    goTo(to);
   }
   useHotkeys([
     ['[', () => move(position - 1)],
@@ -44,7 +44,7 @@ export function TimeBar(): ReactNode {
     <section className="time-bar" aria-label="Time" data-past={at !== null || undefined}>
       <div className="time-label clip">
         <b>{shown ? `Snapshot ${shown.snapshot}` : 'Snapshot'}</b>
-        <span className="dim">{shown && facts(when(shown.time), commitText(shown))}</span>
+        <span className="dim">{shown && joinDetails(formatTime(shown.time), commitText(shown))}</span>
       </div>
       <div className="time-track">
         <ActionIcon
@@ -90,7 +90,7 @@ export function TimeBar(): ReactNode {
             Back to the newest
           </Button>
         )}
-        {moment && <Freshness meta={moment.meta} />}
+        {current && <Freshness meta={current.meta} />}
       </div>
     </section>
   );

@@ -4,13 +4,13 @@ import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
 import type { Project } from '../api/catalog.ts';
 import { useScope } from '../api/use-answer.ts';
-import { firstOf, Heading, More, useLimit } from '../parts/lists.tsx';
-import { counted, facts, projectName, when } from '../words.ts';
+import { firstOf, Heading, ShowMore, useLimit } from '../components/lists.tsx';
+import { counted, formatTime, joinDetails, projectName } from '../format.ts';
 
 export function Datasets({ projects }: { projects: Project[] }): ReactNode {
   const address = useAddress();
   const scope = useScope();
-  const [limit, raise] = useLimit(8);
+  const [limit, showMore] = useLimit(8);
   const all = projects.flatMap(({ id, datasets }) => datasets.map((dataset) => ({ project: id, ...dataset })));
   const list = firstOf(
     all.toSorted((a, b) => Number(b.project === scope.project) - Number(a.project === scope.project)),
@@ -33,11 +33,11 @@ export function Datasets({ projects }: { projects: Project[] }): ReactNode {
           {base && <Badge color="gray">worktree</Badge>}
           {(watching || clients > 0) && <Badge color="green">watched</Badge>}
           <span className="dim tail">
-            {head ? facts(counted(head.files, 'file'), when(head.time)) : 'No snapshot yet'}
+            {head ? joinDetails(counted(head.files, 'file'), formatTime(head.time)) : 'No snapshot yet'}
           </span>
         </Link>
       ))}
-      <More list={list} onMore={raise} />
+      <ShowMore list={list} onMore={showMore} />
     </Paper>
   );
 }

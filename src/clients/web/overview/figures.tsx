@@ -2,10 +2,10 @@ import { Paper, Skeleton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { useMoment, useSnapshots } from '../api/timeline.ts';
+import { useCurrentSnapshot, useSnapshots } from '../api/catalog.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { formatNumber } from '../format.ts';
 import { CycleTotalsDocument } from '../generated/operations.ts';
-import { number } from '../words.ts';
 
 const SIZES = [
   ['files', 'Files'],
@@ -16,8 +16,8 @@ const SIZES = [
 /** The size of the snapshot in scope, against the one before it. */
 export function Figures(): ReactNode {
   const address = useAddress();
-  const moment = useMoment();
-  const now = moment.data?.snapshot;
+  const current = useCurrentSnapshot();
+  const now = current.data?.snapshot;
   const before = useSnapshots().data?.snapshots.items.findLast(({ snapshot }) => snapshot < (now?.snapshot ?? 0));
   const { data, error } = useAnswer(CycleTotalsDocument, {});
   return (
@@ -27,7 +27,7 @@ export function Figures(): ReactNode {
           key={key}
           label={label}
           value={now?.[key]}
-          hasFailed={moment.isError}
+          hasFailed={current.isError}
           note={now && before && `${signed(now[key] - before[key])} since snapshot ${before.snapshot}`}
           href={address.of('changes')}
         />
@@ -36,7 +36,7 @@ export function Figures(): ReactNode {
         label={data?.cycles.meta.complete === false ? 'Known file cycles' : 'File cycles'}
         value={data?.cycles.total}
         hasFailed={error !== null}
-        note={data && `${number(data.running.total)} at run time`}
+        note={data && `${formatNumber(data.running.total)} at run time`}
         href={address.of('architecture')}
       />
     </div>
@@ -44,7 +44,7 @@ export function Figures(): ReactNode {
 }
 
 function signed(change: number): string {
-  return change === 0 ? 'No change' : `${change > 0 ? '+' : '−'}${number(Math.abs(change))}`;
+  return change === 0 ? 'No change' : `${change > 0 ? '+' : '−'}${formatNumber(Math.abs(change))}`;
 }
 
 interface FigureProps {
@@ -59,7 +59,7 @@ function Figure({ label, value, hasFailed, note, href }: FigureProps): ReactNode
   return (
     <Paper component={Link} href={href} withBorder className="figure">
       <div>{label}</div>
-      <b>{value !== undefined ? number(value) : hasFailed ? 'Unknown' : <Skeleton h={26} my={5} w={80} />}</b>
+      <b>{value !== undefined ? formatNumber(value) : hasFailed ? 'Unknown' : <Skeleton h={26} my={5} w={80} />}</b>
       <div className="dim">{note}</div>
     </Paper>
   );

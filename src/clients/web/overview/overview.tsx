@@ -1,15 +1,15 @@
 import { Group, Paper, Text, Title } from '@mantine/core';
 import { ChartLine, CircleCheck } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
-import { useMoment, useSnapshots } from '../api/timeline.ts';
+import { useCurrentSnapshot, useSnapshots } from '../api/catalog.ts';
 import { useAnswer, useScope } from '../api/use-answer.ts';
+import { Activity } from '../components/activity.tsx';
+import { GapList } from '../components/gaps.tsx';
+import { firstOf, Heading, ShowMore, useLimit } from '../components/lists.tsx';
+import { MostUsed } from '../components/most-used.tsx';
+import { Empty, Loaded, Loading, TextWithCode } from '../components/states.tsx';
+import { joinDetails, projectName } from '../format.ts';
 import { type CatalogQuery, SnapshotGapsDocument } from '../generated/operations.ts';
-import { Activity } from '../parts/activity.tsx';
-import { GapList } from '../parts/gaps.tsx';
-import { firstOf, Heading, More, useLimit } from '../parts/lists.tsx';
-import { MostUsed } from '../parts/most-used.tsx';
-import { Empty, Loaded, Loading, Sentence } from '../parts/states.tsx';
-import { facts, projectName } from '../words.ts';
 import { Datasets } from './datasets.tsx';
 import { Figures } from './figures.tsx';
 import './overview.css';
@@ -18,13 +18,13 @@ const Trends = lazy(() => import('./trends.tsx'));
 
 export default function Overview({ catalog }: { catalog: CatalogQuery }): ReactNode {
   const { project, dataset } = useScope();
-  const branch = useMoment().data?.snapshot.branch;
+  const branch = useCurrentSnapshot().data?.snapshot.branch;
   return (
     <div className="overview">
       <header>
         <Title>{projectName(project)}</Title>
         <Text size="sm" c="dimmed">
-          {facts(`Dataset ${dataset}`, branch && `branch ${branch}`)}
+          {joinDetails(`Dataset ${dataset}`, branch && `branch ${branch}`)}
         </Text>
       </header>
       {catalog.ingests.length + catalog.embeddings.length > 0 && (
@@ -65,7 +65,7 @@ function History(): ReactNode {
             <Group gap="sm" wrap="nowrap">
               <ChartLine size={18} />
               <span>
-                <Sentence text="Size and cycles are drawn over time once `lode index` has made a second snapshot." />
+                <TextWithCode text="Size and cycles are drawn over time once `lode index` has made a second snapshot." />
               </span>
             </Group>
           </Paper>
@@ -77,7 +77,7 @@ function History(): ReactNode {
 
 function Gaps(): ReactNode {
   const answer = useAnswer(SnapshotGapsDocument, {});
-  const [limit, raise] = useLimit(20);
+  const [limit, showMore] = useLimit(20);
   const gaps = firstOf(answer.data?.snapshot.gaps ?? [], limit);
   return (
     <Paper component="section" aria-label="Gaps" withBorder>
@@ -89,7 +89,7 @@ function Gaps(): ReactNode {
           gaps.total > 0 ? <GapList gaps={gaps.items} /> : <Empty icon={CircleCheck} color="green" title="No gaps" />
         }
       </Loaded>
-      <More list={gaps} onMore={raise} />
+      <ShowMore list={gaps} onMore={showMore} />
     </Paper>
   );
 }

@@ -2,12 +2,12 @@ import { Group, Paper, SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { useAddress } from '../address.ts';
-import { useMoment } from '../api/timeline.ts';
+import { useCurrentSnapshot } from '../api/catalog.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { Heading } from '../components/lists.tsx';
+import { Loaded } from '../components/states.tsx';
+import { formatNumber } from '../format.ts';
 import { CycleSamplesDocument, type ShownSnapshotFragment } from '../generated/operations.ts';
-import { Heading } from '../parts/lists.tsx';
-import { Loaded } from '../parts/states.tsx';
-import { number } from '../words.ts';
 
 /** The service works a snapshot's cycles out when asked, so a long history is sampled. `CycleSamples` has room for this many and the newest. */
 const MAX_SAMPLES = 24;
@@ -54,8 +54,8 @@ function Cycles({ snapshots }: { snapshots: ShownSnapshotFragment[] }): ReactNod
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(snapshots.length / MAX_SAMPLES)));
   const samples = [...snapshots.keys()].filter((at) => at % stride === 0 || at === snapshots.length - 1);
   const offsets = Object.fromEntries(samples.map((offset, at) => [`s${at}`, offset]));
-  const answer = useAnswer(CycleSamplesDocument, offsets, { scope: { at: null }, keep: true });
-  const sampled = stride > 1 ? `, in ${samples.length} of ${number(snapshots.length)} snapshots` : '';
+  const answer = useAnswer(CycleSamplesDocument, offsets, { scope: { at: null }, keepPrevious: true });
+  const sampled = stride > 1 ? `, in ${samples.length} of ${formatNumber(snapshots.length)} snapshots` : '';
   return (
     <Paper component="section" aria-label="Cycles over time" withBorder>
       <Heading note={`Groups of files that depend on each other${sampled}`}>Cycles over time</Heading>
@@ -85,7 +85,7 @@ function Trend({
   floor: 0 | 'auto';
 }): ReactNode {
   const address = useAddress();
-  const current = useMoment().data?.snapshot.snapshot;
+  const current = useCurrentSnapshot().data?.snapshot.snapshot;
   return (
     <LineChart
       responsive
@@ -109,7 +109,7 @@ function Trend({
         domain={[floor, 'auto']}
         allowDecimals={false}
         tickCount={4}
-        tickFormatter={number}
+        tickFormatter={formatNumber}
         tick={TICK}
         tickLine={false}
         axisLine={false}
@@ -117,7 +117,7 @@ function Trend({
       <Tooltip
         isAnimationActive={false}
         labelFormatter={(snapshot) => `Snapshot ${snapshot}`}
-        formatter={(value) => number(Number(value))}
+        formatter={(value) => formatNumber(Number(value))}
         contentStyle={{ background: 'var(--surface)', borderColor: 'var(--line)', borderRadius: 8, fontSize: 12 }}
       />
       <ReferenceLine x={current} stroke="var(--dim)" strokeDasharray="3 3" />

@@ -3,27 +3,26 @@ import { ArrowRight, Check, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { useMoment } from '../api/timeline.ts';
+import { useCurrentSnapshot } from '../api/catalog.ts';
 import { useAnswer, useScope } from '../api/use-answer.ts';
+import { Heading, ShowMore, useLimit } from '../components/lists.tsx';
+import { Loaded, TextWithCode } from '../components/states.tsx';
+import { formatTime, joinDetails } from '../format.ts';
 import { SessionLogDocument, type SessionLogQuery, type ShownViolationFragment } from '../generated/operations.ts';
-import { Heading, More, useLimit } from '../parts/lists.tsx';
-import { Loaded, Sentence } from '../parts/states.tsx';
-import { facts, when } from '../words.ts';
-import { type Step, stepsOf } from './log.ts';
-import { StateMark } from './state-mark.tsx';
+import { type Step, stepsOf } from './steps.ts';
 
 /** Sessions are read as they are now, and move without making a snapshot. */
-export const LIVE = { scope: { at: null }, every: 4000 };
+export const LIVE = { scope: { at: null }, pollMs: 4000 };
 
 export function SessionPage({ id }: { id: string }): ReactNode {
-  const [limit, raise] = useLimit(200);
+  const [limit, showMore] = useLimit(200);
   return (
     <Loaded answer={useAnswer(SessionLogDocument, { id, limit }, LIVE)}>
       {(log) => (
         <article style={{ maxWidth: '56rem', padding: '0.5rem' }}>
           <Summary session={log.session} />
           <Moves steps={stepsOf(log)} dataset={log.session.dataset} />
-          <More list={log.refusals} onMore={raise} />
+          <ShowMore list={log.refusals} onMore={showMore} />
         </article>
       )}
     </Loaded>
@@ -37,7 +36,7 @@ function Summary({ session }: { session: SessionLogQuery['session'] }): ReactNod
     <Stack component="header" gap={4} px="md" pt="sm">
       <Group gap="sm">
         <Title className="prose">{title ?? id}</Title>
-        <StateMark state={state} />
+        <StateBadge state={state} />
         {checkpoint && (
           <Button
             component={Link}
@@ -51,7 +50,7 @@ function Summary({ session }: { session: SessionLogQuery['session'] }): ReactNod
         )}
       </Group>
       <span className="dim">
-        {facts(id, `started ${when(startedAt)}`, task && `task ${task}`, scope && `confined to ${scope}`)}
+        {joinDetails(id, `started ${formatTime(startedAt)}`, task && `task ${task}`, scope && `confined to ${scope}`)}
       </span>
     </Stack>
   );
@@ -60,7 +59,7 @@ function Summary({ session }: { session: SessionLogQuery['session'] }): ReactNod
 function Moves({ steps, dataset }: { steps: Step[]; dataset: string }): ReactNode {
   const address = useAddress();
   const scope = useScope();
-  const current = useMoment().data?.snapshot.snapshot;
+  const current = useCurrentSnapshot().data?.snapshot.snapshot;
   const isLater = ({ snapshot }: Step): boolean =>
     scope.at !== null && scope.dataset === dataset && (snapshot ?? 0) > (current ?? scope.head);
   const later = steps.filter(isLater).length;
@@ -81,17 +80,17 @@ function Moves({ steps, dataset }: { steps: Step[]; dataset: string }): ReactNod
                 {step.trigger}
               </Text>
               {step.to && <ArrowRight size={13} color="var(--dim)" />}
-              {step.to ? <StateMark state={step.to} /> : <Badge color="red">refused</Badge>}
+              {step.to ? <StateBadge state={step.to} /> : <Badge color="red">refused</Badge>}
               <span className="dim" style={{ marginLeft: 'auto' }}>
                 {step.snapshot !== null && (
                   <>
                     <Link href={address.with({ dataset, at: step.snapshot })}>snapshot {step.snapshot}</Link> ·{' '}
                   </>
                 )}
-                {when(step.time)}
+                {formatTime(step.time)}
               </span>
             </Group>
-            <Findings step={step} />
+            <StepDetails step={step} />
           </Timeline.Item>
         ))}
       </Timeline>
@@ -99,7 +98,7 @@ function Moves({ steps, dataset }: { steps: Step[]; dataset: string }): ReactNod
   );
 }
 
-function Findings({ step }: { step: Step }): ReactNode {
+function StepDetails({ step }: { step: Step }): ReactNode {
   const { reason, override, checks = [], violations, compensation } = step;
   const passed = checks.filter(({ passed }) => passed).map(({ policy }) => policy);
   return (
@@ -114,7 +113,7 @@ function Findings({ step }: { step: Step }): ReactNode {
             <Badge color={compensation.status === 'succeeded' ? 'green' : 'orange'} mr={8}>
               {compensation.plan} {compensation.status}
             </Badge>
-            <Sentence text={compensation.message} />
+            <TextWithCode text={compensation.message} />
           </p>
           {compensation.undo && <Code block>{compensation.undo}</Code>}
           <Violations violations={compensation.violations} />
@@ -135,14 +134,28 @@ function Violations({ violations }: { violations: ShownViolationFragment[] }): R
       bg={severity === 'error' ? 'var(--bad-wash)' : 'var(--cycle-wash)'}
     >
       <Text size="xs" fw={600} c={severity === 'error' ? 'var(--bad)' : 'var(--cycle)'}>
-        {facts(policy, severity)}
+        {joinDetails(policy, severity)}
       </Text>
       <p className="prose">
-        <Sentence text={message} />
+        <TextWithCode text={message} />
       </p>
       <p className="prose dim">
-        Fix: <Sentence text={fix} />
+        Fix: <TextWithCode text={fix} />
       </p>
     </Alert>
   ));
+}
+
+const STATE_COLORS: Record<string, string> = {
+  Completed: 'green',
+  PhaseComplete: 'green',
+  Failed: 'red',
+  Suspended: 'yellow',
+  Timeout: 'gray',
+  Abandoned: 'gray',
+  Cancelled: 'gray',
+};
+
+export function StateBadge({ state }: { state: string }): ReactNode {
+  return <Badge color={STATE_COLORS[state]}>{state}</Badge>;
 }

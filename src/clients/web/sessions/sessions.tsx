@@ -4,16 +4,15 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { Heading, ShowMore, stepThroughRows, useLimit } from '../components/lists.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
+import { counted, formatTime, joinDetails } from '../format.ts';
 import { SessionsDocument } from '../generated/operations.ts';
-import { Heading, More, stepThroughRows, useLimit } from '../parts/lists.tsx';
-import { Empty, Loaded } from '../parts/states.tsx';
-import { counted, facts, when } from '../words.ts';
-import { LIVE, SessionPage } from './session-page.tsx';
-import { StateMark } from './state-mark.tsx';
+import { LIVE, SessionPage, StateBadge } from './session-page.tsx';
 
 export default function Sessions(): ReactNode {
   const address = useAddress();
-  const [limit, raise] = useLimit(50);
+  const [limit, showMore] = useLimit(50);
   return (
     <Loaded answer={useAnswer(SessionsDocument, { limit }, LIVE)}>
       {({ sessions }) => {
@@ -40,13 +39,15 @@ export default function Sessions(): ReactNode {
                 >
                   <span className="clip">{title ?? id}</span>
                   <Group gap={6}>
-                    <StateMark state={state} />
+                    <StateBadge state={state} />
                     {violations.length > 0 && <Badge color="red">{counted(violations.length, 'violation')}</Badge>}
-                    <span className="dim">{facts(when(startedAt), dataset !== address.get('dataset') && dataset)}</span>
+                    <span className="dim">
+                      {joinDetails(formatTime(startedAt), dataset !== address.get('dataset') && dataset)}
+                    </span>
                   </Group>
                 </Link>
               ))}
-              <More list={sessions} onMore={raise} />
+              <ShowMore list={sessions} onMore={showMore} />
             </section>
             <div className="scroll">
               <SessionPage key={chosen} id={chosen} />

@@ -1,7 +1,7 @@
 import { CircleHelp, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MetaFragment, ShownGapFragment } from '../generated/operations.ts';
-import { Empty, Sentence } from './states.tsx';
+import { Empty, TextWithCode } from './states.tsx';
 import './gaps.css';
 
 export function GapList({ gaps }: { gaps: ShownGapFragment[] }): ReactNode {
@@ -10,7 +10,7 @@ export function GapList({ gaps }: { gaps: ShownGapFragment[] }): ReactNode {
       {gaps.map(({ code, message, file }) => (
         <li key={code + message + file}>
           <span className="dim">{code.replaceAll('_', ' ')}</span>
-          <Sentence text={message} />
+          <TextWithCode text={message} />
         </li>
       ))}
     </ul>
@@ -18,7 +18,7 @@ export function GapList({ gaps }: { gaps: ShownGapFragment[] }): ReactNode {
 }
 
 /** Says that an answer may lack something, and why. A complete one needs no remark. */
-export function Caveat({ meta }: { meta: MetaFragment }): ReactNode {
+export function IncompleteWarning({ meta }: { meta: MetaFragment }): ReactNode {
   if (meta.complete) return null;
   return (
     <details className="caveat">
@@ -31,7 +31,7 @@ export function Caveat({ meta }: { meta: MetaFragment }): ReactNode {
   );
 }
 
-interface NoneProps {
+interface NoResultsProps {
   meta: MetaFragment;
   icon: LucideIcon;
   /** In the plural. */
@@ -40,7 +40,7 @@ interface NoneProps {
 }
 
 /** An empty answer, which looks one way if there are none and another if none are known. */
-export function None({ meta, icon, what, hint }: NoneProps): ReactNode {
+export function NoResults({ meta, icon, what, hint }: NoResultsProps): ReactNode {
   if (meta.complete) return <Empty icon={icon} title={`No ${what}`} hint={hint} />;
   return (
     <Empty

@@ -3,15 +3,15 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
 import { useAnswer } from '../api/use-answer.ts';
+import { counted, formatNumber } from '../format.ts';
 import { MostUsedDocument } from '../generated/operations.ts';
-import { counted, number } from '../words.ts';
-import { Caveat, None } from './gaps.tsx';
-import { Heading, More, useLimit } from './lists.tsx';
+import { IncompleteWarning, NoResults } from './gaps.tsx';
+import { Heading, ShowMore, useLimit } from './lists.tsx';
 import { Loaded } from './states.tsx';
 import { SymbolLabel, useSymbolHref } from './symbols.tsx';
 
 export function MostUsed({ first }: { first: number }): ReactNode {
-  const [limit, raise] = useLimit(first);
+  const [limit, showMore] = useLimit(first);
   const hrefOf = useSymbolHref();
   const chosen = useAddress().get('symbol');
   return (
@@ -20,7 +20,7 @@ export function MostUsed({ first }: { first: number }): ReactNode {
       <Loaded answer={useAnswer(MostUsedDocument, { limit })}>
         {({ mostUsed }) => (
           <>
-            {mostUsed.total === 0 && <None meta={mostUsed.meta} icon={Shapes} what="used symbols" />}
+            {mostUsed.total === 0 && <NoResults meta={mostUsed.meta} icon={Shapes} what="used symbols" />}
             {mostUsed.items.map(({ symbol, users, files }) => (
               <Link key={symbol.id} className="row" href={hrefOf(symbol.id)} aria-current={symbol.id === chosen}>
                 <SymbolLabel symbol={symbol} />
@@ -28,12 +28,12 @@ export function MostUsed({ first }: { first: number }): ReactNode {
                   <span style={{ width: `${(100 * users) / (mostUsed.items[0]?.users ?? users)}%` }} />
                 </span>
                 <span className="dim users" title={`${counted(users, 'user')} in ${counted(files, 'file')}`}>
-                  {number(users)}
+                  {formatNumber(users)}
                 </span>
               </Link>
             ))}
-            <More list={mostUsed} onMore={raise} />
-            <Caveat meta={mostUsed.meta} />
+            <ShowMore list={mostUsed} onMore={showMore} />
+            <IncompleteWarning meta={mostUsed.meta} />
           </>
         )}
       </Loaded>

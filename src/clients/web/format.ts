@@ -1,13 +1,13 @@
 export { counted } from '../../core/wording.ts';
 
-const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+const TIME_FORMAT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
-export function number(count: number): string {
+export function formatNumber(count: number): string {
   return count.toLocaleString('en-US');
 }
 
-export function when(iso: string): string {
-  return MOMENT.format(new Date(iso));
+export function formatTime(iso: string): string {
+  return TIME_FORMAT.format(new Date(iso));
 }
 
 export function commitText({ commit, dirty }: { commit: string | null; dirty: boolean }): string {
@@ -28,7 +28,7 @@ export function projectName(id: string): string {
   return /^[1-9A-HJ-NP-Za-km-z]{8}-(.+)-[1-9A-HJ-NP-Za-km-z]{8}$/.exec(id)?.[1] ?? id;
 }
 
-/** Joins the facts that are there. */
-export function facts(...parts: (string | false | null | undefined)[]): string {
+/** Joins the details that are there. */
+export function joinDetails(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
 }

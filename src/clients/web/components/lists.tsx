@@ -1,6 +1,6 @@
 import { Button, Group, Title } from '@mantine/core';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import { number } from '../words.ts';
+import { formatNumber } from '../format.ts';
 
 /** The first items of a list, which may have more. */
 export interface List<Item> {
@@ -10,18 +10,18 @@ export interface List<Item> {
 }
 
 /** A limit that doubles on demand. */
-export function useLimit(first: number): [limit: number, raise: () => void] {
+export function useLimit(first: number): [limit: number, showMore: () => void] {
   const [limit, setLimit] = useState(first);
   return [limit, () => setLimit(limit * 2)];
 }
 
 /** Ends a list that was cut, with its true total. */
-export function More({ list, onMore }: { list: List<unknown>; onMore(): void }): ReactNode {
+export function ShowMore({ list, onMore }: { list: List<unknown>; onMore(): void }): ReactNode {
   if (!list.truncated) return null;
   return (
     <Group px="md" py="xs" justify="space-between">
       <span className="dim">
-        {number(list.items.length)} of {number(list.total)}
+        {formatNumber(list.items.length)} of {formatNumber(list.total)}
       </span>
       <Button variant="default" size="compact-xs" onClick={onMore}>
         Show more
@@ -40,7 +40,7 @@ export function Heading({ children, count, note }: { children: string; count?: n
     <header style={{ padding: '0.875rem 1rem 0.375rem' }}>
       <Group gap={8} align="baseline">
         <Title order={2}>{children}</Title>
-        {count !== undefined && <span className="dim">{number(count)}</span>}
+        {count !== undefined && <span className="dim">{formatNumber(count)}</span>}
       </Group>
       {note && <div className="dim">{note}</div>}
     </header>

@@ -2,12 +2,12 @@ import { Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
+import { shortName } from '../format.ts';
 import type { ShownSiteFragment, ShownSymbolFragment } from '../generated/operations.ts';
-import { shortName } from '../words.ts';
-import { firstOf, More, useLimit } from './lists.tsx';
+import { firstOf, ShowMore, useLimit } from './lists.tsx';
 import './symbols.css';
 
-const MARKS: Record<string, [letter: string, color: string]> = {
+const KIND_BADGES: Record<string, [letter: string, color: string]> = {
   File: ['F', 'gray'],
   Class: ['C', 'orange'],
   Interface: ['I', 'teal'],
@@ -21,8 +21,8 @@ const MARKS: Record<string, [letter: string, color: string]> = {
   section: ['§', 'gray'],
 };
 
-export function KindMark({ kind }: { kind: string }): ReactNode {
-  const [letter, color] = MARKS[kind] ?? [kind.charAt(0).toLowerCase(), 'gray'];
+export function KindBadge({ kind }: { kind: string }): ReactNode {
+  const [letter, color] = KIND_BADGES[kind] ?? [kind.charAt(0).toLowerCase(), 'gray'];
   return (
     <Badge color={color} w={20} h={20} p={0} fz={12} ff="monospace" role="img" aria-label={kind} title={kind}>
       {letter}
@@ -34,7 +34,7 @@ export function KindMark({ kind }: { kind: string }): ReactNode {
 export function SymbolLabel({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   return (
     <>
-      <KindMark kind={symbol.kind} />
+      <KindBadge kind={symbol.kind} />
       <span className="symbol-label" title={symbol.fqn}>
         <span className="mono clip">{shortName(symbol)}</span>
         <span className="dim clip path">
@@ -52,7 +52,7 @@ interface SiteListProps {
 }
 
 export function SiteList({ sites, hrefOf }: SiteListProps): ReactNode {
-  const [limit, raise] = useLimit(4);
+  const [limit, showMore] = useLimit(4);
   const shown = firstOf(sites, limit);
   return (
     <>
@@ -64,7 +64,7 @@ export function SiteList({ sites, hrefOf }: SiteListProps): ReactNode {
           </code>
         </Link>
       ))}
-      <More list={shown} onMore={raise} />
+      <ShowMore list={shown} onMore={showMore} />
     </>
   );
 }
@@ -73,4 +73,14 @@ export function SiteList({ sites, hrefOf }: SiteListProps): ReactNode {
 export function useSymbolHref(): (symbol: string, line?: number | null) => string {
   const address = useAddress();
   return (symbol, line) => address.of('explorer', { q: address.get('q'), symbol, line });
+}
+
+const CHANGE_COLORS: Record<string, string> = { added: 'green', removed: 'red', changed: 'blue', moved: 'grape' };
+
+export function ChangeBadge({ change }: { change: string }): ReactNode {
+  return (
+    <Badge color={CHANGE_COLORS[change]} w={66} px={0}>
+      {change}
+    </Badge>
+  );
 }

@@ -49,7 +49,7 @@ export function Empty({ icon: Icon, title, color = 'gray', hint, children }: Emp
       <Text fw={600}>{title}</Text>
       {hint && (
         <Text size="sm" c="dimmed">
-          <Sentence text={hint} />
+          <TextWithCode text={hint} />
         </Text>
       )}
       {children}
@@ -69,7 +69,7 @@ export function Failure({ error, retry }: { error: ApiError; retry(): void }): R
 }
 
 /** A message in which backticks mark code, as the service writes them. */
-export function Sentence({ text }: { text: string }): ReactNode {
+export function TextWithCode({ text }: { text: string }): ReactNode {
   // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of a text have only their order
   return text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? <Code key={at}>{piece}</Code> : piece));
 }

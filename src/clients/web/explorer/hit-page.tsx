@@ -3,15 +3,15 @@ import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAddress } from '../address.ts';
 import { Source } from '../code/source.tsx';
-import { Empty, Loaded } from '../parts/states.tsx';
-import { facts } from '../words.ts';
+import { Empty, Loaded } from '../components/states.tsx';
+import { joinDetails } from '../format.ts';
 import { useSearch } from './search-pane.tsx';
 
 /** No field reads a section by its id, so it is looked for among this many hits of the search that led to it. */
 const HITS = 200;
 
 /** A hit that is no symbol: a section of Markdown, a commit, a note or a task. */
-export function Passage({ id }: { id: string }): ReactNode {
+export function HitPage({ id }: { id: string }): ReactNode {
   const text = useAddress().get('of') ?? '';
   return (
     <Loaded answer={useSearch(text, HITS)}>
@@ -25,7 +25,7 @@ export function Passage({ id }: { id: string }): ReactNode {
           <>
             <header className="toolbar">
               <Title className="clip">{hit.title}</Title>
-              <span className="dim">{facts(hit.type, hit.file)}</span>
+              <span className="dim">{joinDetails(hit.type, hit.file)}</span>
             </header>
             {hit.type === 'section' ? (
               <Source key={id} file={hit.file} text={hit.text ?? hit.snippet} startLine={hit.line ?? 1} />

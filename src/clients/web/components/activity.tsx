@@ -1,7 +1,7 @@
 import { Group, Progress, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { counted, formatNumber, joinDetails, projectName } from '../format.ts';
 import type { CatalogQuery } from '../generated/operations.ts';
-import { counted, facts, number, projectName } from '../words.ts';
 
 /** The index runs under way, and the vectors being made for search. */
 export function Activity({ catalog: { ingests, embeddings } }: { catalog: CatalogQuery }): ReactNode {
@@ -9,7 +9,7 @@ export function Activity({ catalog: { ingests, embeddings } }: { catalog: Catalo
   return (
     <Stack gap="sm" w="100%" miw={280}>
       {ingests.map((ingest) => (
-        <Run
+        <ProgressRow
           key={`${ingest.project}/${ingest.dataset}`}
           title={`Indexing ${projectName(ingest.project)} / ${ingest.dataset}`}
           detail={describe(ingest)}
@@ -17,7 +17,7 @@ export function Activity({ catalog: { ingests, embeddings } }: { catalog: Catalo
         />
       ))}
       {embeddings.map(({ project, dataset, left }) => (
-        <Run
+        <ProgressRow
           key={`${project}/${dataset}`}
           title={`Preparing search of ${projectName(project)} / ${dataset}`}
           detail={left === null ? 'starting' : `${counted(left, 'passage')} left`}
@@ -29,12 +29,12 @@ export function Activity({ catalog: { ingests, embeddings } }: { catalog: Catalo
 }
 
 function describe({ phase, step, files, loaded, commit, commits }: CatalogQuery['ingests'][number]): string {
-  const stored = files > 0 && `${number(loaded)} of ${counted(files, 'file')} stored`;
-  return facts(commits > 0 && `commit ${commit} of ${commits}`, step ?? phase, !step && stored);
+  const stored = files > 0 && `${formatNumber(loaded)} of ${counted(files, 'file')} stored`;
+  return joinDetails(commits > 0 && `commit ${commit} of ${commits}`, step ?? phase, !step && stored);
 }
 
 /** `share` is null where there is no telling how far it is. */
-function Run({ title, detail, share }: { title: string; detail: string; share: number | null }): ReactNode {
+function ProgressRow({ title, detail, share }: { title: string; detail: string; share: number | null }): ReactNode {
   return (
     <div>
       <Group justify="space-between" gap="xs" mb={4}>
