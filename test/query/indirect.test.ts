@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { callersOf, fqns, META, useApp } from '../../support/app.ts';
+import { callersOf, fqns, META, useApp } from '../support/app.ts';
 
 const app = useApp();
 
@@ -71,7 +71,7 @@ describe('a call is found', () => {
     const repo = await app.indexed({
       'base.ts': 'export class Base { put() {} }',
       'a.ts': `
-        import { Base } from './base';
+        import { Base } from '../server/graphql/base';
         interface Store { put(): void }
         export class Sub extends Base implements Store {}
         export function use(store: Store) { store.put() }`,

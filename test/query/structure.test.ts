@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { useApp } from '../../support/app.ts';
-import { worktree } from '../../support/repository.ts';
-import { args, commitAs, startSession } from '../../support/work.ts';
+import { useApp } from '../support/app.ts';
+import { worktree } from '../support/repository.ts';
+import { args, commitAs, startSession } from '../support/work.ts';
 
 const app = useApp();
 const frugal = useApp({ results: 3 });
@@ -10,25 +10,25 @@ const SHOP = {
   // A package that is named like a folder which is not its own.
   'package.json': { name: 'src' },
   'src/core/money.ts': `
-    import type { Cart } from '../ui/cart';
+    import type { Cart } from '../server/ui/cart';
     export function round(cents: number): number { return cents > 9 ? round(cents - 9) : cents }
     export function total(cart: Cart) { return round(cart.size) + round(1) }`,
   'src/core/tax.ts': `
-    import { round } from './money';
+    import { round } from '../server/graphql/money';
     export const tax = () => round(2);`,
   'src/ui/cart.ts': `
-    import { round } from '../core/money';
+    import { round } from '../server/core/money';
     import {
       tax,
-    } from '../core/tax';
+    } from '../server/core/tax';
     export class Cart { size = round(3); price() { return tax() + round(this.size) } }`,
-  'src/ui/index.ts': `export { Cart } from './cart';`,
+  'src/ui/index.ts': `export { Cart } from '../server/graphql/cart';`,
   'src/main.ts': `
-    import { Cart } from './ui';
+    import { Cart } from '../server/graphql/ui';
     export const cart = new Cart();`,
 };
 const UNTANGLED = 'export function round(cents: number) { return cents }';
-const TANGLED = `import { tax } from './tax';\nexport function round(cents: number): number { return cents + tax() }`;
+const TANGLED = `import { tax } from '../server/graphql/tax';\nexport function round(cents: number): number { return cents + tax() }`;
 
 let repo: Awaited<ReturnType<typeof app.indexed>>;
 let shop: ReturnType<typeof app.view>;
@@ -206,7 +206,7 @@ describe('the references in a source', () => {
     const odd = await app.indexed({
       'lib.ts': `export class Größe { constructor() {} 'a-b' = 1 }\nexport const 𝒳 = 1, key = 'k';`,
       'user.ts': [
-        `\uFEFFimport { Größe as G, 𝒳, key } from './lib';`,
+        `\uFEFFimport { Größe as G, 𝒳, key } from '../server/graphql/lib';`,
         'export class Box extends G {',
         '  #secret = "😀" + 𝒳;',
         `  constructor() { super(); new G()['a-b'] }`,

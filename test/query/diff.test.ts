@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { META, useApp } from '../../support/app.ts';
-import { diffOf } from '../../support/changes.ts';
+import { META, useApp } from '../support/app.ts';
+import { diffOf } from '../support/changes.ts';
 
 const app = useApp();
 
@@ -12,7 +12,7 @@ async function check(files, changes, args = '') {
 }
 
 const CART = `
-  import { tax } from './tax';
+  import { tax } from '../server/graphql/tax';
   export class Cart {
     total() { return tax(1) }
     static total() { return 0 }
@@ -22,7 +22,8 @@ const CART = `
 const SHOP = {
   'tax.ts': 'export function tax(n: number) { return n }\nexport function fee() { return 1 }\n',
   'cart.ts': CART,
-  'page.ts': "import { Cart } from './cart';\nexport function show(cart: Cart) { return cart.total() }\n",
+  'page.ts':
+    "import { Cart } from '../server/graphql/cart';\nexport function show(cart: Cart) { return cart.total() }\n",
 };
 
 test('moved lines are no change', async () => {
