@@ -12,7 +12,7 @@ async function check(files, changes, args = '') {
 }
 
 const CART = `
-  import { tax } from '../server/graphql/tax';
+  import { tax } from './tax';
   export class Cart {
     total() { return tax(1) }
     static total() { return 0 }
@@ -22,8 +22,7 @@ const CART = `
 const SHOP = {
   'tax.ts': 'export function tax(n: number) { return n }\nexport function fee() { return 1 }\n',
   'cart.ts': CART,
-  'page.ts':
-    "import { Cart } from '../server/graphql/cart';\nexport function show(cart: Cart) { return cart.total() }\n",
+  'page.ts': "import { Cart } from './cart';\nexport function show(cart: Cart) { return cart.total() }\n",
 };
 
 test('moved lines are no change', async () => {

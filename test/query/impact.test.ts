@@ -11,13 +11,13 @@ const FILES = {
     /** The rate. */
     export function tax(n: number) { return n * 2 }
     export function legacy() { return 0 }`,
-  'index.ts': "export { tax, legacy } from '../server/graphql/tax';\nexport * from '../server/graphql/flags';\n",
+  'index.ts': "export { tax, legacy } from './tax';\nexport * from './flags';\n",
   'flags.ts': 'export const ON = true;\n',
   'roles.ts': 'export enum Role { Admin, User }\nexport const user = () => Role.User;\nconsole.log(`\n# title\n`);',
   '.lodeignore': 'made.ts',
   'made.ts': '',
   'cart.ts': `
-    import { legacy, tax } from '../server/graphql/index';
+    import { legacy, tax } from './index';
     export class Base { empty() { return 0 } }
     export class Cart extends Base {
       /** All of it. */
@@ -28,11 +28,11 @@ const FILES = {
     export interface Item { id: string }
     export function add(item: Item) { return item.id }`,
   'shop.ts': `
-    import { add, Cart } from '../server/graphql/cart';
+    import { add, Cart } from './cart';
     export const pay = (cart: Cart) => cart.total();
     export const clear = (cart: Cart) => cart.empty();
     export const fill = () => add({ id: 'a' });`,
-  'shop.test.ts': "import { pay } from '../server/graphql/shop';\nconsole.log(pay, 1);\n",
+  'shop.test.ts': "import { pay } from './shop';\nconsole.log(pay, 1);\n",
 };
 
 const SELECTION = `since targets { change symbol { fqn source } } tests { file } ${META}
@@ -195,7 +195,7 @@ test('a branch is measured from where it left, though that commit was never inde
 });
 
 test('a change beside the indexed folder is a gap', async () => {
-  const repo = repository({ 'app/a.ts': "import '../server/lib/b';", 'lib/b.ts': '' });
+  const repo = repository({ 'app/a.ts': "import '../lib/b';", 'lib/b.ts': '' });
   repo.commit();
   repo.write({ 'lib/b.ts': 'throw 1;' });
   const { project } = await app.index({ path: `${repo.root}/app` });

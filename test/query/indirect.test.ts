@@ -71,7 +71,7 @@ describe('a call is found', () => {
     const repo = await app.indexed({
       'base.ts': 'export class Base { put() {} }',
       'a.ts': `
-        import { Base } from '../server/graphql/base';
+        import { Base } from './base';
         interface Store { put(): void }
         export class Sub extends Base implements Store {}
         export function use(store: Store) { store.put() }`,

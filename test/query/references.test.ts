@@ -112,11 +112,11 @@ test('the original declaration has the caller, however it is reached', async () 
       export const api = { method() {} };
       function wrap<T>(f: T): T { return f }
       export const wrapped = wrap(() => inner());`,
-    'index.ts': "export * from '../server/graphql/lib';\nexport { original as renamed } from '../server/graphql/lib';",
+    'index.ts': "export * from './lib';\nexport { original as renamed } from './lib';",
     'use.ts': `
-      import { starred, renamed, api, wrapped } from '../server/graphql/index';
-      import anyName from '../server/graphql/lib';
-      import * as ns from '../server/graphql/index';
+      import { starred, renamed, api, wrapped } from './index';
+      import anyName from './lib';
+      import * as ns from './index';
       export function a() { starred() }
       export function b() { renamed() }
       export function c() { anyName() }
@@ -139,7 +139,7 @@ test('the original declaration has the caller, however it is reached', async () 
 
 describe('the only caller', () => {
   const lib = { 'lib.ts': 'export function charge() {}' };
-  const caller = "import { charge } from '../server/graphql/lib';\nexport function pay() { charge() }\n";
+  const caller = "import { charge } from './lib';\nexport function pay() { charge() }\n";
   const padding = (bytes) => times(Math.ceil(bytes / 1000), (at) => `const s${at} = '${'x'.repeat(1000)}';\n`).join('');
 
   test('is found in a 1.5 MB file', async () => {
@@ -200,10 +200,10 @@ test('130 callers come in pages, with each of 131 sites once', async () => {
 
 test('a cycle of types is told from one that runs', async () => {
   const repo = await app.indexed({
-    'a.ts': "import type { B } from '../server/graphql/b';\nexport interface A { b: B }",
-    'b.ts': "import { A } from '../server/graphql/a';\nexport interface B { a: A }",
-    'c.ts': "import { d } from '../server/graphql/d';\nexport function c() { d() }",
-    'd.ts': "import { c } from '../server/graphql/c';\nexport function d() { c() }",
+    'a.ts': "import type { B } from './b';\nexport interface A { b: B }",
+    'b.ts': "import { A } from './a';\nexport interface B { a: A }",
+    'c.ts': "import { d } from './d';\nexport function c() { d() }",
+    'd.ts': "import { c } from './c';\nexport function d() { c() }",
   });
   const types = { members: ['a.ts', 'b.ts'], path: ['a.ts', 'b.ts', 'a.ts'], typeOnly: true };
   const runs = { members: ['c.ts', 'd.ts'], path: ['c.ts', 'd.ts', 'c.ts'], typeOnly: false };

@@ -10,25 +10,25 @@ const SHOP = {
   // A package that is named like a folder which is not its own.
   'package.json': { name: 'src' },
   'src/core/money.ts': `
-    import type { Cart } from '../server/ui/cart';
+    import type { Cart } from '../ui/cart';
     export function round(cents: number): number { return cents > 9 ? round(cents - 9) : cents }
     export function total(cart: Cart) { return round(cart.size) + round(1) }`,
   'src/core/tax.ts': `
-    import { round } from '../server/graphql/money';
+    import { round } from './money';
     export const tax = () => round(2);`,
   'src/ui/cart.ts': `
-    import { round } from '../server/core/money';
+    import { round } from '../core/money';
     import {
       tax,
-    } from '../server/core/tax';
+    } from '../core/tax';
     export class Cart { size = round(3); price() { return tax() + round(this.size) } }`,
-  'src/ui/index.ts': `export { Cart } from '../server/graphql/cart';`,
+  'src/ui/index.ts': `export { Cart } from './cart';`,
   'src/main.ts': `
-    import { Cart } from '../server/graphql/ui';
+    import { Cart } from './ui';
     export const cart = new Cart();`,
 };
 const UNTANGLED = 'export function round(cents: number) { return cents }';
-const TANGLED = `import { tax } from '../server/graphql/tax';\nexport function round(cents: number): number { return cents + tax() }`;
+const TANGLED = `import { tax } from './tax';\nexport function round(cents: number): number { return cents + tax() }`;
 
 let repo: Awaited<ReturnType<typeof app.indexed>>;
 let shop: ReturnType<typeof app.view>;
@@ -206,7 +206,7 @@ describe('the references in a source', () => {
     const odd = await app.indexed({
       'lib.ts': `export class Größe { constructor() {} 'a-b' = 1 }\nexport const 𝒳 = 1, key = 'k';`,
       'user.ts': [
-        `\uFEFFimport { Größe as G, 𝒳, key } from '../server/graphql/lib';`,
+        `\uFEFFimport { Größe as G, 𝒳, key } from './lib';`,
         'export class Box extends G {',
         '  #secret = "😀" + 𝒳;',
         `  constructor() { super(); new G()['a-b'] }`,
