@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { lodeHome } from '../../core/host/home.ts';
-import { serviceStatus } from '../service/status.ts';
+import { serviceStatus } from '../service/health.ts';
 import type { GlobalOptions } from './client.ts';
 import { offeringDownloads } from './offer.ts';
 import { print, progress, table } from './output.ts';

@@ -1,8 +1,8 @@
 import { LodeError, messageOf } from '../../core/errors.ts';
 import { causeOf, withDeadline } from '../../core/host/network.ts';
 import type { Embedder } from './embedder.ts';
+import { modelId, unitVector } from './embedder.ts';
 import type { Address, Prefixes } from './settings.ts';
-import { modelId, unitVector } from './vectors.ts';
 
 const PASSAGE_SECONDS = 30;
 const QUERY_SECONDS = 10;

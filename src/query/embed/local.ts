@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { LodeError, messageOf } from '../../core/errors.ts';
 import type { Embedder } from './embedder.ts';
+import { modelId } from './embedder.ts';
 import type { Prefixes } from './settings.ts';
 import { ModelThread, type Reply } from './thread.ts';
-import { modelId } from './vectors.ts';
 
 const TOKENS = { passage: 64, query: 128 };
 /** Far above the average, so that the cut before tokenising seldom loses a token. */

@@ -4,9 +4,9 @@ import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { InferenceSession, Tensor } from 'onnxruntime-web';
+import { unitVector } from './embedder.ts';
 import { type ModelFiles, readModel } from './files.ts';
 import type { Reply, Request } from './thread.ts';
-import { unitVector } from './vectors.ts';
 
 type Runtime = typeof import('onnxruntime-web');
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import { expect, inject, onTestFinished, test } from 'vitest';
-import { examine } from '../../../src/clients/cli/doctor/doctor.ts';
+import { examine } from '../../../src/clients/cli/doctor/command.ts';
 import { checkNode } from '../../../src/clients/cli/doctor/machine.ts';
 import { checkSettings } from '../../../src/clients/cli/doctor/service.ts';
 import { tryLock } from '../../../src/core/host/lock.ts';

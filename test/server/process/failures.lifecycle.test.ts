@@ -3,7 +3,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../../src/clients/service/connect.ts';
-import { serviceStatus } from '../../../src/clients/service/status.ts';
+import { serviceStatus } from '../../../src/clients/service/health.ts';
 import { stopService } from '../../../src/clients/service/stop.ts';
 import { request } from '../../../src/clients/shared/request.ts';
 import { listen } from '../../../src/core/host/network.ts';

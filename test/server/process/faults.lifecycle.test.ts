@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../../src/clients/service/connect.ts';
-import { serviceStatus } from '../../../src/clients/service/status.ts';
+import { serviceStatus } from '../../../src/clients/service/health.ts';
 import { stopService } from '../../../src/clients/service/stop.ts';
 import { request } from '../../../src/clients/shared/request.ts';
 import { claimDataset, labelsOf, listDatasets } from '../../../src/store/catalog.ts';

@@ -53,7 +53,8 @@ async function bareMachine({ java = tarOf({ 'jre/bin/java': JAVA }), neo4j = tar
   const env = { LODE_NEO4J_MIRROR: mirror, LODE_TEMURIN_MIRROR: `${mirror}/`, LODE_DOWNLOAD: 'on' };
   const run = (settings = {}, signal = new AbortController().signal) =>
     install({ home, cache, env: { ...env, ...settings }, settings: {}, onProgress() {}, signal }, [`${cache}/java`]);
-  const cached = () => (fs.existsSync(cache) ? fs.readdirSync(cache) : []);
+  const entriesOf = (folder) => (fs.existsSync(folder) ? fs.readdirSync(folder) : []);
+  const cached = () => entriesOf(cache).filter((name) => name !== 'java' || entriesOf(`${cache}/java`).length > 0);
   return { root, home, cache, env, mirror, routes, neo4j, asked, run, cached };
 }
 
