@@ -14,3 +14,13 @@ export function excerpt(text: string, start: number, end: number, limit: number)
   const flat = text.slice(start, read).replace(/\s+/g, ' ').trim();
   return cut(read < end ? `${flat}…` : flat, limit);
 }
+
+/** A source as its indexer read it. `decodeText` will not do, as it drops the byte order mark that an index's columns count. */
+export function textAsIndexed(bytes: Buffer): string {
+  return bytes.toString();
+}
+
+/** Such a text as the graph has it. Editors do not count the mark. */
+export function withoutMark(text: string): string {
+  return text.replace(/^\uFEFF/, '');
+}

@@ -1,6 +1,6 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { type ErrorCode, LodeError } from '../core/errors.ts';
+import { type ErrorCode, errorCode, LodeError } from '../core/errors.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import type { Summary } from '../core/graph/model.ts';
 import type { TaskControl } from '../core/host/lock.ts';
@@ -114,7 +114,7 @@ export class Extractor {
       throw new Error('The extraction thread ended early.');
     } catch (error) {
       this.close();
-      if ((error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      if (errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       const { source } = request;
       throw new LodeError(
         'REFUSED',

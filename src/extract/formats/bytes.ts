@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
-import { messageOf } from '../../core/errors.ts';
+import { errorCode, messageOf } from '../../core/errors.ts';
 import { ANY_RATIO_BYTES, MAX_FILE_BYTES, MAX_UNPACK_RATIO, MAX_UNPACKED_BYTES, MIB } from './limits.ts';
 import { Malformed } from './malformed.ts';
 
@@ -93,7 +93,7 @@ async function* gunzip(file: NodeJS.ReadableStream): AsyncGenerator<Buffer> {
 }
 
 function problemOf(error: unknown): string {
-  const { code } = error as NodeJS.ErrnoException;
+  const code = errorCode(error);
   if (code === 'ENOENT' || code === 'ENOTDIR') return 'does not exist';
   if (code === 'EACCES' || code === 'EPERM') return 'is not readable: permission denied';
   if (code === 'Z_BUF_ERROR') return 'is truncated: the gzip data ends early';

@@ -1,10 +1,8 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
+import { textAsIndexed } from '../text.ts';
 import { MAX_SOURCE_BYTES } from './limits.ts';
 import type { ScipDocument } from './scip.ts';
-
-/** A byte order mark stays in the text, as it does in the file whose columns the indexer counted. */
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Gives each document that has no text the file at its path under `folder`, where there is one. */
 export function attachSources(documents: ScipDocument[], folder: string): void {
@@ -27,7 +25,7 @@ function sourceText(root: string, path: string, texts: Map<string, string>): str
     if (!texts.has(real)) {
       const stats = statSync(real);
       if (!stats.isFile() || stats.size > MAX_SOURCE_BYTES) return undefined;
-      texts.set(real, decoder.decode(readFileSync(real)));
+      texts.set(real, textAsIndexed(readFileSync(real)));
     }
     return texts.get(real);
   } catch {

@@ -6,6 +6,7 @@ import { digest } from '../../core/graph/ids.ts';
 import { hashOfPackages, stampOf, UNREADABLE } from '../../workspace/files/changes.ts';
 import type { LanguageSources } from '../../workspace/files/parts.ts';
 import type { Files } from '../languages/indexer.ts';
+import { textAsIndexed } from '../text.ts';
 import { MAX_MIRRORED_BYTES } from './mirror.ts';
 
 /** A part's files, read at one moment. */
@@ -14,8 +15,6 @@ export interface Inputs extends Files {
   hashes: Map<string, string>;
 }
 
-/** A byte order mark stays, as it does in the file whose columns the indexer counted. */
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const known = new LRUCache<string, { stamp: string; hash: string }>({ maxSize: 500_000, sizeCalculation: () => 1 });
 
 export function readInputs(folder: string, part: LanguageSources, installs: ReadonlyMap<string, string>): Inputs {
@@ -23,7 +22,7 @@ export function readInputs(folder: string, part: LanguageSources, installs: Read
   const texts = new Map<string, string>();
   const hashes = hashesBy(part, installs, (file) => {
     const bytes = bytesOf(path.join(folder, file));
-    if (bytes && own.has(file)) texts.set(file, decoder.decode(bytes));
+    if (bytes && own.has(file)) texts.set(file, textAsIndexed(bytes));
     return hashOf(bytes);
   });
   return { sources: part.sources, settings: part.settings, hashes, text: (file) => texts.get(file) ?? '' };

@@ -11,10 +11,7 @@ const MAX_NAME_LENGTH = 120;
 
 /** The sections of a Markdown text. Past the limit, `cutAt` is the first line that is left out. */
 export function sectionsOf(file: string, source: string): { sections: Section[]; cutAt?: number } {
-  const text = source
-    .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .toWellFormed();
+  const text = source.replace(/\r\n?/g, '\n').toWellFormed();
   const blocks = blocksOf(text);
   const starts = new Set(blocks.map(({ start }) => start));
   const lines = new Lines(text);

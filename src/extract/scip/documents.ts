@@ -5,6 +5,7 @@ import type { Range } from '../../core/graph/model.ts';
 import type { Occurrence, ScipDocument, ScipIndex, ScipRange } from '../formats/scip.ts';
 import { dialectOf } from '../languages/all.ts';
 import type { Dialect } from '../languages/dialect.ts';
+import { withoutMark } from '../text.ts';
 import { isLocal } from './symbol.ts';
 
 export const DEFINITION = 1;
@@ -48,7 +49,7 @@ export class Document {
       });
       this.lines = undefined;
     }
-    this.text = this.lines && text?.replace(/^\uFEFF/, '');
+    this.text = this.lines && text && withoutMark(text);
   }
 
   range([line, column, endLine, endColumn]: ScipRange): Range {

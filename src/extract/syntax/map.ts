@@ -5,6 +5,7 @@ import { fileIdentity } from '../../core/graph/ids.ts';
 import type { FileGraph } from '../../core/graph/model.ts';
 import type { Language } from '../languages/language.ts';
 import { parserFor } from '../languages/tree.ts';
+import { withoutMark } from '../text.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { overriddenBy } from './overrides.ts';
 import { Project } from './project.ts';
@@ -35,7 +36,7 @@ export async function* mapSources(language: Language, files: readonly SourceFile
       yield mapFile(new Source(file, syntax, parse), outline, project);
     } catch (error) {
       // Other files already point at its declarations.
-      const graph = builderOf(file.path, file.text.replace(/^\uFEFF/, ''), outline);
+      const graph = builderOf(file.path, withoutMark(file.text), outline);
       graph.gaps.push({
         code: 'extraction_failed',
         file: file.path,

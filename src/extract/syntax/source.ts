@@ -4,6 +4,7 @@ import type { Identity, Range } from '../../core/graph/model.ts';
 import type { ScipDocument, SymbolInformation } from '../formats/scip.ts';
 import { entryFor, type Form, type Syntax } from '../languages/syntax.ts';
 import type { Node, Tree } from '../languages/tree.ts';
+import { withoutMark } from '../text.ts';
 import { Mentions } from './mentions.ts';
 
 /** A file to be mapped. */
@@ -33,7 +34,7 @@ export class Source {
     readonly syntax: Syntax,
     parse: (text: string) => Tree,
   ) {
-    const text = file.text.replace(/^\uFEFF/, '');
+    const text = withoutMark(file.text);
     this.lines = new Lines(text);
     this.tree = parse(text);
     this.mentions = new Mentions(file.documents, this.lines, this.tree, text !== file.text, syntax);

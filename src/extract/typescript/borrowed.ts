@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { type FileSystemCallbacks, serverFS } from 'typescript/fs';
 import { attempt } from '../../core/errors.ts';
+import { decodeText } from '../../core/text.ts';
 import { type BorrowedPackages, inBorrower, inLender, isInstalled } from '../../workspace/files/installed.ts';
 import { withSlashes } from './sources.ts';
 
@@ -16,7 +17,7 @@ export function borrowedFileSystem(borrowed: BorrowedPackages): FileSystemCallba
   return {
     directoryExists: onLoan(isFolder, false),
     fileExists: onLoan((file) => statSync(file, { throwIfNoEntry: false })?.isFile() ?? false, false),
-    readFile: onLoan((file) => new TextDecoder().decode(readFileSync(file)), undefined),
+    readFile: onLoan((file) => decodeText(readFileSync(file)), undefined),
     getAccessibleEntries: onLoan(entriesOf, { files: [], directories: [], symlinks: undefined }),
     realpath: (file) =>
       isInstalled(file)

@@ -75,9 +75,12 @@ export class SourceMonitor {
       reading.folders.push(folder);
     }
     // A file that cannot be indexed may still call what is.
-    for (const { code, file, message } of tree.gaps)
-      if (GAPS[code].hides === 'references')
-        reading.inputs.set(file ?? `The number of ${message.split(' ')[1]} files`, message);
+    const gaps = [
+      ...tree.gaps.map((gap) => [gap.file, gap] as const),
+      ...[...tree.languageGaps].map(([language, gap]) => [`The number of ${language} files`, gap] as const),
+    ];
+    for (const [name, { code, message }] of gaps)
+      if (name !== undefined && GAPS[code].hides === 'references') reading.inputs.set(name, message);
     this.hashes = hashes;
     return reading;
   }

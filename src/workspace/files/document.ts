@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { errorCode } from '../../core/errors.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { MAX_FILE_BYTES } from './tree.ts';
 
@@ -10,7 +11,7 @@ export function readDocument(file: string): { hash: string; bytes?: Buffer; prob
     const bytes = readFileSync(file);
     return { hash: digest(bytes), bytes };
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
+    const code = errorCode(error);
     return failed(
       code === 'ENOENT' && file.includes('\uFFFD') ? 'has a name that is not UTF-8' : `cannot be read (${code})`,
     );

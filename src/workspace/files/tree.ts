@@ -48,6 +48,8 @@ export interface SourceTree {
   bytes: number;
   borrowed?: BorrowedPackages;
   gaps: Gap[];
+  /** Those of the gaps that count the files of a language that is not indexed, by its name. */
+  languageGaps: Map<string, Gap>;
 }
 
 /** Lists what git would, less `node_modules` and the patterns in `.lodeignore`. `origin` is what a scratch checkout stands for. */
@@ -70,6 +72,7 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     listedAt: performance.now(),
     bytes: 0,
     gaps: [],
+    languageGaps: new Map(),
   };
   const languages = new Map<string, number>();
   const isReal = realFolders();
@@ -126,11 +129,12 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
   }
   for (const [language, count] of languages) {
     const code = Object.values(EMBEDDING_LANGUAGES).includes(language) ? 'embedded_script' : 'unsupported_language';
-    tree.gaps.push({
+    tree.languageGaps.set(language, {
       code,
       message: `${count} ${language} ${count === 1 ? 'file is' : 'files are'} not indexed: the language is not supported.`,
     });
   }
+  tree.gaps.push(...tree.languageGaps.values());
   const lender = origin === root ? undefined : (worktree?.main ?? gitFolderOf(origin)?.root);
   return { ...tree, borrowed: borrowedPackagesOf(root, tree.settings, lender) };
 }

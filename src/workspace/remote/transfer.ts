@@ -19,6 +19,12 @@ const NO_PROMPTS = {
   SSH_ASKPASS_REQUIRE: 'never',
   GCM_INTERACTIVE: 'never',
 };
+/**
+ * git ends with the same status whatever went wrong. So it gets one more credential helper, which it asks only when the
+ * server wants credentials and the user's own helpers have none. That one gives none either, and prints this word.
+ */
+const SIGN_IN_WANTED = 'LODE_SIGN_IN_WANTED';
+const LAST_HELPER = `credential.helper=!f() { if [ "$1" = get ]; then echo ${SIGN_IN_WANTED} >&2; fi; }; f`;
 const PROGRESS = /^(?:remote: )?(?:[A-Z][a-z]+ (?:objects|deltas):|Total \d)/;
 
 /** Runs a git command that talks to the remote, and gives what it prints. It asks nothing, and is ended if it stalls. */
@@ -33,7 +39,7 @@ export function transfer(
   const header = credentials && `Authorization: Basic ${Buffer.from(credentials).toString('base64')}`;
   const signIn = header ? ['--config-env=http.extraHeader=LODE_GIT_HEADER'] : [];
   const hasGroup = process.platform !== 'win32';
-  const { argv, env } = gitCommand(root, [...signIn, ...args]);
+  const { argv, env } = gitCommand(root, [...signIn, '-c', LAST_HELPER, ...args]);
   const child = spawn(gitProgram(), argv, {
     env: { ...env, ...NO_PROMPTS, LODE_GIT_HEADER: header },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -78,7 +84,7 @@ export function transfer(
 
 function causeOf(errors: string): string {
   // GitHub asks who you are for a repository that does not exist too.
-  if (errors.includes('terminal prompts disabled'))
+  if (errors.includes(SIGN_IN_WANTED))
     return "it does not exist, or it is private. For a private one, set up git's credential helper or use its SSH address.";
   const lines = errors.split(/[\r\n]+/).filter((line) => line.trim() !== '' && !PROGRESS.test(line));
   // The user's own settings can put a token in the address that git reports.

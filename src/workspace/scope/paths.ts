@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { LodeError, messageOf } from '../../core/errors.ts';
+import { errorCode, LodeError, messageOf } from '../../core/errors.ts';
 
 /** The real path of a folder, of a file's folder, or of the working directory. */
 export function realFolder(named?: string): string {
@@ -22,6 +22,6 @@ export function ancestors(folder: string): string[] {
 }
 
 export function isMissing(error: unknown): boolean {
-  const { code } = error as NodeJS.ErrnoException;
+  const code = errorCode(error);
   return code === 'ENOENT' || code === 'ENOTDIR';
 }

@@ -14,7 +14,6 @@ import { type Robots, readRobots } from './robots.ts';
 const MAX_FAILURES_IN_A_ROW = 5;
 const MAX_NAMED_GAPS = 20;
 const HTML = new Set(['text/html', 'application/xhtml+xml']);
-const FORBIDDEN = 'robots.txt forbids it';
 
 export interface Crawled {
   pages: number;
@@ -101,7 +100,10 @@ class Crawl {
       maxBytes: this.limits.pageBytes,
       accepts: (type) => HTML.has(type),
       objection: (hop) => {
-        if (!this.robots.allows(hop)) return FORBIDDEN;
+        if (!this.robots.allows(hop)) {
+          this.forbidden++;
+          return 'robots.txt forbids it';
+        }
         if (!chain.has(hop.href) && !this.frontier.claim(hop)) return 'it has been read';
         chain.add(hop.href);
         return undefined;
@@ -113,7 +115,6 @@ class Crawl {
     if (answer.kind === 'late') return;
     if (answer.kind === 'failed') this.hasFailed = true;
     else this.settled.add(fileOfPage(url));
-    if (answer.kind === 'skipped' && answer.cause === FORBIDDEN) this.forbidden++;
     // A dead link hides nothing.
     if (answer.kind === 'skipped' || (answer.kind === 'absent' && answer.isGone)) return;
     const cause = answer.kind === 'body' ? this.store(answer) : answer.cause;

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { LodeError } from '../../../core/errors.ts';
+import { decodeText } from '../../../core/text.ts';
 import { type Requests, USER_AGENT } from './requests.ts';
 
 // Its declarations describe a default export that the package does not have.
@@ -20,7 +20,7 @@ export async function readRobots(requests: Requests, site: URL): Promise<Robots>
   const answer = await requests.get(address, { maxBytes: MAX_BYTES, accepts: () => true, objection: () => undefined });
   if (answer.kind !== 'body' && answer.kind !== 'absent')
     throw new LodeError('REFUSED', `${address} could not be read, so nothing was crawled: ${answer.cause}.`);
-  const text = answer.kind === 'body' ? legacyHookDecode(answer.bytes) : '';
+  const text = answer.kind === 'body' ? decodeText(answer.bytes) : '';
   const rules = parse(address.href, unreserved(text));
   return {
     allows: ({ href }) => rules.isAllowed(unreserved(href), USER_AGENT) === true,
