@@ -2,12 +2,10 @@ import { existsSync, realpathSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import { type TaskControl, withLock } from '../../core/host/lock.ts';
-import { isIndexFile } from '../../workspace/files/index-file.ts';
-import { isText } from '../../workspace/files/kinds.ts';
-import { parseRepository, parseSite } from '../../workspace/remote/address.ts';
+import { isIndexFile, isText } from '../../workspace/files/kinds.ts';
+import { isAddress, parseRepository, parseSite } from '../../workspace/remote/address.ts';
 import { copyRoot, type Fetched, lastFetch, recordFetch } from '../../workspace/remote/copy.ts';
 import { DEFAULT_CRAWL_LIMITS } from '../../workspace/remote/crawl/limits.ts';
-import { isAddress } from '../../workspace/remote/is-address.ts';
 import {
   type Attached,
   type Attachment,

@@ -1,6 +1,6 @@
 import { LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
-import { isIndexFile } from '../../workspace/files/index-file.ts';
+import { isIndexFile } from '../../workspace/files/kinds.ts';
 import { type Claim, claimScope, findScope } from '../../workspace/scope/scope.ts';
 import { connect } from '../service/connect.ts';
 import { Api } from '../shared/api.ts';

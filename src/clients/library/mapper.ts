@@ -4,7 +4,7 @@ import { LodeError } from '../../core/errors.ts';
 import type { FileGraph, Graph } from '../../core/graph/model.ts';
 import { writeSot } from '../../extract/kloc/own/write.ts';
 import { withAdvice } from '../../ingest/advice.ts';
-import { isIndexFile } from '../../workspace/files/index-file.ts';
+import { isIndexFile } from '../../workspace/files/kinds.ts';
 
 /** The graph of a folder, or of a SCIP, KLOC or sot.json file. It needs no service. */
 export async function mapSource(source: string, options: MapOptions = {}): Promise<Graph> {

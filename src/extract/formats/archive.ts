@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { messageOf } from '../../core/errors.ts';
 import { Bytes, checkUnpackedSize } from './bytes.ts';
-import { readCalls } from './calls.ts';
+import { readCalls } from './json.ts';
 import { MAX_ARCHIVE_BYTES, MAX_ARCHIVE_ENTRIES, MIB } from './limits.ts';
 import { Malformed, reading } from './malformed.ts';
 import { readProtobuf } from './protobuf.ts';

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type Bytes, fileBytes } from './bytes.ts';
-import { readCalls } from './calls.ts';
 import { formOf } from './form.ts';
-import { readJson } from './json.ts';
+import { readCalls, readJson } from './json.ts';
 import { Malformed, reading } from './malformed.ts';
 import type { ScipIndex } from './scip.ts';
 import type { SotFile } from './sot.ts';

@@ -1,3 +1,4 @@
+import { LodeError } from '../../core/errors.ts';
 /** How a language's SCIP indexer is found and run. Paths are from the root, with `/`, and the root's own is empty. */
 export interface Indexer {
   name: string;
@@ -77,4 +78,16 @@ export interface RunOptions {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   statuses?: number[];
+}
+
+/** The failure to find a toolchain's program. */
+export function missing(toolchain: string, program: string): LodeError {
+  return new LodeError(
+    'UNAVAILABLE',
+    `No working \`${program}\` is on the PATH. Install ${toolchain} and run \`lode stop\`, as the service keeps the PATH that it started with.`,
+  );
+}
+
+export function executable(name: string): string {
+  return process.platform === 'win32' ? `${name}.exe` : name;
 }

@@ -7,7 +7,6 @@ import { excerpt, MAX_EXPRESSION } from '../text.ts';
 import { type Callee, Heads, type Holder } from './heads.ts';
 import type { Meaning } from './names.ts';
 import type { Declaration } from './outline.ts';
-import { positionsOf } from './positions.ts';
 import { SELF } from './values.ts';
 import type { FileWalk, Sink } from './walk.ts';
 
@@ -103,8 +102,7 @@ export class Calls {
 
   invoke(node: Node, form: CallForm, sink: Sink): void {
     const { walk } = this;
-    const { project } = walk;
-    const { constructions } = project;
+    const { project, constructions } = walk;
     const operands = [...form.operands];
     if (form.callee === node) {
       const receiver = walk.values.literal(walk.owner, node, '(literal)', []);
@@ -268,4 +266,18 @@ export class Calls {
     sink?.push(result);
     return result;
   }
+}
+
+/** For each operand, the places of the parameters that it can fill. Those of a library's function are not known, so it keeps its own. */
+function positionsOf(operands: readonly Operand[], callee: Declaration | undefined): number[][] {
+  if (!callee || callee.parameters.length === 0) return operands.map((_, at) => [at]);
+  const { parameters, places, rests } = callee;
+  const filled = new Set(operands.map(({ name, isSpread }, at) => (isSpread ? -1 : name ? places.get(name.text) : at)));
+  // Flow spreads operands over a last parameter by itself.
+  const gathering = rests.positional === parameters.length - 1 ? undefined : rests.positional;
+  return operands.map(({ name, isSpread }, at) => {
+    if (name) return [places.get(name.text) ?? rests.named ?? []].flat();
+    if (isSpread) return [...parameters.keys()].filter((position) => !filled.has(position));
+    return [Math.min(at, gathering ?? at)];
+  });
 }

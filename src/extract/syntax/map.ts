@@ -6,6 +6,7 @@ import type { FileGraph } from '../../core/graph/model.ts';
 import type { Language } from '../languages/language.ts';
 import { parserFor } from '../languages/tree.ts';
 import { withoutMark } from '../text.ts';
+import { Constructions } from './constructions.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { overriddenBy } from './overrides.ts';
 import { Project } from './project.ts';
@@ -29,11 +30,12 @@ export async function* mapSources(language: Language, files: readonly SourceFile
     }
   }
   const project = new Project([...outlines.values()], syntax);
+  const constructions = new Constructions(project);
   for (const file of files) {
     const outline = outlines.get(file);
     try {
       if (!outline) throw failures.get(file);
-      yield mapFile(new Source(file, syntax, parse), outline, project);
+      yield mapFile(new Source(file, syntax, parse), outline, project, constructions);
     } catch (error) {
       // Other files already point at its declarations.
       const graph = builderOf(file.path, withoutMark(file.text), outline);
@@ -47,7 +49,7 @@ export async function* mapSources(language: Language, files: readonly SourceFile
   }
 }
 
-function mapFile(source: Source, outline: Outline, project: Project): FileGraph {
+function mapFile(source: Source, outline: Outline, project: Project, constructions: Constructions): FileGraph {
   const { file, lines, tree, syntax } = source;
   const graph = builderOf(file.path, lines.text, outline);
   for (const declaration of outline.declarations) {
@@ -56,7 +58,7 @@ function mapFile(source: Source, outline: Outline, project: Project): FileGraph 
     for (const node of overriddenBy(project, syntax, declaration)) graph.link('overrides', id, node);
     for (const node of project.typesOf(declaration)) graph.link('type_hint', id, node);
   }
-  new FileWalk(graph, source, outline, project).run();
+  new FileWalk(graph, source, outline, project, constructions).run();
   if (tree.errorAt !== undefined) graph.gaps.push(syntaxError(file.path, lines.at(tree.errorAt)[0]));
   return graph.build();
 }

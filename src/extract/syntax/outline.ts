@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { append, remembered } from '../../core/collections.ts';
+import { append, countLeading, remembered } from '../../core/collections.ts';
 import {
   bodyId,
   boundedName,
@@ -12,13 +12,13 @@ import {
 import type { GraphNode } from '../../core/graph/model.ts';
 import { dialectOf } from '../languages/all.ts';
 import type { Declared, FunctionForm, Heritage, Parameter } from '../languages/syntax.ts';
+import type { Tree } from '../languages/tree.ts';
 import { pathOf } from '../scip/descriptors.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
 import { isLocal, parseSymbol } from '../scip/symbol.ts';
 import { cut, excerpt, MAX_DOC, MAX_SIGNATURE } from '../text.ts';
-import { commentsAbove } from './comments.ts';
 import type { Mention } from './mentions.ts';
-import { collectRawDeclarations, mainOf, type RawDeclaration } from './raw-declarations.ts';
+import { collectRawDeclarations, type Impl, mainOf, type RawDeclaration } from './raw-declarations.ts';
 import { placeOf, type Source } from './source.ts';
 import { undeclared } from './undeclared.ts';
 
@@ -57,7 +57,7 @@ export interface Outline {
   /** The symbols of the modules that the file is. */
   modules: string[];
   /** The traits that it has types implement, wherever those are declared. */
-  impls: { type: string[]; trait: string[] }[];
+  impls: Impl[];
 }
 
 export function outlineOf(source: Source, language: string): Outline {
@@ -276,4 +276,19 @@ function prefixOf(source: Source, drafts: readonly RawDeclaration[]): string {
       );
   }
   return syntax.prefix(path.posix.relative(`/${file.module.folder}`, `/${file.path}`), file.module.name, tree);
+}
+
+/** The comments on the lines just above an offset, without their marks. */
+function commentsAbove({ comments, text }: Tree, offset: number): string {
+  let at = countLeading(comments, ({ start }) => start < offset);
+  const found: string[] = [];
+  for (let next = offset, comment = comments[--at]; comment; next = comment.start, comment = comments[--at]) {
+    const own = comment.text.trimEnd();
+    if (!/^[ \t]*(\r?\n[ \t]*)?$/.test(text.slice(comment.start + own.length, next))) break;
+    let before = comment.start - 1;
+    while (text[before] === ' ' || text[before] === '\t') before--;
+    if (before >= 0 && text[before] !== '\n') break;
+    found.push(own.replace(/^\/\/[/!]? ?|^\/\*+|\*\/$/g, '').replace(/^[ \t]*\* ?/gm, ''));
+  }
+  return found.reverse().join('\n').replace(/\r\n?/g, '\n');
 }

@@ -1,4 +1,4 @@
-import { append, remembered } from '../../core/collections.ts';
+import { append, groupBy, remembered } from '../../core/collections.ts';
 import type { NodeId } from '../../core/graph/ids.ts';
 import type { Identity, NodeKind } from '../../core/graph/model.ts';
 import type { Heritage, Syntax } from '../languages/syntax.ts';
@@ -6,8 +6,6 @@ import { descriptorKey, pathOf } from '../scip/descriptors.ts';
 import { externalOf } from '../scip/externals.ts';
 import { isClassLike, linkBetween } from '../scip/kinds.ts';
 import { isLocal, parseSymbol, type ScipSymbol } from '../scip/symbol.ts';
-import { Constructions } from './constructions.ts';
-import { fittings } from './fitting.ts';
 import type { Declaration, Outline } from './outline.ts';
 
 /** How many of a type's ancestors are searched for a member, so that no hierarchy takes quadratic time. */
@@ -20,7 +18,6 @@ export interface Parent {
 
 /** The declarations of one language's files, and the way from a symbol to its node. */
 export class Project {
-  readonly constructions = new Constructions(this);
   private readonly defined = new Map<string, Declaration>();
   private readonly byDescriptors = new Map<string, Declaration>();
   private readonly byId = new Map<NodeId, Declaration>();
@@ -69,10 +66,7 @@ export class Project {
         continue;
       append(this.parents, child, { node, link: link ?? linkBetween(child.node.kind, node.kind) });
     }
-    for (const [type, { node }] of fittings(
-      this,
-      outlines.flatMap(({ declarations }) => declarations),
-    ))
+    for (const [type, { node }] of this.implicitImplementations(outlines.flatMap(({ declarations }) => declarations)))
       append(this.parents, type, { node, link: 'implements' });
   }
 
@@ -184,6 +178,30 @@ export class Project {
     return [...written, ...apart].flatMap(({ symbols, ...rest }) =>
       symbols.map((symbol) => ({ ...rest, symbol: typeIn(symbol), from })),
     );
+  }
+
+  /**
+   * Pairs classes with the interfaces that they implement without naming them, where the index does not. Only the names
+   * of the methods are compared, so it errs towards too many.
+   */
+  private implicitImplementations(declarations: readonly Declaration[]): [type: Declaration, contract: Declaration][] {
+    const isMethod = ({ node }: Declaration): boolean => node.kind === 'Method';
+    const methods = groupBy(declarations.filter(isMethod), ({ node }) => node.name);
+    return declarations
+      .filter(({ isOpen }) => isOpen)
+      .flatMap((contract) => {
+        const names = this.lineOf(contract)
+          .flatMap((each) => this.membersOf(each).filter(isMethod))
+          .map(({ node }) => node.name);
+        const owners = new Set(
+          names.flatMap((name) => methods.get(name) ?? []).flatMap((method) => this.ownerOf(method) ?? []),
+        );
+        return [...owners].flatMap((type): [Declaration, Declaration][] => {
+          const ancestry = type.node.kind === 'Interface' ? [] : this.lineOf(type);
+          const has = (name: string): boolean => ancestry.some((each) => this.membersNamed(each, name).length > 0);
+          return !ancestry.includes(contract) && names.every(has) ? [[type, contract]] : [];
+        });
+      });
   }
 
   private firstOf(symbols: readonly string[], from: Outline): Declaration | undefined {

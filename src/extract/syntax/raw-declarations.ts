@@ -2,7 +2,6 @@ import { remembered } from '../../core/collections.ts';
 import { type Declared, entryFor } from '../languages/syntax.ts';
 import type { Node } from '../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
-import type { Outline } from './outline.ts';
 import type { Source } from './source.ts';
 
 /** One declaration, which may be written in several pieces. */
@@ -11,10 +10,16 @@ export interface RawDeclaration {
   pieces: { node: Node; declared: Declared }[];
 }
 
+/** The symbols of a type and of a trait that it implements apart from its declaration. */
+export interface Impl {
+  type: string[];
+  trait: string[];
+}
+
 /** What the language's table says that a file declares, parents first. */
-export function collectRawDeclarations(source: Source): { drafts: RawDeclaration[]; impls: Outline['impls'] } {
+export function collectRawDeclarations(source: Source): { drafts: RawDeclaration[]; impls: Impl[] } {
   const { syntax } = source;
-  const impls: Outline['impls'] = [];
+  const impls: Impl[] = [];
   const drafts: RawDeclaration[] = [];
   const merging = new Map<RawDeclaration | undefined, Map<string, RawDeclaration>>();
   const late: [Node, Declared, RawDeclaration | undefined][] = [];

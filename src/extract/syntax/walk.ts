@@ -5,6 +5,7 @@ import type { AssignForm, Form, FunctionForm, Parameter } from '../languages/syn
 import type { Node } from '../languages/tree.ts';
 import { isCallable } from '../scip/kinds.ts';
 import { Calls } from './calls.ts';
+import type { Constructions } from './constructions.ts';
 import { type Meaning, Names } from './names.ts';
 import type { Outline } from './outline.ts';
 import type { Project } from './project.ts';
@@ -44,6 +45,7 @@ export class FileWalk {
     readonly source: Source,
     readonly outline: Outline,
     readonly project: Project,
+    readonly constructions: Constructions,
   ) {
     this.owner = outline.file;
     this.names = new Names(graph, source, outline, project);

@@ -1,4 +1,6 @@
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { LodeError } from '../../core/errors.ts';
 import { LANGUAGE_FILES, languageFilesOf } from './languages.ts';
 
 const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
@@ -87,4 +89,13 @@ export function isSetting(file: string): boolean {
 
 export function unsupportedLanguage(file: string): string | undefined {
   return OTHER_LANGUAGES[path.extname(file)];
+}
+
+/** Whether a source is an index file, and not a folder. */
+export function isIndexFile(source: string | undefined, calls: string | undefined): source is string {
+  if (source !== undefined && !existsSync(source)) throw new LodeError('BAD_INPUT', `${source} does not exist.`);
+  const isFile = source !== undefined && !statSync(source).isDirectory();
+  if (calls !== undefined && !isFile)
+    throw new LodeError('BAD_INPUT', '--calls goes with a SCIP index, and not with a folder.');
+  return isFile;
 }

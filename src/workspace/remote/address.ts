@@ -1,6 +1,5 @@
 import { unescape as unescaped } from 'node:querystring';
 import { LodeError } from '../../core/errors.ts';
-import { SCHEME, SCP_STYLE } from './is-address.ts';
 
 /** A GitHub repository, as a user named it. */
 export interface Repository {
@@ -16,6 +15,9 @@ export interface Repository {
   credentials?: string;
 }
 
+const SCHEME = /^[a-z][a-z\d+.-]+:\/\//i;
+const WITHOUT_SCHEME = /^(?:[^/\s]*@)?(?:www\.)?github\.com[:/]/i;
+const SCP_STYLE = /^[\w.-]+@[\w.-]+:/;
 const REPOSITORY_PATH = /^\/([\w-]+)\/([\w.-]+?)(?:\.git)?(?:\/tree\/(.+?))?\/*$/;
 
 /** The errors here and below do not repeat the text, which may hold a password. */
@@ -69,4 +71,17 @@ function withScheme(text: string): string {
 
 function isWeb({ protocol }: URL): boolean {
   return protocol === 'https:' || protocol === 'http:';
+}
+
+export const ONLY_THE_CLI =
+  'and only the command line fetches. Run in a terminal: lode index <GitHub URL>, or lode index --crawl <URL>';
+
+/** Whether a text that is no existing path was meant as an address. */
+export function isAddress(text: string): boolean {
+  return [SCHEME, WITHOUT_SCHEME, SCP_STYLE].some((form) => form.test(text.trim()));
+}
+
+/** For what takes paths from GraphQL and MCP. The error does not repeat the text, which may hold a password. */
+export function refuseAddress(text: string): void {
+  if (isAddress(text)) throw new LodeError('BAD_INPUT', `That is an address, ${ONLY_THE_CLI}`);
 }

@@ -7,8 +7,8 @@ import { sha256, sourceKey } from './ids.ts';
 import { freeId, locate, type ScopeRequest } from './locate.ts';
 import { ownDataset } from './names.ts';
 import { realFolder } from './paths.ts';
-import { register } from './registry.ts';
-import { disagreement, readDefault } from './saved-default.ts';
+import { readRegistry, register, unregister } from './registry.ts';
+import { clearDefault, disagreement, readDefault } from './saved-default.ts';
 
 /**
  * Chooses where a folder is indexed. Only the service knows which names are free, so `attempt` runs again with other
@@ -94,4 +94,18 @@ function isWorkingDirectory(folder: string): boolean {
     // A deleted working directory is no reason to refuse a folder that was named in full.
     return false;
   }
+}
+
+/** Drops what this home remembers of a removed dataset or, without `dataset`, of a whole project. */
+export function forgetScope(removed: { project: string; dataset?: string; env?: NodeJS.ProcessEnv }): void {
+  const home = lodeHome(removed.env);
+  const matches = (scope: { project: string; dataset: string }) =>
+    scope.project === removed.project && (removed.dataset === undefined || scope.dataset === removed.dataset);
+
+  const entries = readRegistry(home).filter(matches);
+  for (const entry of entries) unregister(home, entry);
+  if (entries.some((entry) => entry.lastUsed)) updateHistory(home);
+
+  const saved = readDefault(home);
+  if (saved && matches(saved)) clearDefault(home);
 }

@@ -3,7 +3,7 @@ import { locate, type Place, type ScopeRequest } from './locate.ts';
 import { localDataset } from './names.ts';
 import type { Entry } from './registry.ts';
 import { disagreement, readDefault } from './saved-default.ts';
-import { isInPlace } from './vacated.ts';
+import { isInPlace } from './worktrees.ts';
 
 /** The project and dataset that a command reads. Needs no service and writes nothing. */
 export function findScope(request: ScopeRequest = {}, { ownRoot = false } = {}): Scope {

@@ -3,13 +3,12 @@ import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import { lodeHome } from '../../core/host/home.ts';
 import { inMainCheckout } from '../git/worktree.ts';
-import { mainRootOf, settingsOf, worktreeAround } from './checkout.ts';
 import { projectId } from './ids.ts';
 import { checkName, localDataset, worktreeDataset } from './names.ts';
 import { ancestors, realFolder } from './paths.ts';
 import { type Entry, readRegistry } from './registry.ts';
 import type { Settings } from './settings.ts';
-import { isInPlace } from './vacated.ts';
+import { isInPlace, mainRootOf, settingsOf, worktreeAround } from './worktrees.ts';
 
 /**
  * What reading and indexing have in common: the root and names that follow from explicit names, an override or the
@@ -24,7 +23,7 @@ export function locate(request: ScopeRequest, { ownRoot = false } = {}): Place {
   const registry = entries.filter((entry) => !entry.attached);
   const around = worktreeAround(folder);
   const above = upTo(ancestors(folder), around?.root);
-  // A worktree that was indexed before worktrees joined their main checkout's project stays an ordinary folder.
+  // A folder that was indexed by itself keeps its project, even if a worktree has since been made in its place.
   const isOrdinary = registry.some(
     (entry) => !entry.mainRoot && above.includes(entry.root) && stillApplies(entry, request.env),
   );

@@ -1,7 +1,6 @@
 export { type Attachment, attachedEntry, claimAttachment, placeAttachment } from './attach.ts';
-export { type Claim, claimScope } from './claim.ts';
+export { type Claim, claimScope, forgetScope } from './claim.ts';
 export { findScope, type Scope } from './find.ts';
-export { forgetScope } from './forget.ts';
 export { isHere, isUploaded, sourceKey, uploadedKey } from './ids.ts';
 export type { ScopeRequest } from './locate.ts';
 export {
@@ -16,4 +15,4 @@ export {
 } from './names.ts';
 export type { Attached } from './registry.ts';
 export { readDefault, saveDefault } from './saved-default.ts';
-export { isVacated, isWorktreeOf } from './vacated.ts';
+export { isVacated, isWorktreeOf } from './worktrees.ts';

@@ -3,10 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { git, gitState } from '../../../src/workspace/git/git.ts';
-import { parseRepository } from '../../../src/workspace/remote/address.ts';
+import { isAddress, parseRepository } from '../../../src/workspace/remote/address.ts';
 import { clone } from '../../../src/workspace/remote/clone.ts';
 import { lastFetch, recordFetch, removeCopy } from '../../../src/workspace/remote/copy.ts';
-import { isAddress } from '../../../src/workspace/remote/is-address.ts';
 import { scratchFolder } from '../../support/repository.ts';
 import { answer, filesIn, gitHub, gitHubAt, site } from './support.ts';
 

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { LodeError } from '../../../core/errors.ts';
 import { isInside } from '../../../core/paths.ts';
 import { counted } from '../../../core/wording.ts';
-import { ONLY_THE_CLI, refuseAddress } from '../../../workspace/remote/is-address.ts';
+import { ONLY_THE_CLI, refuseAddress } from '../../../workspace/remote/address.ts';
 import {
   attachedEntry,
   crawlDataset,

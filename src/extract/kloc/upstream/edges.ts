@@ -5,7 +5,6 @@ import { isCallable, isClassLike } from '../../scip/kinds.ts';
 import * as field from '../own/fields.ts';
 import { placeOf } from './calls.ts';
 import { type Item, type ItemFile, isOwner, type Tie, targetsOf } from './items.ts';
-import { nearestOverridden } from './overrides.ts';
 
 /** Adds the edges that leave a file's nodes. The builder drops those that repeat. */
 export function addEdges(graph: FileGraphBuilder, { root, items }: ItemFile): void {
@@ -50,4 +49,25 @@ function addUses(graph: FileGraphBuilder, item: Item): void {
 function roleOf(source: Item, { kind }: Item): Role {
   if (source.kind === 'File' && (isClassLike(kind) || kind === 'File')) return 'import';
   return isCallable(kind) ? 'call' : isClassLike(kind) ? 'type' : 'read';
+}
+
+/** Of all the namesakes that upstream has a method override, the nearest that is not private on each line of parents. */
+function nearestOverridden(method: Item): Item[] {
+  const candidates = isPrivate(method) ? [] : targetsOf(method, 'overrides').filter((other) => !isPrivate(other));
+  if (candidates.length < 2) return candidates;
+  const holders = new Set(candidates.map(({ parent }) => parent));
+  // A Set's loop also visits what is added during it.
+  const reached = new Set([method.parent]);
+  for (const type of reached) {
+    if (!type || (type !== method.parent && holders.has(type))) continue;
+    for (const link of ['extends', 'implements', 'uses_trait'] as const)
+      for (const parent of targetsOf(type, link)) reached.add(parent);
+  }
+  // The parents of an anonymous class are unknown, but a namesake that another one overrides is not the nearest.
+  const covered = new Set(candidates.flatMap((other) => targetsOf(other, 'overrides')));
+  return candidates.filter((other) => reached.has(other.parent) || !covered.has(other));
+}
+
+function isPrivate({ signature = '' }: Item): boolean {
+  return /(^|\s)private (\w+ )*function /.test(signature);
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { folderOf, foldersWith, joined, liesIn } from '../../../core/paths.ts';
 import type { Files, Host, Indexer, Module } from '../indexer.ts';
-import { executable, missing } from '../tools.ts';
+import { executable, missing } from '../indexer.ts';
 
 const VERSION = '0.2.9';
 const MANIFEST = /(^|\/)go\.mod$/;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { COPY_GOAL, javaEnv, javaIn, pomOf } from '../../../core/host/java.ts';
 import { folderOf, foldersWith, joined, liesIn } from '../../../core/paths.ts';
 import type { Host, Indexer } from '../indexer.ts';
-import { missing } from '../tools.ts';
+import { missing } from '../indexer.ts';
 
 const VERSION = '0.10.3';
 const MANIFEST = /(^|\/)(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;

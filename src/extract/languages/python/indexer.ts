@@ -6,7 +6,7 @@ import { hashOfPackages } from '../../../workspace/files/changes.ts';
 import { packagesIn } from '../../../workspace/files/installed.ts';
 import { environmentName } from '../../../workspace/files/python-environments.ts';
 import type { Host, Indexer, Job } from '../indexer.ts';
-import { executable, missing } from '../tools.ts';
+import { executable, missing } from '../indexer.ts';
 import { impliedRoots, importRoots, projectsOf, topOf, unnamedRoots } from './projects.ts';
 
 const VERSION = '1.5.3';

@@ -3,7 +3,7 @@ import { parse } from 'smol-toml';
 import { attempt, LodeError } from '../../../core/errors.ts';
 import { foldersWith, joined, liesIn } from '../../../core/paths.ts';
 import type { Host, Indexer } from '../indexer.ts';
-import { missing } from '../tools.ts';
+import { missing } from '../indexer.ts';
 
 const MANIFEST = /(^|\/)Cargo\.toml$/;
 

@@ -6,7 +6,7 @@ import { howToRefetch } from '../../../ingest/advice.ts';
 import type { IndexOptions } from '../../../ingest/ingester.ts';
 import { listDatasets } from '../../../store/catalog.ts';
 import { dropJournal } from '../../../store/journal.ts';
-import { refuseAddress } from '../../../workspace/remote/is-address.ts';
+import { refuseAddress } from '../../../workspace/remote/address.ts';
 import { type Claim, claimScope, isHere, sourceKey } from '../../../workspace/scope/scope.ts';
 import { indexSourceOf } from '../fresh.ts';
 import type { Operation } from '../operation.ts';
