@@ -6,11 +6,11 @@ import { compareText } from '../core/collections.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import { digest, type NodeId } from '../core/graph/ids.ts';
 import type { FileGraph } from '../core/graph/model.ts';
-import type { Mapped } from './indexers/extract.ts';
-import type { Memory } from './typescript/incremental/links.ts';
+import type { LanguageState } from './indexers/extract.ts';
+import type { ScriptState } from './typescript/incremental/state.ts';
 
 /** What a file adds to a snapshot's totals. */
-export interface Tally {
+export interface FileCounts {
   nodes: number;
   edges: number;
   externals: NodeId[];
@@ -19,13 +19,14 @@ export interface Tally {
 
 /** What a run leaves for the next, so that it need not extract every file. The store keeps it as bytes. */
 export interface IncrementalState {
-  tallies: [file: string, Tally][];
-  /** Of the scripts, if there are any. */
-  memory?: Memory;
-  languages: Record<string, Mapped>;
+  /** The counts of each file. */
+  tallies: [file: string, FileCounts][];
+  /** The state of the scripts, if there are any. */
+  memory?: ScriptState;
+  languages: Record<string, LanguageState>;
 }
 
-export function tallyOf({ nodes, edges, targets, gaps, kept }: FileGraph): Tally {
+export function countsOf({ nodes, edges, targets, gaps, kept }: FileGraph): FileCounts {
   const externals = targets.filter(({ file }) => file === null).map(({ id }) => id);
   const count = nodes.length + (kept?.nodes ?? 0);
   return {
@@ -36,14 +37,14 @@ export function tallyOf({ nodes, edges, targets, gaps, kept }: FileGraph): Tally
   };
 }
 
-export function totalOf(tallies: ReadonlyMap<string, Tally>): {
+export function totalOf(byFile: ReadonlyMap<string, FileCounts>): {
   files: number;
   nodes: number;
   edges: number;
   gaps: Gap[];
 } {
-  const all = [...tallies].sort(([a], [b]) => compareText(a, b)).map(([, tally]) => tally);
-  const externals = new Set(all.flatMap((tally) => tally.externals));
+  const all = [...byFile].sort(([a], [b]) => compareText(a, b)).map(([, counts]) => counts);
+  const externals = new Set(all.flatMap((counts) => counts.externals));
   return {
     files: all.length,
     nodes: all.reduce((sum, { nodes }) => sum + nodes, externals.size),

@@ -74,9 +74,9 @@ export class Extractor {
   /** After a failure, or `close`. */
   isClosed = false;
   /** Shared with the thread: what is left of the backlog, then whether to stop. */
-  private readonly room = new Int32Array(new SharedArrayBuffer(8)).fill(BACKLOG, 0, 1);
+  private readonly shared = new Int32Array(new SharedArrayBuffer(8)).fill(BACKLOG, 0, 1);
   private readonly worker = new Worker(ENTRY, {
-    workerData: this.room,
+    workerData: this.shared,
     execArgv: [],
     // The compiler is a Go program. It collects garbage seldom while it is small, and more as it nears the limit.
     env: { GOGC: '400', GOMEMLIMIT: '1800MiB', ...process.env },
@@ -95,7 +95,7 @@ export class Extractor {
     take: (file: ExtractedFile) => Promise<void>,
     onStep?: TaskControl['onStep'],
   ): Promise<Extracted> {
-    const { worker, room } = this;
+    const { worker, shared } = this;
     const messages = on(worker, 'message', { close: ['exit'] } as object) as AsyncIterable<[Message]>;
     worker.ref();
     worker.postMessage(request);
@@ -108,8 +108,8 @@ export class Extractor {
           continue;
         }
         await take(message.file);
-        Atomics.add(room, 0, message.file.json?.length ?? 0);
-        Atomics.notify(room, 0);
+        Atomics.add(shared, 0, message.file.json?.length ?? 0);
+        Atomics.notify(shared, 0);
       }
       throw new Error('The extraction thread ended early.');
     } catch (error) {
@@ -133,8 +133,8 @@ export class Extractor {
   /** The thread stops after its current file, and ends its compilers and any indexer. */
   close(): void {
     this.isClosed = true;
-    Atomics.store(this.room, 1, 1);
-    Atomics.notify(this.room, 0);
+    Atomics.store(this.shared, 1, 1);
+    Atomics.notify(this.shared, 0);
     this.worker.postMessage(null);
   }
 }

@@ -4,19 +4,26 @@ import { LodeError } from '../core/errors.ts';
 import { digest } from '../core/graph/ids.ts';
 import type { FileGraph } from '../core/graph/model.ts';
 import type { SourceTree } from '../workspace/files/tree.ts';
-import { decodeState, encodeState, type IncrementalState, type Tally, tallyOf, totalOf } from './incremental-state.ts';
+import {
+  countsOf,
+  decodeState,
+  encodeState,
+  type FileCounts,
+  type IncrementalState,
+  totalOf,
+} from './incremental-state.ts';
 import type { Command, Extracted, ExtractedFile, ExtractRequest, Message, TreeSource } from './thread.ts';
-import type { Compiler, Earlier, Outcome } from './typescript/compiler.ts';
+import type { Compiler, ScriptEdits, ScriptSummary } from './typescript/compiler.ts';
 
 // The entry of the extraction thread. See `thread.ts` for the other end.
 const port = parentPort as MessagePort;
 /** What is left of the backlog, then whether to stop. */
-const room = workerData as Int32Array;
+const shared = workerData as Int32Array;
 const send = (message: Message): void => port.postMessage(message);
 
 /** By root, as are the incremental states of the last runs. */
-const compilers = new Map<string, { session: Compiler; borrowed: string }>();
-const ledgers = new Map<string, { bytes: Uint8Array; incrementalState: IncrementalState }>();
+const compilers = new Map<string, { compiler: Compiler; borrowed: string }>();
+const lastStates = new Map<string, { bytes: Uint8Array; incrementalState: IncrementalState }>();
 
 // While an indexer runs, no file is handed over that would notice the end.
 const stopping = new AbortController();
@@ -27,7 +34,7 @@ try {
   for await (const [command] of on(port, 'message') as AsyncIterable<[Command]>) {
     if (command && 'forget' in command) {
       closeCompiler(command.forget);
-      ledgers.delete(command.forget);
+      lastStates.delete(command.forget);
     } else if (!command || !(await serve(command))) break;
   }
 } catch (error) {
@@ -39,51 +46,51 @@ try {
 }
 
 function closeCompiler(root: string): void {
-  compilers.get(root)?.session.close();
+  compilers.get(root)?.compiler.close();
   // Only this thread can collect the compiler's exit status, without which it would stay in the process table.
   if (compilers.delete(root)) setTimeout(() => {}, 2000);
 }
 
 /** False means stop. */
 async function serve({ source, known }: ExtractRequest): Promise<boolean> {
-  const tallies = new Map<string, Tally>();
+  const counts = new Map<string, FileCounts>();
   const run =
-    'tree' in source ? filesOfTree(source, tallies) : (await import('./index-file.ts')).filesOfIndex(source.index);
+    'tree' in source ? filesOfTree(source, counts) : (await import('./index-file.ts')).filesOfIndex(source.index);
   for (;;) {
     const next = await run.next();
     if (next.done) {
-      const { gaps, ...counts } = totalOf(tallies);
-      const removed = [...known.keys()].filter((file) => !tallies.has(file));
-      send({ summary: { ...next.value, ...counts, fileGaps: gaps, removed } });
+      const { gaps, ...totals } = totalOf(counts);
+      const removed = [...known.keys()].filter((file) => !counts.has(file));
+      send({ summary: { ...next.value, ...totals, fileGaps: gaps, removed } });
       return true;
     }
-    tallies.set(next.value.path, tallyOf(next.value));
+    counts.set(next.value.path, countsOf(next.value));
     if (!handOver(next.value, known)) return false;
   }
 }
 
-/** Fills `tallies` in for the files that it does not extract. */
+/** Fills `counts` in for the files that it does not extract. */
 async function* filesOfTree(
   { tree, since, redo }: TreeSource,
-  tallies: Map<string, Tally>,
+  counts: Map<string, FileCounts>,
 ): AsyncGenerator<FileGraph, Pick<Extracted, 'gaps' | 'packages' | 'inputs' | 'incrementalState' | 'hasReadAll'>> {
-  const last = ledgers.get(tree.root);
+  const last = lastStates.get(tree.root);
   const followsOn =
     since !== undefined && last !== undefined && Buffer.compare(last.bytes, since.incrementalState) === 0;
   const earlier = followsOn ? last?.incrementalState : since && decodeState(since.incrementalState);
-  const sources = new Set([...tree.scripts, ...tree.parts.flatMap((part) => part.sources)]);
-  for (const [file, tally] of earlier?.tallies ?? []) if (sources.has(file)) tallies.set(file, tally);
+  const sources = new Set([...tree.scripts, ...tree.sourceSets.flatMap((sourceSet) => sourceSet.sources)]);
+  for (const [file, each] of earlier?.tallies ?? []) if (sources.has(file)) counts.set(file, each);
 
-  const edits = since?.edited && earlier?.memory && { memory: earlier.memory, edited: since.edited };
-  const { memory, ...scripts } = yield* filesOfScripts(tree, edits, followsOn);
+  const edits = since?.edited && earlier?.memory && { scriptState: earlier.memory, edited: since.edited };
+  const { scriptState, ...scripts } = yield* filesOfScripts(tree, edits, followsOn);
   const control = { signal: stopping.signal, onStep: (step: string) => send({ step }) };
   const languages =
-    tree.parts.length > 0
+    tree.sourceSets.length > 0
       ? yield* (await import('./indexers/extract.ts')).extractLanguages(tree, earlier?.languages ?? {}, control, redo)
       : {};
-  const incrementalState = { tallies: [...tallies], memory, languages };
+  const incrementalState = { tallies: [...counts], memory: scriptState, languages };
   const bytes = encodeState(incrementalState);
-  ledgers.set(tree.root, { incrementalState, bytes });
+  lastStates.set(tree.root, { incrementalState, bytes });
   const all = [...Object.values(languages), scripts];
   return {
     ...scripts,
@@ -96,17 +103,17 @@ async function* filesOfTree(
 /** The compiler stays warm only while each run `followsOn` from its last. */
 async function* filesOfScripts(
   tree: SourceTree,
-  earlier: Earlier | undefined,
+  earlier: ScriptEdits | undefined,
   followsOn: boolean,
-): AsyncGenerator<FileGraph, Omit<Outcome, 'memory'> & Pick<IncrementalState, 'memory'>> {
+): AsyncGenerator<FileGraph, Omit<ScriptSummary, 'scriptState'> & Partial<Pick<ScriptSummary, 'scriptState'>>> {
   const borrowed = JSON.stringify(tree.borrowed ?? null);
   const { root } = tree;
   if (!earlier || !followsOn || compilers.get(root)?.borrowed !== borrowed || tree.scripts.length === 0)
     closeCompiler(root);
   if (tree.scripts.length === 0) return { gaps: [], packages: {}, inputs: [], hasReadAll: false };
-  const session = compilers.get(root)?.session ?? new (await import('./typescript/compiler.ts')).Compiler(tree);
-  compilers.set(root, { session, borrowed });
-  return yield* session.extract(tree, earlier);
+  const compiler = compilers.get(root)?.compiler ?? new (await import('./typescript/compiler.ts')).Compiler(tree);
+  compilers.set(root, { compiler, borrowed });
+  return yield* compiler.extract(tree, earlier);
 }
 
 /** Sends a file, and waits while the loader is too far behind, which bounds memory. False means stop. */
@@ -116,9 +123,9 @@ function handOver(graph: FileGraph, known: ExtractRequest['known']): boolean {
   const file: ExtractedFile = { path: graph.path, digest: graph.kept ? '' : digest(json), nodes: graph.nodes.length };
   if (graph.kept || known.get(file.path) !== file.digest) file.json = json;
   send({ file });
-  Atomics.sub(room, 0, file.json?.length ?? 0);
-  const isWanted = (): boolean => Atomics.load(room, 1) === 0;
-  for (let left = Atomics.load(room, 0); left < 0 && isWanted(); left = Atomics.load(room, 0))
-    Atomics.wait(room, 0, left, 1000);
+  Atomics.sub(shared, 0, file.json?.length ?? 0);
+  const isWanted = (): boolean => Atomics.load(shared, 1) === 0;
+  for (let left = Atomics.load(shared, 0); left < 0 && isWanted(); left = Atomics.load(shared, 0))
+    Atomics.wait(shared, 0, left, 1000);
   return isWanted();
 }

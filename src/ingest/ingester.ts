@@ -3,8 +3,8 @@ import path from 'node:path';
 import PQueue from 'p-queue';
 import { LodeError, messageOf } from '../core/errors.ts';
 import type { IndexSource } from '../extract/index-file.ts';
-import { forgetKept } from '../extract/indexers/kept.ts';
 import { allowBuild, projectFolder } from '../extract/indexers/permission.ts';
+import { removeWorkFolder } from '../extract/indexers/work-folder.ts';
 import { checkExpected, claimDataset, type DatasetKey, listDatasets } from '../store/catalog.ts';
 import { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
@@ -166,7 +166,7 @@ export class Ingester {
     const roots = (await listDatasets(this.store)).filter(isHere).map(({ root }) => root);
     for (const root of left) {
       if (!roots.includes(root)) {
-        await forgetKept(root);
+        await removeWorkFolder(root);
         removeCopy(root);
       }
       // Other code may come to lie in the same folder.

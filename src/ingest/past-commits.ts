@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { LodeError } from '../core/errors.ts';
 import { lodeHome } from '../core/host/home.ts';
-import { forgetKept } from '../extract/indexers/kept.ts';
+import { removeWorkFolder } from '../extract/indexers/work-folder.ts';
 import { type DatasetKey, findSnapshot } from '../store/catalog.ts';
 import type { Lease } from '../store/lease.ts';
 import { SourceMonitor } from '../workspace/files/changes.ts';
@@ -58,7 +58,7 @@ export async function* pastSources(
     }
   } finally {
     done(checkout.root);
-    await forgetKept(checkout.root);
+    await removeWorkFolder(checkout.root);
     await checkout.close();
   }
 }

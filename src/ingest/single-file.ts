@@ -2,7 +2,7 @@ import { copyFile, mkdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { LodeError, reasonOf } from '../core/errors.ts';
 import { lodeHome } from '../core/host/home.ts';
-import { forgetKept } from '../extract/indexers/kept.ts';
+import { removeWorkFolder } from '../extract/indexers/work-folder.ts';
 import type { DatasetKey } from '../store/catalog.ts';
 import { isText } from '../workspace/files/kinds.ts';
 import { standAlone } from '../workspace/git/git.ts';
@@ -31,7 +31,7 @@ export async function withOnlyFile<T>(
     await standAlone(folder);
     return await read(folder);
   } finally {
-    await forgetKept(folder);
+    await removeWorkFolder(folder);
     await rm(folder, { recursive: true, force: true });
   }
 }

@@ -101,14 +101,14 @@ async function implementedByHeirs(reader: GraphReader, nodes: readonly GraphNode
     reader.links(idsOf(mixing), ['extends'], 'out'),
   ]);
   const mixed = [...groupBy(extended, ({ source }) => source).values()].filter(({ length }) => length > 1);
-  const promises = [...implemented, ...mixed.flat()];
-  if (promises.length === 0) return new Map();
-  const promised = groupBy(promises, ({ source }) => source);
+  const parentLinks = [...implemented, ...mixed.flat()];
+  if (parentLinks.length === 0) return new Map();
+  const parentsByHeir = groupBy(parentLinks, ({ source }) => source);
   const inheritable = members.filter((member) => heirs.get(ownerOf(member).id)?.length);
   const [parents, named] = await Promise.all([
     explore(
       reader,
-      promises.map(({ node }) => node),
+      parentLinks.map(({ node }) => node),
       ['extends'],
       'out',
     ),
@@ -119,7 +119,7 @@ async function implementedByHeirs(reader: GraphReader, nodes: readonly GraphNode
     inheritable.map((member) => {
       const namesakes = (byName.get(member.name) ?? []).filter(({ id }) => id !== member.id);
       const inheriting = reach(heirs, [ownerOf(member)], new Set(namesakes.map(({ parent }) => parent)));
-      const direct = inheriting.flatMap(({ id }) => promised.get(id) ?? []).map(({ node }) => node);
+      const direct = inheriting.flatMap(({ id }) => parentsByHeir.get(id) ?? []).map(({ node }) => node);
       const contracts = new Set<NodeId | undefined>([...direct, ...reach(parents, direct)].map(({ id }) => id));
       return [member.id, namesakes.filter(({ parent }) => contracts.has(parent))];
     }),

@@ -1,16 +1,16 @@
 import type { FileGraph, Graph } from '../../src/core/graph/model.ts';
 import type { ScipIndex } from '../../src/extract/formats/scip.ts';
 import { mapFiles } from '../../src/extract/scip/map.ts';
-import { Compiler, type Outcome } from '../../src/extract/typescript/compiler.ts';
+import { Compiler, type ScriptSummary } from '../../src/extract/typescript/compiler.ts';
 import type { SourceTree } from '../../src/workspace/files/tree.ts';
 
 /** The whole graph of a tree, a file at a time, from a compiler of its own. */
-export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, Outcome> {
-  const session = new Compiler(tree);
+export function* extractTypeScript(tree: SourceTree): Generator<FileGraph, ScriptSummary> {
+  const compiler = new Compiler(tree);
   try {
-    return yield* session.extract(tree);
+    return yield* compiler.extract(tree);
   } finally {
-    session.close();
+    compiler.close();
   }
 }
 

@@ -53,7 +53,7 @@ export async function extract(root) {
   const tree = await readTree(root);
   const files = [];
   const summaries = [];
-  if (tree.parts.length > 0) summaries.push(...Object.values(await otherLanguages(tree, files)));
+  if (tree.sourceSets.length > 0) summaries.push(...Object.values(await otherLanguages(tree, files)));
   if (tree.scripts.length > 0) summaries.push(await drain(extractTypeScript(tree), files));
 
   const nodes = new Map();
@@ -73,7 +73,7 @@ export async function extract(root) {
   ];
 
   expect(files.map((file) => file.path).sort(), 'each source once').toEqual(
-    [...tree.scripts, ...tree.parts.flatMap(({ sources }) => sources)].sort(),
+    [...tree.scripts, ...tree.sourceSets.flatMap(({ sources }) => sources)].sort(),
   );
   expect(edges.filter(({ source, target }) => !nodes.has(source) || !nodes.has(target))).toEqual([]);
   const parents = new Map();

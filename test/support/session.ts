@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { ownerId } from '../../src/core/graph/ids.ts';
-import { tallyOf } from '../../src/extract/incremental-state.ts';
+import { countsOf } from '../../src/extract/incremental-state.ts';
 import { Compiler } from '../../src/extract/typescript/compiler.ts';
 import { readTree } from '../../src/workspace/files/tree.ts';
 import { extractTypeScript } from './extract.ts';
@@ -10,12 +10,12 @@ import { extractTypeScript } from './extract.ts';
 /** Follows a folder through edits as the indexer does, with no database. */
 export async function follow(root) {
   let tree = await readTree(root);
-  let session = new Compiler(tree);
-  onTestFinished(() => session.close());
+  let compiler = new Compiler(tree);
+  onTestFinished(() => compiler.close());
   const graphs = new Map();
   const read = (files) => new Map(files.map((file) => [file, fs.readFileSync(path.join(root, file), 'utf8')]));
   let settings = read(tree.settings);
-  let { memory } = drain(session.extract(tree), graphs).outcome;
+  let { scriptState } = drain(compiler.extract(tree), graphs).outcome;
 
   /** Extracts what has changed, holds the result to a clean run's, and gives the files that it took. */
   return async function update({ cold = false, label = '' } = {}) {
@@ -29,13 +29,13 @@ export async function follow(root) {
     settings = read(tree.settings);
     const isSweeping = JSON.stringify([...before]) !== JSON.stringify([...settings]);
     if (cold || isSweeping) {
-      session.close();
-      session = new Compiler(tree);
+      compiler.close();
+      compiler = new Compiler(tree);
     }
     for (const file of graphs.keys()) if (!tree.scripts.includes(file)) graphs.delete(file);
-    const earlier = isSweeping ? undefined : { memory: JSON.parse(JSON.stringify(memory)), edited };
-    const { outcome, files } = drain(session.extract(tree, earlier), graphs);
-    memory = outcome.memory;
+    const earlier = isSweeping ? undefined : { scriptState: JSON.parse(JSON.stringify(scriptState)), edited };
+    const { outcome, files } = drain(compiler.extract(tree, earlier), graphs);
+    scriptState = outcome.scriptState;
 
     const clean = new Map();
     const whole = drain(extractTypeScript(tree), clean).outcome;
@@ -52,7 +52,7 @@ function drain(run, graphs) {
     if (next.done) return { outcome: next.value, files };
     const { path: file, kept } = next.value;
     const whole = kept ? patched(graphs.get(file), next.value) : next.value;
-    graphs.set(file, { ...whole, tally: tallyOf(next.value), isPatched: kept !== undefined });
+    graphs.set(file, { ...whole, counts: countsOf(next.value), isPatched: kept !== undefined });
     files.push(next.value.path);
   }
 }
@@ -82,7 +82,7 @@ function patched(old, patch) {
   };
 }
 
-function linesOf({ nodes, edges, targets, unresolved, gaps, tally }) {
-  const totals = { ...tally, externals: tally.externals.toSorted() };
+function linesOf({ nodes, edges, targets, unresolved, gaps, counts }) {
+  const totals = { ...counts, externals: counts.externals.toSorted() };
   return [...nodes, ...edges, ...targets, ...unresolved, ...gaps, totals].map((fact) => JSON.stringify(fact)).sort();
 }

@@ -6,10 +6,10 @@ import { COMMA, endOfValue } from './json-scan.ts';
 import { MAX_ELEMENT_BYTES, MIB } from './limits.ts';
 import { Malformed, under } from './malformed.ts';
 
-/** Small enough that a run's text dies young, and large enough that a call of JSON.parse costs nothing. */
-const RUN_BYTES = 64 * 1024;
-/** For an element that is longer than a run, as many documents are. */
-const LONG_RUN_BYTES = 512 * 1024;
+/** Small enough that a batch's text dies young, and large enough that a call of JSON.parse costs nothing. */
+const BATCH_BYTES = 64 * 1024;
+/** For an element that is longer than a batch, as many documents are. */
+const LONG_BATCH_BYTES = 512 * 1024;
 const SEAM_BYTES = 256;
 const MAX_WRONG_GUESSES = 8;
 
@@ -44,8 +44,8 @@ export class JsonStream {
   /**
    * A list of any length, converted element by element.
    *
-   * Looking at every byte would double the time, so the end of a run of elements is guessed: at the last place where
-   * the bytes repeat what stood between two earlier elements. A run starts at a true boundary, so it parses only if it
+   * Looking at every byte would double the time, so the end of a batch of elements is guessed: at the last place where
+   * the bytes repeat what stood between two earlier elements. A batch starts at a true boundary, so it parses only if it
    * also ends at one. A wrong guess therefore costs time and nothing else.
    */
   async list<T>(key: string, convert: (element: unknown) => T): Promise<T[]> {
@@ -55,16 +55,16 @@ export class JsonStream {
     let seam: Buffer | undefined;
     let wrongGuesses = 0;
     do {
-      await this.bytes.fill(RUN_BYTES);
+      await this.bytes.fill(BATCH_BYTES);
       const end = seam ? await this.guessEnd(seam) : 0;
-      let run = end > 0 ? this.tryRun(end) : undefined;
-      if (!run) {
+      let batch = end > 0 ? this.tryBatch(end) : undefined;
+      if (!batch) {
         if (end > 0) wrongGuesses++;
-        run = await this.scannedRun();
+        batch = await this.scannedBatch();
         seam = wrongGuesses < MAX_WRONG_GUESSES ? seamAt(this.bytes.buffer) : undefined;
       }
       try {
-        for (const element of run) results.push(convert(element));
+        for (const element of batch) results.push(convert(element));
       } catch (error) {
         throw under(`${key}[${results.length}]`, error);
       }
@@ -93,21 +93,21 @@ export class JsonStream {
 
   /** Just past a seam's closing brace, or 0 if none is near. */
   private async guessEnd(seam: Buffer): Promise<number> {
-    const near = this.bytes.buffer.lastIndexOf(seam, RUN_BYTES);
+    const near = this.bytes.buffer.lastIndexOf(seam, BATCH_BYTES);
     if (near >= 0) return near + 1;
-    await this.bytes.fill(LONG_RUN_BYTES);
-    return this.bytes.buffer.subarray(0, LONG_RUN_BYTES).indexOf(seam) + 1;
+    await this.bytes.fill(LONG_BATCH_BYTES);
+    return this.bytes.buffer.subarray(0, LONG_BATCH_BYTES).indexOf(seam) + 1;
   }
 
   /** At least one element, and as many more as lie whole in the next bytes. */
-  private async scannedRun(): Promise<unknown[]> {
+  private async scannedBatch(): Promise<unknown[]> {
     let end = await this.endOfNextValue();
     const { buffer } = this.bytes;
-    while (end < RUN_BYTES) {
+    while (end < BATCH_BYTES) {
       const comma = skipSpace(buffer, end);
       const start = skipSpace(buffer, comma + 1);
       const next = buffer[comma] === COMMA ? endOfValue(buffer, start) : -1;
-      // The run ends early enough for the seam after it to be seen.
+      // The batch ends early enough for the seam after it to be seen.
       if (next <= start || next + SEAM_BYTES > buffer.length) break;
       end = next;
     }
@@ -129,7 +129,7 @@ export class JsonStream {
     }
   }
 
-  private tryRun(end: number): unknown[] | undefined {
+  private tryBatch(end: number): unknown[] | undefined {
     try {
       return this.parse(end);
     } catch {
@@ -139,13 +139,13 @@ export class JsonStream {
 
   /** The values before `end`, which are consumed only if they are valid. */
   private parse(end: number): unknown[] {
-    const run = this.bytes.buffer.subarray(0, end);
+    const batch = this.bytes.buffer.subarray(0, end);
     try {
-      const values = JSON.parse(`[${run.toString(isAscii(run) ? 'latin1' : 'utf8')}]`);
+      const values = JSON.parse(`[${batch.toString(isAscii(batch) ? 'latin1' : 'utf8')}]`);
       this.bytes.skip(end);
       return values;
     } catch (error) {
-      // The engine's position counts from the start of the run, and would mislead.
+      // The engine's position counts from the start of the batch, and would mislead.
       const reason = messageOf(error).replace(/( in JSON)? at position .*| is not valid JSON$/s, '');
       const place = `between bytes ${this.bytes.offset} and ${this.bytes.offset + end}`;
       throw new Malformed(`is not valid JSON ${place} (${reason.replace(/[\s\p{Cc}]+/gu, ' ')})`);

@@ -6,7 +6,7 @@ import { mapSources } from '../syntax/map.ts';
 import { IndexerRun, type Reindex } from './run.ts';
 
 /** What a run knows of one language's files besides their graphs. */
-export interface Mapped extends Summary {
+export interface LanguageState extends Summary {
   key: string;
   hasFailed: boolean;
 }
@@ -14,22 +14,22 @@ export interface Mapped extends Summary {
 /** Yields the files of each language that has changed since the `earlier` run, and returns what is known of all, by name. */
 export async function* extractLanguages(
   tree: SourceTree,
-  earlier: Record<string, Mapped>,
+  earlier: Record<string, LanguageState>,
   control: TaskControl,
   redo?: Reindex,
-): AsyncGenerator<FileGraph, Record<string, Mapped>> {
-  const all: Record<string, Mapped> = {};
-  for (const part of tree.parts) {
-    const run = await IndexerRun.open(tree, part, control, redo);
-    const last = earlier[part.language];
+): AsyncGenerator<FileGraph, Record<string, LanguageState>> {
+  const all: Record<string, LanguageState> = {};
+  for (const sourceSet of tree.sourceSets) {
+    const run = await IndexerRun.open(tree, sourceSet, control, redo);
+    const last = earlier[sourceSet.language];
     if (last && !(redo && last.hasFailed) && last.key === run.key()) {
-      all[part.language] = last;
+      all[sourceSet.language] = last;
       continue;
     }
-    const { files, ...mapped } = await run.index();
-    control.onStep(`Parsing ${part.language}`);
-    yield* mapSources(LANGUAGES[part.language], files);
-    all[part.language] = mapped;
+    const { files, ...state } = await run.index();
+    control.onStep(`Parsing ${sourceSet.language}`);
+    yield* mapSources(LANGUAGES[sourceSet.language], files);
+    all[sourceSet.language] = state;
   }
   return all;
 }

@@ -49,10 +49,11 @@ export function withoutPlaces(text: string): string {
     [lodeCache(), 'LODE_CACHE'],
     [os.homedir(), '~'],
   ] as const;
-  let told = text;
+  let rewritten = text;
   for (const [folder, name] of names)
-    for (const each of spellings(folder)) told = told.replaceAll(`${each}${path.sep}`, `${name}/`);
-  return told.replace(/(file:\/\/)?LODE_HOME\/indexes[\\/][^\\/]+[\\/][^\\/]+[\\/](mirror([\\/]|(?!\w)))?/g, (all) =>
-    all.endsWith('mirror') ? '.' : '',
+    for (const each of spellings(folder)) rewritten = rewritten.replaceAll(`${each}${path.sep}`, `${name}/`);
+  return rewritten.replace(
+    /(file:\/\/)?LODE_HOME\/indexes[\\/][^\\/]+[\\/][^\\/]+[\\/](mirror([\\/]|(?!\w)))?/g,
+    (all) => (all.endsWith('mirror') ? '.' : ''),
   );
 }

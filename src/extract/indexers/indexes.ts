@@ -4,7 +4,7 @@ import { attempt } from '../../core/errors.ts';
 import { readState, writePrivateFile } from '../../core/host/files.ts';
 
 /** How a run of an indexer ended. */
-export interface Result {
+export interface IndexResult {
   /** Why there is no index. */
   failure?: string;
   /** The sources that the build changed, so that the index is not of their text. */
@@ -25,23 +25,23 @@ export class Indexes {
     return path.join(this.folder, `${key}.scip`);
   }
 
-  resultOf(key: string): Result | undefined {
-    const own = readState<Result>(path.join(this.folder, `${key}.json`));
+  resultOf(key: string): IndexResult | undefined {
+    const own = readState<IndexResult>(path.join(this.folder, `${key}.json`));
     if (own && (own.failure !== undefined || fs.existsSync(this.fileOf(key)))) return own;
     for (const lender of this.lenders) {
-      const lent = readState<Result>(path.join(lender, `${key}.json`));
+      const lent = readState<IndexResult>(path.join(lender, `${key}.json`));
       if (!lent || lent.failure !== undefined) continue;
       // The lender may be replacing it just now.
-      const kept = attempt(() => {
+      const copied = attempt(() => {
         fs.copyFileSync(path.join(lender, `${key}.scip`), this.fileOf(key));
-        return this.keep(key, lent);
+        return this.save(key, lent);
       });
-      if (kept) return kept;
+      if (copied) return copied;
     }
     return undefined;
   }
 
-  keep(key: string, result: Result): Result {
+  save(key: string, result: IndexResult): IndexResult {
     writePrivateFile(path.join(this.folder, `${key}.json`), JSON.stringify(result));
     return result;
   }

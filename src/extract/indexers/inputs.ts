@@ -4,12 +4,12 @@ import { LRUCache } from 'lru-cache';
 import { attempt } from '../../core/errors.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { hashOfPackages, stampOf, UNREADABLE } from '../../workspace/files/changes.ts';
-import type { LanguageSources } from '../../workspace/files/parts.ts';
+import type { SourceSet } from '../../workspace/files/source-sets.ts';
 import type { Files } from '../languages/indexer.ts';
 import { textAsIndexed } from '../text.ts';
 import { MAX_MIRRORED_BYTES } from './mirror.ts';
 
-/** A part's files, read at one moment. */
+/** A source set's files, read at one moment. */
 export interface Inputs extends Files {
   /** Of each file and each folder of installed packages. */
   hashes: Map<string, string>;
@@ -17,24 +17,24 @@ export interface Inputs extends Files {
 
 const known = new LRUCache<string, { stamp: string; hash: string }>({ maxSize: 500_000, sizeCalculation: () => 1 });
 
-export function readInputs(folder: string, part: LanguageSources, installs: ReadonlyMap<string, string>): Inputs {
-  const own = new Set([...part.sources, ...part.settings]);
+export function readInputs(folder: string, sourceSet: SourceSet, installs: ReadonlyMap<string, string>): Inputs {
+  const own = new Set([...sourceSet.sources, ...sourceSet.settings]);
   const texts = new Map<string, string>();
-  const hashes = hashesBy(part, installs, (file) => {
+  const hashes = hashesBy(sourceSet, installs, (file) => {
     const bytes = bytesOf(path.join(folder, file));
     if (bytes && own.has(file)) texts.set(file, textAsIndexed(bytes));
     return hashOf(bytes);
   });
-  return { sources: part.sources, settings: part.settings, hashes, text: (file) => texts.get(file) ?? '' };
+  return { sources: sourceSet.sources, settings: sourceSet.settings, hashes, text: (file) => texts.get(file) ?? '' };
 }
 
 /** What `readInputs` would give as hashes, for a `stat` of each file that is as it was. */
 export function presentHashes(
   root: string,
-  part: LanguageSources,
+  sourceSet: SourceSet,
   installs: ReadonlyMap<string, string>,
 ): Map<string, string> {
-  return hashesBy(part, installs, (name) => {
+  return hashesBy(sourceSet, installs, (name) => {
     const file = path.join(root, name);
     const [stamp, last] = [stampOf(file), known.get(file)];
     const hash = stamp !== '' && last?.stamp === stamp ? last.hash : hashOf(bytesOf(file));
@@ -53,12 +53,12 @@ function hashOf(bytes: Buffer | undefined): string {
 }
 
 function hashesBy(
-  { sources, settings, aside }: LanguageSources,
+  { sources, settings, supporting }: SourceSet,
   installs: ReadonlyMap<string, string>,
   hash: (file: string) => string,
 ): Map<string, string> {
   return new Map([
-    ...[...new Set([...sources, ...settings, ...aside])].map((file) => [file, hash(file)] as const),
+    ...[...new Set([...sources, ...settings, ...supporting])].map((file) => [file, hash(file)] as const),
     ...[...installs].map(([name, folder]) => [name, hashOfPackages(folder)] as const),
   ]);
 }

@@ -1,11 +1,11 @@
 import { groupBy } from '../../core/collections.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { folderOf, liesIn, nearest } from '../../core/paths.ts';
-import type { LanguageSources } from '../../workspace/files/parts.ts';
+import type { SourceSet } from '../../workspace/files/source-sets.ts';
 import type { Module } from '../languages/indexer.ts';
 
 /** A module with sources to index. */
-export interface Planned {
+export interface PlannedModule {
   module: Module;
   needed: Module[];
   sources: string[];
@@ -13,19 +13,19 @@ export interface Planned {
   key: string;
 }
 
-/** `hashes` has each of a part's files and installs, and `tool` is the indexer's version. */
+/** `hashes` has each of a source set's files and installs, and `tool` is the indexer's version. */
 export function planModules(
   modules: Module[],
-  part: LanguageSources,
+  sourceSet: SourceSet,
   hashes: Map<string, string>,
   tool: string,
-): Planned[] {
+): PlannedModule[] {
   const ownerOf = nearest(modules);
   const inputs = groupBy([...hashes.keys()], ownerOf);
-  const sources = groupBy(part.sources, ownerOf);
+  const sources = groupBy(sourceSet.sources, ownerOf);
   const hashOf = (files: string[]): string => digest(JSON.stringify(files.map((file) => [file, hashes.get(file)])));
   const own = new Map(modules.map((module) => [module, hashOf(inputs.get(module) ?? [])]));
-  const code = new Set([...part.sources, ...part.aside]);
+  const code = new Set([...sourceSet.sources, ...sourceSet.supporting]);
   const settings = [...hashes.keys()].filter((name) => !code.has(name));
   return modules
     .filter((module) => sources.has(module))

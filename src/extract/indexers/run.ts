@@ -7,7 +7,7 @@ import { digest } from '../../core/graph/ids.ts';
 import { type TaskControl, withLock } from '../../core/host/lock.ts';
 import { joined, liesInAny, nearest } from '../../core/paths.ts';
 import { hashOf, UNREADABLE } from '../../workspace/files/changes.ts';
-import { installsOf, type LanguageSources } from '../../workspace/files/parts.ts';
+import { installsOf, type SourceSet } from '../../workspace/files/source-sets.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { gitFolderOf } from '../../workspace/git/worktree.ts';
 import { fileBytes } from '../formats/bytes.ts';
@@ -17,13 +17,13 @@ import { LANGUAGES } from '../languages/all.ts';
 import type { Indexer, Module, Tool } from '../languages/indexer.ts';
 import type { SourceFile } from '../syntax/source.ts';
 import { leftOut, NOT_ALLOWED, noManifest, type Obstacle, reasonOf, unresolvedFiles, whereLogIs } from './gaps.ts';
-import { Indexes, type Result } from './indexes.ts';
+import { Indexes, type IndexResult } from './indexes.ts';
 import { type Inputs, presentHashes, readInputs } from './inputs.ts';
-import { keptFolder, openKept } from './kept.ts';
 import { Machine } from './machine.ts';
 import { syncMirror } from './mirror.ts';
-import { type Planned, planModules } from './modules.ts';
+import { type PlannedModule, planModules } from './modules.ts';
 import { isBuildAllowed } from './permission.ts';
+import { openWorkFolder, workFolderOf } from './work-folder.ts';
 
 /** Which modules to index again although they have not changed. */
 export type Reindex = 'failed' | 'all';
@@ -41,43 +41,38 @@ export interface Indexed {
 /** Runs one language's indexer on those modules of a tree that have changed. Whatever goes wrong with it is a gap. */
 export class IndexerRun {
   /** Finds the indexer, and installs it if need be. */
-  static async open(
-    tree: SourceTree,
-    part: LanguageSources,
-    control: TaskControl,
-    redo?: Reindex,
-  ): Promise<IndexerRun> {
-    const indexer = await LANGUAGES[part.language].indexer();
-    const found = await toolFor(indexer, tree, part, control, redo !== undefined);
-    return new IndexerRun(tree, part, indexer, found, control, redo);
+  static async open(tree: SourceTree, sourceSet: SourceSet, control: TaskControl, redo?: Reindex): Promise<IndexerRun> {
+    const indexer = await LANGUAGES[sourceSet.language].indexer();
+    const found = await toolFor(indexer, tree, sourceSet, control, redo !== undefined);
+    return new IndexerRun(tree, sourceSet, indexer, found, control, redo);
   }
 
   private readonly installs: Map<string, string>;
 
   private constructor(
     private readonly tree: SourceTree,
-    private readonly part: LanguageSources,
+    private readonly sourceSet: SourceSet,
     private readonly indexer: Indexer,
     private readonly tool: Tool | Obstacle,
     private readonly control: TaskControl,
     private readonly redo: Reindex | undefined,
   ) {
-    this.installs = installsOf(part, tree.checkouts);
+    this.installs = installsOf(sourceSet, tree.checkouts);
   }
 
   /** Stands for all that the outcome rests on. */
-  key(hashes = presentHashes(this.tree.root, this.part, this.installs)): string {
-    return digest(JSON.stringify([this.tool, this.part.sources, [...hashes]]));
+  key(hashes = presentHashes(this.tree.root, this.sourceSet, this.installs)): string {
+    return digest(JSON.stringify([this.tool, this.sourceSet.sources, [...hashes]]));
   }
 
   async index(): Promise<Indexed> {
-    const { tree, part, tool, indexer } = this;
+    const { tree, sourceSet, tool, indexer } = this;
     if ('why' in tool) {
-      const inputs = readInputs(tree.root, part, this.installs);
-      const gaps = [unresolvedFiles(part.language, part.sources, tool)];
+      const inputs = readInputs(tree.root, sourceSet, this.installs);
+      const gaps = [unresolvedFiles(sourceSet.language, sourceSet.sources, tool)];
       return this.outcome(inputs, indexer.modules(inputs), new Map(), gaps, false);
     }
-    const place = fs.realpathSync.native(await openKept(tree.root));
+    const place = fs.realpathSync.native(await openWorkFolder(tree.root));
     const folder = path.join(place, indexer.name);
     return withLock(`${folder}.lock`, `Waiting for another run of ${indexer.name}`, this.control, () =>
       this.indexIn(folder, tool),
@@ -85,19 +80,23 @@ export class IndexerRun {
   }
 
   private async indexIn(folder: string, tool: Tool): Promise<Indexed> {
-    const { tree, part, indexer, redo } = this;
+    const { tree, sourceSet, indexer, redo } = this;
     const mirror = path.join(folder, 'mirror');
-    const isOutput = liesInAny(tree.parts.flatMap(({ outputs }) => outputs));
+    const isOutput = liesInAny(tree.sourceSets.flatMap(({ outputs }) => outputs));
     const others = indexer.readsAll ? tree.listed.filter((file) => !isOutput(file)) : [];
-    syncMirror(tree.root, [...new Set([...part.sources, ...part.settings, ...part.aside, ...others])], mirror);
-    const inputs = readInputs(mirror, part, this.installs);
+    syncMirror(
+      tree.root,
+      [...new Set([...sourceSet.sources, ...sourceSet.settings, ...sourceSet.supporting, ...others])],
+      mirror,
+    );
+    const inputs = readInputs(mirror, sourceSet, this.installs);
     const modules = indexer.modules(inputs);
-    const planned = planModules(modules, part, inputs.hashes, tool.version);
+    const planned = planModules(modules, sourceSet, inputs.hashes, tool.version);
 
     const lenders = redo === 'all' ? [] : tree.checkouts.slice(1);
     const indexes = new Indexes(
       path.join(folder, 'modules'),
-      lenders.map((root) => path.join(keptFolder(root), indexer.name, 'modules')),
+      lenders.map((root) => path.join(workFolderOf(root), indexer.name, 'modules')),
     );
     const keys = new Set(planned.map(({ key }) => key));
     indexes.drop((key) => redo === 'all' || !keys.has(key));
@@ -113,13 +112,13 @@ export class IndexerRun {
         const count = planned.length > 1 ? ` (${at + 1} of ${planned.length})` : '';
         this.control.onStep(`Running ${indexer.name} on ${module.folder || path.basename(tree.root)}${count}`);
         indexes.drop((other) => other === key);
-        result = indexes.keep(key, await this.indexModule(each, tool, inputs, folder, indexes.fileOf(key)));
+        result = indexes.save(key, await this.indexModule(each, tool, inputs, folder, indexes.fileOf(key)));
       }
       const read = result.failure ?? (await documentsIn(indexes.fileOf(key), module.folder));
       if (typeof read === 'string') {
-        indexes.keep(key, { failure: read, rewritten: [] });
+        indexes.save(key, { failure: read, rewritten: [] });
         const why = `${indexer.name} failed in ${where}: ${read}. ${whereLogIs(indexer)}`;
-        gaps.push(unresolvedFiles(part.language, sources, { code: 'indexer_failed', why }));
+        gaps.push(unresolvedFiles(sourceSet.language, sources, { code: 'indexer_failed', why }));
         hasFailed = true;
         continue;
       }
@@ -133,18 +132,18 @@ export class IndexerRun {
       }
     }
     const ownerOf = nearest(modules);
-    for (const file of part.sources)
+    for (const file of sourceSet.sources)
       if (!ownerOf(file) && inputs.text(file).trim() !== '') gaps.push(leftOut(file, noManifest(indexer)));
     return this.outcome(inputs, modules, documents, gaps, hasFailed);
   }
 
   private async indexModule(
-    { module, needed, sources }: Planned,
+    { module, needed, sources }: PlannedModule,
     tool: Tool,
     files: Inputs,
     folder: string,
     output: string,
-  ): Promise<Result> {
+  ): Promise<IndexResult> {
     const [mirror, scratch] = [path.join(folder, 'mirror'), path.join(folder, 'scratch')];
     fs.mkdirSync(scratch, { recursive: true });
     const cwd = path.join(mirror, module.folder);
@@ -167,10 +166,10 @@ export class IndexerRun {
   ): Indexed {
     const named = modules.flatMap(({ folder, name, packages = [] }) => [{ folder, name }, ...packages]);
     const packageOf = nearest(named);
-    const unread = this.part.sources.filter((file) => inputs.hashes.get(file) === UNREADABLE);
+    const unread = this.sourceSet.sources.filter((file) => inputs.hashes.get(file) === UNREADABLE);
     return {
       key: this.key(inputs.hashes),
-      files: this.part.sources.map((file) => ({
+      files: this.sourceSet.sources.map((file) => ({
         path: file,
         text: inputs.text(file),
         module: packageOf(file) ?? { folder: '', name: '' },
@@ -192,7 +191,7 @@ export class IndexerRun {
 async function toolFor(
   indexer: Indexer,
   { checkouts, origin }: SourceTree,
-  { settings }: LanguageSources,
+  { settings }: SourceSet,
   control: TaskControl,
   isAfresh: boolean,
 ): Promise<Tool | Obstacle> {

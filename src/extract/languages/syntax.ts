@@ -16,7 +16,7 @@ export interface Syntax {
   /** The nodes that tie a type to a trait, apart from both. */
   impls?: Table<{ type: Node; trait: Node }>;
   /** The names that its indexer passes over, and that mean what they do elsewhere in their file. */
-  echoes?(tree: Tree): Echo[];
+  unindexedNames?(tree: Tree): UnindexedName[];
   /** The symbols that its indexer makes up for keywords. */
   keywords?: RegExp;
   /** The fields and the types of node that hold a type, and no value. */
@@ -35,7 +35,7 @@ export interface Syntax {
   columns?(line: string): number[] | undefined;
 }
 
-export interface Echo {
+export interface UnindexedName {
   name: Node;
   /** Whether it is spelled elsewhere without what qualifies it here. */
   isBare?: boolean;
@@ -79,19 +79,19 @@ export interface Declared {
   trait?: Node;
   /** Whether it belongs to the class around it, though it is written in a method. */
   ofClass?: boolean;
-  /** Whether a later namesake is more of the same. */
+  /** Whether a later declaration of the same name is another piece of this one, as an overload is. */
   merges?: boolean;
   /** Whether it may as well be an assignment to what is declared elsewhere, which only the index can tell. */
   isTentative?: boolean;
   /** Of an interface: whether types fit it without naming it, and the index does not say which. */
-  isOpen?: boolean;
+  isImplementedImplicitly?: boolean;
   /** Whether it overrides nothing, and nothing overrides it. */
   isFinal?: boolean;
   /** Of a member that can be named alone: whether it needs no object. */
   isStatic?: boolean;
   /** Of a type: whether what its constructor is given becomes its fields, in order, with or without its ancestors'. */
   takesFields?: 'own' | 'inherited';
-  /** Of a property: whether it is none of those fields. */
+  /** Of a property: whether a constructor's operands do not fill it, though its type `takesFields`. */
   isUnfilled?: boolean;
   /** Of a property: whether it is read by calling a method of its name, which is not written. */
   hasAccessor?: boolean;

@@ -14,7 +14,7 @@ const SLOW_RULES = ['blockquote', 'table', 'reference'];
 const NO_PARAGRAPH = /(?:^|\n) {0,3}(?:[>|]|\[[^\]\n]*\]:)/;
 
 const parser = new MarkdownIt({ html: true }).disable(SLOW_RULES);
-parser.block.ruler.before('code', 'note', noteBlock, { alt: ['list'] });
+parser.block.ruler.before('code', 'record', recordBlock, { alt: ['list'] });
 
 /** The blocks of a text with `\n` line ends, after its front matter. */
 export function blocksOf(text: string): Block[] {
@@ -22,20 +22,20 @@ export function blocksOf(text: string): Block[] {
   const blocks: Block[] = [];
   const tokens: Token[] = [];
   parser.block.parse(text.slice(offset), parser, { blocks, offset }, tokens);
-  noteHeading(blocks, tokens);
+  markHeading(blocks, tokens);
   return blocks;
 }
 
 /** A rule that is asked at each block and list item. It takes the tokens as they come, since a file can have millions. */
-function noteBlock({ env, tokens, level, bMarks }: StateBlock, line: number): boolean {
+function recordBlock({ env, tokens, level, bMarks }: StateBlock, line: number): boolean {
   const { blocks, offset } = env as { blocks: Block[]; offset: number };
-  noteHeading(blocks, tokens.splice(0));
+  markHeading(blocks, tokens.splice(0));
   if (level === 0) blocks.push({ start: offset + (bMarks[line] as number) });
   return false;
 }
 
 /** Marks the last block as a heading, if these tokens of it say so. */
-function noteHeading(blocks: Block[], [first, inline]: Token[]): void {
+function markHeading(blocks: Block[], [first, inline]: Token[]): void {
   if (first?.type !== 'heading_open' || first.level > 0 || !inline) return;
   if (first.markup.startsWith('#') || !NO_PARAGRAPH.test(inline.content))
     (blocks.at(-1) as Block).heading = { level: Number(first.tag.slice(1)), source: inline.content };

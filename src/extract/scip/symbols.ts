@@ -79,7 +79,7 @@ export class Symbols {
     return this.byName.get(name) ?? undefined;
   }
 
-  /** Notes what a library's type must be, from how the project uses it. It must precede the first `nodeOf` of it. */
+  /** Records what a library's type must be, from how the project uses it. It must precede the first `nodeOf` of it. */
   learnKind(symbol: string, kind: NodeKind): void {
     if (!this.externalKinds.has(symbol)) this.externalKinds.set(symbol, kind);
   }

@@ -4,7 +4,7 @@ import type { CallForm, MemberForm, Operand } from '../languages/syntax.ts';
 import type { Node } from '../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
 import { excerpt, MAX_EXPRESSION } from '../text.ts';
-import { type Callee, Heads, type Holder } from './heads.ts';
+import { type Callee, Callees, type Holder } from './callees.ts';
 import type { Meaning } from './names.ts';
 import type { Declaration } from './outline.ts';
 import { SELF } from './values.ts';
@@ -29,15 +29,15 @@ interface CallParts {
 
 /** Records calls and accesses to members: what they use, and the Calls and Values that they make. */
 export class Calls {
-  private readonly heads: Heads;
+  private readonly callees: Callees;
 
   constructor(private readonly walk: FileWalk) {
-    this.heads = new Heads(walk);
+    this.callees = new Callees(walk);
   }
 
   access(node: Node, { holder, name, isPath }: MemberForm, sink: Sink, write?: { value: NodeId | undefined }): void {
     const { walk } = this;
-    const { receiver, style, isForeign } = this.heads.holderOf(holder, isPath);
+    const { receiver, style, isForeign } = this.callees.holderOf(holder, isPath);
     const meaning = walk.meaningOf(name, isForeign);
     const isPlain =
       style === 'namespace' ||
@@ -109,7 +109,7 @@ export class Calls {
       for (const operand of operands) this.setField(operand, { receiver, value: walk.valueOf(operand.value) }, sink);
       return;
     }
-    const { name, holder, hasHolder, meaning, isOwn } = this.heads.calleeOf(form);
+    const { name, holder, hasHolder, meaning, isOwn } = this.callees.calleeOf(form);
     const named = meaning.targets;
     const made = named.flatMap((target) => constructions.madeBy(target) ?? []);
     if (name && project.declarationOf(named[0])?.hasAccessor) {
@@ -223,7 +223,7 @@ export class Calls {
     const members = values
       .alternativesOf(receiver)
       .flatMap((type) => project.declarationOf(type) ?? [])
-      .flatMap((type) => project.lineOf(type).flatMap((each) => project.membersNamed(each, name.text))[0] ?? []);
+      .flatMap((type) => project.ancestryOf(type).flatMap((each) => project.membersNamed(each, name.text))[0] ?? []);
     return targets.length === 0 || new Set(members).size > 1;
   }
 

@@ -33,8 +33,8 @@ export class Constructions {
   fieldsOf(type: Declaration): Declaration[] {
     const { project } = this;
     return remembered(this.fields, type, () => {
-      const line = type.takesFields === 'own' ? [type] : [...project.lineOf(type)].reverse();
-      const all = line.flatMap((each) => (each.takesFields ? project.membersOf(each) : []));
+      const ancestry = type.takesFields === 'own' ? [type] : [...project.ancestryOf(type)].reverse();
+      const all = ancestry.flatMap((each) => (each.takesFields ? project.membersOf(each) : []));
       const filled = all.filter(({ node, isUnfilled }) => node.kind === 'Property' && !isUnfilled);
       // A field that is declared again keeps its place.
       return [...new Map(filled.map((field) => [field.node.name, field])).values()];
@@ -44,7 +44,7 @@ export class Constructions {
   private nearestConstructors(type: Declaration): Declaration[] {
     const { project, constructors } = this;
     return remembered(constructors, type, () => {
-      for (const each of project.lineOf(type)) {
+      for (const each of project.ancestryOf(type)) {
         const own = project.membersOf(each).filter(({ node }) => node.detail === 'constructor');
         if (own.length > 0 || each.takesFields) return own;
       }

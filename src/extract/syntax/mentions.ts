@@ -3,7 +3,7 @@ import type { Lines } from '../../core/graph/lines.ts';
 import type { Role } from '../../core/graph/model.ts';
 import type { ScipDocument } from '../formats/scip.ts';
 import { dialectOf } from '../languages/all.ts';
-import type { Echo, Syntax } from '../languages/syntax.ts';
+import type { Syntax, UnindexedName } from '../languages/syntax.ts';
 import type { Tree } from '../languages/tree.ts';
 import { DEFINITION } from '../scip/documents.ts';
 import { isLocal } from '../scip/symbol.ts';
@@ -48,7 +48,9 @@ export class Mentions {
         end: columns.offsetOf(range[2], range[3]),
       }))
       .sort(byPlace);
-    this.all = [...indexed, ...mentionsOfEchoes(syntax.echoes?.(tree) ?? [], indexed, lines.text)].sort(byPlace);
+    this.all = [...indexed, ...inferredMentions(syntax.unindexedNames?.(tree) ?? [], indexed, lines.text)].sort(
+      byPlace,
+    );
     for (const mention of this.all) append(this.byStart, mention.start, mention);
   }
 
@@ -78,18 +80,22 @@ function byPlace(a: Mention, b: Mention): number {
 }
 
 /** Mentions for the names that an indexer passes over, from what the same spelling means elsewhere in the file. */
-function mentionsOfEchoes(echoes: readonly Echo[], indexed: readonly Mention[], text: string): Mention[] {
-  const names = new Set(echoes.map(({ name }) => name.text));
+function inferredMentions(
+  unindexedNames: readonly UnindexedName[],
+  indexed: readonly Mention[],
+  text: string,
+): Mention[] {
+  const names = new Set(unindexedNames.map(({ name }) => name.text));
   const meanings = new Map<string, string>();
   const taken = new Set<number>();
-  for (const mention of echoes.length > 0 ? indexed : []) {
+  for (const mention of unindexedNames.length > 0 ? indexed : []) {
     const name = text.slice(mention.start, mention.end);
     if (!names.has(name)) continue;
     taken.add(mention.start);
     const spelling = qualifierBefore(text, mention.start) + name;
     if (isInScope(mention) && !meanings.has(spelling)) meanings.set(spelling, mention.symbol);
   }
-  return echoes.flatMap(({ name, isBare, role }) => {
+  return unindexedNames.flatMap(({ name, isBare, role }) => {
     const { start, end } = name;
     const symbol = meanings.get((isBare ? '' : qualifierBefore(text, start)) + name.text);
     return taken.has(start) || !(symbol ?? role) ? [] : { symbol: symbol ?? '', isDefinition: false, start, end, role };

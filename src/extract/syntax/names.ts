@@ -35,7 +35,7 @@ export class Names {
   ) {}
 
   /**
-   * `isTentative` leaves its role open, so that `sweep` may still record it. `isForeign` says that it is reached through
+   * `isTentative` leaves its role open, so that `recordRemaining` may still record it. `isForeign` says that it is reached through
    * another module, and so is not this file's own declaration of the same symbol.
    */
   meaningOf(name: Node, { isTentative = false, isForeign = false } = {}): Meaning {
@@ -58,7 +58,7 @@ export class Names {
 
   use(owner: GraphNode, { targets, isUnknown }: Pick<Meaning, 'targets' | 'isUnknown'>, name: Node, role: Role): void {
     for (const target of targets) this.useAt(owner, target, name.start, role);
-    const isDoubtful = targets.some((target) => target.file !== owner.file && this.project.hasRival(target));
+    const isDoubtful = targets.some((target) => target.file !== owner.file && this.project.isDefinedTwice(target));
     if (isUnknown || isDoubtful) this.useUnknown(owner, name, role);
   }
 
@@ -100,7 +100,7 @@ export class Names {
    * Records the references in a stretch that the walk did not meet as names: operators, and what is in strings and in
    * macros. So the graph has every reference that the index has.
    */
-  sweep(owner: GraphNode, stretch: Stretch): void {
+  recordRemaining(owner: GraphNode, stretch: Stretch): void {
     const { text } = this.source.lines;
     for (const mention of this.source.mentions.within(stretch)) {
       if (this.recorded.has(mention)) continue;

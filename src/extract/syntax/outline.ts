@@ -24,7 +24,10 @@ import { undeclared } from './undeclared.ts';
 
 /** A declaration, with the symbols that it names. It holds no syntax, so that all of a project's fit in memory. */
 export interface Declaration
-  extends Pick<Declared, 'isFinal' | 'isOpen' | 'isStatic' | 'takesFields' | 'isUnfilled' | 'hasAccessor' | 'key'> {
+  extends Pick<
+    Declared,
+    'isFinal' | 'isImplementedImplicitly' | 'isStatic' | 'takesFields' | 'isUnfilled' | 'hasAccessor' | 'key'
+  > {
   node: GraphNode;
   outline: Outline;
   parent?: Declaration;
@@ -62,8 +65,8 @@ export interface Outline {
 
 export function outlineOf(source: Source, language: string): Outline {
   const { lines, file } = source;
-  const { drafts, impls } = collectRawDeclarations(source);
-  const { drafts: more, modules } = undeclared(source, drafts);
+  const { rawDeclarations, impls } = collectRawDeclarations(source);
+  const { rawDeclarations: more, modules } = undeclared(source, rawDeclarations);
   const outline: Outline = {
     file: {
       ...fileIdentity(file.path),
@@ -79,11 +82,11 @@ export function outlineOf(source: Source, language: string): Outline {
     modules,
     impls,
   };
-  new Outliner(source, outline, drafts).addAll([...drafts, ...more]);
+  new Outliner(source, outline, rawDeclarations).addAll([...rawDeclarations, ...more]);
   return outline;
 }
 
-/** Gives drafts their ids, names and places. */
+/** Gives raw declarations their ids, names and places. */
 class Outliner {
   private readonly made = new Map<RawDeclaration, Declaration>();
   private readonly ordinals = new Map<string, number>();
@@ -96,34 +99,34 @@ class Outliner {
   constructor(
     private readonly source: Source,
     private readonly outline: Outline,
-    drafts: readonly RawDeclaration[],
+    rawDeclarations: readonly RawDeclaration[],
   ) {
     this.informations = source.informations();
-    this.prefix = prefixOf(source, drafts);
-    for (const draft of drafts.toReversed()) {
-      const { kind, memberOf, name } = mainOf(draft).declared;
-      if (isClassLike(kind) && !memberOf) remembered(this.types, draft.parent, () => new Map()).set(name.text, draft);
+    this.prefix = prefixOf(source, rawDeclarations);
+    for (const raw of rawDeclarations.toReversed()) {
+      const { kind, memberOf, name } = mainOf(raw).declared;
+      if (isClassLike(kind) && !memberOf) remembered(this.types, raw.parent, () => new Map()).set(name.text, raw);
     }
   }
 
-  addAll(drafts: readonly RawDeclaration[]): void {
-    for (const draft of drafts) this.declarationOf(draft);
+  addAll(rawDeclarations: readonly RawDeclaration[]): void {
+    for (const raw of rawDeclarations) this.declarationOf(raw);
   }
 
-  private declarationOf(draft: RawDeclaration): Declaration {
-    const known = this.made.get(draft);
+  private declarationOf(raw: RawDeclaration): Declaration {
+    const known = this.made.get(raw);
     if (known) return known;
     const { source, outline } = this;
-    const { node: syntax, declared } = mainOf(draft);
+    const { node: syntax, declared } = mainOf(raw);
     const { memberOf, trait, parents = [] } = declared;
     // A member that is written apart from its type is held by it, if they share a file.
-    const home = memberOf && this.types.get(draft.parent)?.get(memberOf.text);
-    const holder = home ?? draft.parent;
+    const home = memberOf && this.types.get(raw.parent)?.get(memberOf.text);
+    const holder = home ?? raw.parent;
     const parent = holder && this.declarationOf(holder);
-    const definitions = draft.pieces
+    const definitions = raw.pieces
       .flatMap((piece) => source.mentions.of(piece.declared.name))
       .filter((each) => each.isDefinition);
-    const node = this.identified(this.nodeOf(draft, parent?.node, home ? undefined : memberOf?.text), definitions);
+    const node = this.identified(this.nodeOf(raw, parent?.node, home ? undefined : memberOf?.text), definitions);
     const form = isCallable(node.kind) ? source.formOf(syntax) : undefined;
     const parameters = form?.is === 'function' ? this.parametersOf(node, form) : [];
     const declaration: Declaration = {
@@ -137,7 +140,7 @@ class Outliner {
       parents: parents.map(({ name, link }) => ({ symbols: source.symbolsOf(name), link })),
       memberOf: memberOf && source.symbolsOf(memberOf),
       trait: trait && source.symbolsOf(trait),
-      types: draft.pieces
+      types: raw.pieces
         .flatMap(({ declared: { type } }) => (type ? source.mentions.within(type) : []))
         .flatMap(({ symbol, isDefinition }) => (isDefinition ? [] : symbol)),
       related: definitions
@@ -145,19 +148,19 @@ class Outliner {
         .flatMap(({ symbol, isImplementation }) => (isImplementation ? symbol : []))
         .sort(),
       isFinal: declared.isFinal,
-      isOpen: declared.isOpen,
+      isImplementedImplicitly: declared.isImplementedImplicitly,
       isStatic: declared.isStatic,
       takesFields: declared.takesFields,
       isUnfilled: declared.isUnfilled,
       hasAccessor: declared.hasAccessor,
       key: declared.key,
     };
-    this.made.set(draft, declaration);
+    this.made.set(raw, declaration);
     outline.declarations.push(declaration);
     for (const { symbol } of definitions) if (!outline.bySymbol.has(symbol)) outline.bySymbol.set(symbol, declaration);
     if (parent && isCallable(parent.node.kind))
       for (const { symbol } of definitions) append(outline.inner, symbol, declaration);
-    for (const piece of draft.pieces) {
+    for (const piece of raw.pieces) {
       const { name, whole = piece.node } = piece.declared;
       if (name.end > name.start) outline.byName.set(name.start, declaration);
       if (whole && !outline.scopes.has(placeOf(whole))) outline.scopes.set(placeOf(whole), declaration);
@@ -177,11 +180,11 @@ class Outliner {
     return { ...node, ...(isSame && { id: known.id, kind: known.kind, fqn: known.fqn }), symbol };
   }
 
-  private nodeOf(draft: RawDeclaration, holder: GraphNode | undefined, awayFrom: string | undefined): GraphNode {
+  private nodeOf(raw: RawDeclaration, holder: GraphNode | undefined, awayFrom: string | undefined): GraphNode {
     const { source, outline } = this;
     const { text } = source.lines;
     const { separator } = source.syntax;
-    const { node, declared } = mainOf(draft);
+    const { node, declared } = mainOf(raw);
     const { kind, detail, exported, body } = declared;
     const name = boundedName(declared.label ?? declared.name.text);
     const own = (awayFrom === undefined ? '' : boundedName(awayFrom) + separator) + name;
@@ -191,12 +194,12 @@ class Outliner {
     const ordinal = this.ordinals.get(parent + kind + key) ?? 0;
     this.ordinals.set(parent + kind + key, ordinal + 1);
 
-    const extents = draft.pieces.map((piece) => {
+    const extents = raw.pieces.map((piece) => {
       const whole = piece.declared.whole ?? piece.node;
       return { start: (piece.declared.head ?? whole).start, end: whole.end };
     });
     // The span takes in the pieces that adjoin the main one, as overloads do.
-    const at = draft.pieces.findIndex((piece) => piece.node === node);
+    const at = raw.pieces.findIndex((piece) => piece.node === node);
     const adjoins = (left: number): boolean => text.slice(extents[left]?.end, extents[left + 1]?.start).trim() === '';
     let [first, last] = [at, at];
     while (first > 0 && adjoins(first - 1)) first--;
@@ -204,7 +207,7 @@ class Outliner {
     const { start } = extents[first] as { start: number };
     const { end } = extents[last] as { end: number };
     const doc = (
-      draft.pieces.map((piece) => piece.declared.doc).find(Boolean) ??
+      raw.pieces.map((piece) => piece.declared.doc).find(Boolean) ??
       declared.doc ??
       commentsAbove(source.tree, start)
     ).trim();
@@ -263,11 +266,11 @@ class Outliner {
 }
 
 /** What the fqns at the top of a file start with. */
-function prefixOf(source: Source, drafts: readonly RawDeclaration[]): string {
+function prefixOf(source: Source, rawDeclarations: readonly RawDeclaration[]): string {
   const { file, syntax, tree, mentions } = source;
-  for (const draft of drafts) {
-    const { name, detail } = mainOf(draft).declared;
-    const [definition] = draft.parent ? [] : mentions.of(name).filter(({ isDefinition }) => isDefinition);
+  for (const raw of rawDeclarations) {
+    const { name, detail } = mainOf(raw).declared;
+    const [definition] = raw.parent ? [] : mentions.of(name).filter(({ isDefinition }) => isDefinition);
     const symbol = definition && parseSymbol(definition.symbol);
     if (symbol)
       return dialectOf(symbol.scheme).prefix(

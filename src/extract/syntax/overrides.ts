@@ -11,8 +11,10 @@ export function overriddenBy(project: Project, syntax: Syntax, member: Declarati
   const owner = project.ownerOf(member);
   if (syntax.isStructural) {
     const parents = owner ? project.parentsOf(owner).flatMap((each) => project.declarationOf(each.node) ?? []) : [];
-    const fitted = parents.filter(({ isOpen }) => isOpen).flatMap((open) => project.membersNamed(open, node.name));
-    return node.kind === 'Method' ? [...related, ...fitted.map((each) => each.node)] : [];
+    const implicit = parents
+      .filter(({ isImplementedImplicitly }) => isImplementedImplicitly)
+      .flatMap((contract) => project.membersNamed(contract, node.name));
+    return node.kind === 'Method' ? [...related, ...implicit.map((each) => each.node)] : [];
   }
   const namesakeIn = (type: Declaration): Identity | undefined => {
     const same = trait ? undefined : project.membersNamed(type, node.name, member.key).find(canOverride);

@@ -32,14 +32,15 @@ export class Project {
   /** The blocks that hold members apart from their type, by their symbols, each with one of those members. */
   private readonly blocks = new Map<string, Declaration>();
   private readonly types = new Map<Declaration, Identity[]>();
-  private readonly rivalled = new Set<NodeId>();
+  private readonly definedTwice = new Set<NodeId>();
   private readonly parents = new Map<Declaration, Parent[]>();
 
   constructor(
     outlines: readonly Outline[],
     private readonly syntax: Syntax,
   ) {
-    for (const outline of outlines.toSorted((a, b) => Number(isAside(a)) - Number(isAside(b)))) this.register(outline);
+    for (const outline of outlines.toSorted((a, b) => Number(isTestOrProgram(a)) - Number(isTestOrProgram(b))))
+      this.register(outline);
     const named = outlines.flatMap((outline) => this.namedParents(outline));
     for (const { symbol, link, child } of named)
       if (link === 'implements' || (link && child.node.kind !== 'Class'))
@@ -90,8 +91,8 @@ export class Project {
   }
 
   /** Whether another file defines its symbol too, as a crate's library and its program can. */
-  hasRival({ id }: Identity): boolean {
-    return this.rivalled.has(id);
+  isDefinedTwice({ id }: Identity): boolean {
+    return this.definedTwice.has(id);
   }
 
   declarationOf(node: Identity | undefined): Declaration | undefined {
@@ -128,17 +129,17 @@ export class Project {
   }
 
   /** A type, then its ancestors in the project, from left to right, and each after all that inherit from it. */
-  lineOf(type: Declaration): Declaration[] {
+  ancestryOf(type: Declaration): Declaration[] {
     const seen = new Set<Declaration>();
-    const line: Declaration[] = [];
+    const ancestry: Declaration[] = [];
     const visit = (next: Declaration | undefined): void => {
       if (!next || seen.has(next) || seen.size > MAX_ANCESTORS) return;
       seen.add(next);
       for (const { node } of this.parentsOf(next).toReversed()) visit(this.declarationOf(node));
-      line.push(next);
+      ancestry.push(next);
     };
     visit(type);
-    return line.reverse();
+    return ancestry.reverse();
   }
 
   private register(outline: Outline): void {
@@ -156,8 +157,8 @@ export class Project {
       if (declaration.memberOf) this.blocks.set(text.slice(0, text.lastIndexOf(declaration.node.name)), declaration);
       const first = this.defined.get(symbol.versionless);
       // A stub describes the file of its own name.
-      const isRival = first && !isAside(outline) && !outline.file.fqn.startsWith(first.outline.file.fqn);
-      if (isRival) this.rivalled.add(first.node.id);
+      const isSecond = first && !isTestOrProgram(outline) && !outline.file.fqn.startsWith(first.outline.file.fqn);
+      if (isSecond) this.definedTwice.add(first.node.id);
       if (!first) this.defined.set(symbol.versionless, declaration);
       if (!this.byDescriptors.has(descriptorKey(symbol))) this.byDescriptors.set(descriptorKey(symbol), declaration);
     }
@@ -188,16 +189,16 @@ export class Project {
     const isMethod = ({ node }: Declaration): boolean => node.kind === 'Method';
     const methods = groupBy(declarations.filter(isMethod), ({ node }) => node.name);
     return declarations
-      .filter(({ isOpen }) => isOpen)
+      .filter(({ isImplementedImplicitly }) => isImplementedImplicitly)
       .flatMap((contract) => {
-        const names = this.lineOf(contract)
+        const names = this.ancestryOf(contract)
           .flatMap((each) => this.membersOf(each).filter(isMethod))
           .map(({ node }) => node.name);
         const owners = new Set(
           names.flatMap((name) => methods.get(name) ?? []).flatMap((method) => this.ownerOf(method) ?? []),
         );
         return [...owners].flatMap((type): [Declaration, Declaration][] => {
-          const ancestry = type.node.kind === 'Interface' ? [] : this.lineOf(type);
+          const ancestry = type.node.kind === 'Interface' ? [] : this.ancestryOf(type);
           const has = (name: string): boolean => ancestry.some((each) => this.membersNamed(each, name).length > 0);
           return !ancestry.includes(contract) && names.every(has) ? [[type, contract]] : [];
         });
@@ -253,7 +254,7 @@ export class Project {
 }
 
 /** Tests and programs may share a namespace with their library, which is what other files mean. */
-function isAside({ file }: Outline): boolean {
+function isTestOrProgram({ file }: Outline): boolean {
   return /(^|\/)(tests?|benches|examples|bin)\//.test(file.fqn);
 }
 

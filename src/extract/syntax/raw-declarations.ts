@@ -17,10 +17,10 @@ export interface Impl {
 }
 
 /** What the language's table says that a file declares, parents first. */
-export function collectRawDeclarations(source: Source): { drafts: RawDeclaration[]; impls: Impl[] } {
+export function collectRawDeclarations(source: Source): { rawDeclarations: RawDeclaration[]; impls: Impl[] } {
   const { syntax } = source;
   const impls: Impl[] = [];
-  const drafts: RawDeclaration[] = [];
+  const rawDeclarations: RawDeclaration[] = [];
   const merging = new Map<RawDeclaration | undefined, Map<string, RawDeclaration>>();
   const late: [Node, Declared, RawDeclaration | undefined][] = [];
 
@@ -36,10 +36,10 @@ export function collectRawDeclarations(source: Source): { drafts: RawDeclaration
       !source.mentions.of(declared.name).some((each) => each.isDefinition)
     )
       return undefined;
-    const draft = earlier?.pieces[0]?.declared.kind === declared.kind ? earlier : { parent, pieces: [] };
-    if (draft.pieces.push({ node, declared }) === 1) drafts.push(draft);
-    siblings.set(declared.name.text, draft);
-    return draft;
+    const raw = earlier?.pieces[0]?.declared.kind === declared.kind ? earlier : { parent, pieces: [] };
+    if (raw.pieces.push({ node, declared }) === 1) rawDeclarations.push(raw);
+    siblings.set(declared.name.text, raw);
+    return raw;
   }
 
   function visit(node: Node, parent: RawDeclaration | undefined): void {
@@ -49,8 +49,8 @@ export function collectRawDeclarations(source: Source): { drafts: RawDeclaration
     for (const declared of [found ?? []].flat().filter(({ name }) => name !== undefined)) {
       if (declared.ofClass) late.push([node, declared, classAround(parent)]);
       else {
-        const draft = declare(node, declared, parent);
-        inner ??= draft;
+        const raw = declare(node, declared, parent);
+        inner ??= raw;
       }
     }
     const impl = syntax.impls && entryFor(syntax.impls, node);
@@ -61,13 +61,13 @@ export function collectRawDeclarations(source: Source): { drafts: RawDeclaration
   visit(source.tree.root, undefined);
   // What the class's own body declares comes first, wherever it stands.
   for (const [node, declared, owner] of late) if (owner) declare(node, declared, owner);
-  return { drafts, impls };
+  return { rawDeclarations, impls };
 }
 
-function classAround(draft: RawDeclaration | undefined): RawDeclaration | undefined {
-  return !draft || isClassLike((draft.pieces[0] as RawDeclaration['pieces'][number]).declared.kind)
-    ? draft
-    : classAround(draft.parent);
+function classAround(raw: RawDeclaration | undefined): RawDeclaration | undefined {
+  return !raw || isClassLike((raw.pieces[0] as RawDeclaration['pieces'][number]).declared.kind)
+    ? raw
+    : classAround(raw.parent);
 }
 
 /** Overloads come before their one body, and a setter, which has the parameter, after its getter. */

@@ -13,10 +13,10 @@ import type { Source } from './source.ts';
 export function undeclared(
   source: Source,
   known: readonly RawDeclaration[],
-): { drafts: RawDeclaration[]; modules: string[] } {
+): { rawDeclarations: RawDeclaration[]; modules: string[] } {
   const { mentions, tree } = source;
   const pieces = known
-    .flatMap((draft) => draft.pieces.map((piece) => ({ draft, ...piece })))
+    .flatMap((raw) => raw.pieces.map((piece) => ({ raw, ...piece })))
     .sort((a, b) => a.node.start - b.node.start);
   const taken = new Set(
     pieces
@@ -24,7 +24,7 @@ export function undeclared(
       .map(({ symbol }) => symbol),
   );
   const informations = source.informations();
-  const found = { drafts: [] as RawDeclaration[], modules: [] as string[] };
+  const found = { rawDeclarations: [] as RawDeclaration[], modules: [] as string[] };
   let [around, next] = [pieces.slice(0, 0), 0];
   for (const { symbol: text, isDefinition, start, end } of mentions.all) {
     const symbol = isDefinition && !taken.has(text) ? parseSymbol(text) : undefined;
@@ -46,8 +46,8 @@ export function undeclared(
     // An indexer may define a type again where a block of its members opens.
     if (isLocal || (last.suffix === 'type' && symbol.descriptors.at(-1)?.suffix !== 'type')) continue;
     const [kind, detail] = kindOf(last, owner?.declared.kind, informations.get(text), '');
-    found.drafts.push({
-      parent: owner?.draft,
+    found.rawDeclarations.push({
+      parent: owner?.raw,
       pieces: [{ node: name, declared: { kind, detail, name, whole: null, doc: '', exported: false } }],
     });
   }

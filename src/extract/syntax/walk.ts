@@ -55,7 +55,7 @@ export class FileWalk {
   run(): void {
     const { root } = this.source.tree;
     this.visit(root);
-    this.names.sweep(this.owner, root);
+    this.names.recordRemaining(this.owner, root);
   }
 
   /** The one Value that stands for an expression. `this` has none. */
@@ -121,7 +121,7 @@ export class FileWalk {
     const outer = this.owner;
     this.owner = declared.node;
     this.values.scoped(() => this.visitByForm(node, undefined));
-    this.names.sweep(this.owner, node);
+    this.names.recordRemaining(this.owner, node);
     this.owner = outer;
   }
 

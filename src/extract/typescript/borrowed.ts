@@ -8,17 +8,17 @@ import { withSlashes } from './sources.ts';
 
 /** Shows the compiler a checkout as if the lender's packages were installed in it. Nothing is written there. */
 export function borrowedFileSystem(borrowed: BorrowedPackages): FileSystemCallbacks {
-  function onLoan<T>(read: (file: string) => T, missing: T): (file: string) => T | typeof serverFS.useOS {
+  function fromLender<T>(read: (file: string) => T, missing: T): (file: string) => T | typeof serverFS.useOS {
     return (file) => {
       const real = isInstalled(file) ? inLender(borrowed, file) : file;
       return real === file ? serverFS.useOS : (attempt(() => read(real)) ?? missing);
     };
   }
   return {
-    directoryExists: onLoan(isFolder, false),
-    fileExists: onLoan((file) => statSync(file, { throwIfNoEntry: false })?.isFile() ?? false, false),
-    readFile: onLoan((file) => decodeText(readFileSync(file)), undefined),
-    getAccessibleEntries: onLoan(entriesOf, { files: [], directories: [], symlinks: undefined }),
+    directoryExists: fromLender(isFolder, false),
+    fileExists: fromLender((file) => statSync(file, { throwIfNoEntry: false })?.isFile() ?? false, false),
+    readFile: fromLender((file) => decodeText(readFileSync(file)), undefined),
+    getAccessibleEntries: fromLender(entriesOf, { files: [], directories: [], symlinks: undefined }),
     realpath: (file) =>
       isInstalled(file)
         ? (attempt(() => withSlashes(inBorrower(borrowed, realpathSync.native(inLender(borrowed, file))))) ?? file)

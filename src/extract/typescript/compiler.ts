@@ -7,26 +7,26 @@ import type { SourceTree } from '../../workspace/files/tree.ts';
 import { borrowedFileSystem } from './borrowed.ts';
 import { extractFile, missingDependencies } from './file.ts';
 import { Affected } from './incremental/affected.ts';
-import { type Changes, changesOf, straysHold } from './incremental/changes.ts';
-import { awaitedBy, type Links, type Memory } from './incremental/links.ts';
-import { Notes } from './incremental/notes.ts';
-import type { Surface } from './incremental/surface.ts';
-import type { Island } from './incremental/traces.ts';
+import { areUnlistedInputsUnchanged, type Changes, changesOf } from './incremental/changes.ts';
+import { awaitedBy, type Dependencies } from './incremental/dependencies.ts';
+import type { NameDependencies } from './incremental/name-dependencies.ts';
+import type { ReusableStatement } from './incremental/reuse.ts';
+import { type ScriptState, ScriptStateBuilder } from './incremental/state.ts';
 import { type Group, Layout } from './layout.ts';
 import type { Outline } from './outline.ts';
 import { Programs } from './programs.ts';
 import { Targets } from './targets.ts';
 
-/** The run before, and what has been edited since. The settings are the same. */
-export interface Earlier {
-  memory: Memory;
+/** What the run before left, and what has been edited since. The settings are the same. */
+export interface ScriptEdits {
+  scriptState: ScriptState;
   edited: Changes['edited'];
 }
 
-export interface Outcome extends Summary {
+export interface ScriptSummary extends Summary {
   /** The absolute paths of the files in the root that the graph rests on besides scripts and settings. */
   inputs: string[];
-  memory: Memory;
+  scriptState: ScriptState;
   /** Whether the compiler read files that it had not been told were edited. */
   hasReadAll: boolean;
 }
@@ -39,8 +39,8 @@ export class Compiler {
   /** Those of an earlier layout, which stay until the run ends, so that no file is parsed again. */
   private replaced: Programs | undefined;
   private readonly outlines = new Map<string, Outline>();
-  private readonly surfaces = new Map<string, Surface>();
-  private readonly islands = new Map<string, ReadonlyMap<NodeId, Island>>();
+  private readonly namesByFile = new Map<string, NameDependencies>();
+  private readonly reusable = new Map<string, ReadonlyMap<NodeId, ReusableStatement>>();
   /** When the tree of the last run was listed. */
   private listedAt: number | undefined;
 
@@ -51,59 +51,60 @@ export class Compiler {
   }
 
   /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */
-  *extract(tree: SourceTree, earlier?: Earlier): Generator<FileGraph, Outcome> {
-    const since = earlier && straysHold(earlier.memory, tree.root) ? earlier : undefined;
+  *extract(tree: SourceTree, earlier?: ScriptEdits): Generator<FileGraph, ScriptSummary> {
+    const since = earlier && areUnlistedInputsUnchanged(earlier.scriptState, tree.root) ? earlier : undefined;
     const isListedAsBefore = since !== undefined && tree.listedAt === this.listedAt;
     const layout = (isListedAsBefore && this.programs?.layout) || new Layout(this.api, this.lookups, tree);
     this.listedAt = tree.listedAt;
-    const links = new Map(since?.memory.files);
-    const changes = since?.memory.layout === layout.key ? changesOf(layout, links, since.edited) : undefined;
+    const dependencies = new Map(since?.scriptState.files);
+    const changes =
+      since?.scriptState.layout === layout.key ? changesOf(layout, dependencies, since.edited) : undefined;
     const programs = this.programsFor(layout, changes);
     const { sources, groups } = programs.layout;
     const { opened } = programs;
-    const notes = new Notes(programs, links, changes && earlier?.memory);
+    const stateBuilder = new ScriptStateBuilder(programs, dependencies, changes && earlier?.scriptState);
     try {
-      const affected = changes && this.affected(programs, links, changes, notes);
+      const affected = changes && this.affected(programs, dependencies, changes, stateBuilder);
       programs.needsAll = !affected;
       for (const [file, untouched] of affected ?? []) if (!untouched) this.outlines.delete(sources.absolute(file));
-      if (!affected) for (const stale of [this.outlines, this.islands, links]) stale.clear();
+      if (!affected) for (const stale of [this.outlines, this.reusable, dependencies]) stale.clear();
       for (const group of groups) {
         const names = group.files.filter((name) => affected?.has(sources.relative(name)) ?? true);
         if (names.length === 0) continue;
         const program = programs.of(group);
-        // Let go only now, so that the files that both read are parsed once.
+        // The program before is closed only now, so that the files that both read are parsed once.
         programs.trim();
         const targets = new Targets(program);
         for (const name of names) {
           const file = sources.relative(name);
-          const [islands, untouched] = [this.islands.get(file), affected?.get(file)];
+          const [reusable, untouched] = [this.reusable.get(file), affected?.get(file)];
           const { graph, ...found } = extractFile(
             programs,
             program,
             targets,
             name,
-            islands && untouched && { islands, untouched },
+            reusable && untouched && { reusable, untouched },
           );
-          links.set(file, found.ties);
-          this.islands.set(file, found.islands);
+          dependencies.set(file, found.dependencies);
+          this.reusable.set(file, found.reusable);
           yield graph;
         }
-        if (!affected) notes.read(group);
+        if (!affected) stateBuilder.read(group);
       }
       programs.trim();
     } finally {
       this.replaced?.dispose();
       this.replaced = undefined;
     }
-    const memory = notes.memory();
-    const untyped = [...new Set([...links.values()].flatMap((each) => each.untyped))].sort();
+    const scriptState = stateBuilder.build();
+    const untyped = [...new Set([...dependencies.values()].flatMap((each) => each.untyped))].sort();
     return {
       gaps: [...layout.gaps, ...(untyped.length > 0 ? [missingDependencies(untyped)] : [])],
       packages: layout.workspace.folders(),
-      inputs: [...memory.strays.map(([file]) => file), ...awaitedBy(links)]
+      inputs: [...scriptState.strays.map(([file]) => file), ...awaitedBy(dependencies)]
         .map((file) => path.posix.join(sources.root, file))
         .filter((file) => sources.isInside(file) && !sources.has(file)),
-      memory,
+      scriptState,
       hasReadAll: programs.opened > opened,
     };
   }
@@ -113,7 +114,7 @@ export class Compiler {
     for (const each of [this.api, this.lookups]) attempt(() => each.close());
   }
 
-  /** The open programs serve on while the same files import the same files. */
+  /** The open programs stay in use while the same files import the same files. */
   private programsFor(layout: Layout, changes: Changes | undefined): Programs {
     const { programs, api, outlines } = this;
     if (programs && changes && changes.added.length + changes.removed.length + changes.rerouted.size === 0) {
@@ -121,7 +122,7 @@ export class Compiler {
       programs.edited([...changes.edited.keys()].map((file) => layout.sources.absolute(file)));
       return programs;
     }
-    if (!changes) this.surfaces.clear();
+    if (!changes) this.namesByFile.clear();
     this.replaced = programs;
     this.programs = new Programs(api, layout, outlines);
     return this.programs;
@@ -129,9 +130,9 @@ export class Compiler {
 
   private affected(
     programs: Programs,
-    links: Map<string, Links>,
+    dependencies: Map<string, Dependencies>,
     changes: Changes,
-    notes: Notes,
+    stateBuilder: ScriptStateBuilder,
   ): ReturnType<Affected['by']> {
     const before = new Map<string, Outline>();
     for (const file of [...changes.edited.keys(), ...changes.removed]) {
@@ -139,13 +140,18 @@ export class Compiler {
       const outline = this.outlines.get(name);
       if (outline && outline.file.hash === digest(changes.edited.get(file) ?? '')) before.set(name, outline);
       this.outlines.delete(name);
-      this.surfaces.delete(file);
+      this.namesByFile.delete(file);
     }
-    for (const file of changes.removed) this.islands.delete(file);
+    for (const file of changes.removed) this.reusable.delete(file);
     programs.needsAll = false;
-    const hasNewGlobals = (index: number): boolean => notes.hasNewGlobals(programs.layout.groups[index] as Group);
+    const hasNewGlobals = (index: number): boolean =>
+      stateBuilder.hasNewGlobals(programs.layout.groups[index] as Group);
     try {
-      return new Affected(programs, links, this.surfaces, notes.exposed).by(changes, before, hasNewGlobals);
+      return new Affected(programs, dependencies, this.namesByFile, stateBuilder.exposed).by(
+        changes,
+        before,
+        hasNewGlobals,
+      );
     } catch {
       // A file that cannot be compared fails again when it is extracted, where that costs only a gap.
       return undefined;

@@ -118,26 +118,26 @@ function readConfig(api: API, sources: Sources, name: string, gaps: Gap[]): { co
 
 /** Says in TypeScript 7's terms what the options meant to the compiler that they were written for. */
 function modernOptions(written: CompilerOptions, folder: string): Options {
-  const { baseUrl, outFile, pathsBasePath, ...kept } = written as Options & { pathsBasePath?: string };
+  const { baseUrl, outFile, pathsBasePath, ...options } = written as Options & { pathsBasePath?: string };
   const base = baseUrl ?? pathsBasePath ?? folder;
   const paths = Object.fromEntries(
-    Object.entries(kept.paths ?? {}).map(([pattern, targets]) => [
+    Object.entries(options.paths ?? {}).map(([pattern, targets]) => [
       pattern,
       (targets ?? []).map((to) => path.posix.resolve(base, to)),
     ]),
   );
   if (baseUrl) paths['*'] = [...(paths['*'] ?? []), `${baseUrl}/*`];
   const followsNode =
-    kept.module !== undefined && kept.module >= ModuleKind.Node16 && kept.module <= ModuleKind.NodeNext;
+    options.module !== undefined && options.module >= ModuleKind.Node16 && options.module <= ModuleKind.NodeNext;
   return {
-    ...kept,
+    ...options,
     ...(followsNode ? {} : { module: ModuleKind.Preserve, moduleResolution: ModuleResolutionKind.Bundler }),
     paths,
     // Without `lib`, a low target would hide most of the standard library, and with it the types that it passes on.
     target: ScriptTarget.ESNext,
-    types: kept.types ?? ['*'],
-    jsx: kept.jsx ?? JsxEmit.Preserve,
-    configFilePath: kept.configFilePath ?? `${folder}/tsconfig.json`,
+    types: options.types ?? ['*'],
+    jsx: options.jsx ?? JsxEmit.Preserve,
+    configFilePath: options.configFilePath ?? `${folder}/tsconfig.json`,
     allowJs: true,
     maxNodeModuleJsDepth: 0,
     noResolve: false,

@@ -2,7 +2,7 @@ import type * as ts from 'typescript/ast';
 import type { APIRequestGenerator } from 'typescript/sync';
 import { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode, Range, Role, Site } from '../../core/graph/model.ts';
-import { type Trace, TracedBuilder } from './incremental/traces.ts';
+import { type Effects, RecordingBuilder } from './incremental/reuse.ts';
 import { Names } from './names.ts';
 import type { Outline } from './outline.ts';
 import type { CheckedProgram } from './program.ts';
@@ -13,7 +13,7 @@ import type { Declared, Target, Targets } from './targets.ts';
 export class FileContext {
   readonly outline: Outline;
   readonly names: Names;
-  readonly graph: TracedBuilder;
+  readonly graph: RecordingBuilder;
   readonly lines: Lines;
   /** Questions for the checker that can wait until the file has been walked, and go in one batch. */
   readonly later: APIRequestGenerator<void>[] = [];
@@ -30,12 +30,12 @@ export class FileContext {
   ) {
     this.outline = program.outline(source.fileName);
     this.names = new Names(program, targets, source, statements, this.outline);
-    this.graph = new TracedBuilder(this.outline.file.fqn, source.text, this.outline.nodes);
+    this.graph = new RecordingBuilder(this.outline.file.fqn, source.text, this.outline.nodes);
     this.lines = new Lines(source.text);
   }
 
-  get trace(): Trace {
-    return this.graph.trace;
+  get effects(): Effects {
+    return this.graph.effects;
   }
 
   get hasDecorators(): boolean {
@@ -60,7 +60,7 @@ export class FileContext {
 
   /** A declaration file does not use the scripts behind what it names, or each would make a cycle with its own. */
   private declared(nodes: readonly Declared[]): readonly Declared[] {
-    const { sources } = this.program.repository;
+    const { sources } = this.program.host;
     const hasScript = nodes.some(({ file }) => file && sources.scriptBehind(file));
     return hasScript ? nodes.filter(({ file }) => !file || !/\.[cm]?jsx?$/.test(file)) : nodes;
   }

@@ -53,7 +53,7 @@ export class Expressions {
 
   name(node: ts.Node, role: Role, sink: Sink): Target {
     const target = this.context.names.targetOf(node, 'value');
-    this.context.trace.valueNames.add(nameText(node));
+    this.context.effects.valueNames.add(nameText(node));
     this.refer(target, node, role, sink);
     return target;
   }
@@ -120,7 +120,7 @@ export class Expressions {
     } else if (name) {
       this.visitWrappers(callee);
       parts.target = context.names.targetOf(name, 'value');
-      context.trace.valueNames.add(parts.name);
+      context.effects.valueNames.add(parts.name);
       // Which function a variable holds is a matter of flow, so the variable is the receiver.
       if (parts.target.local) parts.receiver = this.values.variable(parts.target.local);
     } else if (head.kind !== K.JsxNamespacedName) parts.receiver = walk.valueOf(callee);
@@ -164,7 +164,7 @@ export class Expressions {
     if (holder.untyped?.names.length === 0 && target.unknown !== undefined) {
       this.visitWrappers(node.expression);
       const { library, specifier } = holder.untyped;
-      context.trace.valueNames.add(nameText(leftName as ts.Node));
+      context.effects.valueNames.add(nameText(leftName as ts.Node));
       return { target: { nodes: [untypedExternal(library, specifier, [target.unknown])] }, holder: 'namespace' };
     }
     if (
@@ -183,7 +183,7 @@ export class Expressions {
     const isClass = !holder.local && holder.nodes.length > 0 && holder.nodes.every(({ kind }) => kind === 'Class');
     if (!leftName || !(holder.isNamespace || isClass)) return { target, receiver: walk.valueOf(node.expression) };
     this.visitWrappers(node.expression);
-    if (left === leftName) context.trace.valueNames.add(nameText(left));
+    if (left === leftName) context.effects.valueNames.add(nameText(left));
     else this.member(left as Access, leftName);
     context.use(walk.owner, { nodes: holder.nodes.filter(({ kind }) => kind !== 'File') }, leftName, 'qualifier');
     return { target, holder: holder.isNamespace ? 'namespace' : 'class' };

@@ -5,8 +5,8 @@ import { fileIdentity, type NodeId } from '../../core/graph/ids.ts';
 import type { FileGraph } from '../../core/graph/model.ts';
 import { listed } from '../../core/wording.ts';
 import { FileContext } from './context.ts';
-import { type Links, linksOf } from './incremental/links.ts';
-import { type Island, islandsOf, patchOf, type Trace } from './incremental/traces.ts';
+import { type Dependencies, dependenciesOf } from './incremental/dependencies.ts';
+import { type Effects, patchOf, type ReusableStatement, reusableStatementsOf } from './incremental/reuse.ts';
 import type { CheckedProgram } from './program.ts';
 import type { Programs } from './programs.ts';
 import { indexOf } from './syntax.ts';
@@ -15,37 +15,37 @@ import { FileWalk } from './walk.ts';
 
 const MAX_NAMED_PACKAGES = 8;
 
-/** The islands that an earlier walk of a file found, and the statements that are as they were then. */
+/** The reusable statements that an earlier walk of a file found, and the statements that are as they were then. */
 export interface Reuse {
-  islands: ReadonlyMap<NodeId, Island>;
+  reusable: ReadonlyMap<NodeId, ReusableStatement>;
   untouched: ReadonlySet<number>;
 }
 
-/** The graph of one script, less the islands that it can reuse, and how the script is tied to the others. */
+/** The graph of one script, less the statements that it reuses, and the script's dependencies. */
 export function extractFile(
   programs: Programs,
   program: CheckedProgram,
   targets: Targets,
   name: string,
   reuse?: Reuse,
-): { graph: FileGraph; ties: Links; islands: Map<NodeId, Island> } {
+): { graph: FileGraph; dependencies: Dependencies; reusable: Map<NodeId, ReusableStatement> } {
   const { sources, outlines, layout } = programs;
   const file = sources.relative(name);
   try {
     const source = program.source(name);
     const { byStatement } = program.outline(name);
-    const kept = new Map<NodeId, Island>();
+    const reused = new Map<NodeId, ReusableStatement>();
     const statements = [...source.statements].filter((statement) => {
       const first = reuse?.untouched.has(indexOf(statement)) ? byStatement.get(indexOf(statement))?.[0] : undefined;
-      const island = first && reuse?.islands.get(first.id);
-      if (island) kept.set(first.id, island);
-      return !island;
+      const candidate = first && reuse?.reusable.get(first.id);
+      if (candidate) reused.set(first.id, candidate);
+      return !candidate;
     });
     const context = new FileContext(program, targets, source, statements);
-    const traces = new FileWalk(context).run([...kept.values()].map(({ trace }) => trace));
-    // An edit may reach into an island, as by assigning to its variable.
-    const touched = new Set(traces.flatMap(({ owners }) => [...owners]));
-    if ([...kept.values()].some(({ trace }) => [...trace.owners].some((id) => touched.has(id))))
+    const allEffects = new FileWalk(context).run([...reused.values()].map(({ effects }) => effects));
+    // An edit may reach into a reused statement, as by assigning to its variable.
+    const touched = new Set(allEffects.flatMap(({ owners }) => [...owners]));
+    if ([...reused.values()].some(({ effects }) => [...effects.owners].some((id) => touched.has(id))))
       return extractFile(programs, program, targets, name);
     // JavaScript's diagnostics also cover TypeScript syntax in it, which parses well. Those are numbered from 8000.
     const error = program.program.getSyntacticDiagnostics(name).find(({ code }) => code < 8000 || code >= 9000);
@@ -54,11 +54,11 @@ export function extractFile(
       context.graph.gaps.push({ code: 'syntax_error', file, message });
     }
     const graph = context.graph.build();
-    const { specifiers, untyped } = traces.at(-1) as Trace;
+    const { specifiers, untyped } = allEffects.at(-1) as Effects;
     return {
-      graph: kept.size > 0 ? patchOf(graph, [...kept.values()]) : graph,
-      ties: linksOf(programs, source, specifiers, untyped),
-      islands: new Map([...kept, ...islandsOf(graph, traces)]),
+      graph: reused.size > 0 ? patchOf(graph, [...reused.values()]) : graph,
+      dependencies: dependenciesOf(programs, source, specifiers, untyped),
+      reusable: new Map([...reused, ...reusableStatementsOf(graph, allEffects)]),
     };
   } catch (error) {
     // If the compiler itself is gone, this throws, and the run fails instead of publishing a graph of gaps.
@@ -69,7 +69,11 @@ export function extractFile(
     const cause = sources.scrub(messageOf(error).split('\n', 1)[0] as string);
     graph.gaps.push({ code: 'extraction_failed', file, message: `${file} could not be indexed: ${cause}` });
     const unknown = { group: layout.groupOf(name).index, imports: [], untyped: [], hasGlobals: true };
-    return { graph: graph.build(), ties: source ? linksOf(programs, source, [], []) : unknown, islands: new Map() };
+    return {
+      graph: graph.build(),
+      dependencies: source ? dependenciesOf(programs, source, [], []) : unknown,
+      reusable: new Map(),
+    };
   }
 }
 

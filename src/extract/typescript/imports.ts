@@ -15,7 +15,7 @@ export type ImportStatement = ts.ImportDeclaration | ts.ExportDeclaration | ts.I
  */
 export function recordImport(context: FileContext, owner: GraphNode, statement: ImportStatement): void {
   const { names, source } = context;
-  const { valueNames } = context.trace;
+  const { valueNames } = context.effects;
   const options = context.program.program.getCompilerOptions();
   const { bindings, specifier, isTypeOnly } = partsOf(statement);
   const erased = isTypeOnly || source.isDeclarationFile || (statement.flags & ts.NodeFlags.Reparsed) !== 0;
@@ -42,12 +42,12 @@ export function recordImport(context: FileContext, owner: GraphNode, statement: 
 export function recordModule(context: FileContext, owner: GraphNode, specifier: ts.Node, role: Role): void {
   const { program, graph } = context;
   const text = nameText(specifier);
-  context.trace.specifiers.add(text);
+  context.effects.specifiers.add(text);
   const symbol = context.names.symbolAt(specifier);
   const handle = symbol?.declarations.find(({ kind }) => kind === K.SourceFile);
   // A script that exports nothing has no symbol, and neither has a `require` that the compiler does not follow.
   const found = symbol ? undefined : program.resolveModule(text, context.source);
-  const { sources } = program.repository;
+  const { sources } = program.host;
   const file = handle
     ? program.outlineAt(handle)?.file
     : found && sources.has(found) && fileIdentity(sources.relative(found));
@@ -57,10 +57,10 @@ export function recordModule(context: FileContext, owner: GraphNode, specifier: 
   if (script) graph.use(owner.id, fileIdentity(script), context.siteOf(specifier, role));
   if (symbol || isAsset(text) || text === '') return;
   const library = program.libraryOf(text, context.source);
-  if (library !== undefined) context.trace.untyped.add(library);
+  if (library !== undefined) context.effects.untyped.add(library);
   else if (!found) {
     // The gap is the File's, wherever the import stands.
-    context.trace.owners.add(context.outline.file.id);
+    context.effects.owners.add(context.outline.file.id);
     if (context.unfound.has(text)) return;
     context.unfound.add(text);
     graph.gaps.push({

@@ -33,27 +33,27 @@ export interface Outline {
   arguments: Map<number, GraphNode>;
   /** The declarations in each statement at the top of the file, by its index. */
   byStatement: Map<number, GraphNode[]>;
-  /** What `areCallable` said. */
-  verdicts: boolean[];
+  /** What `areCallable` said of each constant that it was asked about. */
+  callableConstants: boolean[];
 }
 
 /** One declaration, which overloads, accessors and merged interfaces spread over several pieces of syntax. */
-interface Draft {
+interface RawDeclaration {
   key: string;
-  parent?: Draft;
+  parent?: RawDeclaration;
   pieces: { node: ts.Node; shape: Shape; statement: number }[];
   graphNode?: GraphNode;
 }
 
 /** `areCallable` asks the checker about constants such as `const f = wrap(() => …)`, which syntax cannot judge. */
 export function outlineOf(source: ts.SourceFile, path: string, areCallable: (names: ts.Node[]) => boolean[]): Outline {
-  const drafts = collectDrafts(source);
-  const constants = drafts.flatMap(({ pieces }) =>
+  const rawDeclarations = collectRawDeclarations(source);
+  const constants = rawDeclarations.flatMap(({ pieces }) =>
     pieces.filter(({ node, shape }) => shape.kind === 'Const' && mayHoldFunction(node, shape)),
   );
-  const verdicts = areCallable(constants.map(({ shape }) => shape.nameNode));
-  verdicts.forEach((isFunction, at) => {
-    if (isFunction) (constants[at] as Draft['pieces'][number]).shape.kind = 'Function';
+  const callableConstants = areCallable(constants.map(({ shape }) => shape.nameNode));
+  callableConstants.forEach((isFunction, at) => {
+    if (isFunction) (constants[at] as RawDeclaration['pieces'][number]).shape.kind = 'Function';
   });
 
   const lines = new Lines(source.text);
@@ -70,9 +70,9 @@ export function outlineOf(source: ts.SourceFile, path: string, areCallable: (nam
     scopes: new Map(),
     arguments: new Map(),
     byStatement: new Map(),
-    verdicts,
+    callableConstants,
   };
-  for (const draft of drafts) addDeclaration(outline, draft, lines);
+  for (const raw of rawDeclarations) addDeclaration(outline, raw, lines);
   const listed = listedExports(source);
   for (const node of outline.nodes)
     if (node.parent === file.id && node.kind !== 'Method' && listed.has(node.name)) node.exported = true;
@@ -106,13 +106,13 @@ function listedExports(source: ts.SourceFile): Set<string> {
   return new Set(values.flatMap((value) => (value && ts.isIdentifier(value) ? [value.text] : [])));
 }
 
-function collectDrafts(source: ts.SourceFile): Draft[] {
-  const drafts: Draft[] = [];
-  const byName = new Map<Draft | undefined, Map<string, Draft[]>>();
+function collectRawDeclarations(source: ts.SourceFile): RawDeclaration[] {
+  const rawDeclarations: RawDeclaration[] = [];
+  const byName = new Map<RawDeclaration | undefined, Map<string, RawDeclaration[]>>();
   let statement = 0;
 
-  function declare(node: ts.Node, shape: Shape, parent: Draft | undefined): Draft {
-    const siblings = byName.get(parent) ?? new Map<string, Draft[]>();
+  function declare(node: ts.Node, shape: Shape, parent: RawDeclaration | undefined): RawDeclaration {
+    const siblings = byName.get(parent) ?? new Map<string, RawDeclaration[]>();
     byName.set(parent, siblings);
     const isStatic = hasModifier(node, ts.ModifierFlags.Static);
     const name = `${isStatic ? 'static ' : ''}${shape.detail === 'namespace' ? 'namespace ' : ''}${shape.qualifier ?? ''}\0${shape.name}`;
@@ -130,18 +130,18 @@ function collectDrafts(source: ts.SourceFile): Draft[] {
       last.pieces.push({ node, shape, statement });
       return last;
     }
-    const draft = { key: `${name}\0${namesakes.length}`, parent, pieces: [{ node, shape, statement }] };
-    namesakes.push(draft);
-    drafts.push(draft);
-    return draft;
+    const raw = { key: `${name}\0${namesakes.length}`, parent, pieces: [{ node, shape, statement }] };
+    namesakes.push(raw);
+    rawDeclarations.push(raw);
+    return raw;
   }
 
-  function visit(node: ts.Node, parent: Draft | undefined): void {
+  function visit(node: ts.Node, parent: RawDeclaration | undefined): void {
     const shape = shapeOf(node);
     let inner = parent;
     if (shape) {
-      const draft = declare(node, shape, shape.ofClass ? enclosingClass(parent) : parent);
-      if (ownsContents(node, shape)) inner = draft;
+      const raw = declare(node, shape, shape.ofClass ? enclosingClass(parent) : parent);
+      if (ownsContents(node, shape)) inner = raw;
     } else if (ts.isParameterDeclaration(node) && hasModifier(node, PARAMETER_PROPERTY)) {
       declare(
         node,
@@ -156,17 +156,17 @@ function collectDrafts(source: ts.SourceFile): Draft[] {
     statement = indexOf(child);
     visit(child, undefined);
   }
-  return drafts;
+  return rawDeclarations;
 }
 
 /** The function or class that a declaration is bound to, else the declaration itself. */
-function syntaxOf({ pieces: [first] }: Draft): ts.Node {
-  const { node, shape } = first as Draft['pieces'][number];
+function syntaxOf({ pieces: [first] }: RawDeclaration): ts.Node {
+  const { node, shape } = first as RawDeclaration['pieces'][number];
   return shape.body ?? node;
 }
 
-function enclosingClass(draft: Draft | undefined): Draft | undefined {
-  return !draft || ts.isClassLikeDeclaration(syntaxOf(draft)) ? draft : enclosingClass(draft.parent);
+function enclosingClass(raw: RawDeclaration | undefined): RawDeclaration | undefined {
+  return !raw || ts.isClassLikeDeclaration(syntaxOf(raw)) ? raw : enclosingClass(raw.parent);
 }
 
 function ownsContents(node: ts.Node, shape: Shape): boolean {
@@ -174,8 +174,8 @@ function ownsContents(node: ts.Node, shape: Shape): boolean {
 }
 
 /** Whether a namesake is more of the same declaration, and not another one in another block. */
-function continues(draft: Draft, node: ts.Node, shape: Shape): boolean {
-  const last = draft.pieces.at(-1) as Draft['pieces'][number];
+function continues(raw: RawDeclaration, node: ts.Node, shape: Shape): boolean {
+  const last = raw.pieces.at(-1) as RawDeclaration['pieces'][number];
   if (shape.ofClass || last.shape.ofClass || shape.detail === 'export') return true;
   if (ts.isTypeElement(node) && !ts.isObjectLiteralExpression(node.parent)) return true;
   if (ts.isTypeLiteralNode(last.node.parent) && ts.isObjectLiteralExpression(node.parent)) return true;
@@ -195,17 +195,17 @@ function mayHoldFunction(node: ts.Node, shape: Shape): boolean {
   );
 }
 
-function addDeclaration(outline: Outline, draft: Draft, lines: Lines): void {
-  const hasValue = draft.pieces.some(({ node }) => ts.isObjectLiteralExpression(node.parent));
-  const written = draft.pieces.filter(
+function addDeclaration(outline: Outline, raw: RawDeclaration, lines: Lines): void {
+  const hasValue = raw.pieces.some(({ node }) => ts.isObjectLiteralExpression(node.parent));
+  const written = raw.pieces.filter(
     ({ node, shape }) => !shape.ofClass && !(hasValue && ts.isTypeLiteralNode(node.parent)),
   );
-  const pieces = written.length > 0 ? written : draft.pieces.slice(0, 1);
-  const first = pieces[0] as Draft['pieces'][number];
+  const pieces = written.length > 0 ? written : raw.pieces.slice(0, 1);
+  const first = pieces[0] as RawDeclaration['pieces'][number];
   // Overloads are named where their one body is.
   const main = pieces.find(({ shape }) => (shape.body as Callable | undefined)?.body) ?? first;
   const { shape } = main;
-  const parent = draft.parent?.graphNode ?? outline.file;
+  const parent = raw.parent?.graphNode ?? outline.file;
 
   const head = statementOf(first.node);
   const start = head.getStart();
@@ -219,7 +219,7 @@ function addDeclaration(outline: Outline, draft: Draft, lines: Lines): void {
   const doc = docOf(lines.text.slice(head.pos, start));
   const nameStart = shape.nameNode === main.node ? keywordStart(main.node, lines.text) : shape.nameNode.getStart();
   const graphNode: GraphNode = {
-    id: declarationId(parent.id, shape.kind, draft.key),
+    id: declarationId(parent.id, shape.kind, raw.key),
     kind: shape.kind,
     name,
     fqn: `${parent.fqn}${parent === outline.file ? ':' : '.'}${path}`,
@@ -233,9 +233,9 @@ function addDeclaration(outline: Outline, draft: Draft, lines: Lines): void {
     exported: isExported(head, shape, parent) || undefined,
     hash: digest(`${doc ?? ''}${pieces.map(({ node }) => lines.text.slice(node.getStart(), node.end)).join('\n')}`),
   };
-  draft.graphNode = graphNode;
+  raw.graphNode = graphNode;
   outline.nodes.push(graphNode);
-  for (const piece of draft.pieces) {
+  for (const piece of raw.pieces) {
     outline.declared.set(indexOf(piece.node), graphNode);
     append(outline.byStatement, piece.statement, graphNode);
     if (piece.shape.body) outline.declared.set(indexOf(piece.shape.body), graphNode);

@@ -18,8 +18,8 @@ import { packageName, type Workspace } from './workspace.ts';
 
 const BATCH_SIZE = 2000;
 
-/** What outlives a program. */
-export interface Repository {
+/** What all the programs of a folder share. It outlives each of them. */
+export interface ProgramHost {
   api: API;
   sources: Sources;
   workspace: Workspace;
@@ -36,25 +36,23 @@ export class CheckedProgram {
   readonly fileNames: ReadonlyMap<string, string>;
 
   constructor(
-    readonly repository: Repository,
+    readonly host: ProgramHost,
     readonly program: Program,
     private readonly resolve: Resolve,
   ) {
     this.checker = program.getProject().checker;
     // Handles carry a path that is lower case where the file system ignores case.
-    this.fileNames = new Map(
-      program.getSourceFileNames().map((name) => [repository.api.getCanonicalFileName(name), name]),
-    );
+    this.fileNames = new Map(program.getSourceFileNames().map((name) => [host.api.getCanonicalFileName(name), name]));
   }
 
   has(name: string): boolean {
-    return this.fileNames.has(this.repository.api.getCanonicalFileName(name));
+    return this.fileNames.has(this.host.api.getCanonicalFileName(name));
   }
 
   /** The outline of the file that holds a declaration, if that file is indexed. */
   outlineAt(handle: NodeHandle): Outline | undefined {
     const name = this.fileNames.get(handle.path) ?? handle.path;
-    return this.repository.sources.has(name) ? this.outline(name) : undefined;
+    return this.host.sources.has(name) ? this.outline(name) : undefined;
   }
 
   /** The file that a specifier names, whether or not the program has read it. */
@@ -73,24 +71,24 @@ export class CheckedProgram {
 
   /** The package that a specifier names, if it is declared or installed as a dependency. */
   libraryOf(specifier: string, from: ts.SourceFile): string | undefined {
-    const declared = this.repository.workspace.libraryOf(specifier);
+    const declared = this.host.workspace.libraryOf(specifier);
     if (declared !== undefined || specifier.startsWith('.')) return declared;
     return this.resolveModule(specifier, from)?.includes('/node_modules/') ? packageName(specifier) : undefined;
   }
 
   /** A program that has an indexed file, by its path from the root: this one, else the file's own. */
   readerOf(file: string): CheckedProgram {
-    const name = this.repository.sources.absolute(file);
-    return this.has(name) ? this : this.repository.programOf(name);
+    const name = this.host.sources.absolute(file);
+    return this.has(name) ? this : this.host.programOf(name);
   }
 
   /** The module of a file that this program has, by its path from the root. A global script has none. */
   moduleOf(file: string): TsSymbol | undefined {
-    return this.checker.getSymbolOfSourceFile(this.repository.sources.absolute(file));
+    return this.checker.getSymbolOfSourceFile(this.host.sources.absolute(file));
   }
 
   outline(name: string): Outline {
-    return this.repository.outline(name, this);
+    return this.host.outline(name, this);
   }
 
   source(name: string): ts.SourceFile {
@@ -101,7 +99,7 @@ export class CheckedProgram {
 
   /** Runs many questions in step, so that each round of them costs one trip to the checker. */
   batch<T>(questions: APIRequestGenerator<T>[]): T[] {
-    return [...slices(questions, BATCH_SIZE)].flatMap((some) => this.repository.api.batch(...some) as T[]);
+    return [...slices(questions, BATCH_SIZE)].flatMap((some) => this.host.api.batch(...some) as T[]);
   }
 
   /** Whether each of these constants holds a function. */

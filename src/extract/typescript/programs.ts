@@ -5,7 +5,7 @@ import type { API, ModuleResolver, Program, Snapshot } from 'typescript/sync';
 import type { Group, Layout } from './layout.ts';
 import type { Mode, Resolve } from './modules.ts';
 import { type Outline, outlineOf } from './outline.ts';
-import { CheckedProgram, type Repository } from './program.ts';
+import { CheckedProgram, type ProgramHost } from './program.ts';
 import { indexOf } from './syntax.ts';
 
 /** The programs that stay open, each with its checker, besides the one in use. */
@@ -23,7 +23,7 @@ interface Open {
 }
 
 /** The compiler's programs for one layout, opened when they are needed and kept up with edits. */
-export class Programs implements Repository {
+export class Programs implements ProgramHost {
   readonly sources: Layout['sources'];
   readonly workspace: Layout['workspace'];
   /** How many times one has read the disk. */
@@ -127,10 +127,10 @@ export class Programs implements Repository {
   }
 
   /** Outlines an edited file without asking the checker again. That holds only if no name in it has changed its meaning. */
-  outlineLike(name: string, { verdicts }: Outline): void {
+  outlineLike(name: string, { callableConstants }: Outline): void {
     const program = this.programOf(name);
     const judge = (names: ts.Node[]): boolean[] =>
-      names.length === verdicts.length ? verdicts : program.areCallable(names);
+      names.length === callableConstants.length ? callableConstants : program.areCallable(names);
     this.outlines.set(name, outlineOf(program.source(name), this.sources.relative(name), judge));
   }
 

@@ -40,7 +40,7 @@ export class Sources {
   }
 
   /** Whether the compiler reads a file that is neither indexed nor a library's: one that is ignored, outside, or JSON. */
-  isStray(file: string): boolean {
+  isUnlistedInput(file: string): boolean {
     return !this.has(file) && !this.isLibrary(file);
   }
 

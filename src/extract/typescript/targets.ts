@@ -89,7 +89,7 @@ export class Targets {
     const outline = this.program.outlineAt(handle);
     if (outline) return outline.declared.get(handle.index);
     const node = handle.kind === K.SourceFile ? undefined : handle.resolve();
-    return node && externalOf(node, this.program.repository.sources);
+    return node && externalOf(node, this.program.host.sources);
   }
 
   /** The classes, interfaces and enums that each type is, or is a union of. */
@@ -182,7 +182,7 @@ export class Targets {
 
   /** The compiler stops at a hand-written `lib.d.ts`, but what runs is what the `lib.js` beside it defines or hands on. */
   private implementationsOf({ file, fqn, kind }: Declared): Declared[] {
-    const { sources } = this.program.repository;
+    const { sources } = this.program.host;
     const script = file && kind !== 'Interface' ? sources.scriptBehind(file) : undefined;
     if (!file || !script) return [];
     const reader = this.program.readerOf(script);
@@ -192,7 +192,7 @@ export class Targets {
       .nodes.filter((node) => node.fqn === twin && node.kind !== 'Argument');
     const [top, ...inner] = fqn.slice(file.length + 1).split('.');
     const names = remembered(this.exportNames, file, () => exportNames(this.program, file)).get(`${file}:${top}`) ?? [];
-    const targets = reader === this.program ? this : remembered(visitors, reader, () => new Targets(reader));
+    const targets = reader === this.program ? this : remembered(targetsByProgram, reader, () => new Targets(reader));
     const exported = names
       .flatMap((each) => exportedAt(reader, script, each, inner) ?? [])
       .flatMap((symbol) => targets.of(symbol, 'value').nodes)
@@ -240,7 +240,7 @@ export class Targets {
 }
 
 /** For questions from other programs. There is one for each, so that re-exports in a circle come to an end. */
-const visitors = new WeakMap<CheckedProgram, Targets>();
+const targetsByProgram = new WeakMap<CheckedProgram, Targets>();
 
 const PASSES_ON = new Set([
   K.Parameter,

@@ -5,7 +5,7 @@ import type { FileContext } from './context.ts';
 import { type Access, Expressions, type Sink, type Walk } from './expressions.ts';
 import { recordHeritage, recordObjectOverrides } from './heritage.ts';
 import { type ImportStatement, recordImport } from './imports.ts';
-import { Trace } from './incremental/traces.ts';
+import { Effects } from './incremental/reuse.ts';
 import {
   type Callable,
   indexOf,
@@ -65,29 +65,29 @@ export class FileWalk implements Walk {
     this.expressions = new Expressions(context, this.values, this);
   }
 
-  /** Gives a trace for each statement that it walks, then one for the whole file. `kept` are those of the other statements. */
-  run(kept: readonly Trace[]): Trace[] {
+  /** Gives the effects of each statement that it walks, then those of the whole file. `reused` are those of the other statements. */
+  run(reused: readonly Effects[]): Effects[] {
     const { context } = this;
     const { graph, outline } = context;
-    const traces = context.statements.map((statement) => {
-      graph.trace = new Trace();
-      for (const { id } of outline.byStatement.get(indexOf(statement)) ?? []) graph.trace.owners.add(id);
+    const allEffects = context.statements.map((statement) => {
+      graph.effects = new Effects();
+      for (const { id } of outline.byStatement.get(indexOf(statement)) ?? []) graph.effects.owners.add(id);
       this.visit(statement);
-      return graph.trace;
+      return graph.effects;
     });
-    const whole = Trace.merged([...traces, ...kept]);
-    graph.trace = whole;
+    const whole = Effects.merged([...allEffects, ...reused]);
+    graph.effects = whole;
     whole.owners.add(outline.file.id);
     // `export { a }` is a use of the import of `a`, so exports go first.
     const exportsFirst = this.imports.sort(
       ([, a], [, b]) => Number(ts.isExportDeclaration(b)) - Number(ts.isExportDeclaration(a)),
     );
     for (const [owner, statement] of exportsFirst) recordImport(context, owner, statement);
-    // What was put off adds only to owners that its statement has traced.
-    graph.trace = new Trace();
+    // The questions that were put off add facts only to owners that their statements have recorded already.
+    graph.effects = new Effects();
     context.program.batch(context.later);
     this.values.recordTypes();
-    return [...traces, whole];
+    return [...allEffects, whole];
   }
 
   visit(node: ts.Node | undefined, sink?: Sink): void {
@@ -379,7 +379,7 @@ export class FileWalk implements Walk {
     else {
       const target = this.context.names.targetOf(expression, 'any');
       const isType = target.nodes.length > 0 && target.nodes.every(({ kind }) => kind === 'Interface');
-      if (!isType) this.context.trace.valueNames.add(expression.text);
+      if (!isType) this.context.effects.valueNames.add(expression.text);
       this.context.use(this.owner, target, expression, isType ? 'import_type' : 'import');
     }
   }

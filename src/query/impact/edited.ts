@@ -93,6 +93,6 @@ type Cases = (string | undefined)[];
 
 /** A case without a value of its own has that of its place. */
 function isRenumbered(before: Cases = [], after: Cases = []): boolean {
-  const kept = new Set(after);
-  return before.some((name, at) => name !== undefined && kept.has(name) && after[at] !== name);
+  const remaining = new Set(after);
+  return before.some((name, at) => name !== undefined && remaining.has(name) && after[at] !== name);
 }

@@ -6,7 +6,7 @@ import { listed } from '../../core/wording.ts';
 import { type Dataset, listDatasets } from '../../store/catalog.ts';
 import type { Store } from '../../store/store.ts';
 import { worktreesOf } from '../../workspace/git/worktree.ts';
-import { isHere, isVacated, localDataset, sourceKey, worktreeDataset } from '../../workspace/scope/scope.ts';
+import { hasWorktreeLeft, isHere, localDataset, sourceKey, worktreeDataset } from '../../workspace/scope/scope.ts';
 import { choiceOfHeaders, type RequestScope } from '../headers.ts';
 
 const MAX_NAMED = 10;
@@ -53,9 +53,9 @@ export async function selectAnswering(store: Store, choice: ScopeChoice): Promis
   const { project, dataset } = choice;
   // A project may have dozens of worktrees, and the usual read names one dataset.
   const [named] = project && dataset ? await listDatasets(store, project, dataset) : [];
-  if (named?.head && !isVacated(named)) return named;
+  if (named?.head && !hasWorktreeLeft(named)) return named;
   const datasets = await datasetsOf(store, project ?? undefined);
-  const isIndexed = datasets.some((each) => each.name === dataset && each.head && !isVacated(each));
+  const isIndexed = datasets.some((each) => each.name === dataset && each.head && !hasWorktreeLeft(each));
   return (dataset && !isIndexed && standIn(datasets, dataset)) || pick(datasets, choice);
 }
 

@@ -1,6 +1,6 @@
 import { type Dataset, listDatasets } from '../../store/catalog.ts';
 import type { Store } from '../../store/store.ts';
-import { type Claim, isVacated, isWorktreeOf } from '../../workspace/scope/scope.ts';
+import { type Claim, hasWorktreeLeft, isWorktreeOf } from '../../workspace/scope/scope.ts';
 
 /**
  * Settles a claim on a dataset that another source made. A worktree inherits the one that was left under its name.
@@ -12,6 +12,7 @@ export async function settleClaim(
 ): Promise<{ claim: Claim; held?: Dataset; takenFrom?: string }> {
   const [held] = await listDatasets(store, claim.project, claim.dataset);
   if (!held || held.sourceKey === claim.sourceKey) return { claim, held };
-  if (isWorktreeOf(claim.dataset, claim.root) && isVacated(held)) return { claim: { ...claim, takeOver: true }, held };
+  if (isWorktreeOf(claim.dataset, claim.root) && hasWorktreeLeft(held))
+    return { claim: { ...claim, takeOver: true }, held };
   return { claim, held, takenFrom: claim.takeOver ? held.root : undefined };
 }

@@ -7,7 +7,7 @@ import { digest } from '../../core/graph/ids.ts';
 import { readDocument } from './document.ts';
 import { inLender, packageFolders, packagesIn } from './installed.ts';
 import { isDocument } from './kinds.ts';
-import { installsOf } from './parts.ts';
+import { installsOf } from './source-sets.ts';
 import { readTree, type SourceTree } from './tree.ts';
 
 // A file system's clock ticks coarsely, so a stamp this young could survive another edit.
@@ -48,31 +48,31 @@ export class SourceMonitor {
     const isOutdated = relist || [...this.listing].some(([file, stamp]) => stamp === '' || stampOf(file) !== stamp);
     const { tree, folders, installs } = (!isOutdated && this.listed) || (await this.list());
     const hashes: typeof this.hashes = new Map();
-    const reading: SourceState = { tree, inputs: new Map(), stamps: new Map(), folders: [...folders] };
-    const note = (name: string, stamp: string, hash: () => string): void => {
+    const state: SourceState = { tree, inputs: new Map(), stamps: new Map(), folders: [...folders] };
+    const addInput = (name: string, stamp: string, hash: () => string): void => {
       const known = this.hashes.get(name);
       const entry = stamp !== '' && known?.stamp === stamp ? known : { stamp, hash: hash() };
       hashes.set(name, entry);
-      reading.inputs.set(name, entry.hash);
+      state.inputs.set(name, entry.hash);
     };
-    const sources = [...tree.scripts, ...tree.parts.flatMap((part) => part.sources)];
-    const settings = [...tree.settings, ...tree.parts.flatMap((part) => part.settings)];
+    const sources = [...tree.scripts, ...tree.sourceSets.flatMap((sourceSet) => sourceSet.sources)];
+    const settings = [...tree.settings, ...tree.sourceSets.flatMap((sourceSet) => sourceSet.settings)];
     for (const files of [sources, settings, tree.documents]) {
       for (const file of files) {
         const absolute = `${this.root}${path.sep}${file}`;
         const stamp = stampOf(absolute);
-        note(file, stamp, () => (files === tree.documents ? readDocument(absolute).hash : hashOf(absolute)));
-        if (files !== settings) reading.stamps.set(file, stamp);
+        addInput(file, stamp, () => (files === tree.documents ? readDocument(absolute).hash : hashOf(absolute)));
+        if (files !== settings) state.stamps.set(file, stamp);
       }
     }
     for (const [name, folder] of installs.filter(([, folder]) => existsSync(folder))) {
       const stamps = ['.', '@types', ...INSTALL_RECORDS].map((file) => stampOf(path.join(folder, file)));
-      note(name, stamps.includes('') ? '' : stamps.join(), () => hashOfInstalled(folder));
-      reading.folders.push(folder);
+      addInput(name, stamps.includes('') ? '' : stamps.join(), () => hashOfInstalled(folder));
+      state.folders.push(folder);
     }
-    for (const [name, folder] of tree.parts.flatMap((part) => [...installsOf(part, tree.checkouts)])) {
-      note(name, stampOf(folder), () => hashOfPackages(folder));
-      reading.folders.push(folder);
+    for (const [name, folder] of tree.sourceSets.flatMap((sourceSet) => [...installsOf(sourceSet, tree.checkouts)])) {
+      addInput(name, stampOf(folder), () => hashOfPackages(folder));
+      state.folders.push(folder);
     }
     // A file that cannot be indexed may still call what is.
     const gaps = [
@@ -80,20 +80,20 @@ export class SourceMonitor {
       ...[...tree.languageGaps].map(([language, gap]) => [`The number of ${language} files`, gap] as const),
     ];
     for (const [name, { code, message }] of gaps)
-      if (name !== undefined && GAPS[code].hides === 'references') reading.inputs.set(name, message);
+      if (name !== undefined && GAPS[code].hides === 'references') state.inputs.set(name, message);
     this.hashes = hashes;
-    return reading;
+    return state;
   }
 
-  /** A reading after which any write shows in `savedSince`, unless the file is being written all the time. */
+  /** A state after which any write shows in `savedSince`, unless the file is being written all the time. */
   async readSettled(): Promise<SourceState> {
-    const reading = await this.read();
-    if (![...reading.stamps.values()].includes('')) return reading;
+    const state = await this.read();
+    if (![...state.stamps.values()].includes('')) return state;
     await sleep(SETTLE_MS);
     return this.read();
   }
 
-  /** The sources and Markdown files that may have been written since a reading, even with the same text. */
+  /** The sources and Markdown files that may have been written since a state was read, even with the same text. */
   savedSince({ stamps }: SourceState): string[] {
     const isSaved = (file: string, stamp: string): boolean =>
       stamp === '' || stampOf(`${this.root}${path.sep}${file}`) !== stamp;
@@ -106,7 +106,7 @@ export class SourceMonitor {
     const folders = foldersOf(tree);
     const rules = ['.lodeignore', ...tree.listed.filter((file) => path.basename(file) === '.gitignore')];
     const names = packageFolders(this.root, tree.settings);
-    // An install into a borrower's empty `node_modules` ends the loan.
+    // A checkout stops borrowing packages when some are installed in its own `node_modules`.
     const others = [...rules, ...(tree.borrowed ? names : [])].map((file) => path.join(this.root, file));
     this.listing = new Map([...folders, ...others].map((file) => [file, stampOf(file, started)]));
     this.listed = {

@@ -12,7 +12,7 @@ export interface LanguageFiles {
   /** The manifests, lock files and others whose change can change what its sources refer to. */
   settings: RegExp;
   /** Sources that its indexer may read, and that are no part of the project's own code. */
-  aside?: RegExp;
+  supporting?: RegExp;
   /** Which folders hold installed packages or build output, in case git does not ignore them. */
   outputs?(listed: readonly string[]): string[];
   /**
@@ -27,7 +27,7 @@ export const LANGUAGE_FILES: readonly LanguageFiles[] = [
     name: 'Go',
     extensions: ['.go'],
     settings: /(^|\/)(go\.(mod|sum|work|work\.sum)|vendor\/modules\.txt)$/,
-    aside: /(^|\/)(vendor|testdata)\//,
+    supporting: /(^|\/)(vendor|testdata)\//,
   },
   {
     name: 'Java',
@@ -53,7 +53,7 @@ export const LANGUAGE_FILES: readonly LanguageFiles[] = [
     settings: /(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.cargo\/config(\.toml)?)$|\.proto$/,
     outputs: (listed) => foldersWith(listed, /(^|\/)Cargo\.toml$/).map((folder) => joined(folder, 'target')),
     // Where `cargo vendor` puts other people's crates.
-    aside: /^vendor\//,
+    supporting: /^vendor\//,
   },
 ];
 

@@ -21,7 +21,7 @@ import {
   isSetting,
   unsupportedLanguage,
 } from './kinds.ts';
-import { type LanguageSources, Parts } from './parts.ts';
+import { type SourceSet, SourceSetBuilder } from './source-sets.ts';
 
 export const MAX_FILE_BYTES = 4 * 2 ** 20;
 const MAX_SOURCES = 200_000;
@@ -37,7 +37,7 @@ export interface SourceTree {
   /** tsconfigs, package.json files and lock files. */
   settings: string[];
   /** The files of the languages that have an indexer. */
-  parts: LanguageSources[];
+  sourceSets: SourceSet[];
   /** Markdown files. */
   documents: string[];
   /** Every listed file, whatever it holds. */
@@ -65,7 +65,7 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     origin,
     checkouts: [...new Set([root, origin, worktree ? inMainCheckout(worktree, origin) : origin])],
     scripts: [],
-    parts: [],
+    sourceSets: [],
     settings: [],
     documents: [],
     listed,
@@ -80,11 +80,11 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     const absolute = path.join(root, file);
     return isReal(path.dirname(absolute)) ? lstatSync(absolute, { throwIfNoEntry: false }) : undefined;
   };
-  const parts = new Parts(all);
+  const sourceSets = new SourceSetBuilder(all);
   // The code that is indexed may not compile without what is ignored.
   for (const file of all)
     if (ignored.ignores(file) && isInput(file) && !isScript(file) && statsOf(file)?.isFile())
-      parts.add(file, () => false);
+      sourceSets.add(file, () => false);
   for (const file of listed) {
     const absolute = path.join(root, file);
     const stats = statsOf(file);
@@ -99,7 +99,7 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
       continue;
     }
     const language = unsupportedLanguage(file);
-    if (stats.isFile()) parts.add(file, () => admit(tree, file, stats.size));
+    if (stats.isFile()) sourceSets.add(file, () => admit(tree, file, stats.size));
     if (stats.isSymbolicLink()) {
       if (leadsToCodeOutside(root, absolute))
         tree.gaps.push({
@@ -120,7 +120,7 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     else if (isDocument(file)) tree.documents.push(file);
     else if (isScript(file)) addScript(tree, file, stats.size);
   }
-  tree.parts = parts.found();
+  tree.sourceSets = sourceSets.found();
   if (sourceCount(tree) > MAX_SOURCES) {
     throw new LodeError(
       'BAD_INPUT',
@@ -140,8 +140,8 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
 }
 
 /** How many files its graph has. */
-export function sourceCount({ scripts, parts }: SourceTree): number {
-  return parts.reduce((sum, { sources }) => sum + sources.length, scripts.length);
+export function sourceCount({ scripts, sourceSets }: SourceTree): number {
+  return sourceSets.reduce((sum, { sources }) => sum + sources.length, scripts.length);
 }
 
 /** Tells whether a path is a folder, with no link on the way. git still lists a tracked file whose folder has become something else. */

@@ -59,10 +59,10 @@ export function gitCommand(cwd: string, args: readonly string[]): { argv: string
   return { argv: [...SAFE_SETTINGS, '-C', cwd, ...args], env: { ...gitEnvironment(), [EMPTY_VARIABLE]: '' } };
 }
 
-/** The way from the top of a checkout to a folder in it, which ends in `/` unless it is empty. */
+/** The path from the top of a checkout to a folder in it, which ends in `/` unless it is empty. */
 export function prefixOf(folder: string): string {
-  const way = path.relative(gitFolderOf(folder)?.root ?? folder, folder);
-  return way === '' ? '' : `${way.replaceAll(path.sep, '/')}/`;
+  const relative = path.relative(gitFolderOf(folder)?.root ?? folder, folder);
+  return relative === '' ? '' : `${relative.replaceAll(path.sep, '/')}/`;
 }
 
 /** Turns paths from the top of a checkout into paths from the folder that they lie in. */

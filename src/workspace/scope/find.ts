@@ -3,7 +3,7 @@ import { locate, type Place, type ScopeRequest } from './locate.ts';
 import { localDataset } from './names.ts';
 import type { Entry } from './registry.ts';
 import { disagreement, readDefault } from './saved-default.ts';
-import { isInPlace } from './worktrees.ts';
+import { isStillThere } from './worktrees.ts';
 
 /** The project and dataset that a command reads. Needs no service and writes nothing. */
 export function findScope(request: ScopeRequest = {}, { ownRoot = false } = {}): Scope {
@@ -12,7 +12,7 @@ export function findScope(request: ScopeRequest = {}, { ownRoot = false } = {}):
   const datasets = place.registry.filter((entry) => entry.project === project);
   const root = datasets.find((entry) => entry.attached && entry.dataset === request.dataset)?.root ?? place.root;
   // A worktree that has moved, or whose name was used again, is no longer where the registry says.
-  const rooted = datasets.filter((entry) => entry.mainRoot === undefined || isInPlace(entry));
+  const rooted = datasets.filter((entry) => entry.mainRoot === undefined || isStillThere(entry));
 
   if (request.project !== undefined) {
     const dataset = request.dataset ?? (place.isMember ? place.dataset : usualDataset(datasets, place));

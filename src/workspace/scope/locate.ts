@@ -8,7 +8,7 @@ import { checkName, localDataset, worktreeDataset } from './names.ts';
 import { ancestors, realFolder } from './paths.ts';
 import { type Entry, readRegistry } from './registry.ts';
 import type { Settings } from './settings.ts';
-import { isInPlace, mainRootOf, settingsOf, worktreeAround } from './worktrees.ts';
+import { isStillThere, mainRootOf, settingsOf, worktreeAround } from './worktrees.ts';
 
 /**
  * What reading and indexing have in common: the root and names that follow from explicit names, an override or the
@@ -61,14 +61,14 @@ export function locate(request: ScopeRequest, { ownRoot = false } = {}): Place {
     here[0] ??
     registry.find((entry) => entry.namedBy === 'path' && entry.mainRoot === (mainRoot ?? root));
   const warnings = [...settings.warnings];
-  const automatic = (notes: string[]): string => freeId(mainRoot ?? root, settings.hashLength, registry, notes);
+  const automatic = (collected: string[]): string => freeId(mainRoot ?? root, settings.hashLength, registry, collected);
   const project = named ?? known?.project ?? automatic(warnings);
 
   // An override's dataset is the main checkout's.
   const asked = request.dataset ?? (project === override?.project && !mainRoot ? override.dataset : undefined);
   const wanted = asked ?? (worktree && mainRoot ? worktreeDataset(worktree.name) : localDataset());
   const own = registry.filter(
-    (entry) => entry.root === root && entry.mainRoot === mainRoot && entry.project === project && isInPlace(entry),
+    (entry) => entry.root === root && entry.mainRoot === mainRoot && entry.project === project && isStillThere(entry),
   );
   const remembered = own.find((entry) => entry.wanted === wanted) ?? (asked === undefined ? own[0] : undefined);
   const isOfMain =

@@ -15,4 +15,4 @@ export {
 } from './names.ts';
 export type { Attached } from './registry.ts';
 export { readDefault, saveDefault } from './saved-default.ts';
-export { isVacated, isWorktreeOf } from './worktrees.ts';
+export { hasWorktreeLeft, isWorktreeOf } from './worktrees.ts';

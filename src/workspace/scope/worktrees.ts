@@ -35,12 +35,12 @@ export function settingsOf(folder: string, worktree: Worktree | undefined, env?:
 }
 
 /** Whether a worktree's dataset was made on this machine, from a folder that the worktree has since left. */
-export function isVacated(dataset: { project: string; name: string; root: string; sourceKey: string }): boolean {
+export function hasWorktreeLeft(dataset: { project: string; name: string; root: string; sourceKey: string }): boolean {
   const { project, name, root } = dataset;
   if (!isWorktreeDataset(name) || !isHere(dataset) || isWorktreeOf(name, root)) return false;
   // `--dataset` can give the name to any folder, which then keeps it.
   return !readRegistry(lodeHome()).some(
-    (entry) => entry.project === project && entry.dataset === name && entry.root === root && isInPlace(entry),
+    (entry) => entry.project === project && entry.dataset === name && entry.root === root && isStillThere(entry),
   );
 }
 
@@ -51,7 +51,7 @@ export function isWorktreeOf(dataset: string, root: string): boolean {
 }
 
 /** Whether an indexed root is still there, and in the worktree that it was in, if any. */
-export function isInPlace({ root, mainRoot, worktree }: Entry): boolean {
+export function isStillThere({ root, mainRoot, worktree }: Entry): boolean {
   if (!existsSync(root)) return false;
   if (mainRoot === undefined) return true;
   return mainRoot === mainRootOf(root) && worktree === worktreeAround(root)?.name;

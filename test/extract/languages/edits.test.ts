@@ -3,8 +3,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { identify } from '../../../src/core/host/processes.ts';
-import { keptFolder } from '../../../src/extract/indexers/kept.ts';
 import { isBuildAllowed } from '../../../src/extract/indexers/permission.ts';
+import { workFolderOf } from '../../../src/extract/indexers/work-folder.ts';
 import { useApp } from '../../support/app.ts';
 import { newProject } from '../../support/indexer.ts';
 import { needs, runsOf, standIns } from '../../support/languages.ts';
@@ -57,7 +57,7 @@ test('an edit runs only the modules that it can affect, and ends where a clean i
   expect(await after({ 'app/.venv/lib/python3.11/site-packages/x.txt': '' })).toEqual([2, 'pyrefly app']);
   expect(await after({ core: null, web: null })).toEqual([1, 'pyrefly app']);
   await project.expectClean(repo);
-  expect(fs.readdirSync(path.join(keptFolder(repo.root), 'pyrefly/modules'))).toHaveLength(2);
+  expect(fs.readdirSync(path.join(workFolderOf(repo.root), 'pyrefly/modules'))).toHaveLength(2);
   expect(await after({ app: null, 'web/c.ts': 'export {}' })).toEqual([1]);
   await project.expectClean(repo);
 

@@ -48,9 +48,9 @@ function ownerOf({ parent }: Item): NodeId {
 }
 
 /** One key of a Call's `argument` edges. */
-function byPosition({ ties }: Item, key: string): string[] | undefined {
+function byPosition({ edges }: Item, key: string): string[] | undefined {
   const texts: string[] = [];
-  for (const { type, row } of ties) {
+  for (const { type, row } of edges) {
     if (type !== 'argument' || !row[key]) continue;
     const position = field.count(row.position ?? 0, "an argument's position");
     if (position < MAX_POSITION) texts[position] ??= cut(field.text(row[key], `an argument's ${key}`), MAX_EXPRESSION);

@@ -1,6 +1,6 @@
 import { append, groupBy } from '../../../core/collections.ts';
 import * as field from '../own/fields.ts';
-import { type Item, type ItemFile, type Place, type Tie, targetsOf } from './items.ts';
+import { type Item, type ItemEdge, type ItemFile, type Place, targetsOf } from './items.ts';
 
 /** What stands between the start of a constructor's Call and the name of its class. */
 const NEW = 'new ';
@@ -18,36 +18,36 @@ export function placeCalls({ items }: ItemFile): void {
   }
 }
 
-export function placeOf({ row }: Tie): Place | undefined {
+export function placeOf({ row }: ItemEdge): Place | undefined {
   if (!field.isGiven(row.location)) return undefined;
   const { line, col } = field.row(row.location, "a use's location");
   return [field.count(line, "a location's line") + 1, field.count(col ?? 0, "a location's col") + 1];
 }
 
 /** Gives each of the owner's `uses` to the last Call of its target that starts before it. */
-function namesOf(owner: Item, calls: readonly Item[]): Map<Item, Tie[]> {
+function namesOf(owner: Item, calls: readonly Item[]): Map<Item, ItemEdge[]> {
   const byCallee = new Map<Item, Item[]>();
   for (const call of calls) for (const callee of targetsOf(call, 'calls')) append(byCallee, callee, call);
-  const names = new Map<Item, Tie[]>();
-  for (const tie of owner.ties) {
-    const place = tie.type === 'uses' ? placeOf(tie) : undefined;
-    const call = place && byCallee.get(tie.target)?.findLast((other) => order(startOf(other), place) <= 0);
-    if (call) append(names, call, tie);
+  const names = new Map<Item, ItemEdge[]>();
+  for (const edge of owner.edges) {
+    const place = edge.type === 'uses' ? placeOf(edge) : undefined;
+    const call = place && byCallee.get(edge.target)?.findLast((other) => order(startOf(other), place) <= 0);
+    if (call) append(names, call, edge);
   }
   return names;
 }
 
-function settle(call: Item, names: readonly Tie[]): NonNullable<Item['mentions']> {
+function settle(call: Item, names: readonly ItemEdge[]): NonNullable<Item['mentions']> {
   const start = startOf(call);
   const callees = [...new Set(targetsOf(call, 'calls'))];
   const isNew = call.detail === 'constructor';
   const nameOf = (callee: Item | undefined): Place | undefined => {
-    const tie = names.find(({ target }) => target === callee);
-    return tie && placeOf(tie);
+    const edge = names.find(({ target }) => target === callee);
+    return edge && placeOf(edge);
   };
   // Of the links of a chain that became one Call, it keeps the one that it is named after. The rest are references.
   const own = callees.find(({ name }) => bare(name) === bare(call.name)) ?? callees[0];
-  call.ties = call.ties.filter(({ type, target }) => type !== 'calls' || target === own);
+  call.edges = call.edges.filter(({ type, target }) => type !== 'calls' || target === own);
   const at: Place = isNew ? [start[0], start[1] + NEW.length] : (nameOf(own) ?? start);
   if (order(at, start) !== 0) {
     const named = isNew && own?.kind === 'Method' ? own.parent : own;

@@ -4,20 +4,20 @@ import type { GraphNode, Role, Site } from '../../../core/graph/model.ts';
 import { isCallable, isClassLike } from '../../scip/kinds.ts';
 import * as field from '../own/fields.ts';
 import { placeOf } from './calls.ts';
-import { type Item, type ItemFile, isOwner, type Tie, targetsOf } from './items.ts';
+import { type Item, type ItemEdge, type ItemFile, isOwner, targetsOf } from './items.ts';
 
 /** Adds the edges that leave a file's nodes. The builder drops those that repeat. */
 export function addEdges(graph: FileGraphBuilder, { root, items }: ItemFile): void {
   for (const item of [root, ...items]) {
     const source = item.node?.id ?? item.bodyId;
     if (!source) continue;
-    for (const tie of item.ties) link(graph, item, source, tie);
+    for (const edge of item.edges) link(graph, item, source, edge);
     for (const { node } of nearestOverridden(item)) if (node) graph.link('overrides', source, node);
     if (isOwner(item)) addUses(graph, item);
   }
 }
 
-function link(graph: FileGraphBuilder, item: Item, source: NodeId, { type, target, row }: Tie): void {
+function link(graph: FileGraphBuilder, item: Item, source: NodeId, { type, target, row }: ItemEdge): void {
   if (type === 'contains' || type === 'uses' || type === 'overrides') return;
   // Upstream folds the links of `a->b()->c()` into one Call, which then receives its own result.
   if ((type === 'receiver' || type === 'argument') && targetsOf(item, 'produces').includes(target)) return;
@@ -37,11 +37,11 @@ function addUses(graph: FileGraphBuilder, item: Item): void {
   for (const { target, place } of item.mentions ?? [])
     add(target, [...place, isCallable(target.kind) || isClassLike(target.kind) ? 'call' : 'read']);
   const used = new Set<Item>();
-  for (const tie of item.ties) {
-    if (tie.type !== 'uses' || used.has(tie.target)) continue;
-    used.add(tie.target);
-    const [line, column] = placeOf(tie) ?? item.range ?? [1, 1];
-    add(tie.target, [line, column, roleOf(item, tie.target)]);
+  for (const edge of item.edges) {
+    if (edge.type !== 'uses' || used.has(edge.target)) continue;
+    used.add(edge.target);
+    const [line, column] = placeOf(edge) ?? item.range ?? [1, 1];
+    add(edge.target, [line, column, roleOf(item, edge.target)]);
   }
 }
 

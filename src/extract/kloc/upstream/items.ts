@@ -30,7 +30,7 @@ export interface Item {
   detail?: string;
   typeSymbol?: string;
   /** The edges that leave it. */
-  ties: Tie[];
+  edges: ItemEdge[];
   parent?: Item;
   /** What its Calls name, and where. */
   mentions?: { target: Item; place: Place }[];
@@ -42,7 +42,7 @@ export interface Item {
   bodyId?: NodeId;
 }
 
-export interface Tie {
+export interface ItemEdge {
   type: EdgeType;
   target: Item;
   row: Row;
@@ -64,7 +64,7 @@ export function readItems(nodes: readonly Row[], edges: readonly Row[], gaps: Ga
     const path = field.text(row.file ?? '', "a node's file").toWellFormed();
     if (!field.isInsideRoot(path)) continue;
     const file = files.get(path) ?? {
-      root: { kind: 'File', name: path, fqn: path, symbol: '', path, ties: [] },
+      root: { kind: 'File', name: path, fqn: path, symbol: '', path, edges: [] },
       items: [],
     };
     files.set(path, file);
@@ -76,7 +76,7 @@ export function readItems(nodes: readonly Row[], edges: readonly Row[], gaps: Ga
   for (const row of edges) {
     const type = field.oneOf(EDGE_TYPES, row.type, "an edge's type");
     const [source, target] = [items.get(row.source), items.get(row.target)];
-    if (source && target && source !== target) source.ties.push({ type, target, row });
+    if (source && target && source !== target) source.edges.push({ type, target, row });
     if (!rows.has(row.source as string) || !rows.has(row.target as string)) dangling++;
   }
   const outside = rows.size - items.size;
@@ -87,8 +87,8 @@ export function readItems(nodes: readonly Row[], edges: readonly Row[], gaps: Ga
   return [...files.values()];
 }
 
-export function targetsOf({ ties }: Item, type: EdgeType): Item[] {
-  return ties.filter((tie) => tie.type === type).map(({ target }) => target);
+export function targetsOf({ edges }: Item, type: EdgeType): Item[] {
+  return edges.filter((edge) => edge.type === type).map(({ target }) => target);
 }
 
 export function isBody({ kind }: Item): boolean {
@@ -121,7 +121,7 @@ function itemOf(row: Row, path: string): Item {
     ...(isCallsData ? {} : describe({ symbol: '', kind: 0, documentation, relationships: [] })),
     detail: optional('call_kind') ?? optional('value_kind'),
     typeSymbol: optional('type_symbol'),
-    ties: [],
+    edges: [],
   };
 }
 

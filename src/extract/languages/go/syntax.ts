@@ -55,7 +55,7 @@ export const syntax: Syntax = {
         kind: detail === 'interface' ? 'Interface' : 'Class',
         detail,
         parents,
-        isOpen: detail === 'interface' && node.get('type_parameters') !== undefined,
+        isImplementedImplicitly: detail === 'interface' && node.get('type_parameters') !== undefined,
         takesFields: 'own',
       } as const;
       return {

@@ -44,7 +44,7 @@ export const syntax: Syntax = {
   },
 
   // The last name of a static import has no occurrence.
-  echoes: ({ root }) =>
+  unindexedNames: ({ root }) =>
     root
       .ofType('import_declaration')
       .flatMap(({ children: [path] }) => path?.all('name') ?? [])

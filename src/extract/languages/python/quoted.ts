@@ -1,5 +1,5 @@
 import type { Role } from '../../../core/graph/model.ts';
-import { type Echo, nameOfType, words } from '../syntax.ts';
+import { nameOfType, type UnindexedName, words } from '../syntax.ts';
 import { Node, type Tree } from '../tree.ts';
 
 /** What takes types in its brackets, also outside an annotation. */
@@ -9,12 +9,12 @@ const GENERICS = words(`
 const BUILTINS = words('None True False bool bytes complex dict float frozenset int list object set str tuple type');
 
 /** The names in strings that stand for types, and in `__all__`. */
-export function quotedNames({ root }: Tree): Echo[] {
-  const echoes: Echo[] = [];
+export function quotedNames({ root }: Tree): UnindexedName[] {
+  const unindexedNames: UnindexedName[] = [];
 
   function visit(node: Node, role: Role | undefined): void {
     const { type, children } = node;
-    if (type === 'string_content' && role) for (const name of namesIn(node)) echoes.push({ name, role });
+    if (type === 'string_content' && role) for (const name of namesIn(node)) unindexedNames.push({ name, role });
     const head = /^(subscript|generic_type|call)$/.test(type) ? nameOfType(children[0])?.text : undefined;
     if (head === 'Literal') return;
     const operands = type === 'subscript' ? children.slice(1) : children[1]?.children;
@@ -38,7 +38,7 @@ export function quotedNames({ root }: Tree): Echo[] {
   }
 
   visit(root, undefined);
-  return echoes;
+  return unindexedNames;
 }
 
 function namesIn({ tree, text, start }: Node): Node[] {

@@ -26,7 +26,7 @@ export const syntax: Syntax = {
   prefix: (path) => `${path.replace(/^src\/|(\/__init__)?\.pyi?$/g, '').replaceAll('/', '.')}.`,
   types: words('type return_type type_parameters'),
   importsFiles: true,
-  echoes: quotedNames,
+  unindexedNames: quotedNames,
 
   declarations: {
     function_definition(node) {
@@ -55,7 +55,7 @@ export const syntax: Syntax = {
         detail,
         parents: bases.map((name) => ({ name })),
         takesFields,
-        isOpen: kind === 'Interface',
+        isImplementedImplicitly: kind === 'Interface',
       };
     },
     type_alias_statement(node) {

@@ -1,4 +1,4 @@
-import type { Echo, Form } from '../syntax.ts';
+import type { Form, UnindexedName } from '../syntax.ts';
 import { Node, type Tree } from '../tree.ts';
 
 /** Most macros take expressions, which the grammar leaves as tokens. A format string names variables of its own. */
@@ -20,18 +20,18 @@ export function macroCall(node: Node): Form {
 }
 
 /** What a macro's rules call or construct. The indexer resolves none of it. */
-export function namesInMacros({ root, text }: Tree): Echo[] {
-  const echoes: Echo[] = [];
+export function namesInMacros({ root, text }: Tree): UnindexedName[] {
+  const unindexedNames: UnindexedName[] = [];
   root.each((node) => {
     if (node.type !== 'macro_rule') return true;
     node.get('right')?.each((name) => {
       const isItem = /^\p{Lu}/u.test(name.text) || /[(!]/.test(text[name.end] ?? '');
-      if (name.type === 'identifier' && isItem && text[name.start - 1] !== '.') echoes.push({ name });
+      if (name.type === 'identifier' && isItem && text[name.start - 1] !== '.') unindexedNames.push({ name });
       return true;
     });
     return false;
   });
-  return echoes;
+  return unindexedNames;
 }
 
 function labelOf(value: Node): Node | undefined {

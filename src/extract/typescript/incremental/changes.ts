@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { hashOf } from '../../../workspace/files/changes.ts';
 import type { Layout } from '../layout.ts';
-import { type Import, type Links, type Memory, rerouted } from './links.ts';
+import { type Dependencies, type Import, rerouted } from './dependencies.ts';
+import type { ScriptState } from './state.ts';
 
 /** How a tree differs from the one that was last extracted. Files are paths from the root. */
 export interface Changes {
@@ -13,23 +14,27 @@ export interface Changes {
   rerouted: ReadonlyMap<string, Import[]>;
 }
 
-export function changesOf(layout: Layout, links: ReadonlyMap<string, Links>, edited: Changes['edited']): Changes {
+export function changesOf(
+  layout: Layout,
+  dependencies: ReadonlyMap<string, Dependencies>,
+  edited: Changes['edited'],
+): Changes {
   const { sources } = layout;
-  const added = sources.scripts.map((name) => sources.relative(name)).filter((file) => !links.has(file));
-  const removed = [...links.keys()].filter((file) => !sources.has(sources.absolute(file)));
+  const added = sources.scripts.map((name) => sources.relative(name)).filter((file) => !dependencies.has(file));
+  const removed = [...dependencies.keys()].filter((file) => !sources.has(sources.absolute(file)));
   // Any import can be led astray by a file that comes or goes. One that failed may also find a file that git ignores.
   const mayDiffer = (to: string): boolean => to === '' || added.length + removed.length > 0;
   const moved = new Map<string, Import[]>();
-  for (const [file, { imports }] of links) {
+  for (const [file, { imports }] of dependencies) {
     const name = sources.absolute(file);
     const now = sources.has(name) ? rerouted(layout, name, imports, mayDiffer) : imports;
     if (now.some(([, , to], at) => to !== imports[at]?.[2])) moved.set(file, now);
   }
-  const kept = [...edited].filter(([file]) => links.has(file) && sources.has(sources.absolute(file)));
-  return { edited: new Map(kept), added, removed, rerouted: moved };
+  const stillListed = [...edited].filter(([file]) => dependencies.has(file) && sources.has(sources.absolute(file)));
+  return { edited: new Map(stillListed), added, removed, rerouted: moved };
 }
 
 /** Whether the files that are read but not indexed are as they were. */
-export function straysHold({ strays }: Memory, root: string): boolean {
-  return strays.every(([file, hash]) => hashOf(path.join(root, file)) === hash);
+export function areUnlistedInputsUnchanged(state: ScriptState, root: string): boolean {
+  return state.strays.every(([file, hash]) => hashOf(path.join(root, file)) === hash);
 }

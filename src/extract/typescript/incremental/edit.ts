@@ -27,7 +27,7 @@ const PRAGMA = /@jsx\w*\s+\S+/g;
 export interface Edit {
   changed: Name[];
   /** As they were, the statements that kept their meaning on the assumption that all else did. */
-  kept: Definition[];
+  equivalent: Definition[];
   /** The indexes of the statements that have only moved up or down. */
   untouched: Set<number>;
   /** Whether that rests on what these programs infer, which others may not. */
@@ -38,7 +38,7 @@ export interface Edit {
 /** Compares a file in two programs, statement by statement. An edit inside a function nearly always changes no name. */
 export function compareVersions(name: string, earlier: CheckedProgram, later: CheckedProgram): Edit {
   const [before, after] = [new Version(earlier, name), new Version(later, name)];
-  const edit: Edit = { changed: [], kept: [], untouched: new Set(), isInferred: false, isGlobal: false };
+  const edit: Edit = { changed: [], equivalent: [], untouched: new Set(), isInferred: false, isGlobal: false };
   let hasNewFlow = false;
   const change = (statement: ts.Statement): void => {
     const { defines, runs, isGlobal } = definitionOf(statement);
@@ -47,8 +47,8 @@ export function compareVersions(name: string, earlier: CheckedProgram, later: Ch
     edit.changed.push(...defines);
     edit.isGlobal ||= isGlobal;
   };
-  if (before.reach !== after.reach) return { ...edit, isGlobal: true };
-  const isAlike = before.dialect === after.dialect;
+  if (before.globalReach !== after.globalReach) return { ...edit, isGlobal: true };
+  const isAlike = before.mode === after.mode;
   if (!isAlike) edit.changed.push(EXPORTS);
 
   for (const [one, other] of [
@@ -59,14 +59,14 @@ export function compareVersions(name: string, earlier: CheckedProgram, later: Ch
 
   // Whether a `let` is ever assigned decides how its type narrows in other functions.
   const reassignable = new Set([...before.reassignable, ...after.reassignable]);
-  const compareAssigned = (...parts: (Part | undefined)[]): void => {
-    const [one = [], other = []] = parts.map((part) => part && assignedIn(part.statement, reassignable));
+  const compareAssigned = (...statements: (TopStatement | undefined)[]): void => {
+    const [one = [], other = []] = statements.map((each) => each && assignedIn(each.statement, reassignable));
     if (String(one) !== String(other)) edit.changed.push(...one, ...other);
   };
   let furthest = -1;
-  for (const [key, now] of after.parts) {
-    const then = before.parts.get(key);
-    before.parts.delete(key);
+  for (const [key, now] of after.statements) {
+    const then = before.statements.get(key);
+    before.statements.delete(key);
     const isInPlace = isAlike && then !== undefined && then.place > furthest && then.ranBefore === now.ranBefore;
     furthest = Math.max(furthest, then?.place ?? -1);
     if (isInPlace && then.text === now.text && then.ids === now.ids) {
@@ -76,19 +76,19 @@ export function compareVersions(name: string, earlier: CheckedProgram, later: Ch
     compareAssigned(then, now);
     const sameness = isInPlace && meansTheSame([before, then], [after, now]);
     edit.isInferred ||= sameness === 'as inferred';
-    if (then && sameness) edit.kept.push(definitionOf(then.statement));
+    if (then && sameness) edit.equivalent.push(definitionOf(then.statement));
     else for (const { statement } of then ? [then, now] : [now]) change(statement);
   }
-  for (const gone of before.parts.values()) {
+  for (const gone of before.statements.values()) {
     compareAssigned(gone);
     change(gone.statement);
   }
-  if (hasNewFlow) for (const { statement } of after.parts.values()) change(statement);
+  if (hasNewFlow) for (const { statement } of after.statements.values()) change(statement);
   return edit;
 }
 
 /** A statement at the top of a file. */
-interface Part {
+interface TopStatement {
   statement: ts.Statement;
   place: number;
   text: string;
@@ -101,13 +101,13 @@ interface Part {
 class Version {
   readonly outline: Outline;
   /** By a key that pairs each with its counterpart in the other version. */
-  readonly parts = new Map<string, Part>();
+  readonly statements = new Map<string, TopStatement>();
   readonly aliases = new Map<string, Name>();
   readonly reassignable: Name[] = [];
   /** How the file bears on those that do not import it. */
-  readonly reach: string;
+  readonly globalReach: string;
   /** How all of its statements are read. */
-  readonly dialect: string;
+  readonly mode: string;
   private readonly lines: Lines;
 
   constructor(
@@ -117,11 +117,11 @@ class Version {
     const source = program.source(name);
     this.outline = program.outline(name);
     this.lines = new Lines(source.text);
-    this.reach = JSON.stringify([isModule(source), directivesOf(source)]);
+    this.globalReach = JSON.stringify([isModule(source), directivesOf(source)]);
     // Any of these stops a declaration file from exporting what it does not mark.
     const listsExports = (each: ts.Statement): boolean =>
       ts.isExportDeclaration(each) || ts.isExportAssignment(each) || hasModifier(each, ts.ModifierFlags.Default);
-    this.dialect = JSON.stringify([
+    this.mode = JSON.stringify([
       source.externalModuleIndicator !== undefined,
       source.isDeclarationFile && source.statements.some(listsExports),
       source.text.match(PRAGMA),
@@ -139,7 +139,7 @@ class Version {
       const label = names.length > 0 ? `${statement.kind} ${names}` : skeletonOf(statement, this.outline).digest;
       const count = counts.get(label) ?? 0;
       counts.set(label, count + 1);
-      this.parts.set(`${label} ${count}`, { statement, place, text: textOf(statement), ids, ranBefore });
+      this.statements.set(`${label} ${count}`, { statement, place, text: textOf(statement), ids, ranBefore });
       if (names.length === 0) ranBefore = digest(ranBefore + label);
       this.reassignable.push(...reassignableIn(statement));
     }
@@ -154,11 +154,11 @@ class Version {
 
 /** Whether two versions of a statement differ only in bodies that no type outside them is changed by. */
 function meansTheSame(
-  [before, then]: [Version, Part],
-  [after, now]: [Version, Part],
+  [before, then]: [Version, TopStatement],
+  [after, now]: [Version, TopStatement],
 ): false | 'as written' | 'as inferred' {
   const [old, fresh] = [skeletonOf(then.statement, before.outline), skeletonOf(now.statement, after.outline)];
-  const assigned = ({ statement }: Part): string => String(assignedIn(statement, fresh.reassignable));
+  const assigned = ({ statement }: TopStatement): string => String(assignedIn(statement, fresh.reassignable));
   if (old.digest !== fresh.digest || assigned(then) !== assigned(now)) return false;
   let sameness: ReturnType<typeof meansTheSame> = 'as written';
   for (const [at, callable] of fresh.functions.entries()) {

@@ -73,7 +73,7 @@ class Crawl {
           `${failures} pages in a row failed, so the crawl was given up. At ${url}, ${answer.cause}.`,
         );
       [isFirst, isLate] = [false, answer.kind === 'late'];
-      this.note(url, answer);
+      this.record(url, answer);
     }
     if (texts.size === 0) {
       const cause = this.unread[0]?.message ?? 'Pages that scripts fill in, or that are marked noindex, have none.';
@@ -81,17 +81,17 @@ class Crawl {
     }
     const limit = isLate ? `${limits.totalMs / 60_000} minutes` : frontier.size > 0 ? this.limitReached() : undefined;
     const gaps = limit ? [this.cutAt(limit, frontier.size + Number(isLate))] : [];
-    // What lay behind a page that failed was not seen either, and is not gone for that.
-    const kept = this.hasFailed || isLate ? this.folder.keepEarlier((file) => this.isUnsettled(file)) : 0;
-    if (kept > 0)
+    // The pages that a failed page links to were not reached, and may well still exist.
+    const carriedOver = this.hasFailed || isLate ? this.folder.keepEarlier((file) => this.isUnsettled(file)) : 0;
+    if (carriedOver > 0)
       gaps.push({
         code: 'unread_page',
-        message: `An earlier crawl's text stands in for ${counted(kept, 'page')} that this one did not reach.`,
+        message: `An earlier crawl's text stands in for ${counted(carriedOver, 'page')} that this one did not reach.`,
       });
     const more = this.unread.length - MAX_NAMED_GAPS;
     gaps.push(...this.unread.slice(0, MAX_NAMED_GAPS));
     if (more > 0) gaps.push({ code: 'unread_page', message: `${counted(more, 'more page')} could not be read.` });
-    return { pages: texts.size + kept, forbidden: this.forbidden, gaps };
+    return { pages: texts.size + carriedOver, forbidden: this.forbidden, gaps };
   }
 
   private get(url: URL): Promise<Answer> {
@@ -111,7 +111,7 @@ class Crawl {
     });
   }
 
-  private note(url: URL, answer: Answer): void {
+  private record(url: URL, answer: Answer): void {
     if (answer.kind === 'late') return;
     if (answer.kind === 'failed') this.hasFailed = true;
     else this.settled.add(fileOfPage(url));

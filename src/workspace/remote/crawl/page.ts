@@ -13,7 +13,7 @@ export interface Page {
   links: URL[];
 }
 
-const FURNITURE = [
+const NOT_CONTENT = [
   'script, style, noscript, template, svg, iframe, button, select, input, textarea, dialog, nav, footer',
   '[role=navigation], [role=contentinfo], [role=banner], [role=search], [aria-hidden=true]',
   // What is hidden is most often a tab with another language's example.
@@ -21,7 +21,7 @@ const FURNITURE = [
   // The permalinks and line numbers of the usual site generators.
   '.headerlink, .hash-link, .header-anchor, .linenos, .lineno, .line-numbers-wrapper',
 ].join(', ');
-/** Within the main content, these hold its title and its notes. */
+/** These are dropped only from a page that marks no main content. Inside that, they hold its title and its notes. */
 const AROUND_CONTENT =
   'header:not(article header, section header), aside:not(article aside), .sidebar, #sidebar, .footer, #footer';
 
@@ -56,7 +56,7 @@ function markdownOf(tree: Root): string {
   prune(
     content,
     new Set([
-      ...selectAll(main ? FURNITURE : `${FURNITURE}, ${AROUND_CONTENT}`, content),
+      ...selectAll(main ? NOT_CONTENT : `${NOT_CONTENT}, ${AROUND_CONTENT}`, content),
       ...selectAll('a[href^="#"]', content).filter(isPermalink),
     ]),
   );

@@ -12,7 +12,7 @@ const MAX_RETRY_WAIT_MS = 60_000;
 
 export type Answer =
   | { kind: 'body'; url: URL; bytes: Buffer; isCut: boolean; charset?: string }
-  /** The site's own word that it has nothing there, or nothing for us. */
+  /** The site said that it has nothing there, or nothing for us. */
   | { kind: 'absent'; cause: string; isGone?: boolean }
   /** What `failed` may go better another time. What was `skipped` or `late` was not read by our choice. */
   | { kind: 'failed' | 'skipped' | 'late'; cause: string };

@@ -6,7 +6,7 @@ import { covers, type Name, overlaps, renamed, rootOf } from './names.ts';
 import { type Definition, definitionOf, isOnlyAliases, JSX_FACTORY } from './statements.ts';
 
 /** How a change of meaning travels through one file. It holds no syntax, so it outlives programs. */
-export class Surface {
+export class NameDependencies {
   private readonly definitions: Definition[] = [];
   /** Each by the root of a name. */
   private readonly aliases = new Map<Name, Alias[]>();

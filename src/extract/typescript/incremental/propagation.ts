@@ -1,10 +1,10 @@
+import type { NameDependencies } from './name-dependencies.ts';
 import { covers, EXPORTS, member, moduleName, type Name, overlaps, renamed, rootOf } from './names.ts';
 import type { Definition } from './statements.ts';
-import type { Surface } from './surface.ts';
 
 /** The files that a change can travel through, by their paths from the root. */
-export interface Terrain {
-  surfaceOf(file: string): Surface;
+export interface ImportGraph {
+  namesOf(file: string): NameDependencies;
   importersOf(file: string): readonly { file: string; specifier: string }[];
   /** Whether its exports may reach any file, as when something that is not indexed imports it. */
   isExposed(file: string): boolean;
@@ -18,7 +18,7 @@ const FEW = 50;
 const DEFAULT = member(EXPORTS, 'default');
 
 /** Follows changes of meaning from name to name, through definitions, exports and imports, to the files that they reach. */
-export class Spread {
+export class Propagation {
   /** The files whose graphs may have changed. */
   readonly reached = new Set<string>();
   /** The change is global, or nearly so. */
@@ -27,7 +27,7 @@ export class Spread {
   private readonly pending: [string, Name][] = [];
   private readonly former = new Map<string, Definition[]>();
 
-  constructor(private readonly terrain: Terrain) {}
+  constructor(private readonly graph: ImportGraph) {}
 
   add(file: string, name: Name): void {
     const known = this.changed.get(file) ?? new Set<Name>();
@@ -36,47 +36,47 @@ export class Spread {
     this.pending.push([file, name]);
   }
 
-  /** Notes definitions that a file had, since a type also changes when it stops depending on something that does. */
+  /** Records definitions that a file had, since a type also changes when it stops depending on something that does. */
   remember(file: string, definitions: Definition[]): void {
     this.former.set(file, definitions);
   }
 
   run(): void {
-    const { terrain, reached } = this;
+    const { graph, reached } = this;
     for (let next = this.pending.pop(); next && !this.isEverywhere; next = this.pending.pop()) {
       const [file, name] = next;
-      if (rootOf(name) === EXPORTS) this.leave(file, name);
-      else this.cross(file, name);
-      this.isEverywhere ||= reached.size > Math.max(FEW, MOST * terrain.size);
+      if (rootOf(name) === EXPORTS) this.followToImporters(file, name);
+      else this.followInFile(file, name);
+      this.isEverywhere ||= reached.size > Math.max(FEW, MOST * graph.size);
     }
   }
 
-  private cross(file: string, name: Name): void {
-    const surface = this.terrain.surfaceOf(file);
-    if (surface.reads(name)) this.reached.add(file);
-    for (const other of surface.otherNames(name)) this.add(file, other);
+  private followInFile(file: string, name: Name): void {
+    const names = this.graph.namesOf(file);
+    if (names.reads(name)) this.reached.add(file);
+    for (const other of names.otherNames(name)) this.add(file, other);
     const former = this.former.get(file)?.filter(({ needs }) => [...needs].some((need) => overlaps(need, name))) ?? [];
-    for (const { defines, isGlobal } of [...surface.dependents(name), ...former]) {
+    for (const { defines, isGlobal } of [...names.dependents(name), ...former]) {
       this.isEverywhere ||= isGlobal;
       for (const defined of defines) this.add(file, defined);
     }
     this.toDeclarationFile(file);
   }
 
-  private leave(file: string, name: Name): void {
-    this.isEverywhere ||= this.terrain.isExposed(file);
+  private followToImporters(file: string, name: Name): void {
+    this.isEverywhere ||= this.graph.isExposed(file);
     // A module may be its own default export.
     if (!covers(DEFAULT, name)) this.add(file, renamed(name, EXPORTS, DEFAULT) as Name);
-    for (const importer of this.terrain.importersOf(file))
+    for (const importer of this.graph.importersOf(file))
       this.add(importer.file, renamed(name, EXPORTS, moduleName(importer.specifier)) as Name);
     this.toDeclarationFile(file);
   }
 
   /** A use of what `lib.d.ts` declares is also a use of what `lib.js` defines. */
   private toDeclarationFile(file: string): void {
-    const twin = file.replace(/\.([cm]?)js$/, '.d.$1ts');
-    if (twin === file || !this.terrain.has(twin)) return;
-    this.reached.add(twin);
-    this.add(twin, EXPORTS);
+    const declarationFile = file.replace(/\.([cm]?)js$/, '.d.$1ts');
+    if (declarationFile === file || !this.graph.has(declarationFile)) return;
+    this.reached.add(declarationFile);
+    this.add(declarationFile, EXPORTS);
   }
 }

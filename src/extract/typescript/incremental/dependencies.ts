@@ -6,15 +6,15 @@ import type { Programs } from '../programs.ts';
 import { isAsset, nameText } from '../syntax.ts';
 import { hasGlobals } from './statements.ts';
 
-/** Each costs every query a look at the disk. */
+/** How many failed imports are watched for a target. Each costs every query a look at the disk. */
 const MAX_AWAITED = 25;
 const ENDINGS = ['.ts', '.tsx', '.d.ts', '.js', '/index.ts', '/index.d.ts', '/index.js'];
 
 /** `to` is the portable name of the file that it leads to, or empty. */
 export type Import = [specifier: string, mode: Mode | null, to: string];
 
-/** How a script is tied to the others. */
-export interface Links {
+/** What a script imports, and what it shows to others without being imported. */
+export interface Dependencies {
   /** The place of its program in the plan. */
   group: number;
   imports: Import[];
@@ -25,25 +25,13 @@ export interface Links {
   exportsGlobally?: true;
 }
 
-/** What a later run needs to know to extract less. It holds no absolute path, so a worktree can start from its base's. */
-export interface Memory {
-  layout: string;
-  files: [file: string, Links][];
-  /** For each program, a digest of the libraries and globals in it. */
-  programs: string[];
-  /** The hash of each file that is read but not indexed, by its path from the root. */
-  strays: [file: string, hash: string][];
-  /** The scripts that a stray or a library imports. */
-  exposed: string[];
-}
-
 /** `more` are the specifiers that the compiler does not follow, such as a `require` in TypeScript. */
-export function linksOf(
+export function dependenciesOf(
   programs: Programs,
   source: ts.SourceFile,
   more: Iterable<string>,
   untyped: Iterable<string>,
-): Links {
+): Dependencies {
   const { layout } = programs;
   const specifiers = new Set([
     ...source.imports.map(nameText),
@@ -79,8 +67,8 @@ export function rerouted(
 }
 
 /** The files that would give a failed relative import a target. A generator may write one where git does not list it. */
-export function awaitedBy(links: ReadonlyMap<string, Links>): string[] {
-  const stems = [...links].flatMap(([file, { imports }]) =>
+export function awaitedBy(dependencies: ReadonlyMap<string, Dependencies>): string[] {
+  const stems = [...dependencies].flatMap(([file, { imports }]) =>
     imports
       .filter(([specifier, , to]) => to === '' && specifier.startsWith('.') && !isAsset(specifier))
       .map(([specifier]) => path.posix.join(file, '..', specifier).replace(/\.[cm]?jsx?$/, '')),

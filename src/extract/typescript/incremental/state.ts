@@ -4,33 +4,45 @@ import { hashOf } from '../../../workspace/files/changes.ts';
 import type { Group } from '../layout.ts';
 import type { Programs } from '../programs.ts';
 import { nameText } from '../syntax.ts';
-import type { Links, Memory } from './links.ts';
+import type { Dependencies } from './dependencies.ts';
 
-/** Gathers, during a run, the memory that it leaves for the next. */
-export class Notes {
+/** What a later run needs to know of the scripts to extract less. It holds no absolute path, so a worktree can start from its base's. */
+export interface ScriptState {
+  layout: string;
+  files: [file: string, Dependencies][];
+  /** For each program, a digest of the libraries and globals in it. */
+  programs: string[];
+  /** The unlisted inputs: the hash of each file that the compiler reads and that is not indexed, by its path from the root. */
+  strays: [file: string, hash: string][];
+  /** The scripts that an unlisted input or a library imports. */
+  exposed: string[];
+}
+
+/** Gathers, during a run, the state that it leaves for the next. */
+export class ScriptStateBuilder {
   readonly exposed: Set<string>;
-  private readonly strays: Map<string, string>;
+  private readonly unlistedInputs: Map<string, string>;
   /** The files of each program that has been read, in the compiler's order. */
   private readonly contents = new Map<number, string[]>();
 
   constructor(
     private readonly programs: Programs,
-    private readonly links: ReadonlyMap<string, Links>,
-    private readonly earlier: Memory | undefined,
+    private readonly dependencies: ReadonlyMap<string, Dependencies>,
+    private readonly earlier: ScriptState | undefined,
   ) {
     this.exposed = new Set(earlier?.exposed);
-    this.strays = new Map(earlier?.strays);
-    for (const name of programs.layout.extended) this.addStray(name);
+    this.unlistedInputs = new Map(earlier?.strays);
+    for (const name of programs.layout.extended) this.addUnlistedInput(name);
   }
 
-  /** Notes what a program holds besides the scripts. */
+  /** Records what a program holds besides the scripts. */
   read(group: Group): void {
     const { sources } = this.programs;
     const program = this.programs.of(group);
     const names = [...program.fileNames.values()];
     this.contents.set(group.index, names);
-    for (const name of names.filter((each) => sources.isStray(each))) {
-      this.addStray(name);
+    for (const name of names.filter((each) => sources.isUnlistedInput(each))) {
+      this.addUnlistedInput(name);
       if (name.endsWith('.json') || !sources.isInside(name)) continue;
       const source = program.source(name);
       for (const specifier of source.imports) {
@@ -46,13 +58,13 @@ export class Notes {
     return this.globalsOf(group) !== this.earlier?.programs[group.index];
   }
 
-  memory(): Memory {
+  build(): ScriptState {
     const { layout, sources, exposed } = this.programs;
     return {
       layout: layout.key,
-      files: [...this.links],
+      files: [...this.dependencies],
       programs: layout.groups.map((group) => this.globalsOf(group)),
-      strays: [...this.strays],
+      strays: [...this.unlistedInputs],
       exposed: [...new Set([...this.exposed, ...[...exposed].map((name) => sources.relative(name))])],
     };
   }
@@ -60,15 +72,15 @@ export class Notes {
   private globalsOf({ index }: Group): string {
     const { sources } = this.programs;
     const isShared = (name: string): boolean =>
-      !sources.has(name) || this.links.get(sources.relative(name))?.hasGlobals !== false;
+      !sources.has(name) || this.dependencies.get(sources.relative(name))?.hasGlobals !== false;
     const names = this.contents.get(index)?.filter(isShared);
     return names
       ? digest(names.map((name) => sources.portable(name)).join('\n'))
       : (this.earlier?.programs[index] ?? '');
   }
 
-  private addStray(name: string): void {
+  private addUnlistedInput(name: string): void {
     const file = path.posix.relative(this.programs.sources.root, name);
-    if (!this.strays.has(file)) this.strays.set(file, hashOf(name));
+    if (!this.unlistedInputs.has(file)) this.unlistedInputs.set(file, hashOf(name));
   }
 }

@@ -26,7 +26,7 @@ export interface Callee {
 }
 
 /** Tells what a call or an access is made on, and what it names. */
-export class Heads {
+export class Callees {
   constructor(private readonly walk: FileWalk) {}
 
   /** Visits what stands before a call's operands. */
@@ -68,7 +68,7 @@ export class Heads {
     const form = walk.source.formOf(callee);
     if (form?.is !== 'item') return callee;
     const isGeneric = ({ kind }: Identity): boolean => kind === 'Function' || kind === 'Class';
-    if (!this.glanceAt(form.holder)?.targets.some(isGeneric)) return callee;
+    if (!this.peekAt(form.holder)?.targets.some(isGeneric)) return callee;
     for (const child of callee.children) if (child !== form.holder) walk.visitType(child);
     return form.holder;
   }
@@ -82,12 +82,12 @@ export class Heads {
   }
 
   /** What the last name of an expression means, before its role is known. */
-  private glanceAt(node: Node): Meaning | undefined {
+  private peekAt(node: Node): Meaning | undefined {
     const form = this.walk.source.formOf(node);
     // In Go, `(*Disk).Save` names a method through its type.
     const inner =
       form?.is === 'through' && form.values.length === 1 && node.children.length <= 2 ? form.values[0] : undefined;
-    if (inner) return this.glanceAt(inner);
+    if (inner) return this.peekAt(inner);
     const name = form?.is === 'member' ? form.name : node.children.length === 0 ? node : undefined;
     return name && this.walk.names.meaningOf(name, { isTentative: true });
   }
@@ -98,8 +98,7 @@ export class Heads {
     const { walk } = this;
     const form = walk.source.formOf(node);
     if (form?.is === 'super') return { style: '_super' };
-    const { targets = [], isNamespace = false } =
-      (isPath || form?.is !== 'this' ? this.glanceAt(node) : undefined) ?? {};
+    const { targets = [], isNamespace = false } = (isPath || form?.is !== 'this' ? this.peekAt(node) : undefined) ?? {};
     const isInline = targets.some((target) => walk.project.declarationOf(target)?.node.detail === 'namespace');
     const isType = walk.isType(node) || (targets.length > 0 && targets.every(({ kind }) => isClassLike(kind)));
     if (!isNamespace && !isInline && !isType && !isPath) return { receiver: walk.valueOf(node) };
