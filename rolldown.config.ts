@@ -2,7 +2,7 @@ import path from 'node:path';
 import { defineConfig } from 'rolldown';
 
 /** The commands that do little but send one request. Whatever else the command line loads on demand stays in its own file. */
-const QUICK = /^\.\/(queries|trees|search|impact|flow|changes|indexing)\.ts$/;
+const QUICK = /^\.\/(queries|context|cycles|trees|search|impact|flow|changes|indexing)\.ts$/;
 
 /** Bundles the command line as CommonJS: linking its 60 modules as ES modules takes longer than a query. */
 export default defineConfig({

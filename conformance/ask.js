@@ -1,4 +1,4 @@
-import { treeOf } from '../dist/clients/cli/shapes.js';
+import { treeOf } from '../dist/clients/cli/trees.js';
 import { EXIT_STATUS, LodeError } from '../dist/core/errors.js';
 import { InMemoryReader } from '../dist/core/graph/in-memory-reader.js';
 import { context } from '../dist/query/context/context.js';

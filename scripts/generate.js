@@ -10,9 +10,14 @@ import * as graphql from 'graphql';
 import { CORE_TYPES, PARENT_TYPES } from './generated-types.js';
 
 const { Kind } = graphql;
-const CLIENTS = ['shared', 'cli', 'mcp', 'web'];
+const CLIENTS = ['shared', 'cli', 'mcp', 'upload', 'web'];
 const COMMON = { enumsAsTypes: true, useTypeImports: true, skipTypename: true, strictScalars: true };
 const SCALARS = { ID: 'string', JSON: 'unknown' };
+/** Fields that the schema calls a String, with the type of `core` that lists their values for the clients. */
+const LISTED_VALUES = {
+  'Gap.code': { name: 'GapCode', file: 'graph/gaps.ts' },
+  'Session.state': { name: 'State', file: 'records/session-states.ts' },
+};
 
 const typeDefs = parseFile('schema.graphql');
 await writeAnswers();
@@ -24,6 +29,7 @@ const wholeSchema = await new Neo4jGraphQL({
   resolvers: { Symbol: placeholders('Symbol') },
   features: { authorization: { key: '-' } },
 }).getSchema();
+const clientSchema = withListedValues(wholeSchema);
 for (const client of CLIENTS) await writeOperations(client);
 
 /** What queries take and give. Where the schema has a Symbol, a query gives a node of the graph. */
@@ -61,10 +67,22 @@ async function writeOperations(client) {
     const text = JSON.stringify(graphql.stripIgnoredCharacters(graphql.print(operation)));
     return `export const ${name}Document = ${text} as TypedDocument<${type}, ${type}Variables>;`;
   });
-  const config = { scalars: SCALARS, namingConvention: 'keep' };
-  const types = own.length > 0 ? await generate(wholeSchema, { operations }, config, [{ document }]) : '';
+  const listed = Object.values(LISTED_VALUES).map(({ name, file }) => [name, `../../../core/${file}#${name}`]);
+  const config = { scalars: { ...SCALARS, ...Object.fromEntries(listed) }, namingConvention: 'keep' };
+  const types = own.length > 0 ? await generate(clientSchema, { operations }, config, [{ document }]) : '';
   const imports = "import type { TypedDocument } from '../../shared/typed-document.ts';";
   write(`src/clients/${client}/generated/operations.ts`, [imports, types, ...texts].join('\n'));
+}
+
+/** A copy of the schema in which each field of `LISTED_VALUES` has a scalar of its own. */
+function withListedValues(schema) {
+  const scalars = Object.values(LISTED_VALUES).map(({ name }) => `scalar ${name}`);
+  const copy = graphql.extendSchema(schema, graphql.parse(scalars.join(' ')));
+  for (const [coordinate, { name }] of Object.entries(LISTED_VALUES)) {
+    const [type, field] = coordinate.split('.');
+    copy.getType(type).getFields()[field].type = new graphql.GraphQLNonNull(copy.getType(name));
+  }
+  return copy;
 }
 
 /** The library warns of each `@customResolver` that it is not given. */

@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError, reasonOf } from '../../core/errors.ts';
-import type { RequestScope } from './client.ts';
+import type { RequestScope } from '../shared/api.ts';
 import { saveSnapshot } from './files.ts';
+import type { SnapshotFragment } from './generated/operations.ts';
 import { progress } from './output.ts';
-import type { SnapshotJson } from './shapes.ts';
 
 /** Two such names and the rest must fit in the 255 bytes of a file's name. */
 const MAX_NAME_BYTES = 85;
@@ -12,7 +12,7 @@ const MAX_NAME_BYTES = 85;
 /** Writes each snapshot with its sources to a file in `folder`, and gives their paths once they are on the disk. */
 export async function archive(
   { project, dataset }: RequestScope,
-  snapshots: SnapshotJson[],
+  snapshots: SnapshotFragment[],
   folder: string,
 ): Promise<string[]> {
   try {

@@ -1,84 +1,94 @@
 import { LodeError } from '../../core/errors.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
 import type { Paging } from '../../core/page.ts';
-import type { Meta } from '../../query/view.ts';
 import type { Scope } from '../../workspace/scope/scope.ts';
+import { dataOf, type GraphQLReply } from '../shared/api.ts';
 import { fromRoot } from '../shared/paths.ts';
-import {
-  Client,
-  checkFresh,
-  currentScope,
-  dataOf,
-  type GlobalOptions,
-  type GraphQLReply,
-  sessionOf,
-} from './client.ts';
+import type { TypedDocument } from '../shared/typed-document.ts';
+import type { Meta } from '../shared/words.ts';
+import { checkFresh, currentScope, type GlobalOptions, openApi, sessionOf } from './client.ts';
+import type { GapFragment, MetaFragment } from './generated/operations.ts';
 import { showingProgress } from './progress.ts';
-import { cleanMeta, META } from './shapes.ts';
 
-export interface QueryOptions extends GlobalOptions, Paging {
+/** The variables that hold symbols or a path, which a user may write from the working directory. */
+const PATH_VARIABLES = new Set(['symbol', 'symbols', 'target', 'near', 'about', 'path']);
+
+/** The flags that choose what is asked. */
+export interface AskOptions extends GlobalOptions {
   at?: string;
-  kind?: string;
-  path?: string;
   fresh?: boolean;
   sot?: string;
 }
 
-export type Argument = [type: string, value: unknown, mayBePath?: boolean];
-
-/** Runs one query field in the current scope. The user's words travel as variables. */
-export async function ask<Answer>(
-  field: string,
-  given: Record<string, Argument>,
-  selection: string,
-  options: QueryOptions,
-): Promise<Answer & { meta: Meta }> {
-  const scope = options.sot === undefined ? currentScope(options) : undefined;
-  const args = Object.entries(
-    options.kind === undefined ? given : { ...given, kind: ['String', options.kind] as Argument },
-  );
-  const query = `query (${args.map(([name, [type]]) => `$${name}: ${type}`).join(', ')}) {
-    answer: ${field}(${args.map(([name]) => `${name}: $${name}`).join(', ')}) { ${selection} meta { ${META} } }
-  }`;
-  const rooted = (value: unknown, name: string): unknown => {
-    if (Array.isArray(value)) return value.map((each) => rooted(each, name));
-    return scope && typeof value === 'string' ? fromRoot(value, scope.root, name === 'path') : value;
-  };
-  const variables = Object.fromEntries(
-    args.map(([name, [, value, mayBePath]]) => [name, mayBePath ? rooted(value, name) : value]),
-  );
-  const { answer } = dataOf(await post<{ answer: Answer & { meta: Meta } }>(query, variables, scope, options));
-  return { ...answer, meta: cleanMeta(answer.meta) };
+export interface QueryOptions extends AskOptions, Paging {
+  kind?: string;
+  path?: string;
 }
 
-/** Runs an operation on the service, or without a scope, on the `--sot` file. */
-export async function post<Data>(
-  query: string,
-  variables: Record<string, unknown>,
+/** An answer as `--json` prints it. */
+export type Printable<Answer> = Omit<Answer, 'meta'> & { meta: Meta };
+
+/** Runs a query whose one field is called `answer`, in the current scope or on the `--sot` file. */
+export async function ask<Answer extends { meta: MetaFragment }, Variables extends object>(
+  document: TypedDocument<{ answer: Answer }, Variables>,
+  variables: NoInfer<Variables>,
+  options: AskOptions,
+): Promise<Printable<Answer>> {
+  const scope = options.sot === undefined ? currentScope(options) : undefined;
+  const { answer } = await askIn(scope, document, variables, options);
+  return { ...answer, meta: printableMeta(answer.meta) };
+}
+
+/** The data of any of our operations, with its paths taken from the scope's root. */
+export async function askIn<Data, Variables extends object>(
   scope: Scope | undefined,
-  { sot, at, fresh, session }: Pick<QueryOptions, 'sot' | 'at' | 'fresh' | 'session'>,
-): Promise<GraphQLReply<Data>> {
+  document: TypedDocument<Data, Variables>,
+  variables: NoInfer<Variables>,
+  options: AskOptions,
+): Promise<Data> {
+  return dataOf(await post(scope, document, scope ? withPathsFrom(scope.root, variables) : variables, options)) as Data;
+}
+
+/** The whole reply to any GraphQL: the service's or, without a scope, the `--sot` file's. */
+export async function post(
+  scope: Scope | undefined,
+  query: string,
+  variables: object,
+  { sot, at, fresh, session }: AskOptions,
+): Promise<GraphQLReply> {
   if (!scope) {
     if (at !== undefined || fresh)
       throw new LodeError('BAD_INPUT', 'A --sot file holds one snapshot, so --at and --fresh do not go with it.');
-    return (await (
-      await import('../../server/graphql/sot.ts')
-    ).askSot(sot as string, query, variables)) as GraphQLReply<Data>;
+    const { askSot } = await import('../../server/graphql/sot.ts');
+    return askSot(sot as string, query, { ...variables });
   }
   checkFresh({ at, fresh });
-  const client = await Client.open();
-  const send = (): Promise<GraphQLReply<Data>> =>
-    client.post(query, variables, { ...scope, at, fresh, session: sessionOf({ session }) });
-  return fresh ? showingProgress(client, scope, send) : send();
+  const api = await openApi();
+  const send = (): Promise<GraphQLReply> =>
+    api.post(query, variables, { ...scope, at, fresh, session: sessionOf({ session }) });
+  return fresh ? showingProgress(api, scope, send) : send();
 }
 
-export function named(symbol: string, path?: string): { symbol: Argument; path: Argument } {
-  return { symbol: ['String!', symbol, true], path: within(path) };
+/** The variables of the flags that narrow and page a list. */
+export function listFlags({ kind, path, limit, offset }: QueryOptions): Pick<QueryOptions, 'kind' | 'path'> & Paging {
+  return { kind, path, limit, offset };
 }
 
-export function within(path: string | undefined): Argument {
-  return ['String', path, true];
+export function printableMeta(meta: MetaFragment): Meta {
+  return { ...meta, gaps: meta.gaps.map(printableGap) };
 }
 
-export function paging({ limit, offset }: Paging): Record<string, Argument> {
-  return { limit: ['Int!', limit], offset: ['Int!', offset] };
+/** GraphQL gives null for a key that `--json` leaves out. */
+export function printableGap(gap: GapFragment): Gap {
+  return { ...gap, file: gap.file ?? undefined };
+}
+
+function withPathsFrom(root: string, variables: object): object {
+  const rooted = (name: string, value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map((each) => rooted(name, each));
+    return typeof value === 'string' ? fromRoot(value, root, name === 'path') : value;
+  };
+  return Object.fromEntries(
+    Object.entries(variables).map(([name, value]) => [name, PATH_VARIABLES.has(name) ? rooted(name, value) : value]),
+  );
 }

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { LodeError } from '../../core/errors.ts';
 import { headersOf } from '../../server/headers.ts';
 import type { Restored } from '../../store/restore.ts';
-import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { currentScope, type GlobalOptions, openApi } from './client.ts';
 import { counted, print, safe } from './output.ts';
 import { explainBreak, isStandardOutput, save, statsOf } from './save.ts';
 
@@ -10,7 +10,7 @@ export async function backup(options: GlobalOptions & { output: string }): Promi
   const { output } = options;
   refuseDataset(options);
   const { project, dataset } = currentScope(options);
-  const download = async () => (await Client.open()).download('/backup', { project, dataset });
+  const download = async () => (await openApi()).download('/backup', { project, dataset });
   await save(output, download, { durable: true, gzip: false }).catch(explainBreak);
   if (isStandardOutput(output)) return;
   const bytes = Number(statsOf(output)?.size ?? 0);
@@ -24,9 +24,9 @@ export async function restore(file: string, options: GlobalOptions): Promise<voi
   if (file !== '-' && (statsOf(file)?.isDirectory() ?? true))
     throw new LodeError('BAD_INPUT', `There is no file ${file}.`);
   const headers = headersOf({ project: options.project });
-  const client = await Client.open();
+  const api = await openApi();
   const upload = file === '-' ? process.stdin : createReadStream(file);
-  const restored = await client.call<Restored>('/restore', { headers, upload });
+  const restored = await api.call<Restored>('/restore', { headers, upload });
   const { project, datasets, snapshots, observations, sessions } = restored;
   const counts = [
     counted(datasets.length, 'dataset'),

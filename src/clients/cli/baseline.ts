@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { compareText } from '../../core/collections.ts';
 import { LodeError, messageOf } from '../../core/errors.ts';
 import { replaceFiles } from '../../core/host/replace-files.ts';
-import type { AcceptedCycle } from '../../query/baseline.ts';
+import type { AcceptedCycleFragment } from './generated/operations.ts';
 import { readAtMost } from './input.ts';
 
 const VERSION = 1;
@@ -24,7 +24,7 @@ interface Subject {
 }
 
 /** The cycles that a file accepts, or undefined if there is no such file. */
-export async function readBaseline(file: string, asked: Subject): Promise<AcceptedCycle[] | undefined> {
+export async function readBaseline(file: string, asked: Subject): Promise<AcceptedCycleFragment[] | undefined> {
   if (!existsSync(file)) return undefined;
   const refusal = (cause: string): LodeError =>
     new LodeError('BAD_INPUT', `${file} ${cause}\nMend it, or write a new file with --update-baseline.`);
@@ -53,7 +53,7 @@ export async function readBaseline(file: string, asked: Subject): Promise<Accept
 }
 
 /** Returns whether the file changed. One that already says the same keeps its layout. */
-export async function writeBaseline(file: string, subject: Subject, cycles: AcceptedCycle[]): Promise<boolean> {
+export async function writeBaseline(file: string, subject: Subject, cycles: AcceptedCycleFragment[]): Promise<boolean> {
   const text = textOf(subject, cycles);
   const before = await readBaseline(file, subject);
   if (before && textOf(subject, before) === text) return false;
@@ -62,7 +62,7 @@ export async function writeBaseline(file: string, subject: Subject, cycles: Acce
 }
 
 /** By name and not by size, with a member a line, so that a change to one cycle is a small diff. */
-function textOf({ level, runtime }: Subject, found: AcceptedCycle[]): string {
+function textOf({ level, runtime }: Subject, found: AcceptedCycleFragment[]): string {
   const cycles = found
     .map(({ typeOnly, members }) => ({ typeOnly, members: members.toSorted() }))
     .sort((a, b) => compareText(a.members.join('\0'), b.members.join('\0')));

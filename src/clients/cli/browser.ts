@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { lodeHome } from '../../core/host/home.ts';
 import { ask, type QueryOptions } from './ask.ts';
-import { Client } from './client.ts';
+import { openApi } from './client.ts';
+import { RecipeDocument } from './generated/operations.ts';
 import { footer, print, safe, table } from './output.ts';
 import { openPage } from './ui.ts';
 
@@ -10,13 +11,8 @@ export async function browser(
   symbol: string | undefined,
   options: QueryOptions & { recipe?: string; open: boolean },
 ): Promise<void> {
-  const { name, cypher, meta } = await ask<{ name: string; cypher: string }>(
-    'recipe',
-    { name: ['String', options.recipe], symbol: ['String', symbol, true] },
-    'name cypher',
-    options,
-  );
-  const { browserUrl } = (await Client.open()).service;
+  const { name, cypher, meta } = await ask(RecipeDocument, { name: options.recipe, symbol }, options);
+  const { browserUrl } = (await openApi()).service;
   const login = browserUrl && {
     url: `${browserUrl}&cmd=edit&arg=${encodeURIComponent(cypher)}`,
     user: 'neo4j',

@@ -1,10 +1,13 @@
 import type { Page } from '../../core/page.ts';
-import type { FileChange } from '../../query/diff.ts';
-import type { ChangeKind } from '../../query/pairing.ts';
-import type { SiteSummary, SymbolSummary } from '../../query/symbols.ts';
-import type { Meta } from '../../query/view.ts';
-import { COMMIT, type CommitJson, commitLine } from '../shared/memory.ts';
-import { ask, named, paging, type QueryOptions, within } from './ask.ts';
+import { commitLine } from '../shared/memory.ts';
+import { ask, listFlags, type QueryOptions } from './ask.ts';
+import {
+  type ChangeFragment,
+  DiffDocument,
+  HistoryDocument,
+  type MadeInFragment,
+  type VersionFragment,
+} from './generated/operations.ts';
 import {
   bold,
   commitText,
@@ -23,45 +26,11 @@ import {
   sitesText,
   table,
 } from './output.ts';
-import { SITES, type SnapshotJson, SYMBOL } from './shapes.ts';
 
-const VERSION = 'dataset snapshot time commit dirty';
-const CHANGE = 'change movedFrom edited';
-const SIGNS: Record<ChangeKind, string> = { added: '+', removed: '-', changed: '~', moved: '>' };
-
-interface VersionJson {
-  dataset: string;
-  snapshot: number;
-  time: string;
-  commit: string | null;
-  dirty: boolean;
-}
-
-type MadeIn = Pick<SnapshotJson, 'branch' | 'dirtyFiles' | 'worktree' | 'session' | 'state'>;
-
-interface ChangeJson {
-  change: ChangeKind;
-  symbol: SymbolSummary;
-  movedFrom: string | null;
-  edited: boolean;
-}
+const SIGNS: Record<string, string> = { added: '+', removed: '-', changed: '~', moved: '>' };
 
 export async function diff(from: string, to: string | undefined, options: QueryOptions): Promise<void> {
-  type Dependency = { change: ChangeKind; from: SymbolSummary; to: SymbolSummary; sites: SiteSummary[] };
-  type Answer = Page<ChangeJson> & {
-    from: VersionJson;
-    to: VersionJson;
-    dependencies: Page<Dependency>;
-    files: Page<FileChange>;
-  };
-  const answer = await ask<Answer>(
-    'diff',
-    { from: ['String!', from], to: ['String', to], path: within(options.path), ...paging(options) },
-    `from { ${VERSION} } to { ${VERSION} } total truncated items { ${CHANGE} symbol { ${SYMBOL} } }
-     dependencies { total truncated items { change from { ${SYMBOL} } to { ${SYMBOL} } ${SITES} } }
-     files { total truncated items { change file } }`,
-    options,
-  );
+  const answer = await ask(DiffDocument, { from, to, ...listFlags(options) }, options);
   const { dependencies, files, meta } = answer;
   const section = <Item>(page: Page<Item>, nouns: [string, string?], row: (item: Item) => string[]): string[] =>
     page.total === 0
@@ -72,7 +41,7 @@ export async function diff(from: string, to: string | undefined, options: QueryO
           ...table(page.items.map((item) => ['', ...row(item)])),
           ...moreLine(page, options),
         ];
-  const label = (change: ChangeKind): string => `${SIGNS[change]} ${change}`;
+  const label = (change: string): string => `${SIGNS[change]} ${change}`;
   const shared = answer.from.dataset === answer.to.dataset ? answer.to.dataset : undefined;
   print(options, { ...answer, items: answer.items.map(flatten) }, () => [
     ...table([
@@ -100,21 +69,7 @@ export async function diff(from: string, to: string | undefined, options: QueryO
 }
 
 export async function history(symbol: string, options: QueryOptions): Promise<void> {
-  type Entry = ChangeJson &
-    VersionJson & {
-      madeIn: MadeIn | null;
-      text: string | null;
-      place: { startLine: number | null; startColumn: number | null };
-    };
-  const answer = await ask<Page<Entry> & { target: SymbolSummary; commits: Page<CommitJson> & { meta: Meta } }>(
-    'history',
-    { ...named(symbol, options.path), ...paging(options) },
-    `target { ${SYMBOL} } total truncated
-     items { ${CHANGE} ${VERSION} text symbol { ${SYMBOL} } place: symbol { startLine startColumn }
-       madeIn { branch dirtyFiles worktree session state } }
-     commits(limit: $limit) { total truncated items { ${COMMIT} } meta { gaps { code message } } }`,
-    options,
-  );
+  const answer = await ask(HistoryDocument, { symbol, ...listFlags(options) }, options);
   const { target, total, items, meta } = answer;
   const { meta: ofCommits, ...commits } = answer.commits;
   const gaps = ofCommits.gaps.filter(({ code }) => code.startsWith('commits_'));
@@ -136,22 +91,22 @@ export async function history(symbol: string, options: QueryOptions): Promise<vo
   ]);
 }
 
-function madeInText(madeIn: MadeIn | null): string {
+function madeInText(madeIn: MadeInFragment | null): string {
   const { branch, session, state } = madeIn ?? {};
   return safe(`${branch ? ` on ${branch}` : ''}${session ? `, by ${session} in ${state}` : ''}`);
 }
 
 /** A Symbol with its change. Only a move has `movedFrom` and `edited`. */
-function flatten({ symbol, movedFrom, edited, ...rest }: ChangeJson): object {
+function flatten({ symbol, movedFrom, edited, ...rest }: ChangeFragment): object {
   return { ...symbol, ...rest, ...(movedFrom !== null && { movedFrom, edited }) };
 }
 
-function originText({ movedFrom, edited }: ChangeJson): string {
+function originText({ movedFrom, edited }: ChangeFragment): string {
   return movedFrom === null ? '' : `from ${safe(movedFrom)}${edited ? ' and edited' : ''}`;
 }
 
 /** The dataset is named unless it is the `usual` one. */
-function versionText(version: VersionJson, usual: string | undefined): string {
+function versionText(version: VersionFragment, usual: string | undefined): string {
   const name = `snapshot ${version.snapshot}${version.dataset === usual ? '' : ` of ${safe(version.dataset)}`}`;
   return [name, localTime(version.time), commitText(version)].filter(Boolean).join(', ');
 }

@@ -6,8 +6,6 @@ import { Api, type RequestScope } from '../shared/api.ts';
 import { offeringDownloads } from './offer.ts';
 import { progress, warn } from './output.ts';
 
-export { dataOf, errorOf, type GraphQLReply, type RequestScope } from '../shared/api.ts';
-
 export interface GlobalOptions {
   json?: boolean;
   project?: string;
@@ -16,16 +14,14 @@ export interface GlobalOptions {
 }
 
 /** The CLI's way to the service, which it starts if need be. */
-export class Client extends Api {
-  static async open(): Promise<Client> {
-    try {
-      const service = await offeringDownloads((env) => connect({ env, onProgress: progress.step }));
-      return new Client(service, (step, isPassing) => {
-        if (process.stderr.isTTY || !isPassing) progress.step(step);
-      });
-    } finally {
-      progress.clear();
-    }
+export async function openApi(): Promise<Api> {
+  try {
+    const service = await offeringDownloads((env) => connect({ env, onProgress: progress.step }));
+    return new Api(service, (step, isPassing) => {
+      if (process.stderr.isTTY || !isPassing) progress.step(step);
+    });
+  } finally {
+    progress.clear();
   }
 }
 

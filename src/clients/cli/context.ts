@@ -1,7 +1,9 @@
-import type { ContextJson } from '../../query/context/context.ts';
 import type { Definition, Entry, MemberRef } from '../../query/context/shapes.ts';
 import { shortFqn as short } from '../../query/context/spelling.ts';
-import { bold, dim, placeOf, safe, sitesText } from './output.ts';
+import { observationLines } from '../shared/memory.ts';
+import { ask, listFlags, type Printable, type QueryOptions } from './ask.ts';
+import { ContextDocument, type ContextQuery } from './generated/operations.ts';
+import { bold, dim, footer, placeOf, print, safe, sitesText } from './output.ts';
 
 const MAX_MEMBERS_SHOWN = 30;
 const MAX_DOC_LINES = 3;
@@ -15,8 +17,34 @@ const EVIDENT = new Set([
   'static_property',
 ]);
 
+/** What lies in the fields that the schema calls JSON. */
+interface Trees {
+  definition: Definition;
+  usedBy: Entry[];
+  uses: Entry[];
+}
+
+type Answer = Printable<ContextQuery['answer']> & Trees;
+
+export async function context(
+  symbol: string,
+  options: QueryOptions & { depth: number; impl?: boolean; direct?: boolean; withImports?: boolean },
+): Promise<void> {
+  const { depth, impl, direct, withImports } = options;
+  const variables = { symbol, depth, impl, direct, withImports, ...listFlags(options) };
+  const { known, ...found } = (await ask(ContextDocument, variables, options)) as Answer;
+  const observations = known.observations.length > 0 ? known.observations : undefined;
+  const json = { ...found, target: { ...found.target, signature: found.definition.signature }, observations };
+  print(options, json, () => [
+    ...contextLines(json),
+    ...(observations ? ['', `${bold('Observations')} (${observations.length})`] : []),
+    ...known.observations.flatMap(observationLines).map((line) => `  ${safe(line)}`),
+    ...footer(json.meta),
+  ]);
+}
+
 /** The answer of `context` for a person: the definition, then what uses it and what it uses. */
-export function contextLines({ definition, usedBy, uses, totals, truncated, meta }: ContextJson): string[] {
+export function contextLines({ definition, usedBy, uses, totals, truncated, meta }: Omit<Answer, 'known'>): string[] {
   const side = (title: string, entries: Entry[], total: number): string[] => {
     const count = entries.length < total ? `${entries.length} of ${total}` : total;
     const none = meta.complete ? 'nothing' : 'nothing that is known';

@@ -1,16 +1,22 @@
 import { EXIT_STATUS, LodeError } from '../../core/errors.ts';
 import { listed } from '../../core/wording.ts';
-import type { AcceptedCycle } from '../../query/baseline.ts';
-import type { Cycle, CycleList } from '../../query/cycles.ts';
-import type { Meta } from '../../query/view.ts';
-import { type Argument, ask, paging, type QueryOptions, within } from './ask.ts';
+import { enumValue } from '../shared/typed-document.ts';
+import type { Meta } from '../shared/words.ts';
+import { ask, listFlags, type Printable, type QueryOptions } from './ask.ts';
+import {
+  type AcceptedCycleFragment,
+  type CycleFragment,
+  type CycleLevel,
+  CyclesDocument,
+  type CyclesQuery,
+} from './generated/operations.ts';
 import { bold, counted, dim, footer, moreLine, print, safe, warn } from './output.ts';
 
 const MAX_MEMBERS_SHOWN = 12;
 /** GraphQL's largest Int. */
 const NO_LIMIT = 2 ** 31 - 1;
 
-const CHANGES = {
+const CHANGES: Record<string, string> = {
   new: 'New',
   grown: 'Grown',
   merged: 'Merged',
@@ -18,7 +24,7 @@ const CHANGES = {
 };
 
 interface CycleOptions extends QueryOptions {
-  level: string;
+  level: Lowercase<CycleLevel>;
   runtime?: boolean;
   check?: boolean;
   baseline?: string;
@@ -68,18 +74,17 @@ async function updateBaseline(options: CycleOptions): Promise<void> {
   warnOfDoubt('The baseline was taken', meta);
 }
 
-function askCycles(options: CycleOptions, accepted?: AcceptedCycle[]): Promise<CycleList> {
-  const args: Record<string, Argument> = {
-    level: ['CycleLevel!', options.level.toUpperCase()],
-    runtime: ['Boolean!', options.runtime === true],
-    ...(accepted && { accepted: ['[AcceptedCycleInput!]', accepted] }),
-    path: within(options.path),
-    ...paging(options),
-  };
-  const selection = accepted
-    ? 'items { members path typeOnly change added } baseline { accepted gone { members typeOnly } }'
-    : 'items { members path typeOnly }';
-  return ask<CycleList>('cycles', args, `total truncated ${selection}`, options);
+function askCycles(
+  options: CycleOptions,
+  accepted?: AcceptedCycleFragment[],
+): Promise<Printable<CyclesQuery['answer']>> {
+  const { level, runtime } = options;
+  const hasBaseline = accepted !== undefined;
+  return ask(
+    CyclesDocument,
+    { level: enumValue(level), runtime, accepted, hasBaseline, ...listFlags(options) },
+    options,
+  );
 }
 
 /** A pipeline reads only the exit status, and whoever opens its log should not have to find this in the footer. */
@@ -93,8 +98,8 @@ function nounOf({ runtime, level }: CycleOptions): string {
   return `${runtime ? 'runtime ' : ''}${level} cycle`;
 }
 
-function cycleLines({ members, path, typeOnly, change, added = [] }: Cycle): string[] {
-  const named = change === 'new' ? [] : added;
+function cycleLines({ members, path, typeOnly, change, added }: CycleFragment): string[] {
+  const named = change === 'new' ? [] : (added ?? []);
   const shown = new Set([...path, ...named]);
   const others = members.filter((member) => !shown.has(member));
   return [
@@ -106,7 +111,7 @@ function cycleLines({ members, path, typeOnly, change, added = [] }: Cycle): str
   ];
 }
 
-function goneLines(gone: readonly AcceptedCycle[]): string[] {
+function goneLines(gone: readonly AcceptedCycleFragment[]): string[] {
   if (gone.length === 0) return [];
   return [
     '',

@@ -1,13 +1,10 @@
 import { LodeError } from '../../core/errors.ts';
-import type { Page } from '../../core/page.ts';
 import { EVENT_TYPES } from '../../core/records/events.ts';
-import { EVENT, EVENTS, type EventJson, eventLine } from '../shared/sessions.ts';
-import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { EventsDocument } from '../shared/generated/operations.ts';
+import { eventLine } from '../shared/sessions.ts';
+import { currentScope, type GlobalOptions, openApi } from './client.ts';
+import { type EventKind, FollowEventsDocument } from './generated/operations.ts';
 import { print, safe } from './output.ts';
-
-const FOLLOW = `subscription ($after: Int, $session: ID, $types: [EventKind!]) {
-  events(after: $after, session: $session, types: $types) { ${EVENT} }
-}`;
 
 export async function list(
   options: GlobalOptions & { after?: number; type?: string; limit: number; follow?: boolean },
@@ -15,13 +12,10 @@ export async function list(
   const { project, dataset } = currentScope(options);
   const { after, session, limit } = options;
   const variables = { after, session, types: options.type?.split(',').map(typeNamed) };
-  const client = await Client.open();
+  const api = await openApi();
   if (options.follow) {
     let last = after;
-    for await (const { events: event } of client.subscribe<{ events: EventJson }>(FOLLOW, variables, {
-      project,
-      dataset,
-    })) {
+    for await (const { event } of api.subscribe(FollowEventsDocument, variables, { project, dataset })) {
       last = event.number;
       process.stdout.write(`${options.json ? JSON.stringify(event) : safe(eventLine(event))}\n`);
     }
@@ -30,11 +24,7 @@ export async function list(
       `The service has stopped.${last === undefined ? '' : ` To go on from here, add --after ${last}.`}`,
     );
   }
-  const { events } = await client.ask<{ events: Page<EventJson> }>(
-    EVENTS,
-    { ...variables, limit },
-    { project, dataset },
-  );
+  const { events } = await api.ask(EventsDocument, { ...variables, limit }, { project, dataset });
   const { total, truncated, items } = events;
   print(options, events, () => [
     ...(total === 0 ? ['No event matches.'] : items.map(eventLine).map(safe)),
@@ -46,7 +36,7 @@ export async function list(
   ]);
 }
 
-function typeNamed(name: string): string {
+function typeNamed(name: string): EventKind {
   const type = EVENT_TYPES.find((known) => known.toLowerCase() === name.trim().toLowerCase());
   if (type) return type;
   throw new LodeError('BAD_INPUT', `"${name}" is not a type of event. Those are ${EVENT_TYPES.join(', ')}.`);

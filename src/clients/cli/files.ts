@@ -2,7 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import { LodeError } from '../../core/errors.ts';
 import { abridgeGaps, type Gap } from '../../core/graph/gaps.ts';
 import type { FileGraph, Graph } from '../../core/graph/model.ts';
-import { Client, checkFresh, currentScope, type GlobalOptions, type RequestScope } from './client.ts';
+import type { RequestScope } from '../shared/api.ts';
+import { checkFresh, currentScope, type GlobalOptions, openApi } from './client.ts';
 import { counted, gapLines, print, progress, safe, warn } from './output.ts';
 import { showingProgress } from './progress.ts';
 import { explainBreak, isStandardOutput, save, statsOf } from './save.ts';
@@ -88,9 +89,9 @@ export async function saveSnapshot(
 ): Promise<Exported> {
   let about = '';
   const download = async (): Promise<IncomingMessage> => {
-    const client = await Client.open();
-    const start = (): Promise<IncomingMessage> => client.download(sources ? '/export?sources' : '/export', target);
-    const response = await (target.fresh ? showingProgress(client, target, start) : start());
+    const api = await openApi();
+    const start = (): Promise<IncomingMessage> => api.download(sources ? '/export?sources' : '/export', target);
+    const response = await (target.fresh ? showingProgress(api, target, start) : start());
     about = response.headers['lode-snapshot'] as string;
     return response;
   };

@@ -1,15 +1,14 @@
 import { groupBy } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
-import type { Page } from '../../core/page.ts';
-import type { DependencyKind } from '../../query/impact/affected.ts';
-import type { ImpactEntry, TestFile } from '../../query/impact/impact.ts';
-import type { ChangeKind } from '../../query/pairing.ts';
-import type { SiteSummary, SymbolSummary } from '../../query/symbols.ts';
-import type { Meta } from '../../query/view.ts';
-import { PHRASES, reachOf } from '../shared/words.ts';
-import { ask, paging, type QueryOptions, within } from './ask.ts';
+import { reachOf, stepText } from '../shared/words.ts';
+import { ask, listFlags, type Printable, type QueryOptions } from './ask.ts';
+import {
+  type AffectedFragment,
+  ImpactDocument,
+  type ImpactQuery,
+  type SymbolFragment,
+} from './generated/operations.ts';
 import { bold, counted, dim, footer, moreLine, placeOf, print, safe, shortName, table, warn } from './output.ts';
-import { SITES, SYMBOL } from './shapes.ts';
 
 const MAX_TARGETS_SHOWN = 30;
 const MAX_TESTS_SHOWN = 30;
@@ -21,19 +20,14 @@ interface ImpactOptions extends QueryOptions {
   tests?: boolean;
 }
 
-type StepJson = { type: DependencyKind; from: SymbolSummary; to: SymbolSummary; sites: SiteSummary[] };
-type Entry = SymbolSummary & Omit<ImpactEntry, 'symbol' | 'path'> & { path: StepJson[] };
-type Target = SymbolSummary & { change: ChangeKind | null };
-type Nested<Flat> = Omit<Flat, keyof SymbolSummary> & { symbol: SymbolSummary };
+type Answer = Printable<ImpactQuery['answer']>;
+/** In `--json`, a symbol's keys stand beside those of the entry that holds it. */
+type Flat<Item> = SymbolFragment & Omit<Item, 'symbol'>;
+type Entry = Flat<AffectedFragment>;
 
-interface ImpactJson<T = Target, E = Entry> extends Page<E> {
-  targets: T[];
-  since: string | null;
-  maxDepth: number;
-  files: number;
-  filteredOut: number;
-  tests: TestFile[];
-  meta: Meta;
+interface Report extends Omit<Answer, 'targets' | 'items'> {
+  targets: Flat<Answer['targets'][number]>[];
+  items: Entry[];
 }
 
 export async function impact(symbols: string[], options: ImpactOptions): Promise<void> {
@@ -44,21 +38,9 @@ export async function impact(symbols: string[], options: ImpactOptions): Promise
     throw new LodeError('BAD_INPUT', 'Name the symbols that are to change, or give --diff, and not both.');
   // The changes are those of the working tree, so it is indexed first.
   const fresh = options.fresh || (diff !== undefined && options.at === undefined && options.sot === undefined);
-  const answer = await ask<ImpactJson<Nested<Target>, Nested<Entry>>>(
-    'impact',
-    {
-      symbols: ['[String!]', symbols, true],
-      diff: ['String', diff],
-      depth: ['Int!', options.depth],
-      path: within(options.path),
-      ...paging(options),
-    },
-    `targets { symbol { ${SYMBOL} } change } since maxDepth total truncated files filteredOut
-     items { symbol { ${SYMBOL} } depth test dynamic structural path { type from { ${SYMBOL} } to { ${SYMBOL} } ${SITES} } }
-     tests { file depth dynamic }`,
-    { ...options, fresh },
-  );
-  const json: ImpactJson = {
+  const variables = { symbols, diff, depth: options.depth, ...listFlags(options) };
+  const answer = await ask(ImpactDocument, variables, { ...options, fresh });
+  const json: Report = {
     ...answer,
     targets: answer.targets.map(({ symbol, change }) => ({ ...symbol, change })),
     items: answer.items.map(({ symbol, ...rest }) => ({ ...symbol, ...rest })),
@@ -73,7 +55,7 @@ export async function impact(symbols: string[], options: ImpactOptions): Promise
   );
 }
 
-function textLines(answer: ImpactJson, options: ImpactOptions): string[] {
+function textLines(answer: Report, options: ImpactOptions): string[] {
   const { targets, items, tests, meta } = answer;
   const levels = [...groupBy(items, ({ depth }) => depth)].flatMap(([depth, entries]) => [
     '',
@@ -111,7 +93,7 @@ function textLines(answer: ImpactJson, options: ImpactOptions): string[] {
 }
 
 /** For a pull request's comment or a job's summary. */
-function markdownLines(answer: ImpactJson): string[] {
+function markdownLines(answer: Report): string[] {
   const { targets, items, tests, total, meta } = answer;
   const row = (...cells: unknown[]): string =>
     `| ${cells.map((cell) => String(cell).replaceAll('|', '\\|')).join(' | ')} |`;
@@ -147,21 +129,21 @@ function code(text: string): string {
   return `${fence}${space}${safe(text)}${space}${fence}`;
 }
 
-function titleOf({ since, targets }: ImpactJson): string {
+function titleOf({ since, targets }: Report): string {
   if (since === null) return `A change to ${counted(targets.length, 'symbol')}`;
   return `${targets.length === 0 ? 'No change to code' : counted(targets.length, 'change')} since ${since}`;
 }
 
 function reasonOf({ path }: Entry, quote: (name: string) => string): string {
-  const nameOf = (symbol: SymbolSummary): string => quote(symbol.kind === 'File' ? symbol.fqn : shortName(symbol));
-  return path.map(({ type, to }) => `${PHRASES[type]} ${nameOf(to)}`).join(', which ');
+  const nameOf = (symbol: SymbolFragment): string => quote(symbol.kind === 'File' ? symbol.fqn : shortName(symbol));
+  return path.map(({ type, to }) => `${stepText(type)} ${nameOf(to)}`).join(', which ');
 }
 
 function marksOf(entry: Entry): string {
   return (['dynamic', 'structural', 'test'] as const).filter((mark) => entry[mark]).join(', ');
 }
 
-function siteOf(entry: Entry): { file: string | null; line: number | null } {
+function siteOf(entry: Entry): Pick<SymbolFragment, 'file' | 'line'> {
   return entry.path[0]?.sites[0] ?? entry;
 }
 

@@ -1,11 +1,13 @@
 import path from 'node:path';
 import { type Claim, findScope, isManualDataset, type Scope } from '../../workspace/scope/scope.ts';
-import { type IndexJson, indexThrough } from '../shared/indexing.ts';
-import { Client, type GlobalOptions, sessionOf } from './client.ts';
+import type { Api } from '../shared/api.ts';
+import { type IndexResult, indexThrough } from '../shared/indexing.ts';
+import { printableGap } from './ask.ts';
+import { type GlobalOptions, openApi, sessionOf } from './client.ts';
+import { ExampleSymbolsDocument } from './generated/operations.ts';
 import { bold, counted, gapLines, print, programName, quoted, safe, warn } from './output.ts';
 import { showingProgress } from './progress.ts';
 import { addresses } from './service.ts';
-import { withoutNulls } from './shapes.ts';
 import { chooseSource, type SourceOptions } from './sources.ts';
 
 interface IndexOptions extends SourceOptions {
@@ -17,20 +19,18 @@ export async function index(source: string | undefined, options: IndexOptions): 
   const started = Date.now();
   const { file: named, address, isNamed, claim } = chooseSource(source, options);
   // The service starts only once the folder and the names have been found good.
-  let opening: Promise<Client> | undefined;
-  const open = (): Promise<Client> => (opening ??= Client.open());
-  async function attempt(claim: Claim): Promise<IndexJson> {
-    const client = await open();
+  let opening: Promise<Api> | undefined;
+  const open = (): Promise<Api> => (opening ??= openApi());
+  async function attempt(claim: Claim): Promise<IndexResult> {
+    const api = await open();
     const { expect, history, watch, wait, allowBuild } = options;
     const calls = options.calls && path.resolve(options.calls);
     const request = { file: named, calls, keepSource: !isNamed, expect, history, watch, wait, allowBuild };
-    return showingProgress(client, claim, () =>
-      indexThrough(client, claim, { ...request, session: sessionOf(options) }),
-    );
+    return showingProgress(api, claim, () => indexThrough(api, claim, { ...request, session: sessionOf(options) }));
   }
   const { scope, result } = await claim(attempt, open);
   scope.warnings.forEach(warn);
-  const client = await open();
+  const api = await open();
   const { project, dataset, root } = scope;
   const { changed, extracted, commits, watching, file, takenFrom, unfinished, uploaded, snapshot } = result;
   if (unfinished !== null) warn(`Search lacks its vectors, and works on text. ${unfinished}`);
@@ -40,7 +40,7 @@ export async function index(source: string | undefined, options: IndexOptions): 
   }
   const { files, documents, nodes, edges, written, closed, gaps } = snapshot;
   const isFirst = changed && snapshot.snapshot === 1;
-  const welcome = (isFirst || options.history) && !options.json ? await firstSteps(client, scope) : [];
+  const welcome = (isFirst || options.history) && !options.json ? await firstSteps(api, scope) : [];
   const json = {
     project,
     dataset,
@@ -58,7 +58,7 @@ export async function index(source: string | undefined, options: IndexOptions): 
     edges,
     written: changed ? written : 0,
     closed: changed ? closed : 0,
-    gaps: gaps.map(withoutNulls),
+    gaps: gaps.map(printableGap),
   };
   print(options, json, () => {
     const outcome = !changed
@@ -74,7 +74,7 @@ export async function index(source: string | undefined, options: IndexOptions): 
       safe(`  Snapshot ${snapshot.snapshot} of ${project}/${dataset} (${outcome})`),
       ...(uploaded === undefined
         ? []
-        : [`  Uploaded ${counted(Math.ceil(uploaded / 1000), 'kB', 'kB')} to ${client.service.url}`]),
+        : [`  Uploaded ${counted(Math.ceil(uploaded / 1000), 'kB', 'kB')} to ${api.service.url}`]),
       ...(files === 0 && !((address || isManualDataset(dataset)) && documents)
         ? ['  No code in a supported language was found. Files that git or .lodeignore ignore are left out.']
         : []),
@@ -91,12 +91,12 @@ export async function index(source: string | undefined, options: IndexOptions): 
   });
 }
 
-async function firstSteps(client: Client, scope: Scope): Promise<string[]> {
-  const example = await exampleSymbol(client, scope);
+async function firstSteps(api: Api, scope: Scope): Promise<string[]> {
+  const example = await exampleSymbol(api, scope);
   return [
     '',
     ...(example ? [`${bold('Try')}            ${programName()} callers ${quoted(example)}${scopeFlags(scope)}`] : []),
-    ...addresses(client.service, client.service.isOwn ?? false),
+    ...addresses(api.service, api.service.isOwn ?? false),
   ];
 }
 
@@ -115,9 +115,7 @@ function scopeFlags({ project, dataset }: Scope): string {
 }
 
 /** A function that has callers, so that a first query has something to show. */
-async function exampleSymbol(client: Client, scope: Scope): Promise<string | undefined> {
-  const query =
-    '{ symbols(where: { kind: { in: ["Function", "Method"] } }, limit: 40) { fqn edges(type: USES, direction: IN, limit: 0) { total } } }';
-  const { symbols } = await client.ask<{ symbols: { fqn: string; edges: { total: number } }[] }>(query, {}, scope);
+async function exampleSymbol(api: Api, scope: Scope): Promise<string | undefined> {
+  const { symbols } = await api.ask(ExampleSymbolsDocument, {}, scope);
   return symbols.toSorted((a, b) => b.edges.total - a.edges.total)[0]?.fqn;
 }

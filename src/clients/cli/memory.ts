@@ -1,27 +1,16 @@
 import type { Page } from '../../core/page.ts';
 import { listed } from '../../core/wording.ts';
-import type { Meta } from '../../query/view.ts';
 import {
-  COMMIT,
-  type CommitJson,
-  commitLine,
-  FORGET,
-  indented,
-  OBSERVATION,
-  type ObservationJson,
-  observationLines,
-  REMEMBER,
-  type RememberedJson,
-  rememberedLines,
-  TASK,
-  TASK_IN_FULL,
-  type TaskJson,
-  taskLine,
-  taskLines,
-} from '../shared/memory.ts';
-import { fromRoot } from '../shared/paths.ts';
-import { ask, paging, post, type QueryOptions, within } from './ask.ts';
-import { Client, currentScope, dataOf, type GlobalOptions } from './client.ts';
+  CommitsDocument,
+  ForgetDocument,
+  ObservationsDocument,
+  RememberDocument,
+  TasksDocument,
+} from '../shared/generated/operations.ts';
+import { commitLine, indented, observationLines, rememberedLines, taskLine, taskLines } from '../shared/memory.ts';
+import type { Meta } from '../shared/words.ts';
+import { ask, askIn, type QueryOptions } from './ask.ts';
+import { currentScope, type GlobalOptions, openApi } from './client.ts';
 import { readInput } from './input.ts';
 import { footer, moreLine, print, safe } from './output.ts';
 
@@ -36,15 +25,15 @@ interface RememberOptions extends GlobalOptions {
 export async function remember(words: string[], options: RememberOptions): Promise<void> {
   const scope = currentScope(options);
   const text = words.join(' ') === '-' ? new TextDecoder().decode(await readInput()) : words.join(' ');
-  const about = options.about?.map((symbol) => fromRoot(symbol, scope.root, false));
-  const variables = { text, about, type: options.type, tags: tagsOf(options.tag), commit: options.commit };
-  const { remember: stored } = dataOf(await post<{ remember: RememberedJson }>(REMEMBER, variables, scope, options));
+  const { about, type, commit } = options;
+  const variables = { text, about, type, tags: tagsOf(options.tag), commit };
+  const { remember: stored } = await askIn(scope, RememberDocument, variables, options);
   print(options, { ...stored.observation, isNew: stored.isNew }, () => rememberedLines(stored).map(safe));
 }
 
 export async function forget(id: string, options: GlobalOptions & { erase?: boolean }): Promise<void> {
   const { project, dataset } = currentScope(options);
-  await (await Client.open()).ask(FORGET, { id, erase: options.erase }, { project, dataset });
+  await (await openApi()).ask(ForgetDocument, { id, erase: options.erase }, { project, dataset });
   print(options, { id, erased: options.erase === true }, () => [
     safe(
       options.erase
@@ -57,20 +46,9 @@ export async function forget(id: string, options: GlobalOptions & { erase?: bool
 export async function observations(
   options: QueryOptions & { type?: string; tag?: string[]; about?: string; outdated?: boolean },
 ): Promise<void> {
-  const answer = await ask<Page<ObservationJson>>(
-    'observations',
-    {
-      type: ['String', options.type],
-      tags: ['[String!]', tagsOf(options.tag)],
-      about: ['String', options.about, true],
-      path: within(options.path),
-      session: ['ID', options.session],
-      outdated: ['Boolean', options.outdated],
-      ...paging(options),
-    },
-    `total truncated items { ${OBSERVATION} }`,
-    { ...options, session: undefined },
-  );
+  const { type, about, path, session, outdated, limit, offset } = options;
+  const variables = { type, tags: tagsOf(options.tag), about, path, session, outdated, limit, offset };
+  const answer = await ask(ObservationsDocument, variables, { ...options, session: undefined });
   printList(answer, options, 'No observation matches. `lode remember` stores one.', observationLines);
 }
 
@@ -78,24 +56,9 @@ export async function commits(
   id: string | undefined,
   options: QueryOptions & { about?: string; task?: string; author?: string },
 ): Promise<void> {
-  type Whole = CommitJson &
-    Partial<{ files: { file: string; change: string }[]; declarations: Page<{ fqn: string; change: string }> }> & {
-      tasks: string[];
-    };
-  const more = `files { file change } declarations(limit: $limit) { total truncated items { id kind name fqn file change } }`;
-  const answer = await ask<Page<Whole>>(
-    'commits',
-    {
-      id: ['ID', id],
-      about: ['String', options.about, true],
-      path: within(options.path),
-      task: ['ID', options.task],
-      author: ['String', options.author],
-      ...paging(options),
-    },
-    `total truncated items { ${COMMIT} parents tasks ${id === undefined ? '' : more} }`,
-    options,
-  );
+  const { about, path, task, author, limit, offset } = options;
+  const variables = { id, about, path, task, author, inFull: id !== undefined, limit, offset };
+  const answer = await ask(CommitsDocument, variables, options);
   printList(answer, options, 'No commit matches.', (commit) => {
     const { message, title, tasks, files, declarations } = commit;
     if (!files || !declarations) return [commitLine(commit)];
@@ -117,18 +80,9 @@ export async function tasks(
   id: string | undefined,
   options: QueryOptions & { ready?: boolean; status?: string; parent?: string },
 ): Promise<void> {
-  const answer = await ask<Page<TaskJson>>(
-    'tasks',
-    {
-      id: ['ID', id],
-      ready: ['Boolean', options.ready],
-      status: ['String', options.status],
-      parent: ['ID', options.parent],
-      ...paging(options),
-    },
-    `total truncated items { ${id === undefined ? TASK : TASK_IN_FULL} }`,
-    options,
-  );
+  const { ready, status, parent, limit, offset } = options;
+  const variables = { id, ready, status, parent, inFull: id !== undefined, limit, offset };
+  const answer = await ask(TasksDocument, variables, options);
   const none = `No task ${options.ready ? 'is ready' : 'matches'}. Tasks are read from Beads' export, .beads/issues.jsonl.`;
   printList(answer, options, none, (task) => (id === undefined ? [taskLine(task)] : taskLines(task)));
 }

@@ -1,10 +1,14 @@
 import { LodeError } from '../../core/errors.ts';
 import { replaceFiles } from '../../core/host/replace-files.ts';
-import type { Page } from '../../core/page.ts';
 import { decodeText, parseLines, readText } from '../../core/text.ts';
 import { listed } from '../../core/wording.ts';
 import { type NewObservation, newObservation } from '../../knowledge/memory/new-observation.ts';
-import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { currentScope, type GlobalOptions, openApi } from './client.ts';
+import {
+  ExportObservationsDocument,
+  ImportObservationsDocument,
+  type ImportObservationsMutation,
+} from './generated/operations.ts';
 import { readInput } from './input.ts';
 import { counted, print, safe } from './output.ts';
 import { isFolder, isStandardOutput, save, statsOf } from './save.ts';
@@ -15,24 +19,13 @@ const PAGE = 5000;
 const BATCH_BYTES = 2 ** 19;
 const BATCH = 500;
 
-const EXPORT = `query ($offset: Int!) {
-  observations(limit: ${PAGE}, offset: $offset) {
-    truncated items { id text type tags time session commit about { id kind name fqn file hash symbol { id fqn file } } }
-  }
-}`;
-const IMPORT = `mutation ($batch: [JSON!]!, $dryRun: Boolean!) {
-  imported: importObservations(observations: $batch, dryRun: $dryRun) { added known }
-}`;
-
 /** The oldest come first, so that a file under git grows at its end. */
 export async function exportAll(options: GlobalOptions & { output?: string }): Promise<void> {
   const { project, dataset } = currentScope(options);
-  const client = await Client.open();
+  const api = await openApi();
   const lines = new Map<string, string>();
   for (let offset = 0, isCut = true; isCut; offset += PAGE) {
-    const { observations } = await client.ask<{
-      observations: Page<{ id: string; about: { symbol: object | null }[] }>;
-    }>(EXPORT, { offset }, { project, dataset });
+    const { observations } = await api.ask(ExportObservationsDocument, { limit: PAGE, offset }, { project, dataset });
     for (const item of observations.items) {
       // A symbol goes where it is now, with the hash of the text that it had.
       const about = item.about.map(({ symbol, ...subject }) => ({ ...subject, ...symbol }));
@@ -62,10 +55,10 @@ export async function importAll(file: string, options: GlobalOptions): Promise<v
       'BAD_INPUT',
       `Nothing was imported, as ${file === '-' ? 'the input' : file} is not JSON Lines of observations: ${listed(problems)}.`,
     );
-  const client = await Client.open();
+  const api = await openApi();
   const total = { added: 0, known: 0 };
-  const send = (batch: NewObservation[], dryRun: boolean): Promise<{ imported: typeof total }> =>
-    client.ask(IMPORT, { batch, dryRun }, { project, dataset });
+  const send = (batch: NewObservation[], dryRun: boolean): Promise<ImportObservationsMutation> =>
+    api.ask(ImportObservationsDocument, { batch, dryRun }, { project, dataset });
   const batches = batchesOf(values);
   // Only the service can tell whether a name is a symbol's.
   for (const batch of batches.slice(1)) await send(batch, true);

@@ -1,13 +1,11 @@
 import { styleText } from 'node:util';
 import type { LodeError } from '../../core/errors.ts';
-import { type Gap, isNotice } from '../../core/graph/gaps.ts';
 import { quoted } from '../../core/host/programs.ts';
-import type { Violation } from '../../core/records/session.ts';
 import { safe } from '../../core/wording.ts';
-import type { SiteSummary, SymbolSummary } from '../../query/symbols.ts';
-import type { Meta } from '../../query/view.ts';
+import { detailsOf } from '../shared/api.ts';
 import { violationLines } from '../shared/sessions.ts';
-import { stateOf } from '../shared/words.ts';
+import { gapsToShow, type Meta, stateOf } from '../shared/words.ts';
+import type { GapFragment, SiteFragment, SymbolFragment } from './generated/operations.ts';
 
 export { counted } from '../../core/wording.ts';
 export { commitText, localTime } from '../shared/words.ts';
@@ -30,26 +28,15 @@ export function warn(message: string): void {
   process.stderr.write(`Warning: ${safe(message)}\n`);
 }
 
-export function printError({ message, code, details }: LodeError, asJson: boolean): void {
+export function printError(error: LodeError, asJson: boolean): void {
+  const { message, code, details } = error;
   // A command outside the bundle has a `progress` of its own.
   if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   if (asJson) {
     print({ json: true }, { error: message, code, ...details }, () => []);
     return;
   }
-  const {
-    query,
-    suggestions = [],
-    candidates = [],
-    meta,
-    violations = [],
-  } = details as {
-    violations?: Violation[];
-    query?: string;
-    suggestions?: string[];
-    candidates?: SymbolSummary[];
-    meta?: Meta;
-  };
+  const { query, suggestions = [], candidates = [], meta, violations = [] } = detailsOf(error);
   const lines = (code === 'NOT_FOUND' && query !== undefined ? `${message}: ${query}` : message).split('\n').map(safe);
   // Only an id tells apart two of one kind on one line.
   const needsId = new Set(candidates.map((symbol) => symbol.kind + placeOf(symbol))).size < candidates.length;
@@ -100,11 +87,7 @@ export function footer(meta: Meta): string[] {
   return ['', line, ...gapLines(gapsToShow(meta))];
 }
 
-function gapsToShow({ complete, gaps }: Meta): Gap[] {
-  return gaps.filter((gap) => !complete || isNotice(gap));
-}
-
-export function gapLines(gaps: readonly Gap[]): string[] {
+export function gapLines(gaps: readonly Pick<GapFragment, 'message'>[]): string[] {
   const rest = gaps.length - MAX_GAPS_SHOWN;
   return [
     ...gaps.slice(0, MAX_GAPS_SHOWN).map(({ message }) => `  ! ${safe(message)}`),
@@ -112,12 +95,12 @@ export function gapLines(gaps: readonly Gap[]): string[] {
   ];
 }
 
-export function placeOf({ file, line }: { file: string | null; line: number | null }): string {
+export function placeOf({ file, line }: Pick<SymbolFragment, 'file' | 'line'>): string {
   return file === null ? '(external)' : safe(line === null ? file : `${file}:${line}`);
 }
 
 /** `Cache.save`, where the file is shown beside it anyway. */
-export function shortName({ fqn, file, kind }: SymbolSummary): string {
+export function shortName({ fqn, file, kind }: SymbolFragment): string {
   return kind === 'File'
     ? '(top level)'
     : safe(file !== null && fqn.startsWith(`${file}:`) ? fqn.slice(file.length + 1) : fqn);
@@ -153,12 +136,12 @@ export function programName(): string {
   return process.env.LODE_PROGRAM ? `node ${quoted(process.env.LODE_PROGRAM)}` : 'lode';
 }
 
-export function heading(symbol: SymbolSummary): string {
+export function heading(symbol: SymbolFragment): string {
   return `${bold(safe(symbol.fqn))}  ${dim(`${symbol.kind}, ${placeOf(symbol)}`)}`;
 }
 
 /** `src/a.ts:3, 9`: the sites of one entry share a file. */
-export function sitesText(sites: readonly Pick<SiteSummary, 'file' | 'line'>[]): string {
+export function sitesText(sites: readonly Pick<SiteFragment, 'file' | 'line'>[]): string {
   const lines = [...new Set(sites.map(({ line }) => line))];
   return `${safe(sites[0]?.file ?? '')}:${lines.slice(0, MAX_LINES_SHOWN).join(', ')}${lines.length > MAX_LINES_SHOWN ? ', …' : ''}`;
 }

@@ -14,6 +14,8 @@ function handlersOf<Module>(load: () => Promise<Module>): (name: keyof Module) =
 const backups = handlersOf(() => import('./backup.ts'));
 const browsing = handlersOf(() => import('./browser.ts'));
 const changes = handlersOf(() => import('./changes.ts'));
+const contexts = handlersOf(() => import('./context.ts'));
+const cycles = handlersOf(() => import('./cycles.ts'));
 const doctor = handlersOf(() => import('./doctor/command.ts'));
 const events = handlersOf(() => import('./events.ts'));
 const files = handlersOf(() => import('./files.ts'));
@@ -153,7 +155,7 @@ export function createProgram(): Command {
     'add calls to what it overrides or implements',
   );
   deep(
-    query('context <symbol>', 'show its definition, who uses it and what it uses, with arguments', queries('context')),
+    query('context <symbol>', 'show its definition, who uses it and what it uses, with arguments', contexts('context')),
   )
     .option('-i, --impl', 'follow interfaces to their callers and implementations')
     .option('--direct', 'leave out references to its members only')
@@ -172,7 +174,7 @@ export function createProgram(): Command {
   query('flow <value>', 'show where a parameter, variable, property or result comes from or goes', flowing('flow'))
     .addOption(new Option('--direction <way>', 'to where it comes from, or goes').choices(['up', 'down']).default('up'))
     .option('-d, --depth <n>', 'how many calls to cross', count, 3);
-  query('cycles', 'list dependency cycles', queries('cycles'))
+  query('cycles', 'list dependency cycles', cycles('cycles'))
     .addOption(
       new Option('--level <level>', 'what the cycles are among')
         .choices(['file', 'directory', 'symbol'])

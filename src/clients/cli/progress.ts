@@ -1,12 +1,12 @@
+import type { Api, RequestScope } from '../shared/api.ts';
 import { workOn } from '../shared/work.ts';
-import type { Client, RequestScope } from './client.ts';
 import { progress } from './output.ts';
 
 const POLL_MS = 250;
 const LOG_POLL_MS = 1000;
 
 /** Waits for a request that may index a dataset, and meanwhile shows how far that is. A log gets only the indexers' steps. */
-export async function showingProgress<T>(client: Client, target: RequestScope, send: () => Promise<T>): Promise<T> {
+export async function showingProgress<T>(api: Api, target: RequestScope, send: () => Promise<T>): Promise<T> {
   const { isTTY } = process.stderr;
   let isWaiting = true;
   // A busy service would collect a request for each tick, and a token may have only so many open.
@@ -15,7 +15,7 @@ export async function showingProgress<T>(client: Client, target: RequestScope, s
     async () => {
       if (isAsking) return;
       isAsking = true;
-      const work = await workOn(client, target, { stepsOnly: !isTTY });
+      const work = await workOn(api, target, { stepsOnly: !isTTY });
       isAsking = false;
       if (isWaiting && work) progress.step(work);
     },

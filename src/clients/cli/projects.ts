@@ -1,9 +1,9 @@
 import { LodeError } from '../../core/errors.ts';
 import { forgetScope, isManualDataset } from '../../workspace/scope/scope.ts';
-import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { currentScope, type GlobalOptions, openApi } from './client.ts';
 import { confirm } from './confirm.ts';
+import { ProjectsDocument, type ProjectsQuery, RemoveDocument } from './generated/operations.ts';
 import { localTime, print, safe, table } from './output.ts';
-import { SNAPSHOT, type SnapshotJson } from './shapes.ts';
 
 export function scope(path: string | undefined, options: GlobalOptions): void {
   const { project, dataset, source, root } = currentScope(options, path);
@@ -11,18 +11,8 @@ export function scope(path: string | undefined, options: GlobalOptions): void {
   print(options, json, () => table(Object.entries(json).map(([name, value]) => [name, safe(value)])));
 }
 
-interface DatasetJson {
-  name: string;
-  root: string;
-  address: string | null;
-  file: string | null;
-  base: { dataset: string; snapshot: number } | null;
-  watching: boolean;
-  head: SnapshotJson | null;
-}
-
 export async function list(options: GlobalOptions): Promise<void> {
-  const items = (await listProjects(await Client.open())).flatMap(({ id, datasets }) =>
+  const items = (await listProjects()).flatMap(({ id, datasets }) =>
     datasets.map(({ name, head, ...rest }) => ({ project: id, dataset: name, ...rest, snapshot: null, ...head })),
   );
   print(options, { total: items.length, truncated: false, items }, () =>
@@ -53,15 +43,14 @@ export async function remove(named: string | undefined, options: GlobalOptions &
   const what = dataset === undefined ? `the project ${project}` : `the dataset ${dataset} of ${project}`;
   if (!options.yes && !(process.stdin.isTTY && (await confirm(await question(what, project, dataset)))))
     throw new LodeError('REFUSED', 'Nothing was removed. Add --yes to remove without being asked.');
-  const mutation = 'mutation ($project: String!, $dataset: String) { remove(project: $project, dataset: $dataset) }';
-  const { remove: datasets } = await (await Client.open()).ask<{ remove: string[] }>(mutation, { project, dataset });
+  const { datasets } = await (await openApi()).ask(RemoveDocument, { project, dataset });
   for (const name of dataset === undefined ? [undefined] : datasets) forgetScope({ project, dataset: name });
   const overlays = dataset === undefined ? [] : datasets.filter((name) => name !== dataset);
   print(options, { project, datasets }, () => [safe(`Removed ${what}${withOverlays(overlays)}.`)]);
 }
 
 async function question(what: string, project: string, dataset: string | undefined): Promise<string> {
-  const projects = dataset === undefined ? [] : await listProjects(await Client.open());
+  const projects = dataset === undefined ? [] : await listProjects();
   const datasets = projects.find(({ id }) => id === project)?.datasets ?? [];
   const overlays = datasets.filter(({ base }) => base?.dataset === dataset).map(({ name }) => name);
   return safe(
@@ -73,7 +62,6 @@ function withOverlays(names: string[]): string {
   return names.length === 0 ? '' : `, and what is built on it: ${names.join(', ')}`;
 }
 
-async function listProjects(client: Client): Promise<{ id: string; datasets: DatasetJson[] }[]> {
-  const query = `{ projects { id datasets { name root address file base { dataset snapshot } watching head { ${SNAPSHOT} } } } }`;
-  return (await client.ask<{ projects: { id: string; datasets: DatasetJson[] }[] }>(query)).projects;
+async function listProjects(): Promise<ProjectsQuery['projects']> {
+  return (await (await openApi()).ask(ProjectsDocument, {})).projects;
 }

@@ -1,14 +1,18 @@
 import { EXIT_STATUS, LodeError, messageOf } from '../../core/errors.ts';
-import type { Page } from '../../core/page.ts';
-import type { ContextJson } from '../../query/context/context.ts';
-import type { SiteSummary, SymbolSummary } from '../../query/symbols.ts';
-import { OBSERVATION, type ObservationJson, observationLines } from '../shared/memory.ts';
-import { type Argument, ask, named, paging, post, type QueryOptions, within } from './ask.ts';
-import { currentScope, errorOf, type GlobalOptions } from './client.ts';
-import { contextLines } from './context.ts';
+import { errorOf } from '../shared/api.ts';
+import { type AskOptions, ask, listFlags, post, type QueryOptions } from './ask.ts';
+import { currentScope } from './client.ts';
+import {
+  CallersDocument,
+  PathDocument,
+  type ReferenceFragment,
+  ResolveDocument,
+  type SiteFragment,
+  SourceDocument,
+  type SymbolFragment,
+} from './generated/operations.ts';
 import { readInput } from './input.ts';
 import {
-  bold,
   counted,
   dim,
   footer,
@@ -23,26 +27,11 @@ import {
   table,
   warn,
 } from './output.ts';
-import { REFERENCES, SITES, SYMBOL } from './shapes.ts';
 
-export { cycles } from './cycles.ts';
-
-interface ReferenceJson {
-  symbol: SymbolSummary;
-  sites: SiteSummary[];
-  via: { fqn: string } | null;
-}
-
-type Caller = SymbolSummary & { sites: SiteSummary[]; via?: string };
+type Caller = SymbolFragment & { sites: SiteFragment[]; via?: string };
 
 export async function resolve(symbol: string, options: QueryOptions): Promise<void> {
-  type Found = SymbolSummary & { signature: string | null };
-  const page = await ask<Page<Found>>(
-    'resolve',
-    { ...named(symbol, options.path), ...paging(options) },
-    `total truncated items { ${SYMBOL} signature }`,
-    options,
-  );
+  const page = await ask(ResolveDocument, { symbol, ...listFlags(options) }, options);
   const { items, total, meta } = page;
   // KLOC's array has no place to say that it was cut.
   if (options.json && page.truncated)
@@ -61,23 +50,11 @@ export async function resolve(symbol: string, options: QueryOptions): Promise<vo
 }
 
 export async function callers(symbol: string, options: QueryOptions & { impl?: boolean }): Promise<void> {
-  type Answer = Page<ReferenceJson> & {
-    target: SymbolSummary;
-    passedAsValue: Page<ReferenceJson>;
-    unresolved: Page<ReferenceJson>;
-    indirect: number;
-  };
-  const selection = `target { ${SYMBOL} } ${REFERENCES} passedAsValue { ${REFERENCES} } unresolved { ${REFERENCES} } indirect`;
-  const answer = await ask<Answer>(
-    'callers',
-    { ...named(symbol, options.path), impl: ['Boolean!', options.impl === true], ...paging(options) },
-    selection,
-    options,
-  );
+  const answer = await ask(CallersDocument, { symbol, impl: options.impl, ...listFlags(options) }, options);
   const { target, total, truncated, indirect, meta } = answer;
-  const [items, passedAsValue, unresolved] = [answer, answer.passedAsValue, answer.unresolved].map((page) =>
-    page.items.map(callerOf),
-  ) as [Caller[], Caller[], Caller[]];
+  const items = answer.items.map(callerOf);
+  const passedAsValue = answer.passedAsValue.items.map(callerOf);
+  const unresolved = answer.unresolved.items.map(callerOf);
   const rows = (list: Caller[]): string[] =>
     table(
       list.map((caller) => [
@@ -118,52 +95,12 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
   ]);
 }
 
-function callerOf({ symbol, sites, via }: ReferenceJson): Caller {
+function callerOf({ symbol, sites, via }: ReferenceFragment): Caller {
   return { ...symbol, sites, via: via?.fqn };
 }
 
-export async function context(
-  symbol: string,
-  options: QueryOptions & { depth: number; impl?: boolean; direct?: boolean; withImports?: boolean },
-): Promise<void> {
-  const switches = (['impl', 'direct', 'withImports'] as const).map((name): [string, Argument] => [
-    name,
-    ['Boolean!', options[name] === true],
-  ]);
-  const args: Record<string, Argument> = {
-    ...named(symbol, options.path),
-    depth: ['Int!', options.depth],
-    ...Object.fromEntries(switches),
-    ...paging(options),
-  };
-  const answer = await ask<ContextJson & { known: { observations: ObservationJson[] } }>(
-    'context',
-    args,
-    `target { ${SYMBOL} } maxDepth usedBy uses definition truncated totals { usedBy uses }
-     known: target { observations { ${OBSERVATION} } }`,
-    options,
-  );
-  const { known, ...found } = answer;
-  const observations = known.observations.length > 0 ? known.observations : undefined;
-  const json = { ...found, target: { ...found.target, signature: found.definition.signature }, observations };
-  print(options, json, () => [
-    ...contextLines(json),
-    ...(observations ? ['', `${bold('Observations')} (${observations.length})`] : []),
-    ...known.observations.flatMap(observationLines).map((line) => `  ${safe(line)}`),
-    ...footer(json.meta),
-  ]);
-}
-
 export async function path(from: string, to: string, options: QueryOptions): Promise<void> {
-  type Step = { type: string; from: SymbolSummary; to: SymbolSummary; sites: SiteSummary[] };
-  type Answer = Page<Step> & { from: SymbolSummary; to: SymbolSummary; found: boolean };
-  const ends = `from { ${SYMBOL} } to { ${SYMBOL} }`;
-  const answer = await ask<Answer>(
-    'path',
-    { from: named(from).symbol, to: named(to).symbol, path: within(options.path), ...paging(options) },
-    `${ends} found total truncated items { type ${ends} ${SITES} }`,
-    options,
-  );
+  const answer = await ask(PathDocument, { symbol: from, target: to, ...listFlags(options) }, options);
   print(options, answer, () => [
     ...(answer.found
       ? [
@@ -185,25 +122,16 @@ export async function path(from: string, to: string, options: QueryOptions): Pro
 }
 
 export async function source(symbol: string, options: QueryOptions): Promise<void> {
-  type Answer = { target: SymbolSummary; text: string; startLine: number; startColumn: number };
-  const answer = await ask<Answer>(
-    'source',
-    named(symbol, options.path),
-    `target { ${SYMBOL} } text startLine startColumn`,
-    options,
-  );
+  const answer = await ask(SourceDocument, { symbol, kind: options.kind, path: options.path }, options);
   const { target, text, startLine, startColumn, meta } = answer;
   print(options, answer, () => [heading(target), ...numbered(text, startLine, startColumn), ...footer(meta)]);
 }
 
-export async function graphql(
-  query: string,
-  options: GlobalOptions & { at?: string; fresh?: boolean; sot?: string; variables?: string },
-): Promise<void> {
+export async function graphql(query: string, options: AskOptions & { variables?: string }): Promise<void> {
   const variables = parseVariables(options.variables ?? '{}');
   const scope = options.sot === undefined ? currentScope(options) : undefined;
   const text = query === '-' ? new TextDecoder().decode(await readInput()) : query;
-  const reply = await post(text, variables, scope, options);
+  const reply = await post(scope, text, variables, options);
   print({ json: true }, reply, () => []);
   if (reply.errors?.[0]) process.exitCode = EXIT_STATUS[errorOf(reply.errors[0]).code];
 }

@@ -1,41 +1,26 @@
-import type { Page } from '../../core/page.ts';
-import type { Hit } from '../../query/search/hits.ts';
-import type { SymbolSummary } from '../../query/symbols.ts';
-import type { Meta } from '../../query/view.ts';
-import { HIT_RECORDS, type HitRecords, recordOfHit } from '../shared/memory.ts';
-import { ask, paging, type QueryOptions, within } from './ask.ts';
+import { recordOfHit } from '../shared/memory.ts';
+import { enumValue } from '../shared/typed-document.ts';
+import { ask, listFlags, printableMeta, type QueryOptions } from './ask.ts';
+import { type HitFragment, SearchDocument, type SearchMode } from './generated/operations.ts';
 import { bold, dim, footer, moreLine, placeOf, print, safe, shortName } from './output.ts';
-import { cleanMeta, META, SYMBOL } from './shapes.ts';
-
-const SELECTION = `total truncated mode datasets { ${META} } items {
-  type score ranks { text vector graph } exact snippet dataset freshness id title file line url text symbol { ${SYMBOL} }
-  ${HIT_RECORDS}
-}`;
 
 interface SearchOptions extends QueryOptions {
-  mode: string;
+  mode: Lowercase<SearchMode>;
   near?: string;
   source?: string;
   datasets?: string;
 }
 
-type HitJson = Omit<Hit, 'symbol' | 'reader'> & { symbol: SymbolSummary | null; url: string | null } & HitRecords;
-
 export async function search(words: string[], options: SearchOptions): Promise<void> {
-  const answer = await ask<Page<HitJson> & { mode: string; datasets: Meta[] }>(
-    'search',
-    {
-      text: ['String!', words.join(' ')],
-      mode: ['SearchMode!', options.mode.toUpperCase()],
-      path: within(options.path),
-      source: ['String', options.source],
-      near: ['String', options.near, true],
-      datasets: ['[String!]', options.datasets?.split(',').map((name) => name.trim())],
-      ...paging(options),
-    },
-    SELECTION,
-    options,
-  );
+  const variables = {
+    text: words.join(' '),
+    mode: enumValue(options.mode),
+    source: options.source,
+    near: options.near,
+    datasets: options.datasets?.split(',').map((name) => name.trim()),
+    ...listFlags(options),
+  };
+  const answer = await ask(SearchDocument, variables, options);
   const { total, truncated, items, datasets, meta } = answer;
   const json = {
     total,
@@ -48,7 +33,7 @@ export async function search(words: string[], options: SearchOptions): Promise<v
       ...(symbol ?? { title, text }),
     })),
     meta,
-    datasets: options.datasets === undefined ? undefined : datasets.map(cleanMeta),
+    datasets: options.datasets === undefined ? undefined : datasets.map(printableMeta),
   };
   const isGuess =
     answer.mode === 'HYBRID' &&
@@ -62,7 +47,7 @@ export async function search(words: string[], options: SearchOptions): Promise<v
   ]);
 }
 
-function hitLines(hit: HitJson, isOneOfSeveral: boolean): string[] {
+function hitLines(hit: HitFragment, isOneOfSeveral: boolean): string[] {
   const { symbol, title, ranks, exact, dataset, freshness, snippet } = hit;
   const name = !symbol ? safe(title) : symbol.kind === 'File' ? safe(symbol.name) : shortName(symbol);
   const record = recordOfHit(hit);

@@ -1,23 +1,17 @@
 import { LodeError } from '../../core/errors.ts';
-import type { Page, Paging } from '../../core/page.ts';
-import { fromRoot } from '../shared/paths.ts';
+import type { Paging } from '../../core/page.ts';
 import {
-  LIST,
-  type MoveJson,
-  movedLines,
-  moveLine,
-  nextLines,
-  type SessionJson,
-  SHOW,
-  START,
-  sessionLine,
-  TRIGGER,
-  VALIDATE,
-  type ValidationJson,
-  validationLines,
-  violationLines,
-} from '../shared/sessions.ts';
-import { Client, currentScope, type GlobalOptions } from './client.ts';
+  type CompensationPlan,
+  SessionLogDocument,
+  SessionsDocument,
+  StartSessionDocument,
+  TriggerDocument,
+  ValidateDocument,
+} from '../shared/generated/operations.ts';
+import { fromRoot } from '../shared/paths.ts';
+import { movedLines, moveLine, nextLines, sessionLine, validationLines, violationLines } from '../shared/sessions.ts';
+import { enumValue, type TypedDocument } from '../shared/typed-document.ts';
+import { currentScope, type GlobalOptions, openApi } from './client.ts';
 import { localTime, moreLine, print, safe, table } from './output.ts';
 import { showingProgress } from './progress.ts';
 
@@ -32,20 +26,20 @@ interface MoveOptions extends GlobalOptions {
 
 export async function start(
   words: string[],
-  options: GlobalOptions & { task?: string; scope?: string; path?: string; compensation: string },
+  options: GlobalOptions & { task?: string; scope?: string; path?: string; compensation: Lowercase<CompensationPlan> },
 ): Promise<void> {
   const given = options.scope ?? options.path;
-  const { session } = await send<{ session: SessionJson }>(START, options, (root) => ({
+  const { session } = await send(StartSessionDocument, options, (root) => ({
     title: words.length > 0 ? words.join(' ') : undefined,
     task: options.task,
     scope: given && fromRoot(given, root, true),
-    compensation: options.compensation.toUpperCase(),
+    compensation: enumValue(options.compensation),
   }));
   print(options, session, () => [sessionLine(session), ...nextLines(session)].map(safe));
 }
 
 export async function show(id: string, options: GlobalOptions): Promise<void> {
-  const { session } = await send<{ session: SessionJson & { moves: MoveJson[] } }>(SHOW, options, () => ({ id }));
+  const { session } = await send(SessionLogDocument, options, () => ({ id }));
   const { dataset, startedAt, compensation, checkpoint, moves, violations } = session;
   print(options, session, () =>
     [
@@ -60,7 +54,7 @@ export async function show(id: string, options: GlobalOptions): Promise<void> {
 
 export async function list(options: GlobalOptions & Paging & { open?: boolean }): Promise<void> {
   const { open, limit, offset } = options;
-  const { sessions } = await send<{ sessions: Page<SessionJson> }>(LIST, options, () => ({ open, limit, offset }));
+  const { sessions } = await send(SessionsDocument, options, () => ({ open, limit, offset }));
   const rows = sessions.items.map(({ id, state, startedAt, dataset, task, scope, title }) =>
     [id, state, localTime(startedAt), dataset, task ?? '', scope ?? '', title ?? ''].map(safe),
   );
@@ -77,9 +71,7 @@ export async function trigger(id: string, name: string, options: MoveOptions): P
   if (fatal && name.toLowerCase() !== 'error')
     throw new LodeError('BAD_INPUT', `--fatal goes with Error, and not with ${name}.`);
   const variables = { id, trigger: name, expect, refresh, task, reason, override, recoverable: !fatal };
-  const { session, move } = (
-    await send<{ trigger: { session: SessionJson; move: MoveJson } }>(TRIGGER, options, () => variables)
-  ).trigger;
+  const { session, move } = (await send(TriggerDocument, options, () => variables)).trigger;
   print(options, { ...session, move }, () => movedLines(session, move).map(safe));
 }
 
@@ -89,7 +81,7 @@ export async function validate(
   options: MoveOptions & { check?: boolean },
 ): Promise<void> {
   const { refresh, task } = options;
-  const { validate: answer } = await send<{ validate: ValidationJson }>(VALIDATE, options, () => ({
+  const { validate: answer } = await send(ValidateDocument, options, () => ({
     id,
     trigger: name,
     refresh,
@@ -100,9 +92,13 @@ export async function validate(
   if (options.check && !verdict.passed) process.exitCode = 1;
 }
 
-async function send<Data>(query: string, options: MoveOptions, variables: (root: string) => object): Promise<Data> {
+async function send<Data, Variables extends object>(
+  document: TypedDocument<Data, Variables>,
+  options: MoveOptions,
+  variables: (root: string) => NoInfer<Variables>,
+): Promise<Data> {
   const { project, dataset, root } = currentScope(options);
-  const client = await Client.open();
-  const ask = (): Promise<Data> => client.ask<Data>(query, variables(root), { project, dataset });
-  return options.refresh ? showingProgress(client, { project, dataset }, ask) : ask();
+  const api = await openApi();
+  const ask = (): Promise<Data> => api.ask(document, variables(root), { project, dataset });
+  return options.refresh ? showingProgress(api, { project, dataset }, ask) : ask();
 }

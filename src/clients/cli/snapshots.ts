@@ -1,8 +1,17 @@
 import { LodeError } from '../../core/errors.ts';
-import type { Page, Paging } from '../../core/page.ts';
-import type { Meta } from '../../query/view.ts';
+import type { Paging } from '../../core/page.ts';
+import {
+  InvalidateDocument,
+  PinDocument,
+  PruneDocument,
+  type PruneMutation,
+  SnapshotsDocument,
+} from '../shared/generated/operations.ts';
+import type { TypedDocument } from '../shared/typed-document.ts';
 import { archive } from './archive.ts';
-import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { printableMeta } from './ask.ts';
+import { currentScope, type GlobalOptions, openApi } from './client.ts';
+import type { SnapshotFragment } from './generated/operations.ts';
 import {
   commitText,
   counted,
@@ -15,32 +24,17 @@ import {
   safe,
   table,
 } from './output.ts';
-import { cleanMeta, META, SNAPSHOT, type SnapshotJson } from './shapes.ts';
 
 interface ChangeOptions extends GlobalOptions {
   expect?: number;
 }
 
-interface PrunedJson {
-  pruned: SnapshotJson[];
-  kept: number;
-  deleted: number;
-}
-
 export async function list(options: GlobalOptions & Paging & { from?: string; to?: string }): Promise<void> {
   const target = currentScope(options);
   const { from, to, session, limit, offset } = options;
-  const query = `query ($from: String, $to: String, $session: ID, $limit: Int!, $offset: Int!) {
-    snapshots(from: $from, to: $to, session: $session, limit: $limit, offset: $offset) { total truncated items { ${SNAPSHOT} } }
-    meta { ${META} }
-  }`;
-  const client = await Client.open();
-  const { snapshots, meta } = await client.ask<{ snapshots: Page<SnapshotJson>; meta: Meta }>(
-    query,
-    { from, to, session, limit, offset },
-    target,
-  );
-  print(options, { ...snapshots, meta: cleanMeta(meta) }, () => [
+  const api = await openApi();
+  const { snapshots, meta } = await api.ask(SnapshotsDocument, { from, to, session, limit, offset }, target);
+  print(options, { ...snapshots, meta: printableMeta(meta) }, () => [
     ...(snapshots.total === 0 ? ['No snapshot lies in that range.'] : snapshotTable(snapshots.items)),
     ...moreLine(snapshots, options),
     ...gapLines(meta.gaps.filter(({ code }) => code === 'base_answered')),
@@ -48,15 +42,15 @@ export async function list(options: GlobalOptions & Paging & { from?: string; to
 }
 
 export function pin(at: string | undefined, options: ChangeOptions): Promise<void> {
-  return mark('Pinned', 'pin', ['pinned', 'Boolean!', true], at, options);
+  return mark('Pinned', PinDocument, { pinned: true, expect: options.expect }, at, options);
 }
 
 export function unpin(at: string | undefined, options: ChangeOptions): Promise<void> {
-  return mark('Unpinned', 'pin', ['pinned', 'Boolean!', false], at, options);
+  return mark('Unpinned', PinDocument, { pinned: false, expect: options.expect }, at, options);
 }
 
 export function invalidate(at: string | undefined, options: ChangeOptions & { reason: string }): Promise<void> {
-  return mark('Invalidated', 'invalidate', ['reason', 'String!', options.reason], at, options);
+  return mark('Invalidated', InvalidateDocument, { reason: options.reason, expect: options.expect }, at, options);
 }
 
 export async function prune(
@@ -66,13 +60,9 @@ export async function prune(
   if (options.session !== undefined) throw new LodeError('BAD_INPUT', '--session does not go with `snapshots prune`.');
   if (folder === '') throw new LodeError('BAD_INPUT', '--archive needs the name of a folder.');
   const { project, dataset } = currentScope(options);
-  const client = await Client.open();
-  const mutation = `mutation ($olderThan: String, $only: [Int!], $dryRun: Boolean!, $expect: Int) {
-    prune(olderThan: $olderThan, only: $only, dryRun: $dryRun, expect: $expect) { pruned { ${SNAPSHOT} } kept deleted }
-  }`;
-  const send = async (variables: { dryRun: boolean; only?: number[] }): Promise<PrunedJson> =>
-    (await client.ask<{ prune: PrunedJson }>(mutation, { olderThan, expect, ...variables }, { project, dataset }))
-      .prune;
+  const api = await openApi();
+  const send = async (variables: { dryRun: boolean; only?: number[] }): Promise<PruneMutation['prune']> =>
+    (await api.ask(PruneDocument, { olderThan, expect, ...variables }, { project, dataset })).prune;
 
   // More may fall due while the files are written, so only those that were archived are pruned.
   const due = folder === undefined || dryRun ? undefined : (await send({ dryRun: true })).pruned;
@@ -88,33 +78,27 @@ export async function prune(
 }
 
 /** Without --project, an index file goes to the project of the folder that holds it. */
-function readBackLines(project: string, file: string | undefined, archived: SnapshotJson | undefined): string[] {
+function readBackLines(project: string, file: string | undefined, archived: SnapshotFragment | undefined): string[] {
   if (!file || !archived) return [];
   const flags = `--project ${quoted(project)} --dataset archive-${archived.snapshot}`;
   return [safe(`To read one again: ${programName()} index ${quoted(file)} ${flags}`)];
 }
 
-async function mark(
+async function mark<Variables extends object>(
   done: string,
-  field: string,
-  [name, type, value]: [name: string, type: string, value: unknown],
+  document: TypedDocument<{ marked: SnapshotFragment }, Variables>,
+  variables: NoInfer<Variables>,
   at: string | undefined,
   options: ChangeOptions,
 ): Promise<void> {
   const { project, dataset } = currentScope(options);
-  const mutation = `mutation ($value: ${type}, $expect: Int) { marked: ${field}(${name}: $value, expect: $expect) { ${SNAPSHOT} } }`;
-  const client = await Client.open();
-  const { marked } = await client.ask<{ marked: SnapshotJson }>(
-    mutation,
-    { value, expect: options.expect },
-    { project, dataset, at },
-  );
+  const { marked } = await (await openApi()).ask(document, variables, { project, dataset, at });
   print(options, { project, dataset, ...marked }, () => [
     safe(`${done} snapshot ${marked.snapshot} of ${project}/${dataset}`),
   ]);
 }
 
-function snapshotTable(snapshots: SnapshotJson[]): string[] {
+function snapshotTable(snapshots: SnapshotFragment[]): string[] {
   return table([
     ['SNAPSHOT', 'TIME', 'COMMIT', 'BRANCH', 'FILES', 'NODES', ''],
     ...snapshots.map((item) => [

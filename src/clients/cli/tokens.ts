@@ -1,17 +1,14 @@
 import { LodeError } from '../../core/errors.ts';
 import { localToken } from '../../server/process/token.ts';
-import { Client, currentScope, type GlobalOptions } from './client.ts';
+import { currentScope, type GlobalOptions, openApi } from './client.ts';
+import {
+  CreateTokenDocument,
+  ProjectIdsDocument,
+  RevokeTokenDocument,
+  type TokenFragment,
+  TokensDocument,
+} from './generated/operations.ts';
 import { print, safe, table, warn } from './output.ts';
-
-const TOKEN = 'id name projects write createdAt';
-
-interface TokenJson {
-  id: string;
-  name: string;
-  projects: string[] | null;
-  write: boolean;
-  createdAt: string;
-}
 
 interface CreateOptions extends GlobalOptions {
   /** Each `--project` that was given. */
@@ -30,24 +27,19 @@ export async function create(name: string | undefined, options: CreateOptions): 
   if (options.dataset !== undefined)
     throw new LodeError('BAD_INPUT', 'A token is for whole projects, so leave out --dataset.');
   const projects = options.projects ?? (allProjects ? undefined : [currentScope(options).project]);
-  const client = await Client.open();
-  const { made } = await client.ask<{ made: TokenJson & { token: string } }>(
-    `mutation ($name: String!, $projects: [String!], $allProjects: Boolean!, $write: Boolean!) {
-      made: createToken(name: $name, projects: $projects, allProjects: $allProjects, write: $write) { ${TOKEN} token }
-    }`,
-    { name: name ?? 'unnamed', projects, allProjects, write },
-  );
-  const indexed = (await client.ask<{ projects: { id: string }[] }>('{ projects { id } }')).projects;
+  const api = await openApi();
+  const { made } = await api.ask(CreateTokenDocument, { name: name ?? 'unnamed', projects, allProjects, write });
+  const indexed = (await api.ask(ProjectIdsDocument, {})).projects;
   // That is right before a first upload, and otherwise a slip that would show only as a refusal on another machine.
   for (const project of made.projects ?? [])
     if (!indexed.some(({ id }) => id === project)) warn(`No project has the id "${project}" yet.`);
   // Standard output has the token alone, for `$(…)`.
   if (!options.json) process.stderr.write(`Token ${made.id} may ${safe(rightsOf(made))}. It is shown only now:\n`);
-  print(options, made, () => [made.token]);
+  print(options, made, () => [made.token ?? '']);
 }
 
 export async function list(options: GlobalOptions): Promise<void> {
-  const { tokens } = await (await Client.open()).ask<{ tokens: TokenJson[] }>(`{ tokens { ${TOKEN} } }`);
+  const { tokens } = await (await openApi()).ask(TokensDocument, {});
   print(options, { total: tokens.length, truncated: false, items: tokens }, () =>
     tokens.length === 0
       ? ['There is only the local token. `lode token create` makes one for someone else.']
@@ -58,10 +50,10 @@ export async function list(options: GlobalOptions): Promise<void> {
 /** Takes an id, or a whole token, as that is what someone who finds a leaked one has. */
 export async function revoke(given: string, options: GlobalOptions): Promise<void> {
   const id = /^lode_(\w{8})_/.exec(given.trim())?.[1] ?? given.trim();
-  await (await Client.open()).ask('mutation ($id: ID!) { revokeToken(id: $id) }', { id });
+  await (await openApi()).ask(RevokeTokenDocument, { id });
   print(options, { id, revoked: true }, () => [`Revoked ${id}.`]);
 }
 
-function rightsOf({ write, projects }: TokenJson): string {
+function rightsOf({ write, projects }: TokenFragment): string {
   return `${write ? 'read and write' : 'read'} ${projects?.join(', ') ?? 'all projects'}`;
 }

@@ -1,7 +1,16 @@
-import type { Page } from '../../core/page.ts';
-import type { SymbolSummary } from '../../query/symbols.ts';
-import type { Meta } from '../../query/view.ts';
-import { type Argument, ask, named, paging, type QueryOptions } from './ask.ts';
+import { enumValue } from '../shared/typed-document.ts';
+import { ask, listFlags, type Printable, type QueryOptions } from './ask.ts';
+import {
+  DepsDocument,
+  InheritDocument,
+  OverridesDocument,
+  OwnersDocument,
+  type SiteFragment,
+  type SymbolFragment,
+  type TreeFragment,
+  UsagesDocument,
+  type Way,
+} from './generated/operations.ts';
 import {
   counted,
   dim,
@@ -15,41 +24,43 @@ import {
   sitesText,
   table,
 } from './output.ts';
-import { type Branch, type EntryJson, SITES, SYMBOL, treeOf } from './shapes.ts';
 
 type TreeOptions = QueryOptions & { depth: number };
-type HierarchyOptions = TreeOptions & { direction: 'up' | 'down' };
-type Answer = Page<EntryJson> & { target: SymbolSummary; maxDepth: number; meta: Meta };
+type HierarchyOptions = TreeOptions & { direction: Lowercase<Way> };
+type Answer = Printable<TreeFragment>;
+
+/** In a tree, `file` and `line` are those of the first reference, not of the declaration. */
+type TreeNode = SymbolFragment & { depth: number; sites: SiteFragment[]; children: TreeNode[] };
 
 export async function usages(symbol: string, options: TreeOptions): Promise<void> {
-  const answer = await askTree('usages', symbol, options);
+  const answer = await ask(UsagesDocument, { symbol, depth: options.depth, ...listFlags(options) }, options);
   printTree(
     answer,
     { target: answer.target },
     counted(answer.total, 'dependent'),
-    (branch) => [shortName(branch), references(branch)],
+    (node) => [shortName(node), references(node)],
     options,
   );
 }
 
 export async function deps(symbol: string, options: TreeOptions): Promise<void> {
-  const answer = await askTree('deps', symbol, options);
+  const answer = await ask(DepsDocument, { symbol, depth: options.depth, ...listFlags(options) }, options);
   printTree(
     answer,
     { target: answer.target },
     counted(answer.total, 'dependency', 'dependencies'),
-    (branch) => [safe(branch.fqn), references(branch)],
+    (node) => [safe(node.fqn), references(node)],
     options,
   );
 }
 
 export function inherit(symbol: string, options: HierarchyOptions): Promise<void> {
-  return hierarchy('inherit', options.direction === 'up' ? 'ancestor' : 'descendant', symbol, options);
+  return hierarchy(InheritDocument, options.direction === 'up' ? 'ancestor' : 'descendant', symbol, options);
 }
 
 export function overrides(symbol: string, options: HierarchyOptions): Promise<void> {
   return hierarchy(
-    'overrides',
+    OverridesDocument,
     options.direction === 'up' ? 'overridden member' : 'overriding member',
     symbol,
     options,
@@ -57,61 +68,63 @@ export function overrides(symbol: string, options: HierarchyOptions): Promise<vo
 }
 
 export async function owners(symbol: string, options: QueryOptions): Promise<void> {
-  const { chain, meta } = await ask<{ chain: SymbolSummary[] }>(
-    'owners',
-    named(symbol, options.path),
-    `chain { ${SYMBOL} }`,
-    options,
-  );
+  const { chain, meta } = await ask(OwnersDocument, { symbol, kind: options.kind, path: options.path }, options);
   print(options, { chain, truncated: false, meta }, () => [
     ...table(chain.map((owner) => [owner.kind, safe(owner.fqn), placeOf(owner)])),
     ...footer(meta),
   ]);
 }
 
-async function hierarchy(field: string, noun: string, symbol: string, options: HierarchyOptions): Promise<void> {
-  const { direction } = options;
-  const answer = await askTree(field, symbol, options, { direction: ['Way!', direction.toUpperCase()] });
+async function hierarchy(
+  document: typeof InheritDocument | typeof OverridesDocument,
+  noun: string,
+  symbol: string,
+  options: HierarchyOptions,
+): Promise<void> {
+  const { direction, depth } = options;
+  const answer = await ask(
+    document,
+    { symbol, direction: enumValue(direction), depth, ...listFlags(options) },
+    options,
+  );
   printTree(
     answer,
     { root: answer.target, direction },
     counted(answer.total, noun),
-    (branch) => [safe(branch.fqn), `${placeOf(branch)}  ${dim(branch.kind)}`],
+    (node) => [safe(node.fqn), `${placeOf(node)}  ${dim(node.kind)}`],
     options,
   );
 }
 
-function askTree(
-  field: string,
-  symbol: string,
-  options: TreeOptions,
-  more: Record<string, Argument> = {},
-): Promise<Answer> {
-  const selection = `target { ${SYMBOL} } maxDepth total truncated items { symbol { ${SYMBOL} } depth parent ${SITES} }`;
-  return ask<Answer>(
-    field,
-    { ...named(symbol, options.path), depth: ['Int!', options.depth], ...paging(options), ...more },
-    selection,
-    options,
-  );
+/** An entry whose parent is on an earlier page stands at the top. */
+export function treeOf(entries: TreeFragment['items']): TreeNode[] {
+  const top: TreeNode[] = [];
+  const byId = new Map<string | null, TreeNode>();
+  for (const { symbol, depth, parent, sites } of entries) {
+    const { file, line } = sites[0] ?? symbol;
+    const node: TreeNode = { depth, ...symbol, file, line, sites, children: [] };
+    (byId.get(parent)?.children ?? top).push(node);
+    byId.set(symbol.id, node);
+  }
+  return top;
 }
 
 function printTree(
   answer: Answer,
   head: object,
   count: string,
-  cells: (branch: Branch) => [string, string],
+  cells: (node: TreeNode) => [string, string],
   options: TreeOptions,
 ): void {
   const { target, maxDepth, total, truncated, meta } = answer;
   const tree = treeOf(answer.items);
-  const rows = (level: Branch[], indent: string): string[][] =>
-    level.flatMap((branch, at) => {
+  const rows = (level: TreeNode[], indent: string): string[][] =>
+    level.flatMap((node, at) => {
       const isLast = at === level.length - 1;
-      const [name, place] = cells(branch);
+      const [name, place] = cells(node);
       return [
         [`${indent}${isLast ? '└─' : '├─'} ${name}`, place],
-        ...rows(branch.children, indent + (isLast ? '   ' : '│  ')),
+        ...rows(node.children, indent + (isLast ? '   ' : '│  ')),
       ];
     });
   print(options, { ...head, max_depth: maxDepth, total, truncated, tree, meta }, () => [
@@ -123,6 +136,6 @@ function printTree(
   ]);
 }
 
-function references({ sites }: Branch): string {
+function references({ sites }: TreeNode): string {
   return `${sitesText(sites)}  ${dim([...new Set(sites.map(({ role }) => role.replace('_', ' ')))].join(', '))}`;
 }

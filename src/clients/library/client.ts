@@ -3,7 +3,7 @@ import type { Gap } from '../../core/graph/gaps.ts';
 import { isIndexFile } from '../../workspace/files/kinds.ts';
 import { type Claim, claimScope, findScope } from '../../workspace/scope/scope.ts';
 import { connect } from '../service/connect.ts';
-import { Api } from '../shared/api.ts';
+import { Api, dataOf } from '../shared/api.ts';
 import { indexThrough } from '../shared/indexing.ts';
 
 /** Asks about one project: of the service that `LODE_URL` names, else of the local one, which it starts if need be. */
@@ -13,7 +13,8 @@ export class Client {
   /** The `data` of a GraphQL operation. Its first error is thrown as a LodeError. */
   async ask<Data = unknown>(query: string, variables: object = {}, { at, fresh }: AskOptions = {}): Promise<Data> {
     const { project, dataset } = findScope(this.options);
-    return (await this.open()).ask(query, variables, { project, dataset, at: at?.toString(), fresh });
+    const reply = await (await this.open()).post(query, variables, { project, dataset, at: at?.toString(), fresh });
+    return dataOf(reply) as Data;
   }
 
   /** Makes a snapshot of the project's folder, unless nothing changed. */

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import { within } from '../../core/timing.ts';
-import type { Meta } from '../../query/view.ts';
 import { type Claim, claimScope } from '../../workspace/scope/scope.ts';
 import { Api, dataOf, errorOf, type GraphQLReply } from '../shared/api.ts';
-import { type IndexJson, indexThrough } from '../shared/indexing.ts';
+import { type IndexResult, indexThrough } from '../shared/indexing.ts';
 import { fromRoot, splitPath } from '../shared/paths.ts';
+import type { TypedDocument } from '../shared/typed-document.ts';
+import type { Meta } from '../shared/words.ts';
 import { workOn } from '../shared/work.ts';
 import type { Connection, Extra } from './connection.ts';
 import { CHARS_PER_TOKEN, GAP_CHARS } from './fit.ts';
@@ -13,31 +14,6 @@ import { type Chosen, isTooWide } from './scopes.ts';
 import { type Arguments, DEFAULT_MAX_TOKENS } from './tool.ts';
 import { closingLine } from './wording.ts';
 
-/** The type of each variable that a tool's fields may use. Unless it is given, it is the argument of that name. */
-const VARIABLES: Record<string, string> = {
-  symbol: 'String!',
-  symbols: '[String!]',
-  target: 'String!',
-  text: 'String!',
-  near: 'String',
-  from: 'String!',
-  to: 'String',
-  diff: 'String',
-  kind: 'String',
-  path: 'String',
-  depth: 'Int!',
-  limit: 'Int!',
-  runtime: 'Boolean!',
-  source: 'String',
-  session: 'ID',
-  id: 'ID',
-  task: 'ID',
-  about: 'String',
-  type: 'String',
-  tags: '[String!]',
-  outdated: 'Boolean',
-  ready: 'Boolean',
-};
 /** The arguments that may be or start with an absolute path. */
 const PATHS = ['symbol', 'symbols', 'to', 'near', 'about', 'scope', 'path'];
 /** The fewest characters that an entry takes, as a rule. A list is fetched as far as could then be shown. */
@@ -71,30 +47,36 @@ export class Call {
     return (this.args.offset ?? 0) + Math.min(Math.ceil(this.budget / entryChars), MAX_FETCHED);
   }
 
-  /** Reads root fields in one operation, and so from one snapshot. */
-  async read<Data>(fields: string, given: Record<string, unknown> = {}): Promise<Data> {
+  /** Runs a query, all of whose fields read one snapshot. An absolute path in a variable is taken from the scope's root. */
+  async read<Data, Variables extends object>(
+    document: TypedDocument<Data, Variables>,
+    given: NoInfer<Variables>,
+  ): Promise<Data> {
     const { root } = await this.scope();
-    const local = (value: unknown, name: string): unknown =>
-      isAbsolute(value) ? this.fromRoot(value, root, name === 'path') : value;
-    const values: Record<string, unknown> = { limit: this.limit(), ...this.args, ...given };
-    const names = Object.keys(VARIABLES).filter((name) => new RegExp(`\\$${name}\\b`).test(fields));
-    const variables = Object.fromEntries(
-      names.map((name) => {
-        const value = values[name];
-        return [name, Array.isArray(value) ? value.map((each) => local(each, name)) : local(value, name)];
-      }),
-    );
+    const local = (name: string, value: unknown): unknown => {
+      if (Array.isArray(value)) return value.map((each) => local(name, each));
+      return isAbsolute(value) ? this.fromRoot(value, root, name === 'path') : value;
+    };
+    const variables = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, local(name, value)]));
     // The root itself only picks the scope. As a filter it would drop the libraries.
     if (variables.path === '.') delete variables.path;
     // A path that was meant to pick a symbol must not make a part of its callers look like all.
-    if (variables.path !== undefined && names.some((name) => name.startsWith('symbol')))
+    if (variables.path !== undefined && ('symbol' in variables || 'symbols' in variables))
       this.notes.add(`Only what lies in ${variables.path} is listed. For all, leave out path.`);
-    const declared = names.map((name) => `$${name}: ${VARIABLES[name]}`).join(', ');
-    return dataOf(await this.post<Data>(`query ${declared && `(${declared})`} { ${fields} }`, variables));
+    return dataOf(await this.post(document, variables)) as Data;
   }
 
-  /** Sends a query in the call's scope, which is indexed first if it never was. */
-  async post<Data>(query: string, variables: object): Promise<GraphQLReply<Data>> {
+  /** Runs a mutation. A request that got no answer may have been carried out, so it is sent again only if that does no harm. */
+  async write<Data, Variables extends object>(
+    document: TypedDocument<Data, Variables>,
+    variables: NoInfer<Variables>,
+    { isRepeatable }: { isRepeatable: boolean },
+  ): Promise<Data> {
+    return dataOf(await (isRepeatable ? this.post(document, variables) : this.send(document, variables))) as Data;
+  }
+
+  /** The whole reply to any GraphQL in the call's scope, which is indexed first if it never was. */
+  async post(query: string, variables: object): Promise<GraphQLReply> {
     try {
       return await this.send(query, variables);
     } catch (error) {
@@ -129,7 +111,10 @@ export class Call {
   }
 
   /** Indexes a scope's root, or an index file into it. With `isFirst` it leaves that to whoever got there before. */
-  async index(scope: Chosen, { file, isFirst }: { file?: string; isFirst?: boolean }): Promise<IndexJson | undefined> {
+  async index(
+    scope: Chosen,
+    { file, isFirst }: { file?: string; isFirst?: boolean },
+  ): Promise<IndexResult | undefined> {
     if (file === undefined && isTooWide(scope.root))
       throw new LodeError(
         'NOT_INDEXED',
@@ -137,7 +122,7 @@ export class Call {
       );
     this.chosen = scope;
     const api = await this.api();
-    const attempt = (claim: Claim): Promise<IndexJson | undefined> =>
+    const attempt = (claim: Claim): Promise<IndexResult | undefined> =>
       indexThrough(api, claim, {
         file,
         keepSource: file === undefined,
@@ -207,10 +192,10 @@ export class Call {
     return text === root ? '.' : text.startsWith(`${root}/`) ? text.slice(root.length + 1) : text;
   }
 
-  /** Like `post`, for what must not be done twice: a request that got no answer may have been carried out. */
-  async send<Data>(query: string, variables: object): Promise<GraphQLReply<Data>> {
+  /** Like `post`, but a request that got no answer is not sent again. */
+  private async send(query: string, variables: object): Promise<GraphQLReply> {
     const { at } = this.args;
-    const ask = async (): Promise<GraphQLReply<Data>> => {
+    const ask = async (): Promise<GraphQLReply> => {
       const isWatched = await this.watch();
       const { project, dataset } = await this.scope();
       return (await this.api()).post(query, variables, {

@@ -1,28 +1,11 @@
 import { groupBy } from '../../core/collections.ts';
 import { counted } from '../../core/wording.ts';
-import type { SymbolSummary } from '../../query/symbols.ts';
 import { clip, type Level, type List } from './fit.ts';
+import type { DeclaredSymbolFragment, NamedSymbolFragment, SiteWithTextFragment } from './generated/operations.ts';
 
 const MAX_NAME = 120;
 const MAX_SIGNATURE = 200;
 const MAX_SOURCE_LINE = 400;
-
-export const DECLARED = 'kind fqn file line signature';
-export const NAMED = 'kind fqn file line';
-export const SITES_WITH_TEXT = 'sites { file line role text }';
-
-export type Named = Pick<SymbolSummary, 'kind' | 'fqn' | 'file' | 'line'>;
-
-export interface Declared extends Named {
-  signature: string | null;
-}
-
-export interface Site {
-  file: string;
-  line: number;
-  role: string;
-  text: string | null;
-}
 
 /** An entry of a list: some lines of a file that belong to one declaration. */
 export interface Row {
@@ -57,7 +40,7 @@ export function plainList(name: string, title: string, lines: string[], total = 
 }
 
 /** The row of a declaration that refers to something at these sites. */
-export function useRow(symbol: Named, sites: Site[], note?: string): Row {
+export function useRow(symbol: NamedSymbolFragment, sites: SiteWithTextFragment[], note?: string): Row {
   const lines = [...new Map(sites.map((site) => [site.line, site])).values()];
   return {
     file: sites[0]?.file ?? symbol.file,
@@ -67,28 +50,28 @@ export function useRow(symbol: Named, sites: Site[], note?: string): Row {
   };
 }
 
-export function declarationRow(symbol: Declared, note?: string): Row {
+export function declarationRow(symbol: DeclaredSymbolFragment, note?: string): Row {
   const text = symbol.signature && clip(oneLine(symbol.signature), MAX_SIGNATURE);
   const name = symbol.kind === 'File' ? '(file)' : nameOf(symbol);
   return { file: symbol.file, name, lines: symbol.file === null ? [] : [{ line: symbol.line, text }], note };
 }
 
 /** `Cache.save`, where the file stands beside it anyway. */
-export function nameOf({ fqn, file, kind }: Named): string {
+export function nameOf({ fqn, file, kind }: NamedSymbolFragment): string {
   if (kind === 'File') return '(top level)';
   return clip(oneLine(file !== null && fqn.startsWith(`${file}:`) ? fqn.slice(file.length + 1) : fqn), MAX_NAME);
 }
 
 /** A name that stands by itself. */
-export function labelOf(symbol: Named): string {
+export function labelOf(symbol: NamedSymbolFragment): string {
   return symbol.kind === 'File' ? symbol.fqn : nameOf(symbol);
 }
 
-export function placeOf({ file, line }: Pick<Named, 'file' | 'line'>): string {
+export function placeOf({ file, line }: Pick<NamedSymbolFragment, 'file' | 'line'>): string {
   return file === null ? 'external' : line === null ? file : `${file}:${line}`;
 }
 
-export function headingOf(symbol: Named): string {
+export function headingOf(symbol: NamedSymbolFragment): string {
   return symbol.kind === 'File' ? `File ${symbol.fqn}` : `${symbol.kind} ${nameOf(symbol)}, ${placeOf(symbol)}`;
 }
 

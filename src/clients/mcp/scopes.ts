@@ -7,6 +7,7 @@ import { isInside } from '../../core/paths.ts';
 import { findScope, localDataset, readDefault, type Scope } from '../../workspace/scope/scope.ts';
 import type { Api } from '../shared/api.ts';
 import type { Setting } from './connection.ts';
+import { DatasetRootsDocument } from './generated/operations.ts';
 
 const MAX_LISTED = 20;
 
@@ -57,8 +58,7 @@ export function scopeAt(folder: string | undefined, names: Names): Chosen {
 
 /** The named project, or the only one. */
 export async function fromCatalog(api: Api, names: Names, hasDisk = true): Promise<Chosen> {
-  type Project = { id: string; datasets: { name: string; root: string }[] };
-  const { projects } = await api.ask<{ projects: Project[] }>('{ projects { id datasets { name root } } }');
+  const { projects } = await api.ask(DatasetRootsDocument, {});
   const [project, second] = projects.filter(({ id }) => id === (names.project ?? id));
   const [only, other] = project?.datasets ?? [];
   const wanted = names.dataset ?? (other ? localDataset() : only?.name);

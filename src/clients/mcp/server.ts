@@ -11,7 +11,7 @@ import { LodeError, messageOf } from '../../core/errors.ts';
 import { thisRelease } from '../../core/host/package.ts';
 import { setting } from '../../core/settings.ts';
 import { within } from '../../core/timing.ts';
-import type { Meta } from '../../query/view.ts';
+import { detailsOf } from '../shared/api.ts';
 import { Call } from './call.ts';
 import { Connection, type Extra, type Setting } from './connection.ts';
 import { clip, fitted, type Reply } from './fit.ts';
@@ -77,7 +77,7 @@ async function answer(
   } catch (error) {
     if (!(error instanceof LodeError)) connection.setting.log(`${tool.listed.name} failed: ${(error as Error)?.stack}`);
     const miss = error instanceof LodeError ? replyToMiss(error) : undefined;
-    const meta = error instanceof LodeError ? (error.details.meta as Meta | undefined) : undefined;
+    const meta = error instanceof LodeError ? detailsOf(error).meta : undefined;
     reply = { ...(miss ?? { head: [forTools(messageOf(error))] }), closing: meta && call?.closing(meta) };
     isError = !miss;
   }

@@ -1,8 +1,6 @@
 import type { LodeError } from '../../core/errors.ts';
-import { isNotice } from '../../core/graph/gaps.ts';
-import type { SymbolSummary } from '../../query/symbols.ts';
-import type { Meta } from '../../query/view.ts';
-import { stateOf } from '../shared/words.ts';
+import { detailsOf } from '../shared/api.ts';
+import { gapsToShow, type Meta, stateOf } from '../shared/words.ts';
 import { clip, type Reply } from './fit.ts';
 import { oneLine, placeOf, plainList } from './rows.ts';
 
@@ -32,10 +30,10 @@ export function forTools(message: string): string {
 
 /** What an answer rests on, in one line. The gaps get about `room` characters. */
 export function closingLine(meta: Meta, root: string | undefined, room: number): string {
-  const { project, dataset, snapshot, complete, gaps } = meta;
+  const { project, dataset, snapshot, complete } = meta;
   const state = stateOf(meta);
   const source = `${root ?? project}${dataset === 'local' ? '' : ` (${dataset})`}`;
-  const messages = gaps.filter((gap) => !complete || isNotice(gap)).map(({ message }) => oneLine(forTools(message)));
+  const messages = gapsToShow(meta).map(({ message }) => oneLine(forTools(message)));
   let left = room;
   const shown = messages.filter((message, at) => {
     left -= message.length;
@@ -50,12 +48,9 @@ export function closingLine(meta: Meta, root: string | undefined, room: number):
 }
 
 /** The reply to a failure that is an answer in its own right, such as a name that matches nothing. */
-export function replyToMiss({ code, message, details }: LodeError): Reply | undefined {
-  const { query, suggestions, candidates } = details as {
-    query?: string;
-    suggestions?: string[];
-    candidates?: SymbolSummary[];
-  };
+export function replyToMiss(error: LodeError): Reply | undefined {
+  const { code, message } = error;
+  const { query, suggestions, candidates } = detailsOf(error);
   if (code === 'AMBIGUOUS' && candidates) {
     // A constant and a type can share an fqn, and then only their ids tell them apart.
     const isShared = (fqn: string): boolean => candidates.filter((other) => other.fqn === fqn).length > 1;

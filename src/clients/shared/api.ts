@@ -3,14 +3,21 @@ import { type ErrorCode, EXIT_STATUS, LodeError } from '../../core/errors.ts';
 import { headersOf, type RequestScope } from '../../server/headers.ts';
 import { sourceKey } from '../../workspace/scope/scope.ts';
 import type { Service } from '../service/connect.ts';
-import { CallerDocument, type CallerQuery } from './generated/operations.ts';
+import {
+  CallerDocument,
+  type CallerQuery,
+  type SymbolFragment,
+  type ViolationFragment,
+} from './generated/operations.ts';
 import { open, type RequestOptions, readReply, request } from './request.ts';
+import type { TypedDocument } from './typed-document.ts';
+import type { Meta } from './words.ts';
 
 export type { RequestScope };
 
-export interface GraphQLReply<Data> {
+export interface GraphQLReply<Data = unknown> {
   data?: Data | null;
-  errors?: { message: string; extensions?: { code?: string } & Record<string, unknown> }[];
+  errors?: readonly { message: string; extensions?: { code?: string } & Record<string, unknown> }[];
 }
 
 /** By address and token. */
@@ -29,8 +36,9 @@ export class Api {
     const { url, token, isOwn } = this.service;
     if (isOwn) return { write: true, machine: sourceKey('') };
     const key = `${url} ${token}`;
-    if (!callers.has(key)) callers.set(key, dataOf(await this.post<CallerQuery>(CallerDocument, {})).caller);
-    return callers.get(key) as CallerQuery['caller'];
+    const caller = callers.get(key) ?? (await this.ask(CallerDocument, {})).caller;
+    callers.set(key, caller);
+    return caller;
   }
 
   /** Whether the service reads this machine's folders itself. Any other has to be sent their graphs. */
@@ -43,18 +51,28 @@ export class Api {
     return dataOf((await request<GraphQLReply<Data>>(this.service.url + route, this.signed(options))).body);
   }
 
-  async ask<Data>(query: string, variables: object = {}, target?: RequestScope): Promise<Data> {
-    return dataOf(await this.post<Data>(query, variables, target));
+  /** The data of one of our own operations. Its first error is thrown. */
+  async ask<Data, Variables extends object>(
+    document: TypedDocument<Data, Variables>,
+    variables: NoInfer<Variables>,
+    target?: RequestScope,
+  ): Promise<Data> {
+    return dataOf(await this.post(document, variables, target)) as Data;
   }
 
-  async post<Data>(query: string, variables: object, target?: RequestScope): Promise<GraphQLReply<Data>> {
+  /** The whole reply to any GraphQL, such as a user's own. */
+  async post(query: string, variables: object, target?: RequestScope): Promise<GraphQLReply> {
     if (target && (target.fresh || ('refresh' in variables && variables.refresh))) await this.uploadChanges(target);
     const options = this.signed({ headers: headersOf(target), body: { query, variables } });
-    return (await request<GraphQLReply<Data>>(`${this.service.url}/graphql`, options)).body;
+    return (await request<GraphQLReply>(`${this.service.url}/graphql`, options)).body;
   }
 
   /** The results of a subscription, until the service goes away. */
-  async *subscribe<Data>(query: string, variables: object, target: RequestScope): AsyncGenerator<Data> {
+  async *subscribe<Data, Variables>(
+    query: TypedDocument<Data, Variables>,
+    variables: NoInfer<Variables>,
+    target: RequestScope,
+  ): AsyncGenerator<Data> {
     const url = `${this.service.url}/graphql`;
     const headers = { ...headersOf(target), accept: 'text/event-stream' };
     const response = await open(url, this.signed({ headers, body: { query, variables } }));
@@ -101,6 +119,18 @@ export function dataOf<Data>({ data, errors: [error] = [] }: GraphQLReply<Data>)
 export function errorOf({
   message,
   extensions: { code = '', ...details } = {},
-}: NonNullable<GraphQLReply<unknown>['errors']>[number]): LodeError {
+}: NonNullable<GraphQLReply['errors']>[number]): LodeError {
   return new LodeError(Object.hasOwn(EXIT_STATUS, code) ? (code as ErrorCode) : 'BAD_INPUT', message, details);
+}
+
+/** The details that the service gives with some errors. They lie in `extensions`, which the schema does not describe. */
+export function detailsOf({ details }: LodeError): {
+  /** The name that was looked up. */
+  query?: string;
+  suggestions?: string[];
+  candidates?: SymbolFragment[];
+  violations?: ViolationFragment[];
+  meta?: Meta;
+} {
+  return details;
 }

@@ -1,21 +1,6 @@
-import type { Gap } from '../../core/graph/gaps.ts';
 import type { Claim } from '../../workspace/scope/scope.ts';
 import type { Api } from './api.ts';
-import { SNAPSHOT, type SnapshotJson } from './selections.ts';
-
-export const INDEXED_SNAPSHOT = `snapshot { ${SNAPSHOT} documents gaps { code message file } }`;
-
-const INDEX = `mutation (
-  $path: String!, $calls: String, $project: String, $dataset: String, $claim: Claim, $expect: Int, $history: Int, $watch: Boolean,
-  $wait: Boolean, $allowBuild: Boolean
-) {
-  index(
-    path: $path, calls: $calls, project: $project, dataset: $dataset, claim: $claim, expect: $expect, history: $history, watch: $watch,
-    wait: $wait, allowBuild: $allowBuild
-  ) {
-    changed extracted commits watching file takenFrom unfinished ${INDEXED_SNAPSHOT}
-  }
-}`;
+import { IndexDocument, type IndexMutation } from './generated/operations.ts';
 
 export interface IndexRequest {
   /** An index file or a single file, in place of the claim's folder. */
@@ -32,23 +17,15 @@ export interface IndexRequest {
 }
 
 /** Has the service read a source or, if it cannot, extracts it here and uploads what changed. */
-export async function indexThrough(api: Api, claim: Claim, request: IndexRequest): Promise<IndexJson> {
+export async function indexThrough(api: Api, claim: Claim, request: IndexRequest): Promise<IndexResult> {
   if (!(await api.sharesDisk())) return (await import('../upload/uploader.ts')).upload(api, claim, request);
   const { project, dataset, root, pathHash, takeOver } = claim;
   const { file, keepSource, session, ...rest } = request;
   const variables = { ...rest, path: file ?? root, project, dataset, claim: { root, pathHash, takeOver, keepSource } };
-  return (await api.ask<{ index: IndexJson }>(INDEX, variables, { project, dataset, session })).index;
+  return (await api.ask(IndexDocument, variables, { project, dataset, session })).index;
 }
 
-export interface IndexJson {
-  changed: boolean;
-  extracted: number;
-  commits: number;
-  watching: boolean;
-  file: string | null;
-  takenFrom: string | null;
-  unfinished: string | null;
+export type IndexResult = IndexMutation['index'] & {
   /** How many bytes were sent to a remote service. */
   uploaded?: number;
-  snapshot: SnapshotJson & { documents: number; gaps: Gap[] };
-}
+};

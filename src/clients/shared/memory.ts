@@ -1,71 +1,16 @@
 import { counted, listed } from '../../core/wording.ts';
+import type {
+  CommitFragment,
+  HitRecordFragment,
+  ObservationFragment,
+  RememberMutation,
+  TasksQuery,
+} from './generated/operations.ts';
 import { localTime } from './words.ts';
 
-/* What the CLI and the MCP server ask about observations, commits and tasks, and how they word it. */
+/* How the CLI and the MCP tools word observations, commits and tasks. */
 
-export const OBSERVATION =
-  'id text type tags time outdated session commit about { id kind name fqn file outdated symbol { fqn } }';
-export const COMMIT = 'id author email time title message change';
-export const TASK = 'id title status priority type assignee labels parent children blockedBy ready';
-export const TASK_IN_FULL = `${TASK} text links { type id } commits { ${COMMIT} } sessions { id state }`;
-
-export const HIT_RECORDS = 'commit { author time } observation { time tags outdated } task { status }';
-
-export const REMEMBER = `mutation ($text: String!, $type: String, $tags: [String!], $about: [String!], $commit: String) {
-  remember(text: $text, type: $type, tags: $tags, about: $about, commit: $commit) {
-    id isNew observation { ${OBSERVATION} } meta { freshness }
-  }
-}`;
-export const FORGET = 'mutation ($id: ID!, $erase: Boolean! = false) { forget(id: $id, erase: $erase) }';
-
-export interface ObservationJson {
-  id: string;
-  text: string;
-  type: string;
-  tags: string[];
-  time: string;
-  outdated: boolean;
-  session: string | null;
-  commit: string | null;
-  about: { fqn: string; outdated: boolean; symbol: { fqn: string } | null }[];
-}
-
-export interface RememberedJson {
-  id: string;
-  isNew: boolean;
-  observation: ObservationJson;
-  meta: { freshness: string };
-}
-
-export interface CommitJson {
-  id: string;
-  author: string;
-  email: string;
-  time: string;
-  title: string;
-  message: string;
-  change: string | null;
-}
-
-export interface TaskJson {
-  id: string;
-  title: string;
-  status: string;
-  priority: number;
-  assignee: string | null;
-  parent: string | null;
-  children: string[];
-  blockedBy: string[];
-  text?: string;
-  commits?: CommitJson[];
-  sessions?: { id: string; state: string }[];
-}
-
-export interface HitRecords {
-  commit: Pick<CommitJson, 'author' | 'time'> | null;
-  observation: Pick<ObservationJson, 'time' | 'tags' | 'outdated'> | null;
-  task: Pick<TaskJson, 'status'> | null;
-}
+type Task = TasksQuery['answer']['items'][number];
 
 /** What stands for the place and the kind of a search's hit that has neither. */
 export function recordOfHit({
@@ -73,7 +18,7 @@ export function recordOfHit({
   commit,
   observation,
   task,
-}: HitRecords & { id: string }): { name: string; facts: string } | undefined {
+}: HitRecordFragment): { name: string; facts: string } | undefined {
   const day = (time: string): string => localTime(time).slice(0, 10);
   if (commit) return { name: id.slice(0, 10), facts: `Commit by ${commit.author} on ${day(commit.time)}` };
   if (observation)
@@ -82,7 +27,7 @@ export function recordOfHit({
 }
 
 /** A heading, then its text. */
-export function observationLines({ id, text, type, tags, time, about, outdated }: ObservationJson): string[] {
+export function observationLines({ id, text, type, tags, time, about, outdated }: ObservationFragment): string[] {
   const subjects = about.map(
     ({ fqn, outdated, symbol }) => `${symbol?.fqn ?? fqn}${outdated ? (symbol ? ' (changed)' : ' (gone)') : ''}`,
   );
@@ -95,7 +40,7 @@ export function observationLines({ id, text, type, tags, time, about, outdated }
   return [[id, ...facts].filter(Boolean).join('  '), ...indented(text)];
 }
 
-export function rememberedLines({ id, isNew, observation: { about }, meta }: RememberedJson): string[] {
+export function rememberedLines({ id, isNew, observation: { about }, meta }: RememberMutation['remember']): string[] {
   const subjects = about.length > 0 ? `, about ${listed(about.map(({ fqn }) => fqn))}` : '';
   return [
     isNew ? `Remembered ${id}${subjects}` : `Renewed ${id}${subjects}, which has this text already`,
@@ -105,7 +50,7 @@ export function rememberedLines({ id, isNew, observation: { about }, meta }: Rem
   ];
 }
 
-export function commitLine({ id, time, author, title, change }: CommitJson): string {
+export function commitLine({ id, time, author, title, change }: CommitFragment): string {
   return [
     id.slice(0, 10),
     localTime(time).slice(0, -3),
@@ -114,7 +59,7 @@ export function commitLine({ id, time, author, title, change }: CommitJson): str
   ].join('  ');
 }
 
-export function taskLine({ id, title, status, priority, assignee, parent, blockedBy }: TaskJson): string {
+export function taskLine({ id, title, status, priority, assignee, parent, blockedBy }: Task): string {
   const notes = [
     assignee,
     parent && `under ${parent}`,
@@ -123,7 +68,7 @@ export function taskLine({ id, title, status, priority, assignee, parent, blocke
   return `${id}  P${priority}  ${status}  ${title}${notes.length > 0 ? `  (${notes.join('; ')})` : ''}`;
 }
 
-export function taskLines(task: TaskJson): string[] {
+export function taskLines(task: Task): string[] {
   const { text = '', children, commits = [], sessions = [] } = task;
   return [
     taskLine(task),

@@ -1,10 +1,13 @@
+import { type Gap, isNotice } from '../../core/graph/gaps.ts';
 import { counted } from '../../core/wording.ts';
+import { ENDS } from '../../query/flow/ends.ts';
 import type { DependencyKind } from '../../query/impact/affected.ts';
-import type { Impact } from '../../query/impact/impact.ts';
-import type { Meta } from '../../query/view.ts';
+import type { ImpactReachFragment, MetaFragment, SnapshotFragment } from './generated/operations.ts';
 
-/** The steps of a chain of impact. */
-export const PHRASES: Record<DependencyKind, string> = {
+/** What an answer rests on. A gap's `file` is left out, as an answer has null where an error's details have no key. */
+export type Meta = Omit<MetaFragment, 'gaps'> & { gaps: Omit<Gap, 'file'>[] };
+
+const PHRASES: Record<string, string> = {
   extends: 'extends',
   implements: 'implements',
   uses_trait: 'uses the trait',
@@ -17,16 +20,21 @@ export const PHRASES: Record<DependencyKind, string> = {
   dispatch: 'may run',
   contains: 'hands out',
   shape: 'may rely on',
-};
+} satisfies Record<DependencyKind, string>;
+
+/** A step in a chain of impact, as a verb. */
+export function stepText(type: string): string {
+  return PHRASES[type] ?? type;
+}
+
+/** Why the tracking of a value ends. */
+export function endText(end: string): string {
+  const texts: Record<string, string> = ENDS;
+  return texts[end] ?? end;
+}
 
 /** How far a change reaches, in a sentence without its full stop. */
-export function reachOf({
-  total,
-  files,
-  filteredOut,
-  maxDepth,
-  meta,
-}: Omit<Impact, 'targets' | 'items' | 'tests'>): string {
+export function reachOf({ total, files, filteredOut, maxDepth, meta }: ImpactReachFragment & { meta: Meta }): string {
   const rest =
     filteredOut > 0 ? `, and ${counted(filteredOut, 'symbol')} outside the path or kind that was asked for` : '';
   if (total + filteredOut === 0) return `Nothing else is ${meta.complete ? '' : 'known to be '}affected`;
@@ -43,10 +51,15 @@ export function stateOf({ freshness, gaps }: Meta): string {
   }[freshness];
 }
 
+/** A complete answer names only the gaps that are notices. */
+export function gapsToShow({ complete, gaps }: Meta): Meta['gaps'] {
+  return gaps.filter((gap) => !complete || isNotice(gap));
+}
+
 export function localTime(iso: string): string {
   return new Date(iso).toLocaleString('sv-SE');
 }
 
-export function commitText({ commit, dirty }: { commit: string | null; dirty: boolean }): string {
+export function commitText({ commit, dirty }: Pick<SnapshotFragment, 'commit' | 'dirty'>): string {
   return commit ? `${commit.slice(0, 10)}${dirty ? ' + edits' : ''}` : '';
 }

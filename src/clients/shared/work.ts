@@ -1,16 +1,6 @@
 import { counted } from '../../core/wording.ts';
-import type { Progress } from '../../ingest/progress.ts';
 import type { Api, RequestScope } from './api.ts';
-
-const WORK = `{
-  ingests { project dataset phase step files extracted loaded commit commits }
-  embeddings { project dataset left }
-}`;
-
-interface Work {
-  ingests: Progress[];
-  embeddings: (RequestScope & { left: number | null })[];
-}
+import { type IngestFragment, ProgressDocument } from './generated/operations.ts';
 
 /**
  * How far the service is with indexing a dataset or, unless `embedding` is off, with its vectors. Undefined if it is not at
@@ -21,7 +11,7 @@ export async function workOn(
   target: RequestScope,
   { embedding = true, stepsOnly = false } = {},
 ): Promise<string | undefined> {
-  const { data } = await api.post<Work>(WORK, {}).catch(() => ({ data: null }));
+  const data = await api.ask(ProgressDocument, {}).catch(() => undefined);
   const isOurs = ({ project, dataset }: RequestScope): boolean =>
     project === target.project && dataset === target.dataset;
   const runs = data?.ingests.filter(isOurs) ?? [];
@@ -34,14 +24,13 @@ export async function workOn(
   );
 }
 
-export function describe({ phase, step: own, files, extracted, loaded, commit, commits }: Progress): string {
-  const step =
-    own ??
-    {
-      waiting: 'Waiting to start',
-      reading: files > 0 ? `Reading ${counted(files, 'file')}` : 'Reading',
-      indexing: `Indexing: ${extracted} of ${files} files checked${loaded > 0 ? `, ${loaded} stored` : ''}`,
-      publishing: 'Publishing',
-    }[phase];
+export function describe({ phase, step: own, files, extracted, loaded, commit, commits }: IngestFragment): string {
+  const phases: Record<string, string> = {
+    waiting: 'Waiting to start',
+    reading: files > 0 ? `Reading ${counted(files, 'file')}` : 'Reading',
+    indexing: `Indexing: ${extracted} of ${files} files checked${loaded > 0 ? `, ${loaded} stored` : ''}`,
+    publishing: 'Publishing',
+  };
+  const step = own ?? phases[phase] ?? phase;
   return commit > 0 ? `Commit ${commit} of ${commits}. ${step}` : step;
 }

@@ -13,8 +13,9 @@ import { changedFiles, SourceMonitor, stampsOf } from '../../workspace/files/cha
 import { commitOf } from '../../workspace/git/git.ts';
 import { type Claim, sourceKey, uploadedKey } from '../../workspace/scope/scope.ts';
 import type { Api, RequestScope } from '../shared/api.ts';
-import { INDEXED_SNAPSHOT, type IndexJson, type IndexRequest } from '../shared/indexing.ts';
+import type { IndexRequest, IndexResult } from '../shared/indexing.ts';
 import { describe } from '../shared/work.ts';
+import { UploadedSnapshotDocument } from './generated/operations.ts';
 import { Sender, type Sent } from './sender.ts';
 
 /* Indexing for a service that cannot read this machine's folders. In an MCP server, the compiler stays warm. */
@@ -26,7 +27,7 @@ const monitors = new LRUCache<string, SourceMonitor>({ max: 32, memoMethod: (roo
 const turns = new PQueue({ concurrency: 1 });
 
 /** Extracts a source here, and uploads what differs from the dataset. */
-export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<IndexJson> {
+export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<IndexResult> {
   return turns.add(async () => {
     const { project, dataset, root } = claim;
     const { file, calls, history, expect } = request;
@@ -74,11 +75,7 @@ export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<I
     await source.monitor?.read({ relist: true });
     const sent = await send(api, sender, claim, { root, source, origin: 'index' }, progress, request);
     const at = String(sent.snapshot);
-    const { snapshot } = await api.ask<Pick<IndexJson, 'snapshot'>>(
-      `{ ${INDEXED_SNAPSHOT} }`,
-      {},
-      { project, dataset, at },
-    );
+    const { snapshot } = await api.ask(UploadedSnapshotDocument, {}, { project, dataset, at });
     return {
       ...sent,
       snapshot,

@@ -1,65 +1,28 @@
 import { z } from 'zod';
-import type { Page } from '../../../core/page.ts';
-import { OBSERVATION, type ObservationJson } from '../../shared/memory.ts';
 import { clip, type Level, type List } from '../fit.ts';
-import { DECLARED, type Declared, declarationRow, declarationsList, headingOf, numbered, oneLine } from '../rows.ts';
+import { ContextDocument, type ContextTargetFragment } from '../generated/operations.ts';
+import { declarationRow, declarationsList, headingOf, numbered, oneLine } from '../rows.ts';
 import { READ_ONLY, READING, text, tool } from '../tool.ts';
 import { observationsList } from './memory.ts';
-import {
-  ABOUT,
-  CALLERS,
-  type Callers,
-  callerLists,
-  DECLARATIONS,
-  none,
-  noteOnNoCallers,
-  type Tree,
-  treeList,
-  USERS,
-  usersList,
-} from './references.ts';
+import { callerLists, none, noteOnNoCallers, treeList, usersList } from './references.ts';
 
 /** The lists share the budget, so each is fetched less far than one that is asked for by itself. */
 const SHARED_ENTRY_CHARS = 100;
 const MAX_DOC = 500;
 
 const RELATIVES = {
-  extends: ['EXTENDS, direction: OUT', 'Extends'],
-  implements: ['IMPLEMENTS, direction: OUT', 'Implements'],
-  overrides: ['OVERRIDES, direction: OUT', 'Overrides'],
-  extendedBy: ['EXTENDS, direction: IN', 'Extended by'],
-  implementedBy: ['IMPLEMENTS, direction: IN', 'Implemented by'],
-  overriddenBy: ['OVERRIDES, direction: IN', 'Overridden by'],
-} as const;
-
-type Related = Page<{ symbol: Declared }>;
-
-interface Target extends Declared, Record<keyof typeof RELATIVES, Related> {
-  doc: string | null;
-  source: string | null;
-  startLine: number | null;
-  startColumn: number | null;
-  members: Declared[];
-  observations: ObservationJson[];
-}
+  extends: 'Extends',
+  implements: 'Implements',
+  overrides: 'Overrides',
+  extendedBy: 'Extended by',
+  implementedBy: 'Implemented by',
+  overriddenBy: 'Overridden by',
+};
 
 interface SourceLine {
   line: string;
   isDoc: boolean;
 }
-
-const FIELDS = `
-  callers(${ABOUT}, impl: true) {
-    target {
-      ${DECLARED} doc source startLine startColumn
-      members { ${DECLARED} }
-      observations { ${OBSERVATION} }
-      ${Object.entries(RELATIVES).map(([name, [edge]]) => `${name}: edges(type: ${edge}, limit: $limit) { total items { symbol { ${DECLARED} } } }`)}
-    }
-    ${CALLERS}
-  }
-  usages(${ABOUT}) { ${USERS} }
-  deps(${ABOUT}) { ${DECLARATIONS} }`;
 
 export const context = tool({
   name: 'context',
@@ -71,12 +34,9 @@ export const context = tool({
     kind: text('Class, Interface, Function, Method, Property, Const…'),
     ...READING,
   },
-  async run({ list, path }, call) {
-    const { callers, usages, deps } = await call.read<{
-      callers: Callers & { target: Target };
-      usages: Tree;
-      deps: Tree;
-    }>(FIELDS, { limit: call.limit(list === undefined ? SHARED_ENTRY_CHARS : undefined) });
+  async run({ symbol, kind, path, list }, call) {
+    const limit = call.limit(list === undefined ? SHARED_ENTRY_CHARS : undefined);
+    const { callers, usages, deps } = await call.read(ContextDocument, { symbol, kind, path, limit });
     const { target } = callers;
     const { members, signature } = target;
     const isCallable = target.kind === 'Function' || target.kind === 'Method';
@@ -105,7 +65,7 @@ export const context = tool({
         ...(isCallable
           ? [direct, ...possible]
           : [usersList(usages), ...possible.filter(({ name }) => name !== 'values')]),
-        ...Object.entries(RELATIVES).map(([name, [, title]]) => {
+        ...Object.entries(RELATIVES).map(([name, title]) => {
           const { items, total } = target[name as keyof typeof RELATIVES];
           const rows = items.map(({ symbol }) => declarationRow(symbol));
           return declarationsList(name, total > 1 ? `${title} (${total})` : title, rows, total);
@@ -118,7 +78,7 @@ export const context = tool({
   },
 });
 
-function sourceList({ source, startLine, startColumn }: Target): List<SourceLine> {
+function sourceList({ source, startLine, startColumn }: ContextTargetFragment): List<SourceLine> {
   const indent = ' '.repeat(Math.min((startColumn ?? 1) - 1, 40));
   let isOpen = false;
   // The doc comments among overloads or members can be most of a text.

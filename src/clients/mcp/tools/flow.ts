@@ -1,34 +1,32 @@
-import type { Page } from '../../../core/page.ts';
 import { counted } from '../../../core/wording.ts';
-import { ENDS, type End } from '../../../query/flow/ends.ts';
-import type { FlowEntry } from '../../../query/flow/flow.ts';
-import type { Meta } from '../../../query/view.ts';
+import { endText } from '../../shared/words.ts';
 import type { Call } from '../call.ts';
 import type { List, Reply } from '../fit.ts';
-import { headingOf, NAMED, type Named, nameOf, placeOf } from '../rows.ts';
-import { ABOUT, WITH_META } from './references.ts';
+import { FlowDocument, type FlowEntryFragment, type FlowQueryVariables, type Way } from '../generated/operations.ts';
+import { headingOf, nameOf, placeOf } from '../rows.ts';
 
 const DEFAULT_DEPTH = 3;
 const MAX_INDENT = 16;
 
-type Entry = Omit<FlowEntry, 'symbol' | 'owner'> & { owner: Named };
-
 /** The relations `origin` and `destination` of `trace`. */
-export async function flow(direction: 'UP' | 'DOWN', depth: number | undefined, call: Call): Promise<Reply> {
-  const { flow: answer } = await call.read<{ flow: Page<Entry> & { target: Named; end: End | null; meta: Meta } }>(
-    `flow(${ABOUT}, direction: ${direction}, depth: $depth) {
-      target { ${NAMED} } total end
-      items { owner { ${NAMED} } expression file line number parent step dynamic end } ${WITH_META}
-    }`,
-    { depth: depth ?? DEFAULT_DEPTH },
-  );
+export async function flow(
+  {
+    symbol,
+    kind,
+    path,
+    depth = DEFAULT_DEPTH,
+  }: Pick<FlowQueryVariables, 'symbol' | 'kind' | 'path'> & { depth?: number },
+  direction: Way,
+  call: Call,
+): Promise<Reply> {
+  const { answer } = await call.read(FlowDocument, { symbol, kind, path, direction, depth, limit: call.limit() });
   const { target, total, items, end } = answer;
-  const byNumber = new Map<number | null, Entry>(items.map((entry) => [entry.number, entry]));
+  const byNumber = new Map<number | null, FlowEntryFragment>(items.map((entry) => [entry.number, entry]));
   const levels = new Map<number | null, number>();
   for (const { number, parent } of items) levels.set(number, (levels.get(parent) ?? 0) + 1);
-  const levelOf = ({ number }: Entry): number => levels.get(number) as number;
+  const levelOf = ({ number }: FlowEntryFragment): number => levels.get(number) as number;
 
-  const tree = (entries: readonly Entry[], withOwners: boolean): string[] => {
+  const tree = (entries: readonly FlowEntryFragment[], withOwners: boolean): string[] => {
     const shown = new Set(entries);
     return entries
       .toSorted((a, b) => a.number - b.number)
@@ -42,11 +40,11 @@ export async function flow(direction: 'UP' | 'DOWN', depth: number | undefined, 
           parent && !isUnder && `under ${parent.expression} at ${placeOf(parent)}`,
         ];
         const indent = ' '.repeat(Math.min(levelOf(entry) - 1, MAX_INDENT));
-        const mark = entry.end ? ` [${ENDS[entry.end]}]` : '';
+        const mark = entry.end ? ` [${endText(entry.end)}]` : '';
         return `${indent}${direction === 'UP' ? '←' : '→'} ${entry.expression}  (${facts.filter(Boolean).join(', ')})${mark}`;
       });
   };
-  const steps: List<Entry> = {
+  const steps: List<FlowEntryFragment> = {
     name: 'steps',
     title: `${direction === 'UP' ? 'Comes from' : 'Goes to'} (${counted(total, 'step')}; [ ] is where tracking ends)`,
     total,
@@ -58,7 +56,7 @@ export async function flow(direction: 'UP' | 'DOWN', depth: number | undefined, 
     ],
   };
   return {
-    head: [`${headingOf(target)}${end ? ` [${ENDS[end]}]` : ''}`],
+    head: [`${headingOf(target)}${end ? ` [${endText(end)}]` : ''}`],
     lists: [steps],
     closing: call.closing(answer.meta),
   };

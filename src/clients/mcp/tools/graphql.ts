@@ -3,35 +3,19 @@ import { LodeError } from '../../../core/errors.ts';
 import { errorOf } from '../../shared/api.ts';
 import type { Call } from '../call.ts';
 import { CHARS_PER_TOKEN, clip, type List, type Reply } from '../fit.ts';
+import { DescribeTypeDocument, type DescribeTypeQuery, type TypeNameFragment } from '../generated/operations.ts';
 import { oneLine } from '../rows.ts';
 import { READ_ONLY, READING, text, tool } from '../tool.ts';
 
 /** Kept free for the note on what was cut. */
 const NOTE_CHARS = 300;
-const TYPE = 'type { kind name ofType { kind name ofType { kind name ofType { kind name } } } }';
-const INTROSPECTION = `query ($name: String!) {
-  type: __type(name: $name) {
-    description
-    fields { name description ${TYPE} args { name defaultValue ${TYPE} } }
-    inputFields { name description ${TYPE} }
-    enumValues { name description }
-  }
-  schema: __schema { types { name } }
-}`;
 
-interface TypeRef {
-  kind: string;
-  name: string | null;
-  ofType?: TypeRef | null;
-}
+/** A type at any depth of its wrapping in lists and non-nulls. */
+type TypeRef = TypeNameFragment & { ofType?: TypeRef | null };
 
-interface Field {
-  name: string;
-  description?: string | null;
-  defaultValue?: string | null;
-  type?: TypeRef;
-  args?: Field[];
-}
+type TypeField = NonNullable<NonNullable<DescribeTypeQuery['type']>['fields']>[number];
+/** A field, an argument or an enum's value, each of which has only some of these keys. */
+type Field = Pick<TypeField, 'name'> & Partial<TypeField & TypeField['args'][number]>;
 
 const { at, maxTokens, offset } = READING;
 
@@ -95,11 +79,9 @@ async function refuseWrites(query: string): Promise<void> {
 }
 
 async function describe(name: string, call: Call): Promise<Reply> {
-  type Described = { description: string | null } & Record<'fields' | 'inputFields' | 'enumValues', Field[] | null>;
-  type Answer = { type: Described | null; schema: { types: { name: string }[] } };
-  const { type, schema } = await (await call.api()).ask<Answer>(INTROSPECTION, { name });
+  const { type, schema } = await (await call.api()).ask(DescribeTypeDocument, { name });
   if (!type) {
-    const names = schema.types.map((each) => each.name).filter((each) => !each.startsWith('__'));
+    const names = schema.types.flatMap((each) => each.name ?? []).filter((each) => !each.startsWith('__'));
     return { head: [`The schema has no type ${clip(name, 60)}. It has: ${names.join(', ')}`] };
   }
   const fields = type.fields ?? type.inputFields ?? type.enumValues ?? [];

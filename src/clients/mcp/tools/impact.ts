@@ -1,47 +1,24 @@
 import { z } from 'zod';
 import { LodeError } from '../../../core/errors.ts';
-import type { Page } from '../../../core/page.ts';
 import { counted } from '../../../core/wording.ts';
-import type { DependencyKind } from '../../../query/impact/affected.ts';
-import type { ImpactEntry, TestFile } from '../../../query/impact/impact.ts';
-import type { Meta } from '../../../query/view.ts';
-import { PHRASES, reachOf } from '../../shared/words.ts';
+import { reachOf, stepText } from '../../shared/words.ts';
 import type { List } from '../fit.ts';
+import { type AffectedFragment, ImpactDocument } from '../generated/operations.ts';
 import {
   amount,
   declarationRow,
   headingOf,
   labelOf,
-  NAMED,
-  type Named,
   namesList,
   plainList,
   type Row,
-  SITES_WITH_TEXT,
-  type Site,
   useRow,
   usesList,
 } from '../rows.ts';
 import { READ_ONLY, READING, text, tool } from '../tool.ts';
-import { WITH_META } from './references.ts';
 
 /** The nearest come first, so the rest can be counted only if all of those are at hand. */
 const FETCHED = 5000;
-
-type Affected = Pick<ImpactEntry, 'depth' | 'dynamic' | 'structural'> & {
-  symbol: Named;
-  path: { type: DependencyKind; to: Named; sites: Site[] }[];
-};
-
-interface Impact extends Page<Affected> {
-  targets: { symbol: Named; change: string | null }[];
-  since: string | null;
-  files: number;
-  filteredOut: number;
-  maxDepth: number;
-  tests: TestFile[];
-  meta: Meta;
-}
 
 export const impact = tool({
   name: 'impact',
@@ -58,25 +35,18 @@ export const impact = tool({
     kind: text(),
     ...READING,
   },
-  async run({ symbols, diff: asked, offset = 0 }, call) {
+  async run({ symbols, diff: asked, kind, path, depth, offset = 0 }, call) {
     const diff = asked === true ? 'HEAD' : asked || undefined;
     if ((diff === undefined) === (symbols === undefined))
       throw new LodeError(
         'BAD_INPUT',
         'Give either the symbols that are to change, or diff: true for the changes made.',
       );
-    const { impact: answer } = await call.read<{ impact: Impact }>(
-      `impact(symbols: $symbols, diff: $diff, kind: $kind, path: $path, depth: $depth, limit: $limit) {
-        targets { symbol { ${NAMED} } change } since total files filteredOut maxDepth tests { file depth dynamic }
-        items { symbol { ${NAMED} } depth dynamic structural path { type to { ${NAMED} } ${SITES_WITH_TEXT} } }
-        ${WITH_META}
-      }`,
-      { diff, limit: offset + FETCHED },
-    );
+    const { answer } = await call.read(ImpactDocument, { symbols, diff, kind, path, depth, limit: offset + FETCHED });
     const { targets, since, total, items, tests, meta } = answer;
     const isOne = since === null && targets.length === 1;
-    const rowOf = ({ symbol, path: chain, depth, dynamic, structural }: Affected): Row => {
-      const reason = chain.map(({ type, to }) => `${PHRASES[type]} ${labelOf(to)}`).join(', which ');
+    const rowOf = ({ symbol, path: chain, depth, dynamic, structural }: AffectedFragment): Row => {
+      const reason = chain.map(({ type, to }) => `${stepText(type)} ${labelOf(to)}`).join(', which ');
       // The line shows that it calls the one symbol that was asked about.
       const isPlain =
         isOne && chain.length === 1 && chain[0]?.type === 'calls' && chain[0].to.fqn === targets[0]?.symbol.fqn;

@@ -1,36 +1,23 @@
 import { z } from 'zod';
 import { LodeError } from '../../../core/errors.ts';
-import type { Page } from '../../../core/page.ts';
-import type { Meta } from '../../../query/view.ts';
-import { dataOf } from '../../shared/api.ts';
 import {
-  COMMIT,
-  type CommitJson,
-  commitLine,
-  FORGET,
-  indented,
-  OBSERVATION,
-  type ObservationJson,
-  observationLines,
-  REMEMBER,
-  type RememberedJson,
-  rememberedLines,
-  TASK,
-  TASK_IN_FULL,
-  type TaskJson,
-  taskLine,
-  taskLines,
-} from '../../shared/memory.ts';
+  CommitsDocument,
+  type CommitsQueryVariables,
+  ForgetDocument,
+  ObservationsDocument,
+  RememberDocument,
+  TasksDocument,
+  type TasksQueryVariables,
+} from '../../shared/generated/operations.ts';
+import { commitLine, indented, observationLines, rememberedLines, taskLine, taskLines } from '../../shared/memory.ts';
 import type { Call } from '../call.ts';
 import { clip, type List, type Reply } from '../fit.ts';
+import type { CommitFragment, MetaFragment, ObservationFragment } from '../generated/operations.ts';
 import { oneLine, plainList } from '../rows.ts';
 import { needed, READING, text, tool } from '../tool.ts';
-import { WITH_META } from './references.ts';
 
 const ENTRY_CHARS = 50;
 const SHORT_TEXT = 200;
-
-type Listed<Item> = { answer: Page<Item> & { meta: Meta } };
 
 export const memory = tool({
   name: 'memory',
@@ -49,34 +36,30 @@ export const memory = tool({
     ready: z.boolean().describe('For tasks').optional(),
     ...READING,
   },
-  async run({ action, text: said, about, type, tags, id }, call) {
+  async run({ action, text: said, about, type, tags, id, outdated, task, ready, path }, call) {
     if (action === 'remember') {
       const symbols = about && (await Promise.all(about.map((symbol) => call.local(symbol))));
       const variables = { text: needed(said, 'text', action), about: symbols, type, tags };
-      return {
-        head: rememberedLines(dataOf(await call.post<{ remember: RememberedJson }>(REMEMBER, variables)).remember),
-      };
+      const { remember } = await call.write(RememberDocument, variables, { isRepeatable: true });
+      return { head: rememberedLines(remember) };
     }
     if (action === 'forget') {
-      dataOf(await call.post(FORGET, { id: needed(id, 'id', action) }));
+      await call.write(ForgetDocument, { id: needed(id, 'id', action) }, { isRepeatable: true });
       return { head: [`Forgot ${id}.`] };
     }
     if (about && about.length > 1) throw new LodeError('BAD_INPUT', `${action} takes one symbol in about.`);
-    const given = { about: about?.[0], limit: call.limit(ENTRY_CHARS) };
-    if (action === 'tasks') return tasks(call, given, id !== undefined);
-    if (action === 'commits') return commits(call, given, id !== undefined);
-    const { answer } = await call.read<Listed<ObservationJson>>(
-      `answer: observations(id: $id, about: $about, type: $type, tags: $tags, outdated: $outdated, path: $path, limit: $limit) {
-        total items { ${OBSERVATION} } ${WITH_META}
-      }`,
-      given,
-    );
+    const [symbol] = about ?? [];
+    const limit = call.limit(ENTRY_CHARS);
+    const inFull = id !== undefined;
+    if (action === 'tasks') return tasks({ id, ready, inFull, limit }, call);
+    if (action === 'commits') return commits({ id, about: symbol, task, path, inFull, limit }, call);
+    const { answer } = await call.read(ObservationsDocument, { id, about: symbol, type, tags, outdated, path, limit });
     return replyOf(call, answer, 'observation', observationsList(answer.items, answer.total));
   },
 });
 
-export function observationsList(entries: ObservationJson[], total = entries.length): List<ObservationJson> {
-  const shortened = (each: ObservationJson): string[] =>
+export function observationsList(entries: ObservationFragment[], total = entries.length): List<ObservationFragment> {
+  const shortened = (each: ObservationFragment): string[] =>
     observationLines({ ...each, text: clip(oneLine(each.text), SHORT_TEXT) });
   return {
     name: 'observations',
@@ -89,7 +72,7 @@ export function observationsList(entries: ObservationJson[], total = entries.len
         ? [
             {
               lacks: 'the ends of long observations',
-              lines: (shown: readonly ObservationJson[]) => shown.flatMap(shortened),
+              lines: (shown: readonly ObservationFragment[]) => shown.flatMap(shortened),
             },
           ]
         : []),
@@ -97,22 +80,15 @@ export function observationsList(entries: ObservationJson[], total = entries.len
   };
 }
 
-export function commitsList({ total, items }: Page<CommitJson>): List<string> {
+export function commitsList({ total, items }: { total: number; items: CommitFragment[] }): List<string> {
   return plainList('commits', `Commits (${total}), newest first`, items.map(commitLine), total);
 }
 
-async function commits(call: Call, given: Record<string, unknown>, isOne: boolean): Promise<Reply> {
-  type Whole = CommitJson & {
-    files: { file: string; change: string }[];
-    declarations: Page<{ fqn: string; change: string }>;
-  };
-  const more = isOne ? 'files { file change } declarations(limit: $limit) { total items { fqn change } }' : '';
-  const { answer } = await call.read<Listed<Whole>>(
-    `answer: commits(id: $id, about: $about, task: $task, path: $path, limit: $limit) { total items { ${COMMIT} ${more} } ${WITH_META} }`,
-    given,
-  );
+async function commits(variables: CommitsQueryVariables, call: Call): Promise<Reply> {
+  const { answer } = await call.read(CommitsDocument, variables);
   const [commit] = answer.items;
-  if (!isOne || !commit || answer.total > 1) return replyOf(call, answer, 'commit', commitsList(answer));
+  if (!commit?.files || !commit.declarations || answer.total > 1)
+    return replyOf(call, answer, 'commit', commitsList(answer));
   const { files, declarations, message, title } = commit;
   const body = message.slice(title.length).trim();
   return {
@@ -135,13 +111,10 @@ async function commits(call: Call, given: Record<string, unknown>, isOne: boolea
   };
 }
 
-async function tasks(call: Call, given: Record<string, unknown>, isOne: boolean): Promise<Reply> {
-  const { answer } = await call.read<Listed<TaskJson>>(
-    `answer: tasks(id: $id, ready: $ready, limit: $limit) { total items { ${isOne ? TASK_IN_FULL : TASK} } ${WITH_META} }`,
-    given,
-  );
+async function tasks(variables: TasksQueryVariables, call: Call): Promise<Reply> {
+  const { answer } = await call.read(TasksDocument, variables);
   const { total, items } = answer;
-  const list = isOne
+  const list = variables.inFull
     ? plainList('task', 'Task', items.flatMap(taskLines))
     : plainList('tasks', `Tasks (${total}), most urgent first`, items.map(taskLine), total);
   return replyOf(call, answer, 'task', list);
@@ -149,7 +122,7 @@ async function tasks(call: Call, given: Record<string, unknown>, isOne: boolean)
 
 function replyOf<Entry>(
   call: Call,
-  { total, meta }: Listed<unknown>['answer'],
+  { total, meta }: { total: number; meta: MetaFragment },
   noun: string,
   list: List<Entry>,
 ): Reply {

@@ -13,7 +13,7 @@ import {
   manualDataset,
   saveDefault,
 } from '../../../workspace/scope/scope.ts';
-import type { IndexJson } from '../../shared/indexing.ts';
+import type { IndexResult } from '../../shared/indexing.ts';
 import type { Call } from '../call.ts';
 import { clip } from '../fit.ts';
 import { oneLine } from '../rows.ts';
@@ -107,7 +107,7 @@ export const index = tool({
       throw new LodeError('REFUSED', `${scope.dataset} stands for an address, ${ONLY_THE_CLI}`);
     if (scope !== present) choose(scope, call);
 
-    const result = (await call.index(scope, { file })) as IndexJson;
+    const result = (await call.index(scope, { file })) as IndexResult;
     const { changed, snapshot, takenFrom } = result;
     const isWatched = await call.watch();
     const gaps = snapshot.gaps.slice(0, MAX_GAPS).map(({ message }) => `Gap: ${clip(oneLine(forTools(message)), 300)}`);

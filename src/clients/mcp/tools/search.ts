@@ -1,23 +1,9 @@
 import { z } from 'zod';
-import type { Page } from '../../../core/page.ts';
-import type { Meta } from '../../../query/view.ts';
-import { HIT_RECORDS, type HitRecords, recordOfHit } from '../../shared/memory.ts';
+import { recordOfHit } from '../../shared/memory.ts';
 import { clip, type List } from '../fit.ts';
-import { NAMED, type Named, nameOf, oneLine, placeOf } from '../rows.ts';
+import { type HitFragment, SearchDocument } from '../generated/operations.ts';
+import { nameOf, oneLine, placeOf } from '../rows.ts';
 import { READ_ONLY, READING, text, tool } from '../tool.ts';
-import { WITH_META } from './references.ts';
-
-interface Hit extends HitRecords {
-  id: string;
-  title: string;
-  file: string;
-  line: number | null;
-  url: string | null;
-  snippet: string;
-  exact: boolean;
-  ranks: { text: number | null };
-  symbol: Named | null;
-}
 
 export const search = tool({
   name: 'search',
@@ -31,16 +17,18 @@ export const search = tool({
     limit: z.int().min(1).max(1000).default(10),
     ...READING,
   },
-  async run({ query, limit, offset = 0 }, call) {
-    const { search: found } = await call.read<{ search: Page<Hit> & { mode: string; meta: Meta } }>(
-      `search(text: $text, kind: $kind, source: $source, path: $path, near: $near, limit: $limit) {
-        total mode items { id ${HIT_RECORDS} title file line url snippet exact ranks { text } symbol { ${NAMED} } } ${WITH_META}
-      }`,
-      { text: query, limit: offset + limit },
-    );
-    const { items, total, mode, meta } = found;
+  async run({ query, kind, source, path, near, limit, offset = 0 }, call) {
+    const { answer } = await call.read(SearchDocument, {
+      text: query,
+      kind,
+      source,
+      path,
+      near,
+      limit: offset + limit,
+    });
+    const { items, total, mode, meta } = answer;
     const isGuess = mode === 'HYBRID' && items.every(({ ranks, exact }) => ranks.text === null && !exact);
-    const hits: List<Hit> = {
+    const hits: List<HitFragment> = {
       name: 'hits',
       title: isGuess ? 'No word matches. The nearest in meaning' : 'Best matches',
       total,
@@ -59,7 +47,7 @@ export const search = tool({
   },
 });
 
-function hitLine(hit: Hit): string {
+function hitLine(hit: HitFragment): string {
   const { symbol, title } = hit;
   const record = recordOfHit(hit);
   if (record) return `${record.name} ${oneLine(record.facts)}: ${oneLine(title)}`;
@@ -67,6 +55,6 @@ function hitLine(hit: Hit): string {
   return `${hit.url ?? placeOf(hit)} ${symbol ? `${symbol.kind} ${nameOf(symbol)}` : `Section ${clip(oneLine(title), 160)}`}`;
 }
 
-function snippetLines({ snippet }: Hit): string[] {
+function snippetLines({ snippet }: HitFragment): string[] {
   return snippet === '' ? [] : snippet.split('\n').map((line) => `  ${line}`);
 }

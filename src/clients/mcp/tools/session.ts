@@ -1,30 +1,29 @@
 import { z } from 'zod';
 import { LodeError } from '../../../core/errors.ts';
-import type { Page } from '../../../core/page.ts';
-import type { Violation } from '../../../core/records/session.ts';
-import { EXITS, hasEnded, parseTrigger, type State } from '../../../core/records/session-states.ts';
-import { dataOf } from '../../shared/api.ts';
+import { EXITS, hasEnded, parseTrigger } from '../../../core/records/session-states.ts';
+import { detailsOf } from '../../shared/api.ts';
 import {
-  EVENTS,
-  type EventJson,
+  EventsDocument,
+  SessionLogDocument,
+  type SessionLogQuery,
+  SessionsDocument,
+  StartSessionDocument,
+  TriggerDocument,
+  ValidateDocument,
+} from '../../shared/generated/operations.ts';
+import {
   eventLine,
-  LIST,
-  type MoveJson,
   movedLines,
   moveLine,
   nextLines,
-  type SessionJson,
-  SHOW,
-  START,
   sessionLine,
-  TRIGGER,
-  VALIDATE,
-  type ValidationJson,
   validationLines,
   violationLines,
 } from '../../shared/sessions.ts';
+import { enumValue, type TypedDocument } from '../../shared/typed-document.ts';
 import type { Call } from '../call.ts';
 import type { Reply } from '../fit.ts';
+import type { SessionFragment } from '../generated/operations.ts';
 import { plainList } from '../rows.ts';
 import { needed, READING, text, tool } from '../tool.ts';
 import { forTools } from '../wording.ts';
@@ -62,31 +61,30 @@ export const session = tool({
     const { project, dataset } = await call.scope();
     const current = named ?? call.sessionIn(project);
     // Unlike a read, it indexes nothing that it need not: a way out must work while the code cannot be indexed.
-    const ask = async <Data>(query: string, variables: object): Promise<Data> =>
-      (await call.api()).ask(query, variables, { project, dataset });
+    const ask = async <Data, Variables extends object>(
+      document: TypedDocument<Data, Variables>,
+      variables: NoInfer<Variables>,
+    ): Promise<Data> => (await call.api()).ask(document, variables, { project, dataset });
     const limit = call.limit(ENTRY_CHARS);
     if (action === 'start') {
       const variables = {
         ...rest,
         scope: scope && (await call.local(scope, true)),
-        compensation: compensation?.toUpperCase(),
+        compensation: compensation && enumValue(compensation),
       };
-      const started = enter(call, dataOf(await call.send<{ session: SessionJson }>(START, variables)).session);
+      const started = enter(call, (await call.write(StartSessionDocument, variables, { isRepeatable: false })).session);
       return { head: [sessionLine(started), ...nextLines(started)] };
     }
     if (action === 'list') {
-      const { total, items } = (await ask<{ sessions: Page<SessionJson> }>(LIST, { limit })).sessions;
+      const { total, items } = (await ask(SessionsDocument, { limit })).sessions;
       return listReply('sessions', 'newest', items.map(sessionLine), total);
     }
     if (action === 'events') {
-      const { total, items } = (
-        await ask<{ events: Page<EventJson> }>(EVENTS, { after: rest.after, session: named, limit })
-      ).events;
+      const { total, items } = (await ask(EventsDocument, { after: rest.after, session: named, limit })).events;
       return listReply('events', 'oldest', items.map(eventLine), total);
     }
     const id = needed(current, 'id', action);
-    if (action === 'show')
-      return show((await ask<{ session: SessionJson & { moves: MoveJson[] } }>(SHOW, { id })).session);
+    if (action === 'show') return show((await ask(SessionLogDocument, { id })).session);
 
     const isExit = trigger !== undefined && EXITS.includes(parseTrigger(trigger));
     const variables = {
@@ -96,24 +94,22 @@ export const session = tool({
       expect: version,
       refresh: rest.refresh || (!isExit && (await call.watch())),
     };
-    if (action === 'validate')
-      return told(validationLines((await ask<{ validate: ValidationJson }>(VALIDATE, variables)).validate));
-    needed(trigger, 'trigger', action);
-    const moved = await ask<{ trigger: { session: SessionJson; move: MoveJson } }>(TRIGGER, variables).catch(
+    if (action === 'validate') return told(validationLines((await ask(ValidateDocument, variables)).validate));
+    const moved = await ask(TriggerDocument, { ...variables, trigger: needed(trigger, 'trigger', action) }).catch(
       withViolations,
     );
     return told(movedLines(enter(call, moved.trigger.session), moved.trigger.move));
   },
 });
 
-function enter({ connection }: Call, moved: SessionJson): SessionJson {
+function enter({ connection }: Call, moved: SessionFragment): SessionFragment {
   const { project, id, state } = moved;
-  if (!hasEnded(state as State)) connection.session = { project, id };
+  if (!hasEnded(state)) connection.session = { project, id };
   else if (connection.session?.id === id) connection.session = undefined;
   return moved;
 }
 
-function show(shown: SessionJson & { moves: MoveJson[] }): Reply {
+function show(shown: SessionLogQuery['session']): Reply {
   return {
     head: [sessionLine(shown)],
     lists: [
@@ -137,6 +133,6 @@ function told(lines: string[]): Reply {
 
 function withViolations(error: unknown): never {
   if (!(error instanceof LodeError && error.code === 'REFUSED')) throw error;
-  const lines = violationLines((error.details.violations as Violation[] | undefined) ?? []);
+  const lines = violationLines(detailsOf(error).violations ?? []);
   throw new LodeError('REFUSED', [error.message, ...lines.map(forTools)].join('\n'));
 }

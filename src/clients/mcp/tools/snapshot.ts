@@ -1,46 +1,45 @@
 import { z } from 'zod';
-import type { Page } from '../../../core/page.ts';
 import { counted } from '../../../core/wording.ts';
-import type { Meta } from '../../../query/view.ts';
-import { COMMIT, type CommitJson } from '../../shared/memory.ts';
-import { SNAPSHOT, type SnapshotJson } from '../../shared/selections.ts';
+import {
+  InvalidateDocument,
+  PinDocument,
+  PruneDocument,
+  type PruneMutationVariables,
+  SnapshotsDocument,
+  type SnapshotsQueryVariables,
+} from '../../shared/generated/operations.ts';
+import type { TypedDocument } from '../../shared/typed-document.ts';
 import { commitText, localTime } from '../../shared/words.ts';
 import type { Call } from '../call.ts';
 import { clip, type List, type Reply } from '../fit.ts';
 import {
+  DiffDocument,
+  type DiffQueryVariables,
+  HistoryDocument,
+  type HistoryEntryFragment,
+  type HistoryQueryVariables,
+  type SnapshotFragment,
+  SnapshotInScopeDocument,
+  type VersionFragment,
+} from '../generated/operations.ts';
+import {
   amount,
-  DECLARED,
-  type Declared,
   declarationRow,
   declarationsList,
   headingOf,
   labelOf,
-  NAMED,
-  type Named,
   numbered,
   oneLine,
   placeOf,
   plainList,
-  SITES_WITH_TEXT,
-  type Site,
   useRow,
   usesList,
 } from '../rows.ts';
 import { needed, READING, text, tool } from '../tool.ts';
 import { commitsList } from './memory.ts';
-import { WITH_META } from './references.ts';
 
 /** The service lists oldest first, and the newest are wanted first. */
 const ALL = 20_000;
-const VERSION = 'snapshot time commit dirty';
-
-type Version = Pick<SnapshotJson, 'snapshot' | 'time' | 'commit' | 'dirty'>;
-
-interface Change {
-  change: string;
-  movedFrom: string | null;
-  edited: boolean;
-}
 
 export const snapshot = tool({
   name: 'snapshot',
@@ -59,28 +58,35 @@ export const snapshot = tool({
     dryRun: z.boolean().optional(),
     ...READING,
   },
-  async run({ action, from, symbol, reason, olderThan, dryRun, at }, call) {
+  async run({ action, from, to, symbol, kind, path, session, reason, olderThan, dryRun, at }, call) {
     switch (action) {
       case 'list':
-        return list(from, call);
+        return list({ from, to, session, limit: ALL }, call);
       case 'diff':
-        return diff(needed(from, 'from: a snapshot number, a time or a git ref', action), call);
+        return diff(
+          {
+            from: needed(from, 'from: a snapshot number, a time or a git ref', action),
+            to,
+            kind,
+            path,
+            limit: call.limit(),
+          },
+          call,
+        );
       case 'history':
-        return history(needed(symbol, 'symbol', action), call);
+        return history({ symbol: needed(symbol, 'symbol', action), kind, path, limit: ALL }, call);
       case 'prune':
         return prune({ olderThan, dryRun }, call);
       case 'invalidate':
-        return mark('Invalidated', at, call, needed(reason, 'reason', action));
+        return mark('Invalidated', InvalidateDocument, { reason: needed(reason, 'reason', action) }, at, call);
       default:
-        return mark(action === 'pin' ? 'Pinned' : 'Unpinned', at, call);
+        return mark(action === 'pin' ? 'Pinned' : 'Unpinned', PinDocument, { pinned: action === 'pin' }, at, call);
     }
   },
 });
 
-async function list(from: string | undefined, call: Call): Promise<Reply> {
-  const { snapshots, meta } = await call.read<{ snapshots: Page<SnapshotJson>; meta: Meta }>(
-    `snapshots(${from === undefined ? '' : 'from: $from,'} to: $to, session: $session, limit: ${ALL}) { total items { ${SNAPSHOT} } } ${WITH_META}`,
-  );
+async function list(variables: SnapshotsQueryVariables, call: Call): Promise<Reply> {
+  const { snapshots, meta } = await call.read(SnapshotsDocument, variables);
   const { total, items } = snapshots;
   return {
     head: total === 0 ? ['No snapshot lies in that range.'] : [],
@@ -90,24 +96,8 @@ async function list(from: string | undefined, call: Call): Promise<Reply> {
   };
 }
 
-async function diff(from: string, call: Call): Promise<Reply> {
-  type Answer = Page<Change & { symbol: Declared }> & {
-    from: Version;
-    to: Version;
-    files: Page<{ change: string; file: string }>;
-    dependencies: Page<{ change: string; from: Named; to: Named; sites: Site[] }>;
-    meta: Meta;
-  };
-  const { diff: answer } = await call.read<{ diff: Answer }>(
-    `diff(from: $from, to: $to, kind: $kind, path: $path, limit: $limit) {
-      from { ${VERSION} } to { ${VERSION} }
-      total items { change movedFrom edited symbol { ${DECLARED} } }
-      files { total items { change file } }
-      dependencies { total items { change from { ${NAMED} } to { ${NAMED} } ${SITES_WITH_TEXT} } }
-      ${WITH_META}
-    }`,
-    { from },
-  );
+async function diff(variables: DiffQueryVariables, call: Call): Promise<Reply> {
+  const { answer } = await call.read(DiffDocument, variables);
   const { total, files, dependencies } = answer;
   const changes = answer.items.map((item) => declarationRow(item.symbol, changeText(item)));
   const uses = dependencies.items.map(({ change, from, to, sites }) => ({
@@ -134,24 +124,15 @@ async function diff(from: string, call: Call): Promise<Reply> {
   };
 }
 
-async function history(symbol: string, call: Call): Promise<Reply> {
-  type Entry = Change & Version & { text: string | null; symbol: Named & { startLine: number | null } };
-  const { history: answer } = await call.read<{
-    history: Page<Entry> & { target: Named; commits: Page<CommitJson>; meta: Meta };
-  }>(
-    `history(symbol: $symbol, kind: $kind, path: $path, limit: ${ALL}) {
-      target { ${NAMED} } total items { change movedFrom edited text ${VERSION} symbol { ${NAMED} startLine } }
-      commits { total items { ${COMMIT} } } ${WITH_META}
-    }`,
-    { symbol },
-  );
-  const line = (entry: Entry): string =>
+async function history(variables: HistoryQueryVariables, call: Call): Promise<Reply> {
+  const { answer } = await call.read(HistoryDocument, variables);
+  const line = (entry: HistoryEntryFragment): string =>
     `Snapshot ${versionText(entry)}: ${changeText(entry)}, ${placeOf(entry.symbol)}`;
-  const withText = (entry: Entry): string[] => [
+  const withText = (entry: HistoryEntryFragment): string[] => [
     line(entry),
     ...(entry.text === null ? [] : numbered(entry.text, entry.symbol.startLine ?? 1)),
   ];
-  const changes: List<Entry> = {
+  const changes: List<HistoryEntryFragment> = {
     name: 'changes',
     title: `${counted(answer.total, 'change')}, newest first`,
     total: answer.items.length,
@@ -172,38 +153,31 @@ async function history(symbol: string, call: Call): Promise<Reply> {
   };
 }
 
-async function mark(
-  done: 'Pinned' | 'Unpinned' | 'Invalidated',
+async function mark<Variables extends object>(
+  done: string,
+  document: TypedDocument<{ marked: SnapshotFragment }, Variables>,
+  variables: NoInfer<Variables>,
   at: string | undefined,
   call: Call,
-  reason?: string,
 ): Promise<Reply> {
   // The read indexes what is pending, so that "the newest" is the code as it is now.
-  const { meta } = await call.read<{ meta: Meta }>(WITH_META);
-  const mutation =
-    reason === undefined
-      ? `mutation { marked: pin(pinned: ${done === 'Pinned'}) { ${SNAPSHOT} } }`
-      : `mutation ($reason: String!) { marked: invalidate(reason: $reason) { ${SNAPSHOT} } }`;
+  const { meta } = await call.read(SnapshotInScopeDocument, {});
   const { project, dataset } = await call.scope();
   // The read may have been answered by a snapshot near `at`, or by a worktree's base, which must not be marked for it.
   const target = { project, dataset, at: at ?? String(meta.snapshot) };
-  const { marked } = await (await call.api()).ask<{ marked: SnapshotJson }>(mutation, { reason }, target);
+  const { marked } = await (await call.api()).ask(document, variables, target);
   return { head: [`${done} snapshot ${snapshotLine(marked)}`] };
 }
 
-async function prune(variables: { olderThan?: string; dryRun?: boolean }, call: Call): Promise<Reply> {
-  const mutation = `mutation ($olderThan: String, $dryRun: Boolean! = false) {
-    prune(olderThan: $olderThan, dryRun: $dryRun) { kept pruned { snapshot } }
-  }`;
+async function prune(variables: PruneMutationVariables, call: Call): Promise<Reply> {
   const [{ project, dataset }, api] = [await call.scope(), await call.api()];
-  type Pruned = { prune: { kept: number; pruned: Version[] } };
-  const { kept, pruned } = (await api.ask<Pruned>(mutation, variables, { project, dataset })).prune;
+  const { kept, pruned } = (await api.ask(PruneDocument, variables, { project, dataset })).prune;
   const numbers = pruned.length === 0 ? '' : `: ${clip(pruned.map(({ snapshot }) => snapshot).join(', '), 400)}`;
   const verb = variables.dryRun ? 'Would prune' : 'Pruned';
   return { head: [`${verb} ${counted(pruned.length, 'snapshot')}${numbers}. That leaves ${kept}.`] };
 }
 
-function snapshotLine(snapshot: SnapshotJson): string {
+function snapshotLine(snapshot: SnapshotFragment): string {
   const { branch, files, origin, session, state, pinned, invalidated } = snapshot;
   const reason = invalidated !== null && `invalidated: ${clip(oneLine(invalidated), 200)}`;
   const facts = [
@@ -217,10 +191,14 @@ function snapshotLine(snapshot: SnapshotJson): string {
   return `${versionText(snapshot)} ${facts.filter(Boolean).join(', ')}`;
 }
 
-function versionText(version: Version): string {
+function versionText(version: VersionFragment): string {
   return `${version.snapshot} (${[localTime(version.time), commitText(version)].filter(Boolean).join(', ')})`;
 }
 
-function changeText({ change, movedFrom, edited }: Change): string {
+function changeText({
+  change,
+  movedFrom,
+  edited,
+}: Pick<HistoryEntryFragment, 'change' | 'movedFrom' | 'edited'>): string {
   return movedFrom === null ? change : `moved from ${movedFrom}${edited ? ' and changed' : ''}`;
 }

@@ -1,40 +1,38 @@
 import { z } from 'zod';
-import type { Page } from '../../../core/page.ts';
 import { counted } from '../../../core/wording.ts';
-import type { Cycle } from '../../../query/cycles.ts';
-import type { Meta } from '../../../query/view.ts';
+import { enumValue } from '../../shared/typed-document.ts';
 import type { Call } from '../call.ts';
 import type { List, Reply } from '../fit.ts';
-import { headingOf, labelOf, NAMED, type Named, placeOf, SITES_WITH_TEXT, type Site } from '../rows.ts';
+import {
+  CallersDocument,
+  type CallersQuery,
+  type CycleFragment,
+  type CycleLevel,
+  CyclesDocument,
+  DependenciesDocument,
+  InheritDocument,
+  KindsDocument,
+  OverridesDocument,
+  PathDocument,
+  type StepFragment,
+  UsagesDocument,
+  type Way,
+} from '../generated/operations.ts';
+import { headingOf, labelOf, placeOf } from '../rows.ts';
 import { needed, READ_ONLY, READING, text, tool } from '../tool.ts';
 import { flow } from './flow.ts';
-import {
-  ABOUT,
-  CALLERS,
-  type Callers,
-  callerLists,
-  DECLARATIONS,
-  none,
-  noteOnNoCallers,
-  type Tree,
-  treeList,
-  USERS,
-  usersList,
-  WITH_META,
-} from './references.ts';
+import { callerLists, none, noteOnNoCallers, treeList, usersList } from './references.ts';
 
 const MAX_DEPTH = 100;
-const TARGET = `target { ${NAMED} }`;
 
 interface Question {
   symbol: string;
+  kind?: string;
   to?: string;
   depth?: number;
   path?: string;
   list?: string;
 }
-
-type Targeted<Answer> = Answer & { target: Named };
 
 const RELATIONS = {
   callers,
@@ -46,8 +44,8 @@ const RELATIONS = {
   inherit: (question, call) => hierarchy(question, call, 'inherit', ['UP', 'DOWN']),
   ancestors: (question, call) => hierarchy(question, call, 'inherit', ['UP']),
   descendants: (question, call) => hierarchy(question, call, 'inherit', ['DOWN']),
-  origin: ({ depth }, call) => flow('UP', depth, call),
-  destination: ({ depth }, call) => flow('DOWN', depth, call),
+  origin: (question, call) => flow(question, 'UP', call),
+  destination: (question, call) => flow(question, 'DOWN', call),
   path,
 } satisfies Record<string, (question: Question, call: Call) => Promise<Reply>>;
 
@@ -72,13 +70,9 @@ export const trace = tool({
       : RELATIONS[relation]({ ...args, symbol: needed(symbol, 'symbol', relation) }, call),
 });
 
-async function callers({ path, depth = 1, list }: Question, call: Call): Promise<Reply> {
-  const read = async (limit: number): Promise<Targeted<Callers>> =>
-    (
-      await call.read<{ callers: Targeted<Callers> }>(`callers(${ABOUT}, impl: true) { ${TARGET} ${CALLERS} }`, {
-        limit,
-      })
-    ).callers;
+async function callers({ symbol, kind, path, depth = 1, list }: Question, call: Call): Promise<Reply> {
+  const read = async (limit: number): Promise<CallersQuery['answer']> =>
+    (await call.read(CallersDocument, { symbol, kind, path, limit })).answer;
   let answer = await read(call.limit());
   // The indirect callers come after all the direct ones.
   if (list === 'indirect' && answer.items.length < answer.total)
@@ -96,11 +90,8 @@ async function callers({ path, depth = 1, list }: Question, call: Call): Promise
   };
 }
 
-async function usages({ path, depth = 1 }: Question, call: Call): Promise<Reply> {
-  const { tree, callers } = await call.read<{ tree: Targeted<Tree>; callers: { indirect: number } }>(
-    `tree: usages(${ABOUT}, depth: $depth) { ${TARGET} ${USERS} } callers(${ABOUT}) { indirect }`,
-    { depth },
-  );
+async function usages({ symbol, kind, path, depth = 1 }: Question, call: Call): Promise<Reply> {
+  const { tree, callers } = await call.read(UsagesDocument, { symbol, kind, path, depth, limit: call.limit() });
   const { indirect } = callers;
   return {
     head: [headingOf(tree.target), ...(tree.total + indirect === 0 ? [none('usages', tree.meta, path)] : [])],
@@ -113,8 +104,8 @@ async function usages({ path, depth = 1 }: Question, call: Call): Promise<Reply>
   };
 }
 
-async function dependencies({ path, depth = 1 }: Question, call: Call): Promise<Reply> {
-  const tree = await readDependencies(call, depth);
+async function dependencies({ symbol, kind, path, depth = 1 }: Question, call: Call): Promise<Reply> {
+  const { tree } = await call.read(DependenciesDocument, { symbol, kind, path, depth, limit: call.limit() });
   return {
     head: [headingOf(tree.target), ...(tree.total === 0 ? [none('dependencies', tree.meta, path)] : [])],
     lists: [treeList('dependencies', 'Uses', 'by', tree)],
@@ -122,9 +113,9 @@ async function dependencies({ path, depth = 1 }: Question, call: Call): Promise<
   };
 }
 
-async function callees({ path, depth = 1 }: Question, call: Call): Promise<Reply> {
+async function callees({ symbol, kind, path, depth = 1 }: Question, call: Call): Promise<Reply> {
   // The calls are picked from the dependencies, so all of those are needed to count them.
-  const tree = await readDependencies(call, 1, 50_000);
+  const { tree } = await call.read(DependenciesDocument, { symbol, kind, path, depth: 1, limit: 50_000 });
   const items = tree.items
     .map((item) => ({ ...item, sites: item.sites.filter(({ role }) => role === 'call') }))
     .filter(({ sites }) => sites.length > 0);
@@ -136,15 +127,8 @@ async function callees({ path, depth = 1 }: Question, call: Call): Promise<Reply
   };
 }
 
-async function readDependencies(call: Call, depth: number, limit = call.limit()): Promise<Targeted<Tree>> {
-  const fields = `tree: deps(${ABOUT}, depth: $depth) { ${TARGET} ${DECLARATIONS} }`;
-  return (await call.read<{ tree: Targeted<Tree> }>(fields, { depth, limit })).tree;
-}
-
 async function implementations(question: Question, call: Call): Promise<Reply> {
-  const { resolve } = await call.read<{ resolve: Page<Named> }>(
-    'resolve(symbol: $symbol, kind: $kind) { items { kind } }',
-  );
+  const { resolve } = await call.read(KindsDocument, { symbol: question.symbol, kind: question.kind });
   const isMember = resolve.items.every(({ kind }) => kind === 'Method' || kind === 'Property');
   return hierarchy(question, call, isMember ? 'overrides' : 'inherit', ['DOWN']);
 }
@@ -158,21 +142,20 @@ const HIERARCHY = {
 } as const;
 
 async function hierarchy(
-  { path, depth = MAX_DEPTH }: Question,
+  { symbol, kind, path, depth = MAX_DEPTH }: Question,
   call: Call,
   field: keyof typeof HIERARCHY,
-  ways: ('UP' | 'DOWN')[],
+  ways: Way[],
 ): Promise<Reply> {
-  const fields = ways.map(
-    (way) =>
-      `${way}: ${field}(${ABOUT}, direction: ${way}, depth: $depth) { ${TARGET} ${DECLARATIONS} target { inheritedImplementations { ${NAMED} } } }`,
-  );
-  type Answer = Targeted<Tree> & { target: { inheritedImplementations: Named[] } };
-  const trees = Object.entries(await call.read<Record<string, Answer>>(fields.join(' '), { depth })).map(
-    ([way, tree]) => ({ tree, words: HIERARCHY[field][way as 'UP' | 'DOWN'] }),
-  );
+  const [up, down] = [ways.includes('UP'), ways.includes('DOWN')];
+  const document = field === 'inherit' ? InheritDocument : OverridesDocument;
+  const answers = await call.read(document, { symbol, kind, path, depth, up, down, limit: call.limit() });
+  const trees = ways.flatMap((way) => {
+    const tree = answers[way];
+    return tree ? { tree, words: HIERARCHY[field][way] } : [];
+  });
   const { tree: weakest } = (trees.find(({ tree }) => !tree.meta.complete) ?? trees[0]) as (typeof trees)[number];
-  const inherited = ways.includes('DOWN') ? weakest.target.inheritedImplementations : [];
+  const inherited = down ? weakest.target.inheritedImplementations : [];
   return {
     head: [
       headingOf(weakest.target),
@@ -181,26 +164,20 @@ async function hierarchy(
         tree.total > 0 ? [] : none(name === 'overridden' ? 'overridden members' : name, tree.meta, path),
       ),
     ],
-    lists: trees.map(({ tree, words: [name, title, tie] }) => treeList(name, title, tie, tree)),
+    lists: trees.map(({ tree, words: [name, title, relation] }) => treeList(name, title, relation, tree)),
     closing: call.closing(weakest.meta),
   };
 }
 
-async function path({ to }: Question, call: Call): Promise<Reply> {
-  type Step = { type: string; to: Named; sites: Site[] };
-  type Answer = Page<Step> & { from: Named; to: Named; found: boolean; meta: Meta };
-  const { path: chain } = await call.read<{ path: Answer }>(
-    `path(from: $symbol, to: $target, kind: $kind, path: $path, limit: $limit) {
-      from { ${NAMED} } to { ${NAMED} } found total items { type to { ${NAMED} } ${SITES_WITH_TEXT} } ${WITH_META}
-    }`,
-    { target: needed(to, 'to', 'path') },
-  );
-  const line = ({ type, to, sites }: Step, withText: boolean): string => {
+async function path({ symbol, to, kind, path }: Question, call: Call): Promise<Reply> {
+  const target = needed(to, 'to', 'path');
+  const { chain } = await call.read(PathDocument, { symbol, target, kind, path, limit: call.limit() });
+  const line = ({ type, to, sites }: StepFragment, withText: boolean): string => {
     const site = sites.find(({ role }) => role === 'call') ?? sites[0];
     const at = site ? ` at ${placeOf(site)}${withText && site.text ? `: ${site.text}` : ''}` : '';
     return `${site?.role === 'call' ? 'calls' : type} ${labelOf(to)}${at}`;
   };
-  const steps: List<Step> = {
+  const steps: List<StepFragment> = {
     name: 'steps',
     title: `Reaches ${headingOf(chain.to)}, in ${counted(chain.total, 'step')}`,
     total: chain.total,
@@ -224,24 +201,31 @@ async function path({ to }: Question, call: Call): Promise<Reply> {
 }
 
 async function cycles(
-  { level = 'file', runtime = false, path, symbol }: Partial<Question> & { level?: string; runtime?: boolean },
+  {
+    level = 'file',
+    runtime = false,
+    kind,
+    path,
+    symbol,
+  }: Partial<Question> & { level?: Lowercase<CycleLevel>; runtime?: boolean },
   call: Call,
 ): Promise<Reply> {
-  const { cycles } = await call.read<{ cycles: Page<Cycle> & { meta: Meta } }>(
-    `cycles(level: ${level.toUpperCase()}, runtime: $runtime, kind: $kind, path: $path, limit: $limit) {
-      total items { members path typeOnly } ${WITH_META}
-    }`,
-    { runtime },
-  );
-  const shortest = ({ members, path, typeOnly }: Cycle): string =>
+  const { cycles } = await call.read(CyclesDocument, {
+    level: enumValue(level),
+    runtime,
+    kind,
+    path,
+    limit: call.limit(),
+  });
+  const shortest = ({ members, path, typeOnly }: CycleFragment): string =>
     `${counted(members.length, 'member')}${typeOnly ? ', through types only' : ''}: ${path.join(' → ')}`;
-  const others = ({ members, path }: Cycle): string[] => {
+  const others = ({ members, path }: CycleFragment): string[] => {
     const shown = new Set(path);
     const rest = members.filter((member) => !shown.has(member));
     return rest.length === 0 ? [] : [`  also ${rest.join(', ')}`];
   };
   const what = `${runtime ? 'runtime ' : ''}${level} cycle`;
-  const list: List<Cycle> = {
+  const list: List<CycleFragment> = {
     name: 'cycles',
     title: counted(cycles.total, what),
     total: cycles.total,
