@@ -7,7 +7,7 @@ import * as operations from '@graphql-codegen/typescript-operations';
 import * as resolvers from '@graphql-codegen/typescript-resolvers';
 import { Neo4jGraphQL } from '@neo4j/graphql';
 import * as graphql from 'graphql';
-import { CORE_TYPES, PARENT_TYPES } from './generated-types.js';
+import { CORE_FIELDS, CORE_TYPES, PARENT_TYPES, RESOLVED_FIELDS } from './generated-types.js';
 
 const { Kind } = graphql;
 const CLIENTS = ['shared', 'cli', 'mcp', 'upload', 'web'];
@@ -17,6 +17,13 @@ const SCALARS = { ID: 'string', JSON: 'unknown' };
 const LISTED_VALUES = {
   'Gap.code': { name: 'GapCode', file: 'graph/gaps.ts' },
   'Session.state': { name: 'State', file: 'records/session-states.ts' },
+};
+// No key is optional, so that code which misses a nullable field or argument does not compile either.
+// An argument is never null, as the server takes that for an absent one.
+const STRICT_KEYS = {
+  avoidOptionals: { field: true, inputValue: true, object: true },
+  maybeValue: 'T | null | undefined',
+  inputMaybeValue: 'T | undefined',
 };
 
 const typeDefs = parseFile('schema.graphql');
@@ -34,18 +41,35 @@ for (const client of CLIENTS) await writeOperations(client);
 
 /** What queries take and give. Where the schema has a Symbol, a query gives a node of the graph. */
 async function writeAnswers() {
-  const schema = ownSchema((type) =>
-    type.name.value in CORE_TYPES ? { kind: Kind.SCALAR_TYPE_DEFINITION, name: type.name } : type,
-  );
-  const config = {
-    scalars: { ...SCALARS, ...CORE_TYPES },
-    avoidOptionals: { defaultValue: true },
-  };
-  write('src/core/generated/answers.ts', await generate(schema, { typescript }, config));
+  const scalars = Object.keys(CORE_TYPES).flatMap((name) => graphql.parse(`scalar ${name}`).definitions);
+  const types = typeDefs.definitions
+    .filter(({ name }) => !(name?.value in CORE_TYPES))
+    .map((type) =>
+      type.kind === Kind.OBJECT_TYPE_DEFINITION
+        ? { ...type, fields: type.fields.flatMap((field) => inAnswers(type, field)) }
+        : type,
+    );
+  const config = { ...STRICT_KEYS, scalars: { ...SCALARS, ...CORE_TYPES } };
+  write('src/core/generated/answers.ts', await generate(ownSchema([...scalars, ...types]), { typescript }, config));
+}
+
+function inAnswers(type, field) {
+  const name = `${type.name.value}.${field.name.value}`;
+  if (RESOLVED_FIELDS.includes(name)) return [];
+  return name in CORE_FIELDS ? { ...field, type: graphql.parseType(CORE_FIELDS[name]) } : field;
 }
 
 async function writeResolvers() {
-  const config = { scalars: SCALARS, mappers: PARENT_TYPES, mapperTypeSuffix: 'Parent' };
+  const config = {
+    ...STRICT_KEYS,
+    scalars: SCALARS,
+    mappers: PARENT_TYPES,
+    mapperTypeSuffix: 'Parent',
+    contextType: '../graphql/operation.ts#ServiceContext',
+    rootValueType: 'unknown',
+    makeResolverTypeCallable: true,
+    resolverTypeWrapperSignature: 'T',
+  };
   write('src/server/generated/resolvers.ts', await generate(ownSchema(), { typescript, resolvers }, config));
 }
 
@@ -99,9 +123,19 @@ function definitionsIn(client) {
 }
 
 /** The schema as it is written, without the directives of @neo4j/graphql. */
-function ownSchema(change = (type) => type) {
-  const definitions = typeDefs.definitions.filter(({ kind }) => kind !== Kind.SCHEMA_EXTENSION).map(change);
-  return graphql.buildASTSchema({ kind: Kind.DOCUMENT, definitions }, { assumeValidSDL: true });
+function ownSchema(all = typeDefs.definitions) {
+  const definitions = all.filter(({ kind }) => kind !== Kind.SCHEMA_EXTENSION);
+  const document = graphql.visit(
+    { kind: Kind.DOCUMENT, definitions },
+    {
+      // GraphQL has filled in a default before any resolver runs, but the generator would make its argument optional.
+      InputValueDefinition: (input) => ({ ...input, defaultValue: undefined }),
+      // These are only there for the scope's filter, and the library hides them.
+      FieldDefinition: ({ directives }) =>
+        directives.some(({ name }) => name.value === 'selectable') ? null : undefined,
+    },
+  );
+  return graphql.buildASTSchema(document, { assumeValidSDL: true });
 }
 
 function generate(schema, pluginMap, config, documents = []) {

@@ -1,50 +1,16 @@
 import { compareText, groupBy, remembered } from '../core/collections.ts';
 import { LodeError } from '../core/errors.ts';
+import type { Architecture, Part, PartLink, QueryArchitectureArgs } from '../core/generated/answers.ts';
 import type { FileLink } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
-import { closingLinks, type WeightedLink } from './closing-links.ts';
-import { components } from './components.ts';
-import { metaOfLinks, successorsOf } from './file-links.ts';
+import { closingLinks } from './closing-links.ts';
+import { components, successorsOf } from './components.ts';
 import { placeAmong } from './path-filter.ts';
-import type { Meta, View } from './view.ts';
-
-export interface Architecture {
-  /** The folder that is shown, which can lie below the one that was asked for. */
-  path: string;
-  total: number;
-  truncated: boolean;
-  parts: Part[];
-  links: PartLink[];
-  meta: Meta;
-}
-
-export interface Part {
-  path: string;
-  name: string;
-  kind: 'folder' | 'file';
-  files: number;
-  /** The number of its strongly connected component, from 1 for the largest. */
-  cycle?: number;
-  /** How many pairs of files join it to what lies beyond the folder, each way. */
-  usesOutside: number;
-  usedOutside: number;
-}
-
-export interface PartLink extends WeightedLink {
-  typeOnly: boolean;
-  inCycle: boolean;
-  closes: boolean;
-}
-
-export interface ArchitectureQuery {
-  path?: string | null;
-  runtime: boolean;
-  limit: number;
-}
+import { metaOfLinks, type View } from './view.ts';
 
 /** The folders and files directly in a folder, and how they depend on each other. */
-export async function architecture(view: View, query: ArchitectureQuery): Promise<Architecture> {
+export async function architecture(view: View, query: QueryArchitectureArgs): Promise<Architecture> {
   const [files, fileLinks] = await Promise.all([view.reader.files(), view.reader.fileLinks()]);
   const asked = placeAmong(files, query.path ?? '', view.packages);
   if (files.includes(asked)) throw new LodeError('BAD_INPUT', `${asked} is a file, and has no parts. Name a folder.`);
@@ -58,10 +24,10 @@ export async function architecture(view: View, query: ArchitectureQuery): Promis
   );
   markCycles(parts, links);
 
-  const ties = new Map([...parts.values()].map((part) => [part.path, part.usesOutside + part.usedOutside]));
-  const tiesOf = (part: string): number => ties.get(part) as number;
-  for (const { from, to, weight } of links) for (const end of [from, to]) ties.set(end, tiesOf(end) + weight);
-  const ranked = [...parts.values()].sort((a, b) => tiesOf(b.path) - tiesOf(a.path) || compareText(a.path, b.path));
+  const weights = new Map([...parts.values()].map((part) => [part.path, part.usesOutside + part.usedOutside]));
+  const weightOf = (part: string): number => weights.get(part) as number;
+  for (const { from, to, weight } of links) for (const end of [from, to]) weights.set(end, weightOf(end) + weight);
+  const ranked = [...parts.values()].sort((a, b) => weightOf(b.path) - weightOf(a.path) || compareText(a.path, b.path));
   const { items, ...counts } = pageOf(ranked, { limit: query.limit, offset: 0 });
   const listed = new Set(items.map((part) => part.path));
   return {
@@ -86,7 +52,7 @@ function partsByFile(files: readonly string[], folder: string): Map<string, Part
   for (const [name, own] of groupBy(files, (file) => file.slice(prefix.length).split('/', 1)[0] as string)) {
     const path = prefix + name;
     const kind = own[0] === path ? 'file' : 'folder';
-    const part: Part = { path, name, kind, files: own.length, usesOutside: 0, usedOutside: 0 };
+    const part: Part = { path, name, kind, files: own.length, cycle: undefined, usesOutside: 0, usedOutside: 0 };
     for (const file of own) partOf.set(file, part);
   }
   return partOf;
@@ -120,7 +86,7 @@ function markCycles(parts: ReadonlyMap<string, Part>, links: readonly PartLink[]
     .map((members) => members.sort())
     .sort((a, b) => b.length - a.length || compareText(a[0] as string, b[0] as string));
   for (const [at, members] of found.entries()) for (const member of members) (parts.get(member) as Part).cycle = at + 1;
-  const cycleOf = (part: string): number | undefined => parts.get(part)?.cycle;
+  const cycleOf = (part: string): Part['cycle'] => parts.get(part)?.cycle;
   const cyclic = links.filter(({ from, to }) => cycleOf(from) !== undefined && cycleOf(from) === cycleOf(to));
   for (const link of cyclic) link.inCycle = true;
   for (const own of groupBy(cyclic, ({ from }) => cycleOf(from)).values())

@@ -1,10 +1,7 @@
 import { append } from '../core/collections.ts';
+import type { AcceptedCycle } from '../core/generated/answers.ts';
 
-/** A cycle as a baseline holds it. */
-export interface AcceptedCycle {
-  members: string[];
-  typeOnly: boolean;
-}
+export type { AcceptedCycle };
 
 /** Why a cycle is not accepted. */
 export interface Breach {
@@ -34,15 +31,15 @@ export function compareCycles(
     for (const member of members)
       for (const cycle of holders.get(member.normalize()) ?? []) append(shared, cycle, member);
     // One member in common is not a cycle in common.
-    const kin = [...shared].filter(([, { length }]) => length > 1).sort(([, a], [, b]) => b.length - a.length);
-    for (const [cycle] of kin) alive.add(cycle);
+    const overlapping = [...shared].filter(([, { length }]) => length > 1).sort(([, a], [, b]) => b.length - a.length);
+    for (const [cycle] of overlapping) alive.add(cycle);
 
-    const around = kin.filter(([, { length }]) => length === members.length);
+    const around = overlapping.filter(([, { length }]) => length === members.length);
     if (around.some(([cycle]) => typeOnly || !cycle.typeOnly)) return undefined;
     if (around.length > 0) return { change: 'running', added: [] };
-    const known = new Set(kin[0]?.[1]);
+    const known = new Set(overlapping[0]?.[1]);
     return {
-      change: kin.length === 0 ? 'new' : kin.length === 1 ? 'grown' : 'merged',
+      change: overlapping.length === 0 ? 'new' : overlapping.length === 1 ? 'grown' : 'merged',
       added: members.filter((member) => !known.has(member)),
     };
   });

@@ -1,34 +1,20 @@
 import { compareText, groupBy } from '../core/collections.ts';
+import type { Callers, QueryCallersArgs, Reference } from '../core/generated/answers.ts';
 import { defaultExportName, type NodeId } from '../core/graph/ids.ts';
 import type { GraphNode, Role } from '../core/graph/model.ts';
 import type { GraphReader, Link, UnresolvedUse } from '../core/graph/reader.ts';
-import { type Page, type Paging, pageOf } from '../core/page.ts';
+import { pageOf } from '../core/page.ts';
 import { dispatchesTo } from './dispatch.ts';
-import { findSymbol, type SymbolQuery } from './lookup.ts';
+import { findSymbol } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
-import { byPlace, isCallable, type SiteSummary, sitesIn } from './symbols.ts';
-import { type Meta, mayReferTo, metaOf, type View } from './view.ts';
+import { byPlace, isCallable, sitesIn } from './symbols.ts';
+import { mayReferTo, metaOf, type View, type WithLazy } from './view.ts';
 
-export interface Reference {
-  symbol: GraphNode;
-  sites: SiteSummary[];
-  /** What the call names, when it is something that the target overrides. */
-  via?: GraphNode;
-}
-
-export interface Callers extends Page<Reference> {
-  target: GraphNode;
-  /** Uses such as `items.map(f)`, which may call it later. */
-  passedAsValue: Page<Reference>;
-  /** Calls of its name on a receiver that the checker does not know. */
-  unresolved: Page<Reference>;
-  /** How many callers `impl` adds, or would add. Finding them takes several reads, so it waits until it is asked for. */
-  indirect(): Promise<number>;
-  meta: Meta;
-}
+/** Finding the indirect callers takes several reads. */
+export type LazyCallers = WithLazy<Callers, 'indirect'>;
 
 /** The declarations that call a symbol. */
-export async function callers(view: View, query: SymbolQuery & Paging & { impl?: boolean }): Promise<Callers> {
+export async function callers(view: View, query: QueryCallersArgs): Promise<LazyCallers> {
   const { reader } = view;
   const target = await findSymbol(view, query);
   const isInPath = pathFilter(query.path, view.packages);

@@ -1,3 +1,5 @@
+import { remembered } from '../core/collections.ts';
+
 export type Successors = ReadonlyMap<string, ReadonlySet<string>>;
 
 /** The strongly connected components with more than one member. Tarjan's algorithm, without recursion. */
@@ -66,4 +68,10 @@ export function crossingCycle(
   const start = [...members].find((member) => !isNew(member) && entered(member).length > 0) as string;
   const within = new Map([...members].map((member) => [member, graph.get(member) ?? new Set<string>()]));
   return shortestCycle(within.set(start, new Set(entered(start))), members, start);
+}
+
+export function successorsOf(links: readonly { from: string; to: string }[]): Successors {
+  const graph = new Map<string, Set<string>>();
+  for (const { from, to } of links) remembered(graph, from, () => new Set<string>()).add(to);
+  return graph;
 }

@@ -1,47 +1,24 @@
 import path from 'node:path';
 import { compareText } from '../core/collections.ts';
+import type { Cycle, CycleLevel, CycleList, QueryCyclesArgs } from '../core/generated/answers.ts';
 import { fileIdentity } from '../core/graph/ids.ts';
 import { isTypeOnly } from '../core/graph/model.ts';
 import type { Dependent, FileLink } from '../core/graph/reader.ts';
-import { type Page, type Paging, pageOf } from '../core/page.ts';
+import { pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
-import { type AcceptedCycle, type Breach, compareCycles } from './baseline.ts';
-import { components, crossingCycle, shortestCycle } from './components.ts';
-import { metaOfLinks, successorsOf } from './file-links.ts';
+import { compareCycles } from './baseline.ts';
+import { components, crossingCycle, shortestCycle, successorsOf } from './components.ts';
 import { parseKind } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
-import type { Meta, View } from './view.ts';
+import { metaOfLinks, type View } from './view.ts';
 
-export type CycleLevel = 'FILE' | 'DIRECTORY' | 'SYMBOL';
-
-export interface Cycle extends Partial<Breach> {
-  members: string[];
-  /** One shortest cycle among them, which ends where it starts. It is one that runs, if any does. */
-  path: string[];
-  /** Whether every cycle among them passes through a reference that is gone at run time. */
-  typeOnly: boolean;
-}
-
-export interface CycleQuery extends Paging {
-  level: CycleLevel;
-  runtime?: boolean;
-  kind?: string | null;
-  path?: string | null;
-  /** A baseline. With it, only the cycles that it does not accept are listed. */
-  accepted?: AcceptedCycle[] | null;
-}
-
-export interface CycleList extends Page<Cycle> {
-  /** How many cycles the baseline kept off the list, and those of its own that no longer exist. */
-  baseline?: { accepted: number; gone: AcceptedCycle[] };
-  meta: Meta;
-}
+export type { Cycle, CycleList };
 
 /** One entry for each strongly connected component, the largest first. */
-export async function cycles(view: View, query: CycleQuery): Promise<CycleList> {
-  const [ties, isWanted] = await Promise.all([tiesOf(view, query.level), wantedTest(view, query)]);
-  const all = successorsOf(ties);
-  const running = successorsOf(ties.filter(({ typeOnly }) => !typeOnly));
+export async function cycles(view: View, query: QueryCyclesArgs): Promise<CycleList> {
+  const [links, isWanted] = await Promise.all([linksOf(view, query.level), wantedTest(view, query)]);
+  const all = successorsOf(links);
+  const running = successorsOf(links.filter(({ typeOnly }) => !typeOnly));
 
   const runningComponents = components(running);
   const runningOf = new Map(
@@ -74,18 +51,18 @@ export async function cycles(view: View, query: CycleQuery): Promise<CycleList> 
       const added = new Set(breach.added);
       const way = crossingCycle(graph, new Set(keys), (key) => added.has(label(key)));
       listed.push({ ...cycle, ...breach, path: way.map(label) });
-    } else listed.push({ ...cycle, ...breach });
+    } else listed.push({ ...cycle, change: breach?.change, added: breach?.added });
   }
 
   return {
     ...pageOf(listed, query),
-    ...(compared && { baseline: { accepted, gone: compared.gone } }),
+    baseline: compared && { accepted, gone: compared.gone },
     meta: await metaOfLinks(view),
   };
 }
 
 /** Which member of a level uses which. */
-async function tiesOf({ reader }: View, level: CycleLevel): Promise<FileLink[]> {
+async function linksOf({ reader }: View, level: CycleLevel): Promise<FileLink[]> {
   if (level === 'FILE') return reader.fileLinks();
   if (level === 'DIRECTORY')
     return (await reader.fileLinks())
@@ -103,7 +80,7 @@ async function tiesOf({ reader }: View, level: CycleLevel): Promise<FileLink[]> 
 }
 
 /** Tests whether a member holds anything of the query's kind in its path. */
-async function wantedTest(view: View, query: CycleQuery): Promise<(key: string) => boolean> {
+async function wantedTest(view: View, query: QueryCyclesArgs): Promise<(key: string) => boolean> {
   const { level } = query;
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const isInPath = pathFilter(query.path, view.packages);

@@ -1,38 +1,20 @@
 import { groupBy } from '../core/collections.ts';
+import type { QueryDependenciesArgs, Tree, TreeEntry } from '../core/generated/answers.ts';
 import type { NodeId } from '../core/graph/ids.ts';
 import type { GraphNode } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
-import { checkDepth, type Page, type Paging, pageOf } from '../core/page.ts';
+import { checkDepth, pageOf } from '../core/page.ts';
 import { unknownUses } from './callers.ts';
-import { findSymbol, type SymbolQuery } from './lookup.ts';
+import { findSymbol } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
-import { byPlace, isContainer, type SiteSummary, sitesIn } from './symbols.ts';
-import { type Meta, metaOf, type View } from './view.ts';
-
-export interface TreeEntry {
-  symbol: GraphNode;
-  depth: number;
-  /** The entry above it. Null at depth 1. */
-  parent: NodeId | null;
-  /** The references that tie it to that entry, or to the target. */
-  sites: SiteSummary[];
-}
-
-export interface Tree extends Page<TreeEntry> {
-  target: GraphNode;
-  maxDepth: number;
-  meta: Meta;
-}
+import { byPlace, isContainer, sitesIn } from './symbols.ts';
+import { metaOf, type View } from './view.ts';
 
 /**
  * What uses a symbol (`in`) or what it uses (`out`), breadth first: each node appears once, at its least depth, and a
  * limit drops the farthest. A File or class counts with its members, and a function with the functions inside it.
  */
-export async function dependencyTree(
-  view: View,
-  direction: Direction,
-  query: SymbolQuery & Paging & { depth: number },
-): Promise<Tree> {
+export async function dependencyTree(view: View, direction: Direction, query: QueryDependenciesArgs): Promise<Tree> {
   checkDepth(query.depth);
   const { reader } = view;
   const target = await findSymbol(view, query);
@@ -43,14 +25,14 @@ export async function dependencyTree(
 
   let level = [target];
   for (let depth = 1; depth <= query.depth && level.length > 0; depth++) {
-    const heads = await headsOf(reader, level, direction, expanded);
+    const entryIds = await expand(reader, level, direction, expanded);
     const near = (link: Link): NodeId => (direction === 'in' ? link.target : link.source);
-    const order = new Map([...heads.keys()].map((id, at) => [id, at]));
+    const order = new Map([...entryIds.keys()].map((id, at) => [id, at]));
     const links = await reader.links([...order.keys()], ['uses'], direction);
     const found = new Map<NodeId, TreeEntry>();
     for (const link of links.sort((a, b) => (order.get(near(a)) as number) - (order.get(near(b)) as number))) {
       if (seen.has(link.node.id)) continue;
-      const parent = depth === 1 ? null : (heads.get(near(link)) as NodeId);
+      const parent = depth === 1 ? null : (entryIds.get(near(link)) as NodeId);
       const entry = found.get(link.node.id) ?? { symbol: link.node, depth, parent, sites: [] };
       found.set(link.node.id, entry);
       const file = direction === 'in' ? link.node.file : (expanded.get(link.source) as GraphNode).file;
@@ -90,7 +72,7 @@ export async function dependencyTree(
 }
 
 /** The nodes of a level and what they hold, each with the first entry that it counts for. They join `expanded`. */
-async function headsOf(
+async function expand(
   reader: GraphReader,
   level: readonly GraphNode[],
   direction: Direction,
@@ -98,15 +80,15 @@ async function headsOf(
 ): Promise<Map<NodeId, NodeId>> {
   const holders = new Set(level.filter((node) => isContainer(node) || direction === 'out').map(({ id }) => id));
   const children = groupBy(await reader.declarationsIn([...holders]), ({ parent }) => parent);
-  const heads = new Map<NodeId, NodeId>();
-  for (const head of level) {
-    const held = [head];
+  const entryIds = new Map<NodeId, NodeId>();
+  for (const entry of level) {
+    const held = [entry];
     for (const node of held) {
-      if (holders.has(head.id)) for (const child of children.get(node.id) ?? []) held.push(child);
+      if (holders.has(entry.id)) for (const child of children.get(node.id) ?? []) held.push(child);
       if (expanded.has(node.id)) continue;
       expanded.set(node.id, node);
-      heads.set(node.id, head.id);
+      entryIds.set(node.id, entry.id);
     }
   }
-  return heads;
+  return entryIds;
 }

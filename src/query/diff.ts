@@ -1,36 +1,16 @@
 import { compareText } from '../core/collections.ts';
+import type { Change, DependencyChange, Diff, FileChange, QueryDiffArgs } from '../core/generated/answers.ts';
 import { fileIdentity, type NodeId, ownerId } from '../core/graph/ids.ts';
 import { type GraphNode, strongestRole } from '../core/graph/model.ts';
 import type { Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
-import { type Page, type Paging, pageOf } from '../core/page.ts';
+import { pageOf } from '../core/page.ts';
 import { parseKind } from './lookup.ts';
-import { type Change, changeOf, pairUp } from './pairing.ts';
+import { changeOf, pairUp } from './pairing.ts';
 import { checkPath, pathFilter } from './path-filter.ts';
-import { byPlace, type SiteSummary, sitesIn } from './symbols.ts';
-import { type Meta, metaOf, type View } from './view.ts';
+import { byPlace, sitesIn } from './symbols.ts';
+import { metaOf, type View } from './view.ts';
 
-export interface DiffQuery extends Paging {
-  kind?: string | null;
-  path?: string | null;
-}
-
-export interface DependencyChange {
-  change: 'added' | 'removed';
-  from: GraphNode;
-  to: GraphNode;
-  sites: SiteSummary[];
-}
-
-export interface FileChange {
-  change: 'added' | 'removed';
-  file: string;
-}
-
-export interface Diff extends Page<Change> {
-  dependencies: Page<DependencyChange>;
-  files: Page<FileChange>;
-  meta: Meta;
-}
+export type { FileChange };
 
 /** The Files and declarations of one snapshot that the other lacks or has another revision of, and what they use. */
 interface Side {
@@ -55,11 +35,15 @@ export interface Comparison {
 }
 
 /** What differs between two snapshots, which may be of different datasets. */
-export async function diff(from: View<RevisionReader>, to: View<RevisionReader>, query: DiffQuery): Promise<Diff> {
+export async function diff(
+  from: View<RevisionReader>,
+  to: View<RevisionReader>,
+  query: QueryDiffArgs,
+): Promise<Omit<Diff, 'from' | 'to'>> {
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const [all] = await Promise.all([compare(from.reader, to.reader), checkPath(query.path, from, to)]);
   const isInPath = pathFilter(query.path, { ...from.packages, ...to.packages });
-  const fits = (node: GraphNode | undefined): boolean => !!node && (!kind || node.kind === kind) && isInPath(node.file);
+  const fits = (node: Change['previous']): boolean => !!node && (!kind || node.kind === kind) && isInPath(node.file);
   const declarations = all.declarations.filter(({ symbol, previous }) => fits(symbol) || fits(previous));
   const dependencies = all.dependencies.filter(
     (use) => (!kind || use.from.kind === kind) && (isInPath(use.from.file) || isInPath(use.to.file)),

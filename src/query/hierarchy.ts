@@ -1,26 +1,28 @@
 import { LodeError } from '../core/errors.ts';
-import type { EdgeType, GraphNode, NodeKind } from '../core/graph/model.ts';
-import { checkDepth, type Paging, pageOf } from '../core/page.ts';
-import type { Tree, TreeEntry } from './dependencies.ts';
-import { findSymbol, type SymbolQuery } from './lookup.ts';
+import type {
+  Owners,
+  QueryInheritArgs,
+  QueryOverridesArgs,
+  QueryOwnersArgs,
+  Tree,
+  TreeEntry,
+} from '../core/generated/answers.ts';
+import type { EdgeType, NodeKind } from '../core/graph/model.ts';
+import { checkDepth, pageOf } from '../core/page.ts';
+import { findSymbol } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
 import { byPlace, isMember } from './symbols.ts';
-import { type Meta, metaOf, type View } from './view.ts';
-
-export interface HierarchyQuery extends SymbolQuery, Paging {
-  direction: 'UP' | 'DOWN';
-  depth: number;
-}
+import { metaOf, type View } from './view.ts';
 
 /** A symbol, then whatever holds it, up to its File. */
-export async function owners(view: View, query: SymbolQuery): Promise<{ chain: GraphNode[]; meta: Meta }> {
+export async function owners(view: View, query: QueryOwnersArgs): Promise<Owners> {
   const chain = [await findSymbol(view, query)];
   for (const { parent } of chain) if (parent) chain.push(...(await view.reader.nodes([parent])));
   return { chain, meta: await metaOf(view, { files: new Set(chain.map(({ file }) => file)) }) };
 }
 
 /** A type's ancestors or descendants through `extends` and `implements`. Traits are not parents. */
-export function inherit(view: View, query: HierarchyQuery): Promise<Tree> {
+export function inherit(view: View, query: QueryInheritArgs): Promise<Tree> {
   return hierarchy(
     view,
     query,
@@ -31,13 +33,13 @@ export function inherit(view: View, query: HierarchyQuery): Promise<Tree> {
 }
 
 /** The members that one overrides, or that override it. */
-export function overrides(view: View, query: HierarchyQuery): Promise<Tree> {
+export function overrides(view: View, query: QueryOverridesArgs): Promise<Tree> {
   return hierarchy(view, query, ['overrides'], ['Method', 'Property'], 'No method found');
 }
 
 async function hierarchy(
   view: View,
-  query: HierarchyQuery,
+  query: QueryInheritArgs | QueryOverridesArgs,
   types: EdgeType[],
   kinds: NodeKind[],
   missing: string,

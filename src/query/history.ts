@@ -1,57 +1,56 @@
 import { slices } from '../core/collections.ts';
 import { LodeError } from '../core/errors.ts';
+import type { Change, History, HistoryEntry, QueryHistoryArgs } from '../core/generated/answers.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import { isBodyId, type NodeId } from '../core/graph/ids.ts';
 import { Lines } from '../core/graph/lines.ts';
 import type { GraphNode } from '../core/graph/model.ts';
 import type { GraphReader, Revision, Timeline, Version } from '../core/graph/reader.ts';
-import { type Page, type Paging, pageOf } from '../core/page.ts';
+import { pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
 import { counted } from '../core/wording.ts';
 import { lineageOf } from './lineage.ts';
 import { ambiguity, findAmong, findSymbols, preferPath, type SymbolQuery } from './lookup.ts';
-import { type Change, changeOf } from './pairing.ts';
+import { isoTime } from './moment.ts';
+import { changeOf } from './pairing.ts';
 import { extentOf } from './source.ts';
 import { byPlace } from './symbols.ts';
-import { type Meta, metaOf, type View } from './view.ts';
+import { metaOf, type View } from './view.ts';
 
 const CONCURRENT_READS = 8;
 
 /** A symbol, with the snapshot that it was read from. */
-interface Sighting {
+interface SymbolInSnapshot {
   symbol: GraphNode;
   reader: GraphReader;
 }
 
-export interface HistoryEntry extends Omit<Change, 'previous'>, Sighting, Version {
-  /** After the change. */
-  text?: string;
-}
-
-export interface History extends Page<HistoryEntry> {
-  /** The symbol as it last was. */
-  target: Sighting;
+export interface SymbolHistory extends History {
+  items: (HistoryEntry & SymbolInSnapshot)[];
+  /** Of the last snapshot that has the target. */
+  reader: GraphReader;
   /** All that it has had. A move gives it another. */
   ids: NodeId[];
-  meta: Meta;
 }
 
-type Event = Change & { step: number };
+type ChangeAtStep = Change & { step: number };
 
 /** The changes to a File or declaration along a timeline that ends at `view`, oldest first. */
-export async function history(view: View, timeline: Timeline, query: SymbolQuery & Paging): Promise<History> {
+export async function history(view: View, timeline: Timeline, query: QueryHistoryArgs): Promise<SymbolHistory> {
   const lineage = await findLineage(view, timeline, query);
-  const page = pageOf(eventsOf(lineage, timeline.versions.length), query);
-  const items: HistoryEntry[] = [];
-  for (const events of slices(page.items, CONCURRENT_READS))
-    items.push(...(await Promise.all(events.map((event) => entryOf(timeline, event)))));
+  const page = pageOf(changesOf(lineage, timeline.versions.length), query);
+  const items: SymbolHistory['items'] = [];
+  for (const changes of slices(page.items, CONCURRENT_READS))
+    items.push(...(await Promise.all(changes.map((change) => entryOf(timeline, change)))));
   const last = lineage.at(-1) as Revision;
   const files = new Set(lineage.map(({ node }) => node.file));
+  const { symbol: target, reader } = await readAt(timeline, last.node, last.end - 1);
   return {
     ...page,
     items,
     ids: [...new Set(lineage.map(({ node }) => node.id))],
-    target: await sight(timeline, last.node, last.end - 1),
+    target,
+    reader,
     meta: await metaOf({ ...view, gaps: [...prunedGaps(timeline), ...view.gaps] }, { files }),
   };
 }
@@ -59,7 +58,7 @@ export async function history(view: View, timeline: Timeline, query: SymbolQuery
 /** A declaration that exists comes first, then one that did. */
 async function findLineage(view: View, timeline: Timeline, query: SymbolQuery): Promise<Revision[]> {
   let notFound: LodeError | undefined;
-  const found = await findSymbols(view, { ...query, path: null }).catch((error) => {
+  const found = await findSymbols(view, { ...query, path: undefined }).catch((error) => {
     if (!(error instanceof LodeError && error.code === 'NOT_FOUND')) throw error;
     notFound = error;
     return [];
@@ -96,7 +95,7 @@ async function findGone(view: View, timeline: Timeline, query: SymbolQuery): Pro
   return lineage;
 }
 
-function eventsOf(lineage: Revision[], steps: number): Event[] {
+function changesOf(lineage: Revision[], steps: number): ChangeAtStep[] {
   return lineage.flatMap(({ node, start, end }, at) => {
     const previous = lineage[at - 1];
     const arrival = changeOf(previous?.end === start ? previous.node : undefined, node);
@@ -105,19 +104,23 @@ function eventsOf(lineage: Revision[], steps: number): Event[] {
   });
 }
 
-async function entryOf(timeline: Timeline, { change, symbol, movedFrom, edited, step }: Event): Promise<HistoryEntry> {
+async function entryOf(
+  timeline: Timeline,
+  { change, symbol, movedFrom, edited, step }: ChangeAtStep,
+): Promise<HistoryEntry & SymbolInSnapshot> {
   const isRemoval = change === 'removed';
-  const [sighting, whole] = await Promise.all([
-    sight(timeline, symbol, isRemoval ? step - 1 : step),
+  const [read, whole] = await Promise.all([
+    readAt(timeline, symbol, isRemoval ? step - 1 : step),
     isRemoval ? undefined : timeline.readerAt(step).text(symbol.file as string),
   ]);
   const lines = whole === undefined ? undefined : new Lines(whole);
-  const text = lines?.slice(extentOf(sighting.symbol, lines));
-  return { change, movedFrom, edited, text, ...sighting, ...(timeline.versions[step] as Version) };
+  const text = lines?.slice(extentOf(read.symbol, lines));
+  const version = timeline.versions[step] as Version;
+  return { change, movedFrom, edited, text, ...read, ...version, time: isoTime(version.time) };
 }
 
 /** A revision does not say where in its file it stands, and the snapshot does. */
-async function sight(timeline: Timeline, node: GraphNode, step: number): Promise<Sighting> {
+async function readAt(timeline: Timeline, node: GraphNode, step: number): Promise<SymbolInSnapshot> {
   const reader = timeline.readerAt(step);
   const [symbol = node] = await reader.nodes([node.id]);
   return { symbol, reader };

@@ -1,29 +1,19 @@
 import { append, compareText, groupBy } from '../core/collections.ts';
+import type { ImportList, QueryImportsArgs } from '../core/generated/answers.ts';
 import { linksOfDependents } from '../core/graph/file-links.ts';
 import type { NodeId } from '../core/graph/ids.ts';
 import { isImport, isTypeOnly, ROLES, type Role, type Site } from '../core/graph/model.ts';
 import type { Dependent, FileLink } from '../core/graph/reader.ts';
-import { type Page, type Paging, pageOf } from '../core/page.ts';
+import { pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
-import { metaOfLinks } from './file-links.ts';
 import { placeAmong } from './path-filter.ts';
-import { type SiteSummary, sitesIn } from './symbols.ts';
-import type { Meta, View } from './view.ts';
+import { sitesIn } from './symbols.ts';
+import { metaOfLinks, type View } from './view.ts';
 
 const FIRST_REFERENCES = 3;
 
-export interface Import extends FileLink {
-  sites: SiteSummary[];
-}
-
-export interface ImportQuery extends Paging {
-  from: string;
-  to: string;
-  runtime: boolean;
-}
-
 /** The pairs of files that make one folder or file depend on another, each with the lines that do it. */
-export async function imports(view: View, query: ImportQuery): Promise<Page<Import> & { meta: Meta }> {
+export async function imports(view: View, query: QueryImportsArgs): Promise<ImportList> {
   const { reader, packages } = view;
   const [files, dependents] = await Promise.all([reader.files(), reader.dependencies()]);
   const [user, used] = [placeAmong(files, query.from, packages), placeAmong(files, query.to, packages)];

@@ -6,11 +6,11 @@ import { pairUp } from './pairing.ts';
 
 /** The revisions of one symbol, oldest first, through its moves, its changes of kind and the times that it was gone. */
 export async function lineageOf(timeline: Timeline, symbol: GraphNode): Promise<Revision[]> {
-  const kin = new Kin(await revisionsAround(timeline, symbol));
-  const last = kin.revisionsOf(symbol.id).at(-1);
+  const chains = new RevisionChains(await revisionsAround(timeline, symbol));
+  const last = chains.revisionsOf(symbol.id).at(-1);
   const [earlier, later]: [Revision[], Revision[]] = [[], []];
-  for (let at = last; at; at = kin.before(at)) earlier.push(at);
-  for (let at = last && kin.after(last); at; at = kin.after(at)) later.push(at);
+  for (let at = last; at; at = chains.before(at)) earlier.push(at);
+  for (let at = last && chains.after(last); at; at = chains.after(at)) later.push(at);
   return [...earlier.reverse(), ...later];
 }
 
@@ -27,7 +27,7 @@ async function revisionsAround(
 }
 
 /** Tells which revision continues which. */
-class Kin {
+class RevisionChains {
   private readonly byId: Map<NodeId, Revision[]>;
   private readonly starting: Map<number, Revision[]>;
   private readonly ending: Map<number, Revision[]>;
@@ -57,15 +57,15 @@ class Kin {
   }
 
   private predecessor(revision: Revision): Revision | undefined {
-    return this.handovers(revision.start).find(([, next]) => next === revision)?.[0];
+    return this.replacements(revision.start).find(([, next]) => next === revision)?.[0];
   }
 
   private successor(revision: Revision): Revision | undefined {
-    return this.handovers(revision.end).find(([previous]) => previous === revision)?.[1];
+    return this.replacements(revision.end).find(([previous]) => previous === revision)?.[1];
   }
 
   /** Each revision that ends at a step, with the one that takes its place. */
-  private handovers(step: number): [Revision, Revision | undefined][] {
+  private replacements(step: number): [Revision, Revision | undefined][] {
     const [ended, started] = [this.ending, this.starting].map(
       (group) => new Map(group.get(step)?.map((revision) => [revision.node.id, revision])),
     ) as [Map<NodeId, Revision>, Map<NodeId, Revision>];

@@ -1,9 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 import { compareText, groupBy } from '../core/collections.ts';
 import { LodeError } from '../core/errors.ts';
+import type { QueryResolveArgs, SymbolList } from '../core/generated/answers.ts';
 import { boundedName, isBodyId, isNodeId, type NodeId } from '../core/graph/ids.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../core/graph/model.ts';
 import type { GraphReader } from '../core/graph/reader.ts';
+import { pageOf } from '../core/page.ts';
 import { rulesOf } from '../extract/languages/all.ts';
 import { isScript } from '../workspace/files/kinds.ts';
 import { pathFilter } from './path-filter.ts';
@@ -16,20 +18,22 @@ const MAX_CANDIDATES = 50;
 const AT_LINE = /^(.+?\.\w+):(\d+)(?::\d+)?$/;
 const BOUNDARY = /[.:/\\]/;
 
-/** How a user names a symbol. */
-export interface SymbolQuery {
-  symbol: string;
-  kind?: string | null;
-  path?: string | null;
+/** How a user names a symbol. Every field that takes one has these arguments. */
+export type SymbolQuery = Pick<QueryResolveArgs, 'symbol' | 'kind' | 'path'>;
+
+/** A page of the nodes that a query names. */
+export async function resolve(view: View, query: QueryResolveArgs): Promise<SymbolList> {
+  return { ...pageOf(await findSymbols(view, query), query), meta: await metaOf(view, 'references') };
 }
 
-/** The one node that a query names. `path` breaks a tie. */
+/** The one node that a query, or a name alone, stands for. `path` breaks a tie. */
 export async function findSymbol(
   view: View,
-  query: SymbolQuery,
+  named: SymbolQuery | string,
   narrow = (found: GraphNode[]): GraphNode[] => found,
 ): Promise<GraphNode> {
-  const found = preferPath(view, query, narrow(await findSymbols(view, { ...query, path: null })));
+  const query = typeof named === 'string' ? { symbol: named, kind: undefined, path: undefined } : named;
+  const found = preferPath(view, query, narrow(await findSymbols(view, { ...query, path: undefined })));
   if (found.length === 1) return found[0] as GraphNode;
   throw ambiguity(query, found);
 }
@@ -51,7 +55,7 @@ export function ambiguity({ symbol }: SymbolQuery, matches: GraphNode[]): LodeEr
 
 /** Every node that a query names, from the first rank that has any. None is an error that suggests near names. */
 export async function findSymbols(view: View, query: SymbolQuery): Promise<GraphNode[]> {
-  const text = textOf(query);
+  const text = textOf(query.symbol);
   if (text === '' || text.length > MAX_QUERY)
     throw new LodeError('BAD_INPUT', `A symbol is named by 1 to ${MAX_QUERY} characters.`);
   const kind = query.kind ? parseKind(query.kind) : undefined;
@@ -80,7 +84,7 @@ export async function findAmong(
   query: SymbolQuery,
   load: (wanted: { names?: string[]; ids?: NodeId[] }) => Promise<GraphNode[]>,
 ): Promise<GraphNode[]> {
-  const text = textOf(query);
+  const text = textOf(query.symbol);
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const found = isNodeId(text)
     ? await load({ ids: [text] })
@@ -93,7 +97,7 @@ export async function findAmong(
 
 /** The project's own Files and declarations that a text is the id, the line, the fqn or the end of the fqn of. */
 export async function declarationsNamed(reader: GraphReader, symbol: string): Promise<GraphNode[]> {
-  const text = textOf({ symbol });
+  const text = textOf(symbol);
   const isOwn = ({ id, file }: GraphNode): boolean => file !== null && !isBodyId(id);
   if (!isNodeId(text) && !AT_LINE.test(text))
     return (await reader.named(namesIn(text), wordsIn(text))).filter((node) => isOwn(node) && endsWith(node.fqn, text));
@@ -108,7 +112,7 @@ export function parseKind(text: string): NodeKind {
   return kind;
 }
 
-function textOf({ symbol }: SymbolQuery): string {
+function textOf(symbol: string): string {
   return symbol.trim().replace(/^(\\|\.\/)/, '');
 }
 

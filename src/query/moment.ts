@@ -28,3 +28,8 @@ export function parseMoment(at: string, now = new Date(), ofDay: 'start' | 'end'
     throw new LodeError('BAD_INPUT', `"${at}" is not a valid time.`);
   return { time };
 }
+
+/** How an answer gives a time, which is stored in milliseconds. */
+export function isoTime(time: number): string {
+  return new Date(time).toISOString();
+}

@@ -1,26 +1,14 @@
 import { append, compareText } from '../core/collections.ts';
+import type { QueryMostUsedArgs, UsedList } from '../core/generated/answers.ts';
 import type { NodeId } from '../core/graph/ids.ts';
-import { type GraphNode, isImport } from '../core/graph/model.ts';
-import { type Page, type Paging, pageOf } from '../core/page.ts';
-import { metaOfLinks } from './file-links.ts';
+import { isImport } from '../core/graph/model.ts';
+import { pageOf } from '../core/page.ts';
 import { parseKind } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
-import type { Meta, View } from './view.ts';
-
-export interface Used {
-  symbol: GraphNode;
-  users: number;
-  /** How many files those lie in. */
-  files: number;
-}
-
-export interface UsedQuery extends Paging {
-  kind?: string | null;
-  path?: string | null;
-}
+import { metaOfLinks, type View } from './view.ts';
 
 /** The project's declarations that something else uses, by how many Files and declarations do. */
-export async function mostUsed(view: View, query: UsedQuery): Promise<Page<Used> & { meta: Meta }> {
+export async function mostUsed(view: View, query: QueryMostUsedArgs): Promise<UsedList> {
   const wanted = query.kind ? parseKind(query.kind) : undefined;
   const isInPath = pathFilter(query.path, view.packages);
   const dependents = await view.reader.dependencies();

@@ -1,22 +1,12 @@
 import { compareText, groupBy } from '../core/collections.ts';
+import type { Change } from '../core/generated/answers.ts';
 import { fileIdentity, type NodeId } from '../core/graph/ids.ts';
 import type { GraphNode } from '../core/graph/model.ts';
 
 export type ChangeKind = 'added' | 'removed' | 'changed' | 'moved';
 
-export interface Change {
-  change: ChangeKind;
-  /** As it is after the change, unless it was removed. */
-  symbol: GraphNode;
-  previous?: GraphNode;
-  /** The file that it left. */
-  movedFrom?: string;
-  /** Whether it was changed as well as moved. */
-  edited: boolean;
-}
-
 /** What a declaration's own text decides. Whether it is exported can depend on its owner, or on another statement. */
-const SAID = ['kind', 'hash', 'signature', 'doc', 'detail'] as const;
+const OWN_KEYS = ['kind', 'hash', 'signature', 'doc', 'detail'] as const;
 
 /** Two declarations pair when they have one key. `owner` is the id that a declaration's owner has afterwards. */
 interface Rule {
@@ -70,14 +60,16 @@ export function pairUp(removed: readonly GraphNode[], added: readonly GraphNode[
 
 /** What happened to a symbol between two snapshots, given what it was in each. Other lines are no change. */
 export function changeOf(previous: GraphNode | undefined, symbol: GraphNode | undefined): Change | undefined {
-  if (!symbol) return previous && { change: 'removed', symbol: previous, edited: false };
-  if (!previous) return { change: 'added', symbol, edited: false };
-  const edited = SAID.some((key) => previous[key] !== symbol[key]);
-  if (previous.file !== symbol.file)
-    return { change: 'moved', symbol, previous, movedFrom: previous.file as string, edited };
-  return edited || previous.exported !== symbol.exported
-    ? { change: 'changed', symbol, previous, edited: false }
-    : undefined;
+  if (!symbol) return previous && changeInPlace('removed', previous);
+  if (!previous) return changeInPlace('added', symbol);
+  const edited = OWN_KEYS.some((key) => previous[key] !== symbol[key]);
+  if (previous.file !== symbol.file) return { change: 'moved', symbol, previous, movedFrom: previous.file, edited };
+  return edited || previous.exported !== symbol.exported ? changeInPlace('changed', symbol, previous) : undefined;
+}
+
+/** Any change but a move. */
+export function changeInPlace(change: Change['change'], symbol: GraphNode, previous?: GraphNode): Change {
+  return { change, symbol, previous, movedFrom: undefined, edited: false };
 }
 
 /** Its name, after those of its owners. A language's own fqn does not set them apart from the namespace. */

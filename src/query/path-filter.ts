@@ -4,10 +4,10 @@ import { liesIn } from '../core/paths.ts';
 
 /** Tests whether a file is the one, or lies in the folder or package, that `path` names. */
 export function pathFilter(
-  path: string | null | undefined,
+  path: string | undefined,
   packages: Record<string, string>,
 ): (file: string | null) => boolean {
-  if (path === null || path === undefined) return () => true;
+  if (path === undefined) return () => true;
   const folder = folderOf(path, packages);
   return (file) => file !== null && (liesIn(file, folder) || liesIn(file, path));
 }
@@ -28,10 +28,10 @@ export function placeAmong(files: readonly string[], path: string, packages: Rec
 
 /** A mistyped path would filter every entry out, and look like an answer of "none". */
 export async function checkPath(
-  path: string | null | undefined,
+  path: string | undefined,
   ...views: { reader: GraphReader; packages: Record<string, string> }[]
 ): Promise<void> {
-  if (typeof path !== 'string') return;
+  if (path === undefined) return;
   const holding = views.map(async ({ reader, packages }) => (await reader.files()).some(pathFilter(path, packages)));
   if (!(await Promise.all(holding)).includes(true)) throw noSuchPath(path);
 }

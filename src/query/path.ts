@@ -1,32 +1,16 @@
+import type { Path, QueryPathArgs, Step } from '../core/generated/answers.ts';
 import type { NodeId } from '../core/graph/ids.ts';
 import type { GraphNode } from '../core/graph/model.ts';
-import { type Page, type Paging, pageOf } from '../core/page.ts';
+import { pageOf } from '../core/page.ts';
 import { findSymbol } from './lookup.ts';
-import { byPlace, isContainer, type SiteSummary, sitesIn } from './symbols.ts';
-import { type Meta, metaOf, type View } from './view.ts';
-
-export interface Step<Type = 'uses' | 'contains'> {
-  type: Type;
-  from: GraphNode;
-  to: GraphNode;
-  sites: SiteSummary[];
-}
-
-export interface Path extends Page<Step> {
-  from: GraphNode;
-  to: GraphNode;
-  found: boolean;
-  meta: Meta;
-}
+import { byPlace, isContainer, sitesIn } from './symbols.ts';
+import { metaOf, type View } from './view.ts';
 
 /**
  * A chain with the fewest `uses` steps from one symbol to another, or to a member of it. It may step for free into the
  * members of `from`, and into what any function holds. Using a class is not using all its methods.
  */
-export async function shortestPath(
-  view: View,
-  query: Paging & { from: string; to: string; kind?: string | null; path?: string | null },
-): Promise<Path> {
+export async function shortestPath(view: View, query: QueryPathArgs): Promise<Path> {
   const { reader } = view;
   const [from, to] = (await Promise.all(
     [query.from, query.to].map((symbol) => findSymbol(view, { ...query, symbol })),

@@ -1,19 +1,11 @@
+import type { SourceReference } from '../core/generated/answers.ts';
 import { fileIdentity, type NodeId } from '../core/graph/ids.ts';
 import { Lines } from '../core/graph/lines.ts';
-import { type GraphNode, NODE_KINDS, type Range, type Role } from '../core/graph/model.ts';
+import { type GraphNode, NODE_KINDS, type Range } from '../core/graph/model.ts';
 import type { GraphReader } from '../core/graph/reader.ts';
 import { extentOf } from './source.ts';
 import { byPlace } from './symbols.ts';
 import { writtenLength } from './written-name.ts';
-
-/** A name in a text, and what it stands for. */
-export interface SourceReference {
-  line: number;
-  column: number;
-  length: number;
-  role: Role | 'declaration';
-  symbol: GraphNode;
-}
 
 /** The resolved references and the declared names in a symbol's text, in order. None overlaps another. */
 export async function referencesIn(reader: GraphReader, target: GraphNode): Promise<SourceReference[]> {

@@ -1,20 +1,12 @@
 import { LodeError } from '../core/errors.ts';
+import type { QuerySourceArgs, Source } from '../core/generated/answers.ts';
 import { Lines } from '../core/graph/lines.ts';
 import type { GraphNode, Range } from '../core/graph/model.ts';
-import { findSymbol, type SymbolQuery } from './lookup.ts';
-import { type Meta, metaOf, type View } from './view.ts';
-
-export interface Source {
-  target: GraphNode;
-  text: string;
-  /** Where the text starts, which can be above the name. */
-  startLine: number;
-  startColumn: number;
-  meta: Meta;
-}
+import { findSymbol } from './lookup.ts';
+import { metaOf, type View } from './view.ts';
 
 /** A symbol's text as it was indexed. */
-export async function sourceOf(view: View, query: SymbolQuery): Promise<Source> {
+export async function sourceOf(view: View, query: QuerySourceArgs): Promise<Source> {
   const target = await findSymbol(view, query);
   const { file } = target;
   const text = file === null ? undefined : await view.reader.text(file);

@@ -1,5 +1,6 @@
 import { compareText } from '../core/collections.ts';
-import type { GraphNode, NodeKind, Role, Site } from '../core/graph/model.ts';
+import type { Site as SiteSummary } from '../core/generated/answers.ts';
+import type { GraphNode, NodeKind, Site } from '../core/graph/model.ts';
 
 /** How a node is named in JSON. */
 export interface SymbolSummary {
@@ -11,12 +12,7 @@ export interface SymbolSummary {
   line: number | null;
 }
 
-export interface SiteSummary {
-  file: string;
-  line: number;
-  column: number;
-  role: Role;
-}
+export type { SiteSummary };
 
 export function summaryOf(node: GraphNode): SymbolSummary {
   const { id, kind, name, fqn, file } = node;

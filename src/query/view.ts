@@ -1,4 +1,5 @@
 import { compareText } from '../core/collections.ts';
+import type { Meta } from '../core/generated/answers.ts';
 import {
   abridgeGaps,
   type Freshness,
@@ -39,16 +40,11 @@ export interface SourceCheck {
   documents?: Gap[];
 }
 
-/** What an answer rests on. */
-export interface Meta {
-  project: string;
-  dataset: string;
-  snapshot: number;
-  freshness: Freshness;
-  /** False when a gap could change this answer. */
-  complete: boolean;
-  gaps: Gap[];
-}
+export type { Meta };
+
+/** An answer with a field that is costly to work out. GraphQL calls such a function only if the field is asked for. */
+export type WithLazy<Answer, Field extends keyof Answer> = Omit<Answer, Field> &
+  Record<Field, () => Promise<Answer[Field]>>;
 
 /**
  * What an answer would have to be sure of: every `declaration` in the project, every `reference` in it,
@@ -86,6 +82,12 @@ export async function metaOf(view: View, concern: Concern, unresolved: readonly 
   const listed = abridgeGaps([...notices('base_answered'), ...relevant, ...others.filter((gap) => !isNotice(gap))]);
   const gaps = [...listed, ...notices('not_refetched')];
   return { project, dataset, snapshot, freshness, complete: relevant.length === 0, gaps };
+}
+
+/** The `meta` of an answer about what depends on what. An import that failed is a link that may be missing. */
+export async function metaOfLinks(view: View): Promise<Meta> {
+  const meta = await metaOf(view, 'references');
+  return { ...meta, complete: meta.complete && !view.gaps.some(({ code }) => code === 'unresolved_import') };
 }
 
 function isOfOtherLanguage({ code, file }: Gap, { subjects = [] }: View): boolean {

@@ -14,16 +14,16 @@ import { type SearchSettings, searchSettings } from '../query/search/settings.ts
 import type { Database } from '../store/neo4j/database.ts';
 import { Store } from '../store/store.ts';
 import { findToken } from '../store/tokens.ts';
-import { refresh } from './graphql/fresh.ts';
-import { Heads } from './graphql/heads.ts';
 import { createApi } from './graphql/server.ts';
 import { serveBackup, serveRestore } from './routes/backup.ts';
 import { serveExport } from './routes/export.ts';
 import { INGEST_ROUTE, serveIngest } from './routes/ingest.ts';
 import { serveWatch } from './routes/watch.ts';
+import { ScopeCache } from './scope/cache.ts';
+import { refresh } from './scope/refresh.ts';
 import { DEFAULT_LIMITS, type Limits, type Services } from './services.ts';
 
-const REMOTE_VIEWS = 256;
+const REMOTE_SERVICES = 256;
 /** The question that started the service goes first. */
 const RESUME_AFTER_MS = 5000;
 
@@ -69,27 +69,30 @@ export async function openApp({
   const backlog: Backlog = new Backlog(store, search, () => ingester.running.size > 0, log);
   const memory = new Memory(store, backlog, log);
   const ingester = new Ingester(store, monitors, log, (dataset) => void [backlog.add(dataset), memory.add(dataset)]);
-  const viewOn = (store: Store, heads: Heads): Pick<Services, 'store' | 'heads' | 'sessionManager'> => ({
+  const servicesOn = (
+    store: Store,
+    scopeCache: ScopeCache,
+  ): Pick<Services, 'store' | 'scopeCache' | 'sessionManager'> => ({
     store,
-    heads,
+    scopeCache,
     sessionManager: new SessionManager(store, memory, {
       check: (dataset) => monitors.checkHead(dataset),
       refresh: ({ project, dataset, id }) =>
-        refresh({ store, heads, monitors, ingester }, { project, dataset, session: id }),
+        refresh({ store, scopeCache, monitors, ingester }, { project, dataset, session: id }),
     }),
   });
-  const own = viewOn(store, new Heads(store));
+  const own = servicesOn(store, new ScopeCache(store));
   const { sessionManager } = own;
   const timeouts = new Timeouts(store, sessionManager, log);
   const upkeep = new Upkeep(store, ingester, log);
   const pastGraphs = new PastGraphs();
   const common = { pastGraphs, monitors, ingester, upkeep, limits, backlog, fusion: search.fusion, memory };
   /** By the projects that they show. */
-  const remoteViews = new LRUCache<string, typeof own>({
-    max: REMOTE_VIEWS,
+  const remoteServices = new LRUCache<string, typeof own>({
+    max: REMOTE_SERVICES,
     memoMethod(projects) {
       const seen = store.seenFrom({ projects: JSON.parse(projects) });
-      return viewOn(seen, own.heads.of(seen));
+      return servicesOn(seen, own.scopeCache.of(seen));
     },
   });
   const api = await createApi({ limits, store }, log);
@@ -97,8 +100,8 @@ export async function openApp({
   let resuming: NodeJS.Timeout | undefined;
   return {
     async handle(request, response, caller) {
-      const view = caller.isLocal ? own : remoteViews.memo(JSON.stringify(caller.projects));
-      const services: Services = { ...common, ...view, caller };
+      const visible = caller.isLocal ? own : remoteServices.memo(JSON.stringify(caller.projects));
+      const services: Services = { ...common, ...visible, caller };
       const route = request.url?.split('?')[0];
       const ingest = INGEST_ROUTE.exec(route ?? '');
       if (ingest) await serveIngest(services, request, response, ingest);

@@ -8,9 +8,9 @@ import type { SessionManager } from '../knowledge/sessions/session-manager.ts';
 import type { Backlog } from '../query/search/background/backlog.ts';
 import type { Fusion } from '../query/search/settings.ts';
 import type { Store } from '../store/store.ts';
-import type { Heads } from './graphql/heads.ts';
+import type { ScopeCache } from './scope/cache.ts';
 
-/** `store`, `heads` and `sessionManager` show only what the caller may see. */
+/** `store`, `scopeCache` and `sessionManager` show only what the caller may see. */
 export interface Services {
   caller: Caller;
   store: Store;
@@ -18,7 +18,7 @@ export interface Services {
   upkeep: Upkeep;
   pastGraphs: PastGraphs;
   monitors: Monitors;
-  heads: Heads;
+  scopeCache: ScopeCache;
   backlog: Backlog;
   memory: Memory;
   sessionManager: SessionManager;

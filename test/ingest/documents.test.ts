@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Monitors } from '../../src/ingest/freshness.ts';
-import { selectSnapshot } from '../../src/server/graphql/moments.ts';
+import { selectSnapshot } from '../../src/server/scope/snapshot.ts';
 import { listDatasets, listSnapshots } from '../../src/store/catalog.ts';
 import { Head } from '../../src/store/head.ts';
 import { invalidateSnapshot } from '../../src/store/snapshot-upkeep.ts';

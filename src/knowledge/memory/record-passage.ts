@@ -3,7 +3,7 @@ import { digest } from '../../core/graph/ids.ts';
 import { type MemoryRecord, textOf, titleOf, type Versioned } from '../../core/records/memory.ts';
 import type { Field } from '../../core/records/passage.ts';
 import { oneLine } from '../../query/search/passage.ts';
-import { compoundsOf, tellingWords, termsOf } from '../../query/search/words.ts';
+import { compoundsOf, significantWords, termsOf } from '../../query/search/words.ts';
 
 const EMBEDDED_CHARS = 1000;
 /** Of a commit. One that touches more is not about any of them. */
@@ -30,10 +30,10 @@ function makePassage(record: MemoryRecord): RecordPassage {
   // A first line is a sentence and no name, so it is weighed as a doc comment is.
   const terms = {
     name: [],
-    place: termsOf(tellingWords(place)),
+    place: termsOf(significantWords(place)),
     signature: [],
-    doc: termsOf(tellingWords(titleOf(record))),
-    body: termsOf(tellingWords(text)),
+    doc: termsOf(significantWords(titleOf(record))),
+    body: termsOf(significantWords(text)),
     compound: termsOf(compoundsOf(`${text} ${place}`)),
   };
   const embeddingText = oneLine(text.slice(0, EMBEDDED_CHARS));

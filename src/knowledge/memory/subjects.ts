@@ -24,7 +24,7 @@ export async function subjectsOf(view: View, newObservations: readonly NewObserv
   const named = new Map<string, Subject>();
   for (const symbol of new Set(newObservations.flatMap(({ about }) => about ?? []))) {
     if (typeof symbol !== 'string') continue;
-    const found = await findSymbol(view, { symbol });
+    const found = await findSymbol(view, symbol);
     const [owner = found] = isBodyId(found.id) ? await view.reader.nodes([ownerId(found.id)]) : [];
     const { id, kind, name, fqn, file } = owner;
     named.set(symbol, { id, kind, name, fqn, file, hash: await hashOf(loaders, owner) });

@@ -1,8 +1,8 @@
+import type { Step } from '../../core/generated/answers.ts';
 import type { GraphNode, Site } from '../../core/graph/model.ts';
-import type { Step } from '../path.ts';
 import { sitesIn } from '../symbols.ts';
 
-/** How one symbol depends on the next, from the tie that explains the most to the one that explains the least. */
+/** How one symbol depends on the next, from the kind that explains the most to the one that explains the least. */
 export const DEPENDENCY_KINDS = [
   'extends',
   'implements',
@@ -19,13 +19,17 @@ export const DEPENDENCY_KINDS = [
 ] as const;
 export type DependencyKind = (typeof DEPENDENCY_KINDS)[number];
 
+export interface ImpactStep extends Step {
+  type: DependencyKind;
+}
+
 /** A symbol that a change reaches. What was changed has depth 0. */
-export interface Affected {
+export interface AffectedNode {
   symbol: GraphNode;
   depth: number;
   /** They lead to `cause`. */
-  steps: Step<DependencyKind>[];
-  cause?: Affected;
+  steps: ImpactStep[];
+  cause?: AffectedNode;
   /** Whether the chain holds only if a call is dispatched a certain way. */
   dynamic: boolean;
   /** Whether it relies on the shape of a type, and does not name the member that changed. */
@@ -36,15 +40,15 @@ export interface Affected {
   isEdited?: boolean;
 }
 
-export function changed(symbol: GraphNode, spreads = true): Affected {
+export function changed(symbol: GraphNode, spreads = true): AffectedNode {
   return { symbol, depth: 0, steps: [], dynamic: false, structural: false, spreads };
 }
 
 /** The symbol at the start of some steps, which end at `cause`. */
-export function affected(cause: Affected, steps: Step<DependencyKind>[], spreads = true): Affected {
-  const has = (...ties: DependencyKind[]): boolean => steps.some(({ type }) => ties.includes(type));
+export function affected(cause: AffectedNode, steps: ImpactStep[], spreads = true): AffectedNode {
+  const has = (...kinds: DependencyKind[]): boolean => steps.some(({ type }) => kinds.includes(type));
   return {
-    symbol: (steps[0] as Step<DependencyKind>).from,
+    symbol: (steps[0] as ImpactStep).from,
     depth: cause.depth + 1,
     steps,
     cause,
@@ -54,16 +58,11 @@ export function affected(cause: Affected, steps: Step<DependencyKind>[], spreads
   };
 }
 
-export function step(
-  type: DependencyKind,
-  from: GraphNode,
-  to: GraphNode,
-  sites?: readonly Site[],
-): Step<DependencyKind> {
+export function step(type: DependencyKind, from: GraphNode, to: GraphNode, sites?: readonly Site[]): ImpactStep {
   return { type, from, to, sites: sitesIn(from.file, sites) };
 }
 
 /** The whole chain from an affected symbol to what was changed. */
-export function chainOf(entry: Affected | undefined): Step<DependencyKind>[] {
+export function chainOf(entry: AffectedNode | undefined): ImpactStep[] {
   return entry ? [...entry.steps, ...chainOf(entry.cause)] : [];
 }

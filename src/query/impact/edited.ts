@@ -1,11 +1,12 @@
 import { groupBy } from '../../core/collections.ts';
+import type { Change } from '../../core/generated/answers.ts';
 import type { NodeId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import type { Comparison } from '../diff.ts';
 import { Loaders } from '../loaders.ts';
-import type { Change } from '../pairing.ts';
+import { changeInPlace } from '../pairing.ts';
 import { byPlace } from '../symbols.ts';
 import { ownCode, withoutImports } from './own-code.ts';
 
@@ -24,10 +25,8 @@ export async function editsOf(
   { declarations, files }: Comparison,
 ): Promise<Edit[]> {
   const ofFiles = files.flatMap(({ before, after }): Change[] => {
-    if (!after) return [{ change: 'removed', symbol: before as GraphNode, edited: false }];
-    return before && before.hash === after.hash
-      ? []
-      : [{ change: before ? 'changed' : 'added', symbol: after, previous: before, edited: false }];
+    if (!after) return [changeInPlace('removed', before as GraphNode)];
+    return before && before.hash === after.hash ? [] : [changeInPlace(before ? 'changed' : 'added', after, before)];
   });
   const rewritten = [...declarations, ...ofFiles].filter(
     ({ change, symbol }) => change === 'changed' || (change === 'added' && symbol.kind === 'File'),

@@ -4,7 +4,7 @@ import { type GraphNode, isTypeOnly } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import { isMember } from '../symbols.ts';
-import { type Affected, affected, step } from './affected.ts';
+import { type AffectedNode, affected, step } from './affected.ts';
 
 /** The members that a language or its runtime calls with no name written. */
 const IMPLICIT = /^(\[.*\]|__(?!init__)\w+|toString|toJSON|valueOf|then)$/;
@@ -15,11 +15,11 @@ const IMPLICIT = /^(\[.*\]|__(?!init__)\w+|toString|toJSON|valueOf|then)$/;
  */
 export async function holdersOf(
   reader: GraphReader,
-  level: readonly Affected[],
+  level: readonly AffectedNode[],
   named: ReadonlySet<NodeId>,
-): Promise<Affected[]> {
+): Promise<AffectedNode[]> {
   const held = level.filter(({ symbol }) => symbol.parent && (isMember(symbol) || symbol.kind === 'Const'));
-  const idsOf = (entries: Affected[]): NodeId[] => entries.map(({ symbol }) => symbol.id);
+  const idsOf = (entries: AffectedNode[]): NodeId[] => entries.map(({ symbol }) => symbol.id);
   const [parents, overrides, uses] = await Promise.all([
     reader.nodes(held.map(({ symbol }) => symbol.parent as NodeId)),
     reader.links(idsOf(held), ['overrides'], 'out'),
@@ -51,9 +51,9 @@ export async function holdersOf(
 /** Whoever takes a class as a value may construct it under another name. */
 async function mayConstruct(
   reader: GraphReader,
-  held: readonly Affected[],
+  held: readonly AffectedNode[],
   holders: Map<NodeId, GraphNode>,
-): Promise<Affected[]> {
+): Promise<AffectedNode[]> {
   const constructors = groupBy(
     held.filter(({ symbol }) => symbol.detail === 'constructor'),
     ({ symbol }) => symbol.parent as NodeId,
@@ -68,7 +68,7 @@ async function mayConstruct(
 }
 
 /** Whether the change may lie in an initializer, which runs when its file is loaded or its class is constructed. */
-function mayInitialize({ symbol: { kind }, steps: [first], isEdited }: Affected): boolean {
+function mayInitialize({ symbol: { kind }, steps: [first], isEdited }: AffectedNode): boolean {
   const runs = first ? first.type === 'runs' || first.sites.some(({ role }) => !isTypeOnly(role)) : isEdited === true;
   return runs && (kind === 'Const' || kind === 'Property');
 }

@@ -1,58 +1,29 @@
 import { compareText } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
+import type { Impact, ImpactTarget, QueryImpactArgs, TestFile } from '../../core/generated/answers.ts';
 import { ownerId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader, RevisionReader } from '../../core/graph/reader.ts';
-import { checkDepth, checkPaging, type Page, type Paging, pageOf } from '../../core/page.ts';
+import { checkDepth, checkPaging, pageOf } from '../../core/page.ts';
 import { unknownUses } from '../callers.ts';
 import { compare, withGapsOf } from '../diff.ts';
 import { findSymbol, parseKind } from '../lookup.ts';
-import type { ChangeKind } from '../pairing.ts';
-import type { Step } from '../path.ts';
 import { pathFilter } from '../path-filter.ts';
 import { isOfTests, runnableTests } from '../test-files.ts';
-import { type Meta, metaOf, type View } from '../view.ts';
-import { type Affected, chainOf, changed, type DependencyKind } from './affected.ts';
+import { metaOf, type View, type WithLazy } from '../view.ts';
+import { type AffectedNode, chainOf, changed } from './affected.ts';
 import { editsOf } from './edited.ts';
+import { formerUsers } from './former-users.ts';
 import { relyingOnShape } from './shape.ts';
-import { Spread } from './spread.ts';
-import { stranded } from './stranded.ts';
+import { ImpactWalk } from './walk.ts';
 
 const MAX_SYMBOLS = 200;
 
-export interface ImpactQuery extends Paging {
-  symbols?: string[] | null;
-  diff?: string | null;
-  kind?: string | null;
-  path?: string | null;
-  depth: number;
-}
+/** Finding the tests means following the change to its end. */
+export type LazyImpact = WithLazy<Impact, 'tests'>;
 
-export interface Impact extends Page<ImpactEntry> {
-  targets: { symbol: GraphNode; change?: ChangeKind }[];
-  maxDepth: number;
-  /** How many files the entries lie in. */
-  files: number;
-  /** How many more are affected than the query's `path` and `kind` keep. */
-  filteredOut: number;
-  /** Finding them means following the change to its end, so it waits until they are asked for. */
-  tests(): Promise<TestFile[]>;
-  meta: Meta;
-}
-
-export interface ImpactEntry extends Pick<Affected, 'symbol' | 'depth' | 'dynamic' | 'structural'> {
-  test: boolean;
-  path: Step<DependencyKind>[];
-}
-
-export interface TestFile {
-  file: string;
-  depth: number;
-  dynamic: boolean;
-}
-
-export function checkImpactQuery({ symbols, diff, depth, limit, offset }: ImpactQuery): void {
-  if ((typeof diff === 'string') === Boolean(symbols?.length))
+export function checkImpactQuery({ symbols, diff, depth, limit, offset }: QueryImpactArgs): void {
+  if ((diff !== undefined) === Boolean(symbols?.length))
     throw new LodeError('BAD_INPUT', 'Name the symbols that are to change, or ask for a diff, and not both.');
   if (symbols && symbols.length > MAX_SYMBOLS)
     throw new LodeError(
@@ -64,7 +35,7 @@ export function checkImpactQuery({ symbols, diff, depth, limit, offset }: Impact
 }
 
 /** What any change to some symbols can break. A File or class counts with its members, and a parameter as its function. */
-export async function impactOfSymbols(view: View, query: ImpactQuery): Promise<Impact> {
+export async function impactOfSymbols(view: View, query: QueryImpactArgs): Promise<LazyImpact> {
   checkImpactQuery(query);
   if (!query.symbols?.length) throw new LodeError('BAD_INPUT', 'A diff needs the service and its snapshots.');
   const { reader } = view;
@@ -78,16 +49,16 @@ export async function impactOfSymbols(view: View, query: ImpactQuery): Promise<I
       symbols.map((symbol) => ({ member: changed(symbol), owner: symbol.parent })),
     ),
   ]);
-  const targets = symbols.map((symbol) => ({ symbol }));
-  return answer(view, { ...query, kind: null }, targets, changes, [], shaped);
+  const targets = symbols.map((symbol) => ({ symbol, change: undefined }));
+  return answer(view, { ...query, kind: undefined }, targets, changes, [], shaped);
 }
 
 /** What the edits that lead from one graph to another can break in the second. */
 export async function impactOfDiff(
   from: View<RevisionReader>,
   to: View<RevisionReader>,
-  query: ImpactQuery,
-): Promise<Impact> {
+  query: QueryImpactArgs,
+): Promise<LazyImpact> {
   const comparison = await compare(from.reader, to.reader);
   const edits = await editsOf(from.reader, to.reader, comparison);
   const present = edits.filter(({ change }) => change !== 'removed');
@@ -115,50 +86,51 @@ export async function impactOfDiff(
     ...declarations.map((entry) => ({ ...entry, isEdited: true })),
     ...files.map(({ symbol, isOfImports }) => changed(symbol, !isOfImports)),
   ];
-  const known = await stranded(from, to, gone, comparison);
+  const known = await formerUsers(from, to, gone, comparison);
   return answer(withGapsOf(from, to), query, edits, changes, known, shaped);
 }
 
-async function withMembers(reader: GraphReader, symbols: readonly GraphNode[]): Promise<Affected[]> {
+async function withMembers(reader: GraphReader, symbols: readonly GraphNode[]): Promise<AffectedNode[]> {
   const members = await reader.declarationsIn(symbols.map(({ id }) => id));
   return [...symbols, ...members].map((symbol) => changed(symbol));
 }
 
 async function answer(
   view: View,
-  query: ImpactQuery,
-  targets: Impact['targets'],
-  changes: Affected[],
-  known: Affected[],
-  shaped: Affected[],
-): Promise<Impact> {
+  query: QueryImpactArgs,
+  targets: ImpactTarget[],
+  changes: AffectedNode[],
+  known: AffectedNode[],
+  shaped: AffectedNode[],
+): Promise<LazyImpact> {
   const { reader } = view;
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const isInPath = pathFilter(query.path, view.packages);
-  const spread = new Spread(reader, changes, known);
-  await spread.to(query.depth);
-  const all = spread.with(shaped);
+  const walk = new ImpactWalk(reader, changes, known);
+  await walk.to(query.depth);
+  const all = walk.with(shaped);
   const found = all.filter(({ symbol }) => isInPath(symbol.file) && (!kind || symbol.kind === kind));
   const page = pageOf(found, query);
   let tests: Promise<TestFile[]> | undefined;
   const findTests = async (): Promise<TestFile[]> => {
-    await spread.to(Number.POSITIVE_INFINITY);
-    return testsAmong(reader, [...changes, ...spread.with(shaped)]);
+    await walk.to(Number.POSITIVE_INFINITY);
+    return testsAmong(reader, [...changes, ...walk.with(shaped)]);
   };
   return {
     targets,
+    since: undefined,
     maxDepth: query.depth,
     ...page,
     items: page.items.map((entry) => ({ ...entry, test: isOfTests(entry.symbol), path: chainOf(entry) })),
     filteredOut: all.length - found.length,
     files: new Set(found.map(({ symbol }) => symbol.file)).size,
     tests: () => (tests ??= findTests()),
-    meta: await metaOf(view, 'references', await unknownUses(reader, spread.followed)),
+    meta: await metaOf(view, 'references', await unknownUses(reader, walk.followed)),
   };
 }
 
 /** `entries` come nearest first. */
-async function testsAmong(reader: GraphReader, entries: readonly Affected[]): Promise<TestFile[]> {
+async function testsAmong(reader: GraphReader, entries: readonly AffectedNode[]): Promise<TestFile[]> {
   const nearest = new Map<string, TestFile>();
   const tests = entries.filter(({ symbol }) => isOfTests(symbol));
   for (const { symbol, depth, dynamic } of tests) {

@@ -7,12 +7,12 @@ import { rulesOf } from '../../extract/languages/all.ts';
 import { explore, overriddenBy, reach } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
 import { isCallable, isMember, isType } from '../symbols.ts';
-import { type Affected, affected, step } from './affected.ts';
+import { type AffectedNode, affected, step } from './affected.ts';
 import { ownRanges } from './own-code.ts';
 
 /** A type or member that may be, or has been, declared otherwise. */
-export interface Reshaping {
-  member: Affected;
+export interface ShapeChange {
+  member: AffectedNode;
   /** The type that it is in, if that is still there. */
   owner: NodeId | undefined;
   isAdded?: boolean;
@@ -30,16 +30,19 @@ const SURROUNDINGS = 200;
  * What can break with a type or its member and yet has no reference to it: the code that holds a value of the type or of
  * an heir, that spells the member as a key, that must supply it, or that passes the type off as another which has it.
  */
-export async function relyingOnShape(reader: GraphReader, reshapings: readonly Reshaping[]): Promise<Affected[]> {
-  const members = reshapings.filter(({ member: { symbol } }) => isMember(symbol) || symbol.kind === 'EnumCase');
+export async function relyingOnShape(
+  reader: GraphReader,
+  shapeChanges: readonly ShapeChange[],
+): Promise<AffectedNode[]> {
+  const members = shapeChanges.filter(({ member: { symbol } }) => isMember(symbol) || symbol.kind === 'EnumCase');
   const byOwner = groupBy(members, ({ owner }) => owner);
   const loaders = new Loaders(reader);
-  const found: Affected[][] = [];
-  for (const { member, isAdded } of reshapings) {
+  const found: AffectedNode[][] = [];
+  for (const { member, isAdded } of shapeChanges) {
     if (isAdded || !hasShape(member.symbol)) continue;
-    const holders = await holdersOf(reader, await familyOf(reader, member.symbol));
-    const beyond = await usersOf(reader, holders.filter(isInferred));
-    found.push([...holders, ...beyond].map((user) => affected(member, [step('shape', user, member.symbol)], false)));
+    const users = await typeUsersOf(reader, await familyOf(reader, member.symbol));
+    const beyond = await usersOf(reader, users.filter(isInferred));
+    found.push([...users, ...beyond].map((user) => affected(member, [step('shape', user, member.symbol)], false)));
   }
   for (const owner of await reader.nodes(members.flatMap(({ owner }) => owner ?? []))) {
     const own = byOwner.get(owner.id);
@@ -54,12 +57,12 @@ async function relyingOn(
   reader: GraphReader,
   loaders: Loaders,
   type: GraphNode,
-  all: Reshaping[],
-): Promise<Affected[]> {
-  const relies = ({ member }: Reshaping, user: GraphNode, sites?: Site[]): Affected =>
+  all: ShapeChange[],
+): Promise<AffectedNode[]> {
+  const relies = ({ member }: ShapeChange, user: GraphNode, sites?: Site[]): AffectedNode =>
     affected(member, [step('shape', user, member.symbol, sites)], false);
   const family = await familyOf(reader, type);
-  const found: Affected[][] = [];
+  const found: AffectedNode[][] = [];
 
   const required = all.find(({ isAdded, member }) => isAdded && isRequired(member.symbol, type));
   if (required) {
@@ -86,19 +89,19 @@ async function relyingOn(
     for (const [name, uses] of groupBy(keys, ({ name }) => name))
       found.push([
         relies(
-          byName.get(name) as Reshaping,
+          byName.get(name) as ShapeChange,
           user,
           uses.map(({ site }) => site),
         ),
       ]);
   }
 
-  const promises = await overriddenBy(
+  const overridden = await overriddenBy(
     reader,
     altered.map(({ member }) => member.symbol),
   );
-  const promised = altered.find(({ member }) => promises.get(member.symbol.id)?.length);
-  if (promised) found.push((await holdersOf(reader, family)).map((user) => relies(promised, user)));
+  const overriding = altered.find(({ member }) => overridden.get(member.symbol.id)?.length);
+  if (overriding) found.push((await typeUsersOf(reader, family)).map((user) => relies(overriding, user)));
   return found.flat();
 }
 
@@ -144,7 +147,7 @@ async function near(reader: GraphReader, types: readonly GraphNode[]): Promise<G
 }
 
 /** The declarations that name one of the types, or have a value of it. */
-function holdersOf(reader: GraphReader, types: readonly GraphNode[]): Promise<GraphNode[]> {
+function typeUsersOf(reader: GraphReader, types: readonly GraphNode[]): Promise<GraphNode[]> {
   return usersOf(reader, types, ['uses', 'type_of']);
 }
 

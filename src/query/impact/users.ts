@@ -2,13 +2,13 @@ import type { NodeId } from '../../core/graph/ids.ts';
 import { type GraphNode, isImport, isTypeOnly, type Site } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { dispatchesTo } from '../dispatch.ts';
-import { type Affected, affected, type DependencyKind, step } from './affected.ts';
+import { type AffectedNode, affected, type DependencyKind, step } from './affected.ts';
 import { holdersOf } from './holders.ts';
 
-/** All that depends directly on the symbols of one level. A symbol comes once for each tie that it has. */
-export async function usersOf(reader: GraphReader, level: readonly Affected[]): Promise<Affected[]> {
+/** All that depends directly on the symbols of one level. A symbol comes once for each way in which it does. */
+export async function usersOf(reader: GraphReader, level: readonly AffectedNode[]): Promise<AffectedNode[]> {
   const causes = new Map(level.map((entry) => [entry.symbol.id, entry]));
-  const causeOf = (id: NodeId): Affected => causes.get(id) as Affected;
+  const causeOf = (id: NodeId): AffectedNode => causes.get(id) as AffectedNode;
   const symbols = level.map(({ symbol }) => symbol);
   const [links, dispatches] = await Promise.all([
     reader.links([...causes.keys()], ['uses', 'extends', 'implements', 'uses_trait', 'overrides'], 'in'),
@@ -23,12 +23,12 @@ export async function usersOf(reader: GraphReader, level: readonly Affected[]): 
     const sites = uses.get(source + target)?.sites ?? [];
     // An import that is erased loads nothing.
     if (cause.depth > 0 && cause.symbol.kind === 'File' && sites.every(([, , role]) => isTypeOnly(role))) return [];
-    const tie = type === 'uses' ? tieOf(sites) : (type as DependencyKind);
-    return affected(cause, [step(tie, node, cause.symbol, sites)], passesOn(node, cause.symbol, sites));
+    const kind = type === 'uses' ? dependencyKindOf(sites) : (type as DependencyKind);
+    return affected(cause, [step(kind, node, cause.symbol, sites)], passesOn(node, cause.symbol, sites));
   });
   const dispatched = dispatches.flatMap(({ member, named, use: { node, sites = [] } }) => {
     const running = sites.filter(([, , role]) => !isTypeOnly(role));
-    const steps = [step(tieOf(running), node, named, running), step('dispatch', named, member)];
+    const steps = [step(dependencyKindOf(running), node, named, running), step('dispatch', named, member)];
     return running.length > 0 ? affected(causeOf(member.id), steps) : [];
   });
 
@@ -38,7 +38,7 @@ export async function usersOf(reader: GraphReader, level: readonly Affected[]): 
   return [...direct, ...dispatched, ...(await holdersOf(reader, level, used))];
 }
 
-export function tieOf(sites: readonly Site[]): DependencyKind {
+export function dependencyKindOf(sites: readonly Site[]): DependencyKind {
   if (sites.some(([, , role]) => role === 'call')) return 'calls';
   return sites.length > 0 && sites.every((site) => isImport(site[2])) ? 'imports' : 'uses';
 }

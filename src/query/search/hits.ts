@@ -1,8 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
-import type { Freshness } from '../../core/graph/gaps.ts';
+import type { Hit } from '../../core/generated/answers.ts';
 import type { NodeId } from '../../core/graph/ids.ts';
 import { Lines } from '../../core/graph/lines.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { isProse, isRecord } from '../../core/records/passage.ts';
 import { extentOf } from '../source.ts';
@@ -11,31 +10,18 @@ import type { Ranked } from './fusion.ts';
 import type { Found, Pool } from './pool.ts';
 import { snippetOf } from './snippet.ts';
 
-export interface Hit extends Pick<Ranked, 'score' | 'ranks'>, Subject {
-  /** Whether the query is its name. */
-  exact: boolean;
-  dataset: string;
-  freshness: Freshness;
-  file: string;
+/** A hit without the fields that only the service can fill in. */
+export interface SearchHit extends Omit<Hit, 'url' | 'commit' | 'observation' | 'task'> {
   /** Of its snapshot. */
   reader: GraphReader;
-}
-
-interface Subject {
-  type: 'symbol' | 'section' | 'commit' | 'observation' | 'task';
-  id: string;
-  title: string;
-  line: number | null;
-  snippet: string;
-  symbol?: GraphNode;
-  /** Of all but a symbol. */
-  text?: string;
   /** A record's id in its corpus. */
   key?: string;
 }
 
+type Content = Pick<SearchHit, 'type' | 'id' | 'title' | 'line' | 'snippet' | 'symbol' | 'text' | 'key'>;
+
 /** Reads what a page of the ranking shows. */
-export async function hitsOf(page: readonly Ranked<Found>[], terms: ReadonlySet<string>): Promise<Hit[]> {
+export async function hitsOf(page: readonly Ranked<Found>[], terms: ReadonlySet<string>): Promise<SearchHit[]> {
   const pools = groupBy(
     page.map(({ entry }) => entry),
     ({ source }) => source,
@@ -44,17 +30,17 @@ export async function hitsOf(page: readonly Ranked<Found>[], terms: ReadonlySet<
     symbols(pool, entries, terms),
     sections(pool, entries, terms),
   ]);
-  const subjects = new Map((await Promise.all(reads)).flat());
+  const contents = new Map((await Promise.all(reads)).flat());
   return page.flatMap(({ entry, score, ranks }) => {
     const { file, exactness, source } = entry;
     // It is missing if its snapshot was pruned meanwhile, and the operation then runs again.
-    const subject = subjects.get(entry);
+    const content = contents.get(entry);
     const { dataset, freshness, reader } = source;
-    return subject ? { ...subject, score, ranks, exact: exactness > 0, dataset, freshness, file, reader } : [];
+    return content ? { ...content, score, ranks, exact: exactness > 0, dataset, freshness, file, reader } : [];
   });
 }
 
-async function symbols({ reader }: Pool, entries: Found[], terms: ReadonlySet<string>): Promise<[Found, Subject][]> {
+async function symbols({ reader }: Pool, entries: Found[], terms: ReadonlySet<string>): Promise<[Found, Content][]> {
   const byId = new Map(entries.filter(({ kind }) => !isProse(kind)).map((entry) => [entry.id as NodeId, entry]));
   const files = [...new Set([...byId.values()].map(({ file }) => file))];
   const [nodes, texts] = await Promise.all([
@@ -68,23 +54,28 @@ async function symbols({ reader }: Pool, entries: Found[], terms: ReadonlySet<st
     const line = lineOf(symbol);
     const head = kind === 'File' || !line ? undefined : (lines?.slice([line, 1, line + 1, 1]) ?? signature ?? fqn);
     const snippet = snippetOf(head, `${doc}\n${lines?.slice(extentOf(symbol, lines)) ?? ''}`, terms);
-    return [byId.get(id) as Found, { type: 'symbol', id, title: fqn, line, snippet, symbol }];
+    return [byId.get(id) as Found, { type: 'symbol', id, title: fqn, line, snippet, symbol, text: undefined }];
   });
 }
 
-async function sections({ corpus }: Pool, entries: Found[], terms: ReadonlySet<string>): Promise<[Found, Subject][]> {
+async function sections({ corpus }: Pool, entries: Found[], terms: ReadonlySet<string>): Promise<[Found, Content][]> {
   const own = entries.filter(({ kind }) => isProse(kind));
   const found = await corpus.sections(own.map(({ id }) => id));
-  return own.flatMap((entry): [Found, Subject][] => {
+  return own.flatMap((entry): [Found, Content][] => {
     const section = found.get(entry.id);
     if (!section) return [];
     const { anchor, title, line, text } = section;
     if (isRecord(entry.kind)) {
-      const type = entry.kind.toLowerCase() as Subject['type'];
+      const type = entry.kind.toLowerCase();
       const snippet = snippetOf(undefined, text.startsWith(title) ? text.slice(title.length) : text, terms);
-      return [[entry, { type, id: anchor, key: entry.id, title, line: null, text, snippet }]];
+      return [[entry, { type, id: anchor, key: entry.id, title, line: null, text, snippet, symbol: undefined }]];
     }
     const id = anchor === '' ? entry.file : `${entry.file}#${anchor}`;
-    return [[entry, { type: 'section', id, title, line, text, snippet: snippetOf(undefined, text, terms) }]];
+    return [
+      [
+        entry,
+        { type: 'section', id, title, line, text, snippet: snippetOf(undefined, text, terms), symbol: undefined },
+      ],
+    ];
   });
 }

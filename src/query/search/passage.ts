@@ -6,7 +6,7 @@ import type { GraphNode, Range } from '../../core/graph/model.ts';
 import type { Passage } from '../../core/records/passage.ts';
 import { extentOf } from '../source.ts';
 import { hasGeneratedHeader } from './weight.ts';
-import { codeWords, compoundsOf, IDENTIFIER, tellingWords, termsOf, wordsOf } from './words.ts';
+import { codeWords, compoundsOf, IDENTIFIER, significantWords, termsOf, wordsOf } from './words.ts';
 
 /** Of a body, in characters. What follows is not searched. */
 const MAX_BODY = 200_000;
@@ -48,9 +48,9 @@ export class CodePassages {
       generated: kind === 'File' && hasGeneratedHeader(this.lines?.text ?? ''),
       terms: {
         name: termsOf(named),
-        place: termsOf([...tellingWords(owners.join(' ')), ...pathWords(file)]),
+        place: termsOf([...significantWords(owners.join(' ')), ...pathWords(file)]),
         signature: termsOf(codeWords(signature)),
-        doc: termsOf(tellingWords(doc)),
+        doc: termsOf(significantWords(doc)),
         body: termsOf(codeWords(code)),
         compound: termsOf(compoundsOf([name, ...owners, file, doc, code].join(' '))),
       },
@@ -95,10 +95,10 @@ export function sectionPassage(id: string, file: string, { title, text }: Pick<S
     generated: hasGeneratedHeader(text.match(/<!--.*/)?.[0] ?? ''),
     terms: {
       name: termsOf(wordsOf(name)),
-      place: termsOf([...tellingWords(above.join(' ')), ...pathWords(file)]),
+      place: termsOf([...significantWords(above.join(' ')), ...pathWords(file)]),
       signature: [],
       doc: [],
-      body: termsOf(tellingWords(text)),
+      body: termsOf(significantWords(text)),
       compound: termsOf(compoundsOf(`${title} ${file} ${text}`)),
     },
     embeddingText: oneLine(`${title}: ${text.replace(/^#.*/, '').slice(0, EMBEDDED_SECTION_CHARS)}`),
@@ -122,7 +122,7 @@ function namesIn(code: string): string[] {
 }
 
 function pathWords(file: string): string[] {
-  return tellingWords(file.replace(/\.[^./]+$/, ''));
+  return significantWords(file.replace(/\.[^./]+$/, ''));
 }
 
 export function oneLine(text: string): string {

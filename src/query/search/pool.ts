@@ -21,11 +21,11 @@ export interface Found extends Entry<Pool> {
 }
 
 /** What a search asks of one dataset. */
-export interface Brief {
+export interface PoolQuery {
   question: Question;
   filter: Filter;
   /** How much `near` favours each symbol. */
-  favours: ReadonlyMap<string, number>;
+  boosts: ReadonlyMap<string, number>;
   generated: ReadonlySet<string>;
   scoreTerms(terms: Matched['terms']): number;
 }
@@ -39,15 +39,15 @@ export class Pool {
     readonly freshness: Freshness,
     readonly reader: GraphReader,
     readonly corpus: Corpus | RecordCorpus,
-    private readonly brief: Brief,
+    private readonly query: PoolQuery,
   ) {}
 
   async byTerms(limit: number): Promise<[Found, number][]> {
-    const { question, filter, favours, scoreTerms } = this.brief;
+    const { question, filter, boosts, scoreTerms } = this.query;
     const found = await Promise.all([
       this.corpus.byTerms(question.terms, filter, limit),
       // A match in the neighbourhood may be far down the whole list.
-      favours.size > 0 ? this.corpus.byTerms(question.terms, { ...filter, ids: [...favours.keys()] }, limit) : [],
+      boosts.size > 0 ? this.corpus.byTerms(question.terms, { ...filter, ids: [...boosts.keys()] }, limit) : [],
     ]);
     const { keywords } = question;
     return this.scored(
@@ -61,22 +61,22 @@ export class Pool {
   }
 
   countByTerms(): Promise<number> {
-    return this.corpus.countByTerms(this.brief.question.terms, this.brief.filter);
+    return this.corpus.countByTerms(this.query.question.terms, this.query.filter);
   }
 
   async byVector(space: string, vector: Float32Array, limit: number): Promise<[Found, number][]> {
-    // A favour would lower a negative cosine.
+    // A boost would lower a negative cosine.
     return this.scored(
-      (await this.corpus.byVector(space, vector, this.brief.filter, limit)).filter(({ score }) => score > 0),
+      (await this.corpus.byVector(space, vector, this.query.filter, limit)).filter(({ score }) => score > 0),
     );
   }
 
   /** The declarations that the query names, in any form that `resolve` takes. */
   async named(): Promise<Found[]> {
-    const { text } = this.brief.question;
+    const { text } = this.query.question;
     if ('named' in this.corpus)
       return this.corpus
-        .named(text, this.brief.filter)
+        .named(text, this.query.filter)
         .map((record) => Object.assign(this.entryOf(record), { exactness: 2 }));
     const nodes = text.length > MAX_NAME ? [] : await declarationsNamed(this.reader, text);
     // Many fields are called `fiber`, and they must not all come before the type `Fiber`.
@@ -105,7 +105,7 @@ export class Pool {
   }
 
   private fitting(candidates: readonly Candidate[]): Found[] {
-    const { kinds, folder } = this.brief.filter;
+    const { kinds, folder } = this.query.filter;
     return candidates
       .filter(({ kind, file }) => kinds.includes(kind) && liesIn(file, folder))
       .map((candidate) => this.entryOf(candidate));
@@ -115,11 +115,11 @@ export class Pool {
     const { id, file } = candidate;
     const known = this.entries.get(id);
     if (known) return Object.assign(known, candidate);
-    const { question, favours, generated } = this.brief;
+    const { question, boosts, generated } = this.query;
     const isSecondary =
       !isRecord(candidate.kind) &&
       (generated.has(file) || isGeneratedPath(file) || (isTestPath(file) && !question.wantsTests));
-    const weight = weightOf(candidate, isSecondary) * (favours.get(id) ?? 1);
+    const weight = weightOf(candidate, isSecondary) * (boosts.get(id) ?? 1);
     const entry = { ...candidate, source: this, isSecondary, weight, exactness: exactnessOf(candidate, question.text) };
     this.entries.set(id, entry);
     return entry;

@@ -2,7 +2,7 @@ import { LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { NODE_KINDS } from '../../core/graph/model.ts';
 import type { PassageKind } from '../../core/records/passage.ts';
-import { compoundsOf, tellingWords, termsOf, wordsOf } from './words.ts';
+import { compoundsOf, significantWords, termsOf, wordsOf } from './words.ts';
 
 const MAX_CHARACTERS = 100_000;
 /** Each becomes a clause for every field, and Lucene takes 1,024. */
@@ -27,7 +27,7 @@ export interface Question {
   /** Of a short query, the terms of its words. A passage that has them all is what was asked for, whatever a vector says. */
   keywords: readonly string[];
   /** The terms that a snippet is chosen by. */
-  telling: ReadonlySet<string>;
+  snippetTerms: ReadonlySet<string>;
   wantsTests: boolean;
   gaps: Gap[];
 }
@@ -43,14 +43,14 @@ export function questionOf(given: string): Question {
     text,
     terms: terms.slice(0, MAX_TERMS),
     keywords: words.length > FEW_WORDS ? [] : termsOf(words),
-    telling: new Set(termsOf(tellingWords(text))),
+    snippetTerms: new Set(termsOf(significantWords(text))),
     wantsTests: terms.includes('test') || terms.includes('spec'),
     gaps: terms.length > MAX_TERMS ? [{ code: 'query_cut', message }] : [],
   };
 }
 
 /** The kinds that both filters leave. Each is one name, or several with commas between, or nothing for all. */
-export function kindsOf(kind: string | null | undefined, source?: string | null): readonly PassageKind[] {
+export function kindsOf(kind: string | undefined, source: string | undefined): readonly PassageKind[] {
   const ofSources = source ? source.split(',').flatMap(kindsIn) : KINDS;
   const kinds = (kind ? kind.split(',').map(kindNamed) : KINDS).filter((each) => ofSources.includes(each));
   if (kinds.length > 0) return kinds;

@@ -1,17 +1,18 @@
 import { LodeError } from '../../core/errors.ts';
+import type { Meta, QuerySearchArgs, SearchResult } from '../../core/generated/answers.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
-import { checkPaging, type Page, type Paging, pageOf } from '../../core/page.ts';
+import { checkPaging, pageOf } from '../../core/page.ts';
 import type { Corpus, RecordCorpus, Statistics } from '../../core/records/corpus.ts';
 import { isProse } from '../../core/records/passage.ts';
 import { confinedFolder } from '../confined.ts';
 import { findSymbol } from '../lookup.ts';
 import { folderOf, noSuchPath } from '../path-filter.ts';
-import { type Meta, metaOf, type View } from '../view.ts';
+import { metaOf, type View } from '../view.ts';
 import { bm25 } from './bm25.ts';
 import { behindSubjects, followedBy, fuse, listOf, type Ranked } from './fusion.ts';
 import { graphList, SEEDS } from './graph-list.ts';
-import { type Hit, hitsOf } from './hits.ts';
+import { hitsOf, type SearchHit } from './hits.ts';
 import { neighbourhoodOf } from './near.ts';
 import { type Found, Pool } from './pool.ts';
 import { kindsOf, questionOf } from './question.ts';
@@ -23,22 +24,8 @@ const LONG_LIST = 1000;
 /** Weights reorder a list, so more is fetched than is kept. */
 const OVERFETCH = 1.5;
 
-export type Mode = 'HYBRID' | 'TEXT' | 'VECTOR';
-
-export interface SearchQuery extends Paging {
-  text: string;
-  mode: Mode;
-  kind?: string | null;
-  source?: string | null;
-  path?: string | null;
-  near?: string | null;
-}
-
-export interface SearchResult extends Page<Hit> {
-  /** The one that was used, which is TEXT while there are no vectors. */
-  mode: Mode;
-  meta: Meta;
-  datasets: Meta[];
+export interface SearchAnswer extends Omit<SearchResult, 'items'> {
+  items: SearchHit[];
 }
 
 /** One dataset's snapshot. */
@@ -58,10 +45,10 @@ export interface Readiness {
 /** Searches the datasets as one. The first is the one in scope. `ready` is given the text to embed, if any. */
 export async function search(
   searched: readonly Searched[],
-  query: SearchQuery,
+  query: QuerySearchArgs,
   fusion: Fusion,
   ready: (text: string | undefined) => Promise<Readiness>,
-): Promise<SearchResult> {
+): Promise<SearchAnswer> {
   const question = questionOf(query.text);
   const kinds = kindsOf(query.kind, query.source);
   checkPaging(query);
@@ -70,9 +57,9 @@ export async function search(
 
   const hasAllTerms = !gaps.some(({ code }) => code === 'text_pending');
   const terms = mode === 'VECTOR' ? [] : question.terms;
-  const [datasets, favours, statistics, ofRecords] = await Promise.all([
+  const [datasets, boosts, statistics, ofRecords] = await Promise.all([
     Promise.all(searched.map(({ view }) => metaOf(view, 'hits'))),
-    favoursOf(searched, query.near),
+    boostsOf(searched, query.near),
     Promise.all(searched.map(({ corpus }) => corpus.statistics(terms, hasAllTerms))),
     Promise.all(searched.flatMap(({ records }) => records?.statistics(terms, true) ?? [])),
   ]);
@@ -80,10 +67,10 @@ export async function search(
   const pools = searched.flatMap(({ view, corpus, records }, at) => {
     const folder = folderOf(query.path ?? '', view.packages);
     const { generated } = statistics[at] as Statistics;
-    const brief = { question, favours: favours[at] ?? new Map(), generated, scoreTerms };
+    const common = { question, boosts: boosts[at] ?? new Map(), generated, scoreTerms };
     const pool = (own: Corpus, folder: string): Pool =>
       new Pool(view.dataset, (datasets[at] as Meta).freshness, view.reader, own, {
-        ...brief,
+        ...common,
         filter: { kinds, folder },
       });
     // A session has already narrowed the records, and leaves those that are about no code.
@@ -115,7 +102,7 @@ export async function search(
   return {
     total,
     truncated: query.offset + page.items.length < total,
-    items: await hitsOf(page.items, question.telling),
+    items: await hitsOf(page.items, question.snippetTerms),
     mode,
     meta: await metaOfAll(searched, [
       ...gaps,
@@ -154,22 +141,22 @@ function withoutRepeats(ranked: readonly Ranked<Found>[]): Ranked<Found>[] {
 }
 
 /** The symbol favours its neighbourhood in each dataset that has it. */
-async function favoursOf(searched: readonly Searched[], near: SearchQuery['near']): Promise<Map<string, number>[]> {
-  if (typeof near !== 'string') return [];
+async function boostsOf(searched: readonly Searched[], near: string | undefined): Promise<Map<string, number>[]> {
+  if (near === undefined) return [];
   const centre = await findIn(searched, near);
   return Promise.all(searched.map(({ view, corpus }) => neighbourhoodOf(centre, view.reader, corpus)));
 }
 
 async function findIn([first, ...others]: readonly Searched[], symbol: string): Promise<GraphNode> {
-  return findSymbol((first as Searched).view, { symbol }).catch((error) => {
+  return findSymbol((first as Searched).view, symbol).catch((error) => {
     if (others.length === 0 || !(error instanceof LodeError && error.code === 'NOT_FOUND')) throw error;
     return findIn(others, symbol);
   });
 }
 
 /** A mistyped path would look like an answer of "none". */
-async function checkPath(searched: readonly Searched[], path: SearchQuery['path']): Promise<void> {
-  if (typeof path !== 'string') return;
+async function checkPath(searched: readonly Searched[], path: string | undefined): Promise<void> {
+  if (path === undefined) return;
   const holding = searched.flatMap(({ view, corpus, records }) =>
     [corpus, records].map((each) => each?.holds(folderOf(path, view.packages))),
   );

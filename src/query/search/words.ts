@@ -63,13 +63,13 @@ function shortened(word: string): string {
 }
 
 /** The words of prose that say something. */
-export function tellingWords(text: string): string[] {
+export function significantWords(text: string): string[] {
   return wordsOf(text).filter((word) => !COMMON.has(word) && !/^[a-z0-9]$/.test(word));
 }
 
 /** The words of code that say something. */
 export function codeWords(code: string): string[] {
-  return tellingWords(code.replace(/\w+/g, (word) => (KEYWORDS.has(word) ? '' : word)));
+  return significantWords(code.replace(/\w+/g, (word) => (KEYWORDS.has(word) ? '' : word)));
 }
 
 /** What the index holds and a query asks for, so that `retries` finds `retry`. */

@@ -10,15 +10,31 @@ import type { SourceCheck, View } from '../../query/view.ts';
 import { StoreReader } from '../../store/reader.ts';
 import { tooSlow } from '../../store/store.ts';
 import { choiceOfHeaders } from '../headers.ts';
+import type { AnsweringDataset, ScopeChoice } from '../scope/dataset.ts';
+import { refresh } from '../scope/refresh.ts';
+import { type Fallback, type SelectedSnapshot, selectSnapshot } from '../scope/snapshot.ts';
 import type { Services } from '../services.ts';
-import type { Reading } from './fields/graph.ts';
-import { refresh } from './fresh.ts';
-import { type Fallback, type Selected, selectSnapshot } from './moments.ts';
-import type { Answering, ScopeChoice } from './select.ts';
+import { withoutNulls } from './arguments.ts';
 
-const MAX_RUNS = 3;
+const MAX_ATTEMPTS = 3;
 
-export interface StoredScope extends Selected {
+/** What a resolver is handed in the service. */
+export interface ServiceContext {
+  operation: Operation;
+}
+
+/** What a resolver is handed if it needs only a graph, which may then come from a file. */
+export interface GraphContext {
+  operation: GraphOperation;
+}
+
+export interface GraphOperation {
+  scope(info: GraphQLResolveInfo): Promise<{ view: View }>;
+  /** Counts results against a limit. */
+  countResults(results: number): void;
+}
+
+export interface StoredScope extends SelectedSnapshot {
   view: View<RevisionReader>;
   /** The view's own, but for what a session confines it to. */
   reader: StoreReader;
@@ -26,22 +42,22 @@ export interface StoredScope extends Selected {
   isPresent: boolean;
 }
 
-/** What one run of an operation has chosen, and the checks that must pass after it for its answer to stand. */
-interface Run {
+/** What one attempt at an operation has chosen, and the checks that must pass after it for its answer to stand. */
+interface Attempt {
   mayGuess: boolean;
   results: number;
   checks: (() => Promise<boolean>)[];
-  datasets: Map<ScopeChoice['dataset'], Promise<Answering>>;
+  datasets: Map<ScopeChoice['dataset'], Promise<AnsweringDataset>>;
   scope?: Promise<StoredScope>;
   /** For the fields that are still under way once a limit has been met. */
   refusal?: GraphQLError;
 }
 
 /** One GraphQL operation. It chooses its snapshot once, so all its fields agree even while another is published. */
-export class Operation implements Reading {
+export class Operation implements GraphOperation {
   deadline: number;
   private readonly sessions = new Map<string, Promise<Session[]>>();
-  private current: Run = { mayGuess: true, results: 0, checks: [], datasets: new Map() };
+  private current: Attempt = { mayGuess: true, results: 0, checks: [], datasets: new Map() };
 
   constructor(
     readonly services: Services,
@@ -52,7 +68,7 @@ export class Operation implements Reading {
 
   /** Executes the operation, and again if it had started on an outdated guess or a snapshot was pruned under it. */
   async run<Result>(execute: () => Result | Promise<Result>): Promise<Result> {
-    for (let runs = 0; runs < MAX_RUNS; runs++) {
+    for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
       const result = await execute();
       if ((await Promise.all(this.current.checks.map((check) => check()))).every(Boolean)) return result;
       this.current = { mayGuess: false, results: 0, checks: [], datasets: new Map() };
@@ -66,13 +82,13 @@ export class Operation implements Reading {
   }
 
   /** Another snapshot of the operation's dataset. */
-  scopeAt(info: GraphQLResolveInfo, at: string | null | undefined, fallback?: Fallback): Promise<StoredScope> {
+  scopeAt(info: GraphQLResolveInfo, at: string | undefined, fallback?: Fallback): Promise<StoredScope> {
     return this.select({ ...this.choice(info), at }, fallback);
   }
 
   /** The newest snapshot, for a mutation. That may not run twice, so it never starts on a guess. */
   async scopeToWrite(choice: ScopeChoice): Promise<StoredScope> {
-    if (typeof choice.at === 'string')
+    if (choice.at !== undefined)
       throw new LodeError('BAD_INPUT', 'Only the present can be written to, so leave out `at`.');
     this.current.mayGuess = false;
     this.current.datasets.clear();
@@ -82,6 +98,12 @@ export class Operation implements Reading {
   /** Another dataset of the project, at the operation's moment. */
   scopeOf(info: GraphQLResolveInfo, project: string, dataset: string): Promise<StoredScope> {
     return this.select({ ...this.choice(info), project, dataset });
+  }
+
+  /** Has the operation run again if the newest snapshot is replaced and pruned during a long read of it. */
+  confirmKept(scope: StoredScope): void {
+    // A past one is always confirmed.
+    if (!scope.isPast) this.confirmAfter(() => this.services.scopeCache.confirm(scope));
   }
 
   /** A project's sessions, read once. */
@@ -97,7 +119,8 @@ export class Operation implements Reading {
   /** What the directive chooses, or in its place a mutation's arguments, and else the headers. */
   choice(info: GraphQLResolveInfo, given?: ScopeChoice): ScopeChoice {
     const directive = info.schema.getDirective('scope') as GraphQLDirective;
-    const first: ScopeChoice = given ?? getDirectiveValues(directive, info.operation, info.variableValues) ?? {};
+    const first: ScopeChoice =
+      given ?? withoutNulls(getDirectiveValues(directive, info.operation, info.variableValues) ?? {}, directive.args);
     const { project, dataset, at, fresh, session } = choiceOfHeaders((name) => this.headers.get(name));
     checkProject(this.services.caller, first.project ?? project);
     // The headers' dataset and time are those of the headers' project.
@@ -112,19 +135,19 @@ export class Operation implements Reading {
   }
 
   /** Waits for an extraction, which has no time limit. That of the operation starts anew after it. */
-  async untimed<Result>(work: Promise<Result>): Promise<Result> {
+  async withoutTimeLimit<Result>(work: Promise<Result>): Promise<Result> {
     const result = await work;
     this.deadline = Date.now() + this.services.limits.timeMs;
     return result;
   }
 
   /** Counts results against the limit. Nested fields multiply, so the size of a query does not bound its answer. */
-  spend(results: number): void {
+  countResults(results: number): void {
     const { limits } = this.services;
-    const run = this.current;
-    if (run.refusal) throw run.refusal;
-    run.results += results;
-    const isTooMany = run.results > limits.results;
+    const attempt = this.current;
+    if (attempt.refusal) throw attempt.refusal;
+    attempt.results += results;
+    const isTooMany = attempt.results > limits.results;
     if (!isTooMany && Date.now() <= this.deadline) return;
     const error = isTooMany
       ? new LodeError(
@@ -133,60 +156,66 @@ export class Operation implements Reading {
         )
       : tooSlow();
     // An error with a path is passed on as it is. Making one for each of 100,000 fields would take seconds.
-    run.refusal = new GraphQLError(error.message, { path: [], originalError: error });
+    attempt.refusal = new GraphQLError(error.message, { path: [], originalError: error });
     throw error;
   }
 
+  /** Counts the items of a list, and gives it back. */
+  countItems<Item>(items: Item[]): Item[] {
+    this.countResults(items.length);
+    return items;
+  }
+
   private async select(choice: ScopeChoice, fallback?: Fallback): Promise<StoredScope> {
-    const { store, heads, backlog } = this.services;
-    const run = this.current;
+    const { store, scopeCache, backlog } = this.services;
+    const attempt = this.current;
     backlog.idleGate.noteActivity();
-    let selected = run.mayGuess && !choice.fresh ? heads.guessPast(choice) : undefined;
+    let selected = attempt.mayGuess && !choice.fresh ? scopeCache.guessPast(choice) : undefined;
     if (!selected) {
-      const dataset = run.datasets.get(choice.dataset) ?? this.openDataset(choice, run);
-      run.datasets.set(choice.dataset, dataset);
+      const dataset = attempt.datasets.get(choice.dataset) ?? this.openDataset(choice, attempt);
+      attempt.datasets.set(choice.dataset, dataset);
       selected = await selectSnapshot(store, await dataset, choice.at, fallback);
-      heads.notePast(choice, selected);
+      scopeCache.notePast(choice, selected);
     }
     const whole = this.viewOf(selected);
-    const view = typeof choice.session === 'string' ? await this.inSession(whole, choice, choice.session) : whole;
-    const scope = { ...selected, view, reader: whole.reader, isPresent: typeof choice.at !== 'string' };
-    if (scope.isPast) run.checks.push(() => heads.confirm(scope));
+    const view = choice.session === undefined ? whole : await this.inSession(whole, choice, choice.session);
+    const scope = { ...selected, view, reader: whole.reader, isPresent: choice.at === undefined };
+    if (scope.isPast) attempt.checks.push(() => scopeCache.confirm(scope));
     return scope;
   }
 
   private async inSession(view: View<RevisionReader>, choice: ScopeChoice, id: string): Promise<View<RevisionReader>> {
-    const { heads, sessionManager } = this.services;
+    const { scopeCache, sessionManager } = this.services;
     // In a worktree, a past snapshot may be of another dataset than the session's.
-    const asked = await (this.current.datasets.get(choice.dataset) ?? heads.read(choice));
+    const asked = await (this.current.datasets.get(choice.dataset) ?? scopeCache.read(choice));
     const folder = sessionManager.confinement(await sessionManager.use(view.project, id), asked);
     if (folder === undefined) return view;
     const message = `Session ${id} reads only ${folder}, so what lies outside is left out.`;
     return confine({ ...view, gaps: [{ code: 'confined', message }, ...view.gaps] }, folder);
   }
 
-  private async openDataset(choice: ScopeChoice, run: Run): Promise<Answering> {
-    const { heads } = this.services;
-    if (choice.fresh) return this.untimed(refresh(this.services, choice));
-    const guess = run.mayGuess ? heads.guess(choice) : undefined;
-    const reading = heads.read(choice);
+  private async openDataset(choice: ScopeChoice, attempt: Attempt): Promise<AnsweringDataset> {
+    const { scopeCache } = this.services;
+    if (choice.fresh) return this.withoutTimeLimit(refresh(this.services, choice));
+    const guess = attempt.mayGuess ? scopeCache.guess(choice) : undefined;
+    const reading = scopeCache.read(choice);
     if (!guess) return reading;
     const holds = reading.then(
       (dataset) => dataset === guess,
       () => false,
     );
-    run.checks.push(() => holds);
+    attempt.checks.push(() => holds);
     return guess;
   }
 
-  private viewOf(selected: Selected): View<StoreReader> {
-    const { store, heads } = this.services;
+  private viewOf(selected: SelectedSnapshot): View<StoreReader> {
+    const { store, scopeCache } = this.services;
     const { dataset, snapshot, isPast, gaps } = selected;
     // It starts once the first read is on its way, and a failure is met by whichever field asks for `meta`.
     const check = nextTurn().then(() => this.checkSource(selected));
     check.catch(() => {});
     return {
-      reader: new StoreReader(store, dataset, snapshot.number, this.deadline, heads.memoryOf(selected)),
+      reader: new StoreReader(store, dataset, snapshot.number, this.deadline, scopeCache.cacheOf(selected)),
       project: dataset.project,
       dataset: dataset.name,
       snapshot: snapshot.number,
@@ -197,12 +226,8 @@ export class Operation implements Reading {
     };
   }
 
-  private async checkSource({ dataset, snapshot, isPast }: Selected): Promise<SourceCheck> {
+  private async checkSource({ dataset, snapshot, isPast }: SelectedSnapshot): Promise<SourceCheck> {
     if (!isPast) return this.services.monitors.checkHead({ ...dataset, head: snapshot });
     return { freshness: snapshot.invalidated === null ? 'STALE' : 'STALE_WITH_RISK', gaps: [] };
   }
-}
-
-export interface Context {
-  lode: Operation;
 }

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Neo4jGraphQL } from '@neo4j/graphql';
 import {
+  assertInputObjectType,
   defaultFieldResolver,
   type GraphQLFieldResolver,
-  type GraphQLInputObjectType,
   type GraphQLSchema,
   isObjectType,
   Kind,
@@ -14,13 +14,16 @@ import { packageFile } from '../../core/host/package.ts';
 import { checkPaging } from '../../core/page.ts';
 import { scopesOf } from '../../store/catalog.ts';
 import { int, type Store } from '../../store/store.ts';
-import { subscribeToEvents } from './fields/events.ts';
-import { symbolMemoryFields } from './fields/memory.ts';
-import { resolvers } from './fields/resolvers.ts';
-import { projections, readFields, storedFields } from './fields/symbol.ts';
-import type { Context } from './operation.ts';
+import { attachResolvers } from './attach-resolvers.ts';
+import { libraryRows } from './fields/symbol.ts';
+import type { ServiceContext } from './operation.ts';
+import { resolvers } from './resolvers.ts';
 
-type AnyResolver = GraphQLFieldResolver<unknown, Context>;
+type LibraryResolver = GraphQLFieldResolver<
+  unknown,
+  ServiceContext,
+  Partial<Record<'limit' | 'first' | 'offset', number | null>>
+>;
 
 /**
  * Builds the schema in `schema.graphql`. The library's check of that file takes five times as long as the rest, so only
@@ -28,13 +31,10 @@ type AnyResolver = GraphQLFieldResolver<unknown, Context>;
  */
 export async function buildSchema(store: Store, { validate = false } = {}): Promise<GraphQLSchema> {
   const typeDefs = parse(readFileSync(packageFile('schema.graphql'), 'utf8'));
-  const ours: Record<string, Record<string, unknown>> = {
-    ...resolvers,
-    Symbol: { ...storedFields, ...readFields, ...symbolMemoryFields },
-  };
   const schema = await new Neo4jGraphQL({
     typeDefs,
-    resolvers: { ...resolvers, Symbol: { ...readFields, ...symbolMemoryFields } },
+    // It warns of each `@customResolver` that it is not given.
+    resolvers: { Symbol: resolvers.Symbol },
     driver: store.driver,
     validate,
     features: {
@@ -52,7 +52,7 @@ export async function buildSchema(store: Store, { validate = false } = {}): Prom
   }).getSchema();
 
   // The scope filter needs these, but a query that could test `validTo` would learn of later snapshots.
-  const filters = (schema.getType('SymbolWhere') as GraphQLInputObjectType).getFields();
+  const filters = assertInputObjectType(schema.getType('SymbolWhere')).getFields();
   for (const name of ['scope', 'validFrom', 'validTo']) delete filters[name];
 
   // The library's resolvers read a field by its alias and need the database's version, which suits only its own types.
@@ -60,29 +60,26 @@ export async function buildSchema(store: Store, { validate = false } = {}): Prom
     const type = definition.kind === Kind.OBJECT_TYPE_DEFINITION ? schema.getType(definition.name.value) : undefined;
     if (!isObjectType(type)) continue;
     for (const field of Object.values(type.getFields())) {
-      const generated =
-        type.name === 'Query' && field.name.startsWith('symbols')
-          ? scoped(store, field.resolve as AnyResolver)
-          : undefined;
-      field.resolve = (ours[type.name]?.[field.name] as AnyResolver | undefined) ?? generated ?? defaultFieldResolver;
+      const isGenerated = type.name === 'Query' && field.name.startsWith('symbols');
+      field.resolve = isGenerated && field.resolve ? scoped(store, field.resolve) : defaultFieldResolver;
     }
   }
-  Object.assign(schema.getSubscriptionType()?.getFields().events as object, { subscribe: subscribeToEvents });
+  attachResolvers(schema, resolvers);
   return schema;
 }
 
 /** Gives a generated field the scope that `Symbol`'s `@authorization` filter tests, and the operation's limits. */
-function scoped(store: Store, resolve: AnyResolver): AnyResolver {
+function scoped(store: Store, resolve: LibraryResolver): LibraryResolver {
   return async (source, args, context, info) => {
-    const { lode } = context;
+    const { operation } = context;
     checkPaging({ limit: args.limit ?? args.first ?? 0, offset: args.offset ?? 0 });
-    const { dataset, snapshot, view, reader } = await lode.scope(info);
+    const { dataset, snapshot, view, reader } = await operation.scope(info);
     const { scope, base } = dataset;
     const hidden = await reader.hiddenIds();
-    lode.spend(0);
+    operation.countResults(0);
     // The library keeps its state on the context, so each field gets one of its own.
     const own = {
-      lode,
+      operation,
       jwt: {
         scopes: scopesOf(dataset),
         scope,
@@ -94,7 +91,7 @@ function scoped(store: Store, resolve: AnyResolver): AnyResolver {
         folder: view.confinedTo === undefined ? '' : `${view.confinedTo}/`,
       },
       sessionConfig: store.sessions,
-      transaction: { timeout: Math.max(1, lode.deadline - Date.now()) },
+      transaction: { timeout: Math.max(1, operation.deadline - Date.now()) },
     };
     const result = (await resolve(source, args, own, info)) as object[] | { edges?: Record<string, unknown>[] };
     const rows = Array.isArray(result)
@@ -102,8 +99,8 @@ function scoped(store: Store, resolve: AnyResolver): AnyResolver {
       : (result.edges ?? []).flatMap((edge) =>
           Object.values(edge).filter((value) => typeof value === 'object' && value !== null),
         );
-    lode.spend(rows.length);
-    for (const row of rows) projections.add(row as object);
+    operation.countResults(rows.length);
+    for (const row of rows) libraryRows.add(row as object);
     return result;
   };
 }

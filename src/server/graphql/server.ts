@@ -9,7 +9,7 @@ import type { Store } from '../../store/store.ts';
 import type { Services } from '../services.ts';
 import { graphiqlPage } from './graphiql.ts';
 import { checkQueryNesting, checkVariableNesting } from './nesting.ts';
-import { type Context, Operation } from './operation.ts';
+import { Operation, type ServiceContext } from './operation.ts';
 import { buildSchema } from './schema.ts';
 
 const MAX_TOKENS = 5000;
@@ -18,10 +18,10 @@ const MAX_TOKENS = 5000;
 export async function createApi(
   { limits, store }: Pick<Services, 'limits' | 'store'>,
   log: (message: string) => void,
-): Promise<YogaServerInstance<{ services: Services }, Context>> {
-  return createYoga<{ services: Services }, Context>({
+): Promise<YogaServerInstance<{ services: Services }, ServiceContext>> {
+  return createYoga<{ services: Services }, ServiceContext>({
     schema: await buildSchema(store),
-    context: ({ request, services }) => ({ lode: new Operation(services, request.headers) }),
+    context: ({ request, services }) => ({ operation: new Operation(services, request.headers) }),
     cors: false,
     landingPage: false,
     logging: false,
@@ -47,12 +47,12 @@ export async function createApi(
         },
         onExecute({ args, executeFn, setExecuteFn }) {
           if (getOperationAST(args.document, args.operationName)?.operation === 'mutation')
-            checkWriter((args.contextValue as unknown as Context).lode.services.caller);
-          setExecuteFn((args) => (args.contextValue as Context).lode.run(() => executeFn(args)));
+            checkWriter(args.contextValue.operation.services.caller);
+          setExecuteFn((given) => args.contextValue.operation.run(() => executeFn(given)));
           return store.prepare();
         },
         onSubscribe: () => store.prepare(),
-      } satisfies Plugin,
+      } satisfies Plugin<ServiceContext>,
     ],
     maskedErrors: { maskError: (error) => tooLarge(error, limits.bodyBytes) ?? publicError(error, store, log) },
   });

@@ -1,19 +1,13 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import {
-  buildASTSchema,
-  type FormattedExecutionResult,
-  type GraphQLObjectType,
-  type GraphQLSchema,
-  graphql,
-  Kind,
-  parse,
-} from 'graphql';
+import { buildASTSchema, type FormattedExecutionResult, type GraphQLSchema, graphql, Kind, parse } from 'graphql';
 import { LodeError } from '../../core/errors.ts';
 import { packageFile } from '../../core/host/package.ts';
 import { openSot } from '../../extract/kloc/open.ts';
-import { graphFields, type Reading, sourceFields } from './fields/graph.ts';
-import { readFields, siteFields, storedFields } from './fields/symbol.ts';
+import { attachResolvers } from './attach-resolvers.ts';
+import { graphResolvers } from './fields/graph.ts';
+import { symbolResolvers } from './fields/symbol.ts';
+import type { GraphContext, GraphOperation } from './operation.ts';
 
 /** Answers an operation from a graph's file, through the same resolvers as the service, with no database. */
 export async function askSot(
@@ -25,8 +19,8 @@ export async function askSot(
   // Nothing says how the file compares with the code today.
   const check = Promise.resolve({ freshness: 'STALE' as const, gaps: [] });
   const view = { reader, project: path.basename(file), dataset: 'sot', snapshot: 1, check, gaps, packages };
-  const lode: Reading = { scope: async () => ({ view }), spend() {} };
-  const { data, errors } = await graphql({ schema: fileSchema(), source, variableValues, contextValue: { lode } });
+  const operation: GraphOperation = { scope: async () => ({ view }), countResults() {} };
+  const { data, errors } = await graphql({ schema: fileSchema(), source, variableValues, contextValue: { operation } });
   return {
     data,
     errors: errors?.map((error) => {
@@ -48,19 +42,15 @@ function fileSchema(): GraphQLSchema {
         : definition;
     if (definition.name.value === 'Mutation' || definition.name.value === 'Subscription') return [];
     return definition.name.value === 'Query'
-      ? { ...definition, fields: definition.fields?.filter(({ name }) => name.value in graphFields) }
+      ? { ...definition, fields: definition.fields?.filter(({ name }) => name.value in graphResolvers.Query) }
       : definition;
   });
   const schema = buildASTSchema({ kind: Kind.DOCUMENT, definitions: kept }, { assumeValidSDL: true });
-  for (const [type, resolvers] of Object.entries({
-    Query: graphFields,
-    // A file holds no memory.
-    Symbol: { ...storedFields, ...readFields, observations: () => [], commits: () => [] },
-    Site: siteFields,
-    Source: sourceFields,
-  })) {
-    const fields = (schema.getType(type) as GraphQLObjectType).getFields();
-    for (const [name, resolve] of Object.entries(resolvers)) Object.assign(fields[name] as object, { resolve });
-  }
+  attachResolvers<GraphContext>(schema, {
+    ...graphResolvers,
+    ...symbolResolvers,
+    // A file holds no records.
+    Symbol: { ...symbolResolvers.Symbol, observations: () => [], commits: () => [] },
+  });
   return schema;
 }

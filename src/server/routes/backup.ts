@@ -4,7 +4,7 @@ import { createGzip } from 'node:zlib';
 import { checkAllProjects, checkWriter } from '../../core/caller.ts';
 import { readBackup } from '../../store/backup.ts';
 import { restore } from '../../store/restore.ts';
-import { choiceOfRequest, datasetsOf } from '../graphql/select.ts';
+import { choiceOfRequest, datasetsOf } from '../scope/dataset.ts';
 import type { Services } from '../services.ts';
 import { STALLED_MS, withLines } from './body-lines.ts';
 

@@ -53,7 +53,7 @@ export async function withLines<T>(
   try {
     return await read(linesOf(chunks(), maxBytes === Infinity ? MAX_LINE : MAX_REMOTE_LINE));
   } catch (error) {
-    if ((error as LodeError).code === 'TOO_LARGE') throw error;
+    if (error instanceof LodeError && error.code === 'TOO_LARGE') throw error;
     // A client that is still sending would not get to read why it was refused.
     const drained = finished(request.unpipe().resume(), { signal: AbortSignal.timeout(STALLED_MS) }).catch(() => {});
     await Promise.race([drained, overflow]);

@@ -5,9 +5,9 @@ import { isAboutGraph } from '../../core/graph/gaps.ts';
 import { writeSot } from '../../extract/kloc/own/write.ts';
 import { readMarks } from '../../store/catalog.ts';
 import { readGraph } from '../../store/export.ts';
-import { refresh } from '../graphql/fresh.ts';
-import { selectSnapshot } from '../graphql/moments.ts';
-import { choiceOfRequest } from '../graphql/select.ts';
+import { choiceOfRequest } from '../scope/dataset.ts';
+import { refresh } from '../scope/refresh.ts';
+import { selectSnapshot } from '../scope/snapshot.ts';
 import type { Services } from '../services.ts';
 
 /** `GET /export`: the snapshot in the headers' scope as sot.json, with its sources if `?sources` is given. It is too big for a GraphQL answer. */
@@ -17,8 +17,8 @@ export async function serveExport(
   response: ServerResponse,
 ): Promise<void> {
   const choice = choiceOfRequest(request, services.caller);
-  const { store, heads } = services;
-  const answering = await (choice.fresh ? refresh(services, choice) : heads.read(choice));
+  const { store, scopeCache } = services;
+  const answering = await (choice.fresh ? refresh(services, choice) : scopeCache.read(choice));
   const { dataset, snapshot, gaps } = await selectSnapshot(store, answering, choice.at);
   // A prune can also make the read fail, and is then the cause to name.
   const graph = await readGraph(store, dataset, snapshot).finally(async () => {

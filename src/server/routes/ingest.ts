@@ -9,7 +9,7 @@ import { type Dataset, listDatasets, readHashes } from '../../store/catalog.ts';
 import { StoreReader } from '../../store/reader.ts';
 import { checkName } from '../../workspace/scope/names.ts';
 import { uploadedKey } from '../../workspace/scope/scope.ts';
-import { choiceOfRequest } from '../graphql/select.ts';
+import { choiceOfRequest } from '../scope/dataset.ts';
 import type { Services } from '../services.ts';
 import { MAX_REMOTE_LINE, withLines } from './body-lines.ts';
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { LodeError } from '../../core/errors.ts';
 import { isLocal } from '../../store/catalog.ts';
-import { choiceOfRequest, selectIndexed } from '../graphql/select.ts';
+import { choiceOfRequest, selectIndexed } from '../scope/dataset.ts';
 import type { Services } from '../services.ts';
 
 const KEEP_ALIVE_MS = 30_000;

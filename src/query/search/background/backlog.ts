@@ -31,7 +31,7 @@ export class Backlog {
     log: (message: string) => void,
   ) {
     const { signal } = this;
-    // Every dataset that waits for a lull listens to it.
+    // Every dataset that waits at the idle gate listens to it.
     setMaxListeners(0, signal);
     this.idleGate = new IdleGate(isIndexing, signal);
     this.model = new Model(store, settings, signal, log);
@@ -56,7 +56,7 @@ export class Backlog {
 
   /** For someone who waits: a model that has just failed is tried again at once. */
   finish(dataset: DatasetKey): Job['done'] {
-    this.model.forgive();
+    this.model.allowRetry();
     return this.add(dataset);
   }
 
@@ -94,6 +94,6 @@ export class Backlog {
   }
 }
 
-async function addLayers(track: WorkQueue, dataset: DatasetKey): Job['done'] {
-  return (await Promise.all(layersOf(dataset, 0).map((layer) => track.add(layer.dataset)))).find(Boolean);
+async function addLayers(queue: WorkQueue, dataset: DatasetKey): Job['done'] {
+  return (await Promise.all(layersOf(dataset, 0).map((layer) => queue.add(layer.dataset)))).find(Boolean);
 }

@@ -54,7 +54,7 @@ export class Model {
   }
 
   /** Has the next `open` try at once. */
-  forgive(): void {
+  allowRetry(): void {
     this.failedAt = 0;
   }
 

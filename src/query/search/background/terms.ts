@@ -25,11 +25,11 @@ type Made = [element: string, Passage];
 /** Gives every published revision of a dataset its passage, newest snapshots first. It yields after each batch. */
 export async function* indexTerms(store: Store, dataset: DatasetKey): AsyncGenerator<void> {
   for (;;) {
-    const stretch = await pendingRangeOf(store, dataset, PASSAGE);
-    if (!stretch) return;
+    const range = await pendingRangeOf(store, dataset, PASSAGE);
+    if (!range) return;
     const [unread, numbers] = await Promise.all([
-      listUnread(store, stretch),
-      listSnapshotNumbers(store, dataset, stretch.head),
+      listUnread(store, range),
+      listSnapshotNumbers(store, dataset, range.head),
     ]);
     // Any snapshot that holds a revision says the same of it. One that none holds is about to be swept.
     const holders = groupBy(unread, ([, from, to]) => numbers.findLast((number) => from <= number && number < to) ?? 0);
@@ -47,7 +47,7 @@ export async function* indexTerms(store: Store, dataset: DatasetKey): AsyncGener
       }
       isWhole = (await writing) && isWhole;
     }
-    if (isWhole) await finishRange(store, stretch);
+    if (isWhole) await finishRange(store, range);
   }
 }
 

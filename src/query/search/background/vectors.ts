@@ -25,11 +25,11 @@ export async function* embedPassages(
 ): AsyncGenerator<number> {
   const { dataset } = job;
   const { embedder, space } = model;
-  const stretch = await pendingRangeOf(store, dataset, space);
-  if (!stretch) return;
+  const range = await pendingRangeOf(store, dataset, space);
+  if (!range) return;
   // A snapshot that came since the terms were indexed has passages still to come.
-  const isWhole = ((await pendingRangeOf(store, dataset, PASSAGE))?.reached ?? stretch.head) >= stretch.head;
-  const elements = await listUnembedded(store, stretch);
+  const isWhole = ((await pendingRangeOf(store, dataset, PASSAGE))?.reached ?? range.head) >= range.head;
+  const elements = await listUnembedded(store, range);
   let left = elements.length;
   for (const batch of slices(elements, BATCH)) {
     yield left;
@@ -51,7 +51,7 @@ export async function* embedPassages(
     }
     left -= batch.length;
     // A new snapshot's few passages go before the rest.
-    if (left > 0 && job.isOutdated && (await pendingRangeOf(store, dataset, space))?.head !== stretch.head) return;
+    if (left > 0 && job.isOutdated && (await pendingRangeOf(store, dataset, space))?.head !== range.head) return;
   }
-  if (isWhole) await finishRange(store, stretch);
+  if (isWhole) await finishRange(store, range);
 }

@@ -2,41 +2,45 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { GraphQLResolveInfo } from 'graphql';
 import { Repeater } from 'graphql-yoga';
 import { LodeError } from '../../../core/errors.ts';
+import type { SubscriptionEventsArgs } from '../../../core/generated/answers.ts';
 import { checkPaging } from '../../../core/page.ts';
-import type { Event, EventFilter } from '../../../core/records/events.ts';
+import type { Event } from '../../../core/records/events.ts';
+import { isoTime } from '../../../query/moment.ts';
 import { nextEvents, pageEvents, readCounts } from '../../../store/journal.ts';
-import type { Context, Operation } from '../operation.ts';
-import { datasetsOf, projectOf } from '../select.ts';
-import type { Resolver } from './graph.ts';
+import type { Resolvers } from '../../generated/resolvers.ts';
+import { datasetsOf, projectOf } from '../../scope/dataset.ts';
+import type { Operation } from '../operation.ts';
 
 /** The store is asked, since any service that shares it may have stored an event. */
 const POLL_MS = 200;
 
-export const eventQueries: Record<string, Resolver<unknown, Operation>> = {
-  async events(_, args: EventFilter & { after: number; limit: number }, { lode }, info) {
-    checkPaging({ limit: args.limit, offset: 0 });
-    const { project } = await journalOf(lode, info, args);
-    const page = await pageEvents(lode.services.store, project, args);
-    lode.spend(page.items.length);
-    return page;
+export const eventResolvers = {
+  Query: {
+    async events(_, { after, limit, session, types }, { operation }, info) {
+      checkPaging({ limit, offset: 0 });
+      const { project } = await journalOf(operation, info, session);
+      const page = await pageEvents(operation.services.store, project, { after, limit, session, types });
+      operation.countResults(page.items.length);
+      return page;
+    },
   },
-};
+  Subscription: { events: { subscribe: (_, args, { operation }, info) => subscribe(operation, info, args) } },
+  Event: { time: ({ time }) => isoTime(time) },
+} satisfies Resolvers;
 
 /** Streams a project's events in order, from those after a number or else from now on. */
-export async function subscribeToEvents(
-  _: unknown,
-  args: EventFilter & { after?: number | null },
-  { lode }: Context,
+async function subscribe(
+  operation: Operation,
   info: GraphQLResolveInfo,
-): Promise<AsyncIterable<Event>> {
-  const { store, backlog } = lode.services;
-  const { project, last } = await journalOf(lode, info, args);
-  const { session, types } = args;
-  let after = args.after ?? last;
+  { after: first, session, types }: SubscriptionEventsArgs,
+): Promise<AsyncIterable<{ events: Event }>> {
+  const { store, backlog } = operation.services;
+  const { project, last } = await journalOf(operation, info, session);
+  let after = first ?? last;
   // Its numbers start again if it is removed.
   if (after > last)
     throw new LodeError('BAD_INPUT', `The last event of ${project} is ${last}, so none follows ${after}.`);
-  return new Repeater<Event>(async (push, stop) => {
+  return new Repeater<{ events: Event }>(async (push, stop) => {
     let isOver = false;
     stop.then(() => {
       isOver = true;
@@ -45,7 +49,8 @@ export async function subscribeToEvents(
       const events = await nextEvents(store, project, after);
       for (const event of events) {
         after = event.number;
-        if ((!session || event.session === session) && (!types || types.includes(event.type))) await push(event);
+        if ((!session || event.session === session) && (!types || types.includes(event.type)))
+          await push({ events: event });
       }
       if (events.length === 0) await sleep(POLL_MS);
     }
@@ -55,12 +60,12 @@ export async function subscribeToEvents(
 
 /** A mistyped project or session would look like one in which nothing happens. */
 async function journalOf(
-  lode: Operation,
+  operation: Operation,
   info: GraphQLResolveInfo,
-  { session }: EventFilter,
+  session: string | undefined,
 ): Promise<{ project: string; last: number }> {
-  const { store, sessionManager } = lode.services;
-  const project = await projectOf(store, lode.choice(info));
+  const { store, sessionManager } = operation.services;
+  const project = await projectOf(store, operation.choice(info));
   const counts = await readCounts(store, project);
   if (!counts) await datasetsOf(store, project);
   if (session) await sessionManager.find(project, session);

@@ -1,5 +1,5 @@
-import type { GraphQLFieldResolver, GraphQLResolveInfo } from 'graphql';
-import { type Page, type Paging, pageOf } from '../../../core/page.ts';
+import type { QueryDepsArgs, QueryUsagesArgs } from '../../../core/generated/answers.ts';
+import { architecture } from '../../../query/architecture.ts';
 import { callers } from '../../../query/callers.ts';
 import { context } from '../../../query/context/context.ts';
 import { cycles } from '../../../query/cycles.ts';
@@ -7,65 +7,72 @@ import { dependencyTree } from '../../../query/dependencies.ts';
 import { flow } from '../../../query/flow/flow.ts';
 import { inherit, overrides, owners } from '../../../query/hierarchy.ts';
 import { impactOfSymbols } from '../../../query/impact/impact.ts';
-import { findSymbols, type SymbolQuery } from '../../../query/lookup.ts';
+import { imports } from '../../../query/imports.ts';
+import { resolve } from '../../../query/lookup.ts';
+import { mostUsed } from '../../../query/most-used.ts';
 import { shortestPath } from '../../../query/path.ts';
 import { checkPath } from '../../../query/path-filter.ts';
-import { type Source, sourceOf } from '../../../query/source.ts';
+import { sourceOf } from '../../../query/source.ts';
 import { referencesIn } from '../../../query/source-references.ts';
 import { metaOf, type View } from '../../../query/view.ts';
+import type { ResolverFn, Resolvers } from '../../generated/resolvers.ts';
+import type { GraphContext } from '../operation.ts';
 
-/** What the graph's fields need of an operation, whether it reads the store or a file. */
-export interface Reading {
-  scope(info: GraphQLResolveInfo): Promise<{ view: View }>;
-  /** Counts results against a limit. */
-  spend(results: number): void;
-}
+const usages = inView((view, query: QueryUsagesArgs) => dependencyTree(view, 'in', query));
+const deps = inView((view, query: QueryDepsArgs) => dependencyTree(view, 'out', query));
 
-// biome-ignore lint/suspicious/noExplicitAny: GraphQL has checked the arguments against the schema.
-export type Resolver<Source = unknown, Lode = Reading, Args = any> = GraphQLFieldResolver<Source, { lode: Lode }, Args>;
+/** The questions that need only a graph, so that `--sot` answers them too. Each hands its arguments to `src/query`. */
+export const graphResolvers = {
+  Query: {
+    meta: inView((view) => metaOf(view, 'declarations')),
+    resolve: inView(resolve),
+    callers: inView(callers),
+    usages,
+    deps,
+    dependents: usages,
+    dependencies: deps,
+    context: inView(context),
+    owners: inView(owners),
+    inherit: inView(inherit),
+    overrides: inView(overrides),
+    path: inView(shortestPath),
+    cycles: inView(cycles),
+    mostUsed: inView(mostUsed),
+    source: inView(sourceOf),
+    impact: inView(impactOfSymbols),
+    flow: inView(flow),
 
-type TreeQuery = Parameters<typeof dependencyTree>[2];
+    async architecture(_, query, { operation }, info) {
+      const answer = await architecture((await operation.scope(info)).view, query);
+      operation.countResults(answer.parts.length + answer.links.length);
+      return answer;
+    },
 
-const usages = inView((view, query: TreeQuery) => dependencyTree(view, 'in', query));
-const deps = inView((view, query: TreeQuery) => dependencyTree(view, 'out', query));
-
-/** The root fields that need only a graph. Each hands its arguments to `src/query`. */
-export const graphFields: Record<string, Resolver> = {
-  meta: inView((view) => metaOf(view, 'declarations')),
-  resolve: inView(async (view, query: SymbolQuery & Paging) => ({
-    ...pageOf(await findSymbols(view, query), query),
-    meta: await metaOf(view, 'references'),
-  })),
-  callers: inView(callers),
-  usages,
-  deps,
-  dependents: usages,
-  dependencies: deps,
-  context: inView(context),
-  owners: inView(owners),
-  inherit: inView(inherit),
-  overrides: inView(overrides),
-  path: inView(shortestPath),
-  cycles: inView(cycles),
-  source: inView(sourceOf),
-  impact: inView(impactOfSymbols),
-  flow: inView(flow),
-};
-
-export const sourceFields: Record<string, Resolver<Source>> = {
-  async references({ target }, _, { lode }, info) {
-    const references = await referencesIn((await lode.scope(info)).view.reader, target);
-    lode.spend(references.length);
-    return references;
+    async imports(_, query, { operation }, info) {
+      const answer = await imports((await operation.scope(info)).view, query);
+      operation.countResults(answer.items.reduce((sum, { sites }) => sum + 1 + sites.length, 0));
+      return answer;
+    },
   },
-};
 
-export function inView<Args>(query: (view: View, args: Args) => Promise<object>): Resolver<unknown, Reading, Args> {
-  return async (_, args, { lode }, info) => {
-    const { view } = await lode.scope(info);
-    await checkPath((args as { path?: string }).path, view);
+  Source: {
+    async references({ target }, _, { operation }, info) {
+      const references = await referencesIn((await operation.scope(info)).view.reader, target);
+      operation.countResults(references.length);
+      return references;
+    },
+  },
+} satisfies Resolvers<GraphContext>;
+
+/** Makes a resolver of a query. It checks the `path`, and counts the answer's `items` against the limit. */
+export function inView<Args extends { path?: string }, Answer extends object>(
+  query: (view: View, args: Args) => Promise<Answer>,
+): ResolverFn<Answer, unknown, GraphContext, Args> {
+  return async (_, args, { operation }, info) => {
+    const { view } = await operation.scope(info);
+    await checkPath(args.path, view);
     const answer = await query({ ...view, subjects: [] }, args);
-    lode.spend((answer as Partial<Page<unknown>>).items?.length ?? 0);
+    operation.countResults('items' in answer && Array.isArray(answer.items) ? answer.items.length : 0);
     return answer;
   };
 }

@@ -6,28 +6,30 @@ import { listed } from '../../core/wording.ts';
 import { type Dataset, listDatasets } from '../../store/catalog.ts';
 import type { Store } from '../../store/store.ts';
 import { worktreesOf } from '../../workspace/git/worktree.ts';
-import { hasWorktreeLeft, isHere, localDataset, sourceKey, worktreeDataset } from '../../workspace/scope/scope.ts';
+import {
+  type Claim,
+  isHere,
+  hasWorktreeLeft,
+  isWorktreeOf,
+  localDataset,
+  sourceKey,
+  worktreeDataset,
+} from '../../workspace/scope/scope.ts';
 import { choiceOfHeaders, type RequestScope } from '../headers.ts';
 
 const MAX_NAMED = 10;
 
-export interface ScopeChoice {
-  project?: string | null;
-  dataset?: string | null;
-  at?: string | null;
-  /** Whether to index pending changes first. */
-  fresh?: boolean | null;
-  session?: string | null;
-}
+/** What a request names. The rest is left to the defaults. */
+export type ScopeChoice = Partial<RequestScope>;
 
 /** The dataset that a read goes to. */
-export interface Answering extends Dataset {
+export interface AnsweringDataset extends Dataset {
   /** The dataset of a worktree that is not indexed yet. `root` and `sourceKey` are then the worktree's. */
   standsInFor?: string;
 }
 
 /** What the headers of a request to a route other than GraphQL's choose. */
-export function choiceOfRequest({ headers }: IncomingMessage, caller: Caller): Partial<RequestScope> {
+export function choiceOfRequest({ headers }: IncomingMessage, caller: Caller): ScopeChoice {
   const choice = choiceOfHeaders((name) => headers[name] as string | undefined);
   checkProject(caller, choice.project);
   return choice;
@@ -35,7 +37,7 @@ export function choiceOfRequest({ headers }: IncomingMessage, caller: Caller): P
 
 /** The dataset that a write names. */
 export async function selectDataset(store: Store, choice: ScopeChoice): Promise<Dataset> {
-  return pick(await datasetsOf(store, choice.project ?? undefined), choice);
+  return pick(await datasetsOf(store, choice.project), choice);
 }
 
 /** The dataset whose snapshots a write changes. A stand-in will not do for that. */
@@ -49,17 +51,17 @@ export async function selectIndexed(store: Store, choice: ScopeChoice): Promise<
 }
 
 /** The dataset that a read names. Until a worktree has a snapshot from where it is now, the main checkout's dataset answers for it. */
-export async function selectAnswering(store: Store, choice: ScopeChoice): Promise<Answering> {
+export async function selectAnswering(store: Store, choice: ScopeChoice): Promise<AnsweringDataset> {
   const { project, dataset } = choice;
   // A project may have dozens of worktrees, and the usual read names one dataset.
   const [named] = project && dataset ? await listDatasets(store, project, dataset) : [];
   if (named?.head && !hasWorktreeLeft(named)) return named;
-  const datasets = await datasetsOf(store, project ?? undefined);
+  const datasets = await datasetsOf(store, project);
   const isIndexed = datasets.some((each) => each.name === dataset && each.head && !hasWorktreeLeft(each));
   return (dataset && !isIndexed && standIn(datasets, dataset)) || pick(datasets, choice);
 }
 
-function standIn(datasets: Dataset[], name: string): Answering | undefined {
+function standIn(datasets: Dataset[], name: string): AnsweringDataset | undefined {
   const checkouts = datasets
     .filter((each) => each.head && !each.base && !each.file && isHere(each))
     .sort((a, b) => Number(b.name === localDataset()) - Number(a.name === localDataset()));
@@ -108,4 +110,18 @@ export async function datasetsOf(store: Store, project: string | undefined): Pro
     'NOT_INDEXED',
     `${project ?? 'No project'} is ${project === undefined ? '' : 'not '}indexed. Run \`lode index\` in its folder.${others}`,
   );
+}
+
+/**
+ * Settles a claim on a dataset that another source made. A worktree inherits the one that was left under its name.
+ * `held` is the dataset as it stands, and `takenFrom` the root that loses its dataset because the user named it.
+ */
+export async function settleClaim(
+  store: Store,
+  claim: Claim,
+): Promise<{ claim: Claim; held?: Dataset; takenFrom?: string }> {
+  const [held] = await listDatasets(store, claim.project, claim.dataset);
+  if (!held || held.sourceKey === claim.sourceKey) return { claim, held };
+  if (isWorktreeOf(claim.dataset, claim.root) && hasWorktreeLeft(held)) return { claim: { ...claim, takeOver: true }, held };
+  return { claim, held, takenFrom: claim.takeOver ? held.root : undefined };
 }

@@ -3,20 +3,19 @@ import type { Monitors } from '../../ingest/freshness.ts';
 import type { Dataset } from '../../store/catalog.ts';
 import { isHere } from '../../workspace/scope/scope.ts';
 import type { Services } from '../services.ts';
-import type { Answering, ScopeChoice } from './select.ts';
-import { settleClaim } from './takeover.ts';
+import { type AnsweringDataset, type ScopeChoice, settleClaim } from './dataset.ts';
 
 /** The chosen dataset, after indexing whatever has changed in its source. A worktree gets a dataset of its own. */
 export async function refresh(
-  { store, heads, monitors, ingester }: Pick<Services, 'store' | 'heads' | 'monitors' | 'ingester'>,
+  { store, scopeCache, monitors, ingester }: Pick<Services, 'store' | 'scopeCache' | 'monitors' | 'ingester'>,
   choice: ScopeChoice,
-): Promise<Answering> {
-  const behind = async (dataset: Answering): Promise<boolean> =>
+): Promise<AnsweringDataset> {
+  const behind = async (dataset: AnsweringDataset): Promise<boolean> =>
     dataset.standsInFor !== undefined || isBehind(monitors, dataset);
-  const first = await heads.read(choice);
+  const first = await scopeCache.read(choice);
   if (!(await behind(first))) return first;
   await ingester.catchUp(first.project, first.standsInFor ?? first.name, async () => {
-    const dataset = await heads.read(choice);
+    const dataset = await scopeCache.read(choice);
     if (!(await behind(dataset))) return;
     const { project, name, root, standsInFor } = dataset;
     const claim = {
@@ -29,7 +28,7 @@ export async function refresh(
     };
     await ingester.index((await settleClaim(store, claim)).claim, indexSourceOf(dataset), { session: choice.session });
   });
-  return heads.read(choice);
+  return scopeCache.read(choice);
 }
 
 /** Whether an index on this machine would give a better snapshot. */

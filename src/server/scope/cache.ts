@@ -4,8 +4,8 @@ import type { SnapshotCache } from '../../store/reader.ts';
 import type { CorpusCache } from '../../store/search-corpus.ts';
 import type { Store } from '../../store/store.ts';
 import { localDataset } from '../../workspace/scope/scope.ts';
-import type { Selected } from './moments.ts';
-import { type Answering, type ScopeChoice, selectAnswering } from './select.ts';
+import { type AnsweringDataset, type ScopeChoice, selectAnswering } from './dataset.ts';
+import type { SelectedSnapshot } from './snapshot.ts';
 
 const KEPT = 64;
 
@@ -13,29 +13,29 @@ const KEPT = 64;
  * What each scope stood for when it was last read. Another service may have changed that since, so it is only a guess:
  * an operation starts on it, which saves waiting for the catalog, and runs again if it was wrong.
  */
-export class Heads {
-  private readonly datasets = new LRUCache<string, Answering>({ max: KEPT });
-  private readonly past = new LRUCache<string, Selected>({ max: KEPT });
+export class ScopeCache {
+  private readonly datasets = new LRUCache<string, AnsweringDataset>({ max: KEPT });
+  private readonly past = new LRUCache<string, SelectedSnapshot>({ max: KEPT });
 
   constructor(
     private readonly store: Store,
-    private readonly memories = new LRUCache<string, SnapshotCache & CorpusCache>({
+    private readonly snapshotCaches = new LRUCache<string, SnapshotCache & CorpusCache>({
       max: 2 * KEPT,
       memoMethod: () => ({}),
     }),
   ) {}
 
   /** For another view of the catalog. What is known of a snapshot is the same for all. */
-  of(store: Store): Heads {
-    return new Heads(store, this.memories);
+  of(store: Store): ScopeCache {
+    return new ScopeCache(store, this.snapshotCaches);
   }
 
-  guess({ project, dataset }: ScopeChoice): Answering | undefined {
+  guess({ project, dataset }: ScopeChoice): AnsweringDataset | undefined {
     return this.datasets.get(keyOf(project, dataset));
   }
 
   /** The dataset with its true head. It is the very object that `guess` gave, if that was right. */
-  async read(choice: ScopeChoice): Promise<Answering> {
+  async read(choice: ScopeChoice): Promise<AnsweringDataset> {
     const found = await selectAnswering(this.store, choice);
     const last = this.guess(choice);
     const dataset = last && stateOf(last) === stateOf(found) ? last : found;
@@ -44,18 +44,18 @@ export class Heads {
   }
 
   /** A past snapshot that was asked for by its number before. `confirm` tells whether the guess was right. */
-  guessPast({ project, dataset, at }: ScopeChoice): Selected | undefined {
+  guessPast({ project, dataset, at }: ScopeChoice): SelectedSnapshot | undefined {
     return this.past.get(keyOf(project, dataset ?? localDataset(), at));
   }
 
   /** Only a choice that spells out the project, dataset and number means the same for as long as the snapshot lasts. */
-  notePast({ project, dataset, at }: ScopeChoice, selected: Selected): void {
+  notePast({ project, dataset, at }: ScopeChoice, selected: SelectedSnapshot): void {
     const key = numberedKey(selected);
     if (selected.isPast && key === keyOf(project, dataset ?? localDataset(), at)) this.past.set(key, selected);
   }
 
   /** Whether a snapshot is still there, and still as it was selected. */
-  async confirm(selected: Selected): Promise<boolean> {
+  async confirm(selected: SelectedSnapshot): Promise<boolean> {
     const { dataset, snapshot } = selected;
     const marks = await readMarks(this.store, dataset, snapshot);
     const holds = marks?.pinned === snapshot.pinned && marks.invalidated === snapshot.invalidated;
@@ -63,8 +63,8 @@ export class Heads {
     return holds;
   }
 
-  memoryOf({ dataset, snapshot }: Selected): SnapshotCache & CorpusCache {
-    return this.memories.memo(keyOf(dataset.scope, snapshot.number, snapshot.time));
+  cacheOf({ dataset, snapshot }: SelectedSnapshot): SnapshotCache & CorpusCache {
+    return this.snapshotCaches.memo(keyOf(dataset.scope, snapshot.number, snapshot.time));
   }
 }
 
@@ -72,10 +72,10 @@ function keyOf(...parts: unknown[]): string {
   return JSON.stringify(parts);
 }
 
-function numberedKey({ dataset, snapshot }: Selected): string {
+function numberedKey({ dataset, snapshot }: SelectedSnapshot): string {
   return keyOf(dataset.project, dataset.name, String(snapshot.number));
 }
 
-function stateOf({ scope, root, head, checkedAt }: Answering): string {
+function stateOf({ scope, root, head, checkedAt }: AnsweringDataset): string {
   return keyOf(scope, root, checkedAt, head?.number, head?.time, head?.pinned, head?.invalidated);
 }

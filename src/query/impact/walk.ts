@@ -2,26 +2,26 @@ import type { NodeId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { byPlace } from '../symbols.ts';
-import { type Affected, DEPENDENCY_KINDS } from './affected.ts';
+import { type AffectedNode, DEPENDENCY_KINDS } from './affected.ts';
 import { usersOf } from './users.ts';
 
 /** Follows a change through a graph, breadth first, so that each symbol is found by a shortest chain. */
-export class Spread {
+export class ImpactWalk {
   /** Nearest first, and each symbol once. */
-  private readonly found: Affected[] = [];
+  private readonly found: AffectedNode[] = [];
   /** The symbols whose users have been read. */
   readonly followed: GraphNode[] = [];
   private readonly listed = new Set<NodeId>();
   private readonly spreading = new Set<NodeId>();
   private readonly files = new Set<string | null>();
-  private level: Affected[];
+  private level: AffectedNode[];
   private depth = 0;
 
-  /** `known` are affected at depth 1 by ties that the graph does not hold. They may be among the `changes`. */
+  /** `known` are affected at depth 1 by dependencies that the graph does not hold. They may be among the `changes`. */
   constructor(
     private readonly reader: GraphReader,
-    changes: readonly Affected[],
-    private known: readonly Affected[],
+    changes: readonly AffectedNode[],
+    private known: readonly AffectedNode[],
   ) {
     for (const { symbol } of changes) this.listed.add(symbol.id);
     for (const { symbol } of known) this.listed.delete(symbol.id);
@@ -41,13 +41,13 @@ export class Spread {
   }
 
   /** What has been found, with those of some guesses that no chain of references explains. */
-  with(guesses: readonly Affected[]): Affected[] {
+  with(guesses: readonly AffectedNode[]): AffectedNode[] {
     const taken = new Set(this.listed);
     const rest = guesses.toSorted(bySureness).filter(({ symbol }) => !taken.has(symbol.id) && taken.add(symbol.id));
     return [...this.found, ...rest].sort((a, b) => a.depth - b.depth);
   }
 
-  private list(users: readonly Affected[]): void {
+  private list(users: readonly AffectedNode[]): void {
     const { listed, files, found } = this;
     for (const { symbol, spreads } of users) if (spreads && symbol.kind !== 'File') files.add(symbol.file);
     for (const user of users) {
@@ -60,19 +60,19 @@ export class Spread {
     }
   }
 
-  private toFollow(entries: readonly Affected[]): Affected[] {
+  private toFollow(entries: readonly AffectedNode[]): AffectedNode[] {
     const { spreading } = this;
     return entries.filter(({ symbol: { id }, spreads }) => spreads && !spreading.has(id) && spreading.add(id));
   }
 }
 
-function bySureness(a: Affected, b: Affected): number {
-  const tie = ({ steps }: Affected): number => DEPENDENCY_KINDS.indexOf(steps[0]?.type ?? 'uses');
-  const next = ({ steps, symbol }: Affected): GraphNode => steps[0]?.to ?? symbol;
+function bySureness(a: AffectedNode, b: AffectedNode): number {
+  const kindOf = ({ steps }: AffectedNode): number => DEPENDENCY_KINDS.indexOf(steps[0]?.type ?? 'uses');
+  const next = ({ steps, symbol }: AffectedNode): GraphNode => steps[0]?.to ?? symbol;
   return (
     Number(a.dynamic) - Number(b.dynamic) ||
     byPlace(a.symbol, b.symbol) ||
-    tie(a) - tie(b) ||
+    kindOf(a) - kindOf(b) ||
     byPlace(next(a), next(b)) ||
     byPlace((a.cause ?? a).symbol, (b.cause ?? b).symbol)
   );

@@ -14,10 +14,10 @@ import {
 import type { Store } from '../../store/store.ts';
 import { commitOf } from '../../workspace/git/git.ts';
 import { isHere } from '../../workspace/scope/scope.ts';
-import type { Answering } from './select.ts';
+import type { AnsweringDataset } from './dataset.ts';
 
 /** The snapshot that an `at` names. In a worktree it may be one of the base's. */
-export interface Selected {
+export interface SelectedSnapshot {
   dataset: Dataset;
   snapshot: Snapshot;
   /** Whether it is any other than the newest of the dataset that was asked for. */
@@ -29,17 +29,17 @@ export interface Selected {
   commit?: string;
 }
 
-type Found = Pick<Selected, 'dataset' | 'snapshot' | 'time' | 'commit'> & { gap?: Gap };
+type Found = Pick<SelectedSnapshot, 'dataset' | 'snapshot' | 'time' | 'commit'> & { gap?: Gap };
 
 /** Which snapshot stands for a commit that was only ever indexed with edits on top of it. */
 export type Fallback = 'newest' | 'oldest';
 
 export async function selectSnapshot(
   store: Store,
-  asked: Answering,
-  at: string | null | undefined,
+  asked: AnsweringDataset,
+  at: string | undefined,
   fallback: Fallback = 'newest',
-): Promise<Selected> {
+): Promise<SelectedSnapshot> {
   const { head, project, name, standsInFor } = asked;
   if (!head)
     throw new LodeError(
@@ -47,7 +47,7 @@ export async function selectSnapshot(
       `${project} has no snapshot of ${name} yet. Wait for \`lode index\` to finish, or run it.`,
     );
   const { dataset, snapshot, gap, ...named }: Found =
-    at === null || at === undefined ? { dataset: asked, snapshot: head } : await find(store, asked, head, at, fallback);
+    at === undefined ? { dataset: asked, snapshot: head } : await find(store, asked, head, at, fallback);
   const gaps = gap ? [gap] : [];
   if (snapshot.invalidated !== null)
     gaps.push({ code: 'invalidated', message: `Snapshot ${snapshot.number} was invalidated: ${snapshot.invalidated}` });
@@ -61,14 +61,11 @@ export async function selectSnapshot(
 /** The bounds that `from` and `to` put on a dataset's snapshots. A number or time need not be any snapshot's. */
 export async function selectRange(
   store: Store,
-  dataset: Answering,
-  { from, to }: { from?: string | null; to?: string | null },
+  dataset: AnsweringDataset,
+  { from, to }: Record<'from' | 'to', string | undefined>,
 ): Promise<SnapshotRange> {
-  async function bound(
-    at: string | null | undefined,
-    ofDay: 'start' | 'end',
-  ): Promise<{ number?: number; time?: number }> {
-    if (at === null || at === undefined) return {};
+  async function bound(at: string | undefined, ofDay: 'start' | 'end'): Promise<{ number?: number; time?: number }> {
+    if (at === undefined) return {};
     const moment = parseMoment(at, new Date(), ofDay);
     if (!('ref' in moment)) return moment;
     const { dataset: holder, snapshot } = await selectSnapshot(store, dataset, at);
@@ -78,7 +75,13 @@ export async function selectRange(
   return { first: start.number, since: start.time, last: end.number, until: end.time };
 }
 
-async function find(store: Store, dataset: Answering, head: Snapshot, at: string, fallback: Fallback): Promise<Found> {
+async function find(
+  store: Store,
+  dataset: AnsweringDataset,
+  head: Snapshot,
+  at: string,
+  fallback: Fallback,
+): Promise<Found> {
   const moment = parseMoment(at);
   if ('number' in moment) return byNumber(store, dataset, head, moment.number);
   if ('time' in moment) return { ...(await byTime(store, dataset, head, moment.time)), ...moment };

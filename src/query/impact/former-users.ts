@@ -2,21 +2,20 @@ import { groupBy } from '../../core/collections.ts';
 import type { NodeId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { Comparison } from '../diff.ts';
-import type { Step } from '../path.ts';
 import type { View } from '../view.ts';
-import { type Affected, affected, changed, type DependencyKind, step } from './affected.ts';
-import { passesOn, tieOf, usersOf } from './users.ts';
+import { type AffectedNode, affected, changed, type ImpactStep, step } from './affected.ts';
+import { dependencyKindOf, passesOn, usersOf } from './users.ts';
 
 /**
  * What depended on something that it no longer reaches: a declaration that is `gone`, or one that an edit to an import,
- * an export or a type took away from it. Only the earlier graph holds these ties.
+ * an export or a type took away from it. Only the earlier graph holds these dependencies.
  */
-export async function stranded(
+export async function formerUsers(
   from: View,
   to: View,
-  gone: readonly Affected[],
+  gone: readonly AffectedNode[],
   { dependencies, unresolved }: Comparison,
-): Promise<Affected[]> {
+): Promise<AffectedNode[]> {
   const byName = groupBy(gone, ({ symbol }) => symbol.name);
   const goneIds = new Set(gone.map(({ symbol }) => symbol.id));
   const lost = dependencies
@@ -29,8 +28,8 @@ export async function stranded(
   const failing = new Set(to.gaps.filter(({ code }) => code === 'unresolved_import').map(({ file }) => file));
   const failed = new Set(from.gaps.filter(({ code }) => code === 'unresolved_import').map(({ file }) => file));
 
-  const untouched = before.flatMap((user): Affected[] => {
-    const [first, ...rest] = user.steps as [Step<DependencyKind>, ...Step<DependencyKind>[]];
+  const untouched = before.flatMap((user): AffectedNode[] => {
+    const [first, ...rest] = user.steps as [ImpactStep, ...ImpactStep[]];
     const symbol = survivors.get(user.symbol.id);
     if (!symbol) return [];
     const isSame = symbol.hash === user.symbol.hash;
@@ -46,7 +45,7 @@ export async function stranded(
   const dangling = unresolved.flatMap(({ node, name, sites }) => {
     const cause = explained.has(node.id) ? undefined : byName.get(name)?.[0];
     return cause
-      ? affected(cause, [step(tieOf(sites), node, cause.symbol, sites)], passesOn(node, cause.symbol, sites))
+      ? affected(cause, [step(dependencyKindOf(sites), node, cause.symbol, sites)], passesOn(node, cause.symbol, sites))
       : [];
   });
   return [...untouched, ...dangling];
