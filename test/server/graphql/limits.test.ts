@@ -42,7 +42,7 @@ test('fields that are still under way at a refusal share one error', () => {
   const operation = new Operation({ limits: { results: 1, timeMs: 60_000 } }, new Headers());
   const [first, second, third] = times(3, () => {
     try {
-      return operation.spend(2);
+      return operation.countResults(2);
     } catch (error) {
       return error;
     }
