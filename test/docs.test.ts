@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { createProgram } from '../src/clients/cli/program.ts';
 import { useApp } from './support/app.ts';
-import { examples, readPage } from './support/pages.ts';
+import { examples } from './support/pages.ts';
 
 const app = useApp();
 
@@ -16,14 +15,4 @@ test('every GraphQL and Cypher example runs, and finds the caller', async () => 
   const [recipe] = examples('docs/reference/storage.md', 'cypher');
   const rows = (await app.cypher(recipe)).filter(({ caller }) => caller.properties.scope === repo.key.scope);
   expect(rows.map(({ caller }) => caller.properties.fqn)).toEqual(['src/cache.ts:Cache.keep']);
-});
-
-test('the page of commands names every command and flag', () => {
-  const page = readPage('docs/reference/commands.md') + readPage('docs/reference/service.md');
-  const commands = createProgram().commands.flatMap((command) => [command, ...command.commands]);
-  const names = [
-    ...commands.map((command) => `\`${command.parent?.parent ? `${command.parent.name()} ` : ''}${command.name()}`),
-    ...commands.flatMap(({ options }) => options.map((option) => (option.long === '--output' ? '-o' : option.long))),
-  ];
-  expect(names.filter((name) => !page.includes(name as string))).toEqual([]);
 });

@@ -8,7 +8,7 @@ import { findScope } from '../src/workspace/scope/scope.ts';
 import { useApp } from './support/app.ts';
 import { BIN } from './support/cli.ts';
 import { overHttp } from './support/mcp.ts';
-import { blocksOf, commandsOf, examples, PAGES, wordsOf } from './support/pages.ts';
+import { blocksOf, COMMANDS_IN, commandsOf, examples, PAGES, wordsOf } from './support/pages.ts';
 import { repository, scratchFolder } from './support/repository.ts';
 import { encodeScip, scipDocument, scipIndex, symbolInformation } from './support/scip.ts';
 import { beads } from './support/work.ts';
@@ -22,6 +22,9 @@ const NOT_RUN = [
   [/^lode index (--crawl )?(https:|<)|--dataset github-/, 'It fetches from a public address'],
   [/^(export (LODE_URL|NEO4J_\w+)=|set -o pipefail)/, 'It sets up a shell, and here the test names the service'],
 ] as const;
+
+/** This guide asks about a public repository, so only the flags of its `lode` lines are checked. */
+const ONLY_PARSED = 'docs/getting-started.md';
 
 const DISK = `
   export class Disk {
@@ -80,21 +83,32 @@ const FILES = {
     }`,
 };
 
+/** The part of those that the guides' replies and errors are about. */
+const SMALL = { 'src/disk.ts': DISK, 'src/cache.ts': FILES['src/cache.ts'] };
+
 const app = useApp();
 const repo = repository(FILES, { name: 'my-project' });
 const home = path.dirname(repo.root);
 const start = process.cwd();
 const projects = { own: '', shop: app.newProject() };
 const cycleThrough = (file) => ({ 'src/disk.ts': `import './${file}';\n${DISK}` });
+const EDIT = { 'src/disk.ts': DISK.replace('{}', '{ key }') };
 
 /** What a page takes to have happened before a line, or leaves to its reader. */
 const BEFORE = {
+  // Its footer shows a first snapshot.
+  'lode callers Disk.save': indexAnew,
   'lode index index.scip': writeScip,
   'lode map . -o sot.json': () => lode(['index', '.']),
   'lode restore shop.lode.gz': () => lode(['remove', '--yes']),
   'lode restore shop.lode.gz --project shop': () => lode(['remove', projects.shop, '--yes']),
   'lode index ~/notes/design.md --dataset manual-design': () => repo.write({ '../notes/design.md': '# A union' }),
-  'npx vitest run $(lode impact --diff --tests)': () => repo.write({ 'src/disk.ts': DISK.replace('{}', '{ key }') }),
+  'npx vitest run $(lode impact --diff --tests)': () => repo.write(EDIT),
+  'lode impact --diff origin/main --markdown': () => {
+    discardChanges();
+    repo.write(EDIT);
+  },
+  'lode impact --diff origin/main --tests': () => repo.write({ 'package.json': {} }),
   'lode session trigger $LODE_SESSION StartVerification --refresh': () => repo.write({ 'src/ui/page.ts': '' }),
   'lode cycles --fresh --baseline cycles.json --update-baseline': () => repo.write(cycleThrough('cache')),
   'lode map . -o /tmp/sot.json': () => repo.write({ ...cycleThrough('log'), 'src/log.ts': "import './cache';" }),
@@ -103,13 +117,14 @@ const BEFORE = {
 /** These show a refusal, and every other line exits with 0. */
 const REFUSED = /VerificationPassed$|--check/;
 
-/** Checks of what a page's commands leave behind. */
+/** Compares the files that a page's commands leave behind with its JSON block. */
 const AFTER = {
-  'docs/reference/ci.md': () => expect(repo.read('cycles.json')).toBe(examples('docs/reference/ci.md', 'json').join()),
-  'docs/reference/setup.md'() {
+  'docs/reference/cycles.md': (shown) => expect(repo.read('cycles.json')).toBe(shown),
+  'docs/agents.md': (shown) => expect(JSON.parse(repo.read('.mcp.json'))).toMatchObject(JSON.parse(shown)),
+  'docs/reference/setup.md'(shown) {
     const entry = JSON.parse(repo.read('.mcp.json')).mcpServers.lodegraph;
-    for (const page of ['docs/reference/setup.md', 'docs/reference/mcp.md'])
-      expect(entry).toMatchObject(JSON.parse(examples(page, 'json').join()));
+    for (const json of [shown, examples('docs/reference/mcp.md', 'json').join()])
+      expect(entry).toMatchObject(JSON.parse(json));
   },
 };
 
@@ -124,13 +139,13 @@ beforeAll(async () => {
   // So that `--at 2h` and `--at 14:30` find a snapshot at any time of day.
   repo.git('update-ref', 'refs/remotes/origin/main', repo.commit(new Date(Date.now() - 3 * 86_400_000)));
   projects.own = findScope().project;
-  expect(await lode(['index', '--history', '1'])).toMatchObject({ status: 0 });
+  await indexAnew();
 });
 
 afterEach(() => {
   vi.stubEnv('LODE_SESSION', undefined);
-  repo.git('reset', '-q', '--hard');
-  repo.git('clean', '-qfd');
+  process.chdir(repo.root);
+  discardChanges();
 });
 
 afterAll(async () => {
@@ -138,15 +153,20 @@ afterAll(async () => {
   process.chdir(start);
 });
 
-// The README shows the first snapshot, and a restore replaces the project.
+// A restore replaces the project.
 const ORDER = [...PAGES.filter((page) => page !== 'docs/reference/backup.md'), 'docs/reference/backup.md'];
 
 test.each(ORDER.filter((page) => commandsOf(page).length > 0))('the commands of %s', async (page) => {
-  const variables = { URL: new URL(app.url()).origin, PROJECT: projects.own };
+  const variables = {
+    URL: new URL(app.url()).origin,
+    PROJECT: projects.own,
+    RUNNER_TEMP: '/tmp',
+    GITHUB_BASE_REF: 'main',
+  };
   let last = '';
   for (const { line, shown } of commandsOf(page)) {
     const command = line.replace(/^cd ~\/my-project && |^(LODE_\w+=\S+ )+/, '');
-    if (NOT_RUN.some(([pattern]) => pattern.test(command))) {
+    if (page === ONLY_PARSED || NOT_RUN.some(([pattern]) => pattern.test(command))) {
       const [, args] = /^(?:docker compose exec lode )?lode (.*)/.exec(command) ?? [];
       if (args) parse(wordsOf(args));
       continue;
@@ -156,13 +176,11 @@ test.each(ORDER.filter((page) => commandsOf(page).length > 0))('the commands of 
     else {
       const { status, output } = await execute(command, variables);
       expect.soft(status, `${line}\n${output}`).toBe(REFUSED.test(line) ? 1 : 0);
-      // A page may leave out the end, which says what the answer rests on.
-      if (shown)
-        expect.soft(steady(output).split('\n').slice(0, shown.split('\n').length).join('\n'), line).toBe(steady(shown));
+      if (shown) expectShown(output, shown);
       last = output;
     }
   }
-  AFTER[page]?.();
+  AFTER[page]?.(examples(page, 'json').join());
   expect((await lode(['index', '.', '--no-watch'])).status).toBe(0);
 });
 
@@ -200,23 +218,85 @@ test('an MCP reply is as its page shows', async () => {
   expect(`${reply.replace(root, '/home/user/shop')}\n`).toBe(examples('docs/reference/mcp.md', '').join());
 });
 
+test("the replies in the agents' guide are those of the server", async () => {
+  const { project, root, index } = await app.indexed(SMALL);
+  await index({ 'src/legacy.js': FILES['src/legacy.js'] });
+  const { call, client } = await overHttp(app.url(), app.token, { headers: { 'lode-project': project } });
+  const replies = [
+    await call('trace', { relation: 'callers', symbol: 'Disk.save' }),
+    await call('trace', { relation: 'usages', symbol: 'Disk', maxTokens: 100 }),
+  ];
+  await client.close();
+  expectAllShown(
+    replies.map((reply) => reply.replace(root, '/home/user/my-project')),
+    examples('docs/agents.md', 'text'),
+  );
+});
+
+test('the errors in the guide to troubleshooting are those of the commands', async () => {
+  const mixed = repository({ ...SMALL, 'hello.rb': 'def hello\nend' }, { name: 'mixed' });
+  const earlier = mixed.commit();
+  mixed.write(EDIT);
+  mixed.commit();
+  process.chdir(mixed.root);
+  const answers = [await lode(['callers', 'hello'])];
+  await app.index({ path: mixed.root, project: findScope().project, dataset: 'local' });
+  for (const line of ['callers hello', 'callers save', `diff ${earlier}`, 'impact --diff origin/main'])
+    answers.push(await lode(wordsOf(line)));
+  expect(answers.map(({ status }) => status)).not.toContain(0);
+  // These two come from starting a database, and this test has one already.
+  const shown = examples('docs/troubleshooting.md', 'text').filter((text) => !/^(Maven is|Neo4j died)/.test(text));
+  expectAllShown(
+    answers.map(({ output }) => output),
+    shown,
+  );
+});
+
 test('there is no other block than those that a test runs', () => {
   const kinds = PAGES.flatMap((page) =>
-    blocksOf(page).flatMap(({ language }) => (/^(sh|console)$/.test(language) ? [] : [`${page} ${language}`.trim()])),
+    blocksOf(page).flatMap(({ language }) => (language in COMMANDS_IN ? [] : [`${page} ${language}`.trim()])),
   );
   expect(new Set(kinds)).toEqual(
     new Set([
-      ...['ci', 'mcp', 'scopes', 'sessions', 'setup'].map((page) => `docs/reference/${page}.md json`),
+      ...['cycles', 'mcp', 'scopes', 'sessions', 'setup'].map((page) => `docs/reference/${page}.md json`),
+      'docs/agents.md json',
+      'docs/agents.md text',
+      'docs/troubleshooting.md text',
       'docs/reference/mcp.md',
       // In docs.test.ts and library.test.ts.
       'docs/reference/graphql.md graphql',
       'docs/reference/storage.md cypher',
       'docs/reference/library.md js',
-      // A diagram.
+      // A diagram, and a file for the public repository.
       'docs/architecture.md',
+      `${ONLY_PARSED} ts`,
     ]),
   );
 });
+
+/** A page may leave out the end of an output, and a line with only `…` stands for any number of lines. */
+function expectShown(output, shown) {
+  const [actual, expected] = [output, shown].map((text) => `${steady(text).trimEnd()}\n`);
+  const pieces = expected.split(/^…\n/m).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const pattern = new RegExp(`^${pieces.join('(?:.*\n)*?')}`);
+  // Comparing the texts gives a failure its diff.
+  if (!pattern.test(actual)) expect.soft(actual).toBe(expected);
+}
+
+function expectAllShown(outputs, blocks) {
+  expect(blocks).toHaveLength(outputs.length);
+  for (const [at, output] of outputs.entries()) expectShown(output, blocks[at]);
+}
+
+async function indexAnew() {
+  await lode(['remove', '--yes']);
+  expect(await lode(['index', '--history', '1'])).toMatchObject({ status: 0 });
+}
+
+function discardChanges() {
+  repo.git('reset', '-q', '--hard');
+  repo.git('clean', '-qfd');
+}
 
 async function execute(command, variables) {
   const [, inner] = /\$\((lode [^)]*)\)/.exec(command) ?? [];
@@ -277,11 +357,19 @@ function parse(args) {
   program.parse(args, { from: 'user' });
 }
 
-/** Without the ids that differ in every run, and the ranks that need a model. */
+/**
+ * Without what differs from run to run: ids, paths and the sizes that depend on them, and other tests' projects. The
+ * ranks that need a model go too, as does the note that `setup` adds because the test sets LODE_HOME.
+ */
 function steady(text) {
   return text
-    .replace(/\w{8}-my-project-\w{8}/g, 'PROJECT')
+    .replaceAll(home, '/home/user')
+    .replace(/(?<=Indexed projects: ).*/, 'PROJECTS')
+    .replace(/\b\w{8}-[a-z-]+-\w{8}\b/g, 'PROJECT')
+    .replace(/\b[0-9a-f]{12}\b/g, 'COMMIT')
     .replace(/ses-\w{8}/g, 'SESSION')
+    .replace(/maxTokens: \d+/, 'maxTokens: N')
+    .replace(/^The entries name paths of this machine.*\n/m, '')
     .replace(/, (vector|graph) \d+/g, '');
 }
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
+import MarkdownIt from 'markdown-it';
 
-const ROOT = new URL('../../', import.meta.url);
+export const ROOT = new URL('../../', import.meta.url);
 
 const DOCS = fs.readdirSync(new URL('docs', ROOT), { recursive: true, encoding: 'utf8' });
 
@@ -10,8 +11,14 @@ export const PAGES = ['README.md', ...DOCS.map((file) => `docs/${file.replaceAll
 
 export const readPage = (page) => fs.readFileSync(new URL(page, ROOT), 'utf8');
 
+const markdown = new MarkdownIt();
+
+export const tokensOf = (page) => markdown.parse(readPage(page), {});
+
 export function blocksOf(page) {
-  return [...readPage(page).matchAll(/^ *```(\w*)\n(.*?)^ *```/gms)].map(([, language, text]) => ({ language, text }));
+  return tokensOf(page).flatMap(({ type, info, content }) =>
+    type === 'fence' ? [{ language: info, text: content }] : [],
+  );
 }
 
 /** The texts of a page's code blocks in one language. */
@@ -19,20 +26,25 @@ export function examples(page, language) {
   return blocksOf(page).flatMap((block) => (block.language === language ? [block.text] : []));
 }
 
-/** A page's command lines without their comments, each with the output that is shown under it. */
-export function commandsOf(page): { line: string; shown?: string }[] {
-  const inBlocks = blocksOf(page).flatMap(({ language, text }) => {
-    if (language === 'sh')
-      return text
-        .replaceAll('\\\n', '')
-        .split('\n')
-        .map((line) => ({ line }));
-    if (language !== 'console') return [];
-    return text.split(/^\$ /m).map((entry) => {
+/** The command lines in a block of each language, with the output that is shown under them. */
+export const COMMANDS_IN = {
+  sh: (text) =>
+    text
+      .replaceAll('\\\n', '')
+      .split('\n')
+      .map((line) => ({ line })),
+  console: (text) =>
+    text.split(/^\$ /m).map((entry) => {
       const [line, ...output] = entry.replace('  … edit …\n', '').split('\n');
       return { line, shown: output.join('\n').trimEnd() };
-    });
-  });
+    }),
+  // The steps of a workflow.
+  yaml: (text) => [...text.matchAll(/^[ -]*(?:run: |if )?(lode .*)/gm)].map(([, line]) => ({ line })),
+};
+
+/** A page's command lines without their comments, each with the output that is shown under it. */
+export function commandsOf(page) {
+  const inBlocks = blocksOf(page).flatMap(({ language, text }) => COMMANDS_IN[language]?.(text) ?? []);
   const [table = ''] = /^\| To ask .*?\n\n/ms.exec(readPage(page)) ?? [];
   const inTable = [...table.matchAll(/`(lode [^`]+)`/g)].map(([, line]) => ({ line }));
   return [...inBlocks, ...inTable]
