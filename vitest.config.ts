@@ -10,7 +10,8 @@ const UNIT = ['test/**/*.unit.test.ts'];
 const LIFECYCLE = ['test/**/*.lifecycle.test.ts'];
 
 /** `npm test` holds each of these folders of `src` to the threshold on its own. */
-const DOMAIN = ['core/graph', 'workspace/scope', 'query', 'knowledge'].map((folder) => `src/${folder}/**/*.ts`);
+const DOMAIN = ['core/graph', 'workspace/scope', 'extract', 'store', 'query', 'knowledge', 'ingest'];
+const COVERED = DOMAIN.map((folder) => `src/${folder}/**/*.ts`);
 
 // The JVMs that tests start end before the optimising compiler has paid for itself. Without that compiler the code
 // cache would default to 48 MB.
@@ -32,9 +33,9 @@ export default defineConfig({
     setupFiles: 'test/support/file-setup.ts',
     sequence: { sequencer: Sequencer },
     coverage: {
-      include: DOMAIN,
-      reporter: [resolve('./scripts/coverage-reporter.cjs'), 'html'],
-      thresholds: Object.fromEntries(DOMAIN.map((folder) => [folder, { lines: 85 }])),
+      include: COVERED,
+      reporter: [[resolve('./scripts/coverage-reporter.cjs'), { folders: DOMAIN }], 'html'],
+      thresholds: Object.fromEntries(COVERED.map((files) => [files, { lines: 85 }])),
     },
     projects: [
       { extends: true, test: { name: 'unit', include: UNIT, exclude: [FIXTURES], ...timeouts } },

@@ -6,9 +6,9 @@ import { writeSot } from '../../src/extract/kloc/own/write.ts';
 import { parseSymbol } from '../../src/extract/scip/symbol.ts';
 import { mapIndex } from '../support/extract.ts';
 import { marked } from '../support/marked.ts';
+import { phpIndex } from '../support/php-index.ts';
 import { seeded, times } from '../support/random.ts';
 import { encodeCallsJson, encodeIndexJson, encodeKloc, encodeScip, gzip, saved, scipIndex } from '../support/scip.ts';
-import { storeIndex } from '../support/store-index.ts';
 
 const bytesOf = (graph) => [...writeSot(graph, { sources: false })].join('');
 
@@ -35,7 +35,7 @@ function view(index) {
 }
 
 describe('a PHP index with calls data', () => {
-  const { nodes, edges, lines, declared } = view(storeIndex());
+  const { nodes, edges, lines, declared } = view(phpIndex());
 
   test('has every kind of node and edge, and one parent for each node', () => {
     expect(new Set(nodes.map(({ kind }) => kind))).toEqual(new Set(NODE_KINDS));
@@ -82,13 +82,13 @@ describe('a PHP index with calls data', () => {
   });
 
   test('is the same at another commit, and in any order of documents', () => {
-    const other = storeIndex('9f2c1e7');
+    const other = phpIndex('9f2c1e7');
     other.documents.reverse();
-    expect(bytesOf(mapIndex(other))).toBe(bytesOf(mapIndex(storeIndex())));
+    expect(bytesOf(mapIndex(other))).toBe(bytesOf(mapIndex(phpIndex())));
   });
 
   test('is one graph in all its forms, and read back from its sot.json', async () => {
-    const index = storeIndex();
+    const index = phpIndex();
     const expected = bytesOf(mapIndex(index));
     const forms = [
       { a: encodeIndexJson(index) },
@@ -102,7 +102,7 @@ describe('a PHP index with calls data', () => {
   });
 
   test('without enclosing ranges or relationships has the same owners and parents', () => {
-    const index = storeIndex();
+    const index = phpIndex();
     for (const document of index.documents) {
       for (const occurrence of document.occurrences) occurrence.enclosing = undefined;
       for (const symbol of document.symbols) symbol.relationships = [];
@@ -155,7 +155,7 @@ test('a source whose calls have moved, or that is missing, makes callers uncerta
 });
 
 test("another index's calls data is refused", () => {
-  expect(() => mapIndex(scipIndex([marked('other.php', '«f=f().»')], { calls: storeIndex().calls }))).toThrow(
+  expect(() => mapIndex(scipIndex([marked('other.php', '«f=f().»')], { calls: phpIndex().calls }))).toThrow(
     /another index/,
   );
 });
@@ -247,7 +247,7 @@ describe('symbols', () => {
       ]);
     };
     for (const _ of times(60, String)) {
-      const index = storeIndex();
+      const index = phpIndex();
       const occurrences = index.documents.flatMap((document) => document.occurrences);
       for (const occurrence of times(4, () => pick(occurrences)))
         occurrence.symbol = below(3) ? damage(occurrence.symbol) : pick(occurrences).symbol;

@@ -7,12 +7,12 @@ import { listDatasets, listSnapshots } from '../../src/store/catalog.ts';
 import { Head } from '../../src/store/head.ts';
 import { invalidateSnapshot } from '../../src/store/snapshot-upkeep.ts';
 import { SnapshotWriter } from '../../src/store/snapshot-writer.ts';
-import { META, useApp } from '../support/app.ts';
-import { factCount, mapped } from '../support/exported.ts';
+import { useApp } from '../support/app.ts';
 import { newProject } from '../support/indexer.ts';
+import { META } from '../support/questions.ts';
 import { times } from '../support/random.ts';
 import { repository, scratchFolder, worktree } from '../support/repository.ts';
-import { storedSections } from '../support/stored.ts';
+import { factCount, mapped, storedSections } from '../support/stored.ts';
 
 const app = useApp();
 const CODE = { 'tsconfig.json': { compilerOptions: { lib: ['es5'] } }, 'a.ts': 'export function save() {}' };

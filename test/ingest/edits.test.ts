@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
 import { useApp } from '../support/app.ts';
 import { editedProject } from '../support/edits.ts';
-import { exported } from '../support/exported.ts';
 import { newProject } from '../support/indexer.ts';
 import { seeded, times } from '../support/random.ts';
 import { repository, worktree } from '../support/repository.ts';
-import { extracted, stored } from '../support/stored.ts';
+import { exported, extracted, stored } from '../support/stored.ts';
 
 const app = useApp();
 const NAMES = ['a', 'b', 'c', 'd'];

@@ -4,9 +4,9 @@ import { expect, test, vi } from 'vitest';
 import { listSnapshots } from '../../src/store/catalog.ts';
 import { PastCheckout } from '../../src/workspace/git/past.ts';
 import { useApp } from '../support/app.ts';
-import { exported, mapped } from '../support/exported.ts';
 import { newProject } from '../support/indexer.ts';
 import { repository } from '../support/repository.ts';
+import { exported, mapped } from '../support/stored.ts';
 
 const app = useApp();
 const STEPS = [

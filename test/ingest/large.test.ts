@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { callersOf, useApp } from '../support/app.ts';
+import { useApp } from '../support/app.ts';
+import { callersOf } from '../support/questions.ts';
 import { times } from '../support/random.ts';
 
 const app = useApp();

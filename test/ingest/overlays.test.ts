@@ -2,10 +2,10 @@ import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { SnapshotWriter } from '../../src/store/snapshot-writer.ts';
 import { useApp } from '../support/app.ts';
-import { exported, factCount, mapped } from '../support/exported.ts';
 import { newProject } from '../support/indexer.ts';
 import { times } from '../support/random.ts';
 import { repository, worktree } from '../support/repository.ts';
+import { exported, factCount, mapped } from '../support/stored.ts';
 
 const app = useApp();
 const BRANCH = { dataset: 'worktree-branch' };

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { callersOf, fqns, META, useApp } from '../support/app.ts';
+import { useApp } from '../support/app.ts';
+import { callersOf, fqns, META } from '../support/questions.ts';
 import { extracted, stored } from '../support/stored.ts';
 
 const app = useApp();

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { callersOf, fqns, useApp } from '../support/app.ts';
+import { useApp } from '../support/app.ts';
 import { newProject } from '../support/indexer.ts';
+import { callersOf, fqns } from '../support/questions.ts';
 import { times } from '../support/random.ts';
 import { repository } from '../support/repository.ts';
 

@@ -1,51 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { flow } from '../../src/query/flow/flow.ts';
-import { META, useApp } from '../support/app.ts';
+import { useApp } from '../support/app.ts';
 import { repository } from '../support/repository.ts';
-import { chains, short, viewOfSource } from '../support/view.ts';
+import { viewOfSource } from '../support/view.ts';
+import { impactOf, replaced, summary, TAXES } from './support.ts';
 
 const app = useApp();
 
-const FILES = {
-  'tax.ts': `
-    /** The rate. */
-    export function tax(n: number) { return n * 2 }
-    export function legacy() { return 0 }`,
-  'index.ts': "export { tax, legacy } from './tax';\nexport * from './flags';\n",
-  'flags.ts': 'export const ON = true;\n',
-  'roles.ts': 'export enum Role { Admin, User }\nexport const user = () => Role.User;\nconsole.log(`\n# title\n`);',
-  '.lodeignore': 'made.ts',
-  'made.ts': '',
-  'cart.ts': `
-    import { legacy, tax } from './index';
-    export class Base { empty() { return 0 } }
-    export class Cart extends Base {
-      /** All of it. */
-      total() { return tax(1) }
-      old() { return legacy() }
-      empty() { return 1 }
-    }
-    export interface Item { id: string }
-    export function add(item: Item) { return item.id }`,
-  'shop.ts': `
-    import { add, Cart } from './cart';
-    export const pay = (cart: Cart) => cart.total();
-    export const clear = (cart: Cart) => cart.empty();
-    export const fill = () => add({ id: 'a' });`,
-  'shop.test.ts': "import { pay } from './shop';\nconsole.log(pay, 1);\n",
-};
-
-const SELECTION = `since targets { change symbol { fqn source } } tests { file } ${META}
-  items { symbol { fqn } depth dynamic structural test path { type to { fqn source } sites { file line } } }`;
-const impactOf = (project, diff = 'HEAD') =>
-  project.get(`impact(diff: ${JSON.stringify(diff)}, depth: 2) { ${SELECTION} }`);
-const summary = (answer) => [
-  ...answer.targets.map(({ change, symbol }) => `${change} ${short(symbol)}`),
-  ...chains(answer),
-];
-
 async function committed() {
-  const project = await app.indexed(FILES);
+  const project = await app.indexed(TAXES);
   project.commit();
   await project.index();
   return project;
@@ -58,11 +21,7 @@ describe('the working tree against its last commit', () => {
     const project = await opened;
     project.git('reset', '-q', '--hard');
     project.git('clean', '-fdq');
-    const files = Object.entries<string[] | string | null>(edits).map(([file, edit]) => [
-      file,
-      Array.isArray(edit) ? project.read(file).replace(edit[0], edit[1]) : edit,
-    ]);
-    await project.index(Object.fromEntries(files));
+    await project.index(replaced(project, edits));
     return impactOf(project);
   }
 
@@ -86,11 +45,6 @@ describe('the working tree against its last commit', () => {
     expect(summary(await edited({ ...edits, 'shop.ts': crlf, 'README.md': '# Shop' }))).toEqual([]);
   });
 
-  test('a method is changed, and not its class or its file', async () => {
-    const edits = { 'cart.ts': ['old() { return legacy() }', 'old() { return 1 }'] };
-    expect(summary(await edited(edits))).toEqual(['changed Cart.old']);
-  });
-
   test('a deleted declaration reaches what used it, at the lines that it has now', async () => {
     const answer = await edited({
       'tax.ts': ['export function legacy() { return 0 }', ''],
@@ -103,63 +57,6 @@ describe('the working tree against its last commit', () => {
     });
   });
 
-  test('and new code that still names it', async () => {
-    const edits = { 'tax.ts': ['legacy() { return 0 }', 'modern() { return legacy() }'], 'index.ts': [', legacy', ''] };
-    expect(summary(await edited(edits))).toEqual([
-      'changed index.ts',
-      'removed legacy',
-      'added modern',
-      '1 Cart.old -calls-> legacy',
-      '1 modern -calls-> legacy',
-    ]);
-  });
-
-  test('a deleted override reaches the calls that now run its parent', async () => {
-    expect(summary(await edited({ 'cart.ts': ['empty() { return 1 }', ''] }))).toEqual([
-      'removed Cart.empty',
-      '1 clear -calls-> Cart.empty',
-    ]);
-  });
-
-  test('a deleted file reaches what imports it', async () => {
-    expect(summary(await edited({ 'flags.ts': null }))).toEqual(
-      expect.arrayContaining(['removed ON', '1 index.ts -imports-> flags.ts']),
-    );
-  });
-
-  test('a dropped re-export reaches what came through it', async () => {
-    expect(summary(await edited({ 'index.ts': [', legacy', ''] }))).toEqual([
-      'changed index.ts',
-      '1 Cart.old -used-> legacy',
-    ]);
-  });
-
-  test('a new member that is required reaches what must supply it', async () => {
-    expect(summary(await edited({ 'cart.ts': ['id: string', 'id: string; size?: number'] }))).toEqual([
-      'added Item.size',
-    ]);
-    expect(summary(await edited({ 'cart.ts': ['id: string', 'id: string; size: number'] }))).toContain(
-      '1 fill -shape-> Item.size (structural)',
-    );
-  });
-
-  test('cases that are renumbered change their enum, and one at the end does not', async () => {
-    expect(summary(await edited({ 'roles.ts': ['Admin, User', 'User, Admin'] }))).toEqual([
-      'changed Role',
-      '1 user -uses-> Role',
-    ]);
-    expect((await edited({ 'roles.ts': ['User }', 'User, Guest }'] })).targets).toMatchObject([{ change: 'added' }]);
-  });
-
-  test('a line of a template is no comment', async () => {
-    expect(summary(await edited({ 'roles.ts': ['# title', '# other'] }))).toEqual(['changed roles.ts']);
-  });
-
-  test('an edited test is to be run', async () => {
-    const answer = await edited({ 'shop.test.ts': ['pay, 1', 'pay, 2'] });
-    expect([summary(answer), answer.tests]).toEqual([['changed shop.test.ts'], [{ file: 'shop.test.ts' }]]);
-  });
-
   test('a change outside the graph is not taken for none', async () => {
     expect((await edited({ 'made.ts': 'export {}', 'rates.yaml': 'vat: 20' })).meta).toMatchObject({
       complete: false,
@@ -170,7 +67,7 @@ describe('the working tree against its last commit', () => {
 
 test('a branch is measured from where it left, though that commit was never indexed', async () => {
   const project = await app.indexed({ 'first.ts': '' });
-  project.write(FILES);
+  project.write(TAXES);
   const fork = project.commit();
   project.git('branch', 'topic');
   project.write({ 'flags.ts': 'export const ON = false;\n' });
@@ -205,8 +102,8 @@ test('a change beside the indexed folder is a gap', async () => {
 });
 
 test('the store gives the flow that memory does', async () => {
-  const project = await app.indexed(FILES);
-  const view = await viewOfSource(FILES);
+  const project = await app.indexed(TAXES);
+  const view = await viewOfSource(TAXES);
   for (const [symbol, direction] of [
     ['pay', 'UP'],
     ['tax.n', 'DOWN'],

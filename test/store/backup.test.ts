@@ -5,9 +5,9 @@ import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { listDatasets, listSnapshots } from '../../src/store/catalog.ts';
 import { useApp } from '../support/app.ts';
 import { useLocalCli } from '../support/cli.ts';
-import { exported } from '../support/exported.ts';
 import { scratchFolder, worktree } from '../support/repository.ts';
 import { found } from '../support/search.ts';
+import { exported } from '../support/stored.ts';
 import { beads, commitAs, remember, startSession } from '../support/work.ts';
 
 const app = useApp();

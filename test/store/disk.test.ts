@@ -11,8 +11,8 @@ import { Disk } from '../../src/store/neo4j/disk.ts';
 import { Store } from '../../src/store/store.ts';
 import { saveDefault } from '../../src/workspace/scope/scope.ts';
 import { useApp } from '../support/app.ts';
-import { exported, factCount } from '../support/exported.ts';
 import { scratchFolder } from '../support/repository.ts';
+import { exported, factCount } from '../support/stored.ts';
 
 const app = useApp();
 afterEach(() => vi.restoreAllMocks());

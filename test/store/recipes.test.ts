@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { statementsIn } from '../../src/store/statements.ts';
 import { useApp } from '../support/app.ts';
+import { args } from '../support/questions.ts';
 import { worktree } from '../support/repository.ts';
-import { args, commitAs, remember, startSession } from '../support/work.ts';
+import { commitAs, remember, startSession } from '../support/work.ts';
 
 const app = useApp();
 

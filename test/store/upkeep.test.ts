@@ -8,9 +8,8 @@ import { listDatasets, listSnapshots } from '../../src/store/catalog.ts';
 import { Lease } from '../../src/store/lease.ts';
 import { invalidateSnapshot, pinSnapshot } from '../../src/store/snapshot-upkeep.ts';
 import { useApp } from '../support/app.ts';
-import { exported, factCount } from '../support/exported.ts';
 import { seeded, times } from '../support/random.ts';
-import { extracted, stored } from '../support/stored.ts';
+import { exported, extracted, factCount, stored } from '../support/stored.ts';
 
 const app = useApp();
 const { store } = app;

@@ -143,16 +143,3 @@ export function useApp(limits = {}, search = undefined, env = {}) {
 
   return { url, token, store, post, ask, view, index, indexed, cypher, restart, newProject, guest, requests };
 }
-
-export const META = 'meta { snapshot freshness complete gaps { code message file } }';
-export const REFERENCES = 'total truncated items { symbol { fqn } via { fqn } sites { file line column role } }';
-
-export function callersOf(view, symbol, args = '') {
-  const apart = `passedAsValue { ${REFERENCES} } unresolved { ${REFERENCES} }`;
-  return view.get(`callers(symbol: ${JSON.stringify(symbol)} ${args}) { ${REFERENCES} ${apart} indirect ${META} }`);
-}
-
-/** The fqns in a list of symbols, references or tree entries. */
-export function fqns(list) {
-  return (list.items ?? list).map((item) => (item.symbol ?? item).fqn);
-}

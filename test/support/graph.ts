@@ -2,6 +2,7 @@ import { expect, vi } from 'vitest';
 import { bodyFqn } from '../../src/core/graph/model.ts';
 import { extractLanguages } from '../../src/extract/indexers/extract.ts';
 import { allowBuild } from '../../src/extract/indexers/permission.ts';
+import { writeSot } from '../../src/extract/kloc/own/write.ts';
 import { checkGraph } from '../../src/ingest/upload/check-graph.ts';
 import { part } from '../../src/ingest/upload/parts.ts';
 import { readTree } from '../../src/workspace/files/tree.ts';
@@ -86,6 +87,18 @@ export async function extract(root) {
   const named = (fqn) => [...nodes.values()].filter((node) => node.fqn === fqn && node.kind !== 'Value');
   const packages = Object.assign({}, ...summaries.map((each) => each.packages));
   return { files, nodes, edges, unresolved, gaps, packages, named };
+}
+
+/** The same as a plain `Graph`, where a file's gaps are only in the file. */
+export async function graphIn(root) {
+  const { files, gaps, packages } = await extract(root);
+  const ofFiles = new Set(files.flatMap((file) => file.gaps));
+  return { files, gaps: gaps.filter((gap) => !ofFiles.has(gap)), packages };
+}
+
+/** A graph as the text of a sot.json. */
+export function written(graph, sources = true) {
+  return [...writeSot(graph, { sources })].join('');
 }
 
 /** In a new home, so that every indexer runs. */

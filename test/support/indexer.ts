@@ -4,7 +4,7 @@ import { Monitors } from '../../src/ingest/freshness.ts';
 import { Ingester } from '../../src/ingest/ingester.ts';
 import { listDatasets } from '../../src/store/catalog.ts';
 import { sourceKey } from '../../src/workspace/scope/scope.ts';
-import { exported, mapped } from './exported.ts';
+import { exported, mapped } from './stored.ts';
 
 /** A new project and an ingester for it, which last as long as the test. */
 export function newProject({ store }) {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { META } from './app.ts';
 import { startEndpoint } from './endpoint.ts';
+import { META } from './questions.ts';
 import { times } from './random.ts';
 
 const SEARCH = `query (

@@ -1,9 +1,39 @@
+/* What a snapshot holds, and what a clean extraction says that it should. */
+
 import { expect } from 'vitest';
 import { linksOfDependents } from '../../src/core/graph/file-links.ts';
 import { InMemoryReader } from '../../src/core/graph/in-memory-reader.ts';
 import { EDGE_TYPES } from '../../src/core/graph/model.ts';
+import { findSnapshot } from '../../src/store/catalog.ts';
+import { readGraph } from '../../src/store/export.ts';
 import { StoreReader } from '../../src/store/reader.ts';
-import { extract } from './graph.ts';
+import { extract, written } from './graph.ts';
+
+/** A snapshot as `lode export --sources` writes it. */
+export async function exported(store, key, number) {
+  const graph = await readGraph(store, key, await findSnapshot(store, key, { number }));
+  return written(graph);
+}
+
+/** A folder as `lode map --sources` writes it, with the counts that a snapshot of it must have. */
+export async function mapped(root) {
+  const { files, gaps, packages, nodes, edges } = await extract(root);
+  // `gaps` has those of the files too.
+  const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
+  const graph = { files: sorted.map((file) => ({ ...file, gaps: [] })), gaps, packages };
+  return { text: written(graph), nodes: nodes.size, edges: edges.length };
+}
+
+/** How many nodes and edges a dataset stores, over all its snapshots. */
+export async function factCount(app, { project, scope }) {
+  const [{ facts }] = await app.cypher(
+    `MATCH (n:$($label)) UNWIND [n] + [(n)-[r]->() | r] AS fact
+     WITH fact WHERE fact.scope = $scope AND fact.validFrom IS NOT NULL
+     RETURN count(*) AS facts`,
+    { label: `Project:${project}`, scope },
+  );
+  return facts;
+}
 
 /** All that a snapshot holds, in the form of `extracted`. */
 export async function stored(app, key, snapshot) {

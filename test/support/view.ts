@@ -1,23 +1,24 @@
 import { InMemoryReader } from '../../src/core/graph/in-memory-reader.ts';
-import type { View } from '../../src/query/view.ts';
+import { factsOf } from '../../src/store/facts.ts';
 import { extract } from './graph.ts';
 import { repository } from './repository.ts';
 
-/** A fixture's graph in memory, as queries see a fresh snapshot. */
+/** A fixture's graph in memory, as queries see a fresh snapshot that has no gaps. */
 export async function viewOfSource(files) {
   return viewOf({ ...(await extract(repository(files).root)), gaps: [] });
 }
 
-export function viewOf(graph): View {
-  const check = Promise.resolve({ freshness: 'FRESH' as const, gaps: [] });
+export function viewOf(graph) {
+  const owners = () => graph.files.flatMap((file) => factsOf(file).owners);
+  const revisions = async () => new Map(owners().map(({ id, revision }) => [id, revision]));
   return {
-    reader: new InMemoryReader(graph),
+    reader: Object.assign(new InMemoryReader(graph), { revisions }),
     project: 'p',
     dataset: 'd',
     snapshot: 1,
-    check,
+    check: Promise.resolve({ freshness: 'FRESH' as const, gaps: [] }),
     gaps: graph.gaps,
-    packages: {},
+    packages: graph.packages ?? {},
   };
 }
 

@@ -1,15 +1,9 @@
+import { args } from './questions.ts';
+
 const VIOLATIONS = 'violations { policy severity message fix file }';
 const MOVE = `version trigger from to time snapshot freshness checks { policy passed } ${VIOLATIONS} override reason
   compensation { plan status message ${VIOLATIONS} files changes { change fqn } savedRef invalidated snapshot }`;
 const SESSION = `id state version task claimed completed checkpoint { snapshot ref } ${VIOLATIONS}`;
-
-/** GraphQL's spelling of plain arguments. */
-export function args(given) {
-  const spelled = Object.entries(given).map(
-    ([name, value]) => `${name}: ${name === 'compensation' ? value : JSON.stringify(value)}`,
-  );
-  return spelled.length > 0 ? `(${spelled.join(', ')})` : '';
-}
 
 /** Starts a session in a repository of `app.indexed`, and makes the given moves. */
 export async function startSession(repo, brief = {}, ...triggers) {

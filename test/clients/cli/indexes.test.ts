@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { useCli } from '../../support/cli.ts';
+import { phpIndex } from '../../support/php-index.ts';
 import { repository, scratchFolder } from '../../support/repository.ts';
 import { encodeIndexJson, saved } from '../../support/scip.ts';
 import { SHOP } from '../../support/shop.ts';
-import { storeIndex } from '../../support/store-index.ts';
 
-const index = saved({ 'index.json': encodeIndexJson(storeIndex()) });
+const index = saved({ 'index.json': encodeIndexJson(phpIndex()) });
 const { lode, json } = useCli(path.dirname(index));
 const folder = scratchFolder();
 const out = (name) => path.join(folder, name);

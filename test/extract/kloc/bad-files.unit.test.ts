@@ -1,7 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import { graphOfSot } from '../../../src/extract/kloc/read.ts';
+import { graphIn, written } from '../../support/graph.ts';
+import { FIXTURE } from '../../support/readers.ts';
 import { repository } from '../../support/repository.ts';
-import { FIXTURE, graphIn, written } from './support.ts';
 
 const ABSENT = 'node:0000000000000000';
 

@@ -4,8 +4,12 @@ import { InMemoryReader } from '../../../src/core/graph/in-memory-reader.ts';
 import { openSot } from '../../../src/extract/kloc/open.ts';
 import { footer } from '../../../src/extract/kloc/own/format.ts';
 import { LineReader } from '../../../src/extract/kloc/own/line-reader.ts';
+import { graphIn, written } from '../../support/graph.ts';
+import { answers, FIXTURE, readings } from '../../support/readers.ts';
 import { repository } from '../../support/repository.ts';
-import { answers, FIXTURE, fileWith, graphIn, readings, written } from './support.ts';
+import { saved } from '../../support/scip.ts';
+
+const fileWith = (content) => saved({ 'sot.json': content });
 
 let graph: Awaited<ReturnType<typeof graphIn>>;
 let text: string;

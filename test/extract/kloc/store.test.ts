@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
-import { InMemoryReader } from '../../../src/core/graph/in-memory-reader.ts';
 import { listSnapshots } from '../../../src/store/catalog.ts';
 import { readGraph } from '../../../src/store/export.ts';
-import { StoreReader } from '../../../src/store/reader.ts';
 import { useApp } from '../../support/app.ts';
-import { answers, FIXTURE, graphIn, readings, written } from './support.ts';
+import { graphIn, written } from '../../support/graph.ts';
+import { FIXTURE } from '../../support/readers.ts';
 
 const app = useApp();
 
@@ -22,12 +21,4 @@ test('each snapshot is exported as the bytes of the graph that it was made from'
   for (const snapshot of await listSnapshots(app.store, repo.key))
     exported.push(written(await readGraph(app.store, repo.key, snapshot)));
   expect(exported).toEqual([first, second]);
-});
-
-test('memory and the store give equal answers', async () => {
-  const { root, key } = await app.indexed(FIXTURE);
-  const graph = await graphIn(root);
-  const stored = () => new StoreReader(app.store, key, 1, Date.now() + 170_000);
-  expect(await readings(new InMemoryReader(graph), graph)).toEqual(await readings(stored(), graph));
-  expect(await answers(new InMemoryReader(graph), graph)).toEqual(await answers(stored(), graph));
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { bodyFqn } from '../../../src/core/graph/model.ts';
 import { graphOfSot } from '../../../src/extract/kloc/read.ts';
-import { written } from './support.ts';
+import { written } from '../../support/graph.ts';
 
 /*
  * What kloc-mapper would make of a.php, whose lines are numbered from 1 here:

@@ -1,7 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import { graphOfSot } from '../../../src/extract/kloc/read.ts';
+import { graphIn, written } from '../../support/graph.ts';
+import { canonical, FIXTURE } from '../../support/readers.ts';
 import { repository } from '../../support/repository.ts';
-import { canonical, FIXTURE, graphIn, written } from './support.ts';
 
 let root: string;
 let graph: Awaited<ReturnType<typeof graphIn>>;

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { useApp } from '../../support/app.ts';
+import { args } from '../../support/questions.ts';
 import { repository, scratchFolder, worktree } from '../../support/repository.ts';
-import { args, beads, commitAs, remember } from '../../support/work.ts';
+import { beads, commitAs, remember } from '../../support/work.ts';
 
 const app = useApp();
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { useApp } from '../../support/app.ts';
-import { args, remember } from '../../support/work.ts';
+import { args } from '../../support/questions.ts';
+import { remember } from '../../support/work.ts';
 
 const app = useApp();
 

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { TIMEOUT_MS } from '../../../src/knowledge/sessions/session-manager.ts';
 import { listIdle } from '../../../src/store/sessions.ts';
-import { callersOf, fqns, useApp } from '../../support/app.ts';
+import { useApp } from '../../support/app.ts';
+import { callersOf, fqns } from '../../support/questions.ts';
 import { worktree } from '../../support/repository.ts';
 import { beads, remember, startSession } from '../../support/work.ts';
 

@@ -3,9 +3,9 @@ import { Backlog } from '../../../src/query/search/background/backlog.ts';
 import { searchSettings } from '../../../src/query/search/settings.ts';
 import { Store } from '../../../src/store/store.ts';
 import { useApp } from '../../support/app.ts';
-import { exported } from '../../support/exported.ts';
 import { repository, worktree } from '../../support/repository.ts';
 import { found, gapCodes, lines, nameOf, newEndpoint, search } from '../../support/search.ts';
+import { exported } from '../../support/stored.ts';
 import { remember } from '../../support/work.ts';
 
 const endpoint = await newEndpoint({ dimensions: 512 });

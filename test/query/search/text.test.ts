@@ -4,7 +4,8 @@ import { beforeAll, expect, test } from 'vitest';
 import { writeSot } from '../../../src/extract/kloc/own/write.ts';
 import { findSnapshot } from '../../../src/store/catalog.ts';
 import { readGraph } from '../../../src/store/export.ts';
-import { callersOf, useApp } from '../../support/app.ts';
+import { useApp } from '../../support/app.ts';
+import { callersOf } from '../../support/questions.ts';
 import { dedent, scratchFolder } from '../../support/repository.ts';
 import { found, gapCodes, lines, nameOf, search } from '../../support/search.ts';
 

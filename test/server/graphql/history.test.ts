@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { useApp } from '../../support/app.ts';
-import { historyOf } from '../../support/changes.ts';
+import { historyOf } from '../../support/questions.ts';
 
 const app = useApp();
 const EMPTY = 'export {}';

@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Store } from '../../../src/store/store.ts';
-import { META, useApp } from '../../support/app.ts';
+import { useApp } from '../../support/app.ts';
+import { META } from '../../support/questions.ts';
 
 const app = useApp();
 afterEach(() => vi.restoreAllMocks());

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { callersOf, fqns, useApp } from '../../support/app.ts';
+import { useApp } from '../../support/app.ts';
+import { callersOf, fqns } from '../../support/questions.ts';
 import { repository } from '../../support/repository.ts';
 
 const app = useApp();

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { fqns, useApp } from '../../support/app.ts';
+import { useApp } from '../../support/app.ts';
+import { fqns } from '../../support/questions.ts';
 import { repository, scratchFolder, worktree } from '../../support/repository.ts';
 
 const app = useApp();

@@ -1,6 +1,7 @@
 import { expect, inject, test } from 'vitest';
 import { Api } from '../../../src/clients/shared/api.ts';
-import { callersOf, fqns, useApp } from '../../support/app.ts';
+import { useApp } from '../../support/app.ts';
+import { callersOf, fqns } from '../../support/questions.ts';
 import { remember, startSession } from '../../support/work.ts';
 
 // One of them asks for a routing table, as it would of a cluster.

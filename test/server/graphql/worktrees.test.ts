@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { fqns, META, useApp } from '../../support/app.ts';
-import { diffOf, historyOf } from '../../support/changes.ts';
+import { useApp } from '../../support/app.ts';
+import { diffOf, fqns, historyOf, META } from '../../support/questions.ts';
 import { scratchFolder } from '../../support/repository.ts';
 
 const app = useApp();

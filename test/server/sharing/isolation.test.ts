@@ -6,8 +6,8 @@ import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { listDatasets } from '../../../src/store/catalog.ts';
 import { sourceKey } from '../../../src/workspace/scope/scope.ts';
 import { useApp } from '../../support/app.ts';
-import { everyField } from '../../support/every-field.ts';
 import { overHttp } from '../../support/mcp.ts';
+import { everyField } from '../../support/questions.ts';
 import { beads, commitAs, remember, startSession } from '../../support/work.ts';
 
 const app = useApp({}, undefined, { LODE_RATE_LIMIT: '1000' });

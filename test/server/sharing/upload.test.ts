@@ -7,14 +7,15 @@ import { indexThrough } from '../../../src/clients/shared/indexing.ts';
 import { allowBuild, isBuildAllowed } from '../../../src/extract/indexers/permission.ts';
 import { listDatasets } from '../../../src/store/catalog.ts';
 import { sourceKey } from '../../../src/workspace/scope/scope.ts';
-import { callersOf, fqns, useApp } from '../../support/app.ts';
+import { useApp } from '../../support/app.ts';
 import { useLocalCli } from '../../support/cli.ts';
-import { exported, mapped } from '../../support/exported.ts';
 import { extract } from '../../support/graph.ts';
 import { overStdio } from '../../support/mcp.ts';
+import { callersOf, fqns } from '../../support/questions.ts';
 import { repository, scratchFolder } from '../../support/repository.ts';
 import { encodeScip, sampleIndex } from '../../support/scip.ts';
 import { SHOP } from '../../support/shop.ts';
+import { exported, mapped } from '../../support/stored.ts';
 import { beads, commitAs } from '../../support/work.ts';
 
 const app = useApp({ uploadBytes: 200_000 }, undefined, { LODE_RATE_LIMIT: '1000' });

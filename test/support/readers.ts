@@ -1,18 +1,16 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { EDGE_TYPES } from '../../../src/core/graph/model.ts';
-import { writeSot } from '../../../src/extract/kloc/own/write.ts';
-import { callers } from '../../../src/query/callers.ts';
-import { context } from '../../../src/query/context/context.ts';
-import { cycles } from '../../../src/query/cycles.ts';
-import { dependencyTree } from '../../../src/query/dependencies.ts';
-import { inherit, overrides, owners } from '../../../src/query/hierarchy.ts';
-import { findSymbols } from '../../../src/query/lookup.ts';
-import { shortestPath } from '../../../src/query/path.ts';
-import { sourceOf } from '../../../src/query/source.ts';
-import { extract } from '../../support/graph.ts';
-import { scratchFolder } from '../../support/repository.ts';
-import { SHOP } from '../../support/shop.ts';
+/* What every `GraphReader` is compared on. */
+
+import { EDGE_TYPES } from '../../src/core/graph/model.ts';
+import { callers } from '../../src/query/callers.ts';
+import { context } from '../../src/query/context/context.ts';
+import { cycles } from '../../src/query/cycles.ts';
+import { dependencyTree } from '../../src/query/dependencies.ts';
+import { inherit, overrides, owners } from '../../src/query/hierarchy.ts';
+import { findSymbols } from '../../src/query/lookup.ts';
+import { shortestPath } from '../../src/query/path.ts';
+import { sourceOf } from '../../src/query/source.ts';
+import { SHOP } from './shop.ts';
+import { viewOf } from './view.ts';
 
 /** The shop, with what it lacks: gaps, unknown targets, rest parameters, nesting, and texts that need escaping. */
 export const FIXTURE = {
@@ -33,22 +31,6 @@ export const FIXTURE = {
   'odd/broken.ts': 'export function half( {',
 };
 
-export async function graphIn(root) {
-  const { files, gaps, packages } = await extract(root);
-  const ofFiles = new Set(files.flatMap((file) => file.gaps));
-  return { files, gaps: gaps.filter((gap) => !ofFiles.has(gap)), packages };
-}
-
-export function written(graph, sources = true) {
-  return [...writeSot(graph, { sources })].join('');
-}
-
-export function fileWith(content) {
-  const file = path.join(scratchFolder(), 'sot.json');
-  fs.writeFileSync(file, content);
-  return file;
-}
-
 /** As text that no order of keys, and no key without a value, changes. */
 export function canonical(value) {
   return JSON.stringify(value, (_, inner) =>
@@ -63,12 +45,16 @@ export async function readings(reader, { files }) {
   const nodes = files.flatMap((file) => [...file.nodes, ...file.targets]);
   const ids = [...new Set(nodes.map(({ id }) => id)), 'node:0000000000000000', `${nodes[0].id}.000000000000`];
   const names = [...new Set([...nodes, ...files.flatMap((file) => file.unresolved)].map(({ name }) => name)), 'absent'];
+  const word = nodes.findLast(({ kind }) => kind === 'Class')?.name ?? 'absent';
   const unordered = (items) => items.map(canonical).sort();
   const found = {
     nodes: (await reader.nodes(ids)).map(canonical),
     named: unordered(await reader.named(names)),
+    // A reader may leave out the others, and need not.
+    'named with words': unordered((await reader.named(names, [word])).filter(({ fqn }) => fqn.includes(word))),
     variablesNamed: unordered(await reader.variablesNamed(names)),
     names: unordered(await reader.names()),
+    files: unordered(await reader.files()),
     unresolvedNamed: unordered(await reader.unresolvedNamed(names)),
     unresolvedFrom: unordered(await reader.unresolvedFrom(ids)),
     dependencies: unordered((await reader.dependencies()).map((node) => ({ ...node, uses: unordered(node.uses) }))),
@@ -86,8 +72,7 @@ export async function readings(reader, { files }) {
 
 /** What each query says about every symbol of a graph, errors included. */
 export async function answers(reader, { files, gaps, packages }) {
-  const check = Promise.resolve({ freshness: 'FRESH' as const, gaps: [] });
-  const view = { reader, project: 'p', dataset: 'd', snapshot: 1, check, gaps, packages };
+  const view = { ...viewOf({ files, gaps, packages }), reader };
   const page = { limit: 1000, offset: 0 };
   const found = {};
   async function note(question, answer) {

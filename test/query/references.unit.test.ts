@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { MAX_FILE_BYTES } from '../../src/workspace/files/tree.ts';
-import { callersOf, fqns, META, REFERENCES, useApp } from '../support/app.ts';
+import { inMemory } from '../support/in-memory.ts';
+import { callersOf, fqns, META, REFERENCES } from '../support/questions.ts';
 import { times } from '../support/random.ts';
 
-const app = useApp();
 const CYCLES = 'total items { members path typeOnly }';
 
 test('a method that calls its namesake on a field does not call itself', async () => {
-  const repo = await app.indexed({
+  const repo = await inMemory({
     'a.ts': `
       export class Disk { save() {} }
       export class Cache { disk = new Disk(); save() { this.disk.save() } }`,
@@ -18,7 +18,7 @@ test('a method that calls its namesake on a field does not call itself', async (
 });
 
 test("a use through a sibling package's dist is a use of its source, built or not", async () => {
-  const repo = await app.indexed({
+  const repo = await inMemory({
     '.gitignore': 'dist',
     'package.json': { workspaces: ['text', 'web'] },
     'text/package.json': { name: 'text', exports: { types: './dist/index.d.ts', default: './dist/index.js' } },
@@ -26,14 +26,14 @@ test("a use through a sibling package's dist is a use of its source, built or no
     'web/package.json': { name: 'web', dependencies: { text: '*' } },
     'web/page.ts': "import { slugify } from 'text';\nexport function page() { slugify() }",
   });
-  const usages = async () => fqns(await repo.get('dependents(symbol: "slugify") { items { symbol { fqn } } }'));
-  expect(await usages()).toEqual(['web/page.ts', 'web/page.ts:page']);
-  await repo.index({
+  const usages = async (view) => fqns(await view.get('dependents(symbol: "slugify") { items { symbol { fqn } } }'));
+  expect(await usages(repo)).toEqual(['web/page.ts', 'web/page.ts:page']);
+  const built = await repo.edited({
     'node_modules/text': { link: '../text' },
     'text/dist/index.d.ts': 'export declare function slugify(): void;',
     'text/dist/index.js': 'export function slugify() {}',
   });
-  expect(await usages()).toEqual(['web/page.ts', 'web/page.ts:page']);
+  expect(await usages(built)).toEqual(['web/page.ts', 'web/page.ts:page']);
 });
 
 describe('every file is indexed and its imports resolve, with', () => {
@@ -92,9 +92,9 @@ describe('every file is indexed and its imports resolve, with', () => {
       },
     ],
   ])('%s', async (_, files) => {
-    const repo = await app.indexed(files);
+    const repo = await inMemory(files);
     const scripts = Object.keys(files).filter((file) => /\.[jt]s$/.test(file));
-    expect(fqns(await repo.get('symbols(where: { kind: { eq: "File" } }) { fqn }')).sort()).toEqual(scripts.sort());
+    expect((await repo.view.reader.files()).sort()).toEqual(scripts.sort());
     const callers = await callersOf(repo, 'f');
     expect(fqns(callers)).toEqual([`${scripts.find((file) => /g\.[jt]s$/.test(file))}:g`]);
     expect(callers.meta.complete).toBe(true);
@@ -102,7 +102,7 @@ describe('every file is indexed and its imports resolve, with', () => {
 });
 
 test('the original declaration has the caller, however it is reached', async () => {
-  const repo = await app.indexed({
+  const repo = await inMemory({
     'lib.ts': `
       export function starred() {}
       export function original() {}
@@ -143,7 +143,7 @@ describe('the only caller', () => {
   const padding = (bytes) => times(Math.ceil(bytes / 1000), (at) => `const s${at} = '${'x'.repeat(1000)}';\n`).join('');
 
   test('is found in a 1.5 MB file', async () => {
-    const callers = await callersOf(await app.indexed({ ...lib, 'big.ts': padding(1.5e6) + caller }), 'charge');
+    const callers = await callersOf(await inMemory({ ...lib, 'big.ts': padding(1.5e6) + caller }), 'charge');
     expect(callers).toMatchObject({
       items: [{ symbol: { fqn: 'big.ts:pay' }, sites: [{ line: 1502, column: 25 }] }],
       meta: { complete: true },
@@ -151,13 +151,13 @@ describe('the only caller', () => {
   });
 
   test('is found in a file with a syntax error', async () => {
-    const callers = await callersOf(await app.indexed({ ...lib, 'bad.ts': `const = ;\n${caller}class {` }), 'charge');
+    const callers = await callersOf(await inMemory({ ...lib, 'bad.ts': `const = ;\n${caller}class {` }), 'charge');
     expect(fqns(callers)).toEqual(['bad.ts:pay']);
     expect(callers.meta.gaps).toMatchObject([{ code: 'syntax_error', file: 'bad.ts' }]);
   });
 
   test('is a gap in a file past the size limit', async () => {
-    const repo = await app.indexed({ ...lib, 'huge.ts': padding(MAX_FILE_BYTES) + caller });
+    const repo = await inMemory({ ...lib, 'huge.ts': padding(MAX_FILE_BYTES) + caller });
     expect(await callersOf(repo, 'charge')).toMatchObject({
       total: 0,
       meta: { complete: false, gaps: [{ code: 'file_too_large', file: 'huge.ts' }] },
@@ -166,7 +166,7 @@ describe('the only caller', () => {
 });
 
 test('a call on any is no caller, and the answers that it could change point at it', async () => {
-  const repo = await app.indexed({
+  const repo = await inMemory({
     'a.ts': 'export class A { save() {} load() {} }\nexport class B { save() {} }',
     'loose.ts': 'export function loose(x: any) {\n  x.save();\n}',
   });
@@ -183,7 +183,7 @@ test('a call on any is no caller, and the answers that it could change point at 
 
 test('130 callers come in pages, with each of 131 sites once', async () => {
   const callers = times(130, (at) => `export function f${at}() { log(); ${at === 7 ? 'log();' : ''} }`);
-  const repo = await app.indexed({ 'a.ts': ['function log() {}', ...callers].join('\n') });
+  const repo = await inMemory({ 'a.ts': ['function log() {}', ...callers].join('\n') });
   const pages = await Promise.all(
     [0, 50, 100].map((offset) => repo.get(`callers(symbol: "log", limit: 50, offset: ${offset}) { ${REFERENCES} }`)),
   );
@@ -199,7 +199,7 @@ test('130 callers come in pages, with each of 131 sites once', async () => {
 });
 
 test('a cycle of types is told from one that runs', async () => {
-  const repo = await app.indexed({
+  const repo = await inMemory({
     'a.ts': "import type { B } from './b';\nexport interface A { b: B }",
     'b.ts': "import { A } from './a';\nexport interface B { a: A }",
     'c.ts': "import { d } from './d';\nexport function c() { d() }",
@@ -209,33 +209,4 @@ test('a cycle of types is told from one that runs', async () => {
   const runs = { members: ['c.ts', 'd.ts'], path: ['c.ts', 'd.ts', 'c.ts'], typeOnly: false };
   expect(await repo.get(`cycles { ${CYCLES} }`)).toEqual({ total: 2, items: [types, runs] });
   expect(await repo.get(`cycles(runtime: true) { ${CYCLES} }`)).toEqual({ total: 1, items: [runs] });
-});
-
-test('30 functions that all call one another appear once each, at depth 10 in an old snapshot', async () => {
-  const names = times(30, (at) => `f${at}`);
-  const body = (own) => names.map((name) => (name === own ? '' : `${name}();`)).join(' ');
-  const repo = await app.indexed({ 'a.ts': names.map((name) => `function ${name}() { ${body(name)} }`).join('\n') });
-  await repo.index({ 'a.ts': 'function f0() {}' });
-  const all = names.map((name) => `a.ts:${name}`);
-  for (const field of ['dependencies', 'dependents']) {
-    const tree = await repo.at(1).get(`${field}(symbol: "f0", depth: 10) { items { depth symbol { fqn } } }`);
-    // The target is on a cycle, so it may be listed too, but not twice.
-    expect(fqns(tree).filter((fqn) => fqn !== 'a.ts:f0')).toEqual(all.slice(1));
-    expect(new Set(fqns(tree)).size).toBe(tree.items.length);
-  }
-  expect(await repo.at(1).get(`cycles(level: SYMBOL) { ${CYCLES} }`)).toMatchObject({
-    total: 1,
-    items: [{ members: all.toSorted() }],
-  });
-});
-
-test('a 20,000-character string is indexed as an argument and as a key', async () => {
-  const long = 'k'.repeat(20_000);
-  const text = `function take(text: string) {}
-    export const table = { '${long}1': 1, '${long}2'() { take('') } };
-    export function f(x: any) { take('${long}'); x['${long}'](); return table['${long}1'] }`;
-  const repo = await app.indexed({ 'a.ts': text });
-  expect(repo.first.snapshot.gaps).toEqual([]);
-  expect(fqns(await callersOf(repo, 'take'))).toEqual([expect.stringMatching(/^a\.ts:table\.kkk/), 'a.ts:f']);
-  expect((await repo.get('source(symbol: "a.ts") { text }')).text).toBe(text);
 });

@@ -2,7 +2,7 @@ import { marked } from './marked.ts';
 import { scipIndex } from './scip.ts';
 
 /** A small PHP project as scip-php would index it, with all 13 kinds of node and of edge. */
-export function storeIndex(version = '1.0') {
+export function phpIndex(version = '1.0') {
   const prefix = `scip-php composer a/shop ${version} `;
   const types = marked(
     'src/types.php',

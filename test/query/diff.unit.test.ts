@@ -1,32 +1,18 @@
 import { expect, test } from 'vitest';
-import { META, useApp } from '../support/app.ts';
-import { diffOf } from '../support/changes.ts';
-
-const app = useApp();
+import { inMemory } from '../support/in-memory.ts';
+import { diffOf, META } from '../support/questions.ts';
+import { CART, TILL } from './support.ts';
 
 /** What differs once `changes` are made to `files`. */
 async function check(files, changes, args = '') {
-  const repo = await app.indexed(files);
-  expect((await repo.index(changes)).changed).toBe(true);
-  return diffOf(repo, `from: "1" ${args}`);
+  const before = await inMemory(files);
+  const after = await before.edited(changes);
+  expect(await after.view.reader.revisions()).not.toEqual(await before.view.reader.revisions());
+  return diffOf(after, `from: "1" ${args}`);
 }
 
-const CART = `
-  import { tax } from './tax';
-  export class Cart {
-    total() { return tax(1) }
-    static total() { return 0 }
-    clear() {}
-  }
-  export function keep() {}`;
-const SHOP = {
-  'tax.ts': 'export function tax(n: number) { return n }\nexport function fee() { return 1 }\n',
-  'cart.ts': CART,
-  'page.ts': "import { Cart } from './cart';\nexport function show(cart: Cart) { return cart.total() }\n",
-};
-
 test('moved lines are no change', async () => {
-  expect(await check(SHOP, { 'tax.ts': `// A note.\n\n\n${SHOP['tax.ts'].replace('\n', '\n\n')}` })).toEqual([]);
+  expect(await check(TILL, { 'tax.ts': `// A note.\n\n\n${TILL['tax.ts'].replace('\n', '\n\n')}` })).toEqual([]);
 });
 
 test('declarations, dependencies and files come and go', async () => {
@@ -35,7 +21,7 @@ test('declarations, dependencies and files come and go', async () => {
     'page.ts': null,
     'new.ts': 'export const n = 1',
   };
-  expect(await check(SHOP, changes)).toEqual([
+  expect(await check(TILL, changes)).toEqual([
     'changed Class cart.ts:Cart',
     'changed Method cart.ts:Cart.total',
     'removed Method cart.ts:Cart.clear',
@@ -67,8 +53,8 @@ test('a doc comment, an export and a kind are changes', async () => {
 });
 
 test('a renamed file moves its declarations, and no dependency changes', async () => {
-  const changes = { 'cart.ts': null, 'basket.ts': CART, 'page.ts': SHOP['page.ts'].replace('./cart', './basket') };
-  expect(await check(SHOP, changes)).toEqual([
+  const changes = { 'cart.ts': null, 'basket.ts': CART, 'page.ts': TILL['page.ts'].replace('./cart', './basket') };
+  expect(await check(TILL, changes)).toEqual([
     'moved Class basket.ts:Cart from cart.ts',
     'moved Method basket.ts:Cart.total from cart.ts',
     'moved Method basket.ts:Cart.total from cart.ts',
@@ -108,53 +94,16 @@ test('a namesake is no move if its signature differs, or if it could be either o
   expect(await check(files, { ...changes, 'c.ts': run(2) })).toContain('moved Function c.ts:run from b.ts');
 });
 
-test('filters, pages, either direction and bad input', async () => {
-  const repo = await app.indexed(SHOP);
-  await repo.index({ 'page.ts': null, 'tax.ts': `${SHOP['tax.ts']}export const a = 1, b = 2;` });
-  expect(await diffOf(repo, 'from: "1", path: "page.ts", kind: "Function"')).toEqual([
-    'removed Function page.ts:show',
-    'removed page.ts:show → cart.ts:Cart',
-    'removed page.ts:show → cart.ts:Cart.total',
-    'removed page.ts',
-  ]);
-  expect(await diffOf(repo, 'from: "2", to: "1", path: "tax.ts"')).toEqual([
-    'removed Const tax.ts:a',
-    'removed Const tax.ts:b',
-  ]);
-  expect(await diffOf(repo.at(1), 'from: "1"')).toEqual([]);
-  const page = 'total truncated items { change }';
-  expect(
-    await repo.get(
-      `diff(from: "1", limit: 1, offset: 2) { from { snapshot } to { dataset snapshot } ${page} dependencies { ${page} } ${META} }`,
-    ),
-  ).toEqual({
-    from: { snapshot: 1 },
-    to: { dataset: 'local', snapshot: 2 },
-    total: 3,
-    truncated: false,
-    items: [{ change: 'added' }],
-    dependencies: { total: 4, truncated: true, items: [{ change: 'removed' }] },
-    meta: { snapshot: 2, freshness: 'FRESH', complete: true, gaps: [] },
-  });
-  for (const [args, code] of [
-    ['from: "7"', 'NOT_FOUND'],
-    ['from: "1", path: "nowhere"', 'NOT_FOUND'],
-    ['from: "1", to: "nonsense"', 'BAD_INPUT'],
-    ['from: "1", kind: "Thing"', 'BAD_INPUT'],
-  ])
-    await expect(diffOf(repo, args), args).rejects.toMatchObject({ code });
-});
-
 test('a file that one end could not read makes the diff incomplete', async () => {
-  const repo = await app.indexed({ 'a.ts': 'export function broken( {' });
-  await repo.index({ 'a.ts': 'export function broken() {}' });
+  const before = await inMemory({ 'a.ts': 'export function broken( {' });
+  const repo = await before.edited({ 'a.ts': 'export function broken() {}' });
   const { meta } = await repo.get(`diff(from: "1") { ${META} }`);
   expect(meta).toMatchObject({ complete: false, gaps: [{ code: 'syntax_error', file: 'a.ts' }] });
 });
 
 test('so does a new reference without a target, but not one that was there before', async () => {
-  const repo = await app.indexed({ 'a.ts': 'export function f(x: any) { x.old() }' });
-  await repo.index({ 'a.ts': 'export function f(x: any) { x.old(); x.young() }' });
+  const before = await inMemory({ 'a.ts': 'export function f(x: any) { x.old() }' });
+  const repo = await before.edited({ 'a.ts': 'export function f(x: any) { x.old(); x.young() }' });
   const { meta } = await repo.get(`diff(from: "1") { ${META} }`);
   expect(meta).toMatchObject({ complete: false, gaps: [{ message: expect.stringContaining('`young`') }] });
 });

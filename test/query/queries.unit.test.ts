@@ -1,16 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { callersOf, fqns, useApp } from '../support/app.ts';
+import { inMemory } from '../support/in-memory.ts';
+import { callersOf, fqns } from '../support/questions.ts';
 import { SHOP } from '../support/shop.ts';
 
-const app = useApp();
-let shop: Awaited<ReturnType<typeof app.indexed>>;
+let shop: Awaited<ReturnType<typeof inMemory>>;
 beforeAll(async () => {
-  shop = await app.indexed(SHOP);
+  shop = await inMemory(SHOP);
 });
 
-const resolve = async (symbol, args = '', view = shop) =>
-  (await view.get(`resolve(symbol: ${JSON.stringify(symbol)} ${args}) { items { id kind fqn line } }`)).items;
+const resolve = async (symbol, args = '') =>
+  (await shop.get(`resolve(symbol: ${JSON.stringify(symbol)} ${args}) { items { id kind fqn line } }`)).items;
 
 describe('a symbol', () => {
   const SAVE = 'Method core/cache.ts:Cache.save';
@@ -53,7 +52,7 @@ describe('a symbol', () => {
   test('is found by its id, and a Call only so', async () => {
     const [save] = await resolve('Cache.save');
     expect(await resolve(save.id)).toEqual([save]);
-    const [{ calledBy }] = await shop.get(`symbols(where: { id: { eq: "${save.id}" } }) { calledBy { id fqn } }`);
+    const [{ calledBy }] = (await shop.get(`resolve(symbol: "${save.id}") { items { calledBy { id fqn } } }`)).items;
     expect(await resolve(calledBy[0].id)).toMatchObject([{ kind: 'Call', line: 4 }]);
     await expect(resolve(calledBy[0].fqn)).rejects.toMatchObject({ code: 'NOT_FOUND' });
   });
@@ -180,7 +179,7 @@ test('path gives a shortest chain, in one direction', async () => {
 });
 
 test('cycles differ by level', async () => {
-  const repo = await app.indexed({
+  const repo = await inMemory({
     // Folders that use each other, through files that do not.
     'x/top.ts': "import { middle } from '../y/middle';\nmiddle();",
     'y/middle.ts': "import { bottom } from '../x/bottom';\nexport function middle() { bottom() }",
@@ -196,37 +195,4 @@ test('cycles differ by level', async () => {
   expect(await cycles('level: FILE')).toEqual(['z/p.ts z/q.ts z/p.ts']);
   expect(await cycles('level: SYMBOL')).toEqual(['z/r.ts:a z/r.ts:b z/r.ts:c z/r.ts:a']);
   expect(await cycles('level: FILE, path: "x"')).toEqual([]);
-});
-
-test.each([
-  `it's "quoted"`,
-  'back`tick` \\u0060 \\',
-  "x'}) DETACH DELETE n //",
-  'a:b $scope $& {{edge}} visible(n) 100%',
-])('the text %s stays data', async (text) => {
-  const project = `${text} ${randomUUID()}`;
-  const repo = await app.indexed(
-    {
-      'a.ts': `export class K { ${JSON.stringify(text)}() {} }\nexport const f = (k: K) => k[${JSON.stringify(text)}]();`,
-    },
-    { project, dataset: text },
-  );
-  expect(await repo.get('meta { project dataset }')).toEqual({ project, dataset: text });
-  const [{ labels }] = await app.cypher(
-    "MATCH (n:Symbol {scope: $scope, name: 'K'}) RETURN labels(n) AS labels",
-    repo.key,
-  );
-  expect(labels.sort()).toEqual(['Class', `Dataset:${text}`, `Project:${project}`, 'Symbol']);
-
-  const byName = 'query ($text: String) { symbols(where: { name: { eq: $text } }) { name } }';
-  expect(await repo.ask(byName, { text })).toEqual({ symbols: [{ name: text }] });
-  expect(fqns(await callersOf(repo, `K.${text}`))).toEqual(['a.ts:f']);
-  expect(fqns(await resolve('k', 'kind: "Value"', repo))).toEqual(['a.ts:f.k']);
-  await expect(resolve(text)).rejects.toMatchObject({ code: 'NOT_FOUND' });
-  await expect(repo.at(text).get('meta { snapshot }')).rejects.toMatchObject({ code: 'BAD_INPUT' });
-  expect(await app.ask('mutation ($project: String!) { remove(project: $project) }', { project })).toEqual({
-    remove: [text],
-  });
-  expect(await app.cypher('MATCH (n {scope: $scope}) RETURN n', repo.key)).toEqual([]);
-  expect(await resolve('Cache')).toHaveLength(1);
 });

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { callersOf, fqns, META, useApp } from '../support/app.ts';
-
-const app = useApp();
+import { inMemory } from '../support/in-memory.ts';
+import { callersOf, fqns } from '../support/questions.ts';
 
 describe('a call is found', () => {
   test.each([
@@ -63,12 +62,12 @@ describe('a call is found', () => {
       },
     ],
   ])('%s', async (_, symbol, caller, files) => {
-    const repo = await app.indexed(files);
+    const repo = await inMemory(files);
     expect(fqns(await callersOf(repo, symbol))).toEqual([caller]);
   });
 
   test('with impl, in a method that the implementing class inherits', async () => {
-    const repo = await app.indexed({
+    const repo = await inMemory({
       'base.ts': 'export class Base { put() {} }',
       'a.ts': `
         import { Base } from './base';
@@ -101,7 +100,7 @@ test.each([
     },
   ],
 ])('%s is used as a value', async (_, symbol, files) => {
-  expect(fqns((await callersOf(await app.indexed(files), symbol)).passedAsValue)).toEqual(['a.ts:use']);
+  expect(fqns((await callersOf(await inMemory(files), symbol)).passedAsValue)).toEqual(['a.ts:use']);
 });
 
 test.each([
@@ -119,12 +118,12 @@ test.each([
     },
   ],
 ])('a call of %s is pointed at, and the answer is not complete', async (_, symbol, files) => {
-  const answer = await callersOf(await app.indexed(files), symbol);
+  const answer = await callersOf(await inMemory(files), symbol);
   expect([fqns(answer.unresolved), answer.meta.complete]).toEqual([['a.ts:use'], false]);
 });
 
 test('calling a function on an object that was handed in makes no runtime cycle of files', async () => {
-  const repo = await app.indexed({
+  const repo = await inMemory({
     'a.ts': 'import { helper } from "./b";\nexport function save() {}\nexport const ctx = { save };\nhelper(ctx);',
     'b.ts': 'import type { ctx } from "./a";\nexport function helper(c: typeof ctx) { c.save() }',
   });
@@ -132,7 +131,7 @@ test('calling a function on an object that was handed in makes no runtime cycle 
 });
 
 test('a path keeps entries that are reached through other folders, and must name something', async () => {
-  const repo = await app.indexed({
+  const repo = await inMemory({
     'lib.ts': 'export function parse() {}',
     'mid/m.ts': 'import { parse } from "../lib";\nexport function mid() { parse() }',
     'top/t.ts': 'import { mid } from "../mid/m";\nexport function top() { mid() }',
@@ -145,20 +144,6 @@ test('a path keeps entries that are reached through other folders, and must name
 });
 
 test('a tsconfig that is not JSON is named', async () => {
-  const repo = await app.indexed({ 'a.ts': '', 'tsconfig.json': '{\n<<<<<<< HEAD\n"compilerOptions": {' });
-  expect(repo.first.snapshot.gaps).toMatchObject([{ code: 'config_error', file: 'tsconfig.json' }]);
-});
-
-test.each([
-  ['a config that is extended', { 'base.json': { compilerOptions: { strict: true } } }, 'base.json'],
-  ['a first Vue file', { 'App.vue': '<script></script>' }, 'The number of Vue files'],
-  ['what is installed', { 'node_modules/left/index.d.ts': '' }, 'node_modules'],
-])('a change of %s makes the snapshot stale', async (_, change, named) => {
-  const repo = await app.indexed({ 'a.ts': '', 'tsconfig.json': { extends: './base.json' }, 'base.json': {} });
-  expect((await repo.ask(`{ ${META} }`)).meta.freshness).toBe('FRESH');
-  repo.write(change);
-  const { meta } = await repo.ask(`{ ${META} }`);
-  expect([meta.freshness, meta.gaps[0].message]).toEqual(['STALE_WITH_RISK', expect.stringContaining(named)]);
-  await repo.index();
-  expect((await repo.ask(`{ ${META} }`)).meta.freshness).toBe('FRESH');
+  const repo = await inMemory({ 'a.ts': '', 'tsconfig.json': '{\n<<<<<<< HEAD\n"compilerOptions": {' });
+  expect(repo.view.gaps).toMatchObject([{ code: 'config_error', file: 'tsconfig.json' }]);
 });
