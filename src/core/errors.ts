@@ -53,7 +53,7 @@ export function reasonOf(error: unknown): string {
 }
 
 export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | null)?.code;
+  return (error as { code?: string } | null)?.code;
 }
 
 /** What `read` gives, or undefined if it throws. For a file that may be missing, unreadable or a broken link. */

@@ -8,8 +8,8 @@ import type { Store } from '../../store/store.ts';
 import { worktreesOf } from '../../workspace/git/worktree.ts';
 import {
   type Claim,
-  isHere,
   hasWorktreeLeft,
+  isHere,
   isWorktreeOf,
   localDataset,
   sourceKey,
@@ -122,6 +122,7 @@ export async function settleClaim(
 ): Promise<{ claim: Claim; held?: Dataset; takenFrom?: string }> {
   const [held] = await listDatasets(store, claim.project, claim.dataset);
   if (!held || held.sourceKey === claim.sourceKey) return { claim, held };
-  if (isWorktreeOf(claim.dataset, claim.root) && hasWorktreeLeft(held)) return { claim: { ...claim, takeOver: true }, held };
+  if (isWorktreeOf(claim.dataset, claim.root) && hasWorktreeLeft(held))
+    return { claim: { ...claim, takeOver: true }, held };
   return { claim, held, takenFrom: claim.takeOver ? held.root : undefined };
 }
