@@ -35,8 +35,7 @@ export const PARENT_TYPES = {
   History: '../../query/history.ts#SymbolHistory',
   Callers: '../../query/callers.ts#LazyCallers',
   Impact: '../../query/impact/impact.ts#LazyImpact',
-  Flow: '../../query/flow/flow.ts#Flow',
-  FlowEntry: '../../query/flow/flow.ts#FlowEntry',
+  Context: '../../query/context/context.ts#LazyContext',
 
   Dataset: '../../store/catalog.ts#Dataset',
   Base: '../../store/catalog.ts#Base',

@@ -54,7 +54,7 @@ function respell({ target: { fqn, file, line }, definition }) {
 async function askAgain(view, args, query) {
   const { depth, limit, impl, direct, withImports } = parseQuery(args);
   try {
-    return contextJson(await context(view, { depth, limit, offset: 0, impl, direct, withImports, ...query }));
+    return await contextJson(await context(view, { depth, limit, offset: 0, impl, direct, withImports, ...query }));
   } catch (error) {
     if (error.code === 'NOT_FOUND' || error.code === 'AMBIGUOUS') return undefined;
     throw error;

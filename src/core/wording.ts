@@ -12,3 +12,13 @@ export function listed(names: readonly string[], most = 5): string {
 export function safe(text: string): string {
   return text.replace(/[^\P{Cc}\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
+
+/** Joins the words that are there with spaces. */
+export function words(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
+}
+
+/** An fqn without its namespace or file. */
+export function shortFqn(fqn: string): string {
+  return fqn.replace(/^.*\\|^[^:]+:(?!:)/, '');
+}

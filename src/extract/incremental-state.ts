@@ -4,8 +4,8 @@ import { createRequire } from 'node:module';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { compareText } from '../core/collections.ts';
 import type { Gap } from '../core/graph/gaps.ts';
-import { digest, type NodeId } from '../core/graph/ids.ts';
-import type { FileGraph } from '../core/graph/model.ts';
+import { digest } from '../core/graph/ids.ts';
+import type { FileGraph, NodeId } from '../core/graph/model.ts';
 import type { LanguageState } from './indexers/extract.ts';
 import type { ScriptState } from './typescript/incremental/state.ts';
 

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
-import { isBodyId, type NodeId } from '../core/graph/ids.ts';
+import { isBodyId } from '../core/graph/ids.ts';
 import { InMemoryReader } from '../core/graph/in-memory-reader.ts';
-import type { FileGraph, Graph, Summary } from '../core/graph/model.ts';
+import type { FileGraph, Graph, NodeId, Summary } from '../core/graph/model.ts';
 import type { RevisionReader } from '../core/graph/reader.ts';
 import { KEEP_WARM_MS } from '../core/timing.ts';
 import { extractInThread } from '../extract/thread.ts';

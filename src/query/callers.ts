@@ -1,7 +1,7 @@
 import { compareText, groupBy } from '../core/collections.ts';
 import type { Callers, QueryCallersArgs, Reference } from '../core/generated/answers.ts';
-import { defaultExportName, type NodeId } from '../core/graph/ids.ts';
-import type { GraphNode, Role } from '../core/graph/model.ts';
+import { defaultExportName } from '../core/graph/ids.ts';
+import type { GraphNode, NodeId, Role } from '../core/graph/model.ts';
 import type { GraphReader, Link, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { dispatchesTo } from './dispatch.ts';

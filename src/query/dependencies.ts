@@ -1,7 +1,6 @@
 import { groupBy } from '../core/collections.ts';
 import type { QueryDependenciesArgs, Tree, TreeEntry } from '../core/generated/answers.ts';
-import type { NodeId } from '../core/graph/ids.ts';
-import type { GraphNode } from '../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { checkDepth, pageOf } from '../core/page.ts';
 import { unknownUses } from './callers.ts';

@@ -1,6 +1,7 @@
 import { compareText } from '../core/collections.ts';
 import type { Change, DependencyChange, Diff, FileChange, QueryDiffArgs } from '../core/generated/answers.ts';
-import { fileIdentity, type NodeId, ownerId } from '../core/graph/ids.ts';
+import { fileIdentity, ownerId } from '../core/graph/ids.ts';
+import type { NodeId } from '../core/graph/model.ts';
 import { type GraphNode, strongestRole } from '../core/graph/model.ts';
 import type { Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';

@@ -1,6 +1,5 @@
 import { append, groupBy } from '../core/collections.ts';
-import type { NodeId } from '../core/graph/ids.ts';
-import type { EdgeType, GraphNode } from '../core/graph/model.ts';
+import type { EdgeType, GraphNode, NodeId } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { rulesOf } from '../extract/languages/all.ts';
 import { byPlace, isMember } from './symbols.ts';

@@ -1,7 +1,7 @@
 import { append, compareText, groupBy } from '../core/collections.ts';
 import type { ImportList, QueryImportsArgs } from '../core/generated/answers.ts';
 import { linksOfDependents } from '../core/graph/file-links.ts';
-import type { NodeId } from '../core/graph/ids.ts';
+import type { NodeId } from '../core/graph/model.ts';
 import { isImport, isTypeOnly, ROLES, type Role, type Site } from '../core/graph/model.ts';
 import type { Dependent, FileLink } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';

@@ -1,6 +1,5 @@
 import { groupBy } from '../core/collections.ts';
-import type { NodeId } from '../core/graph/ids.ts';
-import type { GraphNode } from '../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../core/graph/model.ts';
 import type { Revision, Timeline } from '../core/graph/reader.ts';
 import { pairUp } from './pairing.ts';
 

@@ -1,8 +1,7 @@
 import DataLoader from 'dataloader';
 import { append, groupBy } from '../core/collections.ts';
-import type { NodeId } from '../core/graph/ids.ts';
 import { Lines } from '../core/graph/lines.ts';
-import type { EdgeType, GraphNode } from '../core/graph/model.ts';
+import type { EdgeType, GraphNode, NodeId } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { byPlace } from './symbols.ts';
 

@@ -1,6 +1,6 @@
 import { append, compareText } from '../core/collections.ts';
 import type { QueryMostUsedArgs, UsedList } from '../core/generated/answers.ts';
-import type { NodeId } from '../core/graph/ids.ts';
+import type { NodeId } from '../core/graph/model.ts';
 import { isImport } from '../core/graph/model.ts';
 import { pageOf } from '../core/page.ts';
 import { parseKind } from './lookup.ts';

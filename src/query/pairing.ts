@@ -1,7 +1,7 @@
 import { compareText, groupBy } from '../core/collections.ts';
 import type { Change } from '../core/generated/answers.ts';
-import { fileIdentity, type NodeId } from '../core/graph/ids.ts';
-import type { GraphNode } from '../core/graph/model.ts';
+import { fileIdentity } from '../core/graph/ids.ts';
+import type { GraphNode, NodeId } from '../core/graph/model.ts';
 
 export type ChangeKind = 'added' | 'removed' | 'changed' | 'moved';
 

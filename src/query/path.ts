@@ -1,6 +1,5 @@
 import type { Path, QueryPathArgs, Step } from '../core/generated/answers.ts';
-import type { NodeId } from '../core/graph/ids.ts';
-import type { GraphNode } from '../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../core/graph/model.ts';
 import { pageOf } from '../core/page.ts';
 import { findSymbol } from './lookup.ts';
 import { byPlace, isContainer, sitesIn } from './symbols.ts';

@@ -1,6 +1,7 @@
 import type { SourceReference } from '../core/generated/answers.ts';
-import { fileIdentity, type NodeId } from '../core/graph/ids.ts';
+import { fileIdentity } from '../core/graph/ids.ts';
 import { Lines } from '../core/graph/lines.ts';
+import type { NodeId } from '../core/graph/model.ts';
 import { type GraphNode, NODE_KINDS, type Range } from '../core/graph/model.ts';
 import type { GraphReader } from '../core/graph/reader.ts';
 import { extentOf } from './source.ts';

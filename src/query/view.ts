@@ -43,8 +43,9 @@ export interface SourceCheck {
 export type { Meta };
 
 /** An answer with a field that is costly to work out. GraphQL calls such a function only if the field is asked for. */
-export type WithLazy<Answer, Field extends keyof Answer> = Omit<Answer, Field> &
-  Record<Field, () => Promise<Answer[Field]>>;
+export type WithLazy<Answer, Field extends keyof Answer> = Omit<Answer, Field> & {
+  [Name in Field]: () => Promise<Answer[Name]>;
+};
 
 /**
  * What an answer would have to be sure of: every `declaration` in the project, every `reference` in it,

@@ -1,6 +1,6 @@
 import type { Document } from '../core/graph/document.ts';
-import { digest, isBodyId, type NodeId, ownerId } from '../core/graph/ids.ts';
-import type { FileGraph } from '../core/graph/model.ts';
+import { digest, isBodyId, ownerId } from '../core/graph/ids.ts';
+import type { FileGraph, NodeId } from '../core/graph/model.ts';
 import { edgeTag, factsOf, type OwnerFacts, type StoredEdge, type StoredNode } from './facts.ts';
 import type { Head, OwnerRow } from './head.ts';
 import { int } from './store.ts';

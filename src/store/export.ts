@@ -1,5 +1,4 @@
 import { compareText, slices } from '../core/collections.ts';
-import type { NodeId } from '../core/graph/ids.ts';
 import type {
   Description,
   EdgeType,
@@ -7,6 +6,7 @@ import type {
   Graph,
   GraphNode,
   Identity,
+  NodeId,
   NodeKind,
   Range,
 } from '../core/graph/model.ts';

@@ -1,4 +1,5 @@
-import { digest, isBodyId, type NodeId, ownerId, unresolvedId } from '../core/graph/ids.ts';
+import { digest, isBodyId, ownerId, unresolvedId } from '../core/graph/ids.ts';
+import type { NodeId } from '../core/graph/model.ts';
 import {
   EDGE_TYPES,
   type EdgeType,

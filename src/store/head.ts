@@ -1,6 +1,6 @@
 import type { Gap } from '../core/graph/gaps.ts';
-import { fileIdentity, type NodeId } from '../core/graph/ids.ts';
-import type { Range, Role } from '../core/graph/model.ts';
+import { fileIdentity } from '../core/graph/ids.ts';
+import type { NodeId, Range, Role } from '../core/graph/model.ts';
 import { findSnapshot, visibility } from './catalog.ts';
 import type { Lease } from './lease.ts';
 

@@ -1,4 +1,4 @@
-import type { NodeId } from '../core/graph/ids.ts';
+import type { NodeId } from '../core/graph/model.ts';
 import {
   bodyFqn,
   type Description,

@@ -1,6 +1,5 @@
 import { slices } from '../core/collections.ts';
-import type { NodeId } from '../core/graph/ids.ts';
-import type { Identity } from '../core/graph/model.ts';
+import type { Identity, NodeId } from '../core/graph/model.ts';
 import {
   type Alteration,
   FOREVER,

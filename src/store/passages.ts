@@ -1,7 +1,8 @@
 import { Neo4jError } from 'neo4j-driver';
 import { LodeError } from '../core/errors.ts';
 import type { Section } from '../core/graph/document.ts';
-import { digest, type NodeId } from '../core/graph/ids.ts';
+import { digest } from '../core/graph/ids.ts';
+import type { NodeId } from '../core/graph/model.ts';
 import type { Passage } from '../core/records/passage.ts';
 import type { DatasetKey, Layer } from './catalog.ts';
 import { markedTerms, propertyOf } from './search-corpus.ts';

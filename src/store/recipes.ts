@@ -1,5 +1,5 @@
 import { LodeError } from '../core/errors.ts';
-import type { NodeId } from '../core/graph/ids.ts';
+import type { NodeId } from '../core/graph/model.ts';
 import { type DatasetKey, visibility } from './catalog.ts';
 import { statement, statementsIn } from './statements.ts';
 

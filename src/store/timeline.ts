@@ -1,6 +1,5 @@
 import { countLeading, remembered } from '../core/collections.ts';
-import type { NodeId } from '../core/graph/ids.ts';
-import type { Description, Identity } from '../core/graph/model.ts';
+import type { Description, Identity, NodeId } from '../core/graph/model.ts';
 import type { Revision, Timeline, Version } from '../core/graph/reader.ts';
 import { type DatasetKey, hiddenKey, scopesOf } from './catalog.ts';
 import { OPEN } from './facts.ts';

@@ -3,6 +3,7 @@ import { contextJson } from '../../conformance/context/json.js';
 import { contextLines } from '../../src/clients/cli/context.ts';
 import { context } from '../../src/query/context/context.ts';
 import type { View } from '../../src/query/view.ts';
+import { askContext } from '../support/answers.ts';
 import { mapIndex } from '../support/extract.ts';
 import { dedent } from '../support/repository.ts';
 import { viewOf, viewOfSource } from '../support/view.ts';
@@ -261,10 +262,8 @@ describe('code is shown as what it does', () => {
     ['Own.constructor', 'uses', ['super(n: 2) → Base.constructor']],
     ['log.parts', 'uses', ['run: id', 'run: total']],
   ])('%s has as %s, even with impl, %j', async (symbol, side, expected) => {
-    const answer = await ask(view, symbol, { impl: true });
-    const lines = contextLines({ ...answer, usedBy: [], uses: answer[side] });
-    const shown = lines.slice(lines.findLastIndex((line) => line.startsWith('Uses')) + 1);
-    expect(shown.map((line) => line.trim().replace(/ {2}a\.ts.*/, ''))).toEqual(expected);
+    const answer = await askContext(view, symbol, { impl: true });
+    expect(answer[side === 'uses' ? 'dependencies' : 'users'].map(({ text }) => text)).toEqual(expected);
   });
 });
 
@@ -316,7 +315,7 @@ describe('bounds', () => {
 
 test('text from the source cannot steer the terminal', async () => {
   const view = await viewOfSource({ 'a.ts': "function f(x: string) {}\nexport function g() { f('\x1b[2J') }" });
-  expect(contextLines(await ask(view, 'f'))).toContain("  g: f(x: '\\x1b[2J')  a.ts:2");
+  expect(contextLines(await askContext(view, 'f'))).toContain("  g: f(x: '\\x1b[2J')  a.ts:2");
 });
 
 describe('PHP', () => {
@@ -425,7 +424,7 @@ async function ask(view, symbol, options = {}) {
 /** Holds the plain output, less its blank lines, to `expected`. */
 async function check(view, symbol, options, expected) {
   expect(
-    contextLines(await ask(view, symbol, options))
+    contextLines(await askContext(view, symbol, options))
       .filter(Boolean)
       .join('\n'),
   ).toBe(dedent(expected).trimEnd());

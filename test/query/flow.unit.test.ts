@@ -350,6 +350,16 @@ describe('where tracking ends', () => {
   });
 });
 
+test('an assignment to a method passes nothing to its parameters', async () => {
+  const program = await viewOfSource({
+    'a.ts': `
+      class Box { lift(by: number) { return by } }
+      export function patch(box: Box, other: Box) { box.lift = other.lift; box.lift(2) }`,
+  });
+  const { items } = await ask('Box.lift.by', 'UP', {}, program);
+  expect(items.map(({ expression }) => expression)).toEqual(['2']);
+});
+
 test('both directions agree with running the code', async () => {
   const { below } = seeded(7);
   const COUNT = 12;

@@ -32,8 +32,8 @@ test('the users of a type with more members than a call takes arguments', async 
 });
 
 test('the definition of a type with many properties', TIME, async () => {
-  const { definition } = await context(viewOfFiles([table('a.ts', 20_000)]), { symbol: 'Table', ...PAGE });
-  expect(definition.properties).toHaveLength(20_000);
+  const { declared } = await context(viewOfFiles([table('a.ts', 20_000)]), { symbol: 'Table', ...PAGE });
+  expect(declared.members).toHaveLength(20_000);
 });
 
 test('a line of a name that many files have', TIME, async () => {

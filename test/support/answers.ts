@@ -1,15 +1,21 @@
 import { expect } from 'vitest';
-import { contextJson } from '../../conformance/context/json.js';
 import { contextLines } from '../../src/clients/cli/context.ts';
+import { ContextDocument } from '../../src/clients/cli/generated/operations.ts';
+import { dataOf } from '../../src/clients/shared/api.ts';
 import { Lines } from '../../src/core/graph/lines.ts';
 import { EDGE_TYPES, NODE_KINDS } from '../../src/core/graph/model.ts';
 import { callers } from '../../src/query/callers.ts';
-import { context } from '../../src/query/context/context.ts';
 import { flow } from '../../src/query/flow/flow.ts';
 import { impactOfSymbols } from '../../src/query/impact/impact.ts';
+import { askView } from '../../src/server/graphql/sot.ts';
 import { viewOf } from './view.ts';
 
 const PAGE = { limit: 100, offset: 0 };
+
+/** The answer that `lode context` prints. */
+export async function askContext(view, symbol: string, options = {}) {
+  return dataOf(await askView(view, ContextDocument, { symbol, depth: 1, ...PAGE, ...options })).answer;
+}
 
 /** The queries on a graph that `check` has given, with short answers. */
 export function answersOn(graph) {
@@ -30,7 +36,7 @@ export function answersOn(graph) {
       };
     },
     async context(symbol: string) {
-      return [...contextLines(contextJson(await context(view, { symbol, depth: 1, ...PAGE })))].join('\n');
+      return contextLines(await askContext(view, symbol)).join('\n');
     },
   };
 }

@@ -1,3 +1,4 @@
+import { contextJson } from '../../conformance/context/json.js';
 /* What every `GraphReader` is compared on. */
 
 import { EDGE_TYPES } from '../../src/core/graph/model.ts';
@@ -100,7 +101,7 @@ export async function answers(reader, { files, gaps, packages }) {
     await note(`dependents ${symbol}`, dependencyTree(view, 'in', { ...query, depth: 3 }));
     await note(`dependencies ${symbol}`, dependencyTree(view, 'out', { ...query, depth: 3 }));
     await note(`path ${symbol}`, shortestPath(view, { from: 'main', to: symbol, ...page }));
-    await note(`context ${symbol}`, context(view, { ...query, depth: 2, impl: true }));
+    await note(`context ${symbol}`, context(view, { ...query, depth: 2, impl: true }).then(contextJson));
     await note(`owners ${symbol}`, owners(view, query));
     for (const direction of ['UP', 'DOWN'] as const) {
       await note(`inherit ${direction} ${symbol}`, inherit(view, { ...query, direction, depth: 3 }));

@@ -60,7 +60,8 @@ export async function post(
     if (at !== undefined || fresh)
       throw new LodeError('BAD_INPUT', 'A --sot file holds one snapshot, so --at and --fresh do not go with it.');
     const { askSot } = await import('../../server/graphql/sot.ts');
-    return askSot(sot as string, query, { ...variables });
+    // As over HTTP, a variable that is undefined is not sent.
+    return askSot(sot as string, query, JSON.parse(JSON.stringify(variables)));
   }
   checkFresh({ at, fresh });
   const api = await openApi();

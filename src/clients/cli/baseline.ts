@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { compareText } from '../../core/collections.ts';
 import { LodeError, messageOf } from '../../core/errors.ts';
 import { replaceFiles } from '../../core/host/replace-files.ts';
+import { decodeText } from '../../core/text.ts';
 import type { AcceptedCycleFragment } from './generated/operations.ts';
 import { readAtMost } from './input.ts';
 
@@ -31,10 +32,10 @@ export async function readBaseline(file: string, asked: Subject): Promise<Accept
   let json: { version?: unknown } | null;
   try {
     const bytes = await readAtMost(createReadStream(file), file, MAX_MB);
-    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    json = JSON.parse(decodeText(bytes));
   } catch (error) {
     if (error instanceof LodeError) throw error;
-    throw refusal(`cannot be read as JSON in UTF-8: ${messageOf(error)}`);
+    throw refusal(`cannot be read as JSON: ${messageOf(error)}`);
   }
   if (typeof json?.version === 'number' && json.version > VERSION)
     throw new LodeError('BAD_INPUT', `${file} has format ${json.version}, and this Lodegraph reads ${VERSION}.`);

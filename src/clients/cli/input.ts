@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline/promises';
 import type { Readable } from 'node:stream';
 import { LodeError } from '../../core/errors.ts';
 import { MB } from '../../core/host/disk.ts';
@@ -17,4 +18,12 @@ export async function readAtMost(input: Readable, name: string, maxMb: number): 
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+/** Asks on the terminal. Anything but a yes is a no. */
+export async function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(question).catch(() => '');
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
 }

@@ -1,4 +1,5 @@
 import type { Page } from '../../core/page.ts';
+import { decodeText } from '../../core/text.ts';
 import { listed } from '../../core/wording.ts';
 import {
   CommitsDocument,
@@ -24,7 +25,7 @@ interface RememberOptions extends GlobalOptions {
 
 export async function remember(words: string[], options: RememberOptions): Promise<void> {
   const scope = currentScope(options);
-  const text = words.join(' ') === '-' ? new TextDecoder().decode(await readInput()) : words.join(' ');
+  const text = words.join(' ') === '-' ? decodeText(await readInput()) : words.join(' ');
   const { about, type, commit } = options;
   const variables = { text, about, type, tags: tagsOf(options.tag), commit };
   const { remember: stored } = await askIn(scope, RememberDocument, variables, options);

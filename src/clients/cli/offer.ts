@@ -16,7 +16,7 @@ export async function offeringDownloads<T>(start: (env: NodeJS.ProcessEnv) => Pr
     if (!isOffer || setting('LODE_DOWNLOAD', env) !== undefined || !stdin.isTTY || !stderr.isTTY) throw error;
     const [{ offerOf, survey }, { confirm }] = await Promise.all([
       import('../../store/neo4j/install.ts'),
-      import('./confirm.ts'),
+      import('./input.ts'),
     ]);
     const cache = lodeCache(env);
     const { lacks } = await survey({ cache, env });

@@ -1,8 +1,8 @@
 import { LodeError } from '../../core/errors.ts';
 import { forgetScope, isManualDataset } from '../../workspace/scope/scope.ts';
 import { currentScope, type GlobalOptions, openApi } from './client.ts';
-import { confirm } from './confirm.ts';
 import { ProjectsDocument, type ProjectsQuery, RemoveDocument } from './generated/operations.ts';
+import { confirm } from './input.ts';
 import { localTime, print, safe, table } from './output.ts';
 
 export function scope(path: string | undefined, options: GlobalOptions): void {

@@ -1,4 +1,5 @@
 import { EXIT_STATUS, LodeError, messageOf } from '../../core/errors.ts';
+import { decodeText } from '../../core/text.ts';
 import { errorOf } from '../shared/api.ts';
 import { type AskOptions, ask, listFlags, post, type QueryOptions } from './ask.ts';
 import { currentScope } from './client.ts';
@@ -130,7 +131,7 @@ export async function source(symbol: string, options: QueryOptions): Promise<voi
 export async function graphql(query: string, options: AskOptions & { variables?: string }): Promise<void> {
   const variables = parseVariables(options.variables ?? '{}');
   const scope = options.sot === undefined ? currentScope(options) : undefined;
-  const text = query === '-' ? new TextDecoder().decode(await readInput()) : query;
+  const text = query === '-' ? decodeText(await readInput()) : query;
   const reply = await post(scope, text, variables, options);
   print({ json: true }, reply, () => []);
   if (reply.errors?.[0]) process.exitCode = EXIT_STATUS[errorOf(reply.errors[0]).code];

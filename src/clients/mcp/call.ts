@@ -11,8 +11,17 @@ import { workOn } from '../shared/work.ts';
 import type { Connection, Extra } from './connection.ts';
 import { CHARS_PER_TOKEN, GAP_CHARS } from './fit.ts';
 import { type Chosen, isTooWide } from './scopes.ts';
-import { type Arguments, DEFAULT_MAX_TOKENS } from './tool.ts';
 import { closingLine } from './wording.ts';
+
+export const DEFAULT_MAX_TOKENS = 4000;
+
+export interface Arguments extends Record<string, unknown> {
+  at?: string;
+  path?: string;
+  maxTokens?: number;
+  list?: string;
+  offset?: number;
+}
 
 /** The arguments that may be or start with an absolute path. */
 const PATHS = ['symbol', 'symbols', 'to', 'near', 'about', 'scope', 'path'];

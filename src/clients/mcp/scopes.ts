@@ -6,7 +6,6 @@ import { lodeHome } from '../../core/host/home.ts';
 import { isInside } from '../../core/paths.ts';
 import { findScope, localDataset, readDefault, type Scope } from '../../workspace/scope/scope.ts';
 import type { Api } from '../shared/api.ts';
-import type { Setting } from './connection.ts';
 import { DatasetRootsDocument } from './generated/operations.ts';
 
 const MAX_LISTED = 20;
@@ -28,7 +27,7 @@ export class Scopes {
 
   constructor(
     readonly names: Names,
-    private readonly access: Pick<Setting, 'hasFolder' | 'hasDisk'>,
+    private readonly access: { hasFolder: boolean; hasDisk: boolean },
   ) {}
 
   /** `hints` are the absolute paths among a call's arguments, which choose among several roots. */

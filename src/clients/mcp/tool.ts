@@ -1,10 +1,8 @@
 import type { Tool as Listed, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { LodeError } from '../../core/errors.ts';
-import type { Call } from './call.ts';
+import { type Arguments, type Call, DEFAULT_MAX_TOKENS } from './call.ts';
 import type { Reply } from './fit.ts';
-
-export const DEFAULT_MAX_TOKENS = 4000;
 
 /** Makes a tool of its arguments' schemas and of what it does with them. */
 export function tool<Shape extends z.ZodRawShape>({
@@ -45,14 +43,6 @@ export interface Tool {
   listed: Listed;
   parse(given: Record<string, unknown>): { args: Arguments; ignored: string[] };
   run(args: Arguments, call: Call): Promise<Reply>;
-}
-
-export interface Arguments extends Record<string, unknown> {
-  at?: string;
-  path?: string;
-  maxTokens?: number;
-  list?: string;
-  offset?: number;
 }
 
 export const text = (description?: string): z.ZodOptional<z.ZodString> =>

@@ -1,6 +1,6 @@
 import type { Gap } from './gaps.ts';
-import { bodyId, boundedName, type NodeId } from './ids.ts';
-import type { Description, Edge, EdgeType, FileGraph, Identity, NodeFact, Site, Unresolved } from './model.ts';
+import { bodyId, boundedName } from './ids.ts';
+import type { Description, Edge, EdgeType, FileGraph, Identity, NodeFact, NodeId, Site, Unresolved } from './model.ts';
 
 /** Collects one file's graph: no edge twice, and every site of a pair on one `uses` edge. */
 export class FileGraphBuilder {

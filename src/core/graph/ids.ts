@@ -1,8 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Identity, NodeKind } from './model.ts';
-
-/** Made from what a thing is, never from where in its file it stands. */
-export type NodeId = string & { readonly brand: 'NodeId' };
+import type { Identity, NodeId, NodeKind } from './model.ts';
 
 const ID = /^node:[0-9a-f]{16}(\.[0-9a-f]{12})?$/;
 const OWNER_ID_LENGTH = 21;

@@ -1,6 +1,7 @@
 import { groupBy } from '../collections.ts';
 import { linksOfGraph } from './file-links.ts';
-import { isBodyId, type NodeId, ownerId } from './ids.ts';
+import { isBodyId, ownerId } from './ids.ts';
+import type { NodeId } from './model.ts';
 import {
   bodyFqn,
   type Edge,

@@ -1,5 +1,7 @@
 import type { Gap } from './gaps.ts';
-import type { NodeId } from './ids.ts';
+
+/** Made from what a thing is, never from where in its file it stands. */
+export type NodeId = string & { readonly brand: 'NodeId' };
 
 export const NODE_KINDS = [
   'File',

@@ -1,5 +1,4 @@
-import type { NodeId } from './ids.ts';
-import type { Edge, EdgeType, GraphNode, Identity, NodeKind, Role, Site } from './model.ts';
+import type { Edge, EdgeType, GraphNode, Identity, NodeId, NodeKind, Role, Site } from './model.ts';
 
 /**
  * One snapshot of one dataset, and nothing else. Queries are written against this, and ask for a whole level of a

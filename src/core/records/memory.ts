@@ -1,5 +1,4 @@
-import type { NodeId } from '../graph/ids.ts';
-import type { NodeKind } from '../graph/model.ts';
+import type { NodeId, NodeKind } from '../graph/model.ts';
 
 /** What a project knows beside its code. */
 export type MemoryRecord = Commit | Observation | Task;

@@ -1,3 +1,4 @@
+import type { GraphNode } from '../../core/graph/model.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
 import { type LanguageName, languageFilesOf } from '../../workspace/files/languages.ts';
 import { DEFAULT_DIALECT, type Dialect } from './dialect.ts';
@@ -13,6 +14,7 @@ import { phpRules } from './php/rules.ts';
 import { pythonDialect } from './python/dialect.ts';
 import { python } from './python/language.ts';
 import { pythonRules } from './python/rules.ts';
+import { rubyRules } from './ruby/rules.ts';
 import { DEFAULT_RULES, type Rules } from './rules.ts';
 import { rustDialect } from './rust/dialect.ts';
 import { rust } from './rust/language.ts';
@@ -29,6 +31,7 @@ const RULES: Record<string, Rules> = {
   Java: javaRules,
   PHP: phpRules,
   Python: pythonRules,
+  Ruby: rubyRules,
   Rust: rustRules,
   TypeScript: typescriptRules,
 };
@@ -44,6 +47,13 @@ export function languageOf(file: string): Language | undefined {
 /** The rules of a file's language. A library's symbol has no file, and gets the defaults. */
 export function rulesOf(file: string | null | undefined): Rules {
   return RULES[languageNameOf(file ?? '') ?? ''] ?? DEFAULT_RULES;
+}
+
+/** The rules by which a declaration is written. Those of a library's are told by the indexer that named it. */
+export function rulesOfNode({ file, symbol }: GraphNode): Rules {
+  if (file !== null) return rulesOf(file);
+  const { language } = dialectOf(symbol);
+  return Object.entries(RULES).find(([name]) => name.toLowerCase() === language)?.[1] ?? DEFAULT_RULES;
 }
 
 /** The dialect of the indexer that wrote a symbol, given the symbol or just its scheme. */

@@ -27,6 +27,34 @@ export interface Rules {
   namePrefix?: string;
   /** Whether a string can hold an expression, as an annotation or a format can. Otherwise a name in one is all of it. */
   stringsHoldCode: boolean;
+
+  /** Whether a Call that names a method through a type may still run an override of it. */
+  dispatchesStaticCall(call: GraphNode, callee: GraphNode): boolean;
+  /** The signature of a parameter that takes all further arguments, where the index does not mark it. */
+  restParameter?: RegExp;
+  /** The names that make a member private. */
+  privateName?: RegExp;
+  /** The words before the name in a declaration, such as `private` and `static`. */
+  modifiers(declaration: GraphNode): string[];
+  /** The part of a function's declaration that is shown as its signature. The declaration is on one line. */
+  signature(declaration: string): string | undefined;
+  /** A property's type as text. `named` is the names of the types that its declaration refers to. */
+  propertyType(property: GraphNode, named: string | undefined): string | undefined;
+
+  /** The word for the object that a method runs on. */
+  self: string;
+  /** What a Call is made on, where the index gives no receiver and that need not mean `self` or the callee's class. */
+  implicitReceiver?(call: GraphNode, callee: GraphNode | undefined): { text: string; isSelf: boolean } | undefined;
+  /** Writes a member after what it belongs to. */
+  member(holder: string, name: string, isStatic: boolean): string;
+  /** A property's name as it is declared, from its name in an access. */
+  propertyName(accessed: string): string;
+  /** Writes a construction so that a member can follow it. */
+  construction(type: string): string;
+  /** Whether the Call of a construction has the name of the class. Otherwise it has that of the constructor. */
+  namesConstructedClass: boolean;
+  /** Whether the Call of an operator has the name that stands between its operands. */
+  namesOperators: boolean;
 }
 
 /** Those of a language that has no folder. Its graph comes from an index that the user made. */
@@ -37,4 +65,21 @@ export const DEFAULT_RULES: Rules = {
   infersResult: () => false,
   ignoresCase: false,
   stringsHoldCode: false,
+  dispatchesStaticCall: () => false,
+  modifiers: ({ signature = '', name }) => wordsBefore(name, signature),
+  signature: (declaration) => declaration,
+  propertyType: ({ signature = '' }, named) => /^[^:(=]*:\s*(.+)$/s.exec(signature)?.[1] ?? named,
+  self: 'this',
+  member: (holder, name) => `${holder}.${name}`,
+  propertyName: (accessed) => accessed,
+  construction: (type) => `new ${type}()`,
+  namesConstructedClass: true,
+  namesOperators: true,
 };
+
+/** The words of a declaration up to its name. */
+export function wordsBefore(name: string, declaration: string): string[] {
+  const words = declaration.split(/[\s(:=<;]+/);
+  const end = words.findIndex((word) => word.replace(/[?!]$/, '') === name);
+  return words.slice(0, Math.max(end, 0));
+}

@@ -1,7 +1,6 @@
 import { append, countLeading } from '../../core/collections.ts';
 import type { FileGraphBuilder } from '../../core/graph/builder.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { Identity, Range } from '../../core/graph/model.ts';
+import type { Identity, NodeId, Range } from '../../core/graph/model.ts';
 import type { CallRecord, CallsData, CallsLocation, Occurrence, ValueRecord } from '../formats/scip.ts';
 import { isInvocation } from '../kloc/own/format.ts';
 import { cut } from '../text.ts';

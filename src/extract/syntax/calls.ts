@@ -1,5 +1,4 @@
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { Identity } from '../../core/graph/model.ts';
+import type { Identity, NodeId } from '../../core/graph/model.ts';
 import type { CallForm, MemberForm, Operand } from '../languages/syntax.ts';
 import type { Node } from '../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';

@@ -1,15 +1,7 @@
 import path from 'node:path';
 import { append, countLeading, remembered } from '../../core/collections.ts';
-import {
-  bodyId,
-  boundedName,
-  declarationId,
-  digest,
-  fileIdentity,
-  type NodeId,
-  ownerId,
-} from '../../core/graph/ids.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import { bodyId, boundedName, declarationId, digest, fileIdentity, ownerId } from '../../core/graph/ids.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import { dialectOf } from '../languages/all.ts';
 import type { Declared, FunctionForm, Heritage, Parameter } from '../languages/syntax.ts';
 import type { Tree } from '../languages/tree.ts';

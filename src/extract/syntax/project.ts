@@ -1,6 +1,5 @@
 import { append, groupBy, remembered } from '../../core/collections.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { Identity, NodeKind } from '../../core/graph/model.ts';
+import type { Identity, NodeId, NodeKind } from '../../core/graph/model.ts';
 import type { Heritage, Syntax } from '../languages/syntax.ts';
 import { descriptorKey, pathOf } from '../scip/descriptors.ts';
 import { externalOf } from '../scip/externals.ts';

@@ -1,6 +1,5 @@
 import type { FileGraphBuilder } from '../../core/graph/builder.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { Description, GraphNode, Identity } from '../../core/graph/model.ts';
+import type { Description, GraphNode, Identity, NodeId } from '../../core/graph/model.ts';
 import type { Node } from '../languages/tree.ts';
 import type { Stretch } from './mentions.ts';
 import type { Source } from './source.ts';

@@ -1,6 +1,5 @@
 import type { FileGraphBuilder } from '../../core/graph/builder.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode, Identity, Role } from '../../core/graph/model.ts';
+import type { GraphNode, Identity, NodeId, Role } from '../../core/graph/model.ts';
 import type { AssignForm, Form, FunctionForm, Parameter } from '../languages/syntax.ts';
 import type { Node } from '../languages/tree.ts';
 import { isCallable } from '../scip/kinds.ts';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { API } from 'typescript/sync';
 import { attempt } from '../../core/errors.ts';
-import { digest, type NodeId } from '../../core/graph/ids.ts';
-import type { FileGraph, Summary } from '../../core/graph/model.ts';
+import { digest } from '../../core/graph/ids.ts';
+import type { FileGraph, NodeId, Summary } from '../../core/graph/model.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { borrowedFileSystem } from './borrowed.ts';
 import { extractFile, missingDependencies } from './file.ts';

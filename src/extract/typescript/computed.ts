@@ -1,7 +1,6 @@
 import * as ts from 'typescript/ast';
 import { type APIRequestGenerator, type Symbol as TsSymbol, type Type, TypeFlags } from 'typescript/sync';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode, Role } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId, Role } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { isInvocable } from './targets.ts';
 

@@ -1,7 +1,6 @@
 import * as ts from 'typescript/ast';
 import type { APIRequestGenerator } from 'typescript/sync';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode, Role } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId, Role } from '../../core/graph/model.ts';
 import { excerpt, MAX_EXPRESSION } from '../text.ts';
 import { recordComputed } from './computed.ts';
 import type { FileContext } from './context.ts';

@@ -1,8 +1,8 @@
 import { messageOf } from '../../core/errors.ts';
 import { FileGraphBuilder } from '../../core/graph/builder.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
-import { fileIdentity, type NodeId } from '../../core/graph/ids.ts';
-import type { FileGraph } from '../../core/graph/model.ts';
+import { fileIdentity } from '../../core/graph/ids.ts';
+import type { FileGraph, NodeId } from '../../core/graph/model.ts';
 import { listed } from '../../core/wording.ts';
 import { FileContext } from './context.ts';
 import { type Dependencies, dependenciesOf } from './incremental/dependencies.ts';

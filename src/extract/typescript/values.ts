@@ -1,6 +1,5 @@
 import * as ts from 'typescript/ast';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { Description, GraphNode } from '../../core/graph/model.ts';
+import type { Description, GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { indexOf, nameText } from './syntax.ts';
 import type { Declared } from './targets.ts';

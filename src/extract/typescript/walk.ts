@@ -1,6 +1,5 @@
 import * as ts from 'typescript/ast';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { type Access, Expressions, type Sink, type Walk } from './expressions.ts';
 import { recordHeritage, recordObjectOverrides } from './heritage.ts';

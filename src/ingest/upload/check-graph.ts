@@ -1,5 +1,5 @@
-import { fileIdentity, isBodyId, type NodeId, ownerId } from '../../core/graph/ids.ts';
-import type { FileGraph } from '../../core/graph/model.ts';
+import { fileIdentity, isBodyId, ownerId } from '../../core/graph/ids.ts';
+import type { FileGraph, NodeId } from '../../core/graph/model.ts';
 import { damaged } from './parts.ts';
 
 const MAX_NAME = 2000;

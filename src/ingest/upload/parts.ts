@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { LodeError } from '../../core/errors.ts';
 import { GAPS, type GapCode } from '../../core/graph/gaps.ts';
-import { isNodeId, type NodeId } from '../../core/graph/ids.ts';
+import { isNodeId } from '../../core/graph/ids.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import { EDGE_TYPES, NODE_KINDS, ROLES } from '../../core/graph/model.ts';
 import { problemOf } from '../../core/text.ts';
 

@@ -1,5 +1,6 @@
 import { groupBy, slices } from '../../core/collections.ts';
-import { fileIdentity, type NodeId } from '../../core/graph/ids.ts';
+import { fileIdentity } from '../../core/graph/ids.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import type { Alteration } from '../../core/records/memory.ts';
 import { blobId } from '../../workspace/git/git.ts';

@@ -1,7 +1,6 @@
 import { diffArrays } from 'diff';
 import { append, countLeading, remembered } from '../../core/collections.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { Hunk } from '../../workspace/git/log.ts';
 
 /** Texts that differ in more lines have too little in common to follow a declaration by. */

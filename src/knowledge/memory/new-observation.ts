@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LodeError } from '../../core/errors.ts';
-import { isNodeId, type NodeId } from '../../core/graph/ids.ts';
+import { isNodeId } from '../../core/graph/ids.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import { NODE_KINDS } from '../../core/graph/model.ts';
 import { OBSERVATION_TYPES } from '../../core/records/memory.ts';
 import { problemOf } from '../../core/text.ts';

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { compareText } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
-import { digest, type NodeId } from '../../core/graph/ids.ts';
+import { digest } from '../../core/graph/ids.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import type { Execution, Observation, Place } from '../../core/records/memory.ts';
 import type { View } from '../../query/view.ts';
 import type { DatasetKey } from '../../store/catalog.ts';

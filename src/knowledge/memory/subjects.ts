@@ -1,5 +1,5 @@
-import { digest, isBodyId, type NodeId, ownerId } from '../../core/graph/ids.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import { digest, isBodyId, ownerId } from '../../core/graph/ids.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { GraphReader, Timeline } from '../../core/graph/reader.ts';
 import { filesOf, type Observation, type Place, type Subject } from '../../core/records/memory.ts';
 import { lineageOf } from '../../query/lineage.ts';

@@ -1,4 +1,4 @@
-import type { NodeId } from '../../core/graph/ids.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import type { Observation, Place } from '../../core/records/memory.ts';
 import type { DatasetKey } from '../../store/catalog.ts';
 import { StoreReader } from '../../store/reader.ts';

@@ -1,61 +1,35 @@
 import type { GraphNode } from '../../core/graph/model.ts';
-import { lineOf } from '../symbols.ts';
-import { textOf, variableKind } from './chain.ts';
+import { isPropertyAccess, isRestParameter } from '../flow/calls.ts';
+import { textOf } from './chain.ts';
 import type { Call, Explorer } from './explorer.ts';
-import type { PassedArgument, SourceStep } from './shapes.ts';
-import { isAccess, shortFqn } from './spelling.ts';
 
-interface Passing {
+/** One argument of a call. */
+export interface Passing {
   position: number;
   text: string;
   value?: GraphNode;
+  /** Those of the parameter that it fills. */
   name?: string;
   fqn?: string;
+  /** The names of the value's classes. */
+  type?: string;
+  /** The call whose result it is. */
+  producer?: Call;
 }
 
 /** What a call passes, with where each value comes from. */
-export async function argumentsOf(graph: Explorer, call: Call): Promise<PassedArgument[] | undefined> {
+export async function tracedPassings(graph: Explorer, call: Call): Promise<Passing[]> {
   const [passings, traces] = await Promise.all([
     passingsOf(graph, call),
-    Promise.all([...call.passed].map(async ([position, value]) => [position, await trace(graph, value)] as const)),
+    Promise.all(
+      [...call.passed].map(async ([position, value]) => {
+        const [type, producer] = await Promise.all([typeNameOf(graph, value), graph.producerOf(value)]);
+        return [position, { type, producer }] as const;
+      }),
+    ),
   ]);
   const traced = new Map(traces);
-  const list = passings.map(
-    ({ position, text, value, name, fqn }): PassedArgument => ({
-      position,
-      param_name: name ?? null,
-      value_expr: text,
-      value_source: value?.detail ?? null,
-      param_fqn: fqn,
-      ...traced.get(position),
-    }),
-  );
-  return list.length > 0 ? list : undefined;
-}
-
-/** The short form: each parameter with the text that fills it. */
-export async function argsOf(
-  graph: Explorer,
-  call: Call,
-  only?: ReadonlySet<number>,
-): Promise<Record<string, string> | undefined> {
-  const args = new Map<string, string>();
-  for (const { position, text, name, fqn } of await passingsOf(graph, call)) {
-    if (only && !only.has(position)) continue;
-    const key = fqn ? shortFqn(fqn) : (name ?? `#${position}`);
-    args.set(key, args.has(key) ? `${args.get(key)}, ${text}` : text);
-  }
-  return args.size > 0 ? Object.fromEntries(args) : undefined;
-}
-
-/** The Argument that a position fills. A rest parameter takes all that are left. */
-export function parameterAt(parameters: readonly GraphNode[], position: number): GraphNode | undefined {
-  const last = parameters.at(-1);
-  const isRest = last?.detail === 'rest' || /\.\.\.\s*\$/.test(last?.signature ?? '');
-  return (
-    parameters.find((parameter) => parameter.position === position) ??
-    (isRest && position > (last?.position ?? 0) ? last : undefined)
-  );
+  return passings.map((passing) => ({ ...passing, ...traced.get(passing.position) }));
 }
 
 /** Whether a Property is declared among the parameters of this constructor. */
@@ -71,11 +45,11 @@ export async function typeNameOf(graph: Explorer, value: GraphNode): Promise<str
   return (await graph.from(value, 'type_of')).map(({ name }) => name).join('|') || undefined;
 }
 
-async function passingsOf(graph: Explorer, { node, callees: [callee], passed }: Call): Promise<Passing[]> {
+export async function passingsOf(graph: Explorer, { node, callees: [callee], passed }: Call): Promise<Passing[]> {
   const texts = node.arguments ?? [];
   const positions = [...new Set([...texts.keys(), ...passed.keys()])].filter((at) => texts[at] || passed.has(at));
   if (positions.length === 0) return [];
-  const stored = isAccess(node) ? passed.get(0) : undefined;
+  const stored = isPropertyAccess(node) ? passed.get(0) : undefined;
   const [storedText, parameters, siblings] = await Promise.all([
     stored && textOf(graph, stored),
     callee ? graph.argumentsOf(callee) : [],
@@ -94,20 +68,9 @@ async function passingsOf(graph: Explorer, { node, callees: [callee], passed }: 
     });
 }
 
-async function trace(graph: Explorer, value: GraphNode): Promise<Partial<PassedArgument>> {
-  const [type, producer] = await Promise.all([typeNameOf(graph, value), graph.producerOf(value)]);
-  const step = producer && sourceStep(producer);
-  return {
-    value_type: type,
-    value_ref_symbol: variableKind(value) && value.fqn,
-    source_chain: step && [step],
-  };
-}
-
-function sourceStep({ node, callees: [callee], receiver }: Call): SourceStep | undefined {
-  if (!callee) return undefined;
-  const step = { fqn: callee.fqn, kind: callee.kind, reference_type: node.detail };
-  if (!receiver) return step;
-  const { fqn, file } = receiver;
-  return { ...step, on: fqn, on_kind: variableKind(receiver), on_file: file, on_line: lineOf(receiver) };
+/** The Argument that a position fills. A rest parameter takes all that are left. */
+function parameterAt(parameters: readonly GraphNode[], position: number): GraphNode | undefined {
+  const last = parameters.at(-1);
+  const isOfRest = last && isRestParameter(last) && position > (last.position ?? 0);
+  return isOfRest ? last : parameters.find((parameter) => parameter.position === position);
 }

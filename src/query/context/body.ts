@@ -1,13 +1,12 @@
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
+import { isExact, isPropertyAccess, passesOn } from '../flow/calls.ts';
 import { byPlace, isCallable, isType, lineOf } from '../symbols.ts';
 import { typeNameOf } from './arguments.ts';
-import { isExact } from './chain.ts';
-import { callFacts, isWrite, memberRef } from './describe.ts';
+import { callFacts, isWrite } from './describe.ts';
 import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';
+import { factsOf } from './facts.ts';
 import { declaredType, isImport, placeKey, plainType, type Reference, referencesFrom } from './references.ts';
-import { isAccess, isOperator, signatureOf } from './spelling.ts';
-import { type Branch, factsOf } from './tree.ts';
+import type { Branch } from './tree.ts';
 
 /** The types in a signature are in the definition already. */
 const IN_SIGNATURE = new Set(['parameter_type', 'return_type']);
@@ -56,7 +55,7 @@ export async function implementationsOf(graph: Explorer, method: GraphNode): Pro
     subject: node,
     once: true,
     free: true,
-    describe: () => ({ ...factsOf(node), signature: signatureOf(node), via_interface: true }),
+    describe: () => ({ ...factsOf(node), isDetailed: true, isDispatched: true }),
     children: () => bodyUses(graph, node),
   }));
 }
@@ -67,7 +66,7 @@ async function namedTypes(graph: Explorer, references: readonly Reference[]): Pr
     async ([first]): Promise<Branch[]> => {
       const { source, target, line } = first;
       const { type } = await declaredType(graph, first);
-      const facts = { ...factsOf(target, source.file, line), member_ref: memberRef(target, source.file, line, type) };
+      const facts = { ...factsOf(target, source.file, line), isDetailed: true, target, relation: type };
       return IN_SIGNATURE.has(type) ? [] : [{ subject: target, describe: () => facts }];
     },
   );
@@ -86,7 +85,7 @@ async function callSteps(
       (await graph.from(local, 'assigned_from')).map((value, at) => ({ local, value, isFirst: at === 0 })),
     ),
   ]);
-  const calls = all.filter(({ node }) => !isOperator(node));
+  const calls = all.filter(({ node }) => !passesOn(node));
   const keptIn = new Map(assignments.toReversed().map((assignment) => [assignment.value.id, assignment]));
   const producers = new Map<NodeId, Call>();
   for (const call of calls) if (call.result && !keptIn.has(call.result.id)) producers.set(call.result.id, call);
@@ -123,12 +122,12 @@ async function callSteps(
     const { node, callees, result } = call;
     const [line = 0, column = 0] = node.range ?? [];
     const folded = foldedInto(call);
-    const writes = isWrite(call) || (isAccess(node) && written.has(placeKey(node.file, node.range)));
+    const writes = isWrite(call) || (isPropertyAccess(node) && written.has(placeKey(node.file, node.range)));
     const branch = callBranch(graph, call, folded, writes);
     const kept = result && keptIn.get(result.id);
     if (kept) return [{ line, column, branch: keptBranch(graph, branch, kept.local, kept.isFirst ? undefined : line) }];
     // A property is listed where it is first read, and wherever it is written.
-    if (isAccess(node) && !writes && folded.length === 0) {
+    if (isPropertyAccess(node) && !writes && folded.length === 0) {
       const key = callees[0]?.id ?? node.name;
       if (read.has(key)) return [];
       read.add(key);
@@ -142,7 +141,7 @@ function callBranch(graph: Explorer, call: Call, folded: readonly Call[], writes
   return {
     subject: callee ?? call.node,
     once: true,
-    describe: async () => ({ ...(await callFacts(graph, call)), write: writes || undefined }),
+    describe: async () => ({ ...(await callFacts(graph, call)), write: writes }),
     children: () => gather(call.callees.filter(isCallable), (callable) => bodyUses(graph, callable)),
     aside: async () => ({
       folded: folded.map((inner) => callBranch(graph, inner, [])),
@@ -155,16 +154,9 @@ function callBranch(graph: Explorer, call: Call, folded: readonly Call[], writes
 function keptBranch(graph: Explorer, branch: Branch, local: GraphNode, line: number | undefined): Branch {
   return {
     ...branch,
-    describe: async (depth) => {
-      const [call, type] = await Promise.all([branch.describe(depth), typeNameOf(graph, local)]);
-      return {
-        ...factsOf(local, local.file, line ?? lineOf(local)),
-        entry_type: 'local_variable',
-        variable_name: local.name,
-        variable_symbol: local.fqn,
-        variable_type: type,
-        source_call: { depth, ...call, children: [] },
-      };
+    describe: async () => {
+      const [call, type] = await Promise.all([branch.describe(), typeNameOf(graph, local)]);
+      return { ...call, ...factsOf(local, local.file, line ?? lineOf(local)), kept: { call, type } };
     },
   };
 }
@@ -183,10 +175,11 @@ function bareSteps(graph: Explorer, references: readonly Reference[]): Step[] {
       once: true,
       describe: () => ({
         ...factsOf(target, source.file, line),
-        signature: signatureOf(target),
-        member_ref: memberRef(target, source.file, line, plainType(reference)),
-        entry_type: role === 'call' ? 'call' : undefined,
-        write: role === 'write' || undefined,
+        isDetailed: true,
+        isCall: role === 'call',
+        target,
+        relation: plainType(reference),
+        write: role === 'write',
       }),
       children: async () => (isCallable(target) ? bodyUses(graph, target) : []),
       aside: async () => ({ implementations: await implementationsOf(graph, target) }),
@@ -196,5 +189,5 @@ function bareSteps(graph: Explorer, references: readonly Reference[]): Step[] {
 }
 
 function runsOwnCode({ node, callees }: Call): boolean {
-  return !isAccess(node) && callees.some((callee) => callee.file !== null && isCallable(callee));
+  return !isPropertyAccess(node) && callees.some((callee) => callee.file !== null && isCallable(callee));
 }

@@ -1,8 +1,9 @@
 import type { GraphNode, Site } from '../../core/graph/model.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
+import { isItemAccess, isOperator, isPropertyAccess, isStatic, passesOn } from '../flow/calls.ts';
 import { isType } from '../symbols.ts';
 import type { Call, Explorer } from './explorer.ts';
-import type { ReceiverKind } from './shapes.ts';
-import { holderName, isAccess, isOperator, isPhp, modifiersOf, referenceTypeOf, spellingOf } from './spelling.ts';
+import { holderName, labelOf, relationOf } from './spelling.ts';
 
 const MAX_STEPS = 10;
 const UNKNOWN = '?';
@@ -11,7 +12,7 @@ const UNKNOWN = '?';
 export interface Receiver {
   /** As the language writes it: `$this->repo`, `this.repo`, `Order`. */
   chain?: string;
-  kind?: ReceiverKind;
+  kind?: 'property' | 'param' | 'local' | 'self';
   /** The property that is the immediate receiver. */
   property?: GraphNode;
   /** The parameter or local that is the immediate receiver. */
@@ -27,10 +28,10 @@ export async function receiverOf(graph: Explorer, call: Call, steps = MAX_STEPS)
   if (receiver.detail !== 'result') return { chain: receiver.name };
   const producer = await graph.producerOf(receiver);
   if (!producer) return { chain: UNKNOWN };
-  const property = isAccess(producer.node) ? producer.callees[0] : undefined;
+  const property = isPropertyAccess(producer.node) ? producer.callees[0] : undefined;
   return {
     chain: steps === 0 ? UNKNOWN : await spell(graph, producer, steps - 1),
-    kind: isAccess(producer.node) ? 'property' : undefined,
+    kind: isPropertyAccess(producer.node) ? 'property' : undefined,
     property,
   };
 }
@@ -40,20 +41,14 @@ export function objectChain({ receiver }: Call, { chain, kind }: Receiver): stri
   return receiver || kind === 'self' || chain === UNKNOWN ? chain : undefined;
 }
 
-/** Whether a Call runs its callee and never an override: `super.save()`, `parent::run()`, `Order.parse()`, `new`. */
-export function isExact(node: GraphNode | undefined, callee: GraphNode): boolean {
-  if (!node || !/^constructor$|_(super|static)$/.test(node.detail ?? '')) return false;
-  if (!isPhp(node) || node.detail !== 'method_static' || leadOf(node) !== 'static::'.length) return true;
-  // `static::` binds late, and is as long as `parent::`, which names no method of the caller's own class.
-  if (isOwn(node, callee)) return false;
-  return !modifiersOf(callee).includes('static') || node.fqn.includes(`::${callee.name}()@`);
-}
-
 /** The class that `new` names, where the constructor that runs is another's. */
 export async function heirBuiltBy(graph: Explorer, { node, callees: [callee] }: Call): Promise<string | undefined> {
-  if (referenceTypeOf(node) !== 'instantiation' || callee?.kind !== 'Method') return undefined;
-  // PHP's Call is named after the constructor, so the class is the one that is used at its place.
-  const uses = isPhp(node) && node.parent ? await graph.links({ id: node.parent }, 'out', 'uses') : undefined;
+  if (relationOf(node) !== 'instantiation' || callee?.kind !== 'Method') return undefined;
+  // Where a Call is named after the constructor, the class is the one that is used at its place.
+  const uses =
+    !rulesOf(node.file).namesConstructedClass && node.parent
+      ? await graph.links({ id: node.parent }, 'out', 'uses')
+      : undefined;
   const isHere = ([line, column]: Site): boolean => line === node.range?.[0] && column === node.range[1];
   const name = uses ? uses.find((use) => isType(use.node) && use.sites?.some(isHere))?.node.name : node.name;
   return name === holderName(callee) || name?.startsWith('(') ? undefined : name;
@@ -64,7 +59,7 @@ export async function textOf(graph: Explorer, value: GraphNode): Promise<string>
   const producer = await graph.producerOf(value);
   if (!producer) return value.name;
   const text = await spell(graph, producer, MAX_STEPS);
-  if (isOperator(producer.node)) return text;
+  if (passesOn(producer.node)) return text;
   return text.replace(/\(\)(?=\)?$)/, () => `(${producer.node.arguments?.join(', ') ?? ''})`);
 }
 
@@ -76,55 +71,29 @@ export function variableKind({ detail }: GraphNode): 'param' | 'local' | undefin
 async function spell(graph: Explorer, call: Call, steps: number): Promise<string> {
   const { node, callees } = call;
   const [callee] = callees;
+  const rules = rulesOf(node.file);
   if (node.detail === 'constructor') {
-    const name = !isPhp(node)
-      ? node.name
-      : callee?.kind === 'Method'
-        ? ((await heirBuiltBy(graph, call)) ?? holderName(callee))
-        : callee?.name;
-    return isPhp(node) ? `(new ${name ?? '?'}())` : `new ${name}()`;
+    if (rules.namesConstructedClass) return rules.construction(node.name);
+    const built = callee?.kind === 'Method' ? ((await heirBuiltBy(graph, call)) ?? holderName(callee)) : callee?.name;
+    return rules.construction(built ?? UNKNOWN);
   }
-  if (isOperator(node) && node.detail !== 'access_array')
-    return node.arguments?.length === 2 && node.detail !== 'ternary_full' && !isPhp(node)
+  if (isOperator(node))
+    return node.arguments?.length === 2 && node.detail !== 'ternary_full' && rules.namesOperators
       ? `(${node.arguments.join(` ${node.name} `)})`
       : '(…)';
   const { chain } = await receiverOf(graph, call, steps);
-  if (node.detail === 'access_array') return `${chain ?? '?'}[]`;
+  if (isItemAccess(node)) return `${chain ?? UNKNOWN}[]`;
   if (node.detail === 'function') return `${call.receiver ? chain : node.name}()`;
-  const spelling = spellingOf(node);
-  const isStatic = node.detail?.endsWith('_static') === true;
-  const name = isPhp(node) ? node.name.replace(/^\$/, '') : node.name;
-  const member = !isAccess(node) ? `${name}()` : isStatic && isPhp(node) ? `$${name}` : name;
-  return chain === undefined ? member : `${chain}${isStatic ? spelling.static : spelling.instance}${member}`;
+  return chain === undefined ? labelOf(node) : rules.member(chain, labelOf(node), isStatic(node));
 }
 
 /** No Value stands for `this`, a parent or a class. */
 function implicitReceiver({ node, callees: [callee] }: Call): Receiver {
   if (node.detail?.endsWith('_super')) return { chain: 'super', kind: 'self' };
-  if (node.detail === 'method' || node.detail === 'access' || node.detail === 'access_array')
-    return isPhp(node) && !mayBeOnThis(node) ? { chain: UNKNOWN } : { chain: spellingOf(node).self, kind: 'self' };
-  if (!node.detail?.endsWith('_static')) return {};
-  // PHP writes a call of the parent's instance method as it does a static one.
-  const isOfInstance =
-    isPhp(node) &&
-    node.detail === 'method_static' &&
-    (node.name === '__construct' || (callee?.signature !== undefined && !modifiersOf(callee).includes('static')));
-  if (isOfInstance) return { chain: callee && isOwn(node, callee) ? 'self' : 'parent', kind: 'self' };
-  return { chain: callee && holderName(callee) };
-}
-
-/** scip-php gives no receiver for `$this`, nor for a variable that it does not track. */
-function mayBeOnThis(node: GraphNode): boolean {
-  const lead = leadOf(node);
-  return lead === undefined || lead === '$this->'.length || lead === '$this?->'.length;
-}
-
-/** How much text stands before the name in a Call. Unknown over several lines, or if only one end is recorded. */
-function leadOf({ range, span }: GraphNode): number | undefined {
-  return range && span && range[0] === span[0] && range[1] > span[1] ? range[1] - span[1] : undefined;
-}
-
-/** Whether a PHP Call lies in the class of its callee. */
-function isOwn(node: GraphNode, callee: GraphNode): boolean {
-  return node.fqn.startsWith(callee.fqn.replace(/[^:]*$/, ''));
+  const isOnObject = node.detail === 'method' || node.detail === 'access' || isItemAccess(node);
+  if (!isOnObject && !isStatic(node)) return {};
+  const rules = rulesOf(node.file);
+  const special = rules.implicitReceiver?.(node, callee);
+  if (special) return { chain: special.text, kind: special.isSelf ? 'self' : undefined };
+  return isOnObject ? { chain: rules.self, kind: 'self' } : { chain: callee && holderName(callee) };
 }

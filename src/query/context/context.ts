@@ -1,66 +1,54 @@
+import type { Context, ContextEntry, QueryContextArgs } from '../../core/generated/answers.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
-import { checkDepth, type Paging } from '../../core/page.ts';
+import { checkDepth } from '../../core/page.ts';
 import { unknownUses } from '../callers.ts';
-import { findSymbol, type SymbolQuery } from '../lookup.ts';
+import { findSymbol } from '../lookup.ts';
 import { pathFilter } from '../path-filter.ts';
-import { isType, type SymbolSummary } from '../symbols.ts';
-import { type Meta, metaOf, type View } from '../view.ts';
+import { isType } from '../symbols.ts';
+import { metaOf, type View, type WithLazy } from '../view.ts';
 import { bodyUses, implementationsOf } from './body.ts';
 import { definitionOf } from './definition.ts';
-import { Explorer, type Switches } from './explorer.ts';
-import { destinationsOf, originsOf } from './flow.ts';
+import { Explorer } from './explorer.ts';
+import { klocDefinition, klocEntries } from './kloc.ts';
 import { propertyOrigins, propertyUsers } from './property.ts';
-import type { Definition, Entry } from './shapes.ts';
-import { type Branch, grow } from './tree.ts';
+import { entryText } from './text.ts';
+import { type Branch, type Entry, grow, type Slot } from './tree.ts';
 import { typeUsers } from './type-users.ts';
 import { typeUses } from './type-uses.ts';
 import { usersOf } from './users.ts';
+import { destinationsOf, originsOf } from './values.ts';
 
-export type ContextQuery = SymbolQuery & Paging & Switches & { depth: number };
-
-export interface Context {
-  target: GraphNode;
-  maxDepth: number;
-  usedBy: Entry[];
-  uses: Entry[];
-  definition: Definition;
-  /** Whether the limit cut either side, at any depth. */
-  truncated: boolean;
-  /** The top-level entries of each side, ignoring the limit. */
-  totals: { usedBy: number; uses: number };
-  meta: Meta;
-}
-
-/** The answer as `--json` prints it. */
-export interface ContextJson extends Omit<Context, 'target'> {
-  target: SymbolSummary & { signature?: string };
-}
+/** A client asks for the entries in one of their two forms. */
+export type LazyContext = WithLazy<Context, 'users' | 'dependencies' | 'usedBy' | 'uses' | 'definition'>;
 
 /** What a symbol is, what uses it and what it uses. */
-export async function context(view: View, query: ContextQuery): Promise<Context> {
+export async function context(view: View, query: QueryContextArgs): Promise<LazyContext> {
   checkDepth(query.depth);
   const graph = new Explorer(view.reader, query);
   const found = await findSymbol(view, query);
   const target = found.kind === 'Argument' ? ((await graph.valueOfArgument(found)) ?? found) : found;
   const bounds = { ...query, root: target.id, isInPath: pathFilter(query.path, view.packages) };
-  const [definition, usedBy, uses] = await Promise.all([
+  const [declared, usedBy, uses] = await Promise.all([
     definitionOf(graph, target),
     inward(graph, target).then((branches) => grow(branches, bounds)),
     outward(graph, target).then((branches) => grow(branches, bounds)),
   ]);
-  const [missedUsers, missedUses] = await Promise.all([
+  const [missedUsers, missedUses, missedValues] = await Promise.all([
     unknownUses(view.reader, [...graph.askedForUsers]),
     view.reader.unresolvedFrom([...graph.askedForUses]),
+    graph.flow.unresolved(bounds.isInPath),
   ]);
-  const missed = [...missedUsers.filter(({ node }) => bounds.isInPath(node.file)), ...missedUses];
+  const missed = [...missedUsers.filter(({ node }) => bounds.isInPath(node.file)), ...missedUses, ...missedValues];
   const unresolved = new Map(missed.map((use) => [use.node.id + use.name, use]));
   return {
     target,
     maxDepth: query.depth,
-    usedBy: usedBy.items,
-    uses: uses.items,
-    // Drops the keys that were left undefined.
-    definition: JSON.parse(JSON.stringify(definition)),
+    declared,
+    users: async () => flattened(usedBy.items),
+    dependencies: async () => flattened(uses.items),
+    definition: async () => klocDefinition(declared),
+    usedBy: async () => klocEntries(usedBy.items),
+    uses: async () => klocEntries(uses.items),
     truncated: usedBy.truncated || uses.truncated,
     totals: { usedBy: usedBy.total, uses: uses.total },
     meta: await metaOf(view, 'calls', [...unresolved.values()]),
@@ -80,7 +68,8 @@ async function inward(graph: Explorer, target: GraphNode): Promise<Branch[]> {
 }
 
 async function outward(graph: Explorer, target: GraphNode): Promise<Branch[]> {
-  if (target.kind === 'Value' || target.kind === 'Argument' || target.kind === 'Call') return originsOf(graph, target);
+  if (target.kind === 'Value' || target.kind === 'Argument' || target.kind === 'Call')
+    return originsOf(graph, [target]);
   if (target.kind === 'Property') return propertyOrigins(graph, target);
   if (isType(target)) return typeUses(graph, target);
   const holdsDeclarations = target.kind === 'File' || target.kind === 'Const';
@@ -90,4 +79,33 @@ async function outward(graph: Explorer, target: GraphNode): Promise<Branch[]> {
     implementationsOf(graph, target),
   ]);
   return parts.flat();
+}
+
+/** A tree in reading order, since GraphQL cannot ask for one of any depth. */
+function flattened(top: readonly Entry[]): ContextEntry[] {
+  const entries: ContextEntry[] = [];
+  const add = (entry: Entry, parent: number | undefined, slot: Slot): void => {
+    const { symbol, depth, file, line, sites, relation, target, via } = entry;
+    const number = entries.length + 1;
+    entries.push({
+      symbol,
+      text: entryText(entry),
+      file,
+      lines: sites?.map((site) => site.line) ?? (line === null ? [] : [line]),
+      depth,
+      number,
+      parent,
+      slot,
+      relation,
+      target,
+      via,
+      receiver: entry.receiver?.chain,
+      arguments: (entry.arguments ?? []).map(({ position, name, text, value }) => ({ position, name, text, value })),
+      write: entry.write === true,
+    });
+    for (const below of ['folded', 'implementations', 'children'] as const)
+      for (const inner of entry[below]) add(inner, number, below);
+  };
+  for (const entry of top) add(entry, undefined, 'children');
+  return entries;
 }

@@ -1,15 +1,16 @@
 import DataLoader from 'dataloader';
 import { groupBy, remembered } from '../../core/collections.ts';
-import { isBodyId, type NodeId } from '../../core/graph/ids.ts';
-import type { EdgeType, GraphNode } from '../../core/graph/model.ts';
+import { isBodyId } from '../../core/graph/ids.ts';
+import type { EdgeType, GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../../core/graph/reader.ts';
+import { FlowGraph } from '../flow/graph.ts';
 import { nodeLoader } from '../loaders.ts';
 import { byPlace, isCallable } from '../symbols.ts';
 
 export interface Switches {
-  impl?: boolean | null;
-  direct?: boolean | null;
-  withImports?: boolean | null;
+  impl?: boolean;
+  direct?: boolean;
+  withImports?: boolean;
 }
 
 /** A Call with the nodes that its edges reach. */
@@ -53,6 +54,8 @@ export class Explorer {
   /** Where an unresolved reference could be missing from the answer. */
   readonly askedForUsers = new Set<GraphNode>();
   readonly askedForUses = new Set<NodeId>();
+  /** Values are followed as `flow` follows them. */
+  readonly flow: FlowGraph;
 
   private readonly bundles: DataLoader<NodeId, Link[]>[];
   private readonly nodes: DataLoader<NodeId, GraphNode | undefined>;
@@ -66,6 +69,7 @@ export class Explorer {
   ) {
     this.bundles = BUNDLES.map(([direction, types]) => new DataLoader((ids) => this.read(ids, types, direction)));
     this.nodes = nodeLoader(reader);
+    this.flow = new FlowGraph(reader, switches.impl === true);
   }
 
   /** Works a thing out once, however many paths lead to it. */

@@ -1,10 +1,10 @@
 import type { GraphNode } from '../../core/graph/model.ts';
+import { passesOn } from '../flow/calls.ts';
 import { byPlace, lineOf } from '../symbols.ts';
 import { briefFacts, calleeFacts } from './describe.ts';
 import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';
-import { placeFacts } from './property.ts';
-import { isOperator, labelOf, signatureOf } from './spelling.ts';
-import { type Branch, factsOf } from './tree.ts';
+import { factsOf, placeFacts } from './facts.ts';
+import type { Branch } from './tree.ts';
 
 /** The calls made on a property, in order of place. */
 export async function callsThrough(graph: Explorer, property: GraphNode): Promise<Call[]> {
@@ -14,7 +14,7 @@ export async function callsThrough(graph: Explorer, property: GraphNode): Promis
   });
   return Promise.all(
     nodes
-      .filter((node) => !isOperator(node))
+      .filter((node) => !passesOn(node))
       .sort(byPlace)
       .map((node) => graph.call(node)),
   );
@@ -41,8 +41,8 @@ export function calleeBranches(
             })),
           ),
         ]);
-        const callee = labelOf(first.callees[0] ?? first.node);
-        return { ...calleeFacts(first), ...placeFacts(sites), ...facts, callee, crossed_from: holder?.fqn };
+        const target = first.callees[0] ?? first.node;
+        return { ...calleeFacts(first), ...placeFacts(sites), ...facts, target, crossedFrom: holder };
       },
       children: async () => groupsOf(await gather(group, below), ({ subject }) => subject.id).map(([branch]) => branch),
     };
@@ -66,26 +66,25 @@ export async function methodsOf(graph: Explorer, type: GraphNode): Promise<Graph
 
 export function methodBranch(
   method: GraphNode,
-  refType: 'override' | 'inherited' | 'own_method',
+  relation: 'override' | 'inherited' | 'own_method',
   below?: (method: GraphNode) => Promise<Branch[]>,
 ): Branch {
-  const signature = refType === 'own_method' ? undefined : signatureOf(method);
   return {
     subject: method,
     once: true,
-    describe: () => ({ ...factsOf(method), signature, refType }),
+    describe: () => ({ ...factsOf(method), relation }),
     children: below && (() => below(method)),
   };
 }
 
 /** The types that extend, implement or use a type. Below each are its methods, then all of its own heirs. */
 export async function heirsOf(graph: Explorer, type: GraphNode): Promise<Branch[]> {
-  return (await graph.links(type, 'in', 'extends', 'implements', 'uses_trait')).map(({ node, type: refType }) => ({
+  return (await graph.links(type, 'in', 'extends', 'implements', 'uses_trait')).map(({ node, type: relation }) => ({
     subject: node,
     describe: async () => {
       // A trait is named in the body, and a parent in the header.
-      const uses = refType === 'uses_trait' ? await graph.links(node, 'out', 'uses') : [];
-      return { ...factsOf(node, node.file, uses.find(({ target }) => target === type.id)?.sites?.[0]?.[0]), refType };
+      const uses = relation === 'uses_trait' ? await graph.links(node, 'out', 'uses') : [];
+      return { ...factsOf(node, node.file, uses.find(({ target }) => target === type.id)?.sites?.[0]?.[0]), relation };
     },
     children: async () => (await Promise.all([contributionOf(graph, node), descendantsOf(graph, node)])).flat(),
   }));
@@ -96,7 +95,7 @@ export async function descendantsOf(graph: Explorer, type: GraphNode): Promise<B
   const descendants = await graph.closure(type, 'in', 'extends');
   return descendants.sort(byPlace).map((node) => ({
     subject: node,
-    describe: () => ({ ...factsOf(node), refType: 'extends' }),
+    describe: () => ({ ...factsOf(node), relation: 'extends' }),
     children: () => contributionOf(graph, node),
   }));
 }

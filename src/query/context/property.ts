@@ -1,15 +1,16 @@
 import type { GraphNode } from '../../core/graph/model.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
+import { isExact } from '../flow/calls.ts';
 import { lineOf } from '../symbols.ts';
 import { isPromotedBy } from './arguments.ts';
-import { isExact, objectChain, receiverOf, textOf } from './chain.ts';
+import { objectChain, receiverOf, textOf } from './chain.ts';
 import { briefFacts, calleeFacts } from './describe.ts';
 import { type Explorer, gather, groupsOf } from './explorer.ts';
-import { intoCallee, originsAt, originsOf, passersOf, takingsOf } from './flow.ts';
+import { type Facts, factsOf, placeFacts } from './facts.ts';
 import { plainType, type Reference, referencesTo } from './references.ts';
-import type { Facts } from './shapes.ts';
-import { shortFqn, spellingOf } from './spelling.ts';
-import { type Branch, factsOf } from './tree.ts';
+import type { Branch } from './tree.ts';
 import { callersOf } from './users.ts';
+import { intoCallee, originsOf, passersOf, takingsOf } from './values.ts';
 
 /** The reads and the writes of a property, grouped by the declaration that makes them, with where the value goes below. */
 export async function propertyUsers(graph: Explorer, property: GraphNode): Promise<Branch[]> {
@@ -24,7 +25,7 @@ export async function propertyUsers(graph: Explorer, property: GraphNode): Promi
         subject: source,
         describe: async () => ({
           ...(await accessFacts(graph, group)),
-          via: target === property ? undefined : target.fqn,
+          via: target === property ? undefined : target,
         }),
         children: async () => {
           const takers = await takersOf(graph, group);
@@ -53,10 +54,10 @@ async function writesOf(graph: Explorer, property: GraphNode): Promise<Branch[]>
     if (declared.some(({ id }) => id === value?.id)) return [];
     const describe = async (): Promise<Facts> => ({
       ...factsOf(source, source.file, line),
-      refType: 'assignment',
+      relation: 'assignment',
       expression: value && (await textOf(graph, value)),
     });
-    return [{ subject: call ?? source, describe, children: async () => (value ? originsOf(graph, value) : []) }];
+    return [{ subject: call ?? source, describe, children: async () => (value ? originsOf(graph, [value]) : []) }];
   });
 }
 
@@ -64,27 +65,24 @@ async function declaredOrigins(graph: Explorer, property: GraphNode): Promise<Br
   const values = await graph.from(property, 'assigned_from');
   return gather(values, async (value): Promise<Branch[]> => {
     const owner = await graph.parentOf(value);
-    if (!owner || owner.id === property.id) return originsOf(graph, value);
-    const { position } = value;
-    if (position === undefined || !isPromotedBy(property, owner, value)) {
+    if (!owner || owner.id === property.id) return originsOf(graph, [value]);
+    if (value.position === undefined || !isPromotedBy(property, owner, value)) {
       const describe = (): Facts => ({
         ...factsOf(owner, owner.file, lineOf(value)),
-        refType: 'assignment',
+        relation: 'assignment',
         expression: value.detail === 'result' ? undefined : value.name,
       });
-      return [{ subject: owner, describe, children: () => originsOf(graph, value) }];
+      return [{ subject: owner, describe, children: () => originsOf(graph, [value]) }];
     }
-    return (await passersOf(graph, owner, position)).map(({ caller, line, call, text }) => ({
+    return (await passersOf(graph, value)).map(({ caller, call, position, text, values }) => ({
       subject: call,
-      describe: () => ({ ...factsOf(caller, caller.file, line), args: { [shortFqn(value.fqn)]: text } }),
-      children: () => originsAt(graph, call, position, 'short'),
+      describe: () => ({
+        ...factsOf(caller, caller.file, lineOf(call)),
+        arguments: [{ position, text, name: value.name, fqn: value.fqn }],
+      }),
+      children: () => originsOf(graph, values, false),
     }));
   });
-}
-
-/** `line` for one reference, and `sites` for several. */
-export function placeFacts(sites: readonly { method: string; line: number }[]): Partial<Facts> {
-  return sites.length === 1 ? { line: sites[0]?.line } : { line: undefined, sites: [...sites] };
 }
 
 async function accessFacts(graph: Explorer, group: readonly [Reference, ...Reference[]]): Promise<Facts> {
@@ -95,18 +93,18 @@ async function accessFacts(graph: Explorer, group: readonly [Reference, ...Refer
     const call = await graph.call(node);
     const receiver = await receiverOf(graph, call);
     if (receiver.kind !== 'self') return objectChain(call, receiver) === undefined ? [] : [receiver];
-    const name = spellingOf(node).self === '$this' ? target.name.replace(/^\$/, '') : target.name;
-    return [
-      { chain: `${receiver.chain}${spellingOf(node).instance}${name} (${target.fqn})`, kind: 'property' as const },
-    ];
+    const access = rulesOf(node.file).member(receiver.chain as string, target.name, false);
+    return [{ chain: `${access} (${target.fqn})`, kind: 'property' as const }];
   });
   return {
     ...factsOf(source),
     ...placeFacts(group.map(({ line }) => ({ method: source.fqn, line }))),
-    refType: plainType(first),
-    on: [...new Set(receivers.map(({ chain }) => chain))].join(', ') || undefined,
-    onKind: receivers[0]?.kind,
-    write: first.role === 'write' || undefined,
+    relation: plainType(first),
+    receiver: {
+      chain: [...new Set(receivers.map(({ chain }) => chain))].join(', ') || undefined,
+      kind: receivers[0]?.kind,
+    },
+    write: first.role === 'write',
   };
 }
 
@@ -121,7 +119,11 @@ async function takersOf(graph: Explorer, group: readonly [Reference, ...Referenc
       subject: call.node,
       describe: async () => ({
         ...calleeFacts(call),
-        ...(await briefFacts(graph, call, whole.size > 0 ? whole : undefined)),
+        ...(await briefFacts(
+          graph,
+          call,
+          whole.length > 0 ? new Set(whole.map(({ position }) => position as number)) : undefined,
+        )),
       }),
       children: async () => (await Promise.all([intoCallee(graph, taking), callersOf(graph, group[0].source)])).flat(),
     };

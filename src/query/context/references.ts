@@ -2,7 +2,7 @@ import { compareText } from '../../core/collections.ts';
 import { type GraphNode, isImport as isImportRole, type Role, type Site } from '../../core/graph/model.ts';
 import { isCallable, isType } from '../symbols.ts';
 import { type Explorer, gather } from './explorer.ts';
-import { referenceTypeOf } from './spelling.ts';
+import { relationOf } from './spelling.ts';
 
 /** One place where a declaration names another. */
 export interface Reference {
@@ -51,7 +51,7 @@ export async function referencesFrom(graph: Explorer, source: GraphNode): Promis
 export function plainType(reference: Reference): string {
   const { target, role, call } = reference;
   if (isImport(reference)) return 'import';
-  if (call) return referenceTypeOf(call);
+  if (call) return relationOf(call);
   if (isType(target)) return role === 'call' ? 'instantiation' : 'type_hint';
   if (target.kind === 'Property') return 'property_access';
   if (role !== 'call') return isCallable(target) || target.kind === 'File' ? 'reference' : 'constant_access';

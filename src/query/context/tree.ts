@@ -1,7 +1,6 @@
 import type { GraphNode } from '../../core/graph/model.ts';
 import { type Page, type Paging, pageOf } from '../../core/page.ts';
-import { lineOf } from '../symbols.ts';
-import type { Entry, Facts } from './shapes.ts';
+import type { Facts } from './facts.ts';
 
 /** An entry before anything is read for it, so that what the limit cuts costs nothing. */
 export interface Branch {
@@ -9,7 +8,7 @@ export interface Branch {
   subject: GraphNode;
   /** What `path` tests instead, for a group of users. */
   files?: (string | null)[];
-  describe(depth: number): Facts | Promise<Facts>;
+  describe(): Facts | Promise<Facts>;
   children?(): Promise<Branch[]>;
   /** Entries that belong beside it, at its own depth. */
   aside?(): Promise<{ implementations?: Branch[]; folded?: Branch[] }>;
@@ -25,7 +24,10 @@ export interface Bounds extends Paging {
   isInPath(file: string | null): boolean;
 }
 
-type Slot = 'children' | 'implementations' | 'folded';
+/** An entry, with those below it and beside it. */
+export type Entry = Facts & { depth: number } & Record<Slot, Entry[]>;
+
+export type Slot = 'children' | 'implementations' | 'folded';
 
 interface Placed {
   branch: Branch;
@@ -47,7 +49,7 @@ export async function grow(branches: readonly Branch[], bounds: Bounds): Promise
   let level = page.items.map((branch): Placed => ({ branch, depth: branch.free ? 0 : 1, slot: 'children' }));
   while (level.length > 0) {
     for (const placed of level) {
-      const facts = Promise.resolve(placed.branch.describe(placed.depth));
+      const facts = Promise.resolve(placed.branch.describe());
       // It is awaited only after the last level, and must not count as unhandled until then.
       facts.catch(() => {});
       described.set(placed, facts);
@@ -61,18 +63,12 @@ export async function grow(branches: readonly Branch[], bounds: Bounds): Promise
   const items: Entry[] = [];
   const entries = new Map<Placed, Entry>();
   for (const [placed, facts] of described) {
-    const entry: Entry = JSON.parse(JSON.stringify({ depth: placed.depth, ...(await facts), children: [] }));
+    const entry: Entry = { ...(await facts), depth: placed.depth, children: [], implementations: [], folded: [] };
     entries.set(placed, entry);
     const parent = placed.parent && entries.get(placed.parent);
-    if (parent) parent[placed.slot] ??= [];
     (parent?.[placed.slot] ?? items).push(entry);
   }
   return { total: page.total, truncated, items };
-}
-
-/** The keys that name a node, at its declaration unless a place is given. */
-export function factsOf(node: GraphNode, file = node.file, line = lineOf(node)): Facts {
-  return { id: node.id, fqn: node.fqn, kind: node.kind, file, line };
 }
 
 async function expand(parent: Placed, maxDepth: number, expanded: Set<string>): Promise<Placed[]> {

@@ -2,10 +2,10 @@ import { compareText } from '../../core/collections.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { byPlace, isCallable, isType, lineOf } from '../symbols.ts';
 import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';
+import { factsOf } from './facts.ts';
 import { calleeBranches, callsThrough, heirsOf } from './members.ts';
 import { isImport, placeKey, plainType, type Reference, referencesTo } from './references.ts';
-import { shortFqn } from './spelling.ts';
-import { type Branch, factsOf } from './tree.ts';
+import type { Branch } from './tree.ts';
 import { briefUserFacts, callersOf, callsOf, onePerPlace } from './users.ts';
 
 /** A property that holds the type, or a relative of it. */
@@ -114,7 +114,7 @@ function holderBranch(graph: Explorer, holder: Holder, type: GraphNode): Branch 
   const { property, via } = holder;
   return {
     subject: property,
-    describe: () => ({ ...factsOf(property), refType: 'property_type', via: via?.fqn }),
+    describe: () => ({ ...factsOf(property), relation: 'property_type', via }),
     children: async () => {
       const [calls, owner] = await Promise.all([heldCalls(graph, holder, type), graph.parentOf(property)]);
       const below = async ({ node }: Call): Promise<Branch[]> => {
@@ -151,16 +151,13 @@ function accessGroups(graph: Explorer, accesses: readonly Reference[]): Branch[]
       files: users.map(({ source }) => source.file),
       describe: () => ({
         ...factsOf(target, null, null),
-        fqn: shortFqn(target.fqn),
-        kind: 'PropertyGroup',
-        refType: 'property_access',
-        accessCount: group.length,
-        methodCount: users.length,
+        relation: 'property_access',
+        accesses: { count: group.length, users: users.length },
       }),
       children: async () =>
         users.map((reference) => ({
           subject: reference.source,
-          describe: async () => ({ ...(await briefUserFacts(graph, reference)), fqn: shortFqn(reference.source.fqn) }),
+          describe: () => briefUserFacts(graph, reference),
           children: () => callsOf(graph, reference.source, 'caller'),
         })),
     };
@@ -196,6 +193,6 @@ async function mentionsOf(graph: Explorer, named: GraphNode, references: readonl
     ({ user }) => user.id,
   ).map((group) => {
     const { user, type, line } = group.find((mention) => mention.type !== 'type_hint') ?? group[0];
-    return { subject: user, describe: () => ({ ...factsOf(user, user.file, line), refType: type }) };
+    return { subject: user, describe: () => ({ ...factsOf(user, user.file, line), relation: type }) };
   });
 }

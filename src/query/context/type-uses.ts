@@ -2,12 +2,13 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import { isCallable, isMember, isType, lineOf } from '../symbols.ts';
 import { bodyUses } from './body.ts';
 import { type Call, type Explorer, gather, groupsOf } from './explorer.ts';
+import { factsOf } from './facts.ts';
 import { calleeBranches, callsThrough, descendantsOf, methodBranch, methodsOf, overridesIn } from './members.ts';
 import { bySite, declaredType, isImport, type Reference, referencesFrom } from './references.ts';
 import { modifiersOf } from './spelling.ts';
-import { type Branch, factsOf } from './tree.ts';
+import type { Branch } from './tree.ts';
 
-/** Which tie an entry shows, when there are several. `member` stands for any type not listed. */
+/** Which relation an entry shows, when there are several. `member` stands for any type not listed. */
 const BY_STRENGTH = [
   'extends',
   'implements',
@@ -34,7 +35,7 @@ const BY_LISTING = [
 ];
 const PARENTS = new Set(['extends', 'implements', 'uses_trait']);
 
-interface Tie {
+interface Dependency {
   /** The outside type, function or constant. */
   node: GraphNode;
   type: string;
@@ -42,24 +43,24 @@ interface Tie {
   property?: GraphNode;
 }
 
-/** One entry for each thing outside that a type depends on, at its closest tie. For a file, that its declarations do. */
+/** One entry for each thing outside that a type depends on, by its strongest relation. For a file, that its declarations do. */
 export async function typeUses(graph: Explorer, owner: GraphNode, except?: GraphNode): Promise<Branch[]> {
   if (owner.file === null) return [];
   const [own, inherited, implementors] = await Promise.all([
-    tiesOf(graph, owner),
-    inheritedTies(graph, owner),
+    dependenciesOf(graph, owner),
+    inheritedDependencies(graph, owner),
     graph.switches.impl && owner.kind === 'Interface' && !except ? graph.into(owner, 'implements') : [],
   ]);
   const known = new Set([owner.id, ...own.map(({ node }) => node.id)]);
-  const ties = [...own, ...inherited.filter(({ node }) => !known.has(node.id))];
-  const closest = groupsOf(ties.sort(by(BY_STRENGTH)), ({ node, type }) => `${node.id}${type === 'import'}`)
+  const dependencies = [...own, ...inherited.filter(({ node }) => !known.has(node.id))];
+  const closest = groupsOf(dependencies.sort(by(BY_STRENGTH)), ({ node, type }) => `${node.id}${type === 'import'}`)
     .filter(([{ node }]) => node.id !== except?.id)
     .sort(([a], [b]) => by(BY_LISTING)(a, b));
   const branches = closest.map((group): Branch => {
     const [{ node, type, reference, property }] = group;
     return {
       subject: node,
-      describe: () => ({ ...factsOf(node, owner.file, reference.line), refType: type, property: property?.name }),
+      describe: () => ({ ...factsOf(node, owner.file, reference.line), relation: type, property }),
       children: () => below(graph, owner, group),
     };
   });
@@ -69,13 +70,13 @@ export async function typeUses(graph: Explorer, owner: GraphNode, except?: Graph
     0,
     ...implementors.map((node) => ({
       subject: node,
-      describe: () => ({ ...factsOf(node), refType: 'implements' }),
+      describe: () => ({ ...factsOf(node), relation: 'implements' }),
       children: () => typeUses(graph, node, owner),
     })),
   );
 }
 
-async function tiesOf(graph: Explorer, owner: GraphNode): Promise<Tie[]> {
+async function dependenciesOf(graph: Explorer, owner: GraphNode): Promise<Dependency[]> {
   const [members, parents, file] = await Promise.all([
     graph.declarationsIn(owner),
     graph.links(owner, 'out', 'extends', 'implements', 'uses_trait'),
@@ -92,7 +93,7 @@ async function tiesOf(graph: Explorer, owner: GraphNode): Promise<Tie[]> {
   const distinct = groupsOf(outward, ({ source, target, role, line }) =>
     isType(target) ? `${source.id}${target.id}${role}${line}` : `${target.id}${role}`,
   );
-  const ties = await gather(distinct, async ([reference]): Promise<Tie[]> => {
+  const dependencies = await gather(distinct, async ([reference]): Promise<Dependency[]> => {
     const { target, role } = reference;
     // A library is listed by the types and functions that the code names, not by every member that it touches.
     if (target.file === null && !isType(target) && (isMember(target) || role !== 'call') && !isImport(reference))
@@ -104,26 +105,35 @@ async function tiesOf(graph: Explorer, owner: GraphNode): Promise<Tie[]> {
     ]);
     return [{ node: holder ?? target, reference, ...declared }];
   });
-  const declared = parents.map(({ node, type }): Tie => {
+  const declared = parents.map(({ node, type }): Dependency => {
     const [line, column] = [lineOf(owner) ?? 0, Number.MAX_SAFE_INTEGER];
     return { node, type, reference: { source: owner, target: node, line, column, role: 'type' } };
   });
   return [
-    ...ties,
-    ...declared.filter(({ node }) => !ties.some((tie) => tie.node.id === node.id && PARENTS.has(tie.type))),
+    ...dependencies,
+    ...declared.filter(
+      ({ node }) => !dependencies.some((dependency) => dependency.node.id === node.id && PARENTS.has(dependency.type)),
+    ),
   ];
 }
 
 /** An interface also offers the signatures of its parents. Their types are placed at its own name. */
-async function inheritedTies(graph: Explorer, owner: GraphNode): Promise<Tie[]> {
+async function inheritedDependencies(graph: Explorer, owner: GraphNode): Promise<Dependency[]> {
   if (owner.kind !== 'Interface' || graph.switches.direct) return [];
   const parents = (await graph.closure(owner, 'out', 'extends')).filter(({ file }) => file !== null);
-  return (await gather(parents, (parent) => tiesOf(graph, parent)))
+  return (await gather(parents, (parent) => dependenciesOf(graph, parent)))
     .filter(({ type }) => type === 'parameter_type' || type === 'return_type')
-    .map((tie) => ({ ...tie, reference: { ...tie.reference, source: owner, line: lineOf(owner) ?? 0 } }));
+    .map((dependency) => ({
+      ...dependency,
+      reference: { ...dependency.reference, source: owner, line: lineOf(owner) ?? 0 },
+    }));
 }
 
-async function below(graph: Explorer, owner: GraphNode, group: readonly [Tie, ...Tie[]]): Promise<Branch[]> {
+async function below(
+  graph: Explorer,
+  owner: GraphNode,
+  group: readonly [Dependency, ...Dependency[]],
+): Promise<Branch[]> {
   const [{ node, type }] = group;
   const body = (callable: GraphNode): Promise<Branch[]> => bodyUses(graph, callable);
   if (type === 'import') return [];
@@ -162,6 +172,6 @@ function rankOf(type: string, ranking: readonly string[]): number {
   return rank >= 0 ? rank : ranking.indexOf('member');
 }
 
-function by(ranking: readonly string[]): (a: Tie, b: Tie) => number {
+function by(ranking: readonly string[]): (a: Dependency, b: Dependency) => number {
   return (a, b) => rankOf(a.type, ranking) - rankOf(b.type, ranking) || bySite(a.reference, b.reference);
 }

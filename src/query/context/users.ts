@@ -1,13 +1,13 @@
 import type { GraphNode } from '../../core/graph/model.ts';
+import { isExact } from '../flow/calls.ts';
 import { isCallable } from '../symbols.ts';
-import { argumentsOf } from './arguments.ts';
-import { heirBuiltBy, isExact, objectChain, receiverOf } from './chain.ts';
-import { briefFacts, isWrite, memberRef } from './describe.ts';
+import { tracedPassings } from './arguments.ts';
+import { heirBuiltBy, objectChain, receiverOf } from './chain.ts';
+import { briefFacts, isWrite } from './describe.ts';
 import { type Explorer, groupsOf } from './explorer.ts';
+import { type Facts, factsOf } from './facts.ts';
 import { isImport, placeKey, plainType, type Reference, referencesTo } from './references.ts';
-import type { Facts } from './shapes.ts';
-import { labelOf, signatureOf } from './spelling.ts';
-import { type Branch, factsOf } from './tree.ts';
+import type { Branch } from './tree.ts';
 
 /** One entry for each reference to a callable, constant or file, with the users of each user below it. */
 export async function usersOf(graph: Explorer, target: GraphNode): Promise<Branch[]> {
@@ -28,23 +28,23 @@ export async function usersOf(graph: Explorer, target: GraphNode): Promise<Branc
     once: true,
     describe: async () => ({
       ...(await userFacts(graph, reference)),
-      ...(indirect.has(reference.target.id) ? { via_interface: true, via: reference.target.fqn } : {}),
+      ...(indirect.has(reference.target.id) && { isDispatched: true, via: reference.target }),
     }),
     children: async () => (leadsOn(reference) ? usersOf(graph, reference.source) : []),
   }));
 }
 
-/** The calls of a method in the short form. Below an access they are typed `caller`. */
-export async function callsOf(graph: Explorer, callable: GraphNode, refType?: 'caller'): Promise<Branch[]> {
+/** The calls of a method, as summaries. Below an access they are typed `caller`. */
+export async function callsOf(graph: Explorer, callable: GraphNode, relation?: 'caller'): Promise<Branch[]> {
   const references = await callingReferences(graph, callable, graph.switches.impl === true);
   return references.map((reference) => ({
     subject: reference.source,
     describe: async () => ({
       ...(await briefUserFacts(graph, reference)),
-      crossed_from: callable.fqn,
-      ...(refType ? { refType, callee: undefined } : {}),
+      crossedFrom: callable,
+      ...(relation && { relation, target: undefined }),
     }),
-    children: () => callsOf(graph, reference.source, refType),
+    children: () => callsOf(graph, reference.source, relation),
   }));
 }
 
@@ -53,19 +53,19 @@ export async function callersOf(graph: Explorer, callable: GraphNode): Promise<B
   const references = await callingReferences(graph, callable, !graph.switches.direct);
   return groupsOf(references, ({ source }) => source.id).map(([{ source }]) => ({
     subject: source,
-    describe: () => ({ ...factsOf(source), crossed_from: callable.fqn, refType: 'caller' }),
+    describe: () => ({ ...factsOf(source), crossedFrom: callable, relation: 'caller' }),
     children: () => callersOf(graph, source),
   }));
 }
 
-/** The user at the reference, in the short form. */
+/** A summary of the user at the reference. */
 export async function briefUserFacts(graph: Explorer, reference: Reference): Promise<Facts> {
   const { source, target, line, call } = reference;
-  const refType = plainType(reference);
-  const facts = { ...factsOf(source, source.file, line), refType, write: reference.role === 'write' || undefined };
+  const relation = plainType(reference);
+  const facts = { ...factsOf(source, source.file, line), relation, write: reference.role === 'write' };
   if (call) return { ...facts, ...(await briefFacts(graph, await graph.call(call))) };
-  const isOfMember = !['instantiation', 'property_access', 'type_hint', 'import'].includes(refType);
-  return { ...facts, callee: isOfMember ? labelOf(target) : undefined };
+  const isOfMember = !['instantiation', 'property_access', 'type_hint', 'import'].includes(relation);
+  return { ...facts, target: isOfMember ? target : undefined };
 }
 
 /** `new Order()` names both the class and its constructor, and is one use. */
@@ -75,11 +75,7 @@ export function onePerPlace(references: readonly Reference[]): Reference[] {
   );
 }
 
-export async function callingReferences(
-  graph: Explorer,
-  callable: GraphNode,
-  withOverridden: boolean,
-): Promise<Reference[]> {
+async function callingReferences(graph: Explorer, callable: GraphNode, withOverridden: boolean): Promise<Reference[]> {
   if (!isCallable(callable)) return [];
   const overridden = withOverridden ? await graph.closure(callable, 'out', 'overrides') : [];
   return onePerPlace(await referencesTo(graph, [callable, ...overridden])).filter(
@@ -92,20 +88,25 @@ async function userFacts(graph: Explorer, reference: Reference): Promise<Facts> 
   const { source, target, line } = reference;
   const facts = {
     ...factsOf(source, source.file, line),
-    signature: signatureOf(source),
-    member_ref: memberRef(target, source.file, line, plainType(reference)),
-    write: reference.role === 'write' || undefined,
+    isDetailed: true,
+    target,
+    relation: plainType(reference),
+    write: reference.role === 'write',
   };
   if (!reference.call) return facts;
   const call = await graph.call(reference.call);
   const [receiver, passed, instantiates] = await Promise.all([
     receiverOf(graph, call),
-    argumentsOf(graph, call),
+    tracedPassings(graph, call),
     heirBuiltBy(graph, call),
   ]);
-  const on = { access_chain: objectChain(call, receiver), access_chain_symbol: receiver.property?.fqn };
-  const write = isWrite(call) || facts.write;
-  return { ...facts, member_ref: { ...facts.member_ref, ...on }, arguments: passed, write, instantiates };
+  return {
+    ...facts,
+    receiver: { ...receiver, chain: objectChain(call, receiver) },
+    arguments: passed,
+    write: isWrite(call) || facts.write,
+    instantiates,
+  };
 }
 
 /** A type or an import passes nothing on to those who use the user. */

@@ -1,19 +1,19 @@
 import { LodeError } from '../../core/errors.ts';
+import type { Flow, FlowEntry, QueryFlowArgs, Way } from '../../core/generated/answers.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { isBodyId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
-import type { UnresolvedUse } from '../../core/graph/reader.ts';
-import { checkDepth, checkPaging, type Page, type Paging, pageOf } from '../../core/page.ts';
-import { unknownUses } from '../callers.ts';
-import { findSymbol, type SymbolQuery } from '../lookup.ts';
+import { checkDepth, checkPaging, pageOf } from '../../core/page.ts';
+import { findSymbol } from '../lookup.ts';
 import { pathFilter } from '../path-filter.ts';
 import { isCallable, isContainer, lineOf } from '../symbols.ts';
-import { type Meta, metaOf, type View } from '../view.ts';
+import { metaOf, type View } from '../view.ts';
+import { isAccess } from './calls.ts';
 import { sinksOf } from './down.ts';
 import type { End } from './ends.ts';
-import { type FlowStep, type Hop, type Onward, RETURNED } from './hop.ts';
+import { FlowGraph } from './graph.ts';
+import { type Hop, keyOf, type NextHops, RETURNED, startAt } from './hop.ts';
 import { readsOf, sourcesOf } from './up.ts';
-import { isAccess, Ways } from './ways.ts';
 
 const MAX_ENTRIES = 3000;
 /** How many are followed at once. The limit is checked in between. */
@@ -30,50 +30,23 @@ const NO_TEXT: Gap = {
     'Without the sources, expressions are not shown and the keys of objects are not told apart. `lode map` keeps them with --sources.',
 };
 
-export interface FlowQuery extends SymbolQuery, Paging {
-  direction: 'UP' | 'DOWN';
-  depth: number;
-}
-
-export interface Flow extends Page<FlowEntry> {
-  target: GraphNode;
-  direction: FlowQuery['direction'];
-  maxDepth: number;
-  end?: End;
-  meta: Meta;
-}
-
-export interface FlowEntry {
-  symbol: GraphNode;
-  owner: GraphNode;
-  expression: string;
-  file: string | null;
-  line: number | null;
-  depth: number;
-  number: number;
-  parent: number | null;
-  step: FlowStep;
-  dynamic: boolean;
-  end?: End;
-}
-
-interface Branch {
+interface TreeNode {
   hop: Hop;
-  children: Branch[];
+  children: TreeNode[];
   end?: End;
 }
 
 /** Where a value comes from or goes, as a tree. It is read from the direct edges, and nothing of it is stored. */
-export async function flow(view: View, query: FlowQuery): Promise<Flow> {
+export async function flow(view: View, query: QueryFlowArgs): Promise<Flow> {
   const { direction, depth } = query;
   checkDepth(depth, 0);
   checkPaging(query);
   const target = await findSymbol(view, query);
-  const ways = new Ways(view.reader);
-  const root: Branch = { hop: await startAt(ways, target, direction), children: [] };
-  const follow = async (hop: Hop): Promise<Onward> => {
-    if (direction === 'DOWN') return sinksOf(ways, hop);
-    const [onward, reads] = await Promise.all([sourcesOf(ways, hop), hop === root.hop ? readsOf(ways, hop) : []]);
+  const graph = new FlowGraph(view.reader);
+  const root: TreeNode = { hop: await firstHop(graph, target, direction), children: [] };
+  const follow = async (hop: Hop): Promise<NextHops> => {
+    if (direction === 'DOWN') return sinksOf(graph, hop);
+    const [onward, reads] = await Promise.all([sourcesOf(graph, hop), hop === root.hop ? readsOf(graph, hop) : []]);
     return reads.length > 0 ? { hops: [...onward.hops, ...reads] } : onward;
   };
   const isWhole = await grow(root, follow, depth);
@@ -85,43 +58,38 @@ export async function flow(view: View, query: FlowQuery): Promise<Flow> {
     .sort((a, b) => a.level - b.level);
   const page = pageOf(nearestFirst, query);
   page.items.sort((a, b) => a.number - b.number);
-  const hasText = target.file === null || (await ways.lines(target.file)) !== undefined;
-  const unresolved = [
-    ...(await unknownUses(view.reader, [...ways.surveyed.values()])),
-    ...[...ways.unknown.values()].map(asUse),
-  ];
+  const hasText = target.file === null || (await graph.lines(target.file)) !== undefined;
   return {
     target,
     direction,
     maxDepth: depth,
     ...page,
-    items: await Promise.all(page.items.map((entry) => describe(ways, entry))),
+    items: await Promise.all(page.items.map((entry) => describe(graph, entry))),
     end: root.end,
     meta: await metaOf(
       { ...view, gaps: [...(isWhole ? [] : [CUT]), ...(hasText ? [] : [NO_TEXT]), ...view.gaps] },
       'calls',
-      unresolved,
+      await graph.unresolved(),
     ),
   };
 }
 
-async function startAt(ways: Ways, target: GraphNode, direction: FlowQuery['direction']): Promise<Hop> {
+async function firstHop(graph: FlowGraph, target: GraphNode, direction: Way): Promise<Hop> {
   if (isContainer(target))
     throw new LodeError(
       'BAD_INPUT',
       `${target.fqn} holds no value. Name a parameter (Cache.save.key), a local, a property, a constant or a function.`,
     );
-  const parameters = target.kind === 'Argument' ? await ways.parametersOf(await ways.ownerOf(target)) : [];
+  const parameters = target.kind === 'Argument' ? await graph.parametersOf(await graph.ownerOf(target)) : [];
   const [node = target] =
     target.kind === 'Call'
-      ? await ways.across(target, 'produces', 'out')
+      ? await graph.across(target, 'produces', 'out')
       : parameters.map(({ value }) => value).filter(({ position }) => position === target.position);
-  const keys = direction === 'UP' && isCallable(node) ? [RETURNED] : [];
-  return { node, step: 'assignment', depth: 0, dynamic: false, stack: [], keys };
+  return startAt(node, direction === 'UP' && isCallable(node) ? [RETURNED] : []);
 }
 
 /** Follows what crosses the fewest calls first, so that a place is first reached at its least depth. False means that it was cut. */
-async function grow(root: Branch, follow: (hop: Hop) => Promise<Onward>, maxDepth: number): Promise<boolean> {
+async function grow(root: TreeNode, follow: (hop: Hop) => Promise<NextHops>, maxDepth: number): Promise<boolean> {
   const followed = new Set<string>();
   let [waiting, entries, isWhole] = [[root], 0, true];
   while (waiting.length > 0 && entries < MAX_ENTRIES) {
@@ -136,7 +104,7 @@ async function grow(root: Branch, follow: (hop: Hop) => Promise<Onward>, maxDept
     const fresh = [...level].filter(({ end }) => !end);
     const onward = await Promise.all(fresh.map(({ hop }) => follow(hop)));
     for (const [at, branch] of fresh.entries()) {
-      const { hops, end } = onward[at] as Onward;
+      const { hops, end } = onward[at] as NextHops;
       const near = hops.filter((hop) => hop.depth <= maxDepth);
       const kept = near.slice(0, Math.max(0, MAX_ENTRIES - entries));
       isWhole &&= kept.length === near.length;
@@ -153,13 +121,9 @@ async function grow(root: Branch, follow: (hop: Hop) => Promise<Onward>, maxDept
   return isWhole && waiting.length === 0;
 }
 
-function keyOf({ node, stack, keys, field }: Hop): string {
-  return JSON.stringify([node.id, stack.map(({ call }) => call.id), keys, field?.whole]);
-}
+type Listed = TreeNode & Pick<FlowEntry, 'number' | 'parent'> & { level: number };
 
-type Listed = Branch & Pick<FlowEntry, 'number' | 'parent'> & { level: number };
-
-function listed(root: Branch): Listed[] {
+function listed(root: TreeNode): Listed[] {
   const entries: Listed[] = [];
   const pending = root.children.map((branch) => ({ branch, parent: null as number | null })).reverse();
   for (let next = pending.pop(); next; next = pending.pop()) {
@@ -170,13 +134,16 @@ function listed(root: Branch): Listed[] {
   return entries;
 }
 
-async function describe(ways: Ways, { hop, number, parent, end }: Listed): Promise<FlowEntry> {
+async function describe(graph: FlowGraph, { hop, number, parent, end }: Listed): Promise<FlowEntry> {
   const { node, step, depth, dynamic, field } = hop;
   // An argument says most where it is passed, and anything else where it is declared or written.
   const place = hop.via && step !== 'parameter' ? hop.via : node;
-  const [owner, lines] = await Promise.all([isBodyId(place.id) ? ways.ownerOf(place) : place, ways.lines(place.file)]);
+  const [owner, lines] = await Promise.all([
+    isBodyId(place.id) ? graph.ownerOf(place) : place,
+    graph.lines(place.file),
+  ]);
   const spelled = (of: GraphNode): string | undefined => of.span && lines?.slice(field?.whole ?? of.span);
-  const isWrite = place !== node && isAccess(place) && !(await ways.constructionOf(place));
+  const isWrite = place !== node && isAccess(place) && !(await graph.constructionOf(place));
   const written =
     isWrite && place.span && lines?.slice([place.span[0], place.span[1], place.span[2] + 1, 1]).split(/;\s/)[0];
   const text =
@@ -202,9 +169,4 @@ function onOneLine(text: string): string {
     .replace(/\s+/g, ' ')
     .trim();
   return line.length > MAX_EXPRESSION ? `${line.slice(0, MAX_EXPRESSION - 1).toWellFormed()}…` : line;
-}
-
-function asUse(call: GraphNode): UnresolvedUse {
-  const [line = 0, column = 0] = call.range ?? [];
-  return { node: call, name: call.name, sites: [[line, column, 'call']] };
 }

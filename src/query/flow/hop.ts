@@ -1,5 +1,4 @@
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { End } from './ends.ts';
 import type { Field } from './fields.ts';
 
@@ -27,7 +26,8 @@ export interface Hop {
   field?: Field;
   /** The call or the write to a property that the value passes on its way here. */
   via?: GraphNode;
-  /** As it is written in that call. */
+  /** Which of that call's arguments it is, and how it is written there. */
+  position?: number;
   text?: string;
   /** Set where it is known that the hop is not to be followed. */
   end?: End;
@@ -35,9 +35,19 @@ export interface Hop {
   doubt?: End;
 }
 
-export interface Onward {
+export interface NextHops {
   hops: Hop[];
   end?: End;
+}
+
+/** The hop from which a node is followed. */
+export function startAt(node: GraphNode, keys: Hop['keys'] = []): Hop {
+  return { node, step: 'assignment', depth: 0, dynamic: false, stack: [], keys };
+}
+
+/** Two hops with one key lead to the same places. */
+export function keyOf({ node, stack, keys, field }: Hop): string {
+  return JSON.stringify([node.id, stack.map(({ call }) => call.id), keys, field?.whole]);
 }
 
 export function hopTo(from: Hop, node: GraphNode, step: FlowStep, more: Partial<Hop> = {}): Hop {
@@ -64,6 +74,6 @@ export function outOf({ keys }: Hop, key: string): Partial<Hop> {
   return { keys: keys.at(-1) === key ? keys.slice(0, -1) : keys };
 }
 
-export function orEnd(hops: Hop[], end: End): Onward {
+export function orEnd(hops: Hop[], end: End): NextHops {
   return hops.length > 0 ? { hops } : { hops, end };
 }

@@ -2,19 +2,6 @@ import { groupBy } from '../../core/collections.ts';
 import type { EdgeType, GraphNode, Range } from '../../core/graph/model.ts';
 import type { Direction } from '../../core/graph/reader.ts';
 import { isCallable } from '../symbols.ts';
-import { contains, fieldsOf, heldBy, isObjectAt } from './fields.ts';
-import {
-  CHILDREN,
-  entering,
-  type FlowStep,
-  type Hop,
-  hopTo,
-  type Onward,
-  orEnd,
-  outOf,
-  RETURNED,
-  under,
-} from './hop.ts';
 import {
   fills,
   isAccess,
@@ -22,26 +9,39 @@ import {
   isCondition,
   isObject,
   isOperator,
+  isPropertyAccess,
   isWrapper,
-  type Joined,
   keeps,
-  type Ways,
-} from './ways.ts';
+} from './calls.ts';
+import { contains, fieldsOf, heldBy, isObjectAt } from './fields.ts';
+import type { Dispatched, FlowGraph } from './graph.ts';
+import {
+  CHILDREN,
+  entering,
+  type FlowStep,
+  type Hop,
+  hopTo,
+  type NextHops,
+  orEnd,
+  outOf,
+  RETURNED,
+  under,
+} from './hop.ts';
 
 /** Where the value at a hop comes from, one step back. */
-export async function sourcesOf(ways: Ways, hop: Hop): Promise<Onward> {
-  const [{ hops, end }, contents] = await Promise.all([givenTo(ways, hop), putInto(ways, hop)]);
+export async function sourcesOf(graph: FlowGraph, hop: Hop): Promise<NextHops> {
+  const [{ hops, end }, contents] = await Promise.all([givenTo(graph, hop), putInto(graph, hop)]);
   return { hops: [...hops, ...contents], end: contents.length > 0 && end === 'unassigned' ? undefined : end };
 }
 
 /** What is added later to the collection or object that a variable, constant or property holds. */
-async function putInto(ways: Ways, hop: Hop): Promise<Hop[]> {
+async function putInto(graph: FlowGraph, hop: Hop): Promise<Hop[]> {
   const { node } = hop;
   const isVariable = node.detail === 'local' || (node.kind === 'Value' && node.detail === 'parameter');
   if (node.file === null || !(isVariable || node.kind === 'Const' || node.kind === 'Property')) return [];
   const from = isVariable ? hop : { ...hop, stack: [] };
   const all = async (nodes: GraphNode[], type: EdgeType, direction: Direction): Promise<GraphNode[]> =>
-    (await Promise.all(nodes.map((each) => ways.across(each, type, direction)))).flat();
+    (await Promise.all(nodes.map((each) => graph.across(each, type, direction)))).flat();
   const reads = isVariable
     ? [node]
     : [
@@ -52,98 +52,115 @@ async function putInto(ways: Ways, hop: Hop): Promise<Hop[]> {
   const key = hop.keys.at(-1);
   const hops = changes.map(async (call) => {
     const [callees, values] = await Promise.all([
-      ways.across(call, 'calls', 'out'),
-      ways.across(call, 'argument', 'out'),
+      graph.across(call, 'calls', 'out'),
+      graph.across(call, 'argument', 'out'),
     ]);
     const isOwn = callees.some(({ file }) => file !== null);
-    const isKeyed = isAccess(call) && call.detail !== 'access_array';
+    const isKeyed = isPropertyAccess(call);
     // A declared property that is asked for has its writes already.
     const isWanted = isKeyed ? key === undefined || (key === call.name && !isOwn) : !isOwn;
     const more = { via: call, ...(isKeyed && outOf(hop, call.name)) };
-    return Promise.all((isWanted ? values : []).map((value) => toValue(ways, from, value, 'part', more)));
+    return Promise.all((isWanted ? values : []).map((value) => toValue(graph, from, value, 'part', more)));
   });
   return (await Promise.all(hops)).flat();
 }
 
-async function givenTo(ways: Ways, hop: Hop): Promise<Onward> {
+async function givenTo(graph: FlowGraph, hop: Hop): Promise<NextHops> {
   const { node, keys } = hop;
   if (node.file === null) return { hops: [], end: 'external' };
   if (isCallable(node) || isClosure(node)) {
     // A function is its own origin, unless it is what it returns that is wanted.
     if (keys.at(-1) !== RETURNED) return { hops: [], end: 'literal' };
-    return orEnd(await assigned(ways, { ...hop, ...outOf(hop, RETURNED) }, 'return'), 'unassigned');
+    return orEnd(await assigned(graph, { ...hop, ...outOf(hop, RETURNED) }, 'return'), 'unassigned');
   }
-  if (node.kind === 'Property') return orEnd(await writesTo(ways, hop), 'unassigned');
-  if (node.kind === 'Argument' || node.detail === 'parameter') return ofParameter(ways, hop);
-  if (node.detail === 'result') return ofResult(ways, hop);
-  if (node.detail === 'literal') return ofLiteral(ways, hop);
+  if (node.kind === 'Property') return orEnd(await writesTo(graph, hop), 'unassigned');
+  if (node.kind === 'Argument' || node.detail === 'parameter') return ofParameter(graph, hop);
+  if (node.detail === 'result') return ofResult(graph, hop);
+  if (node.detail === 'literal') return ofLiteral(graph, hop);
   const isVariable = node.kind === 'Const' || node.kind === 'Value';
-  return isVariable ? orEnd(await assigned(ways, hop, 'assignment'), 'unassigned') : { hops: [], end: 'literal' };
+  return isVariable ? orEnd(await assigned(graph, hop, 'assignment'), 'unassigned') : { hops: [], end: 'literal' };
 }
 
 /** An interface's property is mostly set by object literals, which name no property. Its reads lead back to them. */
-export async function readsOf(ways: Ways, hop: Hop): Promise<Hop[]> {
-  if (hop.node.kind !== 'Property' || !(await isOfType(ways, hop.node))) return [];
-  const hops = (await ways.across(hop.node, 'calls', 'in')).map(async (call) => {
-    return (await ways.isWrite(call)) ? [] : receiverOf(ways, hop, call, 'property', under(hop, hop.node.name));
+export async function readsOf(graph: FlowGraph, hop: Hop): Promise<Hop[]> {
+  if (hop.node.kind !== 'Property' || !(await isOfType(graph, hop.node))) return [];
+  const hops = (await graph.across(hop.node, 'calls', 'in')).map(async (call) => {
+    return (await graph.isWrite(call)) ? [] : receiverOf(graph, hop, call, 'property');
   });
   return (await Promise.all(hops)).flat();
 }
 
-async function assigned(ways: Ways, hop: Hop, step: FlowStep): Promise<Hop[]> {
-  const values = await ways.across(hop.node, 'assigned_from', 'out');
-  return Promise.all(values.map((value) => toValue(ways, hop, value, step)));
+async function assigned(graph: FlowGraph, hop: Hop, step: FlowStep): Promise<Hop[]> {
+  const values = await graph.across(hop.node, 'assigned_from', 'out');
+  return Promise.all(values.map((value) => toValue(graph, hop, value, step)));
 }
 
 /** The Value of a constant only stands for its declaration. */
-async function toValue(ways: Ways, hop: Hop, value: GraphNode, step: FlowStep, more?: Partial<Hop>): Promise<Hop> {
-  const [declaration] = value.detail === 'constant' ? await ways.across(value, 'assigned_from', 'out') : [];
+async function toValue(
+  graph: FlowGraph,
+  hop: Hop,
+  value: GraphNode,
+  step: FlowStep,
+  more?: Partial<Hop>,
+): Promise<Hop> {
+  const [declaration] = value.detail === 'constant' ? await graph.across(value, 'assigned_from', 'out') : [];
   return hopTo(hop, declaration ?? value, step, more);
 }
 
-async function receiverOf(ways: Ways, hop: Hop, call: GraphNode, step: FlowStep, more?: Partial<Hop>): Promise<Hop[]> {
-  const receivers = await ways.across(call, 'receiver', 'out');
-  return Promise.all(receivers.map((value) => toValue(ways, hop, value, step, more)));
+/** What a Call is made on. Of an object only the key that is read is wanted, and of a function what it returns. */
+async function receiverOf(graph: FlowGraph, hop: Hop, call: GraphNode, step: FlowStep): Promise<Hop[]> {
+  const [receivers, callees] = await Promise.all([
+    graph.across(call, 'receiver', 'out'),
+    graph.across(call, 'calls', 'out'),
+  ]);
+  const isKeyed = isPropertyAccess(call) && callees.every(({ file }) => file !== null);
+  const part = isKeyed ? under(hop, call.name) : call.detail === 'function' ? under(hop, RETURNED) : {};
+  return Promise.all(receivers.map((value) => toValue(graph, hop, value, step, part)));
 }
 
 /** Which object is written to is not told apart, so a property has the values of all its writes. */
-async function writesTo(ways: Ways, from: Hop): Promise<Hop[]> {
+async function writesTo(graph: FlowGraph, from: Hop): Promise<Hop[]> {
   const hop = { ...from, stack: [] };
-  const writes = (await ways.callsOf(hop.node))
+  const writes = (await graph.callsOf(hop.node))
     .filter(({ node }) => isAccess(node))
     .map(async ({ node, dynamic }) => {
-      const values = await ways.across(node, 'argument', 'out');
-      return Promise.all(values.map((value) => toValue(ways, hop, value, 'assignment', { dynamic, via: node })));
+      const values = await graph.across(node, 'argument', 'out');
+      return Promise.all(values.map((value) => toValue(graph, hop, value, 'assignment', { dynamic, via: node })));
     });
-  return (await Promise.all([assigned(ways, hop, 'assignment'), ...writes])).flat();
+  return (await Promise.all([assigned(graph, hop, 'assignment'), ...writes])).flat();
 }
 
-async function ofParameter(ways: Ways, hop: Hop): Promise<Onward> {
+async function ofParameter(graph: FlowGraph, hop: Hop): Promise<NextHops> {
   const { node, stack } = hop;
-  const [own, callee] = await Promise.all([assigned(ways, hop, 'assignment'), ways.ownerOf(node)]);
-  if (node.position === undefined) return { hops: [...own, ...(await handedToClosure(ways, hop))], end: 'callback' };
+  const [own, callee] = await Promise.all([assigned(graph, hop, 'assignment'), graph.ownerOf(node)]);
+  if (node.position === undefined) return { hops: [...own, ...(await handedToClosure(graph, hop))], end: 'callback' };
   const frame = stack.at(-1)?.callee === callee.id ? stack.at(-1) : undefined;
   const [calls, parameters, isPassed] = await Promise.all([
-    frame ? [{ node: frame.call, dynamic: false }] : ways.callsOf(callee),
-    ways.parametersOf(callee),
-    !frame && ways.isPassedAsValue(callee),
+    frame ? [{ node: frame.call, dynamic: false }] : graph.invocationsOf(callee),
+    graph.parametersOf(callee),
+    !frame && graph.isPassedAsValue(callee),
   ]);
   const isRest = parameters.some(({ value, isRest }) => isRest && value.position === node.position);
   const outside = frame ? { ...hop, stack: stack.slice(0, -1) } : { ...hop, stack: [], depth: hop.depth + 1 };
-  const passed = await Promise.all(calls.map((call) => passedBy(ways, outside, call, isRest)));
+  const passed = await Promise.all(calls.map((call) => passedBy(graph, outside, call, isRest)));
   const hops = [...own, ...passed.flat()];
   if (isPassed || calls.length === 0) return { hops, end: isPassed ? 'passed_as_value' : 'no_callers' };
   return orEnd(hops, 'not_passed');
 }
 
-async function passedBy(ways: Ways, hop: Hop, { node: call, dynamic }: Joined, isRest: boolean): Promise<Hop[]> {
-  const given = groupBy(await ways.links(call.id, 'argument', 'out'), ({ position }) => position ?? 0);
+async function passedBy(
+  graph: FlowGraph,
+  hop: Hop,
+  { node: call, dynamic }: Dispatched,
+  isRest: boolean,
+): Promise<Hop[]> {
+  const given = groupBy(await graph.links(call.id, 'argument', 'out'), ({ position }) => position ?? 0);
   let positions = [...new Set([...(call.arguments ?? []).keys(), ...given.keys()])].filter((position) =>
     fills(call, given.get(position)?.[0] ?? { position }, hop.node.position as number, isRest),
   );
   let from = hop;
   if (call.detail === 'jsx' && hop.keys.length > 0 && positions.length > 0) {
-    const hasContent = !(await ways.lines(call.file))?.slice(call.span as Range).endsWith('/>');
+    const hasContent = !(await graph.lines(call.file))?.slice(call.span as Range).endsWith('/>');
     const wantsContent = hasContent && hop.keys.at(-1) === CHILDREN;
     positions = positions.filter((position) => position > 0 === wantsContent);
     if (wantsContent) from = { ...hop, ...outOf(hop, CHILDREN) };
@@ -152,92 +169,101 @@ async function passedBy(ways: Ways, hop: Hop, { node: call, dynamic }: Joined, i
   }
   const hops = positions.flatMap((position) => {
     const [values = [], text] = [given.get(position), call.arguments?.[position]];
-    const more = { dynamic, via: call, text: values.length > 1 ? undefined : text };
-    if (values.length > 0 || !text) return values.map(({ node }) => toValue(ways, from, node, 'argument', more));
+    const more = { dynamic, via: call, position, text: values.length > 1 ? undefined : text };
+    if (values.length > 0 || !text) return values.map(({ node }) => toValue(graph, from, node, 'argument', more));
     return Promise.resolve(hopTo(from, call, 'argument', { ...more, end: 'this' }));
   });
   return Promise.all(hops);
 }
 
 /** A library's method, such as `map` or `then`, hands its callback what its receiver holds. */
-async function handedToClosure(ways: Ways, hop: Hop): Promise<Hop[]> {
+async function handedToClosure(graph: FlowGraph, hop: Hop): Promise<Hop[]> {
   const { node } = hop;
-  const around = (await ways.across(await ways.ownerOf(node), 'contains', 'out')).filter(
+  const around = (await graph.across(await graph.ownerOf(node), 'contains', 'out')).filter(
     (each) => isClosure(each) && node.span && contains(each.span as Range, node.span),
   );
-  const parameters = await Promise.all(around.map((each) => ways.parametersOfClosure(each)));
+  const parameters = await Promise.all(around.map((each) => graph.parametersOfClosure(each)));
   const closure = around.findLast((_, at) => parameters[at]?.some(({ id }) => id === node.id));
   if (!closure) return [];
-  const [call] = await ways.across(closure, 'argument', 'in');
+  const [call] = await graph.across(closure, 'argument', 'in');
   if (!call) return [];
-  const isLibrarys = (await ways.across(call, 'calls', 'out')).some(({ file }) => file === null);
-  const received = isLibrarys ? await receiverOf(ways, hop, call, 'callback') : [];
+  const isExternal = (await graph.across(call, 'calls', 'out')).some(({ file }) => file === null);
+  const received = isExternal ? await receiverOf(graph, hop, call, 'callback') : [];
   return received.length > 0 ? received : [hopTo(hop, call, 'callback', { end: 'callback' })];
 }
 
-async function ofResult(ways: Ways, hop: Hop): Promise<Onward> {
-  const [call] = await ways.across(hop.node, 'produces', 'in');
+async function ofResult(graph: FlowGraph, hop: Hop): Promise<NextHops> {
+  const [call] = await graph.across(hop.node, 'produces', 'in');
   if (!call) return { hops: [], end: 'unassigned' };
   if (isOperator(call)) {
-    const operands = (await ways.links(call.id, 'argument', 'out')).filter((link) => !isCondition(call, link));
-    return orEnd(await Promise.all(operands.map(({ node }) => toValue(ways, hop, node, 'operand'))), 'this');
+    const operands = (await graph.links(call.id, 'argument', 'out')).filter((link) => !isCondition(call, link));
+    return orEnd(await Promise.all(operands.map(({ node }) => toValue(graph, hop, node, 'operand'))), 'this');
   }
-  const callees = await ways.calleesOf(call);
+  const callees = await graph.calleesOf(call);
   const own = callees.filter(({ node }) => node.file !== null);
-  if (isAccess(call)) return ofAccess(ways, hop, call, own, callees.length > own.length);
-  if (own.some(isWrapper)) return orEnd(await inputsOf(ways, hop, call), 'new');
+  if (isAccess(call)) return ofAccess(graph, hop, call, own, callees.length > own.length);
+  if (own.some(({ node }) => isWrapper(node))) return orEnd(await inputsOf(graph, hop, call), 'new');
   if (own.length > 0 && call.detail === 'constructor') return { hops: [], end: 'new' };
-  if (own.length > 0) return { hops: await declarationsOf(ways, hop, call, own) };
-  const variable = call.detail === 'function' ? await receiverOf(ways, hop, call, 'call', under(hop, RETURNED)) : [];
+  if (own.length > 0) return { hops: await declarationsOf(graph, hop, call, own) };
+  const variable = call.detail === 'function' ? await receiverOf(graph, hop, call, 'call') : [];
   if (variable.length > 0) return { hops: variable };
-  if (callees.length === 0) ways.unknown.set(call.id, call);
-  return { hops: await inputsOf(ways, hop, call), end: callees.length > 0 ? 'external' : 'unresolved' };
+  if (callees.length === 0) graph.unresolvedCalls.set(call.id, call);
+  return { hops: await inputsOf(graph, hop, call), end: callees.length > 0 ? 'external' : 'unresolved' };
 }
 
-async function ofAccess(ways: Ways, hop: Hop, call: GraphNode, own: Joined[], isLibrarys: boolean): Promise<Onward> {
-  const isOfObject = own.length === 0 || (await isOfType(ways, (own[0] as Joined).node));
-  const key = isLibrarys || call.detail === 'access_array' ? {} : under(hop, call.name);
-  const received = isOfObject ? await receiverOf(ways, hop, call, 'property', key) : [];
-  const declared = await declarationsOf(ways, hop, call, own, received.length > 0);
-  return orEnd([...received, ...declared], isLibrarys ? 'external' : 'unresolved');
+async function ofAccess(
+  graph: FlowGraph,
+  hop: Hop,
+  call: GraphNode,
+  own: Dispatched[],
+  isExternal: boolean,
+): Promise<NextHops> {
+  const isOfObject = own.length === 0 || (await isOfType(graph, (own[0] as Dispatched).node));
+  const received = isOfObject ? await receiverOf(graph, hop, call, 'property') : [];
+  const declared = await declarationsOf(graph, hop, call, own, received.length > 0);
+  return orEnd([...received, ...declared], isExternal ? 'external' : 'unresolved');
 }
 
 /** A declaration that gives no value, as an interface's does not, is left out if another way is open. */
 async function declarationsOf(
-  ways: Ways,
+  graph: FlowGraph,
   hop: Hop,
   call: GraphNode,
-  own: Joined[],
-  hasOtherWay = false,
+  own: Dispatched[],
+  hasOtherSource = false,
 ): Promise<Hop[]> {
   const hops = own.map(({ node, dynamic }) => {
     const runs = !isAccess(call) || node.detail === 'accessor';
     const inside = runs && isCallable(node) ? entering(hop, call, node) : {};
     return hopTo(hop, node, runs ? 'call' : 'property', { ...inside, ...(runs && under(hop, RETURNED)), dynamic });
   });
-  if (hops.length === 1 && !hasOtherWay) return hops;
-  const onward = await Promise.all(hops.map((each) => sourcesOf(ways, each)));
+  if (hops.length === 1 && !hasOtherSource) return hops;
+  const onward = await Promise.all(hops.map((each) => sourcesOf(graph, each)));
   const open = hops.filter((_, at) => onward[at]?.end !== 'unassigned');
-  return open.length > 0 || hasOtherWay ? open : hops;
+  return open.length > 0 || hasOtherSource ? open : hops;
 }
 
-/** What a call that cannot be looked into is taken to make its result from. */
-async function inputsOf(ways: Ways, hop: Hop, call: GraphNode): Promise<Hop[]> {
-  const values = (
-    await Promise.all([ways.across(call, 'receiver', 'out'), ways.across(call, 'argument', 'out')])
-  ).flat();
-  const hops = await Promise.all(values.map((value) => toValue(ways, hop, value, 'operand')));
-  return hops
+/** What a call that is not looked into is taken to make its result from. */
+export async function inputsOf(graph: FlowGraph, hop: Hop, call: GraphNode): Promise<Hop[]> {
+  const [received, values] = await Promise.all([
+    receiverOf(graph, hop, call, 'operand'),
+    graph.across(call, 'argument', 'out'),
+  ]);
+  const passed = await Promise.all(values.map((value) => toValue(graph, hop, value, 'operand')));
+  return [...received, ...passed]
     .filter(({ node }) => node.file !== null)
-    .map((each) => (isClosure(each.node) || isCallable(each.node) ? { ...each, ...under(each, RETURNED) } : each));
+    .map((each) => {
+      const isFunction = isClosure(each.node) || isCallable(each.node);
+      return isFunction && each.keys === hop.keys ? { ...each, ...under(each, RETURNED) } : each;
+    });
 }
 
-async function ofLiteral(ways: Ways, hop: Hop): Promise<Onward> {
+async function ofLiteral(graph: FlowGraph, hop: Hop): Promise<NextHops> {
   const { node, field } = hop;
   const key = hop.keys.at(-1);
   const [parts, lines] = await Promise.all([
-    ways.across(node, 'assigned_from', 'out'),
-    isObject(node) ? ways.lines(node.file) : undefined,
+    graph.across(node, 'assigned_from', 'out'),
+    isObject(node) ? graph.lines(node.file) : undefined,
   ]);
   if (lines && key !== undefined && (!field || isObjectAt(lines, field.value))) {
     const fields = fieldsOf(lines, field?.value ?? (node.span as Range))
@@ -246,11 +272,11 @@ async function ofLiteral(ways: Ways, hop: Hop): Promise<Onward> {
     return orEnd(fields, 'absent');
   }
   const held = lines && field ? heldBy(lines, field, parts) : parts;
-  return orEnd(await Promise.all(held.map((part) => toValue(ways, hop, part, 'part'))), 'literal');
+  return orEnd(await Promise.all(held.map((part) => toValue(graph, hop, part, 'part'))), 'literal');
 }
 
 /** Whether a property is declared by a type, and not by a class or an object. */
-async function isOfType(ways: Ways, node: GraphNode): Promise<boolean> {
-  const owner = await ways.ownerOf(node);
-  return owner.kind === 'Interface' || (owner.kind === 'Property' && owner !== node && isOfType(ways, owner));
+async function isOfType(graph: FlowGraph, node: GraphNode): Promise<boolean> {
+  const owner = await graph.ownerOf(node);
+  return owner.kind === 'Interface' || (owner.kind === 'Property' && owner !== node && isOfType(graph, owner));
 }

@@ -1,7 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import type { Change } from '../../core/generated/answers.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import type { Comparison } from '../diff.ts';

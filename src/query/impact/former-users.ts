@@ -1,6 +1,5 @@
 import { groupBy } from '../../core/collections.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { Comparison } from '../diff.ts';
 import type { View } from '../view.ts';
 import { type AffectedNode, affected, changed, type ImpactStep, step } from './affected.ts';

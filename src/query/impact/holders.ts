@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/collections.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import { type GraphNode, isTypeOnly } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';

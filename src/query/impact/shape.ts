@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
-import { type NodeId, ownerId } from '../../core/graph/ids.ts';
+import { ownerId } from '../../core/graph/ids.ts';
 import type { Lines } from '../../core/graph/lines.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import { type EdgeType, type GraphNode, isImport, type Range, type Site } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';

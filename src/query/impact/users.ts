@@ -1,4 +1,4 @@
-import type { NodeId } from '../../core/graph/ids.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import { type GraphNode, isImport, isTypeOnly, type Site } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { dispatchesTo } from '../dispatch.ts';

@@ -1,5 +1,4 @@
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { byPlace } from '../symbols.ts';
 import { type AffectedNode, DEPENDENCY_KINDS } from './affected.ts';

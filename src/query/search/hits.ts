@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import type { Hit } from '../../core/generated/answers.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
 import { Lines } from '../../core/graph/lines.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { isProse, isRecord } from '../../core/records/passage.ts';
 import { extentOf } from '../source.ts';

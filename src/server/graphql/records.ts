@@ -1,7 +1,7 @@
 import { remembered } from '../../core/collections.ts';
 import type { Meta } from '../../core/generated/answers.ts';
 import { type Gap, isNotice } from '../../core/graph/gaps.ts';
-import type { NodeId } from '../../core/graph/ids.ts';
+import type { NodeId } from '../../core/graph/model.ts';
 import { liesIn } from '../../core/paths.ts';
 import type { Alteration, Commit, MemoryRecord, Observation } from '../../core/records/memory.ts';
 import { tipsOf } from '../../knowledge/memory/memory.ts';

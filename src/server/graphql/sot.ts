@@ -4,10 +4,13 @@ import { buildASTSchema, type FormattedExecutionResult, type GraphQLSchema, grap
 import { LodeError } from '../../core/errors.ts';
 import { packageFile } from '../../core/host/package.ts';
 import { openSot } from '../../extract/kloc/open.ts';
+import type { View } from '../../query/view.ts';
 import { attachResolvers } from './attach-resolvers.ts';
 import { graphResolvers } from './fields/graph.ts';
 import { symbolResolvers } from './fields/symbol.ts';
 import type { GraphContext, GraphOperation } from './operation.ts';
+
+let schema: GraphQLSchema | undefined;
 
 /** Answers an operation from a graph's file, through the same resolvers as the service, with no database. */
 export async function askSot(
@@ -19,8 +22,18 @@ export async function askSot(
   // Nothing says how the file compares with the code today.
   const check = Promise.resolve({ freshness: 'STALE' as const, gaps: [] });
   const view = { reader, project: path.basename(file), dataset: 'sot', snapshot: 1, check, gaps, packages };
+  return askView(view, source, variableValues);
+}
+
+/** Answers an operation from one graph alone. */
+export async function askView(
+  view: View,
+  source: string,
+  variableValues: Record<string, unknown>,
+): Promise<FormattedExecutionResult> {
+  schema ??= fileSchema();
   const operation: GraphOperation = { scope: async () => ({ view }), countResults() {} };
-  const { data, errors } = await graphql({ schema: fileSchema(), source, variableValues, contextValue: { operation } });
+  const { data, errors } = await graphql({ schema, source, variableValues, contextValue: { operation } });
   return {
     data,
     errors: errors?.map((error) => {
@@ -45,12 +58,12 @@ function fileSchema(): GraphQLSchema {
       ? { ...definition, fields: definition.fields?.filter(({ name }) => name.value in graphResolvers.Query) }
       : definition;
   });
-  const schema = buildASTSchema({ kind: Kind.DOCUMENT, definitions: kept }, { assumeValidSDL: true });
-  attachResolvers<GraphContext>(schema, {
+  const built = buildASTSchema({ kind: Kind.DOCUMENT, definitions: kept }, { assumeValidSDL: true });
+  attachResolvers<GraphContext>(built, {
     ...graphResolvers,
     ...symbolResolvers,
     // A file holds no records.
     Symbol: { ...symbolResolvers.Symbol, observations: () => [], commits: () => [] },
   });
-  return schema;
+  return built;
 }

@@ -21,8 +21,7 @@ test('queries and the SCIP mapper name no language, extension or indexer', () =>
         .readdirSync(path.join(SRC, folder), { recursive: true, encoding: 'utf8' })
         .map((file) => path.posix.join(folder, ...file.split(path.sep))),
     )
-    // The answer of `context` follows KLOC's, which is made for PHP.
-    .filter((file) => file.endsWith('.ts') && !file.startsWith('query/context/'));
+    .filter((file) => file.endsWith('.ts'));
   const found = files.flatMap((file) =>
     fs
       .readFileSync(path.join(SRC, file), 'utf8')

@@ -1,5 +1,6 @@
 import { append, compareText } from '../../../core/collections.ts';
-import { fileIdentity, isBodyId, type NodeId, ownerId } from '../../../core/graph/ids.ts';
+import { fileIdentity, isBodyId, ownerId } from '../../../core/graph/ids.ts';
+import type { NodeId } from '../../../core/graph/model.ts';
 import {
   bodyFqn,
   type Edge,

@@ -1,4 +1,5 @@
-import { isBodyId, type NodeId } from '../../../core/graph/ids.ts';
+import { isBodyId } from '../../../core/graph/ids.ts';
+import type { NodeId } from '../../../core/graph/model.ts';
 import {
   bodyFqn,
   type Edge,

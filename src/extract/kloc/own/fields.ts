@@ -1,6 +1,6 @@
 import { LodeError } from '../../../core/errors.ts';
-import { isNodeId, type NodeId } from '../../../core/graph/ids.ts';
-import type { Description, Range } from '../../../core/graph/model.ts';
+import { isNodeId } from '../../../core/graph/ids.ts';
+import type { Description, NodeId, Range } from '../../../core/graph/model.ts';
 import { FENCE } from './format.ts';
 
 /* Checks of single values. Each takes the value and what to call it, and returns it or throws. */

@@ -1,5 +1,6 @@
 import { linksOfDependents } from '../../../core/graph/file-links.ts';
-import { fileIdentity, isBodyId, type NodeId } from '../../../core/graph/ids.ts';
+import { fileIdentity, isBodyId } from '../../../core/graph/ids.ts';
+import type { NodeId } from '../../../core/graph/model.ts';
 import { type EdgeType, type GraphNode, NODE_KINDS, strongestRole } from '../../../core/graph/model.ts';
 import type { Dependent, Direction, FileLink, GraphReader, Link, UnresolvedUse } from '../../../core/graph/reader.ts';
 import { argumentsOf, edgeOf, externalOf, nodeOf, sourceTextOf, unresolvedOf } from './decode.ts';

@@ -1,8 +1,8 @@
 import { crc32 } from 'node:zlib';
 import { append, compareText } from '../../../core/collections.ts';
 import { isAboutGraph } from '../../../core/graph/gaps.ts';
-import { isBodyId, type NodeId, ownerId } from '../../../core/graph/ids.ts';
-import type { Edge, FileGraph, Graph, Identity, NodeFact } from '../../../core/graph/model.ts';
+import { isBodyId, ownerId } from '../../../core/graph/ids.ts';
+import type { Edge, FileGraph, Graph, Identity, NodeFact, NodeId } from '../../../core/graph/model.ts';
 import { edgeLine, externalLine, json, nodeLine, unresolvedLine } from './encode.ts';
 import { footer, HEADER, SECTIONS, type SotSection, sectionStart } from './format.ts';
 

@@ -1,5 +1,5 @@
 import type { FileGraphBuilder } from '../../../core/graph/builder.ts';
-import type { NodeId } from '../../../core/graph/ids.ts';
+import type { NodeId } from '../../../core/graph/model.ts';
 import { spelledType } from '../../scip/types.ts';
 import { cut } from '../../text.ts';
 import * as field from '../own/fields.ts';

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.ts';
-import { bodyId, boundedName, declarationId, fileIdentity, type NodeId } from '../../../core/graph/ids.ts';
-import type { GraphNode, NodeKind } from '../../../core/graph/model.ts';
+import { bodyId, boundedName, declarationId, fileIdentity } from '../../../core/graph/ids.ts';
+import type { GraphNode, NodeId, NodeKind } from '../../../core/graph/model.ts';
 import { pathOf } from '../../scip/descriptors.ts';
 import { isCallable } from '../../scip/kinds.ts';
 import { keyOf, parseSymbol } from '../../scip/symbol.ts';

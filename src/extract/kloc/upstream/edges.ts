@@ -1,6 +1,5 @@
 import type { FileGraphBuilder } from '../../../core/graph/builder.ts';
-import type { NodeId } from '../../../core/graph/ids.ts';
-import type { GraphNode, Role, Site } from '../../../core/graph/model.ts';
+import type { GraphNode, NodeId, Role, Site } from '../../../core/graph/model.ts';
 import { isCallable, isClassLike } from '../../scip/kinds.ts';
 import * as field from '../own/fields.ts';
 import { placeOf } from './calls.ts';

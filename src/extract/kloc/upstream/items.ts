@@ -1,6 +1,6 @@
 import { compareText } from '../../../core/collections.ts';
 import type { Gap } from '../../../core/graph/gaps.ts';
-import type { NodeId } from '../../../core/graph/ids.ts';
+import type { NodeId } from '../../../core/graph/model.ts';
 import {
   EDGE_TYPES,
   type EdgeType,

@@ -5,4 +5,6 @@ export const goRules: Rules = {
   runnableTest: /_test\.go$/,
   imports: /^(?:import(?: \([^()]{0,20000}\)| (?![('"])[^;\n]*| "[^"\n]*"$)|package \S+)/gm,
   stringsHoldCode: true,
+  // `Shape.Area(square)` runs the method of its first argument.
+  dispatchesStaticCall: () => true,
 };

@@ -8,4 +8,5 @@ export const pythonRules: Rules = {
   inertDecorators: /^(builtins|abc|typing|typing_extensions|functools)\./,
   imports: /^(?:from \S+ )?import(?: \([^()]{0,20000}\)| (?!\()[^;\n]*)/gm,
   stringsHoldCode: true,
+  self: 'self',
 };

@@ -7,4 +7,8 @@ export const rustRules: Rules = {
   imports: /^(?:pub(?:\(\w+\))? )?(?:use [^;]{0,20000}|mod \w+(?=;))/gm,
   namePrefix: 'r#',
   stringsHoldCode: true,
+  // `Shape::area(&square)` and `T::new()` name the trait's function, and run that of an `impl`.
+  dispatchesStaticCall: () => true,
+  self: 'self',
+  member: (holder, name, isStatic) => `${holder}${isStatic ? '::' : '.'}${name}`,
 };

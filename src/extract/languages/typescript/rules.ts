@@ -8,4 +8,5 @@ export const typescriptRules: Rules = {
   imports:
     /^(?:(?:import|export)\b[^;'"()=]{0,20000}?\bfrom\s*(['"])[^'"\n]*\1|export\s*(?:type\s*)?\{[^{}]*\})[ \t]*;?/gm,
   namePrefix: '#',
+  privateName: /^#/,
 };

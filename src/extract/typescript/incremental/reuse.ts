@@ -1,6 +1,6 @@
 import { FileGraphBuilder } from '../../../core/graph/builder.ts';
-import { isBodyId, type NodeId, ownerId } from '../../../core/graph/ids.ts';
-import type { FileGraph } from '../../../core/graph/model.ts';
+import { isBodyId, ownerId } from '../../../core/graph/ids.ts';
+import type { FileGraph, NodeId } from '../../../core/graph/model.ts';
 
 /** What the walk of a statement did, besides adding nodes and edges. */
 export class Effects {

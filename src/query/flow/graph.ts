@@ -1,30 +1,33 @@
 import DataLoader from 'dataloader';
-import type { NodeId } from '../../core/graph/ids.ts';
-import type { EdgeType, GraphNode, Range } from '../../core/graph/model.ts';
-import type { Direction, GraphReader, Link } from '../../core/graph/reader.ts';
-import { explore, inheritedImplementations, isSuperCall, overriddenBy, reach } from '../dispatch.ts';
+import type { EdgeType, GraphNode, NodeId, Range } from '../../core/graph/model.ts';
+import type { Direction, GraphReader, UnresolvedUse } from '../../core/graph/reader.ts';
+import { unknownUses } from '../callers.ts';
+import { explore, inheritedImplementations, overriddenBy, reach } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
 import { isMember } from '../symbols.ts';
+import { isAccess, isExact, isRestParameter } from './calls.ts';
 import { contains } from './fields.ts';
 
 /** A call or callee, and whether only dispatch joins the two. */
-export interface Joined {
+export interface Dispatched {
   node: GraphNode;
   dynamic: boolean;
 }
 
-const OPERATORS = new Set(['coalesce', 'or', 'ternary', 'ternary_full', 'match']);
-
 /** What both directions of a flow ask of the graph. Questions about a whole level become one read. */
-export class Ways extends Loaders {
+export class FlowGraph extends Loaders {
   /** The declarations whose every use was wanted, so that an unresolved reference to their names leaves a doubt. */
-  readonly surveyed = new Map<NodeId, GraphNode>();
+  readonly askedForUsers = new Map<NodeId, GraphNode>();
   /** The Calls whose callee was wanted and is unknown. */
-  readonly unknown = new Map<NodeId, GraphNode>();
+  readonly unresolvedCalls = new Map<NodeId, GraphNode>();
   private readonly above: DataLoader<GraphNode, GraphNode[], NodeId>;
   private readonly below: DataLoader<GraphNode, GraphNode[], NodeId>;
 
-  constructor(reader: GraphReader) {
+  constructor(
+    protected readonly reader: GraphReader,
+    /** Whether a call is taken to reach every override of what it names. */
+    private readonly dispatches = true,
+  ) {
     super(reader);
     const byId = { cacheKeyFn: ({ id }: GraphNode) => id };
     this.above = new DataLoader(async (nodes) => {
@@ -33,17 +36,22 @@ export class Ways extends Loaders {
     }, byId);
     this.below = new DataLoader(async (nodes) => {
       const inherited = await inheritedImplementations(reader, nodes);
-      const overriders = await explore(
-        reader,
-        [...nodes.filter(isMember), ...[...inherited.values()].flat()],
-        ['overrides'],
-        'in',
-      );
+      const overriders = await explore(reader, [...nodes, ...[...inherited.values()].flat()], ['overrides'], 'in');
       return nodes.map((node) => {
         const own = inherited.get(node.id) ?? [];
         return [...new Set([...own, ...reach(overriders, [node, ...own])])];
       });
     }, byId);
+  }
+
+  /** The references with an unknown target that could change what has been read so far. */
+  async unresolved(isInPath = (_: string | null) => true): Promise<UnresolvedUse[]> {
+    const users = await unknownUses(this.reader, [...this.askedForUsers.values()]);
+    const calls = [...this.unresolvedCalls.values()].map((node): UnresolvedUse => {
+      const [line = 0, column = 0] = node.range ?? [];
+      return { node, name: node.name, sites: [[line, column, 'call']] };
+    });
+    return [...users.filter(({ node }) => isInPath(node.file)), ...calls];
   }
 
   async across({ id }: GraphNode, type: EdgeType, direction: Direction): Promise<GraphNode[]> {
@@ -54,21 +62,37 @@ export class Ways extends Loaders {
     return (node.parent && (await this.nodes.load(node.parent))) || node;
   }
 
+  /** All that a member overrides or implements, however far up. */
+  async overridden(member: GraphNode): Promise<GraphNode[]> {
+    return isMember(member) ? this.above.load(member) : [];
+  }
+
+  /** All that overrides or implements one of the project's members, however far down. */
+  async overriders(member: GraphNode): Promise<GraphNode[]> {
+    return isMember(member) && member.file !== null ? this.below.load(member) : [];
+  }
+
   /** The Calls that invoke, read or write a declaration, or something that it overrides. */
-  async callsOf(callee: GraphNode): Promise<Joined[]> {
-    this.surveyed.set(callee.id, callee);
-    const named = [callee, ...(await this.above.load(callee))];
-    const calls = await Promise.all(named.map((node) => this.across(node, 'calls', 'in')));
-    return calls.flatMap((some, at) =>
-      some.filter((node) => at === 0 || !isSuperCall(node)).map((node) => ({ node, dynamic: at > 0 })),
-    );
+  async callsOf(callee: GraphNode): Promise<Dispatched[]> {
+    this.askedForUsers.set(callee.id, callee);
+    const calls = [callee, ...(this.dispatches ? await this.overridden(callee) : [])].map(async (named) => {
+      const dynamic = named !== callee;
+      const nodes = await this.across(named, 'calls', 'in');
+      return nodes.filter((node) => !dynamic || !isExact(node, named)).map((node) => ({ node, dynamic }));
+    });
+    return (await Promise.all(calls)).flat();
+  }
+
+  /** The Calls that run a function. Reading it or assigning to it does not, unless it is an accessor. */
+  async invocationsOf(callee: GraphNode): Promise<Dispatched[]> {
+    return (await this.callsOf(callee)).filter(({ node }) => !isAccess(node) || callee.detail === 'accessor');
   }
 
   /** What a Call names, and all that overrides that. */
-  async calleesOf(call: GraphNode): Promise<Joined[]> {
+  async calleesOf(call: GraphNode): Promise<Dispatched[]> {
     const named = await this.across(call, 'calls', 'out');
-    const own = isSuperCall(call) ? [] : named.filter(({ file }) => file !== null);
-    const overriders = (await Promise.all(own.map((node) => this.below.load(node)))).flat();
+    const open = this.dispatches ? named.filter((callee) => !isExact(call, callee)) : [];
+    const overriders = (await Promise.all(open.map((node) => this.overriders(node)))).flat();
     return [...named.map((node) => ({ node, dynamic: false })), ...overriders.map((node) => ({ node, dynamic: true }))];
   }
 
@@ -93,7 +117,7 @@ export class Ways extends Loaders {
   /** The Values of a function's parameters. One without a body has none. */
   async parametersOf(callee: GraphNode): Promise<{ value: GraphNode; isRest: boolean }[]> {
     const inside = await this.across(callee, 'contains', 'out');
-    const rest = inside.find(({ kind, detail }) => kind === 'Argument' && detail === 'rest');
+    const rest = inside.find((node) => node.kind === 'Argument' && isRestParameter(node));
     return inside
       .filter(({ kind, position }) => kind === 'Value' && position !== undefined)
       .map((value) => ({ value, isRest: value.position === rest?.position }));
@@ -117,68 +141,4 @@ export class Ways extends Loaders {
           kind === 'Value' && detail === 'parameter' && span && contains(whole, span) && isInHead(span),
       );
   }
-}
-
-/** The methods of libraries' collections that keep what they are given. */
-const KEEPERS = new Set([
-  'push',
-  'unshift',
-  'splice',
-  'add',
-  'set',
-  'append',
-  'put',
-  'extend',
-  'insert',
-  'update',
-  'addAll',
-]);
-
-export function keeps({ name }: GraphNode): boolean {
-  return KEEPERS.has(name);
-}
-
-/**
- * Whether an argument can fill a parameter. What is spread fills all from there on, as does a tagged template, which ends
- * where its call does. JSX puts all in the first.
- */
-export function fills(
-  call: GraphNode,
-  argument: { position?: number; node?: GraphNode },
-  parameter: number,
-  isRest: boolean,
-): boolean {
-  if (call.detail === 'jsx') return parameter === 0;
-  const { position = 0, node } = argument;
-  const text = call.arguments?.[position] ?? '';
-  const isSpread =
-    text.startsWith('...') || (text.startsWith('`') && `${node?.span?.slice(2)}` === `${call.span?.slice(2)}`);
-  return position === parameter || (isRest && position > parameter) || (isSpread && position < parameter);
-}
-
-/** Unlike in `context`, `list[0]` is an access here and no operator, as a value can be stored through it. */
-export function isAccess({ detail }: GraphNode): boolean {
-  return detail?.startsWith('access') === true;
-}
-
-export function isOperator({ detail }: GraphNode): boolean {
-  return OPERATORS.has(detail ?? '');
-}
-
-/** A macro or an enum's case has no parameters to follow, so what goes into it is taken to come out. */
-export function isWrapper({ node: { kind, detail } }: Joined): boolean {
-  return kind === 'EnumCase' || detail === 'macro';
-}
-
-/** The test of `a ? b : c` chooses a value and is not one. */
-export function isCondition(call: GraphNode, { position }: Link): boolean {
-  return call.detail === 'ternary_full' && position === 0;
-}
-
-export function isClosure({ detail, name }: GraphNode): boolean {
-  return detail === 'literal' && name === '(function)';
-}
-
-export function isObject({ detail, name }: GraphNode): boolean {
-  return detail === 'literal' && name === '(object)';
 }
