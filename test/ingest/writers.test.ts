@@ -99,7 +99,7 @@ test("a dead writer's work is never seen, is undone, and cannot go on", async ()
   await lapse();
   expect(await repo.index({ 'c.ts': 'export function c() {}' })).toMatchObject({ snapshot: { snapshot: 2 } });
   await expect(write({ 'late.ts': 'export function late() {}' })).rejects.toMatchObject({ code: 'REFUSED' });
-  const contents = { files: 0, nodes: 0, edges: 0, gaps: [], packages: {} };
+  const contents = { files: 0, nodes: 0, edges: 0, documents: 0, gaps: [], packages: {} };
   const checked = { root: repo.root, sourceKey: '', inputs: new Map(), digests: new Map(), commits: {} };
   await expect(writer.publish(contents, checked)).rejects.toMatchObject({ code: 'REFUSED' });
 

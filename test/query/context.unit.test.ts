@@ -250,7 +250,7 @@ describe('code is shown as what it does', () => {
   test.each([
     ['P.v', 'uses', ['P.set: x [assignment]', 'g: f(y) [assignment]', 'g: y [assignment]', 'g [assignment]']],
     ['P.v', 'usedBy', ['P.set: on this.v [write]', 'g: on p', 'g: on p [write]']],
-    ['g', 'uses', ['p.v → P.v', 'p.v = f(y) → P.v', 'from f(y)', 'p.v = y → P.v', 'p.v → P.v [write]']],
+    ['g', 'uses', ['p.v → P.v', 'p.v = f(y) → P.v', 'f(y)', 'p.v = y → P.v', 'p.v → P.v [write]']],
     ['P.set.x', 'usedBy', ['P.v: this.v = x']],
     ['Own.twice', 'uses', ["this.pay(key: 'a') → Own.pay", "this.pay(key: 'b') → Own.pay"]],
     ['Own.pay', 'usedBy', ["Own.twice: this.pay(key: 'a')", "Own.twice: this.pay(key: 'b')"]],

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
-import { buildSchema, defaultFieldResolver, graphql } from 'graphql';
+import { buildSchema, graphql } from 'graphql';
 import { LodeError } from '../../src/core/errors.ts';
 import { diff } from '../../src/query/diff.ts';
 import { impactOfDiff } from '../../src/query/impact/impact.ts';
-import { graphFields, sourceFields } from '../../src/server/graphql/fields/graph.ts';
-import { structureFields } from '../../src/server/graphql/fields/structure.ts';
-import { readFields, siteFields, storedFields } from '../../src/server/graphql/fields/symbol.ts';
+import { attachResolvers } from '../../src/server/graphql/attach-resolvers.ts';
+import { graphResolvers } from '../../src/server/graphql/fields/graph.ts';
+import { symbolResolvers } from '../../src/server/graphql/fields/symbol.ts';
 import { extract } from './graph.ts';
 import { repository } from './repository.ts';
 import { viewOf } from './view.ts';
@@ -14,19 +14,19 @@ const SCHEMA = buildSchema(fs.readFileSync(new URL('../../schema.graphql', impor
   assumeValid: true,
 });
 
-const RESOLVERS = {
+attachResolvers(SCHEMA, {
+  ...graphResolvers,
+  ...symbolResolvers,
   Query: {
-    ...graphFields,
-    ...structureFields,
+    ...graphResolvers.Query,
     // The service finds the two ends of these in the store and in git.
     diff: (_, args, { before, view }) => diff(before, view, args),
     impact: (source, args, context, info) =>
-      args.diff ? impactOfDiff(context.before, context.view, args) : graphFields.impact(source, args, context, info),
+      args.diff
+        ? impactOfDiff(context.before, context.view, args)
+        : graphResolvers.Query.impact(source, args, context, info),
   },
-  Symbol: { ...storedFields, ...readFields },
-  Site: siteFields,
-  Source: sourceFields,
-};
+});
 
 /**
  * Extracts a fixture, and answers GraphQL about it through the service's resolvers, with no database.
@@ -41,16 +41,14 @@ async function answering(layers, before?) {
   const repo = repository({});
   for (const layer of layers) repo.write(layer);
   const view = viewOf(await extract(repo.root));
-  const contextValue = { view, before, lode: { scope: async () => ({ view }), spend() {} } };
-  const fieldResolver = (source, args, context, info) =>
-    (RESOLVERS[info.parentType.name]?.[info.fieldName] ?? defaultFieldResolver)(source, args, context, info);
+  const contextValue = { view, before, operation: { scope: async () => ({ view }), countResults() {} } };
   return {
     view,
     read: repo.read,
     /** The answer to one root field, written without the braces around it, or else the first error with its `code`. */
     async get(field) {
       const source = `{ answer: ${field} }`;
-      const { data, errors } = await graphql({ schema: SCHEMA, source, contextValue, fieldResolver });
+      const { data, errors } = await graphql({ schema: SCHEMA, source, contextValue });
       if (!errors) return JSON.parse(JSON.stringify(data.answer));
       const error = errors[0].originalError ?? errors[0];
       throw error instanceof LodeError ? Object.assign(error, error.details) : error;

@@ -94,7 +94,7 @@ export function createProgram(): Command {
   const building = (reading: Command): Command =>
     reading
       .option('--allow-build', "let indexers run this project's build from now on, as Java and Rust need")
-      .option('--no-allow-build', 'take that back');
+      .option('--no-allow-build', 'withdraw the permission to run the build');
 
   program.commandsGroup('Index:');
   building(
@@ -106,7 +106,7 @@ export function createProgram(): Command {
   )
     .addOption(calls())
     .option('--watch', 'have the service keep it current from now on')
-    .option('--no-watch', 'stop that')
+    .option('--no-watch', 'stop keeping it current')
     .option('--history <n>', 'fill a new dataset from the last n commits first', count)
     .option('--crawl <url>', 'read a documentation site, from this page on')
     .option('--max-pages <n>', 'the most pages to crawl (default: as before, or 500)', count)
@@ -129,10 +129,11 @@ export function createProgram(): Command {
   command('restore <file>', 'make a project of a backup; --project gives it another id', backups('restore'));
   command('scope [path]', 'show the project and dataset of a path, without the service', projects('scope'));
   command('projects', 'list the indexed projects and their datasets', projects('list'));
-  command('remove [project]', 'delete a project, or with --dataset one dataset', projects('remove')).option(
-    '-y, --yes',
-    'do not ask',
-  );
+  command(
+    'remove [project]',
+    'delete a project with its observations and sessions, or with --dataset one dataset',
+    projects('remove'),
+  ).option('-y, --yes', 'do not ask');
 
   program.commandsGroup('Ask (a symbol is save, Cache.save, src/cache.ts, src/cache.ts:12 or an id):');
   narrowed(
@@ -150,19 +151,23 @@ export function createProgram(): Command {
     .option('--near <symbol>', 'favour what lies around this symbol')
     .option('--datasets <names>', 'the datasets to search, with commas between, or all');
   query('resolve <symbol>', 'find where a symbol is declared', queries('resolve'));
-  query('callers <symbol>', 'list what calls it', queries('callers')).option(
+  query('callers <symbol>', 'list what calls a symbol', queries('callers')).option(
     '--impl',
     'add calls to what it overrides or implements',
   );
   deep(
-    query('context <symbol>', 'show its definition, who uses it and what it uses, with arguments', contexts('context')),
+    query(
+      'context <symbol>',
+      "show a symbol's definition, who uses it and what it uses, with arguments",
+      contexts('context'),
+    ),
   )
     .option('-i, --impl', 'follow interfaces to their callers and implementations')
     .option('--direct', 'leave out references to its members only')
     .option('--with-imports', 'include import lines');
-  deep(query('usages <symbol>', 'list what uses it', trees('usages')));
-  deep(query('deps <symbol>', 'list what it uses', trees('deps')));
-  query('owners <symbol>', 'list what holds it, up to its file', trees('owners'));
+  deep(query('usages <symbol>', 'list what uses a symbol', trees('usages')));
+  deep(query('deps <symbol>', 'list what a symbol uses', trees('deps')));
+  query('owners <symbol>', 'list what holds a symbol, up to its file', trees('owners'));
   directed(query('inherit <symbol>', "list a type's ancestors or descendants", trees('inherit')));
   directed(query('overrides <symbol>', 'list what a method overrides, or what overrides it', trees('overrides')));
   query('path <from> <to>', 'find a shortest chain of dependencies', queries('path'));
@@ -186,7 +191,7 @@ export function createProgram(): Command {
     .addOption(
       new Option('--update-baseline', 'write all present cycles to that file').conflicts(['check', 'path', 'kind']),
     );
-  query('source <symbol>', 'print its text as it was indexed', queries('source'));
+  query('source <symbol>', "print a symbol's text as it was indexed", queries('source'));
   command(
     'graphql <query>',
     'run a GraphQL query in the current scope (- reads it from standard input)',
@@ -217,7 +222,7 @@ export function createProgram(): Command {
   narrowed(
     command(
       'history <symbol>',
-      'list its changes with its text at each, and its commits',
+      "list a symbol's changes with its text at each, and its commits",
       changes('history'),
     ).addOption(at()),
   );
@@ -233,10 +238,10 @@ export function createProgram(): Command {
   const upkeep = (usage: string, description: string, handler: Handler): Command =>
     under(listing, usage, description, handler).addOption(expect());
   upkeep('pin [when]', 'keep a snapshot (default: the newest) from being pruned', snapshots('pin'));
-  upkeep('unpin [when]', 'let it be pruned again', snapshots('unpin'));
+  upkeep('unpin [when]', 'let a pinned snapshot be pruned again', snapshots('unpin'));
   upkeep('invalidate [when]', 'mark a snapshot as not to be trusted', snapshots('invalidate')).requiredOption(
     '--reason <text>',
-    'why',
+    'why it is not to be trusted',
   );
   upkeep('prune', 'delete old snapshots (default: those that the hourly thinning would)', snapshots('prune'))
     .option(
@@ -244,7 +249,7 @@ export function createProgram(): Command {
       "all before an age or time, such as 7d, but the newest, the pinned and worktrees' bases",
     )
     .option('--archive <folder>', 'first write each one there, as a file that `lode index` reads')
-    .option('--dry-run', 'only list them');
+    .option('--dry-run', 'list the snapshots, and delete none');
 
   program.commandsGroup('Remember:');
   const about = (what: string): Option => new Option('--about <symbol>', what);
@@ -266,11 +271,16 @@ export function createProgram(): Command {
     .addOption(at())
     .addOption(fresh())
     .hook('preSubcommand', refuseOwnFlags);
-  under(observations, 'export', 'write them all as JSON Lines', observationFiles('exportAll')).option(
+  under(observations, 'export', 'write all observations as JSON Lines', observationFiles('exportAll')).option(
     '-o, --output <file>',
     'the file to write (default: standard output)',
   );
-  under(observations, 'import <file>', 'add those in a file (- is standard input)', observationFiles('importAll'));
+  under(
+    observations,
+    'import <file>',
+    'add the observations in a file (- is standard input)',
+    observationFiles('importAll'),
+  );
   command('forget <id>', 'end an observation', memory('forget')).option('--erase', 'delete it from the past too');
   paged(command('commits [id]', 'list commits, or show one with what it changed', memory('commits')))
     .addOption(about('only those that changed this symbol'))
@@ -289,23 +299,23 @@ export function createProgram(): Command {
   const session = program.command('session').description('track a piece of work, and hold it to policies');
   const task = (): Option => new Option('--task <id>', 'the task to work on');
   const refresh = (): Option => new Option('--refresh', 'index pending changes first');
-  under(session, 'start [title...]', 'start one, in Initializing', sessions('start'))
+  under(session, 'start [title...]', 'start a session, in the state Initializing', sessions('start'))
     .addOption(task())
     .option('--scope <path>', 'the package, folder or file that it may read and change')
-    .addOption(new Option('--path <path>', 'the same').conflicts('scope'))
+    .addOption(new Option('--path <path>', 'the same as --scope').conflicts('scope'))
     .addOption(
       new Option('--compensation <plan>', 'what follows a failure').choices(['review', 'revert']).default('review'),
     );
-  paged(under(session, 'list', 'list them, the newest first', sessions('list'))).option(
+  paged(under(session, 'list', 'list the sessions, the newest first', sessions('list'))).option(
     '--open',
     'only those that have not ended',
   );
-  under(session, 'show <id>', 'show its state and its log', sessions('show'));
-  under(session, 'trigger <id> <trigger>', 'move it, as with StartExecution', sessions('trigger'))
+  under(session, 'show <id>', "show a session's state and log", sessions('show'));
+  under(session, 'trigger <id> <trigger>', 'move a session by a trigger, such as StartExecution', sessions('trigger'))
     .addOption(refresh())
     .addOption(task())
     .option('--expect <n>', 'change nothing unless the session has this version', count)
-    .option('--reason <text>', 'for the log')
+    .option('--reason <text>', 'a reason to keep in the log')
     .option('--override <reason>', 'move in spite of violated policies')
     .option('--fatal', 'with Error: it cannot be recovered from');
   under(
@@ -328,7 +338,7 @@ export function createProgram(): Command {
     'setup [clients...]',
     'show the MCP entry for claude, cursor, vscode and codex, and a note for agents in AGENTS.md',
     setup('setup'),
-  ).option('--write', "write them at the project's root, keeping what the files hold");
+  ).option('--write', "write the entries at the project's root, keeping what the files hold");
   command('serve', 'run the service in the foreground', service('serve'))
     .option('--port <n>', 'the port (default: LODE_PORT, or the last one)', count)
     .option('--host <address>', 'listen there too, for other machines; 0.0.0.0 is everywhere')
@@ -344,15 +354,15 @@ export function createProgram(): Command {
   const creating = under(
     token,
     'create [name]',
-    'make one for each --project that is given, or for this one',
+    'make a token for the projects that --project names (default: this one)',
     tokens('create'),
   )
     .option('--all-projects', 'for all projects, also those to come')
     .option('--write', 'let it index, remember, run sessions and remove')
     .addOption(new Option('--read', 'let it only read, which is the default').conflicts('write'));
   program.on('option:project', (id) => creating.setOptionValue('projects', several(id, creating.opts().projects)));
-  under(token, 'list', 'list them, without their secrets', tokens('list'));
-  under(token, 'revoke <id>', 'end one, by its id or its secret', tokens('revoke'));
+  under(token, 'list', 'list the tokens, without their secrets', tokens('list'));
+  under(token, 'revoke <id>', 'revoke a token, by its id or its secret', tokens('revoke'));
   return program;
 }
 

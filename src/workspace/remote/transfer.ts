@@ -23,7 +23,7 @@ const NO_PROMPTS = {
  * git ends with the same status whatever went wrong. So it gets one more credential helper, which it asks only when the
  * server wants credentials and the user's own helpers have none. That one gives none either, and prints this word.
  */
-const SIGN_IN_WANTED = 'LODE_SIGN_IN_WANTED';
+const SIGN_IN_WANTED = 'lode-sign-in-wanted';
 const LAST_HELPER = `credential.helper=!f() { if [ "$1" = get ]; then echo ${SIGN_IN_WANTED} >&2; fi; }; f`;
 const PROGRESS = /^(?:remote: )?(?:[A-Z][a-z]+ (?:objects|deltas):|Total \d)/;
 

@@ -137,7 +137,7 @@ test('a removal that is killed midway is finished by the next, and leaves other 
   const jvm = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(runningJvm(env.LODE_HOME).pid)], {
     encoding: 'utf8',
   });
-  expect(jvm).toContain('-Xmx1g');
+  expect(jvm).toContain('-Xmx1024m');
   const claim = { project: 'shop', dataset: 'big', root, sourceKey: 'elsewhere', pathHash: null, takeOver: false };
   const key = await claimDataset(store, claim);
   const fact = '{scope: $scope, validFrom: 1, validTo: 2147483647}';
