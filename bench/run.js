@@ -27,11 +27,13 @@ import { Peer } from './setup/peer.js';
 import { Service } from './setup/service.js';
 import { installTools } from './setup/tools.js';
 import { reportSpeed } from './speed/index.js';
+import { reportStopped } from './speed/stopped.js';
 import { Report, step } from './support/report.js';
 
 const WITH_MODEL = ['search', 'edits'];
 const FAULTS = ['soak', 'kills', 'limits'];
 const NAMES = [
+  'stopped',
   'speed',
   ...Object.keys(CORPORA),
   ...WITH_MODEL,
@@ -77,9 +79,10 @@ async function run(chosen) {
   if ([...chosen].some((name) => !['workspace', 'scope', 'kloc', ...FAULTS].includes(name))) installTools();
   await reportMachine(report, corpora);
   if (chosen.has('scope')) reportScope(report);
+  if (chosen.has('stopped')) await reportStopped(report, Object.keys(CORPORA).map(prepareCorpus));
   if (chosen.has('speed')) await reportSpeed(report, KLOC_INDEX);
 
-  if ([...chosen].some((name) => !['speed', 'scope', ...WITH_MODEL, ...FAULTS].includes(name))) {
+  if ([...chosen].some((name) => !['stopped', 'speed', 'scope', ...WITH_MODEL, ...FAULTS].includes(name))) {
     const service = await Service.start();
     if (corpora.length > 0) await reportCorpora(report, service, corpora);
     if (chosen.has('kloc')) await reportKloc(report, service, KLOC_INDEX);

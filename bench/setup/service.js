@@ -22,13 +22,18 @@ export class Service {
   #address;
   #bolt;
 
-  /** Embedding a corpus takes minutes, so only the parts that vectors bear on ask for the model. */
-  static async start({ withModel = false } = {}) {
-    step('Starting the service and warming it up');
+  /** A new home, in which the first command starts the service. Embedding takes minutes, so the model must be asked for. */
+  static stopped({ withModel = false } = {}) {
     const service = new Service();
     if (!withModel) service.#env.LODE_MODEL = 'off';
     // Ahead of the handler that deletes the home, which holds the service's address.
     process.prependListener('exit', () => service.stop());
+    return service;
+  }
+
+  static async start(options) {
+    step('Starting the service and warming it up');
+    const service = Service.stopped(options);
     await service.lode(warmUpTree(), 'index', '--wait');
     await service.locate();
     return service;
@@ -55,7 +60,11 @@ export class Service {
     const result = await this.usage(() => this.lode(root, 'index', ...source));
     if (result.snapshot !== 1) throw new Error(`${root} was indexed before, so this was no cold index.`);
     const { seconds: settling } = await this.lode(root, 'index', ...source, '--wait');
-    return { ...result, settling, graph: new Graph({ ...this.#address, project: result.project }) };
+    return { ...result, settling, graph: this.graphOf(result) };
+  }
+
+  graphOf({ project }) {
+    return new Graph({ ...this.#address, project });
   }
 
   /** How many nodes and edges Neo4j holds for a dataset, over all its snapshots. */

@@ -2,7 +2,7 @@ import { CORPORA, prepareCorpus } from '../setup/corpora.js';
 import { Service } from '../setup/service.js';
 import { timeCommands } from './commands.js';
 import { Figures } from './figures.js';
-import { measureIdle, timeFirstAnswer, timeIndexAfterIdle } from './resting.js';
+import { measureIdle, timeIndexAfterIdle, usedService } from './resting.js';
 import { timeScale } from './scale.js';
 
 /** The table of speed. Without a KLOC index, it lacks the rows about a large dataset. */
@@ -15,7 +15,7 @@ export async function reportSpeed(report, klocIndex) {
   const costs = [];
   for (const corpus of corpora) costs.push(await timeCommands(figures, service, corpus));
   if (klocIndex) await timeScale(figures, service, klocIndex);
-  const withModel = await timeFirstAnswer(figures, corpora[0]);
+  const withModel = await usedService(corpora[0]);
   await measureIdle(figures, [service, withModel]);
   await timeIndexAfterIdle(figures, service, corpora[0]);
   for (const each of [service, withModel]) each.stop();

@@ -3,24 +3,14 @@ import { KEEP_WARM_MS } from '../../dist/core/timing.js';
 import { copyOf } from '../setup/editor.js';
 import { Peer } from '../setup/peer.js';
 import { Service } from '../setup/service.js';
-import { gigabytes, percentile, seconds } from '../support/numbers.js';
+import { gigabytes, seconds } from '../support/numbers.js';
 import { step } from '../support/report.js';
 
-const STARTS = 5;
 const WATCHED_SECONDS = 120;
 
-/** Times a question that has to start the service. It returns that service, which has since used its model and a compiler. */
-export async function timeFirstAnswer(figures, corpus) {
+/** A service that has used its model and a compiler. */
+export async function usedService(corpus) {
   const service = await Service.start({ withModel: true });
-  const root = copyOf(corpus.root);
-  const names = await (await service.index(root)).graph.calledNames();
-  const starts = [];
-  for (const name of names.slice(0, STARTS)) {
-    service.stop();
-    starts.push((await service.lode(root, 'callers', name)).seconds);
-  }
-  figures.limit('First answer, with the service stopped', percentile(starts, 50), 10, seconds);
-  await service.locate();
   await service.index(copyOf(corpus.root));
   return service;
 }

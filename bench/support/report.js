@@ -37,6 +37,7 @@ export class Report {
 
   /** Whether every target was met. */
   conclude() {
+    if (this.#targets.length === 0) return true;
     this.section('Targets');
     this.table(
       this.#targets.map(({ what, measured, met }) => ({
