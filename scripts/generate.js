@@ -83,7 +83,8 @@ async function writeOperations(client) {
   const errors = graphql.validate(wholeSchema, document, rules);
   if (errors.length > 0) {
     console.error(errors.join('\n\n'));
-    process.exit(1);
+    process.exitCode = 1;
+    return;
   }
   const texts = Object.entries(graphql.separateOperations(document)).map(([name, operation]) => {
     const { operation: kind } = graphql.getOperationAST(operation);

@@ -10,13 +10,14 @@ import { pageOf } from '../core/page.ts';
 import { rulesOf } from '../extract/languages/all.ts';
 import { isScript } from '../workspace/files/kinds.ts';
 import { pathFilter } from './path-filter.ts';
-import { byPlace, summaryOf } from './symbols.ts';
+import { byPlace, isMember, isType, summaryOf } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
 
 const MAX_QUERY = 2000;
 const MAX_SUGGESTIONS = 5;
 const MAX_CANDIDATES = 50;
 const AT_LINE = /^(.+?\.\w+):(\d+)(?::\d+)?$/;
+const IN_FILE = /^([^:]+\.\w+):(?!:)(\D.*)$/;
 const BOUNDARY = /[.:/\\]/;
 
 /** How a user names a symbol. Every field that takes one has these arguments. */
@@ -62,7 +63,8 @@ export async function findSymbols(view: View, query: SymbolQuery): Promise<Graph
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const isInPath = pathFilter(query.path, view.packages);
   const fits = (node: GraphNode): boolean => (!kind || node.kind === kind) && isInPath(node.file);
-  const found = await match(view.reader, text, fits);
+  const exact = await match(view.reader, text, fits);
+  const found = exact.length > 0 ? exact : await matchLoosely(view.reader, text, fits);
   for (const { file } of found) view.subjects?.push(file);
   if (found.length > 0) return found.sort(byPlace);
   const suggestions = await suggest(view.reader, text);
@@ -134,6 +136,29 @@ async function match(reader: GraphReader, text: string, fits: Fits): Promise<Gra
     (node) => fits(node) && (endsWith(node.fqn, text) || endsWith(node.fqn.replace(/@\d+$/, ''), text)),
   );
   return best(variables.length > 0 ? variables : named, text);
+}
+
+/** `file:Name` in a language whose fqns hold no path, and `Type.member` for a member that the type inherits. */
+async function matchLoosely(reader: GraphReader, text: string, fits: Fits): Promise<GraphNode[]> {
+  const [, path, inFile] = IN_FILE.exec(text) ?? [];
+  const isThere = (node: GraphNode): boolean => fits(node) && `/${node.file}`.endsWith(`/${path}`);
+  const there = inFile ? await match(reader, inFile, isThere) : [];
+  const [, owner, name] = /^(.+?)(?:\.|::)([^.:/]+?)(?:\(\))?$/.exec(text) ?? [];
+  if (there.length > 0 || !owner || !name) return there;
+  const namesakes = (await reader.named([name])).filter((node) => isMember(node) && fits(node));
+  const seen = new Set<NodeId>();
+  let types = namesakes.length > 0 ? await match(reader, owner, isType).catch(() => []) : [];
+  while (types.length > 0) {
+    const parents = await reader.links(
+      types.map(({ id }) => id),
+      ['extends', 'implements', 'uses_trait'],
+      'out',
+    );
+    const inherited = namesakes.filter(({ parent }) => parents.some(({ target }) => target === parent));
+    if (inherited.length > 0) return inherited;
+    types = parents.map(({ node }) => node).filter(({ id }) => !seen.has(id) && seen.add(id));
+  }
+  return [];
 }
 
 /** A whole fqn beats those that only end with it, and the very spelling beats one that only reads the same. */

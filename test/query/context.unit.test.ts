@@ -417,6 +417,21 @@ function phpIndex() {
   };
 }
 
+test('values are shown as they are written, and an inherited member is found under its heir', async () => {
+  const view = await viewOfSource({
+    'redis.ts': 'export default { get(key: string) {} };',
+    'a.ts': `
+      import redis from './redis';
+      class Base { isOpen?: boolean }
+      export class Door extends Base { open() { this.isOpen = true; redis.get('a') } }`,
+  });
+  const texts = async (symbol) => (await askContext(view, symbol)).dependencies.map(({ text }) => text);
+  expect(await texts('Door.open')).toEqual(
+    expect.arrayContaining(['this.isOpen = true → Base.isOpen', "redis.get(key: 'a') → default.get"]),
+  );
+  expect((await askContext(view, 'Door.isOpen')).target.fqn).toBe('a.ts:Base.isOpen');
+});
+
 async function ask(view, symbol, options = {}) {
   return contextJson(await context(view, { symbol, depth: 1, limit: 100, offset: 0, ...options }));
 }

@@ -350,6 +350,21 @@ describe('where tracking ends', () => {
   });
 });
 
+test.each([
+  ['f.secret', 'DOWN', "const kept = new Map().set('a', secret)", 'kept', true],
+  ['f.list', 'DOWN', 'const first = list.splice(0, 1)', 'first', true],
+  ['g.port', 'UP', "g({ host: secret, port: 'secret' + list.length })", 'secret', false],
+  ['g.port', 'UP', 'g({ host: 1, port: new Map<string, number>([[secret, 1]]) })', 'secret', true],
+])('%s %s in `%s` reaches %s: %s', async (symbol, direction, code, name, reaches) => {
+  const program = await viewOfSource({
+    'a.ts': `
+      function g(options: { host: unknown; port: unknown }) { const port = options.port; return port }
+      export function f(secret: string, list: string[]) { ${code} }`,
+  });
+  const { items } = await ask(symbol, direction, {}, program);
+  expect(items.some((entry) => entry.symbol.name === name)).toBe(reaches);
+});
+
 test('an assignment to a method passes nothing to its parameters', async () => {
   const program = await viewOfSource({
     'a.ts': `

@@ -42,7 +42,7 @@ export async function cycles(options: CycleOptions): Promise<void> {
   const answer = await askCycles(options, accepted);
   const { total, baseline, meta } = answer;
   const what = nounOf(options);
-  const beyond = baseline ? ` beyond the baseline, which accepts ${baseline.accepted} of today's` : '';
+  const beyond = baseline ? ` beyond the baseline, which accepts ${counted(baseline.accepted, 'existing cycle')}` : '';
   print(options, answer, () => [
     total === 0 ? `No ${what}s${meta.complete ? '' : ' are known'}${beyond}` : counted(total, what) + beyond,
     ...answer.items.flatMap(cycleLines),

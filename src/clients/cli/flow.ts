@@ -19,7 +19,9 @@ export async function flow(
     levels.set(number, (levels.get(parent) ?? 0) + 1);
     const indent = '  '.repeat(Math.min(levels.get(number) as number, MAX_INDENT));
     const place = `${step}${dynamic ? ', dynamic' : ''}, in ${shortName(owner)}, ${placeOf(site)}`;
-    return `${indent}${direction === 'up' ? '←' : '→'} ${safe(expression)}  ${dim(place)}${end ? `  [${endText(end)}]` : ''}`;
+    // --path and --offset can leave out the entries that lead to this one.
+    const skipped = parent !== null && !levels.has(parent) ? '… ' : '';
+    return `${indent}${skipped}${direction === 'up' ? '←' : '→'} ${safe(expression)}  ${dim(place)}${end ? `  [${endText(end)}]` : ''}`;
   };
   print(options, { ...answer, direction, items }, () => [
     `${heading(answer.target)}${answer.end ? `  [${endText(answer.end)}]` : ''}`,

@@ -1,5 +1,6 @@
 import type { GraphNode, Site } from '../../core/graph/model.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
+import { excerpt, MAX_EXPRESSION } from '../../extract/text.ts';
 import { isItemAccess, isOperator, isPropertyAccess, isStatic, passesOn } from '../flow/calls.ts';
 import { isType } from '../symbols.ts';
 import type { Call, Explorer } from './explorer.ts';
@@ -25,7 +26,8 @@ export async function receiverOf(graph: Explorer, call: Call, steps = MAX_STEPS)
   if (!receiver) return implicitReceiver(call);
   const kind = variableKind(receiver);
   if (kind) return { chain: receiver.name, kind, variable: receiver };
-  if (receiver.detail !== 'result') return { chain: receiver.name };
+  if (receiver.detail !== 'result')
+    return { chain: receiver.name === 'default' ? await writtenText(graph, receiver) : receiver.name };
   const producer = await graph.producerOf(receiver);
   if (!producer) return { chain: UNKNOWN };
   const property = isPropertyAccess(producer.node) ? producer.callees[0] : undefined;
@@ -57,10 +59,16 @@ export async function heirBuiltBy(graph: Explorer, { node, callees: [callee] }: 
 /** The expression that gave a Value, for a write, whose Call keeps no text. */
 export async function textOf(graph: Explorer, value: GraphNode): Promise<string> {
   const producer = await graph.producerOf(value);
-  if (!producer) return value.name;
+  if (!producer) return value.detail === 'literal' || value.name === 'default' ? writtenText(graph, value) : value.name;
   const text = await spell(graph, producer, MAX_STEPS);
   if (passesOn(producer.node)) return text;
   return text.replace(/\(\)(?=\)?$)/, () => `(${producer.node.arguments?.join(', ') ?? ''})`);
+}
+
+/** For a Value whose name says little: a literal, or a default export under the name that it was imported as. */
+async function writtenText(graph: Explorer, { file, span, name }: GraphNode): Promise<string> {
+  const text = span && (await graph.flow.lines(file))?.slice(span);
+  return text ? excerpt(text, 0, text.length, MAX_EXPRESSION) : name;
 }
 
 export function variableKind({ detail }: GraphNode): 'param' | 'local' | undefined {

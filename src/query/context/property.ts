@@ -67,10 +67,10 @@ async function declaredOrigins(graph: Explorer, property: GraphNode): Promise<Br
     const owner = await graph.parentOf(value);
     if (!owner || owner.id === property.id) return originsOf(graph, [value]);
     if (value.position === undefined || !isPromotedBy(property, owner, value)) {
-      const describe = (): Facts => ({
+      const describe = async (): Promise<Facts> => ({
         ...factsOf(owner, owner.file, lineOf(value)),
         relation: 'assignment',
-        expression: value.detail === 'result' ? undefined : value.name,
+        expression: value.detail === 'result' ? undefined : await textOf(graph, value),
       });
       return [{ subject: owner, describe, children: () => originsOf(graph, [value]) }];
     }

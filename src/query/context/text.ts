@@ -31,7 +31,7 @@ export function entryText(entry: Facts): string {
   const code = codeText(entry, fqnOf(target), labelOf(target)) + assigned(entry);
   if (target.id !== symbol.id) return `${name}: ${code}${tail}`;
   const hidesTarget =
-    (receiver?.chain && !code.startsWith(name.replace('()', ''))) ||
+    (receiver?.chain && symbol.kind !== 'Call' && !code.startsWith(name.replace('()', ''))) ||
     entry.instantiates ||
     relation === 'constructor_call';
   return hidesTarget ? `${code} → ${name}${tail}` : code + tail;

@@ -26,6 +26,10 @@ export function keeps({ name }: GraphNode): boolean {
   return KEEPERS.has(name);
 }
 
+export function returnsCount({ name }: GraphNode): boolean {
+  return name === 'push' || name === 'unshift';
+}
+
 /**
  * Whether an argument can fill a parameter. What is spread fills all from there on, as does a tagged template, which ends
  * where its call does. JSX puts all in the first.

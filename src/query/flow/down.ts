@@ -12,6 +12,7 @@ import {
   isOperator,
   isWrapper,
   keeps,
+  returnsCount,
 } from './calls.ts';
 import { fieldsOf, holds, isObjectAt } from './fields.ts';
 import type { FlowGraph } from './graph.ts';
@@ -74,6 +75,13 @@ async function resultOf(
 ): Promise<Hop[]> {
   const [result = call] = await graph.across(call, 'produces', 'out');
   return [hopTo(hop, result, step, more)];
+}
+
+/** A method that keeps its argument may also return its object, as in a chain, or a part of that. */
+async function usedResultOf(graph: FlowGraph, hop: Hop, call: GraphNode): Promise<Hop[]> {
+  if (returnsCount(call)) return [];
+  const [result] = await resultOf(graph, hop, call, 'operand', { doubt: 'external' });
+  return result && (await usesOfValue(graph, result)).length > 0 ? [result] : [];
 }
 
 async function returnedBy(graph: FlowGraph, hop: Hop): Promise<NextHops> {
@@ -155,7 +163,10 @@ async function passedTo(graph: FlowGraph, hop: Hop, link: Link): Promise<Hop[]> 
   if (own.length > 0 || isOfVariable) return [hopTo(hop, call, 'argument', { end: 'callback' })];
   if (!isExternal) graph.unresolvedCalls.set(call.id, call);
   if (isExternal && receiver && keeps(call))
-    return [hopTo(hop, await holderOf(graph, receiver), 'part', { via: call })];
+    return [
+      hopTo(hop, await holderOf(graph, receiver), 'part', { via: call }),
+      ...(await usedResultOf(graph, hop, call)),
+    ];
   return resultOf(graph, hop, call, 'argument', { doubt: isExternal ? 'external' : 'unresolved' });
 }
 
@@ -186,7 +197,7 @@ async function receivedBy(graph: FlowGraph, hop: Hop, call: GraphNode): Promise<
   }
   if (key === call.name) return invoked(graph, { ...hop, ...outOf(hop, key) }, call);
   if (!isExternal) return key === undefined ? [hopTo(hop, call, 'call', { end: 'this' })] : [];
-  if (keeps(call)) return [];
+  if (keeps(call)) return usedResultOf(graph, hop, call);
   const closures = (await graph.across(call, 'argument', 'out')).filter(isClosure);
   const parameters = (await Promise.all(closures.map((closure) => graph.parametersOfClosure(closure)))).flat();
   return [

@@ -14,7 +14,9 @@ export interface Field {
 }
 
 const TOKEN =
-  /(['"`])(?:\\[\s\S]|(?!\1)[^\\])*\1|(?<=[:(,=] ?)\/(?![/*>])(?:\\.|\[[^\]\n]*\]|[^/\\\n[])+\/|\/\/.*|\/\*[\s\S]*?\*\/|[()[\]{},]|\s+/g;
+  /(['"`])(?:\\[\s\S]|(?!\1)[^\\])*\1|(?<=[:(,=] ?)\/(?![/*>])(?:\\.|\[[^\]\n]*\]|[^/\\\n[])+\/|\/\/.*|\/\*[\s\S]*?\*\/|(?<=\w)<[\w\s,.|<>[\]]{1,200}>(?=\()|[()[\]{},]|\s+/g;
+/** Text that names no variable. A template or a formatted string may. */
+const INERT = /(?<![\w])(['"])(?:\\.|(?!\1)[^\\\n])*\1|(?<!:)\/\/.*|\/\*[\s\S]*?\*\//g;
 const LEADING = /^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/;
 const KEY = /^(?:(?:async|get|set)\s+)?(?:([\p{L}\p{N}_$-]+)|(['"])(.*?)\2)\s*([:=]\s*)?/u;
 
@@ -59,7 +61,10 @@ export function heldBy(lines: Lines, field: Field, parts: readonly GraphNode[]):
 export function holds(lines: Lines, { whole, value }: Field, part: GraphNode): boolean {
   if (part.range && contains(whole, part.range)) return true;
   if (part.detail !== 'parameter' && part.detail !== 'local' && part.detail !== 'constant') return false;
-  const names = lines.slice(value).matchAll(/(\.{0,3})([\p{L}\p{N}_$]+)/gu);
+  const names = lines
+    .slice(value)
+    .replace(INERT, ' ')
+    .matchAll(/(\.{0,3})([\p{L}\p{N}_$]+)/gu);
   return [...names].some(([, dots, name]) => name === part.name && (dots !== '.' || part.detail === 'constant'));
 }
 

@@ -244,7 +244,7 @@ async function declarationsOf(
 }
 
 /** What a call that is not looked into is taken to make its result from. */
-export async function inputsOf(graph: FlowGraph, hop: Hop, call: GraphNode): Promise<Hop[]> {
+async function inputsOf(graph: FlowGraph, hop: Hop, call: GraphNode): Promise<Hop[]> {
   const [received, values] = await Promise.all([
     receiverOf(graph, hop, call, 'operand'),
     graph.across(call, 'argument', 'out'),

@@ -65,7 +65,7 @@ export const graphResolvers = {
 } satisfies Resolvers<GraphContext>;
 
 /** Makes a resolver of a query. It checks the `path`, and counts the answer's `items` against the limit. */
-export function inView<Args extends { path?: string }, Answer extends object>(
+function inView<Args extends { path?: string }, Answer extends object>(
   query: (view: View, args: Args) => Promise<Answer>,
 ): ResolverFn<Answer, unknown, GraphContext, Args> {
   return async (_, args, { operation }, info) => {
