@@ -16,6 +16,7 @@ const SCALARS = { ID: 'string', JSON: 'unknown' };
 /** Fields that the schema calls a String, with the type of `core` that lists their values for the clients. */
 const LISTED_VALUES = {
   'Gap.code': { name: 'GapCode', file: 'graph/gaps.ts' },
+  'PossibleUse.reason': { name: 'PossibleReason', file: 'graph/mentions.ts' },
   'Session.state': { name: 'State', file: 'records/session-states.ts' },
 };
 // No key is optional, so that code which misses a nullable field or argument does not compile either.

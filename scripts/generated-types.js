@@ -19,7 +19,13 @@ export const CORE_FIELDS = {
 };
 
 /** A query's answer leaves these out, and their resolvers read them when they are asked for. */
-export const RESOLVED_FIELDS = ['Site.text', 'Source.references', 'History.commits', 'HistoryEntry.madeIn'];
+export const RESOLVED_FIELDS = [
+  'Site.text',
+  'PossibleUse.text',
+  'Source.references',
+  'History.commits',
+  'HistoryEntry.madeIn',
+];
 
 /**
  * What a type's resolvers are handed, where that is not the shape that the schema shows. Each field that such a parent
@@ -30,6 +36,7 @@ export const PARENT_TYPES = {
   Gap: '../../core/graph/gaps.ts#Gap',
 
   Site: '../../core/generated/answers.ts#Site',
+  PossibleUse: '../../core/generated/answers.ts#PossibleUse',
   Source: '../../core/generated/answers.ts#Source',
   HistoryEntry: '../../core/generated/answers.ts#HistoryEntry',
   History: '../../query/history.ts#SymbolHistory',

@@ -17,7 +17,7 @@ export async function graphOfFile(source: IndexSource): Promise<Graph> {
   const files: FileGraph[] = [];
   const mapping = filesOfIndex(source);
   for (let next = await mapping.next(); ; next = await mapping.next()) {
-    if (next.done) return { files, gaps: next.value.gaps, packages: next.value.packages };
+    if (next.done) return { files, gaps: next.value.gaps, packages: next.value.packages, texts: next.value.texts };
     files.push(next.value);
   }
 }

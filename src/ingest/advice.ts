@@ -37,7 +37,7 @@ function advisedMessage({ code, file, message }: Gap, added: AddedSource | undef
       return `${message} Fix that, then run: ${command}`;
     case 'indexer_missing':
       return `${message} Then run: ${command}`;
-    case 'nested_repository':
+    case 'not_checked_out':
       return added?.kind === 'copy'
         ? `${file} is a submodule, so it is not indexed. Index its repository by itself.`
         : message;

@@ -4,7 +4,7 @@ import type { PreviousRun } from '../extract/thread.ts';
 import type { DatasetKey } from '../store/catalog.ts';
 import type { Head } from '../store/head.ts';
 import type { DatasetState } from '../store/lease.ts';
-import { changedFiles, SAVED, type SourceState } from '../workspace/files/changes.ts';
+import { changedFiles, documentOfInput, SAVED, type SourceState } from '../workspace/files/changes.ts';
 import { isInstalled } from '../workspace/files/installed.ts';
 import { isSetting } from '../workspace/files/kinds.ts';
 
@@ -32,7 +32,7 @@ export async function sinceHead(
 ): Promise<PreviousRun | undefined> {
   const { incrementalState, newest, inputs: before } = datasetState;
   if (!incrementalState || newest?.invalidated) return undefined;
-  const changed = changedFiles(before, inputs);
+  const changed = changedFiles(before, inputs).filter((name) => documentOfInput(name) === undefined);
   // The extractor compares the files with absolute paths by itself, unless it cannot know what it read.
   const isSweeping = (file: string): boolean =>
     path.isAbsolute(file) ? before.get(file) === SAVED : isSetting(file) || isInstalled(file);

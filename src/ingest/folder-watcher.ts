@@ -1,7 +1,8 @@
 import { type FSWatcher, statSync, watch } from 'node:fs';
 import path from 'node:path';
 import type { SourceMonitor } from '../workspace/files/changes.ts';
-import { isDocument, isInput } from '../workspace/files/kinds.ts';
+import { isInput } from '../workspace/files/kinds.ts';
+import { textKindOf } from '../workspace/files/texts.ts';
 import { gitFolderOf } from '../workspace/git/worktree.ts';
 
 /** A run starts once saves have paused this long, or at the latest this long after the first. */
@@ -98,7 +99,10 @@ export class FolderWatcher {
       const matters = (event: string, name: string): boolean =>
         ofGit.includes(folder)
           ? name === 'HEAD'
-          : event === 'rename' || isInput(`${path.basename(folder)}/${name}`) || isDocument(name) || MATTERS.test(name);
+          : event === 'rename' ||
+            isInput(`${path.basename(folder)}/${name}`) ||
+            textKindOf(name) !== undefined ||
+            MATTERS.test(name);
       try {
         const added = watch(folder, { persistent: false }, (event, name) => {
           if (name === null || matters(event, name)) this.notice();

@@ -1,14 +1,27 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { remembered } from '../core/collections.ts';
 import { LodeError } from '../core/errors.ts';
 import type { Gap, GapCode } from '../core/graph/gaps.ts';
+import type { TextFile } from '../core/graph/mentions.ts';
+import { readTextFile } from '../extract/texts/text-file.ts';
 import type { SourceCheck } from '../query/view.ts';
 import { type Dataset, isLocal, readInputs, type Snapshot } from '../store/catalog.ts';
 import { noteStale } from '../store/journal.ts';
 import type { Store } from '../store/store.ts';
-import { changedFiles, hashOf, isDocumentInput, SourceMonitor, stampsOf } from '../workspace/files/changes.ts';
+import {
+  changedFiles,
+  documentOfInput,
+  hashOf,
+  MENTIONS_VERSION,
+  SourceMonitor,
+  type SourceState,
+  stampsOf,
+  textInput,
+} from '../workspace/files/changes.ts';
 import { isInstalled } from '../workspace/files/installed.ts';
+import { textKindOf } from '../workspace/files/texts.ts';
 import { type Worktree, worktreeOf } from '../workspace/git/worktree.ts';
 import { isManualDataset } from '../workspace/scope/scope.ts';
 import { howToRefetch, indexCommand } from './advice.ts';
@@ -25,6 +38,7 @@ export class Monitors {
     memoMethod: (root) => new SourceMonitor(root),
   });
   private readonly inputs = new LRUCache<string, Map<string, string>>({ max: KEPT });
+  private readonly scans = new LRUCache<string, TextFile>({ max: 5000 });
   /** By scope and snapshot, the storing of its ContextStale event. */
   private readonly staleEvents = new LRUCache<string, Promise<void>>({ max: 256 });
 
@@ -32,6 +46,12 @@ export class Monitors {
 
   of(root: string): SourceMonitor {
     return this.monitors.memo(root);
+  }
+
+  /** A changed text file as it is now. Every question asks until the next index. */
+  private scanned({ tree, inputs }: SourceState, file: string): TextFile {
+    const key = `${tree.root}\0${file}\0${inputs.get(textInput(file)) ?? inputs.get(file)}`;
+    return remembered(this.scans, key, () => ({ file, mentions: readTextFile(tree, file).mentions })) as TextFile;
   }
 
   /** Tells how far the newest snapshot can be trusted, and stores an event when it is first found behind its source. */
@@ -66,7 +86,8 @@ export class Monitors {
     try {
       // What the extraction reported by itself has absolute paths.
       const stamps = stampsOf([...indexed.keys()].filter((file) => path.isAbsolute(file)));
-      const now = dataset.file ? stamps : new Map([...(await this.of(dataset.root).read()).inputs, ...stamps]);
+      const state = dataset.file ? undefined : await this.of(dataset.root).read();
+      const now = new Map([...(state?.inputs ?? []), ...stamps]);
       const base = dataset.file ? path.dirname(dataset.file) : dataset.root;
       const worktree = dataset.standsInFor === undefined ? undefined : worktreeOf(dataset.root);
       // A single file is also among the inputs under the name of its copy.
@@ -76,7 +97,7 @@ export class Monitors {
       const changed = [
         ...new Set(
           files
-            .filter((file) => !isDocumentInput(file))
+            .filter((file) => documentOfInput(file) === undefined)
             .map((file) => (path.isAbsolute(file) ? path.relative(base, file).replaceAll(path.sep, '/') : file)),
         ),
       ];
@@ -87,17 +108,23 @@ export class Monitors {
           : `Run: ${command}`;
       const gapsOf = (code: GapCode, files: string[]): Gap[] =>
         files.map((file) => {
-          const isUnread = code === 'stale_document' && !indexed.has(file);
+          const isUnread = code === 'stale_document' && !indexed.has(file) && !indexed.has(textInput(file));
           return {
             code,
             file,
             message: `${file} ${isUnread ? 'is not indexed yet' : 'has changed since it was indexed'}. ${fix}`,
           };
         });
+      const texts = files.flatMap((name) => documentOfInput(name) || []);
+      const mentioning = texts.filter((file) => state?.inputs.has(file) || state?.inputs.has(textInput(file)));
       return {
         freshness: changed.length === 0 ? 'FRESH' : 'STALE_WITH_RISK',
         gaps: gapsOf('stale', changed),
-        documents: gapsOf('stale_document', files.filter(isDocumentInput)),
+        documents: gapsOf('stale_document', texts),
+        newMentions: () =>
+          state && indexed.has(MENTIONS_VERSION[0])
+            ? mentioning.filter((file) => textKindOf(file) !== 'prose').map((file) => this.scanned(state, file))
+            : [],
       };
     } catch (error) {
       if (!(error instanceof LodeError)) throw error;

@@ -5,6 +5,7 @@ import { InMemoryReader } from '../core/graph/in-memory-reader.ts';
 import type { FileGraph, Graph, NodeId, Summary } from '../core/graph/model.ts';
 import type { RevisionReader } from '../core/graph/reader.ts';
 import { KEEP_WARM_MS } from '../core/timing.ts';
+import { readTextFiles } from '../extract/texts/text-file.ts';
 import { extractInThread } from '../extract/thread.ts';
 import type { DatasetKey } from '../store/catalog.ts';
 import { factsOf } from '../store/facts.ts';
@@ -59,7 +60,7 @@ export class PastGraphs {
       return {
         gaps: [...withAdvice(gaps), ...fileGaps],
         packages,
-        reader: new PastReader({ files, gaps, packages }, revisions),
+        reader: new PastReader({ files, gaps, packages, texts: readTextFiles(tree).texts }, revisions),
       };
     }
     throw new Error('A commit gave no source.');

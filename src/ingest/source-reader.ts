@@ -5,16 +5,17 @@ import { policyText } from '../knowledge/sessions/policies.ts';
 import type { SnapshotContents } from '../store/catalog.ts';
 import type { CheckedSource } from '../store/snapshot-writer.ts';
 import { SourceMonitor, stampsOf } from '../workspace/files/changes.ts';
-import { isDocument, isInput, unsupportedLanguage } from '../workspace/files/kinds.ts';
+import { isCode, isDocument, isInput, unsupportedLanguage } from '../workspace/files/kinds.ts';
+import { textKindOf } from '../workspace/files/texts.ts';
 import { sourceCount } from '../workspace/files/tree.ts';
-import { fromFolder, type GitState, gitState } from '../workspace/git/git.ts';
+import { fromFolder, type GitState, gitState, prefixOf } from '../workspace/git/git.ts';
 import { worktreeOf } from '../workspace/git/worktree.ts';
 import { lastFetch } from '../workspace/remote/copy.ts';
 import { isManualDataset } from '../workspace/scope/scope.ts';
 import { type AddedSource, withAdvice } from './advice.ts';
 import { type Baseline, inputsAfter, redoFor, sinceHead } from './baseline.ts';
 import type { CompilerPool } from './compiler-pool.ts';
-import { type DocumentSink, type Documents, loadDocuments } from './documents.ts';
+import { type DocumentSink, type Documents, loadDocuments, loadGivenDocuments } from './documents.ts';
 import type { Progress } from './progress.ts';
 import { isSingleFile, withOnlyFile } from './single-file.ts';
 
@@ -84,7 +85,7 @@ export class SourceReader {
         files,
         nodes,
         edges,
-        documents: documents.hashes.size,
+        documents: documents.markdownFiles,
         packages,
         gaps: [...advised, ...summary.fileGaps, ...documents.gaps, ...(fetched?.gaps ?? [])],
       },
@@ -120,7 +121,7 @@ export class SourceReader {
     const summary = await extractInThread({ index }, this.baseline.datasetState.digests, this.take);
     return {
       summary,
-      documents: await loadDocuments(this.baseline, this.sink, this.signal),
+      documents: await loadGivenDocuments(this.baseline, this.sink, this.signal, summary.texts),
       hasEditedDocuments: false,
       inputs: new Map(),
       git: stateOf(root, git, [], (file) => isOwnInput(file) || unsupportedLanguage(file) !== undefined),
@@ -144,11 +145,14 @@ export class SourceReader {
     const [summary, documents, git] = await Promise.all(work);
     const saved = past ? [] : monitor.savedSince(reading);
     const changed = [...git.changed, ...saved];
+    const untracked = new Set([...reading.tree.untracked].map((file) => prefixOf(root) + file));
     const isRead = (file: string): boolean => summary.inputs.some((input) => input.endsWith(`/${file}`));
     return {
       summary,
       documents,
-      hasEditedDocuments: changed.some(isDocument),
+      hasEditedDocuments: changed.some(
+        (file) => !isCode(file) && textKindOf(file) !== undefined && (isDocument(file) || !untracked.has(file)),
+      ),
       inputs: inputsAfter(reading, saved, summary.hasReadAll === true),
       git: stateOf(root, git, saved, (file) => isOwnInput(file) || isRead(file)),
     };
@@ -168,7 +172,7 @@ export class SourceReader {
 interface Read {
   summary: Extracted;
   documents: Documents;
-  /** Whether any Markdown file differs from the commit's. */
+  /** Whether any text file that is not code differs from the commit's. */
   hasEditedDocuments: boolean;
   inputs: Map<string, string>;
   git: Pick<SnapshotContents, 'commit' | 'branch' | 'dirty' | 'dirtyFiles'>;
@@ -182,5 +186,5 @@ function stateOf(root: string, git: GitState, saved: string[], matters: (file: s
 }
 
 function isOwnInput(file: string): boolean {
-  return isInput(file) || file.endsWith('.lodeignore');
+  return isInput(file) || /\.(lodeignore|gitmodules)$/.test(file);
 }

@@ -1,14 +1,16 @@
-import { compareText, groupBy } from '../core/collections.ts';
+import { compareText } from '../core/collections.ts';
 import type { Callers, QueryCallersArgs, Reference } from '../core/generated/answers.ts';
-import { defaultExportName } from '../core/graph/ids.ts';
 import type { GraphNode, NodeId, Role } from '../core/graph/model.ts';
-import type { GraphReader, Link, UnresolvedUse } from '../core/graph/reader.ts';
+import type { Link, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { dispatchesTo } from './dispatch.ts';
+import { Loaders } from './loaders.ts';
 import { findSymbol } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
+import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
+import { entryPointsOf } from './possible/unnamed.ts';
 import { byPlace, isCallable, sitesIn } from './symbols.ts';
-import { mayReferTo, metaOf, type View, type WithLazy } from './view.ts';
+import { metaOf, type View, type WithLazy } from './view.ts';
 
 /** Finding the indirect callers takes several reads. */
 export type LazyCallers = WithLazy<Callers, 'indirect'>;
@@ -39,40 +41,29 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
     const uses = dispatches.map(({ use }) => use).filter(({ source }) => source !== target.id);
     return withRole(uses, 'call', new Map(dispatches.map(({ named }) => [named.id, named])));
   };
-  const [direct, indirect, unknown] = await Promise.all([
-    reader.links([target.id], ['uses'], 'in'),
+  const uses = reader.links([target.id], ['uses'], 'in');
+  const [direct, indirect, found, entryPoints] = await Promise.all([
+    uses,
     query.impl ? findIndirect() : undefined,
-    unknownUses(reader, [target]),
+    doubtsAbout(view, [target], uses),
+    entryPointsOf(new Loaders(reader), target),
   ]);
+  const doubts = doubtsIn(found, isInPath);
   const canBeCalled = isCallable(target) || target.kind === 'Class';
   // An unknown read of a callable's name may pass it on, as a known one does.
-  const risky = unknown
-    .filter(({ node }) => isInPath(node.file))
-    .map((use) => ({
-      ...use,
-      sites: use.sites.filter(([, , role]) => role === 'call' || role === 'import' || (canBeCalled && role === 'read')),
-    }));
+  const risky = doubts.unresolved.map((use) => ({
+    ...use,
+    sites: use.sites.filter(([, , role]) => role === 'call' || role === 'import' || (canBeCalled && role === 'read')),
+  }));
+  const unlisted = risky.map((use) => ({ ...use, sites: use.sites.filter(([, , role]) => role !== 'call') }));
   return {
     target,
     ...pageOf([...withRole(direct, 'call'), ...(indirect ?? [])], query),
     passedAsValue: pageOf(canBeCalled ? withRole(direct, 'read') : [], query),
-    unresolved: pageOf(withRole(unknown, 'call'), query),
+    unresolved: pageOf(withRole(doubts.unresolved, 'call'), query),
+    possible: possibleList([...doubts.possible, ...unresolvedPlaces({ unresolved: unlisted })], query),
+    entryPoints,
     indirect: async () => (indirect ?? (await findIndirect())).length,
-    meta: await metaOf(view, 'callers', risky),
+    meta: await metaOf(view, 'callers', { ...doubts, unresolved: risky }),
   };
-}
-
-/** The unresolved references that might mean one of these nodes. A constructor is called by its class's name. */
-export async function unknownUses(reader: GraphReader, nodes: readonly GraphNode[]): Promise<UnresolvedUse[]> {
-  const nameOf = ({ name, fqn, detail }: GraphNode): string =>
-    detail === 'constructor' ? (fqn.split(/[.:]/).at(-2) ?? name) : name;
-  const named = nodes.filter(
-    ({ kind }) => kind !== 'File' && kind !== 'Argument' && kind !== 'Value' && kind !== 'Call',
-  );
-  const modules = named.flatMap(({ exported, file, fqn, name }) =>
-    exported && fqn === `${file}:${name}` ? defaultExportName(file as string) : [],
-  );
-  const files = groupBy(named, nameOf);
-  const uses = await reader.unresolvedNamed([...files.keys(), ...modules]);
-  return uses.filter(({ name, node }) => files.get(name)?.some(({ file }) => mayReferTo(node.file, file)) ?? true);
 }

@@ -27,6 +27,8 @@ export function confine(view: View<RevisionReader>, folder: string): View<Revisi
     fileLinks: async () =>
       (await reader.fileLinks()).filter(({ from, to }) => liesIn(from, folder) && liesIn(to, folder)),
     text: async (file) => (liesIn(file, folder) ? reader.text(file) : undefined),
+    filesContaining: async (text) => (await reader.filesContaining(text)).filter((file) => liesIn(file, folder)),
+    mentions: async (names) => (await reader.mentions(names))?.filter(isIn),
     async revisions() {
       const files = (await confined.files()).map((file) => fileIdentity(file).id);
       const [all, declarations] = await Promise.all([reader.revisions(), reader.declarationsIn(files)]);

@@ -3,9 +3,9 @@ import type { QueryDependenciesArgs, Tree, TreeEntry } from '../core/generated/a
 import type { GraphNode, NodeId } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { checkDepth, pageOf } from '../core/page.ts';
-import { unknownUses } from './callers.ts';
 import { findSymbol } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
+import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
 import { byPlace, isContainer, sitesIn } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
 
@@ -22,12 +22,14 @@ export async function dependencyTree(view: View, direction: Direction, query: Qu
   const expanded = new Map<NodeId, GraphNode>();
   const entries: TreeEntry[] = [];
 
+  const known: Link[][] = [];
   let level = [target];
   for (let depth = 1; depth <= query.depth && level.length > 0; depth++) {
     const entryIds = await expand(reader, level, direction, expanded);
     const near = (link: Link): NodeId => (direction === 'in' ? link.target : link.source);
     const order = new Map([...entryIds.keys()].map((id, at) => [id, at]));
     const links = await reader.links([...order.keys()], ['uses'], direction);
+    known.push(links);
     const found = new Map<NodeId, TreeEntry>();
     for (const link of links.sort((a, b) => (order.get(near(a)) as number) - (order.get(near(b)) as number))) {
       if (seen.has(link.node.id)) continue;
@@ -47,19 +49,17 @@ export async function dependencyTree(view: View, direction: Direction, query: Qu
   }
 
   const nodes = [...expanded.values()];
-  const meta =
-    direction === 'in'
-      ? await metaOf(
-          view,
-          'references',
-          (await unknownUses(reader, nodes)).filter(({ node }) => query.depth > 1 || isInPath(node.file)),
-        )
-      : await metaOf(
-          view,
-          { files: new Set(nodes.map(({ file }) => file)) },
-          await reader.unresolvedFrom([...expanded.keys()]),
-        );
+  const found = direction === 'in' ? await doubtsAbout(view, nodes, known.flat()) : undefined;
+  const doubts = found && (query.depth > 1 ? found : doubtsIn(found, isInPath));
+  const meta = doubts
+    ? await metaOf(view, 'references', doubts)
+    : await metaOf(
+        view,
+        { files: new Set(nodes.map(({ file }) => file)) },
+        { unresolved: await reader.unresolvedFrom([...expanded.keys()]) },
+      );
   return {
+    possible: possibleList(doubts ? [...doubts.possible, ...unresolvedPlaces(doubts)] : [], query),
     target,
     maxDepth: query.depth,
     ...pageOf(

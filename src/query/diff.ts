@@ -3,8 +3,9 @@ import type { Change, DependencyChange, Diff, FileChange, QueryDiffArgs } from '
 import { fileIdentity, ownerId } from '../core/graph/ids.ts';
 import type { NodeId } from '../core/graph/model.ts';
 import { type GraphNode, strongestRole } from '../core/graph/model.ts';
-import type { Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
+import type { GraphReader, Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
+import { editsOf } from './impact/edited.ts';
 import { parseKind } from './lookup.ts';
 import { changeOf, pairUp } from './pairing.ts';
 import { checkPath, pathFilter } from './path-filter.ts';
@@ -49,14 +50,14 @@ export async function diff(
   const dependencies = all.dependencies.filter(
     (use) => (!kind || use.from.kind === kind) && (isInPath(use.from.file) || isInPath(use.to.file)),
   );
-  const files = fileChanges(all).filter(({ file }) => isInPath(file));
+  const files = (await fileChanges(from.reader, to.reader, all)).filter(({ file }) => isInPath(file));
   // A new reference without a target can hide a change.
   const unresolved = all.unresolved.filter(({ node }) => fits(node));
   return {
     ...pageOf(declarations, query),
     dependencies: pageOf(dependencies, query),
     files: pageOf(files, query),
-    meta: await metaOf(withGapsOf(from, to), 'declarations', unresolved),
+    meta: await metaOf(withGapsOf(from, to), 'declarations', { unresolved }),
   };
 }
 
@@ -99,11 +100,15 @@ function declarationChanges(before: Side, after: Side, successors: Map<NodeId, G
     .sort((a, b) => byPlace(a.symbol, b.symbol));
 }
 
-function fileChanges({ files }: Comparison): FileChange[] {
-  return files
+/** A file has changed if its code outside any declaration has, as in a callback at its top level. */
+async function fileChanges(from: GraphReader, to: GraphReader, comparison: Comparison): Promise<FileChange[]> {
+  const edits = await editsOf(from, to, { ...comparison, declarations: [] });
+  const rewritten = edits.filter(({ change, isOfImports }) => change === 'changed' && !isOfImports);
+  return comparison.files
     .flatMap(({ before, after }): FileChange[] =>
       before && after ? [] : [{ change: after ? 'added' : 'removed', file: ((after ?? before) as GraphNode).fqn }],
     )
+    .concat(rewritten.map(({ symbol }) => ({ change: 'changed', file: symbol.fqn })))
     .sort((a, b) => compareText(a.file, b.file));
 }
 

@@ -84,8 +84,11 @@ async function hierarchy(
         node.signature?.includes(name),
       )
     : await view.reader.unresolvedNamed(nodes.filter((node) => !isMember(node)).map(({ name }) => name));
-  const meta = await metaOf(view, isUp ? { files: new Set(nodes.map(({ file }) => file)) } : 'references', unknown);
+  const meta = await metaOf(view, isUp ? { files: new Set(nodes.map(({ file }) => file)) } : 'references', {
+    unresolved: unknown,
+  });
   return {
+    possible: pageOf([], query),
     target,
     maxDepth: query.depth,
     ...pageOf(

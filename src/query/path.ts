@@ -1,9 +1,11 @@
 import type { Path, QueryPathArgs, Step } from '../core/generated/answers.ts';
 import type { GraphNode, NodeId } from '../core/graph/model.ts';
 import { pageOf } from '../core/page.ts';
+import { explore, reach } from './dispatch.ts';
 import { findSymbol } from './lookup.ts';
+import { doubtsAbout } from './possible/possible.ts';
 import { byPlace, isContainer, sitesIn } from './symbols.ts';
-import { metaOf, type View } from './view.ts';
+import { type Doubts, metaOf, type View } from './view.ts';
 
 /**
  * A chain with the fewest `uses` steps from one symbol to another, or to a member of it. It may step for free into the
@@ -59,6 +61,16 @@ export async function shortestPath(view: View, query: QueryPathArgs): Promise<Pa
   // A chain that was found stands, whatever is unknown. "No chain" is only as sure as the references on the way.
   const meta = end
     ? await metaOf(view, { files: new Set() })
-    : await metaOf(view, 'references', await reader.unresolvedFrom([...reached.keys()]));
+    : await metaOf(view, 'references', await doubtsOnWay(view, reached, goals));
   return { from, to, found: end !== undefined, ...pageOf(steps.reverse(), query), meta };
+}
+
+/** What could lead on from the symbols that were reached: their unresolved names, or a possible use of what leads to a goal. */
+async function doubtsOnWay(view: View, reached: ReadonlyMap<NodeId, unknown>, goals: GraphNode[]): Promise<Doubts> {
+  const users = await explore(view.reader, goals, ['uses'], 'in');
+  const [unresolved, { possible, gaps }] = await Promise.all([
+    view.reader.unresolvedFrom([...reached.keys()]),
+    doubtsAbout(view, [...goals, ...reach(users, goals)]),
+  ]);
+  return { unresolved, gaps, possible: possible.filter(({ user }) => !user || reached.has(user.id)) };
 }

@@ -9,8 +9,11 @@ import {
   isAboutGraph,
   isNotice,
 } from '../core/graph/gaps.ts';
+import type { TextFile } from '../core/graph/mentions.ts';
+import { POSSIBLE_REASONS, type PossibleReason } from '../core/graph/mentions.ts';
 import type { GraphReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { languageOf } from '../extract/languages/all.ts';
+import { isCode } from '../workspace/files/kinds.ts';
 import { byPlace } from './symbols.ts';
 
 /** What a query looks at: one snapshot, and what is known about it. */
@@ -36,8 +39,10 @@ export interface SourceCheck {
   freshness: Freshness;
   /** What has changed since. */
   gaps: Gap[];
-  /** The Markdown files that have, which only a search reads. */
+  /** The text files that have, which matter to a search, and to a symbol only if they name it. */
   documents?: Gap[];
+  /** What those of them that can name code say now. */
+  newMentions?(): TextFile[];
 }
 
 export type { Meta };
@@ -48,52 +53,71 @@ export type WithLazy<Answer, Field extends keyof Answer> = Omit<Answer, Field> &
 };
 
 /**
- * What an answer would have to be sure of: every `declaration` in the project, every `reference` in it,
+ * What an answer would have to be sure of: every `declaration` in the project, every `reference` in it, all `links` between its files,
  * which of those are `callers`, the `calls` with their arguments too, all text for the `hits` of a search, or only what
  * some files hold.
  */
 export type Concern =
-  'declarations' | 'references' | 'callers' | 'calls' | 'hits' | { files: ReadonlySet<string | null> };
+  'declarations' | 'references' | 'links' | 'callers' | 'calls' | 'hits' | { files: ReadonlySet<string | null> };
 
 /** These put every file in doubt. A change anywhere can move what a file's names refer to. */
 const ABOUT_ALL = new Set<GapCode>(['stale', 'invalidated', 'pruned', 'uncommitted']);
 
-/** The gaps that could change the answer come first, so that a cut list still shows why it is incomplete. */
-export async function metaOf(view: View, concern: Concern, unresolved: readonly UnresolvedUse[] = []): Promise<Meta> {
+/** What one answer is unsure of, beside the gaps of its snapshot. */
+export interface Doubts {
+  unresolved?: readonly UnresolvedUse[];
+  possible?: readonly { file: string; line: number; column: number; reason: PossibleReason }[];
+  gaps?: readonly Gap[];
+  /** The snapshot's gaps that cannot change this answer. */
+  harmless?: ReadonlySet<Gap>;
+}
+
+/** These say why a name in their file, or in any, is unresolved. */
+const EXPLAINING = new Set<GapCode>(['missing_dependency', 'unresolved_import', 'file_left_out']);
+
+/** An answer has the gaps that could change it, and what explains those. One about declarations has all, after these. */
+export async function metaOf(view: View, concern: Concern, doubts: Doubts = {}): Promise<Meta> {
   const { project, dataset, snapshot } = view;
+  const { unresolved = [], possible = [], gaps: own = [], harmless } = doubts;
   const { freshness: ofCode, gaps: changes, documents = [] } = await view.check;
   const freshness = concern === 'hits' && documents.length > 0 ? 'STALE_WITH_RISK' : ofCode;
   const all = [...changes, ...documents, ...view.gaps].filter((gap) => concern === 'hits' || isAboutGraph(gap));
   const matters = (gap: Gap): boolean => {
     const hides = GAPS[gap.code].hides;
+    if (harmless?.has(gap) && !ABOUT_ALL.has(gap.code)) return false;
     if (concern !== 'declarations' && isOfOtherLanguage(gap, view)) return false;
     if (concern === 'declarations') return hides === 'declarations' || hides === 'references';
     if (concern === 'hits') return hides === 'hits' || hides === 'declarations' || hides === 'references';
     if (concern === 'calls') return hides === 'calls' || hides === 'callers' || hides === 'references';
     if (concern === 'callers') return hides === 'callers' || hides === 'references';
+    if (concern === 'links')
+      return hides === 'references' || gap.code === 'unresolved_import' || gap.code === 'embedded_script';
     return (
       hides === 'references' &&
       (concern === 'references' || ABOUT_ALL.has(gap.code) || concern.files.has(gap.file ?? ''))
     );
   };
-  const relevant = [...all.filter(matters), ...unresolvedGaps(unresolved)];
+  const relevant = [...own, ...all.filter(matters), ...unresolvedGaps(unresolved), ...possibleGaps(possible)];
+  const unsure = new Set(unresolved.map(({ node }) => node.file));
+  const explains = ({ code, file }: Gap): boolean =>
+    EXPLAINING.has(code) && (file ? unsure.has(file) : unsure.size > 0);
   const others = all.filter((gap) => !matters(gap));
+  const beside = others.filter((gap) => !isNotice(gap) && (concern === 'declarations' || explains(gap)));
   // A notice is never cut from the list. One about age says less than the reasons for an incomplete answer.
   const notices = (code: GapCode): Gap[] => others.filter((gap) => gap.code === code);
-  const listed = abridgeGaps([...notices('base_answered'), ...relevant, ...others.filter((gap) => !isNotice(gap))]);
-  const gaps = [...listed, ...notices('not_refetched')];
+  const gaps = [...abridgeGaps([...notices('base_answered'), ...relevant, ...beside]), ...notices('not_refetched')];
   return { project, dataset, snapshot, freshness, complete: relevant.length === 0, gaps };
 }
 
-/** The `meta` of an answer about what depends on what. An import that failed is a link that may be missing. */
-export async function metaOfLinks(view: View): Promise<Meta> {
-  const meta = await metaOf(view, 'references');
-  return { ...meta, complete: meta.complete && !view.gaps.some(({ code }) => code === 'unresolved_import') };
+/** The `meta` of an answer about what depends on what. An import that failed or was not read is a link that may be missing. */
+export function metaOfLinks(view: View): Promise<Meta> {
+  return metaOf(view, 'links');
 }
 
 function isOfOtherLanguage({ code, file }: Gap, { subjects = [] }: View): boolean {
   if (file === undefined || ABOUT_ALL.has(code) || subjects.length === 0) return false;
-  return !subjects.some((subject) => mayReferTo(file, subject));
+  // A folder, a template or a file in a language that is not indexed may refer to anything.
+  return isCode(file) && !subjects.some((subject) => mayReferTo(file, subject));
 }
 
 /** No name refers from one language into another. An external could be of any. */
@@ -125,4 +149,19 @@ function unresolvedGaps(uses: readonly UnresolvedUse[]): Gap[] {
           message: `${rest} more ${rest === 1 ? 'reference has' : 'references have'} an unknown target.`,
         },
       ];
+}
+
+/** The answers that have no list of their own show the first places here. */
+function possibleGaps(places: NonNullable<Doubts['possible']>): Gap[] {
+  const sorted = places.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column);
+  const distinct = [...new Map(sorted.map((place) => [`${place.file}:${place.line}:${place.column}`, place]))];
+  const gaps = distinct
+    .slice(0, MAX_POINTED_AT)
+    .map(
+      ([at, { file, reason }]): Gap => ({ code: 'possible_use', file, message: `${at} ${POSSIBLE_REASONS[reason]}.` }),
+    );
+  const rest = distinct.length - gaps.length;
+  return rest === 0
+    ? gaps
+    : [...gaps, { code: 'possible_use', message: `${rest} more ${rest === 1 ? 'place' : 'places'} may use it.` }];
 }

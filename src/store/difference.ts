@@ -98,7 +98,7 @@ function edgeKey(edge: StoredEdge): string {
   return `${edge.source} ${edge.target} ${edgeTag(edge)}`;
 }
 
-/** Compares Markdown files with the head, with the `removed` ones gone. An id covers all that its node says. */
+/** Compares text files with the head, with the `removed` ones gone. An id covers all that its node says. */
 export async function differenceOfDocuments(
   head: Head,
   documents: readonly Document[],
@@ -111,12 +111,20 @@ export async function differenceOfDocuments(
 }
 
 /** Only the Document knows the lines, so a section that moves stays the same fact. */
-function documentNodes({ file, sections }: Document): StoredNode[] {
+function documentNodes({ file, sections, mentions, text }: Document): StoredNode[] {
   const nodes = sections.map(({ anchor, title, text }) => ({
     labels: 'Revision:Section',
     properties: { id: `section:${digest(JSON.stringify([file, anchor, title, text]))}`, file, anchor, title, text },
   }));
   const [ids, lines] = [nodes.map(({ properties }) => properties.id), sections.map(({ line }) => line)];
-  const id = `document:${digest(JSON.stringify([file, ids, lines]))}`;
-  return [...nodes, { labels: 'Document', properties: { id, file, sections: ids, lines: lines.map((at) => int(at)) } }];
+  const found = {
+    names: [...new Set(mentions.map(([name]) => name))].join('\n'),
+    mentions: JSON.stringify(mentions),
+    text,
+  };
+  const id = `document:${digest(JSON.stringify([file, ids, lines, found]))}`;
+  return [
+    ...nodes,
+    { labels: 'Document', properties: { id, file, sections: ids, lines: lines.map((at) => int(at)), ...found } },
+  ];
 }

@@ -39,7 +39,14 @@ export async function readGraph(store: Store, dataset: DatasetKey, snapshot: Sna
     for (const row of rows.sort((a, b) => a.depth - b.depth)) addOwner(files, row);
   }
   for (const file of files.values()) file.targets = [...new Map(file.targets.map((to) => [to.id, to])).values()];
+  const rows = await store.read<{ file: string; mentions: string; text: string | null }>('query/export/texts', at);
+  const texts = rows.map(({ file, mentions, text }) => ({
+    file,
+    mentions: JSON.parse(mentions),
+    text: text ?? undefined,
+  }));
   return {
+    texts: texts.length > 0 ? texts.sort((a, b) => compareText(a.file, b.file)) : undefined,
     files: [...files.values()].sort((a, b) => compareText(a.path, b.path)),
     gaps: snapshot.gaps,
     packages: snapshot.packages,

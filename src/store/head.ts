@@ -50,8 +50,7 @@ export class Head {
 
   /** The Documents with these paths, and their Sections. */
   documents(paths: readonly string[]): Promise<[id: string, element: string][]> {
-    const stored = paths.filter((path) => this.lease.datasetState.inputs.has(path));
-    return this.read('stored-documents', stored);
+    return this.read('stored-documents', this.lease.datasetState.inputs.size > 0 ? [...paths] : []);
   }
 
   /** Until an overlay has a snapshot, they are its base's. */

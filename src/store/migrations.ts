@@ -14,7 +14,10 @@ export interface Migration {
 export const FIRST_FORMAT = 4;
 
 /** In order. Add one for each change that the last release could not read, and never edit one that was released. */
-export const MIGRATIONS: readonly Migration[] = [];
+export const MIGRATIONS: readonly Migration[] = [
+  // A Document has mentions, and there are more kinds of gap. What format 4 stored stays as it is, and counts as unchecked.
+  { format: 5 },
+];
 
 export const FORMAT_VERSION = latestFormat(MIGRATIONS);
 

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
-import { groupBy, remembered } from '../core/collections.ts';
+import { append, groupBy, remembered } from '../core/collections.ts';
 import { linksOfDependents } from '../core/graph/file-links.ts';
 import { fileIdentity, isBodyId, ownerId, unresolvedId } from '../core/graph/ids.ts';
+import { type Mention, mentionsIn, type StoredMention } from '../core/graph/mentions.ts';
 import type { EdgeType, GraphNode, NodeId, NodeKind, Range, Role, Site } from '../core/graph/model.ts';
 import type { Dependent, Direction, FileLink, Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { type DatasetKey, projectLabel, visibility } from './catalog.ts';
@@ -41,6 +42,8 @@ type NodeRow =
 /** What the readers of one snapshot share between requests. A snapshot never changes. */
 export interface SnapshotCache {
   unresolvedNames?: Set<string>;
+  /** The files that mention each name. */
+  mentioning?: Map<string, string[]> | 'unchecked';
   hiddenIds?: NodeId[];
   /** Marks its entries in `large`. */
   key?: string;
@@ -52,7 +55,9 @@ const BYTES_PER_LINK = 1000;
 const BYTES_PER_USE = 120;
 
 /** The long texts, long lists of users and whole `uses` graphs that were read lately, of any snapshot. The rest is quick to read again. */
-const large = new LRUCache<string, string | Link[] | Dependent[] | FileLink[]>({ maxSize: 64 * 2 ** 20 });
+const large = new LRUCache<string, string | Link[] | Dependent[] | FileLink[] | StoredMention[]>({
+  maxSize: 64 * 2 ** 20,
+});
 
 interface Extras {
   withSites?: boolean;
@@ -66,11 +71,12 @@ export class StoreReader implements RevisionReader {
   private readonly laidOut = new Set<NodeId>();
   /** The reads under way. Fields of one operation that name one symbol start with the same ones. */
   private readonly reading = new Map<string, Promise<unknown[]>>();
-  private readonly texts = new DataLoader<NodeId, string | undefined>(
-    async (ids) => {
-      const rows = await this.read<{ id: NodeId; text: string | null }>('query/read/text', { ids: [...new Set(ids)] });
-      const texts = new Map(rows.map(({ id, text }) => [id, text]));
-      return ids.map((id) => texts.get(id) ?? undefined);
+  private readonly texts = new DataLoader<string, string | undefined>(
+    async (paths) => {
+      const files = [...new Set(paths)].map((path) => [path, fileIdentity(path).id]);
+      const rows = await this.read<{ file: string; text: string }>('query/read/text', { files });
+      const texts = new Map(rows.map(({ file, text }) => [file, text]));
+      return paths.map((path) => texts.get(path));
     },
     { cache: false, maxBatchSize: 100 },
   );
@@ -81,7 +87,7 @@ export class StoreReader implements RevisionReader {
     private readonly snapshot: number,
     /** In milliseconds since the epoch. */
     private readonly deadline: number,
-    private readonly cache?: SnapshotCache,
+    private readonly cache: SnapshotCache = {},
   ) {}
 
   async nodes(ids: readonly NodeId[]): Promise<GraphNode[]> {
@@ -173,11 +179,8 @@ export class StoreReader implements RevisionReader {
   async unresolvedNamed(names: readonly string[]): Promise<UnresolvedUse[]> {
     const { cache } = this;
     // Nearly every answer asks, and nearly every name has none.
-    if (cache)
-      cache.unresolvedNames ??= new Set(
-        (await this.read<{ names: string[] }>('query/read/unresolved-names'))[0]?.names,
-      );
-    const wanted = [...new Set(names)].filter((name) => cache?.unresolvedNames?.has(name) ?? true);
+    cache.unresolvedNames ??= new Set((await this.read<{ names: string[] }>('query/read/unresolved-names'))[0]?.names);
+    const wanted = [...new Set(names)].filter((name) => cache.unresolvedNames?.has(name));
     return this.unresolved('query/read/unresolved-named', wanted.map(unresolvedId));
   }
 
@@ -187,7 +190,7 @@ export class StoreReader implements RevisionReader {
 
   async dependencies(): Promise<Dependent[]> {
     const key = this.largeKey('dependencies');
-    const kept = key && (large.get(key) as Dependent[] | undefined);
+    const kept = large.get(key) as Dependent[] | undefined;
     if (kept) return kept;
     const rows = await this.read<Omit<Dependent, 'uses'> & { targets: NodeId[]; roles: Role[] }>(
       'query/read/dependencies',
@@ -198,24 +201,64 @@ export class StoreReader implements RevisionReader {
     }));
     // A node weighs about as much as three uses.
     const uses = rows.reduce((sum, { targets }) => sum + 3 + targets.length, 1);
-    if (key) large.set(key, dependents, { size: uses * BYTES_PER_USE });
+    large.set(key, dependents, { size: uses * BYTES_PER_USE });
     return dependents;
   }
 
   async fileLinks(): Promise<FileLink[]> {
     const key = this.largeKey('file links');
-    const kept = key && (large.get(key) as FileLink[] | undefined);
+    const kept = large.get(key) as FileLink[] | undefined;
     if (kept) return kept;
     const links = (await readNotedLinks(this.read.bind(this))) ?? linksOfDependents(await this.dependencies());
-    if (key) large.set(key, links, { size: (links.length + 1) * BYTES_PER_USE });
+    large.set(key, links, { size: (links.length + 1) * BYTES_PER_USE });
     return links;
   }
 
   async text(file: string): Promise<string | undefined> {
     const key = this.largeKey(`text ${file}`);
-    const text = (key && (large.get(key) as string | undefined)) ?? (await this.texts.load(fileIdentity(file).id));
-    if (key && text && text.length >= LARGE_TEXT) large.set(key, text, { size: 2 * text.length });
+    const text = (large.get(key) as string | undefined) ?? (await this.texts.load(file));
+    if (text && text.length >= LARGE_TEXT) large.set(key, text, { size: 2 * text.length });
     return text;
+  }
+
+  async filesContaining(text: string): Promise<string[]> {
+    // Java and JavaScript agree on the lower case of ASCII only.
+    const [longest = ''] = (text.match(/[ -~]+/g) ?? []).sort((a, b) => b.length - a.length);
+    return (
+      (await this.read<{ files: string[] }>('query/read/files-containing', { text: longest.toLowerCase() }))[0]
+        ?.files ?? []
+    );
+  }
+
+  async mentions(names: readonly string[]): Promise<Mention[] | undefined> {
+    const { cache } = this;
+    // Every answer about users asks, and most names have no mention.
+    cache.mentioning ??= await this.readMentioning();
+    if (cache.mentioning === 'unchecked') return undefined;
+    const { mentioning } = cache;
+    const files = [...new Set(names.flatMap((name) => mentioning.get(name) ?? []))];
+    const found = new Map(
+      files.map((file) => [file, large.get(this.largeKey(`mentions ${file}`)) as StoredMention[] | undefined]),
+    );
+    const unread = files.filter((file) => !found.get(file));
+    const rows =
+      unread.length > 0
+        ? await this.read<{ file: string; mentions: string }>('query/read/mentions', { files: unread })
+        : [];
+    for (const { file, mentions } of rows) {
+      found.set(file, JSON.parse(mentions));
+      large.set(this.largeKey(`mentions ${file}`), found.get(file), { size: 4 * mentions.length });
+    }
+    const wanted = new Set(names);
+    return [...found].flatMap(([file, mentions = []]) => mentionsIn({ file, mentions }, wanted));
+  }
+
+  private async readMentioning(): Promise<NonNullable<SnapshotCache['mentioning']>> {
+    const [row] = await this.read<{ checked: number; files: [string, string][] }>('query/read/mentioned-names');
+    if (!row?.checked) return 'unchecked';
+    const mentioning = new Map<string, string[]>();
+    for (const [file, names] of row.files) for (const name of names.split('\n')) append(mentioning, name, file);
+    return mentioning;
   }
 
   async revisions(): Promise<Map<NodeId, string>> {
@@ -226,7 +269,7 @@ export class StoreReader implements RevisionReader {
   /** The symbols of an overlay's base that are not part of this snapshot. */
   async hiddenIds(): Promise<NodeId[]> {
     if (!this.dataset.base) return [];
-    const cache = this.cache ?? {};
+    const { cache } = this;
     cache.hiddenIds ??= (await this.read<{ ids: NodeId[] }>('query/read/hidden'))[0]?.ids ?? [];
     return cache.hiddenIds;
   }
@@ -241,9 +284,8 @@ export class StoreReader implements RevisionReader {
     });
   }
 
-  private largeKey(what: string): string | undefined {
+  private largeKey(what: string): string {
     const { cache } = this;
-    if (!cache) return undefined;
     cache.key ??= randomUUID();
     return `${cache.key} ${what}`;
   }

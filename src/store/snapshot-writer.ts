@@ -73,7 +73,7 @@ export class SnapshotWriter {
     await this.defer(await this.compare(graphs, removed));
   }
 
-  /** Writes how these Markdown files differ from the head, with the `removed` ones gone. It can run beside the code's. */
+  /** Writes how these text files differ from the head, with the `removed` ones gone. It can run beside the code's. */
   async writeDocuments(documents: readonly Document[], removed: readonly string[]): Promise<void> {
     const write = await this.write(await differenceOfDocuments(this.head, documents, removed));
     await write();

@@ -7,7 +7,8 @@ import {
   type ContextQuery,
   KlocContextDocument,
 } from './generated/operations.ts';
-import { bold, dim, footer, placeOf, print, safe, sitesText } from './output.ts';
+import { bold, dim, placeOf, print, safe, sitesText } from './output.ts';
+import { possibleAndFooter } from './possible.ts';
 
 const MAX_MEMBERS_SHOWN = 30;
 const MAX_DOC_LINES = 3;
@@ -28,7 +29,7 @@ export async function context(
     return print(options, { ...found, target, observations }, () => []);
   }
   const answer = await ask(ContextDocument, variables, options);
-  print(options, answer, () => [...contextLines(answer), ...footer(answer.meta)]);
+  print(options, answer, () => [...contextLines(answer), ...possibleAndFooter(answer.possible, answer.meta)]);
 }
 
 /** The answer of `context` for a person: the definition, what uses it, what it uses, and what was noted about it. */

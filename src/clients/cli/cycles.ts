@@ -39,7 +39,9 @@ export async function cycles(options: CycleOptions): Promise<void> {
   if (file !== undefined && !accepted)
     throw new LodeError('BAD_INPUT', `${file} does not exist. --update-baseline writes it.`);
 
-  const answer = await askCycles(options, accepted);
+  // A check must not pass on code that has changed since it was indexed.
+  const fresh = options.fresh || (options.check && options.at === undefined && options.sot === undefined);
+  const answer = await askCycles({ ...options, fresh }, accepted);
   const { total, baseline, meta } = answer;
   const what = nounOf(options);
   const beyond = baseline ? ` beyond the baseline, which accepts ${counted(baseline.accepted, 'existing cycle')}` : '';

@@ -7,8 +7,11 @@ import {
   ImpactDocument,
   type ImpactQuery,
   type SymbolFragment,
+  TestsDocument,
+  type TestsQueryVariables,
 } from './generated/operations.ts';
-import { bold, counted, dim, footer, moreLine, placeOf, print, safe, shortName, table, warn } from './output.ts';
+import { bold, counted, dim, moreLine, placeOf, print, safe, shortName, table, warn } from './output.ts';
+import { possibleAndFooter } from './possible.ts';
 
 const MAX_TARGETS_SHOWN = 30;
 const MAX_TESTS_SHOWN = 30;
@@ -39,27 +42,34 @@ export async function impact(symbols: string[], options: ImpactOptions): Promise
   // The changes are those of the working tree, so it is indexed first.
   const fresh = options.fresh || (diff !== undefined && options.at === undefined && options.sot === undefined);
   const variables = { symbols, diff, depth: options.depth, ...listFlags(options) };
+  if (options.tests)
+    return printTests({ symbols, diff, kind: options.kind, path: options.path }, { ...options, fresh });
   const answer = await ask(ImpactDocument, variables, { ...options, fresh });
   const json: Report = {
     ...answer,
     targets: answer.targets.map(({ symbol, change }) => ({ ...symbol, change })),
     items: answer.items.map(({ symbol, ...rest }) => ({ ...symbol, ...rest })),
   };
-  if (options.tests && !json.meta.complete) warn(`The list may be incomplete. ${json.meta.gaps[0]?.message ?? ''}`);
-  print(options, json, () =>
-    options.tests
-      ? json.tests.map(({ file }) => safe(file))
-      : options.markdown
-        ? markdownLines(json)
-        : textLines(json, options),
-  );
+  print(options, json, () => (options.markdown ? markdownLines(json) : textLines(json, options)));
+}
+
+/** A script runs what this prints and nothing else, so a list that may be short is never printed alone. */
+async function printTests(variables: TestsQueryVariables, options: ImpactOptions): Promise<void> {
+  const { tests, testsComplete, otherTests, meta } = await ask(TestsDocument, variables, options);
+  if (!testsComplete) {
+    const why = meta.gaps.find(({ code }) => code !== 'unresolved_reference') ?? meta.gaps[0];
+    warn(`The graph cannot tell which tests the change reaches, so all are listed. ${why?.message ?? ''}`);
+  }
+  print(options, undefined, () => [...tests.map(({ file }) => file), ...otherTests].map(safe));
 }
 
 function textLines(answer: Report, options: ImpactOptions): string[] {
   const { targets, items, tests, meta } = answer;
-  const levels = [...groupBy(items, ({ depth }) => depth)].flatMap(([depth, entries]) => [
+  const levels = [
+    ...groupBy(items, ({ depth, possible }) => `Depth ${depth}${possible ? ', through a possible use' : ''}`),
+  ].flatMap(([title, entries]) => [
     '',
-    bold(`Depth ${depth}`),
+    bold(title),
     ...table(
       entries.map((entry) => [
         '',
@@ -88,7 +98,7 @@ function textLines(answer: Report, options: ImpactOptions): string[] {
       : bold(`${counted(tests.length, 'test file')} to run, nearest first`),
     ...tests.slice(0, MAX_TESTS_SHOWN).map(({ file }) => `  ${safe(file)}`),
     ...restLine(tests, MAX_TESTS_SHOWN, '  ', '--tests lists them'),
-    ...footer(meta),
+    ...possibleAndFooter(answer.possible, meta),
   ];
 }
 
@@ -140,7 +150,7 @@ function reasonOf({ path }: Entry, quote: (name: string) => string): string {
 }
 
 function marksOf(entry: Entry): string {
-  return (['dynamic', 'structural', 'test'] as const).filter((mark) => entry[mark]).join(', ');
+  return (['possible', 'dynamic', 'structural', 'test'] as const).filter((mark) => entry[mark]).join(', ');
 }
 
 function siteOf(entry: Entry): Pick<SymbolFragment, 'file' | 'line'> {

@@ -150,6 +150,14 @@ export function createProgram(): Command {
     .option('--source <names>', 'code, docs, commits, observations or tasks, with commas between')
     .option('--near <symbol>', 'favour what lies around this symbol')
     .option('--datasets <names>', 'the datasets to search, with commas between, or all');
+  paged(command('grep <text>', 'find exact text in code, templates, configuration and documents', queries('grep')))
+    .option('-E, --regex', 'take the text as a JavaScript regular expression')
+    .option('-i, --ignore-case', 'match upper and lower case alike')
+    .option('-w, --word', 'match whole words only')
+    .option('--path <path>', 'only what lies in this package, folder or file')
+    .addOption(fresh())
+    .addOption(at())
+    .addOption(sot());
   query('resolve <symbol>', 'find where a symbol is declared', queries('resolve'));
   query('callers <symbol>', 'list what calls a symbol', queries('callers')).option(
     '--impl',

@@ -5,6 +5,7 @@ import { type AskOptions, ask, listFlags, post, type QueryOptions } from './ask.
 import { currentScope } from './client.ts';
 import {
   CallersDocument,
+  GrepDocument,
   PathDocument,
   type ReferenceFragment,
   ResolveDocument,
@@ -28,6 +29,7 @@ import {
   table,
   warn,
 } from './output.ts';
+import { possibleAndFooter } from './possible.ts';
 
 type Caller = SymbolFragment & { sites: SiteFragment[]; via?: string };
 
@@ -52,7 +54,7 @@ export async function resolve(symbol: string, options: QueryOptions): Promise<vo
 
 export async function callers(symbol: string, options: QueryOptions & { impl?: boolean }): Promise<void> {
   const answer = await ask(CallersDocument, { symbol, impl: options.impl, ...listFlags(options) }, options);
-  const { target, total, truncated, indirect, meta } = answer;
+  const { target, total, truncated, possible, entryPoints, indirect, meta } = answer;
   const items = answer.items.map(callerOf);
   const passedAsValue = answer.passedAsValue.items.map(callerOf);
   const unresolved = answer.unresolved.items.map(callerOf);
@@ -65,6 +67,10 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
         caller.via ? dim(`via ${safe(caller.via)}`) : '',
       ]),
     );
+  const unknown = answer.unresolved.lines.flatMap(({ sites }) =>
+    sites.map((site) => ({ ...site, reason: 'unresolved' as const })),
+  );
+  const unsure = { ...possible, total: possible.total + unknown.length, items: [...possible.items, ...unknown] };
   const json = {
     target,
     total,
@@ -74,11 +80,14 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
     passedAsValueTotal: answer.passedAsValue.total,
     unresolved,
     unresolvedTotal: answer.unresolved.total,
+    possible,
+    entryPoints,
     indirect,
     meta,
   };
   print(options, json, () => [
     heading(target),
+    ...entryPoints.map(({ kind }) => `It is run from outside the code, as ${kind === 'test' ? 'a test' : kind}`),
     total === 0 ? (meta.complete ? 'No direct callers' : 'No callers are known') : counted(total, 'caller'),
     ...rows(items),
     ...moreLine(answer, options),
@@ -92,12 +101,26 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
     ...(indirect > 0 && !options.impl
       ? [`${counted(indirect, 'more caller')} may reach it through what it overrides: add --impl`]
       : []),
-    ...footer(meta),
+    ...possibleAndFooter(unsure, meta),
   ]);
 }
 
 function callerOf({ symbol, sites, via }: ReferenceFragment): Caller {
   return { ...symbol, sites, via: via?.fqn };
+}
+
+export async function grep(
+  text: string,
+  options: QueryOptions & { regex?: boolean; ignoreCase?: boolean; word?: boolean },
+): Promise<void> {
+  const { regex, ignoreCase, word, path, limit, offset } = options;
+  const answer = await ask(GrepDocument, { text, regex, ignoreCase, word, path, limit, offset }, options);
+  print(options, answer, () => [
+    answer.total === 0 ? 'No line matches' : counted(answer.total, 'line'),
+    ...table(answer.items.map((hit) => ['', placeOf(hit), hit.owner ? dim(shortName(hit.owner)) : '', safe(hit.text)])),
+    ...moreLine(answer, options),
+    ...footer(answer.meta),
+  ]);
 }
 
 export async function path(from: string, to: string, options: QueryOptions): Promise<void> {

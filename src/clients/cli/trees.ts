@@ -5,6 +5,7 @@ import {
   InheritDocument,
   OverridesDocument,
   OwnersDocument,
+  type PossibleFragment,
   type SiteFragment,
   type SymbolFragment,
   type TreeFragment,
@@ -24,6 +25,7 @@ import {
   sitesText,
   table,
 } from './output.ts';
+import { possibleAndFooter } from './possible.ts';
 
 type TreeOptions = QueryOptions & { depth: number };
 type HierarchyOptions = TreeOptions & { direction: Lowercase<Way> };
@@ -36,7 +38,7 @@ export async function usages(symbol: string, options: TreeOptions): Promise<void
   const answer = await ask(UsagesDocument, { symbol, depth: options.depth, ...listFlags(options) }, options);
   printTree(
     answer,
-    { target: answer.target },
+    { target: answer.target, possible: answer.possible },
     counted(answer.total, 'dependent'),
     (node) => [shortName(node), references(node)],
     options,
@@ -111,7 +113,7 @@ export function treeOf(entries: TreeFragment['items']): TreeNode[] {
 
 function printTree(
   answer: Answer,
-  head: object,
+  head: { possible?: PossibleFragment; [key: string]: unknown },
   count: string,
   cells: (node: TreeNode) => [string, string],
   options: TreeOptions,
@@ -132,7 +134,7 @@ function printTree(
     maxDepth > 1 ? `${count}, to depth ${maxDepth}` : count,
     ...table(rows(tree, '')),
     ...moreLine(answer, options),
-    ...footer(meta),
+    ...(head.possible ? possibleAndFooter(head.possible, meta) : footer(meta)),
   ]);
 }
 

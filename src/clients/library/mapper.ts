@@ -35,10 +35,11 @@ async function graphOfFolder(
   folder: string,
   { allowBuild: isAllowed, onProgress, onFile }: MapOptions,
 ): Promise<Graph> {
-  const [{ readTree, sourceCount }, { extractInThread }, { allowBuild }] = await Promise.all([
+  const [{ readTree, sourceCount }, { extractInThread }, { allowBuild }, { readTextFiles }] = await Promise.all([
     import('../../workspace/files/tree.ts'),
     import('../../extract/thread.ts'),
     import('../../extract/indexers/permission.ts'),
+    import('../../extract/texts/text-file.ts'),
   ]);
   const tree = await readTree(realpathSync.native(folder));
   const files: FileGraph[] = [];
@@ -48,5 +49,11 @@ async function graphOfFolder(
     onFile?.(files.length, sourceCount(tree));
   };
   const { gaps, packages } = await extractInThread({ tree, redo: 'failed' }, new Map(), take, { onStep: onProgress });
-  return { files: files.sort((a, b) => compareText(a.path, b.path)), gaps: withAdvice(gaps), packages };
+  const { texts, gaps: unread } = readTextFiles(tree);
+  return {
+    files: files.sort((a, b) => compareText(a.path, b.path)),
+    gaps: [...withAdvice(gaps), ...unread],
+    packages,
+    texts,
+  };
 }

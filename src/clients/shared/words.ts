@@ -20,6 +20,7 @@ const PHRASES: Record<string, string> = {
   dispatch: 'may run',
   contains: 'hands out',
   shape: 'may rely on',
+  may_use: 'may use',
 } satisfies Record<DependencyKind, string>;
 
 /** A step in a chain of impact, as a verb. */

@@ -1,6 +1,7 @@
-/** A Markdown file, as a snapshot holds it. */
-export interface Document {
-  file: string;
+import type { TextFile } from './mentions.ts';
+
+/** A text file, as a snapshot holds it. Only Markdown has sections. */
+export interface Document extends TextFile {
   sections: Section[];
 }
 

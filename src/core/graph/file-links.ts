@@ -8,11 +8,10 @@ export type FileUse = [file: string, kind: NodeKind, role: Role];
 
 /** One link for each other file that a file uses. */
 export function linksOfFile(from: string, uses: readonly FileUse[]): FileLink[] {
-  const hasImports = uses.some(([, kind]) => kind === 'File');
   const links = new Map<string, FileLink>();
   for (const [to, kind, role] of uses) {
-    // Only an import loads a file. In a language without them, anything does but a member of an object that was handed in.
-    const loads = !isTypeOnly(role) && (hasImports ? kind === 'File' : kind !== 'Method' && kind !== 'Property');
+    // To use a member of an object that was handed in loads nothing. Any other name has been imported, if only through a barrel.
+    const loads = !isTypeOnly(role) && kind !== 'Method' && kind !== 'Property';
     if (to !== from && (loads || !links.has(to))) links.set(to, { from, to, typeOnly: !loads });
   }
   return [...links.values()];

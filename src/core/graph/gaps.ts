@@ -20,9 +20,19 @@ export const GAPS = {
   extraction_failed: { hides: 'references', about: 'A file could not be read or analysed, so it was left out.' },
   file_too_large: { hides: 'references', about: 'A file is over the [size limit](limits.md), so it was left out.' },
   syntax_error: { hides: 'references', about: 'A file has a syntax error, so it may have been read only in part.' },
-  embedded_script: {
+  not_checked_out: {
     hides: 'references',
-    about: 'The project has Vue, Svelte or Astro files, whose scripts are not read.',
+    about: 'A sparse checkout leaves out source files, or a submodule is not checked out.',
+  },
+  unreadable_folder: { hides: 'references', about: 'A folder could not be read, so its files were left out.' },
+  unchecked: {
+    hides: 'references',
+    about:
+      'The snapshot was not checked for uses in strings, templates and configuration. It comes from an index file, or from an earlier release. Run `lode index`.',
+  },
+  possible_use: {
+    hides: 'references',
+    about: 'Some places [may use the symbol](possible.md), though no compiler says so. `possible` lists them.',
   },
   stale: {
     hides: 'references',
@@ -64,9 +74,14 @@ export const GAPS = {
     hides: 'declarations',
     about: 'The project has files in a language that Lodegraph does not read.',
   },
+  embedded_script: {
+    hides: 'declarations',
+    about:
+      'The project has Vue, Svelte or Astro files. Their names count as possible uses, and their imports are missing from `cycles`.',
+  },
   nested_repository: {
     hides: 'declarations',
-    about: 'A submodule or another repository inside the project was left out.',
+    about: 'Another repository inside the project, which is not its submodule, was left out.',
   },
   link_outside_root: {
     hides: 'declarations',
@@ -85,11 +100,11 @@ export const GAPS = {
   },
   no_sources: { hides: 'callers', about: 'The sources that an index file describes are missing.' },
   source_mismatch: { hides: 'callers', about: 'The sources have changed since the index file was made.' },
-  stale_document: { hides: 'hits', about: 'A Markdown file has changed since it was indexed.' },
-  unread_document: { hides: 'hits', about: 'A Markdown file is binary, unreadable or past a limit.' },
+  stale_document: { hides: 'hits', about: 'A text file that is not code has changed since it was indexed.' },
+  unread_document: { hides: 'hits', about: 'A text file is unreadable or past a limit, or a Markdown file is binary.' },
   uncommitted_document: {
     hides: 'hits',
-    about: 'The commit that was asked for was only indexed with edits to its Markdown.',
+    about: 'The commit that was asked for was only indexed with edits to its text files that are not code.',
   },
   unread_page: { hides: 'hits', about: 'A [crawl](sources.md) could not read a page.' },
   crawl_cut: { hides: 'hits', about: 'A crawl stopped at a limit.' },

@@ -1,6 +1,7 @@
 import { groupBy } from '../collections.ts';
 import { linksOfGraph } from './file-links.ts';
 import { isBodyId, ownerId } from './ids.ts';
+import { type Mention, mentionsIn } from './mentions.ts';
 import type { NodeId } from './model.ts';
 import {
   bodyFqn,
@@ -32,7 +33,7 @@ export class InMemoryReader implements GraphReader {
   private readonly indexes = new Map<FileGraph, FileIndex>();
   private readonly incoming = new Map<EdgeType, Map<NodeId, Edge[]>>();
   private readonly known = new Map<NodeId, GraphNode>();
-  private filesByPath?: Map<string, FileGraph>;
+  private textsByPath?: Map<string, string>;
   private symbolsByName?: Map<string, { id: NodeId }[]>;
 
   constructor(private readonly graph: Graph) {
@@ -131,8 +132,24 @@ export class InMemoryReader implements GraphReader {
   }
 
   async text(file: string): Promise<string | undefined> {
-    this.filesByPath ??= new Map(this.graph.files.map((each) => [each.path, each]));
-    return this.filesByPath.get(file)?.text?.toWellFormed();
+    return this.texts().get(file)?.toWellFormed();
+  }
+
+  async filesContaining(): Promise<string[]> {
+    return [...new Set([...this.graph.files.map(({ path }) => path), ...this.texts().keys()])];
+  }
+
+  async mentions(names: readonly string[]): Promise<Mention[] | undefined> {
+    const wanted = new Set(names);
+    return this.graph.texts?.flatMap((file) => mentionsIn(file, wanted));
+  }
+
+  private texts(): Map<string, string> {
+    if (this.textsByPath) return this.textsByPath;
+    const { files, texts = [] } = this.graph;
+    const all = [...texts, ...files.map(({ path, text }) => ({ file: path, text }))];
+    this.textsByPath = new Map(all.flatMap(({ file, text }) => (text === undefined ? [] : [[file, text]])));
+    return this.textsByPath;
   }
 
   private node(id: NodeId): GraphNode | undefined {

@@ -1,4 +1,5 @@
 import type { Gap } from './gaps.ts';
+import type { TextFile } from './mentions.ts';
 
 /** Made from what a thing is, never from where in its file it stands. */
 export type NodeId = string & { readonly brand: 'NodeId' };
@@ -126,6 +127,8 @@ export interface Summary {
   gaps: Gap[];
   /** The folder of each named package. */
   packages: Record<string, string>;
+  /** One for each text file, in order of path. A graph from an index file has none, as its folder was not read. */
+  texts?: TextFile[];
 }
 
 /** A whole graph in memory, with its files in order of path. */

@@ -1,3 +1,4 @@
+import type { Mention } from './mentions.ts';
 import type { Edge, EdgeType, GraphNode, Identity, NodeId, NodeKind, Role, Site } from './model.ts';
 
 /**
@@ -24,8 +25,12 @@ export interface GraphReader {
   dependencies(): Promise<Dependent[]>;
   /** One for each ordered pair of files with a reference between them. */
   fileLinks(): Promise<FileLink[]>;
-  /** A file's text as it was indexed. */
+  /** A file's text as it was indexed, whether or not it is code. */
   text(file: string): Promise<string | undefined>;
+  /** The files whose stored text holds some text, in any case. It may give more. */
+  filesContaining(text: string): Promise<string[]>;
+  /** Where these names stand outside the code's references. Undefined if the snapshot was not checked for that. */
+  mentions(names: readonly string[]): Promise<Mention[] | undefined>;
 }
 
 /** A snapshot that can be compared with another without reading all of either. */

@@ -49,6 +49,11 @@ export function rulesOf(file: string | null | undefined): Rules {
   return RULES[languageNameOf(file ?? '') ?? ''] ?? DEFAULT_RULES;
 }
 
+/** Whether a file that no front end reads is in a language that can call one which is indexed. */
+export function canCallIndexedCode(file: string): boolean {
+  return Object.values(RULES).some(({ indirection }) => indirection.callers?.test(file));
+}
+
 /** The rules by which a declaration is written. Those of a library's are told by the indexer that named it. */
 export function rulesOfNode({ file, symbol }: GraphNode): Rules {
   if (file !== null) return rulesOf(file);

@@ -1,4 +1,5 @@
 import type { GraphNode } from '../../core/graph/model.ts';
+import { type Indirection, PLAIN_INDIRECTION } from './indirection.ts';
 
 /**
  * What queries need to know of a language. Each language's are in the `rules.ts` of its folder, and `rulesOf` in `all.ts`
@@ -17,8 +18,7 @@ export interface Rules {
   isNominal: boolean;
   /** Whether a function or method takes the type of its result from its body. */
   infersResult(callable: GraphNode): boolean;
-  /** The fqns of the decorators that only describe a method, and hand it to nobody. */
-  inertDecorators?: RegExp;
+  indirection: Indirection;
   /** The statements at the top of a file that only import or export names, and run nothing. It has the flags `gm`. */
   imports?: RegExp;
   /** Whether names that differ only in case are the same name. */
@@ -60,6 +60,7 @@ export interface Rules {
 /** Those of a language that has no folder. Its graph comes from an index that the user made. */
 export const DEFAULT_RULES: Rules = {
   testName: /[a-z0-9]Tests?\.(kt|scala|cs|swift)$/,
+  indirection: PLAIN_INDIRECTION,
   hasMixins: false,
   isNominal: false,
   infersResult: () => false,

@@ -1,18 +1,17 @@
-import path from 'node:path';
 import { attempt } from '../../core/errors.ts';
-import type { Document } from '../../core/graph/document.ts';
+import type { Section } from '../../core/graph/document.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { decodeText } from '../../core/text.ts';
-import { readDocument } from '../../workspace/files/document.ts';
+import type { readDocument } from '../../workspace/files/document.ts';
 import { MAX_SECTIONS, sectionsOf } from './sections.ts';
 
-/** A Markdown file, with the hash of the bytes that were read. One that cannot be read has a gap and no sections. */
-export function extractDocument(root: string, file: string): Document & { hash: string; gap?: Gap } {
-  const { hash, bytes, problem } = readDocument(path.join(root, file));
+/** The sections of a Markdown file. One that cannot be read has a gap and no sections. */
+export function extractSections(
+  file: string,
+  { bytes, problem }: ReturnType<typeof readDocument>,
+): { sections: Section[]; gap?: Gap } {
   const gap = (what: string): Gap => ({ code: 'unread_document', file, message: `${file} ${what}` });
   const unread = (cause: string | undefined) => ({
-    file,
-    hash,
     sections: [],
     gap: gap(`${cause}, so it is not searched. Mend it, or list it in .lodeignore.`),
   });
@@ -23,7 +22,7 @@ export function extractDocument(root: string, file: string): Document & { hash: 
   const parsed = attempt(() => sectionsOf(file, text));
   if (!parsed) return unread('is too complex to parse');
   const { sections, cutAt } = parsed;
-  if (cutAt === undefined) return { file, hash, sections };
+  if (cutAt === undefined) return { sections };
   const rest = `has over ${MAX_SECTIONS} sections, so it is not searched from line ${cutAt} on. Split it.`;
-  return { file, hash, sections, gap: gap(rest) };
+  return { sections, gap: gap(rest) };
 }

@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { LodeError } from '../../core/errors.ts';
 import { GAPS, type GapCode } from '../../core/graph/gaps.ts';
 import { isNodeId } from '../../core/graph/ids.ts';
+import { MENTION_FORMS } from '../../core/graph/mentions.ts';
 import type { NodeId } from '../../core/graph/model.ts';
 import { EDGE_TYPES, NODE_KINDS, ROLES } from '../../core/graph/model.ts';
 import { problemOf } from '../../core/text.ts';
 
 /* The lines of an upload, which docs/reference/sharing.md describes. Nothing in them is trusted. */
 
-export const UPLOAD_FORMAT = 1;
+export const UPLOAD_FORMAT = 2;
 
 /** Neo4j fails the write of an indexed value over 8 kB. */
 const key = z.string().max(2000);
@@ -73,6 +74,7 @@ const graph = z.strictObject({
 });
 
 const section = z.strictObject({ anchor: z.string(), title: z.string(), text: z.string(), line: count });
+const mention = z.tuple([key, count, count, z.enum(MENTION_FORMS), key.optional()]);
 const side = z.strictObject({ start: count, lines: z.array(z.string()) });
 const change = z.enum(['added', 'changed', 'removed', 'moved']);
 
@@ -161,7 +163,14 @@ export const part = z.discriminatedUnion('part', [
   z.strictObject({ part: z.literal('file'), digest: key, graph }),
   z.strictObject({
     part: z.literal('documents'),
-    documents: z.array(z.strictObject({ file: key, sections: z.array(section) })),
+    documents: z.array(
+      z.strictObject({
+        file: key,
+        sections: z.array(section),
+        mentions: z.array(mention),
+        text: z.string().optional(),
+      }),
+    ),
     removed: z.array(key),
   }),
   z.strictObject({

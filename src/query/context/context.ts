@@ -1,9 +1,9 @@
 import type { Context, ContextEntry, QueryContextArgs } from '../../core/generated/answers.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { checkDepth } from '../../core/page.ts';
-import { unknownUses } from '../callers.ts';
 import { findSymbol } from '../lookup.ts';
 import { pathFilter } from '../path-filter.ts';
+import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from '../possible/possible.ts';
 import { isType } from '../symbols.ts';
 import { metaOf, type View, type WithLazy } from '../view.ts';
 import { bodyUses, implementationsOf } from './body.ts';
@@ -33,13 +33,14 @@ export async function context(view: View, query: QueryContextArgs): Promise<Lazy
     inward(graph, target).then((branches) => grow(branches, bounds)),
     outward(graph, target).then((branches) => grow(branches, bounds)),
   ]);
-  const [missedUsers, missedUses, missedValues] = await Promise.all([
-    unknownUses(view.reader, [...graph.askedForUsers]),
+  const asked = new Map([...graph.askedForUsers, ...graph.flow.askedForUsers.values()].map((node) => [node.id, node]));
+  const [ofUsers, ofUses] = await Promise.all([
+    doubtsAbout(view, [...asked.values()]),
     view.reader.unresolvedFrom([...graph.askedForUses]),
-    graph.flow.unresolved(bounds.isInPath),
   ]);
-  const missed = [...missedUsers.filter(({ node }) => bounds.isInPath(node.file)), ...missedUses, ...missedValues];
-  const unresolved = new Map(missed.map((use) => [use.node.id + use.name, use]));
+  const doubts = doubtsIn(ofUsers, bounds.isInPath);
+  const missed = [...doubts.unresolved, ...ofUses, ...graph.flow.unresolved()];
+  const unresolved = [...new Map(missed.map((use) => [use.node.id + use.name, use])).values()];
   return {
     target,
     maxDepth: query.depth,
@@ -51,7 +52,8 @@ export async function context(view: View, query: QueryContextArgs): Promise<Lazy
     uses: async () => klocEntries(uses.items),
     truncated: usedBy.truncated || uses.truncated,
     totals: { usedBy: usedBy.total, uses: uses.total },
-    meta: await metaOf(view, 'calls', [...unresolved.values()]),
+    possible: possibleList([...doubts.possible, ...unresolvedPlaces(doubts)], query),
+    meta: await metaOf(view, 'calls', { ...doubts, unresolved }),
   };
 }
 

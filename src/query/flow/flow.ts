@@ -6,6 +6,7 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import { checkDepth, checkPaging, pageOf } from '../../core/page.ts';
 import { findSymbol } from '../lookup.ts';
 import { pathFilter } from '../path-filter.ts';
+import { doubtsAbout } from '../possible/possible.ts';
 import { isCallable, isContainer, lineOf } from '../symbols.ts';
 import { metaOf, type View } from '../view.ts';
 import { isAccess } from './calls.ts';
@@ -59,6 +60,7 @@ export async function flow(view: View, query: QueryFlowArgs): Promise<Flow> {
   const page = pageOf(nearestFirst, query);
   page.items.sort((a, b) => a.number - b.number);
   const hasText = target.file === null || (await graph.lines(target.file)) !== undefined;
+  const doubts = await doubtsAbout(view, [...graph.askedForUsers.values()]);
   return {
     target,
     direction,
@@ -69,7 +71,7 @@ export async function flow(view: View, query: QueryFlowArgs): Promise<Flow> {
     meta: await metaOf(
       { ...view, gaps: [...(isWhole ? [] : [CUT]), ...(hasText ? [] : [NO_TEXT]), ...view.gaps] },
       'calls',
-      await graph.unresolved(),
+      { ...doubts, unresolved: [...doubts.unresolved, ...graph.unresolved()] },
     ),
   };
 }

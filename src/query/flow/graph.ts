@@ -1,7 +1,6 @@
 import DataLoader from 'dataloader';
 import type { EdgeType, GraphNode, NodeId, Range } from '../../core/graph/model.ts';
 import type { Direction, GraphReader, UnresolvedUse } from '../../core/graph/reader.ts';
-import { unknownUses } from '../callers.ts';
 import { explore, inheritedImplementations, overriddenBy, reach } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
 import { isMember } from '../symbols.ts';
@@ -44,14 +43,12 @@ export class FlowGraph extends Loaders {
     }, byId);
   }
 
-  /** The references with an unknown target that could change what has been read so far. */
-  async unresolved(isInPath = (_: string | null) => true): Promise<UnresolvedUse[]> {
-    const users = await unknownUses(this.reader, [...this.askedForUsers.values()]);
-    const calls = [...this.unresolvedCalls.values()].map((node): UnresolvedUse => {
+  /** The Calls whose callee was wanted and is unknown, as references. */
+  unresolved(): UnresolvedUse[] {
+    return [...this.unresolvedCalls.values()].map((node) => {
       const [line = 0, column = 0] = node.range ?? [];
       return { node, name: node.name, sites: [[line, column, 'call']] };
     });
-    return [...users.filter(({ node }) => isInPath(node.file)), ...calls];
   }
 
   async across({ id }: GraphNode, type: EdgeType, direction: Direction): Promise<GraphNode[]> {

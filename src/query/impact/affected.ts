@@ -16,6 +16,7 @@ export const DEPENDENCY_KINDS = [
   'dispatch',
   'contains',
   'shape',
+  'may_use',
 ] as const;
 export type DependencyKind = (typeof DEPENDENCY_KINDS)[number];
 
@@ -34,6 +35,8 @@ export interface AffectedNode {
   dynamic: boolean;
   /** Whether it relies on the shape of a type, and does not name the member that changed. */
   structural: boolean;
+  /** Whether the chain passes a place that only may use what it names. */
+  possible: boolean;
   /** Whether what depends on it is affected too. A file that only imports a name passes nothing on. */
   spreads: boolean;
   /** Whether a diff shows that its text has changed. */
@@ -41,7 +44,7 @@ export interface AffectedNode {
 }
 
 export function changed(symbol: GraphNode, spreads = true): AffectedNode {
-  return { symbol, depth: 0, steps: [], dynamic: false, structural: false, spreads };
+  return { symbol, depth: 0, steps: [], dynamic: false, structural: false, possible: false, spreads };
 }
 
 /** The symbol at the start of some steps, which end at `cause`. */
@@ -54,6 +57,7 @@ export function affected(cause: AffectedNode, steps: ImpactStep[], spreads = tru
     cause,
     dynamic: cause.dynamic || has('dispatch', 'contains'),
     structural: has('shape'),
+    possible: cause.possible || has('may_use'),
     spreads,
   };
 }

@@ -3,7 +3,6 @@ import type { Change } from '../../core/generated/answers.ts';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
-import type { Comparison } from '../diff.ts';
 import { Loaders } from '../loaders.ts';
 import { changeInPlace } from '../pairing.ts';
 import { byPlace } from '../symbols.ts';
@@ -21,7 +20,7 @@ export interface Edit extends Change {
 export async function editsOf(
   from: GraphReader,
   to: GraphReader,
-  { declarations, files }: Comparison,
+  { declarations, files }: { declarations: Change[]; files: { before?: GraphNode; after?: GraphNode }[] },
 ): Promise<Edit[]> {
   const ofFiles = files.flatMap(({ before, after }): Change[] => {
     if (!after) return [changeInPlace('removed', before as GraphNode)];

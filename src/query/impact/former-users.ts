@@ -20,7 +20,7 @@ export async function formerUsers(
   const lost = dependencies
     .filter(({ change, to }) => change === 'removed' && !goneIds.has(to.id))
     .map(({ from, to, sites }) => affected(changed(to), [{ type: 'used', from, to, sites }], from.kind !== 'File'));
-  const before = [...(await usersOf(from.reader, gone)), ...lost];
+  const before = [...(await usersOf(from.reader, gone)).users, ...lost];
   const survivors = new Map(
     (await to.reader.nodes(before.map(({ symbol }) => symbol.id))).map((node) => [node.id, node]),
   );

@@ -1,13 +1,12 @@
 import { groupBy } from '../../core/collections.ts';
 import type { NodeId } from '../../core/graph/model.ts';
 import { type GraphNode, isTypeOnly } from '../../core/graph/model.ts';
-import type { GraphReader, Link } from '../../core/graph/reader.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
+import { Loaders } from '../loaders.ts';
+import { isDecorated } from '../possible/unnamed.ts';
 import { isMember } from '../symbols.ts';
 import { type AffectedNode, affected, step } from './affected.ts';
-
-/** The members that a language or its runtime calls with no name written. */
-const IMPLICIT = /^(\[.*\]|__(?!init__)\w+|toString|toJSON|valueOf|then)$/;
 
 /**
  * The classes, objects and Files that a change reaches through what they hold, though no reference says so.
@@ -20,16 +19,18 @@ export async function holdersOf(
 ): Promise<AffectedNode[]> {
   const held = level.filter(({ symbol }) => symbol.parent && (isMember(symbol) || symbol.kind === 'Const'));
   const idsOf = (entries: AffectedNode[]): NodeId[] => entries.map(({ symbol }) => symbol.id);
-  const [parents, overrides, uses] = await Promise.all([
+  const loaders = new Loaders(reader);
+  const [parents, overrides, uses, decorated] = await Promise.all([
     reader.nodes(held.map(({ symbol }) => symbol.parent as NodeId)),
     reader.links(idsOf(held), ['overrides'], 'out'),
-    reader.links(idsOf(held.filter((entry) => mayInitialize(entry) || mayBeDecorated(entry.symbol))), ['uses'], 'out'),
+    reader.links(idsOf(held.filter(mayInitialize)), ['uses'], 'out'),
+    Promise.all(held.map(({ symbol }) => isMember(symbol) && isDecorated(loaders, symbol))),
   ]);
   const holders = new Map(parents.map((node) => [node.id, node]));
   const usesBy = groupBy(uses, ({ source }) => source);
   const ofLibrary = new Set(overrides.filter(({ node }) => node.file === null).map(({ source }) => source));
 
-  const holding = held.flatMap((entry) => {
+  const holding = held.flatMap((entry, at) => {
     const { symbol, steps } = entry;
     const holder = holders.get(symbol.parent as NodeId);
     if (!holder || holder.kind === 'Interface') return [];
@@ -39,13 +40,13 @@ export async function holdersOf(
       return affected(entry, [step('runs', holder, symbol)]);
     if (holder.kind === 'File' || !isMember(symbol)) return [];
     const isHook =
-      ofLibrary.has(symbol.id) || IMPLICIT.test(symbol.name) || own.some((use) => isDecorator(use, symbol));
+      ofLibrary.has(symbol.id) || rulesOf(symbol.file).indirection.implicit?.test(symbol.name) || decorated[at];
     // An object is passed around whole, and so is a class that others construct.
     const isOfClass = holder.kind === 'Class' || holder.kind === 'Trait' || holder.kind === 'Enum';
     const isHandedOut = !named.has(symbol.id) && (!isOfClass || symbol.detail === 'constructor');
     return isHook || isHandedOut ? affected(entry, [step('contains', holder, symbol)]) : [];
   });
-  return [...holding, ...(await mayConstruct(reader, held, holders))];
+  return [...holding, ...(await mayConstruct(reader, held, holders)), ...(await runOnLoad(reader, level))];
 }
 
 /** Whoever takes a class as a value may construct it under another name. */
@@ -73,13 +74,11 @@ function mayInitialize({ symbol: { kind }, steps: [first], isEdited }: AffectedN
   return runs && (kind === 'Const' || kind === 'Property');
 }
 
-/** Whether more stands before its name than its signature has. */
-function mayBeDecorated({ range, span, signature, name }: GraphNode): boolean {
-  return !!range && !!span && (range[0] > span[0] || range[1] - span[1] > (signature?.indexOf(name) ?? 0));
-}
-
-/** Nothing else is called before a member's name. */
-function isDecorator({ node, sites: [site] = [] }: Link, { range, file }: GraphNode): boolean {
-  if (rulesOf(file).inertDecorators?.test(node.fqn)) return false;
-  return site?.[2] === 'call' && !!range && (site[0] - range[0] || site[1] - range[1]) < 0;
+/** A function such as Go's `init` runs when its file is loaded. */
+async function runOnLoad(reader: GraphReader, level: readonly AffectedNode[]): Promise<AffectedNode[]> {
+  const initializers = level.filter(
+    ({ symbol }) => rulesOf(symbol.file).indirection.entryPoint?.(symbol, [], false) === 'init',
+  );
+  const files = await reader.nodes(initializers.map(({ symbol }) => symbol.parent as NodeId));
+  return initializers.map((entry, at) => affected(entry, [step('runs', files[at] as GraphNode, entry.symbol)]));
 }

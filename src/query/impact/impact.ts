@@ -1,26 +1,26 @@
-import { compareText } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
-import type { Impact, ImpactTarget, QueryImpactArgs, TestFile } from '../../core/generated/answers.ts';
+import type { Impact, ImpactTarget, QueryImpactArgs } from '../../core/generated/answers.ts';
 import { ownerId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader, RevisionReader } from '../../core/graph/reader.ts';
 import { checkDepth, checkPaging, pageOf } from '../../core/page.ts';
-import { unknownUses } from '../callers.ts';
 import { compare, withGapsOf } from '../diff.ts';
 import { findSymbol, parseKind } from '../lookup.ts';
 import { pathFilter } from '../path-filter.ts';
-import { isOfTests, runnableTests } from '../test-files.ts';
+import { merged, possibleList, unresolvedPlaces } from '../possible/possible.ts';
+import { isOfTests } from '../test-files.ts';
 import { metaOf, type View, type WithLazy } from '../view.ts';
 import { type AffectedNode, chainOf, changed } from './affected.ts';
 import { editsOf } from './edited.ts';
 import { formerUsers } from './former-users.ts';
 import { relyingOnShape } from './shape.ts';
+import { testsBesides, testsOf } from './tests.ts';
 import { ImpactWalk } from './walk.ts';
 
 const MAX_SYMBOLS = 200;
 
 /** Finding the tests means following the change to its end. */
-export type LazyImpact = WithLazy<Impact, 'tests'>;
+export type LazyImpact = WithLazy<Impact, 'tests' | 'testsComplete' | 'otherTests' | 'meta'>;
 
 export function checkImpactQuery({ symbols, diff, depth, limit, offset }: QueryImpactArgs): void {
   if ((diff !== undefined) === Boolean(symbols?.length))
@@ -103,19 +103,18 @@ async function answer(
   known: AffectedNode[],
   shaped: AffectedNode[],
 ): Promise<LazyImpact> {
-  const { reader } = view;
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const isInPath = pathFilter(query.path, view.packages);
-  const walk = new ImpactWalk(reader, changes, known);
+  const walk = new ImpactWalk(view, changes, known);
   await walk.to(query.depth);
   const all = walk.with(shaped);
   const found = all.filter(({ symbol }) => isInPath(symbol.file) && (!kind || symbol.kind === kind));
   const page = pageOf(found, query);
-  let tests: Promise<TestFile[]> | undefined;
-  const findTests = async (): Promise<TestFile[]> => {
-    await walk.to(Number.POSITIVE_INFINITY);
-    return testsAmong(reader, [...changes, ...walk.with(shaped)]);
-  };
+  const near = merged(walk.doubts.filter(({ isSure }) => isSure));
+  let tests: ReturnType<typeof testsOf> | undefined;
+  const findTests = (): ReturnType<typeof testsOf> => (tests ??= testsOf(view, walk, changes, shaped));
+  const testsComplete = async (): Promise<boolean> =>
+    (await metaOf(view, 'references', (await findTests()).doubts)).complete;
   return {
     targets,
     since: undefined,
@@ -124,25 +123,15 @@ async function answer(
     items: page.items.map((entry) => ({ ...entry, test: isOfTests(entry.symbol), path: chainOf(entry) })),
     filteredOut: all.length - found.length,
     files: new Set(found.map(({ symbol }) => symbol.file)).size,
-    tests: () => (tests ??= findTests()),
-    meta: await metaOf(view, 'references', await unknownUses(reader, walk.followed)),
+    possible: possibleList([...near.possible, ...unresolvedPlaces(near)], query),
+    tests: async () => (await findTests()).files,
+    testsComplete,
+    otherTests: async () => ((await testsComplete()) ? [] : testsBesides(view, (await findTests()).files, targets)),
+    async meta() {
+      // GraphQL has started the other fields by now. If the tests are among them, what they lack counts too.
+      await Promise.resolve();
+      const far = (await tests)?.doubts;
+      return metaOf(view, 'references', far ? { ...merged([near, far]), harmless: far.harmless } : near);
+    },
   };
-}
-
-/** `entries` come nearest first. */
-async function testsAmong(reader: GraphReader, entries: readonly AffectedNode[]): Promise<TestFile[]> {
-  const nearest = new Map<string, TestFile>();
-  const tests = entries.filter(({ symbol }) => isOfTests(symbol));
-  for (const { symbol, depth, dynamic } of tests) {
-    const { file } = symbol;
-    if (file !== null && !nearest.has(file)) nearest.set(file, { file, depth, dynamic });
-  }
-  return (
-    await runnableTests(
-      reader,
-      tests.map(({ symbol }) => symbol),
-    )
-  )
-    .map((file) => nearest.get(file) as TestFile)
-    .sort((a, b) => a.depth - b.depth || Number(a.dynamic) - Number(b.dynamic) || compareText(a.file, b.file));
 }

@@ -1,12 +1,15 @@
 import type { NodeId } from '../../core/graph/model.ts';
 import { type GraphNode, isImport, isTypeOnly, type Site } from '../../core/graph/model.ts';
-import type { GraphReader } from '../../core/graph/reader.ts';
+import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { dispatchesTo } from '../dispatch.ts';
 import { type AffectedNode, affected, type DependencyKind, step } from './affected.ts';
 import { holdersOf } from './holders.ts';
 
 /** All that depends directly on the symbols of one level. A symbol comes once for each way in which it does. */
-export async function usersOf(reader: GraphReader, level: readonly AffectedNode[]): Promise<AffectedNode[]> {
+export async function usersOf(
+  reader: GraphReader,
+  level: readonly AffectedNode[],
+): Promise<{ users: AffectedNode[]; links: Link[] }> {
   const causes = new Map(level.map((entry) => [entry.symbol.id, entry]));
   const causeOf = (id: NodeId): AffectedNode => causes.get(id) as AffectedNode;
   const symbols = level.map(({ symbol }) => symbol);
@@ -35,7 +38,7 @@ export async function usersOf(reader: GraphReader, level: readonly AffectedNode[
   const used = new Set(
     [...uses.values()].filter(({ source, target }) => source !== target).map(({ target }) => target),
   );
-  return [...direct, ...dispatched, ...(await holdersOf(reader, level, used))];
+  return { users: [...direct, ...dispatched, ...(await holdersOf(reader, level, used))], links };
 }
 
 export function dependencyKindOf(sites: readonly Site[]): DependencyKind {

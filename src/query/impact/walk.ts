@@ -1,67 +1,124 @@
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
-import type { GraphReader } from '../../core/graph/reader.ts';
+import { doubtsAbout, type UserDoubts, unresolvedPlaces } from '../possible/possible.ts';
 import { byPlace } from '../symbols.ts';
-import { type AffectedNode, DEPENDENCY_KINDS } from './affected.ts';
+import type { View } from '../view.ts';
+import { type AffectedNode, affected, DEPENDENCY_KINDS, step } from './affected.ts';
 import { usersOf } from './users.ts';
 
-/** Follows a change through a graph, breadth first, so that each symbol is found by a shortest chain. */
+/**
+ * Follows a change through a graph, breadth first, so that each symbol is found by a shortest chain. It follows the
+ * references first, and then the possible uses, so that a guess never stands in for a chain that is sure.
+ */
 export class ImpactWalk {
-  /** Nearest first, and each symbol once. */
-  private readonly found: AffectedNode[] = [];
-  /** The symbols whose users have been read. */
-  readonly followed: GraphNode[] = [];
-  private readonly listed = new Set<NodeId>();
-  private readonly spreading = new Set<NodeId>();
+  /** What may use the symbols of each level that has been followed. */
+  readonly doubts: (UserDoubts & { isSure: boolean })[] = [];
+  /** Each symbol once. */
+  private readonly found = new Map<NodeId, AffectedNode>();
+  private readonly changed = new Set<NodeId>();
+  /** Whether a sure chain leads to each symbol that passes the change on. */
+  private readonly spreading = new Map<NodeId, boolean>();
   private readonly files = new Set<string | null>();
-  private level: AffectedNode[];
-  private depth = 0;
+  /** What is still to be followed. */
+  private sure: AffectedNode[];
+  private possible: AffectedNode[] = [];
 
   /** `known` are affected at depth 1 by dependencies that the graph does not hold. They may be among the `changes`. */
   constructor(
-    private readonly reader: GraphReader,
+    private readonly view: View,
     changes: readonly AffectedNode[],
     private known: readonly AffectedNode[],
   ) {
-    for (const { symbol } of changes) this.listed.add(symbol.id);
-    for (const { symbol } of known) this.listed.delete(symbol.id);
-    this.level = this.toFollow(changes);
+    for (const { symbol } of changes) this.changed.add(symbol.id);
+    for (const { symbol } of known) this.changed.delete(symbol.id);
+    this.sure = this.toFollow(changes);
   }
 
   /** Goes on from where it stopped. */
   async to(depth: number): Promise<void> {
-    while (this.depth < depth && this.level.length + this.known.length > 0) {
-      for (const { symbol } of this.level) this.followed.push(symbol);
-      const users = [...(await usersOf(this.reader, this.level)), ...this.known].sort(bySureness);
-      this.list(users);
-      this.level = this.toFollow(users);
+    const guesses: AffectedNode[][] = [];
+    while (this.known.length > 0 || (this.sure[0] && this.sure[0].depth < depth)) {
+      const [users, possible] = await this.follow(this.sure, true);
+      this.sure = this.take([...users, ...this.known]);
       this.known = [];
-      this.depth++;
+      guesses.push(possible);
+    }
+    for (let waiting = guesses.flat(); ; ) {
+      const next = [...waiting, ...this.possible].reduce((least, each) => Math.min(least, each.depth), Infinity);
+      const level = [...this.possible, ...this.take(waiting.filter((each) => each.depth === next))];
+      waiting = waiting.filter((each) => each.depth > next);
+      this.possible = level.filter((each) => each.depth > next || next >= depth);
+      if (next >= depth) return;
+      waiting = [
+        ...waiting,
+        ...(
+          await this.follow(
+            level.filter((each) => each.depth === next),
+            false,
+          )
+        ).flat(),
+      ];
     }
   }
 
-  /** What has been found, with those of some guesses that no chain of references explains. */
+  /** What has been found, with those of some guesses that no chain of references explains. What is only possible comes last. */
   with(guesses: readonly AffectedNode[]): AffectedNode[] {
-    const taken = new Set(this.listed);
-    const rest = guesses.toSorted(bySureness).filter(({ symbol }) => !taken.has(symbol.id) && taken.add(symbol.id));
-    return [...this.found, ...rest].sort((a, b) => a.depth - b.depth);
+    const all = new Map(this.found);
+    for (const guess of guesses.toSorted(bySureness))
+      if (!this.changed.has(guess.symbol.id) && (all.get(guess.symbol.id)?.possible ?? true)) {
+        all.delete(guess.symbol.id);
+        all.set(guess.symbol.id, guess);
+      }
+    return [...all.values()].sort((a, b) => Number(a.possible) - Number(b.possible) || a.depth - b.depth);
   }
 
-  private list(users: readonly AffectedNode[]): void {
-    const { listed, files, found } = this;
+  /** The Files that run the change when they are loaded, and all else that passes it on. */
+  passesOn({ id }: GraphNode): boolean {
+    return this.spreading.has(id);
+  }
+
+  /** The users of a level, and its possible users. */
+  private async follow(level: readonly AffectedNode[], isSure: boolean): Promise<[AffectedNode[], AffectedNode[]]> {
+    const { users, links } = await usersOf(this.view.reader, level);
+    const doubts = await doubtsAbout(
+      this.view,
+      level.map(({ symbol }) => symbol),
+      links,
+    );
+    this.doubts.push({ ...doubts, isSure });
+    const causes = new Map(level.map((entry) => [entry.symbol.id, entry]));
+    // One cause is enough for each unresolved use, which many namesakes may share.
+    const unresolved = doubts.unresolved.map((use) => ({ ...use, targets: use.targets.slice(0, 1) }));
+    const possible = [...doubts.possible, ...unresolvedPlaces({ unresolved })].flatMap(
+      ({ user, target, line, column }) =>
+        user
+          ? affected(causes.get(target.id) as AffectedNode, [step('may_use', user, target, [[line, column, 'read']])])
+          : [],
+    );
+    return [users, possible];
+  }
+
+  /** Lists those that are new, and gives those that are to be followed. */
+  private take(found: AffectedNode[]): AffectedNode[] {
+    const users = found.sort(bySureness);
+    const { files } = this;
     for (const { symbol, spreads } of users) if (spreads && symbol.kind !== 'File') files.add(symbol.file);
     for (const user of users) {
       const { id, kind, file } = user.symbol;
       // That a file imports a name goes without saying beside its declarations that use it.
       const isImplied = kind === 'File' && !user.spreads && files.has(file);
-      if (listed.has(id) || isImplied) continue;
-      listed.add(id);
-      found.push(user);
+      const earlier = this.found.get(id);
+      if (!isImplied && !this.changed.has(id) && (!earlier || (earlier.possible && !user.possible)))
+        this.found.set(id, user);
     }
+    return this.toFollow(users);
   }
 
   private toFollow(entries: readonly AffectedNode[]): AffectedNode[] {
     const { spreading } = this;
-    return entries.filter(({ symbol: { id }, spreads }) => spreads && !spreading.has(id) && spreading.add(id));
+    return entries.filter(({ symbol: { id }, spreads, possible }) => {
+      const isNew = !spreading.has(id) || (!possible && !spreading.get(id));
+      return spreads && isNew && spreading.set(id, !possible);
+    });
   }
 }
 

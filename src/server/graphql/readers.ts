@@ -4,8 +4,10 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { Loaders } from '../../query/loaders.ts';
 
+export type Place = Pick<Site, 'file' | 'line' | 'column'>;
+
 const loaders = new WeakMap<GraphReader, Loaders>();
-const readers = new WeakMap<GraphNode | Site, GraphReader>();
+const readers = new WeakMap<GraphNode | Place, GraphReader>();
 
 /** A reader lives for one operation, and so do its loaders. */
 export function loadersOf(reader: GraphReader): Loaders {
@@ -13,10 +15,10 @@ export function loadersOf(reader: GraphReader): Loaders {
 }
 
 /** Has a node's or site's fields read from the snapshot that it came from, which in `diff` and `history` is not the operation's. */
-export function readFrom(reader: GraphReader, node: GraphNode | Site): void {
+export function readFrom(reader: GraphReader, node: GraphNode | Place): void {
   readers.set(node, reader);
 }
 
-export function readerOf(node: GraphNode | Site): GraphReader | undefined {
+export function readerOf(node: GraphNode | Place): GraphReader | undefined {
   return readers.get(node);
 }

@@ -136,7 +136,7 @@ async function byRef(store: Store, dataset: Dataset, ref: string, fallback: Fall
   const nearest = clean ?? edited;
   if (nearest) {
     const name = `snapshot ${nearest.snapshot.number}${nearest.dataset === dataset ? '' : ` of ${nearest.dataset.name}`}`;
-    const message = `The ${clean ? 'Markdown files' : 'files'} of commit ${commit.slice(0, 12)} were never indexed as committed, so ${name} answered, which has edits on top of it.`;
+    const message = `The ${clean ? 'documents and settings' : 'files'} of commit ${commit.slice(0, 12)} were never indexed as committed, so ${name} answered, which has edits on top of it.`;
     return { ...nearest, gap: { code: clean ? 'uncommitted_document' : 'uncommitted', message } };
   }
   throw new LodeError(

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../core/errors.ts';
 import { GAPS } from '../../core/graph/gaps.ts';
 import { digest } from '../../core/graph/ids.ts';
+import { gitFolderOf } from '../git/worktree.ts';
 import { readDocument } from './document.ts';
 import { inLender, packageFolders, packagesIn } from './installed.ts';
 import { isDocument } from './kinds.ts';
@@ -15,10 +16,15 @@ const SETTLE_MS = 25;
 /** What npm, pnpm and Yarn rewrite when they install. */
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
 
+const TEXT_INPUT = 'text://';
+
 /** In place of the hash or stamp of a file that was saved during a run. It has to be compared again. */
 export const SAVED = 'changing';
 /** In place of the hash of a file that is missing or closed to us. */
 export const UNREADABLE = 'unreadable';
+
+/** An input that stands for the way in which mentions are found. Raise it, and all files are scanned again. */
+export const MENTIONS_VERSION = [textInput(''), '1'] as const;
 
 /** A folder at one moment. */
 export interface SourceState {
@@ -49,6 +55,7 @@ export class SourceMonitor {
     const { tree, folders, installs } = (!isOutdated && this.listed) || (await this.list());
     const hashes: typeof this.hashes = new Map();
     const state: SourceState = { tree, inputs: new Map(), stamps: new Map(), folders: [...folders] };
+    state.inputs.set(...MENTIONS_VERSION);
     const addInput = (name: string, stamp: string, hash: () => string): void => {
       const known = this.hashes.get(name);
       const entry = stamp !== '' && known?.stamp === stamp ? known : { stamp, hash: hash() };
@@ -65,6 +72,11 @@ export class SourceMonitor {
         if (files !== settings) state.stamps.set(file, stamp);
       }
     }
+    for (const file of tree.texts) {
+      const absolute = `${this.root}${path.sep}${file}`;
+      addInput(textInput(file), stampOf(absolute), () => readDocument(absolute).hash);
+      if (tree.untracked.has(file)) state.inputs.set(textInput(file), `${state.inputs.get(textInput(file))} untracked`);
+    }
     for (const [name, folder] of installs.filter(([, folder]) => existsSync(folder))) {
       const stamps = ['.', '@types', ...INSTALL_RECORDS].map((file) => stampOf(path.join(folder, file)));
       addInput(name, stamps.includes('') ? '' : stamps.join(), () => hashOfInstalled(folder));
@@ -75,12 +87,8 @@ export class SourceMonitor {
       state.folders.push(folder);
     }
     // A file that cannot be indexed may still call what is.
-    const gaps = [
-      ...tree.gaps.map((gap) => [gap.file, gap] as const),
-      ...[...tree.languageGaps].map(([language, gap]) => [`The number of ${language} files`, gap] as const),
-    ];
-    for (const [name, { code, message }] of gaps)
-      if (name !== undefined && GAPS[code].hides === 'references') state.inputs.set(name, message);
+    for (const { file, code, message } of tree.gaps)
+      if (file !== undefined && GAPS[code].hides === 'references') state.inputs.set(file, message);
     this.hashes = hashes;
     return state;
   }
@@ -103,11 +111,14 @@ export class SourceMonitor {
   private async list(): Promise<NonNullable<typeof this.listed>> {
     const started = Date.now();
     const tree = await readTree(this.root, this.origin);
-    const folders = foldersOf(tree);
+    const { folders } = tree;
     const rules = ['.lodeignore', ...tree.listed.filter((file) => path.basename(file) === '.gitignore')];
     const names = packageFolders(this.root, tree.settings);
     // A checkout stops borrowing packages when some are installed in its own `node_modules`.
     const others = [...rules, ...(tree.borrowed ? names : [])].map((file) => path.join(this.root, file));
+    // Adding a file to git decides whether its text is kept.
+    const gitFolder = tree.untracked.size > 0 ? gitFolderOf(this.root)?.path : undefined;
+    if (gitFolder) others.push(path.join(gitFolder, 'index'));
     this.listing = new Map([...folders, ...others].map((file) => [file, stampOf(file, started)]));
     this.listed = {
       tree,
@@ -125,9 +136,15 @@ export function changedFiles(before: ReadonlyMap<string, string>, after: Readonl
   return changed.sort();
 }
 
-/** Whether an input is there for its sections. One with an absolute path is there because the code's graph rests on it. */
-export function isDocumentInput(name: string): boolean {
-  return isDocument(name) && !path.isAbsolute(name);
+/** The name of a text file among the inputs. It may be there under its own name too, as a setting. */
+export function textInput(file: string): string {
+  return TEXT_INPUT + file;
+}
+
+/** The file of an input that is there for its text. Any other is there because the code's graph rests on it. */
+export function documentOfInput(name: string): string | undefined {
+  if (name.startsWith(TEXT_INPUT)) return name.slice(TEXT_INPUT.length);
+  return isDocument(name) && !path.isAbsolute(name) ? name : undefined;
 }
 
 /** Stands in for the hashes of files that are too big, or too many, to read again. One that changed after `since` never matches. */
@@ -167,23 +184,4 @@ export function hashOfPackages(folder: string): string {
 function hashOfInstalled(folder: string): string {
   const names = [...packagesIn(folder), ...packagesIn(path.join(folder, '@types'))];
   return digest([...names.sort(), ...INSTALL_RECORDS.map((file) => hashOf(path.join(folder, file)))].join());
-}
-
-function foldersOf({ root, listed }: SourceTree): string[] {
-  const folders = new Set([root]);
-  for (const file of listed) {
-    for (let folder = path.dirname(path.join(root, file)); !folders.has(folder); folder = path.dirname(folder))
-      folders.add(folder);
-  }
-  // git lists no empty folder, and a file may yet appear in one. One with files that git does not list is ignored.
-  const withFiles = new Set(folders);
-  for (const folder of folders) {
-    const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-    if (!withFiles.has(folder) && entries.some((entry) => !entry.isDirectory())) continue;
-    for (const entry of entries) {
-      if (entry.isDirectory() && entry.name !== '.git' && entry.name !== 'node_modules')
-        folders.add(path.join(folder, entry.name));
-    }
-  }
-  return [...folders];
 }

@@ -3,7 +3,7 @@ import { errorCode } from '../../core/errors.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { MAX_FILE_BYTES } from './tree.ts';
 
-/** The bytes of a Markdown file with their hash, or else the `problem`, which stands in for the hash. */
+/** The bytes of a text file with their hash, or else the `problem`, which stands in for the hash. */
 export function readDocument(file: string): { hash: string; bytes?: Buffer; problem?: string } {
   const failed = (problem: string) => ({ hash: problem, problem });
   try {

@@ -5,7 +5,9 @@ import { LANGUAGE_FILES, languageFilesOf } from './languages.ts';
 
 const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
 const DOCUMENT = /\.(md|markdown|mdx)$/i;
-const PROSE = /\.(txt|rst|adoc|png|jpe?g|gif)$|(^|\/)(\.(?!env)[^/.]|LICEN[CS]E|NOTICE|AUTHORS)/;
+const PROSE =
+  /\.(rst|adoc|png|jpe?g|gif)$|(^|\/)(\.(git\w+|\w*ignore|editorconfig|mailmap)$|\.(github|vscode|idea|beads|context)\/|(LICEN[CS]E|NOTICE|AUTHORS|CHANGE(S|LOG)|README)[^/]*$)/;
+const TEST_DATA = /(^|\/)(tests?|__tests__|testdata|(__)?(fixtures|snapshots)(__)?)\//;
 const BUNDLE = /\.min\.[cm]?js$|(^|\/)\.yarn\/|(^|\/)\.pnp\.[^/]*$/;
 const CONFIG = /(^|\/)([jt]sconfig(\.[^/]*)?\.json|package\.json)$/;
 const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
@@ -74,7 +76,7 @@ export function isText(file: string): boolean {
 
 /** Whether it is for people or for tools around the code, so that a change to it breaks no code. */
 export function isProse(file: string): boolean {
-  return isDocument(file) || PROSE.test(file);
+  return (isDocument(file) || PROSE.test(file)) && !TEST_DATA.test(file);
 }
 
 /** Minified or vendored tool code: huge, and nobody's to read. */

@@ -37,6 +37,11 @@ export class SourceSetBuilder {
     }
   }
 
+  /** The folders of installed packages and build output, of all languages. */
+  outputs(): string[] {
+    return this.all.flatMap(({ sourceSet }) => sourceSet.outputs);
+  }
+
   /** The sets that have sources. */
   found(): SourceSet[] {
     return this.all.map(({ sourceSet }) => sourceSet).filter(({ sources }) => sources.length > 0);

@@ -1,15 +1,13 @@
 import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import ignore from 'ignore';
 import { remembered } from '../../core/collections.ts';
 import { attempt, LodeError, messageOf } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
-import { isInside } from '../../core/paths.ts';
-import { git } from '../git/git.ts';
+import { isInside, liesInAny } from '../../core/paths.ts';
 import { commonFolderOf, gitFolderOf, inMainCheckout, worktreeOf } from '../git/worktree.ts';
 import { readRuleFile } from '../scope/rule-file.ts';
+import { foldersOf, missingGaps } from './coverage.ts';
 import { type BorrowedPackages, borrowedPackagesOf, isInstalled } from './installed.ts';
 import {
   EMBEDDING_LANGUAGES,
@@ -21,7 +19,9 @@ import {
   isSetting,
   unsupportedLanguage,
 } from './kinds.ts';
+import { exists, listFiles } from './listing.ts';
 import { type SourceSet, SourceSetBuilder } from './source-sets.ts';
+import { textKindOf } from './texts.ts';
 
 export const MAX_FILE_BYTES = 4 * 2 ** 20;
 const MAX_SOURCES = 200_000;
@@ -40,6 +40,12 @@ export interface SourceTree {
   sourceSets: SourceSet[];
   /** Markdown files. */
   documents: string[];
+  /** The other text files: templates, configuration, prose, and code that is not indexed. */
+  texts: string[];
+  /** The configuration among those that git does not track. It may hold anything, so its text is not kept. */
+  untracked: Set<string>;
+  /** Where a change to any listed file would show. */
+  folders: string[];
   /** Every listed file, whatever it holds. */
   listed: string[];
   /** On this process's clock. It tells one listing from another. */
@@ -48,8 +54,6 @@ export interface SourceTree {
   bytes: number;
   borrowed?: BorrowedPackages;
   gaps: Gap[];
-  /** Those of the gaps that count the files of a language that is not indexed, by its name. */
-  languageGaps: Map<string, Gap>;
 }
 
 /** Lists what git would, less `node_modules` and the patterns in `.lodeignore`. `origin` is what a scratch checkout stands for. */
@@ -57,7 +61,8 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
     throw new LodeError('BAD_INPUT', `${root} is not a folder.`);
   const ignored = readIgnoreFile(root);
-  const all = [...new Set(await listFiles(root))].filter((file) => !isInstalled(file)).sort();
+  const standings = await listFiles(root);
+  const all = [...standings.keys()].filter((file) => !isInstalled(file)).sort();
   const listed = all.filter((file) => !ignored.ignores(file));
   const worktree = worktreeOf(origin);
   const tree: SourceTree = {
@@ -68,24 +73,29 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     sourceSets: [],
     settings: [],
     documents: [],
+    texts: [],
+    untracked: new Set(),
+    folders: [],
     listed,
     listedAt: performance.now(),
     bytes: 0,
     gaps: [],
-    languageGaps: new Map(),
   };
   const languages = new Map<string, number>();
   const isReal = realFolders();
   const statsOf = (file: string): Stats | undefined => {
     const absolute = path.join(root, file);
-    return isReal(path.dirname(absolute)) ? lstatSync(absolute, { throwIfNoEntry: false }) : undefined;
+    return isReal(path.dirname(absolute)) ? attempt(() => lstatSync(absolute)) : undefined;
   };
   const sourceSets = new SourceSetBuilder(all);
   // The code that is indexed may not compile without what is ignored.
   for (const file of all)
     if (ignored.ignores(file) && isInput(file) && !isScript(file) && statsOf(file)?.isFile())
       sourceSets.add(file, () => false);
+  // In a new repository or a plain folder, tracking says nothing about a file.
+  const tracksAny = all.some((file) => standings.get(file) !== 'untracked');
   for (const file of listed) {
+    if (standings.get(file) === 'submodule') continue;
     const absolute = path.join(root, file);
     const stats = statsOf(file);
     if (!stats) {
@@ -100,6 +110,10 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     }
     const language = unsupportedLanguage(file);
     if (stats.isFile()) sourceSets.add(file, () => admit(tree, file, stats.size));
+    const kind = stats.isFile() && !isDocument(file) ? textKindOf(file) : undefined;
+    if (kind && kind !== 'source') tree.texts.push(file);
+    const mayBePrivate = kind === 'configuration' || kind === 'prose';
+    if (mayBePrivate && tracksAny && standings.get(file) === 'untracked') tree.untracked.add(file);
     if (stats.isSymbolicLink()) {
       if (leadsToCodeOutside(root, absolute))
         tree.gaps.push({
@@ -121,6 +135,18 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     else if (isScript(file)) addScript(tree, file, stats.size);
   }
   tree.sourceSets = sourceSets.found();
+  const isOutput = liesInAny(sourceSets.outputs());
+  tree.texts = tree.texts.filter((file) => !isOutput(file));
+  const { folders, closed } = foldersOf(root, listed);
+  tree.folders = folders;
+  tree.gaps.push(
+    ...(await missingGaps(
+      root,
+      listed,
+      standings,
+      closed.filter((folder) => !ignored.ignores(`${folder}/`)),
+    )),
+  );
   if (sourceCount(tree) > MAX_SOURCES) {
     throw new LodeError(
       'BAD_INPUT',
@@ -129,12 +155,11 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
   }
   for (const [language, count] of languages) {
     const code = Object.values(EMBEDDING_LANGUAGES).includes(language) ? 'embedded_script' : 'unsupported_language';
-    tree.languageGaps.set(language, {
+    tree.gaps.push({
       code,
       message: `${count} ${language} ${count === 1 ? 'file is' : 'files are'} not indexed: the language is not supported.`,
     });
   }
-  tree.gaps.push(...tree.languageGaps.values());
   const lender = origin === root ? undefined : (worktree?.main ?? gitFolderOf(origin)?.root);
   return { ...tree, borrowed: borrowedPackagesOf(root, tree.settings, lender) };
 }
@@ -181,40 +206,6 @@ function admit(tree: SourceTree, file: string, size: number): boolean {
   return true;
 }
 
-async function listFiles(root: string): Promise<string[]> {
-  const list = ['ls-files', '-z', '--others', '--exclude-standard'];
-  const isIgnored = !exists(path.join(root, '.git')) && (await git(root, 'check-ignore', '-q', '.')) !== undefined;
-  const inRepository = isIgnored ? undefined : await git(root, ...list, '--cached');
-  if (inRepository !== undefined) return splitListing(inRepository).map((file) => file.replace(/\/$/, ''));
-
-  // An empty repository lends git's own reading of `.gitignore` to a folder that has none.
-  const scratch = await mkdtemp(path.join(tmpdir(), 'lode-'));
-  try {
-    await git(scratch, 'init', '-q', '--template=');
-    const output = await git(
-      root,
-      `--git-dir=${path.join(scratch, '.git')}`,
-      '--work-tree=.',
-      ...list,
-      '--exclude=node_modules',
-    );
-    if (output === undefined)
-      throw new LodeError('BAD_INPUT', `git could not list the files in ${root}. Check that you can read it.`);
-    const files: string[][] = [];
-    for (const entry of splitListing(output)) {
-      // A plain folder of several checkouts is indexed whole.
-      files.push(entry.endsWith('/') ? (await listFiles(path.join(root, entry))).map((file) => entry + file) : [entry]);
-    }
-    return files.flat();
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
-}
-
-function splitListing(output: string): string[] {
-  return output.split('\0').filter((entry) => entry !== '' && entry !== './');
-}
-
 function readIgnoreFile(root: string): ignore.Ignore {
   const file = path.join(root, '.lodeignore');
   const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
@@ -235,8 +226,4 @@ function leadsToCodeOutside(root: string, link: string): boolean {
 /** Undefined for a dangling link or a loop. */
 function realPath(file: string): string | undefined {
   return attempt(() => realpathSync.native(file));
-}
-
-function exists(file: string): boolean {
-  return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
-import { commitOf, git, withoutFilters } from './git.ts';
+import { commitOf, git, submodulesAt, withoutFilters } from './git.ts';
 
 export async function commitNamed(root: string, ref: string): Promise<string> {
   const commit = ref.includes('\0') ? undefined : await commitOf(root, ref);
@@ -34,5 +34,13 @@ export async function filesChanged(root: string, from: string, to?: string): Pro
   if (lists.includes(undefined)) return undefined;
   const folder = `/${lists.pop()?.replace(/\n$/, '')}`;
   const files = lists.join('').split('\0').slice(0, -1);
-  return files.map((file) => path.posix.relative(folder, `/${file}`));
+  const changed = new Set(files.map((file) => path.posix.relative(folder, `/${file}`)));
+  const [before, after] = [await submodulesAt(root, from), to ? await submodulesAt(root, to) : undefined];
+  for (const [submodule, recorded] of before) {
+    const inner = await filesChanged(path.join(root, submodule), recorded, after?.get(submodule));
+    if (!inner) return undefined;
+    changed.delete(submodule);
+    for (const file of inner) changed.add(`${submodule}/${file}`);
+  }
+  return [...changed];
 }

@@ -21,15 +21,30 @@ const knownFilters = new LRUCache<string, string[]>({ max: 32, ttl: 60_000 });
 let gitOnPath: string | undefined;
 
 /** What git prints, or undefined when it answers with a failure. */
-export async function git(cwd: string, ...args: string[]): Promise<string | undefined> {
+export function git(cwd: string, ...args: string[]): Promise<string | undefined> {
+  return runGit(cwd, args, () => undefined);
+}
+
+/** For a command that must succeed. Its failure is told in git's own words, which often name the fix. */
+export function gitOrRefuse(cwd: string, ...args: string[]): Promise<string> {
+  return runGit(cwd, args, (complaint) => {
+    throw new LodeError('BAD_INPUT', `git cannot read ${cwd}:\n${complaint.trim()}`);
+  });
+}
+
+async function runGit<Failed>(
+  cwd: string,
+  args: string[],
+  onFailure: (stderr: string) => Failed,
+): Promise<string | Failed> {
   try {
     const { argv, env } = gitCommand(cwd, args);
     return (await run(gitProgram(), argv, { env, maxBuffer: 2 ** 29, windowsHide: true })).stdout;
   } catch (error) {
-    const { code } = error as { code?: string | number };
+    const { code, stderr } = error as { code?: string | number; stderr: string };
     if (code === 'ENOENT')
       throw new LodeError('UNAVAILABLE', 'git is not on the PATH. Install it, then run `lode stop` and try again.');
-    if (typeof code === 'number') return undefined;
+    if (typeof code === 'number') return onFailure(stderr);
     throw error;
   }
 }
@@ -98,7 +113,24 @@ export async function gitState(root: string, untracked: 'all' | 'no' = 'all'): P
     return value === undefined || value === none ? null : value;
   };
   const changed = entries.filter((entry) => STATUS_FIELDS.test(entry)).map((entry) => entry.replace(STATUS_FIELDS, ''));
-  return { commit: header('oid', '(initial)'), branch: header('head', '(detached)'), changed };
+  const commit = header('oid', '(initial)');
+  // git's own look into a submodule would run that one's filters.
+  for (const [folder, recorded] of commit ? await submodulesAt(root, commit) : []) {
+    const inner = await gitState(path.join(root, folder), untracked);
+    const moved = inner.commit === recorded ? [] : ['.gitmodules'];
+    for (const file of [...moved, ...inner.changed]) changed.push(`${prefixOf(root)}${folder}/${file}`);
+  }
+  return { commit, branch: header('head', '(detached)'), changed };
+}
+
+/** The submodules of a commit that are checked out in a folder, each by its path from there, with the commit that is recorded for it. */
+export async function submodulesAt(root: string, commit: string): Promise<Map<string, string>> {
+  if (!existsSync(path.join(gitFolderOf(root)?.root ?? root, '.gitmodules'))) return new Map();
+  const entries = (await git(root, 'ls-tree', '-r', '-d', '-z', '--end-of-options', commit)) ?? '';
+  const found = [...entries.matchAll(/(?:^|\0)160000 commit (\w+)\t([^\0]+)/g)];
+  return new Map(
+    found.flatMap(([, id = '', folder = '']) => (existsSync(path.join(root, folder, '.git')) ? [[folder, id]] : [])),
+  );
 }
 
 export async function commitOf(root: string, ref: string): Promise<string | undefined> {

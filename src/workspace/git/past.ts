@@ -1,7 +1,7 @@
 import { mkdir, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
-import { git, withoutFilters } from './git.ts';
+import { git, submodulesAt, withoutFilters } from './git.ts';
 
 export interface PastCommit {
   id: string;
@@ -33,17 +33,21 @@ export class PastCheckout {
     await git(top, 'init', '-q', '--template=', `--object-format=${format}`);
     await mkdir(path.join(top, '.git/objects/info'), { recursive: true });
     await writeFile(path.join(top, '.git/objects/info/alternates'), `${objects}\n`);
-    return new PastCheckout(top, path.resolve(top, prefix));
+    return new PastCheckout(top, path.resolve(top, prefix), root);
   }
+
+  private readonly submodules: PastCheckout[] = [];
 
   private constructor(
     private readonly top: string,
     /** What stands for the folder that it was opened on. */
     readonly root: string,
+    private readonly origin: string,
   ) {}
 
   /** Rewrites only the files that differ from the commit shown before. */
   async show({ id }: PastCommit): Promise<void> {
+    for (const submodule of this.submodules.splice(0)) await submodule.close();
     const done = await git(this.top, ...(await withoutFilters(this.top)), 'read-tree', '--reset', '-u', id);
     if (done === undefined) {
       const message = `git could not check out commit ${id.slice(0, 12)} in ${this.top}. The clone may be partial, or the disk full.`;
@@ -53,6 +57,12 @@ export class PastCheckout {
     // A folder that was once a link could lead anywhere.
     if ((await realpath(this.root)) !== this.root)
       throw new LodeError('BAD_INPUT', `The folder was a link at commit ${id.slice(0, 12)}. Ask for fewer commits.`);
+    for (const [folder, recorded] of await submodulesAt(this.origin, id)) {
+      const submodule = await PastCheckout.open(path.join(this.origin, folder), path.join(this.root, folder));
+      this.submodules.push(submodule);
+      // Without that commit it counts as not checked out, which is a gap.
+      await submodule.show({ id: recorded, time: 0 }).catch(() => submodule.close());
+    }
   }
 
   close(): Promise<void> {

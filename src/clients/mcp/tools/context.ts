@@ -4,7 +4,7 @@ import { ContextDocument, type ContextTargetFragment } from '../generated/operat
 import { declarationRow, declarationsList, headingOf, numbered, oneLine } from '../rows.ts';
 import { READ_ONLY, READING, text, tool } from '../tool.ts';
 import { observationsList } from './memory.ts';
-import { callerLists, none, noteOnNoCallers, treeList, usersList } from './references.ts';
+import { callerLists, none, noteOnNoCallers, possibleList, treeList, usersList } from './references.ts';
 
 /** The lists share the budget, so each is fetched less far than one that is asked for by itself. */
 const SHARED_ENTRY_CHARS = 100;
@@ -64,7 +64,7 @@ export const context = tool({
         ),
         ...(isCallable
           ? [direct, ...possible]
-          : [usersList(usages), ...possible.filter(({ name }) => name !== 'values')]),
+          : [usersList(usages), ...possible.filter(({ name }) => name === 'indirect'), possibleList(usages.possible)]),
         ...Object.entries(RELATIVES).map(([name, title]) => {
           const { items, total } = target[name as keyof typeof RELATIVES];
           const rows = items.map(({ symbol }) => declarationRow(symbol));

@@ -16,6 +16,7 @@ import {
   usesList,
 } from '../rows.ts';
 import { READ_ONLY, READING, text, tool } from '../tool.ts';
+import { possibleList } from './references.ts';
 
 /** The nearest come first, so the rest can be counted only if all of those are at hand. */
 const FETCHED = 5000;
@@ -45,13 +46,14 @@ export const impact = tool({
     const { answer } = await call.read(ImpactDocument, { symbols, diff, kind, path, depth, limit: offset + FETCHED });
     const { targets, since, total, items, tests, meta } = answer;
     const isOne = since === null && targets.length === 1;
-    const rowOf = ({ symbol, path: chain, depth, dynamic, structural }: AffectedFragment): Row => {
+    const rowOf = ({ symbol, path: chain, depth, dynamic, structural, possible }: AffectedFragment): Row => {
       const reason = chain.map(({ type, to }) => `${stepText(type)} ${labelOf(to)}`).join(', which ');
       // The line shows that it calls the one symbol that was asked about.
       const isPlain =
         isOne && chain.length === 1 && chain[0]?.type === 'calls' && chain[0].to.fqn === targets[0]?.symbol.fqn;
       const marks = [
         depth > 1 && `depth ${depth}`,
+        possible && 'through a possible use',
         dynamic && 'by dynamic dispatch',
         structural && 'by the shape of its type',
       ];
@@ -60,7 +62,7 @@ export const impact = tool({
         heading: marks.filter(Boolean).join(', ') || undefined,
       };
     };
-    const direct = items.filter((item) => item.depth <= 1).map(rowOf);
+    const direct = items.filter((item) => item.depth <= 1 && !item.possible).map(rowOf);
     const further = items.slice(direct.length).map(rowOf);
     const directTotal = further.length > 0 ? direct.length : total;
     const changes = targets.map(({ symbol, change }) =>
@@ -70,10 +72,11 @@ export const impact = tool({
       usesList('direct', `Directly (${amount(direct, directTotal)})`, direct, directTotal),
       plainList(
         'tests',
-        `${counted(tests.length, 'test file')} to run, nearest first`,
+        `${counted(tests.length, 'test file')} to run, nearest first${answer.testsComplete ? '' : ' (others may be affected too)'}`,
         tests.map(({ file }) => file),
       ),
       usesList('further', `Through those (${amount(further, total - directTotal)})`, further, total - directTotal),
+      possibleList(answer.possible),
     ];
     return {
       head: [

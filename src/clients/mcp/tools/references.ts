@@ -1,8 +1,10 @@
+import { POSSIBLE_REASONS } from '../../../core/graph/mentions.ts';
 import type { Meta } from '../../shared/words.ts';
 import type { List } from '../fit.ts';
 import type {
   CallersFragment,
   DeclarationTreeFragment,
+  PossibleFragment,
   ReferenceFragment,
   TreeEntryFragment,
   UserTreeFragment,
@@ -12,7 +14,14 @@ import { amount, declarationRow, declarationsList, labelOf, type Row, useRow, us
 /* The lists that `context` and `trace` share. */
 
 /** All the ways in which something may be called. It was asked for with `impl`. */
-export function callerLists({ items, total, indirect, passedAsValue, unresolved }: CallersFragment): List<Row>[] {
+export function callerLists({
+  items,
+  total,
+  indirect,
+  passedAsValue,
+  unresolved,
+  possible,
+}: CallersFragment): List<Row>[] {
   const list = (
     name: string,
     title: string,
@@ -40,16 +49,23 @@ export function callerLists({ items, total, indirect, passedAsValue, unresolved 
     ),
     list('values', 'Use it as a value, so may call it later', passedAsValue.items, passedAsValue.total),
     list('unresolved', 'Call its name on an unknown type, so may call it', unresolved.items, unresolved.total),
+    possibleList(possible),
   ];
+}
+
+export function possibleList({ items, total }: PossibleFragment): List<Row> {
+  const rows = items.map(({ file, reason, ...line }) => ({ file, name: POSSIBLE_REASONS[reason], lines: [line] }));
+  return usesList('possible', `May use it, so check these (${total})`, rows, total);
 }
 
 /** "No callers" is said only when nothing could be one. */
 export function noteOnNoCallers(
-  { total, indirect, passedAsValue, unresolved, meta }: CallersFragment,
+  { total, indirect, passedAsValue, unresolved, possible, entryPoints, meta }: CallersFragment,
   path?: string,
 ): string[] {
   if (total > indirect) return [];
-  if (indirect + passedAsValue.total + unresolved.total > 0)
+  if (entryPoints[0]) return [`It is run from outside the code (${entryPoints[0].kind}).`];
+  if (indirect + passedAsValue.total + unresolved.total + possible.total > 0)
     return ['No direct call is known, but it may be called as follows.'];
   return [none('callers', meta, path)];
 }

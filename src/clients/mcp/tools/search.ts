@@ -1,23 +1,33 @@
 import { z } from 'zod';
 import { recordOfHit } from '../../shared/memory.ts';
+import type { Call } from '../call.ts';
+import type { Reply } from '../fit.ts';
 import { clip, type List } from '../fit.ts';
-import { type HitFragment, SearchDocument } from '../generated/operations.ts';
-import { nameOf, oneLine, placeOf } from '../rows.ts';
+import { GrepDocument, type GrepQueryVariables, type HitFragment, SearchDocument } from '../generated/operations.ts';
+import { amount, nameOf, oneLine, placeOf, usesList } from '../rows.ts';
 import { READ_ONLY, READING, text, tool } from '../tool.ts';
 
 export const search = tool({
   name: 'search',
-  description: 'Finds code, Markdown, commits, observations and tasks by name, words or meaning. The best come first.',
+  description:
+    'Finds code, Markdown, commits, observations and tasks by name, words or meaning. The best come first. "A quoted phrase" must occur as written. With match it is grep, in templates and configuration too.',
   annotations: READ_ONLY,
   input: {
     query: z.string(),
+    match: z.enum(['text', 'word', 'regex']).describe('List every line that matches exactly').optional(),
+    ignoreCase: z.boolean().optional(),
     kind: text('Such as Function,Method. Section is Markdown'),
     source: text('code, docs, commits, observations or tasks'),
     near: text('Favour what lies around this symbol'),
     limit: z.int().min(1).max(1000).default(10),
     ...READING,
   },
-  async run({ query, kind, source, path, near, limit, offset = 0 }, call) {
+  async run({ query, match, ignoreCase, kind, source, path, near, limit, offset = 0 }, call) {
+    if (match)
+      return grep(
+        { text: query, regex: match === 'regex', word: match === 'word', ignoreCase, path, limit: call.limit() },
+        call,
+      );
     const { answer } = await call.read(SearchDocument, {
       text: query,
       kind,
@@ -46,6 +56,20 @@ export const search = tool({
     };
   },
 });
+
+async function grep(variables: GrepQueryVariables, call: Call): Promise<Reply> {
+  const { items, total, meta } = (await call.read(GrepDocument, variables)).answer;
+  const rows = items.map(({ file, owner, ...line }) => ({
+    file,
+    name: owner ? nameOf(owner) : '(not code)',
+    lines: [line],
+  }));
+  return {
+    head: total === 0 ? ['No line matches.'] : [],
+    lists: [usesList('lines', `Lines (${amount(rows, total)})`, rows, total)],
+    closing: call.closing(meta),
+  };
+}
 
 function hitLine(hit: HitFragment): string {
   const { symbol, title } = hit;

@@ -21,7 +21,7 @@ import {
 import { headingOf, labelOf, placeOf } from '../rows.ts';
 import { needed, READ_ONLY, READING, text, tool } from '../tool.ts';
 import { flow } from './flow.ts';
-import { callerLists, none, noteOnNoCallers, treeList, usersList } from './references.ts';
+import { callerLists, none, noteOnNoCallers, possibleList, treeList, usersList } from './references.ts';
 
 const MAX_DEPTH = 100;
 
@@ -95,7 +95,7 @@ async function usages({ symbol, kind, path, depth = 1 }: Question, call: Call): 
   const { indirect } = callers;
   return {
     head: [headingOf(tree.target), ...(tree.total + indirect === 0 ? [none('usages', tree.meta, path)] : [])],
-    lists: [usersList(tree)],
+    lists: [usersList(tree), possibleList(tree.possible)],
     notes:
       indirect > 0
         ? [`${counted(indirect, 'caller')} may reach it through what it overrides: see relation: "callers".`]

@@ -1,6 +1,7 @@
 import { Link2Off, PhoneOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { POSSIBLE_REASONS } from '../../../core/graph/mentions.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { IncompleteWarning, NoResults } from '../components/gaps.tsx';
 import { Heading, type List, ShowMore, stepThroughRows, useLimit } from '../components/lists.tsx';
@@ -10,6 +11,7 @@ import { shortName } from '../format.ts';
 import {
   CallersDocument,
   type CallersQuery,
+  type ShownPossibleFragment,
   type ShownReferencesFragment,
   type ShownSymbolFragment,
   UsagesDocument,
@@ -39,6 +41,7 @@ export function CallersTab({ symbol: { id } }: { symbol: ShownSymbolFragment }):
             list={callers.unresolved}
             onMore={showMore}
           />
+          <Possible list={callers.possible} onMore={showMore} />
         </section>
       )}
     </Loaded>
@@ -54,9 +57,49 @@ export function UsagesTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): 
           <IncompleteWarning meta={usages.meta} />
           {usages.total === 0 && <NoResults meta={usages.meta} icon={Link2Off} what="usages" />}
           <Users title="Used by" list={usages} onMore={showMore} />
+          <Possible list={usages.possible} onMore={showMore} />
         </section>
       )}
     </Loaded>
+  );
+}
+
+function Possible({ list, onMore }: { list: ShownPossibleFragment; onMore(): void }): ReactNode {
+  const hrefOf = useSymbolHref();
+  if (list.total === 0) return null;
+  return (
+    <>
+      <Heading count={list.total} note="No compiler says so, so check each one">
+        Possible uses
+      </Heading>
+      {list.items.map(({ file, line, column, text, reason, user }) => {
+        const place = (
+          <>
+            <span>{`${file}:${line}`}</span>
+            <span className="dim">{POSSIBLE_REASONS[reason]}</span>
+          </>
+        );
+        return (
+          <div key={`${file}:${line}:${column}`} className="entry">
+            {user ? (
+              <Link className="row" href={hrefOf(user.id, line)}>
+                {place}
+              </Link>
+            ) : (
+              <div className="row">{place}</div>
+            )}
+            {text && (
+              <div className="row site">
+                <code className="clip" title={text}>
+                  {text}
+                </code>
+              </div>
+            )}
+          </div>
+        );
+      })}
+      <ShowMore list={list} onMore={onMore} />
+    </>
   );
 }
 

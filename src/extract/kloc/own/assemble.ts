@@ -9,7 +9,16 @@ import {
   type GraphNode,
   type Identity,
 } from '../../../core/graph/model.ts';
-import { argumentsOf, edgeOf, externalOf, nodeOf, sourceTextOf, summaryOf, unresolvedOf } from './decode.ts';
+import {
+  argumentsOf,
+  edgeOf,
+  externalOf,
+  nodeOf,
+  sourceTextOf,
+  summaryOf,
+  textFileOf,
+  unresolvedOf,
+} from './decode.ts';
 import { invalid, type Row } from './fields.ts';
 import type { SotSection } from './format.ts';
 
@@ -21,7 +30,13 @@ export function ownGraph(rowsOf: (section: SotSection) => Row[]): Graph {
   for (const row of rowsOf('edges')) assembly.addEdge(row);
   for (const row of rowsOf('external_edges')) assembly.addEdge(row);
   for (const row of rowsOf('unresolved')) assembly.addUnresolved(row);
-  return { files: assembly.finish(), ...summaryOf(rowsOf('gaps'), rowsOf('packages')) };
+  const texts = rowsOf('texts').map(textFileOf);
+  if (new Set(texts.map(({ file }) => file)).size < texts.length) throw invalid('it lists a text file twice');
+  return {
+    files: assembly.finish(),
+    ...(texts.length > 0 && { texts }),
+    ...summaryOf(rowsOf('gaps'), rowsOf('packages')),
+  };
 }
 
 interface Entry {

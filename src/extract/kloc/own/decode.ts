@@ -1,5 +1,6 @@
 import { GAPS, type Gap, type GapCode } from '../../../core/graph/gaps.ts';
 import { fileIdentity, isBodyId, ownerId } from '../../../core/graph/ids.ts';
+import { MENTION_FORMS, type StoredMention, type TextFile } from '../../../core/graph/mentions.ts';
 import {
   EDGE_TYPES,
   type Edge,
@@ -110,6 +111,25 @@ export function summaryOf(gaps: readonly Row[], packages: readonly Row[]): Summa
         folder === '' ? folder : pathOf(folder),
       ]),
     ),
+  };
+}
+
+export function textFileOf({ file, mentions, text }: Row): TextFile {
+  const mentionOf = (entry: unknown): StoredMention => {
+    const [name, line, column, form, qualifier] = field.list(entry, 'a mention');
+    const mention: StoredMention = [
+      field.text(name, "a mention's name"),
+      field.count(line, "a mention's line"),
+      field.count(column, "a mention's column"),
+      field.oneOf(MENTION_FORMS, form, "a mention's form"),
+    ];
+    if (field.isGiven(qualifier)) mention.push(field.text(qualifier, "a mention's qualifier"));
+    return mention;
+  };
+  return {
+    file: pathOf(file),
+    mentions: field.list(mentions, "a text file's mentions").map(mentionOf),
+    text: field.isGiven(text) ? field.text(text, "a file's text") : undefined,
   };
 }
 

@@ -1,14 +1,22 @@
 import type { Description, NodeKind } from '../../../core/graph/model.ts';
 
 /** Raise `format` with any change that the last release would misread. It is counted apart from the format of the store. */
-export const GENERATOR = { name: 'lodegraph', format: 1 };
+export const GENERATOR = { name: 'lodegraph', format: 2 };
 
-/** The first line of a file that we write. */
-export const HEADER = `{"version":"2.0","metadata":${JSON.stringify({ generator: GENERATOR })},\n`;
+/** The first line of a file that we write. A graph without texts needs nothing that format 1 lacks. */
+export function headerOf(hasTexts: boolean): string {
+  const generator = { ...GENERATOR, format: hasTexts ? GENERATOR.format : 1 };
+  return `{"version":"2.0","metadata":${JSON.stringify({ generator })},
+`;
+}
+
+const SECTIONS = ['nodes', 'edges', 'externals', 'external_edges', 'unresolved', 'gaps', 'packages'] as const;
+export type SotSection = (typeof SECTIONS)[number] | 'texts';
 
 /** The lists that follow it, in their order. Each has one entry a line. */
-export const SECTIONS = ['nodes', 'edges', 'externals', 'external_edges', 'unresolved', 'gaps', 'packages'] as const;
-export type SotSection = (typeof SECTIONS)[number];
+export function sectionNames(hasTexts: boolean): readonly SotSection[] {
+  return hasTexts ? [...SECTIONS, 'texts'] : SECTIONS;
+}
 
 export const FENCE = '```';
 

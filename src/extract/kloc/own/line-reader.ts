@@ -1,9 +1,10 @@
 import { linksOfDependents } from '../../../core/graph/file-links.ts';
 import { fileIdentity, isBodyId } from '../../../core/graph/ids.ts';
+import { type Mention, mentionsIn, type TextFile } from '../../../core/graph/mentions.ts';
 import type { NodeId } from '../../../core/graph/model.ts';
 import { type EdgeType, type GraphNode, NODE_KINDS, strongestRole } from '../../../core/graph/model.ts';
 import type { Dependent, Direction, FileLink, GraphReader, Link, UnresolvedUse } from '../../../core/graph/reader.ts';
-import { argumentsOf, edgeOf, externalOf, nodeOf, sourceTextOf, unresolvedOf } from './decode.ts';
+import { argumentsOf, edgeOf, externalOf, nodeOf, sourceTextOf, textFileOf, unresolvedOf } from './decode.ts';
 import { invalid, type Row } from './fields.ts';
 import type { SotSection } from './format.ts';
 import type { RowList } from './row-list.ts';
@@ -13,6 +14,7 @@ const OWNER_KINDS = NODE_KINDS.filter((kind) => kind !== 'Argument' && kind !== 
 /** Reads a sot.json that we wrote from its bytes, and parses only the lines that a query needs. */
 export class LineReader implements GraphReader {
   private readonly known = new Map<NodeId, GraphNode>();
+  private texts?: TextFile[];
 
   constructor(private readonly lists: Record<SotSection, RowList>) {}
 
@@ -88,7 +90,26 @@ export class LineReader implements GraphReader {
 
   async text(file: string): Promise<string | undefined> {
     const [row] = this.lists.nodes.startingWith({ id: fileIdentity(file).id });
-    return row && sourceTextOf(row);
+    return row ? sourceTextOf(row) : this.lists.texts.where('file', file).map(textFileOf)[0]?.text;
+  }
+
+  async filesContaining(): Promise<string[]> {
+    return [
+      ...new Set([
+        ...(await this.files()),
+        ...this.textFiles().flatMap(({ file, text }) => (text === undefined ? [] : file)),
+      ]),
+    ];
+  }
+
+  async mentions(names: readonly string[]): Promise<Mention[] | undefined> {
+    const [texts, wanted] = [this.textFiles(), new Set(names)];
+    return texts.length > 0 ? texts.flatMap((file) => mentionsIn(file, wanted)) : undefined;
+  }
+
+  private textFiles(): TextFile[] {
+    this.texts ??= this.lists.texts.all().map(textFileOf);
+    return this.texts;
   }
 
   private owners(): ReturnType<typeof nodeOf>[] {

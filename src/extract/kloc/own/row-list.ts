@@ -1,5 +1,5 @@
 import { invalid, type Row, row } from './fields.ts';
-import { HEADER, SECTIONS, type SotSection, sectionStart } from './format.ts';
+import { headerOf, type SotSection, sectionNames, sectionStart } from './format.ts';
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;
@@ -9,15 +9,18 @@ const COMMA = 0x2c;
 export function splitSections(bytes: Buffer): Record<SotSection, RowList> {
   // From the end, as the long lists come first.
   let end = bytes.lastIndexOf('\n],\n');
-  const lists = SECTIONS.toReversed().map((section, at) => {
-    const opening = `\n${sectionStart(section)}\n`;
-    const start = at === SECTIONS.length - 1 ? HEADER.length - 1 : bytes.lastIndexOf(opening, end);
-    if (start < 0 || end < 0) throw invalid(`"${section}" is missing`);
-    const list = new RowList(bytes.subarray(start + opening.length, end + 1));
-    end = start - '\n],'.length;
-    return [section, list];
-  });
-  return Object.fromEntries(lists);
+  const hasTexts = bytes.toString('utf8', 0, headerOf(true).length) === headerOf(true);
+  const lists = sectionNames(hasTexts)
+    .toReversed()
+    .map((section) => {
+      const opening = `\n${sectionStart(section)}\n`;
+      const start = section === 'nodes' ? headerOf(hasTexts).length - 1 : bytes.lastIndexOf(opening, end);
+      if (start < 0 || end < 0) throw invalid(`"${section}" is missing`);
+      const list = new RowList(bytes.subarray(start + opening.length, end + 1));
+      end = start - '\n],'.length;
+      return [section, list];
+    });
+  return { texts: new RowList(Buffer.alloc(0)), ...Object.fromEntries(lists) };
 }
 
 /** Where each value of one key is, as a hash table in flat arrays. */

@@ -4,14 +4,14 @@ import { isAboutGraph } from '../../../core/graph/gaps.ts';
 import { isBodyId, ownerId } from '../../../core/graph/ids.ts';
 import type { Edge, FileGraph, Graph, Identity, NodeFact, NodeId } from '../../../core/graph/model.ts';
 import { edgeLine, externalLine, json, nodeLine, unresolvedLine } from './encode.ts';
-import { footer, HEADER, SECTIONS, type SotSection, sectionStart } from './format.ts';
+import { footer, headerOf, type SotSection, sectionNames, sectionStart } from './format.ts';
 
 const CHUNK_LENGTH = 1 << 16;
 
 /** A graph as sot.json 2.0, in chunks. The bytes depend on what the graph holds, and not on its order. */
 export function* writeSot(graph: Graph, { sources }: { sources: boolean }): Iterable<Buffer> {
   let checksum = 0;
-  for (const text of chunksOf(sectionsOf(graph, sources))) {
+  for (const text of chunksOf(sectionsOf(graph, sources), Boolean(graph.texts?.length))) {
     const chunk = Buffer.from(text);
     checksum = crc32(chunk, checksum);
     yield chunk;
@@ -33,9 +33,9 @@ interface Block {
 
 type Blocks = ReadonlyMap<NodeId, Block>;
 
-function* chunksOf(sections: Record<SotSection, Iterable<string>>): Iterable<string> {
-  let chunk = HEADER;
-  for (const section of SECTIONS) {
+function* chunksOf(sections: Record<SotSection, Iterable<string>>, hasTexts: boolean): Iterable<string> {
+  let chunk = headerOf(hasTexts);
+  for (const section of sectionNames(hasTexts)) {
     chunk += sectionStart(section);
     let separator = '\n';
     for (const line of sections[section]) {
@@ -74,6 +74,9 @@ function sectionsOf(graph: Graph, sources: boolean): Record<SotSection, Iterable
     packages: Object.entries(graph.packages)
       .sort(([a], [b]) => compareText(a, b))
       .map(([name, folder]) => json({ name, folder })),
+    texts: (graph.texts ?? []).map(({ file, mentions, text }) =>
+      json({ file, mentions, text: sources ? text : undefined }),
+    ),
   };
 }
 

@@ -1,7 +1,9 @@
 import { DEFAULT_RULES, type Rules } from '../rules.ts';
+import { goIndirection } from './indirection.ts';
 
 export const goRules: Rules = {
   ...DEFAULT_RULES,
+  indirection: goIndirection,
   runnableTest: /_test\.go$/,
   imports: /^(?:import(?: \([^()]{0,20000}\)| (?![('"])[^;\n]*| "[^"\n]*"$)|package \S+)/gm,
   stringsHoldCode: true,

@@ -1,11 +1,12 @@
 import { DEFAULT_RULES, type Rules } from '../rules.ts';
+import { javaIndirection } from './indirection.ts';
 
 export const javaRules: Rules = {
   ...DEFAULT_RULES,
+  indirection: javaIndirection,
   testName: /[a-z0-9]Tests?\.java$/,
   runnableTest: /(^|\/)(Test\w*|\w+(IT|TestCase))\.java$/,
   isNominal: true,
-  inertDecorators: /^java\.lang\./,
   imports: /^(?:import [^;\n]*|package \S+)/gm,
   stringsHoldCode: true,
 };

@@ -1,7 +1,9 @@
 import { DEFAULT_RULES, type Rules } from '../rules.ts';
+import { rustIndirection } from './indirection.ts';
 
 export const rustRules: Rules = {
   ...DEFAULT_RULES,
+  indirection: rustIndirection,
   runnableTest: /(^|\/)tests\/[^/]+(\/main)?\.rs$/,
   isNominal: true,
   imports: /^(?:pub(?:\(\w+\))? )?(?:use [^;]{0,20000}|mod \w+(?=;))/gm,

@@ -1,7 +1,9 @@
 import { DEFAULT_RULES, type Rules } from '../rules.ts';
+import { typescriptIndirection } from './indirection.ts';
 
 export const typescriptRules: Rules = {
   ...DEFAULT_RULES,
+  indirection: typescriptIndirection,
   // JavaScript has these rules too, and no types that a caller could rely on.
   infersResult: ({ detail, file, signature = '' }) =>
     detail !== 'constructor' && /\.[cm]?tsx?$/.test(file ?? '') && signature.endsWith(')'),

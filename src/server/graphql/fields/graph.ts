@@ -5,6 +5,7 @@ import { context } from '../../../query/context/context.ts';
 import { cycles } from '../../../query/cycles.ts';
 import { dependencyTree } from '../../../query/dependencies.ts';
 import { flow } from '../../../query/flow/flow.ts';
+import { grep } from '../../../query/grep.ts';
 import { inherit, overrides, owners } from '../../../query/hierarchy.ts';
 import { impactOfSymbols } from '../../../query/impact/impact.ts';
 import { imports } from '../../../query/imports.ts';
@@ -41,6 +42,7 @@ export const graphResolvers = {
     source: inView(sourceOf),
     impact: inView(impactOfSymbols),
     flow: inView(flow),
+    grep: inView(grep),
 
     async architecture(_, query, { operation }, info) {
       const answer = await architecture((await operation.scope(info)).view, query);

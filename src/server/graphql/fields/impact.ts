@@ -10,6 +10,7 @@ import { checkPath } from '../../../query/path-filter.ts';
 import type { View } from '../../../query/view.ts';
 import { isInput, isProse } from '../../../workspace/files/kinds.ts';
 import { commitNamed, filesChanged, mergeBase } from '../../../workspace/git/compare.ts';
+import { commitOf } from '../../../workspace/git/git.ts';
 import { isHere } from '../../../workspace/scope/scope.ts';
 import type { Resolvers } from '../../generated/resolvers.ts';
 import type { Operation, StoredScope } from '../operation.ts';
@@ -64,7 +65,8 @@ async function sidesOf(operation: Operation, info: GraphQLResolveInfo, diff: str
     };
   const { root } = scope.dataset;
   const [, start = diff, dots, end] = /^(.*?)(\.\.\.?)(.*)$/s.exec(diff) ?? [];
-  const isRef = dots !== undefined || ('ref' in parseMoment(diff) && diff !== 'base');
+  const isRef =
+    dots !== undefined || ('ref' in parseMoment(diff) && (diff !== 'base' || (await isBranch(scope, diff))));
   if (!isRef || !isHere(scope.dataset)) {
     const { snapshot } = await operation.scopeAt(info, diff);
     return { since: `snapshot ${snapshot.number}`, from: stored(diff), to: stored(), files: [] };
@@ -80,6 +82,11 @@ async function sidesOf(operation: Operation, info: GraphQLResolveInfo, diff: str
   const to = last ? await ofCommit(last) : stored();
   const isSameCode = !scope.dataset.file && files?.every((file) => !isInput(file));
   return { since: `commit ${base.slice(0, 12)}`, from: isSameCode ? to : await ofCommit(base), to, files: files ?? [] };
+}
+
+/** `base` is our word for the snapshot that a worktree started from, unless git knows it. */
+async function isBranch({ dataset }: StoredScope, name: string): Promise<boolean> {
+  return isHere(dataset) && (await commitOf(dataset.root, name)) !== undefined;
 }
 
 async function hasSnapshot(operation: Operation, info: GraphQLResolveInfo, commit: string): Promise<boolean> {

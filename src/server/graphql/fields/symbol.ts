@@ -1,5 +1,4 @@
 import type { GraphQLResolveInfo } from 'graphql';
-import type { Site } from '../../../core/generated/answers.ts';
 import { isBodyId } from '../../../core/graph/ids.ts';
 import type { EdgeType, GraphNode } from '../../../core/graph/model.ts';
 import type { Direction, Link } from '../../../core/graph/reader.ts';
@@ -12,6 +11,7 @@ import { isCallable, lineOf, sitesIn } from '../../../query/symbols.ts';
 import type { ResolverFn, Resolvers, SymbolUsesArgs } from '../../generated/resolvers.ts';
 import { lowerCased } from '../arguments.ts';
 import type { GraphContext, GraphOperation } from '../operation.ts';
+import type { Place } from '../readers.ts';
 import { loadersOf, readerOf, readFrom } from '../readers.ts';
 
 type SymbolResolver<Value, Args = unknown> = ResolverFn<Value, GraphNode, GraphContext, Args>;
@@ -112,13 +112,19 @@ export const symbolResolvers = {
     typeOfValues: edgeField('type_of', 'in'),
   },
 
-  Site: {
-    async text(site, _, { operation }, info) {
-      const lines = await (await loadersFor(site, operation, info)).lines(site.file);
-      return lines?.excerpt(site.line, site.column, SITE_WIDTH);
-    },
-  },
+  Site: { text: lineAt },
+  PossibleUse: { text: lineAt },
 } satisfies Resolvers<GraphContext>;
+
+async function lineAt(
+  place: Place,
+  _: unknown,
+  { operation }: GraphContext,
+  info: GraphQLResolveInfo,
+): Promise<string | undefined> {
+  const lines = await (await loadersFor(place, operation, info)).lines(place.file);
+  return lines?.excerpt(place.line, place.column, SITE_WIDTH);
+}
 
 /** A field that the library can select itself. */
 function stored<Value>(read: (node: GraphNode) => Value): SymbolResolver<Value> {
@@ -136,7 +142,7 @@ function described<Value>(read: (node: GraphNode) => Value): SymbolResolver<Valu
 }
 
 async function loadersFor(
-  source: GraphNode | Site,
+  source: GraphNode | Place,
   operation: GraphOperation,
   info: GraphQLResolveInfo,
 ): Promise<Loaders> {

@@ -1,0 +1,76 @@
+import type { GraphNode } from '../../core/graph/model.ts';
+
+/**
+ * The ways in which a language lets code run without a reference that its compiler checks. Each language's are in the
+ * `indirection.ts` of its folder. `extract/texts` finds the places, and `query/possible` ties them to symbols.
+ */
+export interface Indirection {
+  /** Its comments and strings, with the flag `g`. A string has the group `quote`. */
+  tokens: RegExp;
+  /** What stands before a string that is looked up as a name. */
+  reflection?: RegExp;
+  /**
+   * Look-ups by a computed name, with the flag `g`. The group `module` marks an import, `self` a member of the object
+   * itself, and `called` one that is called at once. `prefix` is the fixed start of the name.
+   */
+  computed: RegExp[];
+  /** The path that the start of a module's name stands for. */
+  modulePath(name: string): string;
+  /** The stretches of its comments that are run as tests. */
+  examples?(text: string): [start: number, end: number][];
+  /** The files in other languages that can call it. Plain templates and scripts without an extension always can. */
+  callers?: RegExp;
+  /** Whether those can call an inherited method with nothing before its name. */
+  hasImplicitThis?: boolean;
+  /** Whether frameworks find its classes, and the functions of a file, by a bare name in a string. */
+  findsByString?: boolean;
+
+  /** The methods that syntax or the runtime calls. */
+  implicit?: RegExp;
+  /** The methods that the standard library calls on any object that has them. */
+  conventional?: RegExp;
+  /** A decorator, annotation or attribute, with the flag `g`. The group is its name. */
+  decorator?: RegExp;
+  /** The names of those that hand a declaration to nobody. */
+  inertDecorators?: RegExp;
+  /** The names of the libraries' base classes that call no method by its name. */
+  plainBases?: RegExp;
+  /** How a declaration is run from outside the code, given the names of its decorators and whether it is in a test file. */
+  entryPoint?(node: GraphNode, decorators: readonly string[], isOfTests: boolean): 'test' | 'main' | 'init' | undefined;
+
+  /** Whether a reference to `other`, which has the same name, may run `node` instead. */
+  isTwin?(node: GraphNode, other: GraphNode): boolean;
+  /** Whether only its own file can refer to a declaration. */
+  isFilePrivate?(node: GraphNode, parent: GraphNode): boolean;
+  /** The files that pass on what they import. */
+  barrel?: RegExp;
+  /** Whether an object can have methods without a class. */
+  hasObjectLiterals?: boolean;
+  /** Whether any object that has a method will do, whatever its class. */
+  isDuckTyped?: boolean;
+  /** Whether the test runner loads a file for a test that does not import it. */
+  loadsForTest?(file: string, test: string): boolean;
+}
+
+/** The source of patterns that most languages share. */
+export const SLASH_COMMENTS = String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))`;
+export const DOUBLE_QUOTED = String.raw`"[^"\\\r\n]*(?:\\[\s\S][^"\\\r\n]*)*"`;
+export const SINGLE_QUOTED = DOUBLE_QUOTED.replaceAll('"', "'");
+export const BACKQUOTED = '`[^`\\\\]*(?:\\\\[\\s\\S][^`\\\\]*)*`';
+
+/** A pattern for `tokens`. `skipped` are its comments, and anything else that may hold a quote. */
+export function tokensOf(skipped: string, quotes: string, strings: string[], prefix = ''): RegExp {
+  return new RegExp(`${skipped}|${prefix}(?=(?<quote>${quotes}))(?:${strings.join('|')})`, 'g');
+}
+
+/** For a language that has no folder, and for the code in templates. */
+export const PLAIN_INDIRECTION: Indirection = {
+  tokens: tokensOf(`${SLASH_COMMENTS}|(?<!\\S)#[ !].*`, '["\'`]', [DOUBLE_QUOTED, SINGLE_QUOTED, BACKQUOTED]),
+  computed: [],
+  modulePath: (name) => name,
+};
+
+/** A declaration's name inside its file, in a language whose fqns start with the file. */
+export function nameInFile({ fqn }: GraphNode): string {
+  return fqn.slice(fqn.lastIndexOf(':') + 1);
+}

@@ -1,0 +1,46 @@
+import { folderOf, liesIn } from '../../../core/paths.ts';
+import { DOUBLE_QUOTED, type Indirection, SINGLE_QUOTED, tokensOf } from '../indirection.ts';
+
+const TRIPLE_QUOTED = ['"""', "'''"].map((quote) => String.raw`${quote}[\s\S]*?(?:(?<!\\)${quote}|$(?![\s\S]))`);
+/** A name that is put together at run time, with the fixed text that it starts with. */
+const COMPUTED_NAME = String.raw`(?:f?["'](?<prefix>[\w.]*)(?:[{%]|["']\s*\+)|(?!f?["'])(?=\w))`;
+const REST_OF_CALL = String.raw`(?:[^()\n]|\([^()\n]{0,200}\)){0,200}\)(?<called>\()?`;
+
+export const pythonIndirection: Indirection = {
+  tokens: tokensOf('#.*', `"""|'''|["']`, [...TRIPLE_QUOTED, DOUBLE_QUOTED, SINGLE_QUOTED]),
+  reflection:
+    /(?:\b(?:(?:get|has|set|del)attr|patch\.object|spy)\(\s*[\w.()]+,\s*|\b(?:methodcaller|attrgetter|getfixturevalue|lazy_fixture|usefixtures|validator|field_validator)\((?:\s*["']\w+["'],)*\s*|(?:globals\(\)|locals\(\)|__dict__)\[)$/,
+  computed: [
+    new RegExp(
+      String.raw`\bgetattr\(\s*(?:(?<self>self|cls)|[\w.]+(?:\([\w.]*\))?),\s*${COMPUTED_NAME}(?:${REST_OF_CALL})?`,
+      'g',
+    ),
+    new RegExp(String.raw`\b(?<module>import_module|__import__|import_string)\(\s*${COMPUTED_NAME}`, 'g'),
+    new RegExp(String.raw`\b(?<self>globals)\(\)(?:\[|\.get\()${COMPUTED_NAME}`, 'g'),
+  ],
+  modulePath: (name) => name.replace(/^\.+/, '').replaceAll('.', '/'),
+  callers: /\.(ipynb|pyx|pxd|pyw)$/,
+  findsByString: true,
+  implicit: /^(__(?!init__)\w+__|_\w*[a-z]_)$/,
+  conventional:
+    /^(read|readline|readinto|write|writelines|flush|close|fileno|isatty|seek|tell|keys|items|values|get|send|throw|find_spec|exec_module|filter|format|default)$/,
+  decorator: /^[ \t]*@([\w.]+)/gm,
+  inertDecorators:
+    /(^|\.)((cached_)?property|[gs]etter|deleter|(static|class|abstract)method|abstract\w+|overload|override|final|wraps|(lru_)?cache|(async)?contextmanager|dataclass|define|frozen|total_ordering|deprecated|no_type_check|runtime_checkable|unique|singledispatch(method)?|patch(\.\w+)?|skip\w*|mark\.\w+)$/,
+  plainBases:
+    /^(object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Enum|Flag|Error|Exception|Warning)|str|int|float|tuple|list|dict|set)$/,
+  entryPoint: ({ name, kind }, _, isOfTests) =>
+    isOfTests && kind !== 'Class' && /^(test|(set[uU]p|tear[dD]own)(_?(Class|Module|[a-z]+))?$|pytest_)/.test(name)
+      ? 'test'
+      : undefined,
+  // A package's stub can declare what one of its modules defines.
+  isTwin: (node, other) =>
+    other.file?.endsWith('.pyi') === true &&
+    other.kind === node.kind &&
+    (node.kind !== 'Method' || other.fqn.split('.').at(-2) === node.fqn.split('.').at(-2)) &&
+    liesIn(node.file as string, folderOf(other.file).replace(/^(typings|stubs)(\/|$)|-stubs$/, '')),
+  barrel: /(^|\/)__init__\.py$/,
+  isDuckTyped: true,
+  loadsForTest: (file, test) =>
+    /(^|\/)conftest\.py$/.test(file) && test.endsWith('.py') && liesIn(test, folderOf(file)),
+};

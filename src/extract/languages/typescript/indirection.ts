@@ -1,0 +1,66 @@
+import type { GraphNode } from '../../../core/graph/model.ts';
+import {
+  BACKQUOTED,
+  DOUBLE_QUOTED,
+  type Indirection,
+  nameInFile,
+  PLAIN_INDIRECTION,
+  SINGLE_QUOTED,
+  SLASH_COMMENTS,
+  tokensOf,
+} from '../indirection.ts';
+
+const REGULAR_EXPRESSION = String.raw`(?<=[:(,=!&|?] ?|return )\/(?![/*>])(?:\\.|\[[^\]\n]{0,200}\]|[^/\\\n[]){1,500}\/`;
+const PLATFORM = /[.-](ios|android|native|web|browser|node|windows|macos|electron|worker|server|client)(?=\.\w+$)/;
+
+export const typescriptIndirection: Indirection = {
+  ...PLAIN_INDIRECTION,
+  tokens: tokensOf(`${SLASH_COMMENTS}|${REGULAR_EXPRESSION}`, '["\'`]', [DOUBLE_QUOTED, SINGLE_QUOTED, BACKQUOTED]),
+  reflection:
+    /\b(?:spyOn|spy|stub|replace(?:Property|Getter)|mock\.\w+|Reflect\.(?:get|has)|_\.(?:invoke|result|bindAll))\(\s*[\w$.]+,\s*$/,
+  computed: [
+    /\b(?<module>import|require)\(\s*(?:\/\*[^*]*\*\/\s*)?(?:`(?<prefix>[^`$]*)\$\{|(?=[\w$]))/g,
+    /\b(?<module>import|require)\(\s*['"](?<prefix>[^'"\n]*)['"]\s*\+/g,
+    /\b(?<module>require\.context)\(\s*['"](?<prefix>[^'"\n]*)/g,
+    /(?<=[\w$)])\[\s*[`'"](?<prefix>[a-z_$]\w+)(?:\$\{|['"]\s*\+)[^\]\n]{0,100}\](?<called>(?:\?\.)?\()/g,
+  ],
+  callers: /\.(vue|svelte|astro|mdx|marko|coffee|cjsx|civet|gjs|gts|res)$/,
+  implicit: /^(\[Symbol\..*\]|\[.*inspect.*\]|toString|toJSON|valueOf|then)$/,
+  conventional: /^(next|return|throw|handleEvent|\w+Callback)$/,
+  decorator: /(?<![\w$'"`/*] ?)@([\w$.]+)/g,
+  inertDecorators: /^(deprecated|override|bound|autobind|memoize|readonly|sealed)$/i,
+  plainBases: /^(\w*Error|Array|Map|Set|Object|Promise)$/,
+  isTwin,
+  // A script's declarations are globals, and nearly every TypeScript file is a module.
+  isFilePrivate: ({ exported, file, kind }, parent) =>
+    kind !== 'Method' &&
+    kind !== 'Property' &&
+    (parent.kind === 'File'
+      ? !exported && /(?<!\.d)\.[cm]?tsx?$/.test(file ?? '')
+      : parent.kind === 'Function' || parent.kind === 'Method'),
+  hasObjectLiterals: true,
+  barrel: /(^|\/)index\.[cm]?[jt]sx?$/,
+  loadsForTest: (file, test) =>
+    /(^|\/)((vitest|jest|tests?)[.-]?setup|setup[.-]?(tests?|vitest|jest)|(tests?|__tests__)\/setup)\.\w+$/i.test(
+      file,
+    ) && /\.[cm]?[jt]sx?$/.test(test),
+};
+
+function isTwin(node: GraphNode, other: GraphNode): boolean {
+  const file = node.file as string;
+  if (other.file === null) {
+    // A bundler can resolve `constants` to a folder of the project, where the compiler finds Node's module.
+    const module = other.fqn.slice(0, other.fqn.lastIndexOf(':')).replace(/^node:|^[@~#]\//, '');
+    return nameInFile(node) === nameInFile(other) && `/${withoutEnding(file)}`.endsWith(`/${module}`);
+  }
+  if (nameInFile(node) !== nameInFile(other) && nameInFile(other) !== `global.${node.name}`) return false;
+  if (/\.d\.[cm]?ts$/.test(other.file)) return other.signature?.includes('typeof import(') === true;
+  const real = file.replace(/(^|\/)__mocks__\//, '$1');
+  const [own, theirs] = [real, other.file].map((each) => withoutEnding(each.replace(PLATFORM, '')));
+  // With `a.server.ts` and `a.client.ts`, an import says which is meant.
+  return own === theirs && file !== other.file && !PLATFORM.test(other.file);
+}
+
+function withoutEnding(file: string): string {
+  return file.replace(/(\/index)?\.\w+$/, '');
+}

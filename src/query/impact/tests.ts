@@ -1,0 +1,69 @@
+import { compareText } from '../../core/collections.ts';
+import type { ImpactTarget, TestFile } from '../../core/generated/answers.ts';
+import { fileIdentity } from '../../core/graph/ids.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
+import { merged, type UserDoubts } from '../possible/possible.ts';
+import { isOfTests, isTestPath, runnableTests } from '../test-files.ts';
+import { mayReferTo, type View } from '../view.ts';
+import type { AffectedNode } from './affected.ts';
+import type { ImpactWalk } from './walk.ts';
+
+/**
+ * Follows a change to its end, and gives the tests that it reaches, the surest and nearest first. The walk goes on
+ * through possible uses in code, so only those in other files leave a doubt that a test is missing.
+ */
+export async function testsOf(
+  { reader }: View,
+  walk: ImpactWalk,
+  changes: readonly AffectedNode[],
+  guesses: readonly AffectedNode[],
+): Promise<{ files: TestFile[]; doubts: UserDoubts }> {
+  await walk.to(Number.POSITIVE_INFINITY);
+  const entries = [...changes, ...walk.with(guesses)];
+  const loaded = entries.filter(
+    ({ symbol }) => symbol.kind === 'File' && walk.passesOn(symbol) && rulesOf(symbol.file).indirection.loadsForTest,
+  );
+  const all = loaded.length > 0 ? (await reader.files()).filter(isTestPath) : [];
+  const loaders = loaded.flatMap((entry) => {
+    const { file } = entry.symbol;
+    const tests = all.filter((test) => rulesOf(file).indirection.loadsForTest?.(file as string, test));
+    return tests.map((test) => ({ ...entry, symbol: fileIdentity(test), depth: entry.depth + 1 }));
+  });
+  const tests = [...entries.filter(({ symbol }) => isOfTests(symbol)), ...loaders];
+  const nearest = new Map<string, TestFile>();
+  for (const { symbol, depth, dynamic, possible } of tests) {
+    const { file } = symbol;
+    if (file !== null && !nearest.has(file)) nearest.set(file, { file, depth, dynamic, possible });
+  }
+  const files = (
+    await runnableTests(
+      reader,
+      tests.map(({ symbol }) => symbol),
+    )
+  )
+    .map((file) => nearest.get(file) as TestFile)
+    .sort(
+      (a, b) =>
+        Number(a.possible) - Number(b.possible) ||
+        a.depth - b.depth ||
+        Number(a.dynamic) - Number(b.dynamic) ||
+        compareText(a.file, b.file),
+    );
+  const doubts = merged(walk.doubts);
+  return { files, doubts: { ...doubts, unresolved: [], possible: doubts.possible.filter(({ user }) => !user) } };
+}
+
+/** The tests that are not listed, in the languages of what changed. A change to a file that is not code can bear on any. */
+export async function testsBesides(
+  { reader, gaps }: View,
+  listed: readonly TestFile[],
+  targets: readonly ImpactTarget[],
+): Promise<string[]> {
+  const known = new Set(listed.map(({ file }) => file));
+  const changed = [...new Set(targets.map(({ symbol }) => symbol.file))];
+  const isAny = changed.length === 0 || gaps.some(({ code }) => code === 'unindexed_change');
+  const files = (await reader.files()).filter(
+    (file) => isTestPath(file) && !known.has(file) && (isAny || changed.some((each) => mayReferTo(file, each))),
+  );
+  return (await runnableTests(reader, files.map(fileIdentity))).sort(compareText);
+}

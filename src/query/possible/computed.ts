@@ -1,0 +1,95 @@
+import path from 'node:path';
+import { fileIdentity } from '../../core/graph/ids.ts';
+import { ANY_NAME, type Mention } from '../../core/graph/mentions.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
+import { folderOf } from '../../core/paths.ts';
+import { explore, reach } from '../dispatch.ts';
+import { isCallable, isType } from '../symbols.ts';
+import { mayReferTo } from '../view.ts';
+import { isImportable, type Place, placesAt, type Subject } from './subject.ts';
+
+/** The places that pick a member or a module by a name that is made at run time. */
+export async function computedPlaces(
+  reader: GraphReader,
+  subjects: readonly Subject[],
+  mentions: readonly Mention[],
+): Promise<Place[]> {
+  const unexplained = subjects.filter(
+    ({ node, isUsed }) => node.kind === 'Method' && !isUsed && node.detail !== 'constructor',
+  );
+  const [unknown, ownPicks] = await Promise.all([
+    unexplained.length > 0 ? reader.unresolvedNamed([ANY_NAME]) : [],
+    picksOnSelf(reader, subjects, mentions),
+  ]);
+  const places = subjects.flatMap((subject) =>
+    mentions
+      .filter((mention) => mention.name === ANY_NAME && mayReferTo(mention.file, subject.node.file))
+      .filter((mention) =>
+        mention.form === 'computed_import' ? loads(mention, subject) : picks(mention, subject, ownPicks),
+      )
+      .map(({ file, line, column, form }): Place => {
+        const reason = form === 'computed_import' ? form : 'computed_name';
+        return { target: subject.node, file, line, column, reason };
+      }),
+  );
+  const untyped = unexplained.flatMap(({ node: target }) =>
+    unknown.flatMap(({ node, sites }) =>
+      mayReferTo(node.file, target.file) ? placesAt(target, node, sites, 'computed_name') : [],
+    ),
+  );
+  return [...places, ...untyped];
+}
+
+function loads({ file, qualifier: start }: Mention, subject: Subject): boolean {
+  const { node, isUsed } = subject;
+  if (node.kind !== 'File' && !isImportable(subject)) return false;
+  const target = node.file as string;
+  // A name with no fixed start could be any module's, which says something only about what nothing else uses.
+  if (!start || (/^[./]*$/.test(start) && !start.includes('/'))) return !isUsed;
+  if (start.startsWith('.'))
+    return target !== file && target.startsWith(path.posix.join(folderOf(file), start).replace(/^\.\/?$/, ''));
+  return `/${target}`.includes(`/${start.replace(/^[@~]\//, '')}`);
+}
+
+function picks(mention: Mention, subject: Subject, ownPicks: Map<Mention, Set<string>>): boolean {
+  const { node, parent, isUsed } = subject;
+  const { form, qualifier: start, file } = mention;
+  if (!parent || isCallable(parent) || node.detail === 'constructor' || (!isCallable(node) && !start)) return false;
+  if (start && !node.name.startsWith(start)) return false;
+  if (form === 'other_read' || form === 'other_call') return start !== undefined || (form === 'other_call' && !isUsed);
+  const isOwn =
+    parent.kind === 'File' ? file === node.file && !ownPicks.has(mention) : ownPicks.get(mention)?.has(parent.id);
+  return isOwn === true && (start !== undefined || form === 'own_call' || !isUsed);
+}
+
+/** For each pick on an object itself, the classes that the object may be of or inherit from. */
+async function picksOnSelf(
+  reader: GraphReader,
+  subjects: readonly Subject[],
+  mentions: readonly Mention[],
+): Promise<Map<Mention, Set<string>>> {
+  const own = mentions.filter(
+    ({ form, qualifier = '' }) =>
+      (form === 'own_read' || form === 'own_call') && subjects.some(({ node }) => node.name.startsWith(qualifier)),
+  );
+  if (own.length === 0) return new Map();
+  const types = (await reader.declarationsIn([...new Set(own.map(({ file }) => fileIdentity(file).id))])).filter(
+    isType,
+  );
+  const around = ({ file, line }: Mention): GraphNode[] =>
+    types.filter(({ file: own, span }) => own === file && span && span[0] <= line && line <= span[2]);
+  const heirs = await explore(reader, own.flatMap(around), ['extends'], 'in');
+  const parents = await explore(
+    reader,
+    [...heirs.keys()].map((id) => ({ id })),
+    ['extends'],
+    'out',
+  );
+  return new Map(
+    own.flatMap((mention) => {
+      const below = [...around(mention), ...reach(heirs, around(mention))];
+      return below.length > 0 ? [[mention, new Set([...below, ...reach(parents, below)].map(({ id }) => id))]] : [];
+    }),
+  );
+}

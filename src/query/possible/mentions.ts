@@ -1,0 +1,151 @@
+import path from 'node:path';
+import { groupBy } from '../../core/collections.ts';
+import { isDistinctive, type Mention, moduleNameOf, type PossibleReason } from '../../core/graph/mentions.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import { folderOf } from '../../core/paths.ts';
+import { canCallIndexedCode } from '../../extract/languages/all.ts';
+import { isCode } from '../../workspace/files/kinds.ts';
+import { textKindOf } from '../../workspace/files/texts.ts';
+import { isCallable, isMember, isType } from '../symbols.ts';
+import { mayReferTo } from '../view.ts';
+import { isImportable, type Place, type Subject, sitesOf } from './subject.ts';
+
+/** The names under which a subject may be mentioned: its own, and that of its module. */
+export function mentionedNames(subject: Subject): string[] {
+  const { node } = subject;
+  const module = moduleNameOf(node.file as string);
+  return node.kind === 'File'
+    ? [module]
+    : isImportable(subject) || isMember(node)
+      ? [nameOf(subject), module]
+      : [nameOf(subject)];
+}
+
+/** Those of some mentions that could reach one of the subjects. */
+export function mentionedPlaces(subjects: readonly Subject[], mentions: readonly Mention[]): Place[] {
+  const byName = groupBy(mentions, ({ name }) => name);
+  return subjects.flatMap((subject) => {
+    const { node, uses } = subject;
+    const named = [...new Set(mentionedNames(subject))].flatMap((name) => byName.get(name) ?? []);
+    if (named.length === 0) return [];
+    const known = new Set(
+      uses.flatMap((use) => use.sites?.map(([line, column]) => `${use.node.file}:${line}:${column}`) ?? []),
+    );
+    return named
+      .filter((mention) => !known.has(`${mention.file}:${mention.line}:${mention.column}`) && reaches(mention, subject))
+      .map(({ file, line, column }) => ({ target: node, file, line, column, reason: reasonFor(file) }));
+  });
+}
+
+/** A constructor is called by its class's name. */
+function nameOf({ node, parent }: Subject): string {
+  return node.detail === 'constructor' && parent ? parent.name : node.name;
+}
+
+function reasonFor(file: string): PossibleReason {
+  const kind = textKindOf(file);
+  if (kind === 'source') return 'string';
+  if (kind === 'template') return 'template';
+  return kind === 'other_code' || (!path.extname(file) && !/file$/i.test(file)) ? 'unread_code' : 'configuration';
+}
+
+function reaches(mention: Mention, subject: Subject): boolean {
+  const { node, parent, language } = subject;
+  const { file, form } = mention;
+  const isOwnFile = file === node.file;
+  if (form === 'path' || form === 'default_import') return reachesByPath(mention, subject);
+  if (parent && isCallable(parent)) return false;
+  if (mention.name !== (node.kind === 'File' ? moduleNameOf(node.fqn) : nameOf(subject)))
+    // Whoever loads a module by its name may take any of its exports.
+    return form === 'qualified' && !subject.isUsed && isImportable(subject) && endsInModule(mention, node);
+  if (node.kind === 'File') return form === 'qualified' && endsInModule(mention, node);
+  if (form === 'qualified')
+    return partsOf(node).has(mention.qualifier?.replaceAll('-', '_') ?? '') && !isInside(mention, node);
+  if (isCode(file) && !mayReferTo(file, node.file)) return false;
+  const isHeld = isMember(node) && node.detail !== 'constructor';
+  switch (form) {
+    case 'reflected':
+      return isHeld || isOwnFile || isImportable(subject) || mayShareScope(file, node);
+    case 'key':
+      return node.kind === 'Property';
+    case 'string':
+      if (isInside(mention, node) || (node.detail === 'constructor' && parent && isInside(mention, parent)))
+        return false;
+      if (!isCode(file)) return isHeld || (node.exported === true && node.kind !== 'Interface');
+      return (
+        isHeld || (language.findsByString === true && (isOwnFile || isType(node) || node.detail === 'constructor'))
+      );
+    default:
+      return reachesFromCode(mention, subject, isHeld);
+  }
+}
+
+/** From a template, from code that is not indexed, or from code in a string or a doc comment. */
+function reachesFromCode({ file, form, name }: Mention, subject: Subject, isHeld: boolean): boolean {
+  const { node, language } = subject;
+  if (isCode(file)) {
+    if (!isHeld) return language.examples !== undefined && (node.exported === true || file === node.file);
+    return form === 'member' || (file === node.file && !language.examples);
+  }
+  const kind = textKindOf(file);
+  const isProgram = kind !== 'template' || canCallIndexedCode(file);
+  // A script without an extension may be in any language.
+  if (isProgram && kind !== 'configuration' && !language.callers?.test(file)) return false;
+  if (isProgram)
+    return isHeld
+      ? form === 'member' || (form === 'call' && language.hasImplicitThis === true)
+      : node.exported === true || isImportable(subject);
+  // A template sees the members of its own component, and whatever it is handed.
+  if (isHeld) return form === 'member' || isDistinctive(name) || stemOf(file) === stemOf(node.file as string);
+  return form === 'call' || (isDistinctive(name) && node.kind !== 'Interface' && node.exported === true);
+}
+
+function reachesByPath(mention: Mention, subject: Subject): boolean {
+  const { node, uses, isUsed } = subject;
+  if (mention.file === node.file || !leadsTo(mention, node.file as string)) return false;
+  if (node.kind === 'File') return textKindOf(mention.file) !== 'configuration' || !isUsed;
+  if (!isImportable(subject)) return false;
+  const isDefault =
+    node.name === 'default' ||
+    /^export default\b/.test(node.signature ?? '') ||
+    uses.some((use) => use.source === node.parent && sitesOf(use, 'import').length > 0);
+  return mention.form === 'default_import' ? isDefault : isCode(mention.file) && !isUsed;
+}
+
+/** Whether a written path can mean a file. An alias or an unknown base leaves only its end to go by. */
+export function leadsTo({ file: from, qualifier: written = '' }: Mention, file: string): boolean {
+  const bare = (name: string): string => name.replace(/(\/index)?(\.[a-z]+)?$/, '');
+  if (bare(path.posix.join(folderOf(from), written)) === bare(file)) return true;
+  const end = bare(written).replace(/^([.@~$#]\w*\/|\.\.\/|\/)+/, '');
+  const hasUnknownBase = !written.startsWith('.') && bare(written).includes('/');
+  return bare(file) === end || (hasUnknownBase && bare(file).endsWith(`/${end}`));
+}
+
+function endsInModule({ qualifier }: Mention, { file }: GraphNode): boolean {
+  return (
+    (file as string)
+      .replace(/(\/(index|__init__))?\.\w+$/, '')
+      .split('/')
+      .at(-2) === qualifier
+  );
+}
+
+/** The words of a symbol's path and fqn. A package may pass on what is deep inside it, so any of them can qualify it. */
+function partsOf({ file, fqn, name }: GraphNode): Set<string> {
+  const words = `${(file as string).replace(/\.\w+$/, '')} ${fqn.slice(0, -name.length)}`.replaceAll('-', '_');
+  return new Set(words.match(/[\p{L}\p{N}_$]+/gu));
+}
+
+/** What is not public may still be in scope in the files beside its own. */
+function mayShareScope(file: string, node: GraphNode): boolean {
+  return folderOf(file) === folderOf(node.file as string);
+}
+
+/** What a declaration says of itself, as in a tag or a message, uses nothing. */
+function isInside({ file, line }: Mention, { file: own, span }: GraphNode): boolean {
+  return file === own && span !== undefined && span[0] <= line && line <= span[2];
+}
+
+function stemOf(file: string): string {
+  return file.replace(/\.\w+$/, '');
+}

@@ -1,0 +1,158 @@
+import { compareText, groupBy } from '../../core/collections.ts';
+import type { PossibleList } from '../../core/generated/answers.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import { defaultExportName } from '../../core/graph/ids.ts';
+import { ANY_NAME, mentionsIn } from '../../core/graph/mentions.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphReader, Link, UnresolvedUse } from '../../core/graph/reader.ts';
+import { type Paging, pageOf } from '../../core/page.ts';
+import { isCode } from '../../workspace/files/kinds.ts';
+import { declarationsAt } from '../enclosing.ts';
+import { Loaders } from '../loaders.ts';
+import { isType } from '../symbols.ts';
+import { type Doubts, mayReferTo, type View } from '../view.ts';
+import { computedPlaces } from './computed.ts';
+import { mentionedNames, mentionedPlaces } from './mentions.ts';
+import { namesakePlaces } from './namesakes.ts';
+import { passedPlaces } from './passed.ts';
+import { type Place, placesAt, type Subject, subjectsOf } from './subject.ts';
+import { unnamedPlaces } from './unnamed.ts';
+
+const UNCHECKED: Gap = {
+  code: 'unchecked',
+  message:
+    'This snapshot comes from an index file or an earlier release, so it was not checked for uses in strings, templates and configuration.',
+};
+
+/** What keeps a list of some symbols' users from being sure. */
+export interface UserDoubts extends Doubts {
+  unresolved: (UnresolvedUse & { targets: GraphNode[] })[];
+  possible: Place[];
+  gaps: Gap[];
+}
+
+/**
+ * An answer about who uses some symbols is complete only if this finds nothing: no mention of their names that is not
+ * accounted for, and no way for them to run unnamed. `uses` are their known uses, if those are being read anyway.
+ */
+export async function doubtsAbout(
+  view: View,
+  nodes: readonly GraphNode[],
+  uses?: Promise<readonly Link[]> | readonly Link[],
+): Promise<UserDoubts> {
+  const { reader } = view;
+  const loaders = new Loaders(reader);
+  const [subjects, unresolved] = await Promise.all([subjectsOf(reader, nodes, uses), unknownUses(reader, nodes)]);
+  if (subjects.length === 0) return { unresolved, possible: [], gaps: [] };
+  const names = [...new Set([ANY_NAME, ...subjects.flatMap(mentionedNames)])];
+  const mentions = await reader.mentions(names);
+  // Whatever runs a member unnamed has used its class, and so is among the users that are asked for.
+  const asked = new Set(nodes.filter(isType).map(({ id }) => id));
+  const apart = subjects.filter(({ parent }) => !parent || !asked.has(parent.id));
+  const [gaps, harmless, ...found] = await Promise.all([
+    changedMentions(view, subjects, names),
+    harmlessGaps(view, subjects, names),
+    computedPlaces(reader, apart, mentions ?? []),
+    passedPlaces(reader, loaders, apart),
+    unnamedPlaces(reader, loaders, apart),
+    namesakePlaces(reader, subjects, mentions ?? []),
+  ]);
+  const possible = await withUsers(reader, [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]);
+  return { unresolved, possible, gaps: mentions ? gaps : [UNCHECKED], harmless };
+}
+
+/** The doubts about several lists of symbols. */
+export function merged(all: readonly UserDoubts[]): UserDoubts {
+  const [first, ...rest] = all.flatMap(({ harmless }) => (harmless ? [harmless] : []));
+  return {
+    unresolved: all.flatMap(({ unresolved }) => unresolved),
+    possible: all.flatMap(({ possible }) => possible),
+    gaps: [...new Map(all.flatMap(({ gaps }) => gaps).map((gap) => [gap.message, gap])).values()],
+    harmless: new Set([...(first ?? [])].filter((gap) => rest.every((each) => each.has(gap)))),
+  };
+}
+
+/** Keeps the doubts that lie in some files. */
+export function doubtsIn(doubts: UserDoubts, isInPath: (file: string | null) => boolean): UserDoubts {
+  return {
+    ...doubts,
+    unresolved: doubts.unresolved.filter(({ node }) => isInPath(node.file)),
+    possible: doubts.possible.filter(({ file }) => isInPath(file)),
+  };
+}
+
+/** The unresolved references as places. */
+export function unresolvedPlaces({ unresolved }: Pick<UserDoubts, 'unresolved'>): Place[] {
+  return unresolved.flatMap(({ node, sites, targets }) =>
+    targets.flatMap((target) => placesAt(target, node, sites, 'unresolved')),
+  );
+}
+
+/** Each place once, with those that spell the name for certain first. */
+export function possibleList(places: readonly Place[], paging: Paging): PossibleList {
+  const distinct = [...groupBy(places, ({ file, line, column }) => `${file}:${line}:${column}`).values()].map(
+    ([first]) => first as Place,
+  );
+  const isVague = ({ reason }: Place): number => Number(reason === 'unresolved');
+  distinct.sort(
+    (a, b) => isVague(a) - isVague(b) || compareText(a.file, b.file) || a.line - b.line || a.column - b.column,
+  );
+  return pageOf(
+    distinct.map((place) => ({ ...place, user: place.user })),
+    paging,
+  );
+}
+
+/** The unresolved references that might mean one of these nodes. A constructor is called by its class's name. */
+async function unknownUses(reader: GraphReader, nodes: readonly GraphNode[]): Promise<UserDoubts['unresolved']> {
+  const named = nodes.filter(
+    ({ kind }) => kind !== 'File' && kind !== 'Argument' && kind !== 'Value' && kind !== 'Call',
+  );
+  const spellings = named.flatMap((node) => {
+    const { name, fqn, detail, exported, file } = node;
+    const own = detail === 'constructor' ? (fqn.split(/[.:]/).at(-2) ?? name) : name;
+    const asDefault = exported && fqn === `${file}:${name}` ? [defaultExportName(file as string)] : [];
+    return [own, ...asDefault].map((spelling) => ({ spelling, node }));
+  });
+  const byName = groupBy(spellings, ({ spelling }) => spelling);
+  return (await reader.unresolvedNamed([...byName.keys()])).flatMap((use) => {
+    const targets = (byName.get(use.name) ?? [])
+      .map(({ node }) => node)
+      .filter(({ file }) => mayReferTo(use.node.file, file));
+    return targets.length > 0 ? { ...use, targets } : [];
+  });
+}
+
+/** A template or a setting that has changed since the snapshot matters only if it now names a subject. */
+async function changedMentions(view: View, subjects: readonly Subject[], names: readonly string[]): Promise<Gap[]> {
+  const { newMentions, documents = [] } = await view.check;
+  const wanted = new Set(names);
+  const files = new Set(
+    mentionedPlaces(subjects, newMentions?.().flatMap((file) => mentionsIn(file, wanted)) ?? []).map(
+      ({ file }) => file,
+    ),
+  );
+  return documents.filter(({ file = '' }) => files.has(file)).map((gap) => ({ ...gap, code: 'stale' }));
+}
+
+/** The gaps that could hide a reference, but none to these subjects. */
+async function harmlessGaps(view: View, subjects: readonly Subject[], names: readonly string[]): Promise<Set<Gap>> {
+  const files = new Set(subjects.map(({ node }) => node.file));
+  const areHidden = subjects.every(({ node, parent, language }) => parent && language.isFilePrivate?.(node, parent));
+  const harmless = view.gaps.map(async (gap) => {
+    const { code, file } = gap;
+    if (file === undefined || files.has(file)) return [];
+    if (areHidden) return [gap];
+    const text = code === 'syntax_error' ? await view.reader.text(file) : undefined;
+    return text !== undefined && !names.some((name) => name !== ANY_NAME && text.includes(name)) ? [gap] : [];
+  });
+  return new Set((await Promise.all(harmless)).flat());
+}
+
+/** Gives each place in a source file the innermost declaration around it. */
+async function withUsers(reader: GraphReader, places: Place[]): Promise<Place[]> {
+  const lacking = places.filter(({ user, file }) => !user && isCode(file));
+  const users = await declarationsAt(reader, lacking);
+  for (const [at, place] of lacking.entries()) place.user = users[at];
+  return places;
+}

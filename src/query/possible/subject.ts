@@ -1,0 +1,89 @@
+import { groupBy } from '../../core/collections.ts';
+import type { PossibleReason } from '../../core/graph/mentions.ts';
+import type { GraphNode, NodeId, Role, Site } from '../../core/graph/model.ts';
+import type { GraphReader, Link } from '../../core/graph/reader.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
+import type { Indirection } from '../../extract/languages/indirection.ts';
+import { isCallable } from '../symbols.ts';
+
+/** A symbol whose users are wanted, with what is known of them. */
+export interface Subject {
+  node: GraphNode;
+  /** A File has none. */
+  parent?: GraphNode;
+  uses: Link[];
+  /** Whether code outside it calls it or takes it as a value. Weak reasons count only for a symbol that nothing explains. */
+  isUsed: boolean;
+  language: Indirection;
+}
+
+/** A place that may use a symbol. */
+export interface Place {
+  target: GraphNode;
+  file: string;
+  line: number;
+  column: number;
+  reason: PossibleReason;
+  /** The declaration or File that would then use it. A file that is not code has none. */
+  user?: GraphNode;
+}
+
+/** `known` are the uses of the nodes, if they have been read already. */
+export async function subjectsOf(
+  reader: GraphReader,
+  all: readonly GraphNode[],
+  known?: Promise<readonly Link[]> | readonly Link[],
+): Promise<Subject[]> {
+  const nodes = all.filter(
+    ({ kind, file }) => file !== null && kind !== 'Argument' && kind !== 'Value' && kind !== 'Call',
+  );
+  const [uses, parents] = await Promise.all([
+    known ?? reader.links(idsOf(nodes), ['uses'], 'in'),
+    reader.nodes([...new Set(nodes.flatMap(({ parent }) => parent ?? []))]),
+  ]);
+  const [usesOf, parentOf] = [groupBy(uses, ({ target }) => target), new Map(parents.map((each) => [each.id, each]))];
+  return nodes.map((node) => {
+    const own = (usesOf.get(node.id) ?? []).filter(({ type }) => type === 'uses');
+    const roles: Role[] =
+      node.kind === 'File'
+        ? ['import']
+        : isCallable(node)
+          ? ['call', 'read']
+          : ['call', 'read', 'write', 'type', 'qualifier'];
+    return {
+      node,
+      parent: node.parent && parentOf.get(node.parent),
+      uses: own,
+      isUsed: own.some((use) => use.source !== node.id && sitesOf(use, ...roles).length > 0),
+      language: rulesOf(node.file).indirection,
+    };
+  });
+}
+
+export function sitesOf({ sites = [] }: Pick<Link, 'sites'>, ...roles: Role[]): Site[] {
+  return sites.filter(([, , role]) => roles.includes(role));
+}
+
+/** The places of some sites in a user's code. */
+export function placesAt(target: GraphNode, user: GraphNode, sites: readonly Site[], reason: PossibleReason): Place[] {
+  return sites.map(([line, column]) => ({ target, file: user.file as string, line, column, reason, user }));
+}
+
+/** A symbol's own name, for a use that has no place in the code. */
+export function ownPlace({ node, parent }: Subject, reason: PossibleReason): Place {
+  const [line = 1, column = 1] = node.range ?? [];
+  return { target: node, file: node.file as string, line, column, reason, user: parent };
+}
+
+/** Whether other files can import it by its name. */
+export function isImportable({ node, parent }: Subject): boolean {
+  return (
+    parent?.kind === 'File' &&
+    node.kind !== 'Method' &&
+    (node.exported === true || rulesOf(node.file).indirection.isDuckTyped === true)
+  );
+}
+
+export function idsOf(nodes: readonly GraphNode[]): NodeId[] {
+  return [...new Set(nodes.map(({ id }) => id))];
+}

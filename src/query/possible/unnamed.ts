@@ -1,0 +1,127 @@
+import { groupBy } from '../../core/collections.ts';
+import type { EntryPoint } from '../../core/generated/answers.ts';
+import { type GraphNode, isImport, type NodeId } from '../../core/graph/model.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
+import { explore, reach } from '../dispatch.ts';
+import type { Loaders } from '../loaders.ts';
+import { isType } from '../symbols.ts';
+import { isOfTests } from '../test-files.ts';
+import { idsOf, ownPlace, type Place, placesAt, type Subject } from './subject.ts';
+
+/** With more users of a class than this, any of them says less than the method's own line. */
+const MAX_HOLDER_USERS = 3;
+
+interface Decorator {
+  name: string;
+  line: number;
+  column: number;
+}
+
+/** The subjects that can run with no name written: through a decorator, by syntax or the runtime, or as a library's hook. */
+export async function unnamedPlaces(
+  reader: GraphReader,
+  loaders: Loaders,
+  subjects: readonly Subject[],
+): Promise<Place[]> {
+  const decorators = await Promise.all(subjects.map(({ node }) => decoratorsOf(loaders, node)));
+  const decorated = subjects.flatMap((subject, at) => {
+    const all = decorators[at] as Decorator[];
+    const active = entryPointOf(subject.node, all) ? [] : all.filter((each) => isActive(each, subject.node));
+    return active.slice(0, 1).map(({ line, column }): Place => ({ ...ownPlace(subject, 'decorator'), line, column }));
+  });
+  const methods = subjects.filter(
+    ({ node }, at) =>
+      node.kind === 'Method' && node.detail !== 'constructor' && !entryPointOf(node, decorators[at] as Decorator[]),
+  );
+  const hooks = await hooksAmong(reader, methods);
+  const holders = [...hooks.keys()].flatMap(({ parent }) => (parent && isType(parent) ? parent : []));
+  const users = groupBy(await reader.links(idsOf(holders), ['uses'], 'in'), ({ target }) => target);
+  const hooked = [...hooks].flatMap(([subject, reason]) => {
+    const { node, parent } = subject;
+    const outside = (users.get(node.parent as NodeId) ?? []).filter(
+      (use) => use.node.kind !== 'File' && use.node.parent !== parent?.id && use.source !== parent?.id,
+    );
+    const places = outside.flatMap((use) =>
+      placesAt(node, use.node, (use.sites ?? []).filter(([, , role]) => !isImport(role)).slice(0, 1), reason),
+    );
+    return places.length > 0 && places.length <= MAX_HOLDER_USERS ? places : ownPlace(subject, reason);
+  });
+  return [...decorated, ...hooked];
+}
+
+/** How a symbol is run from outside the code. */
+export async function entryPointsOf(loaders: Loaders, node: GraphNode): Promise<EntryPoint[]> {
+  const kind = entryPointOf(node, await decoratorsOf(loaders, node));
+  return kind ? [{ kind, label: node.name }] : [];
+}
+
+/** Whether a decorator may hand a declaration to code that calls it. */
+export async function isDecorated(loaders: Loaders, node: GraphNode): Promise<boolean> {
+  return (await decoratorsOf(loaders, node)).some((decorator) => isActive(decorator, node));
+}
+
+function isActive({ name }: Decorator, { file }: GraphNode): boolean {
+  return !rulesOf(file).indirection.inertDecorators?.test(name);
+}
+
+function entryPointOf(node: GraphNode, decorators: readonly Decorator[]): string | undefined {
+  const names = decorators.map(({ name }) => name);
+  return rulesOf(node.file).indirection.entryPoint?.(node, names, isOfTests(node));
+}
+
+/** They are read from the text, so that one from a package that is not installed counts too. */
+async function decoratorsOf(loaders: Loaders, { file, range, span, signature, name }: GraphNode): Promise<Decorator[]> {
+  const { decorator } = rulesOf(file).indirection;
+  if (!decorator || !range || !span) return [];
+  // Only where more stands before its name than its signature has.
+  const isPlain =
+    range[0] === span[0] && range[1] - span[1] <= (signature?.indexOf(name) ?? 0) && !/^[@#]/.test(signature ?? '');
+  const lines = isPlain ? undefined : await loaders.lines(file);
+  if (!lines) return [];
+  const start = lines.offset(span[0], span[1]);
+  return [...lines.text.slice(start, lines.offset(range[0], range[1])).matchAll(decorator)].map(
+    ({ 0: whole, 1: written = '', index }) => {
+      const [line, column] = lines.at(start + index + whole.length - written.length);
+      return { name: written, line, column };
+    },
+  );
+}
+
+/** The methods that the language or a library calls, each with which. */
+async function hooksAmong(
+  reader: GraphReader,
+  methods: readonly Subject[],
+): Promise<Map<Subject, 'runtime' | 'library'>> {
+  if (methods.length === 0) return new Map();
+  const unexplained = methods.filter(
+    ({ isUsed, node, parent }) => !isUsed && parent && isType(parent) && !/\bprivate\b/.test(node.signature ?? ''),
+  );
+  const classes = unexplained.map(({ parent }) => parent as GraphNode);
+  const [overridden, ancestors] = await Promise.all([
+    explore(
+      reader,
+      methods.map(({ node }) => node),
+      ['overrides'],
+      'out',
+    ),
+    explore(reader, classes, ['extends', 'implements'], 'out'),
+  ]);
+  const headers = new Map([...classes, ...[...ancestors.values()].flat()].map((type) => [type.id, type]));
+  const unknownParents = (await reader.unresolvedFrom([...headers.keys()])).filter(({ node, sites }) =>
+    sites.some(([line]) => line === node.range?.[0]),
+  );
+  const withUnknownParent = new Set(unknownParents.map(({ node }) => node.id));
+  const hooks = new Map<Subject, 'runtime' | 'library'>();
+  for (const subject of methods) {
+    const { node, parent, language, isUsed } = subject;
+    const family = !isUsed && parent && headers.has(parent.id) ? [parent, ...reach(ancestors, [parent])] : [];
+    const isOfLibrary = ({ id, file, name }: GraphNode): boolean =>
+      file === null ? !language.plainBases?.test(name) : withUnknownParent.has(id);
+    if (language.implicit?.test(node.name)) hooks.set(subject, 'runtime');
+    else if (reach(overridden, [node]).some(({ file }) => file === null)) hooks.set(subject, 'library');
+    else if (family.some(isOfLibrary) || (!isUsed && language.conventional?.test(node.name)))
+      hooks.set(subject, 'library');
+  }
+  return hooks;
+}
