@@ -1,3 +1,7 @@
+import { isUtf8 } from 'node:buffer';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { attempt } from '../core/errors.ts';
+
 /* How much of a source's text a node keeps, in characters. */
 
 export const MAX_DOC = 1000;
@@ -23,4 +27,17 @@ export function textAsIndexed(bytes: Buffer): string {
 /** Such a text as the graph has it. Editors do not count the mark. */
 export function withoutMark(text: string): string {
   return text.replace(/^\uFEFF/, '');
+}
+
+/** A source as indexers can read it: in UTF-8 if it declares another encoding, and with line feeds if it has only returns. */
+export function recoded(bytes: Buffer): Buffer {
+  const hasOnlyReturns = bytes.includes('\r') && !bytes.includes('\n');
+  const lines = hasOnlyReturns ? Buffer.from(bytes.map((byte) => (byte === 0x0d ? 0x0a : byte))) : bytes;
+  const declared = isUtf8(lines)
+    ? undefined
+    : /^(?:.*\r?\n)?[ \t]*#.*?coding[:=][ \t]*([\w.-]+)/.exec(lines.toString('latin1', 0, 500))?.[1];
+  const text =
+    declared &&
+    attempt(() => new TextDecoder(declared.replace(/^latin.1$/i, 'latin1').replace(/^euc_/i, 'euc-')).decode(lines));
+  return text ? Buffer.from(text) : lines;
 }

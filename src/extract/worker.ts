@@ -108,8 +108,9 @@ async function* filesOfScripts(
 ): AsyncGenerator<FileGraph, Omit<ScriptSummary, 'scriptState'> & Partial<Pick<ScriptSummary, 'scriptState'>>> {
   const borrowed = JSON.stringify(tree.borrowed ?? null);
   const { root } = tree;
-  if (!earlier || !followsOn || compilers.get(root)?.borrowed !== borrowed || tree.scripts.length === 0)
-    closeCompiler(root);
+  const warm = compilers.get(root);
+  const goesOn = earlier && followsOn && warm?.borrowed === borrowed && warm.compiler.canRead(tree, earlier);
+  if (!goesOn || tree.scripts.length === 0) closeCompiler(root);
   if (tree.scripts.length === 0) return { gaps: [], packages: {}, inputs: [], hasReadAll: false };
   const compiler = compilers.get(root)?.compiler ?? new (await import('./typescript/compiler.ts')).Compiler(tree);
   compilers.set(root, { compiler, borrowed });

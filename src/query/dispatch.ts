@@ -30,7 +30,11 @@ export async function dispatchesTo(reader: GraphReader, nodes: readonly GraphNod
 /** All that each member overrides or implements, however far up. */
 export async function overriddenBy(reader: GraphReader, nodes: readonly GraphNode[]): Promise<Neighbours> {
   const members = nodes.filter(isMember);
-  const inherited = await implementedByHeirs(reader, members);
+  const [inherited, fitted] = await Promise.all([
+    implementedByHeirs(reader, members),
+    fittedWith(reader, members, 'read'),
+  ]);
+  for (const [id, contracts] of fitted) for (const contract of contracts) append(inherited, id, contract);
   const above = await explore(reader, [...members, ...[...inherited.values()].flat()], ['overrides'], 'out');
   return new Map(
     members.map((member) => {
@@ -41,12 +45,12 @@ export async function overriddenBy(reader: GraphReader, nodes: readonly GraphNod
   );
 }
 
-/** For each member of an interface, the methods that implement it for a class which only inherits them. */
+/** For each member of an interface, the methods that implement it without saying so: a class only inherits them, or only fits it. */
 export async function inheritedImplementations(reader: GraphReader, nodes: readonly GraphNode[]): Promise<Neighbours> {
   const names = [...new Set(nodes.filter(isMember).map(({ name }) => name))];
   const namesakes = names.length === 0 ? [] : (await reader.named(names)).filter(isMember).sort(byPlace);
   const contracts = await implementedByHeirs(reader, namesakes);
-  const found: Neighbours = new Map();
+  const found = await fittedWith(reader, nodes, 'type');
   for (const member of namesakes) for (const { id } of contracts.get(member.id) ?? []) append(found, id, member);
   return found;
 }
@@ -85,6 +89,39 @@ export function reach(
     }
   }
   return [...found.values()];
+}
+
+/**
+ * An object that is passed where an interface is expected implements it. The place has a `read` of each method and a
+ * `type` of the interface's member, at one site. `role` is that of the nodes, and this gives the other of each pair.
+ */
+async function fittedWith(
+  reader: GraphReader,
+  nodes: readonly GraphNode[],
+  role: 'read' | 'type',
+): Promise<Neighbours> {
+  const members = nodes.filter(
+    (node) =>
+      (role === 'read' ? node.kind === 'Method' : isMember(node)) && rulesOf(node.file).indirection.hasObjectLiterals,
+  );
+  const names = new Map(members.map(({ id, name }) => [id, name]));
+  const keysOf = ({ source, sites = [] }: Link, name: string | undefined, wanted: string): string[] =>
+    sites.flatMap(([line, column, own]) => (own === wanted ? `${source} ${line} ${column} ${name}` : []));
+  const uses = (await reader.links([...names.keys()], ['uses'], 'in')).filter(
+    (use) => keysOf(use, '', role).length > 0,
+  );
+  const partners = new Map<string, GraphNode[]>();
+  for (const use of await reader.links(
+    uses.map(({ source }) => source),
+    ['uses'],
+    'out',
+  ))
+    for (const key of keysOf(use, use.node.name, role === 'read' ? 'type' : 'read')) append(partners, key, use.node);
+  const found: Neighbours = new Map();
+  for (const use of uses)
+    for (const partner of keysOf(use, names.get(use.target), role).flatMap((key) => partners.get(key) ?? []))
+      if (!found.get(use.target)?.includes(partner)) append(found, use.target, partner);
+  return found;
 }
 
 /** In `class Sub extends Base implements Store`, a method that Sub only inherits still implements Store's. */

@@ -5,7 +5,10 @@ import { errorCode, LodeError, messageOf } from '../core/errors.ts';
 import type { Grep, QueryGrepArgs } from '../core/generated/answers.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import { Lines } from '../core/graph/lines.ts';
+import type { GraphNode, NodeId } from '../core/graph/model.ts';
+import type { GraphReader } from '../core/graph/reader.ts';
 import { checkPaging } from '../core/page.ts';
+import { isCode } from '../workspace/files/kinds.ts';
 import { declarationsAt } from './enclosing.ts';
 import { pathFilter } from './path-filter.ts';
 import { metaOf, type View } from './view.ts';
@@ -62,6 +65,26 @@ export async function grep(view: View, query: QueryGrepArgs): Promise<Grep> {
   };
 }
 
+/** The innermost declarations that hold a text, which is in lower case. A doc comment counts for what it describes. */
+export async function declarationsHolding(reader: GraphReader, phrase: string): Promise<Map<NodeId, GraphNode>> {
+  const files = (await reader.filesContaining(phrase)).filter(isCode);
+  const texts = await Promise.all(files.map((file) => reader.text(file)));
+  const pattern = patternOf({ text: phrase, regex: false, ignoreCase: true, word: false });
+  const places = matchAll(texts, pattern).flatMap((offsets, at) => {
+    const lines = new Lines(texts[at] ?? '');
+    return offsets.map((offset) => {
+      const [line, column] = lines.at(offset);
+      return { file: files[at] as string, line, column };
+    });
+  });
+  const around = (await declarationsAt(reader, places)).filter((node) => node !== undefined);
+  const documented = (await reader.declarationsIn(around.map(({ id }) => id))).filter(({ doc }) =>
+    doc?.toLowerCase().includes(phrase),
+  );
+  const parents = new Set(documented.map(({ parent }) => parent));
+  return new Map([...documented, ...around.filter(({ id }) => !parents.has(id))].map((node) => [node.id, node]));
+}
+
 const HIDES_TEXT = new Set<Gap['code']>([
   'extraction_failed',
   'file_too_large',
@@ -77,7 +100,12 @@ const HIDES_TEXT = new Set<Gap['code']>([
   'not_refetched',
 ]);
 
-function patternOf({ text, regex, ignoreCase, word }: QueryGrepArgs): RegExp {
+function patternOf({
+  text,
+  regex,
+  ignoreCase,
+  word,
+}: Pick<QueryGrepArgs, 'text' | 'regex' | 'ignoreCase' | 'word'>): RegExp {
   if (text === '' || text.length > MAX_PATTERN)
     throw new LodeError('BAD_INPUT', `The text to find has 1 to ${MAX_PATTERN} characters.`);
   const source = regex ? text : text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -3,6 +3,7 @@ import { compareText, groupBy } from '../core/collections.ts';
 import { LodeError } from '../core/errors.ts';
 import type { QueryResolveArgs, SymbolList } from '../core/generated/answers.ts';
 import { boundedName, isBodyId, isNodeId } from '../core/graph/ids.ts';
+import { Lines } from '../core/graph/lines.ts';
 import type { NodeId } from '../core/graph/model.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../core/graph/model.ts';
 import type { GraphReader } from '../core/graph/reader.ts';
@@ -210,6 +211,7 @@ async function atLine(reader: GraphReader, path: string, line: number, fits: Fit
       span ? span[0] <= line && line <= span[2] : kind === 'File',
     );
     const named = inside.filter((node) => node.range?.[0] === line);
+    if (named.length === 0) named.push(...(await definedAgainAt(reader, around.at(-1), inside, line)));
     if (named.length > 0 && !named.some(fits)) {
       const parameters = await reader.links(
         named.map(({ id }) => id),
@@ -226,6 +228,19 @@ async function atLine(reader: GraphReader, path: string, line: number, fits: Fit
     found.push(...(outermost.length > 0 ? outermost : around.filter(fits).slice(-1)));
   }
   return found;
+}
+
+/** A function that is defined in both arms of an `if` is one declaration, which is placed at the last. */
+async function definedAgainAt(
+  reader: GraphReader,
+  holder: GraphNode | undefined,
+  all: GraphNode[],
+  line: number,
+): Promise<GraphNode[]> {
+  const text = holder?.file ? await reader.text(holder.file) : undefined;
+  const written = text && new Lines(text).slice([line, 1, line + 1, 1]);
+  const [, name] = /\b(?:def|class) +([\p{L}\p{N}_]+)/u.exec(written ?? '') ?? [];
+  return all.filter((node) => node.parent === holder?.id && node.name === name);
 }
 
 async function suggest(reader: GraphReader, text: string): Promise<string[]> {

@@ -10,7 +10,7 @@ import {
   isNotice,
 } from '../core/graph/gaps.ts';
 import type { TextFile } from '../core/graph/mentions.ts';
-import { POSSIBLE_REASONS, type PossibleReason } from '../core/graph/mentions.ts';
+import { ANY_NAME, POSSIBLE_REASONS, type PossibleReason } from '../core/graph/mentions.ts';
 import type { GraphReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { languageOf } from '../extract/languages/all.ts';
 import { isCode } from '../workspace/files/kinds.ts';
@@ -136,7 +136,7 @@ function unresolvedGaps(uses: readonly UnresolvedUse[]): Gap[] {
     return {
       code: 'unresolved_reference',
       file,
-      message: `${file}:${line}:${column} ${verb} \`${name}\`, and the checker cannot tell which.`,
+      message: `${file}:${line}:${column} ${verb} ${name === ANY_NAME ? 'a member by a computed name' : `\`${name}\``}, and the checker cannot tell which.`,
     };
   });
   const rest = sites.length - gaps.length;

@@ -79,6 +79,7 @@ export const POSSIBLE_REASONS = {
   class_passed: 'passes its class on',
   twin: 'uses its twin: a stub, or a version for another platform',
   lookalike: 'calls a method of the same name, on a value that may be of its class',
+  macro: 'expands a macro into declarations that are not indexed',
   decorator: 'hands it to a decorator',
   runtime: 'may have the language call it',
   library: 'may have a library call it',

@@ -42,6 +42,9 @@ export type EdgeType = (typeof EDGE_TYPES)[number];
 export const ROLES = ['call', 'write', 'read', 'qualifier', 'import', 'type', 'import_type'] as const;
 export type Role = (typeof ROLES)[number];
 
+/** The name of the literal Value that stands for an exception, where it is thrown or caught. */
+export const THROWN = '(exception)';
+
 /** Lines and columns count from 1, columns in UTF-16 units. The end is exclusive. */
 export type Range = [line: number, column: number, endLine: number, endColumn: number];
 export type Site = [line: number, column: number, role: Role];

@@ -4,9 +4,10 @@ import { LRUCache } from 'lru-cache';
 import { attempt } from '../../core/errors.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { hashOfPackages, stampOf, UNREADABLE } from '../../workspace/files/changes.ts';
+import { isCode } from '../../workspace/files/kinds.ts';
 import type { SourceSet } from '../../workspace/files/source-sets.ts';
 import type { Files } from '../languages/indexer.ts';
-import { textAsIndexed } from '../text.ts';
+import { recoded, textAsIndexed } from '../text.ts';
 import { MAX_MIRRORED_BYTES } from './mirror.ts';
 
 /** A source set's files, read at one moment. */
@@ -45,7 +46,8 @@ export function presentHashes(
 
 /** What a mirror leaves out is not read from the root either, so that both give the same hashes. */
 function bytesOf(file: string): Buffer | undefined {
-  return attempt(() => (statSync(file).size <= MAX_MIRRORED_BYTES ? readFileSync(file) : undefined));
+  const bytes = attempt(() => (statSync(file).size <= MAX_MIRRORED_BYTES ? readFileSync(file) : undefined));
+  return bytes && isCode(file) ? recoded(bytes) : bytes;
 }
 
 function hashOf(bytes: Buffer | undefined): string {

@@ -3,7 +3,9 @@ import path from 'node:path';
 import { attempt, errorCode } from '../../core/errors.ts';
 import { readState, writePrivateFile } from '../../core/host/files.ts';
 import { stampOf } from '../../workspace/files/changes.ts';
+import { isCode } from '../../workspace/files/kinds.ts';
 import { realFolders } from '../../workspace/files/tree.ts';
+import { recoded } from '../text.ts';
 
 /** A larger file is data, which no indexer needs. */
 export const MAX_MIRRORED_BYTES = 64 * 2 ** 20;
@@ -48,7 +50,8 @@ export function syncMirror(root: string, files: readonly string[], mirror: strin
 
 function copyIfReadable(source: string, copy: string): void {
   try {
-    fs.copyFileSync(source, copy, fs.constants.COPYFILE_FICLONE);
+    if (isCode(source)) fs.writeFileSync(copy, recoded(fs.readFileSync(source)));
+    else fs.copyFileSync(source, copy, fs.constants.COPYFILE_FICLONE);
   } catch (error) {
     if (!['ENOENT', 'EACCES'].includes(errorCode(error) ?? '')) throw error;
   }

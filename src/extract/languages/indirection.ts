@@ -48,6 +48,8 @@ export interface Indirection {
   hasObjectLiterals?: boolean;
   /** Whether any object that has a method will do, whatever its class. */
   isDuckTyped?: boolean;
+  /** Whether the code at the top of a file is that of macros, which declare things that the graph lacks. */
+  expandsItems?: boolean;
   /** Whether the test runner loads a file for a test that does not import it. */
   loadsForTest?(file: string, test: string): boolean;
 }

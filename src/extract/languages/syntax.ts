@@ -17,6 +17,26 @@ export interface Syntax {
   impls?: Table<{ type: Node; trait: Node }>;
   /** The names that its indexer passes over, and that mean what they do elsewhere in their file. */
   unindexedNames?(tree: Tree): UnindexedName[];
+  /** The declarations in a node that the grammar leaves as tokens, as in the call of a macro. */
+  itemsIn?(node: Node): Node[] | undefined;
+  /** The methods that a node calls on a value in it, with no name written. */
+  implied?: Table<{ operand: Node | undefined; methods: string[] }>;
+  /** The method that runs when a type is made from its fields. */
+  afterFields?: string;
+  /** Whether a constructor that calls no other runs its parent's. */
+  callsParentConstructor?: boolean;
+  /** The names that an import binds, each with the fqns that it may stand for, the likeliest first. */
+  importedNames?(node: Node, path: string, prefix: string): { name: Node; local: string; fqns: string[] }[];
+  /** The other module names that a file can be imported under. */
+  moduleNames?(path: string): string[];
+  /** The names of the folders that an import loads whole, as their files' prefixes have them. */
+  importedPackages?(node: Node): { name: Node; prefix: string }[];
+  /** Where declarations of one fqn are variants for different builds: in one file, or in one folder. */
+  twins?: 'file' | 'folder';
+  /** The field that a method which is generated at compile time reads or writes. */
+  fieldOfAccessor?(name: string): string[];
+  /** The test runner's file whose fixtures serve all the folders under it. */
+  sharedFixtures?: string;
   /** The symbols that its indexer makes up for keywords. */
   keywords?: RegExp;
   /** The fields and the types of node that hold a type, and no value. */
@@ -85,6 +105,8 @@ export interface Declared {
   isTentative?: boolean;
   /** Of an interface: whether types fit it without naming it, and the index does not say which. */
   isImplementedImplicitly?: boolean;
+  /** The name by which a test runner hands its result to the tests that have a parameter of that name. */
+  fixture?: string;
   /** Whether it overrides nothing, and nothing overrides it. */
   isFinal?: boolean;
   /** Of a member that can be named alone: whether it needs no object. */
@@ -165,6 +187,8 @@ export interface FunctionForm {
   body?: Node;
   /** Whether it returns the value of its body. */
   isExpression?: boolean;
+  /** Whether a test runner fills its parameters with fixtures. */
+  takesFixtures?: boolean;
   /** Variables that it returns without naming them. */
   results?: Node[];
 }

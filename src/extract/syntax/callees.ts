@@ -58,7 +58,15 @@ export class Callees {
       };
     const variable = holderNode || form.style === 'constructor' ? undefined : walk.variableOf(name, meaning);
     if (variable === SELF) return { ...plain, meaning: { targets: this.calledAsSelf(), isUnknown: false } };
-    return variable ? { ...plain, holder: { receiver: variable } } : { ...plain, holder, meaning };
+    if (variable) {
+      walk.valuesAt.set(name, variable);
+      return { ...plain, holder: { receiver: variable } };
+    }
+    // In a file that the indexer left out, a bare name that is no variable is one of its folder's declarations.
+    const isLeftOut =
+      meaning.isUnknown && !holderNode && !walk.source.isIndexed && walk.source.syntax.twins === 'folder';
+    const sibling = isLeftOut ? walk.project.aliases.named(walk.outline.prefix + name.text) : undefined;
+    return { ...plain, holder, meaning: sibling ? { targets: [sibling], isUnknown: false } : meaning };
   }
 
   /** Only the index tells `Box[int](…)` from `handlers[key](…)`. */

@@ -59,13 +59,10 @@ export class Calls {
     const { walk } = this;
     // An assignment that declares a property writes it too.
     const declared = write && walk.outline.byName.get(name.start)?.node;
-    const targets = declared ? [declared] : meaning.targets;
-    walk.names.use(
-      walk.owner,
-      { targets, isUnknown: !declared && this.isInDoubt(name, meaning, receiver) },
-      name,
-      write ? 'write' : 'read',
-    );
+    const { targets, isUnknown } = declared
+      ? { targets: [declared], isUnknown: false }
+      : this.membersMeant(name, meaning, receiver);
+    walk.names.use(walk.owner, { targets, isUnknown }, name, write ? 'write' : 'read');
     const passed = write ? [{ position: 0, value: write.value }] : [];
     this.call(
       node,
@@ -108,7 +105,8 @@ export class Calls {
       for (const operand of operands) this.setField(operand, { receiver, value: walk.valueOf(operand.value) }, sink);
       return;
     }
-    const { name, holder, hasHolder, meaning, isOwn } = this.callees.calleeOf(form);
+    const { name, holder, hasHolder, meaning: indexed, isOwn } = this.callees.calleeOf(form);
+    const meaning = name && hasHolder ? this.membersMeant(name, indexed, holder.receiver) : indexed;
     const named = meaning.targets;
     const made = named.flatMap((target) => constructions.madeBy(target) ?? []);
     if (name && project.declarationOf(named[0])?.hasAccessor) {
@@ -133,7 +131,7 @@ export class Calls {
         walk.owner,
         {
           targets,
-          isUnknown: !isOwn && (hasHolder ? this.isInDoubt(name, meaning, holder.receiver) : meaning.isUnknown),
+          isUnknown: !isOwn && meaning.isUnknown,
         },
         name,
         'call',
@@ -168,15 +166,24 @@ export class Calls {
     );
     const setsFields = form.setsFields || (isNew && !callee?.parameters.length);
     const fields = setsFields && type ? constructions.fieldsOf(type) : [];
+    const { afterFields } = walk.source.syntax;
+    const hook = setsFields && afterFields && made[0] && project.memberOf(made[0], afterFields);
+    if (hook && name) walk.names.useImplied(walk.owner, hook.node, name);
     for (const [at, operand] of operands.entries())
-      if (setsFields) this.setField(operand, { receiver: result, value: values[at], byPlace: fields[at] }, undefined);
+      if (setsFields)
+        this.setField(operand, { receiver: result, value: values[at], byPlace: fields[at], type: made[0] }, undefined);
       else if (operand.name) this.nameOperand(operand.name, callee);
   }
 
   /** An operand that is for a field, by its name or else by its place, is written to it. */
   private setField(
     { name, value: node, isSpread }: Operand,
-    { receiver, value, byPlace }: { receiver: NodeId; value: NodeId | undefined; byPlace?: Declaration },
+    {
+      receiver,
+      value,
+      byPlace,
+      type,
+    }: { receiver: NodeId; value: NodeId | undefined; byPlace?: Declaration; type?: Identity },
     sink: Sink,
   ): void {
     const { walk } = this;
@@ -192,7 +199,10 @@ export class Calls {
       if (byPlace && !isSpread) this.call(node, { ...parts, callees: [byPlace.node] }, undefined);
       return;
     }
-    const meaning = this.meaningOfLabel(name);
+    const indexed = this.meaningOfLabel(name);
+    // An indexer may not find a field that is inherited.
+    const field = indexed.targets.length === 0 && type ? walk.project.memberOf(type, name.text)?.node : undefined;
+    const meaning = field?.kind === 'Property' ? { ...indexed, targets: [field], isUnknown: false } : indexed;
     const whole = name === node ? name : (name.within(node.parent?.type ?? '') ?? name);
     // The key of a map is written like a field.
     const key = name === node ? undefined : walk.values.find(name, meaning.variables);
@@ -216,14 +226,19 @@ export class Calls {
     return { ...meaning, targets: meaning.targets.filter((target) => target.name === name.text) };
   }
 
-  /** Whether a member may be another than the index says. It gives none of an inline type's, and only one of a union's. */
-  private isInDoubt(name: Node, { targets }: Callee['meaning'], receiver: NodeId | undefined): boolean {
-    const { project, values } = this.walk;
-    const members = values
-      .alternativesOf(receiver)
-      .flatMap((type) => project.declarationOf(type) ?? [])
-      .flatMap((type) => project.ancestryOf(type).flatMap((each) => project.membersNamed(each, name.text))[0] ?? []);
-    return targets.length === 0 || new Set(members).size > 1;
+  /** The index gives none of an inline type's members, and only one of a union's. */
+  private membersMeant(name: Node, { targets }: Callee['meaning'], receiver: NodeId | undefined): Callee['meaning'] {
+    const { project, values, owner, source } = this.walk;
+    const members = [
+      ...new Set(values.typesOf(receiver).flatMap((type) => project.memberOf(type, name.text)?.node ?? [])),
+    ];
+    const isOneOfThem = targets.some(({ id }) => members.some((member) => member.id === id));
+    if (members.length < 2) return { targets, isUnknown: targets.length === 0 };
+    // A test of its class may have ruled some out by here.
+    const isNarrowed = /\b(isinstance|match|instanceof)\b/.test(
+      owner.span ? source.lines.slice([owner.span[0], 1, source.lines.at(name.start)[0] + 1, 1]) : '',
+    );
+    return isOneOfThem && !isNarrowed ? { targets: members, isUnknown: false } : { targets, isUnknown: true };
   }
 
   /** A member that is named alone is of `this`, unless it is static. */
@@ -241,7 +256,7 @@ export class Calls {
     { detail, at, name = at.text, callees = [], receiver, passed = [], type = [] }: CallParts,
     sink: Sink,
   ): NodeId {
-    const { graph, source, owner } = this.walk;
+    const { graph, source, owner, values, valuesAt } = this.walk;
     const texts: string[] = [];
     for (const { position, node } of passed)
       if (node)
@@ -261,7 +276,11 @@ export class Calls {
     for (const callee of callees) graph.link('calls', call, callee);
     if (receiver) graph.link('receiver', call, receiver);
     for (const { position, value } of passed) if (value) graph.link('argument', call, value, position);
-    for (const each of type) if (isClassLike(each.kind)) graph.link('type_of', result, each);
+    values.type(
+      result,
+      type.filter(({ kind }) => isClassLike(kind)),
+    );
+    valuesAt.set(node, result);
     sink?.push(result);
     return result;
   }

@@ -1,3 +1,4 @@
+import { append } from '../../core/collections.ts';
 import type { FileGraphBuilder } from '../../core/graph/builder.ts';
 import { externalId } from '../../core/graph/ids.ts';
 import type { GraphNode, Identity, Role } from '../../core/graph/model.ts';
@@ -26,6 +27,7 @@ export class Names {
   private readonly sites = new Set<string>();
   /** An indexer may take a name for a variable if the import of it failed. */
   private readonly unimported = new Set<string>();
+  private readonly imports = new Map<string, Identity[]>();
 
   constructor(
     private readonly graph: FileGraphBuilder,
@@ -43,16 +45,23 @@ export class Names {
     const mentions = source.mentions.of(name).filter(({ symbol }) => !this.unimported.has(symbol));
     if (!isTentative) for (const mention of mentions) this.recorded.add(mention);
     const builtin = mentions.length === 0 && source.syntax.builtins?.has(name.text) ? [this.builtin(name.text)] : [];
+    const indexed = mentions.flatMap(
+      (mention) => (isForeign ? project.targetOf(mention.symbol) : this.targetOf(mention)) ?? [],
+    );
+    const imported = this.importedAs(name, indexed, mentions.length === 0);
+    const targets = [
+      ...indexed,
+      ...imported,
+      ...indexed.flatMap((target) => project.aliases.twinsOf(target)),
+      ...builtin,
+    ];
     return {
-      targets: [
-        ...mentions.flatMap((mention) => (isForeign ? project.targetOf(mention.symbol) : this.targetOf(mention)) ?? []),
-        ...builtin,
-      ],
+      targets: targets.length > 1 ? [...new Map(targets.map((target) => [target.id, target])).values()] : targets,
       variables: mentions
         .map(({ symbol }) => symbol)
         .filter((symbol) => project.isVariable(symbol) && !outline.bySymbol.has(symbol)),
       isNamespace: mentions.some(({ symbol }) => project.isNamespace(symbol)),
-      isUnknown: mentions.length + builtin.length === 0,
+      isUnknown: mentions.length + targets.length === 0,
     };
   }
 
@@ -60,6 +69,34 @@ export class Names {
     for (const target of targets) this.useAt(owner, target, name.start, role);
     const isDoubtful = targets.some((target) => target.file !== owner.file && this.project.isDefinedTwice(target));
     if (isUnknown || isDoubtful) this.useUnknown(owner, name, role);
+  }
+
+  /** Records an import. A name that is imported in several ways, as in both arms of an `if`, then stands for each. */
+  useImport(owner: GraphNode, node: Node, role: Role): void {
+    const { source, project, outline } = this;
+    for (const { name, local, fqns } of source.syntax.importedNames?.(node, outline.file.fqn, outline.prefix) ?? []) {
+      const [indexed] = source.mentions.of(name).flatMap((mention) => this.targetOf(mention) ?? []);
+      const target = indexed ?? fqns.flatMap((fqn) => project.aliases.named(fqn) ?? [])[0];
+      if (target && target.kind !== 'File') append(this.imports, `${owner.id} ${local}`, target);
+      if (!target || indexed) continue;
+      this.useAt(owner, target, name.start, role);
+      this.isNew(name.start, '');
+    }
+    for (const { name, prefix } of source.syntax.importedPackages?.(node) ?? [])
+      for (const file of project.aliases.filesOfPackage(prefix)) this.useAt(owner, file, name.start + 1, role);
+    this.useAllIn(owner, node, role);
+  }
+
+  /** Records a call that syntax makes. */
+  useImplied(owner: GraphNode, target: Identity, at: Node): void {
+    this.useAt(owner, target, at.start, 'call');
+  }
+
+  /** What the file's imports bind a bare name to, if the index agrees with one of them or says nothing. */
+  private importedAs(name: Node, indexed: readonly Identity[], isUnknown: boolean): Identity[] {
+    const all = this.imports.size > 0 ? this.imports.get(`${this.outline.file.id} ${name.text}`) : undefined;
+    const isBare = this.source.lines.text[name.start - 1] !== '.' && name.field !== 'name';
+    return all && isBare && (isUnknown || all.some(({ id }) => indexed.some((each) => each.id === id))) ? all : [];
   }
 
   /** The role of a name that the syntax does not show to be called, as among a macro's tokens. */
@@ -109,7 +146,7 @@ export class Names {
       const target = this.targetOf(mention);
       const spelled = target ? text.slice(mention.start, mention.end).trim() : '';
       // rust-analyzer has the spaces around an operator refer to its method too.
-      if (!target || spelled === '') continue;
+      if (!target || target.kind === 'File' || spelled === '') continue;
       const isCall = isCallable(target.kind) && (!/\w/.test(spelled) || this.isCalled(mention));
       this.useAt(
         owner,
@@ -141,8 +178,16 @@ export class Names {
 
   private useAt(owner: GraphNode, target: Identity, offset: number, role: Role): void {
     // A module that only qualifies a name was loaded by its import.
-    if ((target.kind !== 'File' || role.startsWith('import')) && this.isNew(offset, target.id))
-      this.graph.use(owner.id, target, [...this.source.lines.at(offset), role]);
+    if (target.kind === 'File' && !role.startsWith('import') && role !== 'read') return;
+    for (const each of [target, ...this.project.besides(target)]) {
+      const own =
+        each.kind === 'Property' && target.kind === 'Method'
+          ? target.name.startsWith('set')
+            ? 'write'
+            : 'read'
+          : role;
+      if (this.isNew(offset, each.id)) this.graph.use(owner.id, each, [...this.source.lines.at(offset), own]);
+    }
   }
 
   private useUnknown(owner: GraphNode, { start, end }: Stretch, role: Role): void {

@@ -18,7 +18,14 @@ import { undeclared } from './undeclared.ts';
 export interface Declaration
   extends Pick<
     Declared,
-    'isFinal' | 'isImplementedImplicitly' | 'isStatic' | 'takesFields' | 'isUnfilled' | 'hasAccessor' | 'key'
+    | 'isFinal'
+    | 'isImplementedImplicitly'
+    | 'isStatic'
+    | 'takesFields'
+    | 'isUnfilled'
+    | 'hasAccessor'
+    | 'key'
+    | 'fixture'
   > {
   node: GraphNode;
   outline: Outline;
@@ -40,6 +47,8 @@ export interface Declaration
 /** The declarations of one file. */
 export interface Outline {
   file: GraphNode;
+  /** What the fqns at its top start with. */
+  prefix: string;
   /** Parents first. */
   declarations: Declaration[];
   bySymbol: Map<string, Declaration>;
@@ -66,6 +75,7 @@ export function outlineOf(source: Source, language: string): Outline {
       span: lines.range(0, lines.text.length),
       hash: digest(lines.text),
     },
+    prefix: prefixOf(source, rawDeclarations),
     declarations: [],
     bySymbol: new Map(),
     inner: new Map(),
@@ -86,7 +96,6 @@ class Outliner {
   private readonly types = new Map<RawDeclaration | undefined, Map<string, RawDeclaration>>();
   private readonly hashes = new Map<string, string>();
   private readonly informations: ReturnType<Source['informations']>;
-  private readonly prefix: string;
 
   constructor(
     private readonly source: Source,
@@ -94,7 +103,6 @@ class Outliner {
     rawDeclarations: readonly RawDeclaration[],
   ) {
     this.informations = source.informations();
-    this.prefix = prefixOf(source, rawDeclarations);
     for (const raw of rawDeclarations.toReversed()) {
       const { kind, memberOf, name } = mainOf(raw).declared;
       if (isClassLike(kind) && !memberOf) remembered(this.types, raw.parent, () => new Map()).set(name.text, raw);
@@ -146,6 +154,7 @@ class Outliner {
       isUnfilled: declared.isUnfilled,
       hasAccessor: declared.hasAccessor,
       key: declared.key,
+      fixture: declared.fixture,
     };
     this.made.set(raw, declaration);
     outline.declarations.push(declaration);
@@ -180,7 +189,7 @@ class Outliner {
     const { kind, detail, exported, body } = declared;
     const name = boundedName(declared.label ?? declared.name.text);
     const own = (awayFrom === undefined ? '' : boundedName(awayFrom) + separator) + name;
-    const fqn = (holder ? holder.fqn + separator : this.prefix) + own;
+    const fqn = (holder ? holder.fqn + separator : outline.prefix) + own;
     const parent = (holder ?? outline.file).id;
     const key = `${fqn}\0${declared.key ?? ''}\0`;
     const ordinal = this.ordinals.get(parent + kind + key) ?? 0;

@@ -5,6 +5,7 @@ import { descriptorKey, pathOf } from '../scip/descriptors.ts';
 import { externalOf } from '../scip/externals.ts';
 import { isClassLike, linkBetween } from '../scip/kinds.ts';
 import { isLocal, parseSymbol, type ScipSymbol } from '../scip/symbol.ts';
+import { Aliases } from './aliases.ts';
 import type { Declaration, Outline } from './outline.ts';
 
 /** How many of a type's ancestors are searched for a member, so that no hierarchy takes quadratic time. */
@@ -17,6 +18,7 @@ export interface Parent {
 
 /** The declarations of one language's files, and the way from a symbol to its node. */
 export class Project {
+  readonly aliases: Aliases;
   private readonly defined = new Map<string, Declaration>();
   private readonly byDescriptors = new Map<string, Declaration>();
   private readonly byId = new Map<NodeId, Declaration>();
@@ -38,6 +40,7 @@ export class Project {
     outlines: readonly Outline[],
     private readonly syntax: Syntax,
   ) {
+    this.aliases = new Aliases(outlines, syntax);
     for (const outline of outlines.toSorted((a, b) => Number(isTestOrProgram(a)) - Number(isTestOrProgram(b))))
       this.register(outline);
     const named = outlines.flatMap((outline) => this.namedParents(outline));
@@ -87,6 +90,24 @@ export class Project {
     const descriptors = this.parse(text)?.descriptors ?? [];
     const [outer, own] = [descriptors.at(-2)?.suffix, descriptors.at(-1)?.suffix];
     return own === 'parameter' || (own === 'term' && outer === 'method');
+  }
+
+  /** What else a reference to a target means: its twins, and the field behind an accessor that is generated. */
+  besides(target: Identity): Identity[] {
+    const { separator, fieldOfAccessor } = this.syntax;
+    const isGenerated =
+      fieldOfAccessor && target.kind === 'Method' && !this.declarationOf(target)?.node.signature?.includes('(');
+    const owner = target.fqn.slice(0, target.fqn.lastIndexOf(separator) + separator.length);
+    const fields = isGenerated
+      ? fieldOfAccessor(target.name).flatMap((name) => this.aliases.named(owner + name) ?? [])
+      : [];
+    return [...this.aliases.twinsOf(target), ...fields.filter(({ kind }) => kind === 'Property')];
+  }
+
+  /** The member of a name that a type has or inherits. */
+  memberOf(type: Identity, name: string): Declaration | undefined {
+    const declaration = this.declarationOf(type);
+    return declaration && this.ancestryOf(declaration).flatMap((each) => this.membersNamed(each, name))[0];
   }
 
   /** Whether another file defines its symbol too, as a crate's library and its program can. */
@@ -229,7 +250,10 @@ export class Project {
       const file =
         this.files.get(symbol.versionless) ??
         (this.isOwn(symbol) ? this.files.get(pathOf(symbol).namespaces.join('/')) : undefined);
-      return file ?? this.defined.get(symbol.versionless)?.node;
+      const alias = this.isOwn(symbol)
+        ? this.aliases.named(pathOf(symbol).namespaces.join(this.syntax.separator))
+        : undefined;
+      return file ?? this.defined.get(symbol.versionless)?.node ?? (alias?.kind === 'File' ? alias : undefined);
     }
     const found = this.definitionOf(text);
     if (found || this.isVariable(text)) return found?.node;
@@ -244,7 +268,11 @@ export class Project {
         : undefined;
     const name = pathOf(symbol).path.at(-1)?.name;
     const [namesake] = owner && name ? this.membersNamed(owner, name) : [];
-    return namesake?.node ?? externalOf(symbol, this.externalKinds.get(text));
+    if (namesake) return namesake.node;
+    // The index may define it under another module name, or in a file that it made from ours, as with cgo.
+    const external = externalOf(symbol, this.externalKinds.get(text));
+    const alias = external && this.isOwn(symbol) ? this.aliases.named(external.fqn) : undefined;
+    return alias && alias.kind !== 'File' ? alias : external;
   }
 
   private parse(text: string): ScipSymbol | undefined {

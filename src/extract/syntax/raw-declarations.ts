@@ -55,7 +55,7 @@ export function collectRawDeclarations(source: Source): { rawDeclarations: RawDe
     }
     const impl = syntax.impls && entryFor(syntax.impls, node);
     if (impl) impls.push({ type: source.symbolsOf(impl.type), trait: source.symbolsOf(impl.trait) });
-    for (const child of node.children) visit(child, inner ?? parent);
+    for (const child of syntax.itemsIn?.(node) ?? node.children) visit(child, inner ?? parent);
   }
 
   visit(source.tree.root, undefined);

@@ -14,7 +14,7 @@ export class Values {
   /** For names that the index has no symbol for. The innermost declaration's come last. */
   private readonly scopes: Map<string, Variable>[] = [new Map()];
   private readonly constants = new Map<string, NodeId>();
-  private readonly unions = new Map<NodeId, readonly Identity[]>();
+  private readonly types = new Map<NodeId, readonly Identity[]>();
   private readonly definitions = new Map<string, Stretch>();
 
   constructor(
@@ -42,15 +42,20 @@ export class Values {
     return symbols.some((symbol) => (this.definitions.get(symbol) ?? name).start !== name.start);
   }
 
-  /** Gives a variable the types that its annotation names. */
+  /** Gives a variable or a result the types that its annotation names. */
   type(variable: NodeId, types: readonly Identity[]): void {
     for (const type of types) this.graph.link('type_of', variable, type);
-    if (types.length > 1) this.unions.set(variable, types);
+    if (types.length > 0) this.types.set(variable, types);
   }
 
-  /** Those of a variable whose annotation names several. */
-  alternativesOf(variable: NodeId | undefined): readonly Identity[] {
-    return (variable && this.unions.get(variable)) ?? [];
+  /** A variable without an annotation may be of any class that it is given an object of. */
+  infer(variable: NodeId, value: NodeId | undefined): void {
+    const given = this.typesOf(value);
+    if (given.length > 0) this.types.set(variable, [...new Set([...this.typesOf(variable), ...given])]);
+  }
+
+  typesOf(variable: NodeId | undefined): readonly Identity[] {
+    return (variable && this.types.get(variable)) ?? [];
   }
 
   /** A parameter or local has one Value, which every assignment to it feeds. It may be met before its declaration. */

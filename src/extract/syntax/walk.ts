@@ -1,12 +1,13 @@
 import type { FileGraphBuilder } from '../../core/graph/builder.ts';
 import type { GraphNode, Identity, NodeId, Role } from '../../core/graph/model.ts';
 import type { AssignForm, Form, FunctionForm, Parameter } from '../languages/syntax.ts';
+import { entryFor } from '../languages/syntax.ts';
 import type { Node } from '../languages/tree.ts';
 import { isCallable } from '../scip/kinds.ts';
 import { Calls } from './calls.ts';
 import type { Constructions } from './constructions.ts';
 import { type Meaning, Names } from './names.ts';
-import type { Outline } from './outline.ts';
+import type { Declaration, Outline } from './outline.ts';
 import type { Project } from './project.ts';
 import { placeOf, type Source } from './source.ts';
 import { SELF, Values, type Variable } from './values.ts';
@@ -33,6 +34,8 @@ export class FileWalk {
   owner: GraphNode;
   readonly names: Names;
   readonly values: Values;
+  /** The Value of each variable and call that has been walked. */
+  readonly valuesAt = new Map<Node, NodeId>();
   private returned: Sink;
   private readonly calls = new Calls(this);
   private readonly visited = new Set<Node>();
@@ -130,14 +133,16 @@ export class FileWalk {
       this.visitType(node);
       return;
     }
-    const form = this.source.formOf(node);
+    const items = this.source.syntax.itemsIn?.(node);
+    const form = items ? undefined : this.source.formOf(node);
     switch (form?.is) {
       case 'nothing':
       case 'this':
       case 'super':
         return;
       case 'import':
-        this.visitType(node, form.isErased ? 'import_type' : 'import');
+        this.claim(node);
+        this.names.useImport(this.owner, node, form.isErased ? 'import_type' : 'import');
         return;
       case 'name':
         this.name(node, sink);
@@ -169,9 +174,20 @@ export class FileWalk {
         this.callable(node, form, sink);
         break;
       default:
-        for (const child of node.children) this.visit(child, sink);
+        for (const tokens of items ? node.children.slice(1) : []) this.claim(tokens);
+        for (const child of [...node.children, ...(items ?? [])]) this.visit(child, sink);
     }
     this.visitRest(node);
+    this.callImplied(node);
+  }
+
+  /** `with`, `for` and operators call methods of their operands, where the class of those is known. */
+  private callImplied(node: Node): void {
+    const { implied } = this.source.syntax;
+    const { operand, methods = [] } = (implied && entryFor(implied, node)) ?? {};
+    for (const type of this.values.typesOf(operand && this.valuesAt.get(operand)))
+      for (const method of methods.flatMap((name) => this.project.memberOf(type, name) ?? []))
+        this.names.useImplied(this.owner, method.node, operand as Node);
   }
 
   private visitRest(node: Node): void {
@@ -192,7 +208,9 @@ export class FileWalk {
     const meaning = this.meaningOf(node);
     const variable = this.variableOf(node, meaning);
     if (variable) {
-      if (variable !== SELF) sink?.push(variable);
+      if (variable === SELF) return;
+      this.valuesAt.set(node, variable);
+      sink?.push(variable);
     } else if (meaning.targets.some(({ kind }) => kind === 'Property')) this.calls.field(node, node, meaning, {}, sink);
     else if (!this.outline.byName.has(node.start)) this.refer(meaning, node, this.names.roleOf(node, meaning), sink);
   }
@@ -266,7 +284,8 @@ export class FileWalk {
         values.find(name, meaning.variables) ?? values.declare(owner, name, meaning.variables, description);
       if (variable === SELF) return;
       values.assign(variable, [value]);
-      values.type(variable, how.types);
+      if (how.types.length > 0) values.type(variable, how.types);
+      else if (how.whole !== name) values.infer(variable, value);
     } else if (how.isPattern) this.refer(meaning, name, 'read', undefined);
     else if (meaning.targets.some(({ kind }) => kind === 'Property'))
       this.calls.field(name, name, meaning, {}, undefined, { value });
@@ -274,7 +293,8 @@ export class FileWalk {
   }
 
   /** What a named function returns is assigned to it; what a closure returns goes where the closure does. */
-  private callable(node: Node, { parameters, self, body, isExpression, results = [] }: FunctionForm, sink: Sink): void {
+  private callable(node: Node, form: FunctionForm, sink: Sink): void {
+    const { parameters, self, body, isExpression, results = [] } = form;
     const { values } = this;
     const name = node.get('name');
     const declared = name && this.outline.byName.get(name.start);
@@ -296,6 +316,7 @@ export class FileWalk {
           body !== undefined && (isMain || !own),
         );
       }
+      if (own) this.useUnwritten(own, form, name as Node);
       for (const each of new Set(parameters.map(({ node }) => node))) {
         this.claim(each);
         this.visitRest(each);
@@ -309,6 +330,23 @@ export class FileWalk {
     });
     this.returned = outer;
     if (own) values.assign(own.node.id, returned ?? []);
+  }
+
+  /** What a function uses without naming it in its body: fixtures, and the constructor of its class's parent. */
+  private useUnwritten(own: Declaration, { parameters, takesFixtures, body }: FunctionForm, name: Node): void {
+    const { project, names, constructions } = this;
+    for (const { name, fallback } of takesFixtures ? parameters : []) {
+      const fixture = name && !fallback && project.aliases.fixtureFor(name.text, own);
+      if (fixture) names.useImplied(own.node, fixture, name);
+    }
+    const [first] = body?.children ?? [];
+    const firstForm = first && this.source.formOf(first);
+    const callsOne = firstForm?.is === 'call' && /^(this|super)$/.test(firstForm.callee.text);
+    if (!this.source.syntax.callsParentConstructor || own.node.detail !== 'constructor' || callsOne || !own.parent)
+      return;
+    const parents = project.parentsOf(own.parent).filter(({ link }) => link === 'extends');
+    for (const parent of parents.flatMap(({ node }) => project.declarationOf(node) ?? []))
+      for (const implied of constructions.constructorsOf(parent, 0)) names.useImplied(own.node, implied, name);
   }
 
   private parameter({ node, name, type, fallback }: Parameter, argument: GraphNode | undefined, isUsed: boolean): void {

@@ -5,6 +5,7 @@ import { digest } from '../../core/graph/ids.ts';
 import type { FileGraph, NodeId, Summary } from '../../core/graph/model.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { borrowedFileSystem } from './borrowed.ts';
+import { decodingFileSystem, needsDecoding } from './decoding.ts';
 import { extractFile, missingDependencies } from './file.ts';
 import { Affected } from './incremental/affected.ts';
 import { areUnlistedInputsUnchanged, type Changes, changesOf } from './incremental/changes.ts';
@@ -43,11 +44,26 @@ export class Compiler {
   private readonly reusable = new Map<string, ReadonlyMap<NodeId, ReusableStatement>>();
   /** When the tree of the last run was listed. */
   private listedAt: number | undefined;
+  private readonly decodes: boolean;
 
-  constructor({ root, borrowed }: SourceTree) {
-    const options = { cwd: root, fs: borrowed && borrowedFileSystem(borrowed) };
+  constructor({ root, borrowed, scripts }: SourceTree) {
+    this.decodes = needsDecoding(root, scripts);
+    const fs = borrowed && borrowedFileSystem(borrowed);
+    const options = { cwd: root, fs: this.decodes ? decodingFileSystem(fs) : fs };
     this.api = new API(options);
     this.lookups = new API(options);
+  }
+
+  /** False if a script that is new or edited is in an encoding for which another compiler must be started. */
+  canRead({ root, scripts }: SourceTree, { scriptState, edited }: ScriptEdits): boolean {
+    const known = new Set(scriptState.files.map(([file]) => file));
+    return (
+      this.decodes ||
+      !needsDecoding(
+        root,
+        scripts.filter((file) => edited.has(file) || !known.has(file)),
+      )
+    );
   }
 
   /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */

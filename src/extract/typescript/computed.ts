@@ -1,5 +1,6 @@
 import * as ts from 'typescript/ast';
 import { type APIRequestGenerator, type Symbol as TsSymbol, type Type, TypeFlags } from 'typescript/sync';
+import { ANY_NAME } from '../../core/graph/mentions.ts';
 import type { GraphNode, NodeId, Role } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { isInvocable } from './targets.ts';
@@ -32,6 +33,7 @@ export function recordComputed(
       const isNamed = names.length <= MAX_MEMBERS && names.every((name) => name !== undefined);
       if (object.flags & TypeFlags.Any) {
         if (isNamed) for (const name of names) context.use(owner, { nodes: [], unknown: spelled(name) }, key, role);
+        else if (role === 'call') context.use(owner, { nodes: [], unknown: ANY_NAME }, key, role);
         return;
       }
       if (

@@ -6,8 +6,17 @@ import { recordComputed } from './computed.ts';
 import type { FileContext } from './context.ts';
 import { untypedExternal } from './externals.ts';
 import { recordModule } from './imports.ts';
-import { isLiteralKey, isWrapper, loadedSpecifier, nameText, referringName, unwrap } from './syntax.ts';
-import { NOTHING, type Target } from './targets.ts';
+import {
+  choicesIn,
+  isLiteralKey,
+  isWrapper,
+  loadedSpecifier,
+  nameText,
+  referringName,
+  unwrap,
+  wrapped,
+} from './syntax.ts';
+import { isInvocable, NOTHING, type Target } from './targets.ts';
 import type { Values } from './values.ts';
 
 const K = ts.SyntaxKind;
@@ -53,7 +62,10 @@ export class Expressions {
   name(node: ts.Node, role: Role, sink: Sink): Target {
     const target = this.context.names.targetOf(node, 'value');
     this.context.effects.valueNames.add(nameText(node));
-    this.refer(target, node, role, sink);
+    // What is taken out of a module by name is a reference of its own, and the module goes no further.
+    const isTakenApart =
+      target.isNamespace && ts.isVariableDeclaration(node.parent) && ts.isObjectBindingPattern(node.parent.name);
+    this.refer(target, node, isTakenApart ? 'qualifier' : role, sink);
     return target;
   }
 
@@ -94,6 +106,7 @@ export class Expressions {
       const module = isHandedOn ? context.names.symbolAt(specifier) : undefined;
       const exported = module && context.program.checker.getMemberInModuleExports(module, 'default');
       if (exported) context.use(walk.owner, context.targets.of(exported, 'value'), specifier, 'read');
+      if (isPassedWhole(node)) recordModule(context, walk.owner, specifier, 'read');
       return;
     }
     const head = unwrap(callee);
@@ -180,12 +193,26 @@ export class Expressions {
     }
     if (left.kind === K.SuperKeyword) return { target, holder: 'super' };
     const isClass = !holder.local && holder.nodes.length > 0 && holder.nodes.every(({ kind }) => kind === 'Class');
-    if (!leftName || !(holder.isNamespace || isClass)) return { target, receiver: walk.valueOf(node.expression) };
+    if (!leftName || !(holder.isNamespace || isClass))
+      return { target: this.withChoices(target, left, holder, name), receiver: walk.valueOf(node.expression) };
     this.visitWrappers(node.expression);
     if (left === leftName) context.effects.valueNames.add(nameText(left));
     else this.member(left as Access, leftName);
     context.use(walk.owner, { nodes: holder.nodes.filter(({ kind }) => kind !== 'File') }, leftName, 'qualifier');
     return { target, holder: holder.isNamespace ? 'namespace' : 'class' };
+  }
+
+  /** The checker gives `a ? live : fake` one type if the two look alike, and so only one of their functions. */
+  private withChoices(target: Target, left: ts.Node, holder: Target, name: ts.Node | undefined): Target {
+    const { program, names, targets } = this.context;
+    if (!name || !target.nodes.some((node) => node.file !== null && isInvocable(node))) return target;
+    const symbol = ts.isIdentifier(left) && holder.nodes[0]?.kind === 'Const' ? names.symbolAt(left) : undefined;
+    const choices = symbol ? targets.choicesOf(symbol) : choicesIn(holder.local ?? left);
+    const others = choices.flatMap((choice) => {
+      const property = program.checker.getPropertyOfType(program.checker.getTypeAtLocation(choice), nameText(name));
+      return property ? targets.of(property, 'value').nodes : [];
+    });
+    return { ...target, nodes: [...new Map([...target.nodes, ...others].map((node) => [node.id, node])).values()] };
   }
 
   /** `new X()` and `super()` call the constructor that really runs, which may be an ancestor's. */
@@ -234,4 +261,24 @@ export class Expressions {
 function isCommonJsObject(node: ts.Node): boolean {
   if (ts.isIdentifier(node)) return node.text === 'module' || node.text === 'exports';
   return ts.isPropertyAccessExpression(node) && node.name.text === 'exports' && isCommonJsObject(node.expression);
+}
+
+/** Whether the module that `import()` or `require()` loads goes on as a value, to code that may take any of its exports. */
+function isPassedWhole(load: ts.Node): boolean {
+  let outer = wrapped(load);
+  while (ts.isAwaitExpression(outer.parent)) outer = wrapped(outer.parent);
+  const { parent } = outer;
+  if (ts.isArrowFunction(parent) || ts.isReturnStatement(parent)) {
+    const taker = ts.isArrowFunction(parent) ? parent.parent : undefined;
+    const name = taker && ts.isCallExpression(taker) ? referringName(taker.expression) : undefined;
+    // These take only the default export.
+    return !/^(lazy|dynamic|loadable|defineAsyncComponent)$/.test(name ? nameText(name) : '');
+  }
+  const isArgument = ts.isCallExpression(parent) && parent.expression !== outer;
+  return (
+    isArgument ||
+    ts.isPropertyAssignment(parent) ||
+    ts.isSpreadAssignment(parent) ||
+    ts.isArrayLiteralExpression(parent)
+  );
 }

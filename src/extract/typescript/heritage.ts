@@ -32,18 +32,6 @@ export function recordHeritage(context: FileContext, owner: GraphNode, clause: t
   }
 }
 
-/** An object literal's methods implement those of the type that is expected of it. */
-export function recordObjectOverrides(context: FileContext, object: ts.ObjectLiteralExpression): void {
-  const { checker } = context.program;
-  const methods = object.properties.filter(
-    (member) => context.outline.declared.get(indexOf(member))?.kind === 'Method',
-  );
-  recordOverrides(context, methods, function* () {
-    const expected = yield* checker.getContextualType.gen(object);
-    return expected && (yield* checker.getNonNullableType.gen(expected));
-  });
-}
-
 function recordOverrides(
   context: FileContext,
   members: readonly ts.Node[],

@@ -53,7 +53,7 @@ export function recordModule(context: FileContext, owner: GraphNode, specifier: 
     : found && sources.has(found) && fileIdentity(sources.relative(found));
   if (file) graph.use(owner.id, file, context.siteOf(specifier, role));
   // What is loaded is the script behind a declaration file.
-  const script = file && role === 'import' ? sources.scriptBehind(file.fqn) : undefined;
+  const script = file && role !== 'import_type' ? sources.scriptBehind(file.fqn) : undefined;
   if (script) graph.use(owner.id, fileIdentity(script), context.siteOf(specifier, role));
   if (symbol || isAsset(text) || text === '') return;
   const library = program.libraryOf(text, context.source);

@@ -141,3 +141,19 @@ export function isMemberName(name: ts.Node): boolean {
   const { parent } = name;
   return (parent.kind === K.PropertyAccessExpression || parent.kind === K.QualifiedName) && parent.pos !== name.pos;
 }
+
+/** The expressions of which a variable without a declared type, or an expression, takes one. Empty if there is no choice. */
+export function choicesIn(node: ts.Node): ts.Node[] {
+  const value = ts.isVariableDeclaration(node) ? !node.type && node.initializer : node;
+  const arms = (expression: ts.Node): ts.Node[] => {
+    const inner = unwrap(expression);
+    if (ts.isConditionalExpression(inner)) return [inner.whenTrue, inner.whenFalse].flatMap(arms);
+    const operator = ts.isBinaryExpression(inner) && inner.operatorToken.kind;
+    const isChoice = operator === K.QuestionQuestionToken || operator === K.BarBarToken;
+    return isChoice
+      ? [(inner as ts.BinaryExpression).left, (inner as ts.BinaryExpression).right].flatMap(arms)
+      : [inner];
+  };
+  const found = value ? arms(value) : [];
+  return found.length > 1 ? found : [];
+}

@@ -7,7 +7,7 @@ import {
   type Type,
   TypeFlags,
 } from 'typescript/sync';
-import { remembered } from '../../core/collections.ts';
+import { append, remembered } from '../../core/collections.ts';
 import { defaultExportName } from '../../core/graph/ids.ts';
 import type { Identity } from '../../core/graph/model.ts';
 import { exportedAt, exportNames } from './counterparts.ts';
@@ -15,6 +15,7 @@ import { externalOf, untypedExternal } from './externals.ts';
 import type { CheckedProgram } from './program.ts';
 import { isExportsObject } from './shapes.ts';
 import {
+  choicesIn,
   dottedPath,
   isAssignment,
   loadedSpecifier,
@@ -60,6 +61,8 @@ export class Targets {
     any: new Map(),
   };
   private readonly types = new Map<Type, readonly Declared[]>();
+  private readonly properties = new Map<Type, Map<string, TsSymbol[]>>();
+  private readonly choices = new Map<TsSymbol, ts.Node[]>();
   private readonly exportNames = new Map<string, Map<string, string[]>>();
 
   constructor(private readonly program: CheckedProgram) {}
@@ -103,6 +106,31 @@ export class Targets {
     return types.map((type) => this.types.get(type) ?? []);
   }
 
+  /** A type's properties by name. Those of a union's members all count, since a literal may be for any of them. */
+  *propertiesOf(type: Type): APIRequestGenerator<ReadonlyMap<string, TsSymbol[]>> {
+    const known = this.properties.get(type);
+    if (known) return known;
+    const parts = type.isUnionType() ? yield* type.getTypes.gen() : [type];
+    const objects = parts.filter(
+      ({ flags }) => flags & (TypeFlags.Object | TypeFlags.Intersection | TypeFlags.TypeParameter),
+    );
+    const found = new Map<string, TsSymbol[]>();
+    for (const part of objects.length <= MAX_UNION ? objects : [type])
+      for (const symbol of yield* this.program.checker.getPropertiesOfType.gen(part))
+        append(found, symbol.name, symbol);
+    this.properties.set(type, found);
+    return found;
+  }
+
+  /** The objects or modules that a variable is set to one of, as in `const db = isLive ? live : fake`. */
+  choicesOf(symbol: TsSymbol): ts.Node[] {
+    return remembered(this.choices, symbol, () => {
+      const [handle] = (isAlias(symbol) ? (this.aliased.get(symbol) ?? symbol) : symbol).declarations;
+      const isOwn = handle?.kind === K.VariableDeclaration && this.program.outlineAt(handle);
+      return isOwn ? choicesIn(handle.resolve() as ts.VariableDeclaration) : [];
+    });
+  }
+
   /** The property that a binding takes, as in `const { save } = cache`. */
   private ofBinding(element: ts.BindingElement): Target {
     const key = takenKey(element);
@@ -121,7 +149,10 @@ export class Targets {
 
   private ofAlias(alias: TsSymbol, meaning: Meaning): Target {
     const symbol = this.aliased.get(alias) ?? this.program.checker.getAliasedSymbol(alias);
-    if (symbol.declarations.length > 0) return this.of(symbol, meaning);
+    const [first] = symbol.declarations;
+    // `declare module '@/*';` makes every name of such a module `any`, whichever file a bundler takes it for.
+    const isShorthand = first?.kind === K.ModuleDeclaration && !(first.resolve() as ts.ModuleDeclaration).body;
+    if (first && !isShorthand) return this.of(symbol, meaning);
     const declaration = alias.declarations[0]?.resolve();
     return declaration ? this.ofFailedImport(declaration, alias.name) : { nodes: [], unknown: alias.name };
   }

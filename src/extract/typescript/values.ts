@@ -1,6 +1,7 @@
 import * as ts from 'typescript/ast';
 import type { Description, GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
+import { type Passing, recordFits } from './fits.ts';
 import { indexOf, nameText } from './syntax.ts';
 import type { Declared } from './targets.ts';
 
@@ -9,6 +10,9 @@ export class Values {
   private readonly variables = new Map<ts.Node, NodeId>();
   private readonly constants = new Map<string, NodeId>();
   private readonly typed: { value: NodeId; node: ts.Node }[] = [];
+  private readonly handed: (Passing & { value?: NodeId })[] = [];
+  /** The Values that may be objects with methods of the project's own. */
+  private readonly ownObjects = new Set<NodeId>();
 
   constructor(private readonly context: FileContext) {}
 
@@ -29,6 +33,8 @@ export class Values {
       position: argument?.position,
     });
     this.variables.set(declaration, value);
+    const { initializer } = declaration as ts.VariableDeclaration;
+    if (initializer && ts.isObjectLiteralExpression(initializer)) this.ownObjects.add(value);
     this.typed.push({ value, node: declaration });
     return value;
   }
@@ -44,6 +50,8 @@ export class Values {
       span: range,
     });
     this.context.graph.link('assigned_from', value, declaration);
+    if (declaration.file !== null && (declaration.kind === 'Const' || declaration.kind === 'Class'))
+      this.ownObjects.add(value);
     this.constants.set(owner.id + declaration.id, value);
     return value;
   }
@@ -68,12 +76,24 @@ export class Values {
     for (const value of from) this.context.graph.link('assigned_from', to, value);
   }
 
+  /** Notes that an expression with this Value goes to a place that may have a type. `this` has no Value. */
+  handOver(owner: GraphNode, node: ts.Node, value: NodeId | undefined): void {
+    this.handed.push({ owner, node, value });
+  }
+
   recordTypes(): void {
     const { program, targets, graph } = this.context;
-    if (this.typed.length === 0) return;
-    const types = targets.ofTypes(program.checker.getTypeAtLocation(this.typed.map(({ node }) => node)));
+    const nodes = this.typed.map(({ node }) => node);
+    const types = nodes.length > 0 ? targets.ofTypes(program.checker.getTypeAtLocation(nodes)) : [];
     for (const [at, { value }] of this.typed.entries())
-      for (const node of types[at] ?? []) graph.link('type_of', value, node);
+      for (const node of types[at] ?? []) {
+        graph.link('type_of', value, node);
+        if (node.kind === 'Class' && node.file !== null) this.ownObjects.add(value);
+      }
+    recordFits(
+      this.context,
+      this.handed.filter(({ value }) => !value || this.ownObjects.has(value)),
+    );
   }
 
   private ownerOf(declaration: ts.Node): GraphNode {

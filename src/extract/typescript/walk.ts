@@ -1,10 +1,13 @@
 import * as ts from 'typescript/ast';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
+import { THROWN } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { type Access, Expressions, type Sink, type Walk } from './expressions.ts';
-import { recordHeritage, recordObjectOverrides } from './heritage.ts';
+import { isHandedOver } from './fits.ts';
+import { recordHeritage } from './heritage.ts';
 import { type ImportStatement, recordImport } from './imports.ts';
 import { Effects } from './incremental/reuse.ts';
+import { recordKeys, recordTypeKeys } from './keys.ts';
 import {
   type Callable,
   indexOf,
@@ -37,6 +40,13 @@ const NAMES_A_VALUE = new Set([
   K.JsxSelfClosingElement,
   K.ThisKeyword,
   K.SuperKeyword,
+]);
+const MAY_BE_OBJECT = new Set([
+  K.Identifier,
+  K.PropertyAccessExpression,
+  K.NewExpression,
+  K.CallExpression,
+  K.ThisKeyword,
 ]);
 const OPERATORS = new Map([
   [K.QuestionQuestionToken, 'coalesce'],
@@ -94,7 +104,9 @@ export class FileWalk implements Walk {
     const outer = this.owner;
     const declared = this.context.outline.scopes.get(indexOf(node));
     if (declared) this.owner = declared;
+    const before = sink?.length;
     this.visitByKind(node, declared ? undefined : sink, declared);
+    if (sink && MAY_BE_OBJECT.has(node.kind) && isHandedOver(node)) this.handOver(node, sink.slice(before));
     this.owner = outer;
     if (declared && sink) sink.push(this.values.constant(outer, declared, (node as { name?: ts.Node }).name ?? node));
   }
@@ -113,6 +125,10 @@ export class FileWalk implements Walk {
       LITERAL_NAMES.get(inner.kind) ?? (parts.length > 0 ? '(expression)' : '(literal)'),
       parts,
     );
+  }
+
+  private handOver(node: ts.Node, [value]: NodeId[]): void {
+    if (value || node.kind === K.ThisKeyword) this.values.handOver(this.owner, node, value);
   }
 
   private visitByKind(node: ts.Node, sink: Sink, declared: GraphNode | undefined): void {
@@ -153,10 +169,20 @@ export class FileWalk implements Walk {
         break;
       }
       case K.ShorthandPropertyAssignment:
-        expressions.name((node as ts.ShorthandPropertyAssignment).name, 'read', sink);
+        this.visit((node as ts.ShorthandPropertyAssignment).name, sink);
+        break;
+      case K.IndexedAccessType:
+        recordTypeKeys(context, this.owner, node as ts.IndexedAccessTypeNode);
+        this.visitChildren(node);
+        break;
+      case K.JsxAttributes:
+        // A lower-case tag is an element of the platform, whose attributes are a library's.
+        if (!/^[a-z][\w-]*$/.test((node.parent as ts.JsxOpeningElement).tagName.getText()))
+          recordKeys(context, this.owner, node as ts.JsxAttributes);
+        this.visitChildren(node, sink);
         break;
       case K.ObjectLiteralExpression:
-        recordObjectOverrides(context, node as ts.ObjectLiteralExpression);
+        recordKeys(context, this.owner, node as ts.ObjectLiteralExpression);
         this.visitChildren(node, sink);
         break;
       case K.VariableDeclaration:
@@ -178,6 +204,26 @@ export class FileWalk implements Walk {
       case K.ReturnStatement:
         this.returns((node as ts.ReturnStatement).expression);
         break;
+      case K.YieldExpression: {
+        const { expression, asteriskToken } = node as ts.YieldExpression;
+        const value = expression && this.valueOf(expression);
+        // `yield*` has the result of what it runs. A plain `yield` hands its value to whoever runs the generator.
+        if (value) sink?.push(value);
+        if (value && !(asteriskToken && sink)) this.returned?.push(value);
+        break;
+      }
+      case K.ThrowStatement: {
+        const value = this.valueOf((node as ts.ThrowStatement).expression);
+        if (value) this.values.literal(this.owner, node, THROWN, [value]);
+        break;
+      }
+      case K.CatchClause: {
+        const { variableDeclaration: caught, block } = node as ts.CatchClause;
+        if (caught) this.visit(caught.type);
+        if (caught) this.bind(caught, this.values.literal(this.owner, caught, THROWN, []));
+        this.visit(block);
+        break;
+      }
       case K.HeritageClause:
         recordHeritage(context, this.owner, node as ts.HeritageClause);
         this.visitChildren(node);
@@ -186,6 +232,7 @@ export class FileWalk implements Walk {
       case K.TypeQuery:
       case K.ImportType:
         recordTypeName(context, this.owner, node as ts.TypeReferenceNode);
+        if (ts.isTypeReferenceNode(node)) recordTypeKeys(context, this.owner, node);
         this.visitAll((node as ts.TypeReferenceNode).typeArguments);
         break;
       case K.ImportDeclaration:

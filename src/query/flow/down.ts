@@ -1,5 +1,6 @@
 import type { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode, Range } from '../../core/graph/model.ts';
+import { THROWN } from '../../core/graph/model.ts';
 import type { Link } from '../../core/graph/reader.ts';
 import { isCallable } from '../symbols.ts';
 import {
@@ -42,6 +43,7 @@ export interface ValueUse {
 /** Where the value at a hop goes, one step on. */
 export async function sinksOf(graph: FlowGraph, hop: Hop): Promise<NextHops> {
   const { node } = hop;
+  if (node.name === THROWN) return { hops: [], end: 'exception' };
   if (isCallable(node)) return returnedBy(graph, hop);
   if (node.kind !== 'Value') return orEnd(await readersOf(graph, { ...hop, stack: [] }), 'no_further');
   const hops = await Promise.all((await usesOfValue(graph, hop)).map((use) => use.hops()));

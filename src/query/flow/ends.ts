@@ -7,6 +7,7 @@ export const ENDS = {
   external: 'a library is not looked into',
   unresolved: 'the target is unknown',
   callback: 'through a callback',
+  exception: 'an exception is not followed',
   no_callers: 'no caller is known',
   not_passed: 'no caller passes it',
   passed_as_value: 'its function is also passed as a value',

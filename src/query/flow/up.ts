@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import type { EdgeType, GraphNode, Range } from '../../core/graph/model.ts';
+import { THROWN } from '../../core/graph/model.ts';
 import type { Direction } from '../../core/graph/reader.ts';
 import { isCallable } from '../symbols.ts';
 import {
@@ -68,6 +69,8 @@ async function putInto(graph: FlowGraph, hop: Hop): Promise<Hop[]> {
 async function givenTo(graph: FlowGraph, hop: Hop): Promise<NextHops> {
   const { node, keys } = hop;
   if (node.file === null) return { hops: [], end: 'external' };
+  if (node.name === THROWN && (await graph.across(node, 'assigned_from', 'out')).length === 0)
+    return { hops: [], end: 'exception' };
   if (isCallable(node) || isClosure(node)) {
     // A function is its own origin, unless it is what it returns that is wanted.
     if (keys.at(-1) !== RETURNED) return { hops: [], end: 'literal' };

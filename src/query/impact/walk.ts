@@ -1,4 +1,5 @@
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
 import { doubtsAbout, type UserDoubts, unresolvedPlaces } from '../possible/possible.ts';
 import { byPlace } from '../symbols.ts';
 import type { View } from '../view.ts';
@@ -84,6 +85,12 @@ export class ImpactWalk {
       level.map(({ symbol }) => symbol),
       links,
     );
+    for (const { symbol: target, steps } of level) {
+      const site =
+        target.kind === 'File' && rulesOf(target.file).indirection.expandsItems ? steps[0]?.sites[0] : undefined;
+      if (site)
+        doubts.possible.push({ target, file: site.file, line: site.line, column: site.column, reason: 'macro' });
+    }
     this.doubts.push({ ...doubts, isSure });
     const causes = new Map(level.map((entry) => [entry.symbol.id, entry]));
     // One cause is enough for each unresolved use, which many namesakes may share.

@@ -4,6 +4,7 @@ import type { GraphReader } from '../../core/graph/reader.ts';
 import { liesIn } from '../../core/paths.ts';
 import type { Candidate, Corpus, Filter, Matched, RecordCorpus, Scored } from '../../core/records/corpus.ts';
 import { isProse, isRecord } from '../../core/records/passage.ts';
+import { declarationsHolding } from '../grep.ts';
 import { declarationsNamed } from '../lookup.ts';
 import { isTestPath } from '../test-files.ts';
 import type { Entry } from './fusion.ts';
@@ -83,6 +84,19 @@ export class Pool {
     return this.fitting(nodes.map(asCandidate)).map((entry) =>
       Object.assign(entry, { exactness: entry.kind === 'Property' && text === text.toLowerCase() ? 1 : 2 }),
     );
+  }
+
+  /** The declarations whose own text holds all the phrases, and those of some ranked passages of prose that do. */
+  async withPhrases(ranked: readonly Found[]): Promise<Found[]> {
+    const { phrases } = this.query.question;
+    const holdsAll = (text: string): boolean => phrases.every((phrase) => text.toLowerCase().includes(phrase));
+    const prose = ranked.filter(({ source, kind }) => source === this && isProse(kind));
+    const sections = await this.corpus.sections(prose.map(({ id }) => id));
+    const held = prose.filter(({ id }) => holdsAll(`${sections.get(id)?.title}\n${sections.get(id)?.text}`));
+    if ('named' in this.corpus) return held;
+    const [first, ...others] = await Promise.all(phrases.map((phrase) => declarationsHolding(this.reader, phrase)));
+    const nodes = [...(first?.values() ?? [])].filter(({ id }) => others.every((each) => each.has(id)));
+    return [...held, ...this.fitting(nodes.map(asCandidate))];
   }
 
   async neighbours(seeds: readonly Found[]): Promise<[Found, { users: Found[]; used: Found[] }][]> {

@@ -20,7 +20,7 @@ const SOURCES: Record<string, readonly PassageKind[]> = {
 };
 const KINDS = Object.values(SOURCES).flat();
 
-/** What a user typed, taken apart. None of it is syntax. */
+/** What a user typed, taken apart. Only double quotes are syntax. */
 export interface Question {
   text: string;
   terms: readonly string[];
@@ -28,6 +28,8 @@ export interface Question {
   keywords: readonly string[];
   /** The terms that a snippet is chosen by. */
   snippetTerms: ReadonlySet<string>;
+  /** What stands in quotes, in lower case. A hit must hold each as it is written. */
+  phrases: readonly string[];
   wantsTests: boolean;
   gaps: Gap[];
 }
@@ -44,6 +46,7 @@ export function questionOf(given: string): Question {
     terms: terms.slice(0, MAX_TERMS),
     keywords: words.length > FEW_WORDS ? [] : termsOf(words),
     snippetTerms: new Set(termsOf(significantWords(text))),
+    phrases: [...text.toLowerCase().matchAll(/(?<!\S)["“]([^"“”]+)["”](?!\S)/g)].map(([, phrase]) => phrase as string),
     wantsTests: terms.includes('test') || terms.includes('spec'),
     gaps: terms.length > MAX_TERMS ? [{ code: 'query_cut', message }] : [],
   };

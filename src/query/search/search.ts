@@ -91,13 +91,15 @@ export async function search(
     rankBy(SHORT_LIST),
     Promise.all(mode === 'TEXT' ? pools.map((pool) => pool.countByTerms()) : []),
   ]);
-  const isDeep = first.length >= SHORT_LIST && query.offset + query.limit >= SHORT_LIST;
-  const ranked = isDeep ? followedBy(first.slice(0, SHORT_LIST), await rankBy(LONG_LIST)) : first;
+  const isQuoted = question.phrases.length > 0;
+  const isDeep = first.length >= SHORT_LIST && (isQuoted || query.offset + query.limit >= SHORT_LIST);
+  const all = isDeep ? followedBy(first.slice(0, SHORT_LIST), await rankBy(LONG_LIST)) : first;
+  const ranked = isQuoted ? await withPhrases(pools, all) : all;
   if (ranked.length === 0) await checkPath(searched, query.path);
 
   const distinct = withoutRepeats(ranked);
   const page = pageOf(distinct, query);
-  const matches = counts.reduce((sum, count) => sum + count, 0);
+  const matches = (isQuoted ? [] : counts).reduce((sum, count) => sum + count, 0);
   const total = Math.max(ranked.length, matches) - (ranked.length - distinct.length);
   return {
     total,
@@ -132,6 +134,17 @@ async function rank(
     .filter(([entry]) => entry.isSecondary)
     .map(([entry, { used }]) => [entry, used.filter((each) => !each.isSecondary)] as const);
   return behindSubjects(fuse({ ...lists, graph }, exact, fusion), new Map(subjects));
+}
+
+/** Keeps the hits that hold the quoted phrases, and adds the code that does and that no ranking found. */
+async function withPhrases(pools: readonly Pool[], ranked: readonly Ranked<Found>[]): Promise<Ranked<Found>[]> {
+  const entries = ranked.map(({ entry }) => entry);
+  const holding = new Set(await fromAll(pools, (pool) => pool.withPhrases(entries)));
+  const kept = ranked.filter(({ entry }) => holding.delete(entry));
+  return [
+    ...kept,
+    ...[...holding].map((entry) => ({ entry, score: 0, ranks: { text: null, vector: null, graph: null } })),
+  ];
 }
 
 /** A passage that a worktree shares with its base is listed once. */

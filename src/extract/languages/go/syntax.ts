@@ -35,6 +35,11 @@ export const syntax: Syntax = {
   ]),
   callsConvert: true,
   isStructural: true,
+  twins: 'folder',
+  importedPackages(node) {
+    const specs = [node, ...node.ofType('import_spec_list')].flatMap((list) => list.ofType('import_spec'));
+    return specs.flatMap((spec) => spec.all('path')).map((name) => ({ name, prefix: `${name.text.slice(1, -1)}.` }));
+  },
 
   declarations: {
     function_declaration: (node) => callable(node, 'Function', 'function'),
@@ -55,7 +60,8 @@ export const syntax: Syntax = {
         kind: detail === 'interface' ? 'Interface' : 'Class',
         detail,
         parents,
-        isImplementedImplicitly: detail === 'interface' && node.get('type_parameters') !== undefined,
+        isImplementedImplicitly:
+          detail === 'interface' && (node.get('type_parameters') ?? node.within(...FUNCTIONS)) !== undefined,
         takesFields: 'own',
       } as const;
       return {

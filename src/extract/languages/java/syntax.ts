@@ -29,6 +29,16 @@ export const syntax: Syntax = {
     'type_identifier scoped_type_identifier generic_type array_type type_arguments type_parameters annotated_type',
   ),
   builtins: words('var'),
+  callsParentConstructor: true,
+  // As Lombok names them. `isOpen()` reads a field called `open` or `isOpen`.
+  fieldOfAccessor(name) {
+    const [, first, rest] = /^(?:get|set|is|with)([A-Z])(.*)$/.exec(name) ?? [];
+    return first ? [first.toLowerCase() + rest, `is${first}${rest}`] : [];
+  },
+  implied: {
+    resource: (node) => ({ operand: node.get('value') ?? node.children[0], methods: ['close'] }),
+    enhanced_for_statement: (node) => ({ operand: node.get('value'), methods: ['iterator'] }),
+  },
   keywords: /#(super|this|class)\.$/,
 
   // The compiler counts a tab up to the next stop, and the indexer takes that back only for those that open the line.

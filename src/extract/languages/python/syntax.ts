@@ -15,9 +15,15 @@ import {
   words,
 } from '../syntax.ts';
 import type { Node } from '../tree.ts';
+import { importedNames, moduleNames } from './imports.ts';
 import { quotedNames } from './quoted.ts';
 
 const ACCESSOR = /^\w+\.(getter|setter|deleter)$/;
+const OPERATORS = new Map(
+  '+ add,- sub,* mul,/ truediv,// floordiv,% mod,** pow,@ matmul,& and,| or,^ xor,<< lshift,>> rshift,== eq,!= ne,< lt,<= le,> gt,>= ge'
+    .split(',')
+    .map((pair) => pair.split(' ') as [string, string]),
+);
 const SCOPES = ['function_definition', 'class_definition', 'lambda'];
 
 export const syntax: Syntax = {
@@ -27,6 +33,27 @@ export const syntax: Syntax = {
   types: words('type return_type type_parameters'),
   importsFiles: true,
   unindexedNames: quotedNames,
+  importedNames,
+  moduleNames,
+  afterFields: '__post_init__',
+  sharedFixtures: 'conftest.py',
+
+  implied: {
+    with_item({ children: [value] }) {
+      const operand = value?.type === 'as_pattern' ? value.children[0] : value;
+      return { operand, methods: ['__enter__', '__exit__', '__aenter__', '__aexit__'] };
+    },
+    for_statement: iterated,
+    for_in_clause: iterated,
+    call: (node) =>
+      node.get('function')?.type === 'attribute' ? undefined : { operand: node.get('function'), methods: ['__call__'] },
+    subscript: (node) => ({
+      operand: node.get('value'),
+      methods: [node.field === 'left' && node.parent?.type === 'assignment' ? '__setitem__' : '__getitem__'],
+    }),
+    binary_operator: operated,
+    comparison_operator: operated,
+  },
 
   declarations: {
     function_definition(node) {
@@ -37,6 +64,7 @@ export const syntax: Syntax = {
         ...definition(node),
         ...(isInClass(node) ? { kind: 'Method', detail: method } : { kind: 'Function', detail: 'function' }),
         type: node.get('return_type'),
+        fixture: fixtureOf(node),
         isFinal: /^__(init__|new__|.*[^_])$/.test(name.text),
       };
     },
@@ -155,6 +183,7 @@ export const syntax: Syntax = {
         parameters,
         self,
         takesSelf: self && !hasDecorator(node, /^classmethod$/),
+        takesFixtures: /^test/.test(node.get('name')?.text ?? '') || fixtureOf(node) !== undefined,
         body: node.get('body'),
       };
     },
@@ -185,6 +214,24 @@ function callOf(node: Node): Form & { is: 'call' } {
         : { value: operand, isSpread: operand.type.endsWith('_splat') },
   );
   return { is: 'call', callee: node.get('function') as Node, operands };
+}
+
+function iterated(node: Node): { operand: Node | undefined; methods: string[] } {
+  return { operand: node.get('right'), methods: ['__iter__', '__aiter__'] };
+}
+
+function operated({
+  children: [left, operator, right],
+}: Node): { operand: Node | undefined; methods: string[] } | undefined {
+  if (/\bin$/.test(operator?.text ?? '')) return { operand: right, methods: ['__contains__'] };
+  const method = OPERATORS.get(operator?.text ?? '');
+  return method ? { operand: left, methods: [`__${method}__`] } : undefined;
+}
+
+function fixtureOf(node: Node): string | undefined {
+  const decorators = node.parent?.ofType('decorator').map(({ children: [inner] }) => inner?.text ?? '') ?? [];
+  const fixture = decorators.find((text) => /^(pytest(_asyncio)?\.)?fixture\b/.test(text));
+  return fixture && (/\bname\s*=\s*["'](\w+)/.exec(fixture)?.[1] ?? node.get('name')?.text);
 }
 
 function importOf(node: Node): Form {

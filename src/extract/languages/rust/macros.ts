@@ -44,3 +44,12 @@ function capturedBy({ tree, text, start }: Node): Node[] {
     name ? new Node(tree, 'identifier', start + index + 1, start + index + 1 + name.length) : [],
   );
 }
+
+/** A macro that is called outside any function, such as `cfg_io! { pub fn read() {} }`, mostly passes its items on. */
+export function itemsInMacro(node: Node): Node[] | undefined {
+  if (node.type !== 'macro_invocation' || node.within('block')) return undefined;
+  const [tokens] = node.ofType('token_tree');
+  const parsed =
+    tokens && /\b(fn|struct|enum|trait|impl|mod|use)\b/.test(tokens.text) && node.tree.reparse(' ', tokens, '');
+  return parsed ? parsed.children : undefined;
+}

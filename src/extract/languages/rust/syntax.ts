@@ -15,7 +15,7 @@ import {
   words,
 } from '../syntax.ts';
 import { Node } from '../tree.ts';
-import { macroCall, namesInMacros } from './macros.ts';
+import { itemsInMacro, macroCall, namesInMacros } from './macros.ts';
 
 const OF_TESTS = /^#!?\[\s*((\w+::)*test\b|cfg\(\s*(all\(\s*)?test\b)/;
 
@@ -32,6 +32,11 @@ export const syntax: Syntax = {
   contract: 'Trait',
   builtins: words('bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize'),
   unindexedNames: namesInMacros,
+  itemsIn: itemsInMacro,
+  twins: 'file',
+  implied: {
+    for_expression: (node) => ({ operand: node.get('value'), methods: ['into_iter', 'next'] }),
+  },
 
   impls: {
     impl_item(node) {

@@ -1,0 +1,75 @@
+import { append } from '../../core/collections.ts';
+import type { Identity } from '../../core/graph/model.ts';
+import { folderOf, joined } from '../../core/paths.ts';
+import type { Syntax } from '../languages/syntax.ts';
+import type { Declaration, Outline } from './outline.ts';
+
+/** Finds declarations by the names that they are written with, where an index has another symbol for them or none. */
+export class Aliases {
+  private readonly byFqn = new Map<string, Declaration[]>();
+  /** Under another name of their module. */
+  private readonly byAlias = new Map<string, Identity[]>();
+  private readonly byPrefix = new Map<string, Outline[]>();
+  private readonly fixtures = new Map<string, Declaration>();
+
+  constructor(
+    outlines: readonly Outline[],
+    private readonly syntax: Syntax,
+  ) {
+    const { separator } = syntax;
+    for (const outline of outlines) {
+      const { file, prefix } = outline;
+      const modules = syntax.moduleNames?.(file.fqn) ?? [];
+      append(this.byPrefix, prefix, outline);
+      for (const module of modules) append(this.byAlias, module, file);
+      for (const declaration of outline.declarations) {
+        const { node, parent, fixture } = declaration;
+        append(this.byFqn, node.fqn, declaration);
+        for (const module of modules) append(this.byAlias, module + separator + node.fqn.slice(prefix.length), node);
+        if (fixture) this.fixtures.set(`${parent?.node.id ?? file.fqn} ${fixture}`, declaration);
+      }
+    }
+  }
+
+  /** The one declaration or File that has an fqn, or an alias like it. */
+  named(fqn: string): Identity | undefined {
+    const [only, other] = this.byFqn.get(fqn)?.map(({ node }) => node) ?? this.byAlias.get(fqn) ?? [];
+    return other && !this.syntax.twins ? undefined : only;
+  }
+
+  /** The variants of a declaration for other systems, tags or features. A use of one is a use of all. */
+  twinsOf({ id, fqn, kind, file }: Identity): Identity[] {
+    const { twins } = this.syntax;
+    const all = (twins && file !== null && this.byFqn.get(fqn)) || [];
+    const own = all.find(({ node }) => node.id === id);
+    const isBeside = (other: string): boolean =>
+      twins === 'file' ? other === file : folderOf(other) === folderOf(file as string);
+    // The indexer saw one build, so of two variants at least one has no symbol.
+    return all
+      .filter(
+        ({ node, key }) =>
+          node.id !== id && !node.symbol && node.kind === kind && key === own?.key && isBeside(node.file as string),
+      )
+      .map(({ node }) => node);
+  }
+
+  /** The Files that stand for a package: its first, and those that run code when it is loaded. */
+  filesOfPackage(prefix: string): Identity[] {
+    const outlines = (this.byPrefix.get(prefix) ?? []).filter(({ file }) => !/_test\.\w+$/.test(file.fqn));
+    const runs = ({ declarations }: Outline): boolean =>
+      declarations.some(({ node, parent }) => !parent && (node.name === 'init' || node.detail === 'var'));
+    return outlines.filter((outline, at) => at === 0 || runs(outline)).map(({ file }) => file);
+  }
+
+  /** The nearest fixture of a name that a test or another fixture can see. */
+  fixtureFor(name: string, user: Declaration): Identity | undefined {
+    const { fqn: file } = user.outline.file;
+    const homes = [user.parent?.node.id, file];
+    for (let folder = file; folder !== '' && this.syntax.sharedFixtures; ) {
+      folder = folderOf(folder);
+      homes.push(joined(folder, this.syntax.sharedFixtures));
+    }
+    // A fixture can build on the one that it replaces.
+    return homes.map((home) => this.fixtures.get(`${home} ${name}`)).find((found) => found && found !== user)?.node;
+  }
+}
