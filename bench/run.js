@@ -29,6 +29,7 @@ import { installTools } from './setup/tools.js';
 import { reportSpeed } from './speed/index.js';
 import { reportStopped } from './speed/stopped.js';
 import { Report, step } from './support/report.js';
+import { reportTruth } from './truth/index.js';
 
 const WITH_MODEL = ['search', 'edits'];
 const FAULTS = ['soak', 'kills', 'limits'];
@@ -41,6 +42,7 @@ const NAMES = [
   'worktree',
   'drift',
   'impact',
+  'truth',
   'mcp',
   'sessions',
   ...Object.keys(LANGUAGES),
@@ -91,6 +93,7 @@ async function run(chosen) {
     if (chosen.has('worktree')) await reportWorktree(report, service, prepareCorpus('effect'));
     if (chosen.has('drift')) await reportDrift(report, service, prepareCorpus('zod'));
     if (chosen.has('impact')) await reportImpact(report, service, ['rxjs', 'zod'].map(prepareCorpus));
+    if (chosen.has('truth')) await reportTruth(report, service);
     if (chosen.has('mcp')) {
       await reportQuestions(report, service, prepareCorpus('rxjs'));
       await reportContext(report, service, prepareCorpus('effect'));

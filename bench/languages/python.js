@@ -31,13 +31,7 @@ export const python = {
   flags: [],
 
   fetch(folder) {
-    const { name, version } = this;
-    const pip = environmentIn(folder, DEPENDENCIES);
-    pip('download', '--no-deps', `--no-binary=${name}`, `${name}==${version}`);
-    const archive = path.join(folder, `${name}-${version}.tar.gz`);
-    output(folder, 'tar', 'xzf', archive, '--strip-components=1');
-    rmSync(archive);
-    writeFileSync(path.join(folder, '.gitignore'), '.venv\n');
+    fetchFromPyPI(folder, this, DEPENDENCIES);
   },
 
   declarations: (root, files) => JSON.parse(output(root, 'python3', '-I', '-c', DECLARATIONS, ...files)),
@@ -66,7 +60,17 @@ export const python = {
   versions: () => `${output('.', 'python3', '--version')}, mypy ${MYPY}`,
 };
 
-const interpreterIn = (folder) => path.join(folder, '.venv', 'bin', 'python');
+/** Unpacks a package's source, beside a virtual environment with its dependencies. */
+export function fetchFromPyPI(folder, { name, version }, dependencies) {
+  const pip = environmentIn(folder, dependencies);
+  pip('download', '--no-deps', `--no-binary=${name}`, `${name}==${version}`);
+  const archive = path.join(folder, `${name}-${version}.tar.gz`);
+  output(folder, 'tar', 'xzf', archive, '--strip-components=1');
+  rmSync(archive);
+  writeFileSync(path.join(folder, '.gitignore'), '.venv\n__pycache__\n');
+}
+
+export const interpreterIn = (folder) => path.join(folder, '.venv', 'bin', 'python');
 
 /** Makes a virtual environment with these packages, and gives its pip. */
 function environmentIn(folder, packages) {

@@ -32,6 +32,11 @@ const NOT_SOURCE = /^(tsconfig\..+\.json|Rx\.global\.js)$|(^|[\\/])(tests|benchm
 /** A corpus, by its name or its language's, as a git repository with its dependencies installed, made on first use. */
 export function prepareCorpus(name) {
   const corpus = LANGUAGES[name] ?? { name, ...CORPORA[name], fetch: (folder) => build(corpus, folder) };
+  return prepare(corpus);
+}
+
+/** The same for any `{ name, version, fetch(folder) }`. */
+export function prepare(corpus) {
   const root = madeOnce(path.join('corpora', `${corpus.name}-${corpus.version}`), (folder) => {
     step(`Downloading ${corpus.name} ${corpus.version}`);
     corpus.fetch(folder);

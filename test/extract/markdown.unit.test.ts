@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { expect, test, vi } from 'vitest';
-import { extractDocument } from '../../src/extract/markdown/document.ts';
+import { extractSections } from '../../src/extract/markdown/document.ts';
 import { MAX_PART_LENGTH, MAX_SECTIONS, sectionsOf } from '../../src/extract/markdown/sections.ts';
+import { readDocument } from '../../src/workspace/files/document.ts';
 import { MAX_FILE_BYTES } from '../../src/workspace/files/tree.ts';
 import { seeded, times } from '../support/random.ts';
 import { dedent, scratchFolder } from '../support/repository.ts';
@@ -33,10 +34,10 @@ const GUIDE = dedent(`
   ## Install
   Again.`);
 
-function extracted(bytes) {
+function extracted(bytes?) {
   const root = scratchFolder();
-  fs.writeFileSync(path.join(root, 'guide.md'), bytes);
-  return extractDocument(root, 'guide.md');
+  if (bytes) fs.writeFileSync(path.join(root, 'guide.md'), bytes);
+  return extractSections('guide.md', readDocument(path.join(root, 'guide.md')));
 }
 
 test('a section runs from a heading to the next, and a bare heading lives on in the titles under it', () => {
@@ -129,7 +130,7 @@ test('a gap says why a file, or the rest of it, is left out', () => {
   // What overflows the parser's stack depends on the version of Node.
   vi.spyOn(Object.getPrototypeOf(new MarkdownIt().block), 'parse').mockThrowOnce(new RangeError('Stack overflow'));
   expect(extracted(GUIDE)).toMatchObject({ sections: [], gap: unread(/too complex/) });
-  expect(extractDocument(scratchFolder(), 'guide.md')).toMatchObject({ sections: [], gap: unread(/ENOENT/) });
+  expect(extracted()).toMatchObject({ sections: [], gap: unread(/ENOENT/) });
   expect(extracted('# A\n'.repeat(MAX_SECTIONS)).gap).toBeUndefined();
   expect(extracted('# A\n'.repeat(MAX_SECTIONS + 1))).toMatchObject({
     sections: { length: MAX_SECTIONS },

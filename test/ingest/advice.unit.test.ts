@@ -11,8 +11,8 @@ test.each([
   ['indexer_failed', undefined, 'Cause. Fix that, then run: lode index'],
   ['indexer_failed', 'folder', `Cause. Fix that, then run: lode index ${FLAGS}`],
   ['indexer_missing', 'file', `Cause. Then run: lode index ${FLAGS}`],
-  ['nested_repository', 'folder', 'Cause.'],
-  ['nested_repository', 'copy', 'lib is a submodule, so it is not indexed. Index its repository by itself.'],
+  ['not_checked_out', 'folder', 'Cause.'],
+  ['not_checked_out', 'copy', 'lib is a submodule, so it is not indexed. Index its repository by itself.'],
   ['syntax_error', 'copy', 'Cause.'],
 ])('the advice for %s in an added %s', (code, kind, message) => {
   const added = kind && { project: 'my shop', name: 'added', kind };

@@ -63,7 +63,7 @@ test('only changed files are compared, unless the head was invalidated', async (
   await app.cypher("MATCH (n:Section {scope: $scope, anchor: 'one'}) DELETE n", repo.key);
   await invalidateSnapshot(app.store, repo.key, 3, { reason: 'A section is lost' });
   expect((await repo.index()).snapshot).toMatchObject({ written: 1, closed: 0 });
-  expect(compared.mock.calls.flat()).toEqual([[], ['b.md'], ['README.md', 'b.md']]);
+  expect(compared.mock.calls.flat()).toEqual([['a.ts'], ['b.md'], ['README.md', 'a.ts', 'b.md', 'tsconfig.json']]);
   compared.mockRestore();
 });
 

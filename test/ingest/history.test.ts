@@ -12,7 +12,7 @@ const app = useApp();
 const STEPS = [
   { 'app/tsconfig.json': { compilerOptions: { lib: ['es2020'] } }, 'app/job.ts': "import { go } from 'pkg';\ngo();" },
   { 'app/lib.ts': 'export function retry() {}', 'app/job.ts': "import { retry } from './lib';\nretry();" },
-  { 'README.txt': 'Only words.' },
+  { 'logo.png': 'No text.' },
   { 'app/lib.ts': null, 'app/lib/index.ts': "import { go } from 'pkg';\nexport function retry() { go() }" },
 ];
 
@@ -47,10 +47,10 @@ test.each(['.', 'app'])(
     expect(await index({ root }, { history: 50 })).toMatchObject({ snapshot: { number: 4, dirty: true } });
     expect(stamps()).toEqual(before);
     const dataset = await datasetOf();
-    const [first, second, words, last] = commits;
+    const [first, second, picture, last] = commits;
     expect((await listSnapshots(app.store, dataset)).slice(0, 3)).toMatchObject([
       { time: first.time, cleanCommits: [first.id], origin: 'history' },
-      { time: second.time, cleanCommits: [second.id, words.id] },
+      { time: second.time, cleanCommits: [second.id, picture.id] },
       { time: last.time, cleanCommits: [last.id], branch: 'main' },
     ]);
     for (const [at, { text }] of [first, second, last].entries())

@@ -14,7 +14,7 @@ test('a file with more facts than one transaction takes is loaded, and ended, wh
   });
   const live = async () => {
     const [row] = await app.cypher(
-      `MATCH (n {scope: $scope, validTo: 2147483647}) WHERE NOT n:Revision
+      `MATCH (n {scope: $scope, validTo: 2147483647}) WHERE NOT n:Revision AND NOT n:Document
        RETURN count(n) AS nodes, sum(COUNT { (n)-[r:!HAS_REVISION {validTo: 2147483647}]->() }) AS edges`,
       { scope: repo.key.scope },
     );

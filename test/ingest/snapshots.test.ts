@@ -35,7 +35,7 @@ test('there is no snapshot when nothing changed', async () => {
   expect(repo.first).toMatchObject({ changed: true, snapshot: { snapshot: 1, files: 3, commit: null } });
   const graph = await extracted(repo.root);
   expect(repo.first.snapshot).toMatchObject({ nodes: graph.nodes.length, edges: graph.edges.length });
-  for (const changes of [{}, FILES, { 'README.txt': 'Words' }])
+  for (const changes of [{}, FILES, { 'logo.png': 'No text' }])
     expect(await repo.index(changes)).toMatchObject({ changed: false, snapshot: { snapshot: 1 } });
   expect(await repo.get('snapshots { total }')).toEqual({ total: 1 });
 });

@@ -58,7 +58,7 @@ test('a function reaches its callers through re-exports, and callers of an inter
   expect(answer.items.find(({ symbol }) => symbol.name === 'log')?.path[0].sites).toEqual([
     { file: 'log.ts', line: 2, column: 26, role: 'call' },
   ]);
-  expect(await answer.tests()).toEqual([{ file: 'test/pay.test.ts', depth: 4, dynamic: true }]);
+  expect(await answer.tests()).toEqual([{ file: 'test/pay.test.ts', depth: 4, dynamic: true, possible: false }]);
 });
 
 test('a call written with super is not dispatched to a sibling', async () => {
@@ -83,8 +83,8 @@ test('an interface reaches what implements, overrides and names it', async () =>
 
 test('a member reaches the object literals that spell it, and no others', async () => {
   expect(chains(await ask('Retry.attempts', 1))).toEqual([
+    '1 get -uses-> Retry.attempts',
     '1 request -uses-> Retry.attempts',
-    '1 get -shape-> Retry.attempts (structural)',
   ]);
   expect((await ask('Retry.pause')).total).toBe(0);
 });
@@ -118,7 +118,7 @@ test('what nothing names passes a change to its holder only if it can run all th
       "2 make -contains-> make.run -calls-> tag (dynamic)",
     ]
   `);
-  expect(await answer.tests()).toEqual([{ file: 'test/boot.ts', depth: 3, dynamic: false }]);
+  expect(await answer.tests()).toEqual([{ file: 'test/boot.ts', depth: 3, dynamic: false, possible: false }]);
   expect(await ask('Disk.idle')).toMatchObject({ total: 0, meta: { complete: true } });
 });
 
@@ -164,7 +164,9 @@ test('a path keeps the entries that lie there, counts the rest, and keeps all te
 
 test('a call that cannot be resolved makes the answer incomplete', async () => {
   const loose = await viewOfSource({ 'a.ts': 'class A { save() {} }\nexport const f = (x: any) => x.save();' });
-  expect(await ask('A.save', 3, {}, loose)).toMatchObject({ total: 0, meta: { complete: false } });
+  const answer = await ask('A.save', 3, {}, loose);
+  expect(chains(answer)).toEqual(['1 f -may_use-> A.save (possible)']);
+  expect((await answer.meta()).complete).toBe(false);
 });
 
 test.each([

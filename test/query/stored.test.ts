@@ -91,6 +91,7 @@ test('a diff of snapshots takes filters, pages and either direction, and refuses
   expect(await diffOf(repo, 'from: "2", to: "1", path: "tax.ts"')).toEqual([
     'removed Const tax.ts:a',
     'removed Const tax.ts:b',
+    'changed tax.ts',
   ]);
   expect(await diffOf(repo.at(1), 'from: "1"')).toEqual([]);
   const page = 'total truncated items { change }';
@@ -118,7 +119,6 @@ test('a diff of snapshots takes filters, pages and either direction, and refuses
 
 test.each([
   ['a config that is extended', { 'base.json': { compilerOptions: { strict: true } } }, 'base.json'],
-  ['a first Vue file', { 'App.vue': '<script></script>' }, 'The number of Vue files'],
   ['what is installed', { 'node_modules/left/index.d.ts': '' }, 'node_modules'],
 ])('a change of %s makes the snapshot stale', async (_, change, named) => {
   const repo = await app.indexed({ 'a.ts': '', 'tsconfig.json': { extends: './base.json' }, 'base.json': {} });

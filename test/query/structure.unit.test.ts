@@ -16,7 +16,7 @@ describe('architecture', () => {
       parts: ['folder ui 2 #1 out 0 in 0', 'folder core 2 #1 out 0 in 0', 'file main.ts 1 #null out 0 in 0'],
       links: ['src/core src/ui 1 typeOnly inCycle closes', 'src/main.ts src/ui 2', 'src/ui src/core 2 inCycle'],
     });
-    expect((await shown(shop, { runtime: true })).links).toEqual(['src/main.ts src/ui 1', 'src/ui src/core 2']);
+    expect((await shown(shop, { runtime: true })).links).toEqual(['src/main.ts src/ui 2', 'src/ui src/core 2']);
   });
 
   test('drills down to files, and counts what leaves the folder', async () => {
@@ -52,7 +52,7 @@ describe('imports', () => {
       'src/ui/cart.ts src/core/tax.ts 3:import 4:import',
     ]);
     expect(await listed(shop, { from: 'src/main.ts', to: 'src/ui', offset: 0, limit: 1 })).toEqual([
-      'src/main.ts src/ui/cart.ts typeOnly 1:import',
+      'src/main.ts src/ui/cart.ts 1:import',
     ]);
   });
 

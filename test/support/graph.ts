@@ -3,6 +3,7 @@ import { bodyFqn } from '../../src/core/graph/model.ts';
 import { extractLanguages } from '../../src/extract/indexers/extract.ts';
 import { allowBuild } from '../../src/extract/indexers/permission.ts';
 import { writeSot } from '../../src/extract/kloc/own/write.ts';
+import { readTextFiles } from '../../src/extract/texts/text-file.ts';
 import { checkGraph } from '../../src/ingest/upload/check-graph.ts';
 import { part } from '../../src/ingest/upload/parts.ts';
 import { readTree } from '../../src/workspace/files/tree.ts';
@@ -80,20 +81,26 @@ export async function extract(root) {
   const parents = new Map();
   for (const { type, target } of edges) if (type === 'contains') parents.set(target, (parents.get(target) ?? 0) + 1);
   expect(own.filter(({ id, kind }) => (parents.get(id) ?? 0) !== (kind === 'File' ? 0 : 1))).toEqual([]);
-  const gaps = [...tree.gaps, ...summaries.flatMap((each) => each.gaps), ...files.flatMap((file) => file.gaps)];
+  const { texts, gaps: unread } = readTextFiles(tree);
+  const gaps = [
+    ...tree.gaps,
+    ...unread,
+    ...summaries.flatMap((each) => each.gaps),
+    ...files.flatMap((file) => file.gaps),
+  ];
   expect(gaps.filter(({ code }) => /^(extraction_failed|indexer_)/.test(code))).toEqual([]);
 
   const unresolved = files.flatMap((file) => file.unresolved);
   const named = (fqn) => [...nodes.values()].filter((node) => node.fqn === fqn && node.kind !== 'Value');
   const packages = Object.assign({}, ...summaries.map((each) => each.packages));
-  return { files, nodes, edges, unresolved, gaps, packages, named };
+  return { files, nodes, edges, unresolved, gaps, packages, texts, named };
 }
 
 /** The same as a plain `Graph`, where a file's gaps are only in the file. */
 export async function graphIn(root) {
-  const { files, gaps, packages } = await extract(root);
+  const { files, gaps, packages, texts } = await extract(root);
   const ofFiles = new Set(files.flatMap((file) => file.gaps));
-  return { files, gaps: gaps.filter((gap) => !ofFiles.has(gap)), packages };
+  return { files, gaps: gaps.filter((gap) => !ofFiles.has(gap)), packages, texts };
 }
 
 /** A graph as the text of a sot.json. */

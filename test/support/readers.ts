@@ -29,6 +29,7 @@ export const FIXTURE = {
       }
     }
     export enum Size { Small }`,
+  'odd/page.html': '<button onclick="join(a.save)">Save</button>',
   'odd/broken.ts': 'export function half( {',
 };
 
@@ -42,7 +43,7 @@ export function canonical(value) {
 }
 
 /** What each method of a reader says about everything in a graph, by method. */
-export async function readings(reader, { files }) {
+export async function readings(reader, { files, texts = [] }) {
   const nodes = files.flatMap((file) => [...file.nodes, ...file.targets]);
   const ids = [...new Set(nodes.map(({ id }) => id)), 'node:0000000000000000', `${nodes[0].id}.000000000000`];
   const names = [...new Set([...nodes, ...files.flatMap((file) => file.unresolved)].map(({ name }) => name)), 'absent'];
@@ -60,7 +61,15 @@ export async function readings(reader, { files }) {
     unresolvedFrom: unordered(await reader.unresolvedFrom(ids)),
     dependencies: unordered((await reader.dependencies()).map((node) => ({ ...node, uses: unordered(node.uses) }))),
     fileLinks: unordered(await reader.fileLinks()),
-    text: await Promise.all([...files.map((file) => file.path), 'absent.ts'].map((file) => reader.text(file))),
+    mentions: unordered(
+      (await reader.mentions(texts.flatMap(({ mentions }) => mentions.map(([name]) => name)))) ?? [null],
+    ),
+    filesContaining: unordered(await reader.filesContaining('SAVE')),
+    text: await Promise.all(
+      [...files.map((file) => file.path), ...texts.map(({ file }) => file), 'absent.ts'].map((file) =>
+        reader.text(file),
+      ),
+    ),
   };
   for (const { id, fqn } of nodes.filter(({ kind }) => kind === 'File' || kind === 'Class'))
     found[`declarationsIn ${fqn}`] = unordered(await reader.declarationsIn([id]));

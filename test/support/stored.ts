@@ -17,10 +17,10 @@ export async function exported(store, key, number) {
 
 /** A folder as `lode map --sources` writes it, with the counts that a snapshot of it must have. */
 export async function mapped(root) {
-  const { files, gaps, packages, nodes, edges } = await extract(root);
+  const { files, gaps, packages, texts, nodes, edges } = await extract(root);
   // `gaps` has those of the files too.
   const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  const graph = { files: sorted.map((file) => ({ ...file, gaps: [] })), gaps, packages };
+  const graph = { files: sorted.map((file) => ({ ...file, gaps: [] })), gaps, packages, texts };
   return { text: written(graph), nodes: nodes.size, edges: edges.length };
 }
 
@@ -80,7 +80,7 @@ export async function storedSections(app, { scope, base }, snapshot) {
   );
   const nodes = rows.map(({ node }) => node);
   const listed = nodes.flatMap(({ sections = [], lines }) => sections.map((id, at) => ({ id, line: lines[at] })));
-  const sections = nodes.filter(({ text }) => text !== undefined);
+  const sections = nodes.filter(({ anchor }) => anchor !== undefined);
   expect(sections.map(({ id }) => id).sort()).toEqual(listed.map(({ id }) => id).sort());
   return listed.map(({ id, line }) => {
     const { file, anchor, text } = sections.find((section) => section.id === id);

@@ -34,7 +34,7 @@ export function chains({ items }) {
       depth,
       short(symbol),
       ...path.map(({ type, to }) => `-${type}-> ${short(to)}`),
-      ...['dynamic', 'structural', 'test'].filter((mark) => marks[mark]).map((mark) => `(${mark})`),
+      ...['dynamic', 'structural', 'possible', 'test'].filter((mark) => marks[mark]).map((mark) => `(${mark})`),
     ].join(' '),
   );
 }

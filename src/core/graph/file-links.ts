@@ -8,10 +8,13 @@ export type FileUse = [file: string, kind: NodeKind, role: Role];
 
 /** One link for each other file that a file uses. */
 export function linksOfFile(from: string, uses: readonly FileUse[]): FileLink[] {
+  const forTypes = new Set(uses.flatMap(([to, kind, role]) => (kind === 'File' && isTypeOnly(role) ? to : [])));
   const links = new Map<string, FileLink>();
   for (const [to, kind, role] of uses) {
     // To use a member of an object that was handed in loads nothing. Any other name has been imported, if only through a barrel.
-    const loads = !isTypeOnly(role) && kind !== 'Method' && kind !== 'Property';
+    const isHandedIn =
+      kind === 'Method' || kind === 'Property' || (kind !== 'File' && role !== 'import' && forTypes.has(to));
+    const loads = !isTypeOnly(role) && !isHandedIn;
     if (to !== from && (loads || !links.has(to))) links.set(to, { from, to, typeOnly: !loads });
   }
   return [...links.values()];

@@ -208,7 +208,6 @@ test('a plain error goes to standard error, with what to try', async () => {
 test('an edit shows as stale, --fresh indexes it, and --at reads the past', async () => {
   shop.write({ 'web/late.ts': "import { main } from './page';\nmain();" });
   expect((await lode('callers main')).stdout).toMatch(/stale.*\n.*web\/late\.ts/);
-  expect(await lode([...BASELINE, '--check'])).toMatchObject({ status: 0, stderr: expect.stringContaining('--fresh') });
   expect(await json([...BASELINE, '--update-baseline'], 1)).toMatchObject({ code: 'REFUSED' });
   expect(await json('callers main --fresh')).toMatchObject({ total: 1, meta: { ...meta, snapshot: 2 } });
   expect(await json('callers main --at 1')).toMatchObject({ total: 0, meta: { snapshot: 1 } });

@@ -98,7 +98,7 @@ describe('Go', () => {
         example.test/b.B -calls-> example.test/a.A
         example.test/c.C -calls-> example.test/a.A
         example.test/a.A -calls-> example.test/a.Job.Run
-        example.test/a.Other -calls-> ?A
+        example.test/a.Other -calls-> example.test/a.A
         not File a/generated.go
       `,
     );

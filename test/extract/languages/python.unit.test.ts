@@ -170,7 +170,8 @@ const FILES = {
 const FACTS = `
   shop.doubts.Tub -implements-> shop.doubts.Sink
   shop.doubts.Tub.drain -overrides-> shop.doubts.Sink.drain
-  shop.doubts.empty -calls-> ?drain
+  shop.doubts.empty -calls-> shop.doubts.Tub.drain
+  shop.doubts.empty -calls-> shop.doubts.Spa.drain
   shop.doubts.empty -calls-> ?only_there
   shop.doubts.empty -calls-> shop.doubts.Spa.__init__
   Interface shop.shapes.Shape

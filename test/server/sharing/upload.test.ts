@@ -170,7 +170,7 @@ test('a damaged upload is refused with its cause, and leaves the last snapshot',
   const lines = (...values) => gzipSync(values.map((value) => `${JSON.stringify(value)}\n`).join(''));
   const header = {
     lodegraph: 'upload',
-    format: 1,
+    format: 2,
     root: repo.root,
     sourceKey: 'key',
     pathHash: null,
@@ -192,7 +192,7 @@ test('a damaged upload is refused with its cause, and leaves the last snapshot',
   };
   const refusals = [
     ['plain text', /not gzipped JSON Lines/],
-    [lines({ ...header, format: 2 }), /different versions/],
+    [lines({ ...header, format: 3 }), /different versions/],
     [lines(header, { part: 'end' }), /confirms no snapshot of its own/],
     [lines(header, { part: 'end' }).subarray(0, -8), /checksum/],
     [lines(header, { part: 'end' }, { part: 'end' }), /after its end/],
