@@ -16,7 +16,9 @@ const GRAMMARS = {
   js: 'tsx',
   mjs: 'tsx',
 };
-const PROSE = /\.(md|rst|txt|css|po|pot)$|(^|\/)(LICENSE|PKG-INFO|NOTICE)[^/]*$/;
+const PROSE = /\.(md|rst|txt|css|po|pot|svg|map|lock|sum|min\.js)$|(^|\/)(LICENSE|PKG-INFO|NOTICE)[^/]*$/;
+const MEMBERS = ['Method', 'Property', 'EnumCase'];
+const isDistinctive = (name) => /[a-z][A-Z]|[^_]_[^_]/.test(name);
 
 const PLACES = 'possible { total items { file line } } meta { complete }';
 const QUERY = `query ($symbol: String!) {
@@ -32,11 +34,11 @@ const { Language, Parser } = require('@vscode/tree-sitter-wasm');
  * a name was tied to another declaration, and a parser of its own tells a comment from a string or from code.
  */
 export async function compareWithGrep(root, graph, reader) {
-  const all = (await graph.symbols(KINDS, 'id fqn name kind file')).filter(
-    ({ file, name }) => file && /^\w{2,}$/.test(name),
+  const all = (await graph.symbols(KINDS, 'id fqn name kind file exported')).filter(
+    ({ file, name }) => file && /^[a-z_]\w+$/i.test(name),
   );
   const trees = new Trees(root);
-  const counts = { listed: 0, possible: 0, namesake: 0, words: 0, incomplete: 0 };
+  const counts = { listed: 0, possible: 0, namesake: 0, keys: 0, words: 0, incomplete: 0 };
   const unaccounted = [];
   const sample = shuffled(all).slice(0, SYMBOLS);
   for (const symbol of sample) {
@@ -105,33 +107,25 @@ class Trees {
     this.#root = root;
   }
 
-  /** `words` if the name is only a word of prose there, and `namesake` if the syntax alone shows that it means something else. */
-  async account({ file, line, text }, { name, kind }) {
-    if (PROSE.test(file)) return 'words';
+  /** What the syntax alone says that a hit is, if it is no use: a word of prose, the key of another object, or another name. */
+  async account({ file, line, text }, symbol) {
+    const { name } = symbol;
     const tree = await this.#treeOf(file);
-    if (!tree) return undefined;
-    const accounts = [...text.matchAll(new RegExp(String.raw`\b${name}\b`, 'g'))].map(({ index }) => {
+    if (PROSE.test(file)) return 'words';
+    // Outside code, only a name of several words is more than a word.
+    if (!tree) return isDistinctive(name) && !/^\s*(#|\/\/|\*)/.test(text) ? undefined : 'words';
+    const accounts = [...text.matchAll(new RegExp(String.raw`\b${name}\b`, 'g'))].map(({ index: column }) => {
       const node = tree.rootNode.descendantForPosition(
-        { row: line - 1, column: index },
-        { row: line - 1, column: index + 1 },
+        { row: line - 1, column },
+        { row: line - 1, column: column + 1 },
       );
-      const types = `${node.type} ${node.parent?.type}`;
-      if (
-        /comment/.test(types) ||
-        /^(string_(content|fragment)|\w*string_literal(_content)?|regex_pattern|jsx_text) /.test(types)
-      )
-        return node.text === name && /[a-z][A-Z]|\w_\w/.test(name) ? undefined : 'words';
-      if (!node.isNamed || /^(true|false|null|none|this|super)$/.test(node.type)) return 'namesake';
-      const isKey = [node.parent.childForFieldName('key'), node.parent.childForFieldName('name')].some(
-        (each) => each?.id === node.id,
-      );
-      return isKey && kind !== 'Property' ? 'namesake' : undefined;
+      return accountOf(node, file, symbol);
     });
     return accounts.includes(undefined) ? undefined : (accounts[0] ?? 'words');
   }
 
   async #treeOf(file) {
-    const grammar = GRAMMARS[path.extname(file).slice(1)];
+    const grammar = GRAMMARS[endingOf(file)];
     if (!grammar) return undefined;
     if (!this.#parsers.has(grammar)) {
       await Parser.init();
@@ -145,3 +139,29 @@ class Trees {
     return this.#trees.get(file);
   }
 }
+
+function accountOf(node, file, symbol) {
+  const { name, kind, exported } = symbol;
+  const { type, parent, text } = node;
+  if (/comment/.test(type + parent?.type) || /string|regex_pattern|jsx_text|escape/.test(type))
+    // Only a member is looked up by a string.
+    return text === name && isDistinctive(name) && MEMBERS.includes(kind) ? undefined : 'words';
+  const isOfOtherLanguage = languageOf(file) !== languageOf(symbol.file);
+  if (text !== name || !node.isNamed || !/identifier/.test(type) || isOfOtherLanguage) return 'namesake';
+  const isField = (field) => parent.childForFieldName(field)?.id === node.id;
+  if (isField('key') || /^(keyword_argument|shorthand_property_identifier)$/.test(isField('name') ? parent.type : type))
+    return 'keys';
+  const isRustPath = node.nextSibling?.type === '::' || (parent.type === 'attribute' && file.endsWith('.rs'));
+  if (isRustPath && (kind === 'Function' || MEMBERS.includes(kind))) return 'namesake';
+  const isAccessed = /^(\.|\?\.|::)$/.test(node.previousSibling?.type);
+  const isScript = /\.[cm]?[jt]sx?$/.test(file);
+  if (isScript && !exported && !MEMBERS.includes(kind) && file !== symbol.file) return 'namesake';
+  // Neither a module's path nor a class's `constructor` is a member.
+  if (isAccessed) return parent.type === 'dotted_name' || name === 'constructor' ? 'namesake' : undefined;
+  // Only Java reaches a member by its bare name from another file.
+  if (MEMBERS.includes(kind) && !file.endsWith('.java') && !/pattern|field/.test(type)) return 'namesake';
+  return isField('name') && !/import|export|invocation|jsx/.test(parent.type) ? 'namesake' : undefined;
+}
+
+const endingOf = (file) => path.extname(file).slice(1);
+const languageOf = (file) => GRAMMARS[endingOf(file)]?.replace('tsx', 'typescript');

@@ -73,6 +73,7 @@ function reportHits(report, results) {
       Listed: count(counts.listed),
       Possible: count(counts.possible),
       'Another symbol': count(counts.namesake),
+      Keys: count(counts.keys),
       Prose: count(counts.words),
       'Left, answer incomplete': count(counts.incomplete),
       'Left, answer complete': bold(count(unaccounted.length), unaccounted.length === 0),

@@ -1,7 +1,7 @@
 import { groupBy } from '../../dist/core/collections.js';
 import { shuffled } from '../support/random.js';
 
-const IMPACTS = 100;
+const IMPACTS = 50;
 
 const CALLERS = `query ($symbol: String!) {
   callers(symbol: $symbol, impl: true, limit: 2000) {

@@ -58,7 +58,8 @@ async function functionsIn({ scriptId, url, functions }) {
     const start = placeOf(startOffset);
     if (count === 0 || start[0] === 0) return [];
     const [line, endLine] = [start, placeOf(endOffset - 1)].map((at) => map.findEntry(...at).originalLine + 1);
-    const name = /^(?:[gs]et )?(\w+)$/.exec(functionName)?.[1];
+    // The `get` and `set` of a property's descriptor are never called by those names.
+    const name = /^(?:[gs]et )?(?![gs]et$)(\w+)$/.exec(functionName)?.[1];
     const spelled = name && new RegExp(String.raw`\b${name}\(`);
     return { file, line, endLine, start, name, spelled, text: lines.slice(line - 1, endLine).join('\n'), callers: [] };
   });

@@ -36,10 +36,11 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
       }))
       .filter(({ symbol, sites }) => sites.length > 0 && isInPath(symbol.file))
       .sort((a, b) => byPlace(a.symbol, b.symbol) || compareText(a.via?.fqn ?? '', b.via?.fqn ?? ''));
-  const findIndirect = async (): Promise<Reference[]> => {
+  const canBeCalled = isCallable(target) || target.kind === 'Class';
+  const findIndirect = async (): Promise<Record<'calls' | 'reads', Reference[]>> => {
     const dispatches = await dispatchesTo(reader, [target]);
-    const uses = dispatches.map(({ use }) => use).filter(({ source }) => source !== target.id);
-    return withRole(uses, 'call', new Map(dispatches.map(({ named }) => [named.id, named])));
+    const [uses, named] = [dispatches.map(({ use }) => use), new Map(dispatches.map(({ named }) => [named.id, named]))];
+    return { calls: withRole(uses, 'call', named), reads: canBeCalled ? withRole(uses, 'read', named) : [] };
   };
   const uses = reader.links([target.id], ['uses'], 'in');
   const [direct, indirect, found, entryPoints] = await Promise.all([
@@ -49,7 +50,6 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
     entryPointsOf(new Loaders(reader), target),
   ]);
   const doubts = doubtsIn(found, isInPath);
-  const canBeCalled = isCallable(target) || target.kind === 'Class';
   // An unknown read of a callable's name may pass it on, as a known one does.
   const risky = doubts.unresolved.map((use) => ({
     ...use,
@@ -58,12 +58,12 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
   const unlisted = risky.map((use) => ({ ...use, sites: use.sites.filter(([, , role]) => role !== 'call') }));
   return {
     target,
-    ...pageOf([...withRole(direct, 'call'), ...(indirect ?? [])], query),
-    passedAsValue: pageOf(canBeCalled ? withRole(direct, 'read') : [], query),
+    ...pageOf([...withRole(direct, 'call'), ...(indirect?.calls ?? [])], query),
+    passedAsValue: pageOf(canBeCalled ? [...withRole(direct, 'read'), ...(indirect?.reads ?? [])] : [], query),
     unresolved: pageOf(withRole(doubts.unresolved, 'call'), query),
     possible: possibleList([...doubts.possible, ...unresolvedPlaces({ unresolved: unlisted })], query),
     entryPoints,
-    indirect: async () => (indirect ?? (await findIndirect())).length,
+    indirect: async () => Object.values(indirect ?? (await findIndirect())).flat().length,
     meta: await metaOf(view, 'callers', { ...doubts, unresolved: risky }),
   };
 }

@@ -21,7 +21,7 @@ export function isTestPath(file: string): boolean {
 export async function runnableTests(reader: GraphReader, symbols: readonly GraphNode[]): Promise<string[]> {
   const files = new Set(symbols.flatMap(({ file }) => file ?? []));
   const sure = new Set(
-    symbols.flatMap(({ file, detail }) => (file && (detail === 'test' || isNamedAsTest(file)) ? file : [])),
+    symbols.flatMap((node) => (node.file && (isTestCase(node) || isNamedAsTest(node.file)) ? node.file : [])),
   );
   const unsure = [...files].filter(
     (file) =>
@@ -33,6 +33,16 @@ export async function runnableTests(reader: GraphReader, symbols: readonly Graph
   const idOf = (file: string) => fileIdentity(file).id;
   const imported = new Set((await reader.links(unsure.map(idOf), ['uses'], 'in')).map(({ target }) => target));
   return [...sure, ...unsure.filter((file) => !imported.has(idOf(file)))];
+}
+
+/** A runner can be told to pick up files of any name. */
+function isTestCase(node: GraphNode): boolean {
+  const { file, name, detail } = node;
+  const isRun =
+    TEST_FOLDER.test(file ?? '') &&
+    !DATA_FOLDER.test(file ?? '') &&
+    rulesOf(file).indirection.entryPoint?.(node, [], true) === 'test';
+  return detail === 'test' || (isRun && /^test/i.test(name));
 }
 
 function isNamedAsTest(file: string): boolean {

@@ -49,6 +49,9 @@ export interface SnapshotCache {
   key?: string;
 }
 
+/** These edges are few, so one read takes all their types. */
+const HIERARCHY: EdgeType[] = ['extends', 'implements', 'overrides', 'uses_trait'];
+
 const LARGE_TEXT = 20_000;
 const MANY_USERS = 100;
 const BYTES_PER_LINK = 1000;
@@ -69,6 +72,7 @@ export class StoreReader implements RevisionReader {
   private readonly known = new Map<NodeId, GraphNode>();
   private readonly sites = new Map<NodeId, Sites>();
   private readonly laidOut = new Set<NodeId>();
+  private readonly linked = new Map<string, Map<NodeId, Promise<Map<NodeId, Link[]>>>>();
   /** The reads under way. Fields of one operation that name one symbol start with the same ones. */
   private readonly reading = new Map<string, Promise<unknown[]>>();
   private readonly texts = new DataLoader<string, string | undefined>(
@@ -127,6 +131,25 @@ export class StoreReader implements RevisionReader {
   }
 
   async links(ids: readonly NodeId[], types: readonly EdgeType[], direction: Direction): Promise<Link[]> {
+    const isHierarchy = types.every((type) => HIERARCHY.includes(type));
+    if (!isHierarchy && (direction !== 'in' || types.join() !== 'uses')) return this.largeLinks(ids, types, direction);
+    // A walk asks about the same classes and members at every level.
+    const known = remembered(
+      this.linked,
+      `${direction} ${isHierarchy}`,
+      () => new Map<NodeId, Promise<Map<NodeId, Link[]>>>(),
+    );
+    const wanted = [...new Set(ids)];
+    const missing = wanted.filter((id) => !known.has(id));
+    const read = this.largeLinks(missing, isHierarchy ? HIERARCHY : types, direction).then((links) =>
+      groupBy(links, ({ source, target }) => (direction === 'in' ? target : source)),
+    );
+    for (const id of missing) known.set(id, read);
+    const found = await Promise.all(wanted.map((id) => known.get(id)));
+    return wanted.flatMap((id, at) => found[at]?.get(id) ?? []).filter(({ type }) => types.includes(type));
+  }
+
+  private async largeLinks(ids: readonly NodeId[], types: readonly EdgeType[], direction: Direction): Promise<Link[]> {
     if (ids.length === 0) return [];
     const key = direction === 'in' && types.join() === 'uses' ? this.largeKey(`users ${ids.join()}`) : undefined;
     const kept = key && (large.get(key) as Link[] | undefined);

@@ -1,11 +1,13 @@
 /** How a name is written where no compiler reads it. */
 export const MENTION_FORMS = [
-  /** In a template or in code that is not indexed: alone, as `save(`, or as `.save`. */
+  /** In a template or in code that is not indexed: alone, as `save(`, or as `.save`. In `Disk::save` it has a qualifier. */
   'name',
   'call',
   'member',
   /** A whole string or value, such as `"save_all"`. */
   'string',
+  /** A string of one plain word, or `save(` inside a longer one. Only a file's first is kept. */
+  'word',
   /** A string that is looked up as a name, as in `getattr(x, "save")`. */
   'reflected',
   /** The end of `app.store.save`. Its qualifier is the part before it. */
@@ -79,6 +81,7 @@ export const POSSIBLE_REASONS = {
   class_passed: 'passes its class on',
   twin: 'uses its twin: a stub, or a version for another platform',
   lookalike: 'calls a method of the same name, on a value that may be of its class',
+  held: 'calls a variable or property of the same name, which may hold it',
   macro: 'expands a macro into declarations that are not indexed',
   decorator: 'hands it to a decorator',
   runtime: 'may have the language call it',

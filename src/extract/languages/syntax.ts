@@ -33,6 +33,8 @@ export interface Syntax {
   importedPackages?(node: Node): { name: Node; prefix: string }[];
   /** Where declarations of one fqn are variants for different builds: in one file, or in one folder. */
   twins?: 'file' | 'folder';
+  /** Whether a definition, an import and an assignment can all bind one name in one scope. */
+  rebindsNames?: boolean;
   /** The field that a method which is generated at compile time reads or writes. */
   fieldOfAccessor?(name: string): string[];
   /** The test runner's file whose fixtures serve all the folders under it. */

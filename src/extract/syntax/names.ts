@@ -1,11 +1,11 @@
-import { append } from '../../core/collections.ts';
+import { append, groupBy } from '../../core/collections.ts';
 import type { FileGraphBuilder } from '../../core/graph/builder.ts';
 import { externalId } from '../../core/graph/ids.ts';
 import type { GraphNode, Identity, Role } from '../../core/graph/model.ts';
 import type { Node } from '../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
 import type { Mention, Stretch } from './mentions.ts';
-import type { Outline } from './outline.ts';
+import type { Declaration, Outline } from './outline.ts';
 import type { Project } from './project.ts';
 import type { Source } from './source.ts';
 
@@ -28,6 +28,7 @@ export class Names {
   /** An indexer may take a name for a variable if the import of it failed. */
   private readonly unimported = new Set<string>();
   private readonly imports = new Map<string, Identity[]>();
+  private defined?: Map<string, Declaration[]>;
 
   constructor(
     private readonly graph: FileGraphBuilder,
@@ -52,6 +53,7 @@ export class Names {
     const targets = [
       ...indexed,
       ...imported,
+      ...this.reboundAs(name, imported.length > 0, mentions),
       ...indexed.flatMap((target) => project.aliases.twinsOf(target)),
       ...builtin,
     ];
@@ -97,6 +99,23 @@ export class Names {
     const all = this.imports.size > 0 ? this.imports.get(`${this.outline.file.id} ${name.text}`) : undefined;
     const isBare = this.source.lines.text[name.start - 1] !== '.' && name.field !== 'name';
     return all && isBare && (isUnknown || all.some(({ id }) => indexed.some((each) => each.id === id))) ? all : [];
+  }
+
+  /** The function or class that a bare name is bound to in one branch, where the index has the import or the variable of another. */
+  private reboundAs(name: Node, isImported: boolean, mentions: readonly Mention[]): Identity[] {
+    const { source, outline, project } = this;
+    const isVariable = mentions.some(({ symbol }) => project.isVariable(symbol));
+    if (!source.syntax.rebindsNames || !(isImported || isVariable) || name.field === 'name') return [];
+    this.defined ??= groupBy(
+      outline.declarations.filter(({ node }) => node.kind === 'Function' || node.kind === 'Class'),
+      ({ node }) => node.name,
+    );
+    const [line] = source.lines.at(name.start);
+    const isAround = ({ kind, span }: GraphNode): boolean =>
+      isCallable(kind) && span !== undefined && span[0] <= line && line <= span[2];
+    return (this.defined.get(name.text) ?? []).flatMap(({ node, parent }) =>
+      (parent ? isAround(parent.node) : isImported) ? node : [],
+    );
   }
 
   /** The role of a name that the syntax does not show to be called, as among a macro's tokens. */

@@ -13,6 +13,7 @@ import { codeInMarkup } from './markup.ts';
 
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const ONE_NAME = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
+const CALLED = /(?<![\w$\\])([A-Za-z_$][\w$]{2,100})\(/g;
 const QUALIFIED = /^[\p{L}\p{N}_$@./-]+(?:(?:::?|#)[\p{L}_$][\p{L}\p{N}_$.]*)*(?:\(\))?$/u;
 const PATH = /^[\w@~./*{},[\]-]+$/;
 const DATA_FILE = /\.(json|ya?ml|toml|ini|cfg|xml|html?|css|md|txt|csv|log|png|svg|com|org|net|io)$/;
@@ -28,6 +29,7 @@ const MAX_NAME = 300;
 /** Collects the mentions in one file. It works on the text alone, so it reads any language, and never fails. */
 export class Scanner {
   private readonly found: [offset: number, name: string, form: MentionForm, qualifier?: string][] = [];
+  private readonly words = new Set<string>();
 
   constructor(private readonly text: string) {}
 
@@ -111,7 +113,8 @@ export class Scanner {
     for (const { 0: name, index } of text.slice(start, end).matchAll(NAME)) {
       const at = start + index;
       const isMember = /(?:(?<!\.)\.|->|::)$/.test(text.slice(Math.max(0, at - 2), at));
-      this.found.push([at, name, isMember ? 'member' : text[at + name.length] === '(' ? 'call' : 'name']);
+      const type = isMember ? /\b([A-Z]\w*)::$/.exec(text.slice(Math.max(0, at - 60), at))?.[1] : undefined;
+      this.found.push([at, name, isMember ? 'member' : text[at + name.length] === '(' ? 'call' : 'name', type]);
     }
   }
 
@@ -124,10 +127,19 @@ export class Scanner {
     else if (content.length < 3 || NAMES_NOTHING.test(before.slice(-30))) return;
     else if (isName) {
       const isKey = /[{,]\s*$/.test(before) && this.text[offset + token.length] === ':';
-      if (isDistinctive(content) && !isKey) this.found.push([start, content, 'string']);
+      if (isKey) return;
+      if (isDistinctive(content)) this.found.push([start, content, 'string']);
+      else this.word(start, content);
     } else if (content.length <= MAX_NAME && this.reference(start, content)) return;
     else if (/\{\{|\{%|<[a-z][\w-]*\s[^<>]{0,200}=/.test(content)) this.markup(start, start + content.length);
     else if (/^[\w$.]+\([^()]*\);?$/.test(content)) this.names(start, start + content.indexOf('('));
+    // A string in three quotes is most often documentation.
+    else if (quote.length === 1)
+      for (const { 1: name = '', index } of content.matchAll(CALLED)) this.word(start + index, name);
+  }
+
+  private word(offset: number, name: string): void {
+    if (this.words.size < this.words.add(name).size) this.found.push([offset, name, 'word']);
   }
 
   /** Takes a text that is a qualified name or the path of a source file, and says whether it was. */

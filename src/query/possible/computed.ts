@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../../core/collections.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import { ANY_NAME, type Mention } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
@@ -6,8 +7,9 @@ import type { GraphReader } from '../../core/graph/reader.ts';
 import { folderOf } from '../../core/paths.ts';
 import { explore, reach } from '../dispatch.ts';
 import { isCallable, isType } from '../symbols.ts';
+import { isOfTests } from '../test-files.ts';
 import { mayReferTo } from '../view.ts';
-import { isImportable, type Place, placesAt, type Subject } from './subject.ts';
+import { isImportable, isInside, type Place, placesAt, type Subject } from './subject.ts';
 
 /** The places that pick a member or a module by a name that is made at run time. */
 export async function computedPlaces(
@@ -18,9 +20,10 @@ export async function computedPlaces(
   const unexplained = subjects.filter(
     ({ node, isUsed }) => node.kind === 'Method' && !isUsed && node.detail !== 'constructor',
   );
-  const [unknown, ownPicks] = await Promise.all([
+  const [unknown, ownPicks, typedPicks] = await Promise.all([
     unexplained.length > 0 ? reader.unresolvedNamed([ANY_NAME]) : [],
     picksOnSelf(reader, subjects, mentions),
+    picksNearClass(reader, subjects.filter(isCalledOnlyByTests), mentions),
   ]);
   const places = subjects.flatMap((subject) =>
     mentions
@@ -33,12 +36,40 @@ export async function computedPlaces(
         return { target: subject.node, file, line, column, reason };
       }),
   );
-  const untyped = unexplained.flatMap(({ node: target }) =>
-    unknown.flatMap(({ node, sites }) =>
-      mayReferTo(node.file, target.file) ? placesAt(target, node, sites, 'computed_name') : [],
-    ),
-  );
-  return [...places, ...untyped];
+  // An object literal's method has a better reason, in the place that passes the object on.
+  const untyped = unexplained
+    .filter(({ parent }) => parent && isType(parent))
+    .flatMap(({ node: target }) =>
+      unknown.flatMap(({ node, sites }) =>
+        mayReferTo(node.file, target.file) ? placesAt(target, node, sites, 'computed_name') : [],
+      ),
+    );
+  return [...places, ...untyped, ...typedPicks];
+}
+
+function isCalledOnlyByTests({ node, uses }: Subject): boolean {
+  return node.kind === 'Method' && node.detail !== 'constructor' && uses.every((use) => isOfTests(use.node));
+}
+
+/** A member that is read by a computed name is seldom a method, unless the code there names the method's class or a parent of it. */
+async function picksNearClass(
+  reader: GraphReader,
+  methods: readonly Subject[],
+  mentions: readonly Mention[],
+): Promise<Place[]> {
+  const reads = mentions.filter(({ form, qualifier }) => form === 'other_read' && qualifier === undefined);
+  const classes = reads.length > 0 ? methods.flatMap(({ parent }) => (parent && isType(parent) ? parent : [])) : [];
+  const ancestors = await explore(reader, classes, ['extends'], 'out');
+  const users = groupBy(await reader.links([...ancestors.keys()], ['uses'], 'in'), ({ target }) => target);
+  return methods.flatMap(({ node: target, parent }) => {
+    const family = parent && ancestors.has(parent.id) ? [parent, ...reach(ancestors, [parent])] : [];
+    const near = family
+      .flatMap(({ id, file }) => (file === null ? [] : (users.get(id) ?? [])))
+      .filter(({ node }) => isCallable(node));
+    return reads
+      .filter((mention) => near.some(({ node }) => isInside(mention, node)))
+      .map(({ file, line, column }): Place => ({ target, file, line, column, reason: 'computed_name' }));
+  });
 }
 
 function loads({ file, qualifier: start }: Mention, subject: Subject): boolean {
@@ -77,8 +108,7 @@ async function picksOnSelf(
   const types = (await reader.declarationsIn([...new Set(own.map(({ file }) => fileIdentity(file).id))])).filter(
     isType,
   );
-  const around = ({ file, line }: Mention): GraphNode[] =>
-    types.filter(({ file: own, span }) => own === file && span && span[0] <= line && line <= span[2]);
+  const around = (mention: Mention): GraphNode[] => types.filter((type) => isInside(mention, type));
   const heirs = await explore(reader, own.flatMap(around), ['extends'], 'in');
   const parents = await explore(
     reader,

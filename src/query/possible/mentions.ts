@@ -8,7 +8,7 @@ import { isCode } from '../../workspace/files/kinds.ts';
 import { textKindOf } from '../../workspace/files/texts.ts';
 import { isCallable, isMember, isType } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
-import { isImportable, type Place, type Subject, sitesOf } from './subject.ts';
+import { isImportable, isInside, type Place, type Subject, sitesOf } from './subject.ts';
 
 /** The names under which a subject may be mentioned: its own, and that of its module. */
 export function mentionedNames(subject: Subject): string[] {
@@ -62,15 +62,19 @@ function reaches(mention: Mention, subject: Subject): boolean {
   if (form === 'qualified')
     return partsOf(node).has(mention.qualifier?.replaceAll('-', '_') ?? '') && !isInside(mention, node);
   if (isCode(file) && !mayReferTo(file, node.file)) return false;
-  const isHeld = isMember(node) && node.detail !== 'constructor';
+  const isHeld = (isMember(node) && node.detail !== 'constructor') || node.kind === 'EnumCase';
   switch (form) {
     case 'reflected':
       return isHeld || isOwnFile || isImportable(subject) || mayShareScope(file, node);
     case 'key':
       return node.kind === 'Property';
+    case 'word':
     case 'string':
-      if (isInside(mention, node) || (node.detail === 'constructor' && parent && isInside(mention, parent)))
-        return false;
+      // What a declaration says of itself, as in a tag or a message, uses nothing.
+      if (isInside(mention, node.detail === 'constructor' && parent ? parent : node)) return false;
+      // The name of a class in quotes is most often a type.
+      if (subject.isUsed && (form === 'word' || (node.detail === 'constructor' && isCode(file)))) return false;
+      if (form === 'word' && !isCallable(node) && node.kind !== 'Class') return false;
       if (!isCode(file)) return isHeld || (node.exported === true && node.kind !== 'Interface');
       return (
         isHeld || (language.findsByString === true && (isOwnFile || isType(node) || node.detail === 'constructor'))
@@ -81,8 +85,14 @@ function reaches(mention: Mention, subject: Subject): boolean {
 }
 
 /** From a template, from code that is not indexed, or from code in a string or a doc comment. */
-function reachesFromCode({ file, form, name }: Mention, subject: Subject, isHeld: boolean): boolean {
-  const { node, language } = subject;
+function reachesFromCode(
+  { file, form, name, qualifier = 'Self' }: Mention,
+  subject: Subject,
+  isHeld: boolean,
+): boolean {
+  const { node, parent, language } = subject;
+  // A type has the methods of its traits too.
+  if (qualifier !== 'Self' && parent?.kind !== 'Trait' && !partsOf(node).has(qualifier)) return false;
   if (isCode(file)) {
     if (!isHeld) return language.examples !== undefined && (node.exported === true || file === node.file);
     return form === 'member' || (file === node.file && !language.examples);
@@ -139,11 +149,6 @@ function partsOf({ file, fqn, name }: GraphNode): Set<string> {
 /** What is not public may still be in scope in the files beside its own. */
 function mayShareScope(file: string, node: GraphNode): boolean {
   return folderOf(file) === folderOf(node.file as string);
-}
-
-/** What a declaration says of itself, as in a tag or a message, uses nothing. */
-function isInside({ file, line }: Mention, { file: own, span }: GraphNode): boolean {
-  return file === own && span !== undefined && span[0] <= line && line <= span[2];
 }
 
 function stemOf(file: string): string {

@@ -1,14 +1,17 @@
 import { groupBy } from '../../core/collections.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
-import type { NodeId, Site } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId, Site } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import type { Loaders } from '../loaders.ts';
 import { isCallable, isType } from '../symbols.ts';
+import { isOfTests } from '../test-files.ts';
 import { idsOf, isImportable, ownPlace, type Place, placesAt, type Subject, sitesOf } from './subject.ts';
 
 /** What follows a name whose object stays where it is: a member is taken from it, or a mock names one member in a string. */
 const STAYS = /^[\p{L}\p{N}_$]+(?:!?\s*(?:\??\.|\[)|,\s*["']\w+["']\s*[,)])/u;
+/** What precedes one of which only some members are taken, as in `const { a, b } = `. */
+const TAKEN_APART = /\{[\w$\s,:]*\}\s*=\s*[\w$.]*$/;
 
 /** The places that pass on what holds a subject, so that whoever receives it can use the subject unseen. */
 export async function passedPlaces(
@@ -19,6 +22,7 @@ export async function passedPlaces(
   const found = await Promise.all([
     modulesPassed(reader, loaders, subjects.filter(isImportable)),
     holdersPassed(reader, loaders, subjects),
+    standInsMade(reader, subjects),
   ]);
   return found.flat();
 }
@@ -79,6 +83,35 @@ async function holdersPassed(reader: GraphReader, loaders: Loaders, subjects: re
   });
 }
 
+/**
+ * Where any object with a method will do, a class can exist only to be handed to code that was written for another. That
+ * is likely for a test's double, and for a class that is made though none of its methods is named.
+ */
+async function standInsMade(reader: GraphReader, subjects: readonly Subject[]): Promise<Place[]> {
+  const isPublicMethod = ({ kind, name }: GraphNode): boolean => kind === 'Method' && !name.startsWith('_');
+  const unexplained = subjects.filter(
+    ({ node, parent, language, isUsed }) =>
+      language.isDuckTyped && !isUsed && isPublicMethod(node) && parent?.kind === 'Class',
+  );
+  if (unexplained.length === 0) return [];
+  const classes = idsOf(unexplained.map(({ parent }) => parent as GraphNode));
+  const methods = new Map((await reader.declarationsIn(classes)).filter(isPublicMethod).map((node) => [node.id, node]));
+  const uses = await reader.links([...classes, ...methods.keys()], ['uses'], 'in');
+  const named = new Set(
+    uses.flatMap(({ target, node }) =>
+      methods.get(target)?.parent === node.parent ? [] : methods.get(target)?.parent,
+    ),
+  );
+  const usesOf = groupBy(uses, ({ target }) => target);
+  return unexplained
+    .filter(({ node }) => isOfTests(node) || !named.has(node.parent))
+    .flatMap(({ node }) =>
+      (usesOf.get(node.parent as NodeId) ?? []).flatMap((use) =>
+        placesAt(node, use.node, sitesOf(use, 'call', 'read'), 'object_passed'),
+      ),
+    );
+}
+
 /** The sites of some uses at which the whole of their target is taken as a value. */
 async function passings(loaders: Loaders, uses: readonly Link[]): Promise<Map<Link, Site[]>> {
   const reads = uses.filter((use) => sitesOf(use, 'read').length > 0);
@@ -87,7 +120,11 @@ async function passings(loaders: Loaders, uses: readonly Link[]): Promise<Map<Li
       const lines = await loaders.lines(use.node.file);
       const stays = ([line, column]: Site): boolean => {
         const at = lines?.offset(line, column) ?? 0;
-        return STAYS.test(lines?.text.slice(at, at + 200) ?? '');
+        const [before = '', after = ''] = [
+          lines?.text.slice(Math.max(0, at - 200), at),
+          lines?.text.slice(at, at + 200),
+        ];
+        return STAYS.test(after) || TAKEN_APART.test(before);
       };
       return [use, sitesOf(use, 'read').filter((site) => !stays(site))];
     }),

@@ -3,17 +3,18 @@ import type { PossibleList } from '../../core/generated/answers.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { defaultExportName } from '../../core/graph/ids.ts';
 import { ANY_NAME, mentionsIn } from '../../core/graph/mentions.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import { type GraphNode, isImport } from '../../core/graph/model.ts';
 import type { GraphReader, Link, UnresolvedUse } from '../../core/graph/reader.ts';
 import { type Paging, pageOf } from '../../core/page.ts';
 import { isCode } from '../../workspace/files/kinds.ts';
 import { declarationsAt } from '../enclosing.ts';
 import { Loaders } from '../loaders.ts';
-import { isType } from '../symbols.ts';
+import { isMember, isType } from '../symbols.ts';
+import { isOfTests } from '../test-files.ts';
 import { type Doubts, mayReferTo, type View } from '../view.ts';
 import { computedPlaces } from './computed.ts';
 import { mentionedNames, mentionedPlaces } from './mentions.ts';
-import { namesakePlaces } from './namesakes.ts';
+import { heldCalls, namesakePlaces } from './namesakes.ts';
 import { passedPlaces } from './passed.ts';
 import { type Place, placesAt, type Subject, subjectsOf } from './subject.ts';
 import { unnamedPlaces } from './unnamed.ts';
@@ -42,7 +43,14 @@ export async function doubtsAbout(
 ): Promise<UserDoubts> {
   const { reader } = view;
   const loaders = new Loaders(reader);
-  const [subjects, unresolved] = await Promise.all([subjectsOf(reader, nodes, uses), unknownUses(reader, nodes)]);
+  const [subjects, unknown] = await Promise.all([subjectsOf(reader, nodes, uses), unknownUses(reader, nodes)]);
+  const hidden = new Set(subjects.filter(isFilePrivate).map(({ node }) => node.id));
+  const unresolved = unknown
+    .map((use) => ({
+      ...use,
+      targets: use.targets.filter(({ id, file }) => !hidden.has(id) || file === use.node.file),
+    }))
+    .filter(({ targets }) => targets.length > 0);
   if (subjects.length === 0) return { unresolved, possible: [], gaps: [] };
   const names = [...new Set([ANY_NAME, ...subjects.flatMap(mentionedNames)])];
   const mentions = await reader.mentions(names);
@@ -56,6 +64,7 @@ export async function doubtsAbout(
     passedPlaces(reader, loaders, apart),
     unnamedPlaces(reader, loaders, apart),
     namesakePlaces(reader, subjects, mentions ?? []),
+    heldCalls(reader, subjects),
   ]);
   const possible = await withUsers(reader, [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]);
   return { unresolved, possible, gaps: mentions ? gaps : [UNCHECKED], harmless };
@@ -116,9 +125,13 @@ async function unknownUses(reader: GraphReader, nodes: readonly GraphNode[]): Pr
   });
   const byName = groupBy(spellings, ({ spelling }) => spelling);
   return (await reader.unresolvedNamed([...byName.keys()])).flatMap((use) => {
+    const isOnlyImport = use.sites.every(([, , role]) => isImport(role));
     const targets = (byName.get(use.name) ?? [])
       .map(({ node }) => node)
-      .filter(({ file }) => mayReferTo(use.node.file, file));
+      .filter(
+        (node) =>
+          mayReferTo(use.node.file, node.file) && !(isOnlyImport && isMember(node) && node.detail !== 'constructor'),
+      );
     return targets.length > 0 ? { ...use, targets } : [];
   });
 }
@@ -138,7 +151,7 @@ async function changedMentions(view: View, subjects: readonly Subject[], names: 
 /** The gaps that could hide a reference, but none to these subjects. */
 async function harmlessGaps(view: View, subjects: readonly Subject[], names: readonly string[]): Promise<Set<Gap>> {
   const files = new Set(subjects.map(({ node }) => node.file));
-  const areHidden = subjects.every(({ node, parent, language }) => parent && language.isFilePrivate?.(node, parent));
+  const areHidden = subjects.every(isFilePrivate);
   const harmless = view.gaps.map(async (gap) => {
     const { code, file } = gap;
     if (file === undefined || files.has(file)) return [];
@@ -147,6 +160,13 @@ async function harmlessGaps(view: View, subjects: readonly Subject[], names: rea
     return text !== undefined && !names.some((name) => name !== ANY_NAME && text.includes(name)) ? [gap] : [];
   });
   return new Set((await Promise.all(harmless)).flat());
+}
+
+function isFilePrivate({ node, parent, language }: Subject): boolean {
+  // No page loads a test as a script, whose functions would be globals.
+  const isOfModule =
+    node.kind === 'Function' && !node.exported && isOfTests(node) && language.isFilePrivate !== undefined;
+  return isOfModule || (parent !== undefined && language.isFilePrivate?.(node, parent) === true);
 }
 
 /** Gives each place in a source file the innermost declaration around it. */

@@ -4,7 +4,9 @@ import type { GraphNode, NodeId, Role, Site } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import type { Indirection } from '../../extract/languages/indirection.ts';
+import { dispatchesTo } from '../dispatch.ts';
 import { isCallable } from '../symbols.ts';
+import { isOfTests } from '../test-files.ts';
 
 /** A symbol whose users are wanted, with what is known of them. */
 export interface Subject {
@@ -12,7 +14,10 @@ export interface Subject {
   /** A File has none. */
   parent?: GraphNode;
   uses: Link[];
-  /** Whether code outside it calls it or takes it as a value. Weak reasons count only for a symbol that nothing explains. */
+  /**
+   * Whether something explains it: it is an entry point, or other code uses it, if only through what it overrides. Weak
+   * reasons count only for a symbol that nothing explains.
+   */
   isUsed: boolean;
   language: Indirection;
 }
@@ -42,7 +47,8 @@ export async function subjectsOf(
     reader.nodes([...new Set(nodes.flatMap(({ parent }) => parent ?? []))]),
   ]);
   const [usesOf, parentOf] = [groupBy(uses, ({ target }) => target), new Map(parents.map((each) => [each.id, each]))];
-  return nodes.map((node) => {
+  const subjects = nodes.map((node): Subject => {
+    const language = rulesOf(node.file).indirection;
     const own = (usesOf.get(node.id) ?? []).filter(({ type }) => type === 'uses');
     const roles: Role[] =
       node.kind === 'File'
@@ -54,10 +60,22 @@ export async function subjectsOf(
       node,
       parent: node.parent && parentOf.get(node.parent),
       uses: own,
-      isUsed: own.some((use) => use.source !== node.id && sitesOf(use, ...roles).length > 0),
-      language: rulesOf(node.file).indirection,
+      isUsed:
+        own.some((use) => use.source !== node.id && sitesOf(use, ...roles).length > 0) ||
+        language.entryPoint?.(node, [], isOfTests(node)) !== undefined,
+      language,
     };
   });
+  const dispatches = await dispatchesTo(
+    reader,
+    subjects.flatMap(({ node, isUsed }) => (isUsed ? [] : node)),
+  );
+  const reached = new Set(
+    dispatches.flatMap(({ member, use }) =>
+      use.source !== member.id && sitesOf(use, 'call', 'read').length > 0 ? member.id : [],
+    ),
+  );
+  return subjects.map((subject) => (reached.has(subject.node.id) ? { ...subject, isUsed: true } : subject));
 }
 
 export function sitesOf({ sites = [] }: Pick<Link, 'sites'>, ...roles: Role[]): Site[] {
@@ -82,6 +100,10 @@ export function isImportable({ node, parent }: Subject): boolean {
     node.kind !== 'Method' &&
     (node.exported === true || rulesOf(node.file).indirection.isDuckTyped === true)
   );
+}
+
+export function isInside({ file, line }: { file: string; line: number }, { file: own, span }: GraphNode): boolean {
+  return file === own && span !== undefined && span[0] <= line && line <= span[2];
 }
 
 export function idsOf(nodes: readonly GraphNode[]): NodeId[] {

@@ -12,7 +12,7 @@ export const pythonIndirection: Indirection = {
     /(?:\b(?:(?:get|has|set|del)attr|patch\.object|spy)\(\s*[\w.()]+,\s*|\b(?:methodcaller|attrgetter|getfixturevalue|lazy_fixture|usefixtures|validator|field_validator)\((?:\s*["']\w+["'],)*\s*|(?:globals\(\)|locals\(\)|__dict__)\[)$/,
   computed: [
     new RegExp(
-      String.raw`\bgetattr\(\s*(?:(?<self>self|cls)|[\w.]+(?:\([\w.]*\))?),\s*${COMPUTED_NAME}(?:${REST_OF_CALL})?`,
+      String.raw`(?<![\w.]|def )getattr\(\s*(?:(?<self>self|cls)|[\w.]+(?:\([\w.]*\))?),\s*${COMPUTED_NAME}(?:${REST_OF_CALL})?`,
       'g',
     ),
     new RegExp(String.raw`\b(?<module>import_module|__import__|import_string)\(\s*${COMPUTED_NAME}`, 'g'),

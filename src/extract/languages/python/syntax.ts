@@ -37,6 +37,7 @@ export const syntax: Syntax = {
   moduleNames,
   afterFields: '__post_init__',
   sharedFixtures: 'conftest.py',
+  rebindsNames: true,
 
   implied: {
     with_item({ children: [value] }) {
