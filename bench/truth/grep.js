@@ -1,7 +1,7 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { output } from '../support/programs.js';
 import { shuffled } from '../support/random.js';
 
 const SYMBOLS = 200;
@@ -69,8 +69,15 @@ export async function compareWithGrep(root, graph, reader) {
 const keyOf = ({ file, line }) => `${file}:${line}`;
 
 function hitsOf(root, name) {
-  return output(root, 'git', 'grep', '-wnIz', '-F', '-e', name)
+  // It finds nothing for a name that is made up, as that of a default export is.
+  const { stdout } = spawnSync('git', ['grep', '-wnIzF', '-e', name], {
+    cwd: root,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  return stdout
     .split('\n')
+    .filter(Boolean)
     .map((row) => row.split('\0'))
     .map(([file, line, text]) => ({ file, line: Number(line), text }));
 }
@@ -145,7 +152,12 @@ function accountOf(node, file, symbol) {
   const { type, parent, text } = node;
   if (/comment/.test(type + parent?.type) || /string|regex_pattern|jsx_text|escape/.test(type))
     // Only a member is looked up by a string.
-    return text === name && isDistinctive(name) && MEMBERS.includes(kind) ? undefined : 'words';
+    return text === name &&
+      !/interpolation|substitution/.test(node.nextSibling?.type) &&
+      isDistinctive(name) &&
+      MEMBERS.includes(kind)
+      ? undefined
+      : 'words';
   const isOfOtherLanguage = languageOf(file) !== languageOf(symbol.file);
   if (text !== name || !node.isNamed || !/identifier/.test(type) || isOfOtherLanguage) return 'namesake';
   const isField = (field) => parent.childForFieldName(field)?.id === node.id;
@@ -156,8 +168,9 @@ function accountOf(node, file, symbol) {
   const isAccessed = /^(\.|\?\.|::)$/.test(node.previousSibling?.type);
   const isScript = /\.[cm]?[jt]sx?$/.test(file);
   if (isScript && !exported && !MEMBERS.includes(kind) && file !== symbol.file) return 'namesake';
-  // Neither a module's path nor a class's `constructor` is a member.
-  if (isAccessed) return parent.type === 'dotted_name' || name === 'constructor' ? 'namesake' : undefined;
+  // A module's path is no member, and every class has a constructor.
+  if (isAccessed)
+    return parent.type === 'dotted_name' || /^(constructor|__init__)$/.test(name) ? 'namesake' : undefined;
   // Only Java reaches a member by its bare name from another file.
   if (MEMBERS.includes(kind) && !file.endsWith('.java') && !/pattern|field/.test(type)) return 'namesake';
   return isField('name') && !/import|export|invocation|jsx/.test(parent.type) ? 'namesake' : undefined;

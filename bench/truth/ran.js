@@ -24,6 +24,7 @@ export async function compareWithTrace(graph, trace) {
       ?.filter(({ startLine, endLine }) => startLine <= line && line <= endLine);
     return around?.length ? { ...record, symbol: around.toSorted((a, b) => b.startLine - a.startLine)[0] } : [];
   });
+  if (ran.length === 0) throw new Error('The trace has no function of the graph.');
   const wrongCallers = [];
   let complete = 0;
   for (const { symbol, callers: real } of ran) {

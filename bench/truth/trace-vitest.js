@@ -45,7 +45,7 @@ async function functionsIn({ scriptId, url, functions }) {
   const file = path.relative('.', url.replace('file://', ''));
   if (!/\.[cm]?[jt]sx?$/.test(file) || /^(\.\.|node:|trace\.)|node_modules/.test(file)) return [];
   const { scriptSource: code } = await session.post('Debugger.getScriptSource', { scriptId });
-  const inlined = /sourceMappingURL=data:[^,]*,(\S+)\s*\}*\s*$/.exec(code)?.[1];
+  const inlined = [...code.matchAll(/sourceMappingURL=data:[^,]*,([\w+/=]+)/g)].at(-1)?.[1];
   if (!inlined) return [];
   const map = new SourceMap(JSON.parse(Buffer.from(inlined, 'base64')));
   const lines = readFileSync(file, 'utf8').split('\n');

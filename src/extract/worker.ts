@@ -94,6 +94,7 @@ async function* filesOfTree(
   const all = [...Object.values(languages), scripts];
   return {
     ...scripts,
+    inputs: [...scripts.inputs, ...Object.values(languages).flatMap(({ programs }) => programs)],
     gaps: [...tree.gaps, ...all.flatMap(({ gaps }) => gaps)],
     packages: Object.assign({}, ...all.map(({ packages }) => packages)),
     incrementalState: bytes,

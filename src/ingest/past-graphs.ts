@@ -9,6 +9,7 @@ import { readTextFiles } from '../extract/texts/text-file.ts';
 import { extractInThread } from '../extract/thread.ts';
 import type { DatasetKey } from '../store/catalog.ts';
 import { factsOf } from '../store/facts.ts';
+import { otherPackagesGaps } from '../workspace/files/other-packages.ts';
 import { withAdvice } from './advice.ts';
 import { pastSources } from './past-commits.ts';
 
@@ -58,7 +59,7 @@ export class PastGraphs {
       const { tree } = await monitor.read();
       const { gaps, fileGaps, packages } = await extractInThread({ tree }, new Map(), take, this.closing);
       return {
-        gaps: [...withAdvice(gaps), ...fileGaps],
+        gaps: [...withAdvice(gaps), ...fileGaps, ...otherPackagesGaps(tree)],
         packages,
         reader: new PastReader({ files, gaps, packages, texts: readTextFiles(tree).texts }, revisions),
       };

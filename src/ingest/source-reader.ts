@@ -6,6 +6,7 @@ import type { SnapshotContents } from '../store/catalog.ts';
 import type { CheckedSource } from '../store/snapshot-writer.ts';
 import { SourceMonitor, stampsOf } from '../workspace/files/changes.ts';
 import { isCode, isDocument, isInput, unsupportedLanguage } from '../workspace/files/kinds.ts';
+import { otherPackagesGaps } from '../workspace/files/other-packages.ts';
 import { textKindOf } from '../workspace/files/texts.ts';
 import { sourceCount } from '../workspace/files/tree.ts';
 import { fromFolder, type GitState, gitState, prefixOf } from '../workspace/git/git.ts';
@@ -148,7 +149,7 @@ export class SourceReader {
     const untracked = new Set([...reading.tree.untracked].map((file) => prefixOf(root) + file));
     const isRead = (file: string): boolean => summary.inputs.some((input) => input.endsWith(`/${file}`));
     return {
-      summary,
+      summary: { ...summary, gaps: [...summary.gaps, ...otherPackagesGaps(reading.tree)] },
       documents,
       hasEditedDocuments: changed.some(
         (file) => !isCode(file) && textKindOf(file) !== undefined && (isDocument(file) || !untracked.has(file)),

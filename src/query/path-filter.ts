@@ -36,6 +36,16 @@ export async function checkPath(
   if (!(await Promise.all(holding)).includes(true)) throw noSuchPath(path);
 }
 
+/** The same for a query that reads templates and settings too. */
+export async function checkTextPath(
+  path: string | undefined,
+  view: { reader: GraphReader; packages: Record<string, string> },
+): Promise<void> {
+  await checkPath(path, view).catch(async (error) => {
+    if (!(await view.reader.filesContaining('')).some(pathFilter(path, view.packages))) throw error;
+  });
+}
+
 export function noSuchPath(path: string): LodeError {
   return new LodeError(
     'NOT_FOUND',

@@ -21,28 +21,23 @@ export function isTestPath(file: string): boolean {
 export async function runnableTests(reader: GraphReader, symbols: readonly GraphNode[]): Promise<string[]> {
   const files = new Set(symbols.flatMap(({ file }) => file ?? []));
   const sure = new Set(
-    symbols.flatMap((node) => (node.file && (isTestCase(node) || isNamedAsTest(node.file)) ? node.file : [])),
+    symbols.flatMap(({ file, detail }) => (file && (detail === 'test' || isNamedAsTest(file)) ? file : [])),
   );
-  const unsure = [...files].filter(
-    (file) =>
-      !sure.has(file) &&
-      TEST_FOLDER.test(file) &&
-      !DATA_FOLDER.test(file) &&
-      (rulesOf(file).runnableTest?.test(file) ?? true),
-  );
+  const others = [...files].filter((file) => !sure.has(file) && TEST_FOLDER.test(file) && !DATA_FOLDER.test(file));
+  const isPickedUp = (file: string): boolean => rulesOf(file).runnableTest?.test(file) ?? true;
   const idOf = (file: string) => fileIdentity(file).id;
-  const imported = new Set((await reader.links(unsure.map(idOf), ['uses'], 'in')).map(({ target }) => target));
-  return [...sure, ...unsure.filter((file) => !imported.has(idOf(file)))];
+  const [uses, declarations] = await Promise.all([
+    reader.links(others.filter(isPickedUp).map(idOf), ['uses'], 'in'),
+    reader.declarationsIn(others.filter((file) => !isPickedUp(file)).map(idOf)),
+  ]);
+  const imported = new Set(uses.map(({ target }) => target));
+  // A runner can be told to pick up files of any name.
+  const withCases = new Set(declarations.filter(isTestCase).map(({ file }) => file));
+  return [...sure, ...others.filter((file) => (isPickedUp(file) ? !imported.has(idOf(file)) : withCases.has(file)))];
 }
 
-/** A runner can be told to pick up files of any name. */
 function isTestCase(node: GraphNode): boolean {
-  const { file, name, detail } = node;
-  const isRun =
-    TEST_FOLDER.test(file ?? '') &&
-    !DATA_FOLDER.test(file ?? '') &&
-    rulesOf(file).indirection.entryPoint?.(node, [], true) === 'test';
-  return detail === 'test' || (isRun && /^test/i.test(name));
+  return /^test/i.test(node.name) && rulesOf(node.file).indirection.entryPoint?.(node, [], true) === 'test';
 }
 
 function isNamedAsTest(file: string): boolean {

@@ -105,7 +105,11 @@ export async function metaOf(view: View, concern: Concern, doubts: Doubts = {}):
   const beside = others.filter((gap) => !isNotice(gap) && (concern === 'declarations' || explains(gap)));
   // A notice is never cut from the list. One about age says less than the reasons for an incomplete answer.
   const notices = (code: GapCode): Gap[] => others.filter((gap) => gap.code === code);
-  const gaps = [...abridgeGaps([...notices('base_answered'), ...relevant, ...beside]), ...notices('not_refetched')];
+  const gaps = [
+    ...abridgeGaps([...notices('base_answered'), ...relevant, ...beside]),
+    ...notices('other_packages'),
+    ...notices('not_refetched'),
+  ];
   return { project, dataset, snapshot, freshness, complete: relevant.length === 0, gaps };
 }
 

@@ -136,6 +136,11 @@ export const GAPS = {
       'An indexer passed over a file, such as one for another operating system. Its names count as unresolved references.',
   },
   config_error: { hides: 'nothing', about: 'A tsconfig has a fault.' },
+  other_packages: {
+    hides: 'nothing',
+    about:
+      'A past commit or a worktree asks for other packages than the installed ones, which were used in their place.',
+  },
   base_answered: { hides: 'nothing', about: 'A git worktree is not indexed yet, so its main checkout answered.' },
   not_refetched: { hides: 'nothing', about: 'A clone or a crawl was fetched over 5 seconds ago.' },
   more_gaps: { hides: 'nothing', about: 'An answer lists 20 gaps at most, and this one counts the rest.' },
@@ -148,9 +153,9 @@ export function isAboutGraph({ code }: Gap): boolean {
   return GAPS[code].hides !== 'hits';
 }
 
-/** Whether it is told even with a complete answer, which may still be about another checkout or an old copy. */
+/** Whether it is told even with a complete answer, which may still be about another checkout, other packages or an old copy. */
 export function isNotice({ code }: Gap): boolean {
-  return code === 'base_answered' || code === 'not_refetched';
+  return code === 'base_answered' || code === 'other_packages' || code === 'not_refetched';
 }
 
 const MAX_LISTED = 20;

@@ -12,6 +12,8 @@ export const MENTION_FORMS = [
   'reflected',
   /** The end of `app.store.save`. Its qualifier is the part before it. */
   'qualified',
+  /** An earlier part of such a name. */
+  'within',
   /** A key in a file of settings. */
   'key',
   /** The path of a source file, which is its qualifier. Its name is that of the module. */

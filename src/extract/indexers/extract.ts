@@ -9,6 +9,8 @@ import { IndexerRun, type Reindex } from './run.ts';
 export interface LanguageState extends Summary {
   key: string;
   hasFailed: boolean;
+  /** The paths of its toolchain. */
+  programs: string[];
 }
 
 /** Yields the files of each language that has changed since the `earlier` run, and returns what is known of all, by name. */
@@ -23,13 +25,13 @@ export async function* extractLanguages(
     const run = await IndexerRun.open(tree, sourceSet, control, redo);
     const last = earlier[sourceSet.language];
     if (last && !(redo && last.hasFailed) && last.key === run.key()) {
-      all[sourceSet.language] = last;
+      all[sourceSet.language] = { ...last, programs: run.programs };
       continue;
     }
     const { files, ...state } = await run.index();
     control.onStep(`Parsing ${sourceSet.language}`);
     yield* mapSources(LANGUAGES[sourceSet.language], files);
-    all[sourceSet.language] = state;
+    all[sourceSet.language] = { ...state, programs: run.programs };
   }
   return all;
 }

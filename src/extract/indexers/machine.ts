@@ -24,6 +24,8 @@ const TOLD_CHARS = 240;
 /** Runs the programs of one indexer. */
 export class Machine implements Host {
   readonly env: NodeJS.ProcessEnv;
+  /** Those that were asked for their version. A snapshot is stale once one of them is replaced. */
+  readonly programs = new Set<string>();
   private readonly tools = path.join(lodeCache(), 'indexers');
   private readonly seconds = setting('LODE_INDEXER_TIMEOUT');
 
@@ -57,6 +59,7 @@ export class Machine implements Host {
   }
 
   async ask(program: string, args: string[]): Promise<string | undefined> {
+    this.programs.add(program);
     const question = JSON.stringify([program, stampOf(program), args]);
     if (this.isAfresh || !answers.has(question)) {
       const lines: string[] = [];

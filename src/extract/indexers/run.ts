@@ -43,8 +43,10 @@ export class IndexerRun {
   /** Finds the indexer, and installs it if need be. */
   static async open(tree: SourceTree, sourceSet: SourceSet, control: TaskControl, redo?: Reindex): Promise<IndexerRun> {
     const indexer = await LANGUAGES[sourceSet.language].indexer();
-    const found = await toolFor(indexer, tree, sourceSet, control, redo !== undefined);
-    return new IndexerRun(tree, sourceSet, indexer, found, control, redo);
+    const repositories = tree.checkouts.map((root) => gitFolderOf(root)?.root ?? root);
+    const machine = new Machine(indexer, repositories, control, redo !== undefined);
+    const found = await toolFor(indexer, tree, sourceSet, machine);
+    return new IndexerRun(tree, sourceSet, indexer, found, [...machine.programs], control, redo);
   }
 
   private readonly installs: Map<string, string>;
@@ -54,6 +56,7 @@ export class IndexerRun {
     private readonly sourceSet: SourceSet,
     private readonly indexer: Indexer,
     private readonly tool: Tool | Obstacle,
+    readonly programs: string[],
     private readonly control: TaskControl,
     private readonly redo: Reindex | undefined,
   ) {
@@ -190,17 +193,14 @@ export class IndexerRun {
 
 async function toolFor(
   indexer: Indexer,
-  { checkouts, origin }: SourceTree,
+  { origin }: SourceTree,
   { settings }: SourceSet,
-  control: TaskControl,
-  isAfresh: boolean,
+  machine: Machine,
 ): Promise<Tool | Obstacle> {
   const { manifest, builds } = indexer;
   if (manifest && !settings.some((file) => manifest.pattern.test(file)))
     return { code: 'indexer_failed', why: noManifest(indexer) };
   if (builds && !isBuildAllowed(origin)) return NOT_ALLOWED;
-  const repositories = checkouts.map((root) => gitFolderOf(root)?.root ?? root);
-  const machine = new Machine(indexer, repositories, control, isAfresh);
   try {
     return await indexer.find(machine);
   } catch (error) {

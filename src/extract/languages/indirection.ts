@@ -62,7 +62,7 @@ export const BACKQUOTED = '`[^`\\\\]*(?:\\\\[\\s\\S][^`\\\\]*)*`';
 
 /** A pattern for `tokens`. `skipped` are its comments, and anything else that may hold a quote. */
 export function tokensOf(skipped: string, quotes: string, strings: string[], prefix = ''): RegExp {
-  return new RegExp(`${skipped}|${prefix}(?=(?<quote>${quotes}))(?:${strings.join('|')})`, 'g');
+  return new RegExp(`${skipped}|${prefix}(?<!\\\\)(?=(?<quote>${quotes}))(?:${strings.join('|')})`, 'g');
 }
 
 /** For a language that has no folder, and for the code in templates. */

@@ -60,7 +60,7 @@ export class Callees {
     if (variable === SELF) return { ...plain, meaning: { targets: this.calledAsSelf(), isUnknown: false } };
     if (variable) {
       walk.valuesAt.set(name, variable);
-      return { ...plain, holder: { receiver: variable } };
+      return { ...plain, holder: { receiver: variable }, meaning: walk.names.besidesVariable(meaning) };
     }
     // In a file that the indexer left out, a bare name that is no variable is one of its folder's declarations.
     const isLeftOut =

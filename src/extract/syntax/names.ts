@@ -73,6 +73,12 @@ export class Names {
     if (isUnknown || isDoubtful) this.useUnknown(owner, name, role);
   }
 
+  /** The definitions that a variable's name stands for too. */
+  besidesVariable({ targets }: Meaning): Pick<Meaning, 'targets' | 'isUnknown'> {
+    const defined = targets.filter(({ kind }) => kind === 'Function' || kind === 'Class');
+    return { targets: this.source.syntax.rebindsNames ? defined : [], isUnknown: false };
+  }
+
   /** Records an import. A name that is imported in several ways, as in both arms of an `if`, then stands for each. */
   useImport(owner: GraphNode, node: Node, role: Role): void {
     const { source, project, outline } = this;

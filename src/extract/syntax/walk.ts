@@ -211,6 +211,7 @@ export class FileWalk {
       if (variable === SELF) return;
       this.valuesAt.set(node, variable);
       sink?.push(variable);
+      this.names.use(this.owner, this.names.besidesVariable(meaning), node, 'read');
     } else if (meaning.targets.some(({ kind }) => kind === 'Property')) this.calls.field(node, node, meaning, {}, sink);
     else if (!this.outline.byName.has(node.start)) this.refer(meaning, node, this.names.roleOf(node, meaning), sink);
   }

@@ -157,7 +157,10 @@ export class Scanner {
     for (const { 0: name, index } of text
       .replace(/\.(py|[cm]?[jt]sx?)(?=[:#])/, (ending) => '.'.repeat(ending.length))
       .matchAll(/[\p{L}\p{N}_$-]+/gu)) {
-      if (qualifier && text[index - 1] !== '/') this.found.push([offset + index, name, 'qualified', qualifier]);
+      const form = /^[.:#]/.test(text.slice(index + name.length).replace(/^\.(py|[cm]?[jt]sx?)$/, ''))
+        ? 'within'
+        : 'qualified';
+      if (qualifier && text[index - 1] !== '/') this.found.push([offset + index, name, form, qualifier]);
       qualifier = name;
     }
     return true;

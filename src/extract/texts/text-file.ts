@@ -65,7 +65,7 @@ function scanText(file: string, kind: TextKind, whole: string, isUntracked: bool
 function codeCells(notebook: string): string {
   let isCode = true;
   const part =
-    /"cell_type":\s*"(\w+)"|("source":\s*)((?:\[\s*)?(?:"[^"\\]*(?:\\.[^"\\]*)*"(?:\s*,\s*(?!"\w+":))?)*)|"[^"\\]*(?:\\.[^"\\]*)*"|[^"]+/g;
+    /"cell_type":\s*"(\w+)"|("source":\s*)((?:\[\s*)?(?:"[^"\\]*(?:\\.[^"\\]*)*"(?:\s*,\s*(?!"\w+":))?)*)|"[^"\\]*(?:\\.[^"\\]*)*"?|[^"]+/g;
   const blank = (text: string): string => text.replace(/[^\r\n]/g, ' ');
   return notebook
     .replace(part, (whole, type?: string, key?: string, source?: string) => {

@@ -5,7 +5,7 @@ import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import { Loaders } from '../loaders.ts';
 import { isDecorated } from '../possible/unnamed.ts';
-import { isMember } from '../symbols.ts';
+import { isCallable, isMember } from '../symbols.ts';
 import { type AffectedNode, affected, step } from './affected.ts';
 
 /**
@@ -46,7 +46,12 @@ export async function holdersOf(
     const isHandedOut = !named.has(symbol.id) && (!isOfClass || symbol.detail === 'constructor');
     return isHook || isHandedOut ? affected(entry, [step('contains', holder, symbol)]) : [];
   });
-  return [...holding, ...(await mayConstruct(reader, held, holders)), ...(await runOnLoad(reader, level))];
+  return [
+    ...holding,
+    ...(await mayConstruct(reader, held, holders)),
+    ...(await runOnLoad(reader, level)),
+    ...(await declaredTogether(reader, held)),
+  ];
 }
 
 /** Whoever takes a class as a value may construct it under another name. */
@@ -81,4 +86,19 @@ async function runOnLoad(reader: GraphReader, level: readonly AffectedNode[]): P
   );
   const files = await reader.nodes(initializers.map(({ symbol }) => symbol.parent as NodeId));
   return initializers.map((entry, at) => affected(entry, [step('runs', files[at] as GraphNode, entry.symbol)]));
+}
+
+/** In `low, high = bounds()`, the uses of the statement are kept with its first name, and hold for all. */
+async function declaredTogether(reader: GraphReader, held: readonly AffectedNode[]): Promise<AffectedNode[]> {
+  const firsts = held.filter(
+    ({ symbol, steps }) => steps.length > 0 && !isCallable(symbol) && /^[^=(]*,/.test(symbol.signature ?? ''),
+  );
+  const siblings = await reader.declarationsIn(firsts.map(({ symbol }) => symbol.parent as NodeId));
+  const statementOf = ({ parent, span }: GraphNode): string => `${parent} ${span}`;
+  const byStatement = groupBy(siblings, statementOf);
+  return firsts.flatMap((entry) =>
+    (byStatement.get(statementOf(entry.symbol)) ?? []).flatMap((other) =>
+      other.id === entry.symbol.id ? [] : affected(entry, [step('uses', other, entry.symbol)]),
+    ),
+  );
 }

@@ -1,12 +1,16 @@
-import { compareText } from '../../core/collections.ts';
+import { compareText, groupBy } from '../../core/collections.ts';
 import type { ImpactTarget, TestFile } from '../../core/generated/answers.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import { merged, type UserDoubts } from '../possible/possible.ts';
 import { isOfTests, isTestPath, runnableTests } from '../test-files.ts';
 import { mayReferTo, type View } from '../view.ts';
 import type { AffectedNode } from './affected.ts';
 import type { ImpactWalk } from './walk.ts';
+
+const STARTS_PROGRAM =
+  /child_process|execa|subprocess|pexpect|os\/exec|ProcessBuilder|process::Command|assert_cmd|playwright|puppeteer|selenium|webdriver|\bcy\.(visit|request)|\/\/(localhost|127\.0\.0\.1)/;
 
 /**
  * Follows a change to its end, and gives the tests that it reaches, the surest and nearest first. The walk goes on
@@ -29,7 +33,15 @@ export async function testsOf(
     const tests = all.filter((test) => rulesOf(file).indirection.loadsForTest?.(file as string, test));
     return tests.map((test) => ({ ...entry, symbol: fileIdentity(test), depth: entry.depth + 1 }));
   });
-  const tests = [...entries.filter(({ symbol }) => isOfTests(symbol)), ...loaders];
+  const last = entries.findLast(({ symbol }) => !isOfTests(symbol));
+  const drivers = last ? await testsFromOutside(reader) : [];
+  const driving = drivers.map((file) => ({
+    symbol: fileIdentity(file),
+    depth: (last?.depth ?? 0) + 1,
+    dynamic: true,
+    possible: true,
+  }));
+  const tests = [...entries.filter(({ symbol }) => isOfTests(symbol)), ...loaders, ...driving];
   const nearest = new Map<string, TestFile>();
   for (const { symbol, depth, dynamic, possible } of tests) {
     const { file } = symbol;
@@ -51,6 +63,24 @@ export async function testsOf(
     );
   const doubts = merged(walk.doubts);
   return { files, doubts: { ...doubts, unresolved: [], possible: doubts.possible.filter(({ user }) => !user) } };
+}
+
+/** The tests that import none of the code and start a program, a browser or a request. They may run any of it. */
+async function testsFromOutside(reader: GraphReader): Promise<string[]> {
+  const [files, links] = await Promise.all([reader.files(), reader.fileLinks()]);
+  const importers = groupBy(
+    links.filter(({ from, typeOnly }) => !typeOnly && isTestPath(from)),
+    ({ to }) => to,
+  );
+  const withImporters = (start: readonly string[]): Set<string> => {
+    const all = new Set(start);
+    for (const file of all) for (const { from } of importers.get(file) ?? []) all.add(from);
+    return all;
+  };
+  const inside = withImporters([...importers.keys()].filter((file) => !isTestPath(file)));
+  const outside = files.filter((file) => isTestPath(file) && !inside.has(file));
+  const texts = await Promise.all(outside.map((file) => reader.text(file)));
+  return [...withImporters(outside.filter((_, at) => STARTS_PROGRAM.test(texts[at] ?? '')))];
 }
 
 /** The tests that are not listed, in the languages of what changed. A change to a file that is not code can bear on any. */

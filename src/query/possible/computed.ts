@@ -36,12 +36,16 @@ export async function computedPlaces(
         return { target: subject.node, file, line, column, reason };
       }),
   );
+  const started = new Set(
+    mentions.flatMap(({ name, qualifier, file, line }) => (name === ANY_NAME && qualifier ? `${file}:${line}` : [])),
+  );
+  const isOpen = ({ file, line }: Place): boolean => !started.has(`${file}:${line}`);
   // An object literal's method has a better reason, in the place that passes the object on.
   const untyped = unexplained
     .filter(({ parent }) => parent && isType(parent))
     .flatMap(({ node: target }) =>
       unknown.flatMap(({ node, sites }) =>
-        mayReferTo(node.file, target.file) ? placesAt(target, node, sites, 'computed_name') : [],
+        mayReferTo(node.file, target.file) ? placesAt(target, node, sites, 'computed_name').filter(isOpen) : [],
       ),
     );
   return [...places, ...untyped, ...typedPicks];

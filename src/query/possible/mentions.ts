@@ -58,9 +58,9 @@ function reaches(mention: Mention, subject: Subject): boolean {
   if (mention.name !== (node.kind === 'File' ? moduleNameOf(node.fqn) : nameOf(subject)))
     // Whoever loads a module by its name may take any of its exports.
     return form === 'qualified' && !subject.isUsed && isImportable(subject) && endsInModule(mention, node);
-  if (node.kind === 'File') return form === 'qualified' && endsInModule(mention, node);
-  if (form === 'qualified')
-    return partsOf(node).has(mention.qualifier?.replaceAll('-', '_') ?? '') && !isInside(mention, node);
+  const isQualified = form === 'qualified' || form === 'within';
+  if (node.kind === 'File') return isQualified && endsInModule(mention, node);
+  if (isQualified) return partsOf(node).has(mention.qualifier?.replaceAll('-', '_') ?? '') && !isInside(mention, node);
   if (isCode(file) && !mayReferTo(file, node.file)) return false;
   const isHeld = (isMember(node) && node.detail !== 'constructor') || node.kind === 'EnumCase';
   switch (form) {

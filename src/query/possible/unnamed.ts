@@ -11,6 +11,8 @@ import { idsOf, ownPlace, type Place, placesAt, type Subject } from './subject.t
 
 /** With more users of a class than this, any of them says less than the method's own line. */
 const MAX_HOLDER_USERS = 3;
+/** A class's header that names a parent. If no edge leads to that, it is a variable or the result of a call. */
+const HAS_PARENT = /\bclass [\w$]*(?:\(\s*\w+\s*[,.()[]|(?:<.*>)? ?extends )/;
 
 interface Decorator {
   name: string;
@@ -111,7 +113,10 @@ async function hooksAmong(
   const unknownParents = (await reader.unresolvedFrom([...headers.keys()])).filter(({ node, sites }) =>
     sites.some(([line]) => line === node.range?.[0]),
   );
-  const withUnknownParent = new Set(unknownParents.map(({ node }) => node.id));
+  const computed = [...headers.values()].filter(
+    ({ id, signature = '' }) => ancestors.get(id)?.length === 0 && HAS_PARENT.test(signature),
+  );
+  const withUnknownParent = new Set(idsOf([...unknownParents.map(({ node }) => node), ...computed]));
   const hooks = new Map<Subject, 'runtime' | 'library'>();
   for (const subject of methods) {
     const { node, parent, language, isUsed } = subject;

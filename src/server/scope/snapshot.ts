@@ -51,6 +51,12 @@ export async function selectSnapshot(
   const gaps = gap ? [gap] : [];
   if (snapshot.invalidated !== null)
     gaps.push({ code: 'invalidated', message: `Snapshot ${snapshot.number} was invalidated: ${snapshot.invalidated}` });
+  const { base } = dataset;
+  const under = base && (await findSnapshot(store, { ...dataset, ...base }, { number: base.snapshot }));
+  if (base && under && under.invalidated !== null) {
+    const message = `This worktree lies over snapshot ${base.snapshot} of ${base.name}, which was invalidated: ${under.invalidated}`;
+    gaps.push({ code: 'invalidated', message });
+  }
   if (standsInFor) {
     const message = `${standsInFor} is not indexed yet, so ${name} answered. Run \`lode index\` in the worktree, or add --fresh.`;
     gaps.push({ code: 'base_answered', message });

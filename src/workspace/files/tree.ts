@@ -94,8 +94,10 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
       sourceSets.add(file, () => false);
   // In a new repository or a plain folder, tracking says nothing about a file.
   const tracksAny = all.some((file) => standings.get(file) !== 'untracked');
+  const isOutput = liesInAny(sourceSets.outputs());
   for (const file of listed) {
-    if (standings.get(file) === 'submodule') continue;
+    const standing = standings.get(file);
+    if (standing === 'submodule' || (standing === 'untracked' && isOutput(file))) continue;
     const absolute = path.join(root, file);
     const stats = statsOf(file);
     if (!stats) {
@@ -113,7 +115,7 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     const kind = stats.isFile() && !isDocument(file) ? textKindOf(file) : undefined;
     if (kind && kind !== 'source') tree.texts.push(file);
     const mayBePrivate = kind === 'configuration' || kind === 'prose';
-    if (mayBePrivate && tracksAny && standings.get(file) === 'untracked') tree.untracked.add(file);
+    if (mayBePrivate && tracksAny && standing === 'untracked') tree.untracked.add(file);
     if (stats.isSymbolicLink()) {
       if (leadsToCodeOutside(root, absolute))
         tree.gaps.push({
@@ -135,7 +137,6 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     else if (isScript(file)) addScript(tree, file, stats.size);
   }
   tree.sourceSets = sourceSets.found();
-  const isOutput = liesInAny(sourceSets.outputs());
   tree.texts = tree.texts.filter((file) => !isOutput(file));
   const { folders, closed } = foldersOf(root, listed);
   tree.folders = folders;

@@ -213,6 +213,13 @@ test('an edit shows as stale, --fresh indexes it, and --at reads the past', asyn
   expect(await json('callers main --at 1')).toMatchObject({ total: 0, meta: { snapshot: 1 } });
 });
 
+test('cycles --check indexes first, and so sees a cycle that was just made', async () => {
+  shop.write({ 'x.ts': "import './y';", 'y.ts': "import './x';" });
+  expect(await lode([...BASELINE, '--check'])).toMatchObject({ status: 1, stdout: expect.stringContaining('x.ts') });
+  shop.write({ 'x.ts': null, 'y.ts': null });
+  expect(await lode([...BASELINE, '--check'])).toMatchObject({ status: 0 });
+});
+
 test('remove', async () => {
   expect(await json('remove --yes')).toEqual({ project: meta.project, datasets: ['local'] });
   expect((await json('projects')).items.map(({ project }) => project)).not.toContain(meta.project);

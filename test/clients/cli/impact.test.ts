@@ -59,3 +59,32 @@ test('flow', async () => {
   ]);
   expect((await lode('flow tax.n --direction down')).stdout).toContain('→ console.log(tax(7))');
 });
+
+test('--tests prints every test when a change is not in the graph, and says why', async () => {
+  repo.write({ 'src/other.test.ts': 'export {};' });
+  repo.commit();
+  repo.git('branch', 'base');
+  repo.write({ 'requirements.txt': 'flask' });
+  for (const start of ['HEAD', 'base'])
+    expect(await lode(`impact --diff ${start} --tests`)).toEqual({
+      status: 0,
+      stdout: 'src/other.test.ts\nsrc/tax.test.ts\n',
+      stderr: expect.stringMatching(/all are listed.*requirements\.txt/),
+    });
+});
+
+test('grep prints each line with its declaration, and possible places follow the callers', async () => {
+  repo.write({ 'till.html': '<a onclick="tax(1)">' });
+  expect((await lode('grep -w tax --path till.html --fresh')).stdout).toContain('<a onclick="tax(1)">');
+  expect(await json(['grep', '--regex', 'n \\* \\d'])).toMatchObject({
+    total: 1,
+    items: [{ file: 'src/tax.ts', line: 2, column: 10, text: 'return n * 2;', owner: { fqn: 'src/tax.ts:tax' } }],
+  });
+  expect(await json('callers src/tax.ts:tax')).toMatchObject({
+    possible: {
+      total: 1,
+      items: [{ file: 'till.html', line: 1, column: 13, text: '<a onclick="tax(1)">', reason: 'template' }],
+    },
+    meta: { complete: false },
+  });
+});

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { messageOf } from '../../../core/errors.ts';
 import { freeBytes, MB } from '../../../core/host/disk.ts';
 import { lodeCache, lodeHome } from '../../../core/host/home.ts';
 import { findOnPath } from '../../../core/host/programs.ts';
@@ -9,6 +10,8 @@ import { setting } from '../../../core/settings.ts';
 import type { Language } from '../../../extract/languages/language.ts';
 import { megabytes } from '../../../store/neo4j/disk.ts';
 import { jarsIn } from '../../../store/neo4j/download.ts';
+import { gitOrRefuse } from '../../../workspace/git/git.ts';
+import { gitFolderOf } from '../../../workspace/git/worktree.ts';
 import { ancestors } from '../../../workspace/scope/paths.ts';
 import { type Finding, failed, ok, warning } from './finding.ts';
 
@@ -31,7 +34,13 @@ export async function checkGit(env: NodeJS.ProcessEnv): Promise<Finding> {
   const answer = await promisify(execFile)(program, ['--version'], { env, timeout: 30_000 }).catch(() => null);
   const version = /\d+\.\d+(\.\d+)?/.exec(answer?.stdout ?? '')?.[0];
   if (!version) return failed(`${program} does not run.`, fix);
-  return isOlder(version, OLDEST_GIT) ? failed(`git ${version} is too old.`, fix) : ok(`git ${version}`);
+  if (isOlder(version, OLDEST_GIT)) return failed(`git ${version} is too old.`, fix);
+  try {
+    if (gitFolderOf(process.cwd())) await gitOrRefuse(process.cwd(), 'rev-parse', '--git-dir');
+    return ok(`git ${version}`);
+  } catch (error) {
+    return failed(messageOf(error), 'Do what git says there.');
+  }
 }
 
 export function checkFolder(folder: string, variable: string): Finding {

@@ -25,7 +25,8 @@ export const javaIndirection: Indirection = {
   decorator: /(?<![\w"{*] ?)@([\w.]+)/g,
   inertDecorators:
     /(^|\.)(interface|Override|Deprecated|Suppress\w+|SafeVarargs|FunctionalInterface|Nullable|No[nt][nN]ull|CheckReturnValue|CanIgnoreReturnValue|VisibleForTesting|Generated|Beta|Transactional|Data|Value|[GS]etter|Builder|Slf4j|\w+ArgsConstructor|Disabled|DisplayName)$/,
-  plainBases: /^(Object|Serializable|Cloneable|\w*(Exception|Error))$/,
+  // A parent declares all that it calls. Only JUnit 3 looks for methods by their names.
+  plainBases: /^(?!TestCase$)/,
   entryPoint({ name, signature = '' }, decorators) {
     if (name === 'main' && signature.includes('static')) return 'main';
     return decorators.some((each) => /(Test|TestFactory|^(Before|After)\w*)$/.test(each)) ? 'test' : undefined;

@@ -12,7 +12,7 @@ import { imports } from '../../../query/imports.ts';
 import { resolve } from '../../../query/lookup.ts';
 import { mostUsed } from '../../../query/most-used.ts';
 import { shortestPath } from '../../../query/path.ts';
-import { checkPath } from '../../../query/path-filter.ts';
+import { checkTextPath } from '../../../query/path-filter.ts';
 import { sourceOf } from '../../../query/source.ts';
 import { referencesIn } from '../../../query/source-references.ts';
 import { metaOf, type View } from '../../../query/view.ts';
@@ -72,7 +72,7 @@ function inView<Args extends { path?: string }, Answer extends object>(
 ): ResolverFn<Answer, unknown, GraphContext, Args> {
   return async (_, args, { operation }, info) => {
     const { view } = await operation.scope(info);
-    await checkPath(args.path, view);
+    await checkTextPath(args.path, view);
     const answer = await query({ ...view, subjects: [] }, args);
     operation.countResults('items' in answer && Array.isArray(answer.items) ? answer.items.length : 0);
     return answer;

@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { inMemory } from '../../support/in-memory.ts';
+import { needs } from '../../support/languages.ts';
+
+async function testsOf(files, symbol) {
+  const repo = await inMemory(files);
+  const { tests, testsComplete, otherTests } = await repo.get(
+    `impact(symbols: ["${symbol}"]) { tests { file possible } testsComplete otherTests }`,
+  );
+  return [tests.map(({ file, possible }) => file + (possible ? '?' : '')), testsComplete ? 'complete' : otherTests];
+}
+
+test('a change goes on through a possible use, and its tests are marked', async () => {
+  const files = {
+    'keys.ts': `
+      export class Keys {
+        press(key: string) { return this[\`on\${key}\` as 'press']('') }
+        onEscape() {}
+      }`,
+    'keys.test.ts': "import { Keys } from './keys';\nnew Keys().press('Escape');",
+    'other.test.ts': 'export {};',
+  };
+  expect(await testsOf(files, 'onEscape')).toEqual([['keys.test.ts?'], 'complete']);
+});
+
+test('a use in a template may lead to any test', async () => {
+  const files = { 'a.ts': 'export function showAll() {}', 'a.html': '{{ showAll() }}', 'b.test.ts': 'export {};' };
+  expect(await testsOf(files, 'showAll')).toEqual([[], ['b.test.ts']]);
+});
+
+test('a test that only starts the program may run any of it', async () => {
+  const files = {
+    'cli.ts': 'function greet() {}\ngreet();',
+    'lib.ts': 'export const one = 1;',
+    'test/run.ts': "import { execSync } from 'node:child_process';\nexport const run = () => execSync('npm start');",
+    'test/cli.test.ts': "import { run } from './run';\nrun();",
+    'test/lib.test.ts': "import { one } from '../lib';\nconsole.log(one, 'http://localhost');",
+  };
+  expect(await testsOf(files, 'greet')).toEqual([['test/cli.test.ts?'], 'complete']);
+});
+
+test("a handler's dependency reaches the tests that request its route", async (context) => {
+  needs(context, 'Python');
+  const files = {
+    'app/__init__.py': '',
+    'app/deps.py': 'def check_token(): ...',
+    'app/routes.py': `
+      from fastapi import APIRouter, Depends
+      from app.deps import check_token
+      router = APIRouter()
+      @router.get("/me")
+      def me(user=Depends(check_token)): ...`,
+    'app/main.py':
+      'from fastapi import FastAPI\nfrom app import routes\napp = FastAPI()\napp.include_router(routes.router)',
+    'tests/conftest.py': 'import pytest\nfrom app.main import app\n@pytest.fixture\ndef client(): return app',
+    'tests/api_checks.py': 'def test_me(client): client.get("/me")',
+  };
+  expect(await testsOf(files, 'check_token')).toEqual([['tests/api_checks.py?'], 'complete']);
+});
+
+test('each name of a statement is reached by what the statement calls', async (context) => {
+  needs(context, 'Python');
+  const repo = await inMemory({ 'a.py': 'def pair(): return 1, 2\nlow, high = pair()\ndef top(): return high' });
+  const { items } = await repo.get('impact(symbols: ["pair"]) { items { symbol { name } } }');
+  expect(items.map(({ symbol }) => symbol.name)).toEqual(expect.arrayContaining(['low', 'high', 'top']));
+});
