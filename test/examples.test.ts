@@ -44,6 +44,7 @@ const FILES = {
     }`,
   'src/cache.test.ts': "import { Cache } from './cache';\nnew Cache().save('a');",
   'src/cache/keys.ts': 'export const trim = (key: string) => key.trim();',
+  'page.html': '<input onchange="trim(this.value)">',
   'src/config.ts': 'export const size = 1;',
   'src/legacy.js': 'export function old(thing) {\n  thing.save();\n}',
   'src/ui/page.ts': 'export const title = 1;',
@@ -224,7 +225,7 @@ test("the replies in the agents' guide are those of the server", async () => {
   const { call, client } = await overHttp(app.url(), app.token, { headers: { 'lode-project': project } });
   const replies = [
     await call('trace', { relation: 'callers', symbol: 'Disk.save' }),
-    await call('trace', { relation: 'usages', symbol: 'Disk', maxTokens: 100 }),
+    await call('trace', { relation: 'usages', symbol: 'Disk', maxTokens: 150 }),
   ];
   await client.close();
   expectAllShown(
