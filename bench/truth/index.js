@@ -5,7 +5,6 @@ import { prepare } from '../setup/corpora.js';
 import { count, percentile } from '../support/numbers.js';
 import { madeOnce, temporaryFolder } from '../support/paths.js';
 import { step } from '../support/report.js';
-import { compareWithGrep } from './grep.js';
 import { PROJECTS } from './projects.js';
 import { compareWithTrace } from './ran.js';
 
@@ -13,6 +12,8 @@ const MAX_MEDIAN_PLACES = 3;
 
 /** Is `complete` true, and is it common? Two oracles say so that owe nothing to an indexer. */
 export async function reportTruth(report, service) {
+  // It loads the oracle's compiler, which is installed by now.
+  const { compareWithGrep } = await import('./grep.js');
   const results = [];
   for (const project of PROJECTS.map(prepare)) {
     step(`Checking the answers about ${project.name}`);

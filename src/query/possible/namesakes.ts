@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/collections.ts';
-import { isDistinctive, type Mention, moduleNameOf } from '../../core/graph/mentions.ts';
+import { type Mention, moduleNameOf } from '../../core/graph/mentions.ts';
 import { type GraphNode, isImport, type NodeId, type Site } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { explore, reach } from '../dispatch.ts';
@@ -10,7 +10,6 @@ import { idsOf, isImportable, type Place, placesAt, type Subject, sitesOf } from
 
 /** How many lines apart a manifest lists the variants of one module. */
 const NEARBY_LINES = 3;
-const MAX_HELD_CALLS = 5;
 
 /** The uses that a compiler tied to another symbol of the same name, and that may run the subject all the same. */
 export async function namesakePlaces(
@@ -58,57 +57,6 @@ export async function namesakePlaces(
       return placesAt(subject.node, node, open, isTwin ? 'twin' : 'lookalike');
     });
   });
-}
-
-/** A function that is taken as a value often keeps its name, in the variable or the property that receives it. */
-export async function heldCalls(reader: GraphReader, subjects: readonly Subject[]): Promise<Place[]> {
-  const passed = groupBy(
-    subjects.filter(
-      ({ node, uses }) => node.kind === 'Function' && uses.some((use) => sitesOf(use, 'read').length > 0),
-    ),
-    ({ node }) => node.name,
-  );
-  if (passed.size === 0) return [];
-  const [variables, named] = await Promise.all([
-    reader.variablesNamed([...passed.keys()]),
-    reader.named([...passed.keys()]),
-  ]);
-  const members = named.filter(
-    ({ kind, name, file }) =>
-      file !== null &&
-      (kind === 'Property' || (kind === 'Method' && passed.get(name)?.some(({ node }) => node.file === file))),
-  );
-  const owners = await reader.nodes([...new Set(variables.map(({ parent }) => parent as NodeId))]);
-  const [contents, uses] = await Promise.all([
-    reader.links(idsOf(owners), ['contains'], 'out'),
-    reader.links(idsOf(members), ['uses'], 'in'),
-  ]);
-  const [ownerOf, nameOf] = [
-    new Map(owners.map((node) => [node.id, node])),
-    new Map(members.map(({ id, name }) => [id, name])),
-  ];
-  const declared = new Set(variables.map(({ parent, name }) => `${parent} ${name}`));
-  const calls = [
-    ...contents.flatMap(({ source, node: { kind, name, range: [line, column] = [1, 1] } }) =>
-      kind === 'Call' && declared.has(`${source} ${name}`)
-        ? { name, user: ownerOf.get(source) as GraphNode, sites: [[line, column, 'call'] as Site] }
-        : [],
-    ),
-    ...uses.map((use) => ({ name: nameOf.get(use.target) as string, user: use.node, sites: sitesOf(use, 'call') })),
-  ];
-  const counts = groupBy(
-    calls.filter(({ sites }) => sites.length > 0),
-    ({ name }) => name,
-  );
-  // That many callbacks are called `done` says nothing about one of them.
-  const telling = calls.filter(({ name }) => isDistinctive(name) || (counts.get(name)?.length ?? 0) <= MAX_HELD_CALLS);
-  return telling.flatMap(({ name, user, sites }) =>
-    (passed.get(name) ?? []).flatMap(({ node, uses }) => {
-      const known = new Set(uses.flatMap(({ source, sites = [] }) => sites.map((site) => keyOf(source, site))));
-      const open = mayReferTo(user.file, node.file) ? sites.filter((site) => !known.has(keyOf(user.id, site))) : [];
-      return placesAt(node, user, open, 'held');
-    }),
-  );
 }
 
 interface Pair {

@@ -13,8 +13,9 @@ import { isMember, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { type Doubts, mayReferTo, type View } from '../view.ts';
 import { computedPlaces } from './computed.ts';
+import { heldPlaces } from './held.ts';
 import { mentionedNames, mentionedPlaces } from './mentions.ts';
-import { heldCalls, namesakePlaces } from './namesakes.ts';
+import { namesakePlaces } from './namesakes.ts';
 import { passedPlaces } from './passed.ts';
 import { type Place, placesAt, type Subject, subjectsOf } from './subject.ts';
 import { unnamedPlaces } from './unnamed.ts';
@@ -64,7 +65,7 @@ export async function doubtsAbout(
     passedPlaces(reader, loaders, apart),
     unnamedPlaces(reader, loaders, apart),
     namesakePlaces(reader, subjects, mentions ?? []),
-    heldCalls(reader, subjects),
+    heldPlaces(reader, subjects),
   ]);
   const possible = await withUsers(reader, [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]);
   return { unresolved, possible, gaps: mentions ? gaps : [UNCHECKED], harmless };
