@@ -11,7 +11,8 @@ export async function declarationsAt(
 ): Promise<(GraphNode | undefined)[]> {
   if (places.length === 0) return [];
   const ids = [...new Set(places.map(({ file }) => file))].map((file) => fileIdentity(file).id);
-  const [files, declarations] = await Promise.all([reader.nodes(ids), reader.declarationsIn(ids)]);
+  const files = await reader.nodes(ids);
+  const declarations = await reader.declarationsIn(files.map(({ id }) => id));
   const byFile = groupBy([...files, ...declarations.toSorted(byStart)], ({ file }) => file);
   return places.map(({ file, line, column }) =>
     byFile

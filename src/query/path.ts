@@ -70,7 +70,7 @@ async function doubtsOnWay(view: View, reached: ReadonlyMap<NodeId, unknown>, go
   const users = await explore(view.reader, goals, ['uses'], 'in');
   const [unresolved, { possible, gaps }] = await Promise.all([
     view.reader.unresolvedFrom([...reached.keys()]),
-    doubtsAbout(view, [...goals, ...reach(users, goals)]),
+    doubtsAbout(view, [...goals, ...reach(users, goals)], undefined, { isTransitive: true }),
   ]);
   return { unresolved, gaps, possible: possible.filter(({ user }) => !user || reached.has(user.id)) };
 }

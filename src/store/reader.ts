@@ -72,7 +72,7 @@ export class StoreReader implements RevisionReader {
   private readonly known = new Map<NodeId, GraphNode>();
   private readonly sites = new Map<NodeId, Sites>();
   private readonly laidOut = new Set<NodeId>();
-  private readonly linked = new Map<string, Map<NodeId, Promise<Map<NodeId, Link[]>>>>();
+  private readonly asked = new Map<string, Map<string, Promise<unknown>>>();
   /** The reads under way. Fields of one operation that name one symbol start with the same ones. */
   private readonly reading = new Map<string, Promise<unknown[]>>();
   private readonly texts = new DataLoader<string, string | undefined>(
@@ -111,7 +111,9 @@ export class StoreReader implements RevisionReader {
   }
 
   async named(names: readonly string[], words: readonly string[] = []): Promise<GraphNode[]> {
-    return this.described('query/read/named', { names, words });
+    const read = (some: readonly string[]): Promise<GraphNode[]> =>
+      this.described('query/read/named', { names: some, words });
+    return words.length > 0 ? read(names) : this.once('named', names, read, ({ name }) => name);
   }
 
   async variablesNamed(names: readonly string[]): Promise<GraphNode[]> {
@@ -127,26 +129,46 @@ export class StoreReader implements RevisionReader {
   }
 
   async declarationsIn(ids: readonly NodeId[]): Promise<GraphNode[]> {
-    return ids.length === 0 ? [] : this.described('query/read/declarations-in', { ids });
+    if (ids.length === 0) return [];
+    const read = (some: readonly NodeId[]): Promise<GraphNode[]> =>
+      this.described('query/read/declarations-in', { ids: some });
+    const areFiles = ids.every((id) => this.known.get(id)?.kind === 'File');
+    if (!areFiles) return read(ids);
+    const files = new Map(ids.map((id) => [this.known.get(id)?.file as string, id]));
+    return this.once(
+      'in',
+      [...files.keys()],
+      (some) => read(some.map((file) => files.get(file) as NodeId)),
+      ({ file }) => file as string,
+    );
   }
 
   async links(ids: readonly NodeId[], types: readonly EdgeType[], direction: Direction): Promise<Link[]> {
     const isHierarchy = types.every((type) => HIERARCHY.includes(type));
     if (!isHierarchy && (direction !== 'in' || types.join() !== 'uses')) return this.largeLinks(ids, types, direction);
-    // A walk asks about the same classes and members at every level.
-    const known = remembered(
-      this.linked,
+    const links = await this.once(
       `${direction} ${isHierarchy}`,
-      () => new Map<NodeId, Promise<Map<NodeId, Link[]>>>(),
+      ids,
+      (missing) => this.largeLinks(missing, isHierarchy ? HIERARCHY : types, direction),
+      ({ source, target }) => (direction === 'in' ? target : source),
     );
-    const wanted = [...new Set(ids)];
-    const missing = wanted.filter((id) => !known.has(id));
-    const read = this.largeLinks(missing, isHierarchy ? HIERARCHY : types, direction).then((links) =>
-      groupBy(links, ({ source, target }) => (direction === 'in' ? target : source)),
-    );
-    for (const id of missing) known.set(id, read);
-    const found = await Promise.all(wanted.map((id) => known.get(id)));
-    return wanted.flatMap((id, at) => found[at]?.get(id) ?? []).filter(({ type }) => types.includes(type));
+    return links.filter(({ type }) => types.includes(type));
+  }
+
+  /** Reads what belongs to each key once in a request, since a walk asks about the same ones at every level. */
+  private async once<Key extends string, Found>(
+    kind: string,
+    keys: readonly Key[],
+    read: (missing: Key[]) => Promise<Found[]>,
+    keyOf: (found: Found) => string,
+  ): Promise<Found[]> {
+    const known = remembered(this.asked, kind, () => new Map()) as Map<Key, Promise<Map<string, Found[]>>>;
+    const wanted = [...new Set(keys)];
+    const missing = wanted.filter((key) => !known.has(key));
+    const reading = missing.length > 0 ? read(missing).then((all) => groupBy(all, keyOf)) : undefined;
+    if (reading) for (const key of missing) known.set(key, reading);
+    const found = await Promise.all(wanted.map((key) => known.get(key)));
+    return wanted.flatMap((key, at) => found[at]?.get(key) ?? []);
   }
 
   private async largeLinks(ids: readonly NodeId[], types: readonly EdgeType[], direction: Direction): Promise<Link[]> {

@@ -119,7 +119,8 @@ test('what nothing names passes a change to its holder only if it can run all th
     ]
   `);
   expect(await answer.tests()).toEqual([{ file: 'test/boot.ts', depth: 3, dynamic: false, possible: false }]);
-  expect(await ask('Disk.idle')).toMatchObject({ total: 0, meta: { complete: true } });
+  const idle = await ask('Disk.idle');
+  expect([idle.total, (await idle.meta()).complete]).toEqual([0, true]);
 });
 
 test.each([

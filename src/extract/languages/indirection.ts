@@ -50,6 +50,8 @@ export interface Indirection {
   isDuckTyped?: boolean;
   /** Whether the code at the top of a file is that of macros, which declare things that the graph lacks. */
   expandsItems?: boolean;
+  /** The files outside the code that name it, and that a test reaches only by starting the program. */
+  unseenByTests?: RegExp;
   /** Whether the test runner loads a file for a test that does not import it. */
   loadsForTest?(file: string, test: string): boolean;
 }

@@ -13,6 +13,8 @@ import { withoutSecrets } from './secrets.ts';
 /** A larger file that is neither code nor a template is data. */
 const MAX_SETTINGS_BYTES = 2 ** 20;
 const SHELL = /\.(sh|bash|zsh|ps1|bat)$/;
+const JSON_QUOTING = /\\[nt"]|["\\]/g;
+const CODE_IN_PROSE = /(?<!`)`[^`$\r\n]{1,200}`(?!`)/g;
 const HAS_INTERPRETER = /^#!.*\b(node|deno|bun|tsx|ts-node|python[\d.]*|uv)\b/;
 
 /** The files of a tree that a snapshot keeps mentions of. */
@@ -51,7 +53,8 @@ function scanText(file: string, kind: TextKind, whole: string, isUntracked: bool
   const isNotebook = file.endsWith('.ipynb');
   const text =
     kind === 'source' ? whole : withoutSecrets(file, kind, isNotebook ? codeCells(whole) : whole).toWellFormed();
-  const scanner = new Scanner(isNotebook ? text.replace(/\\[nt"]|["\\]/g, (found) => ' '.repeat(found.length)) : text);
+  const noise = isNotebook ? JSON_QUOTING : file.endsWith('.mdx') ? CODE_IN_PROSE : undefined;
+  const scanner = new Scanner(noise ? text.replace(noise, (found) => ' '.repeat(found.length)) : text);
   const isScript = kind === 'configuration' && HAS_INTERPRETER.test(text);
   if (kind === 'source') scanner.source(rulesOf(file).indirection);
   else if (kind === 'template') scanner.markup();

@@ -60,7 +60,7 @@ export async function flow(view: View, query: QueryFlowArgs): Promise<Flow> {
   const page = pageOf(nearestFirst, query);
   page.items.sort((a, b) => a.number - b.number);
   const hasText = target.file === null || (await graph.lines(target.file)) !== undefined;
-  const doubts = await doubtsAbout(view, [...graph.askedForUsers.values()]);
+  const doubts = await doubtsAbout(view, [...graph.askedForUsers.values()], undefined, { isTransitive: true });
   return {
     target,
     direction,

@@ -3,7 +3,7 @@ import type { ImpactTarget, TestFile } from '../../core/generated/answers.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
-import { merged, type UserDoubts } from '../possible/possible.ts';
+import { doubtsAbout, merged, type UserDoubts } from '../possible/possible.ts';
 import { isOfTests, isTestPath, runnableTests } from '../test-files.ts';
 import { mayReferTo, type View } from '../view.ts';
 import type { AffectedNode } from './affected.ts';
@@ -17,16 +17,20 @@ const STARTS_PROGRAM =
  * through possible uses in code, so only those in other files leave a doubt that a test is missing.
  */
 export async function testsOf(
-  { reader }: View,
+  view: View,
   walk: ImpactWalk,
   changes: readonly AffectedNode[],
   guesses: readonly AffectedNode[],
 ): Promise<{ files: TestFile[]; doubts: UserDoubts }> {
+  const { reader } = view;
   await walk.to(Number.POSITIVE_INFINITY);
-  const entries = [...changes, ...walk.with(guesses)];
-  const loaded = entries.filter(
-    ({ symbol }) => symbol.kind === 'File' && walk.passesOn(symbol) && rulesOf(symbol.file).indirection.loadsForTest,
-  );
+  const far = await loadersOf(view, walk.unfollowed);
+  const reached = [...changes, ...walk.with(guesses)];
+  const entries = [...reached, ...far.files];
+  const loaded = [
+    ...reached.filter(({ symbol }) => symbol.kind === 'File' && walk.passesOn(symbol)),
+    ...far.files,
+  ].filter(({ symbol }) => rulesOf(symbol.file).indirection.loadsForTest);
   const all = loaded.length > 0 ? (await reader.files()).filter(isTestPath) : [];
   const loaders = loaded.flatMap((entry) => {
     const { file } = entry.symbol;
@@ -61,8 +65,43 @@ export async function testsOf(
         Number(a.dynamic) - Number(b.dynamic) ||
         compareText(a.file, b.file),
     );
-  const doubts = merged(walk.doubts);
-  return { files, doubts: { ...doubts, unresolved: [], possible: doubts.possible.filter(({ user }) => !user) } };
+  const doubts = merged([...walk.doubts, ...far.doubts]);
+  const outside = doubts.possible.filter(
+    ({ user, file, target }) => !user && !rulesOf(target.file).indirection.unseenByTests?.test(file),
+  );
+  return { files, doubts: { ...doubts, unresolved: [], possible: outside } };
+}
+
+type Reached = Pick<AffectedNode, 'symbol' | 'depth' | 'dynamic' | 'possible'>;
+
+/** The files of some symbols, and all that import those or may load them. */
+async function loadersOf(
+  view: View,
+  start: readonly AffectedNode[],
+): Promise<{ files: Reached[]; doubts: UserDoubts[] }> {
+  const { reader } = view;
+  const links = start.length > 0 ? await reader.fileLinks() : [];
+  const importers = groupBy(
+    links.filter(({ typeOnly }) => !typeOnly),
+    ({ to }) => to,
+  );
+  const depths = new Map<string, number>();
+  const add = (file: string | null, depth: number): void =>
+    void (file === null || depths.has(file) || depths.set(file, depth));
+  for (const { symbol, depth } of start) add(symbol.file, depth);
+  const doubts: UserDoubts[] = [];
+  for (let asked = 0; asked < depths.size; ) {
+    for (const [file, depth] of depths) for (const { from } of importers.get(file) ?? []) add(from, depth + 1);
+    const files = await reader.nodes([...depths.keys()].slice(asked).map((file) => fileIdentity(file).id));
+    asked = depths.size;
+    const found = await doubtsAbout(view, files, undefined, { isTransitive: true });
+    for (const { user, target } of found.possible) add(user?.file ?? null, (depths.get(target.fqn) ?? 0) + 1);
+    doubts.push(found);
+  }
+  return {
+    files: [...depths].map(([file, depth]) => ({ symbol: fileIdentity(file), depth, dynamic: false, possible: true })),
+    doubts,
+  };
 }
 
 /** The tests that import none of the code and start a program, a browser or a request. They may run any of it. */

@@ -6,6 +6,9 @@ import type { View } from '../view.ts';
 import { type AffectedNode, affected, DEPENDENCY_KINDS, step } from './affected.ts';
 import { usersOf } from './users.ts';
 
+/** Guess upon guess soon reaches most of a project, and then the imports between files say as much. */
+const MAX_GUESSES = 300;
+
 /**
  * Follows a change through a graph, breadth first, so that each symbol is found by a shortest chain. It follows the
  * references first, and then the possible uses, so that a guess never stands in for a chain that is sure.
@@ -13,6 +16,9 @@ import { usersOf } from './users.ts';
 export class ImpactWalk {
   /** What may use the symbols of each level that has been followed. */
   readonly doubts: (UserDoubts & { isSure: boolean })[] = [];
+  /** The possible users at which a walk to the end gave up. They are in languages whose files run only once they are imported. */
+  readonly unfollowed: AffectedNode[] = [];
+  private guessed = 0;
   /** Each symbol once. */
   private readonly found = new Map<NodeId, AffectedNode>();
   private readonly changed = new Set<NodeId>();
@@ -49,15 +55,17 @@ export class ImpactWalk {
       waiting = waiting.filter((each) => each.depth > next);
       this.possible = level.filter((each) => each.depth > next || next >= depth);
       if (next >= depth) return;
-      waiting = [
-        ...waiting,
-        ...(
-          await this.follow(
-            level.filter((each) => each.depth === next),
-            false,
-          )
-        ).flat(),
-      ];
+      const due = level.filter((each) => each.depth === next);
+      this.guessed += depth === Infinity ? due.length : 0;
+      const isLeft = ({ symbol }: AffectedNode): boolean =>
+        this.guessed > MAX_GUESSES && rulesOf(symbol.file).indirection.barrel !== undefined;
+      for (const entry of due.filter(isLeft)) this.unfollowed.push(entry);
+      waiting = waiting.concat(
+        ...(await this.follow(
+          due.filter((each) => !isLeft(each)),
+          false,
+        )),
+      );
     }
   }
 
@@ -84,6 +92,7 @@ export class ImpactWalk {
       this.view,
       level.map(({ symbol }) => symbol),
       links,
+      { isTransitive: true },
     );
     for (const { symbol: target, steps } of level) {
       const site =

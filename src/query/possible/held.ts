@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import { isDistinctive } from '../../core/graph/mentions.ts';
-import type { GraphNode, NodeId, Site } from '../../core/graph/model.ts';
+import type { GraphNode, Site } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { isCallable } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
@@ -24,7 +24,8 @@ export async function heldPlaces(reader: GraphReader, subjects: readonly Subject
   );
   if (passed.length === 0) return [];
   const functions = passed.map(({ node }) => node);
-  const found = await Promise.all([variableCalls(reader, functions), memberCalls(reader, functions)]);
+  const named = await reader.named([...new Set(functions.map(({ name }) => name))]);
+  const found = await Promise.all([variableCalls(reader, passed, named), memberCalls(reader, functions, named)]);
   const byName = groupBy(found.flat(), ({ name }) => name);
   return passed.flatMap(({ node, uses }) => {
     const all = (byName.get(node.name) ?? []).filter(({ user }) => mayReferTo(user.file, node.file));
@@ -45,29 +46,46 @@ export async function heldPlaces(reader: GraphReader, subjects: readonly Subject
   });
 }
 
-async function variableCalls(reader: GraphReader, functions: readonly GraphNode[]): Promise<HeldCalls[]> {
-  const variables = await reader.variablesNamed([...new Set(functions.map(({ name }) => name))]);
-  const ids = [...new Set(variables.map(({ parent }) => parent as NodeId))];
-  const owners = await reader.nodes(ids);
-  // A function inside another sees its variables.
-  const inner = (await reader.declarationsIn(idsOf(owners.filter(isCallable)))).filter(isCallable);
-  const users = new Map([...owners, ...inner].map((node) => [node.id, node]));
-  const declared = new Set(variables.map(({ parent, name }) => `${parent} ${name}`));
-  return (await reader.links([...users.keys()], ['contains'], 'out')).flatMap(
-    ({ source, node: { kind, name, range } }) => {
-      const user = users.get(source) as GraphNode;
-      const isOfVariable = declared.has(`${source} ${name}`) || declared.has(`${user.parent} ${name}`);
-      return kind === 'Call' && range && isOfVariable
-        ? { name, home: null, user, sites: [[range[0], range[1], 'call'] as Site] }
-        : [];
-    },
+/** Those of a parameter, and of a variable in the code that a nested function may be returned to. */
+async function variableCalls(
+  reader: GraphReader,
+  passed: readonly Subject[],
+  named: readonly GraphNode[],
+): Promise<HeldCalls[]> {
+  const names = new Set(passed.map(({ node }) => node.name));
+  const [takers, returns] = await Promise.all([
+    reader.nodes(named.flatMap(({ kind, parent }) => (kind === 'Argument' && parent ? parent : []))),
+    reader.links(idsOf(passed.flatMap(({ parent }) => (parent && isCallable(parent) ? parent : []))), ['uses'], 'in'),
+  ]);
+  // A function inside another sees its parameters.
+  const inner = (await reader.declarationsIn(idsOf(takers))).filter(isCallable);
+  const users = new Map([...takers, ...inner, ...returns.map(({ node }) => node)].map((node) => [node.id, node]));
+  const calls = (await reader.links([...users.keys()], ['contains'], 'out')).filter(
+    ({ node }) => node.kind === 'Call' && names.has(node.name),
+  );
+  const resolved = new Set(
+    (
+      await reader.links(
+        calls.map(({ target }) => target),
+        ['calls'],
+        'out',
+      )
+    ).map(({ source }) => source),
+  );
+  return calls.flatMap(({ source, node: { id, name, range } }): HeldCalls[] =>
+    range && !resolved.has(id)
+      ? [{ name, home: null, user: users.get(source) as GraphNode, sites: [[range[0], range[1], 'call']] }]
+      : [],
   );
 }
 
 /** A method counts only beside the function, where it is likely to be the declared face of it. */
-async function memberCalls(reader: GraphReader, functions: readonly GraphNode[]): Promise<HeldCalls[]> {
+async function memberCalls(
+  reader: GraphReader,
+  functions: readonly GraphNode[],
+  named: readonly GraphNode[],
+): Promise<HeldCalls[]> {
   const homes = new Set(functions.map(({ file, name }) => `${file} ${name}`));
-  const named = await reader.named([...new Set(functions.map(({ name }) => name))]);
   const members = new Map(
     named
       .filter(

@@ -36,11 +36,13 @@ export interface UserDoubts extends Doubts {
 /**
  * An answer about who uses some symbols is complete only if this finds nothing: no mention of their names that is not
  * accounted for, and no way for them to run unnamed. `uses` are their known uses, if those are being read anyway.
+ * A walk that `isTransitive` goes on from where a function is passed, and so need not know where it ends up.
  */
 export async function doubtsAbout(
   view: View,
   nodes: readonly GraphNode[],
   uses?: Promise<readonly Link[]> | readonly Link[],
+  { isTransitive = false } = {},
 ): Promise<UserDoubts> {
   const { reader } = view;
   const loaders = new Loaders(reader);
@@ -65,7 +67,7 @@ export async function doubtsAbout(
     passedPlaces(reader, loaders, apart),
     unnamedPlaces(reader, loaders, apart),
     namesakePlaces(reader, subjects, mentions ?? []),
-    heldPlaces(reader, subjects),
+    isTransitive ? [] : heldPlaces(reader, subjects),
   ]);
   const possible = await withUsers(reader, [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]);
   return { unresolved, possible, gaps: mentions ? gaps : [UNCHECKED], harmless };

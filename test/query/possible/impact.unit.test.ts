@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { inMemory } from '../../support/in-memory.ts';
 import { needs } from '../../support/languages.ts';
+import { times } from '../../support/random.ts';
 
 async function testsOf(files, symbol) {
   const repo = await inMemory(files);
@@ -21,6 +22,22 @@ test('a change goes on through a possible use, and its tests are marked', async 
     'other.test.ts': 'export {};',
   };
   expect(await testsOf(files, 'onEscape')).toEqual([['keys.test.ts?'], 'complete']);
+});
+
+test('past many guesses, the tests are those that load the files', async () => {
+  const guessers = times(400, (at) => `export function f${at}(x: any) { x.first() }`);
+  const files = {
+    'bell.ts': 'export class Bell { ring() {} }',
+    'first.ts': 'export function first(x: any) { x.ring() }',
+    'many.ts': guessers.join('\n'),
+    'plugins/far.ts': "import '../many';",
+    'load.test.ts': "export const load = (name: string) => import('./plugins/' + name);",
+    'many.test.ts': "import './many';",
+    'other.test.ts': 'export {};',
+  };
+  const repo = await inMemory(files);
+  const { tests } = await repo.get('impact(symbols: ["ring"], depth: 1) { tests { file } }');
+  expect(tests).toEqual([{ file: 'many.test.ts' }, { file: 'load.test.ts' }]);
 });
 
 test('a use in a template may lead to any test', async () => {

@@ -22,6 +22,7 @@ describe('names outside the code', () => {
       'index.html': '<!-- mowLawn() -->\n<button onclick="pruneRoses()">Prune</button>',
       'serverless.yml': 'functions:\n  night:\n    handler: garden.nightly # not rakeLeaves',
       'deploy.sh': '#!/bin/sh\necho hiddenSpade',
+      'guide.mdx': 'Write `{mowLawn()}` or `<Shed />`.',
       'NOTES.md': 'Call `rakeLeaves()` in autumn.',
       'shed.test.ts': `
         import { Shed } from './garden';

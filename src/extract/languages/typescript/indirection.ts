@@ -40,6 +40,7 @@ export const typescriptIndirection: Indirection = {
       : parent.kind === 'Function' || parent.kind === 'Method'),
   hasObjectLiterals: true,
   barrel: /(^|\/)index\.[cm]?[jt]sx?$/,
+  unseenByTests: /\.mdx$|(^|\/)(index\.html|package\.json)$|^\.github\//,
   loadsForTest: (file, test) =>
     /(^|\/)((vitest|jest|tests?)[.-]?setup|setup[.-]?(tests?|vitest|jest)|(tests?|__tests__)\/setup)\.\w+$/i.test(
       file,
