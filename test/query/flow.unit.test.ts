@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { flow } from '../../src/query/flow/flow.ts';
+import { inMemory } from '../support/in-memory.ts';
 import { seeded } from '../support/random.ts';
 import { viewOfSource } from '../support/view.ts';
 
@@ -318,6 +319,20 @@ describe('where tracking ends', () => {
   });
   test('a function that is only passed on has callers that are not known', async () => {
     expect(await ask('handler.event', 'UP')).toMatchObject({ total: 0, end: 'passed_as_value' });
+  });
+  test('an exception is marked, and what a generator yields is followed', async () => {
+    const repo = await inMemory({
+      'a.ts': `
+        export function fail(reason: string) { throw reason }
+        export function rescue() { try { fail('') } catch (error) { const got = error; return got } }
+        export function* count() { yield 7 }`,
+    });
+    const flowOf = async (args) => (await repo.get(`flow(${args}) { items { expression end } }`)).items;
+    expect(await flowOf('symbol: "fail.reason", direction: DOWN')).toContainEqual(
+      expect.objectContaining({ end: 'exception' }),
+    );
+    expect(await flowOf('symbol: "rescue.got"')).toContainEqual(expect.objectContaining({ end: 'exception' }));
+    expect(await flowOf('symbol: "count"')).toEqual([{ expression: '7', end: 'literal' }]);
   });
   test('the depth counts calls', async () => {
     expect(await ask('wait.ms', 'UP', { depth: 0 })).toMatchObject({ total: 1, end: 'depth' });

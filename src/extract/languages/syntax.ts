@@ -35,6 +35,8 @@ export interface Syntax {
   twins?: 'file' | 'folder';
   /** Whether a definition, an import and an assignment can all bind one name in one scope. */
   rebindsNames?: boolean;
+  /** The offsets of names that the indexer may take for definitions, and that are uses. */
+  falseDefinitions?(tree: Tree): Set<number>;
   /** The field that a method which is generated at compile time reads or writes. */
   fieldOfAccessor?(name: string): string[];
   /** The test runner's file whose fixtures serve all the folders under it. */

@@ -48,6 +48,8 @@ export class Mentions {
         end: columns.offsetOf(range[2], range[3]),
       }))
       .sort(byPlace);
+    const uses = syntax.falseDefinitions?.(tree);
+    if (uses?.size) for (const mention of indexed) mention.isDefinition &&= !uses.has(mention.start);
     this.all = [...indexed, ...inferredMentions(syntax.unindexedNames?.(tree) ?? [], indexed, lines.text)].sort(
       byPlace,
     );

@@ -70,6 +70,10 @@ describe('Python', () => {
       'src/zoo/page.py': 'class Page:\n    def opening_hours(self): ...\n    def show(self): ...\nPage().show()',
       'templates/page.html': '<p>{{ page.opening_hours }}</p>',
       'src/zoo/old.py': '# An old Mac wrote this.\rdef elder(): ...\r\relder()\r',
+      'src/zoo/fast/__init__.py': 'from ._core import gallop',
+      'src/zoo/fast/__init__.pyi': 'def gallop() -> None: ...',
+      'src/zoo/fast/_core.py': 'def gallop(): ...',
+      'src/zoo/race.py': 'from zoo.fast import gallop\ngallop()',
       'tests/conftest.py': 'import pytest\n@pytest.fixture\ndef straw(): ...',
       'tests/test_zoo.py': `
         import csv
@@ -101,6 +105,7 @@ describe('Python', () => {
       ['a parent that is a variable', '_roar', 'src/zoo/mixin.py:4?library'],
       ['generated code', 'tally', 'src/zoo/script.py:3?string'],
       ['a template', 'opening_hours', 'templates/page.html:1?template'],
+      ['a stub in front of it', 'src/zoo/fast/_core.py:gallop', 'src/zoo/race.py:2?twin'],
       ['CR line ends', 'elder', 'src/zoo/old.py:4 complete'],
       ['a fixture', 'usages conftest.straw', 'tests/test_zoo.py:5 tests/conftest.py:2?decorator'],
       ["a test's double", 'Sink.drip', 'tests/test_zoo.py:6?object_passed'],
@@ -130,6 +135,9 @@ describe('Go', () => {
       'sails_other.go': '//go:build !plan9\n\npackage main\nfunc sails() {}',
       'sails_plan9.go': 'package main\nfunc sails() { grease() }',
       'grease.go': 'package main\nfunc grease() {}\nfunc rust() {}',
+      'stone/stone.go':
+        'package stone\n\n// static int grit() { return 3; }\nimport "C"\n\nfunc Grind() int { return weigh(int(C.grit())) }',
+      'stone/scale.go': 'package stone\nfunc weigh(n int) int { return n }\nfunc Twice() int { return Grind() }',
       'grain/grain.go': 'package grain\nfunc init() {}',
       'page.tmpl': '{{ .Wheel.Creak }}',
     },
@@ -139,6 +147,8 @@ describe('Go', () => {
       ['a caller for another system', 'grease', 'sails_plan9.go:2 complete'],
       ['a method that the library looks for', 'Wheel.String', 'main.go:9?runtime'],
       ['a template', 'Wheel.Creak', 'page.tmpl:1?template'],
+      ['a function in a cgo file', 'Grind', 'stone/scale.go:3 complete'],
+      ['a caller in a cgo file', 'weigh', 'stone/stone.go:6 complete'],
       ['init', 'grain.init', '(init) complete'],
       ['a blank import', 'usages grain/grain.go', 'main.go:2 complete'],
       ['a dead function', 'rust', 'complete'],
@@ -153,7 +163,8 @@ describe('Java', () => {
     {
       'pom.xml': `
         <project><modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>dock</artifactId><version>1</version>
-        <properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target></properties></project>`,
+        <properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target></properties>
+        <dependencies><dependency><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId><version>1.18.42</version></dependency></dependencies></project>`,
       [file('Boat')]: `
         public class Boat implements AutoCloseable {
           public Boat() {}
@@ -166,6 +177,8 @@ describe('Java', () => {
           public Ferry(int seats) {}
           void cross() { try (Boat tug = new Ferry(1)) {} }
         }`,
+      [file('Crate')]:
+        '@lombok.Getter class Crate { private boolean sealed; }\nclass Crane { boolean lift(Crate crate) { return crate.isSealed(); } }',
       'src/main/resources/beans.xml': '<bean class="Boat" init-method="moorUp"/>',
     },
     [
@@ -176,6 +189,7 @@ describe('Java', () => {
       ],
       ['an unwritten super()', 'Boat.constructor', `${file('Ferry')}:2 complete`],
       ['configuration', 'moorUp', 'src/main/resources/beans.xml:1?configuration'],
+      ['an accessor that Lombok makes', 'usages Crate.sealed', `${file('Crate')}:2 complete`],
       ['a dead method', 'rot', 'complete'],
     ],
   );

@@ -1,9 +1,12 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { checkGit } from '../../../src/clients/cli/doctor/machine.ts';
 import { readInputs } from '../../../src/store/catalog.ts';
 import { invalidateSnapshot } from '../../../src/store/snapshot-upkeep.ts';
 import { missingGaps } from '../../../src/workspace/files/coverage.ts';
+import { readTree } from '../../../src/workspace/files/tree.ts';
 import { useApp } from '../../support/app.ts';
 import { newProject } from '../../support/indexer.ts';
 import { needs } from '../../support/languages.ts';
@@ -140,4 +143,26 @@ test('the toolchain is among the inputs whose change makes a snapshot stale', as
   needs(context, 'Python');
   const { key } = await app.indexed({ 'a.py': 'A = 1' });
   expect([...(await readInputs(app.store, key)).keys()]).toContainEqual(expect.stringMatching(/^\/.*python3?$/));
+});
+
+test('a Python file is read in the encoding that it declares', async (context) => {
+  needs(context, 'Python');
+  const repo = await app.indexed(BELL);
+  fs.writeFileSync(path.join(repo.root, 'a.py'), '# coding: latin-1\ndef grüße(): ...\ngrüße()\n', 'latin1');
+  await repo.index();
+  expect(await usersOf(repo, 'grüße')).toBe('a.py:3 complete');
+});
+
+test("a checkout that git refuses is refused with git's words, by doctor too", async () => {
+  const repo = await app.indexed(BELL);
+  vi.stubEnv('GIT_TEST_ASSUME_DIFFERENT_OWNER', '1');
+  vi.stubEnv('GIT_CONFIG_GLOBAL', os.devNull);
+  vi.stubEnv('GIT_CONFIG_NOSYSTEM', '1');
+  const cwd = vi.spyOn(process, 'cwd').mockReturnValue(repo.root);
+  onTestFinished(() => {
+    vi.stubEnv('GIT_TEST_ASSUME_DIFFERENT_OWNER', undefined);
+    cwd.mockRestore();
+  });
+  await expect(readTree(repo.root)).rejects.toThrow(/dubious ownership.*safe\.directory/s);
+  expect(await checkGit(process.env)).toMatchObject({ detail: expect.stringContaining('dubious ownership') });
 });

@@ -30,6 +30,20 @@ export const syntax: Syntax = {
   ),
   builtins: words('var'),
   callsParentConstructor: true,
+  // scip-java defines a method that Lombok makes wherever its file first spells the name.
+  falseDefinitions({ root, text }) {
+    const starts = new Set<number>();
+    if (text.includes('lombok'))
+      root.each((node) => {
+        const name =
+          node.type === 'method_reference'
+            ? node.children.at(-1)
+            : node.type === 'method_invocation' && node.get('name');
+        if (name) starts.add(name.start);
+        return true;
+      });
+    return starts;
+  },
   // As Lombok names them. `isOpen()` reads a field called `open` or `isOpen`.
   fieldOfAccessor(name) {
     const [, first, rest] = /^(?:get|set|is|with)([A-Z])(.*)$/.exec(name) ?? [];
