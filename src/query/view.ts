@@ -157,7 +157,9 @@ function unresolvedGaps(uses: readonly UnresolvedUse[]): Gap[] {
 
 /** The answers that have no list of their own show the first places here. */
 function possibleGaps(places: NonNullable<Doubts['possible']>): Gap[] {
-  const sorted = places.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column);
+  const sorted = places.toSorted(
+    (a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(b.reason, a.reason),
+  );
   const distinct = [...new Map(sorted.map((place) => [`${place.file}:${place.line}:${place.column}`, place]))];
   const gaps = distinct
     .slice(0, MAX_POINTED_AT)

@@ -24,6 +24,16 @@ test.each([
   ['k8s.yaml', `kind: Secret\ndata:\n  anything: ${SECRET}`],
   ['run.sh', `curl -H "Authorization: Bearer ${SECRET}"`],
   ['notes.txt', `-----BEGIN RSA PRIVATE KEY-----\n${SECRET}\n-----END`],
+  ['DEPLOY.md', `export DB_PASSWORD=${SECRET}`],
+  ['prod.env.tpl', `ANY=${SECRET}`],
+  ['env.production', `ANY=${SECRET}`],
+  ['lang/db.yml', `password: ${SECRET}`],
+  ['compose.yml', `STRIPE_KEY: ${SECRET}`],
+  ['init.sql', `CREATE USER me PASSWORD '${SECRET}';`],
+  ['ping.sh', `curl -u admin:${SECRET} https://hooks.slack.com/services/T0/B0/${SECRET}`],
+  ['app.ini', `url = mysql://me:a/${SECRET}@db`],
+  ['app.json', `{ "apiKeys": ["${SECRET}"], "token":\n "a\\"${SECRET}" }`],
+  ['app.toml', `secret = """\n${SECRET}"""`],
   ['page.html', `<script>start("ghp_${SECRET}")</script>`],
   ['a.ipynb', `{"cells":[{"cell_type":"code","outputs":[{"text":["${SECRET}"]}],"source":["run()"]}]}`],
 ])('%s keeps its lines and loses its secret', (file, text) => {
@@ -32,10 +42,28 @@ test.each([
   expect(kept.text.split('\n')).toHaveLength(text.split('\n').length);
 });
 
-test.each(['id_rsa', 'tls/server.key', '.npmrc', 'gcp-credentials.json', 'secrets/db.yml', 'yarn.lock', 'logo.png'])(
-  'nothing of %s is kept',
-  (file) => expect(textKindOf(file)).toBeUndefined(),
-);
+test.each([
+  'id_rsa',
+  'tls/server.key',
+  '.npmrc',
+  'gcp-credentials.json',
+  'secrets/db.yml',
+  'secrets.sh',
+  'yarn.lock',
+  'logo.png',
+])('nothing of %s is kept', (file) => expect(textKindOf(file)).toBeUndefined());
+
+test.each([
+  'rotate-token = "app.jobs:rotate"',
+  'run = "app.auth:check"',
+  'webhook_handler: src/auth.onPush',
+  'persist-credentials: false',
+  'url: http://localhost:3000/@me',
+])('%s is no secret', (text) => expect(read('a.yml', text).text).toBe(text));
+
+test('a password of words is one', () => {
+  expect(read('a.yml', 'password: horse.battery')).toMatchObject({ text: 'password: *************', mentions: [] });
+});
 
 test('of a setting that git does not track, only the qualified names are kept', () => {
   expect(read('local.yml', `run: jobs.nightly\npin: ${SECRET}`, ['local.yml'])).toEqual({

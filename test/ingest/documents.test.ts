@@ -44,7 +44,7 @@ test('each change writes only the facts that differ, and earlier snapshots keep 
   expect(await Promise.all(times(6, (at) => sections(repo.key, at + 1)))).toEqual([FIRST, ...steps.map((s) => s[3])]);
   const { items } = await repo.get('snapshots { items { documents } }');
   expect(items.map(({ documents }) => documents)).toEqual([1, 1, 1, 3, 3, 1]);
-  expect(await repo.index({ 'b.md': 'Added.\r\n' })).toMatchObject({ changed: false });
+  expect(await repo.index({ 'b.md': '\uFEFFAdded.' })).toMatchObject({ changed: false });
   expect(await changedDocuments(repo)).toEqual([]);
 
   await repo.ask('mutation { prune(olderThan: "0s") { kept } }');
@@ -94,7 +94,7 @@ test('a file that cannot be read is a gap until it changes, in worktrees too, an
   repo.write({ 'a.ts': '' });
   expect(unread((await index(repo)).snapshot)).toEqual(['big.md', 'binary.md']);
   expect(await sections(await datasetOf(), 2)).toEqual(FIRST);
-  expect(await expectClean(repo)).not.toContain('.md');
+  expect(await expectClean(repo)).not.toContain('unread_document');
   expect(await app.view({ project }).get(META)).toMatchObject({ complete: true, gaps: [] });
   expect(unread((await index(worktree(repo), { dataset: 'branch' })).snapshot)).toEqual(['big.md', 'binary.md']);
 

@@ -41,10 +41,13 @@ test('an edit costs the files that it can affect, also after a restart', async (
   expect(await after({ 'lib.ts': lib('A') })).toMatchObject({ changed: true, extracted: 2 });
 });
 
-test('a change of settings extracts all, and makes no snapshot if the graph is the same', async () => {
+test('a change of settings extracts all, and writes only its text if the graph is the same', async () => {
   const { after } = await indexed();
   await after({ 'lib.ts': lib('A', 'other();') });
-  expect(await after({ 'package.json': { version: '1.0.0' } })).toMatchObject({ changed: false, extracted: 3 });
+  expect(await after({ 'package.json': { version: '1.0.0' } })).toMatchObject({
+    extracted: 3,
+    snapshot: { written: 1, closed: 0 },
+  });
 });
 
 test('an install extracts all', async () => {
@@ -60,7 +63,7 @@ test('an edit of an imported JSON file is no clean checkout of the commit', asyn
     'use.ts': "import d from './d.json';\nd.a.toString();",
   });
   const commit = repo.commit();
-  expect(await after({ 'notes.json': {} })).toMatchObject({ changed: false });
+  expect(await after({ 'notes.json': {} })).toMatchObject({ snapshot: { dirty: false, cleanCommits: [commit] } });
   expect(await after({ 'd.json': { a: 's' } })).toMatchObject({ snapshot: { commit, dirty: true, cleanCommits: [] } });
 });
 

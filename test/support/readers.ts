@@ -64,7 +64,7 @@ export async function readings(reader, { files, texts = [] }) {
     mentions: unordered(
       (await reader.mentions(texts.flatMap(({ mentions }) => mentions.map(([name]) => name)))) ?? [null],
     ),
-    filesContaining: unordered(await reader.filesContaining('SAVE')),
+    filesContaining: unordered(await holding(reader, 'SAVE')),
     text: await Promise.all(
       [...files.map((file) => file.path), ...texts.map(({ file }) => file), 'absent.ts'].map((file) =>
         reader.text(file),
@@ -78,6 +78,13 @@ export async function readings(reader, { files, texts = [] }) {
       found[`links ${direction} ${types}`] = unordered(await reader.links(ids, types, direction));
   }
   return found;
+}
+
+/** A reader may give more files than hold the text. */
+async function holding(reader, text) {
+  const files = await reader.filesContaining(text);
+  const texts = await Promise.all(files.map((file) => reader.text(file)));
+  return files.filter((_, at) => texts[at]?.toUpperCase().includes(text));
 }
 
 /** What each query says about every symbol of a graph, errors included. */

@@ -29,6 +29,8 @@ export interface Indirection {
   implicit?: RegExp;
   /** The methods that the standard library calls on any object that has them. */
   conventional?: RegExp;
+  /** Whether a framework finds a declaration by the name of it and of its file. */
+  isFoundByPlace?(node: GraphNode): boolean;
   /** A decorator, annotation or attribute, with the flag `g`. The group is its name. */
   decorator?: RegExp;
   /** The names of those that hand a declaration to nobody. */

@@ -3,6 +3,7 @@ import type { Section } from '../../core/graph/document.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { decodeText } from '../../core/text.ts';
 import type { readDocument } from '../../workspace/files/document.ts';
+import { withoutSecrets } from '../texts/secrets.ts';
 import { MAX_SECTIONS, sectionsOf } from './sections.ts';
 
 /** The sections of a Markdown file. One that cannot be read has a gap and no sections. */
@@ -19,7 +20,7 @@ export function extractSections(
   const text = decodeText(bytes);
   if (text.includes('\0')) return unread('is binary, or UTF-16 without a byte order mark');
   // An HTML tag with a million attributes overflows the stack of one of the parser's patterns.
-  const parsed = attempt(() => sectionsOf(file, text));
+  const parsed = attempt(() => sectionsOf(file, withoutSecrets(file, 'prose', text)));
   if (!parsed) return unread('is too complex to parse');
   const { sections, cutAt } = parsed;
   if (cutAt === undefined) return { sections };

@@ -96,7 +96,12 @@ export class Scanner {
   settings(isPrivate = false): void {
     const { text } = this;
     for (const { 1: word, index } of text.matchAll(SETTING_WORD)) {
-      if (!word || word.length > MAX_NAME || this.reference(index, word) || isPrivate) continue;
+      if (!word || word.length > MAX_NAME) continue;
+      // A line of code, as after `node -e`.
+      const called = text[index + word.length] === '(' && !isPrivate ? /[\w$]+$/.exec(word) : null;
+      if (called && isDistinctive(called[0])) this.found.push([index + called.index, called[0], 'string']);
+      else if (called) this.word(index + called.index, called[0]);
+      if (this.reference(index, word) || isPrivate || called) continue;
       if (!ONE_NAME.test(word) || !isDistinctive(word)) continue;
       const [before, after] = [
         text.slice(Math.max(0, index - 20), index),

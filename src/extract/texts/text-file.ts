@@ -4,7 +4,7 @@ import { type Gap, isAboutGraph } from '../../core/graph/gaps.ts';
 import type { TextFile } from '../../core/graph/mentions.ts';
 import { decodeText } from '../../core/text.ts';
 import { readDocument } from '../../workspace/files/document.ts';
-import { type TextKind, textKindOf } from '../../workspace/files/texts.ts';
+import { isShellScript, type TextKind, textKindOf } from '../../workspace/files/texts.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { headerOf } from '../kloc/own/format.ts';
 import { canCallIndexedCode, rulesOf } from '../languages/all.ts';
@@ -13,7 +13,6 @@ import { withoutSecrets } from './secrets.ts';
 
 /** A larger file that is neither code nor a template is data. */
 const MAX_SETTINGS_BYTES = 2 ** 20;
-const SHELL = /\.(sh|bash|zsh|ps1|bat)$/;
 const JSON_QUOTING = /\\[nt"]|["\\]/g;
 const CODE_IN_PROSE = /(?<!`)`[^`$\r\n]{1,200}`(?!`)/g;
 const HAS_INTERPRETER = /^#!.*\b(node|deno|bun|tsx|ts-node|python[\d.]*|uv)\b/;
@@ -59,8 +58,9 @@ function scanText(file: string, kind: TextKind, whole: string, isUntracked: bool
   const scanner = new Scanner(noise ? text.replace(noise, (found) => ' '.repeat(found.length)) : text);
   const isScript = kind === 'configuration' && HAS_INTERPRETER.test(text);
   if (kind === 'source') scanner.source(rulesOf(file).indirection);
+  else if (file.endsWith('.pug')) scanner.code();
   else if (kind === 'template') scanner.markup();
-  else if (SHELL.test(file) || (kind === 'configuration' && !isScript)) scanner.settings(isUntracked);
+  else if (isShellScript(file) || (kind === 'configuration' && !isScript)) scanner.settings(isUntracked);
   else if (isScript || canCallIndexedCode(file)) scanner.code();
   const isKept = kind !== 'source' && (!isUntracked || isScript);
   return { file, mentions: scanner.mentions(), text: isKept ? text : undefined };

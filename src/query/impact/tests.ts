@@ -1,5 +1,6 @@
 import { compareText, groupBy } from '../../core/collections.ts';
 import type { ImpactTarget, TestFile } from '../../core/generated/answers.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
@@ -10,7 +11,12 @@ import type { AffectedNode } from './affected.ts';
 import type { ImpactWalk } from './walk.ts';
 
 const STARTS_PROGRAM =
-  /child_process|execa|subprocess|pexpect|os\/exec|ProcessBuilder|process::Command|assert_cmd|playwright|puppeteer|selenium|webdriver|\bcy\.(visit|request)|\/\/(localhost|127\.0\.0\.1)/;
+  /child_process|execa|['"]zx['"]|Bun\.spawn|Deno\.Command|subprocess|pexpect|os\/exec|ProcessBuilder|process::Command|assert_cmd|playwright|puppeteer|selenium|webdriver|\bcy\.(visit|request)/;
+const LOCAL_ADDRESS = /\/\/(localhost|127\.0\.0\.1)/;
+/** These only say how the program is started. */
+const LAUNCHER =
+  /(^|\/)\.(vscode|idea|github|devcontainer)\/|(^|\/)(Dockerfile|Procfile|Makefile|[\w-]*compose[\w.-]*\.ya?ml)[^/]*$|\.sh$/;
+const MAX_REASONS = 5;
 
 /**
  * Follows a change to its end, and gives the tests that it reaches, the surest and nearest first. The walk goes on
@@ -67,9 +73,17 @@ export async function testsOf(
     );
   const doubts = merged([...walk.doubts, ...far.doubts]);
   const outside = doubts.possible.filter(
-    ({ user, file, target }) => !user && !rulesOf(target.file).indirection.unseenByTests?.test(file),
+    ({ user, file, target }) =>
+      !user && !LAUNCHER.test(file) && !rulesOf(target.file).indirection.unseenByTests?.test(file),
   );
-  return { files, doubts: { ...doubts, unresolved: [], possible: outside } };
+  const gaps = outside.slice(0, MAX_REASONS).map(
+    ({ file, line, target }): Gap => ({
+      code: 'possible_use',
+      file,
+      message: `${file}:${line} may use ${target.fqn}, which the change reaches.`,
+    }),
+  );
+  return { files, doubts: { ...doubts, unresolved: [], possible: [], gaps: [...doubts.gaps, ...gaps] } };
 }
 
 type Reached = Pick<AffectedNode, 'symbol' | 'depth' | 'dynamic' | 'possible'>;
@@ -104,7 +118,7 @@ async function loadersOf(
   };
 }
 
-/** The tests that import none of the code and start a program, a browser or a request. They may run any of it. */
+/** The tests that start a program or a browser, or that import none of the code and make a local request. They may run any of it. */
 async function testsFromOutside(reader: GraphReader): Promise<string[]> {
   const [files, links] = await Promise.all([reader.files(), reader.fileLinks()]);
   const importers = groupBy(
@@ -117,9 +131,13 @@ async function testsFromOutside(reader: GraphReader): Promise<string[]> {
     return all;
   };
   const inside = withImporters([...importers.keys()].filter((file) => !isTestPath(file)));
-  const outside = files.filter((file) => isTestPath(file) && !inside.has(file));
-  const texts = await Promise.all(outside.map((file) => reader.text(file)));
-  return [...withImporters(outside.filter((_, at) => STARTS_PROGRAM.test(texts[at] ?? '')))];
+  const tests = files.filter(isTestPath);
+  const texts = await Promise.all(tests.map(async (file) => (await reader.text(file)) ?? ''));
+  const matching = (pattern: RegExp): string[] => tests.filter((_, at) => pattern.test(texts[at] as string));
+  return [
+    ...withImporters(matching(STARTS_PROGRAM)),
+    ...[...withImporters(matching(LOCAL_ADDRESS))].filter((file) => !inside.has(file)),
+  ];
 }
 
 /** The tests that are not listed, in the languages of what changed. A change to a file that is not code can bear on any. */

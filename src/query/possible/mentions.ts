@@ -5,7 +5,7 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import { folderOf } from '../../core/paths.ts';
 import { canCallIndexedCode } from '../../extract/languages/all.ts';
 import { isCode } from '../../workspace/files/kinds.ts';
-import { textKindOf } from '../../workspace/files/texts.ts';
+import { isShellScript, textKindOf } from '../../workspace/files/texts.ts';
 import { isCallable, isMember, isType } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
 import { isImportable, isInside, type Place, type Subject, sitesOf } from './subject.ts';
@@ -46,7 +46,9 @@ function reasonFor(file: string): PossibleReason {
   const kind = textKindOf(file);
   if (kind === 'source') return 'string';
   if (kind === 'template') return 'template';
-  return kind === 'other_code' || (!path.extname(file) && !/file$/i.test(file)) ? 'unread_code' : 'configuration';
+  const isProgram =
+    kind === 'other_code' ? !isShellScript(file) : !path.extname(file) && !/file$|(^|\/)\.[^/]*$/i.test(file);
+  return isProgram ? 'unread_code' : 'configuration';
 }
 
 function reaches(mention: Mention, subject: Subject): boolean {
@@ -60,7 +62,8 @@ function reaches(mention: Mention, subject: Subject): boolean {
     return form === 'qualified' && !subject.isUsed && isImportable(subject) && endsInModule(mention, node);
   const isQualified = form === 'qualified' || form === 'within';
   if (node.kind === 'File') return isQualified && endsInModule(mention, node);
-  if (isQualified) return partsOf(node).has(mention.qualifier?.replaceAll('-', '_') ?? '') && !isInside(mention, node);
+  if (isQualified)
+    return qualifiersOf(subject).has(mention.qualifier?.replaceAll('-', '_') ?? '') && !isInside(mention, node);
   if (isCode(file) && !mayReferTo(file, node.file)) return false;
   const isHeld = (isMember(node) && node.detail !== 'constructor') || node.kind === 'EnumCase';
   switch (form) {
@@ -74,7 +77,7 @@ function reaches(mention: Mention, subject: Subject): boolean {
       if (isInside(mention, node.detail === 'constructor' && parent ? parent : node)) return false;
       // The name of a class in quotes is most often a type.
       if (subject.isUsed && (form === 'word' || (node.detail === 'constructor' && isCode(file)))) return false;
-      if (form === 'word' && !isCallable(node) && node.kind !== 'Class') return false;
+      if (form === 'word' && !isCallable(node) && node.kind !== 'Class' && node.kind !== 'Property') return false;
       if (!isCode(file)) return isHeld || (node.exported === true && node.kind !== 'Interface');
       return (
         isHeld || (language.findsByString === true && (isOwnFile || isType(node) || node.detail === 'constructor'))
@@ -107,7 +110,12 @@ function reachesFromCode(
       : node.exported === true || isImportable(subject);
   // A template sees the members of its own component, and whatever it is handed.
   if (isHeld) return form === 'member' || isDistinctive(name) || stemOf(file) === stemOf(node.file as string);
-  return form === 'call' || (isDistinctive(name) && node.kind !== 'Interface' && node.exported === true);
+  return (
+    form === 'call' ||
+    ((isDistinctive(name) || (!subject.isUsed && isCallable(node))) &&
+      node.kind !== 'Interface' &&
+      node.exported === true)
+  );
 }
 
 function reachesByPath(mention: Mention, subject: Subject): boolean {
@@ -140,7 +148,17 @@ function endsInModule({ qualifier }: Mention, { file }: GraphNode): boolean {
   );
 }
 
-/** The words of a symbol's path and fqn. A package may pass on what is deep inside it, so any of them can qualify it. */
+/** A package may pass on what is deep inside it. Where that takes an import, the graph knows whether it does. */
+function qualifiersOf({ node, parent, language: { barrel }, uses }: Subject): Set<string> {
+  const file = node.file as string;
+  const isPassedOn =
+    node.kind === 'Class' || uses.some((use) => barrel?.test(use.node.fqn)) || /(^|\/)_[^/]*$/.test(file);
+  return barrel && parent?.kind === 'File' && !isPassedOn
+    ? new Set([moduleNameOf(file).replaceAll('-', '_')])
+    : partsOf(node);
+}
+
+/** The words of a symbol's path and fqn. */
 function partsOf({ file, fqn, name }: GraphNode): Set<string> {
   const words = `${(file as string).replace(/\.\w+$/, '')} ${fqn.slice(0, -name.length)}`.replaceAll('-', '_');
   return new Set(words.match(/[\p{L}\p{N}_$]+/gu));

@@ -9,7 +9,7 @@ import { type Paging, pageOf } from '../../core/page.ts';
 import { isCode } from '../../workspace/files/kinds.ts';
 import { declarationsAt } from '../enclosing.ts';
 import { Loaders } from '../loaders.ts';
-import { isMember, isType } from '../symbols.ts';
+import { byPlace, isMember, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { type Doubts, mayReferTo, type View } from '../view.ts';
 import { computedPlaces } from './computed.ts';
@@ -102,10 +102,13 @@ export function unresolvedPlaces({ unresolved }: Pick<UserDoubts, 'unresolved'>)
 
 /** Each place once, with those that spell the name for certain first. */
 export function possibleList(places: readonly Place[], paging: Paging): PossibleList {
-  const distinct = [...groupBy(places, ({ file, line, column }) => `${file}:${line}:${column}`).values()].map(
+  const isVague = ({ reason }: Place): number => Number(reason === 'unresolved');
+  const sorted = places.toSorted(
+    (a, b) => isVague(a) - isVague(b) || compareText(a.reason, b.reason) || byPlace(a.target, b.target),
+  );
+  const distinct = [...groupBy(sorted, ({ file, line, column }) => `${file}:${line}:${column}`).values()].map(
     ([first]) => first as Place,
   );
-  const isVague = ({ reason }: Place): number => Number(reason === 'unresolved');
   distinct.sort(
     (a, b) => isVague(a) - isVague(b) || compareText(a.file, b.file) || a.line - b.line || a.column - b.column,
   );

@@ -5,7 +5,7 @@ import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import { explore, reach } from '../dispatch.ts';
 import type { Loaders } from '../loaders.ts';
-import { isType } from '../symbols.ts';
+import { isMember, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { idsOf, ownPlace, type Place, placesAt, type Subject } from './subject.ts';
 
@@ -34,7 +34,7 @@ export async function unnamedPlaces(
   });
   const methods = subjects.filter(
     ({ node }, at) =>
-      node.kind === 'Method' && node.detail !== 'constructor' && !entryPointOf(node, decorators[at] as Decorator[]),
+      isMember(node) && node.detail !== 'constructor' && !entryPointOf(node, decorators[at] as Decorator[]),
   );
   const hooks = await hooksAmong(reader, methods);
   const holders = [...hooks.keys()].flatMap(({ parent }) => (parent && isType(parent) ? parent : []));
@@ -49,7 +49,10 @@ export async function unnamedPlaces(
     );
     return places.length > 0 && places.length <= MAX_HOLDER_USERS ? places : ownPlace(subject, reason);
   });
-  return [...decorated, ...hooked];
+  const placed = subjects.filter(
+    ({ node, language, isUsed }) => !isUsed && node.kind !== 'File' && language.isFoundByPlace?.(node),
+  );
+  return [...decorated, ...hooked, ...placed.map((subject) => ownPlace(subject, 'convention'))];
 }
 
 /** How a symbol is run from outside the code. */
@@ -90,7 +93,7 @@ async function decoratorsOf(loaders: Loaders, { file, range, span, signature, na
   );
 }
 
-/** The methods that the language or a library calls, each with which. */
+/** The members that the language or a library uses, each with which. */
 async function hooksAmong(
   reader: GraphReader,
   methods: readonly Subject[],
@@ -123,7 +126,11 @@ async function hooksAmong(
     const family = !isUsed && parent && headers.has(parent.id) ? [parent, ...reach(ancestors, [parent])] : [];
     const isOfLibrary = ({ id, file, name }: GraphNode): boolean =>
       file === null ? !language.plainBases?.test(name) : withUnknownParent.has(id);
-    if (language.implicit?.test(node.name)) hooks.set(subject, 'runtime');
+    // A field that nothing uses may be there for a library to read, as a model's is. In Go, a tag says so.
+    if (node.kind === 'Property') {
+      if (!isUsed && parent?.kind === 'Class' && (family.some(isOfLibrary) || node.signature?.endsWith('`')))
+        hooks.set(subject, 'library');
+    } else if (language.implicit?.test(node.name)) hooks.set(subject, 'runtime');
     else if (reach(overridden, [node]).some(({ file }) => file === null)) hooks.set(subject, 'library');
     else if (family.some(isOfLibrary) || (!isUsed && language.conventional?.test(node.name)))
       hooks.set(subject, 'library');

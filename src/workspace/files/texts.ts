@@ -7,7 +7,7 @@ const TEMPLATE =
   /\.(x?html?|vue|svelte|astro|mdx|marko|jinja2?|j2|djhtml|mako|hbs|handlebars|mustache|ejs|erb|njk|liquid|twig|pug|tmpl|tpl|gohtml|gotmpl|templ|jspx?|ftlh?|vm|fxml|tera)$/i;
 const OTHER_CODE = /\.(ipynb|pyx|pxd|pyw|kts|groovy|gradle|cjsx|civet|gjs|gts|res|bash|zsh|ps1|bat)$/i;
 const PROSE =
-  /\.(txt|rst|adoc|org|tex|po|pot|css|scss|sass|less|sql|graphql|gql|patch|diff)$|(^|\/)(locales?|i18n|l10n|translations?|lang|messages)\/|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGE(S|LOG)|HISTORY|README|CODEOWNERS|\.\w*ignore)[^/.]*$/i;
+  /\.(txt|rst|adoc|org|tex|po|pot|css|scss|sass|less|sql|graphql|gql|patch|diff)$|(^|\/)(locales?|i18n|l10n|translations?)\/|(^|\/)(lang|messages)\/[a-z]{2}([-_]\w{2,4})?[./]|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGE(S|LOG)|HISTORY|README|CODEOWNERS|\.\w*ignore)[^/.]*$/i;
 
 const BINARY =
   /\.(png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|psd|pdf|docx?|xlsx?|pptx?|woff2?|[ot]tf|eot|mp[34]|mov|webm|wav|ogg|zip|t?gz|bz2|xz|zst|7z|tar|[jw]ar|whl|class|pyc|wasm|so|dylib|dll|exe|[ao]|bin|dat|db|sqlite3?|parquet|np[yz]|pkl|onnx|pt|h5|mo|scip|kloc)$/i;
@@ -22,6 +22,7 @@ export function textKindOf(file: string): TextKind | undefined {
   if (TEMPLATE.test(file)) return 'template';
   if (isDocument(file)) return 'prose';
   if (BINARY.test(file) || GENERATED.test(file) || isBundle(file)) return undefined;
+  if (isShellScript(file) && SECRET.test(file)) return undefined;
   if (unsupportedLanguage(file) || OTHER_CODE.test(file)) return 'other_code';
   if (SECRET.test(file)) return undefined;
   return PROSE.test(file) ? 'prose' : 'configuration';
@@ -29,5 +30,11 @@ export function textKindOf(file: string): TextKind | undefined {
 
 /** Whether it holds a program's environment, of which only the keys are kept. */
 export function isEnvironment(file: string): boolean {
-  return /(^|\/)\.(env|dev\.vars|flaskenv)[^/]*$|\.env$/i.test(file);
+  return /(^|\/)\.(env|dev\.vars|flaskenv)[^/]*$|\.env(\.(?!md$)\w+)?$|(^|\/)env\.(prod\w*|dev\w*|local|staging|test|example|sample)$/i.test(
+    file,
+  );
+}
+
+export function isShellScript(file: string): boolean {
+  return /\.(sh|bash|zsh|ps1|bat)$/.test(file);
 }

@@ -53,6 +53,7 @@ test('no order of files, nodes, edges, gaps or keys changes a byte', () => {
   const flipped = (object) => Object.fromEntries(Object.entries(object).reverse());
   const reversed = (items) => items.map(flipped).reverse();
   const other = {
+    texts: graph.texts.map(flipped),
     packages: flipped(graph.packages),
     gaps: reversed([...graph.gaps, ...graph.files.flatMap((file) => file.gaps)]),
     files: reversed(graph.files).map((file) => ({
@@ -70,7 +71,7 @@ test('no order of files, nodes, edges, gaps or keys changes a byte', () => {
 test('it is sorted, has one entry a line, and tells nothing of the machine', () => {
   const text = written(graph);
   const { version, metadata, nodes, edges } = JSON.parse(text);
-  expect({ version, metadata }).toEqual({ version: '2.0', metadata: { generator: { name: 'lodegraph', format: 1 } } });
+  expect({ version, metadata }).toEqual({ version: '2.0', metadata: { generator: { name: 'lodegraph', format: 2 } } });
   const ids = nodes.map(({ id }) => id);
   expect(ids).toEqual(ids.toSorted());
   const keys = edges.map(({ source, type, target, position }) => `${source} ${type} ${target} ${position}`);

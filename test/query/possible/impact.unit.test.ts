@@ -45,12 +45,14 @@ test('a use in a template may lead to any test', async () => {
   expect(await testsOf(files, 'showAll')).toEqual([[], ['b.test.ts']]);
 });
 
-test('a test that only starts the program may run any of it', async () => {
+test('a test that starts the program may run any of it', async () => {
   const files = {
     'cli.ts': 'function greet() {}\ngreet();',
     'lib.ts': 'export const one = 1;',
     'test/run.ts': "import { execSync } from 'node:child_process';\nexport const run = () => execSync('npm start');",
-    'test/cli.test.ts': "import { run } from './run';\nrun();",
+    'test/cli.test.ts': "import { one } from '../lib';\nimport { run } from './run';\nrun();",
+    'test/setup.ts': "import 'node:child_process';",
+    '.vscode/launch.json': { program: 'cli.ts' },
     'test/lib.test.ts': "import { one } from '../lib';\nconsole.log(one, 'http://localhost');",
   };
   expect(await testsOf(files, 'greet')).toEqual([['test/cli.test.ts?'], 'complete']);

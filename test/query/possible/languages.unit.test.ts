@@ -74,6 +74,9 @@ describe('Python', () => {
       'src/zoo/fast/__init__.pyi': 'def gallop() -> None: ...',
       'src/zoo/fast/_core.py': 'def gallop(): ...',
       'src/zoo/race.py': 'from zoo.fast import gallop\ngallop()',
+      'src/zoo/models.py': 'from pydantic import BaseModel\nclass Ticket(BaseModel):\n    price: int',
+      'src/zoo/seed.py': 'def cli(): ...',
+      'migrations/versions/a1.py': 'def upgrade(): ...',
       'tests/conftest.py': 'import pytest\n@pytest.fixture\ndef straw(): ...',
       'tests/test_zoo.py': `
         import csv
@@ -106,6 +109,9 @@ describe('Python', () => {
       ['generated code', 'tally', 'src/zoo/script.py:3?string'],
       ['a template', 'opening_hours', 'templates/page.html:1?template'],
       ['a stub in front of it', 'src/zoo/fast/_core.py:gallop', 'src/zoo/race.py:2?twin'],
+      ["a model's field", 'usages Ticket.price', 'src/zoo/models.py:3?library'],
+      ['a migration', 'upgrade', 'migrations/versions/a1.py:1?convention'],
+      ['a namesake of a module in configuration', 'seed.cli', 'complete'],
       ['CR line ends', 'elder', 'src/zoo/old.py:4 complete'],
       ['a fixture', 'usages conftest.straw', 'tests/test_zoo.py:5 tests/conftest.py:2?decorator'],
       ["a test's double", 'Sink.drip', 'tests/test_zoo.py:6?object_passed'],

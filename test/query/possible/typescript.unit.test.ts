@@ -11,6 +11,9 @@ describe('names outside the code', () => {
         export function rakeLeaves() {}
         export function mowLawn() {}
         export function sowSeeds() {}
+        export function shout() {}
+        export function inPug() {}
+        export function fromShell() {}
         function hiddenSpade() {}
         export class Shed { lockDoor() {} oilHinges() {} sweep() {} }
         export const nightly = () => {};`,
@@ -21,7 +24,10 @@ describe('names outside the code', () => {
         <template><p>Now sowSeeds, then rest.</p><a @click="shed.oilHinges()">Go</a></template>`,
       'index.html': '<!-- mowLawn() -->\n<button onclick="pruneRoses()">Prune</button>',
       'serverless.yml': 'functions:\n  night:\n    handler: garden.nightly # not rakeLeaves',
-      'deploy.sh': '#!/bin/sh\necho hiddenSpade',
+      'deploy.sh': '#!/bin/sh\necho hiddenSpade\nnode -e "load().then(m => m.fromShell())"',
+      'a.hbs': '{{shout name}}',
+      'a.pug': 'p= inPug()',
+      'app/ping/route.ts': "export function GET() {}\nrequire(resolve('package.json'));",
       'guide.mdx': 'Write `{mowLawn()}` or `<Shed />`.',
       'NOTES.md': 'Call `rakeLeaves()` in autumn.',
       'shed.test.ts': `
@@ -35,6 +41,10 @@ describe('names outside the code', () => {
       ['a binding calls a method', 'oilHinges', 'Bed.vue:4?template'],
       ['an inline handler calls it', 'pruneRoses', 'index.html:2?template'],
       ['configuration names it', 'nightly', 'serverless.yml:3?configuration'],
+      ['a helper with a plain name', 'shout', 'a.hbs:1?template'],
+      ['a template without braces', 'inPug', 'a.pug:1?template'],
+      ['code in a shell script', 'fromShell', 'deploy.sh:3?configuration'],
+      ['a router finds it by its file', 'GET', 'app/ping/route.ts:1?convention'],
       ['a mock names it in a string', 'lockDoor', 'shed.test.ts:3?string'],
       ['the text of a page is no use', 'sowSeeds', 'complete'],
       ["a page's comment is none", 'mowLawn', 'complete'],

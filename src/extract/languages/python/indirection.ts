@@ -5,6 +5,17 @@ const TRIPLE_QUOTED = ['"""', "'''"].map((quote) => String.raw`${quote}[\s\S]*?(
 /** A name that is put together at run time, with the fixed text that it starts with. */
 const COMPUTED_NAME = String.raw`(?:f?["'](?<prefix>[\w.]*)(?:[{%]|["']\s*\+)|(?!f?["'])(?=\w))`;
 const REST_OF_CALL = String.raw`(?:[^()\n]|\([^()\n]{0,200}\)){0,200}\)(?<called>\()?`;
+/** A file and an fqn that Alembic, Django, pytest, Sphinx or a server looks for. */
+const FOUND_BY_PLACE = new RegExp(
+  [
+    String.raw`(migrations|versions)/\S+ \S+\.(upgrade|downgrade|(down_)?revision|branch_labels|depends_on|Migration)$`,
+    String.raw`management/commands/\S+ \S+\.Command$`,
+    String.raw`\bsettings(/\w+)?\.py \S+\.[A-Z][A-Z_]+$`,
+    String.raw`\bapps\.py \S+Config$`,
+    String.raw`\b(conf|fabfile|dodo)\.py `,
+    String.raw`\.(urlpatterns|app_name|handler\d{3}|application|lambda_handler|pytestmark|pytest_plugins|collect_ignore|(Meta|Config)(\.\w+)?)$`,
+  ].join('|'),
+);
 
 export const pythonIndirection: Indirection = {
   tokens: tokensOf('#.*', `"""|'''|["']`, [...TRIPLE_QUOTED, DOUBLE_QUOTED, SINGLE_QUOTED]),
@@ -24,6 +35,7 @@ export const pythonIndirection: Indirection = {
   implicit: /^(__(?!init__)\w+__|_\w*[a-z]_)$/,
   conventional:
     /^(read|readline|readinto|write|writelines|flush|close|fileno|isatty|seek|tell|keys|items|values|get|send|throw|find_spec|exec_module|filter|format|default)$/,
+  isFoundByPlace: ({ file, fqn }) => FOUND_BY_PLACE.test(`${file} ${fqn}`),
   decorator: /^[ \t]*@([\w.]+)/gm,
   inertDecorators:
     /(^|\.)((cached_)?property|[gs]etter|deleter|(static|class|abstract)method|abstract\w+|overload|override|final|wraps|(lru_)?cache|(async)?contextmanager|dataclass|define|frozen|total_ordering|deprecated|no_type_check|runtime_checkable|unique|singledispatch(method)?|patch(\.\w+)?|skip\w*|mark\.\w+)$/,

@@ -12,6 +12,15 @@ import {
 
 const REGULAR_EXPRESSION = String.raw`(?<=[:(,=!&|?] ?|return )\/(?![/*>])(?:\\.|\[[^\]\n]{0,200}\]|[^/\\\n[]){1,500}\/`;
 const PLATFORM = /[.-](ios|android|native|web|browser|node|windows|macos|electron|worker|server|client)(?=\.\w+$)/;
+/** The files whose exports a router, a bundler or another tool takes without an import. */
+const FOUND_BY_PLACE = new RegExp(
+  [
+    String.raw`(^|/)app/(.*/)?(route|page|layout|template|loading|error|global-error|not-found|default|sitemap|robots|manifest|\w*-image|root|entry\.\w+)\.\w+$`,
+    '(^|/)(pages|app/routes|server/(api|routes|middleware|plugins)|netlify/functions|migrations|seeds)/|^api/',
+    String.raw`(^|/)(\+[\w.@]+|middleware|proxy|instrumentation|hooks\.(server|client)|gatsby-\w+|gulpfile)\.\w+$`,
+    String.raw`[.-](config|stories)\.\w+$`,
+  ].join('|'),
+);
 
 export const typescriptIndirection: Indirection = {
   ...PLAIN_INDIRECTION,
@@ -19,7 +28,7 @@ export const typescriptIndirection: Indirection = {
   reflection:
     /\b(?:spyOn|spy|stub|replace(?:Property|Getter)|mock\.\w+|Reflect\.(?:get|has)|_\.(?:invoke|result|bindAll))\(\s*[\w$.]+,\s*$/,
   computed: [
-    /\b(?<module>import|require)\(\s*(?:\/\*[^*]*\*\/\s*)?(?:`(?<prefix>[^`$]*)\$\{|(?=[\w$]))/g,
+    /\b(?<module>import|require)\(\s*(?:\/\*[^*]*\*\/\s*)?(?:`(?<prefix>[^`$]*)\$\{|(?=[\w$]))(?![^\n]{0,200}\.json['"`])/g,
     /\b(?<module>import|require)\(\s*['"](?<prefix>[^'"\n]*)['"]\s*\+/g,
     /\b(?<module>require\.context)\(\s*['"](?<prefix>[^'"\n]*)/g,
     /(?<=[\w$)])\[\s*[`'"](?<prefix>[a-z_$]\w+)(?:\$\{|['"]\s*\+)[^\]\n]{0,100}\](?<called>(?:\?\.)?\()/g,
@@ -27,6 +36,11 @@ export const typescriptIndirection: Indirection = {
   callers: /\.(vue|svelte|astro|mdx|marko|coffee|cjsx|civet|gjs|gts|res)$/,
   implicit: /^(\[Symbol\..*\]|\[.*inspect.*\]|toString|toJSON|valueOf|then)$/,
   conventional: /^(next|return|throw|handleEvent|\w+Callback)$/,
+  isFoundByPlace: (node) =>
+    node.exported === true &&
+    node.kind !== 'Interface' &&
+    !nameInFile(node).includes('.') &&
+    FOUND_BY_PLACE.test(node.file as string),
   decorator: /(?<![\w$'"`/*] ?)@([\w$.]+)/g,
   inertDecorators: /^(deprecated|override|bound|autobind|memoize|readonly|sealed)$/i,
   plainBases: /^(\w*Error|Array|Map|Set|Object|Promise)$/,
@@ -40,7 +54,7 @@ export const typescriptIndirection: Indirection = {
       : parent.kind === 'Function' || parent.kind === 'Method'),
   hasObjectLiterals: true,
   barrel: /(^|\/)index\.[cm]?[jt]sx?$/,
-  unseenByTests: /\.mdx$|(^|\/)(index\.html|package\.json)$|^\.github\//,
+  unseenByTests: /\.mdx$|(^|\/)(index\.html|package\.json)$/,
   loadsForTest: (file, test) =>
     /(^|\/)((vitest|jest|tests?)[.-]?setup|setup[.-]?(tests?|vitest|jest)|(tests?|__tests__)\/setup)\.\w+$/i.test(
       file,
