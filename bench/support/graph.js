@@ -30,9 +30,13 @@ export class Graph {
 
   async ask(query, variables) {
     const response = await new Promise((resolve, reject) => {
-      request(this.#url, { method: 'POST', agent: this.#agent, headers: this.#headers }, resolve)
-        .on('error', reject)
-        .end(JSON.stringify({ query, variables }));
+      const send = () => {
+        const sent = request(this.#url, { method: 'POST', agent: this.#agent, headers: this.#headers }, resolve);
+        // The service closes an idle connection, which this process misses while a checker keeps it busy.
+        sent.on('error', (error) => (sent.reusedSocket && error.code === 'ECONNRESET' ? send() : reject(error)));
+        sent.end(JSON.stringify({ query, variables }));
+      };
+      send();
     });
     const { data, errors } = await json(response);
     if (errors || !data) {

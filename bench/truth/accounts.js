@@ -1,6 +1,6 @@
 // What a line that spells a name is, by programs that share nothing with our graph.
 
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { Project, ts } from '../oracle/project.js';
@@ -15,14 +15,14 @@ const GRAMMARS = {
   js: 'tsx',
   mjs: 'tsx',
 };
-const PROSE = /\.(md|rst|txt|css|po|pot|svg|map|lock|sum|min\.js)$|(^|\/)(LICENSE|PKG-INFO|NOTICE)[^/]*$/;
+const PROSE = /\.(md|rst|txt|css|po|pot|svg|snap|map|lock|sum|min\.js)$|(^|\/)(LICENSE|PKG-INFO|NOTICE)[^/]*$/;
 const MEMBERS = ['Method', 'Property', 'EnumCase'];
 const isDistinctive = (name) => /[a-z][A-Z]|[^_]_[^_]/.test(name);
 const require = createRequire(import.meta.url);
 const { Language, Parser } = require('@vscode/tree-sitter-wasm');
 
 /** TypeScript 5, for what the graph has no node for, such as a module or a member of an unnamed type. */
-export class Checker {
+class Checker {
   #project;
   #sources;
 
@@ -31,32 +31,31 @@ export class Checker {
     this.#sources = new Map(this.#project.sources.map((source) => [this.#project.placeOf(source).file, source]));
   }
 
-  /** Whether it resolves the name on a line, and each time to something else than the symbol. */
-  meansOther({ file, line, text }, symbol) {
+  /** Whether it resolves a name to something else than the symbol. */
+  meansOther({ file, line }, column, symbol) {
     const [project, source] = [this.#project, this.#sources.get(file)];
-    if (!source) return false;
-    return [...text.matchAll(new RegExp(String.raw`\b${symbol.name}\b`, 'g'))].every(({ index }) => {
-      const token = ts.getTokenAtPosition(source, source.getPositionOfLineAndCharacter(line - 1, index));
-      const named = ts.isIdentifier(token) ? project.checker.getSymbolAtLocation(token) : undefined;
-      const meant = named?.flags & ts.SymbolFlags.Alias ? project.checker.getAliasedSymbol(named) : named;
-      const places = meant?.declarations?.map((declaration) => project.placeOf(declaration.name ?? declaration)) ?? [];
-      return places.length > 0 && !places.some((place) => place.file === symbol.file && place.line === symbol.line);
-    });
+    const token = source && ts.getTokenAtPosition(source, source.getPositionOfLineAndCharacter(line - 1, column));
+    const named = token && ts.isIdentifier(token) ? project.checker.getSymbolAtLocation(token) : undefined;
+    const meant = named?.flags & ts.SymbolFlags.Alias ? project.checker.getAliasedSymbol(named) : named;
+    const places = meant?.declarations?.map((declaration) => project.placeOf(declaration.name ?? declaration)) ?? [];
+    return places.length > 0 && !places.some((place) => place.file === symbol.file && place.line === symbol.line);
   }
 }
 
-/** Tree-sitter's parse of each file. */
-export class Trees {
+/** Reads each file with tree-sitter. */
+export class Accounts {
   #root;
+  #checker;
   #trees = new Map();
   #parsers = new Map();
 
   constructor(root) {
     this.#root = root;
+    this.#checker = existsSync(path.join(root, 'tsconfig.json')) ? new Checker(root) : undefined;
   }
 
-  /** What the syntax alone says that a hit is, if it is no use: a word of prose, the key of another object, or another name. */
-  async account({ file, line, text }, symbol) {
+  /** What a hit is, if it is no use: a word of prose, the key of another object, or another name. */
+  async of({ file, line, text }, symbol) {
     const { name } = symbol;
     const tree = await this.#treeOf(file);
     if (PROSE.test(file)) return 'words';
@@ -67,7 +66,10 @@ export class Trees {
         { row: line - 1, column },
         { row: line - 1, column: column + 1 },
       );
-      return accountOf(node, file, symbol);
+      return (
+        accountOf(node, file, symbol) ??
+        (this.#checker?.meansOther({ file, line }, column, symbol) ? 'namesake' : undefined)
+      );
     });
     return accounts.includes(undefined) ? undefined : (accounts[0] ?? 'words');
   }
@@ -104,8 +106,10 @@ function accountOf(node, file, symbol) {
   const isField = (field) => parent.childForFieldName(field)?.id === node.id;
   if (isField('key') || /^(keyword_argument|shorthand_property_identifier)$/.test(isField('name') ? parent.type : type))
     return 'keys';
-  const isRustPath = node.nextSibling?.type === '::' || (parent.type === 'attribute' && file.endsWith('.rs'));
-  if (isRustPath && (kind === 'Function' || MEMBERS.includes(kind))) return 'namesake';
+  const isRustPath =
+    (node.nextSibling ?? parent.nextSibling)?.type === '::' || (parent.type === 'attribute' && file.endsWith('.rs'));
+  if ((isRustPath || type === 'type_identifier') && (/Function|Const/.test(kind) || MEMBERS.includes(kind)))
+    return 'namesake';
   const isAccessed = /^(\.|\?\.|::)$/.test(node.previousSibling?.type);
   const isScript = /\.[cm]?[jt]sx?$/.test(file);
   if (isScript && !exported && !MEMBERS.includes(kind) && file !== symbol.file) return 'namesake';
@@ -114,7 +118,7 @@ function accountOf(node, file, symbol) {
     return parent.type === 'dotted_name' || /^(constructor|__init__)$/.test(name) ? 'namesake' : undefined;
   // Only Java reaches a member by its bare name from another file.
   if (MEMBERS.includes(kind) && !file.endsWith('.java') && !/pattern|field/.test(type)) return 'namesake';
-  return isField('name') && !/import|export|invocation|jsx/.test(parent.type) ? 'namesake' : undefined;
+  return isField('name') && !/import|export|invocation|jsx_(opening|self)/.test(parent.type) ? 'namesake' : undefined;
 }
 
 const endingOf = (file) => path.extname(file).slice(1);

@@ -1,8 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { shuffled } from '../support/random.js';
-import { Checker, Trees } from './accounts.js';
+import { Accounts } from './accounts.js';
 
 const SYMBOLS = 200;
 const KINDS = ['Function', 'Method', 'Class', 'Interface', 'Trait', 'Enum', 'EnumCase', 'Const', 'Property'];
@@ -21,8 +19,7 @@ export async function compareWithGrep(root, graph, reader) {
   const all = (await graph.symbols(KINDS, 'id fqn name kind file line exported')).filter(
     ({ file, name }) => file && /^(?!default$)[a-z_]\w+$/i.test(name),
   );
-  const trees = new Trees(root);
-  const checker = existsSync(path.join(root, 'tsconfig.json')) ? new Checker(root) : undefined;
+  const accounts = new Accounts(root);
   const counts = { listed: 0, possible: 0, namesake: 0, keys: 0, words: 0, incomplete: 0 };
   const unaccounted = [];
   const sample = shuffled(all).slice(0, SYMBOLS);
@@ -36,8 +33,7 @@ export async function compareWithGrep(root, graph, reader) {
         (listed.has(place) && 'listed') ||
         (possible.has(place) && 'possible') ||
         (others.has(place) && 'namesake') ||
-        (await trees.account(hit, symbol)) ||
-        (checker?.meansOther(hit, symbol) && 'namesake') ||
+        (await accounts.of(hit, symbol)) ||
         (!usages.meta.complete && 'incomplete');
       if (account) counts[account]++;
       else unaccounted.push(`${symbol.fqn} at ${place}: ${hit.text.trim().slice(0, 120)}`);

@@ -27,6 +27,8 @@ export interface Indirection {
 
   /** The methods that syntax or the runtime calls. */
   implicit?: RegExp;
+  /** The functions of a module that it calls. */
+  implicitInModule?: RegExp;
   /** The methods that the standard library calls on any object that has them. */
   conventional?: RegExp;
   /** Whether a framework finds a declaration by the name of it and of its file. */

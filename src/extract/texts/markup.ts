@@ -1,7 +1,8 @@
 /** Where a template has code. Each group is one kind of place, and `path` is a script that it loads. */
 const CODE = new RegExp(
   [
-    String.raw`<!--[\s\S]*?(?:-->|$(?![\s\S]))|\{#\s[\s\S]{0,2000}?#\}|<style\b[\s\S]*?(?:<\/style|$(?![\s\S]))`,
+    // A server fills in a comment too, so one ends where an expression starts.
+    String.raw`<!--[\s\S]*?(?:-->|(?=\{[{%]|<%)|$(?![\s\S]))|\{#\s[\s\S]{0,2000}?#\}|<style\b[\s\S]*?(?:<\/style|$(?![\s\S]))`,
     // Markdown's fenced examples, in MDX.
     '^```[\\s\\S]*?(?:^```|$(?![\\s\\S]))',
     String.raw`<script\b[^<>]{0,300}?\bsrc=["'](?<path>[^"'<>]+)`,

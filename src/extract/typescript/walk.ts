@@ -307,8 +307,14 @@ export class FileWalk implements Walk {
     const { left, operatorToken, right } = node;
     const operator = OPERATORS.get(operatorToken.kind);
     if (operator) this.expressions.operator(node, operator, operatorToken, [left, right], sink);
-    else if (declared) this.initialize(declared, right);
-    else if (ts.isAssignmentOperator(operatorToken.kind)) {
+    else if (declared) {
+      // `Queue.prototype.add = …` declares a method, and names what gets it.
+      let holder: ts.Node = left;
+      while (ts.isPropertyAccessExpression(holder)) holder = holder.expression;
+      if (declared.kind === 'Method' && holder !== left && ts.isIdentifier(holder))
+        this.expressions.name(holder, 'qualifier', undefined);
+      this.initialize(declared, right);
+    } else if (ts.isAssignmentOperator(operatorToken.kind)) {
       const value = this.valueOf(right);
       this.store(left, value);
       if (value) sink?.push(value);

@@ -24,8 +24,8 @@ export async function heldPlaces(reader: GraphReader, subjects: readonly Subject
   );
   if (passed.length === 0) return [];
   const functions = passed.map(({ node }) => node);
-  const named = await reader.named([...new Set(functions.map(({ name }) => name))]);
-  const found = await Promise.all([variableCalls(reader, passed, named), memberCalls(reader, functions, named)]);
+  const named = await reader.named([...new Set(functions.flatMap(({ name }) => [name, `#${name}`]))]);
+  const found = await Promise.all([variableCalls(reader, passed, named), memberCalls(reader, passed, named)]);
   const byName = groupBy(found.flat(), ({ name }) => name);
   return passed.flatMap(({ node, uses }) => {
     const all = (byName.get(node.name) ?? []).filter(({ user }) => mayReferTo(user.file, node.file));
@@ -46,7 +46,7 @@ export async function heldPlaces(reader: GraphReader, subjects: readonly Subject
   });
 }
 
-/** Those of a parameter, and of a variable in the code that a nested function may be returned to. */
+/** Those of a parameter, and of a variable where the function is taken or may be returned to. */
 async function variableCalls(
   reader: GraphReader,
   passed: readonly Subject[],
@@ -58,8 +58,12 @@ async function variableCalls(
     reader.links(idsOf(passed.flatMap(({ parent }) => (parent && isCallable(parent) ? parent : []))), ['uses'], 'in'),
   ]);
   // A function inside another sees its parameters.
-  const inner = (await reader.declarationsIn(idsOf(takers))).filter(isCallable);
-  const users = new Map([...takers, ...inner, ...returns.map(({ node }) => node)].map((node) => [node.id, node]));
+  const inner = (await reader.declarationsIn(idsOf([...takers, ...takersOf(passed).filter(isCallable)]))).filter(
+    isCallable,
+  );
+  const users = new Map(
+    [...takers, ...inner, ...takersOf(passed), ...returns.map(({ node }) => node)].map((node) => [node.id, node]),
+  );
   const calls = (await reader.links([...users.keys()], ['contains'], 'out')).filter(
     ({ node }) => node.kind === 'Call' && names.has(node.name),
   );
@@ -79,23 +83,33 @@ async function variableCalls(
   );
 }
 
-/** A method counts only beside the function, where it is likely to be the declared face of it. */
+/** Any but a property counts only if it takes the function, or stands beside it as its declared face. */
 async function memberCalls(
   reader: GraphReader,
-  functions: readonly GraphNode[],
+  passed: readonly Subject[],
   named: readonly GraphNode[],
 ): Promise<HeldCalls[]> {
-  const homes = new Set(functions.map(({ file, name }) => `${file} ${name}`));
+  const functions = passed.map(({ node }) => node);
+  const homes = new Set([...functions, ...takersOf(passed)].map(({ file, name }) => `${file} ${name}`));
   const members = new Map(
     named
+      .filter(({ id }) => !functions.some((each) => each.id === id))
       .filter(
         ({ kind, name, file }) =>
-          file !== null && (kind === 'Property' || (kind === 'Method' && homes.has(`${file} ${name}`))),
+          file !== null && (kind === 'Property' || (kind !== 'Argument' && homes.has(`${file} ${plain(name)}`))),
       )
       .map((node) => [node.id, node]),
   );
   return (await reader.links([...members.keys()], ['uses'], 'in')).flatMap((use) => {
     const [{ name, file }, sites] = [members.get(use.target) as GraphNode, sitesOf(use, 'call')];
-    return sites.length > 0 ? { name, home: file, user: use.node, sites } : [];
+    return sites.length > 0 ? { name: plain(name), home: file, user: use.node, sites } : [];
   });
+}
+
+function takersOf(passed: readonly Subject[]): GraphNode[] {
+  return passed.flatMap(({ uses }) => uses.filter((use) => sitesOf(use, 'read').length > 0).map(({ node }) => node));
+}
+
+function plain(name: string): string {
+  return name.replace(/^#/, '');
 }

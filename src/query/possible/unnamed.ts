@@ -52,7 +52,16 @@ export async function unnamedPlaces(
   const placed = subjects.filter(
     ({ node, language, isUsed }) => !isUsed && node.kind !== 'File' && language.isFoundByPlace?.(node),
   );
-  return [...decorated, ...hooked, ...placed.map((subject) => ownPlace(subject, 'convention'))];
+  const ofModules = subjects.filter(
+    ({ node, parent, language }) =>
+      node.kind === 'Function' && parent?.kind === 'File' && language.implicitInModule?.test(node.name),
+  );
+  return [
+    ...decorated,
+    ...hooked,
+    ...ofModules.map((subject) => ownPlace(subject, 'runtime')),
+    ...placed.map((subject) => ownPlace(subject, 'convention')),
+  ];
 }
 
 /** How a symbol is run from outside the code. */

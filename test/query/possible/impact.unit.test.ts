@@ -40,6 +40,16 @@ test('past many guesses, the tests are those that load the files', async () => {
   expect(tests).toEqual([{ file: 'many.test.ts' }, { file: 'load.test.ts' }]);
 });
 
+test("a file that the runner's settings name is loaded for every test", async () => {
+  const files = {
+    'clock.ts': 'function freeze() {}\nfreeze();',
+    'vitest.config.ts': "export default { test: { setupFiles: ['./clock.ts'] } };",
+    'tsconfig.json': { include: ['clock.ts', '*.ts'] },
+    'a.test.ts': 'export {};',
+  };
+  expect(await testsOf(files, 'freeze')).toEqual([['a.test.ts?'], 'complete']);
+});
+
 test('a use in a template may lead to any test', async () => {
   const files = { 'a.ts': 'export function showAll() {}', 'a.html': '{{ showAll() }}', 'b.test.ts': 'export {};' };
   expect(await testsOf(files, 'showAll')).toEqual([[], ['b.test.ts']]);

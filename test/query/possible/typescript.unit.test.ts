@@ -82,6 +82,9 @@ describe('code that runs unnamed', () => {
       'convert.ts': "import * as metric from './units/metric';\nconst { metres } = metric;\nmetres();",
       'themes/dusk.ts': 'export function paint() {}',
       'load.ts': `export const load = (name: string) => import(\`./themes/\${name}.ts\`);`,
+      'door.ts': 'function knock() {}\nclass Door { #knock = knock; visit() { this.#knock() } }\nexport {};',
+      'inner.ts': 'export function chime() {}',
+      'outer.ts': "import * as inner from './inner';\nexport const chime = inner.chime;\nchime();",
       'hooks.ts': `
         export function flushQueue() {}
         export function start() { run(flushQueue) }
@@ -95,6 +98,8 @@ describe('code that runs unnamed', () => {
       ['its module is passed on', 'filters/blur.ts:blur', 'apply.ts:3?module_passed'],
       ['a module that is taken apart is not', 'litres', 'complete'],
       ['its module is loaded by a computed name', 'paint', 'load.ts:1?computed_import'],
+      ['a private field of its name is called', 'door.ts:knock', 'door.ts:2 door.ts:2?held'],
+      ['a constant of its name is called', 'inner.ts:chime', 'outer.ts:2 outer.ts:3?held'],
       ['a parameter of its name is called', 'hooks.ts:flushQueue', 'hooks.ts:2 hooks.ts:3?held'],
     ],
   );
@@ -120,6 +125,7 @@ describe('what the compiler can resolve', () => {
         export const saw = keep({ sharpen() {} });
         class Axe { sharpen() {} }
         service(new Axe());`,
+      'queue.js': 'function Queue() {}\nQueue.prototype.add = function () {};',
       'tea.ts': 'export function brew() {}',
       'coffee.ts': 'export function brew() {}',
       'morning.ts': `
@@ -136,6 +142,7 @@ describe('what the compiler can resolve', () => {
     [
       ["an object's key", 'usages Ticket.seat', 'ticket.ts:2 complete'],
       ['an indexed access type', 'usages Ticket.price', 'ticket.ts:2 ticket.ts:3 complete'],
+      ['a method put on a prototype', 'usages Queue', 'queue.js:2 complete'],
       ['Pick', 'usages Ticket.gate', 'ticket.ts:4 complete'],
       ['an object that goes through a generic function', 'saw.sharpen', 'tool.ts:3 tool.ts:4 complete'],
       ['a class that only fits', 'Axe.sharpen', 'tool.ts:3 tool.ts:4 tools.ts:4 complete'],

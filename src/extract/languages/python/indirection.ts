@@ -33,6 +33,7 @@ export const pythonIndirection: Indirection = {
   callers: /\.(ipynb|pyx|pxd|pyw)$/,
   findsByString: true,
   implicit: /^(__(?!init__)\w+__|_\w*[a-z]_)$/,
+  implicitInModule: /^__(getattr|dir)__$/,
   conventional:
     /^(read|readline|readinto|write|writelines|flush|close|fileno|isatty|seek|tell|keys|items|values|get|send|throw|find_spec|exec_module|filter|format|default)$/,
   isFoundByPlace: ({ file, fqn }) => FOUND_BY_PLACE.test(`${file} ${fqn}`),

@@ -54,9 +54,9 @@ export const typescriptIndirection: Indirection = {
       : parent.kind === 'Function' || parent.kind === 'Method'),
   hasObjectLiterals: true,
   barrel: /(^|\/)index\.[cm]?[jt]sx?$/,
-  unseenByTests: /\.mdx$|(^|\/)(index\.html|package\.json)$/,
+  unseenByTests: /\.mdx$|(^|\/)(index\.html|(package|[jt]sconfig[\w.]*|jsr|deno)\.jsonc?)$/,
   loadsForTest: (file, test) =>
-    /(^|\/)((vitest|jest|tests?)[.-]?setup|setup[.-]?(tests?|vitest|jest)|(tests?|__tests__)\/setup)\.\w+$/i.test(
+    /(^|\/)((vitest|jest)\.config|(vitest|jest|tests?)[.-]?setup|setup[.-]?(tests?|vitest|jest)|(tests?|__tests__)\/setup)\.\w+$/i.test(
       file,
     ) && /\.[cm]?[jt]sx?$/.test(test),
 };
