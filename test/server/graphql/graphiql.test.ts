@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { EXAMPLES } from '../../../src/server/graphql/examples.ts';
 import { useApp } from '../../support/app.ts';
 import { openPage } from '../../support/browser.ts';
@@ -68,7 +68,13 @@ test('GraphiQL loads with no network, and its tabs run once one has the token an
 
   await page.locator('.graphiql-tab-button', { hasText: 'MostUsed' }).click();
   await page.locator('.graphiql-query-editor').getByText('narrows').waitFor();
-  await run.click();
-  await result.getByText(EXPECTED.MostUsed).waitFor();
+  // For 100 ms after a change of tab, GraphiQL runs the last tab's operation name, and the page does not show when that ends.
+  await vi.waitFor(
+    async () => {
+      await run.click();
+      await result.getByText(EXPECTED.MostUsed).waitFor({ timeout: 5_000 });
+    },
+    { timeout: 60_000 },
+  );
   expect(outside).toEqual([]);
 });
