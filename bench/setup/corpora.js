@@ -45,15 +45,20 @@ export function prepare(corpus) {
   return { ...corpus, root };
 }
 
+/** Unpacks a package, or only some `parts` of it. */
+export function unpackFromNpm(folder, release, ...parts) {
+  const archive = output(folder, 'npm', 'pack', '--silent', release);
+  output(folder, 'tar', 'xzf', archive, '--strip-components=1', ...parts);
+  rmSync(path.join(folder, archive));
+  writeFileSync(path.join(folder, '.gitignore'), 'node_modules\n');
+}
+
 function build({ name, version, dependencies, options }, folder) {
   const write = (file, value) => writeFileSync(path.join(folder, file), `${JSON.stringify(value, null, 2)}\n`);
   write('package.json', { name, version, private: true, type: 'module' });
   write('tsconfig.json', { compilerOptions: { ...OPTIONS, ...options }, include: ['src'] });
-  writeFileSync(path.join(folder, '.gitignore'), 'node_modules\n');
 
-  const archive = output(folder, 'npm', 'pack', '--silent', `${name}@${version}`);
-  output(folder, 'tar', 'xzf', archive, '--strip-components=1', 'package/src');
-  rmSync(path.join(folder, archive));
+  unpackFromNpm(folder, `${name}@${version}`, 'package/src');
   const source = path.join(folder, 'src');
   for (const entry of readdirSync(source, { recursive: true }))
     if (NOT_SOURCE.test(entry)) rmSync(path.join(source, entry), { recursive: true, force: true });

@@ -30,7 +30,7 @@ export async function reportTruth(report, service) {
   reportHits(report, results);
 }
 
-export function traceOf({ name, version, root, trace }) {
+function traceOf({ name, version, root, trace }) {
   const folder = madeOnce(path.join('traces', `${name}-${version}`), (draft) =>
     writeFileSync(path.join(draft, 'calls.json'), JSON.stringify(trace(root))),
   );

@@ -2,6 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { LANGUAGES } from '../languages/index.js';
 import { fetchFromPyPI } from '../languages/python.js';
+import { unpackFromNpm } from '../setup/corpora.js';
 import { npmInstall, output } from '../support/programs.js';
 import { traceWithPytest, traceWithVitest } from './trace.js';
 
@@ -39,7 +40,7 @@ export const PROJECTS = [
     name: 'zod-with-tests',
     version: '4.6.7',
     fetch(folder) {
-      unpack(folder, `zod@${this.version}`, 'package/src', 'package/package.json');
+      unpackFromNpm(folder, `zod@${this.version}`, 'package/src', 'package/package.json');
       const { zshy } = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8'));
       const write = (file, value) => writeFileSync(path.join(folder, file), JSON.stringify(value, null, 2));
       write('package.json', { name: 'zod', type: 'module', exports: zshy.exports });
@@ -53,7 +54,7 @@ export const PROJECTS = [
     name: 'fastify',
     version: '5.12.10',
     fetch(folder) {
-      unpack(folder, `${this.name}@${this.version}`);
+      unpackFromNpm(folder, `${this.name}@${this.version}`);
       npmInstall(folder, ['--omit=dev']);
     },
   },
@@ -61,10 +62,3 @@ export const PROJECTS = [
   { language: 'Java', ...LANGUAGES.java },
   { language: 'Rust', ...LANGUAGES.rust },
 ];
-
-function unpack(folder, release, ...parts) {
-  const archive = output(folder, 'npm', 'pack', '--silent', release);
-  output(folder, 'tar', 'xzf', archive, '--strip-components=1', ...parts);
-  rmSync(path.join(folder, archive));
-  writeFileSync(path.join(folder, '.gitignore'), 'node_modules\n');
-}

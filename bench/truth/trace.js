@@ -24,17 +24,13 @@ export function traceWithPytest(root, importPath, ...args) {
   return readJson(out);
 }
 
-/** `base` is the text of an expression for the project's own settings. */
-export function traceWithVitest(root, base = '{}') {
+export function traceWithVitest(root) {
   const out = temporaryFolder();
   // They lie in the project, so that they import its vitest.
   const [setup, settings] = ['trace.setup.mjs', 'trace.config.mjs'].map((file) => path.join(root, file));
   copyFileSync(beside('trace-vitest.js'), setup);
   const test = JSON.stringify({ test: { setupFiles: [setup], pool: 'forks', testTimeout: 60_000 } });
-  writeFileSync(
-    settings,
-    `import { mergeConfig } from 'vitest/config';\nexport default mergeConfig(${base}, ${test});`,
-  );
+  writeFileSync(settings, `export default ${test};`);
   const args = ['vitest', 'run', '--config', settings, '--reporter=dot', '--silent'];
   spawnSync('npx', args, { cwd: root, env: { ...process.env, TRACE_FOLDER: out }, stdio: 'ignore' });
   for (const file of [setup, settings]) rmSync(file);

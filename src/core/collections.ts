@@ -19,6 +19,11 @@ export function groupBy<Key, Item>(items: readonly Item[], keyOf: (item: Item) =
   return groups;
 }
 
+/** One item for each id: the last, in the place of the first. */
+export function distinctById<Item extends { id: string }>(items: readonly Item[]): Item[] {
+  return [...new Map(items.map((item) => [item.id, item])).values()];
+}
+
 /** How many items of a list come before the first that fails a test. Those that pass must all come first. */
 export function countLeading<T>(items: ArrayLike<T>, passes: (item: T) => boolean): number {
   let [low, high] = [0, items.length];

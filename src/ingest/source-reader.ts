@@ -146,7 +146,8 @@ export class SourceReader {
     const [summary, documents, git] = await Promise.all(work);
     const saved = past ? [] : monitor.savedSince(reading);
     const changed = [...git.changed, ...saved];
-    const untracked = new Set([...reading.tree.untracked].map((file) => prefixOf(root) + file));
+    const prefix = prefixOf(root);
+    const untracked = new Set([...reading.tree.untracked].map((file) => prefix + file));
     const isRead = (file: string): boolean => summary.inputs.some((input) => input.endsWith(`/${file}`));
     return {
       summary: { ...summary, gaps: [...summary.gaps, ...otherPackagesGaps(reading.tree)] },

@@ -7,7 +7,7 @@ import { liesIn } from '../core/paths.ts';
 import { closingLinks } from './closing-links.ts';
 import { components, successorsOf } from './components.ts';
 import { placeAmong } from './path-filter.ts';
-import { metaOfLinks, type View } from './view.ts';
+import { metaOf, type View } from './view.ts';
 
 /** The folders and files directly in a folder, and how they depend on each other. */
 export async function architecture(view: View, query: QueryArchitectureArgs): Promise<Architecture> {
@@ -35,7 +35,7 @@ export async function architecture(view: View, query: QueryArchitectureArgs): Pr
     ...counts,
     parts: items,
     links: links.filter(({ from, to }) => listed.has(from) && listed.has(to)),
-    meta: await metaOfLinks(view),
+    meta: await metaOf(view, 'links'),
   };
 }
 

@@ -10,7 +10,7 @@ import { compareCycles } from './baseline.ts';
 import { components, crossingCycle, shortestCycle, successorsOf } from './components.ts';
 import { parseKind } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
-import { metaOfLinks, type View } from './view.ts';
+import { metaOf, type View } from './view.ts';
 
 export type { Cycle, CycleList };
 
@@ -57,7 +57,7 @@ export async function cycles(view: View, query: QueryCyclesArgs): Promise<CycleL
   return {
     ...pageOf(listed, query),
     baseline: compared && { accepted, gone: compared.gone },
-    meta: await metaOfLinks(view),
+    meta: await metaOf(view, 'links'),
   };
 }
 

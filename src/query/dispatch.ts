@@ -1,4 +1,4 @@
-import { append, groupBy } from '../core/collections.ts';
+import { append, distinctById, groupBy } from '../core/collections.ts';
 import type { EdgeType, GraphNode, NodeId } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { rulesOf } from '../extract/languages/all.ts';
@@ -40,7 +40,7 @@ export async function overriddenBy(reader: GraphReader, nodes: readonly GraphNod
     members.map((member) => {
       const contracts = inherited.get(member.id) ?? [];
       const all = [...contracts, ...reach(above, [member, ...contracts])].filter(({ id }) => id !== member.id);
-      return [member.id, [...new Map(all.map((node) => [node.id, node])).values()]];
+      return [member.id, distinctById(all)];
     }),
   );
 }

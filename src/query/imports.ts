@@ -8,7 +8,7 @@ import { pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
 import { placeAmong } from './path-filter.ts';
 import { sitesIn } from './symbols.ts';
-import { metaOfLinks, type View } from './view.ts';
+import { metaOf, type View } from './view.ts';
 
 const FIRST_REFERENCES = 3;
 
@@ -32,7 +32,7 @@ export async function imports(view: View, query: QueryImportsArgs): Promise<Impo
     ...link,
     sites: sitesIn(link.from, shownSites(sites.get(pairOf(link.from, link.to)) ?? [])),
   }));
-  return { ...page, items, meta: await metaOfLinks(view) };
+  return { ...page, items, meta: await metaOf(view, 'links') };
 }
 
 /** Whose uses must be read. Where a file imports the other, that spares reading the rest of a long file. */

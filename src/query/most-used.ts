@@ -5,7 +5,7 @@ import { isImport } from '../core/graph/model.ts';
 import { pageOf } from '../core/page.ts';
 import { parseKind } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
-import { metaOfLinks, type View } from './view.ts';
+import { metaOf, type View } from './view.ts';
 
 /** The project's declarations that something else uses, by how many Files and declarations do. */
 export async function mostUsed(view: View, query: QueryMostUsedArgs): Promise<UsedList> {
@@ -28,5 +28,5 @@ export async function mostUsed(view: View, query: QueryMostUsedArgs): Promise<Us
     users: usersOf(symbol.id).length,
     files: new Set(usersOf(symbol.id)).size,
   }));
-  return { ...page, items, meta: await metaOfLinks(view) };
+  return { ...page, items, meta: await metaOf(view, 'links') };
 }

@@ -9,8 +9,7 @@ import {
   isAboutGraph,
   isNotice,
 } from '../core/graph/gaps.ts';
-import type { TextFile } from '../core/graph/mentions.ts';
-import { ANY_NAME, POSSIBLE_REASONS, type PossibleReason } from '../core/graph/mentions.ts';
+import { ANY_NAME, POSSIBLE_REASONS, type PossibleReason, type TextFile } from '../core/graph/mentions.ts';
 import type { GraphReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { languageOf } from '../extract/languages/all.ts';
 import { isCode } from '../workspace/files/kinds.ts';
@@ -90,6 +89,7 @@ export async function metaOf(view: View, concern: Concern, doubts: Doubts = {}):
     if (concern === 'hits') return hides === 'hits' || hides === 'declarations' || hides === 'references';
     if (concern === 'calls') return hides === 'calls' || hides === 'callers' || hides === 'references';
     if (concern === 'callers') return hides === 'callers' || hides === 'references';
+    // An import that failed or was not read is a link that may be missing.
     if (concern === 'links')
       return hides === 'references' || gap.code === 'unresolved_import' || gap.code === 'embedded_script';
     return (
@@ -111,11 +111,6 @@ export async function metaOf(view: View, concern: Concern, doubts: Doubts = {}):
     ...notices('not_refetched'),
   ];
   return { project, dataset, snapshot, freshness, complete: relevant.length === 0, gaps };
-}
-
-/** The `meta` of an answer about what depends on what. An import that failed or was not read is a link that may be missing. */
-export function metaOfLinks(view: View): Promise<Meta> {
-  return metaOf(view, 'links');
 }
 
 function isOfOtherLanguage({ code, file }: Gap, { subjects = [] }: View): boolean {

@@ -1,4 +1,4 @@
-import { compareText, slices } from '../core/collections.ts';
+import { compareText, distinctById, slices } from '../core/collections.ts';
 import type {
   Description,
   EdgeType,
@@ -38,7 +38,7 @@ export async function readGraph(store: Store, dataset: DatasetKey, snapshot: Sna
     const rows = await store.read<OwnerRow>('query/export/contents', { ...at, ids: batch });
     for (const row of rows.sort((a, b) => a.depth - b.depth)) addOwner(files, row);
   }
-  for (const file of files.values()) file.targets = [...new Map(file.targets.map((to) => [to.id, to])).values()];
+  for (const file of files.values()) file.targets = distinctById(file.targets);
   const rows = await store.read<{ file: string; mentions: string; text: string | null }>('query/export/texts', at);
   const texts = rows.map(({ file, mentions, text }) => ({
     file,

@@ -5,7 +5,7 @@ import { InMemoryReader } from '../../core/graph/in-memory-reader.ts';
 import type { Summary } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { summaryOf } from './own/decode.ts';
-import { footer, headerOf } from './own/format.ts';
+import { footer, hasOwnHeader, headerOf } from './own/format.ts';
 import { LineReader } from './own/line-reader.ts';
 import { splitSections } from './own/row-list.ts';
 
@@ -39,7 +39,7 @@ async function readIfUntouched(file: string): Promise<Buffer | undefined> {
     if (!stats.isFile() || stats.size > MAX_BYTES) return undefined;
     const { length } = headerOf(true);
     const { buffer: start } = await handle.read(Buffer.alloc(length), 0, length, 0);
-    if (![headerOf(true), headerOf(false)].includes(start.toString())) return undefined;
+    if (!hasOwnHeader(start.toString())) return undefined;
     const bytes = await handle.readFile();
     const end = bytes.length - footer(0).length;
     return bytes.toString('utf8', end) === footer(crc32(bytes.subarray(0, end))) ? bytes : undefined;

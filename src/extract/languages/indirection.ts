@@ -67,8 +67,8 @@ export const SINGLE_QUOTED = DOUBLE_QUOTED.replaceAll('"', "'");
 export const BACKQUOTED = '`[^`\\\\]*(?:\\\\[\\s\\S][^`\\\\]*)*`';
 
 /** A pattern for `tokens`. `skipped` are its comments, and anything else that may hold a quote. */
-export function tokensOf(skipped: string, quotes: string, strings: string[], prefix = ''): RegExp {
-  return new RegExp(`${skipped}|${prefix}(?<!\\\\)(?=(?<quote>${quotes}))(?:${strings.join('|')})`, 'g');
+export function tokensOf(skipped: string, quotes: string, strings: string[]): RegExp {
+  return new RegExp(`${skipped}|(?<!\\\\)(?=(?<quote>${quotes}))(?:${strings.join('|')})`, 'g');
 }
 
 /** For a language that has no folder, and for the code in templates. */

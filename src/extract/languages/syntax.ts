@@ -26,7 +26,7 @@ export interface Syntax {
   /** Whether a constructor that calls no other runs its parent's. */
   callsParentConstructor?: boolean;
   /** The names that an import binds, each with the fqns that it may stand for, the likeliest first. */
-  importedNames?(node: Node, path: string, prefix: string): { name: Node; local: string; fqns: string[] }[];
+  importedNames?(node: Node, path: string): { name: Node; local: string; fqns: string[] }[];
   /** The other module names that a file can be imported under. */
   moduleNames?(path: string): string[];
   /** The names of the folders that an import loads whole, as their files' prefixes have them. */

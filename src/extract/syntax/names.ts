@@ -1,4 +1,4 @@
-import { append, groupBy } from '../../core/collections.ts';
+import { append, distinctById, groupBy } from '../../core/collections.ts';
 import type { FileGraphBuilder } from '../../core/graph/builder.ts';
 import { externalId } from '../../core/graph/ids.ts';
 import type { GraphNode, Identity, Role } from '../../core/graph/model.ts';
@@ -58,7 +58,7 @@ export class Names {
       ...builtin,
     ];
     return {
-      targets: targets.length > 1 ? [...new Map(targets.map((target) => [target.id, target])).values()] : targets,
+      targets: targets.length > 1 ? distinctById(targets) : targets,
       variables: mentions
         .map(({ symbol }) => symbol)
         .filter((symbol) => project.isVariable(symbol) && !outline.bySymbol.has(symbol)),
@@ -82,7 +82,7 @@ export class Names {
   /** Records an import. A name that is imported in several ways, as in both arms of an `if`, then stands for each. */
   useImport(owner: GraphNode, node: Node, role: Role): void {
     const { source, project, outline } = this;
-    for (const { name, local, fqns } of source.syntax.importedNames?.(node, outline.file.fqn, outline.prefix) ?? []) {
+    for (const { name, local, fqns } of source.syntax.importedNames?.(node, outline.file.fqn) ?? []) {
       const [indexed] = source.mentions.of(name).flatMap((mention) => this.targetOf(mention) ?? []);
       const target = indexed ?? fqns.flatMap((fqn) => project.aliases.named(fqn) ?? [])[0];
       if (target && target.kind !== 'File') append(this.imports, `${owner.id} ${local}`, target);

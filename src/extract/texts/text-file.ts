@@ -6,7 +6,7 @@ import { decodeText } from '../../core/text.ts';
 import { readDocument } from '../../workspace/files/document.ts';
 import { isShellScript, type TextKind, textKindOf } from '../../workspace/files/texts.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
-import { headerOf } from '../kloc/own/format.ts';
+import { hasOwnHeader } from '../kloc/own/format.ts';
 import { canCallIndexedCode, rulesOf } from '../languages/all.ts';
 import { Scanner } from './scanner.ts';
 import { withoutSecrets } from './secrets.ts';
@@ -49,8 +49,7 @@ export function readTextFile(
 }
 
 function scanText(file: string, kind: TextKind, whole: string, isUntracked: boolean): TextFile {
-  const isGraph = whole.startsWith(headerOf(true)) || whole.startsWith(headerOf(false));
-  if (isGraph || (kind !== 'source' && whole.includes('\0'))) return { file, mentions: [] };
+  if (hasOwnHeader(whole) || (kind !== 'source' && whole.includes('\0'))) return { file, mentions: [] };
   const isNotebook = file.endsWith('.ipynb');
   const text =
     kind === 'source' ? whole : withoutSecrets(file, kind, isNotebook ? codeCells(whole) : whole).toWellFormed();

@@ -1,5 +1,6 @@
 import * as ts from 'typescript/ast';
 import type { APIRequestGenerator } from 'typescript/sync';
+import { distinctById } from '../../core/collections.ts';
 import type { GraphNode, NodeId, Role } from '../../core/graph/model.ts';
 import { excerpt, MAX_EXPRESSION } from '../text.ts';
 import { recordComputed } from './computed.ts';
@@ -212,7 +213,7 @@ export class Expressions {
       const property = program.checker.getPropertyOfType(program.checker.getTypeAtLocation(choice), nameText(name));
       return property ? targets.of(property, 'value').nodes : [];
     });
-    return { ...target, nodes: [...new Map([...target.nodes, ...others].map((node) => [node.id, node])).values()] };
+    return { ...target, nodes: distinctById([...target.nodes, ...others]) };
   }
 
   /** `new X()` and `super()` call the constructor that really runs, which may be an ancestor's. */

@@ -1,5 +1,6 @@
 import * as ts from 'typescript/ast';
 import type { APIRequestGenerator, Symbol as TsSymbol, Type } from 'typescript/sync';
+import { distinctById } from '../../core/collections.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { indexOf, nameText, wrapped } from './syntax.ts';
@@ -84,9 +85,7 @@ export function recordTypeKeys(
 
 function membersOf({ targets }: FileContext, symbols: readonly TsSymbol[]): Declared[] {
   const nodes = symbols.flatMap(({ declarations }) => declarations.flatMap((handle) => targets.at(handle) ?? []));
-  return [...new Map(nodes.map((node) => [node.id, node])).values()].filter(
-    ({ kind }) => kind === 'Method' || kind === 'Property',
-  );
+  return distinctById(nodes).filter(({ kind }) => kind === 'Method' || kind === 'Property');
 }
 
 /** The type that the parameter which takes an argument was declared with, before any type argument was put in. */

@@ -7,7 +7,7 @@ import {
   type Type,
   TypeFlags,
 } from 'typescript/sync';
-import { append, remembered } from '../../core/collections.ts';
+import { append, distinctById, remembered } from '../../core/collections.ts';
 import { defaultExportName } from '../../core/graph/ids.ts';
 import type { Identity } from '../../core/graph/model.ts';
 import { exportedAt, exportNames } from './counterparts.ts';
@@ -199,7 +199,7 @@ export class Targets {
       if (onward !== NOTHING) rest = onward;
     }
     const all = [...nodes.values()].flatMap((node) => [node, ...this.implementationsOf(node)]);
-    const found = [...new Map(all.map((node) => [node.id, node])).values()];
+    const found = distinctById(all);
     const holdsNames = ({ kind, detail }: Declared): boolean =>
       kind === 'File' || kind === 'Enum' || detail === 'namespace';
     const isModule =

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
+import { distinctById } from '../../core/collections.ts';
 import type { Task } from '../../core/records/memory.ts';
 import { parseLines, readText } from '../../core/text.ts';
 import { nearestInCheckout } from '../../workspace/git/worktree.ts';
@@ -50,7 +51,7 @@ export function parseBeads(text: string): { tasks: Task[]; problems: string[] } 
   // A merge can leave an issue twice, and the later edit stands.
   const edited = (each: z.output<typeof issue>): number => Date.parse(each.updated_at ?? '') || 0;
   const sorted = values.flatMap((each) => each ?? []).sort((a, b) => edited(a) - edited(b));
-  const issues = [...new Map(sorted.map((each) => [each.id, each])).values()];
+  const issues = distinctById(sorted);
   const tasks = new Map(issues.filter(({ status }) => status !== 'tombstone').map((each) => [each.id, taskOf(each)]));
   for (const each of issues)
     for (const { issue_id, depends_on_id, type } of each.dependencies ?? [])

@@ -1,3 +1,4 @@
+import { distinctById } from '../../core/collections.ts';
 import type { Context, ContextEntry, QueryContextArgs } from '../../core/generated/answers.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { checkDepth } from '../../core/page.ts';
@@ -33,9 +34,9 @@ export async function context(view: View, query: QueryContextArgs): Promise<Lazy
     inward(graph, target).then((branches) => grow(branches, bounds)),
     outward(graph, target).then((branches) => grow(branches, bounds)),
   ]);
-  const asked = new Map([...graph.askedForUsers, ...graph.flow.askedForUsers.values()].map((node) => [node.id, node]));
+  const asked = distinctById([...graph.askedForUsers, ...graph.flow.askedForUsers.values()]);
   const [ofUsers, ofUses] = await Promise.all([
-    doubtsAbout(view, [...asked.values()]),
+    doubtsAbout(view, asked),
     view.reader.unresolvedFrom([...graph.askedForUses]),
   ]);
   const doubts = doubtsIn(ofUsers, bounds.isInPath);

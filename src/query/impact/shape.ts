@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.ts';
+import { distinctById, groupBy } from '../../core/collections.ts';
 import { ownerId } from '../../core/graph/ids.ts';
 import type { Lines } from '../../core/graph/lines.ts';
 import type { NodeId } from '../../core/graph/model.ts';
@@ -144,7 +144,7 @@ async function near(reader: GraphReader, types: readonly GraphNode[]): Promise<G
     level = [...users, ...parents].filter(({ id, kind }) => kind === 'Interface' && !followed.has(id));
   }
   const takers = found.flat().filter(({ kind }) => kind !== 'File' && kind !== 'Interface');
-  return [...new Map([...found.flat(), ...(await usersOf(reader, takers))].map((node) => [node.id, node])).values()];
+  return distinctById([...found.flat(), ...(await usersOf(reader, takers))]);
 }
 
 /** The declarations that name one of the types, or have a value of it. */

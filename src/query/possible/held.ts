@@ -4,7 +4,7 @@ import type { GraphNode, Site } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { isCallable } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
-import { idsOf, type Place, placesAt, type Subject, sitesOf } from './subject.ts';
+import { idsOf, isNewSiteOf, type Place, placesAt, type Subject, sitesOf } from './subject.ts';
 
 /** That many callbacks are called `done` says nothing about one of them. */
 const MAX_CALLERS_OF_PLAIN_NAME = 5;
@@ -27,19 +27,18 @@ export async function heldPlaces(reader: GraphReader, subjects: readonly Subject
   const named = await reader.named([...new Set(functions.flatMap(({ name }) => [name, `#${name}`]))]);
   const found = await Promise.all([variableCalls(reader, passed, named), memberCalls(reader, passed, named)]);
   const byName = groupBy(found.flat(), ({ name }) => name);
-  return passed.flatMap(({ node, uses }) => {
+  return passed.flatMap((subject) => {
+    const { node } = subject;
     const all = (byName.get(node.name) ?? []).filter(({ user }) => mayReferTo(user.file, node.file));
     const isTelling = isDistinctive(node.name) || all.length <= MAX_CALLERS_OF_PLAIN_NAME;
-    const known = new Set(
-      uses.flatMap(({ source, sites = [] }) => sites.map(([line, column]) => `${source} ${line} ${column}`)),
-    );
+    const isNew = isNewSiteOf(subject);
     return all
       .filter(({ home }) => isTelling || home === node.file)
       .flatMap(({ user, sites }) =>
         placesAt(
           node,
           user,
-          sites.filter(([line, column]) => !known.has(`${user.id} ${line} ${column}`)),
+          sites.filter((site) => isNew(user.id, site)),
           'held',
         ),
       );

@@ -1,12 +1,12 @@
 import { groupBy } from '../../core/collections.ts';
 import { type Mention, moduleNameOf } from '../../core/graph/mentions.ts';
-import { type GraphNode, isImport, type NodeId, type Site } from '../../core/graph/model.ts';
+import { type GraphNode, isImport, type NodeId } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { explore, reach } from '../dispatch.ts';
 import { isCallable, isType } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
 import { leadsTo } from './mentions.ts';
-import { idsOf, isImportable, type Place, placesAt, type Subject, sitesOf } from './subject.ts';
+import { idsOf, isImportable, isNewSiteOf, type Place, placesAt, type Subject, sitesOf } from './subject.ts';
 
 /** How many lines apart a manifest lists the variants of one module. */
 const NEARBY_LINES = 3;
@@ -47,13 +47,13 @@ export async function namesakePlaces(
   );
   return pairs.flatMap(({ subject, other }, at) => {
     const isTwin = at < twins.length + variants.length;
-    const known = new Set(subject.uses.flatMap(({ source, sites = [] }) => sites.map((site) => keyOf(source, site))));
+    const isNew = isNewSiteOf(subject);
     // What a class calls on itself is its own.
     const users = (uses.get(other.id) ?? []).filter(({ node }) =>
       isTwin ? node.file !== other.file : node.parent !== other.parent,
     );
     return users.flatMap(({ node, source, sites = [] }) => {
-      const open = sites.filter((site) => !isImport(site[2]) && !known.has(keyOf(source, site)));
+      const open = sites.filter((site) => !isImport(site[2]) && isNew(source, site));
       return placesAt(subject.node, node, open, isTwin ? 'twin' : 'lookalike');
     });
   });
@@ -166,8 +166,4 @@ function statementsOf({ node, source, sites = [] }: Link): string[] {
   if (isType(node)) return [];
   const named = sites.filter(([, , role]) => !isImport(role) && role !== 'qualifier');
   return named.map(([line]) => (node.kind === 'Const' || node.kind === 'Property' ? source : `${source} ${line}`));
-}
-
-function keyOf(source: NodeId, [line, column]: Site): string {
-  return `${source} ${line} ${column}`;
 }

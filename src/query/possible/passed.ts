@@ -56,11 +56,8 @@ async function modulesPassed(reader: GraphReader, loaders: Loaders, subjects: re
 
 /** A class that is passed on can be constructed, and an object literal's functions can be called. */
 async function holdersPassed(reader: GraphReader, loaders: Loaders, subjects: readonly Subject[]): Promise<Place[]> {
-  const isOfObject = ({ node, parent }: Subject): boolean =>
-    node.kind === 'Method' &&
-    parent !== undefined &&
-    !isType(parent) &&
-    rulesOf(node.file).indirection.hasObjectLiterals === true;
+  const isOfObject = ({ node, parent, language }: Subject): boolean =>
+    node.kind === 'Method' && parent !== undefined && !isType(parent) && language.hasObjectLiterals === true;
   const held = subjects.filter((each) => isOfObject(each) || (each.node.detail === 'constructor' && !each.isUsed));
   if (held.length === 0) return [];
   const holders = held.flatMap(({ parent }) => (parent && parent.kind !== 'File' && !isCallable(parent) ? parent : []));

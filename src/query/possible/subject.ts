@@ -82,6 +82,13 @@ export function sitesOf({ sites = [] }: Pick<Link, 'sites'>, ...roles: Role[]): 
   return sites.filter(([, , role]) => roles.includes(role));
 }
 
+/** Tells whether a user's site is not yet among the known uses of a subject. */
+export function isNewSiteOf({ uses }: Subject): (user: NodeId, site: Site) => boolean {
+  const keyOf = (user: NodeId, [line, column]: Site): string => `${user} ${line} ${column}`;
+  const known = new Set(uses.flatMap(({ source, sites = [] }) => sites.map((site) => keyOf(source, site))));
+  return (user, site) => !known.has(keyOf(user, site));
+}
+
 /** The places of some sites in a user's code. */
 export function placesAt(target: GraphNode, user: GraphNode, sites: readonly Site[], reason: PossibleReason): Place[] {
   return sites.map(([line, column]) => ({ target, file: user.file as string, line, column, reason, user }));
@@ -94,12 +101,8 @@ export function ownPlace({ node, parent }: Subject, reason: PossibleReason): Pla
 }
 
 /** Whether other files can import it by its name. */
-export function isImportable({ node, parent }: Subject): boolean {
-  return (
-    parent?.kind === 'File' &&
-    node.kind !== 'Method' &&
-    (node.exported === true || rulesOf(node.file).indirection.isDuckTyped === true)
-  );
+export function isImportable({ node, parent, language }: Subject): boolean {
+  return parent?.kind === 'File' && node.kind !== 'Method' && (node.exported === true || language.isDuckTyped === true);
 }
 
 export function isInside({ file, line }: { file: string; line: number }, { file: own, span }: GraphNode): boolean {

@@ -118,7 +118,8 @@ export async function gitState(root: string, untracked: 'all' | 'no' = 'all'): P
   for (const [folder, recorded] of commit ? await submodulesAt(root, commit) : []) {
     const inner = await gitState(path.join(root, folder), untracked);
     const moved = inner.commit === recorded ? [] : ['.gitmodules'];
-    for (const file of [...moved, ...inner.changed]) changed.push(`${prefixOf(root)}${folder}/${file}`);
+    const prefix = `${prefixOf(root)}${folder}/`;
+    for (const file of [...moved, ...inner.changed]) changed.push(prefix + file);
   }
   return { commit, branch: header('head', '(detached)'), changed };
 }

@@ -6,8 +6,11 @@ export const GENERATOR = { name: 'lodegraph', format: 2 };
 /** The first line of a file that we write. A graph without texts needs nothing that format 1 lacks. */
 export function headerOf(hasTexts: boolean): string {
   const generator = { ...GENERATOR, format: hasTexts ? GENERATOR.format : 1 };
-  return `{"version":"2.0","metadata":${JSON.stringify({ generator })},
-`;
+  return `{"version":"2.0","metadata":${JSON.stringify({ generator })},\n`;
+}
+
+export function hasOwnHeader(text: string): boolean {
+  return text.startsWith(headerOf(true)) || text.startsWith(headerOf(false));
 }
 
 const SECTIONS = ['nodes', 'edges', 'externals', 'external_edges', 'unresolved', 'gaps', 'packages'] as const;
