@@ -6,6 +6,7 @@ import type { Part } from '../../ingest/upload/parts.ts';
 import { isInput } from '../../workspace/files/kinds.ts';
 import { blobId } from '../../workspace/git/git.ts';
 import { listCommits, logOf, MAX_COMMITS } from '../../workspace/git/log.ts';
+import { lacksObjects } from '../../workspace/git/partial.ts';
 import type { UploadBody } from './body.ts';
 
 type CommitsPart = Extract<Part, { part: 'commits' }>;
@@ -31,9 +32,10 @@ export async function addCommits(body: UploadBody, root: string, tip: string, kn
   };
   for (const ids of slices(listed.slice(0, listed.findLastIndex((id) => !stored.has(id)) + 1), AT_ONCE)) {
     const commits = await log.commits(ids);
-    await add({ commits });
-    if (spent >= BUDGET) continue;
-    const unsent = new Map(await log.hunks(ids));
+    const diffs = spent < BUDGET ? await log.hunks(ids).catch(unlessLacking) : [];
+    await add({ commits, lacksDiffs: diffs ? undefined : true });
+    if (!diffs) continue;
+    const unsent = new Map(diffs);
     for (const { path: file, before, after, change } of commits.flatMap(({ files }) => files)) {
       if (spent >= BUDGET || !isInput(file)) continue;
       const pair = `${before}..${after}`;
@@ -42,7 +44,7 @@ export async function addCommits(body: UploadBody, root: string, tip: string, kn
       if (hunks) await add({ hunks: [[pair, hunks]] });
       if (change !== 'removed' && !followed.delete(after) && !sent.has(after)) {
         const present = attempt(() => blobId(readFileSync(path.join(root, file)), after));
-        const text = present === after ? undefined : await log.blob(after);
+        const text = present === after ? undefined : await log.blob(after).catch(unlessLacking);
         if (text !== undefined) {
           sent.add(after);
           await add({ blobs: [[after, text]] });
@@ -51,4 +53,9 @@ export async function addCommits(body: UploadBody, root: string, tip: string, kn
       followed.add(before);
     }
   }
+}
+
+/** A partial clone, as CI often makes, must still upload its graph. */
+function unlessLacking(error: unknown): undefined {
+  if (!lacksObjects(error)) throw error;
 }

@@ -123,6 +123,7 @@ export const GAPS = {
   },
   query_cut: { hides: 'hits', about: 'Only the first 128 different words of the query were searched for.' },
   unread_tasks: { hides: 'hits', about: 'The file of [tasks](memory.md), or some of its lines, could not be read.' },
+  unread_commits: { hides: 'hits', about: 'git failed to give the newest commits. The message has its words.' },
   commits_pending: { hides: 'hits', about: 'Some commits are not linked to declarations yet.' },
   commits_cut: { hides: 'hits', about: 'Older commits are not stored, because of a limit or a shallow clone.' },
   missing_dependency: { hides: 'nothing', about: 'A package is not installed, or has no types.' },

@@ -35,6 +35,8 @@ export interface Commit {
   isElsewhere: boolean;
   /** Whether a shallow clone ended with it. It gets another version once the clone is deeper. */
   isBoundary: boolean;
+  /** Whether a prune has left only its id, time and parents, for a snapshot that was made on it. */
+  isPruned?: boolean;
 }
 
 export const OBSERVATION_TYPES = [

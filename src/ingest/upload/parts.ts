@@ -176,6 +176,8 @@ export const part = z.discriminatedUnion('part', [
   z.strictObject({
     part: z.literal('commits'),
     commits: z.array(commit),
+    /** They come from a partial clone, which cannot tell their lines. */
+    lacksDiffs: z.boolean().optional(),
     hunks: z.array(z.tuple([z.string(), z.array(z.strictObject({ before: side, after: side }))])),
     blobs: z.array(z.tuple([commitId, z.string()])),
   }),

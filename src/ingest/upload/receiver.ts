@@ -17,6 +17,8 @@ const MAX_HELD = 2 ** 28;
 /** Makes a snapshot of the lines that follow an upload's header. */
 export class Receiver {
   beads: ReturnType<typeof readBeads> | undefined;
+  /** The commits that came without their diffs. */
+  readonly unlinkable = new Set<string>();
   private readonly commits = new Map<string, LoggedCommit>();
   private readonly hunks = new Map<string, Hunk[]>();
   private readonly blobs = new Map<string, string>();
@@ -98,6 +100,7 @@ export class Receiver {
       if (line.part === 'tasks') this.beads = line;
       else {
         for (const commit of line.commits) this.commits.set(commit.id, commit);
+        if (line.lacksDiffs) for (const { id } of line.commits) this.unlinkable.add(id);
         for (const [blobs, hunks] of line.hunks) this.hunks.set(blobs, hunks);
         for (const [id, text] of line.blobs) this.blobs.set(id, text);
       }

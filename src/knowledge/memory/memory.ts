@@ -15,10 +15,12 @@ import {
 import { linkCommits, listUnlinked } from '../../store/memory-records.ts';
 import { StoreReader } from '../../store/reader.ts';
 import type { Store } from '../../store/store.ts';
+import { isGitFailure } from '../../workspace/git/git.ts';
 import { type Log, logOf } from '../../workspace/git/log.ts';
 import { isHere } from '../../workspace/scope/scope.ts';
 import type { readBeads } from './beads.ts';
 import { CommitLinker } from './commit-linker.ts';
+import { pruneCommits } from './prune-commits.ts';
 import { Recall, type RecallPoint } from './recall.ts';
 import type { VectorSource } from './recalled-corpus.ts';
 import { RecordCache } from './record-cache.ts';
@@ -33,6 +35,13 @@ const LINKS_WAIT_MS = 20_000;
 const VECTORS_WAIT_MS = 2000;
 /** As many as the model does in that time. */
 const FEW = 50;
+
+interface Received {
+  beads?: ReturnType<typeof readBeads>;
+  commitIds: string[];
+  unlinkable: ReadonlySet<string>;
+  log: Log;
+}
 
 /** Keeps projects' commits, observations and tasks: reads their sources, links and embeds them, and recalls them. */
 export class Memory {
@@ -80,10 +89,15 @@ export class Memory {
       const sources = this.sourcesOf(dataset);
       if (kinds.includes('Task')) gaps = await sources.readTasks(dataset);
       if (kinds.includes('Commit')) {
-        const tip = await sources.readTip(dataset);
-        if (tip && isNow) Object.assign(point, { tips: [tip], laterTips: [] });
-        else if (tip && given.laterTips) point.laterTips = [tip, ...given.laterTips];
-        await sources.readCommits(dataset, [...point.tips, ...(point.laterTips ?? [])]);
+        try {
+          const tip = await sources.readTip(dataset);
+          if (tip && isNow) Object.assign(point, { tips: [tip], laterTips: [] });
+          else if (tip && given.laterTips) point.laterTips = [tip, ...given.laterTips];
+          await sources.readCommits(dataset, [...point.tips, ...(point.laterTips ?? [])], tip);
+        } catch (error) {
+          if (!isGitFailure(error)) throw error;
+          gaps = [...gaps, { code: 'unread_commits', message: `New commits cannot be read. ${error.message}` }];
+        }
       }
     } else if (kinds.some((kind) => kind !== 'Observation') && this.links.jobs.has(dataset.scope)) {
       // What the last index found may still be on its way.
@@ -108,10 +122,9 @@ export class Memory {
   /** Waits for a dataset's commits to be linked to its declarations, and gives a gap if that takes too long. */
   async linked(dataset: Dataset): Promise<Gap[]> {
     const work = isHere(dataset) ? this.links.add(dataset) : this.links.jobs.get(dataset.scope)?.done;
-    if (!work) return [];
     // In a list, as success is undefined and so is running out of time.
-    const ended = await this.backlog.idleGate.hurry(Promise.all([work]), LINKS_WAIT_MS);
-    const [failure] = ended ?? ['Ask again in a moment.'];
+    const ended = work ? await this.backlog.idleGate.hurry(Promise.all([work]), LINKS_WAIT_MS) : [];
+    const [failure = await this.leftByUploads(dataset)] = ended ?? ['Ask again in a moment.'];
     return failure
       ? [{ code: 'commits_pending', message: `Some commits are not linked to declarations yet. ${failure}` }]
       : [];
@@ -124,17 +137,25 @@ export class Memory {
     return stored.filter((id) => !unlinked.has(id));
   }
 
-  /** Stores what an upload has brought of a folder that this machine cannot read. `commits` has the newest first. */
+  /** Stores what an upload has brought of a folder that this machine cannot read. The newest commit comes first. */
   async receive(
     { project, name }: DatasetKey,
-    { beads, commits, log }: { beads?: ReturnType<typeof readBeads>; commits: string[]; log: Log },
+    { beads, commitIds: commits, unlinkable, log }: Received,
   ): Promise<void> {
     const [dataset] = beads || commits.length > 0 ? await listDatasets(this.store, project, name) : [];
     if (!dataset?.head) return;
     const sources = this.sourcesOf(dataset);
     if (beads) await sources.storeTasks(dataset, beads, dataset.checkedAt ?? dataset.head.time);
     await sources.storeCommits(dataset, commits, log);
-    if (commits.length > 0) await this.linkFrom(log, dataset, dataset.head);
+    if (commits.length > 0) await this.linkFrom(log, dataset, dataset.head, { unlinkable });
+  }
+
+  /** Deletes the commits that nothing leads to, and counts them. */
+  async pruneCommits(dataset: DatasetKey): Promise<number> {
+    const count = await pruneCommits(this.store, dataset, await this.caches.memo(dataset.project).read());
+    // They remember which commits are stored.
+    if (count > 0) this.sources.clear();
+    return count;
   }
 
   vectorsOf(dataset: DatasetKey): VectorSource {
@@ -152,6 +173,14 @@ export class Memory {
   async close(): Promise<void> {
     await this.links.close();
     await this.vectors.close();
+  }
+
+  /** What to do about commits that only another upload can link, if there are any. */
+  private async leftByUploads(dataset: Dataset): Promise<string | undefined> {
+    if (isHere(dataset) || !dataset.head) return undefined;
+    const ids = (await this.recall({ dataset, tips: tipsOf(dataset.head) })).commits.map(({ id }) => id);
+    if ((await listUnlinked(this.store, dataset, ids)).length === 0) return undefined;
+    return 'Index again where their diffs can be read. In a partial clone, first run: git fetch --refetch --no-filter';
   }
 
   /** Gives the project's records as they are afterwards. */
@@ -181,25 +210,30 @@ export class Memory {
     await sources.readTasks(dataset);
     if (tips.length === 0) return;
     await sources.readCommits(dataset, tips);
-    await this.linkFrom(logOf(dataset.root), dataset, head, () => backlog.idleGate.wait());
+    await this.linkFrom(logOf(dataset.root), dataset, head, { pause: () => backlog.idleGate.wait() });
   }
 
   /** Links the commits that lead to the head and are not linked yet. */
-  private async linkFrom(log: Log, dataset: Dataset, head: Snapshot, pause?: () => Promise<void>): Promise<void> {
+  private async linkFrom(
+    log: Log,
+    dataset: Dataset,
+    head: Snapshot,
+    { pause, unlinkable }: { pause?: () => Promise<void>; unlinkable?: ReadonlySet<string> },
+  ): Promise<void> {
     const { store } = this;
     const { commits } = await this.recall({ dataset, tips: tipsOf(head) });
     const unlinked = new Set(
       await listUnlinked(
         store,
         dataset,
-        commits.map(({ id }) => id),
+        commits.map(({ id }) => id).filter((id) => !unlinkable?.has(id)),
       ),
     );
     if (unlinked.size === 0) return;
     // A later commit that renamed files is walked again, as it tells what the earlier ones' paths are now.
     const walked = commits
       .slice(0, commits.findLastIndex(({ id }) => unlinked.has(id)) + 1)
-      .filter(({ id, changes }) => unlinked.has(id) || changes.includes('moved'))
+      .filter(({ id, changes }) => unlinked.has(id) || (changes.includes('moved') && !unlinkable?.has(id)))
       .map(({ id }) => id);
 
     const reader = (key: DatasetKey, number: number): StoreReader =>

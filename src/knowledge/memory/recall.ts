@@ -78,13 +78,8 @@ export class Recall {
     if (this.history) return this.history;
     const { dataset, tips, laterTips = [], time = FOREVER } = this.point;
     const stored = new Map(this.ofKind<Commit>('Commit', commitSetOf(dataset).scope).map((each) => [each.id, each]));
-    const ancestry = (starts: readonly string[]): Set<string> => {
-      const found = new Set(starts);
-      for (const id of found) for (const parent of stored.get(id)?.parents ?? []) found.add(parent);
-      return found;
-    };
-    const certain = ancestry(tips);
-    const all = [...ancestry([...laterTips, ...tips])].flatMap((id) => stored.get(id) ?? []);
+    const certain = ancestry(stored, tips);
+    const all = [...ancestry(stored, [...laterTips, ...tips])].flatMap((id) => stored.get(id) ?? []);
     // The walk meets children first, which orders the commits of one second.
     const commits = all
       .filter(
@@ -104,4 +99,11 @@ export class Recall {
     const files = folder === undefined ? [] : filesOf(record);
     return files.length === 0 || files.some((file) => liesIn(file, folder as string));
   }
+}
+
+/** These commits and all that lead to them, children first. */
+export function ancestry(stored: ReadonlyMap<string, Commit>, starts: readonly string[]): Set<string> {
+  const found = new Set(starts);
+  for (const id of found) for (const parent of stored.get(id)?.parents ?? []) found.add(parent);
+  return found;
 }

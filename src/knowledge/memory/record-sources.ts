@@ -52,7 +52,8 @@ export class RecordSources {
     return this.tip.commit;
   }
 
-  async readCommits(dataset: Dataset, tips: readonly string[]): Promise<void> {
+  /** git keeps an amended commit for weeks, so a pruned one comes back only once it is `checkedOut` again. */
+  async readCommits(dataset: Dataset, tips: readonly string[], checkedOut?: string): Promise<void> {
     const depth = stampOf(path.join(commonFolderOf(dataset.root) ?? dataset.root, 'shallow'));
     if (depth === '' || depth !== this.recorded.depth) this.recorded = { depth, tips: new Set() };
     const { tips: recorded } = this.recorded;
@@ -60,10 +61,12 @@ export class RecordSources {
     await this.turns.add(async () => {
       const stored = await this.held<Commit>(commitSetOf(dataset));
       const isShallow = [...stored.values()].some(({ isBoundary }) => isBoundary);
-      const wanted = tips.filter((tip) => isShallow || !stored.has(tip));
+      const wanted = tips.filter((tip) =>
+        stored.get(tip)?.isPruned ? tip === checkedOut : isShallow || !stored.has(tip),
+      );
       const listed = wanted.length > 0 ? await listCommits(dataset.root, wanted, MAX_COMMITS) : [];
       await this.storeCommits(dataset, listed, logOf(dataset.root));
-      for (const tip of tips) recorded.add(tip);
+      for (const tip of tips) if (!stored.get(tip)?.isPruned) recorded.add(tip);
     });
   }
 
@@ -72,18 +75,20 @@ export class RecordSources {
     const set = commitSetOf(dataset);
     const stored = await this.held<Commit>(set);
     // The oldest go first, so a tip that is stored has its history.
-    for (const ids of slices(listed.filter((id) => stored.get(id)?.isBoundary ?? true).reverse(), BATCH)) {
+    for (const ids of slices(listed.filter((id) => !isWhole(stored.get(id))).reverse(), BATCH)) {
       const commits = (await log.commits(ids)).map(recordOf);
       await reviseRecords<Commit>(this.store, set, ids, (held) =>
         commits
-          .filter(({ id, isBoundary }) => !held.has(id) || (held.get(id)?.isBoundary && !isBoundary))
+          .filter(({ id, isBoundary }) => !isWhole(held.get(id)) && !(isBoundary && held.get(id)?.isBoundary))
           .map((record) => ({ id: record.id, record, since: record.time })),
       );
     }
   }
 
   async storedCommits(dataset: DatasetKey): Promise<string[]> {
-    return [...(await this.held<Commit>(commitSetOf(dataset))).keys()];
+    return [...(await this.held<Commit>(commitSetOf(dataset))).values()].flatMap((each) =>
+      each.isPruned ? [] : each.id,
+    );
   }
 
   private async readTaskFile(dataset: Dataset, file: string): Promise<Gap[]> {
@@ -138,6 +143,10 @@ export class RecordSources {
     const own = recordsIn<Of>(await this.cache().read(), kind, scope).filter(({ until }) => until === FOREVER);
     return new Map(own.map((record) => [record.id, record]));
   }
+}
+
+function isWhole(commit: Commit | undefined): boolean {
+  return commit !== undefined && !commit.isBoundary && !commit.isPruned;
 }
 
 function isSameTask(read: Task, stored: Task | undefined): boolean {

@@ -81,7 +81,7 @@ async function receive(
     receiver.publish({ root, sourceKey, watchedBy: null, session }, basis, ...run),
   );
   const { dataset } = outcome;
-  await memory.receive(dataset, { beads: receiver.beads, commits: receiver.commitIds, log: receiver.log });
+  await memory.receive(dataset, receiver);
   const vectors = memory.addVectors(dataset);
   return {
     snapshot: outcome.snapshot.number,

@@ -38,7 +38,7 @@ export async function listFiles(root: string): Promise<Map<string, Standing>> {
 async function listPlain(root: string): Promise<string> {
   const scratch = await mkdtemp(path.join(tmpdir(), 'lode-'));
   try {
-    await git(scratch, 'init', '-q', '--template=');
+    await gitOrRefuse(scratch, 'init', '-q', '--template=');
     const repository = [`--git-dir=${path.join(scratch, '.git')}`, '--work-tree=.'];
     return await gitOrRefuse(root, ...repository, ...LIST, '--exclude=node_modules');
   } finally {

@@ -1,11 +1,12 @@
-import { git, prefixOf } from './git.ts';
+import { gitOrRefuse, prefixOf } from './git.ts';
+import { failWithFetch, lacksObjects } from './partial.ts';
 
 /** How far back the commits of a checkout are read. Those that come later are all kept. */
 export const MAX_COMMITS = 1000;
 const MAX_MESSAGE = 20_000;
-/** A partial clone would fetch what it lacks, and a repository's settings can name programs to compare or verify with. */
+/** A repository's settings can name programs to compare or verify with. */
 const LOG = [
-  ...['-c', 'protocol.allow=never', '-c', 'core.bigFileThreshold=2m', 'log', '--no-walk=unsorted', '--root'],
+  ...['-c', 'core.bigFileThreshold=2m', 'log', '--no-walk=unsorted', '--root'],
   ...['--relative', '--no-show-signature', '--no-ext-diff', '--no-textconv', '--no-color', '--encoding=UTF-8'],
 ];
 const CHANGES = { A: 'added', C: 'added', D: 'removed', R: 'moved' } as const;
@@ -51,21 +52,35 @@ export function logOf(root: string): Log {
   return {
     commits: (ids) => readCommits(root, ids),
     hunks: (ids) => readHunks(root, ids),
-    blob: (id) => readBlob(root, id),
+    blob: (id) => readPast(root, 'cat-file', 'blob', id),
   };
 }
 
 /** The newest commits that lead to any of `tips`, each before its parents. */
 export async function listCommits(root: string, tips: readonly string[], limit: number): Promise<string[]> {
-  const listed = await git(root, 'rev-list', '--ignore-missing', '--date-order', `--max-count=${limit}`, ...tips, '--');
-  return listed?.split('\n').filter(Boolean) ?? [];
+  const listed = await gitOrRefuse(
+    root,
+    'rev-list',
+    '--ignore-missing',
+    '--date-order',
+    `--max-count=${limit}`,
+    ...tips,
+    '--',
+  );
+  return listed.split('\n').filter(Boolean);
+}
+
+/** Every commit that a branch, tag, other ref or checkout leads to. Reflogs and sessions' checkpoints do not count. */
+export async function listReachable(root: string): Promise<string[]> {
+  return (await gitOrRefuse(root, 'rev-list', '--exclude=refs/lodegraph/*', '--all', '--')).split('\n');
 }
 
 async function readCommits(root: string, ids: readonly string[]): Promise<LoggedCommit[]> {
   const format = ['-z', '--raw', '--no-abbrev', '--format=%H%x00%P%x00%aN%x00%aE%x00%ct%x00%B'];
-  const log = (renames: string): Promise<string | undefined> => git(root, ...LOG, ...format, renames, ...ids, '--');
+  const log = (renames: string): Promise<string> => readPast(root, ...LOG, ...format, renames, ...ids, '--');
   // Finding renames reads the blobs, which a partial clone may not have.
-  const fields = ((await log('-M')) ?? (await log('--no-renames')) ?? '').split('\0').reverse();
+  const output = await log('-M').catch((error) => (lacksObjects(error) ? log('--no-renames') : Promise.reject(error)));
+  const fields = output.split('\0').reverse();
   const next = (): string => fields.pop() as string;
   const isInner = prefixOf(root) !== '';
   const commits: LoggedCommit[] = [];
@@ -98,7 +113,7 @@ async function readCommits(root: string, ids: readonly string[]): Promise<Logged
 /** The hunks of the files that these commits edited, by `<blob before>..<blob after>`. */
 async function readHunks(root: string, ids: readonly string[]): Promise<Map<string, Hunk[]>> {
   const format = ['--format=', '--unified=0', '--inter-hunk-context=0', '--full-index', '--histogram'];
-  const patch = (await git(root, ...LOG, ...format, '-M', '--diff-filter=MR', ...ids, '--')) ?? '';
+  const patch = await readPast(root, ...LOG, ...format, '-M', '--diff-filter=MR', ...ids, '--');
   const byBlobs = new Map<string, Hunk[]>();
   let hunks: Hunk[] = [];
   for (const line of patch.split(/\r?\n/)) {
@@ -114,8 +129,8 @@ async function readHunks(root: string, ids: readonly string[]): Promise<Map<stri
   return byBlobs;
 }
 
-function readBlob(root: string, id: string): Promise<string | undefined> {
-  return git(root, '-c', 'protocol.allow=never', 'cat-file', 'blob', id);
+function readPast(root: string, ...args: string[]): Promise<string> {
+  return gitOrRefuse(root, ...args).catch((error) => failWithFetch(root, error));
 }
 
 /** Of `-3,2` or `+7`. git gives an empty side the line before it. */
@@ -125,6 +140,6 @@ function sideOf(range: string): Hunk['before'] {
 }
 
 async function recordedParents(root: string, id: string): Promise<string[]> {
-  const [header = ''] = ((await git(root, 'cat-file', 'commit', id)) ?? '').split('\n\n', 1);
+  const [header = ''] = (await gitOrRefuse(root, 'cat-file', 'commit', id)).split('\n\n', 1);
   return [...header.matchAll(/^parent (\w+)$/gm)].map(([, parent]) => parent as string);
 }

@@ -1,7 +1,8 @@
 import { mkdir, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
-import { git, submodulesAt, withoutFilters } from './git.ts';
+import { commitOf, gitOrRefuse, submodulesAt } from './git.ts';
+import { failWithFetch } from './partial.ts';
 
 export interface PastCommit {
   id: string;
@@ -11,9 +12,9 @@ export interface PastCommit {
 
 /** The last commits on the checked-out line, oldest first. */
 export async function lastCommits(root: string, count: number): Promise<PastCommit[]> {
-  const lines = await git(root, 'rev-list', '--first-parent', '--timestamp', `--max-count=${count}`, 'HEAD', '--');
-  if (!lines)
-    throw new LodeError('BAD_INPUT', `${root} is not in a git repository with commits, so it has no history.`);
+  const tip = await commitOf(root, 'HEAD');
+  if (!tip) throw new LodeError('BAD_INPUT', `${root} is not in a git repository with commits, so it has no history.`);
+  const lines = await gitOrRefuse(root, 'rev-list', '--first-parent', '--timestamp', `--max-count=${count}`, tip, '--');
   return lines
     .trim()
     .split('\n')
@@ -26,11 +27,11 @@ export async function lastCommits(root: string, count: number): Promise<PastComm
 export class PastCheckout {
   static async open(root: string, place: string): Promise<PastCheckout> {
     const asked = ['--path-format=absolute', '--git-path', 'objects', '--show-object-format', '--show-prefix'];
-    const [objects, format, prefix = ''] = (await git(root, 'rev-parse', ...asked))?.split('\n') ?? [];
+    const [objects, format, prefix = ''] = (await gitOrRefuse(root, 'rev-parse', ...asked)).split('\n');
     await rm(place, { recursive: true, force: true });
     await mkdir(place, { recursive: true, mode: 0o700 });
     const top = await realpath(place);
-    await git(top, 'init', '-q', '--template=', `--object-format=${format}`);
+    await gitOrRefuse(top, 'init', '-q', '--template=', `--object-format=${format}`);
     await mkdir(path.join(top, '.git/objects/info'), { recursive: true });
     await writeFile(path.join(top, '.git/objects/info/alternates'), `${objects}\n`);
     return new PastCheckout(top, path.resolve(top, prefix), root);
@@ -48,20 +49,18 @@ export class PastCheckout {
   /** Rewrites only the files that differ from the commit shown before. */
   async show({ id }: PastCommit): Promise<void> {
     for (const submodule of this.submodules.splice(0)) await submodule.close();
-    const done = await git(this.top, ...(await withoutFilters(this.top)), 'read-tree', '--reset', '-u', id);
-    if (done === undefined) {
-      const message = `git could not check out commit ${id.slice(0, 12)} in ${this.top}. The clone may be partial, or the disk full.`;
-      throw new LodeError('REFUSED', message);
-    }
+    await gitOrRefuse(this.top, 'read-tree', '--reset', '-u', id).catch((error) => failWithFetch(this.origin, error));
     await mkdir(this.root, { recursive: true });
     // A folder that was once a link could lead anywhere.
     if ((await realpath(this.root)) !== this.root)
       throw new LodeError('BAD_INPUT', `The folder was a link at commit ${id.slice(0, 12)}. Ask for fewer commits.`);
     for (const [folder, recorded] of await submodulesAt(this.origin, id)) {
-      const submodule = await PastCheckout.open(path.join(this.origin, folder), path.join(this.root, folder));
-      this.submodules.push(submodule);
+      const origin = path.join(this.origin, folder);
       // Without that commit it counts as not checked out, which is a gap.
-      await submodule.show({ id: recorded, time: 0 }).catch(() => submodule.close());
+      if (!(await commitOf(origin, recorded))) continue;
+      const submodule = await PastCheckout.open(origin, path.join(this.root, folder));
+      this.submodules.push(submodule);
+      await submodule.show({ id: recorded, time: 0 });
     }
   }
 

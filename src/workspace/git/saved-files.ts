@@ -156,7 +156,7 @@ function quoted(file: string): string {
 
 /** What git prints, as bytes. Here a failure must stop the work. */
 async function pipe(root: string, args: string[], input?: string[] | AsyncIterable<string | Buffer>): Promise<Buffer> {
-  const { argv, env } = gitCommand(root, args);
+  const { argv, env } = await gitCommand(root, args);
   const child = spawn(gitProgram(), argv, {
     env,
     stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],

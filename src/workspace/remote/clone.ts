@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
-import { commitOf, git } from '../git/git.ts';
+import { commitOf, gitOrRefuse } from '../git/git.ts';
 import type { Repository } from './address.ts';
 import { type TransferOptions, transfer } from './transfer.ts';
 
@@ -45,8 +45,7 @@ async function prepare(root: string): Promise<void> {
     if (file.endsWith('.lock')) rmSync(path.join(state, file), { force: true });
   // This beats the repository's own attributes, which could call on any filter or diff driver that the user has set up.
   writeFileSync(path.join(state, 'info/attributes'), '* !filter !diff\n');
-  if ((await git(root, 'init', '-q', '--template=', '--object-format=sha1')) === undefined)
-    throw new LodeError('REFUSED', `git could not make a repository in ${root}.`);
+  await gitOrRefuse(root, 'init', '-q', '--template=', '--object-format=sha1');
 }
 
 function chooseRef({ tree, address, name }: Repository, listing: string): { ref: string; folder?: string } {
@@ -69,14 +68,7 @@ function chooseRef({ tree, address, name }: Repository, listing: string): { ref:
 }
 
 async function checkOut(root: string, address: string, ref: string): Promise<void> {
-  const run = async (...args: string[]): Promise<string> => {
-    const output = await git(root, ...args);
-    if (output !== undefined) return output;
-    throw new LodeError(
-      'REFUSED',
-      `git could not check out ${address} in ${root}. The disk may be full, or a file's name not allowed here.`,
-    );
-  };
+  const run = (...args: string[]): Promise<string> => gitOrRefuse(root, ...args);
   const commit = await commitOf(root, FETCHED);
   if (!commit) throw new LodeError('NOT_FOUND', `${address} names no commit.`);
   await run('checkout', '-q', '--force', '--detach', '--no-recurse-submodules', commit);

@@ -28,18 +28,18 @@ const LAST_HELPER = `credential.helper=!f() { if [ "$1" = get ]; then echo ${SIG
 const PROGRESS = /^(?:remote: )?(?:[A-Z][a-z]+ (?:objects|deltas):|Total \d)/;
 
 /** Runs a git command that talks to the remote, and gives what it prints. It asks nothing, and is ended if it stalls. */
-export function transfer(
+export async function transfer(
   root: string,
   { address, credentials }: Repository,
   args: string[],
   { signal, onStep, patienceMs = PATIENCE_MS }: TransferOptions,
 ): Promise<string> {
-  signal.throwIfAborted();
   // In a variable, the credentials show in no list of processes, and no helper gets to save them.
   const header = credentials && `Authorization: Basic ${Buffer.from(credentials).toString('base64')}`;
   const signIn = header ? ['--config-env=http.extraHeader=LODE_GIT_HEADER'] : [];
   const hasGroup = process.platform !== 'win32';
-  const { argv, env } = gitCommand(root, [...signIn, '-c', LAST_HELPER, ...args]);
+  const { argv, env } = await gitCommand(root, [...signIn, '-c', LAST_HELPER, ...args], { isOnline: true });
+  signal.throwIfAborted();
   const child = spawn(gitProgram(), argv, {
     env: { ...env, ...NO_PROMPTS, LODE_GIT_HEADER: header },
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -1,5 +1,10 @@
 import path from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
+import { indexThrough } from '../../../src/clients/shared/indexing.ts';
+import { readBackup } from '../../../src/store/backup.ts';
+import { listDatasets } from '../../../src/store/catalog.ts';
+import { sourceKey } from '../../../src/workspace/scope/scope.ts';
 import { useApp } from '../../support/app.ts';
 import { args } from '../../support/questions.ts';
 import { repository, scratchFolder, worktree } from '../../support/repository.ts';
@@ -198,4 +203,55 @@ test('tasks follow their file by the clock, and one search finds all five source
   });
   repo.write({ '.beads': null });
   expect(await repo.get('tasks { total meta { complete } }')).toEqual({ total: 0, meta: { complete: true } });
+});
+
+test.each(['indexed', 'uploaded'])('a commit that was %s and then amended goes at a prune', async (way) => {
+  const repo = repository({ 'a.ts': fn('one', 1) });
+  const target = { project: app.newProject(), dataset: 'local' };
+  const [view, guest] = [app.view(target), await app.guest([target.project], { write: true })];
+  const claim = { ...target, root: repo.root, sourceKey: sourceKey(repo.root), pathHash: null, takeOver: false };
+  const index = () =>
+    way === 'indexed'
+      ? app.index({ path: repo.root, ...target, wait: true })
+      : indexThrough(guest.api, claim, { keepSource: true });
+  const backup = async () => {
+    const parts = readBackup(app.store, await listDatasets(app.store, target.project), new AbortController().signal);
+    return JSON.stringify(await Readable.from(parts).toArray());
+  };
+  commitAs(repo, 'start');
+  repo.write({ 'a.ts': fn('one', 2) });
+  const leaked = commitAs(repo, 'The key is hunter2');
+  await index();
+  repo.git('commit', '-q', '--amend', '-m', 'The key is elsewhere');
+  await index();
+  await view.ask('mutation { prune(dryRun: true) { kept } }');
+  expect(await backup()).toContain('hunter2');
+
+  await view.ask('mutation { prune { kept } }');
+  await app.restart();
+  await index();
+  expect(await titles(view, { about: 'one' })).toEqual(['The key is elsewhere changed', 'start added']);
+  expect(await app.view({ ...target, at: 1 }).get('commits { items { title } meta { complete } }')).toEqual({
+    items: [{ title: 'start' }],
+    meta: { complete: true },
+  });
+  expect(await backup()).not.toContain('hunter2');
+
+  repo.git('reset', '-q', '--hard', leaked);
+  await index();
+  expect(await titles(view, { about: 'one' })).toContain('The key is hunter2 changed');
+});
+
+test('a prune keeps the commits of other branches, and nothing of a deleted one that has no snapshot', async () => {
+  const repo = await app.indexed({ 'a.ts': fn('one', 1) }, { commit: true, wait: true });
+  for (const branch of ['kept', 'deleted']) {
+    repo.git('checkout', '-q', '-b', branch, 'main');
+    commitAs(repo, branch);
+    await titles(repo);
+  }
+  repo.git('checkout', '-q', 'main');
+  repo.git('branch', '-D', 'deleted');
+  await repo.ask('mutation { prune { kept } }');
+  const stored = 'MATCH (c:Commit {project: $project}) RETURN c.message AS message ORDER BY message';
+  expect(await app.cypher(stored, { project: repo.project })).toEqual([{ message: 'Change' }, { message: 'kept' }]);
 });

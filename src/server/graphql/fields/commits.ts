@@ -46,7 +46,7 @@ export const commitResolvers = {
         ...page,
         meta: withGaps(
           target ? await metaOf(scope.view, { files: new Set([target.file]) }) : await metaOfRecords(scope.view),
-          gaps,
+          [...recall.gaps.filter(({ code }) => code === 'unread_commits'), ...gaps],
         ),
       };
     },

@@ -48,10 +48,11 @@ export const snapshotResolvers = {
     },
 
     async prune(_, { project, dataset, olderThan, only, dryRun, expect }, { operation }, info) {
-      const { store, upkeep } = operation.services;
+      const { store, upkeep, memory } = operation.services;
       const before = olderThan === undefined ? undefined : cutoffOf(olderThan);
       const chosen = await selectIndexed(store, operation.choice(info, { project, dataset }));
-      return upkeep.prune(chosen, { before, only, dryRun, expect });
+      const pruned = await upkeep.prune(chosen, { before, only, dryRun, expect });
+      return dryRun ? pruned : { ...pruned, deleted: pruned.deleted + (await memory.pruneCommits(chosen)) };
     },
   },
 
