@@ -27,6 +27,15 @@ export function statement(name: string, edge = '', isOverlay = false, space = ''
   return text;
 }
 
+/**
+ * Writes out the label that a statement matches as `$($label)`, which Neo4j 5.26 would otherwise plan as a scan of every
+ * node. It holds a project's name, so it stays a parameter unless it is as plain as the names that we make.
+ */
+export function withLabel(text: string, label: unknown): string {
+  const isPlain = typeof label === 'string' && /^[\p{L}\p{M}\p{N}_.:-]+$/u.test(label);
+  return isPlain ? text.replaceAll(':$($label)', `:\`${label}\``) : text;
+}
+
 export function statementsIn(folder: string): string[] {
   return readdirSync(new URL(folder, FOLDER)).map((file) => `${folder}/${file.replace(/\.cypher$/, '')}`);
 }

@@ -23,12 +23,17 @@ const JVM_OPTIONS = [
   '-XX:+UseTransparentHugePages',
 ];
 
-/** The server that LODE_TEST_NEO4J_URI names, else a container where Docker answers, else a managed Neo4j. */
+/** The server that LODE_TEST_NEO4J_URI names, else a container if one starts, else a managed Neo4j. */
 export async function startTestDatabase(): Promise<TestDatabase> {
   const { LODE_TEST_NEO4J_URI: uri, LODE_TEST_NEO4J_PASSWORD: password = '' } = process.env;
-  if (uri) return { connection: { uri, username: 'neo4j', password, database: 'neo4j' }, stop: async () => {} };
+  if (uri) return { connection: { uri, username: 'neo4j', password }, stop: async () => {} };
   const dockerAnswers = spawnSync('docker', ['info'], { stdio: 'ignore', timeout: 10_000 }).status === 0;
-  return dockerAnswers ? startContainer() : startManaged();
+  if (!dockerAnswers) return startManaged();
+  // Docker's command follows contexts, as Colima's, whose socket testcontainers does not find.
+  return startContainer().catch((error) => {
+    console.error(`No container could be started (${error.message}), so the tests use a private Neo4j.`);
+    return startManaged();
+  });
 }
 
 interface TestDatabase {
