@@ -6,6 +6,7 @@ import { isIndexFile, isText } from '../../workspace/files/kinds.ts';
 import { isAddress, parseRepository, parseSite } from '../../workspace/remote/address.ts';
 import { copyRoot, type Fetched, lastFetch, recordFetch } from '../../workspace/remote/copy.ts';
 import { DEFAULT_CRAWL_LIMITS } from '../../workspace/remote/crawl/limits.ts';
+import { Secrets } from '../../workspace/remote/crawl/secrets.ts';
 import {
   type Attached,
   type Attachment,
@@ -91,9 +92,8 @@ function siteSource(text: string, options: SourceOptions): Source {
   refuse(options, ['calls', 'watch', 'history', 'allowBuild'], 'does not go with --crawl');
   if (options.maxPages === 0) throw new LodeError('BAD_INPUT', '--max-pages must be 1 or more.');
   const start = parseSite(text);
-  // One host can serve unrelated sites from different folders.
-  const identity = start.origin + start.pathname.replace(/\/(?:index\.html?)?$/, '') + start.search;
-  const attachment = place(options, { kind: 'crawl', location: start.href, identity }, crawlDataset(start.href));
+  const { address, identity } = new Secrets(start);
+  const attachment = place(options, { kind: 'crawl', location: address, identity }, crawlDataset(start.href));
   const { source } = attachment;
   source.pages = options.maxPages ?? source.pages;
   source.rate = options.rate ?? source.rate;

@@ -1,5 +1,6 @@
 import { unescape as unescaped } from 'node:querystring';
 import { LodeError } from '../../core/errors.ts';
+import { HIDDEN, Secrets } from './crawl/secrets.ts';
 
 /** A GitHub repository, as a user named it. */
 export interface Repository {
@@ -57,6 +58,11 @@ export function parseSite(text: string): URL {
   if (url.username !== '' || url.password !== '')
     throw new LodeError('BAD_INPUT', 'A crawl does not sign in. Leave the user name and password out of the address.');
   url.hash = '';
+  if (url.search.split(/[?&=]/).includes(HIDDEN))
+    throw new LodeError(
+      'BAD_INPUT',
+      `The values in this site's address may be secret, so they were not kept. Put them in place of ${HIDDEN}, and give it to --crawl: ${new Secrets(url).address}`,
+    );
   return url;
 }
 

@@ -6,6 +6,7 @@ import { crawl } from '../../../src/workspace/remote/crawl/crawl.ts';
 import { DEFAULT_CRAWL_LIMITS } from '../../../src/workspace/remote/crawl/limits.ts';
 import { fileOfPage, pageOfFile } from '../../../src/workspace/remote/crawl/names.ts';
 import { readPage } from '../../../src/workspace/remote/crawl/page.ts';
+import { Secrets } from '../../../src/workspace/remote/crawl/secrets.ts';
 import { scratchFolder } from '../../support/repository.ts';
 import { answer, filesIn, page, site } from './support.ts';
 
@@ -186,4 +187,38 @@ test('a failed or interrupted crawl leaves the good one', async () => {
     ],
   });
   expect(read('index.md')).toContain('Changed');
+});
+
+test.each([
+  ['/docs/?token=hunter2', '/docs/?token=***'],
+  ['/?lang=de&k=1&v=2', '/?lang=de&k=***&v=2'],
+  ['/?hunter2', '/?***'],
+  ['/a;jsessionid=0123456789abcdef?page=a%20b', '/a?page=a%20b'],
+])('the address %s is kept as %s', (typed, kept) => {
+  expect(new Secrets(new URL(`http://docs.test${typed}`)).address).toBe(`http://docs.test${kept}`);
+});
+
+test('a renewed token names the same site, and another value names another', () => {
+  const identities = (...queries) =>
+    new Set(queries.map((query) => new Secrets(new URL(`http://docs.test/?${query}`)).identity));
+  expect([identities('token=a', 'token=b').size, identities('product=a', 'product=b').size]).toEqual([1, 2]);
+});
+
+test('no file, text, gap or error of a crawl holds a credential', async () => {
+  const [token, signed] = ['token=_hunter*2_', 'X-Amz-Signature=0123456789abcdef'];
+  const other = await site({});
+  const links = [`a?${token}&v=2`, `b?${signed}`, 'c?key=timeout', `closed?${token}`, `d?next=%2F%3F${token}`];
+  const docs = await crawler({
+    [`/?${token}`]: page(`Run curl /api?${token}`, ...links),
+    ...Object.fromEntries(links.map((link) => [`/${link}`, link.startsWith('closed') ? answer(403) : page(link[0])])),
+    [`/away?${token}`]: redirect(`${other.origin}/in?${signed}&${token}`),
+  });
+  expect(await docs.run({ start: `/?${token}` })).toMatchObject({
+    files: ['a=3Fv=3D2.md', 'b.md', 'c=3Fkey=3Dtimeout.md', 'd.md', 'index.md'],
+    gaps: ['/closed was not read: the server answered 403.'],
+  });
+  expect(docs.read('index.md')).toContain('# Run curl /api?token=***\n');
+  await expect(docs.run({ start: `/away?${token}` })).rejects.toThrow(
+    `${docs.origin}/away was not read: it leads to another origin, ${other.origin}/in.`,
+  );
 });

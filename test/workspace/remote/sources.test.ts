@@ -1,6 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
+import { readBackup } from '../../../src/store/backup.ts';
+import { listDatasets } from '../../../src/store/catalog.ts';
 import { useApp } from '../../support/app.ts';
 import { useLocalCli } from '../../support/cli.ts';
 import { overHttp, settingsFor } from '../../support/mcp.ts';
@@ -92,4 +95,32 @@ test('a single source file is checked on every query, and --fresh reads it again
     gaps: [{ message: expect.stringContaining(`Run: lode index ${repo.root}/a.ts --project`) }],
   });
   expect(await ask({ fresh: true })).toMatchObject({ symbols: [{ fqn: 'a.ts:second' }], meta: { snapshot: 2 } });
+});
+
+test('a token in an address is used for that run, and is in no output, file or backup', async () => {
+  const cache = scratchFolder();
+  const variables = { ...settingsFor(app), ...gitHubAt(hub.base), LODE_CACHE: cache };
+  const { json, settings } = useLocalCli(own.root, variables);
+  const docs = await site({ '/?token=hunter2': page('Old'), '/?token=hunter3': page('New') });
+  hub.add('acme/private', { 'a.ts': 'export const a = 1' });
+  const project = app.newProject();
+  const index = (rest, status = 0) => json(`index ${rest} --project ${project}`, status);
+
+  const first = await index(`--crawl ${docs.origin}/?token=hunter2 --rate 100`);
+  const outputs = [
+    first,
+    await index('https://me:hunter2@github.com/acme/private?token=hunter2'),
+    await index(`--dataset ${first.dataset}`, 2),
+    await index(`--crawl ${docs.origin}/?token=hunter3`),
+  ];
+  expect(outputs.slice(2)).toMatchObject([
+    { error: expect.stringContaining(`give it to --crawl: ${docs.origin}/?token=***`) },
+    { dataset: first.dataset, snapshot: 2, address: `${docs.origin}/?token=***` },
+  ]);
+  const backup = readBackup(app.store, await listDatasets(app.store, project), new AbortController().signal);
+  const files = [cache, settings.LODE_HOME]
+    .flatMap((folder) => fs.readdirSync(folder, { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => name + fs.readFileSync(path.join(parentPath, name)));
+  expect(JSON.stringify([outputs, await Readable.from(backup).toArray(), files, app.requests])).not.toContain('hunter');
 });

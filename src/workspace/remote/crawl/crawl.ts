@@ -10,6 +10,7 @@ import { fileOfPage, pageOfFile } from './names.ts';
 import { readPage } from './page.ts';
 import { type Answer, Requests } from './requests.ts';
 import { type Robots, readRobots } from './robots.ts';
+import { Secrets } from './secrets.ts';
 
 const MAX_FAILURES_IN_A_ROW = 5;
 const MAX_NAMED_GAPS = 20;
@@ -40,10 +41,12 @@ export async function crawl(start: URL, root: string, limits: CrawlLimits, contr
 
 class Crawl {
   private readonly frontier: Frontier;
+  private readonly secrets: Secrets;
   /** The digest of each page's text. `/` and `/index.html` are one page. */
   private readonly texts = new Set<string>();
   /** The files of the addresses that gave a clear answer, whatever it was. */
   private readonly settled = new Set<string | undefined>();
+  private readonly stored = new Set<string>();
   private readonly unread: Gap[] = [];
   private forbidden = 0;
   private hasFailed = false;
@@ -56,6 +59,7 @@ class Crawl {
     private readonly folder: PageFolder,
   ) {
     this.frontier = new Frontier(start);
+    this.secrets = new Secrets(start);
   }
 
   async run(onStep: TaskControl['onStep']): Promise<Crawled> {
@@ -65,19 +69,16 @@ class Crawl {
       onStep(`Crawling ${start.host}: ${texts.size} read, ${frontier.size} to go`);
       const url = frontier.take();
       const answer = await this.get(url);
-      if (isFirst && answer.kind !== 'body') throw new LodeError('REFUSED', `${url} was not read: ${answer.cause}.`);
+      if (isFirst && answer.kind !== 'body') throw this.refusal(`${url} was not read: ${answer.cause}.`);
       failures = answer.kind === 'failed' ? failures + 1 : 0;
       if (answer.kind === 'failed' && failures === MAX_FAILURES_IN_A_ROW)
-        throw new LodeError(
-          'REFUSED',
-          `${failures} pages in a row failed, so the crawl was given up. At ${url}, ${answer.cause}.`,
-        );
+        throw this.refusal(`${failures} pages in a row failed, so the crawl was given up. At ${url}, ${answer.cause}.`);
       [isFirst, isLate] = [false, answer.kind === 'late'];
       this.record(url, answer);
     }
     if (texts.size === 0) {
       const cause = this.unread[0]?.message ?? 'Pages that scripts fill in, or that are marked noindex, have none.';
-      throw new LodeError('REFUSED', `No text was found at ${start}. ${cause}`);
+      throw this.refusal(`No text was found at ${start}. ${cause}`);
     }
     const limit = isLate ? `${limits.totalMs / 60_000} minutes` : frontier.size > 0 ? this.limitReached() : undefined;
     const gaps = limit ? [this.cutAt(limit, frontier.size + Number(isLate))] : [];
@@ -114,11 +115,12 @@ class Crawl {
   private record(url: URL, answer: Answer): void {
     if (answer.kind === 'late') return;
     if (answer.kind === 'failed') this.hasFailed = true;
-    else this.settled.add(fileOfPage(url));
+    else this.settled.add(fileOfPage(this.secrets.outOf(url)));
     // A dead link hides nothing.
     if (answer.kind === 'skipped' || (answer.kind === 'absent' && answer.isGone)) return;
     const cause = answer.kind === 'body' ? this.store(answer) : answer.cause;
-    if (cause) this.unread.push({ code: 'unread_page', message: `${url.href.slice(0, 300)} was not read: ${cause}.` });
+    const address = this.secrets.outOf(url).href.slice(0, 300);
+    if (cause) this.unread.push({ code: 'unread_page', message: `${address} was not read: ${cause}.` });
   }
 
   /** Gives the reason if it cannot. */
@@ -128,13 +130,20 @@ class Crawl {
     const page = attempt(() => readPage(bytes, url, charset));
     if (!page) return 'it is too complex to parse';
     for (const link of page.links) if (this.requests.isOwn(link)) this.frontier.add(link);
-    const [file, text] = [fileOfPage(url), digest(page.markdown)];
+    const [file, text] = [fileOfPage(this.secrets.outOf(url)), digest(page.markdown)];
     this.settled.add(file);
     if (page.markdown === '' || this.texts.has(text)) return undefined;
     if (file === undefined) return 'its address is too long to name a file';
-    if (!this.folder.add(file, page.markdown)) return "this disk cannot tell its name from another page's";
+    if (this.stored.has(file)) return "its address is another page's, but for a value that may be secret";
+    if (!this.folder.add(file, this.secrets.outOfPage(page.markdown)))
+      return "this disk cannot tell its name from another page's";
     this.texts.add(text);
+    this.stored.add(file);
     return undefined;
+  }
+
+  private refusal(message: string): LodeError {
+    return new LodeError('REFUSED', this.secrets.outOfMessage(message));
   }
 
   private limitReached(): string | undefined {
