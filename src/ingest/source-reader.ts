@@ -1,4 +1,3 @@
-import { attempt } from '../core/errors.ts';
 import type { IndexSource } from '../extract/index-file.ts';
 import { type Extracted, type ExtractedFile, extractInThread } from '../extract/thread.ts';
 import { policyText } from '../knowledge/sessions/policies.ts';
@@ -98,7 +97,7 @@ export class SourceReader {
         // As with any other source, the run's own time does not add to the age.
         fetchedAt: fetched ? fetched.time + (Date.now() - started) : null,
         // Those of a stranger's clone are not the user's.
-        policies: (!fetched && attempt(() => policyText(root))) || null,
+        policies: (!fetched && policyText(root)) || null,
         inputs: new Map([...inputs, ...documents.hashes, ...stampsOf(summary.inputs, started)]),
         incrementalState: summary.incrementalState ?? null,
         commits: { cleanCommits, exactCommits: hasEditedDocuments ? [] : cleanCommits },

@@ -218,7 +218,7 @@ describe('the files indexed', () => {
   });
 
   test('are not listed if .lodeignore is huge, or is no file', async () => {
-    await expect(indexed({ ...sources, '.lodeignore': '#'.repeat(2 ** 20 + 1) })).rejects.toThrow('is over 1 MiB');
+    await expect(indexed({ ...sources, '.lodeignore': '#'.repeat(2 ** 20 + 1) })).rejects.toThrow('is over 1 MB');
     await expect(indexed({ ...sources, '.lodeignore': { link: 'gen' } })).rejects.toThrow('is not a file');
   });
 

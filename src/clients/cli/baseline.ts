@@ -3,9 +3,8 @@ import { z } from 'zod';
 import { compareText } from '../../core/collections.ts';
 import { LodeError, messageOf } from '../../core/errors.ts';
 import { replaceFiles } from '../../core/host/replace-files.ts';
-import { decodeText } from '../../core/text.ts';
 import type { AcceptedCycleFragment } from './generated/operations.ts';
-import { readAtMost } from './input.ts';
+import { readStream } from './input.ts';
 
 const VERSION = 1;
 /** About a million members. */
@@ -31,8 +30,7 @@ export async function readBaseline(file: string, asked: Subject): Promise<Accept
     new LodeError('BAD_INPUT', `${file} ${cause}\nMend it, or write a new file with --update-baseline.`);
   let json: { version?: unknown } | null;
   try {
-    const bytes = await readAtMost(createReadStream(file), file, MAX_MB);
-    json = JSON.parse(decodeText(bytes));
+    json = JSON.parse(await readStream(createReadStream(file), file, MAX_MB));
   } catch (error) {
     if (error instanceof LodeError) throw error;
     throw refusal(`cannot be read as JSON: ${messageOf(error)}`);

@@ -2,14 +2,20 @@ import { createInterface } from 'node:readline/promises';
 import type { Readable } from 'node:stream';
 import { LodeError } from '../../core/errors.ts';
 import { MB } from '../../core/host/disk.ts';
+import { textOf } from '../../core/text.ts';
 
 /** By default it may be as large as a request to the service. */
-export function readInput(maxMb = 1): Promise<Buffer> {
-  return readAtMost(process.stdin, 'standard input', maxMb);
+export function readInputText(maxMb = 1): Promise<string> {
+  return readStream(process.stdin, 'standard input', maxMb);
+}
+
+/** The same text in UTF-8. */
+export async function readInput(): Promise<Buffer> {
+  return Buffer.from(await readInputText());
 }
 
 /** Counts as it reads, since a pipe has no size and may have no end. */
-export async function readAtMost(input: Readable, name: string, maxMb: number): Promise<Buffer> {
+export async function readStream(input: Readable, name: string, maxMb: number): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of input) {
@@ -17,7 +23,7 @@ export async function readAtMost(input: Readable, name: string, maxMb: number): 
     if (bytes > maxMb * MB) throw new LodeError('BAD_INPUT', `Cannot read ${name}: it is over ${maxMb} MB.`);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  return textOf(name, () => Buffer.concat(chunks));
 }
 
 /** Asks on the terminal. Anything but a yes is a no. */

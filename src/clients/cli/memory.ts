@@ -1,5 +1,4 @@
 import type { Page } from '../../core/page.ts';
-import { decodeText } from '../../core/text.ts';
 import { listed } from '../../core/wording.ts';
 import {
   CommitsDocument,
@@ -12,7 +11,7 @@ import { commitLine, indented, observationLines, rememberedLines, taskLine, task
 import type { Meta } from '../shared/words.ts';
 import { ask, askIn, type QueryOptions } from './ask.ts';
 import { currentScope, type GlobalOptions, openApi } from './client.ts';
-import { readInput } from './input.ts';
+import { readInputText } from './input.ts';
 import { footer, moreLine, print, safe } from './output.ts';
 
 interface RememberOptions extends GlobalOptions {
@@ -25,7 +24,7 @@ interface RememberOptions extends GlobalOptions {
 
 export async function remember(words: string[], options: RememberOptions): Promise<void> {
   const scope = currentScope(options);
-  const text = words.join(' ') === '-' ? decodeText(await readInput()) : words.join(' ');
+  const text = words.join(' ') === '-' ? await readInputText() : words.join(' ');
   const { about, type, commit } = options;
   const variables = { text, about, type, tags: tagsOf(options.tag), commit };
   const { remember: stored } = await askIn(scope, RememberDocument, variables, options);

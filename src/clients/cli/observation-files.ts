@@ -1,6 +1,6 @@
 import { LodeError } from '../../core/errors.ts';
 import { replaceFiles } from '../../core/host/replace-files.ts';
-import { decodeText, parseLines, readText } from '../../core/text.ts';
+import { parseLines, readText } from '../../core/text.ts';
 import { listed } from '../../core/wording.ts';
 import { type NewObservation, newObservation } from '../../knowledge/memory/new-observation.ts';
 import { currentScope, type GlobalOptions, openApi } from './client.ts';
@@ -9,7 +9,7 @@ import {
   ImportObservationsDocument,
   type ImportObservationsMutation,
 } from './generated/operations.ts';
-import { readInput } from './input.ts';
+import { readInputText } from './input.ts';
 import { counted, print, safe } from './output.ts';
 import { isFolder, isStandardOutput, save, statsOf } from './save.ts';
 
@@ -48,7 +48,7 @@ export async function exportAll(options: GlobalOptions & { output?: string }): P
 /** The whole file is checked before any of it is stored. */
 export async function importAll(file: string, options: GlobalOptions): Promise<void> {
   const { project, dataset } = currentScope(options);
-  const text = file === '-' ? decodeText(await readInput(MAX_MB)) : readText(file, MAX_MB);
+  const text = file === '-' ? await readInputText(MAX_MB) : readText(file, MAX_MB);
   const { values, problems } = parseLines(text, newObservation);
   if (problems.length > 0)
     throw new LodeError(

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
-import { attempt, LodeError } from '../../core/errors.ts';
+import { LodeError } from '../../core/errors.ts';
 import { allowBuild } from '../../extract/indexers/permission.ts';
 import { CompilerPool } from '../../ingest/compiler-pool.ts';
 import { historyCommits, pastSources } from '../../ingest/past-commits.ts';
@@ -120,7 +120,7 @@ async function isCurrent(
     invalidated === null &&
     changedFiles(before, new Map([...(reading?.inputs ?? []), ...stamps])).length === 0 &&
     (tip === undefined || tips.includes(tip)) &&
-    (attempt(() => policyText(root)) || null) === policies
+    (policyText(root) || null) === policies
   );
 }
 

@@ -1,13 +1,16 @@
 import { existsSync } from 'node:fs';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { type ParseError, parse, printParseErrorCode, stripComments } from 'jsonc-parser';
 import { z } from 'zod';
-import { LodeError } from '../../core/errors.ts';
+import { LodeError, messageOf } from '../../core/errors.ts';
 import type { Violation } from '../../core/records/session.ts';
 import { EXITS, TRIGGERS, type Trigger } from '../../core/records/session-states.ts';
 import { problemOf, readText } from '../../core/text.ts';
 import { nearestInCheckout } from '../../workspace/git/worktree.ts';
 
 const FILE = '.context/policies.json';
+
+/** Stands before the reason why the file could not be read. No text that can be read has it. */
+const UNREADABLE = '\0';
 
 const DEFAULTS = {
   task_ready: { isOn: true, on: ['StartExecution', 'ClaimTask'] },
@@ -73,12 +76,18 @@ export function readPolicies(root: string): Policy[] {
   return parsePolicies(policyText(root), nearestInCheckout(root, FILE));
 }
 
+/** What is stored for a service on another machine. There too, a file that cannot be read must not pass for no policies. */
 export function policyText(root: string): string {
   const file = nearestInCheckout(root, FILE);
-  return existsSync(file) ? readText(file, 1) : '';
+  try {
+    return existsSync(file) ? readText(file, 1, (text) => stripComments(text, ' ')) : '';
+  } catch (error) {
+    return UNREADABLE + messageOf(error);
+  }
 }
 
 export function parsePolicies(text: string, file = FILE): Policy[] {
+  if (text.startsWith(UNREADABLE)) throw new LodeError('BAD_INPUT', text.slice(UNREADABLE.length));
   const errors: ParseError[] = [];
   const json = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const broken = (problem: string): LodeError => new LodeError('BAD_INPUT', `${file} is not valid: ${problem}.`);

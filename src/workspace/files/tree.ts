@@ -2,11 +2,11 @@ import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import path from 'node:path';
 import ignore from 'ignore';
 import { remembered } from '../../core/collections.ts';
-import { attempt, LodeError, messageOf } from '../../core/errors.ts';
+import { attempt, LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { isInside, liesInAny } from '../../core/paths.ts';
+import { readText } from '../../core/text.ts';
 import { commonFolderOf, gitFolderOf, inMainCheckout, worktreeOf } from '../git/worktree.ts';
-import { readRuleFile } from '../scope/rule-file.ts';
 import { foldersOf, missingGaps } from './coverage.ts';
 import { type BorrowedPackages, borrowedPackagesOf, isInstalled } from './installed.ts';
 import {
@@ -210,12 +210,7 @@ function admit(tree: SourceTree, file: string, size: number): boolean {
 function readIgnoreFile(root: string): ignore.Ignore {
   const file = path.join(root, '.lodeignore');
   const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
-  if (!exists(file)) return patterns;
-  try {
-    return patterns.add(readRuleFile(file));
-  } catch (error) {
-    throw new LodeError('BAD_INPUT', `Cannot read ${file} as UTF-8 text: ${messageOf(error)}`);
-  }
+  return exists(file) ? patterns.add(readText(file, 1, (text) => text.replace(/^#.*/gm, ''))) : patterns;
 }
 
 function leadsToCodeOutside(root: string, link: string): boolean {

@@ -3,10 +3,10 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { LodeError, messageOf } from '../../core/errors.ts';
 import { SETTINGS, type SettingName, setting } from '../../core/settings.ts';
+import { readText } from '../../core/text.ts';
 import { DEFAULT_HASH_LENGTH } from './ids.ts';
 import { checkName } from './names.ts';
 import { ancestors } from './paths.ts';
-import { readRuleFile } from './rule-file.ts';
 
 /** The settings for a real folder: the environment, then the nearest `.context/auto-scope.json`, then the defaults. */
 export function readSettings(folder: string, env: NodeJS.ProcessEnv = process.env): Settings {
@@ -60,11 +60,12 @@ const SETTINGS_FILE = path.join('.context', 'auto-scope.json');
 const KEYS = ['enabled', 'hashLength', 'autoSave', 'verifyCollisions', 'overrides', 'history', '$schema'];
 
 function readObject(file: string): Record<string, unknown> {
+  const text = readText(file, 1);
   let json: unknown;
   try {
-    json = JSON.parse(readRuleFile(file));
+    json = JSON.parse(text);
   } catch (error) {
-    throw new LodeError('BAD_INPUT', `${file} cannot be read as JSON in UTF-8: ${messageOf(error)}`);
+    throw new LodeError('BAD_INPUT', `${file} cannot be read as JSON: ${messageOf(error)}`);
   }
   return asObject(json, file);
 }

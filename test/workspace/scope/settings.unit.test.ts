@@ -87,13 +87,13 @@ describe('the file', () => {
   test('is refused if it is huge', () => {
     const box = sandbox();
     box.settings('.', '{}'.padEnd(2 ** 20 + 1));
-    expect(badInput(() => box.find())).toContain('it is over 1 MiB');
+    expect(badInput(() => box.find())).toContain('it is over 1 MB');
   });
 
   test.each([
     ['{"enabled": true,}', ' cannot be read as JSON'],
     ['', ' cannot be read as JSON'],
-    [Buffer.from('{"overrides": {".": {"project": "café"}}}', 'latin1'), ' cannot be read as JSON in UTF-8'],
+    [Buffer.from('{"overrides": {".": {"project": "café"}}}', 'latin1'), ': line 1 is not valid UTF-8'],
     ['[]', ' must be an object, not a list.'],
     [{ enabled: 'no' }, ': "enabled" must be true or false, not "no".'],
     [{ autoSave: null }, ': "autoSave" must be true or false, not null.'],

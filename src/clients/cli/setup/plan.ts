@@ -1,9 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { statSync } from 'node:fs';
 import path from 'node:path';
-import { attempt, LodeError, messageOf } from '../../../core/errors.ts';
-import { MB } from '../../../core/host/disk.ts';
+import { LodeError, messageOf } from '../../../core/errors.ts';
 import { targetOf } from '../../../core/host/replace-files.ts';
 import { isInside } from '../../../core/paths.ts';
+import { decodeStrictly, readLimited } from '../../../core/text.ts';
 import { CLIENTS, type Client, type Wanted } from './clients.ts';
 
 const BYTE_ORDER_MARK = '\uFEFF';
@@ -58,13 +59,11 @@ export function planSetup(
   );
 }
 
+/** With its byte order mark and line ends, since it is written back. */
 function read(file: string): string | undefined {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) return undefined;
-  if (!stats.isFile()) throw new Error('it is not a file');
-  if (stats.size > MAX_MB * MB) throw new Error(`it is over ${MAX_MB} MB`);
-  const bytes = readFileSync(file);
-  const text = attempt(() => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes));
-  if (text === undefined || text.includes('\0')) throw new Error('it is not text in UTF-8');
-  return text;
+  if (!statSync(file, { throwIfNoEntry: false })) return undefined;
+  const bytes = readLimited(file, MAX_MB);
+  decodeStrictly(bytes);
+  if (!isUtf8(bytes)) throw new Error('it is UTF-16. Save it as UTF-8');
+  return bytes.toString();
 }

@@ -55,7 +55,7 @@ test('links, modes, line ends and a byte order mark stay', async () => {
 test.each([
   ['.codex/config.toml', 'model = ', 'line 1 is not valid TOML'],
   ['AGENTS.md', { link: path.join(HOME, 'notes.md') }, 'it links out of the project'],
-  ['AGENTS.md', 'a\0b\0', 'it is not text in UTF-8'],
+  ['AGENTS.md', 'a\0b\0', 'line 1 has a NUL byte'],
   ['AGENTS.md', '# Locked', 'it is read-only'],
 ])('a bad %s stops every write', async (file, content, cause) => {
   const repo = repository({ [file]: content });
