@@ -44,6 +44,7 @@ export const PARENT_TYPES = {
   Impact: '../../query/impact/impact.ts#LazyImpact',
   Context: '../../query/context/context.ts#LazyContext',
 
+  Project: "{ id: string; datasets: import('../../store/catalog.ts').Dataset[] }",
   Dataset: '../../store/catalog.ts#Dataset',
   Base: '../../store/catalog.ts#Base',
   Snapshot: '../../store/catalog.ts#Snapshot',

@@ -59,8 +59,13 @@ const SERVICE = {
   LODE_UPKEEP: {
     type: ON_OFF,
     default: 'on',
+    about: '`off` stops the hourly [upkeep](time.md#upkeep). A start then resumes no unfinished embeddings either.',
+  },
+  LODE_THINNING: {
+    type: ON_OFF,
+    default: 'off',
     about:
-      '`off` stops the hourly [upkeep](time.md#upkeep), so every snapshot stays. A start then resumes no unfinished embeddings either.',
+      '`on` lets that upkeep [delete old snapshots](time.md#thinning), old events, and the datasets of deleted worktrees.',
   },
   LODE_INDEXER_TIMEOUT: {
     type: SECONDS,

@@ -5,17 +5,17 @@ import { LodeError, messageOf } from '../core/errors.ts';
 import type { IndexSource } from '../extract/index-file.ts';
 import { allowBuild, projectFolder } from '../extract/indexers/permission.ts';
 import { removeWorkFolder } from '../extract/indexers/work-folder.ts';
-import { checkExpected, claimDataset, type DatasetKey, listDatasets } from '../store/catalog.ts';
+import { checkExpected, claimDataset, type DatasetKey, listDatasets, listSnapshots } from '../store/catalog.ts';
 import { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import type { PastCommit } from '../workspace/git/past.ts';
 import { inMainCheckout, worktreeOf } from '../workspace/git/worktree.ts';
 import { lastFetch, removeCopy } from '../workspace/remote/copy.ts';
-import { type Claim, isHere, isManualDataset, localDataset, sourceKey } from '../workspace/scope/scope.ts';
+import { type Claim, isHere, isHistoryOf, isManualDataset, localDataset, sourceKey } from '../workspace/scope/scope.ts';
 import { CompilerPool } from './compiler-pool.ts';
 import type { Monitors } from './freshness.ts';
 import { type IndexJob, type IndexOutcome, IndexRun } from './index-run.ts';
-import { commitsToCome, historyCommits, pastSources } from './past-commits.ts';
+import { historyCommits, pastSources, planHistory } from './past-commits.ts';
 import { notStarted, type Progress } from './progress.ts';
 import { Watches } from './watches.ts';
 
@@ -96,12 +96,12 @@ export class Ingester {
         checkExpected(dataset, head, expect);
         if (typeof isAllowed === 'boolean') allowBuild(root, isAllowed);
         if (head === 0) await this.chooseBase(lease, index || commits.length > 0 ? undefined : claim);
-        if (commits.length > 0) await this.runHistory(lease, job, commits, progress);
+        if (commits.length > 0) await this.addHistory(lease, claim, job, commits, progress);
         const outcome = await this.run(lease, job, progress);
         if (watchedBy === this.watches.home) this.watches.start(dataset, root);
         else if (isAsBefore) this.watches.release(dataset);
         else this.watches.stop(dataset);
-        const changed = outcome.changed || lease.head > head;
+        const changed = outcome.changed || lease.head > head || progress.commits > 0;
         return { ...outcome, changed, commits: progress.commits, watching: watchedBy !== null };
       });
     });
@@ -193,8 +193,25 @@ export class Ingester {
     if (base || lease.dataset.base) await lease.setBase(base);
   }
 
-  private async runHistory(lease: Lease, job: IndexJob, commits: PastCommit[], progress: Progress): Promise<void> {
-    const past = await commitsToCome(lease, commits);
+  private async addHistory(
+    lease: Lease,
+    claim: Claim,
+    job: IndexJob,
+    wanted: PastCommit[],
+    progress: Progress,
+  ): Promise<void> {
+    const { store } = this;
+    const { dataset, commits } = await planHistory(claim.dataset, wanted, async (name) => {
+      const [held] = await listDatasets(store, claim.project, name);
+      return held ? listSnapshots(store, held) : [];
+    });
+    if (commits.length === 0) return;
+    if (dataset === claim.dataset) return this.runHistory(lease, job, commits, progress);
+    const beside = await claimDataset(store, { ...claim, dataset, takeOver: true });
+    await this.withClaimed(beside, (own) => this.runHistory(own, job, commits, progress));
+  }
+
+  private async runHistory(lease: Lease, job: IndexJob, past: PastCommit[], progress: Progress): Promise<void> {
     progress.commits = past.length;
     for await (const source of pastSources(job.root, lease.dataset, past, (folder) => this.compilers.drop(folder))) {
       progress.commit++;
@@ -272,7 +289,8 @@ async function baseFor(
   const root = inMainCheckout(worktree, claim.root);
   const main = { ...claim, root, dataset: localDataset(), sourceKey: sourceKey(root), takeOver: false };
   const bases = (await listDatasets(store, claim.project)).filter(
-    (each) => each.sourceKey === main.sourceKey && each.head && each.file === null && !each.base,
+    (each) =>
+      each.sourceKey === main.sourceKey && each.head && each.file === null && !each.base && !isHistoryOf(each.name),
   );
   // A bare repository has no files of its own.
   const canIndex = claim.dataset !== main.dataset && existsSync(path.join(worktree.main, '.git')) && existsSync(root);

@@ -2,11 +2,11 @@ import path from 'node:path';
 import { LodeError } from '../core/errors.ts';
 import { lodeHome } from '../core/host/home.ts';
 import { removeWorkFolder } from '../extract/indexers/work-folder.ts';
-import { type DatasetKey, findSnapshot } from '../store/catalog.ts';
-import type { Lease } from '../store/lease.ts';
+import type { DatasetKey, Snapshot } from '../store/catalog.ts';
 import { SourceMonitor } from '../workspace/files/changes.ts';
 import { gitState } from '../workspace/git/git.ts';
 import { lastCommits, PastCheckout, type PastCommit } from '../workspace/git/past.ts';
+import { historyDataset } from '../workspace/scope/scope.ts';
 import type { FolderSource } from './source-reader.ts';
 
 const MAX_HISTORY = 10_000;
@@ -18,21 +18,31 @@ export function historyCommits(root: string, count: number): Promise<PastCommit[
   return lastCommits(root, count);
 }
 
-/** Those of the commits that a dataset has yet to get: all if it is new, or the rest after an interrupted run. */
-export async function commitsToCome(
-  { datasetState: { newest }, store, dataset }: Lease,
+/** What a dataset has of the past. */
+export type HeldCommits = Pick<Snapshot, 'origin' | 'cleanCommits'>[];
+
+/**
+ * Chooses the dataset that the commits go into, and those of them that it has yet to get. Snapshots can only be added
+ * after the newest, so commits that are older than a dataset go into another beside it.
+ */
+export async function planHistory(
+  dataset: string,
   commits: PastCommit[],
-): Promise<PastCommit[]> {
-  if (!newest) return commits;
-  const last = commits.findLastIndex(({ id }) => newest.cleanCommits.includes(id));
-  const hasBegun =
-    newest.origin === 'history' &&
-    (await findSnapshot(store, dataset, { commit: (commits[0] as PastCommit).id, oldest: true }));
-  if (hasBegun && last >= 0) return commits.slice(last + 1);
-  throw new LodeError(
-    'REFUSED',
-    `--history fills a new dataset, and ${dataset.name} has snapshots. Name another with --dataset, or remove it first.`,
-  );
+  snapshotsOf: (dataset: string) => Promise<HeldCommits>,
+): Promise<{ dataset: string; commits: PastCommit[] }> {
+  const indexed = new Set<string>();
+  for (let range = 0; ; range++) {
+    const name = range === 0 ? dataset : historyDataset(dataset, range);
+    const snapshots = await snapshotsOf(name);
+    const newest = snapshots.at(-1);
+    if (!newest) return { dataset: name, commits };
+    const own = new Set(snapshots.flatMap(({ cleanCommits }) => cleanCommits));
+    for (const id of own) indexed.add(id);
+    if (commits.every(({ id }) => indexed.has(id))) return { dataset, commits: [] };
+    const last = commits.findLastIndex(({ id }) => newest.cleanCommits.includes(id));
+    const goesOn = newest.origin === 'history' && last >= 0 && own.has((commits[0] as PastCommit).id);
+    if (goesOn) return { dataset: name, commits: commits.slice(last + 1) };
+  }
 }
 
 /** Gives the source of each commit in turn, from one scratch checkout. `done` hears of its folder's end. */

@@ -32,6 +32,12 @@ export interface PruneOptions {
   expect?: number | null;
 }
 
+interface RoundOptions {
+  /** Deletes old snapshots and events, and the datasets of worktrees that are gone. */
+  thins: boolean;
+  project?: string;
+}
+
 export interface Pruned {
   pruned: Snapshot[];
   kept: number;
@@ -39,7 +45,7 @@ export interface Pruned {
   deleted: number;
 }
 
-/** Prunes snapshots when asked to, and in rounds thins them and clears up after kills and deleted worktrees. */
+/** Prunes snapshots when asked to, and in rounds clears up after kills. Only with `thins` does a round delete anything whole. */
 export class Upkeep {
   private readonly closing = new AbortController();
   private readonly running = new Set<Promise<unknown>>();
@@ -68,13 +74,13 @@ export class Upkeep {
   }
 
   /** Runs a round soon, and then every hour. */
-  start(delayMs = FIRST_ROUND_MS): void {
+  start(options: RoundOptions, delayMs = FIRST_ROUND_MS): void {
     if (this.closing.signal.aborted) return;
-    this.timer = setTimeout(() => this.round().then(() => this.start(ROUND_MS)), delayMs).unref();
+    this.timer = setTimeout(() => this.round(options).then(() => this.start(options, ROUND_MS)), delayMs).unref();
   }
 
   /** Tends every dataset, or those of one project. It never fails: errors go to the log. */
-  async round(project?: string): Promise<void> {
+  async round({ thins, project }: RoundOptions): Promise<void> {
     const failed = (what: string) => (error: unknown) => {
       if (!this.closing.signal.aborted) this.log(`Upkeep of ${what} failed: ${messageOf(error)}`);
     };
@@ -82,9 +88,9 @@ export class Upkeep {
     // Overlays come first, so that the base of one that is collected can be thinned in the same round.
     for (const dataset of datasets.toSorted((a, b) => Number(!a.base) - Number(!b.base))) {
       if (this.closing.signal.aborted) return;
-      await this.tend(dataset).catch(failed(nameOf(dataset)));
+      await this.tend(dataset, thins).catch(failed(nameOf(dataset)));
     }
-    for (const id of new Set(datasets.map((dataset) => dataset.project)))
+    for (const id of new Set(thins ? datasets.map((dataset) => dataset.project) : []))
       await thinEvents(this.store, id, this.now() - EVENTS_KEPT_MS).catch(failed(`the events of ${id}`));
   }
 
@@ -95,17 +101,18 @@ export class Upkeep {
     await Promise.allSettled(this.running);
   }
 
-  private async tend(dataset: Dataset): Promise<void> {
+  private async tend(dataset: Dataset, thins: boolean): Promise<void> {
     const { store } = this;
     const leftovers = await readLeftovers(store, dataset);
     if (!leftovers || leftovers.isLeased) return;
-    if (await this.isAbandoned(dataset, leftovers)) {
+    if (thins && (await this.isAbandoned(dataset, leftovers))) {
       await this.ingester.remove(dataset);
       forgetScope({ project: dataset.project, dataset: dataset.name });
       return this.log(`Removed ${nameOf(dataset)}, as its worktree has been gone for a week`, 'info');
     }
     const isLeftOver = leftovers.unswept || leftovers.unpublished || leftovers.halfRemoved;
-    if (!isLeftOver && this.choose(await readSeries(store, dataset), {}).length === 0) return;
+    const choice: PruneOptions = thins ? {} : { only: [] };
+    if (!isLeftOver && this.choose(await readSeries(store, dataset), choice).length === 0) return;
 
     // With a signal that has fired, the lease is asked for only once.
     const impatient = AbortSignal.abort();
@@ -115,7 +122,7 @@ export class Upkeep {
         await lease.removeDataset();
         return this.log(`Finished removing ${nameOf(dataset)}`, 'info');
       }
-      const { pruned, deleted } = await this.pruneWith(lease, {});
+      const { pruned, deleted } = await this.pruneWith(lease, choice);
       if (pruned.length + deleted > 0)
         this.log(`Thinned ${nameOf(dataset)}: snapshots dropped ${pruned.length}, facts deleted ${deleted}`, 'info');
     }).catch((error) => {

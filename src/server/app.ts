@@ -5,6 +5,7 @@ import { messageOf } from '../core/errors.ts';
 import { Monitors } from '../ingest/freshness.ts';
 import { Ingester } from '../ingest/ingester.ts';
 import { PastGraphs } from '../ingest/past-graphs.ts';
+import { Relocation } from '../ingest/relocation.ts';
 import { Upkeep } from '../ingest/upkeep.ts';
 import { Memory } from '../knowledge/memory/memory.ts';
 import { SessionManager } from '../knowledge/sessions/session-manager.ts';
@@ -12,12 +13,15 @@ import { Timeouts } from '../knowledge/sessions/timeouts.ts';
 import { Backlog } from '../query/search/background/backlog.ts';
 import { type SearchSettings, searchSettings } from '../query/search/settings.ts';
 import type { Database } from '../store/neo4j/database.ts';
+import { Copies, copiesFolder } from '../store/notebook/copies.ts';
 import { Store } from '../store/store.ts';
 import { findToken } from '../store/tokens.ts';
+import { findMoved } from '../workspace/scope/scope.ts';
 import { createApi } from './graphql/server.ts';
-import { serveBackup, serveRestore } from './routes/backup.ts';
+import { serveBackup } from './routes/backup.ts';
 import { serveExport } from './routes/export.ts';
 import { INGEST_ROUTE, serveIngest } from './routes/ingest.ts';
+import { serveRestore } from './routes/restore.ts';
 import { serveWatch } from './routes/watch.ts';
 import { ScopeCache } from './scope/cache.ts';
 import { refresh } from './scope/refresh.ts';
@@ -37,8 +41,10 @@ export interface App {
   hasWork(): boolean;
   /** Throws unless Neo4j answers and is set up. */
   check(): Promise<void>;
+  /** Brings back what the database has lost of observations, sessions and tokens, copies what it alone has, and follows moved folders. */
+  recover(): Promise<void>;
   /** Starts the rounds of upkeep and takes up unfinished embedding. Both reach every dataset in the database. */
-  startUpkeep(): void;
+  startUpkeep(options: { thins: boolean }): void;
   /** Takes up the watches that this home had. */
   resumeWatching(): Promise<void>;
   close(): Promise<void>;
@@ -65,6 +71,8 @@ export async function openApp({
 }): Promise<App> {
   const limits = { ...DEFAULT_LIMITS, ...given };
   const store = new Store(database.connection, database.disk);
+  const copies = new Copies(store, copiesFolder(database), database.disk !== undefined, log);
+  store.copies = copies;
   const monitors = new Monitors(store);
   const backlog: Backlog = new Backlog(store, search, () => ingester.running.size > 0, log);
   const memory = new Memory(store, backlog, log);
@@ -85,8 +93,9 @@ export async function openApp({
   const { sessionManager } = own;
   const timeouts = new Timeouts(store, sessionManager, log);
   const upkeep = new Upkeep(store, ingester, log);
+  const relocation = new Relocation(store, ingester, backlog.signal, log);
   const pastGraphs = new PastGraphs();
-  const common = { pastGraphs, monitors, ingester, upkeep, limits, backlog, fusion: search.fusion, memory };
+  const common = { copies, pastGraphs, monitors, ingester, upkeep, limits, backlog, fusion: search.fusion, memory };
   /** By the projects that they show. */
   const remoteServices = new LRUCache<string, typeof own>({
     max: REMOTE_SERVICES,
@@ -100,6 +109,7 @@ export async function openApp({
   let resuming: NodeJS.Timeout | undefined;
   return {
     async handle(request, response, caller) {
+      await relocation.catchUp();
       const visible = caller.isLocal ? own : remoteServices.memo(JSON.stringify(caller.projects));
       const services: Services = { ...common, ...visible, caller };
       const route = request.url?.split('?')[0];
@@ -127,8 +137,13 @@ export async function openApp({
       await store.prepare();
       await store.read('store/catalog/ping');
     },
-    startUpkeep() {
-      upkeep.start();
+    async recover() {
+      await copies.reconcile();
+      findMoved();
+      await relocation.catchUp();
+    },
+    startUpkeep(options) {
+      upkeep.start(options);
       timeouts.start();
       const failed = (error: unknown): void => log(`Embedding could not be resumed: ${messageOf(error)}`);
       resuming = setTimeout(() => backlog.resume().catch(failed), RESUME_AFTER_MS);

@@ -7,6 +7,7 @@ import type { Memory } from '../knowledge/memory/memory.ts';
 import type { SessionManager } from '../knowledge/sessions/session-manager.ts';
 import type { Backlog } from '../query/search/background/backlog.ts';
 import type { Fusion } from '../query/search/settings.ts';
+import type { Copies } from '../store/notebook/copies.ts';
 import type { Store } from '../store/store.ts';
 import type { ScopeCache } from './scope/cache.ts';
 
@@ -14,6 +15,7 @@ import type { ScopeCache } from './scope/cache.ts';
 export interface Services {
   caller: Caller;
   store: Store;
+  copies: Copies;
   ingester: Ingester;
   upkeep: Upkeep;
   pastGraphs: PastGraphs;

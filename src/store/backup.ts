@@ -1,8 +1,10 @@
 import { slices } from '../core/collections.ts';
 import { LodeError } from '../core/errors.ts';
-import { type DatasetKey, projectLabel } from './catalog.ts';
+import { type DatasetKey, listDatasets, projectLabel } from './catalog.ts';
 import { Lease } from './lease.ts';
 import { FORMAT_VERSION } from './migrations.ts';
+import { linesOfNotebook } from './notebook/file.ts';
+import { notebookSizes, readNotebook } from './notebook/notebook.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
 const BATCH = 2000;
@@ -12,7 +14,7 @@ const DERIVED = 'subject(Id|Kind|Name|Path)|\\w+Terms|gist|gistHash|generated|ve
 const NOT_PORTABLE = new RegExp(`^(${DERIVED}|leaseHolder|leaseUntil|unpublished|watchedBy|goneSince)$`);
 
 /** The first line of a backup. */
-export interface Header {
+interface Header {
   lodegraph: 'backup';
   format: number;
   project: string;
@@ -21,18 +23,27 @@ export interface Header {
 }
 
 /** The other lines. An edge names its ends by their places among all the nodes before it. */
-export type Part =
+type Part =
   | { nodes: [labels: string[], Parameters][] }
   | { edges: [source: number, type: string, target: number, Parameters][] }
   | { end: { nodes: number; edges: number; events: number } };
 
 type Leaving = [type: string, target: string, Parameters];
 
-/**
- * All that is stored of a project, in parts. It holds the datasets' leases, so an index or a prune waits for it, and
- * questions do not.
- */
-export async function* readBackup(
+/** The lines of a project's backup. Of one without a snapshot, that is its notebook. */
+export async function* backupLines(store: Store, project: string, signal: AbortSignal): AsyncGenerator<string> {
+  // A worktree's first index holds its own lease while it waits for its base's, so taking both could deadlock.
+  const indexed = (await listDatasets(store, project)).filter(({ head }) => head);
+  if (indexed.length > 0)
+    for await (const part of readBackup(store, indexed, signal)) yield `${JSON.stringify(part)}\n`;
+  else if ((await notebookSizes(store)).has(project))
+    yield* linesOfNotebook(project, await readNotebook(store, project));
+  else
+    throw new LodeError('NOT_INDEXED', `${project} has nothing to back up. \`lode projects\` lists those that have.`);
+}
+
+/** It holds the datasets' leases, so an index or a prune waits for it, and questions do not. */
+async function* readBackup(
   store: Store,
   datasets: readonly DatasetKey[],
   signal: AbortSignal,

@@ -2,7 +2,7 @@ import { reaches } from '../core/caller.ts';
 import { LodeError } from '../core/errors.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import type { Page, Paging } from '../core/page.ts';
-import { type Claim, isHere, isUploaded } from '../workspace/scope/scope.ts';
+import { type Claim, isHere, isHistoryOf, isUploaded } from '../workspace/scope/scope.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
 /** Names a dataset in the store. `scope` is the short key that each of its facts carries. */
@@ -121,6 +121,13 @@ export async function listDatasets(store: Store, project?: string, name?: string
   return datasets
     .filter((dataset) => reaches(remote, dataset.project))
     .map((dataset) => ({ ...dataset, sourceKey: isUploaded(dataset) ? dataset.sourceKey : '' }));
+}
+
+/** The datasets that hold commits from before a dataset, or before its base, was first indexed. */
+export async function listHistories(store: Store, { project, name, base }: DatasetKey): Promise<Dataset[]> {
+  return (await listDatasets(store, project)).filter(
+    (each) => each.head && (isHistoryOf(each.name, name) || (base && isHistoryOf(each.name, base.name))),
+  );
 }
 
 interface DatasetRow {

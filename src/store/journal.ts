@@ -71,15 +71,14 @@ export async function dropRecords(store: Store, { project, scope }: DatasetKey):
   await deleteAll(store, 'knowledge/memory/drop-scope', { project, scope });
 }
 
-/** Deletes a project's memory, sessions and events. False if it had none. */
-export async function dropJournal(store: Store, project: string): Promise<boolean> {
-  return (await deleteAll(store, 'knowledge/journal/drop', { project })) > 0;
+/** Deletes a project's memory, sessions and events. */
+export async function dropJournal(store: Store, project: string): Promise<void> {
+  await deleteAll(store, 'knowledge/journal/drop', { project });
 }
 
-async function deleteAll(store: Store, name: string, parameters: Parameters): Promise<number> {
-  for (let total = 0; ; ) {
+async function deleteAll(store: Store, name: string, parameters: Parameters): Promise<void> {
+  for (;;) {
     const [row] = await store.write((run) => run<{ deleted: number }>(name, { ...parameters, limit: int(BATCH) }));
-    total += row?.deleted ?? 0;
-    if (row?.deleted !== BATCH) return total;
+    if (row?.deleted !== BATCH) return;
   }
 }

@@ -57,7 +57,7 @@ export async function readChanges(
  * Gives records new versions. `revise` sees those of `ids` that hold, under the project's lock, so of two writers the
  * second builds on the first. A version never starts before the one that it follows has ended.
  */
-export function reviseRecords<Of extends MemoryRecord>(
+export async function reviseRecords<Of extends MemoryRecord>(
   store: Store,
   set: RecordSet,
   ids: readonly string[],
@@ -65,7 +65,7 @@ export function reviseRecords<Of extends MemoryRecord>(
 ): Promise<Revised<Of>[]> {
   const { project, scope = null } = set;
   store.checkSpace();
-  return store.write(async (run) => {
+  const stored = await store.write(async (run) => {
     const keys = ids.map((id) => keyOf(set, id));
     const [row] = await run<{ now: number; records: Parameters[] }>('knowledge/memory/latest', {
       project,
@@ -88,10 +88,14 @@ export function reviseRecords<Of extends MemoryRecord>(
     if (revised.length > 0) await run('knowledge/memory/put', { project, ended, added });
     return revised;
   });
+  // Also when nothing changed, as this may be the second try of a call that failed between the two.
+  if (set.kind === 'Observation') await store.copies?.update(project);
+  return stored;
 }
 
 export async function eraseRecord(store: Store, set: RecordSet, id: string): Promise<void> {
   await store.write((run) => run('knowledge/memory/erase', { project: set.project, key: keyOf(set, id) }));
+  await store.copies?.update(set.project);
 }
 
 export async function linkObservations(store: Store, dataset: DatasetKey, all: readonly Observation[]): Promise<void> {

@@ -16,7 +16,7 @@ export function createSession(
   events: readonly NewEvent[],
 ): Promise<Session> {
   store.checkSpace();
-  return store.write(async (run) => {
+  return log(store, session, async (run) => {
     const [[row]] = await Promise.all([
       run<Row>('knowledge/sessions/create', { session: packed(session, NESTED) }),
       appendEvents(run, session.project, events),
@@ -55,7 +55,7 @@ export function moveSession(
 ): Promise<{ session: Session; move: Move } | undefined> {
   const { project, id, scope } = session;
   const worksIn = isWorking(move.to) ? scope : undefined;
-  return store.write(async (run) => {
+  return log(store, session, async (run) => {
     const moved = await update(run, session, { ...changes, state: move.to, version: move.version, worksIn });
     if (!moved) return undefined;
     const pin = move.trigger === 'StartExecution' && changes.checkpoint !== undefined;
@@ -74,9 +74,10 @@ export function touchSession(
   changes: Partial<Session> = {},
   events: readonly NewEvent[] = [],
 ): Promise<Session | undefined> {
-  return store.write(async (run) => {
+  if (events.length === 0) return store.write((run) => update(run, session, changes));
+  return log(store, session, async (run) => {
     const touched = await update(run, session, changes);
-    if (events.length > 0) await appendEvents(run, session.project, events);
+    await appendEvents(run, session.project, events);
     return touched;
   });
 }
@@ -90,7 +91,7 @@ export function finishCompensation(
   events: readonly NewEvent[],
 ): Promise<Session | undefined> {
   const { project, id, version } = session;
-  return store.write(async (run) => {
+  return log(store, session, async (run) => {
     const touched = await update(run, session, changes);
     await run('knowledge/sessions/set-compensation', {
       project,
@@ -101,6 +102,17 @@ export function finishCompensation(
     await appendEvents(run, project, events);
     return touched;
   });
+}
+
+/** A transaction that adds to a session's log, which then is in the notebook's copy too. */
+async function log<T>(
+  store: Store,
+  { project }: Pick<Session, 'project'>,
+  work: (run: RunStatement) => Promise<T>,
+): Promise<T> {
+  const result = await store.write(work);
+  await store.copies?.update(project);
+  return result;
 }
 
 async function update(

@@ -4,6 +4,7 @@ import { LodeError } from '../core/errors.ts';
 import { FIRST_FORMAT, type Migrating, type Migration, migrate } from './migrations.ts';
 import type { Neo4jConnection } from './neo4j/database.ts';
 import type { Disk } from './neo4j/disk.ts';
+import type { Copies } from './notebook/copies.ts';
 import { type RunStatement, statement } from './statements.ts';
 import { transact } from './transaction.ts';
 
@@ -33,6 +34,8 @@ export class Store implements Migrating {
   readonly remote?: Pick<Grant, 'projects'>;
   /** By scope, the last head whose commit is known to have ended. */
   readonly wholeHeads = new Map<string, number>();
+  /** Where what cannot be rebuilt is kept besides. Only a service has it. */
+  copies?: Copies;
   private prepared: Promise<void> | undefined;
 
   constructor(

@@ -1,7 +1,7 @@
 import { countLeading, remembered } from '../core/collections.ts';
 import type { Description, Identity, NodeId } from '../core/graph/model.ts';
 import type { Revision, Timeline, Version } from '../core/graph/reader.ts';
-import { type DatasetKey, hiddenKey, scopesOf } from './catalog.ts';
+import { type DatasetKey, hiddenKey, listHistories, scopesOf } from './catalog.ts';
 import { OPEN } from './facts.ts';
 import { StoreReader } from './reader.ts';
 import { int, type Parameters, type Store } from './store.ts';
@@ -37,11 +37,19 @@ export class StoreTimeline implements Timeline {
       return { dataset, last, versions };
     }
     const { project, base } = dataset;
-    const layers = await Promise.all([
+    const [own, under, histories] = await Promise.all([
       layer(dataset, last),
       base ? layer({ project, ...base }, base.snapshot) : undefined,
+      listHistories(store, dataset).then((all) => Promise.all(all.map((each) => layer(each, each.head?.number ?? 0)))),
     ]);
-    return new StoreTimeline(store, deadline, ...layers);
+    const earlier: TimelineLayer[] = [];
+    for (const { dataset, versions: all } of histories) {
+      const start = (earlier[0] ?? under ?? own).versions[0]?.time ?? 0;
+      const versions = all.filter(({ time }) => time < start);
+      const last = versions.at(-1)?.snapshot;
+      if (last) earlier.unshift({ dataset, last, versions });
+    }
+    return new StoreTimeline(store, deadline, own, under, earlier);
   }
 
   readonly versions: Version[];
@@ -54,14 +62,16 @@ export class StoreTimeline implements Timeline {
     private readonly deadline: number,
     private readonly own: TimelineLayer,
     private readonly base: TimelineLayer | undefined,
+    /** Of the commits that were indexed later, those from before the first snapshot. */
+    earlier: TimelineLayer[],
   ) {
-    this.layers = base ? [base, own] : [own];
+    this.layers = [...earlier, ...(base ? [base] : []), own];
     this.versions = this.layers.flatMap(({ versions }) => versions);
-    this.pruned = own.last + (base?.last ?? 0) - this.versions.length;
+    this.pruned = this.layers.reduce((sum, { last }) => sum + last, 0) - this.versions.length;
   }
 
   readerAt(step: number): StoreReader {
-    const { dataset } = this.base && step < this.base.versions.length ? this.base : this.own;
+    const { dataset } = this.layers.findLast((layer) => this.stepOf(layer, 0) <= step) as TimelineLayer;
     const { snapshot } = this.versions[step] as Version;
     return remembered(this.readers, step, () => new StoreReader(this.store, dataset, snapshot, this.deadline));
   }
@@ -100,21 +110,26 @@ export class StoreTimeline implements Timeline {
 
   private stepsOf(scope: string, validFrom: number, validTo: number, hiddenFrom: number | null): [number, number] {
     const { own, base } = this;
-    const ownStep = (number: number): number => (base?.versions.length ?? 0) + countBefore(own, number);
-    if (!base || scope === own.dataset.scope) return [ownStep(validFrom), ownStep(validTo)];
+    const layer = this.layers.find(({ dataset }) => dataset.scope === scope) as TimelineLayer;
     // What holds in the base's snapshot goes on holding in the overlay, until that hides it.
-    const isInherited = validFrom <= base.last && validTo > base.last;
-    return [countBefore(base, validFrom), isInherited ? ownStep(hiddenFrom ?? Infinity) : countBefore(base, validTo)];
+    const isInherited = layer === base && validFrom <= base.last && validTo > base.last;
+    return [
+      this.stepOf(layer, validFrom),
+      isInherited ? this.stepOf(own, hiddenFrom ?? Infinity) : this.stepOf(layer, validTo),
+    ];
+  }
+
+  /** How many versions come before a layer's snapshot with this number. */
+  private stepOf(layer: TimelineLayer, number: number): number {
+    const before = this.layers
+      .slice(0, this.layers.indexOf(layer))
+      .reduce((sum, { versions }) => sum + versions.length, 0);
+    return before + countLeading(layer.versions, ({ snapshot }) => snapshot < number);
   }
 
   private read<Row>(name: string, parameters: Parameters): Promise<Row[]> {
     return this.store.read<Row>(name, parameters, { timeoutMs: Math.max(1, this.deadline - Date.now()) });
   }
-}
-
-/** How many of a layer's snapshots have a lower number. */
-function countBefore({ versions }: TimelineLayer, number: number): number {
-  return countLeading(versions, ({ snapshot }) => snapshot < number);
 }
 
 type DependencyRow = [from: string, to: string, validFrom: number, validTo: number];

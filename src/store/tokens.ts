@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { Grant } from '../core/caller.ts';
-import type { Store } from './store.ts';
+import { int, type Store } from './store.ts';
 
 const SECRET = /^lode_[0-9a-f]{8}_[0-9a-f]{64}$/;
 
@@ -9,14 +9,27 @@ export interface Token extends Grant {
   id: string;
   name: string;
   createdAt: number;
+  expiresAt: number | null;
 }
 
 /** Only the hash of the secret is stored. That is random enough to need no salt and no slow hash. */
-export async function createToken(store: Store, name: string, grant: Grant): Promise<Token & { token: string }> {
+export async function createToken(
+  store: Store,
+  name: string,
+  grant: Grant,
+  expiresAt?: number,
+): Promise<Token & { token: string }> {
   const id = randomBytes(4).toString('hex');
   const secret = `lode_${id}_${randomBytes(32).toString('hex')}`;
-  const parameters = { ...grant, id, name, hash: hash('sha256', secret) };
+  const parameters = {
+    ...grant,
+    id,
+    name,
+    expiresAt: expiresAt === undefined ? null : int(expiresAt),
+    hash: hash('sha256', secret),
+  };
   const [row] = await store.write((run) => run<{ token: Token }>('server/tokens/create', parameters));
+  await store.copies?.updateTokens();
   return { ...(row?.token as Token), token: secret };
 }
 
@@ -32,5 +45,7 @@ export async function listTokens(store: Store): Promise<Token[]> {
 }
 
 export async function revokeToken(store: Store, id: string): Promise<boolean> {
-  return (await store.write((run) => run('server/tokens/revoke', { id }))).length > 0;
+  const revoked = await store.write((run) => run('server/tokens/revoke', { id }));
+  await store.copies?.updateTokens();
+  return revoked.length > 0;
 }

@@ -42,6 +42,7 @@ export function useApp(limits = {}, search = undefined, env = {}) {
       search: settings,
     });
     await opened.check();
+    await opened.recover();
   }
 
   beforeAll(async () => {

@@ -1,3 +1,4 @@
 // Stores a token. One for all projects has no list of them.
 CREATE (t:Token {id: $id, hash: $hash, name: $name, projects: $projects, write: $write, createdAt: timestamp()})
-RETURN t {.id, .name, .projects, .write, .createdAt} AS token
+SET t.expiresAt = $expiresAt
+RETURN t {.id, .name, .projects, .write, .createdAt, .expiresAt} AS token

@@ -1,7 +1,6 @@
 // Ends a restore: all $datasets get their snapshots and their heads at once.
-MATCH (j:Journal {project: $project})
+{{journal}}
 SET j.events = $events, j.changes = 1, j.epoch = randomUUID()
-REMOVE j.restoring
 WITH j
 UNWIND $datasets AS row
 MATCH (d:Dataset {scope: row.scope})

@@ -19,22 +19,27 @@ export async function backup(options: GlobalOptions & { output: string }): Promi
   ]);
 }
 
-export async function restore(file: string, options: GlobalOptions): Promise<void> {
+export async function restore(file: string, options: GlobalOptions & { replace?: boolean }): Promise<void> {
   refuseDataset(options);
   if (file !== '-' && (statsOf(file)?.isDirectory() ?? true))
     throw new LodeError('BAD_INPUT', `There is no file ${file}.`);
-  const headers = headersOf({ project: options.project });
+  const headers = { ...headersOf({ project: options.project }), 'lode-replace': String(options.replace === true) };
   const api = await openApi();
   const upload = file === '-' ? process.stdin : createReadStream(file);
   const restored = await api.call<Restored>('/restore', { headers, upload });
-  const { project, datasets, snapshots, observations, sessions } = restored;
+  const { project, datasets, snapshots, observations, sessions, replaced } = restored;
   const counts = [
     counted(datasets.length, 'dataset'),
     counted(snapshots, 'snapshot'),
     counted(observations, 'observation'),
     counted(sessions, 'session'),
   ];
-  print(options, restored, () => [safe(`Restored ${project}: ${counts.join(', ')}`)]);
+  print(options, restored, () => [
+    safe(`Restored ${project}: ${counts.join(', ')}`),
+    ...(replaced
+      ? [safe(`The project as it was is in ${replaced}. Its observations and sessions were kept too.`)]
+      : []),
+  ]);
 }
 
 function refuseDataset(options: GlobalOptions): void {

@@ -27,6 +27,7 @@ const memory = handlersOf(() => import('./memory.ts'));
 const observationFiles = handlersOf(() => import('./observation-files.ts'));
 const projects = handlersOf(() => import('./projects.ts'));
 const queries = handlersOf(() => import('./queries.ts'));
+const removal = handlersOf(() => import('./remove.ts'));
 const searching = handlersOf(() => import('./search.ts'));
 const service = handlersOf(() => import('./service.ts'));
 const sessions = handlersOf(() => import('./sessions.ts'));
@@ -107,7 +108,7 @@ export function createProgram(): Command {
     .addOption(calls())
     .option('--watch', 'have the service keep it current from now on')
     .option('--no-watch', 'stop keeping it current')
-    .option('--history <n>', 'fill a new dataset from the last n commits first', count)
+    .option('--history <n>', 'index the last n commits too', count)
     .option('--crawl <url>', 'read a documentation site, from this page on')
     .option('--max-pages <n>', 'the most pages to crawl (default: as before, or 500)', count)
     .option('--rate <n>', 'the most requests a second in a crawl (default: as before, or 4)', positive)
@@ -126,13 +127,16 @@ export function createProgram(): Command {
     'write a project to a file, with all its snapshots, observations and sessions',
     backups('backup'),
   ).requiredOption('-o, --output <file>', 'the file to write; - is standard output');
-  command('restore <file>', 'make a project of a backup; --project gives it another id', backups('restore'));
+  command('restore <file>', 'make a project of a backup; --project gives it another id', backups('restore')).option(
+    '--replace',
+    'take the place of a project that exists, after backing that up',
+  );
   command('scope [path]', 'show the project and dataset of a path, without the service', projects('scope'));
   command('projects', 'list the indexed projects and their datasets', projects('list'));
   command(
     'remove [project]',
-    'delete a project with its observations and sessions, or with --dataset one dataset',
-    projects('remove'),
+    'delete a project, keeping a copy of its observations and sessions, or with --dataset one dataset',
+    removal('remove'),
   ).option('-y, --yes', 'do not ask');
 
   program.commandsGroup('Ask (a symbol is save, Cache.save, src/cache.ts, src/cache.ts:12 or an id):');
@@ -251,7 +255,11 @@ export function createProgram(): Command {
     '--reason <text>',
     'why it is not to be trusted',
   );
-  upkeep('prune', 'delete old snapshots (default: those that the hourly thinning would)', snapshots('prune'))
+  upkeep(
+    'prune',
+    'delete old snapshots (default: all but the last of each day and commit, after a day)',
+    snapshots('prune'),
+  )
     .option(
       '--older-than <age>',
       "all before an age or time, such as 7d, but the newest, the pinned and worktrees' bases",
@@ -335,6 +343,12 @@ export function createProgram(): Command {
     .addOption(refresh())
     .addOption(task())
     .option('--check', 'exit with 1 if it would be refused');
+  under(
+    session,
+    'undo <id> [saved]',
+    'bring back the files that a revert replaced, after saving them as they are',
+    sessions('undo'),
+  );
   command('events', "list the project's events, the oldest first", events('list'))
     .option('--after <n>', 'only those after this number', count)
     .option('--type <types>', 'such as PolicyViolation, with commas between')
@@ -367,6 +381,7 @@ export function createProgram(): Command {
   )
     .option('--all-projects', 'for all projects, also those to come')
     .option('--write', 'let it index, remember, run sessions and remove')
+    .option('--expires <when>', 'end it after a time such as 30d, or on a day such as 2027-06-30')
     .addOption(new Option('--read', 'let it only read, which is the default').conflicts('write'));
   program.on('option:project', (id) => creating.setOptionValue('projects', several(id, creating.opts().projects)));
   under(token, 'list', 'list the tokens, without their secrets', tokens('list'));

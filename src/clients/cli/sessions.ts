@@ -6,10 +6,19 @@ import {
   SessionsDocument,
   StartSessionDocument,
   TriggerDocument,
+  UndoRevertDocument,
   ValidateDocument,
 } from '../shared/generated/operations.ts';
 import { fromRoot } from '../shared/paths.ts';
-import { movedLines, moveLine, nextLines, sessionLine, validationLines, violationLines } from '../shared/sessions.ts';
+import {
+  movedLines,
+  moveLine,
+  nextLines,
+  sessionLine,
+  undoneLines,
+  validationLines,
+  violationLines,
+} from '../shared/sessions.ts';
 import { enumValue, type TypedDocument } from '../shared/typed-document.ts';
 import { currentScope, type GlobalOptions, openApi } from './client.ts';
 import { localTime, moreLine, print, safe, table } from './output.ts';
@@ -73,6 +82,11 @@ export async function trigger(id: string, name: string, options: MoveOptions): P
   const variables = { id, trigger: name, expect, refresh, task, reason, override, recoverable: !fatal };
   const { session, move } = (await send(TriggerDocument, options, () => variables)).trigger;
   print(options, { ...session, move }, () => movedLines(session, move).map(safe));
+}
+
+export async function undo(id: string, saved: string | undefined, options: GlobalOptions): Promise<void> {
+  const { undone } = await send(UndoRevertDocument, options, () => ({ id, saved }));
+  print(options, undone, () => undoneLines(undone).map(safe));
 }
 
 export async function validate(

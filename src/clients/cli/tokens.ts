@@ -8,13 +8,14 @@ import {
   type TokenFragment,
   TokensDocument,
 } from './generated/operations.ts';
-import { print, safe, table, warn } from './output.ts';
+import { localTime, print, safe, table, warn } from './output.ts';
 
 interface CreateOptions extends GlobalOptions {
   /** Each `--project` that was given. */
   projects?: string[];
   allProjects?: boolean;
   write?: boolean;
+  expires?: string;
 }
 
 export function local(options: GlobalOptions): void {
@@ -23,12 +24,18 @@ export function local(options: GlobalOptions): void {
 }
 
 export async function create(name: string | undefined, options: CreateOptions): Promise<void> {
-  const { allProjects = false, write = false } = options;
+  const { allProjects = false, write = false, expires } = options;
   if (options.dataset !== undefined)
     throw new LodeError('BAD_INPUT', 'A token is for whole projects, so leave out --dataset.');
   const projects = options.projects ?? (allProjects ? undefined : [currentScope(options).project]);
   const api = await openApi();
-  const { made } = await api.ask(CreateTokenDocument, { name: name ?? 'unnamed', projects, allProjects, write });
+  const { made } = await api.ask(CreateTokenDocument, {
+    name: name ?? 'unnamed',
+    projects,
+    allProjects,
+    write,
+    expires,
+  });
   const indexed = (await api.ask(ProjectIdsDocument, {})).projects;
   // That is right before a first upload, and otherwise a slip that would show only as a refusal on another machine.
   for (const project of made.projects ?? [])
@@ -54,6 +61,9 @@ export async function revoke(given: string, options: GlobalOptions): Promise<voi
   print(options, { id, revoked: true }, () => [`Revoked ${id}.`]);
 }
 
-function rightsOf({ write, projects }: TokenFragment): string {
-  return `${write ? 'read and write' : 'read'} ${projects?.join(', ') ?? 'all projects'}`;
+function rightsOf({ write, projects, expiresAt }: TokenFragment): string {
+  const until = expiresAt
+    ? ` until ${localTime(expiresAt)}${Date.parse(expiresAt) > Date.now() ? '' : ' (expired)'}`
+    : '';
+  return `${write ? 'read and write' : 'read'} ${projects?.join(', ') ?? 'all projects'}${until}`;
 }

@@ -1,8 +1,9 @@
-import { listed } from '../../core/wording.ts';
+import { counted, listed } from '../../core/wording.ts';
 import type {
   EventFragment,
   MoveFragment,
   SessionFragment,
+  UndoRevertMutation,
   ValidateQuery,
   ViolationFragment,
 } from './generated/operations.ts';
@@ -65,6 +66,16 @@ export function movedLines(session: SessionFragment, { violations, override, com
     ...(undo ? [`  To have them back: ${undo}`] : []),
     ...violationLines(compensation?.violations ?? []),
     ...nextLines(session),
+  ];
+}
+
+export function undoneLines({ files, edited, skipped, savedRef, undo }: UndoRevertMutation['undone']): string[] {
+  if (savedRef === null) return ['Those files are as they were saved, so nothing was changed.'];
+  return [
+    `Brought back ${counted(files.length, 'file')}: ${listed(files, 20)}`,
+    ...(edited.length > 0 ? [`  Edited since, and saved first: ${listed(edited, 20)}`] : []),
+    ...(skipped.length > 0 ? [`  Left alone, as they changed meanwhile: ${listed(skipped, 20)}`] : []),
+    `  What they replaced is saved under ${savedRef}. To have that back: ${undo}`,
   ];
 }
 

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
-import { LodeError } from '../../core/errors.ts';
+import { errorCode, LodeError } from '../../core/errors.ts';
 import { allowBuild } from '../../extract/indexers/permission.ts';
 import { CompilerPool } from '../../ingest/compiler-pool.ts';
-import { historyCommits, pastSources } from '../../ingest/past-commits.ts';
+import { historyCommits, pastSources, planHistory } from '../../ingest/past-commits.ts';
 import { notStarted, type Progress } from '../../ingest/progress.ts';
 import type { ReadRequest } from '../../ingest/source-reader.ts';
 import type { RemoteState } from '../../ingest/upload/remote-state.ts';
@@ -15,12 +15,13 @@ import { type Claim, sourceKey, uploadedKey } from '../../workspace/scope/scope.
 import type { Api, RequestScope } from '../shared/api.ts';
 import type { IndexRequest, IndexResult } from '../shared/indexing.ts';
 import { describe } from '../shared/work.ts';
-import { UploadedSnapshotDocument } from './generated/operations.ts';
+import { HeldCommitsDocument, UploadedSnapshotDocument } from './generated/operations.ts';
 import { Sender, type Sent } from './sender.ts';
 
 /* Indexing for a service that cannot read this machine's folders. In an MCP server, the compiler stays warm. */
 
 const PROGRESS_MS = 250;
+const NO_HISTORY = { commits: 0, uploaded: 0 };
 
 const compilers = new CompilerPool();
 const monitors = new LRUCache<string, SourceMonitor>({ max: 32, memoMethod: (root) => new SourceMonitor(root) });
@@ -49,11 +50,6 @@ export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<I
         `The newest snapshot of ${dataset} is ${head}, and not ${expect}, so nothing was changed.`,
         { expected: expect, head },
       );
-    if (history !== undefined && held)
-      throw new LodeError(
-        'REFUSED',
-        `--history fills a new dataset, and ${dataset} has snapshots. Name another with --dataset, or remove it first.`,
-      );
     const isFromFile = request.keepSource && isOurs && held.file !== null;
     const index = file === undefined ? (isFromFile ? sender.lastIndex : undefined) : { file, calls };
     if (isFromFile && !index)
@@ -61,16 +57,8 @@ export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<I
     if (request.allowBuild !== undefined) allowBuild(root, request.allowBuild);
 
     const progress = notStarted(project, dataset);
-    let uploaded = 0;
-    const commits = history === undefined ? [] : await historyCommits(root, history);
-    progress.commits = commits.length;
-    const past =
-      commits.length > 0 ? pastSources(root, sender.dataset, commits, (folder) => compilers.drop(folder)) : [];
-    for await (const source of past) {
-      progress.commit++;
-      uploaded += (await send(api, sender, claim, { root, source, origin: 'history' }, progress, {})).size;
-      sender = await Sender.open(api, claim);
-    }
+    const { commits, uploaded } = history === undefined ? NO_HISTORY : await sendHistory(api, claim, history, progress);
+    if (commits > 0) sender = await Sender.open(api, claim);
     const source = index ? { index } : { monitor: monitors.memo(root) };
     await source.monitor?.read({ relist: true });
     const sent = await send(api, sender, claim, { root, source, origin: 'index' }, progress, request);
@@ -79,9 +67,9 @@ export function upload(api: Api, claim: Claim, request: IndexRequest): Promise<I
     return {
       ...sent,
       snapshot,
-      changed: sent.snapshot !== head,
+      changed: sent.snapshot !== head || commits > 0,
       extracted: progress.extracted,
-      commits: commits.length,
+      commits,
       watching: false,
       file: index?.file ?? null,
       uploaded: uploaded + sent.size,
@@ -106,6 +94,26 @@ export function catchUp(api: Api, { project, dataset, session }: RequestScope): 
   }
   // Another process may have noticed the same edit.
   return turns.add(() => once().catch((error) => (error.code === 'CONFLICT' ? once() : Promise.reject(error))));
+}
+
+async function sendHistory(api: Api, own: Claim, count: number, progress: Progress): Promise<typeof NO_HISTORY> {
+  const { project, root } = own;
+  const { dataset, commits } = await planHistory(own.dataset, await historyCommits(root, count), (dataset) =>
+    api.ask(HeldCommitsDocument, {}, { project, dataset }).then(
+      ({ snapshots }) => snapshots.items,
+      (error) => (errorCode(error) === 'NOT_INDEXED' ? [] : Promise.reject(error)),
+    ),
+  );
+  if (commits.length === 0) return NO_HISTORY;
+  progress.commits = commits.length;
+  const claim = dataset === own.dataset ? own : { ...own, dataset, takeOver: true };
+  let [sender, uploaded] = [await Sender.open(api, claim), 0];
+  for await (const source of pastSources(root, sender.dataset, commits, (folder) => compilers.drop(folder))) {
+    progress.commit++;
+    uploaded += (await send(api, sender, claim, { root, source, origin: 'history' }, progress, {})).size;
+    sender = await Sender.open(api, claim);
+  }
+  return { commits: commits.length, uploaded };
 }
 
 async function isCurrent(

@@ -142,6 +142,10 @@ export const GAPS = {
     about:
       'A past commit or a worktree asks for other packages than the installed ones, which were used in their place.',
   },
+  no_snapshot: {
+    hides: 'references',
+    about: 'The project has observations but no snapshot, so none is marked outdated. Run `lode index`.',
+  },
   base_answered: { hides: 'nothing', about: 'A git worktree is not indexed yet, so its main checkout answered.' },
   not_refetched: { hides: 'nothing', about: 'A clone or a crawl was fetched over 5 seconds ago.' },
   more_gaps: { hides: 'nothing', about: 'An answer lists 20 gaps at most, and this one counts the rest.' },

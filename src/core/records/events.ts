@@ -10,6 +10,7 @@ export const EVENT_TYPES = [
   'CompensationTriggered',
   'CompensationSucceeded',
   'CompensationFailed',
+  'RevertUndone',
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 

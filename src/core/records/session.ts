@@ -89,8 +89,6 @@ export interface Compensation {
   changes: { change: string; kind: string; fqn: string }[];
   /** Where a revert saved the files that it replaced. */
   savedRef?: string;
-  /** The command that brings them back. */
-  undo?: string;
   /** Whether it has left nothing of the work to answer for: all was reverted, or nothing is violated. */
   isDone?: boolean;
   invalidated: number[];

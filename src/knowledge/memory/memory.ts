@@ -12,7 +12,7 @@ import {
   listSnapshots,
   type Snapshot,
 } from '../../store/catalog.ts';
-import { linkCommits, listUnlinked } from '../../store/memory-records.ts';
+import { linkCommits, linkObservations, listUnlinked } from '../../store/memory-records.ts';
 import { StoreReader } from '../../store/reader.ts';
 import type { Store } from '../../store/store.ts';
 import { isGitFailure } from '../../workspace/git/git.ts';
@@ -203,7 +203,10 @@ export class Memory {
     await backlog.idleGate.wait();
     const [dataset] = await listDatasets(store, project, name);
     const head = dataset?.head;
-    if (dataset) await this.followMoves(dataset);
+    const records = dataset ? await this.followMoves(dataset) : [];
+    // Observations can be older than the dataset, if that was removed or lost.
+    if (dataset && head?.number === 1 && !dataset.base)
+      await linkObservations(store, dataset, new Recall(records, { dataset, tips: [] }).observations);
     if (!head || !isHere(dataset)) return;
     const sources = this.sourcesOf(dataset);
     const tips = tipsOf(head);

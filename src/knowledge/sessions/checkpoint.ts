@@ -1,12 +1,16 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import type { Checkpoint, Session } from '../../core/records/session.ts';
 import { hashOf } from '../../workspace/files/changes.ts';
 import { filesChanged } from '../../workspace/git/compare.ts';
 import { fromFolder, git, gitState } from '../../workspace/git/git.ts';
-import { saveFiles, UNIGNORED } from '../../workspace/git/saved-files.ts';
+import { pipe } from '../../workspace/git/pipe.ts';
+import { saveCheckpoint, UNIGNORED } from '../../workspace/git/saved-files.ts';
 import { gitFolderOf } from '../../workspace/git/worktree.ts';
+
+const REFS = 'refs/lodegraph';
 
 /** How the files of a folder on this machine stand. Only `revert` writes anything to the repository. */
 export async function takeCheckpoint(root: string, { id, plan }: Session): Promise<Omit<Checkpoint, 'snapshot'>> {
@@ -15,7 +19,7 @@ export async function takeCheckpoint(root: string, { id, plan }: Session): Promi
   const ref = plan === 'revert' ? refOf(id, `checkpoint-${randomBytes(3).toString('hex')}`) : undefined;
   const [{ commit, changed }] = await Promise.all([
     gitState(root),
-    ref && saveFiles(root, ref, `The checkpoint of session ${id}`),
+    ref && saveCheckpoint(root, ref, `The checkpoint of session ${id}`),
   ]);
   return { commit, dirty: fromFolder(root, changed).map((file) => [file, hashOf(path.join(root, file))]), ref };
 }
@@ -23,6 +27,17 @@ export async function takeCheckpoint(root: string, { id, plan }: Session): Promi
 /** For a checkpoint that no move took. */
 export async function dropCheckpoint(root: string, { ref }: Omit<Checkpoint, 'snapshot'>): Promise<void> {
   if (ref) await git(root, 'update-ref', '-d', ref);
+}
+
+/** Deletes the refs under which sessions have saved files, in the repositories of these folders. */
+export async function dropSavedFiles(roots: readonly string[], sessions: readonly Session[]): Promise<void> {
+  const ids = new Set(sessions.filter(({ plan }) => plan === 'revert').map(({ id }) => id));
+  for (const root of new Set(ids.size > 0 ? roots : [])) {
+    if (!existsSync(root) || !gitFolderOf(root)) continue;
+    const refs = `${await pipe(root, ['for-each-ref', '--format=%(refname)', REFS])}`.split('\n');
+    const own = refs.filter((ref) => ids.has(ref.split('/')[2] as string));
+    if (own.length > 0) await pipe(root, ['update-ref', '--stdin'], [own.map((ref) => `delete ${ref}\n`).join('')]);
+  }
 }
 
 /** Every unignored file that differs from the checkpoint's, code or not, whether or not it was committed since. */
@@ -44,5 +59,5 @@ export async function changedSince(root: string, { commit, dirty }: Checkpoint):
 }
 
 export function refOf(session: string, name: string): string {
-  return `refs/lodegraph/${session}/${name}`;
+  return `${REFS}/${session}/${name}`;
 }

@@ -1,5 +1,4 @@
 import { messageOf } from '../../core/errors.ts';
-import { quoted } from '../../core/host/programs.ts';
 import {
   blocks,
   type Checkpoint,
@@ -12,7 +11,7 @@ import { listSnapshotNumbers } from '../../store/catalog.ts';
 import { invalidateSnapshot } from '../../store/snapshot-upkeep.ts';
 import type { Store } from '../../store/store.ts';
 import { git } from '../../workspace/git/git.ts';
-import { restoreFiles, saveFiles } from '../../workspace/git/saved-files.ts';
+import { Replacement } from '../../workspace/git/replacement.ts';
 import { refOf } from './checkpoint.ts';
 import type { IndexedDataset } from './evidence.ts';
 import type { Evidence } from './policy-checks.ts';
@@ -60,18 +59,17 @@ export async function compensate(
     if (savedRef && checkpoint?.ref) {
       if (!context.root) throw new Error("Only the local token, on the folder's machine, can change its files.");
       const commits = await commitsSince(context.root, checkpoint);
-      await saveFiles(context.root, savedRef, `The files of session ${id} before its revert`, checkpoint.ref);
+      const replacement = await Replacement.toCheckpoint(context.root, checkpoint.ref, TASKS);
+      await replacement.save(savedRef, `The files of session ${id} before its revert`);
       outcome.savedRef = savedRef;
       told.push(`The files as they were are saved under ${savedRef}.`);
-      const { restored, skipped } = await restoreFiles(context.root, savedRef, checkpoint.ref, TASKS);
+      const { restored, skipped } = await replacement.apply(savedRef);
       outcome.files = restored;
       told.unshift(`Restored ${counted(restored.length, 'file')} to the checkpoint.`);
       if (commits.length > 0)
         told.push(
           `That leaves the ${counted(commits.length, 'commit')} made since, so git shows the revert as uncommitted changes.`,
         );
-      if (restored.length > 0)
-        outcome.undo = `git -C ${quoted(context.root)} restore --overlay --source ${savedRef} -- .`;
       if (skipped.length > 0)
         throw new Error(`${counted(skipped.length, 'file')} changed meanwhile, and stayed: ${listed(skipped, 20)}.`);
       outcome.isDone = true;

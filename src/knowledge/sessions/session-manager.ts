@@ -1,4 +1,5 @@
 import { LodeError } from '../../core/errors.ts';
+import type { Undone } from '../../core/generated/answers.ts';
 import { blocks, type Move, type Session, type Violation } from '../../core/records/session.ts';
 import {
   EXITS,
@@ -29,6 +30,7 @@ import { inspect, type Verdict } from './gates.ts';
 import { checkTask, newSession, optionalText, type SessionRequest } from './new-session.ts';
 import { type Policy, parsePolicies, readPolicies } from './policies.ts';
 import { compensationEvents, moveEvents, refusalEvents, startEvents } from './session-events.ts';
+import { undoRevert } from './undo.ts';
 
 export const TIMEOUT_MS = 3_600_000;
 /** Reads are noted as activity no more often than this. */
@@ -160,6 +162,13 @@ export class SessionManager {
     if (moved) return dataset && entry.compensation ? this.compensate(moved.session, moved.move, dataset) : moved;
     if (dataset) await dropCheckpoint(dataset.root, files);
     throw conflict(await this.find(session.project, session.id), 'was moved by another caller meanwhile');
+  }
+
+  async undo(session: Session, saved: string | undefined): Promise<Undone> {
+    if (this.compensating.has(session.id)) throw conflict(session, `is in the middle of its ${session.plan}`);
+    const work = undoRevert(this.store, session, saved);
+    this.compensating.set(session.id, work);
+    return work.finally(() => this.compensating.delete(session.id));
   }
 
   /** A revert that has begun is let finish. */

@@ -7,6 +7,7 @@ import type { RevisionReader } from '../../core/graph/reader.ts';
 import type { Session } from '../../core/records/session.ts';
 import { confine } from '../../query/confined.ts';
 import type { SourceCheck, View } from '../../query/view.ts';
+import { type NotebookSize, notebookSizes } from '../../store/notebook/notebook.ts';
 import { StoreReader } from '../../store/reader.ts';
 import { tooSlow } from '../../store/store.ts';
 import { choiceOfHeaders } from '../headers.ts';
@@ -57,6 +58,7 @@ interface Attempt {
 export class Operation implements GraphOperation {
   deadline: number;
   private readonly sessions = new Map<string, Promise<Session[]>>();
+  private sizes?: Promise<Map<string, NotebookSize>>;
   private current: Attempt = { mayGuess: true, results: 0, checks: [], datasets: new Map() };
 
   constructor(
@@ -109,6 +111,12 @@ export class Operation implements GraphOperation {
   /** A project's sessions, read once. */
   sessionsOf(project: string): Promise<Session[]> {
     return remembered(this.sessions, project, () => this.services.sessionManager.list(project));
+  }
+
+  /** The sizes of all projects' notebooks, read once. */
+  notebookSizes(): Promise<Map<string, NotebookSize>> {
+    this.sizes ??= notebookSizes(this.services.store);
+    return this.sizes;
   }
 
   /** Has the operation run again unless `check` passes once all its fields have been read. */

@@ -5,6 +5,7 @@ import { lodeCache, lodeHome } from '../../core/host/home.ts';
 import { type Lock, lockHolder, tryLock } from '../../core/host/lock.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { thisRelease } from '../../core/host/package.ts';
+import { setting } from '../../core/settings.ts';
 import { FORMAT_VERSION } from '../../store/migrations.ts';
 import type { Database } from '../../store/neo4j/database.ts';
 import { openDatabase } from '../../store/neo4j/open.ts';
@@ -171,11 +172,12 @@ class Service {
       limits: { uploadBytes },
     });
     await this.app.check();
+    await this.app.recover();
     if (!record.database) record.ownFormat = FORMAT_VERSION;
     signal.throwIfAborted();
     writeRecord(home, record);
     await this.app.resumeWatching();
-    if (withUpkeep) this.app.startUpkeep();
+    if (withUpkeep) this.app.startUpkeep({ thins: setting('LODE_THINNING', env) });
     this.report('ready', 'Ready');
   }
 

@@ -1,53 +1,49 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream/promises';
+import { Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
-import { checkAllProjects, checkWriter } from '../../core/caller.ts';
-import { readBackup } from '../../store/backup.ts';
-import { restore } from '../../store/restore.ts';
-import { choiceOfRequest, datasetsOf } from '../scope/dataset.ts';
+import { LodeError } from '../../core/errors.ts';
+import { backupLines } from '../../store/backup.ts';
+import { choiceOfRequest, projectOf } from '../scope/dataset.ts';
 import type { Services } from '../services.ts';
-import { STALLED_MS, withLines } from './body-lines.ts';
+import { STALLED_MS } from './body-lines.ts';
 
-/** `GET /backup`: the headers' project, as gzipped JSON Lines. */
+const MAX_AT_ONCE = 4;
+
+/** The token of each backup that is being sent. */
+const sending = new Map<ServerResponse, string>();
+
+/**
+ * `GET /backup`: the headers' project, as gzipped JSON Lines. Indexing waits while the store is read, so that never waits
+ * for the client: what it has yet to take is held in memory.
+ */
 export async function serveBackup(
   { caller, store, backlog }: Services,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   await store.prepare();
-  const { project } = choiceOfRequest(request, caller);
-  const all = await datasetsOf(store, project);
-  // A worktree's first index holds its own lease while it waits for its base's, so taking both could deadlock.
-  const indexed = all.filter(({ head }) => head);
-  const parts = readBackup(store, indexed.length > 0 ? indexed : all.slice(0, 1), backlog.signal);
+  const project = await projectOf(store, choiceOfRequest(request, caller));
+  if (response.closed) return;
+  if ([...sending.values()].filter((id) => id === caller.id).length >= MAX_AT_ONCE)
+    throw new LodeError(
+      'RATE_LIMITED',
+      `This token has ${MAX_AT_ONCE} backups under way. Wait for one of them to end.`,
+    );
+  sending.set(response, caller.id);
+  response.once('close', () => sending.delete(response));
+
+  const lines = backupLines(store, project, backlog.signal);
   try {
     // What fails before the first line can still be told as an error.
-    const { value: header } = await parts.next();
+    const gzip = createGzip({ level: 3 });
+    gzip.write((await lines.next()).value);
     response.setTimeout(STALLED_MS, () => response.destroy()).writeHead(200, { 'content-type': 'application/gzip' });
-    async function* lines(): AsyncGenerator<string> {
-      yield `${JSON.stringify(header)}\n`;
-      for await (const part of parts) yield `${JSON.stringify(part)}\n`;
+    for await (const bytes of Readable.from(lines).compose(gzip)) {
+      if (response.closed) return;
+      response.write(bytes);
     }
-    await pipeline(lines, createGzip({ level: 3 }), response);
+    response.end();
   } finally {
-    await parts.return(undefined);
+    await lines.return(undefined);
   }
-}
-
-/** `POST /restore`: makes a project of such a body. The header `Lode-Project` gives it another id. */
-export async function serveRestore(
-  { caller, store, backlog, memory, limits }: Services,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
-  checkWriter(caller);
-  // A backup's records are stored as they come, and could name any project.
-  checkAllProjects(caller, 'A restore');
-  await store.prepare();
-  const { project } = choiceOfRequest(request, caller);
-  const { restored, datasets } = await withLines(request, caller.isLocal ? Infinity : limits.uploadBytes, (lines) =>
-    restore(store, lines, project, backlog.signal),
-  );
-  for (const dataset of datasets) void [backlog.add(dataset), memory.addVectors(dataset)];
-  response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ data: restored }));
 }

@@ -72,7 +72,7 @@ function tooLarge(maxBytes: number): LodeError {
 }
 
 /** `readline` has no limit on a line, and reads a thousand of them ahead. */
-async function* linesOf(bytes: AsyncIterable<Buffer>, maxLine: number): AsyncGenerator<string> {
+export async function* linesOf(bytes: AsyncIterable<Buffer>, maxLine = MAX_LINE): AsyncGenerator<string> {
   let [pieces, length] = [[] as Buffer[], 0];
   for await (let chunk of bytes) {
     for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n')) {

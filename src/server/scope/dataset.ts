@@ -10,6 +10,7 @@ import {
   type Claim,
   hasWorktreeLeft,
   isHere,
+  isHistoryOf,
   isWorktreeOf,
   localDataset,
   sourceKey,
@@ -63,7 +64,7 @@ export async function selectAnswering(store: Store, choice: ScopeChoice): Promis
 
 function standIn(datasets: Dataset[], name: string): AnsweringDataset | undefined {
   const checkouts = datasets
-    .filter((each) => each.head && !each.base && !each.file && isHere(each))
+    .filter((each) => each.head && !each.base && !each.file && isHere(each) && !isHistoryOf(each.name))
     .sort((a, b) => Number(b.name === localDataset()) - Number(a.name === localDataset()));
   for (const base of checkouts) {
     const worktree = worktreesOf(base.root).find((each) => worktreeDataset(each.name) === name);
@@ -75,7 +76,8 @@ function standIn(datasets: Dataset[], name: string): AnsweringDataset | undefine
 }
 
 function pick(datasets: Dataset[], { dataset }: ScopeChoice): Dataset {
-  const only = dataset || datasets.length > 1 ? undefined : datasets[0];
+  const [first, second] = datasets.filter(({ name }) => !isHistoryOf(name));
+  const only = dataset || second ? undefined : first;
   const found = only ?? datasets.find(({ name }) => name === (dataset ?? localDataset()));
   if (found) return found;
   const problem = dataset ? `has no dataset ${dataset}` : 'has several datasets, so name one';

@@ -1,7 +1,7 @@
 import type { IndexSource } from '../../extract/index-file.ts';
 import type { Monitors } from '../../ingest/freshness.ts';
 import type { Dataset } from '../../store/catalog.ts';
-import { isHere } from '../../workspace/scope/scope.ts';
+import { isHere, isHistoryOf } from '../../workspace/scope/scope.ts';
 import type { Services } from '../services.ts';
 import { type AnsweringDataset, type ScopeChoice, settleClaim } from './dataset.ts';
 
@@ -34,7 +34,7 @@ export async function refresh(
 /** Whether an index on this machine would give a better snapshot. */
 async function isBehind(monitors: Monitors, dataset: Dataset): Promise<boolean> {
   const { head } = dataset;
-  if (!head || !isHere(dataset)) return false;
+  if (!head || !isHere(dataset) || isHistoryOf(dataset.name)) return false;
   if (head.invalidated !== null) return true;
   const { freshness, documents = [] } = await monitors.freshness(dataset, head);
   return freshness === 'STALE_WITH_RISK' || documents.length > 0;

@@ -6,6 +6,7 @@ import {
   type Dataset,
   findSnapshot,
   listDatasets,
+  listHistories,
   noSuchSnapshot,
   notAmongSnapshots,
   type Snapshot,
@@ -105,7 +106,7 @@ async function byNumber(store: Store, dataset: Dataset, head: Snapshot, number: 
 
 async function byTime(store: Store, dataset: Dataset, head: Snapshot, time: number): Promise<Found> {
   const when = new Date(time).toISOString();
-  for (let layer: Dataset | undefined = dataset; layer; layer = await baseOf(store, layer)) {
+  for await (const layer of sourcesOfPast(store, dataset)) {
     const snapshot = await findSnapshot(store, layer, { time });
     if (!snapshot) continue;
     if (snapshot.prunedAfter === null || snapshot.prunedAfter > time) return { dataset: layer, snapshot };
@@ -130,7 +131,7 @@ async function byRef(store: Store, dataset: Dataset, ref: string, fallback: Fall
   let clean: Found | undefined;
   let edited: Found | undefined;
   const isAmong = (commits: string[]): boolean => commits.some((each) => each.startsWith(commit));
-  for (let layer: Dataset | undefined = dataset; layer; layer = await baseOf(store, layer)) {
+  for await (const layer of sourcesOfPast(store, dataset)) {
     const snapshot = await findSnapshot(store, layer, { commit, oldest: fallback === 'oldest' });
     if (!snapshot) continue;
     const whole = [...snapshot.cleanCommits, snapshot.commit].find((each) => each?.startsWith(commit));
@@ -147,7 +148,7 @@ async function byRef(store: Store, dataset: Dataset, ref: string, fallback: Fall
   }
   throw new LodeError(
     'NOT_FOUND',
-    `Commit ${commit.slice(0, 12)} was never indexed, or its snapshot was pruned. \`lode snapshots\` lists those that are kept.`,
+    `Commit ${commit.slice(0, 12)} was never indexed, or its snapshot was pruned. \`lode snapshots\` lists those that are kept, and \`lode index --history N\` adds the last N commits.`,
   );
 }
 
@@ -156,6 +157,12 @@ async function resolveRef(dataset: Dataset, ref: string): Promise<string | undef
   if (isHere(dataset)) return ref.includes('\0') ? undefined : commitOf(dataset.root, ref);
   const { head } = dataset;
   return head && (ref === 'HEAD' || ref === head.branch) ? tipsOf(head)[0] : undefined;
+}
+
+/** Where a time or commit is looked up, in this order. Of two histories, the later one starts earlier or goes further. */
+async function* sourcesOfPast(store: Store, dataset: Dataset): AsyncGenerator<Dataset> {
+  for (let layer: Dataset | undefined = dataset; layer; layer = await baseOf(store, layer)) yield layer;
+  yield* (await listHistories(store, dataset)).reverse();
 }
 
 async function baseOf(store: Store, { project, base }: Dataset): Promise<Dataset | undefined> {

@@ -1,31 +1,46 @@
 import { createHash, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { LodeError } from '../../core/errors.ts';
+import { attempt } from '../../core/errors.ts';
 import { writePrivateFile } from '../../core/host/files.ts';
 
 export const USERNAME = 'neo4j';
 
-/** Makes Neo4j's data folder ready for a start, with a generated password if it is new. Returns the password. */
+/** Makes Neo4j's data folder ready for a start, with a new password if it is new or that is lost. Returns the password. */
 export function prepareStore(folder: string): string {
   const data = path.join(folder, 'data');
-  const passwordFile = path.join(folder, 'password');
   // A first start that was cut short holds no data yet, and may have left a store that Neo4j cannot open.
-  if (!fs.existsSync(data) || fs.existsSync(unfinishedMarker(folder))) {
+  if (!hasStore(folder) || fs.existsSync(unfinishedMarker(folder))) {
     fs.writeFileSync(unfinishedMarker(folder), '');
     fs.rmSync(data, { recursive: true, force: true });
-    fs.mkdirSync(path.join(data, 'dbms'), { recursive: true });
-    const password = randomBytes(24).toString('hex');
-    writePrivateFile(passwordFile, `${password}\n`);
-    writePrivateFile(path.join(data, 'dbms', 'auth.ini'), initialUser(password));
   }
-  if (!fs.existsSync(passwordFile)) {
-    throw new LodeError(
-      'UNAVAILABLE',
-      `The database's password file is missing: ${passwordFile}. Restore it, or delete ${data} and index again.`,
-    );
-  }
-  return fs.readFileSync(passwordFile, 'utf8').trim();
+  return knownPassword(folder) ?? resetPassword(folder);
+}
+
+export function hasStore(folder: string): boolean {
+  return fs.existsSync(path.join(folder, 'data'));
+}
+
+/** What the password file says, if that is the password which the store was given. */
+export function knownPassword(folder: string): string | undefined {
+  const read = (...file: string[]): string => attempt(() => fs.readFileSync(path.join(folder, ...file), 'utf8')) ?? '';
+  const [password, user] = [read('password').trim(), read('data', 'dbms', 'auth.ini')];
+  return user === initialUser(password, Buffer.from(user.split(',')[2] ?? '', 'hex')) ? password : undefined;
+}
+
+/**
+ * Neo4j keeps its users in a database of their own, which holds nothing else of ours. Without that one it takes its first
+ * user from `auth.ini` again. The password file comes last, so a reset that is cut short is made again.
+ */
+function resetPassword(folder: string): string {
+  const data = path.join(folder, 'data');
+  const password = randomBytes(24).toString('hex');
+  fs.mkdirSync(path.join(data, 'dbms'), { recursive: true });
+  writePrivateFile(path.join(data, 'dbms', 'auth.ini'), initialUser(password, randomBytes(32)));
+  for (const part of ['databases', 'transactions'])
+    fs.rmSync(path.join(data, part, 'system'), { recursive: true, force: true });
+  writePrivateFile(path.join(folder, 'password'), `${password}\n`);
+  return password;
 }
 
 /** Records that the store has started once, and so must be kept from now on. */
@@ -41,9 +56,8 @@ function unfinishedMarker(folder: string): string {
  * What `neo4j-admin dbms set-initial-password` writes. That command costs a JVM start and takes the password as an
  * argument, where other users could read it.
  */
-function initialUser(password: string): string {
+function initialUser(password: string, salt: Buffer): string {
   const rounds = 1024;
-  const salt = randomBytes(32);
   let hash = Buffer.concat([salt, Buffer.from(password)]);
   for (let round = 0; round < rounds; round++) hash = createHash('sha256').update(hash).digest();
   return `${USERNAME}:SHA-256,${hash.toString('hex')},${salt.toString('hex')},${rounds}:\n`;

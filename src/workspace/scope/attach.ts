@@ -35,8 +35,8 @@ export function placeAttachment(request: ScopeRequest, source: Attached, usual: 
     project,
     dataset: known?.dataset ?? wanted,
     wanted: known?.wanted ?? wanted,
-    pathHash: isVerified ? sha256(place.mainRoot ?? place.root) : null,
-    takeOver: request.dataset !== undefined,
+    pathHash: isVerified ? sha256(place.namedAfter) : null,
+    takeOver: request.dataset !== undefined || known?.hasMoved === true,
     source: { ...known?.attached, ...source },
     warnings: place.warnings,
   };

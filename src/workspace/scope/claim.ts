@@ -7,7 +7,7 @@ import { sha256, sourceKey } from './ids.ts';
 import { freeId, locate, type ScopeRequest } from './locate.ts';
 import { ownDataset } from './names.ts';
 import { realFolder } from './paths.ts';
-import { readRegistry, register, unregister } from './registry.ts';
+import { type Entry, readRegistry, register, unregister } from './registry.ts';
 import { clearDefault, disagreement, readDefault } from './saved-default.ts';
 
 /**
@@ -23,9 +23,9 @@ export async function claimScope<T>(
   const { root, mainRoot, worktree, source, namedBy, wanted, settings, warnings } = place;
   const fixed = {
     root,
-    pathHash: namedBy === 'path' && settings.verifyCollisions ? sha256(mainRoot ?? root) : null,
+    pathHash: namedBy === 'path' && settings.verifyCollisions ? sha256(place.namedAfter) : null,
     sourceKey: sourceKey(root),
-    takeOver: request.dataset !== undefined,
+    takeOver: request.dataset !== undefined || place.hasMoved,
   };
   let { project, dataset } = place;
   const refusedProjects: string[] = [];
@@ -96,13 +96,28 @@ function isWorkingDirectory(folder: string): boolean {
   }
 }
 
-/** Drops what this home remembers of a removed dataset or, without `dataset`, of a whole project. */
-export function forgetScope(removed: { project: string; dataset?: string; env?: NodeJS.ProcessEnv }): void {
+/** The folders of this machine that a project was indexed from. */
+export function rootsOf(project: string): string[] {
+  return readRegistry(lodeHome()).flatMap((entry) => (entry.project === project && !entry.attached ? entry.root : []));
+}
+
+/**
+ * Drops what this home remembers of a removed dataset or, without `dataset`, of a whole project. With `keepsWay`, a
+ * checkout's folder goes on leading to the project, which still has its observations.
+ */
+export function forgetScope(
+  removed: { project: string; dataset?: string; env?: NodeJS.ProcessEnv },
+  { keepsWay = false } = {},
+): void {
   const home = lodeHome(removed.env);
   const matches = (scope: { project: string; dataset: string }) =>
     scope.project === removed.project && (removed.dataset === undefined || scope.dataset === removed.dataset);
 
-  const entries = readRegistry(home).filter(matches);
+  const registry = readRegistry(home);
+  const isOnlyWay = (entry: Entry): boolean =>
+    !(entry.mainRoot || entry.attached) &&
+    !registry.some((other) => other !== entry && other.project === entry.project && other.root === entry.root);
+  const entries = registry.filter((entry) => matches(entry) && !(keepsWay && isOnlyWay(entry)));
   for (const entry of entries) unregister(home, entry);
   if (entries.some((entry) => entry.lastUsed)) updateHistory(home);
 

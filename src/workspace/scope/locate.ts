@@ -4,9 +4,10 @@ import { LodeError } from '../../core/errors.ts';
 import { lodeHome } from '../../core/host/home.ts';
 import { inMainCheckout } from '../git/worktree.ts';
 import { projectId } from './ids.ts';
+import { followMoves } from './moves.ts';
 import { checkName, localDataset, worktreeDataset } from './names.ts';
 import { ancestors, realFolder } from './paths.ts';
-import { type Entry, readRegistry } from './registry.ts';
+import type { Entry } from './registry.ts';
 import type { Settings } from './settings.ts';
 import { isStillThere, mainRootOf, settingsOf, worktreeAround } from './worktrees.ts';
 
@@ -19,9 +20,10 @@ export function locate(request: ScopeRequest, { ownRoot = false } = {}): Place {
   if (request.project !== undefined) checkName(request.project, 'The project name');
   if (request.dataset !== undefined) checkName(request.dataset, 'The dataset name');
   const folder = realFolder(request.path);
-  const entries = readRegistry(lodeHome(request.env));
-  const registry = entries.filter((entry) => !entry.attached);
   const around = worktreeAround(folder);
+  const checkouts = [folder, ...(around ? [inMainCheckout(around, folder)] : [])];
+  const entries = followMoves(lodeHome(request.env), checkouts.flatMap(ancestors));
+  const registry = entries.filter((entry) => !entry.attached);
   const above = upTo(ancestors(folder), around?.root);
   // A folder that was indexed by itself keeps its project, even if a worktree has since been made in its place.
   const isOrdinary = registry.some(
@@ -89,6 +91,8 @@ export function locate(request: ScopeRequest, { ownRoot = false } = {}): Place {
     namedBy,
     wanted: remembered?.wanted ?? wanted,
     isMember: remembered !== undefined || isOfMain,
+    namedAfter: here.find((entry) => entry.project === project && entry.firstRoot)?.firstRoot ?? mainRoot ?? root,
+    hasMoved: remembered?.hasMoved ?? false,
     anchored: anchor !== undefined,
     settings,
     registry: entries,
@@ -109,6 +113,9 @@ export interface Place
   warnings: string[];
   /** Whether this root was indexed into the project, or is a worktree of a checkout that belongs to it. */
   isMember: boolean;
+  /** The path that an automatic id was made from. */
+  namedAfter: string;
+  hasMoved: boolean;
   /** Whether an indexed root, a git root or an override says that the folder is part of a project. */
   anchored: boolean;
   settings: Settings;

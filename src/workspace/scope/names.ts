@@ -36,6 +36,16 @@ export function manualDataset(name: string): string {
   return prefixed('manual', name);
 }
 
+/** Where the commits go that are older than a dataset. A second range that starts earlier gets another. */
+export function historyDataset(dataset: string, range: number): string {
+  return `${dataset}@history${range === 1 ? '' : `-${range}`}`;
+}
+
+export function isHistoryOf(name: string, dataset?: string): boolean {
+  const owner = /^(.*)@history(?:-\d+)?$/.exec(name)?.[1];
+  return owner !== undefined && owner === (dataset ?? owner);
+}
+
 export function isFetchedDataset(name: string): boolean {
   return /^(github|crawl)-/.test(name);
 }

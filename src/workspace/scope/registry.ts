@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { type FolderIdentity, identityOf } from './identity.ts';
 import { sha256 } from './ids.ts';
 import { readState, writeState } from './state-file.ts';
 
@@ -33,6 +34,12 @@ export interface Entry {
   lastUsed?: string;
   /** Set for a dataset that was added to another folder's project. Its root then gives no folder a scope. */
   attached?: Attached;
+  /** By which the root is known again after a move. A worktree has git's name for that. */
+  folder?: FolderIdentity;
+  /** Where it was first indexed, if it has moved since. An automatic id was made from that path. */
+  firstRoot?: string;
+  /** Set from a move until the next index. A remote service knows the old root until then. */
+  hasMoved?: boolean;
 }
 
 /** What it takes to read such a dataset again. */
@@ -62,14 +69,20 @@ export function register(
   // The order of entries decides between them, so it has to survive a tie or a clock that was set back.
   const newest = Date.parse(registry[0]?.indexedAt ?? '') || 0;
   const indexedAt = new Date(Math.max(Date.now(), newest + 1)).toISOString();
-  writeState(fileOf(home, entry), {
+  rewrite(home, {
     ...entry,
     // Spelling out an automatic id with --project does not make it any less the folder's own.
     namedBy: previous?.namedBy === 'path' ? 'path' : entry.namedBy,
     attached: entry.attached ?? previous?.attached,
+    folder: entry.mainRoot || entry.attached || previous?.attached ? undefined : identityOf(entry.root),
+    firstRoot: previous?.firstRoot,
     indexedAt,
     lastUsed: inHistory ? indexedAt : previous?.lastUsed,
-  } satisfies Entry);
+  });
+}
+
+export function rewrite(home: string, entry: Entry): void {
+  writeState(fileOf(home, entry), entry);
 }
 
 export function unregister(home: string, entry: Entry): void {

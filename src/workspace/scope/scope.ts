@@ -1,12 +1,15 @@
 export { type Attachment, attachedEntry, claimAttachment, placeAttachment } from './attach.ts';
-export { type Claim, claimScope, forgetScope } from './claim.ts';
+export { type Claim, claimScope, forgetScope, rootsOf } from './claim.ts';
 export { findScope, type Scope } from './find.ts';
 export { isHere, isUploaded, sourceKey, uploadedKey } from './ids.ts';
 export type { ScopeRequest } from './locate.ts';
+export { type FolderMove, findMoved, movedPath, pendingMoves } from './moves.ts';
 export {
   crawlDataset,
   githubDataset,
+  historyDataset,
   isFetchedDataset,
+  isHistoryOf,
   isManualDataset,
   isWorktreeDataset,
   localDataset,

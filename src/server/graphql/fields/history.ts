@@ -2,7 +2,7 @@ import { pageOf } from '../../../core/page.ts';
 import { liesIn } from '../../../core/paths.ts';
 import { confine, outside } from '../../../query/confined.ts';
 import { history } from '../../../query/history.ts';
-import { findSnapshot, layersOf } from '../../../store/catalog.ts';
+import { findSnapshot, listDatasets } from '../../../store/catalog.ts';
 import type { StoreReader } from '../../../store/reader.ts';
 import { StoreTimeline } from '../../../store/timeline.ts';
 import type { Resolvers } from '../../generated/resolvers.ts';
@@ -44,8 +44,9 @@ export const historyResolvers = {
   HistoryEntry: {
     async madeIn({ dataset: name, snapshot: number }, _, { operation }, info) {
       const { dataset } = await operation.scope(info);
-      const layer = layersOf(dataset, 0).find((each) => each.dataset.name === name);
-      return layer && findSnapshot(operation.services.store, layer.dataset, { number });
+      const { store } = operation.services;
+      const [holder] = name === dataset.name ? [dataset] : await listDatasets(store, dataset.project, name);
+      return holder && findSnapshot(store, holder, { number });
     },
   },
 } satisfies Resolvers;

@@ -1,6 +1,7 @@
-import { LodeError } from '../../../core/errors.ts';
-import { pageOf } from '../../../core/page.ts';
-import { filesOf, OBSERVATION_TYPES } from '../../../core/records/memory.ts';
+import { errorCode, LodeError } from '../../../core/errors.ts';
+import type { Meta, QueryObservationsArgs } from '../../../core/generated/answers.ts';
+import { type Page, pageOf } from '../../../core/page.ts';
+import { filesOf, OBSERVATION_TYPES, type Observation } from '../../../core/records/memory.ts';
 import { checkNewObservation } from '../../../knowledge/memory/new-observation.ts';
 import { forget, noSuchObservation, remember } from '../../../knowledge/memory/observations.ts';
 import { concerns, type JudgedObservation, mayConcern, subjectsOf } from '../../../knowledge/memory/subjects.ts';
@@ -11,7 +12,8 @@ import { metaOf } from '../../../query/view.ts';
 import { isLocal } from '../../../store/catalog.ts';
 import { commitNamed } from '../../../workspace/git/compare.ts';
 import type { Resolvers } from '../../generated/resolvers.ts';
-import { projectOf } from '../../scope/dataset.ts';
+import { projectOf, type ScopeChoice } from '../../scope/dataset.ts';
+import type { Operation } from '../operation.ts';
 import { judgeObservation, judgeObservations, metaOfRecords, readRecords } from '../records.ts';
 
 const MAX_IMPORTED = 1000;
@@ -19,24 +21,22 @@ const MAX_IMPORTED = 1000;
 export const observationResolvers = {
   Query: {
     async observations(_, args, { operation }, info) {
-      const { id, type, tags, about, path, session, outdated } = args;
+      const { type, about, outdated } = args;
       if (type && !OBSERVATION_TYPES.some((each) => each === type))
         throw new LodeError(
           'BAD_INPUT',
           `"${type}" is not a type of observation. Those are ${OBSERVATION_TYPES.join(', ')}.`,
         );
-      const scope = await operation.scope(info);
+      const scope = await operation.scope(info).catch((error) => {
+        if (errorCode(error) === 'NOT_INDEXED' && about === undefined && outdated === undefined)
+          return error as LodeError;
+        throw error;
+      });
+      if (scope instanceof LodeError) return unjudged(operation, operation.choice(info), args, scope);
       const { recall } = await readRecords(operation, scope, ['Observation']);
       const target = about === undefined ? undefined : await findSymbol(scope.view, about);
-      const isInPath = pathFilter(path, scope.view.packages);
-      const chosen = recall.observations.filter(
-        (each) =>
-          (!id || each.id === id) &&
-          (!type || each.type === type) &&
-          (!session || each.sessions.includes(session)) &&
-          (tags ?? []).every((tag) => each.tags.includes(tag.trim().normalize())) &&
-          (!path || filesOf(each).some(isInPath)) &&
-          (!target || mayConcern(each, target)),
+      const chosen = matching(recall.observations, args, scope.view.packages).filter(
+        (each) => !target || mayConcern(each, target),
       );
       // Judging reads the graph, so it is left to the page where the filters allow that.
       const needsAll = target !== undefined || outdated !== undefined;
@@ -112,3 +112,53 @@ export const observationResolvers = {
   },
   Observation: { time: ({ time }) => isoTime(time) },
 } satisfies Resolvers;
+
+function matching(
+  all: readonly Observation[],
+  { id, type, tags = [], path, session }: QueryObservationsArgs,
+  packages: Record<string, string>,
+): Observation[] {
+  const isInPath = pathFilter(path, packages);
+  return all.filter(
+    (each) =>
+      (!id || each.id === id) &&
+      (!type || each.type === type) &&
+      (!session || each.sessions.includes(session)) &&
+      tags.every((tag) => each.tags.includes(tag.trim().normalize())) &&
+      (!path || filesOf(each).some(isInPath)),
+  );
+}
+
+/** Observations outlast the snapshots that they are judged by. Without any observation, `notIndexed` stands. */
+async function unjudged(
+  operation: Operation,
+  { project, dataset = 'local', at }: ScopeChoice,
+  args: QueryObservationsArgs,
+  notIndexed: LodeError,
+): Promise<Page<JudgedObservation> & { meta: Meta }> {
+  if (project === undefined || at !== undefined) throw notIndexed;
+  const { observations } = await operation.services.memory.recall({
+    dataset: { project, name: dataset, scope: '' },
+    tips: [],
+  });
+  if (observations.length === 0) throw notIndexed;
+  const page = pageOf(matching(observations, args, {}), args);
+  operation.countResults(page.items.length);
+  const message = `${dataset} has no snapshot, so none of these is marked outdated. Run \`lode index\` in its folder.`;
+  return {
+    ...page,
+    items: page.items.map((each) => ({
+      ...each,
+      about: each.about.map((subject) => ({ ...subject, ...subject.moves?.at(-1), outdated: false })),
+      outdated: false,
+    })),
+    meta: {
+      project,
+      dataset,
+      snapshot: 0,
+      freshness: 'STALE',
+      complete: false,
+      gaps: [{ code: 'no_snapshot', message }],
+    },
+  };
+}

@@ -1,37 +1,64 @@
-import { checkProject } from '../../../core/caller.ts';
+import { existsSync } from 'node:fs';
+import { checkProject, checkWriter, reaches } from '../../../core/caller.ts';
 import { groupBy } from '../../../core/collections.ts';
-import { listDatasets } from '../../../store/catalog.ts';
-import { dropJournal } from '../../../store/journal.ts';
+import { dropSavedFiles } from '../../../knowledge/sessions/checkpoint.ts';
+import { isLocal, listDatasets, listSnapshotNumbers } from '../../../store/catalog.ts';
+import { readCounts } from '../../../store/journal.ts';
+import { listRemoved } from '../../../store/notebook/removed.ts';
+import { listSessions } from '../../../store/sessions.ts';
+import { rootsOf } from '../../../workspace/scope/scope.ts';
 import type { Resolvers } from '../../generated/resolvers.ts';
 import { datasetsOf, selectDataset } from '../../scope/dataset.ts';
 
 export const projectResolvers = {
   Query: {
-    async projects(_, __, { operation }) {
-      const projects = groupBy(await listDatasets(operation.services.store), ({ project }) => project);
+    async projects(_, { all }, { operation }) {
+      const { store, caller } = operation.services;
+      const projects = groupBy(await listDatasets(store), ({ project }) => project);
+      for (const id of all ? (await operation.notebookSizes()).keys() : [])
+        if (!projects.has(id) && reaches(caller, id)) projects.set(id, []);
       return [...projects].map(([id, datasets]) => ({ id, datasets }));
+    },
+
+    removedCopies(_, { project }, { operation }) {
+      checkProject(operation.services.caller, project);
+      checkWriter(operation.services.caller);
+      return listRemoved(project);
     },
   },
 
   Mutation: {
     async remove(_, choice, { operation }) {
-      const { caller, store, ingester } = operation.services;
+      const { caller, store, copies, ingester } = operation.services;
       const { project, dataset: name } = choice;
       checkProject(caller, project);
       // A project's observations and sessions outlast its last dataset.
-      const isLeftOver = name === undefined && (await listDatasets(store, project)).length === 0;
-      if (isLeftOver && (await dropJournal(store, project))) return [];
-      const datasets = name !== undefined ? [await selectDataset(store, choice)] : await datasetsOf(store, project);
+      const hasJournal = (await readCounts(store, project)) !== undefined;
+      const datasets =
+        name !== undefined
+          ? [await selectDataset(store, choice)]
+          : await (hasJournal ? listDatasets(store, project) : datasetsOf(store, project));
       const removed: string[] = [];
       // A base takes its overlays with it.
       for (const dataset of datasets)
         if (!removed.includes(dataset.name)) removed.push(...(await ingester.remove(dataset)));
-      if (name === undefined) await dropJournal(store, project);
+      if (name !== undefined) return removed.sort();
+
+      const roots = [...datasets.filter(isLocal).map(({ root }) => root), ...(caller.isLocal ? rootsOf(project) : [])];
+      await dropSavedFiles(roots, await listSessions(store, project));
+      await copies.remove(project);
       return removed.sort();
     },
   },
 
+  Project: {
+    observationCount: async ({ id }, _, { operation }) => (await operation.notebookSizes()).get(id)?.observations ?? 0,
+    sessionCount: async ({ id }, _, { operation }) => (await operation.notebookSizes()).get(id)?.sessions ?? 0,
+  },
   Dataset: {
+    snapshotCount: async (dataset, _, { operation }) =>
+      (await listSnapshotNumbers(operation.services.store, dataset, dataset.head?.number ?? 0)).length,
+    missing: (dataset) => isLocal(dataset) && !existsSync(dataset.root),
     watching: ({ watchedBy }) => watchedBy !== null,
     clients: (dataset, _, { operation }) => operation.services.ingester.watches.holdsOn(dataset),
   },

@@ -2,6 +2,7 @@ import { LodeError } from '../../../core/errors.ts';
 import { pageOf } from '../../../core/page.ts';
 import { blocks, type Session } from '../../../core/records/session.ts';
 import { EXITS, hasEnded, parseTrigger, triggersFrom } from '../../../core/records/session-states.ts';
+import { undoCommand } from '../../../knowledge/sessions/undo.ts';
 import { isoTime } from '../../../query/moment.ts';
 import { listMoves } from '../../../store/sessions.ts';
 import type { Resolvers } from '../../generated/resolvers.ts';
@@ -68,6 +69,14 @@ export const sessionResolvers = {
       const move = { trigger, expect, task, reason, override, recoverable, refresh: args.refresh || choice.fresh };
       return operation.withoutTimeLimit(sessionManager.trigger(session, move));
     },
+
+    async undoRevert(_, { id, saved, project }, { operation }, info) {
+      const { store, sessionManager } = operation.services;
+      const choice = operation.choice(info, { project });
+      const session = await sessionManager.find(await projectOf(store, choice), id);
+      checkPlace(session, choice);
+      return operation.withoutTimeLimit(sessionManager.undo(session, saved));
+    },
   },
 
   Session: {
@@ -81,6 +90,10 @@ export const sessionResolvers = {
       const moves = await listMoves(operation.services.store, session);
       return operation.countItems(moves.filter(({ version }) => version <= session.version));
     },
+  },
+  Compensation: {
+    // One that was cut short has not listed its files.
+    undo: ({ savedRef, files, isDone }) => (savedRef && (files.length > 0 || !isDone) ? undoCommand(savedRef) : null),
   },
   Move: { time: ({ time }) => isoTime(time) },
 } satisfies Resolvers;

@@ -1,7 +1,7 @@
 import { checkLocal } from '../../../core/caller.ts';
 import { LodeError } from '../../../core/errors.ts';
 import type { Token } from '../../../core/generated/answers.ts';
-import { isoTime } from '../../../query/moment.ts';
+import { isoTime, parseExpiry } from '../../../query/moment.ts';
 import { createToken, listTokens, revokeToken, type Token as StoredToken } from '../../../store/tokens.ts';
 import { checkName } from '../../../workspace/scope/names.ts';
 import { sourceKey } from '../../../workspace/scope/scope.ts';
@@ -37,7 +37,8 @@ export const tokenResolvers = {
       for (const project of projects) checkName(project, 'A project');
       if (allProjects === projects.length > 0 || projects.length > MAX_PROJECTS)
         throw new LodeError('BAD_INPUT', `A token is either for all projects, or for 1 to ${MAX_PROJECTS} named ones.`);
-      return describe(await createToken(store, name, { projects: allProjects ? null : projects, write }));
+      const expiresAt = args.expires === undefined ? undefined : parseExpiry(args.expires);
+      return describe(await createToken(store, name, { projects: allProjects ? null : projects, write }, expiresAt));
     },
 
     async revokeToken(_, { id }, { operation }) {
@@ -48,6 +49,7 @@ export const tokenResolvers = {
   },
 } satisfies Resolvers;
 
-function describe({ id, name, projects, write, createdAt, token }: StoredToken & { token?: string }): Token {
-  return { id, name, projects: projects && [...projects], write, createdAt: isoTime(createdAt), token };
+function describe({ id, name, projects, write, createdAt, expiresAt, token }: StoredToken & { token?: string }): Token {
+  const times = { createdAt: isoTime(createdAt), expiresAt: expiresAt === null ? null : isoTime(expiresAt) };
+  return { id, name, projects: projects && [...projects], write, ...times, token };
 }

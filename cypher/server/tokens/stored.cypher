@@ -1,0 +1,3 @@
+// All tokens as they are stored, with their hashes.
+MATCH (t:Token)
+RETURN properties(t) AS token

@@ -1,0 +1,156 @@
+import { existsSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import PQueue from 'p-queue';
+import { remembered } from '../../core/collections.ts';
+import { LodeError, messageOf, reasonOf } from '../../core/errors.ts';
+import { digest } from '../../core/graph/ids.ts';
+import { readState, writeDurably } from '../../core/host/files.ts';
+import { lodeHome } from '../../core/host/home.ts';
+import { dropJournal } from '../journal.ts';
+import type { Database } from '../neo4j/database.ts';
+import { packed } from '../properties.ts';
+import type { Parameters, Store } from '../store.ts';
+import { linesOfNotebook, linesToAppend, peek, readCopy } from './file.ts';
+import { isEmpty, type Mark, mergeNotebook, readNotebook } from './notebook.ts';
+import { fileNameOf, keepRemoved } from './removed.ts';
+
+const TOKENS = 'tokens.json';
+
+interface Survey {
+  removed: string[];
+  hasTokenCopy: boolean;
+  tokens: Parameters[];
+  marks: [project: string, Mark][];
+}
+
+/**
+ * Keeps a copy of each project's notebook in a file, and brings it back into a database that has lost it. A copy is
+ * always made from what the database has committed, so whatever a kill came between is made up for at the next start.
+ */
+export class Copies {
+  private readonly turns = new Map<string, PQueue>();
+
+  /** Other services may share a database that is not `isPrivate`, so only the projects written from here are copied. */
+  constructor(
+    private readonly store: Store,
+    private readonly folder: string,
+    private readonly isPrivate: boolean,
+    private readonly log: (message: string, level?: 'info') => void,
+  ) {}
+
+  /** Resolves once all that is committed of a project's notebook is on the disk. */
+  update(project: string): Promise<void> {
+    return this.inTurn(project, () => this.copy(project));
+  }
+
+  /** Lets `work` drop a project's journal and make another. What the notebook had before is then added to that one. */
+  keptAcross<T>(project: string, work: () => Promise<T>): Promise<T> {
+    return this.inTurn(project, async () => {
+      await this.copy(project);
+      try {
+        return await work();
+      } finally {
+        await this.copy(project);
+      }
+    });
+  }
+
+  /** Deletes a project's journal. Its notebook is first written to a file that `lode restore` reads. */
+  remove(project: string): Promise<void> {
+    return this.inTurn(project, async () => {
+      if (existsSync(this.fileOf(project))) await this.copy(project);
+      const read = await readNotebook(this.store, project);
+      if (!isEmpty(read)) {
+        await keepRemoved(project, linesOfNotebook(project, read));
+        await this.store.write((run) => run('store/notebook/mark-removed', { journal: read.mark.journal }));
+      }
+      await dropJournal(this.store, project);
+      await fs.rm(this.fileOf(project), { force: true });
+    });
+  }
+
+  /** Brings the database and all copies level. A copy that cannot be written is no reason not to serve. */
+  async reconcile(): Promise<void> {
+    const [survey] = await this.store.read<Survey>('store/notebook/survey', {}, { fromLeader: true });
+    if (!survey) return;
+    const failed = (error: unknown): void => this.log(messageOf(error));
+    const stored = new Map(survey.marks);
+    const due = new Set(this.isPrivate ? stored.keys() : []);
+    const names = existsSync(this.folder) ? await fs.readdir(this.folder) : [];
+    for (const file of names.filter((name) => name.endsWith('.jsonl')).map((name) => path.join(this.folder, name))) {
+      const { project, mark } = (await peek(file)) ?? {};
+      if (project === undefined) this.log(`${file} does not say whose observations and sessions it holds.`);
+      else if (mark && isDeepStrictEqual(mark, stored.get(project))) due.delete(project);
+      else if (mark && survey.removed.includes(mark.journal)) await fs.rm(file);
+      else due.add(project);
+    }
+    for (const project of due) await this.update(project).catch(failed);
+    if (this.isPrivate) await this.reconcileTokens(survey).catch(failed);
+  }
+
+  /** In a shared database another service may revoke a token, and a copy here could bring it back. */
+  async updateTokens(): Promise<void> {
+    if (!this.isPrivate) return;
+    await this.inTurn(TOKENS, async () => {
+      const rows = await this.store.read<{ token: Parameters }>('server/tokens/stored');
+      await writeDurably(path.join(this.folder, TOKENS), [JSON.stringify(rows.map(({ token }) => token))]);
+    });
+  }
+
+  private async reconcileTokens({ hasTokenCopy, tokens }: Survey): Promise<void> {
+    const copied = readState<Parameters[]>(path.join(this.folder, TOKENS)) ?? [];
+    if (isDeepStrictEqual(copied, tokens) && (hasTokenCopy || tokens.length === 0)) return;
+    if (!hasTokenCopy)
+      await this.store.write((run) => run('server/tokens/recover', { tokens: copied.map((each) => packed(each, [])) }));
+    await this.updateTokens();
+  }
+
+  private async copy(project: string): Promise<void> {
+    const file = this.fileOf(project);
+    const found = await peek(file);
+    let read = await readNotebook(this.store, project, found?.mark);
+    if (read.follows) {
+      if (isDeepStrictEqual(read.mark, found?.mark)) return;
+      return fs.appendFile(file, linesToAppend(read).join(''), { flush: true });
+    }
+    if (found) {
+      const { notebook, mark, isDamaged } = await readCopy(file);
+      const { journal, changes, events } = read.mark;
+      // If the database is merely further on, what it lacks was erased.
+      if (!(mark?.journal === journal && mark.changes <= changes && mark.events <= events)) {
+        if (isDamaged) await this.setAside(file);
+        await mergeNotebook(this.store, project, notebook, mark?.events);
+        read = await readNotebook(this.store, project);
+      }
+    }
+    if (isEmpty(read)) await fs.rm(file, { force: true });
+    else await writeDurably(file, linesOfNotebook(project, read));
+  }
+
+  private async setAside(file: string): Promise<void> {
+    const kept = `${file}.damaged-${Date.now()}`;
+    await fs.copyFile(file, kept);
+    this.log(`Some lines of ${file} could not be read. The rest came back, and the file is kept as ${kept}.`);
+  }
+
+  private inTurn<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return remembered(this.turns, name, () => new PQueue({ concurrency: 1 })).add(() =>
+      work().catch((error) => {
+        if (!(error instanceof Error && 'syscall' in error)) throw error;
+        const message = `Observations and sessions cannot be copied to ${this.folder}: ${reasonOf(error)}. The database has them, but they would be lost with it.`;
+        throw new LodeError('UNAVAILABLE', message);
+      }),
+    );
+  }
+
+  private fileOf(project: string): string {
+    return path.join(this.folder, `${fileNameOf(project)}.jsonl`);
+  }
+}
+
+/** Each database has its own, so that pointing NEO4J_URI at a team's server puts no private notes there. */
+export function copiesFolder({ connection, disk }: Pick<Database, 'connection' | 'disk'>): string {
+  return path.join(lodeHome(), 'notebooks', disk ? 'private' : digest(`${connection.uri} ${connection.database}`));
+}
