@@ -4,8 +4,18 @@ import { LodeError } from '../core/errors.ts';
 import { FIRST_FORMAT, type Migrating, type Migration, migrate } from './migrations.ts';
 import type { Neo4jConnection } from './neo4j/database.ts';
 import type { Disk } from './neo4j/disk.ts';
+
+<<<<<<< HEAD
+
 import type { Copies } from './notebook/copies.ts';
 import { type RunStatement, statement } from './statements.ts';
+
+=======
+
+import { type RunStatement, statement, withLabel } from './statements.ts';
+
+>>>>>>> Use the home database, name a missing privilege, and scan one project on Neo4j 5.26
+
 import { transact } from './transaction.ts';
 
 /** Neo4j has no code of its own for a full disk, nor for the failures that follow one, so those two go by its wording. */
@@ -29,7 +39,7 @@ export const int: (value: number) => Integer = neo4j.int;
 /** The connection to Neo4j. It runs the statements in `cypher/`, and words the driver's failures for users. */
 export class Store implements Migrating {
   readonly driver: Driver;
-  readonly database: string;
+  readonly database: string | undefined;
   /** Set on what `seenFrom` gives. */
   readonly remote?: Pick<Grant, 'projects'>;
   /** By scope, the last head whose commit is known to have ended. */
@@ -130,7 +140,7 @@ export class Store implements Migrating {
     const session = this.driver.session({ ...this.sessions, defaultAccessMode: 'READ', fetchSize: size });
     try {
       const rows: Row[] = [];
-      for await (const record of session.run(statement(name), parameters, { timeout: 0 })) {
+      for await (const record of session.run(textOf(name, parameters), parameters, { timeout: 0 })) {
         if (rows.push(record.toObject() as Row) === size) yield rows.splice(0);
       }
       if (rows.length > 0) yield rows;
@@ -170,7 +180,7 @@ export class Store implements Migrating {
   /** The failures that a user can mend become LodeErrors. The rest go on to the log. */
   explain(error: unknown): unknown {
     if (!(error instanceof Neo4jError)) return error;
-    const { uri, database } = this.connection;
+    const { uri, username, database } = this.connection;
     if (/TransactionTimedOut|LockClientStopped/.test(error.code)) return tooSlow();
     if (/ServiceUnavailable|SessionExpired|DatabaseUnavailable|Terminated/.test(error.code)) {
       return new LodeError(
@@ -193,16 +203,23 @@ export class Store implements Migrating {
         'Neo4j ran out of memory. Raise LODE_NEO4J_HEAP and run `lode stop`, or ask for less.',
       );
     }
+    if (error.code.endsWith('.Security.Forbidden')) {
+      return new LodeError(
+        'REFUSED',
+        `The user ${username} lacks a privilege in Neo4j at ${uri}. Grant it, or set NEO4J_USERNAME to a user who may read, write and manage indexes and constraints. Neo4j says: ${error.message}`,
+      );
+    }
     if (error.code.includes('.Security.')) {
       return new LodeError(
         'UNAVAILABLE',
-        `Neo4j at ${uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD, then run \`lode stop\`.`,
+        `Neo4j at ${uri} refused the login. ${this.disk ? 'Delete neo4j/password in the home to have it reset' : 'Check NEO4J_USERNAME and NEO4J_PASSWORD'}, then run \`lode stop\`.`,
       );
     }
     if (error.code.endsWith('DatabaseNotFound')) {
+      const wanted = database === undefined ? `home database for ${username}` : `database "${database}"`;
       return new LodeError(
         'UNAVAILABLE',
-        `Neo4j at ${uri} has no database "${database}". Check NEO4J_DATABASE, then run \`lode stop\`.`,
+        `Neo4j at ${uri} has no ${wanted}. Check NEO4J_DATABASE, then run \`lode stop\`.`,
       );
     }
     return error;
@@ -214,7 +231,8 @@ export class Store implements Migrating {
 }
 
 function textOf(name: string, parameters: Parameters, edge?: string): string {
-  return statement(name, edge, 'baseScope' in parameters, parameters.space as string | undefined);
+  const text = statement(name, edge, 'baseScope' in parameters, parameters.space as string | undefined);
+  return withLabel(text, parameters.label);
 }
 
 export function tooSlow(): LodeError {

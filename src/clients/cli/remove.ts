@@ -29,8 +29,9 @@ export async function remove(named: string | undefined, options: GlobalOptions &
   const { datasets } = await api.ask(RemoveDocument, { project, dataset });
   const copy = (await copies()).find((file) => !earlier.includes(file)) ?? null;
   const hasNotes = observations + sessions > 0;
+  const keepsWay = dataset !== undefined && (hasNotes || doomed.length < (found?.datasets.length ?? 0));
   for (const name of dataset === undefined ? [undefined] : datasets)
-    forgetScope({ project, dataset: name }, { keepsWay: dataset !== undefined && hasNotes });
+    forgetScope({ project, dataset: name }, { keepsWay });
 
   // A folder that was moved had the id of its first path, and gets another from now on.
   const here = named === undefined ? attempt(() => findScope(options).project) : undefined;

@@ -1,5 +1,8 @@
 import path from 'node:path';
 import { lodeHome } from '../../core/host/home.ts';
+import { setting } from '../../core/settings.ts';
+import { megabytes } from '../../store/neo4j/disk.ts';
+import { storeSize } from '../../store/neo4j/store-folder.ts';
 import { serviceStatus } from '../service/health.ts';
 import type { GlobalOptions } from './client.ts';
 import { offeringDownloads } from './offer.ts';
@@ -34,11 +37,13 @@ export async function stop(options: GlobalOptions): Promise<void> {
 export async function status(options: GlobalOptions): Promise<void> {
   const found = await serviceStatus();
   const { running, pid, url, browserUrl } = found;
-  print(options, found, () =>
-    running
+  const storeBytes = setting('NEO4J_URI') ? null : storeSize(path.join(lodeHome(), 'neo4j'));
+  print(options, { ...found, storeBytes }, () => [
+    ...(running
       ? [`The service is running, as process ${pid}.`, ...(url ? addresses({ url, browserUrl }) : [])]
-      : ['The service is not running. The next command that needs it starts it.'],
-  );
+      : ['The service is not running. The next command that needs it starts it.']),
+    ...(storeBytes ? [`The database takes ${megabytes(storeBytes)}. \`lode snapshots prune\` makes room in it.`] : []),
+  ]);
 }
 
 export function addresses({ url, browserUrl }: { url: string; browserUrl: string | null }, isOwn = true): string[] {

@@ -330,5 +330,8 @@ function conflict({ id, state, version, violations }: Session, why: string): Lod
 }
 
 function removed({ id, dataset }: Session): LodeError {
-  return new LodeError('NOT_INDEXED', `The dataset ${dataset} was removed, so session ${id} can only be ended.`);
+  return new LodeError(
+    'NOT_INDEXED',
+    `The dataset ${dataset} was removed or lost, so session ${id} can only be ended.`,
+  );
 }

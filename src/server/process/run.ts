@@ -208,7 +208,7 @@ class Service {
 
   private stopIfUnwanted(): void {
     // Once its home is deleted, no `lode stop` could find this service.
-    if (!this.lock.isHeld()) this.stop();
+    if (!this.lock.isHeld() || this.database?.isDeleted?.()) this.stop();
     else if (this.idleness?.isOver(this.state !== 'ready' || (this.app?.hasWork() ?? true))) {
       this.log('Idle');
       this.stop();

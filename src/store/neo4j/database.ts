@@ -6,6 +6,8 @@ export interface Database {
   browserUrl: string | null;
   /** Only the private Neo4j's is known. */
   disk?: Disk;
+  /** Whether its files have been deleted under it. The next start makes a new one. */
+  isDeleted?(): boolean;
   /** Waits while a killed database restarts. Rejects once it is stopped, or has died too often. */
   ready(): Promise<void>;
   stop(): Promise<void>;
@@ -28,7 +30,8 @@ export interface Neo4jConnection {
   uri: string;
   username: string;
   password: string;
-  database: string;
+  /** Without one, the server chooses the user's home database. */
+  database?: string;
 }
 
 /** The server that `NEO4J_URI` names, or null when the managed one is wanted. */

@@ -28,6 +28,7 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
 
   let cause: string | undefined;
   let isPortTaken = false;
+  let isUnopened = false;
   let settle: (outcome: Outcome) => void = () => {};
   const settled = new Promise<Outcome>((resolve) => {
     settle = resolve;
@@ -39,6 +40,7 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
       appendLog(log, `${line}\n`);
       if (/ INFO +Started\.$/.test(line)) settle('started');
       isPortTaken ||= /BindException|already in use/i.test(line);
+      isUnopened ||= / ERROR +Failed to start DatabaseId/.test(line);
       if (PANIC.test(line)) child.kill();
       // The last cause of a stack trace is its root. A JVM that cannot start at all prints plain lines.
       if (line.startsWith('Caused by: ')) cause = line.slice('Caused by: '.length);
@@ -53,6 +55,7 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
     if (child.pid) recordJvm(home, child.pid);
     const outcome = await settled;
     signal.throwIfAborted();
+    if (isUnopened) throw unopened(home, cause);
     if (outcome === 'late') throw neo4jFailure(home, `did not start within ${START_TIMEOUT_MINUTES} minutes.`);
     if (outcome === 'died') {
       const exit = await child.exited;
@@ -93,6 +96,16 @@ export function neo4jFailure(home: string, what: string, details = {}): LodeErro
     `Neo4j ${what}\nThe log is ${logFile(home, 'neo4j')}. Fix what it reports (LODE_NEO4J_HEAP sets the memory) ` +
       'and try again, or set NEO4J_URI to use another Neo4j.',
     details,
+  );
+}
+
+function unopened(home: string, cause = 'it gives no cause'): LodeError {
+  return new LodeError(
+    'UNAVAILABLE',
+    `Neo4j cannot open its database: ${cause.slice(0, 400)}\nThe log is ${logFile(home, 'neo4j')}. If the files are damaged, move ` +
+      `${path.join(home, 'neo4j', 'data')} elsewhere and index again. Observations, sessions and tokens come back by themselves, ` +
+      'and earlier snapshots from a backup.',
+    { isUnopened: true },
   );
 }
 

@@ -78,7 +78,10 @@ const USER_LOGS = `<Configuration status="ERROR">
 </Configuration>
 `;
 
-/** One small debug log, where the defaults keep several logs of up to 160 MB each. Paths start at Neo4j's folder. */
+/**
+ * One small debug log, where the defaults keep several logs of up to 160 MB each. Paths start at Neo4j's folder. Neo4j
+ * starts even if it cannot open its database, and says so only here.
+ */
 const SERVER_LOGS = `<Configuration status="ERROR">
   <Appenders>
     <RollingRandomAccessFile name="DebugLog" fileName="../logs/neo4j-debug.log"
@@ -87,7 +90,11 @@ const SERVER_LOGS = `<Configuration status="ERROR">
       <Policies><SizeBasedTriggeringPolicy size="5 MB"/></Policies>
       <DefaultRolloverStrategy fileIndex="min" max="1"/>
     </RollingRandomAccessFile>
+    <Console name="Console" target="SYSTEM_OUT">
+      ${LAYOUT}
+      <RegexFilter regex="Failed to start DatabaseId.*" onMatch="ACCEPT" onMismatch="DENY"/>
+    </Console>
   </Appenders>
-  <Loggers><Root level="INFO"><AppenderRef ref="DebugLog"/></Root></Loggers>
+  <Loggers><Root level="INFO"><AppenderRef ref="DebugLog"/><AppenderRef ref="Console" level="ERROR"/></Root></Loggers>
 </Configuration>
 `;

@@ -21,6 +21,13 @@ export function hasStore(folder: string): boolean {
   return fs.existsSync(path.join(folder, 'data'));
 }
 
+/** In bytes, with its transaction logs. */
+export function storeSize(folder: string): number {
+  const data = path.join(folder, 'data');
+  const files = attempt(() => fs.readdirSync(data, { recursive: true, encoding: 'utf8' })) ?? [];
+  return files.reduce((sum, file) => sum + (attempt(() => fs.statSync(path.join(data, file)).size) ?? 0), 0);
+}
+
 /** What the password file says, if that is the password which the store was given. */
 export function knownPassword(folder: string): string | undefined {
   const read = (...file: string[]): string => attempt(() => fs.readFileSync(path.join(folder, ...file), 'utf8')) ?? '';

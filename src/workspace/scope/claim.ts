@@ -102,8 +102,8 @@ export function rootsOf(project: string): string[] {
 }
 
 /**
- * Drops what this home remembers of a removed dataset or, without `dataset`, of a whole project. With `keepsWay`, a
- * checkout's folder goes on leading to the project, which still has its observations.
+ * Drops what this home remembers of a removed dataset or, without `dataset`, of a whole project. With `keepsWay`, the
+ * project's last folder goes on leading to it, as it still has observations or other datasets.
  */
 export function forgetScope(
   removed: { project: string; dataset?: string; env?: NodeJS.ProcessEnv },
@@ -114,9 +114,10 @@ export function forgetScope(
     scope.project === removed.project && (removed.dataset === undefined || scope.dataset === removed.dataset);
 
   const registry = readRegistry(home);
+  const isCheckout = ({ mainRoot, attached }: Entry): boolean => !(mainRoot || attached);
   const isOnlyWay = (entry: Entry): boolean =>
-    !(entry.mainRoot || entry.attached) &&
-    !registry.some((other) => other !== entry && other.project === entry.project && other.root === entry.root);
+    isCheckout(entry) &&
+    !registry.some((other) => other !== entry && other.project === entry.project && isCheckout(other));
   const entries = registry.filter((entry) => matches(entry) && !(keepsWay && isOnlyWay(entry)));
   for (const entry of entries) unregister(home, entry);
   if (entries.some((entry) => entry.lastUsed)) updateHistory(home);

@@ -9,8 +9,9 @@ import { FIRST_FORMAT, FORMAT_VERSION } from '../../../store/migrations.ts';
 import type { Archive } from '../../../store/neo4j/archive.ts';
 import { externalConnection, type Neo4jConnection } from '../../../store/neo4j/database.ts';
 import { jarsIn, NEO4J, needsArchive } from '../../../store/neo4j/download.ts';
+import { hasStore, knownPassword } from '../../../store/neo4j/store-folder.ts';
 import { TEMURIN } from '../../../store/neo4j/temurin.ts';
-import { type Finding, failed, ok } from './finding.ts';
+import { type Finding, failed, ok, warning } from './finding.ts';
 
 export async function checkJava(env: NodeJS.ProcessEnv): Promise<Finding> {
   try {
@@ -38,8 +39,13 @@ export function checkJars(env: NodeJS.ProcessEnv): Finding {
 /** The private Neo4j may be stopped, so this goes by what its last service recorded. */
 export function checkOwnStore(env: NodeJS.ProcessEnv): Finding {
   const home = lodeHome(env);
-  if (!fs.existsSync(path.join(home, 'neo4j', 'data'))) return formatFinding(0);
-  const format = readRecord(home)?.ownFormat;
+  const folder = path.join(home, 'neo4j');
+  if (!hasStore(folder)) return formatFinding(0);
+  const { ownFormat: format, failure } = readRecord(home) ?? {};
+  const [problem = '', fix = ''] = failure?.details?.isUnopened ? failure.message.split('\n') : [];
+  if (problem) return failed(problem, fix);
+  if (!knownPassword(folder))
+    return warning('The password file is missing or wrong.', 'The next start sets a new password, and keeps all data.');
   return format === undefined ? ok('Its format is read at the next start') : formatFinding(format);
 }
 

@@ -9,6 +9,7 @@ import {
   SessionsDocument,
   StartSessionDocument,
   TriggerDocument,
+  UndoRevertDocument,
   ValidateDocument,
 } from '../../shared/generated/operations.ts';
 import {
@@ -17,6 +18,7 @@ import {
   moveLine,
   nextLines,
   sessionLine,
+  undoneLines,
   validationLines,
   violationLines,
 } from '../../shared/sessions.ts';
@@ -34,10 +36,10 @@ const { maxTokens, list, offset } = READING;
 export const session = tool({
   name: 'session',
   description:
-    'Optional. Tracks a piece of work and holds it to policies. After start, trigger ContextDiscovered, StartExecution, StartVerification, VerificationPassed or VerificationFailed, CompletePhase. validate is a dry run. show gives its log.',
+    'Optional. Tracks a piece of work and holds it to policies. After start, trigger ContextDiscovered, StartExecution, StartVerification, VerificationPassed or VerificationFailed, CompletePhase. validate is a dry run. show gives its log. undo takes back a revert.',
   annotations: { destructiveHint: true, openWorldHint: false },
   input: {
-    action: z.enum(['start', 'trigger', 'validate', 'show', 'list', 'events']),
+    action: z.enum(['start', 'trigger', 'validate', 'show', 'list', 'events', 'undo']),
     id: text('Default: the one last started or moved'),
     trigger: text(),
     task: text(),
@@ -51,6 +53,7 @@ export const session = tool({
     version: z.int().describe('Refuse if it has another').optional(),
     reason: text(),
     override: text('Why to move in spite of policies'),
+    saved: text('For undo'),
     recoverable: z.boolean().optional(),
     after: z.int().min(0).describe('For events').optional(),
     maxTokens,
@@ -85,6 +88,7 @@ export const session = tool({
     }
     const id = needed(current, 'id', action);
     if (action === 'show') return show((await ask(SessionLogDocument, { id })).session);
+    if (action === 'undo') return told(undoneLines((await ask(UndoRevertDocument, { id, saved: rest.saved })).undone));
 
     const isExit = trigger !== undefined && EXITS.includes(parseTrigger(trigger));
     const variables = {
