@@ -39,6 +39,7 @@ export const EXIT_STATUS = {
   BAD_INPUT: 2,
   UNAUTHENTICATED: 3,
   UNAVAILABLE: 3,
+  BUSY: 3,
 } as const;
 
 export type ErrorCode = keyof typeof EXIT_STATUS;

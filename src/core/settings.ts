@@ -70,7 +70,8 @@ const SERVICE = {
   LODE_INDEXER_TIMEOUT: {
     type: SECONDS,
     default: '1800',
-    about: "The seconds that a language's [indexer](languages.md) may take for one module.",
+    about:
+      "The seconds that a language's [indexer](languages.md) may take for one module, and the CPU seconds that the TypeScript compiler may take for one question.",
   },
 } satisfies Record<string, Setting>;
 

@@ -4,16 +4,24 @@ import { type ErrorCode, errorCode, LodeError } from '../core/errors.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import type { Summary } from '../core/graph/model.ts';
 import type { TaskControl } from '../core/host/lock.ts';
-import { packageFile } from '../core/host/package.ts';
+import { packageFile, reinstalled } from '../core/host/package.ts';
 import type { SourceTree } from '../workspace/files/tree.ts';
 import type { IndexSource } from './index-file.ts';
 import type { Reindex } from './indexers/run.ts';
+import { killAwaited, SHARED, Watchdog } from './watchdog.ts';
 
 /** How many characters of graphs may wait for the loader. */
 const BACKLOG = 128 * 2 ** 20;
 
 // Tests run this file from `src`, and a thread can only run compiled code.
 const ENTRY = packageFile('dist/extract/worker.js');
+
+/** A thread with another release's code could make graphs that this process would store wrongly. */
+function ownEntry(): URL {
+  const error = reinstalled();
+  if (error) throw error;
+  return ENTRY;
+}
 
 export type Source = TreeSource | { index: IndexSource };
 
@@ -73,9 +81,12 @@ export type Message =
 export class Extractor {
   /** After a failure, or `close`. */
   isClosed = false;
-  /** Shared with the thread: what is left of the backlog, then whether to stop. */
-  private readonly shared = new Int32Array(new SharedArrayBuffer(8)).fill(BACKLOG, 0, 1);
-  private readonly worker = new Worker(ENTRY, {
+  private readonly shared = new Int32Array(new SharedArrayBuffer(4 * Object.keys(SHARED).length)).fill(
+    BACKLOG,
+    SHARED.backlog,
+    SHARED.backlog + 1,
+  );
+  private readonly worker = new Worker(ownEntry(), {
     workerData: this.shared,
     execArgv: [],
     // The compiler is a Go program. It collects garbage seldom while it is small, and more as it nears the limit.
@@ -97,22 +108,29 @@ export class Extractor {
   ): Promise<Extracted> {
     const { worker, shared } = this;
     const messages = on(worker, 'message', { close: ['exit'] } as object) as AsyncIterable<[Message]>;
+    const watchdog = new Watchdog(shared, onStep);
+    let refusal: LodeError | undefined;
     worker.ref();
     worker.postMessage(request);
     try {
       for await (const [message] of messages) {
         if ('summary' in message) return message.summary;
-        if ('refusal' in message) throw new LodeError(message.refusal.code, message.refusal.message);
+        if ('refusal' in message) {
+          refusal = new LodeError(message.refusal.code, message.refusal.message);
+          break;
+        }
         if ('step' in message) {
           onStep?.(message.step);
           continue;
         }
         await take(message.file);
-        Atomics.add(shared, 0, message.file.json?.length ?? 0);
-        Atomics.notify(shared, 0);
+        Atomics.add(shared, SHARED.backlog, message.file.json?.length ?? 0);
+        Atomics.notify(shared, SHARED.backlog);
       }
-      throw new Error('The extraction thread ended early.');
+      throw refusal ?? new Error('The extraction thread ended early.');
     } catch (error) {
+      // After its own refusal the thread is ready for the next run.
+      if (error === refusal) throw error;
       this.close();
       if (errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       const { source } = request;
@@ -121,6 +139,7 @@ export class Extractor {
         `${'tree' in source ? source.tree.root : source.index.file} needs more than 4 GiB to extract. Index a subfolder, or list generated code in .lodeignore.`,
       );
     } finally {
+      watchdog.stop();
       worker.unref();
     }
   }
@@ -130,11 +149,12 @@ export class Extractor {
     this.worker.postMessage({ forget: root } satisfies Command);
   }
 
-  /** The thread stops after its current file, and ends its compilers and any indexer. */
+  /** The thread stops within its current file, and ends its compilers and any indexer. */
   close(): void {
     this.isClosed = true;
-    Atomics.store(this.shared, 1, 1);
-    Atomics.notify(this.shared, 0);
+    Atomics.store(this.shared, SHARED.isStopping, 1);
+    Atomics.notify(this.shared, SHARED.backlog);
+    killAwaited(this.shared);
     this.worker.postMessage(null);
   }
 }

@@ -14,12 +14,15 @@ import {
 } from './incremental-state.ts';
 import type { Command, Extracted, ExtractedFile, ExtractRequest, Message, TreeSource } from './thread.ts';
 import type { Compiler, ScriptEdits, ScriptSummary } from './typescript/compiler.ts';
+import { SHARED } from './watchdog.ts';
 
 // The entry of the extraction thread. See `thread.ts` for the other end.
 const port = parentPort as MessagePort;
-/** What is left of the backlog, then whether to stop. */
 const shared = workerData as Int32Array;
 const send = (message: Message): void => port.postMessage(message);
+const isWanted = (): boolean => Atomics.load(shared, SHARED.isStopping) === 0;
+
+const MAX_STARTS = 2;
 
 /** By root, as are the incremental states of the last runs. */
 const compilers = new Map<string, { compiler: Compiler; borrowed: string }>();
@@ -32,17 +35,30 @@ port.on('message', noticeEnd);
 
 try {
   for await (const [command] of on(port, 'message') as AsyncIterable<[Command]>) {
-    if (command && 'forget' in command) {
-      closeCompiler(command.forget);
-      lastStates.delete(command.forget);
-    } else if (!command || !(await serve(command))) break;
+    if (command && 'forget' in command) forget(command.forget);
+    else if (!command || !(await serve(command).catch((error) => refuse(command, error)))) break;
   }
-} catch (error) {
-  if (!(error instanceof LodeError)) throw error;
-  send({ refusal: { code: error.code, message: error.message } });
 } finally {
   port.off('message', noticeEnd);
   for (const root of compilers.keys()) closeCompiler(root);
+}
+
+function forget(root: string): void {
+  closeCompiler(root);
+  lastStates.delete(root);
+}
+
+/** The thread goes on, so that other folders keep their compilers. */
+function refuse({ source }: ExtractRequest, error: unknown): boolean {
+  if (!(error instanceof LodeError)) throw error;
+  if ('tree' in source) forget(source.tree.root);
+  send({ refusal: { code: error.code, message: error.message } });
+  return isWanted();
+}
+
+function noteWait(pid: number): void {
+  if (pid !== 0) Atomics.add(shared, SHARED.waits, 1);
+  Atomics.store(shared, SHARED.awaited, pid);
 }
 
 function closeCompiler(root: string): void {
@@ -101,7 +117,7 @@ async function* filesOfTree(
   };
 }
 
-/** The compiler stays warm only while each run `followsOn` from its last. */
+/** The compiler stays warm only while each run `followsOn` from its last. If it dies, another takes its place once. */
 async function* filesOfScripts(
   tree: SourceTree,
   earlier: ScriptEdits | undefined,
@@ -113,9 +129,34 @@ async function* filesOfScripts(
   const goesOn = earlier && followsOn && warm?.borrowed === borrowed && warm.compiler.canRead(tree, earlier);
   if (!goesOn || tree.scripts.length === 0) closeCompiler(root);
   if (tree.scripts.length === 0) return { gaps: [], packages: {}, inputs: [], hasReadAll: false };
-  const compiler = compilers.get(root)?.compiler ?? new (await import('./typescript/compiler.ts')).Compiler(tree);
-  compilers.set(root, { compiler, borrowed });
-  return yield* compiler.extract(tree, earlier);
+  const handedOver = new Set<string>();
+  for (let starts = 0; starts < MAX_STARTS; ) {
+    if (!compilers.has(root)) {
+      const { Compiler } = await import('./typescript/compiler.ts');
+      compilers.set(root, { compiler: new Compiler(tree, noteWait), borrowed });
+      starts++;
+    }
+    const { compiler } = compilers.get(root) as { compiler: Compiler };
+    try {
+      const run = compiler.extract(tree, earlier);
+      for (let next = run.next(); !compiler.isLost; next = run.next()) {
+        if (next.done) return next.value;
+        // The same sources give the same graph, so what the dead compiler finished stands.
+        if (handedOver.has(next.value.path)) continue;
+        handedOver.add(next.value.path);
+        yield next.value;
+      }
+    } catch (error) {
+      if (!compiler.isLost) throw error;
+    }
+    closeCompiler(root);
+    if (!isWanted()) throw new LodeError('UNAVAILABLE', 'The extraction was stopped.');
+    send({ step: 'Restarting the compiler' });
+  }
+  throw new LodeError(
+    'UNAVAILABLE',
+    `The TypeScript compiler died or hung twice on ${root}. If memory ran out, index a subfolder, or list generated code in .lodeignore. Otherwise try again.`,
+  );
 }
 
 /** Sends a file, and waits while the loader is too far behind, which bounds memory. False means stop. */
@@ -125,9 +166,9 @@ function handOver(graph: FileGraph, known: ExtractRequest['known']): boolean {
   const file: ExtractedFile = { path: graph.path, digest: graph.kept ? '' : digest(json), nodes: graph.nodes.length };
   if (graph.kept || known.get(file.path) !== file.digest) file.json = json;
   send({ file });
-  Atomics.sub(shared, 0, file.json?.length ?? 0);
-  const isWanted = (): boolean => Atomics.load(shared, 1) === 0;
-  for (let left = Atomics.load(shared, 0); left < 0 && isWanted(); left = Atomics.load(shared, 0))
-    Atomics.wait(shared, 0, left, 1000);
+  const { backlog } = SHARED;
+  Atomics.sub(shared, backlog, file.json?.length ?? 0);
+  for (let left = Atomics.load(shared, backlog); left < 0 && isWanted(); left = Atomics.load(shared, backlog))
+    Atomics.wait(shared, backlog, left, 1000);
   return isWanted();
 }

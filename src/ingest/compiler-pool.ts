@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { LodeError } from '../core/errors.ts';
 import { KEEP_WARM_MS } from '../core/timing.ts';
 import {
   type Extracted,
@@ -34,7 +35,7 @@ export class CompilerPool {
     take: (file: ExtractedFile) => Promise<void>,
     onStep?: (step: string) => void,
   ): Promise<Extracted> {
-    if (this.isClosed) throw new Error('The service is stopping.');
+    if (this.isClosed) throw new LodeError('UNAVAILABLE', 'The service is stopping.');
     const { warm, busy } = this;
     const { tree, since } = request.source;
     const { root } = tree;
@@ -58,8 +59,8 @@ export class CompilerPool {
         onStep,
       );
     } catch (error) {
-      // Its process may have been killed while it was idle.
-      if (extractor !== kept || hasBegun || this.isClosed) throw error;
+      // The thread may have failed while it was idle.
+      if (extractor !== kept || !extractor.isClosed || hasBegun || this.isClosed) throw error;
       busy.delete(extractor);
       return await this.extract(request, take, onStep);
     } finally {

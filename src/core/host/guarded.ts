@@ -25,6 +25,11 @@ export function spawnGuarded(program: string, args: string[], options: GuardedOp
       resolve({ code: null, signal: null });
     });
     child.on('close', (code, signal) => resolve({ code, signal }));
+    // A daemon that the program started, as Gradle's, leaves the group and may hold its output open for hours.
+    child.on('exit', () => {
+      const letGo = (): void => void setImmediate(() => [child.stdout, child.stderr].map((each) => each?.destroy()));
+      setTimeout(letGo, LAST_OUTPUT_MS).unref();
+    });
   });
   const kill = (signal: NodeJS.Signals): void => (POSIX ? void child.kill(signal) : killTree(child));
   return {
@@ -33,6 +38,8 @@ export function spawnGuarded(program: string, args: string[], options: GuardedOp
     kill: () => kill('SIGKILL'),
     stop() {
       kill('SIGTERM');
+      // A suspended program would not act on that.
+      if (POSIX) kill('SIGCONT');
       const timer = setTimeout(() => kill('SIGKILL'), GRACE_SECONDS * 1000);
       return exited.finally(() => clearTimeout(timer));
     },
@@ -61,12 +68,15 @@ export interface Exit {
 /** How long a program has to end by itself before it is killed. */
 export const GRACE_SECONDS = 40;
 
+const LAST_OUTPUT_MS = 2000;
+
 const POSIX = process.platform !== 'win32';
 
 const GUARDIAN = [
   'trap "" TERM',
   'read -r _',
   'kill -s TERM 0',
+  'kill -s CONT 0',
   'n=0',
   `while [ $n -lt ${GRACE_SECONDS} ] && kill -0 "$1"; do PATH=$PATH:/bin:/usr/bin sleep 1; n=$((n + 1)); done`,
   'kill -s KILL 0',

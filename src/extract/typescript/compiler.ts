@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { API } from 'typescript/sync';
-import { attempt } from '../../core/errors.ts';
+import type { API } from 'typescript/sync';
 import { digest } from '../../core/graph/ids.ts';
 import type { FileGraph, NodeId, Summary } from '../../core/graph/model.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
@@ -15,6 +14,7 @@ import type { ReusableStatement } from './incremental/reuse.ts';
 import { type ScriptState, ScriptStateBuilder } from './incremental/state.ts';
 import { type Group, Layout } from './layout.ts';
 import type { Outline } from './outline.ts';
+import { CompilerProcess, type OnWait } from './process.ts';
 import { Programs } from './programs.ts';
 import { Targets } from './targets.ts';
 
@@ -34,6 +34,7 @@ export interface ScriptSummary extends Summary {
 
 /** The compiler for one folder. It blocks its thread. Each run but the first must follow on from the one before. */
 export class Compiler {
+  private readonly processes: [CompilerProcess, CompilerProcess];
   private readonly api: API;
   private readonly lookups: API;
   private programs: Programs | undefined;
@@ -46,12 +47,18 @@ export class Compiler {
   private listedAt: number | undefined;
   private readonly decodes: boolean;
 
-  constructor({ root, borrowed, scripts }: SourceTree) {
+  constructor({ root, borrowed, scripts }: SourceTree, onWait: OnWait = () => {}) {
     this.decodes = needsDecoding(root, scripts);
     const fs = borrowed && borrowedFileSystem(borrowed);
     const options = { cwd: root, fs: this.decodes ? decodingFileSystem(fs) : fs };
-    this.api = new API(options);
-    this.lookups = new API(options);
+    this.processes = [new CompilerProcess(options, onWait), new CompilerProcess(options, onWait)];
+    this.api = this.processes[0].api;
+    this.lookups = this.processes[1].api;
+  }
+
+  /** Whether one of its processes has died. Whatever it has given since then is not to be trusted. */
+  get isLost(): boolean {
+    return this.processes.some(({ isLost }) => isLost);
   }
 
   /** False if a script that is new or edited is in an encoding for which another compiler must be started. */
@@ -126,8 +133,7 @@ export class Compiler {
   }
 
   close(): void {
-    // One whose process was killed throws, though it is closed all the same. The thread may have other folders to serve.
-    for (const each of [this.api, this.lookups]) attempt(() => each.close());
+    for (const each of this.processes) each.close();
   }
 
   /** The open programs stay in use while the same files import the same files. */
