@@ -104,8 +104,15 @@ export class Lease {
     public dataset: DatasetKey,
     private readonly holder: string,
   ) {
-    // A failed renewal needs no handling here: the next write finds the lease gone.
-    this.renewal = setInterval(() => void this.write(null, async () => {}).catch(() => {}), RENEW_MS).unref();
+    let isRenewing = false;
+    this.renewal = setInterval(async () => {
+      // Renewals would pile up before a slow Neo4j, and each would hold a connection.
+      if (isRenewing) return;
+      isRenewing = true;
+      // A failed one needs no handling here: the next write finds the lease gone.
+      await this.write(null, async () => {}).catch(() => {});
+      isRenewing = false;
+    }, RENEW_MS).unref();
   }
 
   /** Makes a dataset that has no snapshot an overlay on another's head or, without one, makes it stand alone. */

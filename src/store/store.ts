@@ -1,21 +1,12 @@
-import neo4j, { type Driver, type Integer, Neo4jError, type SessionConfig } from 'neo4j-driver';
+import neo4j, { type Driver, type Integer, Neo4jError, type SessionConfig, type Transaction } from 'neo4j-driver';
 import type { Grant } from '../core/caller.ts';
 import { LodeError } from '../core/errors.ts';
+import { Liveness } from '../core/liveness.ts';
 import { FIRST_FORMAT, type Migrating, type Migration, migrate } from './migrations.ts';
 import type { Neo4jConnection } from './neo4j/database.ts';
 import type { Disk } from './neo4j/disk.ts';
-
-<<<<<<< HEAD
-
 import type { Copies } from './notebook/copies.ts';
-import { type RunStatement, statement } from './statements.ts';
-
-=======
-
 import { type RunStatement, statement, withLabel } from './statements.ts';
-
->>>>>>> Use the home database, name a missing privilege, and scan one project on Neo4j 5.26
-
 import { transact } from './transaction.ts';
 
 /** Neo4j has no code of its own for a full disk, nor for the failures that follow one, so those two go by its wording. */
@@ -23,6 +14,15 @@ const WRITE_FAILURE = /TransactionCommitFailed|TransactionLogError|No space left
 
 /** A cluster's member went away or gave up leading, or a node was deleted while it was being read. */
 const TRANSIENT = /SessionExpired|NotALeader|EntityNotFound/;
+
+/** Neo4j stops a transaction at its time limit. */
+const TIMED_OUT = /TransactionTimedOut|LockClientStopped/;
+
+/** The driver has no code for a wait for one of its connections, so that goes by its wording. */
+const NO_CONNECTION = /^Connection acquisition timed out/;
+
+/** Below a query's limit, so that a Neo4j that has frozen is named as the cause. */
+const SILENCE_SECONDS = 25;
 
 export interface ReadOptions {
   edge?: string;
@@ -46,21 +46,34 @@ export class Store implements Migrating {
   readonly wholeHeads = new Map<string, number>();
   /** Where what cannot be rebuilt is kept besides. Only a service has it. */
   copies?: Copies;
+  /** Every wait for Neo4j goes through this, as the driver would wait for minutes for one that has frozen. */
+  readonly liveness = new Liveness(
+    SILENCE_SECONDS,
+    () => this.probe(),
+    () => this.noAnswer(),
+  );
+  /** It has connections of its own, since all the others may be in use. */
+  private readonly prober: Driver;
   private prepared: Promise<void> | undefined;
+  private isClosed = false;
 
   constructor(
     private readonly connection: Neo4jConnection,
     private readonly disk?: Disk,
   ) {
     this.database = connection.database;
-    try {
-      this.driver = neo4j.driver(connection.uri, neo4j.auth.basic(connection.username, connection.password), {
+    const open = (): Driver =>
+      neo4j.driver(connection.uri, neo4j.auth.basic(connection.username, connection.password), {
         telemetryDisabled: true,
         disableLosslessIntegers: true,
         notificationFilter: { minimumSeverityLevel: 'OFF' },
-        connectionTimeout: 5000,
+        // On an overloaded machine this process may take seconds to notice that a connection is made.
+        connectionTimeout: 15_000,
         fetchSize: -1,
       });
+    try {
+      this.driver = open();
+      this.prober = open();
     } catch (error) {
       throw new LodeError(
         'BAD_INPUT',
@@ -129,9 +142,11 @@ export class Store implements Migrating {
       }
     };
     try {
-      return await attempt().catch((error) => (TRANSIENT.test(error.code) ? attempt() : Promise.reject(error)));
+      return await this.liveness.guard(() =>
+        attempt().catch((error) => (TRANSIENT.test(error.code) ? attempt() : Promise.reject(error))),
+      );
     } catch (error) {
-      throw this.explain(error);
+      throw this.explain(error, options.timeoutMs !== undefined);
     }
   }
 
@@ -139,15 +154,25 @@ export class Store implements Migrating {
   async *stream<Row>(name: string, parameters: Parameters, size: number): AsyncGenerator<Row[]> {
     const session = this.driver.session({ ...this.sessions, defaultAccessMode: 'READ', fetchSize: size });
     try {
-      const rows: Row[] = [];
-      for await (const record of session.run(textOf(name, parameters), parameters, { timeout: 0 })) {
-        if (rows.push(record.toObject() as Row) === size) yield rows.splice(0);
+      const records = session.run(textOf(name, parameters), parameters, { timeout: 0 })[Symbol.asyncIterator]();
+      const nextRows = async (): Promise<Row[]> => {
+        const rows: Row[] = [];
+        while (rows.length < size) {
+          const { done, value } = await records.next();
+          if (done) break;
+          rows.push(value.toObject() as Row);
+        }
+        return rows;
+      };
+      for (let count = size; count === size; ) {
+        const rows = await this.liveness.guard(nextRows);
+        count = rows.length;
+        if (count > 0) yield rows;
       }
-      if (rows.length > 0) yield rows;
     } catch (error) {
-      throw this.explain(error);
+      throw this.explain(error, false);
     } finally {
-      await session.close();
+      await this.liveness.guard(() => session.close()).catch(() => {});
     }
   }
 
@@ -155,17 +180,15 @@ export class Store implements Migrating {
   async write<T>(work: (run: RunStatement) => Promise<T>): Promise<T> {
     this.disk?.checkFloor();
     const session = this.driver.session(this.sessions);
+    const attempt = (transaction: Transaction): Promise<T> =>
+      work(async <Row>(name: string, parameters: Parameters = {}) => {
+        const { records } = await transaction.run(textOf(name, parameters), parameters);
+        return records.map((record) => record.toObject() as Row);
+      });
     try {
-      return await transact(session, (transaction) =>
-        work(async <Row>(name: string, parameters: Parameters = {}) => {
-          const { records } = await transaction.run(textOf(name, parameters), parameters);
-          return records.map((record) => record.toObject() as Row);
-        }),
-      );
+      return await this.liveness.guard((signal) => transact(session, attempt, signal).finally(() => session.close()));
     } catch (error) {
-      throw this.explain(error);
-    } finally {
-      await session.close();
+      throw this.explain(error, false);
     }
   }
 
@@ -177,11 +200,15 @@ export class Store implements Migrating {
     });
   }
 
-  /** The failures that a user can mend become LodeErrors. The rest go on to the log. */
-  explain(error: unknown): unknown {
+  /**
+   * The failures that a user can mend become LodeErrors. The rest go on to the log. Work without a time limit of its own is
+   * small or cut into batches, so if that meets Neo4j's limit, something else has held it up.
+   */
+  explain(error: unknown, hasOwnLimit = true): unknown {
     if (!(error instanceof Neo4jError)) return error;
     const { uri, username, database } = this.connection;
-    if (/TransactionTimedOut|LockClientStopped/.test(error.code)) return tooSlow();
+    if (this.isClosed) return new LodeError('UNAVAILABLE', 'The service was stopped.');
+    if (TIMED_OUT.test(error.code) && hasOwnLimit) return tooSlow();
     if (/ServiceUnavailable|SessionExpired|DatabaseUnavailable|Terminated/.test(error.code)) {
       return new LodeError(
         'UNAVAILABLE',
@@ -222,11 +249,27 @@ export class Store implements Migrating {
         `Neo4j at ${uri} has no ${wanted}. Check NEO4J_DATABASE, then run \`lode stop\`.`,
       );
     }
+    if (TIMED_OUT.test(error.code) || error.code.includes('.TransientError.') || NO_CONNECTION.test(error.message))
+      return new LodeError('BUSY', `Neo4j at ${uri} is too busy with other work. Try again later.`);
     return error;
   }
 
-  close(): Promise<void> {
-    return this.driver.close();
+  noAnswer(): LodeError {
+    return new LodeError(
+      'UNAVAILABLE',
+      `Neo4j at ${this.connection.uri} does not answer. Try again. If that goes on, run \`lode stop\`, or restart the server that NEO4J_URI names.`,
+    );
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.all([this.driver.close(), this.prober.close()]);
+  }
+
+  /** The driver's own check of a connection sends nothing over one that has only logged in. */
+  private async probe(): Promise<void> {
+    const session = this.prober.session({ database: this.database, defaultAccessMode: 'READ' });
+    await session.run(statement('store/catalog/ping')).finally(() => session.close());
   }
 }
 

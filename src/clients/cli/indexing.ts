@@ -116,6 +116,6 @@ function scopeFlags({ project, dataset }: Scope): string {
 
 /** A function that has callers, so that a first query has something to show. */
 async function exampleSymbol(api: Api, scope: Scope): Promise<string | undefined> {
-  const { symbols } = await api.ask(ExampleSymbolsDocument, {}, scope);
-  return symbols.toSorted((a, b) => b.edges.total - a.edges.total)[0]?.fqn;
+  const found = await api.askOptional(ExampleSymbolsDocument, {}, scope);
+  return found?.symbols.toSorted((a, b) => b.edges.total - a.edges.total)[0]?.fqn;
 }

@@ -36,10 +36,10 @@ export async function create(name: string | undefined, options: CreateOptions): 
     write,
     expires,
   });
-  const indexed = (await api.ask(ProjectIdsDocument, {})).projects;
+  const indexed = (await api.askOptional(ProjectIdsDocument, {}))?.projects;
   // That is right before a first upload, and otherwise a slip that would show only as a refusal on another machine.
   for (const project of made.projects ?? [])
-    if (!indexed.some(({ id }) => id === project)) warn(`No project has the id "${project}" yet.`);
+    if (indexed && !indexed.some(({ id }) => id === project)) warn(`No project has the id "${project}" yet.`);
   // Standard output has the token alone, for `$(…)`.
   if (!options.json) process.stderr.write(`Token ${made.id} may ${safe(rightsOf(made))}. It is shown only now:\n`);
   print(options, made, () => [made.token ?? '']);

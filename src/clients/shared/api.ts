@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { type ErrorCode, EXIT_STATUS, LodeError } from '../../core/errors.ts';
+import { Liveness } from '../../core/liveness.ts';
 import { headersOf, type RequestScope } from '../../server/headers.ts';
 import { sourceKey } from '../../workspace/scope/scope.ts';
 import type { Service } from '../service/connect.ts';
@@ -20,11 +21,21 @@ export interface GraphQLReply<Data = unknown> {
   errors?: readonly { message: string; extensions?: { code?: string } & Record<string, unknown> }[];
 }
 
+const SILENCE_SECONDS = 60;
+const OPTIONAL_MS = 10_000;
+
 /** By address and token. */
 const callers = new Map<string, CallerQuery['caller']>();
 
 /** Asks a service over HTTP. */
 export class Api {
+  /** A request has no time limit, as indexing may take long. It ends if the service no longer answers anything. */
+  private readonly liveness = new Liveness(
+    SILENCE_SECONDS,
+    (signal) => this.probe(signal),
+    () => this.noAnswer(),
+  );
+
   constructor(
     readonly service: Service,
     /** Hears how far an upload is. What `isPassing` is not worth a line in a log. */
@@ -48,7 +59,7 @@ export class Api {
 
   /** The data of a route other than GraphQL's. */
   async call<Data>(route: string, options: RequestOptions = {}): Promise<Data> {
-    return dataOf((await request<GraphQLReply<Data>>(this.service.url + route, this.signed(options))).body);
+    return dataOf(await this.send<Data>(route, options));
   }
 
   /** The data of one of our own operations. Its first error is thrown. */
@@ -60,11 +71,20 @@ export class Api {
     return dataOf(await this.post(document, variables, target)) as Data;
   }
 
+  /** For what a command can do without, such as a hint. It is undefined if it fails or takes long. */
+  async askOptional<Data, Variables extends object>(
+    query: TypedDocument<Data, Variables>,
+    variables: NoInfer<Variables>,
+    target?: RequestScope,
+  ): Promise<Data | undefined> {
+    const options = { headers: headersOf(target), body: { query, variables }, timeoutMs: OPTIONAL_MS };
+    return this.call<Data>('/graphql', options).catch(() => undefined);
+  }
+
   /** The whole reply to any GraphQL, such as a user's own. */
   async post(query: string, variables: object, target?: RequestScope): Promise<GraphQLReply> {
     if (target && (target.fresh || ('refresh' in variables && variables.refresh))) await this.uploadChanges(target);
-    const options = this.signed({ headers: headersOf(target), body: { query, variables } });
-    return (await request<GraphQLReply>(`${this.service.url}/graphql`, options)).body;
+    return this.send('/graphql', { headers: headersOf(target), body: { query, variables } });
   }
 
   /** The results of a subscription, until the service goes away. */
@@ -75,7 +95,9 @@ export class Api {
   ): AsyncGenerator<Data> {
     const url = `${this.service.url}/graphql`;
     const headers = { ...headersOf(target), accept: 'text/event-stream' };
-    const response = await open(url, this.signed({ headers, body: { query, variables } }));
+    const response = await this.liveness.guard((signal) =>
+      open(url, this.signed({ headers, body: { query, variables }, signal })),
+    );
     if (!response.headers['content-type']?.includes('event-stream'))
       dataOf((await readReply<GraphQLReply<never>>(url, response)).body);
     const { createInterface } = await import('node:readline');
@@ -89,12 +111,39 @@ export class Api {
     }
   }
 
-  /** The answer of a route that streams. */
+  /** The answer of a route that streams. One with a `signal` is meant to stay open until that fires. */
   async download(route: string, target: RequestScope, signal?: AbortSignal): Promise<IncomingMessage> {
     const url = this.service.url + route;
     if (target.fresh) await this.uploadChanges(target);
-    const response = await open(url, this.signed({ headers: headersOf(target), signal }));
+    const response = await this.liveness.guard((silence) =>
+      open(url, this.signed({ headers: headersOf(target), signal: signal ?? silence })),
+    );
+    if (!signal)
+      response.on(
+        'close',
+        this.liveness.watch((error) => response.destroy(error)),
+      );
     return response.statusCode === 200 ? response : dataOf((await readReply<GraphQLReply<never>>(url, response)).body);
+  }
+
+  private async send<Data>(route: string, options: RequestOptions): Promise<GraphQLReply<Data>> {
+    const url = this.service.url + route;
+    return (
+      await this.liveness.guard((signal) => request<GraphQLReply<Data>>(url, this.signed({ signal, ...options })))
+    ).body;
+  }
+
+  /** Any answer will do, as a proxy in front of the service need not pass this route on. */
+  private async probe(signal: AbortSignal): Promise<void> {
+    (await open(`${this.service.url}/health`, { headers: this.service.headers, signal })).destroy();
+  }
+
+  private noAnswer(): LodeError {
+    const { url, isOwn } = this.service;
+    return new LodeError(
+      'UNAVAILABLE',
+      `The service at ${new URL(url).origin} has not answered for ${SILENCE_SECONDS} s.${isOwn ? ' Run `lode stop`, and try again.' : ''}`,
+    );
   }
 
   /** The service's own headers are what keeps a request that is made for a remote caller from counting as local. */

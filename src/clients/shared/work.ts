@@ -11,7 +11,7 @@ export async function workOn(
   target: RequestScope,
   { embedding = true, stepsOnly = false } = {},
 ): Promise<string | undefined> {
-  const data = await api.ask(ProgressDocument, {}).catch(() => undefined);
+  const data = await api.askOptional(ProgressDocument, {});
   const isOurs = ({ project, dataset }: RequestScope): boolean =>
     project === target.project && dataset === target.dataset;
   const runs = data?.ingests.filter(isOurs) ?? [];

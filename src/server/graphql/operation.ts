@@ -16,6 +16,7 @@ import { refresh } from '../scope/refresh.ts';
 import { type Fallback, type SelectedSnapshot, selectSnapshot } from '../scope/snapshot.ts';
 import type { Services } from '../services.ts';
 import { withoutNulls } from './arguments.ts';
+import { TimeLimit } from './time-limit.ts';
 
 const MAX_ATTEMPTS = 3;
 
@@ -56,7 +57,7 @@ interface Attempt {
 
 /** One GraphQL operation. It chooses its snapshot once, so all its fields agree even while another is published. */
 export class Operation implements GraphOperation {
-  deadline: number;
+  readonly timeLimit: TimeLimit;
   private readonly sessions = new Map<string, Promise<Session[]>>();
   private sizes?: Promise<Map<string, NotebookSize>>;
   private current: Attempt = { mayGuess: true, results: 0, checks: [], datasets: new Map() };
@@ -65,7 +66,11 @@ export class Operation implements GraphOperation {
     readonly services: Services,
     private readonly headers: Headers,
   ) {
-    this.deadline = Date.now() + services.limits.timeMs;
+    this.timeLimit = new TimeLimit(services);
+  }
+
+  get deadline(): number {
+    return this.timeLimit.deadline;
   }
 
   /** Executes the operation, and again if it had started on an outdated guess or a snapshot was pruned under it. */
@@ -143,10 +148,8 @@ export class Operation implements GraphOperation {
   }
 
   /** Waits for an extraction, which has no time limit. That of the operation starts anew after it. */
-  async withoutTimeLimit<Result>(work: Promise<Result>): Promise<Result> {
-    const result = await work;
-    this.deadline = Date.now() + this.services.limits.timeMs;
-    return result;
+  withoutTimeLimit<Result>(work: Promise<Result>): Promise<Result> {
+    return this.timeLimit.without(work);
   }
 
   /** Counts results against the limit. Nested fields multiply, so the size of a query does not bound its answer. */

@@ -1,10 +1,11 @@
 import { costLimitPlugin } from '@escape.tech/graphql-armor-cost-limit';
 import { maxDepthPlugin } from '@escape.tech/graphql-armor-max-depth';
 import { maxTokensPlugin } from '@escape.tech/graphql-armor-max-tokens';
-import { GraphQLError, getOperationAST } from 'graphql';
+import { type ExecutionResult, GraphQLError, getOperationAST } from 'graphql';
 import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import { checkWriter } from '../../core/caller.ts';
-import { LodeError } from '../../core/errors.ts';
+import { errorCode, LodeError } from '../../core/errors.ts';
+import { reinstalled } from '../../core/host/package.ts';
 import type { Store } from '../../store/store.ts';
 import type { Services } from '../services.ts';
 import { graphiqlPage } from './graphiql.ts';
@@ -46,9 +47,16 @@ export async function createApi(
           });
         },
         onExecute({ args, executeFn, setExecuteFn }) {
-          if (getOperationAST(args.document, args.operationName)?.operation === 'mutation')
-            checkWriter(args.contextValue.operation.services.caller);
-          setExecuteFn((given) => args.contextValue.operation.run(() => executeFn(given)));
+          const { operation } = args.contextValue;
+          const isMutation = getOperationAST(args.document, args.operationName)?.operation === 'mutation';
+          if (isMutation) {
+            checkWriter(operation.services.caller);
+            operation.timeLimit.lift();
+          }
+          setExecuteFn((given) => {
+            const result = operation.run(() => executeFn(given));
+            return isMutation ? result : inTime(result, operation);
+          });
           return store.prepare();
         },
         onSubscribe: () => store.prepare(),
@@ -56,6 +64,19 @@ export async function createApi(
     ],
     maskedErrors: { maskError: (error) => tooLarge(error, limits.bodyBytes) ?? publicError(error, store, log) },
   });
+}
+
+/** A field that finds the time gone blames the query. If the cause lies elsewhere, the whole query fails with that. */
+async function inTime(work: Promise<ExecutionResult>, { timeLimit, services }: Operation): Promise<ExecutionResult> {
+  const result = await timeLimit.enforce(work);
+  const isLate = result.errors?.some((error) => errorCode(services.store.explain(causeOf(error))) === 'TIMEOUT');
+  const failure = isLate ? timeLimit.failure() : undefined;
+  if (failure && failure.code !== 'TIMEOUT') throw failure;
+  return result;
+}
+
+function causeOf(error: unknown): unknown {
+  return error instanceof GraphQLError && error.originalError ? causeOf(error.originalError) : error;
 }
 
 function refuse(context: { reportError(error: GraphQLError): void } | null, { message }: GraphQLError): void {
@@ -74,15 +95,17 @@ function tooLarge(error: unknown, maxBytes: number): Error | undefined {
 
 /** Our own errors reach the client with their code. Anything else goes to the log, and the client gets a pointer to it. */
 function publicError(error: unknown, store: Store, log: (message: string) => void): Error {
-  let cause = error;
-  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
+  let cause = causeOf(error);
   if (cause instanceof GraphQLError) return error as GraphQLError;
   cause = store.explain(cause);
   const { nodes, path: given } = error instanceof GraphQLError ? error : ({} as Partial<GraphQLError>);
   const path = given?.length ? given : undefined;
+  if (!(cause instanceof LodeError)) {
+    log(`GraphQL failed at ${path?.join('.') ?? 'the start'}: ${(cause as Error)?.stack ?? cause}`);
+    cause = reinstalled();
+  }
   if (cause instanceof LodeError)
     return new GraphQLError(cause.message, { nodes, path, extensions: { code: cause.code, ...cause.details } });
-  log(`GraphQL failed at ${path?.join('.') ?? 'the start'}: ${(cause as Error)?.stack ?? cause}`);
   return new GraphQLError(
     'Something went wrong in the service. Its log, in the `logs` folder of LODE_HOME, has the cause.',
     { nodes, path, extensions: { code: 'INTERNAL' } },

@@ -61,7 +61,7 @@ export class Admission {
       });
     count(1);
     const recheck = setInterval(
-      () => this.identify(request).catch(({ code }) => code === 'UNAVAILABLE' || response.destroy()),
+      () => this.identify(request).catch(({ code }) => code === 'UNAVAILABLE' || code === 'BUSY' || response.destroy()),
       RECHECK_MS,
     );
     response.on('close', () => {

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { LodeError } from '../../core/errors.ts';
+import { LodeError, reasonOf } from '../../core/errors.ts';
 import { lodeHome } from '../../core/host/home.ts';
 import type { Scope } from './find.ts';
 import { updateHistory } from './history.ts';
@@ -56,8 +56,15 @@ export async function claimScope<T>(
   }
 
   const home = lodeHome(request.env);
-  register(home, { root, mainRoot, worktree, project, dataset, namedBy, wanted }, { inHistory: settings.autoSave });
-  if (settings.autoSave) updateHistory(home);
+  try {
+    register(home, { root, mainRoot, worktree, project, dataset, namedBy, wanted }, { inHistory: settings.autoSave });
+    if (settings.autoSave) updateHistory(home);
+  } catch (error) {
+    // The work is done. A sandbox may reach the service and still not write to the home.
+    warnings.push(
+      `${home} could not note this folder's names (${reasonOf(error)}), so other commands may need --project and --dataset.`,
+    );
+  }
   if (request.project === undefined && request.dataset === undefined) {
     warnings.push(...disagreement(readDefault(home), { root, project, dataset }));
   }
