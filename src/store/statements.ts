@@ -5,6 +5,13 @@ import { packageFile } from '../core/host/package.ts';
 export type RunStatement = <Row>(name: string, parameters?: Record<string, unknown>) => Promise<Row[]>;
 
 const FOLDER = packageFile('cypher/');
+/** By name. All are read at once, as the package may be replaced or deleted while a service runs. */
+const FILES = new Map(
+  readdirSync(FOLDER, { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.cypher'))
+    .map((file) => file.replaceAll('\\', '/'))
+    .map((file) => [file.replace(/\.cypher$/, ''), readFileSync(new URL(file, FOLDER), 'utf8')]),
+);
 const loaded = new Map<string, string>();
 
 /**
@@ -16,7 +23,9 @@ export function statement(name: string, edge = '', isOverlay = false, space = ''
   const key = `${name} ${edge} ${isOverlay} ${space}`;
   let text = loaded.get(key);
   if (text === undefined) {
-    text = readFileSync(new URL(`${name}.cypher`, FOLDER), 'utf8')
+    const file = FILES.get(name);
+    if (file === undefined) throw new Error(`There is no statement ${name}.`);
+    text = file
       .replace(/^\/\/.*\r?\n/gm, '')
       .replaceAll('{{edge}}', edge)
       .replaceAll('{{space}}', space)
@@ -37,7 +46,7 @@ export function withLabel(text: string, label: unknown): string {
 }
 
 export function statementsIn(folder: string): string[] {
-  return readdirSync(new URL(folder, FOLDER)).map((file) => `${folder}/${file.replace(/\.cypher$/, '')}`);
+  return [...FILES.keys()].filter((name) => name.startsWith(`${folder}/`)).sort();
 }
 
 /**

@@ -30,7 +30,7 @@ export async function serve(options: GlobalOptions & { port?: number; host?: str
 
 export async function stop(options: GlobalOptions): Promise<void> {
   const { stopService } = await import('../service/stop.ts');
-  const wasRunning = await stopService();
+  const wasRunning = await stopService(process.env, progress.step).finally(progress.clear);
   print(options, await serviceStatus(), () => [wasRunning ? 'Stopped.' : 'The service is not running.']);
 }
 

@@ -1,109 +1,92 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import fs from 'node:fs';
-import { availableParallelism } from 'node:os';
+import type { ChildProcess } from 'node:child_process';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { LodeError } from '../../core/errors.ts';
-import { lodeCache, lodeHome } from '../../core/host/home.ts';
+import { lodeHome } from '../../core/host/home.ts';
 import { lockHolder } from '../../core/host/lock.ts';
-import { appendLog, logFile } from '../../core/host/log.ts';
-import { packageFile, SERVICE_ENTRY } from '../../core/host/package.ts';
-import { setting } from '../../core/settings.ts';
+import { withHandover } from '../../server/process/handover.ts';
 import { prepareHome } from '../../server/process/home.ts';
 import { databaseChoice, readRecord, type ServiceRecord, serviceLock } from '../../server/process/record.ts';
-import { makeRoom } from '../../store/neo4j/disk.ts';
 import { askHealth } from './health.ts';
+import { launch } from './launch.ts';
+import { isOutdated } from './outdated.ts';
+import { retire } from './retire.ts';
+import { checkLoopback, cutOff, isCutOff } from './sandbox.ts';
 
 const SILENCE_LIMIT_MS = 60_000;
+const SILENCE_TOLD_MS = 5000;
+/** A round that took longer than this was interrupted, as by a sleep, and the rest of its time is no silence. */
+const MAX_ROUND_MS = 8000;
 /** A launch is repeated when it loses the lock to a service that then ends. */
 const MAX_LAUNCHES = 3;
 
 /**
- * Waits until the home's service is ready, and launches one if there is none. Racing clients may each launch a
- * process: one takes the lock and the rest exit at once. `before` is the record as the caller first saw it.
+ * Waits until the home's service is ready, launches one if there is none, and replaces one that is outdated. Racing clients
+ * may each launch a process: one takes the lock and the rest exit at once. `before` is the record as the caller first saw it.
  */
 export async function awaitService(
   before: ServiceRecord | null,
-  env: NodeJS.ProcessEnv,
+  ownEnv: NodeJS.ProcessEnv,
   onProgress: (message: string) => void,
 ): Promise<ServiceRecord> {
-  const home = lodeHome(env);
-  prepareHome(home);
-  const log = logFile(home, 'service');
+  const home = lodeHome(ownEnv);
+  const log = path.join(home, 'logs', 'service.log');
+  let env = ownEnv;
   let child: ChildProcess | undefined;
   let launches = 0;
   let followed: string | undefined;
+  let mayReplace = true;
   let phase: string | undefined;
-  let lastHeard = performance.now();
+  let silenceMs = 0;
+  const report = (next: string): void => {
+    if (next !== phase) onProgress(next);
+    phase = next;
+  };
 
   for (; ; await sleep(50)) {
+    const asked = performance.now();
     const record = readRecord(home);
     const health = await askHealth(record);
     if (record && health) {
-      // Read again, for what the service added as it became ready.
-      if (health.state === 'ready') return readRecord(home) ?? record;
+      silenceMs = 0;
       if (health.state === 'starting') followed = health.instance;
-      if (health.phase !== phase) onProgress(health.phase);
-      phase = health.phase;
-      lastHeard = performance.now();
+      if (health.state !== 'ready') report(health.phase);
+      // Read again, for what the service added as it became ready.
+      else if (!mayReplace || !isOutdated(record)) return readRecord(home) ?? record;
+      else {
+        [mayReplace, followed] = [false, undefined];
+        if (await retire(record, env)) report('Replacing the service, as Lodegraph has been updated');
+      }
       continue;
     }
 
     const pid = lockHolder(serviceLock(home))?.pid ?? (child && isAlive(child) ? child.pid : undefined);
     if (pid) {
-      if (performance.now() - lastHeard < SILENCE_LIMIT_MS) continue;
+      if (await isCutOff(home)) throw cutOff();
+      silenceMs += 50 + Math.min(performance.now() - asked, MAX_ROUND_MS);
+      if (silenceMs > SILENCE_TOLD_MS) report('Waiting for the service to answer');
+      if (silenceMs < SILENCE_LIMIT_MS) continue;
       throw new LodeError(
         'UNAVAILABLE',
         `The service (pid ${pid}) does not answer. Run \`lode stop\`. Its log is ${log}`,
       );
     }
 
-    // A service that met a full disk could record its failure nowhere.
-    makeRoom(home);
+    // This comes first, as a service that met a full disk could record its failure nowhere.
+    prepareHome(home);
     const last = readRecord(home);
-    if (last && last.database?.fingerprint === databaseChoice(env)?.fingerprint) {
+    if (last?.handover) env = withHandover(ownEnv, last.handover);
+    else if (last && last.database?.fingerprint === databaseChoice(env)?.fingerprint) {
       const failedBefore = before?.failure && before.instance === last.instance;
       if (last.failure && !failedBefore)
         throw new LodeError(last.failure.code, last.failure.message, last.failure.details);
       if (last.instance === followed) throw diedStarting(log);
     }
     if (++launches > MAX_LAUNCHES) throw diedStarting(log);
-    child = launch(home, log, env);
-    lastHeard = performance.now();
+    await checkLoopback();
+    child = launch(home, env);
+    silenceMs = 0;
   }
-}
-
-/** Named from the package's root, so that it is the built script whether this file is run from `dist` or `src`. */
-const ENTRY = fileURLToPath(packageFile(SERVICE_ENTRY));
-
-const NODE_FLAGS = [
-  // Loading a graph makes many short-lived objects, and a larger nursery lets them die there.
-  '--max-semi-space-size=64',
-  // V8's default of four helper threads would spin on cores that the compiler and Neo4j need.
-  `--v8-pool-size=${Math.min(4, Math.ceil(availableParallelism() / 2))}`,
-];
-
-function launch(home: string, log: string, env: NodeJS.ProcessEnv): ChildProcess {
-  // The service runs in the home, so as not to hold the caller's folder. Relative settings would change meaning there.
-  const java = setting('LODE_JAVA', env);
-  const paths = {
-    LODE_HOME: home,
-    LODE_CACHE: lodeCache(env),
-    LODE_JAVA: java && path.resolve(java),
-  };
-  const output = fs.openSync(log, 'a', 0o600);
-  const child = spawn(process.execPath, [...NODE_FLAGS, ENTRY], {
-    cwd: home,
-    env: { ...env, ...paths },
-    detached: true,
-    stdio: ['ignore', output, output],
-    windowsHide: true,
-  });
-  fs.closeSync(output);
-  child.on('error', (error) => appendLog(log, `${error.message}\n`));
-  child.unref();
-  return child;
 }
 
 function isAlive(child: ChildProcess): boolean {

@@ -1,5 +1,6 @@
 import { LodeError } from '../../core/errors.ts';
 import { lodeHome } from '../../core/host/home.ts';
+import { reinstalled } from '../../core/host/package.ts';
 import { setting } from '../../core/settings.ts';
 import {
   type DatabaseChoice,
@@ -10,16 +11,19 @@ import {
 } from '../../server/process/record.ts';
 import { localToken } from '../../server/process/token.ts';
 import { askHealth } from './health.ts';
+import { isOutdated } from './outdated.ts';
 
-/** The service to talk to: the one `LODE_URL` names, else this home's, which is started if it is not running. */
+/** The service to talk to: the one `LODE_URL` names, else this home's, which is started or replaced if need be. */
 export async function connect({ onProgress = () => {}, env = process.env }: ConnectOptions = {}): Promise<Service> {
   const url = setting('LODE_URL', env);
   if (url) return remoteService(url, setting('LODE_TOKEN', env));
 
   const home = lodeHome(env);
   let record = readRecord(home);
-  if (!record || (await askHealth(record))?.state !== 'ready') {
-    const { awaitService } = await import('./await-service.ts');
+  if (!record || (await askHealth(record))?.state !== 'ready' || isOutdated(record)) {
+    const { awaitService } = await import('./await-service.ts').catch((error) =>
+      Promise.reject(reinstalled() ?? error),
+    );
     record = await awaitService(record, env, onProgress);
   }
   return localService(record, env);

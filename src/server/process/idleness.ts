@@ -1,24 +1,34 @@
 import type { ServerResponse } from 'node:http';
 
-/** Tells when a service has been of no use for so long that it should stop. */
+/** These answers start long before their work is done. */
+const DOWNLOADS = /^\/(backup|export)\b/;
+
+/** Tells when a service has been of no use for so long that it should stop, and whether a stop would cut a request off. */
 export class Idleness {
-  private openRequests = 0;
+  private readonly open = new Set<ServerResponse>();
   private since = performance.now();
 
   constructor(private readonly limitSeconds: number) {}
 
   /** A request counts for as long as it is open, as a subscription is. */
   noteRequest(response: ServerResponse): void {
-    this.openRequests++;
+    this.open.add(response);
     response.on('close', () => {
-      this.openRequests--;
+      this.open.delete(response);
       this.since = performance.now();
     });
   }
 
+  /** A watch or a subscription does not count here, as its client takes it up again or expects a stop. */
+  isAnswering(): boolean {
+    return [...this.open].some(
+      ({ headersSent, req: { url = '' } }) => DOWNLOADS.test(url) || !(headersSent || url.startsWith('/retire')),
+    );
+  }
+
   /** To be asked every few seconds. */
   isOver(hasWork: boolean): boolean {
-    if (hasWork || this.openRequests > 0) this.since = performance.now();
+    if (hasWork || this.open.size > 0) this.since = performance.now();
     return performance.now() - this.since >= this.limitSeconds * 1000;
   }
 }

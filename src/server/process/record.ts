@@ -5,6 +5,7 @@ import { readState, writePrivateFile } from '../../core/host/files.ts';
 import { LOOPBACK } from '../../core/host/network.ts';
 import type { Release } from '../../core/host/package.ts';
 import { externalConnection } from '../../store/neo4j/database.ts';
+import type { Handover } from './handover.ts';
 
 /** What a home's latest service tells clients. It stays after that service ends, with its port and any failure. */
 export interface ServiceRecord {
@@ -12,11 +13,15 @@ export interface ServiceRecord {
   instance: string;
   pid: number;
   release?: Release;
+  /** Set unless a client launched it. */
+  isForeground?: boolean;
   port?: number;
   browserUrl: string | null;
   database: DatabaseChoice;
   /** The format of the home's private store when it was last opened. */
   ownFormat?: number;
+  /** From when it agrees to be replaced until the next service has started. It may hold secrets. */
+  handover?: Handover;
   failure?: { code: ErrorCode; message: string; details?: Record<string, unknown> };
 }
 
@@ -61,4 +66,6 @@ export interface Health {
   state: 'starting' | 'ready' | 'stopping';
   /** A few words for a person who waits. */
   phase: string;
+  /** Set while an index run waits for a compiler that does nothing. */
+  isStalled?: true;
 }

@@ -1,6 +1,7 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { type Caller, checkAllProjects, checkLocal, NOBODY } from '../../core/caller.ts';
 import { type ErrorCode, LodeError } from '../../core/errors.ts';
+import { reinstalled } from '../../core/host/package.ts';
 import { within } from '../../core/timing.ts';
 import type { App } from '../app.ts';
 import { Admission } from './admission.ts';
@@ -23,6 +24,8 @@ export interface Backend {
   /** Waits until the app and its database can take a request. */
   app(): Promise<Pick<App, 'handle' | 'check' | 'identify' | 'load'>>;
   stop(): void;
+  /** Stops for a newer service's sake, if it is this instance and has no work under way. False if it does not. */
+  retire?(instance: string | null): boolean;
   /** For what went wrong. */
   log(message: string): void;
   /** Hears of each request that has ended, but for probes and the local user's. */
@@ -38,6 +41,7 @@ const STATUS: Partial<Record<ErrorCode, number>> = {
   RATE_LIMITED: 429,
   INTERNAL: 500,
   UNAVAILABLE: 503,
+  BUSY: 503,
 };
 
 class Guard {
@@ -64,7 +68,11 @@ class Guard {
       if (!isOurs && error?.code !== 'ERR_STREAM_PREMATURE_CLOSE')
         this.backend.log(`${req.method} ${path} failed: ${error?.stack ?? error}`);
       if (res.headersSent) res.destroy();
-      else sendError(res, isOurs ? error : new LodeError('INTERNAL', 'The service failed. Its log has the details.'));
+      else
+        sendError(
+          res,
+          isOurs ? error : (reinstalled() ?? new LodeError('INTERNAL', 'The service failed. Its log has the details.')),
+        );
     });
   }
 
@@ -81,16 +89,17 @@ class Guard {
     }
     if (action === 'POST /sign-in') return send(res, 200, { data: { token: admission.redeemTicket(req) } });
     if (action.startsWith('GET ') && isDashboard(path))
-      return admission.admitStranger(req, 1).then(() => serveDashboard(path, res));
-    if (req.method === 'GET' && req.headers.accept?.includes('text/html') && !req.headers.authorization) {
-      if (path === '/') return void res.writeHead(302, { location: '/ui/' }).end();
-      if (path === '/graphql') {
-        // Without its query string, this request can get the page's shell but cannot run an operation.
-        req.url = path;
-        // That page has 9 MB.
-        await admission.admitStranger(req, settings.rate);
-        return (await this.openApp()).handle(req, res, NOBODY);
-      }
+      return admission
+        .admitStranger(req, 1)
+        .then(() => serveDashboard(path, res).catch((error) => Promise.reject(reinstalled() ?? error)));
+    if (action === 'GET /') return void res.writeHead(302, { location: '/ui/' }).end();
+    const wantsPage = req.method === 'GET' && req.headers.accept?.includes('text/html') && !req.headers.authorization;
+    if (wantsPage && path === '/graphql') {
+      // Without its query string, this request can get the page's shell but cannot run an operation.
+      req.url = path;
+      // That page has 9 MB.
+      await admission.admitStranger(req, settings.rate);
+      return (await this.openApp()).handle(req, res, NOBODY);
     }
 
     const caller = await admission.identify(req);
@@ -98,8 +107,12 @@ class Guard {
     await admission.admit(caller, req, res);
     if (action === 'POST /ticket') return send(res, 200, { data: { ticket: admission.issueTicket(req) } });
     if (action === 'GET /metrics') return this.sendMetrics(caller, res);
-    if (action !== 'POST /stop') return (await backend.app()).handle(req, res, caller);
+    if (action !== 'POST /stop' && action !== 'POST /retire') return (await backend.app()).handle(req, res, caller);
     checkLocal(caller, 'Stopping the service');
+    if (action === 'POST /retire') {
+      const stopping = backend.retire?.(new URL(req.url ?? '', 'http://service').searchParams.get('instance')) ?? false;
+      return send(res, stopping ? 202 : 409, { stopping });
+    }
     res.on('close', backend.stop);
     send(res, 202, { stopping: true });
   }

@@ -4,12 +4,14 @@ import { LodeError, messageOf } from '../../core/errors.ts';
 import { lodeCache, lodeHome } from '../../core/host/home.ts';
 import { type Lock, lockHolder, tryLock } from '../../core/host/lock.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
-import { thisRelease } from '../../core/host/package.ts';
+import { isInstalled, releaseAt, thisRelease } from '../../core/host/package.ts';
 import { setting } from '../../core/settings.ts';
+import { isCompilerStalled } from '../../extract/watchdog.ts';
 import { FORMAT_VERSION } from '../../store/migrations.ts';
 import type { Database } from '../../store/neo4j/database.ts';
 import { openDatabase } from '../../store/neo4j/open.ts';
 import type { App, OpenMcp } from '../app.ts';
+import { handoverOf } from './handover.ts';
 import { prepareHome } from './home.ts';
 import { Idleness } from './idleness.ts';
 import { Listeners } from './listeners.ts';
@@ -43,8 +45,11 @@ export interface ServiceOptions {
   port?: number;
   /** An address to listen on besides loopback. */
   host?: string;
-  /** Whether it stops by itself once it has been idle for long. */
-  stopsWhenIdle?: boolean;
+  /** For one in the background, which stops once it has been idle for long, and makes way for a newer release. */
+  background?: {
+    /** Launches the release that has been installed over this one. It is called once this service has stopped. */
+    launchSuccessor(): void;
+  };
   /** Gets each line of the log too. */
   onLog?: (line: string) => void;
   onProgress?: (message: string) => void;
@@ -60,6 +65,8 @@ export interface RunningService {
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const APP_CLOSE_TIMEOUT_MS = 10_000;
+/** An install writes the package's own files before those that it depends on. */
+const INSTALL_MS = 60_000;
 
 class Service {
   private readonly env: NodeJS.ProcessEnv;
@@ -75,6 +82,7 @@ class Service {
   private state: Health['state'] = 'starting';
   private phase = 'Starting the service';
   private hasBeenReady = false;
+  private startsSuccessor = false;
   private database?: Database;
   private app?: App;
   private idleness?: Idleness;
@@ -91,6 +99,7 @@ class Service {
       instance: randomUUID(),
       pid: process.pid,
       release: thisRelease(),
+      isForeground: !options.background,
       port: last?.port,
       ownFormat: last?.ownFormat,
       browserUrl: null,
@@ -116,6 +125,7 @@ class Service {
         for (const signal of STOP_SIGNALS) process.off(signal, this.stop);
         this.listeners.close();
         this.lock.release();
+        if (this.startsSuccessor) this.options.background?.launchSuccessor();
       });
     stopped.catch(() => {}); // The caller need not be waiting for it yet.
 
@@ -134,15 +144,21 @@ class Service {
     const guard = routes(
       {
         app,
-        health: () => ({ instance: record.instance, state: this.state, phase: this.phase }),
+        health: () => ({
+          instance: record.instance,
+          state: this.state,
+          phase: this.phase,
+          isStalled: isCompilerStalled() || undefined,
+        }),
         token: () => localToken(env),
         stop: this.stop,
+        retire: (instance) => instance === record.instance && this.retire(),
         log: this.logFault,
         logRequest: (entry) => this.log('Request', entry),
       },
       rules,
     );
-    if (this.options.stopsWhenIdle) this.idleness = new Idleness(idleSeconds);
+    if (this.options.background) this.idleness = new Idleness(idleSeconds);
     const handle: typeof guard = (request, response) => {
       this.idleness?.noteRequest(response);
       guard(request, response);
@@ -189,6 +205,7 @@ class Service {
       .then(() => this.app?.close())
       .catch((error) => this.logFault(`Closing: ${messageOf(error)}`));
     await Promise.race([closed, sleep(APP_CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+    if (this.database?.disk) this.report('stopping', 'Stopping Neo4j');
     // A cancelled `openDatabase` stops its own JVM, and has returned only when that is done.
     await (this.database ? this.database.stop() : started);
     (isFailure ? this.logFault : this.log)(
@@ -212,7 +229,29 @@ class Service {
     else if (this.idleness?.isOver(this.state !== 'ready' || (this.app?.hasWork() ?? true))) {
       this.log('Idle');
       this.stop();
+    } else if (this.isInstalledOver() && !this.ending.signal.aborted) this.startsSuccessor = this.retire();
+  }
+
+  /** A service that only watches, or serves the dashboard, meets no command that would replace it. */
+  private isInstalledOver(): boolean {
+    const own = thisRelease();
+    return !isInstalled(own) && Date.now() - (releaseAt(own.root)?.builtAt ?? Infinity) > INSTALL_MS;
+  }
+
+  /** Watches and embedding are no reason to refuse, as the next service takes them up. */
+  private retire(): boolean {
+    if (this.ending.signal.aborted) return true;
+    if (this.state !== 'ready' || !this.idleness || this.idleness.isAnswering() || this.app?.load().ingests)
+      return false;
+    try {
+      writeRecord(this.home, { ...this.record, handover: handoverOf(this.env) });
+    } catch (error) {
+      this.logFault(`The settings could not be handed over: ${messageOf(error)}`);
+      return false;
     }
+    this.log('Making way for another release');
+    this.stop();
+    return true;
   }
 
   private readonly stop = () => this.ending.abort(this.stopRequest);
@@ -226,6 +265,11 @@ class Service {
   private readonly logFault = (message: string, level = 'error') => this.log(message, { level });
 
   private readonly onDatabaseProgress = (message: string) => {
+    if (this.state === 'stopping') {
+      this.report('stopping', message);
+      this.options.onProgress?.(message);
+      return;
+    }
     this.report('starting', message);
     // Progress from an open database means a restart. If it gives up we end, and the next command starts afresh.
     this.database?.ready().then(
@@ -235,7 +279,7 @@ class Service {
   };
 
   private report(state: Health['state'], phase: string): void {
-    if (this.state === 'stopping' || phase === this.phase) return;
+    if (phase === this.phase || (this.state === 'stopping' && state !== 'stopping')) return;
     this.state = state;
     this.phase = phase;
     this.log(phase);

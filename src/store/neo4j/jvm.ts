@@ -72,6 +72,8 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
   return {
     exited: child.exited,
     async stop() {
+      if (archive.isMissing)
+        context.onProgress('Stopping Neo4j. This once it saves its classes, so that later starts are quicker');
       const { code } = await child.stop();
       if (code === 0 || code === STATUS_AFTER_SIGTERM) archive.publish();
     },

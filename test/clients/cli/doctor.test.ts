@@ -87,7 +87,11 @@ test('the local service is compared with this release, and its store too', async
   const { env } = machine();
   const home = env.LODE_HOME;
   fs.mkdirSync(`${home}/neo4j/data`, { recursive: true });
-  const server = http.createServer((_, response) => response.end('{"instance":"a","state":"ready","phase":"Ready"}'));
+  const health = { instance: 'a', state: 'ready', phase: 'Ready', isStalled: false };
+  let isReady = true;
+  const server = http.createServer(({ url }, response) =>
+    response.writeHead(url === '/ready' && !isReady ? 503 : 200).end(JSON.stringify(health)),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const recorded = (fields) => {
@@ -105,6 +109,10 @@ test('the local service is compared with this release, and its store too', async
   expect((await recorded({ release: { version: '0.0.1' } })).service).toMatch(/^warning: It runs 0.0.1.*lode stop/);
   expect((await recorded({ release: { ...thisRelease(), builtAt: 1 } })).service).toMatch(/^warning: .*another build/);
   expect((await recorded({ instance: 'b' })).service).toMatch(/^failed: .*does not answer.*lode stop/);
+  isReady = false;
+  expect((await recorded({})).service).toMatch(/^failed: .*Neo4j does not answer/);
+  health.isStalled = true;
+  expect((await recorded({})).service).toMatch(/^failed: .*compiler that has stalled/);
 });
 
 test('NEO4J_URI is asked for its format, and needs no Java', async () => {

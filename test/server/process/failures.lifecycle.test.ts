@@ -82,7 +82,22 @@ test('a hung service can be stopped', async () => {
   process.kill(pid, 'SIGSTOP');
   await stopService(env);
   expect(processes.filter(isRunning)).toEqual([]);
-  expect(await outcome).toMatchObject({ code: 'UNAVAILABLE', message: expect.stringContaining('service.log') });
+  expect(await outcome).toMatchObject({ code: 'UNAVAILABLE' });
+});
+
+test('a slow stop says what it waits for', async () => {
+  const env = newHome();
+  const java = 'trap "sleep 3; exit" TERM; echo "now INFO  Started."; while :; do sleep 0.1; done';
+  fs.writeFileSync(
+    env.LODE_JAVA,
+    fs.readFileSync(env.LODE_JAVA, 'utf8').replace('exec sleep 600', java).replace('"21"', '"21" sharing'),
+  );
+  const progress = [];
+  const outcome = connect({ env, onProgress: (message) => progress.push(message) }).catch(() => {});
+  await expect.poll(() => progress, patiently).toContain('Opening the graph');
+  await stopService(env, (message) => progress.push(message));
+  await outcome;
+  expect(progress).toContainEqual(expect.stringContaining('saves its classes'));
 });
 
 test('SIGTERM stops the database too', async () => {

@@ -1,10 +1,13 @@
 import { LodeError, messageOf } from '../../../core/errors.ts';
 import { lodeHome } from '../../../core/host/home.ts';
 import { thisRelease } from '../../../core/host/package.ts';
+import { IN_A_SANDBOX } from '../../../server/process/home.ts';
 import { databaseChoice, readRecord } from '../../../server/process/record.ts';
 import { serviceSettings } from '../../../server/process/settings.ts';
 import { connect } from '../../service/connect.ts';
 import { askHealth, serviceStatus } from '../../service/health.ts';
+import { isOutdated } from '../../service/outdated.ts';
+import { isCutOff } from '../../service/sandbox.ts';
 import { dataOf, type GraphQLReply } from '../../shared/api.ts';
 import { request } from '../../shared/request.ts';
 import { type Finding, failed, ok, warning } from './finding.ts';
@@ -23,7 +26,8 @@ export function checkSettings(env: NodeJS.ProcessEnv): Finding {
 }
 
 export async function checkLocalService(env: NodeJS.ProcessEnv): Promise<Finding> {
-  const record = readRecord(lodeHome(env));
+  const home = lodeHome(env);
+  const record = readRecord(home);
   const { running, pid, url } = await serviceStatus(env);
   if (!running) {
     return record?.failure
@@ -31,15 +35,29 @@ export async function checkLocalService(env: NodeJS.ProcessEnv): Promise<Finding
       : ok('Not running. The next command that needs it starts it');
   }
   const health = await askHealth(record);
+  if (!health && (await isCutOff(home)))
+    return failed('It runs, but a sandbox or container keeps this command from it.', IN_A_SANDBOX);
   if (!record || !health) return failed(`Process ${pid} does not answer.`, RESTART);
+  if (health.isStalled)
+    return failed(
+      'An index run waits for a compiler that has stalled.',
+      'Wait half a minute, as the service then restarts the compiler.',
+    );
+  if (health.state === 'ready') {
+    const ready = await request(`${url}/ready`, { timeoutMs: PATIENCE_MS }).catch(() => undefined);
+    if (ready?.status !== 200) return failed(`Process ${pid} runs, but its Neo4j does not answer.`, RESTART);
+  }
 
   const wanted = databaseChoice(env);
   if (wanted && wanted.fingerprint !== record.database?.fingerprint)
     return failed('It runs with other NEO4J_ settings than these.', RESTART);
   const { version, builtAt } = thisRelease();
+  const fix = isOutdated(record)
+    ? 'The next command replaces it once it is idle. `lode stop` stops it at once.'
+    : RESTART;
   if (record.release?.version !== version)
-    return warning(`It runs ${record.release?.version ?? 'an earlier release'}, and this is ${version}.`, RESTART);
-  if (record.release.builtAt !== builtAt) return warning(`It runs another build of ${version}.`, RESTART);
+    return warning(`It runs ${record.release?.version ?? 'an earlier release'}, and this is ${version}.`, fix);
+  if (record.release.builtAt !== builtAt) return warning(`It runs another build of ${version}.`, fix);
   return ok(`Lodegraph ${version} at ${url}, process ${pid}: ${health.phase}`);
 }
 
