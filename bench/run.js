@@ -4,6 +4,7 @@
 import path from 'node:path';
 import { reportKills } from './faults/kills.js';
 import { reportLimits } from './faults/limits/index.js';
+import { reportLoad } from './faults/load.js';
 import { reportSoak } from './faults/soak.js';
 import { LANGUAGES } from './languages/index.js';
 import { reportAccuracy } from './measure/accuracy.js';
@@ -32,7 +33,7 @@ import { Report, step } from './support/report.js';
 import { reportTruth } from './truth/index.js';
 
 const WITH_MODEL = ['search', 'edits'];
-const FAULTS = ['soak', 'kills', 'limits'];
+const FAULTS = ['soak', 'kills', 'load', 'limits'];
 const NAMES = [
   'stopped',
   'speed',
@@ -110,6 +111,7 @@ async function run(chosen) {
   }
   if (chosen.has('soak')) await reportSoak(report, prepareCorpus('rxjs'));
   if (chosen.has('kills')) await reportKills(report);
+  if (chosen.has('load')) await reportLoad(report);
   if (chosen.has('limits')) await reportLimits(report);
   return report.conclude();
 }
