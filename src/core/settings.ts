@@ -70,8 +70,7 @@ const SERVICE = {
   LODE_INDEXER_TIMEOUT: {
     type: SECONDS,
     default: '1800',
-    about:
-      "The seconds that a language's [indexer](languages.md) may take for one module, and the CPU seconds that the TypeScript compiler may take for one question.",
+    about: "The seconds that a language's [indexer](languages.md) may take for one module.",
   },
 } satisfies Record<string, Setting>;
 

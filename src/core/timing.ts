@@ -9,3 +9,21 @@ export async function within<T>(ms: number, promise: Promise<T>): Promise<T | un
   });
   return Promise.race([promise, late]).finally(() => clearTimeout(timer));
 }
+
+/** A timeout in which a laptop's sleep counts as one second at most. On macOS and Windows a plain one would fire on waking. */
+export function afterAwake(seconds: number, action: () => void): { restart(): void; stop(): void } {
+  const ticks = Math.ceil(seconds);
+  let left = ticks;
+  const timer = setInterval(
+    () => {
+      if (--left === 0) action();
+    },
+    (1000 * seconds) / ticks,
+  );
+  return {
+    restart() {
+      left = ticks;
+    },
+    stop: () => clearInterval(timer),
+  };
+}

@@ -107,8 +107,9 @@ export class Extractor {
     onStep?: TaskControl['onStep'],
   ): Promise<Extracted> {
     const { worker, shared } = this;
-    const messages = on(worker, 'message', { close: ['exit'] } as object) as AsyncIterable<[Message]>;
-    const watchdog = new Watchdog(shared, onStep);
+    const watchdog = new Watchdog(worker, shared, onStep);
+    const { signal } = watchdog;
+    const messages = on(worker, 'message', { close: ['exit'], signal } as object) as AsyncIterable<[Message]>;
     let refusal: LodeError | undefined;
     worker.ref();
     worker.postMessage(request);
@@ -132,11 +133,19 @@ export class Extractor {
       // After its own refusal the thread is ready for the next run.
       if (error === refusal) throw error;
       this.close();
-      if (errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       const { source } = request;
+      const name = 'tree' in source ? source.tree.root : source.index.file;
+      if (signal.aborted) {
+        void worker.terminate();
+        throw new LodeError(
+          'UNAVAILABLE',
+          `The extraction of ${name} hung, and was given up. Index a subfolder, or list generated code in .lodeignore.`,
+        );
+      }
+      if (errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       throw new LodeError(
         'REFUSED',
-        `${'tree' in source ? source.tree.root : source.index.file} needs more than 4 GiB to extract. Index a subfolder, or list generated code in .lodeignore.`,
+        `${name} needs more than 4 GiB to extract. Index a subfolder, or list generated code in .lodeignore.`,
       );
     } finally {
       watchdog.stop();

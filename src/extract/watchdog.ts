@@ -1,6 +1,6 @@
+import type { Worker } from 'node:worker_threads';
 import { attempt } from '../core/errors.ts';
 import { cpuSeconds } from '../core/host/processes.ts';
-import { setting } from '../core/settings.ts';
 
 /** The places in the memory that an extraction thread shares with its owner. */
 export const SHARED = {
@@ -9,13 +9,16 @@ export const SHARED = {
   isStopping: 1,
   /** The pid of the compiler that the thread is blocked on, or 0. */
   awaited: 2,
-  /** How many such waits have begun. */
-  waits: 3,
+  /** Counts such waits and the files that are handed over, so it changes while the thread gets on. */
+  steps: 3,
 } as const;
 
 const CHECK_SECONDS = 5;
 /** A compiler that is only slow gets some CPU in this time, however loaded the machine is. */
 const STALL_SECONDS = 30;
+
+/** No question to the compiler takes this much CPU, and no step of the thread this much time. */
+const ENDLESS_SECONDS = 1800;
 
 const stalled = new Set<Watchdog>();
 
@@ -30,12 +33,16 @@ export function isCompilerStalled(): boolean {
  */
 export class Watchdog {
   private readonly timer = setInterval(() => this.check(), CHECK_SECONDS * 1000).unref();
-  private readonly maxCpuSeconds = setting('LODE_INDEXER_TIMEOUT');
-  private wait: { number: number; firstCpu?: number; lastCpu?: number; idleSeconds: number } | undefined;
+  private readonly hanging = new AbortController();
+  /** Fires if the thread itself hangs. */
+  readonly signal = this.hanging.signal;
+  private step: Step | undefined;
 
   constructor(
+    private readonly worker: Worker,
     private readonly shared: Int32Array,
     private readonly onStep: (step: string) => void = () => {},
+    private readonly endlessSeconds = ENDLESS_SECONDS,
   ) {}
 
   stop(): void {
@@ -44,25 +51,45 @@ export class Watchdog {
   }
 
   private check(): void {
-    const number = Atomics.load(this.shared, SHARED.waits);
+    const number = Atomics.load(this.shared, SHARED.steps);
     const pid = Atomics.load(this.shared, SHARED.awaited);
+    // A thread that waits for an indexer is idle, and that wait has its own limit.
+    const { idle } = this.worker.performance.eventLoopUtilization();
+    const waitsForLoader = Atomics.load(this.shared, SHARED.backlog) < 0;
+    const { step } = this;
     stalled.delete(this);
-    if (pid === 0 || this.wait?.number !== number) {
-      this.wait = { number, idleSeconds: 0 };
-      return;
+    if (step?.number !== number || step.pid !== pid || step.idle !== idle || waitsForLoader)
+      this.step = { number, pid, idle, stuckSeconds: 0 };
+    else if (pid !== 0) this.checkCompiler(step);
+    else {
+      step.stuckSeconds += CHECK_SECONDS;
+      if (step.stuckSeconds > this.endlessSeconds) this.hanging.abort();
     }
-    const { wait } = this;
-    const cpu = cpuSeconds(pid);
+  }
+
+  private checkCompiler(step: Step): void {
+    const cpu = cpuSeconds(step.pid);
     if (cpu === undefined) return;
-    wait.firstCpu ??= cpu;
-    wait.idleSeconds = cpu === wait.lastCpu ? wait.idleSeconds + CHECK_SECONDS : 0;
-    wait.lastCpu = cpu;
-    if (wait.idleSeconds > 0) {
+    step.firstCpu ??= cpu;
+    step.stuckSeconds = cpu === step.lastCpu ? step.stuckSeconds + CHECK_SECONDS : 0;
+    step.lastCpu = cpu;
+    if (step.stuckSeconds > 0) {
       stalled.add(this);
       this.onStep('Waiting for the compiler, which has stalled');
     }
-    if (wait.idleSeconds >= STALL_SECONDS || cpu - wait.firstCpu > this.maxCpuSeconds) killAwaited(this.shared);
+    if (step.stuckSeconds >= STALL_SECONDS || cpu - step.firstCpu > this.endlessSeconds) killAwaited(this.shared);
   }
+}
+
+/** Where a thread has been since some earlier check. */
+interface Step {
+  number: number;
+  pid: number;
+  /** The milliseconds that its event loop had been idle. */
+  idle: number;
+  stuckSeconds: number;
+  firstCpu?: number;
+  lastCpu?: number;
 }
 
 /** The blocked thread cannot collect its child's exit status, so no other process can have got that pid. */

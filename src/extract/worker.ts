@@ -57,7 +57,7 @@ function refuse({ source }: ExtractRequest, error: unknown): boolean {
 }
 
 function noteWait(pid: number): void {
-  if (pid !== 0) Atomics.add(shared, SHARED.waits, 1);
+  if (pid !== 0) Atomics.add(shared, SHARED.steps, 1);
   Atomics.store(shared, SHARED.awaited, pid);
 }
 
@@ -166,6 +166,7 @@ function handOver(graph: FileGraph, known: ExtractRequest['known']): boolean {
   const file: ExtractedFile = { path: graph.path, digest: graph.kept ? '' : digest(json), nodes: graph.nodes.length };
   if (graph.kept || known.get(file.path) !== file.digest) file.json = json;
   send({ file });
+  Atomics.add(shared, SHARED.steps, 1);
   const { backlog } = SHARED;
   Atomics.sub(shared, backlog, file.json?.length ?? 0);
   for (let left = Atomics.load(shared, backlog); left < 0 && isWanted(); left = Atomics.load(shared, backlog))

@@ -165,10 +165,10 @@ export class Ingester {
   async release(left: string[]): Promise<void> {
     const roots = (await listDatasets(this.store)).filter(isHere).map(({ root }) => root);
     for (const root of left) {
-      if (!roots.includes(root)) {
-        await removeWorkFolder(root);
-        removeCopy(root);
-      }
+      if (!roots.includes(root))
+        await removeWorkFolder(root)
+          .then(() => removeCopy(root))
+          .catch((error) => this.log(`What was kept for ${root} could not be deleted: ${messageOf(error)}`));
       // Other code may come to lie in the same folder.
       if (!roots.map(projectFolder).includes(projectFolder(root))) allowBuild(root, false);
     }

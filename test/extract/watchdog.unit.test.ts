@@ -1,6 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cpuSeconds, identify, isRunning } from '../../src/core/host/processes.ts';
@@ -53,6 +55,33 @@ async function passUntil(pass, condition) {
     pass(5);
   }
 }
+
+/** A thread that has begun to run `code`. */
+async function thread(code) {
+  const worker = new Worker(
+    `setImmediate(() => { require('node:worker_threads').parentPort.postMessage(0); ${code} })`,
+    { eval: true, execArgv: [] },
+  );
+  onTestFinished(() => worker.terminate().then(() => {}));
+  await once(worker, 'message');
+  return worker;
+}
+
+test.each([
+  ['that never yields is given up', 'for (;;);', 0, true],
+  ['that waits for an indexer is not', 'setInterval(() => {}, 1000)', 0, false],
+  ['that waits for the loader is not', 'for (;;);', -1, false],
+])('a thread %s', async (_, code, backlog, isGivenUp) => {
+  const [pass, worker] = [useClock(), await thread(code)];
+  const idle = () => worker.performance.eventLoopUtilization().idle;
+  if (code.startsWith('setInterval')) await expect.poll(idle, patiently).toBeGreaterThan(idle());
+  const watchdog = new Watchdog(worker, Int32Array.of(backlog, 0, 0, 0));
+  pass(1700);
+  expect(watchdog.signal.aborted).toBe(false);
+  pass(200);
+  watchdog.stop();
+  expect(watchdog.signal.aborted).toBe(isGivenUp);
+});
 
 describe.runIf(process.platform === 'linux')('a compiler', () => {
   test('that is killed in mid-run is replaced, and each file is given once, with the same graph', async () => {
@@ -118,6 +147,7 @@ describe.runIf(process.platform === 'linux')('a compiler', () => {
     const kill = vi.spyOn(process, 'kill');
     onTestFinished(() => kill.mockRestore());
     const shared = new Int32Array(4).fill(child.pid, SHARED.awaited, SHARED.awaited + 1);
+    const worker = await thread('Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)');
     const work = async (checks) => {
       for (let check = 0; check < checks && kill.mock.calls.length === 0; check++) {
         const before = cpuSeconds(child.pid);
@@ -125,14 +155,12 @@ describe.runIf(process.platform === 'linux')('a compiler', () => {
         pass(5);
       }
     };
-    const patient = new Watchdog(shared);
+    const patient = new Watchdog(worker, shared);
     await work(20);
     patient.stop();
     expect(kill).not.toHaveBeenCalled();
 
-    vi.stubEnv('LODE_INDEXER_TIMEOUT', '0.05');
-    const strict = new Watchdog(shared);
-    vi.unstubAllEnvs();
+    const strict = new Watchdog(worker, shared, undefined, 0.05);
     await work(20);
     strict.stop();
     expect(kill).toHaveBeenCalledWith(child.pid, 'SIGKILL');

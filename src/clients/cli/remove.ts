@@ -24,14 +24,14 @@ export async function remove(named: string | undefined, options: GlobalOptions &
     throw new LodeError('REFUSED', `Nothing was removed. Add --yes to delete ${what}.`);
 
   const api = await openApi();
-  const copies = async (): Promise<string[]> => (await api.ask(RemovedCopiesDocument, { project })).removedCopies;
-  const earlier = await copies();
+  const earlier = (await api.ask(RemovedCopiesDocument, { project })).removedCopies;
   const { datasets } = await api.ask(RemoveDocument, { project, dataset });
-  const copy = (await copies()).find((file) => !earlier.includes(file)) ?? null;
+  const later = (await api.askOptional(RemovedCopiesDocument, { project }))?.removedCopies;
+  const copy = later?.find((file) => !earlier.includes(file)) ?? null;
   const hasNotes = observations + sessions > 0;
   const keepsWay = dataset !== undefined && (hasNotes || doomed.length < (found?.datasets.length ?? 0));
   for (const name of dataset === undefined ? [undefined] : datasets)
-    forgetScope({ project, dataset: name }, { keepsWay });
+    attempt(() => forgetScope({ project, dataset: name }, { keepsWay }));
 
   // A folder that was moved had the id of its first path, and gets another from now on.
   const here = named === undefined ? attempt(() => findScope(options).project) : undefined;

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../core/errors.ts';
 import { readState, writePrivateFile } from '../../core/host/files.ts';
 import { lodeHome } from '../../core/host/home.ts';
 import type { IndexSource } from '../../extract/index-file.ts';
@@ -21,8 +22,11 @@ export function readReceipt(key: string): Receipt | null {
 }
 
 export function writeReceipt(key: string, receipt: Receipt): void {
-  mkdirSync(path.dirname(fileOf(key)), { recursive: true, mode: 0o700 });
-  writePrivateFile(fileOf(key), JSON.stringify(receipt));
+  // The upload is done, and a container's home may be read-only.
+  attempt(() => {
+    mkdirSync(path.dirname(fileOf(key)), { recursive: true, mode: 0o700 });
+    writePrivateFile(fileOf(key), JSON.stringify(receipt));
+  });
 }
 
 function fileOf(key: string): string {

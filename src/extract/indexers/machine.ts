@@ -11,6 +11,7 @@ import { appendLog, logFile } from '../../core/host/log.ts';
 import { findOnPath } from '../../core/host/programs.ts';
 import { isInside } from '../../core/paths.ts';
 import { setting } from '../../core/settings.ts';
+import { afterAwake } from '../../core/timing.ts';
 import { stampOf } from '../../workspace/files/changes.ts';
 import type { Host, Indexer, RunOptions } from '../languages/indexer.ts';
 import { reasonOf, whereLogIs, withoutPlaces } from './gaps.ts';
@@ -142,13 +143,13 @@ export class Machine implements Host {
       onLine: (line) => onLine(stripVTControlCharacters(line)),
     });
     let isLate = false;
-    const timer = setTimeout(() => {
+    const timer = afterAwake(seconds, () => {
       isLate = true;
       child.kill();
-    }, seconds * 1000);
+    });
     signal.addEventListener('abort', child.kill);
     const { code } = await child.exited;
-    clearTimeout(timer);
+    timer.stop();
     signal.removeEventListener('abort', child.kill);
     signal.throwIfAborted();
     return isLate ? 'late' : code;

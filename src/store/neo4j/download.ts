@@ -7,6 +7,7 @@ import { spawnGuarded } from '../../core/host/guarded.ts';
 import { COPY_GOAL, inspectJava, type Java, javaEnv, javaIn, pomOf } from '../../core/host/java.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { findOnPath } from '../../core/host/programs.ts';
+import { afterAwake } from '../../core/timing.ts';
 import { type Archive, fetchArchive } from './archive.ts';
 import type { DatabaseOptions } from './database.ts';
 
@@ -56,6 +57,9 @@ async function jarsOfArchive(draft: string, context: Required<DatabaseOptions>):
   return lib;
 }
 
+/** It prints a line for each file, and the largest may be slow to come. */
+const MAVEN_SILENCE_MINUTES = 20;
+
 async function runMaven(program: string, cwd: string, context: Required<DatabaseOptions>, java: Java): Promise<void> {
   const { home, env, onProgress, signal } = context;
   const mavenVariables = await mavenEnv(env, java);
@@ -66,11 +70,16 @@ async function runMaven(program: string, cwd: string, context: Required<Database
   const log = logFile(home, 'download');
   let files = 0;
   let firstError: string | undefined;
+  const silence = afterAwake(MAVEN_SILENCE_MINUTES * 60, () => {
+    firstError = `it printed nothing for ${MAVEN_SILENCE_MINUTES} minutes.`;
+    maven.kill();
+  });
   // -U asks again for files that an earlier run failed to get, which Maven would otherwise remember for a day.
   const maven = spawnGuarded(program, ['-B', '-U', COPY_GOAL, '-DoutputDirectory=lib'], {
     cwd,
     env: mavenVariables,
     onLine(line) {
+      silence.restart();
       appendLog(log, `${line}\n`);
       firstError ??= /\[ERROR\] (.+)/.exec(line)?.[1];
       if (line.includes('Downloaded from') && ++files % 25 === 0) onProgress(`${title}: ${files} files so far`);
@@ -78,6 +87,7 @@ async function runMaven(program: string, cwd: string, context: Required<Database
   });
   signal.addEventListener('abort', maven.stop);
   const { code } = await maven.exited;
+  silence.stop();
   signal.removeEventListener('abort', maven.stop);
   signal.throwIfAborted();
   if (code !== 0) {

@@ -4,7 +4,7 @@ import { MB } from '../../core/host/disk.ts';
 import { spawnGuarded } from '../../core/host/guarded.ts';
 import { type Java, javaEnv } from '../../core/host/java.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
-import { KEEP_WARM_MS } from '../../core/timing.ts';
+import { afterAwake, KEEP_WARM_MS } from '../../core/timing.ts';
 import { classArchive } from './class-archive.ts';
 import type { DatabaseOptions } from './database.ts';
 import type { Disk } from './disk.ts';
@@ -48,7 +48,7 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
     },
   });
   const cancel = () => settle('cancelled');
-  const timer = setTimeout(settle, START_TIMEOUT_MINUTES * 60_000, 'late');
+  const timer = afterAwake(START_TIMEOUT_MINUTES * 60, () => settle('late'));
   signal.addEventListener('abort', cancel);
   child.exited.then(() => settle('died'));
   try {
@@ -66,14 +66,14 @@ export async function startJvm(context: Required<DatabaseOptions>, installation:
     await child.stop();
     throw error;
   } finally {
-    clearTimeout(timer);
+    timer.stop();
     signal.removeEventListener('abort', cancel);
   }
   return {
     exited: child.exited,
     async stop() {
       if (archive.isMissing)
-        context.onProgress('Stopping Neo4j. This once it saves its classes, so that later starts are quicker');
+        context.onProgress('Stopping Neo4j, which saves its classes once so that later starts are quicker');
       const { code } = await child.stop();
       if (code === 0 || code === STATUS_AFTER_SIGTERM) archive.publish();
     },

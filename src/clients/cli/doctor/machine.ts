@@ -8,6 +8,7 @@ import { lodeCache, lodeHome } from '../../../core/host/home.ts';
 import { findOnPath } from '../../../core/host/programs.ts';
 import { setting } from '../../../core/settings.ts';
 import type { Language } from '../../../extract/languages/language.ts';
+import { IN_A_SANDBOX } from '../../../server/process/home.ts';
 import { megabytes } from '../../../store/neo4j/disk.ts';
 import { jarsIn } from '../../../store/neo4j/download.ts';
 import { gitOrRefuse } from '../../../workspace/git/git.ts';
@@ -50,7 +51,7 @@ export function checkFolder(folder: string, variable: string): Finding {
   try {
     fs.accessSync(existing, fs.constants.W_OK | fs.constants.X_OK);
   } catch {
-    return failed(`${existing} cannot be written.`, fix);
+    return failed(`${existing} cannot be written.`, `${fix} ${IN_A_SANDBOX}`);
   }
   return ok(existing === folder ? folder : `${folder}, which the first start makes`);
 }

@@ -109,7 +109,7 @@ export const index = tool({
 
     const result = (await call.index(scope, { file })) as IndexResult;
     const { changed, snapshot, takenFrom } = result;
-    const isWatched = await call.watch();
+    const isWatched = await call.watch().catch(() => false);
     const gaps = snapshot.gaps.slice(0, MAX_GAPS).map(({ message }) => `Gap: ${clip(oneLine(forTools(message)), 300)}`);
     return {
       head: [
