@@ -63,6 +63,14 @@ test.each(Object.entries(EXPECTED))('%s shows its snapshot and no other', async 
   expect(rows).not.toContain('former');
 });
 
+test('most-used counts as the dashboard does', async () => {
+  const { items } = await repo.get('mostUsed { items { symbol { fqn } users } }');
+  const rows = JSON.parse(await shown(repo, 'most-used', undefined));
+  expect(rows.map(({ symbol, users }) => [symbol, users.low ?? users])).toEqual(
+    items.map(({ symbol, users }) => [symbol.fqn, users]),
+  );
+});
+
 test('a recipe follows the moment and the worktree, and says what it needs', async () => {
   commitAs(repo, 'Start');
   const branch = worktree(repo);

@@ -27,7 +27,10 @@ export async function browser(
           ['Password', login.password],
           ['Address', login.url],
         ])
-      : ["Run that in the Neo4j Browser of the service's database, which this command cannot open from here."]),
+      : [
+          "Run that in the Neo4j Browser of the service's database, which this command cannot open from here.",
+          'Turn off "Connect result nodes" in its settings first, or it adds the edges of other snapshots.',
+        ]),
     ...footer(meta),
   ]);
   if (login && options.open && !options.json) await openPage(login.url);

@@ -23,6 +23,8 @@ export function writeSettings(
     'server.https.enabled': 'false',
     'dbms.security.auth_enabled': 'true',
     'dbms.security.http_static_content_security_policy_header': browserPolicy(`${LOOPBACK}:${ports.bolt}`),
+    // Browser's "Connect result nodes" would add every stored edge between the nodes that it draws, from any snapshot.
+    'browser.post_connect_cmd': 'config autoComplete: false',
     'server.memory.pagecache.size': `${memory.pageCache / MB}m`,
     'db.transaction.timeout': '10m',
     'db.tx_log.preallocate': 'false',

@@ -90,9 +90,12 @@ test('the database is private and reports to no one', async () => {
   expect(browser.headers.get('content-security-policy')).toContain("default-src 'self'");
 });
 
-test('`lode browser` leads to a Neo4j Browser that logs in and draws the query, with no network', async () => {
-  const { root } = repository({ 'a.ts': 'export function save() {}\nexport function keep() { save() }' });
+test('`lode browser` leads to a Neo4j Browser that logs in and draws one snapshot, with no network', async () => {
+  const code = (body) => ({ 'a.ts': `export function save() { ${body} }\nexport function keep() { save() }` });
+  const { root, write } = repository(code('keep()'));
   const { json } = useLocalCli(root, env);
+  await json('index');
+  write(code(''));
   await json('index');
   const { url, password } = await json('browser save');
   const { page, outside } = await openPage(url);
@@ -100,6 +103,7 @@ test('`lode browser` leads to a Neo4j Browser that logs in and draws the query, 
   await page.getByTestId('password').fill(password);
   await page.getByTestId('connect').click();
   await page.getByText('You are connected').waitFor();
+  await page.getByText('"autoComplete": false').waitFor();
   await page.getByTestId('editor-Run').click();
   await expect
     .poll(
@@ -107,6 +111,12 @@ test('`lode browser` leads to a Neo4j Browser that logs in and draws the query, 
       patiently,
     )
     .toEqual(['keep', 'save']);
+  // Browser would add the deleted call by a query of its own, which has ended once a later one has.
+  await page.getByTestId('activeEditor').click();
+  await page.keyboard.insertText("RETURN 'later' + ' query'");
+  await page.getByTestId('editor-Run').click();
+  await page.getByText('"later query"').waitFor();
+  expect(await page.locator('g.relationship').count()).toBe(1);
   expect(outside).toEqual([]);
   await json('remove --yes');
 });
