@@ -23,6 +23,7 @@ export const RESOLVED_FIELDS = [
   'Site.text',
   'PossibleUse.text',
   'Source.references',
+  'Source.excerpts',
   'History.commits',
   'HistoryEntry.madeIn',
 ];
@@ -44,7 +45,7 @@ export const PARENT_TYPES = {
   Impact: '../../query/impact/impact.ts#LazyImpact',
   Context: '../../query/context/context.ts#LazyContext',
 
-  Project: "{ id: string; datasets: import('../../store/catalog.ts').Dataset[] }",
+  Project: '../graphql/fields/projects.ts#ListedProject',
   Dataset: '../../store/catalog.ts#Dataset',
   Base: '../../store/catalog.ts#Base',
   Snapshot: '../../store/catalog.ts#Snapshot',

@@ -44,3 +44,9 @@ export function remembered<Key, Value>(
   if (!map.has(key)) map.set(key, make());
   return map.get(key) as Value;
 }
+
+/** A read that is made when it is first needed, and only then. */
+export function once<Value>(read: () => Promise<Value>): () => Promise<Value> {
+  let value: Promise<Value> | undefined;
+  return () => (value ??= read());
+}

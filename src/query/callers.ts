@@ -1,4 +1,4 @@
-import { compareText } from '../core/collections.ts';
+import { compareText, once } from '../core/collections.ts';
 import type { Callers, QueryCallersArgs, Reference } from '../core/generated/answers.ts';
 import type { GraphNode, NodeId, Role } from '../core/graph/model.ts';
 import type { Link, UnresolvedUse } from '../core/graph/reader.ts';
@@ -13,7 +13,7 @@ import { byPlace, isCallable, sitesIn } from './symbols.ts';
 import { metaOf, type View, type WithLazy } from './view.ts';
 
 /** Finding the indirect callers takes several reads. */
-export type LazyCallers = WithLazy<Callers, 'indirect'>;
+export type LazyCallers = WithLazy<Callers, 'indirect' | 'indirectCallers'>;
 
 /** The declarations that call a symbol. */
 export async function callers(view: View, query: QueryCallersArgs): Promise<LazyCallers> {
@@ -37,11 +37,12 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
       .filter(({ symbol, sites }) => sites.length > 0 && isInPath(symbol.file))
       .sort((a, b) => byPlace(a.symbol, b.symbol) || compareText(a.via?.fqn ?? '', b.via?.fqn ?? ''));
   const canBeCalled = isCallable(target) || target.kind === 'Class';
-  const findIndirect = async (): Promise<Record<'calls' | 'reads', Reference[]>> => {
+  const findIndirect = once(async (): Promise<Record<'calls' | 'reads', Reference[]>> => {
     const dispatches = await dispatchesTo(reader, [target]);
     const [uses, named] = [dispatches.map(({ use }) => use), new Map(dispatches.map(({ named }) => [named.id, named]))];
     return { calls: withRole(uses, 'call', named), reads: canBeCalled ? withRole(uses, 'read', named) : [] };
-  };
+  });
+  const allIndirect = async (): Promise<Reference[]> => Object.values(await findIndirect()).flat();
   const uses = reader.links([target.id], ['uses'], 'in');
   const [direct, indirect, found, entryPoints] = await Promise.all([
     uses,
@@ -63,7 +64,8 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
     unresolved: pageOf(withRole(doubts.unresolved, 'call'), query),
     possible: possibleList([...doubts.possible, ...unresolvedPlaces({ unresolved: unlisted })], query),
     entryPoints,
-    indirect: async () => Object.values(indirect ?? (await findIndirect())).flat().length,
+    indirect: async () => (await allIndirect()).length,
+    indirectCallers: async () => pageOf(await allIndirect(), query),
     meta: await metaOf(view, 'callers', { ...doubts, unresolved: risky }),
   };
 }

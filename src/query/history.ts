@@ -9,6 +9,7 @@ import type { GraphReader, Revision, Timeline, Version } from '../core/graph/rea
 import { pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
 import { counted } from '../core/wording.ts';
+import { excerptsOf } from './excerpts.ts';
 import { lineageOf } from './lineage.ts';
 import { ambiguity, findAmong, findSymbols, preferPath, type SymbolQuery } from './lookup.ts';
 import { isoTime } from './moment.ts';
@@ -115,8 +116,9 @@ async function entryOf(
   ]);
   const lines = whole === undefined ? undefined : new Lines(whole);
   const text = lines?.slice(extentOf(read.symbol, lines));
+  const excerpts = isRemoval ? [] : await excerptsOf(read.reader, read.symbol);
   const version = timeline.versions[step] as Version;
-  return { change, movedFrom, edited, text, ...read, ...version, time: isoTime(version.time) };
+  return { change, movedFrom, edited, text, excerpts, ...read, ...version, time: isoTime(version.time) };
 }
 
 /** A revision does not say where in its file it stands, and the snapshot does. */

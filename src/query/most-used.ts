@@ -2,6 +2,7 @@ import { append, compareText } from '../core/collections.ts';
 import type { QueryMostUsedArgs, UsedList } from '../core/generated/answers.ts';
 import type { NodeId } from '../core/graph/model.ts';
 import { isImport } from '../core/graph/model.ts';
+import type { Dependent } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { parseKind } from './lookup.ts';
 import { pathFilter } from './path-filter.ts';
@@ -12,10 +13,7 @@ export async function mostUsed(view: View, query: QueryMostUsedArgs): Promise<Us
   const wanted = query.kind ? parseKind(query.kind) : undefined;
   const isInPath = pathFilter(query.path, view.packages);
   const dependents = await view.reader.dependencies();
-  // The file of each user.
-  const users = new Map<NodeId, string[]>();
-  for (const { id, file, uses } of dependents)
-    for (const { target, role } of uses) if (target !== id && !isImport(role)) append(users, target, file);
+  const users = filesOfUsers(dependents);
   const usersOf = (id: NodeId): string[] => users.get(id) ?? [];
   const ranked = dependents
     .filter(({ id, kind, file }) => users.has(id) && kind !== 'File' && kind === (wanted ?? kind) && isInPath(file))
@@ -29,4 +27,12 @@ export async function mostUsed(view: View, query: QueryMostUsedArgs): Promise<Us
     files: new Set(usersOf(symbol.id)).size,
   }));
   return { ...page, items, meta: await metaOf(view, 'links') };
+}
+
+/** For each symbol that is used, the file of each of its users. An import is no use, and neither is recursion. */
+export function filesOfUsers(dependents: readonly Dependent[]): Map<NodeId, string[]> {
+  const users = new Map<NodeId, string[]>();
+  for (const { id, file, uses } of dependents)
+    for (const { target, role } of uses) if (target !== id && !isImport(role)) append(users, target, file);
+  return users;
 }

@@ -64,7 +64,11 @@ export function changeOf(previous: GraphNode | undefined, symbol: GraphNode | un
   if (!previous) return changeInPlace('added', symbol);
   const edited = OWN_KEYS.some((key) => previous[key] !== symbol[key]);
   if (previous.file !== symbol.file) return { change: 'moved', symbol, previous, movedFrom: previous.file, edited };
-  return edited || previous.exported !== symbol.exported ? changeInPlace('changed', symbol, previous) : undefined;
+  // A member is exported with its owner, so that is the owner's change.
+  const isMember = symbol.parent !== fileIdentity(symbol.file as string).id;
+  return edited || (!isMember && previous.exported !== symbol.exported)
+    ? changeInPlace('changed', symbol, previous)
+    : undefined;
 }
 
 /** Any change but a move. */

@@ -31,9 +31,15 @@ export async function appendEvents(run: RunStatement, project: string, events: r
 export async function pageEvents(
   store: Store,
   project: string,
-  { after, limit, session = null, types = null }: EventFilter & { after: number; limit: number },
+  {
+    after,
+    limit,
+    session = null,
+    types = null,
+    newest = false,
+  }: EventFilter & { after: number; limit: number; newest?: boolean },
 ): Promise<Page<Event>> {
-  const parameters = { project, after: int(after), limit: int(limit), session, types };
+  const parameters = { project, after: int(after), limit: int(limit), session, types, newest };
   const [row] = await store.read<{ total: number; events: Parameters[] }>('knowledge/journal/events', parameters);
   const { total = 0, events = [] } = row ?? {};
   return { total, truncated: total > limit, items: events.map((event) => unpacked(event, NESTED)) };

@@ -52,6 +52,16 @@ test('a doc comment, an export and a kind are changes', async () => {
   ]);
 });
 
+test('members do not change with the export of their owner', async () => {
+  const text = (word) =>
+    `${word}class Box { size = 1; open() {} }\nnamespace Sizes { ${word}const SMALL = 1 }\nexport {}`;
+  expect(await check({ 'x.ts': text('') }, { 'x.ts': text('export ') })).toEqual([
+    'changed Class x.ts:Box',
+    expect.stringMatching(/^changed \w+ x.ts:Sizes$/),
+    'changed Const x.ts:Sizes.SMALL',
+  ]);
+});
+
 test('a renamed file moves its declarations, and no dependency changes', async () => {
   const changes = { 'cart.ts': null, 'basket.ts': CART, 'page.ts': TILL['page.ts'].replace('./cart', './basket') };
   expect(await check(TILL, changes)).toEqual([

@@ -10,7 +10,7 @@ afterAll(async () => (await launched)?.close());
 /** A page in real Chromium for the length of a test. `outside` gathers what it asks of any other origin than that of `address`. */
 export async function openPage(address) {
   launched ??= launch();
-  const page = await (await launched).newPage();
+  const page = await (await (await launched).newContext()).newPage();
   onTestFinished(() => page.context().close());
   page.setDefaultTimeout(60_000);
   const outside = [];

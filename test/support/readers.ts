@@ -112,6 +112,7 @@ export async function answers(reader, { files, gaps, packages }) {
       callers(view, { ...query, impl: true }).then(async (answer) => ({
         ...answer,
         indirect: await answer.indirect(),
+        indirectCallers: await answer.indirectCallers(),
       })),
     );
     await note(`dependents ${symbol}`, dependencyTree(view, 'in', { ...query, depth: 3 }));

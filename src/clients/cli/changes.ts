@@ -73,14 +73,20 @@ export async function history(symbol: string, options: QueryOptions): Promise<vo
   const { target, total, items, meta } = answer;
   const { meta: ofCommits, ...commits } = answer.commits;
   const gaps = ofCommits.gaps.filter(({ code }) => code.startsWith('commits_'));
-  const entries = items.map(({ place: _, madeIn, ...entry }) => ({ ...flatten(entry), ...madeIn }));
+  const entries = items.map(({ excerpts, madeIn, ...entry }) => ({
+    ...flatten(entry),
+    ...(excerpts.some(({ text }) => text !== entry.text) && { excerpts }),
+    ...madeIn,
+  }));
   print(options, { ...answer, items: entries, commits: { ...commits, gaps } }, () => [
     heading(target),
     counted(total, 'change'),
-    ...items.flatMap(({ text, place, madeIn, ...entry }) => [
+    ...items.flatMap(({ excerpts, madeIn, ...entry }) => [
       '',
       `${bold(`${entry.change} ${originText(entry)}`.trim())} in ${versionText(entry, meta.dataset)}${madeInText(madeIn)}  ${dim(placeOf(entry.symbol))}`,
-      ...(text === null ? [] : numbered(text, place.startLine ?? 1, place.startColumn ?? 1).map((line) => `  ${line}`)),
+      ...excerpts
+        .flatMap(({ text, startLine, startColumn }) => numbered(text, startLine, startColumn))
+        .map((line) => `  ${line}`),
     ]),
     ...moreLine(answer, options),
     ...(commits.total > 0 ? ['', `${bold(counted(commits.total, 'commit'))}, newest first`] : []),

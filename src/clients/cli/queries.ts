@@ -53,8 +53,10 @@ export async function resolve(symbol: string, options: QueryOptions): Promise<vo
 }
 
 export async function callers(symbol: string, options: QueryOptions & { impl?: boolean }): Promise<void> {
-  const answer = await ask(CallersDocument, { symbol, impl: options.impl, ...listFlags(options) }, options);
-  const { target, total, truncated, possible, entryPoints, indirect, meta } = answer;
+  // `--json` has the indirect callers among the others, and the text lists them apart.
+  const listing = options.json ? { impl: options.impl } : { apart: options.impl };
+  const answer = await ask(CallersDocument, { symbol, ...listing, ...listFlags(options) }, options);
+  const { target, total, truncated, possible, entryPoints, indirect, indirectCallers, meta } = answer;
   const items = answer.items.map(callerOf);
   const passedAsValue = answer.passedAsValue.items.map(callerOf);
   const unresolved = answer.unresolved.items.map(callerOf);
@@ -64,7 +66,7 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
         '',
         sitesText(caller.sites),
         shortName(caller),
-        caller.via ? dim(`via ${safe(caller.via)}`) : '',
+        caller.via ? dim(`${caller.sites[0]?.role === 'call' ? '' : 'as a value, '}via ${safe(caller.via)}`) : '',
       ]),
     );
   const unknown = answer.unresolved.lines.flatMap(({ sites }) =>
@@ -98,9 +100,12 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
           ...moreLine(answer.passedAsValue, options),
         ]
       : []),
-    ...(indirect > 0 && !options.impl
-      ? [`${counted(indirect, 'more caller')} may reach it through what it overrides: add --impl`]
+    ...(indirect > 0
+      ? [
+          `${counted(indirect, 'more caller')} may reach it through what it overrides${options.impl ? '' : ': add --impl'}`,
+        ]
       : []),
+    ...(indirectCallers ? [...rows(indirectCallers.items.map(callerOf)), ...moreLine(indirectCallers, options)] : []),
     ...possibleAndFooter(unsure, meta),
   ]);
 }

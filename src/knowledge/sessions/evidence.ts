@@ -1,3 +1,4 @@
+import { once } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
 import type { RevisionReader } from '../../core/graph/reader.ts';
 import type { Session } from '../../core/records/session.ts';
@@ -68,9 +69,4 @@ export function plainView(store: Store, dataset: Dataset, { number, gaps, packag
 function editedFiles({ files }: Comparison): string[] {
   const edited = files.filter(({ before, after }) => !before || !after || before.hash !== after.hash);
   return edited.map(({ before, after }) => (after ?? before)?.file as string).sort();
-}
-
-function once<Value>(read: () => Promise<Value>): () => Promise<Value> {
-  let value: Promise<Value> | undefined;
-  return () => (value ??= read());
 }

@@ -3,10 +3,10 @@
  * are short, as its editor is narrow.
  */
 export const EXAMPLES: readonly string[] = [
-  `# Under Headers below, put in the token that
-# \`lode token\` prints. With several projects, add
-# "Lode-Project" too. After one run, the other
-# tabs use both.
+  `# This reads the project that the dashboard last
+# showed. For another, put "Lode-Project" under
+# Headers below. After one run, the other tabs
+# use it too.
 query Overview {
   meta {
     project dataset snapshot freshness complete

@@ -1,23 +1,42 @@
 import { renderGraphiQL } from '@graphql-yoga/render-graphiql';
 import type { GraphiQLOptions } from 'graphql-yoga';
+import { STORED } from '../../core/browser-storage.ts';
 import { EXAMPLES } from './examples.ts';
 
+/** What GraphiQL stores in place of a token that was typed into its headers. It stands for the dashboard's. */
 const PLACEHOLDER = 'Bearer TOKEN';
-const HEADERS = `{ "Authorization": "${PLACEHOLDER}" }`;
 
-/** GraphiQL keeps headers for each tab. With this, one that still has the placeholder borrows the last token and scope that were sent. */
-const SHARE_HEADERS = `<script>{
+/**
+ * GraphiQL has no sign-in of its own: it sends the dashboard's token, and goes to the dashboard's sign-in without one.
+ * A tab that names no project reads the one that was last named here or shown there.
+ */
+const SHARE_SIGN_IN = `<script>{
+  const token = localStorage.getItem('${STORED.token}');
+  const signIn = () => location.replace('/ui/?next=graphiql');
+  if (!token) signIn();
+  addEventListener('storage', () => localStorage.getItem('${STORED.token}') !== token && signIn());
+
+  const store = Storage.prototype.setItem;
+  Storage.prototype.setItem = function (key, value) {
+    store.call(this, key, String(value).replace(/Bearer [\\w.~+/=-]+/gi, '${PLACEHOLDER}'));
+  };
+
   const send = fetch;
-  window.fetch = (address, request = {}) => {
+  window.fetch = async (address, request = {}) => {
     const headers = new Headers(request.headers);
-    if (headers.get('authorization') === '${PLACEHOLDER}') {
-      for (const [name, value] of JSON.parse(localStorage.getItem('lode:graphiql-headers') ?? '[]'))
-        if (name === 'authorization' || !headers.has(name)) headers.set(name, value);
-    } else if (headers.has('authorization')) {
-      const shared = [...headers].filter(([name]) => /^(authorization|lode-project|lode-dataset)$/.test(name));
-      localStorage.setItem('lode:graphiql-headers', JSON.stringify(shared));
+    const isBorrowed = (headers.get('authorization') ?? '${PLACEHOLDER}') === '${PLACEHOLDER}';
+    if (isBorrowed) headers.set('authorization', 'Bearer ' + token);
+    if (headers.has('lode-project')) {
+      const scope = [...headers].filter(([name]) => name === 'lode-project' || name === 'lode-dataset');
+      localStorage.setItem('${STORED.scope}', JSON.stringify(Object.fromEntries(scope)));
+    } else {
+      for (const [name, value] of Object.entries(JSON.parse(localStorage.getItem('${STORED.scope}') ?? '{}')))
+        if (!headers.has(name)) headers.set(name, value);
     }
-    return send(address, { ...request, headers });
+    const response = await send(address, { ...request, headers });
+    // The dashboard tries the token too, and then signs out and says why.
+    if (isBorrowed && response.status === 401) signIn();
+    return response;
   };
 }</script>`;
 
@@ -27,11 +46,10 @@ const STILL_TABS = '<style>.graphiql-tab { transform: none !important }</style>'
 /** Yoga's options for the page that a browser gets at the endpoint. */
 export const graphiqlPage = {
   renderGraphiQL: (options?: GraphiQLOptions): string =>
-    renderGraphiQL(options).replace('</title>', `</title>${STILL_TABS}${SHARE_HEADERS}`),
+    renderGraphiQL(options).replace('</title>', `</title>${STILL_TABS}${SHARE_SIGN_IN}`),
   graphiql: {
     title: 'Lodegraph',
-    defaultTabs: EXAMPLES.map((query) => ({ query, headers: HEADERS })),
-    headers: HEADERS,
+    defaultTabs: EXAMPLES.map((query) => ({ query })),
     shouldPersistHeaders: true,
   },
 };

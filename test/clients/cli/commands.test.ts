@@ -184,6 +184,7 @@ test.each([
 test.each([
   ['resolve Cache.save', [/core\/cache\.ts:5/, /save\(key: string\)/]],
   ['callers Cache.save', [/^1 caller$/m, /web\/page\.ts:4 +direct/, /--impl/]],
+  ['callers Cache.save --impl', [/^1 caller\n.*direct\n1 more caller may reach it.*overrides\n.*through +via/m]],
   ['usages Disk.save --depth 3 --limit 2', [/^└─ Cache\.save +core\/cache\.ts:6/m, /^ {3}└─ direct/m, /--offset 2/]],
   ['deps Disk.save', [/└─ core\/store\.ts:log +core\/store\.ts:6/]],
   ['path direct Cache.save', [/calls +core\/cache\.ts:Cache\.save +at web\/page\.ts:4/]],

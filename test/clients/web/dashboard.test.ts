@@ -1,7 +1,7 @@
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { useApp } from '../../support/app.ts';
-import { openPage } from '../../support/browser.ts';
 import { commitAs, remember, startSession } from '../../support/work.ts';
+import { eventually, openDashboard } from './support.ts';
 
 const app = useApp();
 const HTML = '<img src="x" onerror="document.title = 1"><b>bold</b>';
@@ -34,8 +34,6 @@ const FILES = {
   'GUIDE.md': `# Eviction\n\nOld entries go first. ${HTML}\n`,
 };
 
-const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 100 });
-
 let repo: Awaited<ReturnType<typeof app.indexed>>;
 
 // Snapshot 2 is pruned, 3 has changed a call, and 4 adds a cycle and a call that cannot be resolved.
@@ -64,46 +62,7 @@ beforeAll(async () => {
   await session.refused('VerificationPassed');
 });
 
-/** A page of the dashboard, which fails its test by asking another host, throwing, logging an error or running the fixture's HTML. */
-async function open(path, { token = app.token, project = repo.project } = {}) {
-  const { origin } = new URL(app.url());
-  const { page, outside } = await openPage(origin);
-  page.setDefaultTimeout(30_000);
-  // Without a GPU, animations take much of the run.
-  await page.emulateMedia({ reducedMotion: 'reduce' });
-  const errors = [];
-  page.on('pageerror', ({ message }) => errors.push(message));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  page.on('request', (request) => request.url().endsWith('/x') && errors.push('HTML was rendered'));
-  onTestFinished(() => expect({ outside, errors }).toEqual({ outside: [], errors: [] }));
-  if (token) await page.addInitScript((token) => localStorage.setItem('lode-token', token), token);
-
-  const addressOf = (path) => {
-    const url = new URL(`/ui/${path}`, origin);
-    url.searchParams.set('project', project);
-    return url.href;
-  };
-  await page.goto(addressOf(path));
-  // As a link does. Loading the page again takes most of a second.
-  const go = (path) => page.evaluate((address) => history.pushState(null, '', address), addressOf(path));
-  const named =
-    (role) =>
-    (name, within = page) =>
-      within.getByRole(role, { name });
-  return {
-    page,
-    go,
-    errors,
-    link: named('link'),
-    button: named('button'),
-    region: named('region'),
-    tab: named('tab'),
-    heading: named('heading'),
-    param: (key) => new URL(page.url()).searchParams.get(key),
-    /** Waits until an element shows a text. */
-    sees: (text, within = page.getByRole('main')) => eventually(() => within.innerText()).toMatch(text),
-  };
-}
+const open = (path, options = {}) => openDashboard(app, path, { project: repo.project, ...options });
 
 test('a ticket signs in once, a pasted token does too, and a refused one signs out', async () => {
   const reply = await fetch(new URL('/ticket', app.url()), {
@@ -131,8 +90,11 @@ test('a ticket signs in once, a pasted token does too, and a refused one signs o
   await field.press('Enter');
   await sees('Warm up');
 
-  await page.evaluate(() => localStorage.setItem('lode-token', 'revoked'));
-  await page.reload();
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await button('Sign out', second).click();
+  await sees('You signed out in another tab');
+  await second.evaluate(() => localStorage.setItem('lode-token', 'revoked'));
   await sees('no longer accepts your token');
   expect(errors.splice(0).filter((error) => !error.includes('401'))).toEqual([]);
 });
@@ -142,6 +104,7 @@ test('the overview follows the slider over the snapshots that are kept, in light
   await sees(/^Files\s+5\s+\+1 since snapshot 3/, link(/^Files/));
   await sees(/Disk\s+src\/store\/disk.ts\s+2/, region('Most used'));
   await sees(repo.project, region('Projects'));
+  await sees(/Unresolved references\s+1.*idle\s+src\/store\/warm\.ts:3/s, region('Gaps'));
   for (const chart of ['Size over time', 'Cycles over time'])
     await eventually(() => region(chart).locator('.recharts-line-dot').count()).toBe(3);
 
@@ -153,8 +116,22 @@ test('the overview follows the slider over the snapshots that are kept, in light
   await sees(/Snapshot 1.*Past/s, region(/^Time/));
   await page.goBack();
   await sees('Snapshot 3', region(/^Time/));
+  await sees('No gaps', region('Gaps'));
   await button('Back to the newest').click();
   await sees(/^Files\s+5/, link(/^Files/));
+  const points = region('Size over time').locator('.recharts-line-dot');
+  for (const [point, offset, state] of [
+    [points.first(), 4, 'Back to the newest'],
+    [points.last(), -4, 'Following the newest'],
+  ] as const) {
+    const { x, y } = await point.boundingBox();
+    await page.mouse.move(x + offset, y + 4);
+    await region('Size over time')
+      .getByText(offset > 0 ? 'Snapshot 1' : 'Snapshot 4')
+      .waitFor();
+    await page.mouse.click(x + offset, y + 4);
+    await sees(state, region(/^Time/));
+  }
 
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   expect(await background()).toBe('rgb(246, 247, 249)');
@@ -169,7 +146,8 @@ test('the overview follows the slider over the snapshots that are kept, in light
 test('the explorer goes by keyboard from a search through source, callers, flow and notes', async () => {
   const { page, link, region, tab, heading, param, sees } = await open('sessions');
   await sees('Warm up');
-  await page.keyboard.press('/');
+  // As on a German keyboard.
+  await page.locator('body').dispatchEvent('keydown', { key: '/', code: 'Digit7', shiftKey: true });
   await page.getByRole('searchbox').waitFor();
   await page.keyboard.type('kee');
   await sees(/By name.*Cache\.keep/s, region('Search'));
@@ -186,7 +164,7 @@ test('the explorer goes by keyboard from a search through source, callers, flow 
   await tab('Source').press('ArrowRight');
   await sees(/Cache\.keep.*disk\.save\('second'\)/s, region('Callers'));
   await page.keyboard.press('[');
-  await page.keyboard.press('[');
+  await page.locator('body').dispatchEvent('keydown', { key: '[', code: 'Digit8', ctrlKey: true, altKey: true });
   await sees("disk.save('first')", region('Callers'));
   await page.getByRole('slider').press('End');
 
@@ -243,6 +221,10 @@ test('the architecture marks a cycle, lists the import that closes it, and drill
   await page.keyboard.press('Enter');
   await sees(/main\.ts → (cache|store)/);
 
+  await page.goBack();
+  await link(/^store/, region('Parts')).click();
+  await link('disk.ts', page.getByRole('table')).waitFor();
+  await page.goBack();
   await page.getByText('Graph', { exact: true }).click();
 
   await page.getByRole('slider').press('ArrowLeft');
@@ -344,4 +326,23 @@ test('an open page shows a first index run, and follows new snapshots', async ()
   await sees(/Syntax error.*b\.ts/is, page.getByRole('region', { name: 'Gaps' }));
   await button('Fresh · has gaps').click();
   await sees(/may be incomplete.*b\.ts/s, page.getByRole('dialog'));
+});
+
+test('no view is wider than a phone', async () => {
+  const { page, go, sees } = await open('');
+  await page.setViewportSize({ width: 360, height: 740 });
+  for (const [path, text] of [
+    ['', 'Unresolved references'],
+    ['explorer?symbol=Disk.save&tab=flow', 'in Disk.save'],
+    ['architecture', 'File cycles'],
+    ['changes', 'thing.idle()'],
+    ['sessions', 'StartExecution'],
+  ]) {
+    await go(path);
+    await sees(text);
+    const overflows = await page
+      .locator('html, main, header nav')
+      .evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
+    expect(overflows, path).toEqual([0, 0, 0]);
+  }
 });

@@ -46,23 +46,29 @@ test('each example runs on a folder with no code and no git', async () => {
   for (const query of EXAMPLES) expect((await app.view({ project }).post(query)).errors, query).toBeUndefined();
 });
 
-test('GraphiQL loads with no network, and its tabs run once one has the token and the project', async () => {
+test('GraphiQL loads with no network, and shares the sign-in, project and sign-out of the dashboard', async () => {
   const { page, outside } = await openPage(app.url());
   await page.goto(app.url());
-  expect(await page.title()).toBe('Lodegraph');
+  await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+  const dashboard = await page.context().newPage();
+  await dashboard.goto(new URL(`/ui/sessions?project=${repo.project}`, app.url()).href);
+  await dashboard.getByLabel('Token', { exact: true }).fill(app.token);
+  await dashboard.keyboard.press('Enter');
+  await dashboard.getByRole('heading', { name: 'Tidy up' }).waitFor();
+
   const result = page.locator('.graphiql-response');
   const run = page.locator('.graphiql-execute-button');
   await page.locator('.graphiql-query-editor').getByText('ingests').waitFor();
   expect(await page.locator('.graphiql-tab-button').allTextContents()).toEqual(Object.keys(EXPECTED));
-  await run.click();
-  await result.getByText('UNAUTHENTICATED').waitFor();
+  await page.getByRole('button', { name: 'Show Documentation Explorer' }).click();
+  await page.getByText('Root Types').waitFor();
+  await page.getByRole('button', { name: 'Hide Documentation Explorer' }).click();
 
+  // A token that is typed is sent, and never stored.
+  const typed = await app.guest([repo.project]);
   await page.getByRole('button', { name: 'Headers' }).click();
-  await page.locator('.graphiql-editor-tool').getByText('Bearer TOKEN').click();
-  await page.keyboard.press('End');
-  for (const _ of '" }') await page.keyboard.press('ArrowLeft');
-  for (const _ of 'TOKEN') await page.keyboard.press('Backspace');
-  await page.keyboard.insertText(`${app.token}", "Lode-Project": "${repo.project}`);
+  await page.locator('.graphiql-editor-tool').click();
+  await page.keyboard.insertText(`{ "Authorization": "Bearer ${typed.token}" }`);
   await run.click();
   await result.getByText('freshness').waitFor();
 
@@ -76,5 +82,10 @@ test('GraphiQL loads with no network, and its tabs run once one has the token an
     },
     { timeout: 60_000 },
   );
+
+  await dashboard.getByRole('button', { name: 'Sign out' }).click();
+  await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+  const stored = await page.evaluate(() => JSON.stringify(localStorage));
+  expect([app.token, typed.token, 'Bearer TOKEN'].map((text) => stored.includes(text))).toEqual([false, false, true]);
   expect(outside).toEqual([]);
 });

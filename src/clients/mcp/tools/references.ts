@@ -13,11 +13,12 @@ import { amount, declarationRow, declarationsList, labelOf, type Row, useRow, us
 
 /* The lists that `context` and `trace` share. */
 
-/** All the ways in which something may be called. It was asked for with `impl`. */
+/** All the ways in which something may be called. */
 export function callerLists({
   items,
   total,
   indirect,
+  indirectCallers: { items: through },
   passedAsValue,
   unresolved,
   possible,
@@ -35,11 +36,10 @@ export function callerLists({
     const sites = references.reduce((sum, each) => sum + each.sites.length, 0);
     return usesList(name, `${title} (${amount(rows, count, sites)})`, rows, count);
   };
-  const through = items.filter(({ via }) => via);
-  const [only, ...others] = new Set(items.flatMap(({ via }) => (via ? labelOf(via) : [])));
+  const [only, ...others] = new Set(through.flatMap(({ via }) => (via ? labelOf(via) : [])));
   const isOne = only !== undefined && others.length === 0 && through.length === indirect;
   return [
-    list('callers', 'Direct callers', items.slice(0, total - indirect), total - indirect),
+    list('callers', 'Direct callers', items, total),
     list(
       'indirect',
       `May call it through ${isOne ? `${only}, which` : 'what'} it overrides`,
@@ -63,7 +63,7 @@ export function noteOnNoCallers(
   { total, indirect, passedAsValue, unresolved, possible, entryPoints, meta }: CallersFragment,
   path?: string,
 ): string[] {
-  if (total > indirect) return [];
+  if (total > 0) return [];
   if (entryPoints[0]) return [`It is run from outside the code (${entryPoints[0].kind}).`];
   if (indirect + passedAsValue.total + unresolved.total + possible.total > 0)
     return ['No direct call is known, but it may be called as follows.'];

@@ -130,7 +130,7 @@ async function history(variables: HistoryQueryVariables, call: Call): Promise<Re
     `Snapshot ${versionText(entry)}: ${changeText(entry)}, ${placeOf(entry.symbol)}`;
   const withText = (entry: HistoryEntryFragment): string[] => [
     line(entry),
-    ...(entry.text === null ? [] : numbered(entry.text, entry.symbol.startLine ?? 1)),
+    ...entry.excerpts.flatMap(({ text, startLine }) => numbered(text, startLine)),
   ];
   const changes: List<HistoryEntryFragment> = {
     name: 'changes',

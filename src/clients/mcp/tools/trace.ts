@@ -5,7 +5,6 @@ import type { Call } from '../call.ts';
 import type { List, Reply } from '../fit.ts';
 import {
   CallersDocument,
-  type CallersQuery,
   type CycleFragment,
   type CycleLevel,
   CyclesDocument,
@@ -70,13 +69,8 @@ export const trace = tool({
       : RELATIONS[relation]({ ...args, symbol: needed(symbol, 'symbol', relation) }, call),
 });
 
-async function callers({ symbol, kind, path, depth = 1, list }: Question, call: Call): Promise<Reply> {
-  const read = async (limit: number): Promise<CallersQuery['answer']> =>
-    (await call.read(CallersDocument, { symbol, kind, path, limit })).answer;
-  let answer = await read(call.limit());
-  // The indirect callers come after all the direct ones.
-  if (list === 'indirect' && answer.items.length < answer.total)
-    answer = await read(call.limit() + answer.total - answer.indirect);
+async function callers({ symbol, kind, path, depth = 1 }: Question, call: Call): Promise<Reply> {
+  const { answer } = await call.read(CallersDocument, { symbol, kind, path, limit: call.limit() });
   const { target, meta } = answer;
   const isCallable = target.kind === 'Function' || target.kind === 'Method';
   return {

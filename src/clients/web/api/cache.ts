@@ -1,7 +1,7 @@
 import { QueryClient } from '@tanstack/react-query';
 import { ApiError } from './request.ts';
 
-/** The answers so far. A snapshot never changes, but notes and freshness do, so none is trusted for long. */
+/** The answers so far. `follow.ts` has them asked again when they may be out of date. */
 export const answerCache = new QueryClient({
   defaultOptions: {
     queries: {

@@ -1,8 +1,7 @@
 import { useSyncExternalStore } from 'react';
+import { STORED } from '../../../core/browser-storage.ts';
 import { answerCache } from './cache.ts';
 import { requestToken } from './request.ts';
-
-const KEY = 'lode-token';
 
 interface Credentials {
   token: string | null;
@@ -10,23 +9,30 @@ interface Credentials {
   problem?: string;
 }
 
-let current: Credentials = { token: localStorage.getItem(KEY) };
+let current: Credentials = { token: localStorage.getItem(STORED.token) };
 const listeners = new Set<() => void>();
 
-// Signing in or out in one tab holds for the others.
-addEventListener('storage', ({ key, newValue }) => key === KEY && setCredentials({ token: newValue }));
+// Signing in or out in one tab holds for the others, and for GraphiQL.
+addEventListener('storage', ({ key, newValue: token }) => {
+  if (key === STORED.token)
+    setCredentials({ token, problem: localStorage.getItem(STORED.problem) ?? 'You signed out in another tab.' });
+});
 
 export function useCredentials(): Credentials {
   return useSyncExternalStore(subscribe, () => current);
 }
 
 export function signIn(token: string): void {
-  localStorage.setItem(KEY, token);
+  localStorage.removeItem(STORED.problem);
+  localStorage.setItem(STORED.token, token);
   setCredentials({ token });
 }
 
+/** Leaves no copy of the token in the browser's storage. */
 export function signOut(problem?: string): void {
-  localStorage.removeItem(KEY);
+  if (problem) localStorage.setItem(STORED.problem, problem);
+  for (const [key, value] of Object.entries<string>(localStorage))
+    if (key === STORED.scope || (current.token && value.includes(current.token))) localStorage.removeItem(key);
   setCredentials({ token: null, problem });
 }
 

@@ -1,6 +1,7 @@
 import { skipToken, type UseQueryOptions, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import type { TypedDocument } from '../../shared/typed-document.ts';
+import type { Dataset } from './catalog.ts';
 import { signOut, useCredentials } from './credentials.ts';
 import { ApiError, request, type ScopeChoice } from './request.ts';
 
@@ -12,10 +13,10 @@ export interface Scope {
   dataset: string;
   /** Null follows the newest snapshot. */
   at: string | null;
-  /** The number of the newest. */
-  head: number;
-  /** Whether it is a worktree's, which lies over another dataset. */
-  hasBase: boolean;
+  /** Those of the project. A worktree that is not indexed yet is not among them. */
+  datasets: Dataset[];
+  /** Differs whenever an answer may. It is part of each answer's key, so none outlasts what it rests on. */
+  revision: string;
 }
 
 export const ScopeContext = createContext<Scope | null>(null);
@@ -33,7 +34,7 @@ interface Options {
   keepPrevious?: boolean;
 }
 
-/** Asks within the frame's scope, and again when there is a new snapshot to follow. With null for its variables, it does not ask. */
+/** Asks within the frame's scope, and again when the project changes. With null for its variables, it does not ask. */
 export function useAnswer<Data, Variables>(
   query: TypedDocument<Data, Variables>,
   variables: NoInfer<Variables> | null,
@@ -54,14 +55,14 @@ export function useQueryOptions(): <Data, Variables>(
     const scope = { project: chosen?.project, dataset: chosen?.dataset, at: chosen?.at, ...other };
     const subject = JSON.stringify([scope.project, scope.dataset, keepPrevious || { ...variables, limit: 0 }]);
     return {
-      queryKey: [subject, query, variables, scope.at ?? { head: chosen?.head }],
+      queryKey: [subject, query, variables, scope.at, chosen?.revision],
       queryFn:
         variables === null
           ? skipToken
           : ({ signal }) => request(query, variables, { token, scope, signal }).catch(signOutIfRefused),
       placeholderData: (previous, earlier) => (earlier?.queryKey[0] === subject ? (previous as never) : undefined),
-      // Asking again would put a spinner in place of the error each time.
-      refetchInterval: ({ state }) => (state.error && !state.data ? false : pollMs),
+      // Asking again would put a spinner in place of the error each time. `useRetries` knows when that is worth it.
+      refetchInterval: ({ state }) => (chosen && state.error && !state.data ? false : pollMs),
     };
   };
 }

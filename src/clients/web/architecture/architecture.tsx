@@ -20,11 +20,13 @@ import './architecture.css';
 
 /** With more links than this, a graph could show only a small share, so the matrix comes first. */
 const CROWDED = 150;
+/** An answer has only the links between the parts that it lists, so all parts are asked for, short of a freak folder. */
+const MAX_PARTS = 5000;
 
 export default function Architecture(): ReactNode {
   const address = useAddress();
   const runtime = address.get('runtime') !== null;
-  const [limit, showMore] = useLimit(200);
+  const [limit, showMore] = useLimit(`folder ${address.get('folder')}`, MAX_PARTS);
   const answer = useAnswer(ArchitectureDocument, { folder: address.get('folder'), runtime, limit });
   const structure = answer.data?.architecture;
   const tab = address.get('tab') ?? ((structure?.links.length ?? 0) > CROWDED ? 'matrix' : 'graph');

@@ -1,12 +1,11 @@
 import { Badge, TextInput } from '@mantine/core';
 import { File, Folder } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useAnswer } from '../api/use-answer.ts';
-import { Heading, ShowMore, useLimit } from '../components/lists.tsx';
-import { Loaded } from '../components/states.tsx';
-import { baseName, counted, joinDetails } from '../format.ts';
-import { FileCyclesDocument } from '../generated/operations.ts';
+import { useAddress } from '../address.ts';
+import { firstOf, Heading, ShowMore, useLimit } from '../components/lists.tsx';
+import { counted } from '../format.ts';
+import { FileCycles } from './file-cycles.tsx';
 import { LinkList } from './panel.tsx';
 import type { Structure } from './structure.ts';
 import { useFolderLinks } from './structure.ts';
@@ -32,54 +31,15 @@ export function FolderPanel({ structure, runtime }: { structure: Structure; runt
   );
 }
 
-function FileCycles({ folder, runtime }: { folder: string; runtime: boolean }): ReactNode {
+function Parts({ structure: { path: folder, parts, total } }: { structure: Structure }): ReactNode {
   const hrefs = useFolderLinks();
-  const [limit, showMore] = useLimit(3);
-  return (
-    <Loaded answer={useAnswer(FileCyclesDocument, { folder: folder || null, runtime, limit })}>
-      {({ cycles }) => (
-        <section aria-label="File cycles">
-          {cycles.total > 0 ? (
-            <Heading count={cycles.total}>File cycles</Heading>
-          ) : (
-            <Heading note={cycles.meta.complete ? 'No file here is in one' : 'None is known, but gaps could hide some'}>
-              File cycles
-            </Heading>
-          )}
-          {cycles.items.map(({ members, path, typeOnly }) => (
-            <div key={members[0]} className="row" data-stacked>
-              <span className="dim">
-                {joinDetails(
-                  counted(members.length, 'file'),
-                  typeOnly && 'types only',
-                  members.length >= path.length && 'a shortest loop:',
-                )}
-              </span>
-              <span className="mono loop">
-                {baseName(path[0] ?? '')}
-                {path.slice(1).map((to, at) => (
-                  <Link
-                    key={to}
-                    href={hrefs.imports({ from: path[at] ?? '', to })}
-                    title={`The imports of ${to} in ${path[at]}`}
-                  >
-                    → {baseName(to)}
-                  </Link>
-                ))}
-              </span>
-            </div>
-          ))}
-          <ShowMore list={cycles} onMore={showMore} />
-        </section>
-      )}
-    </Loaded>
+  const address = useAddress();
+  const filter = address.get('filter') ?? '';
+  const [limit, showMore] = useLimit(`parts ${folder}`, 200);
+  const matching = firstOf(
+    parts.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase())),
+    limit,
   );
-}
-
-function Parts({ structure: { parts, total } }: { structure: Structure }): ReactNode {
-  const hrefs = useFolderLinks();
-  const [filter, setFilter] = useState('');
-  const matching = parts.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
   return (
     <section aria-label="Parts">
       <Heading count={total} note="Most connected first">
@@ -94,11 +54,11 @@ function Parts({ structure: { parts, total } }: { structure: Structure }): React
           mx="md"
           mb={6}
           value={filter}
-          onChange={(event) => setFilter(event.target.value)}
+          onChange={(event) => address.set({ filter: event.target.value }, { replace: true })}
         />
       )}
-      {matching.length === 0 && <div className="row dim">None of those listed has this in its name.</div>}
-      {matching.map(({ path, name, kind, files, cycle }) => (
+      {matching.total === 0 && <div className="row dim">None has this in its name.</div>}
+      {matching.items.map(({ path, name, kind, files, cycle }) => (
         <Link key={path} className="row" href={kind === 'folder' ? hrefs.folder(path) : hrefs.part(path)}>
           {kind === 'folder' ? <Folder size={15} /> : <File size={15} color="var(--dim)" />}
           <span className="mono clip">{name}</span>
@@ -106,6 +66,7 @@ function Parts({ structure: { parts, total } }: { structure: Structure }): React
           {cycle !== null && <Badge color="yellow">cycle {cycle}</Badge>}
         </Link>
       ))}
+      <ShowMore list={matching} onMore={showMore} />
     </section>
   );
 }

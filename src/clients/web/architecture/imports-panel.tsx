@@ -23,7 +23,7 @@ interface Props {
 export function ImportsPanel({ structure: { path: folder, links }, from, to, runtime }: Props): ReactNode {
   const address = useAddress();
   const hrefOf = useSymbolHref();
-  const [limit, showMore] = useLimit(30);
+  const [limit, showMore] = useLimit(`imports ${from} ${to}`, 30);
   const link = links.find((each) => each.from === from && each.to === to);
   return (
     <>

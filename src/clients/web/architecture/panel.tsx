@@ -16,7 +16,7 @@ interface Props {
 /** Links between parts, each of which leads to its imports. */
 export function LinkList({ title, note, folder, links }: Props): ReactNode {
   const hrefs = useFolderLinks();
-  const [limit, showMore] = useLimit(8);
+  const [limit, showMore] = useLimit(`${title} ${links[0]?.from} ${links[0]?.to}`, 8);
   const list = firstOf(links, limit);
   return (
     <section aria-label={title}>

@@ -26,7 +26,8 @@ interface FolderLinks {
 export function useFolderLinks(): FolderLinks {
   const address = useAddress();
   return {
-    folder: (folder) => address.of('architecture', { folder, runtime: address.get('runtime') }),
+    folder: (folder) =>
+      address.of('architecture', { folder, runtime: address.get('runtime'), tab: address.get('tab') }),
     part: (part) => address.with({ part, from: null, to: null }),
     imports: ({ from, to }) => address.with({ from, to }),
   };

@@ -2,7 +2,7 @@ import { Pill, Select, Tabs } from '@mantine/core';
 import { ArrowRight, GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAddress } from '../address.ts';
-import { useCurrentSnapshot, useSnapshots } from '../api/catalog.ts';
+import { useAnsweringDataset, useCurrentSnapshot, useMomentOf, useSnapshots } from '../api/catalog.ts';
 import { useAnswer, useScope } from '../api/use-answer.ts';
 import { IncompleteWarning } from '../components/gaps.tsx';
 import { useLimit } from '../components/lists.tsx';
@@ -30,7 +30,8 @@ export default function Changes(): ReactNode {
 
 function Range({ snapshots, to }: { snapshots: ShownSnapshotFragment[]; to: number }): ReactNode {
   const address = useAddress();
-  const { hasBase, head } = useScope();
+  const momentOf = useMomentOf();
+  const hasBase = Boolean(useAnsweringDataset()?.base);
   const before = snapshots.findLast(({ snapshot }) => snapshot < to)?.snapshot.toString();
   const from = address.get('from') ?? before ?? (hasBase ? 'base' : null);
   const options = snapshots.toReversed().map((each) => ({
@@ -41,7 +42,7 @@ function Range({ snapshots, to }: { snapshots: ShownSnapshotFragment[]; to: numb
   const others = [...new Set([from, hasBase ? 'base' : null])].flatMap((value) =>
     value && !options.some((option) => option.value === value) ? [{ value, label: value }] : [],
   );
-  const shared = { size: 'xs', w: 380, searchable: true, limit: 100, allowDeselect: false };
+  const shared = { size: 'xs', w: 380, maw: '100%', searchable: true, limit: 100, allowDeselect: false };
   return (
     <>
       <div className="toolbar">
@@ -59,7 +60,7 @@ function Range({ snapshots, to }: { snapshots: ShownSnapshotFragment[]; to: numb
           aria-label="To"
           data={options}
           value={String(to)}
-          onChange={(at) => address.set({ at: at === String(head) ? null : at })}
+          onChange={(at) => address.set(momentOf(Number(at)))}
         />
         {address.get('path') && (
           <Pill
@@ -72,7 +73,7 @@ function Range({ snapshots, to }: { snapshots: ShownSnapshotFragment[]; to: numb
         )}
       </div>
       {from ? (
-        <Comparison from={from} />
+        <Comparison from={from} to={to} />
       ) : (
         <Empty
           icon={GitCompareArrows}
@@ -88,20 +89,23 @@ function Range({ snapshots, to }: { snapshots: ShownSnapshotFragment[]; to: numb
   );
 }
 
-function Comparison({ from }: { from: string }): ReactNode {
+function Comparison({ from, to }: { from: string; to: number }): ReactNode {
+  const [asked, dataset] = [useScope().dataset, useAnsweringDataset()?.name];
+  // The number in `from` is one of the answering dataset's.
+  const scope = dataset === asked ? undefined : { dataset, at: String(to) };
   const address = useAddress();
-  const [limit, showMore] = useLimit(200);
+  const [limit, showMore] = useLimit(`changes ${from}`, 200);
   const tab = (['dependencies', 'files'] as const).find((each) => each === address.get('tab')) ?? 'declarations';
   const Panel = TABS[tab];
   const count = (total: number): ReactNode => <span className="dim">{formatNumber(total)}</span>;
   return (
-    <Loaded answer={useAnswer(DiffDocument, { from, path: address.get('path'), limit }, { keepPrevious: true })}>
+    <Loaded answer={useAnswer(DiffDocument, { from, path: address.get('path'), limit }, { scope, keepPrevious: true })}>
       {({ diff }) => (
         <Tabs className="pane" bg="var(--surface)" value={tab} onChange={(tab) => address.set({ tab })}>
           <Tabs.List>
             <Tabs.Tab value="declarations">Declarations {count(diff.total)}</Tabs.Tab>
             <Tabs.Tab value="dependencies">Dependencies {count(diff.dependencies.total)}</Tabs.Tab>
-            <Tabs.Tab value="files">Files added or removed {count(diff.files.total)}</Tabs.Tab>
+            <Tabs.Tab value="files">Files {count(diff.files.total)}</Tabs.Tab>
           </Tabs.List>
           <IncompleteWarning meta={diff.meta} />
           <Tabs.Panel value={tab} className="pane">

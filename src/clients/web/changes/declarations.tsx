@@ -11,18 +11,15 @@ import { ShowMore, stepThroughRows } from '../components/lists.tsx';
 import { Failure, Loading } from '../components/states.tsx';
 import { ChangeBadge, KindBadge } from '../components/symbols.tsx';
 import { joinDetails, shortName } from '../format.ts';
-import {
-  DeclarationTextDocument,
-  type DeclarationTextQuery,
-  type ShownSymbolFragment,
-} from '../generated/operations.ts';
-import { type Diff, scopeOf } from './diff.ts';
+import { DeclarationTextDocument, type DeclarationTextQuery } from '../generated/operations.ts';
+import { type Diff, useMomentOfChange } from './diff.ts';
 
 type Change = Diff['items'][number];
 
 export function Declarations({ diff, onMore }: { diff: Diff; onMore(): void }): ReactNode {
   const address = useAddress();
-  const chosen = diff.items.find(({ symbol }) => symbol.id === address.get('symbol')) ?? diff.items[0];
+  const id = address.get('symbol');
+  const chosen = diff.items.find(({ symbol, previous }) => symbol.id === id || previous?.id === id) ?? diff.items[0];
   if (!chosen)
     return (
       <NoResults
@@ -48,7 +45,7 @@ export function Declarations({ diff, onMore }: { diff: Diff; onMore(): void }): 
                 <KindBadge kind={each.symbol.kind} />
                 <span className="mono clip">{shortName(each.symbol)}</span>
                 <span className="tail">
-                  <ChangeBadge change={each.change} />
+                  <ChangeBadge change={each.change} edited={each.edited} />
                 </span>
               </Link>
             ))}
@@ -61,21 +58,31 @@ export function Declarations({ diff, onMore }: { diff: Diff; onMore(): void }): 
   );
 }
 
-function Declaration({ change, symbol, previous, movedFrom, diff }: Change & { diff: Diff }): ReactNode {
+function Declaration({ change, symbol, previous, movedFrom, edited, diff }: Change & { diff: Diff }): ReactNode {
   const address = useAddress();
-  const before = useText(change === 'removed' ? symbol : previous, diff.from);
-  const after = useText(change === 'removed' ? null : symbol, diff.to);
-  const failed = [before, after].find(({ error }) => error);
+  const momentOf = useMomentOfChange(diff);
+  const [old, now] = change === 'removed' ? [symbol, null] : [previous, symbol];
+  const file = symbol.file ?? '';
+  const wholeFile = (
+    <>
+      <div className="toolbar dim">
+        What changed it lies elsewhere in its file, as an export or a setter can, so this is the diff of the file.
+      </div>
+      <Texts file={file} before={file} after={file} diff={diff} />
+    </>
+  );
   return (
     <div className="pane">
       <header className="toolbar">
         <Title ff="monospace" fz="md" className="clip">
           {shortName(symbol)}
         </Title>
-        <span className="dim">{joinDetails(symbol.file, movedFrom && `moved from ${movedFrom}`)}</span>
+        <span className="dim">
+          {joinDetails(symbol.file, movedFrom && `moved from ${movedFrom}${edited ? ' and edited' : ''}`)}
+        </span>
         <Button
           component={Link}
-          href={address.of('explorer', { ...scopeOf(change, diff), symbol: symbol.id })}
+          href={address.of('explorer', { ...momentOf(change), symbol: symbol.id })}
           ml="auto"
           variant="default"
           size="compact-xs"
@@ -83,20 +90,37 @@ function Declaration({ change, symbol, previous, movedFrom, diff }: Change & { d
           Open in the explorer
         </Button>
       </header>
-      {failed?.error ? (
-        <Failure error={failed.error} retry={failed.refetch} />
-      ) : before.isLoading || after.isLoading ? (
-        <Loading />
-      ) : (
-        <TextDiff file={symbol.file ?? ''} before={before.data?.source} after={after.data?.source} />
-      )}
+      <Texts
+        file={file}
+        before={old?.id}
+        after={now?.id}
+        diff={diff}
+        ifSame={change === 'changed' ? wholeFile : undefined}
+      />
     </div>
   );
 }
 
-function useText(
-  symbol: ShownSymbolFragment | null,
-  { dataset, snapshot }: Diff['from'],
-): Answer<DeclarationTextQuery> {
-  return useAnswer(DeclarationTextDocument, symbol && { id: symbol.id }, { scope: { dataset, at: String(snapshot) } });
+interface TextsProps {
+  file: string;
+  /** What names the symbol in each snapshot that has it. */
+  before?: string;
+  after?: string;
+  diff: Diff;
+  /** Shown if the two texts are the same. */
+  ifSame?: ReactNode;
+}
+
+function Texts({ file, before, after, diff, ifSame }: TextsProps): ReactNode {
+  const sides = [useText(before, diff.from), useText(after, diff.to)];
+  const failed = sides.find(({ error }) => error);
+  if (failed?.error) return <Failure error={failed.error} retry={failed.refetch} />;
+  if (sides.some(({ isLoading }) => isLoading)) return <Loading />;
+  const [old, now] = sides.map(({ data }) => data?.source.excerpts);
+  const textOf = (excerpts: typeof old): string | undefined => excerpts?.map(({ text }) => text).join('\n');
+  return (textOf(old) === textOf(now) && ifSame) || <TextDiff file={file} before={old} after={now} />;
+}
+
+function useText(id: string | undefined, { dataset, snapshot }: Diff['from']): Answer<DeclarationTextQuery> {
+  return useAnswer(DeclarationTextDocument, id ? { id } : null, { scope: { dataset, at: String(snapshot) } });
 }

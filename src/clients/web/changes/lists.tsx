@@ -5,7 +5,7 @@ import { useAddress } from '../address.ts';
 import { NoResults } from '../components/gaps.tsx';
 import { ShowMore, stepThroughRows } from '../components/lists.tsx';
 import { ChangeBadge, SymbolLabel } from '../components/symbols.tsx';
-import { type Diff, scopeOf } from './diff.ts';
+import { type Diff, useMomentOfChange } from './diff.ts';
 
 interface Props {
   diff: Diff;
@@ -14,6 +14,7 @@ interface Props {
 
 export function Dependencies({ diff, onMore }: Props): ReactNode {
   const address = useAddress();
+  const momentOf = useMomentOfChange(diff);
   if (diff.dependencies.total === 0)
     return <NoResults meta={diff.meta} icon={Equal} what="added or removed dependencies" />;
   return (
@@ -22,7 +23,7 @@ export function Dependencies({ diff, onMore }: Props): ReactNode {
         <Link
           key={change + from.id + to.id}
           className="row"
-          href={address.of('explorer', { ...scopeOf(change, diff), symbol: from.id, line: sites[0]?.line })}
+          href={address.of('explorer', { ...momentOf(change), symbol: from.id, line: sites[0]?.line })}
         >
           <ChangeBadge change={change} />
           <SymbolLabel symbol={from} />
@@ -37,11 +38,12 @@ export function Dependencies({ diff, onMore }: Props): ReactNode {
 
 export function Files({ diff, onMore }: Props): ReactNode {
   const address = useAddress();
-  if (diff.files.total === 0) return <NoResults meta={diff.meta} icon={Equal} what="added or removed files" />;
+  const momentOf = useMomentOfChange(diff);
+  if (diff.files.total === 0) return <NoResults meta={diff.meta} icon={Equal} what="changed files" />;
   return (
     <section className="scroll" aria-label="Changed files" onKeyDown={stepThroughRows}>
       {diff.files.items.map(({ change, file }) => (
-        <Link key={file} className="row" href={address.of('explorer', { ...scopeOf(change, diff), symbol: file })}>
+        <Link key={file} className="row" href={address.of('explorer', { ...momentOf(change), symbol: file })}>
           <ChangeBadge change={change} />
           <span className="mono clip">{file}</span>
         </Link>

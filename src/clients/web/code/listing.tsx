@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { isReturn } from '../place.ts';
 import './code.css';
 
 const LINE_HEIGHT = 20;
@@ -26,7 +27,7 @@ export function Listing({ label, count, reveal, children }: Props): ReactNode {
     paddingEnd: 24,
   });
   useEffect(() => {
-    if (reveal !== undefined) list.scrollToIndex(reveal, { align: 'center' });
+    if (reveal !== undefined && !isReturn()) list.scrollToIndex(reveal, { align: 'center' });
   }, [list, reveal]);
   const rows = list.getVirtualItems();
   return (

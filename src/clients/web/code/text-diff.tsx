@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import { type ReactNode, useMemo } from 'react';
 import { counted } from '../format.ts';
-import type { ShownTextFragment } from '../generated/operations.ts';
+import type { ShownTextFragment as Excerpt } from '../generated/operations.ts';
 import { CodeLine } from './code-line.tsx';
 import { highlighter, linesOf, type Token } from './highlight.ts';
 import { Listing } from './listing.tsx';
@@ -15,20 +15,13 @@ type Row = { old?: number; now?: number } | { skipped: number };
 
 interface Side {
   lines: string[];
-  startLine: number;
+  /** Each line's number in its file. */
+  numbers: number[];
   tokensOf(index: number): Token[];
 }
 
-/** Two versions of a text in one column. A side is missing if the text was added or removed. */
-export function TextDiff({
-  file,
-  before,
-  after,
-}: {
-  file: string;
-  before?: ShownTextFragment;
-  after?: ShownTextFragment;
-}): ReactNode {
+/** Two versions of some excerpts of a file, in one column. A side is missing if the text was added or removed. */
+export function TextDiff({ file, before, after }: { file: string; before?: Excerpt[]; after?: Excerpt[] }): ReactNode {
   const old = useMemo(() => sideOf(before, file), [before, file]);
   const now = useMemo(() => sideOf(after, file), [after, file]);
   const rows = useMemo(() => rowsOf(old.lines, now.lines), [old, now]);
@@ -45,8 +38,8 @@ export function TextDiff({
         const mark = row.old === undefined ? 'added' : row.now === undefined ? 'removed' : undefined;
         return (
           <div className="line" data-mark={mark}>
-            <span className="gutter">{row.old !== undefined && old.startLine + row.old}</span>
-            <span className="gutter">{row.now !== undefined && now.startLine + row.now}</span>
+            <span className="gutter">{row.old !== undefined && old.numbers[row.old]}</span>
+            <span className="gutter">{row.now !== undefined && now.numbers[row.now]}</span>
             <span className="gutter" data-sign>
               {mark && { added: '+', removed: '−' }[mark]}
             </span>
@@ -58,9 +51,12 @@ export function TextDiff({
   );
 }
 
-function sideOf(excerpt: ShownTextFragment | undefined, file: string): Side {
-  const lines = excerpt ? linesOf(' '.repeat(excerpt.startColumn - 1) + excerpt.text) : [];
-  return { lines, startLine: excerpt?.startLine ?? 1, tokensOf: highlighter(lines, file) };
+function sideOf(excerpts: Excerpt[] = [], file: string): Side {
+  const numbered = excerpts.flatMap(({ text, startLine, startColumn }) =>
+    linesOf(' '.repeat(startColumn - 1) + text).map((line, at) => ({ line, number: startLine + at })),
+  );
+  const lines = numbered.map(({ line }) => line);
+  return { lines, numbers: numbered.map(({ number }) => number), tokensOf: highlighter(lines, file) };
 }
 
 function rowsOf(before: string[], after: string[]): Row[] {

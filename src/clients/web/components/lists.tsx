@@ -1,6 +1,7 @@
 import { Button, Group, Title } from '@mantine/core';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { formatNumber } from '../format.ts';
+import { useKept } from '../place.ts';
 
 /** The first items of a list, which may have more. */
 export interface List<Item> {
@@ -9,9 +10,9 @@ export interface List<Item> {
   items: Item[];
 }
 
-/** A limit that doubles on demand. */
-export function useLimit(first: number): [limit: number, showMore: () => void] {
-  const [limit, setLimit] = useState(first);
+/** A limit that doubles on demand. The list with this name is as long again when the user comes back to it. */
+export function useLimit(name: string, first: number): [limit: number, showMore: () => void] {
+  const [limit, setLimit] = useKept(`limit of ${name}`, first);
   return [limit, () => setLimit(limit * 2)];
 }
 

@@ -11,7 +11,7 @@ import { Loaded } from './states.tsx';
 import { SymbolLabel, useSymbolHref } from './symbols.tsx';
 
 export function MostUsed({ first }: { first: number }): ReactNode {
-  const [limit, showMore] = useLimit(first);
+  const [limit, showMore] = useLimit(`most used ${first}`, first);
   const hrefOf = useSymbolHref();
   const chosen = useAddress().get('symbol');
   return (

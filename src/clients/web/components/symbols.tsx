@@ -52,7 +52,7 @@ interface SiteListProps {
 }
 
 export function SiteList({ sites, hrefOf }: SiteListProps): ReactNode {
-  const [limit, showMore] = useLimit(4);
+  const [limit, showMore] = useLimit(`sites ${JSON.stringify(sites[0])}`, 4);
   const shown = firstOf(sites, limit);
   return (
     <>
@@ -77,10 +77,10 @@ export function useSymbolHref(): (symbol: string, line?: number | null) => strin
 
 const CHANGE_COLORS: Record<string, string> = { added: 'green', removed: 'red', changed: 'blue', moved: 'grape' };
 
-export function ChangeBadge({ change }: { change: string }): ReactNode {
+export function ChangeBadge({ change, edited }: { change: string; edited?: boolean }): ReactNode {
   return (
-    <Badge color={CHANGE_COLORS[change]} w={66} px={0}>
-      {change}
+    <Badge color={CHANGE_COLORS[change]} miw={66} px={6} flex="none">
+      {edited ? `${change} and edited` : change}
     </Badge>
   );
 }

@@ -16,7 +16,8 @@ import {
   ReactFlow,
   type Viewport,
 } from '@xyflow/react';
-import { type FocusEvent, type ReactNode, useMemo, useState } from 'react';
+import { type FocusEvent, type ReactNode, useMemo } from 'react';
+import { useKept } from '../place.ts';
 import { type Arrow, type Box, type Layout, layOut, type Point } from './layout.ts';
 import './diagram.css';
 
@@ -69,16 +70,15 @@ export function Diagram({ label, direction, boxes, arrows, focus }: Props): Reac
   };
   const whole = getViewportForBounds(layout.bounds, width, height, 0.1, 1, '32px');
   const fitted = whole.zoom >= MIN_FIT ? whole : (centredOn(focus, MIN_FIT) ?? whole);
-  // The user's panning holds until there is another layout to fit.
-  const [moved, setMoved] = useState<{ layout: Layout; viewport: Viewport }>();
-  const viewport = moved?.layout === layout ? moved.viewport : fitted;
+  // The user's panning holds for this layout, and another is fitted.
+  const [viewport, setViewport] = useKept(`viewport of ${direction} ${shape}`, fitted);
 
   function bringIntoView({ target, currentTarget }: FocusEvent<HTMLElement>): void {
     const [inner, outer] = [target.getBoundingClientRect(), currentTarget.getBoundingClientRect()];
     const isInside =
       inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top && inner.bottom <= outer.bottom;
     const centred = centredOn(target.closest<HTMLElement>('[data-id]')?.dataset.id, viewport.zoom);
-    if (!isInside && centred && target.matches(':focus-visible')) setMoved({ layout, viewport: centred });
+    if (!isInside && centred && target.matches(':focus-visible')) setViewport(centred);
   }
 
   const nodes = boxes.map(
@@ -125,7 +125,7 @@ export function Diagram({ label, direction, boxes, arrows, focus }: Props): Reac
           nodeTypes={NODE_TYPES}
           edgeTypes={EDGE_TYPES}
           viewport={viewport}
-          onViewportChange={(next) => setMoved({ layout, viewport: next })}
+          onViewportChange={setViewport}
           onEdgeClick={(_, { id }) => arrows[Number(id)]?.onClick?.()}
           forceColorMode={scheme}
           minZoom={0.1}

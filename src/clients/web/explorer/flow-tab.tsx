@@ -1,6 +1,6 @@
 import { Badge, SegmentedControl, Select } from '@mantine/core';
 import { ArrowLeft, ArrowRight, Waypoints } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { ENDS } from '../../../query/flow/ends.ts';
 import { useAddress } from '../address.ts';
@@ -20,7 +20,7 @@ const END_TEXTS: Record<string, string> = ENDS;
 /** Where a symbol's value, or one of its parameters, comes from or goes. */
 export function FlowTab({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
-  const [limit, showMore] = useLimit(100);
+  const [limit, showMore] = useLimit(`flow ${symbol.id}`, 100);
   const parameters = useAnswer(ParametersDocument, { id: symbol.id }).data?.resolve.items[0]?.contains ?? [];
   const id = address.get('value') ?? symbol.id;
   const isDown = address.get('direction') === 'down';
@@ -88,15 +88,17 @@ function Tree({ entries, isDown }: { entries: FlowQuery['flow']['items']; isDown
   for (const { number, parent } of entries) levels.set(number, (levels.get(parent) ?? -1) + 1);
   return entries.map(({ number, expression, file, line, step, dynamic, end, owner }) => (
     <Link key={number} className="row flow-step" href={hrefOf(owner.id, line)}>
-      <span className="indent" style={{ width: `${Math.min(levels.get(number) ?? 0, MAX_INDENT)}rem` }} />
+      <span className="indent" style={{ '--level': Math.min(levels.get(number) ?? 0, MAX_INDENT) } as CSSProperties} />
       <Arrow size={13} color="var(--dim)" />
-      <span className="mono clip" title={expression}>
-        {expression}
-      </span>
-      {dynamic && <Badge color="yellow">dynamic</Badge>}
-      {end && <EndBadge end={end} />}
-      <span className="dim clip">
-        {joinDetails(`${step} in ${shortName(owner)}`, file && `${baseName(file)}:${line}`)}
+      <span className="flow-text">
+        <span className="mono clip" title={expression}>
+          {expression}
+        </span>
+        {dynamic && <Badge color="yellow">dynamic</Badge>}
+        {end && <EndBadge end={end} />}
+        <span className="dim prose" title={file ?? undefined}>
+          {joinDetails(`${step} in ${shortName(owner)}`, file && `${baseName(file)}:${line}`)}
+        </span>
       </span>
     </Link>
   ));

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
+import { useAnsweringDataset, useMomentOf } from '../api/catalog.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { IncompleteWarning } from '../components/gaps.tsx';
 import { Heading, ShowMore, stepThroughRows, useLimit } from '../components/lists.tsx';
@@ -13,11 +14,13 @@ type Entry = HistoryQuery['history']['items'][number];
 
 export function HistoryTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
-  const [limit, showMore] = useLimit(100);
-  const hrefOf = ({ change, dataset, snapshot: at, symbol }: Entry): string =>
+  const momentOf = useMomentOf();
+  const inView = useAnsweringDataset()?.name;
+  const [limit, showMore] = useLimit(`history ${id}`, 100);
+  const hrefOf = ({ change, dataset, snapshot, symbol }: Entry): string =>
     change === 'added'
-      ? address.of('explorer', { dataset, at, symbol: symbol.id })
-      : address.of('changes', { dataset, at, path: symbol.file, symbol: symbol.id });
+      ? address.of('explorer', { ...momentOf(snapshot, dataset), symbol: symbol.id })
+      : address.of('changes', { ...momentOf(snapshot, dataset), path: symbol.file, symbol: symbol.id });
   return (
     <Loaded answer={useAnswer(HistoryDocument, { id, limit })}>
       {({ history }) => (
@@ -28,8 +31,11 @@ export function HistoryTab({ symbol: { id } }: { symbol: ShownSymbolFragment }):
           </Heading>
           {history.items.map((entry) => (
             <Link key={`${entry.dataset}/${entry.snapshot}`} className="row" href={hrefOf(entry)}>
-              <ChangeBadge change={entry.change} />
-              Snapshot {entry.snapshot}
+              <ChangeBadge change={entry.change} edited={entry.edited} />
+              <span style={{ flex: 'none' }}>
+                Snapshot {entry.snapshot}
+                {entry.dataset !== inView && ` of ${entry.dataset}`}
+              </span>
               <span className="dim clip">
                 {joinDetails(formatTime(entry.time), commitText(entry), entry.movedFrom && `from ${entry.movedFrom}`)}
               </span>

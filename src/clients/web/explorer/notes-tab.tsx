@@ -1,4 +1,3 @@
-import { Badge, Group, Stack } from '@mantine/core';
 import { StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
@@ -7,10 +6,11 @@ import { Heading, ShowMore, useLimit } from '../components/lists.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { formatTime, joinDetails, shortName } from '../format.ts';
 import { NotesDocument, type ShownSymbolFragment } from '../generated/operations.ts';
+import { Note } from './note.tsx';
 
 /** What was remembered about a symbol, and the commits that changed it. */
 export function NotesTab({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
-  const [limit, showMore] = useLimit(25);
+  const [limit, showMore] = useLimit(`notes ${symbol.id}`, 25);
   return (
     <Loaded answer={useAnswer(NotesDocument, { id: symbol.id, limit })}>
       {({ observations, commits }) => (
@@ -25,15 +25,8 @@ export function NotesTab({ symbol }: { symbol: ShownSymbolFragment }): ReactNode
           ) : (
             <Heading count={observations.total}>Notes</Heading>
           )}
-          {observations.items.map(({ id, text, type, tags, time, outdated }) => (
-            <Stack key={id} component="article" className="entry" gap={6} px="md" py="sm">
-              <p className="prose">{text}</p>
-              <Group gap={6}>
-                <Badge>{type.replace('_', ' ')}</Badge>
-                {outdated && <Badge color="orange">the code has changed since</Badge>}
-                <span className="dim">{joinDetails(formatTime(time), ...tags.map((tag) => `#${tag}`))}</span>
-              </Group>
-            </Stack>
+          {observations.items.map((note) => (
+            <Note key={note.id} note={note} />
           ))}
           <ShowMore list={observations} onMore={showMore} />
           <Heading count={commits.total} note="Those that are known to have changed it">

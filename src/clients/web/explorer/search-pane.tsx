@@ -1,17 +1,17 @@
 import { Kbd, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { Search, SearchX } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { type Answer, useAnswer } from '../api/use-answer.ts';
 import { IncompleteWarning, NoResults } from '../components/gaps.tsx';
 import { Heading, ShowMore, stepThroughRows, useLimit } from '../components/lists.tsx';
 import { MostUsed } from '../components/most-used.tsx';
 import { Loaded } from '../components/states.tsx';
 import { KindBadge, SymbolLabel, useSymbolHref } from '../components/symbols.tsx';
-import { joinDetails } from '../format.ts';
-import { SearchDocument, type SearchQuery, type ShownSymbolFragment } from '../generated/operations.ts';
+import type { ShownSymbolFragment } from '../generated/operations.ts';
+import { OutdatedBadge } from './note.tsx';
+import { detailsOf, type Hit, useSearch } from './search.ts';
 
 const PAUSE_MS = 150;
 
@@ -21,10 +21,11 @@ export function SearchPane(): ReactNode {
   const [text] = useDebouncedValue(typed.trim(), PAUSE_MS);
   const results = useRef<HTMLDivElement>(null);
 
-  function openFirst({ key }: KeyboardEvent): void {
-    // The rows of an earlier text may still be up.
-    if (key === 'Enter' && text === typed.trim())
-      results.current?.querySelector<HTMLElement>('[aria-busy=false] a.row')?.click();
+  // Enter opens the first row for what was typed then, which may be yet to come.
+  const [entered, setEntered] = useState<string>();
+  function openFirst(): void {
+    setEntered(undefined);
+    results.current?.querySelector<HTMLElement>('a.row')?.click();
   }
 
   return (
@@ -42,32 +43,39 @@ export function SearchPane(): ReactNode {
         leftSection={<Search size={15} />}
         rightSection={typed ? null : <Kbd size="xs">/</Kbd>}
         value={typed}
-        onChange={(event) => address.set({ q: event.target.value }, { replace: true })}
-        onKeyDown={openFirst}
+        onChange={(event) => {
+          setEntered(undefined);
+          address.set({ q: event.target.value }, { replace: true });
+        }}
+        onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && setEntered(typed.trim())}
       />
-      <div ref={results} className="scroll">
-        {text ? <Results text={text} /> : <MostUsed first={20} />}
+      <div ref={results} className="scroll" aria-busy={text !== typed.trim()}>
+        {text ? <Results text={text} onShown={entered === text ? openFirst : undefined} /> : <MostUsed first={20} />}
       </div>
     </section>
   );
 }
 
-export function useSearch(text: string, limit: number): Answer<SearchQuery> {
-  const capital = text.charAt(0).toUpperCase() + text.slice(1);
-  return useAnswer(SearchDocument, { text, capital, limit }, { keepPrevious: true });
-}
-
-function Results({ text }: { text: string }): ReactNode {
-  const [limit, showMore] = useLimit(20);
+/** `onShown` is called once the rows are those of `text`. */
+function Results({ text, onShown }: { text: string; onShown?(): void }): ReactNode {
+  const [names, showMoreNames] = useLimit(`names ${text}`, 8);
+  const [limit, showMore] = useLimit(`hits ${text}`, 20);
+  const answer = useSearch(text, names, limit);
+  const isShown = answer.isSuccess && !answer.isPlaceholderData;
+  useEffect(() => {
+    if (isShown) onShown?.();
+  }, [isShown, onShown]);
   return (
-    <Loaded answer={useSearch(text, limit)}>
-      {({ named, search }) => {
-        const exact = search.items.flatMap(({ exact, symbol }) => (exact && symbol ? [symbol] : []));
-        const names = new Map([...exact, ...named].map((symbol) => [symbol.id, symbol]));
-        const rest = search.items.filter(({ id }) => !names.has(id));
+    <Loaded answer={answer}>
+      {({ completions, search }) => {
+        // Search also finds a name that is written with its owner's, as `Cache.save`.
+        const qualified =
+          completions.total > 0 ? [] : search.items.flatMap(({ exact, symbol }) => (exact && symbol) || []);
+        const named = [...qualified, ...completions.items];
+        const rest = search.items.filter((hit) => !named.some(({ id }) => id === hit.id));
         return (
           <>
-            {names.size + rest.length === 0 && (
+            {named.length + rest.length === 0 && (
               <NoResults
                 meta={search.meta}
                 icon={SearchX}
@@ -75,10 +83,11 @@ function Results({ text }: { text: string }): ReactNode {
                 hint="Try other words, or another snapshot."
               />
             )}
-            {names.size > 0 && <Heading>By name</Heading>}
-            {[...names.values()].map((symbol) => (
+            {named.length > 0 && <Heading count={qualified.length + completions.total}>By name</Heading>}
+            {named.map((symbol) => (
               <SymbolRow key={symbol.id} symbol={symbol} />
             ))}
+            <ShowMore list={completions} onMore={showMoreNames} />
             {rest.length > 0 && <Heading>{search.mode === 'TEXT' ? 'By words' : 'By words and meaning'}</Heading>}
             {rest.map((hit) =>
               hit.symbol ? <SymbolRow key={hit.id} symbol={hit.symbol} /> : <HitRow key={hit.id} hit={hit} />,
@@ -101,7 +110,8 @@ function SymbolRow({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   );
 }
 
-function HitRow({ hit: { id, type, title, file } }: { hit: SearchQuery['search']['items'][number] }): ReactNode {
+function HitRow({ hit }: { hit: Hit }): ReactNode {
+  const { id, type, title, observation } = hit;
   const address = useAddress();
   return (
     <Link
@@ -112,8 +122,9 @@ function HitRow({ hit: { id, type, title, file } }: { hit: SearchQuery['search']
       <KindBadge kind={type} />
       <span className="symbol-label" title={title}>
         <span className="clip">{title}</span>
-        <span className="dim clip">{joinDetails(type, file)}</span>
+        <span className="dim prose">{detailsOf(hit)}</span>
       </span>
+      {observation?.outdated && <OutdatedBadge />}
     </Link>
   );
 }

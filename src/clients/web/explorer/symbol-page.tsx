@@ -1,15 +1,15 @@
 import { Badge, Breadcrumbs, Group, Stack, Tabs, Title } from '@mantine/core';
-import { SearchX } from 'lucide-react';
 import { type ComponentType, lazy, type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
 import { useAnswer } from '../api/use-answer.ts';
-import { Empty, Loaded, Loading } from '../components/states.tsx';
+import { Loaded, Loading } from '../components/states.tsx';
 import { KindBadge, useSymbolHref } from '../components/symbols.tsx';
 import { shortName } from '../format.ts';
 import { OwnersDocument, type OwnersQuery, type ShownSymbolFragment } from '../generated/operations.ts';
 import { FlowTab } from './flow-tab.tsx';
 import { HistoryTab } from './history-tab.tsx';
+import { MissingSymbol } from './missing-symbol.tsx';
 import { NotesTab } from './notes-tab.tsx';
 import { SourceTab } from './source-tab.tsx';
 import { CallersTab, UsagesTab } from './users-tabs.tsx';
@@ -35,26 +35,8 @@ const TABS: { tab: string; title: string; Panel: ComponentType<{ symbol: ShownSy
 /** `name` is whatever names one symbol: an id, an fqn or a file. */
 export function SymbolPage({ name }: { name: string }): ReactNode {
   const answer = useAnswer(OwnersDocument, { name });
-  const hrefOf = useSymbolHref();
-  const { code, alternatives = [] } = answer.error ?? {};
-  if (code === 'NOT_FOUND' || code === 'AMBIGUOUS')
-    return (
-      <Empty
-        icon={SearchX}
-        title={code === 'AMBIGUOUS' ? 'Several symbols have this name' : 'This symbol is not in this snapshot'}
-        hint={
-          alternatives.length > 0
-            ? 'Did you mean one of these?'
-            : 'It may have been added later, or removed earlier. Move the slider to look.'
-        }
-      >
-        {alternatives.map((fqn) => (
-          <Link key={fqn} className="mono" href={hrefOf(fqn)}>
-            {fqn}
-          </Link>
-        ))}
-      </Empty>
-    );
+  const { error } = answer;
+  if (error?.code === 'NOT_FOUND' || error?.code === 'AMBIGUOUS') return <MissingSymbol name={name} error={error} />;
   return (
     <Loaded answer={answer}>
       {({
@@ -77,9 +59,9 @@ function SymbolHeader({ symbol, owners }: { symbol: DetailedSymbol; owners: Deta
   const hrefOf = useSymbolHref();
   return (
     <Stack component="header" gap={4} px="md" pt="sm" pb={4}>
-      <Group gap="xs" wrap="nowrap">
+      <Group gap="0.25rem 0.625rem">
         <KindBadge kind={symbol.kind} />
-        <Title className="clip" ff="monospace" fz="lg">
+        <Title className="clip" ff="monospace" fz="lg" maw="calc(100% - 2rem)">
           {shortName(symbol)}
         </Title>
         <Badge color="gray">{symbol.detail ?? symbol.kind.toLowerCase()}</Badge>
@@ -99,7 +81,10 @@ function SymbolHeader({ symbol, owners }: { symbol: DetailedSymbol; owners: Deta
 
 function SymbolTabs({ symbol }: { symbol: ShownSymbolFragment }): ReactNode {
   const address = useAddress();
-  const tabs = TABS.filter(({ notFor }) => !notFor?.includes(symbol.kind));
+  // Nothing is known of how a library has changed.
+  const tabs = TABS.filter(
+    ({ tab, notFor }) => !notFor?.includes(symbol.kind) && (tab !== 'history' || symbol.file !== null),
+  );
   const chosen = tabs.find(({ tab }) => tab === address.get('tab'))?.tab ?? 'source';
   return (
     <Tabs className="pane" value={chosen} onChange={(tab) => address.set({ tab })} keepMounted={false}>

@@ -10,25 +10,37 @@ import { SiteList, SymbolLabel, useSymbolHref } from '../components/symbols.tsx'
 import { shortName } from '../format.ts';
 import {
   CallersDocument,
-  type CallersQuery,
   type ShownPossibleFragment,
   type ShownReferencesFragment,
   type ShownSymbolFragment,
   UsagesDocument,
 } from '../generated/operations.ts';
 
-/** Only a caller can have a `via`. */
-type User = ShownReferencesFragment['items'][number] & Partial<CallersQuery['callers']['items'][number]>;
+type Reference = ShownReferencesFragment['items'][number];
+/** Only an indirect caller has a `via`. */
+type User = Omit<Reference, 'via'> & Partial<Reference>;
 
 export function CallersTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): ReactNode {
-  const [limit, showMore] = useLimit(50);
+  const [limit, showMore] = useLimit(`callers ${id}`, 50);
   return (
     <Loaded answer={useAnswer(CallersDocument, { id, limit })}>
       {({ callers }) => (
         <section className="scroll" aria-label="Callers" onKeyDown={stepThroughRows}>
           <IncompleteWarning meta={callers.meta} />
-          {callers.total === 0 && <NoResults meta={callers.meta} icon={PhoneOff} what="callers" />}
+          {callers.total === 0 && (
+            <NoResults
+              meta={callers.meta}
+              icon={PhoneOff}
+              what={callers.indirectCallers.total > 0 ? 'direct callers' : 'callers'}
+            />
+          )}
           <Users title="Callers" list={callers} onMore={showMore} />
+          <Users
+            title="Indirect callers"
+            note="These may reach it through what it overrides or implements"
+            list={callers.indirectCallers}
+            onMore={showMore}
+          />
           <Users
             title="Passed as a value"
             note="These may call it later"
@@ -49,7 +61,7 @@ export function CallersTab({ symbol: { id } }: { symbol: ShownSymbolFragment }):
 }
 
 export function UsagesTab({ symbol: { id } }: { symbol: ShownSymbolFragment }): ReactNode {
-  const [limit, showMore] = useLimit(50);
+  const [limit, showMore] = useLimit(`usages ${id}`, 50);
   return (
     <Loaded answer={useAnswer(UsagesDocument, { id, limit })}>
       {({ usages }) => (
@@ -122,7 +134,7 @@ function Users({
         {title}
       </Heading>
       {list.items.map(({ symbol, sites, via }) => (
-        <div key={symbol.id + via?.id} className="entry">
+        <div key={[symbol.id, via?.id, sites[0]?.role].join()} className="entry">
           <Link className="row" href={hrefOf(symbol.id, sites[0]?.line)}>
             <SymbolLabel symbol={symbol} />
             {via && <span className="dim">through {shortName(via)}</span>}

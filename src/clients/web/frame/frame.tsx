@@ -1,16 +1,19 @@
 import { Alert, Button } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
-import { CircleAlert, Compass, FolderSearch, Hourglass } from 'lucide-react';
+import { CircleAlert, Compass, Hourglass } from 'lucide-react';
 import { Component, type ReactNode, Suspense, useEffect } from 'react';
 import { Link } from 'wouter';
+import { STORED } from '../../../core/browser-storage.ts';
+import { STAND_IN_GAPS } from '../../shared/stand-ins.ts';
 import { useAddress } from '../address.ts';
 import { type Dataset, type Project, useCatalog, useCurrentSnapshot } from '../api/catalog.ts';
-import { ScopeContext } from '../api/use-answer.ts';
-import { Activity } from '../components/activity.tsx';
+import { revisionOf, useRetries, useSourceChanges } from '../api/follow.ts';
+import { ScopeContext, useScope } from '../api/use-answer.ts';
 import { Empty, Failure, Loading, TextWithCode } from '../components/states.tsx';
 import { joinDetails, projectName } from '../format.ts';
-import type { CatalogQuery } from '../generated/operations.ts';
+import type { CatalogQuery, MetaFragment } from '../generated/operations.ts';
 import { Header } from './header.tsx';
+import { NotIndexed } from './not-indexed.tsx';
 import { TimeBar } from './time-bar.tsx';
 import { VIEWS } from './views.ts';
 import './frame.css';
@@ -18,7 +21,9 @@ import './frame.css';
 /** Works out the scope from the address, and puts the header and the slider around a view of it. */
 export function Frame(): ReactNode {
   const address = useAddress();
-  const { data: catalog, error, refetch } = useCatalog();
+  const answer = useCatalog();
+  const { data: catalog, error, refetch } = answer;
+  useRetries(answer);
   const project = choose(catalog?.projects, address.get('project'), ({ id }) => id);
   const dataset = choose(project?.datasets, address.get('dataset'), ({ name }) => name);
   const title = VIEWS.find(({ view }) => view === address.view)?.title;
@@ -29,6 +34,18 @@ export function Frame(): ReactNode {
     if (project && dataset && !(address.get('project') && address.get('dataset')))
       address.set({ project: project.id, dataset: dataset.name }, { replace: true });
   }, [address, project, dataset]);
+
+  // GraphiQL reads what the dashboard last showed.
+  const scope =
+    project &&
+    dataset &&
+    JSON.stringify({
+      'lode-project': encodeURIComponent(project.id),
+      'lode-dataset': encodeURIComponent(dataset.name),
+    });
+  useEffect(() => {
+    if (scope) localStorage.setItem(STORED.scope, scope);
+  }, [scope]);
 
   return (
     <div className="frame">
@@ -69,40 +86,58 @@ function Scoped({
   dataset?: Dataset;
 }): ReactNode {
   const address = useAddress();
-  if (!project || !dataset?.head) {
-    const wanted = [address.get('project'), address.get('dataset')].filter(Boolean).join('/');
+  // The service answers for a worktree that is not indexed yet, though the catalog lacks it.
+  const name = dataset?.name ?? address.get('dataset');
+  if (!project || !name)
     return (
       <Main>
-        {dataset ? (
-          <Empty icon={Hourglass} title="No snapshot yet" hint="This page fills in when `lode index` has finished.">
-            <Activity catalog={catalog} />
-          </Empty>
-        ) : (
-          <Empty
-            icon={FolderSearch}
-            title={wanted ? `${wanted} is not indexed` : 'Nothing is indexed yet'}
-            hint={`Run \`lode index\` in ${wanted ? 'its' : 'a project’s'} folder. If you have, your token may not cover it.`}
-          >
-            <Activity catalog={catalog} />
-          </Empty>
-        )}
+        <NotIndexed catalog={catalog} />
       </Main>
     );
-  }
   const scope = {
     project: project.id,
-    dataset: dataset.name,
+    dataset: name,
     at: address.get('at'),
-    head: dataset.head.snapshot,
-    hasBase: dataset.base !== null,
+    datasets: project.datasets,
+    revision: revisionOf(project, catalog),
   };
   return (
     <ScopeContext key={`${scope.project}/${scope.dataset}`} value={scope}>
+      <InScope catalog={catalog} dataset={dataset} />
+    </ScopeContext>
+  );
+}
+
+function InScope({ catalog, dataset }: { catalog: CatalogQuery; dataset?: Dataset }): ReactNode {
+  const { data, error } = useCurrentSnapshot();
+  useSourceChanges(data?.meta);
+  if (!dataset?.head && (error ? error.code === 'NOT_INDEXED' : !data))
+    return (
+      <Main>
+        {error || dataset ? <NotIndexed catalog={catalog} hasDataset={dataset !== undefined} /> : <Loading />}
+      </Main>
+    );
+  return (
+    <>
       <TimeBar />
+      {data && <StandIn meta={data.meta} />}
       <Main>
         <CurrentView catalog={catalog} />
       </Main>
-    </ScopeContext>
+    </>
+  );
+}
+
+/** Says so if another snapshot answers than the one that the address names. */
+function StandIn({ meta }: { meta: MetaFragment }): ReactNode {
+  const { dataset, at } = useScope();
+  const reasons = meta.gaps.filter(({ code }) => STAND_IN_GAPS.has(code)).map(({ message }) => message);
+  if (reasons.length === 0 && meta.dataset === dataset) return null;
+  const ofBase = `${at ?? 'This'} is snapshot ${meta.snapshot} of ${meta.dataset}, which the worktree ${dataset} lies over.`;
+  return (
+    <Alert role="status" color="yellow" radius={0} py={6} flex="none">
+      <TextWithCode text={reasons.join(' ') || ofBase} />
+    </Alert>
   );
 }
 

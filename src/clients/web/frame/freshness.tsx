@@ -1,7 +1,7 @@
 import { Button, Popover, Text } from '@mantine/core';
 import { CircleCheck, Clock, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
-import { answerCache } from '../api/cache.ts';
+import type { ReactNode } from 'react';
+import { useAnsweringDataset } from '../api/catalog.ts';
 import { useScope } from '../api/use-answer.ts';
 import { GapList } from '../components/gaps.tsx';
 import { TextWithCode } from '../components/states.tsx';
@@ -34,22 +34,14 @@ const STATES = {
 
 /** How the snapshot in scope compares with its source, with its gaps behind a click. */
 export function Freshness({ meta }: { meta: MetaFragment }): ReactNode {
-  const { head, at } = useScope();
+  const { at } = useScope();
+  const head = useAnsweringDataset()?.head?.snapshot ?? 0;
   const isInvalidated = meta.gaps.some(({ code }) => code === 'invalidated');
   const isPast = at !== null && meta.snapshot < head;
   const { label, color, icon: Icon, why } = STATES[isInvalidated ? 'invalidated' : isPast ? 'past' : meta.freshness];
 
-  // An edit that is not indexed makes no snapshot, but answers that were complete may no longer be.
-  const before = useRef(meta);
-  useEffect(() => {
-    const isAtRisk = ({ freshness }: MetaFragment): boolean => freshness === 'STALE_WITH_RISK';
-    if (before.current.snapshot === meta.snapshot && isAtRisk(before.current) !== isAtRisk(meta))
-      answerCache.invalidateQueries();
-    before.current = meta;
-  }, [meta]);
-
   return (
-    <Popover width={420} position="bottom-end" shadow="md" trapFocus returnFocus>
+    <Popover width="min(420px, 95vw)" position="bottom-end" shadow="md" trapFocus returnFocus>
       <Popover.Target>
         <Button variant="light" color={color} size="compact-xs" leftSection={<Icon size={13} />}>
           {joinDetails(label, !meta.complete && 'has gaps')}

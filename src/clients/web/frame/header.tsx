@@ -7,8 +7,7 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
-import { LogOut, Moon, Sun } from 'lucide-react';
+import { Braces, LogOut, Moon, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
@@ -18,6 +17,7 @@ import { signOut } from '../api/credentials.ts';
 import { projectName } from '../format.ts';
 import type { CatalogQuery } from '../generated/operations.ts';
 import logo from '../logo.svg';
+import { useKey } from './use-key.ts';
 import { VIEWS } from './views.ts';
 
 interface Props {
@@ -32,7 +32,7 @@ export function Header({ catalog, project, dataset }: Props): ReactNode {
   const otherScheme = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
   const search = (): void =>
     address.view === 'explorer' ? document.getElementById('search')?.focus() : navigate(address.of('explorer'));
-  useHotkeys([['/', search]]);
+  useKey('/', search);
 
   return (
     <header className="header">
@@ -49,11 +49,11 @@ export function Header({ catalog, project, dataset }: Props): ReactNode {
             aria-current={view === address.view ? 'page' : undefined}
           >
             <Icon size={15} />
-            {title}
+            <span>{title}</span>
           </Link>
         ))}
       </nav>
-      <Group gap="xs" ml="auto" wrap="nowrap">
+      <Group className="header-tools" gap="xs" ml="auto" wrap="nowrap">
         {catalog && catalog.ingests.length > 0 && (
           <Link className="view-link" href={address.of('')}>
             <Loader size={12} /> Indexing
@@ -62,6 +62,11 @@ export function Header({ catalog, project, dataset }: Props): ReactNode {
         {catalog && catalog.projects.length > 0 && (
           <ScopePicker projects={catalog.projects} project={project} dataset={dataset} />
         )}
+        <Tooltip label="Query in GraphiQL">
+          <ActionIcon component="a" href="/graphql" variant="subtle" color="gray" aria-label="Query in GraphiQL">
+            <Braces size={16} />
+          </ActionIcon>
+        </Tooltip>
         <Tooltip label={`Switch to ${otherScheme}`}>
           <ActionIcon
             variant="subtle"
@@ -103,7 +108,7 @@ function ScopePicker({ projects, project, dataset }: Omit<Props, 'catalog'> & { 
       />
       <Select
         aria-label="Dataset"
-        placeholder="Dataset"
+        placeholder={address.get('dataset') ?? 'Dataset'}
         size="xs"
         w={120}
         allowDeselect={false}

@@ -1,9 +1,11 @@
 import { Alert, Button, Center, Code, Divider, Group, Paper, PasswordInput, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { signIn } from '../api/credentials.ts';
 import { ApiError, request } from '../api/request.ts';
+import { useAnswer } from '../api/use-answer.ts';
+import { Loaded, Loading } from '../components/states.tsx';
 import { SignInDocument } from '../generated/operations.ts';
 import logo from '../logo.svg';
 
@@ -50,6 +52,15 @@ export function SignIn({ problem }: { problem?: string }): ReactNode {
       </Paper>
     </Center>
   );
+}
+
+/** Goes back to GraphiQL, which sent the user here to sign in, once the service has accepted the token. */
+export function ToGraphiql(): ReactNode {
+  const answer = useAnswer(SignInDocument, {});
+  useEffect(() => {
+    if (answer.data) location.replace('/graphql');
+  }, [answer.data]);
+  return <Loaded answer={answer}>{() => <Loading />}</Loaded>;
 }
 
 async function tryToken(token: string): Promise<void> {

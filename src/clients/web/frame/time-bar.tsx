@@ -1,12 +1,13 @@
 import { ActionIcon, Button, Slider } from '@mantine/core';
-import { useDebouncedCallback, useHotkeys } from '@mantine/hooks';
+import { useDebouncedCallback } from '@mantine/hooks';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAddress } from '../address.ts';
-import { useCurrentSnapshot, useSnapshots } from '../api/catalog.ts';
+import { useAnsweringDataset, useCurrentSnapshot, useMomentOf, useSnapshots } from '../api/catalog.ts';
 import { useScope } from '../api/use-answer.ts';
 import { commitText, formatTime, joinDetails } from '../format.ts';
 import { Freshness } from './freshness.tsx';
+import { useKey } from './use-key.ts';
 
 const MAX_MARKS = 60;
 /** A drag or a held key passes many snapshots, and only one that it pauses on is asked about. */
@@ -15,19 +16,23 @@ const PAUSE_MS = 150;
 /** The slider that moves every view. At its right end it follows new snapshots. */
 export function TimeBar(): ReactNode {
   const address = useAddress();
-  const { at, head } = useScope();
+  const { at, dataset } = useScope();
+  const answering = useAnsweringDataset();
+  const momentOf = useMomentOf();
   const snapshots = useSnapshots().data?.snapshots.items ?? [];
   const current = useCurrentSnapshot().data;
   const [pending, setPending] = useState<number | null>(null);
 
   const last = snapshots.length - 1;
-  const number = at === null ? head : /^\d{1,6}$/.test(at) ? Number(at) : current?.snapshot.snapshot;
+  const named = /^\d{1,6}$/.test(at ?? '') ? Number(at) : current?.snapshot.snapshot;
+  const number = at === null ? answering?.head?.snapshot : named;
   const found = snapshots.findIndex(({ snapshot }) => snapshot === number);
   const position = pending ?? (found < 0 ? last : found);
   const shown = snapshots[pending ?? found] ?? current?.snapshot;
 
   const goTo = useDebouncedCallback((to: number) => {
-    address.set({ at: to === last ? null : snapshots[to]?.snapshot });
+    const target = snapshots[to];
+    if (target) address.set(momentOf(target.snapshot));
     setPending(null);
   }, PAUSE_MS);
   function move(to: number): void {
@@ -35,15 +40,16 @@ export function TimeBar(): ReactNode {
     setPending(to);
     goTo(to);
   }
-  useHotkeys([
-    ['[', () => move(position - 1)],
-    [']', () => move(position + 1)],
-  ]);
+  useKey('[', () => move(position - 1));
+  useKey(']', () => move(position + 1));
 
   return (
     <section className="time-bar" aria-label="Time" data-past={at !== null || undefined}>
       <div className="time-label clip">
-        <b>{shown ? `Snapshot ${shown.snapshot}` : 'Snapshot'}</b>
+        <b>
+          Snapshot {shown?.snapshot}
+          {answering && answering.name !== dataset && ` of ${answering.name}`}
+        </b>
         <span className="dim">{shown && joinDetails(formatTime(shown.time), commitText(shown))}</span>
       </div>
       <div className="time-track">

@@ -10,7 +10,7 @@ import { counted, formatTime, joinDetails, projectName } from '../format.ts';
 export function Datasets({ projects }: { projects: Project[] }): ReactNode {
   const address = useAddress();
   const scope = useScope();
-  const [limit, showMore] = useLimit(8);
+  const [limit, showMore] = useLimit('datasets', 8);
   const all = projects.flatMap(({ id, datasets }) => datasets.map((dataset) => ({ project: id, ...dataset })));
   const list = firstOf(
     all.toSorted((a, b) => Number(b.project === scope.project) - Number(a.project === scope.project)),

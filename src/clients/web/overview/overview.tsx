@@ -1,30 +1,30 @@
 import { Group, Paper, Text, Title } from '@mantine/core';
-import { ChartLine, CircleCheck } from 'lucide-react';
+import { ChartLine } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
-import { useCurrentSnapshot, useSnapshots } from '../api/catalog.ts';
-import { useAnswer, useScope } from '../api/use-answer.ts';
+import { useAnsweringDataset, useCurrentSnapshot, useSnapshots } from '../api/catalog.ts';
+import { useScope } from '../api/use-answer.ts';
 import { Activity } from '../components/activity.tsx';
-import { GapList } from '../components/gaps.tsx';
-import { firstOf, Heading, ShowMore, useLimit } from '../components/lists.tsx';
 import { MostUsed } from '../components/most-used.tsx';
-import { Empty, Loaded, Loading, TextWithCode } from '../components/states.tsx';
+import { Loaded, Loading, TextWithCode } from '../components/states.tsx';
 import { joinDetails, projectName } from '../format.ts';
-import { type CatalogQuery, SnapshotGapsDocument } from '../generated/operations.ts';
+import type { CatalogQuery } from '../generated/operations.ts';
 import { Datasets } from './datasets.tsx';
 import { Figures } from './figures.tsx';
+import { Gaps } from './gaps.tsx';
 import './overview.css';
 
 const Trends = lazy(() => import('./trends.tsx'));
 
 export default function Overview({ catalog }: { catalog: CatalogQuery }): ReactNode {
-  const { project, dataset } = useScope();
+  const { project } = useScope();
+  const dataset = useAnsweringDataset()?.name;
   const branch = useCurrentSnapshot().data?.snapshot.branch;
   return (
     <div className="overview">
       <header>
         <Title>{projectName(project)}</Title>
         <Text size="sm" c="dimmed">
-          {joinDetails(`Dataset ${dataset}`, branch && `branch ${branch}`)}
+          {joinDetails(dataset && `Dataset ${dataset}`, branch && `branch ${branch}`)}
         </Text>
       </header>
       {catalog.ingests.length + catalog.embeddings.length > 0 && (
@@ -72,24 +72,5 @@ function History(): ReactNode {
         )
       }
     </Loaded>
-  );
-}
-
-function Gaps(): ReactNode {
-  const answer = useAnswer(SnapshotGapsDocument, {});
-  const [limit, showMore] = useLimit(20);
-  const gaps = firstOf(answer.data?.snapshot.gaps ?? [], limit);
-  return (
-    <Paper component="section" aria-label="Gaps" withBorder>
-      <Heading count={answer.data && gaps.total} note="What was not indexed, or not resolved">
-        Gaps
-      </Heading>
-      <Loaded answer={answer}>
-        {() =>
-          gaps.total > 0 ? <GapList gaps={gaps.items} /> : <Empty icon={CircleCheck} color="green" title="No gaps" />
-        }
-      </Loaded>
-      <ShowMore list={gaps} onMore={showMore} />
-    </Paper>
   );
 }

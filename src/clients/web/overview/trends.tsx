@@ -2,7 +2,7 @@ import { Group, Paper, SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { useAddress } from '../address.ts';
-import { useCurrentSnapshot } from '../api/catalog.ts';
+import { useAnsweringDataset, useCurrentSnapshot, useMomentOf } from '../api/catalog.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { Heading } from '../components/lists.tsx';
 import { Loaded } from '../components/states.tsx';
@@ -54,7 +54,8 @@ function Cycles({ snapshots }: { snapshots: ShownSnapshotFragment[] }): ReactNod
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(snapshots.length / MAX_SAMPLES)));
   const samples = [...snapshots.keys()].filter((at) => at % stride === 0 || at === snapshots.length - 1);
   const offsets = Object.fromEntries(samples.map((offset, at) => [`s${at}`, offset]));
-  const answer = useAnswer(CycleSamplesDocument, offsets, { scope: { at: null }, keepPrevious: true });
+  const dataset = useAnsweringDataset()?.name;
+  const answer = useAnswer(CycleSamplesDocument, offsets, { scope: { dataset, at: null }, keepPrevious: true });
   const sampled = stride > 1 ? `, in ${samples.length} of ${formatNumber(snapshots.length)} snapshots` : '';
   return (
     <Paper component="section" aria-label="Cycles over time" withBorder>
@@ -85,6 +86,7 @@ function Trend({
   floor: 0 | 'auto';
 }): ReactNode {
   const address = useAddress();
+  const momentOf = useMomentOf();
   const current = useCurrentSnapshot().data?.snapshot.snapshot;
   return (
     <LineChart
@@ -93,7 +95,7 @@ function Trend({
       title={`${name} by snapshot`}
       data={points}
       margin={{ top: 10, right: 20, bottom: 0, left: 4 }}
-      onClick={({ activeLabel }) => activeLabel !== undefined && address.set({ at: activeLabel })}
+      onClick={({ activeLabel }) => activeLabel !== undefined && address.set(momentOf(Number(activeLabel)))}
     >
       <CartesianGrid vertical={false} stroke="var(--line)" />
       <XAxis

@@ -3,7 +3,7 @@ import { ArrowRight, Check, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from '../address.ts';
-import { useCurrentSnapshot } from '../api/catalog.ts';
+import { useCurrentSnapshot, useMomentOf } from '../api/catalog.ts';
 import { useAnswer, useScope } from '../api/use-answer.ts';
 import { Heading, ShowMore, useLimit } from '../components/lists.tsx';
 import { Loaded, TextWithCode } from '../components/states.tsx';
@@ -11,11 +11,11 @@ import { formatTime, joinDetails } from '../format.ts';
 import { SessionLogDocument, type SessionLogQuery, type ShownViolationFragment } from '../generated/operations.ts';
 import { type Step, stepsOf } from './steps.ts';
 
-/** Sessions are read as they are now, and move without making a snapshot. */
+/** Sessions are read as they are now, and one that has timed out is found so only when it is read. */
 export const LIVE = { scope: { at: null }, pollMs: 4000 };
 
 export function SessionPage({ id }: { id: string }): ReactNode {
-  const [limit, showMore] = useLimit(200);
+  const [limit, showMore] = useLimit(`refusals ${id}`, 200);
   return (
     <Loaded answer={useAnswer(SessionLogDocument, { id, limit }, LIVE)}>
       {(log) => (
@@ -31,7 +31,21 @@ export function SessionPage({ id }: { id: string }): ReactNode {
 
 function Summary({ session }: { session: SessionLogQuery['session'] }): ReactNode {
   const address = useAddress();
-  const { id, title, state, dataset, task, scope, startedAt, checkpoint } = session;
+  const {
+    id,
+    title,
+    state,
+    dataset,
+    task,
+    scope,
+    startedAt,
+    checkpoint,
+    version,
+    triggers,
+    claimed,
+    completed,
+    compensation,
+  } = session;
   return (
     <Stack component="header" gap={4} px="md" pt="sm">
       <Group gap="sm">
@@ -50,8 +64,18 @@ function Summary({ session }: { session: SessionLogQuery['session'] }): ReactNod
         )}
       </Group>
       <span className="dim">
-        {joinDetails(id, `started ${formatTime(startedAt)}`, task && `task ${task}`, scope && `confined to ${scope}`)}
+        {joinDetails(
+          id,
+          `version ${version}`,
+          `started ${formatTime(startedAt)}`,
+          `plan ${compensation}`,
+          task && `task ${task}`,
+          scope && `confined to ${scope}`,
+        )}
       </span>
+      <Listed label="Claimed" items={claimed} />
+      <Listed label="Completed" items={completed} />
+      <Listed label="Next" items={triggers} />
     </Stack>
   );
 }
@@ -59,9 +83,11 @@ function Summary({ session }: { session: SessionLogQuery['session'] }): ReactNod
 function Moves({ steps, dataset }: { steps: Step[]; dataset: string }): ReactNode {
   const address = useAddress();
   const scope = useScope();
-  const current = useCurrentSnapshot().data?.snapshot.snapshot;
+  const momentOf = useMomentOf();
+  const shown = useCurrentSnapshot().data?.meta;
+  const current = shown?.snapshot ?? 0;
   const isLater = ({ snapshot }: Step): boolean =>
-    scope.at !== null && scope.dataset === dataset && (snapshot ?? 0) > (current ?? scope.head);
+    scope.at !== null && shown?.dataset === dataset && (snapshot ?? 0) > current;
   const later = steps.filter(isLater).length;
   const note = later > 0 ? `Newest first. Those after snapshot ${current} are faded.` : 'Newest first';
   return (
@@ -84,7 +110,7 @@ function Moves({ steps, dataset }: { steps: Step[]; dataset: string }): ReactNod
               <span className="dim" style={{ marginLeft: 'auto' }}>
                 {step.snapshot !== null && (
                   <>
-                    <Link href={address.with({ dataset, at: step.snapshot })}>snapshot {step.snapshot}</Link> ·{' '}
+                    <Link href={address.with(momentOf(step.snapshot, dataset))}>snapshot {step.snapshot}</Link> ·{' '}
                   </>
                 )}
                 {formatTime(step.time)}
@@ -99,10 +125,11 @@ function Moves({ steps, dataset }: { steps: Step[]; dataset: string }): ReactNod
 }
 
 function StepDetails({ step }: { step: Step }): ReactNode {
-  const { reason, override, checks = [], violations, compensation } = step;
+  const { task, reason, override, checks = [], violations, compensation } = step;
   const passed = checks.filter(({ passed }) => passed).map(({ policy }) => policy);
   return (
     <Stack gap={6} mt={4}>
+      {task && <p className="prose">Task {task}</p>}
       {reason && <p className="prose">{reason}</p>}
       {override && <p className="prose">Overridden: {override}</p>}
       {passed.length > 0 && <span className="dim">Passed {passed.join(', ')}</span>}
@@ -115,11 +142,24 @@ function StepDetails({ step }: { step: Step }): ReactNode {
             </Badge>
             <TextWithCode text={compensation.message} />
           </p>
+          <Listed label="Files" items={compensation.files} />
+          <Listed label="Declarations" items={compensation.changes.map(({ fqn, change }) => `${fqn} ${change}`)} />
+          <Listed label="Invalidated snapshots" items={compensation.invalidated} />
+          {compensation.savedRef && <Listed label="Saved under" items={[compensation.savedRef]} />}
           {compensation.undo && <Code block>{compensation.undo}</Code>}
           <Violations violations={compensation.violations} />
         </>
       )}
     </Stack>
+  );
+}
+
+function Listed({ label, items }: { label: string; items: (string | number)[] }): ReactNode {
+  if (items.length === 0) return null;
+  return (
+    <p className="prose dim">
+      {label}: {items.join(', ')}
+    </p>
   );
 }
 

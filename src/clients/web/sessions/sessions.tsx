@@ -12,7 +12,7 @@ import { LIVE, SessionPage, StateBadge } from './session-page.tsx';
 
 export default function Sessions(): ReactNode {
   const address = useAddress();
-  const [limit, showMore] = useLimit(50);
+  const [limit, showMore] = useLimit('sessions', 50);
   return (
     <Loaded answer={useAnswer(SessionsDocument, { limit }, LIVE)}>
       {({ sessions }) => {

@@ -16,10 +16,10 @@ const POLL_MS = 200;
 
 export const eventResolvers = {
   Query: {
-    async events(_, { after, limit, session, types }, { operation }, info) {
+    async events(_, { after, limit, session, types, newest }, { operation }, info) {
       checkPaging({ limit, offset: 0 });
       const { project } = await journalOf(operation, info, session);
-      const page = await pageEvents(operation.services.store, project, { after, limit, session, types });
+      const page = await pageEvents(operation.services.store, project, { after, limit, session, types, newest });
       operation.countResults(page.items.length);
       return page;
     },

@@ -1,9 +1,11 @@
 import type { QueryDepsArgs, QueryUsagesArgs } from '../../../core/generated/answers.ts';
 import { architecture } from '../../../query/architecture.ts';
 import { callers } from '../../../query/callers.ts';
+import { completions } from '../../../query/completions.ts';
 import { context } from '../../../query/context/context.ts';
 import { cycles } from '../../../query/cycles.ts';
 import { dependencyTree } from '../../../query/dependencies.ts';
+import { excerptsOf } from '../../../query/excerpts.ts';
 import { flow } from '../../../query/flow/flow.ts';
 import { grep } from '../../../query/grep.ts';
 import { inherit, overrides, owners } from '../../../query/hierarchy.ts';
@@ -15,6 +17,7 @@ import { shortestPath } from '../../../query/path.ts';
 import { checkTextPath } from '../../../query/path-filter.ts';
 import { sourceOf } from '../../../query/source.ts';
 import { referencesIn } from '../../../query/source-references.ts';
+import { unresolved } from '../../../query/unresolved.ts';
 import { metaOf, type View } from '../../../query/view.ts';
 import type { ResolverFn, Resolvers } from '../../generated/resolvers.ts';
 import type { GraphContext } from '../operation.ts';
@@ -27,6 +30,8 @@ export const graphResolvers = {
   Query: {
     meta: inView((view) => metaOf(view, 'declarations')),
     resolve: inView(resolve),
+    completions: inView(completions),
+    unresolved: inView(unresolved),
     callers: inView(callers),
     usages,
     deps,
@@ -63,11 +68,13 @@ export const graphResolvers = {
       operation.countResults(references.length);
       return references;
     },
+    excerpts: async ({ target }, _, { operation }, info) =>
+      excerptsOf((await operation.scope(info)).view.reader, target),
   },
 } satisfies Resolvers<GraphContext>;
 
 /** Makes a resolver of a query. It checks the `path`, and counts the answer's `items` against the limit. */
-function inView<Args extends { path?: string }, Answer extends object>(
+function inView<Args extends { path?: string; limit?: number }, Answer extends object>(
   query: (view: View, args: Args) => Promise<Answer>,
 ): ResolverFn<Answer, unknown, GraphContext, Args> {
   return async (_, args, { operation }, info) => {

@@ -1,14 +1,22 @@
 import { existsSync } from 'node:fs';
 import { checkProject, checkWriter, reaches } from '../../../core/caller.ts';
-import { groupBy } from '../../../core/collections.ts';
+import { groupBy, once } from '../../../core/collections.ts';
 import { dropSavedFiles } from '../../../knowledge/sessions/checkpoint.ts';
-import { isLocal, listDatasets, listSnapshotNumbers } from '../../../store/catalog.ts';
+import { type Dataset, isLocal, listDatasets, listSnapshotNumbers } from '../../../store/catalog.ts';
 import { readCounts } from '../../../store/journal.ts';
 import { listRemoved } from '../../../store/notebook/removed.ts';
+import { readRevisions } from '../../../store/revisions.ts';
 import { listSessions } from '../../../store/sessions.ts';
 import { rootsOf } from '../../../workspace/scope/scope.ts';
 import type { Resolvers } from '../../generated/resolvers.ts';
 import { datasetsOf, selectDataset } from '../../scope/dataset.ts';
+
+/** GraphQL calls `revision` only if it is asked for. */
+export interface ListedProject {
+  id: string;
+  datasets: Dataset[];
+  revision(): Promise<string>;
+}
 
 export const projectResolvers = {
   Query: {
@@ -17,7 +25,12 @@ export const projectResolvers = {
       const projects = groupBy(await listDatasets(store), ({ project }) => project);
       for (const id of all ? (await operation.notebookSizes()).keys() : [])
         if (!projects.has(id) && reaches(caller, id)) projects.set(id, []);
-      return [...projects].map(([id, datasets]) => ({ id, datasets }));
+      const revisions = once(() => readRevisions(store));
+      return [...projects].map(([id, datasets]) => ({
+        id,
+        datasets,
+        revision: async () => (await revisions()).get(id) ?? '',
+      }));
     },
 
     removedCopies(_, { project }, { operation }) {
