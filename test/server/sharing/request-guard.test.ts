@@ -95,7 +95,7 @@ test.each([
 
 test('a ticket signs in once, and is no token', async () => {
   const { url } = await useLocalCli(process.cwd(), settingsFor(app)).json('ui');
-  const [, ticket] = url.split('/ui/#ticket=');
+  const [, ticket] = url.split('#ticket=');
   expect(await status(QUERY, bearer(ticket))).toBe(401);
   expect(JSON.parse((await send('/sign-in', bearer(ticket), 'POST')).body)).toEqual({ data: { token: app.token } });
   expect(await status('/sign-in', bearer(ticket), 'POST')).toBe(401);
