@@ -151,6 +151,15 @@ export async function readChangedBy(
   return (await store.read<{ found: [] }>('knowledge/memory/changed-by', parameters))[0]?.found ?? [];
 }
 
+/** What an upload said to be wrong with its tasks' file. */
+export async function readTaskDoubts(store: Store, { scope }: DatasetKey): Promise<string[]> {
+  return (await store.read<{ doubts: string[] | null }>('knowledge/memory/task-doubts', { scope }))[0]?.doubts ?? [];
+}
+
+export async function writeTaskDoubts(store: Store, { scope }: DatasetKey, doubts: readonly string[]): Promise<void> {
+  await store.write((run) => run('knowledge/memory/set-task-doubts', { scope, doubts }));
+}
+
 export async function readVectors(
   store: Store,
   project: string,

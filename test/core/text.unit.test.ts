@@ -20,6 +20,11 @@ function folderWith(file, bytes) {
 }
 
 const scripts = async (root) => (await readTree(root)).scripts;
+function titles(root) {
+  const { tasks, doubts } = readBeads(path.join(root, '.beads/issues.jsonl'));
+  if (doubts.length > 0) throw new Error(doubts[0]);
+  return tasks.map(({ title }) => title);
+}
 const forbidden = (root) => parsePolicies(policyText(root)).flatMap(({ forbid }) => forbid.map(({ to }) => to));
 
 // Each has its umlauts on line 2.
@@ -37,12 +42,7 @@ describe.each([
     forbidden,
     ['größe'],
   ],
-  [
-    '.beads/issues.jsonl',
-    '{"id": "a", "title": "A"}\n{"id": "b", "title": "Größe"}\n',
-    (root) => readBeads(path.join(root, '.beads/issues.jsonl')).tasks.map(({ title }) => title),
-    ['A', 'Größe'],
-  ],
+  ['.beads/issues.jsonl', '{"id": "a", "title": "A"}\n{"id": "b", "title": "Größe"}\n', titles, ['A', 'Größe']],
   [
     'cycles.json',
     '{"version": 1, "level": "file", "runtime": false,\n"cycles": [{"typeOnly": false, "members": ["a", "größe"]}]}\n',

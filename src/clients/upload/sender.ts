@@ -151,11 +151,9 @@ export class Sender {
     };
   }
 
-  /** Gives their digest. A file that cannot be read leaves the tasks as they are. */
-  private async addTasks(body: UploadBody, root: string): Promise<string | undefined> {
-    const beads = attempt(() => readBeads(beadsFileOf(root)));
-    if (!beads) return undefined;
-    const json = JSON.stringify({ part: 'tasks', ...beads });
+  /** Gives their digest. */
+  private async addTasks(body: UploadBody, root: string): Promise<string> {
+    const json = JSON.stringify({ part: 'tasks', ...readBeads(beadsFileOf(root)) });
     if (digest(json) !== this.valid?.tasks) await body.addJson(json);
     return digest(json);
   }

@@ -122,7 +122,10 @@ export const GAPS = {
     about: 'The model is off or unavailable, so only text is searched. The message says why.',
   },
   query_cut: { hides: 'hits', about: 'Only the first 128 different words of the query were searched for.' },
-  unread_tasks: { hides: 'hits', about: 'The file of [tasks](memory.md), or some of its lines, could not be read.' },
+  unread_tasks: {
+    hides: 'hits',
+    about: 'The export of [tasks](memory.md) is missing or may be out of date, or not all of it could be read.',
+  },
   unread_commits: { hides: 'hits', about: 'git failed to give the newest commits. The message has its words.' },
   commits_pending: { hides: 'hits', about: 'Some commits are not linked to declarations yet.' },
   commits_cut: { hides: 'hits', about: 'Older commits are not stored, because of a limit or a shallow clone.' },

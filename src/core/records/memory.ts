@@ -102,7 +102,19 @@ export interface Task {
   text: string;
   createdAt: string;
   updatedAt: string;
-  links: { type: string; id: string }[];
+  /** It is not ready before this time. */
+  deferUntil?: string;
+  /** Whether Beads has it as pinned or ephemeral, and so not as work. */
+  isAside?: boolean;
+  links: TaskLink[];
+}
+
+export interface TaskLink {
+  type: string;
+  id: string;
+  /** For `waits-for`: whether one closed child is enough, and whether the other task itself must be closed too. */
+  anyChild?: boolean;
+  alsoBlocks?: boolean;
 }
 
 export function recordsIn<Of extends MemoryRecord>(

@@ -105,7 +105,16 @@ const task = z.strictObject({
   text: z.string(),
   createdAt: z.string(),
   updatedAt: z.string(),
-  links: z.array(z.strictObject({ type: z.string(), id: z.string() })),
+  deferUntil: z.string().optional(),
+  isAside: z.boolean().optional(),
+  links: z.array(
+    z.strictObject({
+      type: z.string(),
+      id: z.string(),
+      anyChild: z.boolean().optional(),
+      alsoBlocks: z.boolean().optional(),
+    }),
+  ),
 });
 
 const findings = z.strictObject({
@@ -181,7 +190,12 @@ export const part = z.discriminatedUnion('part', [
     hunks: z.array(z.tuple([z.string(), z.array(z.strictObject({ before: side, after: side }))])),
     blobs: z.array(z.tuple([commitId, z.string()])),
   }),
-  z.strictObject({ part: z.literal('tasks'), tasks: z.array(task), problems: z.array(z.string()) }),
+  z.strictObject({
+    part: z.literal('tasks'),
+    tasks: z.array(task),
+    problems: z.array(z.string()),
+    doubts: z.array(z.string()).default([]),
+  }),
   /** Without findings, it only says that the source is as it was. */
   z.strictObject({ part: z.literal('end'), findings: findings.optional() }),
 ]);

@@ -1,7 +1,7 @@
 import { LodeError } from '../../core/errors.ts';
 import type { FileGraph } from '../../core/graph/model.ts';
 import { isExhausted } from '../../core/text.ts';
-import type { readBeads } from '../../knowledge/memory/beads.ts';
+import type { BeadsExport } from '../../knowledge/memory/beads.ts';
 import type { Lease } from '../../store/lease.ts';
 import type { Hunk, Log, LoggedCommit } from '../../workspace/git/log.ts';
 import type { IndexOutcome, IndexRun, SnapshotAuthor } from '../index-run.ts';
@@ -16,7 +16,7 @@ const MAX_HELD = 2 ** 28;
 
 /** Makes a snapshot of the lines that follow an upload's header. */
 export class Receiver {
-  beads: ReturnType<typeof readBeads> | undefined;
+  beads: BeadsExport | undefined;
   /** The commits that came without their diffs. */
   readonly unlinkable = new Set<string>();
   private readonly commits = new Map<string, LoggedCommit>();

@@ -12,19 +12,25 @@ import {
   listSnapshots,
   type Snapshot,
 } from '../../store/catalog.ts';
-import { linkCommits, linkObservations, listUnlinked } from '../../store/memory-records.ts';
+import {
+  linkCommits,
+  linkObservations,
+  listUnlinked,
+  readTaskDoubts,
+  writeTaskDoubts,
+} from '../../store/memory-records.ts';
 import { StoreReader } from '../../store/reader.ts';
 import type { Store } from '../../store/store.ts';
 import { isGitFailure } from '../../workspace/git/git.ts';
 import { type Log, logOf } from '../../workspace/git/log.ts';
 import { isHere } from '../../workspace/scope/scope.ts';
-import type { readBeads } from './beads.ts';
+import type { BeadsExport } from './beads.ts';
 import { CommitLinker } from './commit-linker.ts';
 import { pruneCommits } from './prune-commits.ts';
 import { Recall, type RecallPoint } from './recall.ts';
 import type { VectorSource } from './recalled-corpus.ts';
 import { RecordCache } from './record-cache.ts';
-import { RecordSources } from './record-sources.ts';
+import { RecordSources, taskGaps } from './record-sources.ts';
 import { embedRecords, loadVectors, vectorKey } from './record-vectors.ts';
 import { SymbolMoves } from './symbol-moves.ts';
 
@@ -37,7 +43,7 @@ const VECTORS_WAIT_MS = 2000;
 const FEW = 50;
 
 interface Received {
-  beads?: ReturnType<typeof readBeads>;
+  beads?: BeadsExport;
   commitIds: string[];
   unlinkable: ReadonlySet<string>;
   log: Log;
@@ -99,9 +105,11 @@ export class Memory {
           gaps = [...gaps, { code: 'unread_commits', message: `New commits cannot be read. ${error.message}` }];
         }
       }
-    } else if (kinds.some((kind) => kind !== 'Observation') && this.links.jobs.has(dataset.scope)) {
+    } else {
       // What the last index found may still be on its way.
-      await this.linked(dataset);
+      if (kinds.some((kind) => kind !== 'Observation') && this.links.jobs.has(dataset.scope))
+        await this.linked(dataset);
+      if (kinds.includes('Task')) gaps = taskGaps(await readTaskDoubts(this.store, dataset));
     }
     const records =
       isNow && kinds.includes('Observation')
@@ -145,7 +153,10 @@ export class Memory {
     const [dataset] = beads || commits.length > 0 ? await listDatasets(this.store, project, name) : [];
     if (!dataset?.head) return;
     const sources = this.sourcesOf(dataset);
-    if (beads) await sources.storeTasks(dataset, beads, dataset.checkedAt ?? dataset.head.time);
+    if (beads) {
+      await sources.storeTasks(dataset, beads, dataset.checkedAt ?? dataset.head.time);
+      await writeTaskDoubts(this.store, dataset, beads.doubts);
+    }
     await sources.storeCommits(dataset, commits, log);
     if (commits.length > 0) await this.linkFrom(log, dataset, dataset.head, { unlinkable });
   }

@@ -60,7 +60,7 @@ export class Recall {
   }
 
   get taskGraph(): TaskGraph {
-    this.placed ??= taskGraphOf(this.tasks);
+    this.placed ??= taskGraphOf(this.tasks, this.point.time);
     return this.placed;
   }
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import { slices } from '../../core/collections.ts';
-import { attempt, LodeError } from '../../core/errors.ts';
+import { attempt } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { type Commit, FOREVER, recordsIn, type Task, type Versioned } from '../../core/records/memory.ts';
 import type { Dataset, DatasetKey } from '../../store/catalog.ts';
@@ -13,7 +13,7 @@ import { stampOf } from '../../workspace/files/changes.ts';
 import { commitOf } from '../../workspace/git/git.ts';
 import { type Log, type LoggedCommit, listCommits, logOf, MAX_COMMITS } from '../../workspace/git/log.ts';
 import { commonFolderOf, gitFolderOf } from '../../workspace/git/worktree.ts';
-import { BEADS_FILE, beadsFileOf, readBeads } from './beads.ts';
+import { BEADS_FILE, type BeadsExport, beadsFileOf, beadsInputs, readBeads } from './beads.ts';
 import type { RecordCache } from './record-cache.ts';
 
 const MAX_FILES = 10_000;
@@ -35,7 +35,8 @@ export class RecordSources {
   readTasks(dataset: Dataset): Promise<Gap[]> {
     return this.turns.add(async () => {
       const file = beadsFileOf(dataset.root);
-      const stamp = stampOf(file);
+      const stamps = beadsInputs(file).map((each) => stampOf(each));
+      const stamp = stamps.includes('') ? '' : stamps.join();
       if (stamp === '' || stamp !== this.tasks.stamp)
         this.tasks = { stamp, gaps: await this.readTaskFile(dataset, file) };
       return this.tasks.gaps;
@@ -92,29 +93,15 @@ export class RecordSources {
   }
 
   private async readTaskFile(dataset: Dataset, file: string): Promise<Gap[]> {
-    const gap = (message: string): Gap[] => [{ code: 'unread_tasks', file: BEADS_FILE, message }];
+    // A folder that is gone says nothing about its tasks.
+    if (stampOf(dataset.root) === 'missing') return [];
     const modified = attempt(() => Math.floor(statSync(file).mtimeMs)) ?? Date.now();
-    let read: ReturnType<typeof readBeads>;
-    try {
-      // A folder that is gone says nothing about its tasks.
-      if (stampOf(dataset.root) === 'missing') return [];
-      read = readBeads(file);
-    } catch (error) {
-      if (error instanceof LodeError) return gap(error.message);
-      throw error;
-    }
-    const { problems } = read;
+    const read = readBeads(file);
     await this.storeTasks(dataset, read, modified);
-    if (problems.length === 0) return [];
-    const more = problems.length > 1 ? `, and ${problems.length - 1} more` : '';
-    return gap(`${BEADS_FILE} has lines that were skipped (${problems[0]}${more}). Export it again with Beads.`);
+    return taskGaps(read.doubts);
   }
 
-  async storeTasks(
-    { project, scope }: DatasetKey,
-    { tasks, problems }: ReturnType<typeof readBeads>,
-    modified: number,
-  ): Promise<void> {
+  async storeTasks({ project, scope }: DatasetKey, { tasks, problems }: BeadsExport, modified: number): Promise<void> {
     const set: RecordSet = { project, scope, kind: 'Task' };
     const stored = await this.held<Task>(set);
     const present = new Set(tasks.map(({ id }) => id));
@@ -145,12 +132,18 @@ export class RecordSources {
   }
 }
 
+export function taskGaps(doubts: readonly string[]): Gap[] {
+  return doubts.map((message) => ({ code: 'unread_tasks', file: BEADS_FILE, message }));
+}
+
 function isWhole(commit: Commit | undefined): boolean {
   return commit !== undefined && !commit.isBoundary && !commit.isPruned;
 }
 
 function isSameTask(read: Task, stored: Task | undefined): boolean {
-  return Object.entries(read).every(([name, value]) => isDeepStrictEqual(value, stored?.[name as keyof Task]));
+  // An upload leaves out what a task no longer has.
+  const names = [...Object.keys(read), 'type', 'assignee', 'deferUntil', 'isAside'] as (keyof Task)[];
+  return names.every((name) => isDeepStrictEqual(read[name], stored?.[name]));
 }
 
 function recordOf({ files, ...commit }: LoggedCommit): Commit {

@@ -1,6 +1,6 @@
 import { append, compareText } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
-import type { Commit, Task } from '../../core/records/memory.ts';
+import type { Commit, Task, TaskLink } from '../../core/records/memory.ts';
 
 /** A task with its place among the others. */
 export interface PlacedTask extends Task {
@@ -10,35 +10,47 @@ export interface PlacedTask extends Task {
   blockedBy: string[];
   /** Whether anything blocks it, or it is marked so. */
   blocked: boolean;
-  /** Whether it is open and not blocked. */
+  /** Whether it is work that is open, and neither blocked nor deferred. */
   ready: boolean;
 }
 
 /** By id, with the most urgent first and then the oldest. */
 export type TaskGraph = ReadonlyMap<string, PlacedTask>;
 
-/** A link to a task that the export lacks blocks nothing. */
-export function taskGraphOf(tasks: readonly Task[]): TaskGraph {
+/** A task with one of these blocks nothing, and is never blocked. */
+const SETTLED = ['closed', 'pinned'];
+/** What Beads uses for its own machinery. */
+const NOT_WORK = ['gate', 'molecule', 'message', 'merge-request', 'agent', 'role', 'rig'];
+
+/** By the rules of `bd ready`, at a time. A link to a task that the export lacks blocks nothing. */
+export function taskGraphOf(tasks: readonly Task[], time = Date.now()): TaskGraph {
   const created = ({ createdAt }: Task): number => Date.parse(createdAt) || 0;
   const sorted = tasks.toSorted(
     (a, b) => a.priority - b.priority || created(a) - created(b) || compareText(a.id, b.id),
   );
-  const targets = ({ id, links }: Task, wanted: string): string[] => [
-    ...new Set(links.filter((link) => link.type === wanted && link.id !== id).map((link) => link.id)),
+  const parentsOf = ({ id, links }: Task): string[] => [
+    ...new Set(links.filter((link) => link.type === 'parent-child' && link.id !== id).map((link) => link.id)),
   ];
   const children = new Map<string, string[]>();
-  for (const task of sorted) for (const parent of targets(task, 'parent-child')) append(children, parent, task.id);
-  const open = new Set(sorted.filter(({ status }) => status !== 'closed').map(({ id }) => id));
+  for (const task of sorted) for (const parent of parentsOf(task)) append(children, parent, task.id);
+  const idsWhere = (test: (task: Task) => boolean): Set<string> => new Set(sorted.filter(test).map(({ id }) => id));
+  const open = idsWhere(({ status }) => !SETTLED.includes(status));
+  const closed = idsWhere(({ status }) => status === 'closed');
+  const deferred = idsWhere(({ status, deferUntil }) =>
+    deferUntil ? Date.parse(deferUntil) > time : status === 'deferred',
+  );
+  const awaitedBy = ({ type, id, anyChild, alsoBlocks }: TaskLink): string[] => {
+    if (type !== 'waits-for') return type === 'blocks' || type === 'conditional-blocks' ? [id] : [];
+    const all = children.get(id) ?? [];
+    return [...(alsoBlocks ? [id] : []), ...(anyChild && all.some((child) => closed.has(child)) ? [] : all)];
+  };
 
   const taskGraph = new Map<string, PlacedTask>();
   for (const task of sorted) {
-    const { id, status } = task;
-    const awaited = [
-      ...targets(task, 'blocks'),
-      ...targets(task, 'waits-for').flatMap((other) => children.get(other) ?? []),
-    ];
-    const blockedBy = open.has(id) ? [...new Set(awaited)].filter((other) => other !== id && open.has(other)) : [];
-    const place = { parent: targets(task, 'parent-child')[0], children: children.get(id) ?? [] };
+    const { id, status, links } = task;
+    const awaited = open.has(id) ? links.filter((link) => link.id !== id).flatMap(awaitedBy) : [];
+    const blockedBy = [...new Set(awaited)].filter((other) => other !== id && open.has(other));
+    const place = { parent: parentsOf(task)[0], children: children.get(id) ?? [] };
     taskGraph.set(id, {
       ...task,
       ...place,
@@ -48,16 +60,20 @@ export function taskGraphOf(tasks: readonly Task[]): TaskGraph {
     });
   }
   blockChildren(taskGraph, open);
-  for (const task of taskGraph.values()) task.ready = task.status === 'open' && !task.blocked;
+  for (const task of taskGraph.values()) {
+    const isWork = !task.isAside && !NOT_WORK.includes(task.type ?? '');
+    const isDeferred = [task.id, ...parentsOf(task)].some((id) => deferred.has(id));
+    task.ready = task.status === 'open' && !task.blocked && isWork && !isDeferred;
+  }
   return taskGraph;
 }
 
-/** A parent that waits only for its own children must not keep them from being done. Any other that is blocked does. */
+/** A parent that waits for anything but its own children keeps them from being done. Its status alone does not. */
 function blockChildren(taskGraph: TaskGraph, open: ReadonlySet<string>): void {
   const holding = new Set(
-    [...taskGraph.values()].filter(({ status, blockedBy, children }) => {
+    [...taskGraph.values()].filter(({ blockedBy, children }) => {
       const own = new Set(children);
-      return status === 'blocked' || blockedBy.some((id) => !own.has(id));
+      return blockedBy.some((id) => !own.has(id));
     }),
   );
   for (const parent of holding) {

@@ -205,15 +205,39 @@ test('tasks follow their file by the clock, and one search finds all five source
   expect(await repo.get('tasks { total meta { complete } }')).toEqual({ total: 0, meta: { complete: true } });
 });
 
-test.each(['indexed', 'uploaded'])('a commit that was %s and then amended goes at a prune', async (way) => {
-  const repo = repository({ 'a.ts': fn('one', 1) });
+/** A repository whose `index` reads it in place, or uploads it as from another machine. */
+async function projectThatIs(way, files) {
+  const repo = repository(files);
   const target = { project: app.newProject(), dataset: 'local' };
-  const [view, guest] = [app.view(target), await app.guest([target.project], { write: true })];
+  const guest = await app.guest([target.project], { write: true });
   const claim = { ...target, root: repo.root, sourceKey: sourceKey(repo.root), pathHash: null, takeOver: false };
   const index = () =>
     way === 'indexed'
       ? app.index({ path: repo.root, ...target, wait: true })
       : indexThrough(guest.api, claim, { keepSource: true });
+  return { repo, target, view: app.view(target), index };
+}
+
+test.each(['indexed', 'uploaded'])('tasks that are %s say when Beads has not exported them', async (way) => {
+  const { repo, view, index } = await projectThatIs(way, { 'a.ts': '', '.beads/metadata.json': { backend: 'dolt' } });
+  const after = async (changes) => {
+    repo.write(changes);
+    await index();
+    const { total, meta } = await view.get('tasks(ready: true) { total meta { gaps { message } } }');
+    return [total, ...meta.gaps.map(({ message }) => message)];
+  };
+  expect(await after({})).toEqual([0, expect.stringMatching(/has not written.*bd config set export.auto true/)]);
+  expect(await after({ '.beads/issues.jsonl': beads({ id: 'app-1', defer_until: '2999-01-01T00:00:00Z' }) })).toEqual([
+    0,
+    expect.stringContaining('may be out of date'),
+  ]);
+  expect(
+    await after({ '.beads/config.yaml': 'export.auto: true', '.beads/issues.jsonl': beads({ id: 'app-1' }) }),
+  ).toEqual([1]);
+});
+
+test.each(['indexed', 'uploaded'])('a commit that was %s and then amended goes at a prune', async (way) => {
+  const { repo, target, view, index } = await projectThatIs(way, { 'a.ts': fn('one', 1) });
   const backup = async () => {
     const parts = readBackup(app.store, await listDatasets(app.store, target.project), new AbortController().signal);
     return JSON.stringify(await Readable.from(parts).toArray());

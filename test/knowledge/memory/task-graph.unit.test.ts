@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { parseBeads, readBeads } from '../../../src/knowledge/memory/beads.ts';
+import { beadsFileOf, parseBeads, readBeads } from '../../../src/knowledge/memory/beads.ts';
 import { taskGraphOf, tasksNamedBy } from '../../../src/knowledge/memory/task-graph.ts';
 import { times } from '../../support/random.ts';
-import { scratchFolder } from '../../support/repository.ts';
+import { repository, scratchFolder } from '../../support/repository.ts';
 import { beads } from '../../support/work.ts';
 
 const graphOf = (...issues) => taskGraphOf(parseBeads(beads(...issues)).tasks);
@@ -37,8 +37,70 @@ test('a task waits for what blocks it, for a blocked parent, and for the childre
     grandchild: 'child',
     gate: 'child',
     held: '',
-    under: 'held',
+    under: 'ready',
   });
+});
+
+test('what is deferred, set aside or part of Beads itself is not ready', () => {
+  const [past, future] = ['2020-01-01T00:00:00Z', '2999-01-01T00:00:00+02:00'];
+  const issues = [
+    { id: 'due', defer_until: past },
+    { id: 'later', defer_until: future },
+    { id: 'under-later', needs: { later: 'parent-child' } },
+    { id: 'two-under', needs: { 'under-later': 'parent-child' } },
+    { id: 'iced', status: 'deferred' },
+    { id: 'under-iced', needs: { iced: 'parent-child' } },
+    { id: 'flag', pinned: true },
+    { id: 'wisp', ephemeral: true },
+    ...['gate', 'molecule', 'message', 'merge-request', 'bug'].map((id) => ({ id, issue_type: id })),
+  ];
+  const ready = (time?) =>
+    [...taskGraphOf(parseBeads(beads(...issues)).tasks, time).values()]
+      .filter((task) => task.ready)
+      .map(({ id }) => id);
+  expect([ready(), ready(Date.parse('2019-01-01'))]).toEqual([
+    ['bug', 'due', 'two-under'],
+    ['bug', 'two-under'],
+  ]);
+});
+
+test('conditional blocks block, a pinned status does not, and a gate may open with its first child', () => {
+  const waits = (id, other, metadata) => ({
+    id,
+    dependencies: [{ depends_on_id: other, type: 'waits-for', metadata: JSON.stringify(metadata) }],
+  });
+  expect(
+    states(
+      { id: 'epic' },
+      { id: 'done', status: 'closed', needs: { epic: 'parent-child' } },
+      { id: 'left', needs: { epic: 'parent-child' } },
+      { id: 'pin', status: 'pinned', needs: { left: 'parent-child' } },
+      { id: 'deep', needs: { left: 'parent-child' } },
+      { id: 'fallback', needs: { left: 'conditional-blocks', pin: 'blocks' } },
+      waits('all', 'epic', {}),
+      waits('any', 'epic', { gate: 'any-children' }),
+      waits('none-yet', 'left', { gate: 'any-children' }),
+      waits('also', 'epic', { gate: 'any-children', also_blocks: true }),
+    ),
+  ).toMatchObject({ fallback: 'left', all: 'left', any: 'ready', 'none-yet': 'deep', also: 'epic' });
+});
+
+test.each([
+  ['', /may be out of date.*export.auto true/],
+  ['# export.auto: true\nbackup:\n  auto: true\nexport:\n  auto: false\n', /may be out of date/],
+  ['export.auto: true\nexport.path: "other.jsonl"\n', /another file.*export.path issues.jsonl/],
+  ['export.auto: true # for viewers\n', /^$/],
+  ['export:\r\n  path: issues.jsonl\r\n\r\n  auto: "true"\r\n', /^$/],
+])('with the settings %j, the doubt about an export is %s', (settings, doubt) => {
+  const { root } = repository(
+    {
+      '.beads/issues.jsonl': beads({ id: 'a' }),
+      '.beads/metadata.json': { backend: 'dolt' },
+      '.beads/config.yaml': settings,
+    },
+    { git: false },
+  );
+  expect(readBeads(beadsFileOf(root)).doubts.join()).toMatch(doubt);
 });
 
 test('cycles end, and a parent that waits for its children leaves them ready', () => {
@@ -60,11 +122,12 @@ test.each([0, 4])(
   (priority) => {
     expect(
       states(
-        { id: 'top', status: 'blocked', priority },
+        { id: 'first' },
+        { id: 'top', needs: { first: 'blocks' }, priority },
         { id: 'epic', needs: { top: 'parent-child', part: 'blocks' } },
         { id: 'part', needs: { epic: 'parent-child' } },
       ),
-    ).toEqual({ top: '', epic: 'part,top', part: 'epic' });
+    ).toEqual({ first: 'ready', top: 'first', epic: 'part,top', part: 'epic' });
   },
 );
 
@@ -99,7 +162,7 @@ test('an export reads the same however it was saved', () => {
     Buffer.from(`\uFEFF${text}`, 'utf16le'),
   ]) {
     fs.writeFileSync(file, bytes);
-    expect(readBeads(file)).toEqual(parseBeads(text));
+    expect(readBeads(file)).toEqual({ ...parseBeads(text), doubts: [] });
   }
 });
 

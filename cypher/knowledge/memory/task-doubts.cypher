@@ -1,0 +1,3 @@
+// Returns why the tasks that were uploaded to a dataset may not be those that Beads has.
+MATCH (d:Dataset {scope: $scope})
+RETURN d.taskDoubts AS doubts
