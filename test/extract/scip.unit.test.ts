@@ -182,10 +182,12 @@ test.each(['utf8', 'utf16', 'utf32'])(
   },
 );
 
-test('ancestors that an indexer lists transitively, or in both directions, become direct edges', () => {
-  const document = marked(
-    'Shape.java',
-    `
+test.each(['semanticdb', 'scip-java'])(
+  'ancestors that %s lists transitively, or in both directions, become direct edges',
+  (scheme) => {
+    const document = marked(
+      'Shape.java',
+      `
     interface «Shape=s/Shape#» { double «area=s/Shape#area().»(); }
     class «Base=s/Base#» implements «Shape→s/Shape#» {
       double «area=s/Base#area().»() {}
@@ -194,30 +196,31 @@ test('ancestors that an indexer lists transitively, or in both directions, becom
     class «Square=s/Square#» extends «Base→s/Base#» {
       double «area=s/Square#area().»(int n) {}
     }`,
-    {
-      prefix: 'semanticdb maven . . ',
-      encoding: 'utf16',
-      symbols: {
-        's/Shape#': 'interface Shape',
-        's/Base#': ['class Base', 'implements s/Shape#'],
-        's/Square#': ['class Square', 'implements s/Shape#', 'implements s/Base#'],
-        's/Shape#area().': ['double area()', 'both s/Base#area().'],
-        's/Base#area().': ['double area()', 'both s/Shape#area().'],
-        's/Base#area(+1).': ['double area(int n)', 'both s/Square#area().'],
-        's/Square#area().': ['double area(int n)', 'both s/Base#area(+1).'],
+      {
+        prefix: `${scheme} maven . . `,
+        encoding: 'utf16',
+        symbols: {
+          's/Shape#': 'interface Shape',
+          's/Base#': ['class Base', 'implements s/Shape#'],
+          's/Square#': ['class Square', 'implements s/Shape#', 'implements s/Base#'],
+          's/Shape#area().': ['double area()', 'both s/Base#area().'],
+          's/Base#area().': ['double area()', 'both s/Shape#area().'],
+          's/Base#area(+1).': ['double area(int n)', 'both s/Square#area().'],
+          's/Square#area().': ['double area(int n)', 'both s/Base#area(+1).'],
+        },
       },
-    },
-  );
-  const { lines, edges, all } = view(scipIndex([document]));
-  expect([lines('extends'), lines('implements')]).toEqual([['s.Square → s.Base'], ['s.Base → s.Shape']]);
-  const overrides = edges
-    .filter(({ type }) => type === 'overrides')
-    .map(({ source, target }) => [all.get(source).range[0], all.get(target).range[0]]);
-  expect(overrides.sort()).toEqual([
-    [3, 1],
-    [7, 4],
-  ]);
-});
+    );
+    const { lines, edges, all } = view(scipIndex([document]));
+    expect([lines('extends'), lines('implements')]).toEqual([['s.Square → s.Base'], ['s.Base → s.Shape']]);
+    const overrides = edges
+      .filter(({ type }) => type === 'overrides')
+      .map(({ source, target }) => [all.get(source).range[0], all.get(target).range[0]]);
+    expect(overrides.sort()).toEqual([
+      [3, 1],
+      [7, 4],
+    ]);
+  },
+);
 
 describe('symbols', () => {
   test('parse by the grammar, with escapes', () => {

@@ -5,7 +5,7 @@ import { DEFAULT_DIALECT, type Dialect } from './dialect.ts';
 import { goDialect } from './go/dialect.ts';
 import { go } from './go/language.ts';
 import { goRules } from './go/rules.ts';
-import { javaDialect } from './java/dialect.ts';
+import { javaDialects } from './java/dialect.ts';
 import { java } from './java/language.ts';
 import { javaRules } from './java/rules.ts';
 import type { Language } from './language.ts';
@@ -36,7 +36,7 @@ const RULES: Record<string, Rules> = {
   TypeScript: typescriptRules,
 };
 
-const DIALECTS = [goDialect, javaDialect, phpDialect, pythonDialect, rustDialect, typescriptDialect];
+const DIALECTS = [goDialect, ...javaDialects, phpDialect, pythonDialect, rustDialect, typescriptDialect];
 
 /** The one of `LANGUAGES` that a file is in. */
 export function languageOf(file: string): Language | undefined {

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { indexer } from '../../../src/extract/languages/java/indexer.ts';
 import { answersOn, expectWhole } from '../../support/answers.ts';
 import { check } from '../../support/graph.ts';
 import { needs } from '../../support/languages.ts';
@@ -189,4 +190,15 @@ test('the graph of Java, and the queries on it', async (context) => {
   expect(affected).not.toContain('shop.Middle.constructor');
   expect(tests).toEqual(['src/test/java/shop/UseTest.java']);
   expect(await ask.context('Use.build')).toContain(' Use.measure(shape: square)');
+});
+
+test('a Maven build on Windows fails with its cause, and Gradle is still run', async () => {
+  const run = vi.fn();
+  const tool = await indexer.find({ env: {}, onPath: async (program) => ({ program, output: '' }), run });
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  onTestFinished(() => platform.mockRestore());
+  const index = (manifest) => tool.index({ module: { folder: '' }, files: { settings: [manifest] } });
+  await expect(index('pom.xml')).rejects.toThrow('cannot run Maven on Windows');
+  await index('build.gradle');
+  expect(run).toHaveBeenCalledOnce();
 });

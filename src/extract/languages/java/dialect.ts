@@ -1,6 +1,6 @@
 import { DEFAULT_DIALECT, type Dialect, prefixWith } from '../dialect.ts';
 
-export const javaDialect: Dialect = {
+const semanticdb: Dialect = {
   ...DEFAULT_DIALECT,
   scheme: 'semanticdb',
   language: 'java',
@@ -17,3 +17,6 @@ export const javaDialect: Dialect = {
   hasMembersInHeader: true,
   hasOverloads: true,
 };
+
+/** scip-java writes the same symbols under another scheme from 0.13 on. */
+export const javaDialects: Dialect[] = [semanticdb, { ...semanticdb, scheme: 'scip-java' }];

@@ -1,11 +1,12 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { COPY_GOAL, javaEnv, javaIn, pomOf } from '../../../core/host/java.ts';
 import { folderOf, foldersWith, joined, liesIn } from '../../../core/paths.ts';
 import type { Host, Indexer } from '../indexer.ts';
 import { missing } from '../indexer.ts';
 
-const VERSION = '0.10.3';
+/** Maven takes the newest that its repository has. Some mirrors end at 0.10.3, which fails on `@V((byte) 1)` and `new @N String()`. */
+const VERSIONS = ['0.10.3', '0.10.4'];
 const MANIFEST = /(^|\/)(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 
 /** Checks and reports, which are slow, or fail in a copy without git's history. */
@@ -70,13 +71,16 @@ export const indexer: Indexer = {
     const java = inHome && banner ? { program: inHome, output: banner } : await host.onPath('java', ['-version']);
     if (!java) throw missing('a JDK', 'java');
     const found = await host.onPath('scip-java', ['--version']);
-    const launch = found
-      ? []
-      : ['-cp', path.join(await install(host), 'lib', '*'), 'com.sourcegraph.scip_java.ScipJava'];
+    const jars = found ? undefined : path.join(await install(host), 'lib');
+    const launch = jars ? ['-cp', path.join(jars, '*'), 'com.sourcegraph.scip_java.ScipJava'] : [];
+    const version = jars ? readdirSync(jars).find((jar) => jar.startsWith('scip-java_')) : found?.output;
     return {
-      version: `${found?.output ?? VERSION} ${java.output}`,
+      version: `${version} ${java.output}`,
       async index({ module, files, cwd, output }) {
         const isMaven = files.settings.includes(joined(module.folder, 'pom.xml'));
+        // Every version starts `mvn` where Windows has `mvn.cmd`, and gives Maven a bash script for a compiler.
+        if (isMaven && process.platform === 'win32')
+          throw new Error('it cannot run Maven on Windows. Index this project in WSL, or import a SCIP index of it');
         const [tool, goals] = isMaven ? ['maven', MAVEN] : ['gradle', GRADLE];
         const args = ['index', '--build-tool', tool, '--output', output, '--', ...goals];
         await host.run(found?.program ?? java.program, [...launch, ...args], { cwd, env: javaEnv(host.env) });
@@ -90,10 +94,10 @@ export const indexer: Indexer = {
 };
 
 function install(host: Host): Promise<string> {
-  return host.installed('scip-java', VERSION, async (draft) => {
+  return host.installed('scip-java', VERSIONS.join('-'), async (draft) => {
     const maven = await host.onPath('mvn', ['--version']);
     if (!maven) throw missing('Maven', 'mvn');
-    writeFileSync(path.join(draft, 'pom.xml'), pomOf([['com.sourcegraph', 'scip-java_2.13', VERSION]]));
+    writeFileSync(path.join(draft, 'pom.xml'), pomOf([['com.sourcegraph', 'scip-java_2.13', `[${VERSIONS.join()}]`]]));
     const args = ['-B', '-U', COPY_GOAL, '-DoutputDirectory=lib'];
     await host.run(maven.program, args, { cwd: draft, env: javaEnv(host.env) });
   });
