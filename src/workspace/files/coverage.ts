@@ -4,7 +4,7 @@ import { groupBy } from '../../core/collections.ts';
 import { errorCode } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { counted } from '../../core/wording.ts';
-import { git } from '../git/git.ts';
+import { git, isInRepository } from '../git/git.ts';
 import { isCode, languageNameOf } from './kinds.ts';
 import { exists, type Standing } from './listing.ts';
 
@@ -52,7 +52,9 @@ export async function missingGaps(
     gaps.push({ code: 'not_checked_out', file, message });
   }
   for (const file of closed) {
-    if ((await git(root, 'check-ignore', '-q', '--', `${file}/`)) !== undefined) continue;
+    // It may lie in a submodule, or in no repository.
+    const { dir, base } = path.parse(path.join(root, file));
+    if (isInRepository(dir) && (await git(dir, 'check-ignore', '-q', '--', `./${base}/`)) !== undefined) continue;
     const message = `The folder ${file} cannot be read. Change its permissions, or list it in .lodeignore.`;
     gaps.push({ code: 'unreadable_folder', file, message });
   }
