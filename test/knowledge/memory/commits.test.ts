@@ -2,8 +2,7 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { indexThrough } from '../../../src/clients/shared/indexing.ts';
-import { readBackup } from '../../../src/store/backup.ts';
-import { listDatasets } from '../../../src/store/catalog.ts';
+import { backupLines } from '../../../src/store/backup.ts';
 import { sourceKey } from '../../../src/workspace/scope/scope.ts';
 import { useApp } from '../../support/app.ts';
 import { args } from '../../support/questions.ts';
@@ -239,8 +238,8 @@ test.each(['indexed', 'uploaded'])('tasks that are %s say when Beads has not exp
 test.each(['indexed', 'uploaded'])('a commit that was %s and then amended goes at a prune', async (way) => {
   const { repo, target, view, index } = await projectThatIs(way, { 'a.ts': fn('one', 1) });
   const backup = async () => {
-    const parts = readBackup(app.store, await listDatasets(app.store, target.project), new AbortController().signal);
-    return JSON.stringify(await Readable.from(parts).toArray());
+    const parts = backupLines(app.store, target.project, new AbortController().signal);
+    return (await Readable.from(parts).toArray()).join('');
   };
   commitAs(repo, 'start');
   repo.write({ 'a.ts': fn('one', 2) });

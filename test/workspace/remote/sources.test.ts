@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { readBackup } from '../../../src/store/backup.ts';
-import { listDatasets } from '../../../src/store/catalog.ts';
+import { backupLines } from '../../../src/store/backup.ts';
 import { useApp } from '../../support/app.ts';
 import { useLocalCli } from '../../support/cli.ts';
 import { overHttp, settingsFor } from '../../support/mcp.ts';
@@ -117,7 +116,7 @@ test('a token in an address is used for that run, and is in no output, file or b
     { error: expect.stringContaining(`give it to --crawl: ${docs.origin}/?token=***`) },
     { dataset: first.dataset, snapshot: 2, address: `${docs.origin}/?token=***` },
   ]);
-  const backup = readBackup(app.store, await listDatasets(app.store, project), new AbortController().signal);
+  const backup = backupLines(app.store, project, new AbortController().signal);
   const files = [cache, settings.LODE_HOME]
     .flatMap((folder) => fs.readdirSync(folder, { recursive: true, withFileTypes: true }))
     .filter((entry) => entry.isFile())
