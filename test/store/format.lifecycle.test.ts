@@ -230,7 +230,14 @@ describe('a migration', () => {
     schema: ['store/schema/token'],
     async change(run) {
       const id = crypto.randomUUID();
-      await run('server/tokens/create', { id, hash: id, name: `${format}`, projects: null, write: false });
+      await run('server/tokens/create', {
+        id,
+        hash: id,
+        name: `${format}`,
+        projects: null,
+        write: false,
+        expiresAt: null,
+      });
       await after();
     },
   });

@@ -10,6 +10,7 @@ const ADVICE: [RegExp, string][] = [
   [/: lode tasks --ready/, ' memory with action: "tasks", ready: true'],
   [/lode remember "npm test passed" .*/, 'memory with action: "remember", type: "execution", tags: ["passed"]'],
   [/`lode (observations|tasks)`/, 'memory with action: "$1"'],
+  [/lode session undo (\S+) (\S+)/, 'session with action: "undo", id: "$1", saved: "$2"'],
   [/`lode session list`/, 'session with action: "list"'],
   [/Run: lode index$/, 'Call index.'],
   [/then run: lode index$/, 'then call index.'],
