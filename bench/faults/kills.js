@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { count, percentile, seconds } from '../support/numbers.js';
@@ -8,12 +8,13 @@ import { step } from '../support/report.js';
 import { Home } from './home.js';
 import { Ledger } from './ledger.js';
 import { indexFolder, writeStamp } from './stamps.js';
+import { Wanderer } from './wanderer.js';
 import { DATASETS, Work } from './work.js';
 
-const FULL_KILLS = 50;
-const KILLS = Number(process.env.LODE_BENCH_KILLS || FULL_KILLS);
-/** The chance that the next kill falls into the recovery from this one. */
-const AGAIN = 0.4;
+const FULL_ROUNDS = 100;
+const ROUNDS = Number(process.env.LODE_BENCH_KILLS || FULL_ROUNDS);
+/** The chances that a kill is followed by another in its recovery, that it comes with the loss of the database, and with a moved folder. */
+const [AGAIN, DELETED, MOVED] = [0.15, 0.25, 0.4];
 const WORK_MS = 1500;
 const START_MS = 6000;
 const PAUSE_MS = 200;
@@ -21,7 +22,7 @@ const PATIENCE_MS = 240_000;
 /** No snapshot, stamp or move gets this number. */
 const NEVER = 2 ** 30;
 /** Each of these takes its turns while the others take theirs. */
-const WORKERS = [['index'], ['upload'], ['remember'], ['move'], ['pin', 'prune']];
+const WORKERS = [['index'], ['upload'], ['remember'], ['move'], ['pin', 'prune'], ['wander']];
 
 /** Each waits for a moment to kill at. The last two are too short to be met by chance. */
 const MOMENTS = {
@@ -39,17 +40,19 @@ const MOMENTS = {
 const RECOVERY = 'In the recovery from another kill';
 const HALF_WRITTEN = "MATCH (d:Dataset {name: 'local', unpublished: true}) RETURN d.head";
 
-/** Kills the service or Neo4j while writes go on, and checks after each recovery that what was acknowledged is there. */
+/** Kills the service or Neo4j while writes go on, at times deletes the database or moves a folder too, and checks after each recovery that what was acknowledged is there. */
 export async function reportKills(report) {
   step('Starting a service to kill');
   const home = new Home();
   await home.connect();
   const ledger = new Ledger(home, DATASETS);
-  const work = await Work.begin(home, ledger);
+  const wanderer = new Wanderer(home, ledger.problems);
+  const work = await Work.begin(home, ledger, wanderer);
   const writes = Object.fromEntries(WORKERS.flat().map((kind) => [kind, { acknowledged: 0, interrupted: 0 }]));
   const [kills, recoveries] = [[], []];
 
-  for (const [first, ...later] of plan()) {
+  const rounds = plan();
+  for (const { first, later, isDeleted, isMoved } of rounds) {
     const pid = await until(() => home.pidOf(first.victim));
     const shift = startShift(work, writes, ledger);
     await shift.warm;
@@ -57,6 +60,8 @@ export async function reportKills(report) {
     const ended = shift.interrupt();
     process.kill(pid, 'SIGKILL');
     let killedAt = performance.now();
+    if (isDeleted) deleteDatabase(home);
+    if (isMoved) wanderer.moveFolder();
     kills.push({ ...first, when: first.moment });
     for (const kill of later) {
       await killInRecovery(home, kill);
@@ -66,8 +71,10 @@ export async function reportKills(report) {
     await recover(home);
     recoveries.push((performance.now() - killedAt) / 1000);
     await ended;
+    await wanderer.check({ hasSnapshot: !isDeleted });
+    if (isDeleted) await work.startOver();
     await ledger.check();
-    step(`${kills.length} kills, ${ledger.problems.size} problems`);
+    step(`Round ${recoveries.length}: ${kills.length} kills, ${ledger.problems.size} problems`);
   }
 
   await Promise.all([work.index(), work.upload()]);
@@ -82,13 +89,20 @@ export async function reportKills(report) {
   await proveLedger(ledger, home.graph, work.roots.local);
   home.stop();
 
-  print(report, { kills, recoveries, writes, kept, problems });
+  print(report, { rounds, kills, recoveries, writes, kept, problems });
 }
 
-function print(report, { kills, recoveries, writes, kept, problems }) {
-  const inDocs = (name) => (KILLS >= FULL_KILLS ? name : undefined);
+function print(report, { rounds, kills, recoveries, writes, kept, problems }) {
+  const inDocs = (name) => (ROUNDS >= FULL_ROUNDS ? name : undefined);
   const killed = (victim, when) => kills.filter((kill) => kill.victim === victim && kill.when === when).length;
   const figures = {
+    'Rounds, those that deleted the database, and those that moved a folder': [
+      rounds,
+      rounds.filter(({ isDeleted }) => isDeleted),
+      rounds.filter(({ isMoved }) => isMoved),
+    ]
+      .map(({ length }) => length)
+      .join(', '),
     'From a kill to the next answer: median, longest': `${seconds(percentile(recoveries, 50))}, ${seconds(Math.max(...recoveries))}`,
     'Snapshots kept at the end': count(kept.length),
     'Writes lost, snapshots not whole, and other problems': count(problems.length),
@@ -116,7 +130,7 @@ function print(report, { kills, recoveries, writes, kept, problems }) {
   );
   for (const problem of problems) report.text(`- ${problem}`);
   report.target(
-    `${KILLS} kills lose nothing that was acknowledged`,
+    `${ROUNDS} rounds of kills lose nothing that was acknowledged`,
     `${problems.length} problems`,
     problems.length === 0,
   );
@@ -126,16 +140,20 @@ function print(report, { kills, recoveries, writes, kept, problems }) {
 function plan() {
   const random = seeded();
   const moments = Object.keys(MOMENTS);
-  const rounds = [];
-  for (let kill = 0; kill < KILLS; kill++) {
-    if (kill === 0 || random() >= AGAIN) rounds.push([]);
-    rounds.at(-1).push({
-      victim: random() < 0.5 ? 'service' : 'Neo4j',
-      delay: random(),
-      moment: moments[rounds.length % moments.length],
-    });
-  }
-  return rounds;
+  const kill = () => ({ victim: random() < 0.5 ? 'service' : 'Neo4j', delay: random() });
+  return Array.from({ length: ROUNDS }, (_, round) => {
+    const later = [];
+    while (random() < AGAIN) later.push(kill());
+    const first = { ...kill(), moment: moments[round % moments.length] };
+    return { first, later, isDeleted: random() < DELETED, isMoved: random() < MOVED };
+  });
+}
+
+/** The service, or the JVM that it leaves behind, may still be running. */
+function deleteDatabase(home) {
+  const data = path.join(home.env.LODE_HOME, 'neo4j', 'data');
+  renameSync(data, `${data}-deleted`);
+  rmSync(`${data}-deleted`, { recursive: true, maxRetries: 5 });
 }
 
 /** Runs the workers until `interrupt`. It is `warm` once an index has come through, so that every round gets somewhere. */
@@ -192,7 +210,7 @@ async function killInRecovery(home, { victim, delay }) {
 function recover(home) {
   return until(async () => {
     await home.connect();
-    return home.graph.ask('{ meta { snapshot } }');
+    return home.graph.ask('{ observations(limit: 1) { total } }');
   });
 }
 

@@ -40,6 +40,11 @@ export class Ledger {
     this.snapshots[dataset].set(number, { stamp, kept: true, pinned: dataset === 'sessions' ? undefined : false });
   }
 
+  /** Only a backup would bring those back into a new database. */
+  forgetSnapshots() {
+    for (const snapshots of [...Object.values(this.snapshots), this.#exports]) snapshots.clear();
+  }
+
   /** Holds the store to all of it. A snapshot is exported when it is first seen, and with `exportAll` once more. */
   async check({ exportAll = false } = {}) {
     const datasets = Object.keys(this.snapshots).map((dataset) => this.#checkSnapshots(dataset, exportAll));

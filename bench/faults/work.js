@@ -23,17 +23,32 @@ export class Work {
   editsAreLarge = false;
   #home;
   #ledger;
+  #wanderer;
   #uploadToken;
   #count = 0;
   #session;
 
-  static async begin(home, ledger) {
+  static async begin(home, ledger, wanderer) {
     const work = new Work();
-    [work.#home, work.#ledger] = [home, ledger];
+    [work.#home, work.#ledger, work.#wanderer] = [home, ledger, wanderer];
     work.#uploadToken = await home.remoteToken({ write: true });
-    await work.index();
-    await Promise.all([work.index('sessions'), work.upload()]);
+    await work.startOver();
+    await work.remember();
+    await work.wander();
     return work;
+  }
+
+  /** Indexes everything into a database that has no snapshot. The upload shows that its token is still there. */
+  async startOver() {
+    this.#ledger.forgetSnapshots();
+    this.#session = undefined;
+    this.#wanderer.forgetSession();
+    await this.index();
+    await Promise.all([this.index('sessions'), this.upload(), this.#wanderer.index()]);
+  }
+
+  wander() {
+    return this.#wanderer.write();
   }
 
   async index(dataset = 'local') {

@@ -7,6 +7,7 @@ import { useApp } from '../support/app.ts';
 import { newProject } from '../support/indexer.ts';
 import { repository } from '../support/repository.ts';
 import { exported, mapped } from '../support/stored.ts';
+import { remember } from '../support/work.ts';
 
 const app = useApp();
 const STEPS = [
@@ -60,7 +61,7 @@ test.each(['.', 'app'])(
   },
 );
 
-test('an interrupted history goes on where it stopped, and a finished one is refused', async () => {
+test('an interrupted history goes on where it stopped, and a finished one adds nothing', async () => {
   const { repo, commits } = await committed('.');
   const { index, datasetOf } = newProject(app);
   const { show } = PastCheckout.prototype;
@@ -70,16 +71,15 @@ test('an interrupted history goes on where it stopped, and a finished one is ref
   await index(repo, { history: 3 });
   const snapshots = await listSnapshots(app.store, await datasetOf());
   expect(snapshots.flatMap(({ cleanCommits }) => cleanCommits)).toEqual(commits.slice(1).map(({ id }) => id));
-  await expect(index(repo, { history: 3 })).rejects.toMatchObject({ code: 'REFUSED' });
+  expect(await index(repo, { history: 3 })).toMatchObject({ changed: false, commits: 0 });
 });
 
-test('a commit from the future does not date later snapshots, and more history cannot be put in front', async () => {
+test('a commit from the future does not date later snapshots', async () => {
   const { repo } = await committed('.');
   repo.write({ 'app/new.ts': '' });
   repo.commit(new Date(Date.now() + 30 * 86_400_000));
   const { index } = newProject(app);
   expect(await index(repo, { history: 2 })).toMatchObject({ changed: true, commits: 2 });
-  await expect(index(repo, { history: 4 })).rejects.toMatchObject({ code: 'REFUSED' });
   repo.write({ 'app/newer.ts': '' });
   expect((await index(repo)).snapshot.time).toBeLessThanOrEqual(Date.now());
 });
@@ -92,4 +92,32 @@ test('a folder without commits, or a count out of range, is refused and leaves n
   for (const history of [0, 10_001])
     await expect(index(repo, { history })).rejects.toMatchObject({ code: 'BAD_INPUT' });
   expect(await datasetOf()).toBeUndefined();
+});
+
+test('commits are added beside a dataset that has snapshots, and are read as its past', async () => {
+  const repo = repository({});
+  const commits = [1, 2, 3].map((day) => {
+    repo.write({ 'a.ts': `export function save() { return ${day} }` });
+    return repo.commit(new Date(`2020-01-0${day}T12:00Z`));
+  });
+  const project = app.newProject();
+  const index = (history?) => app.index({ path: repo.root, project, history });
+  const at = (when?) => app.view({ project, ...(when && { at: when }) });
+  await index();
+  await remember(at(), 'Kept', { about: ['save'] });
+  const versions = async () => (await at().get('history(symbol: "save") { items { commit madeIn { origin } } }')).items;
+
+  for (const count of [2, 3]) {
+    expect(await index(count)).toMatchObject({ changed: true, snapshot: { snapshot: 1 } });
+    expect(await versions()).toEqual(
+      commits.slice(-count).map((commit) => ({ commit, madeIn: { origin: 'history' } })),
+    );
+  }
+  expect((await index(2)).changed).toBe(false);
+  for (const when of ['HEAD~2', '2020-01-01'])
+    expect((await at(when).get('source(symbol: "save") { text }')).text).toContain('return 1');
+  expect((await at().get('diff(from: "HEAD~1") { items { change } }')).items).toEqual([{ change: 'changed' }]);
+  expect((await at().get('observations { items { text outdated } }')).items).toEqual([
+    { text: 'Kept', outdated: false },
+  ]);
 });

@@ -1,4 +1,7 @@
+import crypto from 'node:crypto';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -97,7 +100,7 @@ test('a restored project exports the same bytes at every snapshot, remembers the
   expect(await everything(repo.project)).toMatchObject({ exports: expect.arrayContaining(original.exports) });
 });
 
-test('a project that exists is never replaced, and a bad file leaves nothing', async () => {
+test('a project that exists is not replaced unasked, and a bad file leaves nothing', async () => {
   expect(await lode(['restore', file], 1)).toMatchObject({ code: 'REFUSED', error: expect.stringContaining('exists') });
   const project = newProject();
   const whole = fs.readFileSync(file);
@@ -141,4 +144,44 @@ test.each([
   const copy = path.join(scratchFolder(), 'copy.gz');
   fs.writeFileSync(copy, gzipSync(saved(gunzipSync(fs.readFileSync(file)).toString())));
   expect(await lode(['restore', copy, '--project', newProject()])).toMatchObject({ snapshots: 3, observations: 1 });
+});
+
+test('a file is checked before it replaces a project, whose newer notes and snapshots are kept', async () => {
+  const project = newProject();
+  const view = app.view({ project, dataset: 'local' });
+  const restore = (from, status = 0) => lode(['restore', from, '--project', project, '--replace'], status);
+  await restore(file);
+  repo.write({ 'use.ts': code('later') });
+  await app.index({ path: repo.root, project });
+  await remember(view, 'Newer than the backup');
+  const state = () => view.ask('{ meta { snapshot } observations { items { text } } }');
+  const before = await state();
+
+  const cut = path.join(scratchFolder(), 'cut.gz');
+  fs.writeFileSync(cut, fs.readFileSync(file).subarray(0, -100));
+  for (const flags of [[], ['--replace']])
+    expect((await lode(['restore', cut, '--project', project, ...flags], 2)).error).toContain('cut short');
+  expect(await state()).toEqual(before);
+
+  const { replaced } = await restore(file);
+  expect(await state()).toEqual({ ...before, meta: { snapshot: 3 } });
+  await restore(replaced);
+  expect(await state()).toEqual(before);
+});
+
+test('a client that stops reading a backup holds up no index, and cannot pile up backups', async () => {
+  const large = await app.indexed({ 'a.ts': '' });
+  // It does not compress, and is more than the sockets between the two hold.
+  const noise = crypto.randomBytes(8_000_000).toString('base64');
+  await app.cypher('MATCH (n:File {scope: $scope}) SET n.noise = $noise', { scope: large.key.scope, noise });
+  const { token } = await app.guest([large.project]);
+  const stall = async () => {
+    const headers = { authorization: `Bearer ${token}`, 'lode-project': large.project };
+    const [response] = await once(http.get(new URL('/backup', app.url()), { headers, agent: false }), 'response');
+    onTestFinished(() => void response.destroy());
+    return response.statusCode;
+  };
+  expect(await stall()).toBe(200);
+  expect((await large.index({ 'a.ts': 'export const a = 1' })).snapshot.snapshot).toBe(2);
+  for (const status of [200, 200, 200, 429]) expect(await stall()).toBe(status);
 });

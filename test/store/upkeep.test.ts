@@ -185,18 +185,30 @@ test("pruning spares an overlay's base, and deletes only its own dataset's facts
 });
 
 describe('a round', () => {
+  test('deletes no snapshot, event or worktree unless thinning is on', async () => {
+    const repo = await history(3);
+    const { project } = repo;
+    fs.rmSync((await history(1, { project, dataset: 'worktree-gone' })).root, { recursive: true });
+    for (const days of [0, 400]) await upkeepIn(days).round({ thins: false, project });
+    expect([await left(repo), await names(repo)]).toEqual([
+      [1, 2, 3],
+      ['local', 'worktree-gone'],
+    ]);
+    expect((await repo.get('events { total }')).total).toBe(4);
+  });
+
   test('thins after a day, skips a dataset that is being written, and takes no lease without work', async () => {
     const repo = await history(3);
     const take = vi.spyOn(Lease, 'take');
     onTestFinished(() => take.mockRestore());
-    await upkeepIn(-1).round(repo.project);
+    await upkeepIn(-1).round({ thins: true, project: repo.project });
     expect(take).not.toHaveBeenCalled();
 
     const upkeep = upkeepIn(1);
     const lease = await Lease.take(store, repo.key);
-    await upkeep.round(repo.project).finally(() => lease.release());
+    await upkeep.round({ thins: true, project: repo.project }).finally(() => lease.release());
     expect([await left(repo), upkeep.logged]).toEqual([[1, 2, 3], []]);
-    await upkeep.round(repo.project);
+    await upkeep.round({ thins: true, project: repo.project });
     expect([await left(repo), await deadFacts(repo)]).toEqual([[3], 0]);
   });
 
@@ -206,12 +218,12 @@ describe('a round', () => {
     const newest = await exported(store, repo.key, 3);
     const upkeep = upkeepIn(1);
     failAt('ingest/upkeep/delete-nodes');
-    await upkeep.round(repo.project);
+    await upkeep.round({ thins: true, project: repo.project });
     expect(upkeep.logged[0]).toBe(`Upkeep of ${repo.project}/local failed: Interrupted`);
     expect([await left(repo), await left(next)]).toEqual([[3], [2]]);
     expect(await deadFacts(repo)).toBeGreaterThan(0);
 
-    await upkeep.round(repo.project);
+    await upkeep.round({ thins: true, project: repo.project });
     expect(await deadFacts(repo)).toBe(0);
     expect(await exported(store, repo.key, 3)).toBe(newest);
   });
@@ -229,7 +241,7 @@ describe('a round', () => {
     failAt('ingest/write/undo');
     await expect(lease.removeDataset().finally(() => lease.release())).rejects.toThrow('Interrupted');
 
-    await upkeepIn().round(repo.project);
+    await upkeepIn().round({ thins: true, project: repo.project });
     expect(await names(repo)).toEqual(['new']);
     expect(await factCount(app, repo.key)).toBe(0);
   });
@@ -245,14 +257,14 @@ describe('a round', () => {
     await pinSnapshot(store, pinned.key, 1, { pinned: true });
     await app.cypher("MATCH (d:Dataset {scope: $scope}) SET d.sourceKey = 'elsewhere'", foreign.key);
     for (const { root } of [main, gone, pinned, foreign]) fs.rmSync(root, { recursive: true });
-    await upkeepIn(0).round(project);
+    await upkeepIn(0).round({ thins: true, project });
     fs.mkdirSync(gone.root);
-    await upkeepIn(5).round(project);
+    await upkeepIn(5).round({ thins: true, project });
     fs.rmdirSync(gone.root);
-    for (const days of [8, 14]) await upkeepIn(days).round(project);
+    for (const days of [8, 14]) await upkeepIn(days).round({ thins: true, project });
     expect(await names(main)).toContain('worktree-gone');
 
-    await upkeepIn(16).round(project);
+    await upkeepIn(16).round({ thins: true, project });
     expect(await names(main)).toEqual(['local', 'worktree-foreign', 'worktree-pinned']);
   });
 
@@ -261,7 +273,7 @@ describe('a round', () => {
     const round = vi.spyOn(upkeep, 'round').mockResolvedValue();
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
     onTestFinished(() => void vi.useRealTimers());
-    upkeep.start();
+    upkeep.start({ thins: false });
     await vi.advanceTimersByTimeAsync(60_000);
     expect(round).toHaveBeenCalledTimes(1);
     await vi.advanceTimersByTimeAsync(DAY_MS);

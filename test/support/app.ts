@@ -29,7 +29,7 @@ export function useApp(limits = {}, search = undefined, env = {}) {
   const projects = new Set();
   let opened: Awaited<ReturnType<typeof openApp>>;
 
-  const log = (message) => void logged.push(message);
+  const log = (message, level?) => void (level === 'info' || logged.push(message));
 
   /** Loses all that is not in the database, and takes other search settings if there are any. */
   async function restart(settings = search) {
@@ -142,5 +142,22 @@ export function useApp(limits = {}, search = undefined, env = {}) {
     return { ...made, api, fetch: get, env: { LODE_URL: origin, LODE_TOKEN: made.token } };
   }
 
-  return { url, token, store, post, ask, view, index, indexed, cypher, restart, newProject, guest, requests };
+  const recover = () => opened.recover();
+  return {
+    logged,
+    recover,
+    url,
+    token,
+    store,
+    post,
+    ask,
+    view,
+    index,
+    indexed,
+    cypher,
+    restart,
+    newProject,
+    guest,
+    requests,
+  };
 }

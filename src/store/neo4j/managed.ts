@@ -8,7 +8,7 @@ import type { Database, DatabaseOptions } from './database.ts';
 import { type Installation, neo4jFailure, startJvm } from './jvm.ts';
 import { runningJvm } from './leftover.ts';
 import { type Ports, writeSettings } from './settings.ts';
-import { hasStore, keepStore, prepareStore, USERNAME } from './store-folder.ts';
+import { isDeleted, keepStore, prepareStore, USERNAME } from './store-folder.ts';
 import { supervise } from './supervise.ts';
 
 /** Starts the home's private Neo4j. Restarts keep its ports, so a driver's connection stays good. */
@@ -40,9 +40,14 @@ export async function startManaged(context: Required<DatabaseOptions>, installat
     connection: { uri: `bolt://${LOOPBACK}:${ports.bolt}`, username: USERNAME, password, database: 'neo4j' },
     browserUrl: `http://${LOOPBACK}:${ports.http}/browser/?dbms=bolt://${USERNAME}@${LOOPBACK}:${ports.bolt}`,
     disk,
-    isDeleted: () => !hasStore(folder),
+    isDeleted: () => isDeleted(folder),
     ...supervise(jvm, {
-      restart: (signal) => startJvm({ ...context, signal }, installation),
+      async restart(signal) {
+        // Neo4j would make a new store, with its well-known password.
+        if (isDeleted(folder))
+          throw new LodeError('UNAVAILABLE', 'Its files were deleted. The next command makes new ones.');
+        return startJvm({ ...context, signal }, installation);
+      },
       onRestart: () => onProgress('Restarting Neo4j'),
       crashLoop: (deaths, last) =>
         neo4jFailure(

@@ -21,6 +21,11 @@ export function hasStore(folder: string): boolean {
   return fs.existsSync(path.join(folder, 'data'));
 }
 
+/** Of a store that has been started. It goes by the one file that a running Neo4j would not write again. */
+export function isDeleted(folder: string): boolean {
+  return !fs.existsSync(path.join(folder, 'data', 'dbms', 'auth.ini'));
+}
+
 /** In bytes, with its transaction logs. */
 export function storeSize(folder: string): number {
   const data = path.join(folder, 'data');

@@ -24,10 +24,25 @@ export interface Manifest {
 
 /** Commits all unignored files to a new ref. */
 export async function saveCheckpoint(root: string, ref: string, title: string): Promise<void> {
-  const [files, ignored] = await Promise.all([listed(root, UNIGNORED), listed(root, IGNORED)]);
+  const [all, untracked, staged] = await Promise.all([
+    listed(root, UNIGNORED),
+    listed(root, IGNORED),
+    onlyStaged(root),
+  ]);
+  const files = new Set(all);
+  for (const file of staged) files.delete(file);
+  const ignored = [...untracked, ...staged];
   // git also lists a folder that merely has nothing but ignored files, and then lists those too.
   const holders = new Set(ignored.flatMap((each) => foldersOf(each.slice(0, -1)).map((folder) => `${folder}/`)));
-  await saveFiles(root, ref, title, new Set(files), { ignored: ignored.filter((each) => !holders.has(each)) });
+  await saveFiles(root, ref, title, files, { ignored: ignored.filter((each) => !holders.has(each)) });
+}
+
+/** The ignored files that are in git's index and in no commit, as after a `git add -A` under other rules. */
+async function onlyStaged(root: string): Promise<string[]> {
+  const staged = await listed(root, ['ls-files', '--cached', '--ignored', '--exclude-standard', '-z']);
+  const head = staged.length > 0 && (await commitOf(root, 'HEAD'));
+  const committed = new Set(head ? await listed(root, ['ls-tree', '-r', '--name-only', '-z', head]) : []);
+  return staged.filter((file) => !committed.has(file));
 }
 
 export async function saveFiles(

@@ -131,6 +131,7 @@ test('the CLI and the MCP server upload, and keep their own dataset current', as
     meta: { snapshot: 3, freshness: 'FRESH' },
   });
 
+  expect(await json(`index --history 2${named}`)).toMatchObject({ snapshot: 3, commits: 0 });
   const { call } = await overStdio(repo.root, settings, { flags: named.trim().split(' ') });
   repo.write(user('c'));
   expect(await call('trace', { relation: 'callers', symbol: 'save' })).toContain('Direct callers (2');
