@@ -36,6 +36,8 @@ export async function reportLoad(report) {
   );
   try {
     step(`Indexing beside ${loops.length} busy loops`);
+    // Each command that is under way listens for this process's exit.
+    process.setMaxListeners(process.getMaxListeners() + QUERIES.length);
     // Without --json, as the text ends with a hint that takes a query.
     const index = await outcomeOf(home, root, ['index']);
     const queries = await Promise.all(QUERIES.map((command) => outcomeOf(home, root, [...command, '--json'])));

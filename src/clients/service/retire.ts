@@ -3,7 +3,6 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lodeHome } from '../../core/host/home.ts';
 import { lockHolder } from '../../core/host/lock.ts';
-import { SERVICE_ENTRY } from '../../core/host/package.ts';
 import { commandLine, isRunning, type ProcessId } from '../../core/host/processes.ts';
 import { databaseChoice, type ServiceRecord, serviceLock, urlOf } from '../../server/process/record.ts';
 import { localToken } from '../../server/process/token.ts';
@@ -12,6 +11,8 @@ import { request } from '../shared/request.ts';
 const TRIES = 8;
 const PAUSE_MS = 250;
 const TIMEOUT_MS = 10_000;
+/** The script that clients launch, in any release's layout. `lode serve` runs another. */
+const BACKGROUND_ENTRY = /[\\/]service[\\/]main\.js\s*"?$/;
 
 /**
  * Asks an outdated service to stop and leave its settings for the next, and says whether it does. One that is at work
@@ -40,7 +41,7 @@ type Post = (route: string, body?: object) => Promise<{ status: number; body: { 
 /** A service whose record names no folder has no `/retire`, so what that would check is checked from outside. */
 async function mayStop(record: ServiceRecord, holder: ProcessId, env: NodeJS.ProcessEnv, post: Post): Promise<boolean> {
   if (record.database?.fingerprint !== databaseChoice(env)?.fingerprint) return false;
-  if (!commandLine(holder).includes(path.normalize(SERVICE_ENTRY))) return false;
+  if (!BACKGROUND_ENTRY.test(commandLine(holder))) return false;
   return !(await post('/graphql', { query: '{ ingests { project } }' })).body.data?.ingests?.length;
 }
 
