@@ -9,11 +9,6 @@ export function readInputText(maxMb = 1): Promise<string> {
   return readStream(process.stdin, 'standard input', maxMb);
 }
 
-/** The same text in UTF-8. */
-export async function readInput(): Promise<Buffer> {
-  return Buffer.from(await readInputText());
-}
-
 /** Counts as it reads, since a pipe has no size and may have no end. */
 export async function readStream(input: Readable, name: string, maxMb: number): Promise<string> {
   const chunks: Buffer[] = [];

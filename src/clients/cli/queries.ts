@@ -1,5 +1,4 @@
 import { EXIT_STATUS, LodeError, messageOf } from '../../core/errors.ts';
-import { decodeText } from '../../core/text.ts';
 import { errorOf } from '../shared/api.ts';
 import { type AskOptions, ask, listFlags, post, type QueryOptions } from './ask.ts';
 import { currentScope } from './client.ts';
@@ -13,7 +12,7 @@ import {
   SourceDocument,
   type SymbolFragment,
 } from './generated/operations.ts';
-import { readInput } from './input.ts';
+import { readInputText } from './input.ts';
 import {
   counted,
   dim,
@@ -159,7 +158,7 @@ export async function source(symbol: string, options: QueryOptions): Promise<voi
 export async function graphql(query: string, options: AskOptions & { variables?: string }): Promise<void> {
   const variables = parseVariables(options.variables ?? '{}');
   const scope = options.sot === undefined ? currentScope(options) : undefined;
-  const text = query === '-' ? decodeText(await readInput()) : query;
+  const text = query === '-' ? await readInputText() : query;
   const reply = await post(scope, text, variables, options);
   print({ json: true }, reply, () => []);
   if (reply.errors?.[0]) process.exitCode = EXIT_STATUS[errorOf(reply.errors[0]).code];

@@ -5,7 +5,7 @@ import { LodeError } from '../../core/errors.ts';
 import type { Checkpoint, Session } from '../../core/records/session.ts';
 import { hashOf } from '../../workspace/files/changes.ts';
 import { filesChanged } from '../../workspace/git/compare.ts';
-import { fromFolder, git, gitState } from '../../workspace/git/git.ts';
+import { fromFolder, git, gitOrRefuse, gitState } from '../../workspace/git/git.ts';
 import { pipe } from '../../workspace/git/pipe.ts';
 import { saveCheckpoint, UNIGNORED } from '../../workspace/git/saved-files.ts';
 import { gitFolderOf } from '../../workspace/git/worktree.ts';
@@ -26,7 +26,7 @@ export async function takeCheckpoint(root: string, { id, plan }: Session): Promi
 
 /** For a checkpoint that no move took. */
 export async function dropCheckpoint(root: string, { ref }: Omit<Checkpoint, 'snapshot'>): Promise<void> {
-  if (ref) await git(root, 'update-ref', '-d', ref);
+  if (ref) await gitOrRefuse(root, 'update-ref', '-d', ref);
 }
 
 /** Deletes the refs under which sessions have saved files, in the repositories of these folders. */
