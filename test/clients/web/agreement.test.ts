@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
+import { appendEvents } from '../../../src/store/journal.ts';
 import { useApp } from '../../support/app.ts';
 import { useLocalCli } from '../../support/cli.ts';
 import { repository, scratchFolder, worktree } from '../../support/repository.ts';
@@ -208,6 +209,14 @@ test('a session shows its newest refusals, its claims, and the files that a reve
   const { region, sees } = await open('sessions', own.project);
   await sees(/Files: a\.ts.*ClaimTask.*Task bd-7/s, region('Moves'));
 
-  const numbers = async (args) => (await own.get(`events(${args}) { items { number } }`)).items;
-  expect(await numbers('newest: true, limit: 2')).toEqual((await numbers('limit: 100')).slice(-2));
+  // Real refusals would take too long.
+  const refusals = times(205, (at) => ({
+    type: 'TransitionBlocked',
+    message: 'Refused',
+    dataset: 'local',
+    session: session.id,
+    data: { trigger: `Attempt${at + 1}`, violations: [] },
+  }));
+  await app.store.write((run) => appendEvents(run, own.project, refusals));
+  await sees(/Attempt205\s.*Attempt6\s.*200 of 205/s);
 });

@@ -119,17 +119,15 @@ test('the overview follows the slider over the snapshots that are kept, in light
   await sees('No gaps', region('Gaps'));
   await button('Back to the newest').click();
   await sees(/^Files\s+5/, link(/^Files/));
-  const points = region('Size over time').locator('.recharts-line-dot');
-  for (const [point, offset, state] of [
-    [points.first(), 4, 'Back to the newest'],
-    [points.last(), -4, 'Following the newest'],
+  const chart = region('Size over time').locator('.recharts-wrapper');
+  const { width } = await chart.boundingBox();
+  for (const [x, point, state] of [
+    [80, 'Snapshot 1', 'Back to the newest'],
+    [width - 30, 'Snapshot 4', 'Following the newest'],
   ] as const) {
-    const { x, y } = await point.boundingBox();
-    await page.mouse.move(x + offset, y + 4);
-    await region('Size over time')
-      .getByText(offset > 0 ? 'Snapshot 1' : 'Snapshot 4')
-      .waitFor();
-    await page.mouse.click(x + offset, y + 4);
+    await chart.hover({ position: { x, y: 60 } });
+    await chart.getByText(point).waitFor();
+    await chart.click({ position: { x, y: 60 } });
     await sees(state, region(/^Time/));
   }
 

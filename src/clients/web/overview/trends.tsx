@@ -38,6 +38,7 @@ function Size({ snapshots }: { snapshots: ShownSnapshotFragment[] }): ReactNode 
         <Heading note="By snapshot. Click one to go there.">Size over time</Heading>
         <SegmentedControl
           size="xs"
+          ml="md"
           aria-label="Measure"
           data={[...MEASURES]}
           value={measure}
