@@ -368,10 +368,9 @@ export function createProgram(): Command {
   command('stop', 'stop the service and its database', service('stop'));
   command('status', 'report on the service, starting nothing', service('status'));
   command('doctor', 'check the set-up and name each fix, starting nothing', doctor('doctor'));
-  command('mcp', 'serve an agent over MCP, on standard input and output', mcp('serveStdio')).option(
-    '--no-watch',
-    'report changes to the source instead of indexing them',
-  );
+  command('mcp', 'serve an agent over MCP, on standard input and output', mcp('serveStdio'))
+    .option('--no-watch', 'report changes to the source instead of indexing them')
+    .option('--folder <path>', 'an absolute path to use as the working directory, if it exists');
   const token = command('token', "print the local token, or manage others' tokens", tokens('local'));
   const creating = under(
     token,

@@ -8,7 +8,7 @@ import { fromRoot, splitPath } from '../shared/paths.ts';
 import type { TypedDocument } from '../shared/typed-document.ts';
 import type { Meta } from '../shared/words.ts';
 import { workOn } from '../shared/work.ts';
-import type { Connection, Extra } from './connection.ts';
+import type { Connection } from './connection.ts';
 import { CHARS_PER_TOKEN, GAP_CHARS } from './fit.ts';
 import { type Chosen, isTooWide } from './scopes.ts';
 import { closingLine } from './wording.ts';
@@ -46,7 +46,8 @@ export class Call {
   constructor(
     readonly connection: Connection,
     private readonly args: Arguments,
-    private readonly extra: Extra,
+    /** The client's folders that exist on this machine. */
+    readonly roots: () => Promise<string[]>,
   ) {
     this.budget = Math.floor((args.maxTokens ?? DEFAULT_MAX_TOKENS) * CHARS_PER_TOKEN);
   }
@@ -103,10 +104,6 @@ export class Call {
       }),
     );
     return this.reached;
-  }
-
-  roots(): Promise<string[]> {
-    return this.connection.roots(this.extra);
   }
 
   async scope(): Promise<Chosen> {

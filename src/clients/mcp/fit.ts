@@ -1,4 +1,4 @@
-import { counted } from '../../core/wording.ts';
+import { counted, safe } from '../../core/wording.ts';
 
 /** Code runs at about this many characters a token. */
 export const CHARS_PER_TOKEN = 2.5;
@@ -10,18 +10,19 @@ const CLIPPED = '\n… cut; raise maxTokens.';
 
 /**
  * Words a reply within its budget. Every list falls to its last level of detail before any loses an entry, and what is
- * left out is named with the arguments that get it.
+ * left out is named with the arguments that get it. Every line passes through here, where its control characters are escaped.
  */
 export function fitted(reply: Reply, { maxTokens, list, offset = 0 }: Fitting): string {
   const budget = Math.floor(maxTokens * CHARS_PER_TOKEN);
   const all = (reply.lists ?? []).filter(({ total }) => total > 0);
   const chosen = list === undefined ? (offset > 0 ? all.slice(0, 1) : all) : all.filter(({ name }) => name === list);
-  const head = [...reply.head];
+  const head = reply.head.map(safe);
   if (list !== undefined && chosen.length === 0)
     head.push(
-      `No list "${clip(list, 40)}" is in this reply. It has: ${all.map(({ name }) => name).join(', ') || 'none'}.`,
+      `No list "${safe(clip(list, 40))}" is in this reply. It has: ${all.map(({ name }) => name).join(', ') || 'none'}.`,
     );
-  const foot = [...(reply.notes ?? []), ...(reply.closing === undefined ? [] : [reply.closing])];
+  const closing = reply.closing === undefined ? [] : [safe(reply.closing)];
+  const foot = [...(reply.notes ?? []).map(safe), ...closing];
   const parts = chosen.map((each) => new Part(each, offset, all.length > 1, chosen.length === 1));
 
   const fixed = sizeOf([...head, ...foot]);
@@ -44,7 +45,7 @@ export function fitted(reply: Reply, { maxTokens, list, offset = 0 }: Fitting): 
   const text = [...head, ...parts.flatMap((part) => part.lines()), ...detailNote(reduced), ...foot].join('\n');
   if (text.length <= budget) return text;
   // Not even the titles fit. The closing line says whether to trust the rest, so it goes last of all.
-  const end = `${CLIPPED}${reply.closing === undefined ? '' : `\n${reply.closing}`}`;
+  const end = [CLIPPED, ...closing].join('\n');
   const ending = [end, CLIPPED].find(({ length }) => length <= budget) ?? '';
   return text.slice(0, budget - ending.length).toWellFormed() + ending;
 }
@@ -135,7 +136,7 @@ class Part {
       `${list.title}${skipped}:`,
       ...(count > 0 ? (list.levels[level] as Level<unknown>).lines(this.entries.slice(0, count)) : []),
       ...(rest > 0 ? [`… ${counted(rest, 'more', 'more')}: ${how}`] : []),
-    ];
+    ].map(safe);
   }
 
   /** Keeps the most entries that fit. */

@@ -1,120 +1,133 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isIPv6 } from 'node:net';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { NodeStreamableHTTPServerTransport, toNodeHandler, toWebRequest } from '@modelcontextprotocol/node';
+import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
 import type { Caller } from '../../core/caller.ts';
+import { LodeError } from '../../core/errors.ts';
 import { choiceOfHeaders } from '../../server/headers.ts';
 import type { Service } from '../service/connect.ts';
-import type { Connection } from './connection.ts';
-import { createServer } from './server.ts';
+import { CLIENT_LIMITS, type Client, Clients } from './clients.ts';
+import { Connection } from './connection.ts';
+import type { Names } from './scopes.ts';
+import { createServer, createStatelessServer, type Loan } from './server.ts';
 
-export const SESSION_LIMITS = {
-  /** For each token. */
-  count: 100,
-  /** After this long without an open request, a session's watches end. Its next question takes them up again. */
-  restMs: 60_000,
-  /** After this much longer it ends itself. */
-  idleMs: 30 * 60_000,
-};
-
-interface Session {
-  /** Who opened it. No one else can find it. */
-  owner: string;
-  transport: StreamableHTTPServerTransport;
-  connection: Connection;
-  service: Service;
-  /** How many of its requests are open. */
-  requests: number;
-  timer?: NodeJS.Timeout;
+interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  caller: Caller;
 }
 
 /** `/mcp`: Streamable HTTP. The origin and the token have been checked before a request gets here. */
-export class Sessions {
-  /** The least recently used first. */
-  private readonly sessions = new Map<string, Session>();
+export class HttpEndpoint {
+  private readonly clients: Clients;
 
   constructor(
     private readonly bodyBytes: number,
     private readonly log: (message: string) => void,
-    private readonly limits = SESSION_LIMITS,
-  ) {}
+    limits = CLIENT_LIMITS,
+  ) {
+    this.clients = new Clients(limits);
+  }
 
   async handle(request: IncomingMessage, response: ServerResponse, caller: Caller): Promise<void> {
-    const { 'mcp-session-id': named } = request.headers;
-    const owner = ownerOf(caller);
-    if (named === undefined && request.method !== 'POST')
+    let asked: Request;
+    let body: unknown;
+    try {
+      asked = await toWebRequest(request, undefined, { maxRequestBodySize: this.bodyBytes });
+      if (request.method === 'POST') body = await asked.json();
+    } catch (error) {
+      return (error as { status?: number }).status === 413
+        ? refuse(response, 413, `The body is over ${this.bodyBytes} bytes.`)
+        : refuse(response, 400, 'The body is not JSON.', -32700);
+    }
+    const exchange = { request, response, caller };
+    if (await isLegacyRequest(asked, body)) return this.inSession(exchange, body);
+    const handler = createMcpHandler(() => createStatelessServer((...wish) => this.lend(exchange, ...wish)));
+    await toNodeHandler(handler)(request, response, body);
+  }
+
+  close(): Promise<void> {
+    return this.clients.close();
+  }
+
+  /** Up to MCP 2025-11-25, a client opens a session and names it in each request. */
+  private async inSession(exchange: Exchange, body: unknown): Promise<void> {
+    const { request, response, caller } = exchange;
+    const { 'mcp-session-id': id } = request.headers;
+    if (id === undefined && request.method !== 'POST')
       return refuse(response, 400, 'Start a session with an initialize request.');
-    if (named === undefined && this.of(owner).length >= this.limits.count && !this.idlest(owner))
-      return refuse(response, 503, `${this.limits.count} sessions are in use. Close one.`);
+    const client = id === undefined ? await this.open(exchange) : this.clients.find(`session ${id}`, ownerOf(caller));
+    if (!client?.transport)
+      return id === undefined
+        ? refuse(response, 503, `${this.clients.limits.count} sessions are in use. Close one.`)
+        : refuse(response, 404, 'Session not found. Start a new one with an initialize request.');
+    // A client that keeps a stream open for as long as it lives has gone when that ends.
+    this.clients.use(client, response, () => request.method === 'GET' && response.statusCode === 200);
+    await client.transport.handleRequest(request, response, body);
+    if (client.transport.sessionId === undefined) await this.clients.drop(client);
+  }
 
-    const id = String(named ?? randomUUID());
-    const session = named === undefined ? await this.open(id, request, caller) : this.sessions.get(id);
-    if (session?.owner !== owner)
-      return refuse(response, 404, 'Session not found. Start a new one with an initialize request.');
-    if (this.sessions.delete(id)) this.sessions.set(id, session);
-    session.service = serviceOf(request, caller);
-    session.requests++;
-    clearTimeout(session.timer);
-    response.on('close', () => {
-      session.requests--;
-      if (session.transport.sessionId === undefined) return void session.transport.close();
-      if (session.requests > 0 || !this.sessions.has(id)) return;
-      // A client that keeps a stream open for as long as it lives has just gone.
-      const hasLeft = request.method === 'GET' && response.statusCode === 200;
-      this.expire(session, hasLeft ? 0 : this.limits.restMs);
+  private async open(exchange: Exchange): Promise<Client | undefined> {
+    const id = randomUUID();
+    const client = this.add(`session ${id}`, exchange);
+    if (!client) return undefined;
+    client.transport = new NodeStreamableHTTPServerTransport({
+      sessionIdGenerator: () => id,
+      // Only a request that turns out to be an `initialize` costs another client its place.
+      onsessioninitialized: () => this.clients.trim(client.owner),
     });
-    await session.transport.handleRequest(request, response);
+    client.transport.onclose = () => void this.clients.drop(client);
+    await createServer(client.connection).connect(client.transport);
+    return client;
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.sessions.values()].map(({ transport }) => transport.close()));
+  /**
+   * From MCP 2026-07-28 on there are no sessions, and agents that share a token cannot be told apart. Their calls share
+   * one connection, for its watches. A call that may choose a scope or a session gets its own, which a handle names.
+   */
+  private async lend(exchange: Exchange, given: string | undefined, mayChoose: boolean): Promise<Loan> {
+    const owner = ownerOf(exchange.caller);
+    const handle = given ?? (mayChoose ? randomBytes(6).toString('hex') : undefined);
+    const key = handle ? `handle ${handle}` : `shared ${owner} ${JSON.stringify(namesOf(exchange.request))}`;
+    const client = this.clients.find(key, owner) ?? (given === undefined ? this.add(key, exchange) : undefined);
+    if (!client)
+      throw given === undefined
+        ? new LodeError('RATE_LIMITED', `${this.clients.limits.count} connections are in use. Try again.`)
+        : new LodeError('BAD_INPUT', 'That handle has expired. Leave it out, and choose the project or session again.');
+    this.clients.use(client, exchange.response);
+    await this.clients.trim(owner);
+    const { connection } = client;
+    return {
+      connection,
+      end: () => {
+        if (handle === given) return undefined;
+        if (connection.scopes.chosen || connection.session) return handle;
+        void this.clients.drop(client);
+        return undefined;
+      },
+    };
   }
 
-  private async open(id: string, request: IncomingMessage, caller: Caller): Promise<Session> {
-    const owner = ownerOf(caller);
-    const { project, dataset } = choiceOfHeaders((name) => request.headers[name] as string | undefined);
-    const reach = async (): Promise<Service> => session.service;
-    const { server, connection } = createServer({
-      names: { project, dataset },
+  private add(key: string, { request, caller }: Exchange): Client | undefined {
+    const service = serviceOf(request, caller);
+    const reach = async (): Promise<Service> => service;
+    const setting = {
+      names: namesOf(request),
       hasFolder: false,
       hasDisk: caller.isLocal,
       watch: caller.isLocal,
       connect: reach,
       running: reach,
       log: this.log,
-    });
-    const transport = new StreamableHTTPServerTransport({
-      sessionIdGenerator: () => id,
-      maxRequestBodySize: this.bodyBytes,
-      // Only a request that turns out to be an `initialize` costs another session its place.
-      onsessioninitialized: async () => {
-        if (this.of(owner).length > this.limits.count) await this.idlest(owner)?.transport.close();
-      },
-    });
-    const session: Session = { owner, transport, connection, service: serviceOf(request, caller), requests: 0 };
-    transport.onclose = () => {
-      clearTimeout(session.timer);
-      this.sessions.delete(id);
     };
-    this.sessions.set(id, session);
-    await server.connect(transport);
-    return session;
+    return this.clients.add(key, ownerOf(caller), new Connection(setting, () => false));
   }
+}
 
-  private of(owner: string): Session[] {
-    return [...this.sessions.values()].filter((session) => session.owner === owner);
-  }
-
-  private idlest(owner: string): Session | undefined {
-    return this.of(owner).find(({ requests }) => requests === 0);
-  }
-
-  private expire(session: Session, restMs: number): void {
-    session.timer = setTimeout(() => {
-      session.connection.holds.release();
-      session.timer = setTimeout(() => void session.transport.close(), this.limits.idleMs).unref();
-    }, restMs).unref();
-  }
+function namesOf({ headers }: IncomingMessage): Names {
+  const { project, dataset } = choiceOfHeaders((name) => headers[name] as string | undefined);
+  return { project, dataset };
 }
 
 function ownerOf({ id, isLocal }: Caller): string {
@@ -138,8 +151,8 @@ function serviceOf(
   };
 }
 
-function refuse(response: ServerResponse, status: number, message: string): void {
+function refuse(response: ServerResponse, status: number, message: string, code = -32000): void {
   response
     .writeHead(status, { 'content-type': 'application/json' })
-    .end(JSON.stringify({ jsonrpc: '2.0', error: { code: -32000, message }, id: null }));
+    .end(JSON.stringify({ jsonrpc: '2.0', error: { code, message }, id: null }));
 }

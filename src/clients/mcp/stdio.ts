@@ -1,11 +1,17 @@
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { serveStdio as serve } from '@modelcontextprotocol/server/stdio';
 import { connect, runningService } from '../service/connect.ts';
+import { Connection, type Setting } from './connection.ts';
+import { folderOf } from './roots.ts';
 import type { Names } from './scopes.ts';
 import { createServer } from './server.ts';
 
 /** `lode mcp`. It looks for the service only when a tool is called. */
-export async function serveStdio({ project, dataset, watch }: Names & { watch: boolean }): Promise<void> {
-  const { server } = createServer({
+export async function serveStdio(options: Names & { watch: boolean; folder?: string }): Promise<void> {
+  const { project, dataset, watch } = options;
+  // A client that does not know the variable for its folder passes its name on, and may still have roots.
+  const folder = options.folder && folderOf(options.folder);
+  if (folder) process.chdir(folder);
+  const setting: Setting = {
     names: { project, dataset },
     hasFolder: true,
     hasDisk: true,
@@ -13,11 +19,9 @@ export async function serveStdio({ project, dataset, watch }: Names & { watch: b
     connect: (onProgress) => connect({ onProgress }),
     running: runningService,
     log: (message) => process.stderr.write(`${message}\n`),
-  });
-  // The SDK does not notice the end of its input, and a watch or an index run would keep the process alive.
+  };
+  // An index run would keep the process alive after the end of its input.
   const exit = (): void => void setImmediate(() => process.stdout.write('', () => process.exit()));
-  const transport = new StdioServerTransport();
-  transport.onclose = exit;
   process.stdin.on('end', exit).on('error', exit);
-  await server.connect(transport);
+  serve(() => createServer(new Connection(setting, () => false)));
 }

@@ -1,4 +1,4 @@
-import type { Tool as Listed, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool as Listed, ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { LodeError } from '../../core/errors.ts';
 import { type Arguments, type Call, DEFAULT_MAX_TOKENS } from './call.ts';
@@ -23,17 +23,14 @@ export function tool<Shape extends z.ZodRawShape>({
   }) as Listed['inputSchema'];
   return {
     listed: { ...described, inputSchema: { type: 'object', properties, required } },
-    parse(given) {
+    parse(given, name = described.name, takes = Object.keys(input)) {
       const { args, ignored } = forgive(given, properties as Record<string, Property>);
       const { data, error } = schema.safeParse(args, {
         error: ({ input }) => (input === undefined ? 'It is required' : undefined),
       });
       if (!error) return { args: data as Arguments, ignored };
       const problems = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`);
-      throw new LodeError(
-        'BAD_INPUT',
-        `${problems.join(' ')} ${described.name} takes ${Object.keys(input).join(', ')}.`,
-      );
+      throw new LodeError('BAD_INPUT', `${problems.join(' ')} ${name} takes ${takes.join(', ')}.`);
     },
     run: run as Tool['run'],
   };
@@ -41,8 +38,49 @@ export function tool<Shape extends z.ZodRawShape>({
 
 export interface Tool {
   listed: Listed;
-  parse(given: Record<string, unknown>): { args: Arguments; ignored: string[] };
+  /** `name` and `takes` are what an error says of the tool. */
+  parse(given: Record<string, unknown>, name?: string, takes?: string[]): { args: Arguments; ignored: string[] };
   run(args: Arguments, call: Call): Promise<Reply>;
+}
+
+/** Some of a tool's actions, as a tool of their own. */
+interface Part extends Pick<Listed, 'name' | 'description' | 'annotations'> {
+  actions: string[];
+  /** The arguments that the remaining actions have no use for. */
+  takes: string[];
+  /** Those that they use too. */
+  shares?: string[];
+}
+
+/**
+ * A client asks its user for approval by tool and not by action, so harmless actions are listed apart from those that
+ * delete. The whole comes last, and lists only what is left. It still runs every action, and a part runs only its own.
+ */
+export function split(whole: Tool, ...parts: Part[]): Tool[] {
+  const { action, ...others } = whole.listed.inputSchema.properties as Record<string, Property>;
+  const schemaOf = (actions: string[], isTaken: (name: string) => boolean): Listed['inputSchema'] => ({
+    type: 'object',
+    properties: Object.fromEntries(
+      Object.entries({ action: { ...action, enum: actions }, ...others }).filter(([name]) => isTaken(name)),
+    ),
+    ...(isTaken('action') && { required: ['action'] }),
+  });
+  const tools = parts.map(({ actions, takes, shares = [], ...described }): Tool => {
+    const isImplied = actions.length === 1;
+    const names = [...(isImplied ? [] : ['action']), ...takes, ...shares];
+    return {
+      listed: { ...described, inputSchema: schemaOf(actions, (name) => names.includes(name)) },
+      parse(given) {
+        const parsed = whole.parse(isImplied ? { action: actions[0], ...given } : given, described.name, names);
+        if (actions.includes(parsed.args.action as string)) return parsed;
+        throw new LodeError('BAD_INPUT', `${described.name} has only the actions ${actions.join(', ')}.`);
+      },
+      run: whole.run,
+    };
+  });
+  const left = action?.enum?.filter((name) => !parts.some(({ actions }) => actions.includes(name))) ?? [];
+  const inputSchema = schemaOf(left, (name) => !parts.some(({ takes }) => takes.includes(name)));
+  return [...tools, { ...whole, listed: { ...whole.listed, inputSchema } }];
 }
 
 export const text = (description?: string): z.ZodOptional<z.ZodString> =>
@@ -52,10 +90,11 @@ export const READ_ONLY: ToolAnnotations = { readOnlyHint: true, openWorldHint: f
 
 /** What every reading tool takes. */
 export const READING = {
-  at: text('Snapshot number, time (14:30, 2h) or git ref'),
+  at: text('Snapshot, time (14:30, 2h) or git ref'),
   path: text('Only this file, folder or package'),
   maxTokens: z.int().min(1).default(DEFAULT_MAX_TOKENS),
-  list: text('To continue a cut reply'),
+  // A reply that is cut says how to use these two.
+  list: text(),
   offset: z.int().min(0).max(50_000).optional(),
 };
 

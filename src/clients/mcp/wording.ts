@@ -7,11 +7,11 @@ import { oneLine, placeOf, plainList } from './rows.ts';
 /** The service's messages give their next step for the command line. */
 const ADVICE: [RegExp, string][] = [
   [/Add --refresh, or run: lode index/, 'Repeat with refresh: true, or call index.'],
-  [/: lode tasks --ready/, ' memory with action: "tasks", ready: true'],
-  [/lode remember "npm test passed" .*/, 'memory with action: "remember", type: "execution", tags: ["passed"]'],
-  [/`lode (observations|tasks)`/, 'memory with action: "$1"'],
   [/lode session undo (\S+) (\S+)/, 'session with action: "undo", id: "$1", saved: "$2"'],
-  [/`lode session list`/, 'session with action: "list"'],
+  [/: lode tasks --ready/, ' recall with action: "tasks", ready: true'],
+  [/lode remember "npm test passed" .*/, 'remember with type: "execution", tags: ["passed"]'],
+  [/`lode (observations|tasks)`/, 'recall with action: "$1"'],
+  [/`lode session list`/, 'sessionStatus with action: "list"'],
   [/Run: lode index$/, 'Call index.'],
   [/then run: lode index$/, 'then call index.'],
   [/Index it with: lode index /, 'To index it, call index with path: '],
@@ -20,7 +20,7 @@ const ADVICE: [RegExp, string][] = [
   [/Run "lode index"/, 'Call index'],
   [/Wait for `lode index` to finish, or run it/, 'Call index'],
   [/; `lode index --wait` waits for that/, ''],
-  [/`lode snapshots`/, 'snapshot with action: "list"'],
+  [/`lode snapshots`/, 'timeline with action: "list"'],
   [/: lode graphql '(.*)'/, ' graphql: $1'],
   [/([Nn])ame a project with --project/, '$1ame a project with autoScope'],
 ];
@@ -75,6 +75,6 @@ export function replyToMiss(error: LodeError): Reply | undefined {
     };
   }
   return code === 'NOT_FOUND' || code === 'AMBIGUOUS' || code === 'NOT_INDEXED'
-    ? { head: [forTools(message)] }
+    ? { head: forTools(message).split('\n') }
     : undefined;
 }

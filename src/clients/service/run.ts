@@ -8,6 +8,6 @@ export function runService(options: Omit<ServiceOptions, 'openMcp'> = {}): Promi
 
 /** Most services never see an MCP request, and the SDK is slow to load. */
 export const openMcp: OpenMcp = async (maxBodyBytes, log) => {
-  const { Sessions } = await import('../mcp/http.ts');
-  return new Sessions(maxBodyBytes, log);
+  const { HttpEndpoint } = await import('../mcp/http.ts');
+  return new HttpEndpoint(maxBodyBytes, log);
 };

@@ -4,13 +4,15 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
-import { SESSION_LIMITS, Sessions } from '../../../src/clients/mcp/http.ts';
+import { CLIENT_LIMITS } from '../../../src/clients/mcp/clients.ts';
+import { HttpEndpoint } from '../../../src/clients/mcp/http.ts';
 import { OWNER } from '../../../src/core/caller.ts';
 import { IndexRun } from '../../../src/ingest/index-run.ts';
 import { findScope } from '../../../src/workspace/scope/scope.ts';
 import { useApp } from '../../support/app.ts';
 import { BIN, useCli } from '../../support/cli.ts';
 import { isolatedEnv } from '../../support/database.ts';
+import { serve } from '../../support/endpoint.ts';
 import { overHttp, overStdio, PATIENCE_MS, settingsFor } from '../../support/mcp.ts';
 import { times } from '../../support/random.ts';
 import { repository, scratchFolder } from '../../support/repository.ts';
@@ -193,6 +195,69 @@ test('roots beat the folder, an absolute path picks among them, and they may cha
   await client.close();
 });
 
+test('a root may be a bare path, and one that is no folder costs only itself', async () => {
+  const listed = ['vscode-remote://wsl/elsewhere', 'relative', two.root];
+  const { call, client } = await viaHttp({ roots: listed, uriOf: String });
+  expect(await call('context', { symbol: 'second' })).toContain(`of ${two.root}`);
+  await client.close();
+});
+
+test('--folder stands for the working directory, unless the client left its variable as it was', async () => {
+  for (const [folder, root] of [
+    [two.root, two.root],
+    [`\${workspaceFolder}`, one.root],
+  ]) {
+    const { call, client } = await viaStdio(one.root, { flags: ['--folder', folder] });
+    expect(await call('autoScope')).toContain(`at ${root}.`);
+    await client.close();
+  }
+});
+
+test('a stateless client gives its roots with each call, and a change of them ends its choice', async () => {
+  const listed = [two.root];
+  const { call, client } = await viaStdio(one.root, { roots: listed, stateless: true });
+  expect(await call('context', { symbol: 'second' })).toContain(`of ${two.root}`);
+  await call('autoScope', { path: one.root });
+  expect(await call('autoScope')).toContain(`at ${one.root}.`);
+  listed.push(scratchFolder());
+  expect(await call('autoScope')).toContain(`at ${two.root}.`);
+  await client.close();
+});
+
+test('stateless clients that share a token keep their choices apart, by handles', async () => {
+  const endpoint = new HttpEndpoint(10_000, () => {});
+  const server = await serve((request, response) =>
+    request.url === '/mcp' ? endpoint.handle(request, response, OWNER) : forward(request, response),
+  );
+  const { call, fail } = await overHttp(server.url, app.token, { roots: [two.root], stateless: true });
+  const handleIn = (text) => /add handle: "(\w+)"/.exec(text)?.[1];
+  expect(handleIn(await call('autoScope'))).toBeUndefined();
+  const handle = handleIn(await call('autoScope', { path: one.root }));
+  expect(await call('context', { symbol: 'target', handle })).toContain(`of ${one.root}`);
+  for (const _ of times(2, String)) expect(await call('context', { symbol: 'second' })).toContain(`of ${two.root}`);
+  await eventually(() => stateOf(two)).toMatchObject({ clients: 1 });
+
+  const started = await call('session', { action: 'start' });
+  const [id] = /ses-\w+/.exec(started);
+  expect(await call('sessionStatus', { action: 'show', handle: handleIn(started) })).toContain(id);
+  expect(await fail('sessionStatus', { action: 'show' })).toContain('needs id');
+  await endpoint.close();
+  expect(await fail('context', { symbol: 'target', handle })).toContain('That handle has expired');
+  await eventually(() => stateOf(two)).toMatchObject({ clients: 0 });
+  await server.close();
+});
+
+/** Passes a request on to the app. */
+function forward(request, response) {
+  const { method, headers, url } = request;
+  const outgoing = http.request(new URL(url, app.url()), { method, headers }, (reply) => {
+    response.writeHead(reply.statusCode, reply.headers).flushHeaders();
+    reply.on('error', () => {}).pipe(response);
+  });
+  response.on('close', () => outgoing.destroy());
+  request.pipe(outgoing.on('error', () => {}));
+}
+
 test('neither a home folder nor a mistyped name is indexed unasked', async () => {
   const home = repository({ 'app/a.ts': 'export const a = 1' });
   const { call, client } = await viaStdio(home.root, { env: { HOME: home.root }, roots: ['/'] });
@@ -242,12 +307,13 @@ test('HTTP wants the token, a local origin, a small body and a known session', a
   expect(await status(INITIALIZE, { origin: 'http://localhost:6274' })).toBe(200);
   expect(await status({ ...INITIALIZE, padding: 'x'.repeat(2 ** 20) })).toBe(413);
   expect(await status(LIST)).toBe(400);
+  expect(await status(undefined)).toBe(400);
   expect(await status(LIST, { 'mcp-session-id': 'unknown' })).toBe(404);
 });
 
 test('sessions make room for new ones, expire when idle, and end with the service', async () => {
-  const limits = { ...SESSION_LIMITS, count: 2 };
-  const sessions = new Sessions(10_000, () => {}, limits);
+  const limits = { ...CLIENT_LIMITS, count: 2 };
+  const sessions = new HttpEndpoint(10_000, () => {}, limits);
   const server = http.createServer((request, response) => sessions.handle(request, response, OWNER));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as { port: number }).port}`;

@@ -33,6 +33,9 @@ beforeAll(async () => {
   repo.commit();
   clients.stdio = await overStdio(repo.root, settingsFor(app), { flags: ['--project', repo.project] });
   clients.http = await overHttp(app.url(), app.token, { headers: { 'lode-project': repo.project } });
+  const stateless = { stateless: true, flags: ['--project', repo.project], headers: { 'lode-project': repo.project } };
+  clients['stdio, stateless'] = await overStdio(repo.root, settingsFor(app), stateless);
+  clients['http, stateless'] = await overHttp(app.url(), app.token, stateless);
 });
 
 /** The reply, without what differs from run to run. */
@@ -42,14 +45,15 @@ const ask = async (name, args = {}, transport = 'http') =>
     .replace(/\d{4}-\d\d-\d\d [\d:]+(, \w{10})?/g, 'TIME');
 const trace = (relation, symbol, args = {}) => ask('trace', { relation, symbol, ...args });
 
-describe.each(['stdio', 'http'])('over %s', (transport) => {
-  test('the list of tools is short, and says which only read', async () => {
+describe.each(['stdio', 'http', 'stdio, stateless', 'http, stateless'])('over %s', (transport) => {
+  test('the list of tools is short, and says which write (+) and which delete (!)', async () => {
     const { client } = clients[transport];
     const listed = await client.listTools();
-    expect(JSON.stringify(listed).length).toBeLessThan(10_000);
-    expect(
-      listed.tools.map(({ name, annotations }) => `${name}${annotations?.readOnlyHint ? '' : '!'}`).join(' '),
-    ).toBe('search context trace impact snapshot! memory! session! autoScope! index! graphql');
+    expect(JSON.stringify(listed).length).toBeLessThan(12_000);
+    const mark = ({ readOnlyHint, destructiveHint }) => (readOnlyHint ? '' : destructiveHint === false ? '+' : '!');
+    expect(listed.tools.map(({ name, annotations }) => name + mark(annotations)).join(' ')).toBe(
+      'search context trace impact timeline snapshot! recall remember+ memory! sessionStatus session! autoScope+ index+ graphql',
+    );
     expect(client.getInstructions()).toContain('context');
   });
 
@@ -58,7 +62,10 @@ describe.each(['stdio', 'http'])('over %s', (transport) => {
     ['context', { symbol: 'Disk.save' }, '6     log(key);'],
     ['trace', { relation: 'callers', symbol: 'direct' }, '13 main: direct(new Cache());'],
     ['impact', { symbols: ['direct'] }, 'web/page.test.ts'],
+    ['timeline', { action: 'list' }, '1 snapshot, newest first'],
     ['snapshot', { action: 'list' }, '1 snapshot, newest first'],
+    ['recall', { action: 'observations' }, 'No observation matches.'],
+    ['sessionStatus', { action: 'list' }, 'There are no sessions.'],
     ['autoScope', {}, 'dataset local (override), at ROOT'],
     ['index', {}, 'Indexed ROOT: snapshot 1 (nothing changed)'],
     ['graphql', { query: '{ meta { snapshot } }' }, '{"data":{"meta":{"snapshot":1}}}'],
@@ -68,6 +75,44 @@ describe.each(['stdio', 'http'])('over %s', (transport) => {
       expect((await clients[transport].call(name, { ...args, maxTokens: 10 })).length).toBeLessThanOrEqual(25);
     expect(clients[transport].errors).toEqual([]);
   });
+});
+
+test.each([
+  ['timeline', 'prune'],
+  ['timeline', 'Invalidate'],
+  ['recall', 'forget'],
+  ['recall', 'remember'],
+  ['remember', 'forget'],
+  ['sessionStatus', 'trigger'],
+])('%s, which needs no approval, refuses to %s', async (name, action) => {
+  expect(await clients.http.fail(name, { action })).toContain(`${name} has only the actions`);
+});
+
+test('no control character of a note, a source, a name or an argument reaches the client', async () => {
+  const steer = '\x1b[2J\x9b\x7f';
+  const { project } = await app.indexed(
+    {
+      'a.ts': `/** ${steer} */\nexport function odd() { return '${steer}' }`,
+      'b\x1b.ts': "import { odd } from './a';\nodd();",
+    },
+    { wait: true },
+  );
+  const { call, fail } = await overHttp(app.url(), app.token, { headers: { 'lode-project': project } });
+  const stored = await call('remember', { text: `odd ${steer}`, about: ['odd'] });
+  expect(stored).toMatch(/^Remembered/);
+  const json = await call('graphql', { query: '{ observations { items { text } } }' });
+  expect(JSON.parse(json).data.observations.items).toEqual([{ text: `odd ${steer}` }]);
+  const replies = [
+    await call('recall', { action: 'observations' }),
+    await call('context', { symbol: 'odd' }),
+    await call('search', { query: 'odd' }),
+    await call('search', { query: 'return', match: 'text' }),
+    await call('timeline', { action: 'history', symbol: 'odd' }),
+    await call('trace', { relation: 'callers', symbol: 'odd', list: steer, [steer]: 1 }),
+  ];
+  for (const reply of replies) expect(reply).toContain('\\x1b[2J\\x9b\\x7f');
+  const all = [json, ...replies, await fail('graphql', { query: `{ ${steer} }` })];
+  expect(all.join('')).not.toMatch(/[^\P{Cc}\n\t]/u);
 });
 
 test('context of a method and of a class', async () => {
@@ -197,7 +242,7 @@ test('a long list is cut last, and its own advice pages through all of it', asyn
 
 test('a miss is a normal reply with the next step', async () => {
   expect(await ask('context', { symbol: 'Cashe' })).toMatch(/^Not found.*\nDid you mean:\ncore\/cache.ts:Cache\n/);
-  expect(await ask('context', { symbol: 'Cache', at: 99 })).toContain('snapshot with action: "list" lists them');
+  expect(await ask('context', { symbol: 'Cache', at: 99 })).toContain('timeline with action: "list" lists them');
   for (const symbol of ['save', 'Token']) {
     const [first, , ...candidates] = (await ask('context', { symbol })).split('\n');
     expect(first).toMatch(/^Ambiguous[^-]*$/);

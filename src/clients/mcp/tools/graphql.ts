@@ -46,12 +46,12 @@ async function run(query: string, variables: object, call: Call): Promise<Reply>
     throw new LodeError('BAD_INPUT', `${problems}\nCall graphql with type and no query to see a type's fields.`);
   }
   const reply = error ? { data, errors } : { data };
-  const whole = JSON.stringify(reply);
+  const whole = jsonOf(reply);
   if (whole.length <= call.budget) return { head: [whole] };
 
   // Shorter arrays keep it JSON, where a shorter text would not.
   const cutTo = (most: number): string =>
-    JSON.stringify(reply, (_, value) => (Array.isArray(value) ? value.slice(0, most) : value));
+    jsonOf(reply, (_, value) => (Array.isArray(value) ? value.slice(0, most) : value));
   let [low, high] = [1, call.budget];
   while (low < high) {
     const middle = (low + high + 1) >> 1;
@@ -65,6 +65,11 @@ async function run(query: string, variables: object, call: Call): Promise<Reply>
   };
 }
 
+/** JSON leaves some control characters as they are, and the escape that a reply gives those would not be JSON. */
+function jsonOf(value: unknown, replacer?: (key: string, value: unknown) => unknown): string {
+  return JSON.stringify(value, replacer).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
+
 /** A client may run a read-only tool without asking its user, and `remove` deletes a project. */
 async function refuseWrites(query: string): Promise<void> {
   const { parse, Kind } = await import('graphql');
@@ -75,7 +80,10 @@ async function refuseWrites(query: string): Promise<void> {
     throw new LodeError('BAD_INPUT', clip((error as Error).message, 300));
   }
   if (definitions.some((each) => each.kind === Kind.OPERATION_DEFINITION && each.operation !== 'query'))
-    throw new LodeError('REFUSED', 'graphql only reads. The tools index, snapshot, memory and session make changes.');
+    throw new LodeError(
+      'REFUSED',
+      'graphql only reads. The tools index, snapshot, remember, memory and session make changes.',
+    );
 }
 
 async function describe(name: string, call: Call): Promise<Reply> {

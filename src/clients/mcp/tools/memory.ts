@@ -21,9 +21,8 @@ const SHORT_TEXT = 200;
 
 export const memory = tool({
   name: 'memory',
-  description:
-    'What the project knows beside its code. remember: store text, such as a decision, about symbols; context then shows it. forget: end one by id. observations, commits, tasks: list them, or with id show one.',
-  annotations: { destructiveHint: false, openWorldHint: false },
+  description: 'Forgets an observation.',
+  annotations: { destructiveHint: true, openWorldHint: false },
   input: {
     action: z.enum(['remember', 'forget', 'observations', 'list', 'commits', 'tasks']),
     text: text(),

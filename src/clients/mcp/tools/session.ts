@@ -36,7 +36,7 @@ const { maxTokens, list, offset } = READING;
 export const session = tool({
   name: 'session',
   description:
-    'Optional. Tracks a piece of work and holds it to policies. After start, trigger ContextDiscovered, StartExecution, StartVerification, VerificationPassed or VerificationFailed, CompletePhase. validate is a dry run. show gives its log. undo takes back a revert.',
+    'Optional. Tracks a piece of work and holds it to policies. After start, trigger ContextDiscovered, StartExecution, StartVerification, VerificationPassed or VerificationFailed, CompletePhase. undo takes back a revert.',
   annotations: { destructiveHint: true, openWorldHint: false },
   input: {
     action: z.enum(['start', 'trigger', 'validate', 'show', 'list', 'events', 'undo']),
