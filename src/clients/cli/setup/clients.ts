@@ -3,6 +3,7 @@ import type { Launch } from './launch.ts';
 import { type Format, isTable, merge, type Table } from './merge.ts';
 import { withNote } from './note.ts';
 import { toml } from './toml.ts';
+import { withVariables } from './variables.ts';
 
 const SERVER = 'lodegraph';
 
@@ -31,13 +32,18 @@ export const CLIENTS = {
     next: 'Claude Code asks you to approve the server when it next starts.',
     edit: serverIn(json, 'mcpServers', { type: 'stdio' }),
   },
-  cursor: { title: 'Cursor', file: '.cursor/mcp.json', edit: serverIn(json, 'mcpServers', { type: 'stdio' }) },
+  // Cursor may start a server in the home folder.
+  cursor: {
+    title: 'Cursor',
+    file: '.cursor/mcp.json',
+    edit: serverIn(json, 'mcpServers', { type: 'stdio', ownFlags: [['--folder', `\${workspaceFolder}`]] }),
+  },
   vscode: { title: 'VS Code', file: '.vscode/mcp.json', edit: serverIn(json, 'servers', { type: 'stdio' }) },
   codex: {
     title: 'Codex',
     file: '.codex/config.toml',
     next: 'Codex reads this file only in a project that you trust.',
-    edit: serverIn(toml, 'mcp_servers'),
+    edit: serverIn(toml, 'mcp_servers', { listsVariables: true }),
   },
   agents: {
     title: 'Agents with only a shell',
@@ -46,14 +52,22 @@ export const CLIENTS = {
   },
 } satisfies Record<string, Client>;
 
-function serverIn(format: Format, key: string, fixed: Table = {}): Client['edit'] {
+/** What differs between the clients' entries. */
+interface Dialect {
+  type?: string;
+  ownFlags?: Wanted['flags'];
+  listsVariables?: boolean;
+}
+
+function serverIn(format: Format, key: string, { type, ownFlags = [], listsVariables }: Dialect): Client['edit'] {
   return (text, { command, args, home, flags }, lineEnd) => {
-    const old = tableAt(tableAt(format.parse(text), key), SERVER);
+    const old = tableAt(tableAt(structuredClone(format.parse(text)), key), SERVER);
     if (old.url !== undefined) throw new Error(`its server \`${SERVER}\` has a \`url\`, which a command would replace`);
     const entry = {
-      ...fixed,
+      ...(type && { type }),
       command,
-      args: [...args, ...withFlags(ownArguments(old), flags)],
+      args: [...args, ...withFlags(ownArguments(old), [...flags, ...ownFlags])],
+      ...(listsVariables && { env_vars: withVariables(old.env_vars) }),
       ...(home !== undefined && { env: { LODE_HOME: home } }),
     };
     return merge(format, text, { [key]: { [SERVER]: entry } }, lineEnd);

@@ -42,6 +42,8 @@ export async function setup(clients: string[], options: GlobalOptions & { write?
         ? 'Restart the clients that are open.'
         : 'Add --write to write them.',
   ]);
+  // Codex is told to pass them on, and a shell has them.
+  if (steps.every(({ client }) => client === 'codex' || client === 'agents')) return;
   for (const name of NOT_CARRIED.filter((variable) => setting(variable)))
     warn(`${name} is set here, but it and its secret are left out of the entries. Give them to the client yourself.`);
 }

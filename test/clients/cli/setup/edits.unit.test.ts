@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { CLIENTS } from '../../../../src/clients/cli/setup/clients.ts';
 import { json } from '../../../../src/clients/cli/setup/json.ts';
 import { toml } from '../../../../src/clients/cli/setup/toml.ts';
+import { SETTINGS } from '../../../../src/core/settings.ts';
 import { seeded, times } from '../../../support/random.ts';
 import { dedent } from '../../../support/repository.ts';
 
@@ -41,9 +42,24 @@ test('a TOML section is updated in place, and text that looks like one is left a
       [mcp_servers.lodegraph.env]
       A = "#1"${home}
     `);
-  expect(edit('codex', file("'o#ld'", '', ''), { home: '/h' })).toBe(
+  expect(edit('codex', file("'o#ld'", '', ''), { home: '/h' }).replace(/\n +env_vars = .*/, '')).toBe(
     file('"lode"', '\n        args = ["mcp"]', '\n      LODE_HOME = "/h"'),
   );
+});
+
+test("Codex is told to pass on every setting, after the user's own variables", () => {
+  const before = '[mcp_servers.lodegraph]\nenv_vars = ["MINE", { name = "LODE_TOKEN", source = "local" }]\n';
+  const after = edit('codex', before);
+  const [first, second, ...added] = toml.parse(after).mcp_servers.lodegraph.env_vars;
+  expect([first, second]).toEqual(['MINE', { name: 'LODE_TOKEN', source: 'local' }]);
+  const wanted = [...Object.keys(SETTINGS), 'XDG_DATA_HOME', 'JAVA_HOME', 'https_proxy'];
+  expect(wanted.filter((name) => !added.includes(name))).toEqual(['LODE_TOKEN']);
+  expect(edit('codex', after)).toBe(after);
+});
+
+test('Cursor is told to pass its folder, once', () => {
+  const { args } = json.parse(edit('cursor', edit('cursor', ''))).mcpServers.lodegraph;
+  expect(args).toEqual(['mcp', '--folder', `\${workspaceFolder}`]);
 });
 
 test('the note has four lines, is replaced between its marks, and survives a formatter', () => {
