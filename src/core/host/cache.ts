@@ -4,6 +4,7 @@ import { attempt, errorCode, LodeError, reasonOf } from '../errors.ts';
 import { rename } from './draft.ts';
 import { type TaskControl, withLock } from './lock.ts';
 import { withDeadline } from './network.ts';
+import { fetchOutside } from './proxy.ts';
 
 /** Works in an empty scratch folder. It may give a folder in there to be kept in place of the whole. */
 // biome-ignore lint/suspicious/noConfusingVoidType: most fills return nothing
@@ -63,7 +64,7 @@ export function download(
   options: { signal: AbortSignal; headers?: Record<string, string>; onChunk?(chunk: Uint8Array): void },
 ): Promise<void> {
   return withDeadline(STALL_SECONDS, options.signal, async (signal, extend) => {
-    const { status, body } = await fetch(url, { signal, headers: options.headers });
+    const { status, body } = await fetchOutside(url, { signal, headers: options.headers });
     if (status !== 200) throw new HttpError(status, url);
     async function* chunks(): AsyncIterable<Uint8Array> {
       for await (const chunk of body ?? []) {

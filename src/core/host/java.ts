@@ -3,14 +3,20 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { LodeError } from '../errors.ts';
+import { attempt, LodeError } from '../errors.ts';
 import { setting } from '../settings.ts';
 import { lodeCache } from './home.ts';
 import { findOnPath, isProgram } from './programs.ts';
+import { exemptHosts, proxyIn } from './proxy.ts';
 
 const OLDEST_VERSION = 21;
+/** The versions that Neo4j supports. It runs on those between and after them, with a warning. */
+const SUPPORTED = [21, 25];
 
-/** Finds a Java that can run Neo4j: the one `LODE_JAVA` names, else the first in `JAVA_HOME`, PATH or a JVM folder. */
+/**
+ * Finds a Java that can run Neo4j: the one `LODE_JAVA` names, else the first in `JAVA_HOME`, PATH or a JVM folder that
+ * Neo4j supports, else the first that is new enough.
+ */
 export async function findJava(env: NodeJS.ProcessEnv, folders = jvmFolders(env, lodeCache(env))): Promise<Java> {
   const named = setting('LODE_JAVA', env);
   const candidates = named
@@ -18,11 +24,15 @@ export async function findJava(env: NodeJS.ProcessEnv, folders = jvmFolders(env,
     : [...(env.JAVA_HOME ? [javaIn(env.JAVA_HOME)] : []), ...findOnPath('java', env), ...folders.flatMap(javasUnder)];
 
   const tooOld: string[] = [];
+  let newEnough: Java | undefined;
   for (const program of new Set(candidates.filter(isProgram).map((file) => fs.realpathSync(file)))) {
     const java = await inspectJava(program, env);
-    if (java && java.version >= OLDEST_VERSION) return java;
-    if (java) tooOld.push(`Java ${java.version} at ${program}`);
+    if (!java) continue;
+    if (SUPPORTED.includes(java.version)) return java;
+    if (java.version >= OLDEST_VERSION) newEnough ??= java;
+    else tooOld.push(`Java ${java.version} at ${program}`);
   }
+  if (newEnough) return newEnough;
   const found = tooOld.length > 0 ? `only ${tooOld.join(' and ')}` : 'none';
   const where = named ? `LODE_JAVA (${named}) has ${found}` : `${found} was found`;
   throw new NoJava(`Neo4j needs Java ${OLDEST_VERSION} or newer, and ${where}.`);
@@ -48,8 +58,35 @@ export interface Java {
   banner: string;
 }
 
-/** The environment for a JVM. Outside a UTF-8 locale, Java on Linux cannot open a path that is not ASCII. */
+/** The environment for a JVM, and for Maven or Gradle. The user's own options come last, and so win. */
 export function javaEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const options = proxyOptions(env);
+  if (options.length === 0) return inUtf8(env);
+  return inUtf8({ ...env, JAVA_TOOL_OPTIONS: [...options, env.JAVA_TOOL_OPTIONS ?? ''].join(' ').trim() });
+}
+
+/** Java reads no proxy variables. It gets no password, since it prints these options and Maven would not use one. */
+function proxyOptions(env: NodeJS.ProcessEnv): string[] {
+  const proxies = (['http', 'https'] as const).flatMap((scheme) => {
+    const proxy = attempt(() => proxyIn(scheme === 'http' ? 'HTTP_PROXY' : 'HTTPS_PROXY', env));
+    if (proxy?.protocol !== 'http:') return [];
+    return [`-D${scheme}.proxyHost=${proxy.hostname}`, `-D${scheme}.proxyPort=${proxy.port || 80}`];
+  });
+  if (proxies.length === 0) return [];
+  // Its patterns have no ports and no ranges.
+  const names = exemptHosts(env).flatMap((entry) => /^([\w.*-]+)(:\d+)?$/.exec(entry)?.[1] ?? []);
+  const exempt = ['localhost', '127.*', '[::1]', ...names.flatMap((name) => [name, `*.${name}`])];
+  // Maven heeds the others only with the second from 3.9 on, and with the third from 4 on.
+  return [
+    ...proxies,
+    `-Dhttp.nonProxyHosts=${exempt.join('|')}`,
+    '-Daether.connector.http.useSystemProperties=true',
+    '-Daether.transport.apache.useSystemProperties=true',
+  ];
+}
+
+/** Outside a UTF-8 locale, Java on Linux cannot open a path that is not ASCII. */
+function inUtf8(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return process.platform === 'linux' ? { ...env, LC_ALL: 'C.UTF-8' } : env;
 }
 
@@ -59,7 +96,7 @@ export function javaIn(javaHome: string): string {
 
 /** Null if it does not run. */
 export async function inspectJava(program: string, env: NodeJS.ProcessEnv): Promise<Java | null> {
-  const options = { env: javaEnv(env), timeout: 30_000, windowsHide: true };
+  const options = { env: inUtf8(env), timeout: 30_000, windowsHide: true };
   const result = await promisify(execFile)(program, ['-version'], options).catch(() => null);
   // Java 8 calls itself 1.8.
   const version = result && /version "(?:1\.)?(\d+)/.exec(result.stderr)?.[1];

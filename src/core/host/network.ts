@@ -29,8 +29,19 @@ export async function withDeadline<T>(
 /** `fetch` itself says only "fetch failed" or "terminated". */
 export function causeOf(error: unknown): string {
   const { cause } = error as { cause?: NodeJS.ErrnoException };
+  // undici says in such an error's words with which status a proxy refused, and `fetch` may wrap it once more.
+  const refusal = [cause, cause?.cause as typeof cause].find((each) =>
+    /^UND_ERR_(ABORTED|INVALID_ARG)$/.test(each?.code ?? ''),
+  );
+  if (refusal) return refusal.message;
   if (cause?.code?.startsWith('UND_')) return cause.code.includes('TIMEOUT') ? 'no answer' : 'the connection broke';
   return cause?.code ?? messageOf(cause ?? error);
+}
+
+/** Retry-After holds seconds or a date. */
+export function retryAfterMs(header: string | null): number | undefined {
+  const ms = /^\d+(\.\d+)?$/.test(header ?? '') ? Number(header) * 1000 : Date.parse(header ?? '') - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }
 
 export const LOOPBACK = '127.0.0.1';

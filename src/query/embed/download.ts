@@ -4,6 +4,7 @@ import protobuf from 'protobufjs/minimal.js';
 import { LodeError } from '../../core/errors.ts';
 import { download, ensureCached, HttpError } from '../../core/host/cache.ts';
 import { causeOf } from '../../core/host/network.ts';
+import { viaProxy } from '../../core/host/proxy.ts';
 import { modelFolder, POOLING, TOKENIZER, TOKENIZER_CONFIG, WEIGHTS } from './files.ts';
 import type { Address } from './settings.ts';
 
@@ -19,7 +20,7 @@ export async function downloadModel(name: string, hub: Address, cache: string, s
     if (error instanceof LodeError) throw error;
     throw new LodeError(
       'UNAVAILABLE',
-      `The model ${name} could not be downloaded from ${hub.base} (${causeOf(error)}): check the network, or set HF_ENDPOINT to a mirror or LODE_MODEL to a folder.`,
+      `The model ${name} could not be downloaded from ${hub.base}${viaProxy(hub.base)} (${causeOf(error)}): check the network, or set HF_ENDPOINT to a mirror or LODE_MODEL to a folder.`,
     );
   }
   return folder;
@@ -29,7 +30,7 @@ async function fetchInto(draft: string, name: string, hub: Address, signal: Abor
   const unknown = (cause: string): LodeError =>
     new LodeError(
       'UNAVAILABLE',
-      `The model ${name} at ${hub.base} ${cause}: set LODE_MODEL to a public model with ONNX weights, or to an absolute folder.`,
+      `The model ${name} at ${hub.base}${viaProxy(hub.base)} ${cause}: set LODE_MODEL to a public model with ONNX weights, or to an absolute folder.`,
     );
   /** False if the hub has no such file. */
   const fetchFile = async (file: string): Promise<boolean> => {

@@ -1,17 +1,20 @@
 import { LodeError, messageOf } from '../../core/errors.ts';
 import { causeOf, withDeadline } from '../../core/host/network.ts';
+import { fetchOutside, viaProxy } from '../../core/host/proxy.ts';
 import type { Embedder } from './embedder.ts';
 import { modelId, unitVector } from './embedder.ts';
+import { type Answer, withinRateLimit } from './rate-limit.ts';
 import type { Address, Prefixes } from './settings.ts';
 
-const PASSAGE_SECONDS = 30;
-const QUERY_SECONDS = 10;
+/** How long to wait for an answer, and for a rate limit. Somebody is waiting for a query's vector. */
+const FOR_PASSAGES = { seconds: 30, patienceMs: 120_000 };
+const FOR_QUERY = { seconds: 10, patienceMs: 1000 };
 /** Some servers refuse a whole batch for one text of over 512 tokens. */
 const MAX_CHARACTERS = 1000;
 /** The statuses that blame what was sent. */
 const REFUSALS = [400, 413, 422];
 
-/** A model behind an OpenAI-compatible endpoint. A failure of the server is not retried here. */
+/** A model behind an OpenAI-compatible endpoint. Only a rate limit is waited out here, and no other failure of the server. */
 export async function openEndpoint(
   model: string,
   endpoint: Address,
@@ -20,18 +23,23 @@ export async function openEndpoint(
 ): Promise<Embedder> {
   let dimensions: number | undefined;
   const failure = (what: string, status?: number): LodeError =>
-    new LodeError('UNAVAILABLE', `The embedding endpoint ${endpoint.base} ${what}.`, status ? { status } : {});
+    new LodeError(
+      'UNAVAILABLE',
+      `The embedding endpoint ${endpoint.base}${viaProxy(endpoint.base)} ${what}.`,
+      status ? { status } : {},
+    );
 
   async function embed(
     texts: readonly string[],
     prefix: string,
-    seconds: number,
+    { seconds, patienceMs }: typeof FOR_QUERY,
     signal: AbortSignal,
   ): Promise<Float32Array[]> {
     if (texts.length === 0) return [];
     // Servers refuse an empty text, and half a surrogate pair.
     const input = texts.map((text) => (prefix + text.slice(0, MAX_CHARACTERS)).toWellFormed() || ' ');
-    const { status, body } = await post(endpoint, { model, input }, seconds, signal).catch((error) => {
+    const send = (): Promise<Answer> => post(endpoint, { model, input }, seconds, signal);
+    const { status, body } = await withinRateLimit(endpoint.base, patienceMs, signal, send).catch((error) => {
       signal.throwIfAborted();
       throw failure(`did not answer (${causeOf(error)}): start it, or correct LODE_MODEL_URL`);
     });
@@ -68,13 +76,13 @@ export async function openEndpoint(
   }
 
   // A server may have to load its model first, so the probe gets the longer time.
-  const [probe] = (await embed(['probe'], prefixes.passage, PASSAGE_SECONDS, signal)) as [Float32Array];
+  const [probe] = (await embed(['probe'], prefixes.passage, FOR_PASSAGES, signal)) as [Float32Array];
   return {
     id: modelId(model, model, probe.length, endpoint.base, prefixes.passage, MAX_CHARACTERS),
     dimensions: probe.length,
     batchSize: 32,
-    passages: (texts, signal) => embedAll(texts, prefixes.passage, PASSAGE_SECONDS, signal),
-    query: async (text, signal) => (await embedAll([text], prefixes.query, QUERY_SECONDS, signal))[0] as Float32Array,
+    passages: (texts, signal) => embedAll(texts, prefixes.passage, FOR_PASSAGES, signal),
+    query: async (text, signal) => (await embedAll([text], prefixes.query, FOR_QUERY, signal))[0] as Float32Array,
     close: async () => {},
   };
 }
@@ -84,9 +92,9 @@ function post(
   request: object,
   seconds: number,
   signal: AbortSignal,
-): Promise<{ status: number; body: string }> {
+): Promise<Answer> {
   return withDeadline(seconds, signal, async (signal) => {
-    const response = await fetch(`${base}/embeddings${search}`, {
+    const response = await fetchOutside(`${base}/embeddings${search}`, {
       method: 'POST',
       headers: { ...headers, 'content-type': 'application/json' },
       body: JSON.stringify(request),
@@ -94,7 +102,7 @@ function post(
       redirect: 'manual',
       signal,
     });
-    return { status: response.status, body: await response.text() };
+    return { status: response.status, retryAfter: response.headers.get('retry-after'), body: await response.text() };
   });
 }
 

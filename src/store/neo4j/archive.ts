@@ -5,6 +5,7 @@ import { LodeError, messageOf } from '../../core/errors.ts';
 import { download } from '../../core/host/cache.ts';
 import { MB } from '../../core/host/disk.ts';
 import { causeOf, withDeadline } from '../../core/host/network.ts';
+import { viaProxy } from '../../core/host/proxy.ts';
 import { setting } from '../../core/settings.ts';
 import type { DatabaseOptions } from './database.ts';
 
@@ -33,7 +34,7 @@ export async function fetchArchive(
   const failure = (what: string): LodeError =>
     new LodeError(
       'UNAVAILABLE',
-      `${title} from ${base} ${what}, and nothing was kept. Try again, or set ${mirror} to a mirror.`,
+      `${title} from ${base}${viaProxy(base)} ${what}, and nothing was kept. Try again, or set ${mirror} to a mirror.`,
     );
   const explain = (what: string, describe: (error: unknown) => string) => (error: NodeJS.ErrnoException) => {
     context.signal.throwIfAborted();

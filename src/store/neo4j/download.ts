@@ -7,12 +7,14 @@ import { spawnGuarded } from '../../core/host/guarded.ts';
 import { COPY_GOAL, inspectJava, type Java, javaEnv, javaIn, pomOf } from '../../core/host/java.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { findOnPath } from '../../core/host/programs.ts';
+import { viaProxy } from '../../core/host/proxy.ts';
 import { afterAwake } from '../../core/timing.ts';
 import { type Archive, fetchArchive } from './archive.ts';
 import type { DatabaseOptions } from './database.ts';
 
 export const NEO4J_VERSION = '2026.08.1';
 const BROWSER_VERSION = '5.24.0';
+const CENTRAL = 'https://repo.maven.apache.org';
 
 /** Neo4j's own archive. The one for Unix has the same jars as the one for Windows. */
 export const NEO4J: Archive = {
@@ -93,7 +95,7 @@ async function runMaven(program: string, cwd: string, context: Required<Database
   if (code !== 0) {
     throw new LodeError(
       'UNAVAILABLE',
-      `Maven could not download Neo4j${firstError ? `: ${firstError.slice(0, 400)}` : '.'}\nCheck the network, and any ` +
+      `Maven could not download Neo4j${viaProxy(CENTRAL, env)}${firstError ? `: ${firstError.slice(0, 400)}` : '.'}\nCheck the network, and any ` +
         `proxy or mirror in ~/.m2/settings.xml, then try again: finished files are kept. The log is ${log}`,
     );
   }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import { ensureCached } from '../../core/host/cache.ts';
 import { downloadedJavas, findJava, type Java, javaInBundle } from '../../core/host/java.ts';
+import { fetchOutside } from '../../core/host/proxy.ts';
 import { type Archive, fetchArchive } from './archive.ts';
 import type { DatabaseOptions } from './database.ts';
 
@@ -15,7 +16,7 @@ export const TEMURIN: Archive = {
   async locate(base, signal) {
     const latest = `${base}/v3/binary/latest/${VERSION}/ga/${platform().join('/')}/jre/hotspot/normal/eclipse`;
     // Only the first redirect leads to the file's name. Later ones lead to a signed address.
-    const { status, headers, body } = await fetch(latest, { redirect: 'manual', signal });
+    const { status, headers, body } = await fetchOutside(latest, { redirect: 'manual', signal });
     await body?.cancel();
     if (status >= 400) throw new Error(`HTTP ${status} for ${platform().join(' on ')}`);
     const url = new URL(headers.get('location') ?? latest, latest).href;

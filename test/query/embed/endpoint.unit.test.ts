@@ -52,7 +52,7 @@ test('the id follows what shapes a passage, and no secret', async () => {
 test.each([
   ['HTTP 401: set LODE_MODEL_KEY', 401],
   ['has the embedding model stand-in', 404],
-  ['rate limit', 429],
+  ['check your quota', (_, response) => response.writeHead(429).end('{"error":{"code":"insufficient_quota"}}')],
   ['HTTP 500: look in its log', 500],
   ['redirects are not followed', (_, response) => response.writeHead(307, { location: '/v1/embeddings' }).end()],
   ['the connection broke', (_, response) => response.destroy()],

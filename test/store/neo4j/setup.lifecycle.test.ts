@@ -46,6 +46,16 @@ describe('Java', () => {
     await expect(findJava(env, [])).rejects.toMatchObject(unavailable(/only Java 8 at .* and Java 17 at .*Install/));
   });
 
+  test('one that Neo4j supports goes before one that is only new enough', async () => {
+    const root = tempFolder();
+    fakeJava(`${root}/newest`, '26');
+    fakeJava(`${root}/jvm/temurin-23`, '23.0.1');
+    fakeJava(`${root}/jvm/temurin-21`, '21.0.4');
+    const env = { JAVA_HOME: `${root}/newest` };
+    expect(await findJava(env, [`${root}/jvm`])).toMatchObject({ version: 21 });
+    expect(await findJava(env, [])).toMatchObject({ version: 26 });
+  });
+
   test('none at all is named, with the fix', async () => {
     await expect(findJava({}, [])).rejects.toMatchObject(
       unavailable(/Java 21 or newer, and none was found.*LODE_JAVA/),

@@ -89,6 +89,7 @@ export class Backlog {
     for (;;) {
       const step = await this.inTurn(() => steps.next());
       if (step.done) return;
+      job.hasAdvanced ||= step.value < (job.left ?? 0);
       job.left = step.value;
     }
   }

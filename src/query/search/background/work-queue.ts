@@ -11,6 +11,8 @@ export interface Job {
   isOutdated: boolean;
   /** How many passages it has left, once that is known. */
   left?: number;
+  /** Whether that number has fallen. A failure after progress gets the shortest pause again. */
+  hasAdvanced?: boolean;
   /** Resolves when the dataset has caught up, or else with what stopped it. */
   done: Promise<string | undefined>;
 }
@@ -59,7 +61,7 @@ export class WorkQueue {
       if (this.signal.aborted) return 'The service was stopped.';
       if (!(error instanceof LodeError))
         this.log(`${project}/${name} could not be made searchable: ${(error as Error).stack}`);
-      const afterMs = retry ? Math.min(2 * retry.afterMs, LAST_RETRY_MS) : FIRST_RETRY_MS;
+      const afterMs = retry && !job.hasAdvanced ? Math.min(2 * retry.afterMs, LAST_RETRY_MS) : FIRST_RETRY_MS;
       this.retries.set(scope, { afterMs, timer: setTimeout(() => this.add(job.dataset), afterMs).unref() });
       return messageOf(error);
     } finally {

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MIMEType } from 'node:util';
 import { attempt, messageOf } from '../../../core/errors.ts';
+import { retryAfterMs } from '../../../core/host/network.ts';
+import { fetchOutside, viaProxy } from '../../../core/host/proxy.ts';
 import { parsed } from '../address.ts';
 import type { CrawlLimits } from './limits.ts';
 
@@ -73,11 +75,15 @@ export class Requests {
     this.signal.addEventListener('abort', onAbort);
     try {
       const headers = { 'user-agent': USER_AGENT, accept: 'text/html, application/xhtml+xml, */*;q=0.1' };
-      return await this.read(url, await fetch(url, { headers, redirect: 'manual', signal: request.signal }), wanted);
+      return await this.read(
+        url,
+        await fetchOutside(url, { headers, redirect: 'manual', signal: request.signal }),
+        wanted,
+      );
     } catch (error) {
       this.signal.throwIfAborted();
       const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
-      return { kind: 'failed', cause: cause?.message || cause?.code || messageOf(error), waitMs: 0 };
+      return { kind: 'failed', cause: (cause?.message || cause?.code || messageOf(error)) + viaProxy(url), waitMs: 0 };
     } finally {
       clearTimeout(timer);
       this.signal.removeEventListener('abort', onAbort);
@@ -97,9 +103,9 @@ export class Requests {
           cause: 'it redirects to no address',
         }
       );
-    const cause = `the server answered ${status}`;
+    const cause = `the server answered ${status}${viaProxy(url)}`;
     if (status >= 500 || status === 429 || status === 408)
-      return { kind: 'failed', cause, waitMs: waitOf(headers.get('retry-after') ?? '') };
+      return { kind: 'failed', cause, waitMs: retryAfterMs(headers.get('retry-after')) ?? 0 };
     if (!response.ok) return { kind: 'absent', cause, isGone: status === 404 || status === 410 };
     const type = attempt(() => new MIMEType(headers.get('content-type') ?? ''));
     if (!accepts(type?.essence ?? '')) return { kind: 'skipped', cause: 'it is not HTML' };
@@ -114,9 +120,4 @@ export class Requests {
     const bytes = Buffer.concat(chunks, Math.min(size, maxBytes));
     return { kind: 'body', url, bytes, isCut: size > maxBytes, charset: type?.params.get('charset') ?? undefined };
   }
-}
-
-/** Retry-After holds seconds or a date. */
-function waitOf(header: string): number {
-  return /^\d+$/.test(header) ? Number(header) * 1000 : Math.max(0, Date.parse(header) - Date.now()) || 0;
 }
