@@ -37,7 +37,9 @@ services:
       - -c
       - |
         case "$$NEO4J_AUTH" in neo4j/*/*) echo 'NEO4J_PASSWORD must not contain a /' >&2; exit 1;; esac
-        exec /startup/docker-entrypoint.sh neo4j
+        exec /startup/docker-entrypoint.sh "$$@"
+      - sh
+    command: [neo4j]
     ports:
       - 127.0.0.1:7474:7474
       - 127.0.0.1:7687:7687
