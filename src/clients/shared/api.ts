@@ -22,7 +22,8 @@ export interface GraphQLReply<Data = unknown> {
 }
 
 const SILENCE_SECONDS = 60;
-const OPTIONAL_MS = 10_000;
+/** As long as a query may take. A new Neo4j on a loaded machine needs over ten seconds to plan one. */
+const OPTIONAL_MS = 30_000;
 
 /** By address and token. */
 const callers = new Map<string, CallerQuery['caller']>();
