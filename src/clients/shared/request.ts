@@ -2,6 +2,7 @@ import http from 'node:http';
 import type { Readable } from 'node:stream';
 import { text as readAll } from 'node:stream/consumers';
 import { errorCode, LodeError, messageOf } from '../../core/errors.ts';
+import { proxyFor, viaProxy } from '../../core/host/proxy.ts';
 
 /**
  * Sends one request to a service: a POST of JSON if there is a body, else a GET. Any status with a JSON body resolves.
@@ -24,7 +25,7 @@ export async function readReply<Body>(url: string, response: http.IncomingMessag
   } catch {
     throw new LodeError(
       'UNAVAILABLE',
-      `${new URL(url).origin} answered with status ${status}, but not as Lodegraph does.`,
+      `${new URL(url).origin}${viaProxy(url)} answered with status ${status}, but not as Lodegraph does.`,
     );
   }
 }
@@ -32,7 +33,10 @@ export async function readReply<Body>(url: string, response: http.IncomingMessag
 function outOfReach(url: string, error: unknown): never {
   let reason = errorCode(error) === 'ABORT_ERR' ? 'no answer in time' : messageOf(error) || errorCode(error);
   if (reason?.includes('wrong version number')) reason = 'it does not speak TLS, so its address starts with http://';
-  throw new LodeError('UNAVAILABLE', `The service at ${new URL(url).origin} is out of reach (${reason}).`);
+  throw new LodeError(
+    'UNAVAILABLE',
+    `The service at ${new URL(url).origin} is out of reach${viaProxy(url)} (${reason}).`,
+  );
 }
 
 export interface RequestOptions {
@@ -54,20 +58,21 @@ export interface Reply<Body> {
 
 async function send(url: URL, options: RequestOptions): Promise<http.IncomingMessage> {
   const { token, body, upload, timeoutMs, signal } = options;
+  const sent = {
+    method: body === undefined && !upload ? 'GET' : 'POST',
+    headers: {
+      accept: 'application/json',
+      ...(body !== undefined && { 'content-type': 'application/json' }),
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...options.headers,
+    },
+    signal: timeoutMs === undefined ? signal : AbortSignal.timeout(timeoutMs),
+  };
+  if (proxyFor(url)) return (await import('./proxied.ts')).sendThroughProxy(url, sent, upload ?? JSON.stringify(body));
   const transport = url.protocol === 'https:' ? await import('node:https') : http;
   return new Promise<http.IncomingMessage>((resolve, reject) => {
-    const outgoing = transport.request(url, {
-      method: body === undefined && !upload ? 'GET' : 'POST',
-      headers: {
-        accept: 'application/json',
-        ...(body !== undefined && { 'content-type': 'application/json' }),
-        ...(token && { authorization: `Bearer ${token}` }),
-        ...options.headers,
-      },
-      // A pooled connection may be closing just as it is reused, and a mutation cannot safely be sent again.
-      agent: false,
-      signal: timeoutMs === undefined ? signal : AbortSignal.timeout(timeoutMs),
-    });
+    // A pooled connection may be closing just as it is reused, and a mutation cannot safely be sent again.
+    const outgoing = transport.request(url, { ...sent, agent: false });
     outgoing.on('response', resolve).on('error', reject);
     if (upload) upload.on('error', (error) => outgoing.destroy(error)).pipe(outgoing);
     else outgoing.end(JSON.stringify(body));
