@@ -1,15 +1,6 @@
-import { statSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import { ListRootsResultSchema, type ServerNotification, type ServerRequest } from '@modelcontextprotocol/sdk/types.js';
-import { attempt } from '../../core/errors.ts';
 import type { Service } from '../service/connect.ts';
 import { Holds } from './holds.ts';
-import { type Names, realOf, Scopes } from './scopes.ts';
-
-const ROOTS_TIMEOUT_MS = 5000;
-
-export type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+import { type Names, Scopes } from './scopes.ts';
 
 /** All that differs between the transports. */
 export interface Setting {
@@ -34,38 +25,14 @@ export class Connection {
   readonly runs = new Map<string, Promise<unknown>>();
   /** The session that its calls are made in, from when it starts or moves one until that ends. */
   session: { project: string; id: string } | undefined;
-  private listed: Promise<string[]> | undefined;
 
-  constructor(
-    readonly setting: Setting,
-    private readonly offersRoots: () => boolean,
-  ) {
+  constructor(readonly setting: Setting) {
     this.scopes = new Scopes(setting.names, setting);
     this.holds = new Holds(setting.running);
   }
 
-  /** The client's folders that exist on this machine. They are asked for within a call, as HTTP may have no other stream. */
-  roots({ sendRequest, signal }: Extra): Promise<string[]> {
-    if (!this.setting.hasDisk || !this.offersRoots()) return Promise.resolve([]);
-    this.listed ??= sendRequest({ method: 'roots/list' }, ListRootsResultSchema, { timeout: ROOTS_TIMEOUT_MS }).then(
-      ({ roots }) => roots.flatMap(({ uri }) => attempt(() => folderOf(uri)) ?? []),
-      () => {
-        // A cancelled call says nothing about the client's roots.
-        if (signal.aborted) this.listed = undefined;
-        return [];
-      },
-    );
-    return this.listed;
-  }
-
   onRootsChanged(): void {
-    this.listed = undefined;
     this.scopes.chosen = undefined;
     this.holds.release();
   }
-}
-
-function folderOf(uri: string): string | undefined {
-  const folder = fileURLToPath(uri);
-  return statSync(folder).isDirectory() ? realOf(folder) : undefined;
 }

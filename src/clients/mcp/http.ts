@@ -121,7 +121,7 @@ export class HttpEndpoint {
       running: reach,
       log: this.log,
     };
-    return this.clients.add(key, ownerOf(caller), new Connection(setting, () => false));
+    return this.clients.add(key, ownerOf(caller), new Connection(setting));
   }
 }
 

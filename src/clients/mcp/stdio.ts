@@ -23,5 +23,5 @@ export async function serveStdio(options: Names & { watch: boolean; folder?: str
   // An index run would keep the process alive after the end of its input.
   const exit = (): void => void setImmediate(() => process.stdout.write('', () => process.exit()));
   process.stdin.on('end', exit).on('error', exit);
-  serve(() => createServer(new Connection(setting, () => false)));
+  serve(() => createServer(new Connection(setting)));
 }

@@ -43,8 +43,7 @@ const ALL = 20_000;
 
 export const snapshot = tool({
   name: 'snapshot',
-  description:
-    'The code over time. list: the snapshots. diff: the declarations changed since from. history: each version of a symbol, and its commits. pin, unpin, invalidate: mark the snapshot at (default: the newest). prune: delete old ones.',
+  description: 'pin, unpin, invalidate: mark the snapshot at (default: the newest). prune: delete old ones.',
   annotations: { destructiveHint: true, openWorldHint: false },
   input: {
     action: z.enum(['list', 'diff', 'history', 'pin', 'unpin', 'invalidate', 'prune']),
