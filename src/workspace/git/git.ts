@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { attempt, LodeError } from '../../core/errors.ts';
 import { findOnPath } from '../../core/host/programs.ts';
+import { inTime } from './time-limit.ts';
 import { commonFolderOf, gitFolderOf } from './worktree.ts';
 
 const run = promisify(execFile);
@@ -45,7 +46,8 @@ export async function runGit(cwd: string, args: string[], variables: NodeJS.Proc
   const { argv, env } = await gitCommand(cwd, args);
   try {
     const options = { env: { ...env, ...variables }, maxBuffer: 2 ** 29, windowsHide: true };
-    return (await run(gitProgram(), argv, options)).stdout;
+    const running = run(gitProgram(), argv, options);
+    return (await inTime(running.child, cwd, running)).stdout;
   } catch (error) {
     const { code, signal, stderr } = error as { code?: string | number; signal?: string; stderr: string };
     if (code === 'ENOENT')

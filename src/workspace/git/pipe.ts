@@ -5,6 +5,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { LodeError, messageOf } from '../../core/errors.ts';
 import { gitCommand, gitProgram } from './git.ts';
+import { inTime } from './time-limit.ts';
 
 /** Feeds git its input, and gives what it prints as bytes. A failure must stop the work. */
 export async function pipe(
@@ -22,7 +23,7 @@ export async function pipe(
   const [output, errors, [status], fed] = await Promise.all([
     buffer(child.stdout as Readable),
     text(child.stderr as Readable),
-    once(child, 'close'),
+    inTime(child, root, once(child, 'close')),
     feeding?.catch((error) => (error.code === 'EPIPE' ? undefined : messageOf(error))),
   ]);
   if (status === 0 && !fed) return output;
