@@ -112,7 +112,11 @@ const OWN_NEO4J = {
   NEO4J_URI: { type: TEXT, about: 'The address of a Neo4j to use in place of the private one.' },
   NEO4J_USERNAME: { type: TEXT, default: 'neo4j', about: 'The user to sign in as.' },
   NEO4J_PASSWORD: { type: VERBATIM, about: "That user's password." },
-  NEO4J_DATABASE: { type: TEXT, about: "The database on that server. Unset, it is the user's home database." },
+  NEO4J_DATABASE: {
+    type: TEXT,
+    about:
+      "The database on that server. Unset, it is `neo4j` or, if there is none of that name, the user's home database.",
+  },
 } satisfies Record<string, Setting>;
 
 const SHARING = {

@@ -39,7 +39,8 @@ export const int: (value: number) => Integer = neo4j.int;
 /** The connection to Neo4j. It runs the statements in `cypher/`, and words the driver's failures for users. */
 export class Store implements Migrating {
   readonly driver: Driver;
-  readonly database: string | undefined;
+  /** Undefined for the user's home database. */
+  database: string | undefined;
   /** Set on what `seenFrom` gives. */
   readonly remote?: Pick<Grant, 'projects'>;
   /** By scope, the last head whose commit is known to have ended. */
@@ -61,7 +62,7 @@ export class Store implements Migrating {
     private readonly connection: Neo4jConnection,
     private readonly disk?: Disk,
   ) {
-    this.database = connection.database;
+    this.database = connection.database ?? 'neo4j';
     const open = (): Driver =>
       neo4j.driver(connection.uri, neo4j.auth.basic(connection.username, connection.password), {
         telemetryDisabled: true,
@@ -102,11 +103,14 @@ export class Store implements Migrating {
   }
 
   async format(): Promise<number> {
-    const [found] = await this.read<{ format: number }>(
-      'store/catalog/format',
-      { first: FIRST_FORMAT },
-      { fromLeader: true },
-    );
+    const read = (): Promise<{ format: number }[]> =>
+      this.read('store/catalog/format', { first: FIRST_FORMAT }, { fromLeader: true });
+    const [found] = await read().catch((error) => {
+      // Aura names its database after the instance.
+      if (!error.details?.isAbsent || this.connection.database !== undefined) throw error;
+      this.database = undefined;
+      return read();
+    });
     return found?.format ?? 0;
   }
 
@@ -247,6 +251,7 @@ export class Store implements Migrating {
       return new LodeError(
         'UNAVAILABLE',
         `Neo4j at ${uri} has no ${wanted}. Check NEO4J_DATABASE, then run \`lode stop\`.`,
+        { isAbsent: true },
       );
     }
     if (TIMED_OUT.test(error.code) || error.code.includes('.TransientError.') || NO_CONNECTION.test(error.message))

@@ -7,10 +7,13 @@ const { uri, username, password } = inject('neo4j');
 const store = new Store(externalConnection({ NEO4J_URI: uri, NEO4J_USERNAME: username, NEO4J_PASSWORD: password }));
 afterAll(() => store.close());
 
-test('without NEO4J_DATABASE the server chooses the database, which Aura names after the instance', async () => {
+test('without NEO4J_DATABASE, a server that has no database `neo4j` chooses one, as Aura does', async () => {
   await store.prepare();
-  expect(store.sessions.database).toBeUndefined();
+  expect(store.sessions.database).toBe('neo4j');
+  // Neo4j Community has only the one.
+  store.database = 'absent';
   expect(await store.format()).toBeGreaterThan(0);
+  expect(store.sessions.database).toBeUndefined();
 });
 
 test('a missing privilege is not a refused login', () => {

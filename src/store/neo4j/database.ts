@@ -30,7 +30,7 @@ export interface Neo4jConnection {
   uri: string;
   username: string;
   password: string;
-  /** Without one, the server chooses the user's home database. */
+  /** Without one, it is `neo4j` or, if there is none of that name, the user's home database. */
   database?: string;
 }
 

@@ -60,7 +60,7 @@ export function ownDataset(wanted: string, sourceKey: string, attempt: number): 
   return [...wanted].slice(0, MAX_NAME_LENGTH - suffix.length).join('') + suffix;
 }
 
-/** Names reach Neo4j only as parameters, so anything printable will do. `what` starts the error's sentence. */
+/** Anything printable will do, as a name that needs escaping reaches Neo4j only as a parameter. `what` starts the error's sentence. */
 export function checkName(name: unknown, what: string): asserts name is string {
   let problem: string | undefined;
   if (typeof name !== 'string') problem = 'must be a string';

@@ -34,7 +34,7 @@ test('scope and status start nothing', async () => {
     source: 'detected',
     root: shop.root,
   });
-  expect(await json('status')).toEqual({ running: false, pid: null, url: null, browserUrl: null });
+  expect(await json('status')).toEqual({ running: false, pid: null, url: null, browserUrl: null, storeBytes: null });
 });
 
 test('a query before the first index says what to run', async () => {
@@ -157,7 +157,13 @@ test('graphql', async () => {
 
 test('token and status reach the service from another home', async () => {
   const [{ token }, status] = [await json('token'), await json('status')];
-  expect(status).toEqual({ running: true, pid: expect.any(Number), url: expect.any(String), browserUrl: null });
+  expect(status).toEqual({
+    running: true,
+    pid: expect.any(Number),
+    url: expect.any(String),
+    browserUrl: null,
+    storeBytes: null,
+  });
   const remote = (LODE_TOKEN) => ({ env: { LODE_HOME: scratchFolder(), LODE_URL: status.url, LODE_TOKEN } });
   expect(await json('resolve Cache.save', 0, remote(token))).toMatchObject(SAVE);
   expect(await json('resolve Cache.save', 3, remote('wrong'))).toMatchObject({ code: 'UNAUTHENTICATED' });
@@ -222,7 +228,7 @@ test('cycles --check indexes first, and so sees a cycle that was just made', asy
 });
 
 test('remove', async () => {
-  expect(await json('remove --yes')).toEqual({ project: meta.project, datasets: ['local'] });
+  expect(await json('remove --yes')).toMatchObject({ project: meta.project, datasets: ['local'], copy: null });
   expect((await json('projects')).items.map(({ project }) => project)).not.toContain(meta.project);
 });
 
