@@ -22,6 +22,8 @@ services:
       LODE_UPLOAD_LIMIT: ${LODE_UPLOAD_LIMIT:-}
     volumes:
       - cache:/data
+      - notebooks:/home/node/lode/notebooks
+      - removed:/home/node/lode/removed
 
   neo4j:
     image: neo4j:2026.08.1-community
@@ -67,3 +69,5 @@ services:
 volumes:
   cache:
   data:
+  notebooks:
+  removed:

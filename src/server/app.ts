@@ -95,7 +95,18 @@ export async function openApp({
   const upkeep = new Upkeep(store, ingester, log);
   const relocation = new Relocation(store, ingester, backlog.signal, log);
   const pastGraphs = new PastGraphs();
-  const common = { copies, pastGraphs, monitors, ingester, upkeep, limits, backlog, fusion: search.fusion, memory };
+  const common = {
+    copies,
+    relocation,
+    pastGraphs,
+    monitors,
+    ingester,
+    upkeep,
+    limits,
+    backlog,
+    fusion: search.fusion,
+    memory,
+  };
   /** By the projects that they show. */
   const remoteServices = new LRUCache<string, typeof own>({
     max: REMOTE_SERVICES,

@@ -2,6 +2,7 @@ import type { Caller } from '../core/caller.ts';
 import type { Monitors } from '../ingest/freshness.ts';
 import type { Ingester } from '../ingest/ingester.ts';
 import type { PastGraphs } from '../ingest/past-graphs.ts';
+import type { Relocation } from '../ingest/relocation.ts';
 import type { Upkeep } from '../ingest/upkeep.ts';
 import type { Memory } from '../knowledge/memory/memory.ts';
 import type { SessionManager } from '../knowledge/sessions/session-manager.ts';
@@ -17,6 +18,7 @@ export interface Services {
   store: Store;
   copies: Copies;
   ingester: Ingester;
+  relocation: Relocation;
   upkeep: Upkeep;
   pastGraphs: PastGraphs;
   monitors: Monitors;

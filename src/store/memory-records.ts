@@ -94,8 +94,11 @@ export async function reviseRecords<Of extends MemoryRecord>(
 }
 
 export async function eraseRecord(store: Store, set: RecordSet, id: string): Promise<void> {
-  await store.write((run) => run('knowledge/memory/erase', { project: set.project, key: keyOf(set, id) }));
-  if (set.kind === 'Observation') await store.copies?.update(set.project);
+  const observations = set.kind === 'Observation' ? [id] : [];
+  await store.write((run) =>
+    run('knowledge/memory/erase', { project: set.project, key: keyOf(set, id), observations }),
+  );
+  if (observations.length > 0) await store.copies?.update(set.project);
 }
 
 export async function linkObservations(store: Store, dataset: DatasetKey, all: readonly Observation[]): Promise<void> {

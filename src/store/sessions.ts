@@ -34,6 +34,14 @@ export async function listSessions(store: Store, project: string): Promise<Sessi
   return (await store.read<Row>('knowledge/sessions/list', { project })).map(sessionOf);
 }
 
+/** A project's sessions, less those that another project has too. */
+export async function listOwnSessions(store: Store, project: string): Promise<Session[]> {
+  const sessions = await listSessions(store, project);
+  const ids = sessions.map(({ id }) => id);
+  const [shared] = await store.read<{ ids: string[] }>('knowledge/sessions/elsewhere', { project, ids });
+  return sessions.filter(({ id }) => !shared?.ids.includes(id));
+}
+
 /** Those that could time out, and have been idle since a time. */
 export function listIdle(store: Store, time: number): Promise<Pick<Session, 'project' | 'id'>[]> {
   const states = STATES.filter((state) => nextState({ state, recoverable: true }, 'TimeoutDetected'));
@@ -55,7 +63,7 @@ export function moveSession(
 ): Promise<{ session: Session; move: Move } | undefined> {
   const { project, id, scope } = session;
   const worksIn = isWorking(move.to) ? scope : undefined;
-  return log(store, session, async (run) => {
+  const work = async (run: RunStatement): Promise<{ session: Session; move: Move } | undefined> => {
     const moved = await update(run, session, { ...changes, state: move.to, version: move.version, worksIn });
     if (!moved) return undefined;
     const pin = move.trigger === 'StartExecution' && changes.checkpoint !== undefined;
@@ -64,7 +72,9 @@ export function moveSession(
       appendEvents(run, project, events),
     ]);
     return { session: moved, move: unpacked(row?.move as Parameters, NESTED) };
-  });
+  };
+  // A compensation must not wait for a copy that may fail. Its outcome is copied with the move.
+  return move.compensation ? store.write(work) : log(store, session, work);
 }
 
 /** Notes activity that is no move. The changes are dropped if the session has moved since it was read. */

@@ -116,6 +116,12 @@ test('commits are added beside a dataset that has snapshots, and are read as its
   expect((await index(2)).changed).toBe(false);
   for (const when of ['HEAD~2', '2020-01-01'])
     expect((await at(when).get('source(symbol: "save") { text }')).text).toContain('return 1');
+  const gapsAt = async (when) => (await at(when).get('meta { gaps { code } }')).gaps;
+  expect(await gapsAt('2020-02-01')).toEqual([]);
+  repo.write({ 'b.txt': 'Another snapshot' });
+  await index();
+  await at().ask('mutation { prune(olderThan: "0s") { kept } }');
+  expect(await gapsAt('2020-02-01')).toEqual([{ code: 'pruned' }]);
   expect((await at().get('diff(from: "HEAD~1") { items { change } }')).items).toEqual([{ change: 'changed' }]);
   expect((await at().get('observations { items { text outdated } }')).items).toEqual([
     { text: 'Kept', outdated: false },

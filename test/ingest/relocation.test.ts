@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { lodeHome } from '../../src/core/host/home.ts';
 import { allowBuild, isBuildAllowed } from '../../src/extract/indexers/permission.ts';
+import { readRegistry, rewrite } from '../../src/workspace/scope/registry.ts';
 import { findScope } from '../../src/workspace/scope/scope.ts';
 import { useApp } from '../support/app.ts';
 import { useLocalCli } from '../support/cli.ts';
@@ -56,11 +57,22 @@ test('a folder that was uploaded keeps its dataset on the server', async () => {
   expect(await json('index', 0, { cwd: `${repo.root}-2` })).toMatchObject({ project, dataset: 'local', snapshot: 1 });
 });
 
-test('a path that means nothing to the service, as in a container, moves no dataset', async () => {
+test('a path that is another folder to the service, as from a container, moves no dataset', async () => {
   const repo = repository(FILES);
   const { project } = await app.index({ path: repo.root });
-  fs.mkdirSync(path.join(lodeHome(), 'moves'), { recursive: true });
-  const note = { from: repo.root, to: path.join(scratchFolder(), 'absent'), projects: [project] };
-  fs.writeFileSync(path.join(lodeHome(), 'moves', '1.json'), JSON.stringify(note));
+  const entry = readRegistry(lodeHome()).find((each) => each.project === project);
+  rewrite(lodeHome(), { ...entry, root: scratchFolder(), firstRoot: repo.root, hasMoved: true });
   expect(await app.view({ project }).get('meta { freshness }')).toEqual({ freshness: 'FRESH' });
+});
+
+test('a backup from before a move is restored to where the folder is now', async () => {
+  const repo = repository(FILES);
+  const { project } = await app.index({ path: repo.root });
+  const { json } = useLocalCli(scratchFolder(), { LODE_URL: app.url(), LODE_TOKEN: app.token });
+  await json(`backup -o old.gz --project ${project}`);
+  const root = `${repo.root}-2`;
+  fs.renameSync(repo.root, root);
+  await app.index({ path: root });
+  await json('restore old.gz --replace');
+  expect(await app.index({ path: root })).toMatchObject({ project, dataset: 'local', changed: false });
 });

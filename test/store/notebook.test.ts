@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { lodeHome } from '../../src/core/host/home.ts';
 import { dropJournal } from '../../src/store/journal.ts';
 import { fileNameOf } from '../../src/store/notebook/removed.ts';
+import { int } from '../../src/store/store.ts';
 import { useApp } from '../support/app.ts';
 import { useLocalCli } from '../support/cli.ts';
 import { seeded, times } from '../support/random.ts';
@@ -77,6 +78,29 @@ test('a copy that is cut short or deleted loses nothing', async () => {
   expect((await repo.get('observations { total }')).total).toBe(4);
 });
 
+test('what a database has lost without a trace comes back, at a start or at the next erasure', async () => {
+  const repo = await app.indexed(FILES);
+  const [erased] = [await remember(repo, 'Erased'), await remember(repo, 'Kept')];
+  const rollBack = async () => {
+    await app.cypher("MATCH (m:Observation {project: $project, text: 'Kept'}) DELETE m", { project: repo.project });
+    await repo.index({ 'a.ts': `// ${Math.random()}` });
+  };
+  await rollBack();
+  await app.recover();
+  expect(fs.readFileSync(copyOf(repo), 'utf8')).toContain('Kept');
+  await rollBack();
+  await repo.ask(`mutation { forget(id: "${erased.id}", erase: true) }`);
+  expect((await repo.get('observations { items { text } }')).items).toEqual([{ text: 'Kept' }]);
+});
+
+test('a restore that is killed while it drops the journal loses nothing', async () => {
+  const repo = await app.indexed(FILES);
+  for (const text of ['One', 'Two']) await remember(repo, text);
+  await app.store.write((run) => run('knowledge/journal/drop', { project: repo.project, limit: int(1) }));
+  await app.recover();
+  expect((await repo.get('observations { total }')).total).toBe(2);
+});
+
 test('a command does not succeed while the copy cannot be written', async () => {
   const repo = await app.indexed(FILES);
   await remember(repo, 'One');
@@ -121,6 +145,17 @@ test('a removal says what it deletes, drops the refs, stays removed, and leaves 
   const before = await repo.ask(NOTEBOOK);
   expect((await lode('remove', 1)).error).toContain('with 1 snapshot, 1 observation and 1 session');
 
+  const { api } = await app.guest([app.newProject()], { write: true });
+  const { errors } = await api.post(`{ removedCopies(project: "${repo.project}") }`, {});
+  expect(errors[0].extensions.code).toBe('FORBIDDEN');
+
+  const twin = cliIn({ ...repo, project: app.newProject() });
+  const backup = path.join(scratchFolder(), 'backup');
+  await lode(`backup -o ${backup}`);
+  await twin(`restore ${backup}`);
+  await twin('remove --yes');
+  expect(repo.git('for-each-ref', 'refs/lodegraph').split('\n')).toHaveLength(2);
+
   // Another service on this database would still have its own copy.
   const [file, others] = [copyOf(repo), fs.readFileSync(copyOf(repo))];
   const { copy, ...counts } = await lode('remove --yes');
@@ -129,8 +164,8 @@ test('a removal says what it deletes, drops the refs, stays removed, and leaves 
     'refs/lodegraph/ses-of-another/checkpoint',
   );
   fs.writeFileSync(file, others);
-  await app.recover();
   await repo.index();
+  await repo.ask(`mutation { forget(id: "${(await remember(repo, 'Brief')).id}", erase: true) }`);
   expect(await repo.ask(NOTEBOOK)).toEqual({ observations: { items: [] }, sessions: { items: [] } });
 
   for (const _ of ['once', 'again']) await lode(`restore ${copy}`);

@@ -1,7 +1,5 @@
-// Stores the $tokens of a service's copy, and notes that this database has had them.
-MATCH (store:LodeStore {name: 'lodegraph'})
-SET store.hasTokenCopy = true
-WITH store
+// Makes the stored tokens those of a service's copy.
+CALL () { MATCH (t:Token) WHERE NOT t.hash IN [row IN $tokens | row.hash] DELETE t }
 UNWIND $tokens AS row
 MERGE (t:Token {hash: row.hash})
 SET t = row

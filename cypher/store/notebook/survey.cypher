@@ -1,8 +1,6 @@
-// Returns what a service compares its copies with when it starts: how far each journal with a notebook is, the ids of
-// those that were removed, and the tokens.
+// Returns what a service compares its copies with when it starts: the tokens, and how far each journal with a notebook is.
 MATCH (store:LodeStore {name: 'lodegraph'})
-RETURN coalesce(store.removedJournals, []) AS removed, coalesce(store.hasTokenCopy, false) AS hasTokenCopy,
-  COLLECT { MATCH (t:Token) RETURN properties(t) } AS tokens,
+RETURN {number: coalesce(store.tokenCopies, 0), tokens: COLLECT { MATCH (t:Token) RETURN properties(t) ORDER BY t.id }} AS tokens,
   COLLECT {
     MATCH (j:Journal)
     WHERE EXISTS { (:Observation {project: j.project}) } OR EXISTS { (s:Session {project: j.project}) WHERE s.id IS NOT NULL }

@@ -18,7 +18,7 @@ export async function remove(named: string | undefined, options: GlobalOptions &
   const notes = `${counted(observations, 'observation')} and ${counted(sessions, 'session')}`;
   const what =
     dataset === undefined
-      ? `the project ${project}, with ${counted(snapshots, 'snapshot')}, ${notes}`
+      ? `the project ${project}, with ${counted(snapshots, 'snapshot')}, ${notes}${sessions > 0 ? ', and any files that those saved in git' : ''}`
       : `the dataset ${dataset} of ${project}${overlaysOf(doomed, dataset)}, with ${counted(snapshots, 'snapshot')}`;
   if (!options.yes && !(process.stdin.isTTY && (await confirm(safe(`Delete ${what}? [y/N] `)))))
     throw new LodeError('REFUSED', `Nothing was removed. Add --yes to delete ${what}.`);
@@ -41,9 +41,6 @@ export async function remove(named: string | undefined, options: GlobalOptions &
     [
       `Removed ${what}.`,
       ...(dataset !== undefined && hasNotes ? [`The project keeps its ${notes}.`] : []),
-      ...(dataset === undefined && sessions > 0
-        ? ['Any files that its sessions had saved in git were dropped too.']
-        : []),
       ...(copy
         ? [
             `A copy of its observations and sessions is kept${api.service.isOwn ? '' : " on the service's machine"}. To have them back:`,

@@ -72,7 +72,7 @@ async function restoreWhole(
   backup: WholeBackup,
   mayReplace: boolean,
 ): Promise<Restored> {
-  const { store, ingester, backlog, memory } = services;
+  const { caller, store, ingester, relocation, backlog, memory } = services;
   store.checkSpace();
   const old = mayReplace ? await listDatasets(store, project) : [];
   const replaced = old.some(({ head }) => head)
@@ -81,6 +81,7 @@ async function restoreWhole(
   try {
     for (const dataset of old) await ingester.remove(dataset);
     const { restored, datasets } = await restore(services, backup, project, backlog.signal);
+    if (caller.isLocal) await relocation.follow(project);
     for (const dataset of datasets) void [backlog.add(dataset), memory.addVectors(dataset)];
     return { ...restored, replaced };
   } catch (error) {

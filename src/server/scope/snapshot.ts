@@ -106,11 +106,19 @@ async function byNumber(store: Store, dataset: Dataset, head: Snapshot, number: 
 
 async function byTime(store: Store, dataset: Dataset, head: Snapshot, time: number): Promise<Found> {
   const when = new Date(time).toISOString();
+  let mayBePruned = false;
   for await (const layer of sourcesOfPast(store, dataset)) {
     const snapshot = await findSnapshot(store, layer, { time });
-    if (!snapshot) continue;
-    if (snapshot.prunedAfter === null || snapshot.prunedAfter > time) return { dataset: layer, snapshot };
-    const message = `The snapshot of ${when} was pruned, so ${snapshot.number}, the one before it, answered.`;
+    if (!snapshot) {
+      // Nothing says when the snapshots before its oldest were made.
+      mayBePruned ||= !(await findSnapshot(store, layer, { number: 1 }));
+      continue;
+    }
+    const isPruned = snapshot.prunedAfter !== null && snapshot.prunedAfter <= time;
+    if (!isPruned && !mayBePruned) return { dataset: layer, snapshot };
+    const message = isPruned
+      ? `The snapshot of ${when} was pruned, so ${snapshot.number}, the one before it, answered.`
+      : `The snapshot of ${when} may have been pruned, so ${snapshot.number} of ${layer.name} answered.`;
     return { dataset: layer, snapshot, gap: { code: 'pruned', message } };
   }
   throw notAmongSnapshots(`No snapshot is as old as ${when}`, head.number);

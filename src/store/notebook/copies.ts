@@ -6,22 +6,20 @@ import PQueue from 'p-queue';
 import { remembered } from '../../core/collections.ts';
 import { LodeError, messageOf, reasonOf } from '../../core/errors.ts';
 import { digest } from '../../core/graph/ids.ts';
-import { readState, writeDurably } from '../../core/host/files.ts';
+import { writeDurably } from '../../core/host/files.ts';
 import { lodeHome } from '../../core/host/home.ts';
 import { dropJournal } from '../journal.ts';
 import type { Database } from '../neo4j/database.ts';
-import { packed } from '../properties.ts';
-import type { Parameters, Store } from '../store.ts';
+import type { Store } from '../store.ts';
 import { linesOfNotebook, linesToAppend, peek, readCopy } from './file.ts';
 import { isEmpty, type Mark, mergeNotebook, readNotebook } from './notebook.ts';
 import { fileNameOf, keepRemoved } from './removed.ts';
+import { copyTokens, reconcileTokens, type TokenCopy } from './token-copy.ts';
 
 const TOKENS = 'tokens.json';
 
 interface Survey {
-  removed: string[];
-  hasTokenCopy: boolean;
-  tokens: Parameters[];
+  tokens: TokenCopy;
   marks: [project: string, Mark][];
 }
 
@@ -49,84 +47,93 @@ export class Copies {
   keptAcross<T>(project: string, work: () => Promise<T>): Promise<T> {
     return this.inTurn(project, async () => {
       await this.copy(project);
+      const before = (await peek(this.fileOf(project)))?.mark;
       try {
         return await work();
       } finally {
         await this.copy(project);
+        const after = (await peek(this.fileOf(project)))?.mark;
+        if (before && before.journal !== after?.journal) await this.markRemoved(before);
       }
     });
   }
 
-  /** Deletes a project's journal. Its notebook is first written to a file that `lode restore` reads. */
-  remove(project: string): Promise<void> {
-    return this.inTurn(project, async () => {
+  /** Writes a project's notebook to a file that `lode restore` reads, lets `removeRest` delete all else, and deletes the journal. */
+  async remove(project: string, removeRest: () => Promise<void>): Promise<void> {
+    let kept: string[] = [];
+    const keep = async (): Promise<Mark | undefined> => {
       if (existsSync(this.fileOf(project))) await this.copy(project);
       const read = await readNotebook(this.store, project);
-      if (!isEmpty(read)) {
-        await keepRemoved(project, linesOfNotebook(project, read));
-        await this.store.write((run) => run('store/notebook/mark-removed', { journal: read.mark.journal }));
-      }
+      if (isEmpty(read)) return undefined;
+      const lines = linesOfNotebook(project, read);
+      // The last line is the mark.
+      if (!isDeepStrictEqual(lines.slice(0, -1), kept.slice(0, -1))) await keepRemoved(project, lines);
+      kept = lines;
+      return read.mark;
+    };
+    await this.inTurn(project, keep);
+    // Not in its turn, as this waits for leases, and a restore holds those while it waits for its turn.
+    await removeRest();
+    await this.inTurn(project, async () => {
+      const mark = await keep();
+      if (mark) await this.markRemoved(mark);
       await dropJournal(this.store, project);
       await fs.rm(this.fileOf(project), { force: true });
     });
   }
 
-  /** Brings the database and all copies level. A copy that cannot be written is no reason not to serve. */
+  /** Brings the database and all copies level. A copy that cannot be read or written is no reason not to serve. */
   async reconcile(): Promise<void> {
     const [survey] = await this.store.read<Survey>('store/notebook/survey', {}, { fromLeader: true });
     if (!survey) return;
-    const failed = (error: unknown): void => this.log(messageOf(error));
+    const failed = (error: unknown): undefined => void this.log(messageOf(error));
     const stored = new Map(survey.marks);
     const due = new Set(this.isPrivate ? stored.keys() : []);
-    const names = existsSync(this.folder) ? await fs.readdir(this.folder) : [];
+    const names = (existsSync(this.folder) && (await fs.readdir(this.folder).catch(failed))) || [];
     for (const file of names.filter((name) => name.endsWith('.jsonl')).map((name) => path.join(this.folder, name))) {
-      const { project, mark } = (await peek(file)) ?? {};
+      const { project, mark } = (await peek(file).catch(failed)) ?? {};
       if (project === undefined) this.log(`${file} does not say whose observations and sessions it holds.`);
       else if (mark && isDeepStrictEqual(mark, stored.get(project))) due.delete(project);
-      else if (mark && survey.removed.includes(mark.journal)) await fs.rm(file);
       else due.add(project);
     }
-    for (const project of due) await this.update(project).catch(failed);
-    if (this.isPrivate) await this.reconcileTokens(survey).catch(failed);
+    // Another database may have been put back to an earlier state and have gone on from there, which its counters do not show.
+    for (const project of due)
+      await this.inTurn(project, () => this.copy(project, { isWhole: !this.isPrivate })).catch(failed);
+    if (this.isPrivate) await reconcileTokens(this.store, path.join(this.folder, TOKENS), survey.tokens).catch(failed);
   }
 
   /** In a shared database another service may revoke a token, and a copy here could bring it back. */
   async updateTokens(): Promise<void> {
-    if (!this.isPrivate) return;
-    await this.inTurn(TOKENS, async () => {
-      const rows = await this.store.read<{ token: Parameters }>('server/tokens/stored');
-      await writeDurably(path.join(this.folder, TOKENS), [JSON.stringify(rows.map(({ token }) => token))]);
-    });
+    if (this.isPrivate) await this.inTurn(TOKENS, () => copyTokens(this.store, path.join(this.folder, TOKENS)));
   }
 
-  private async reconcileTokens({ hasTokenCopy, tokens }: Survey): Promise<void> {
-    const copied = readState<Parameters[]>(path.join(this.folder, TOKENS)) ?? [];
-    if (isDeepStrictEqual(copied, tokens) && (hasTokenCopy || tokens.length === 0)) return;
-    if (!hasTokenCopy)
-      await this.store.write((run) => run('server/tokens/recover', { tokens: copied.map((each) => packed(each, [])) }));
-    await this.updateTokens();
-  }
-
-  private async copy(project: string): Promise<void> {
+  /** Appends what is new. If the file does not lead to the database's state, the database first gets what it lacks of the file. */
+  private async copy(project: string, { isWhole = false } = {}): Promise<void> {
     const file = this.fileOf(project);
     const found = await peek(file);
-    let read = await readNotebook(this.store, project, found?.mark);
+    let read = await readNotebook(this.store, project, isWhole ? undefined : found?.mark);
     if (read.follows) {
       if (isDeepStrictEqual(read.mark, found?.mark)) return;
       return fs.appendFile(file, linesToAppend(read).join(''), { flush: true });
     }
     if (found) {
       const { notebook, mark, isDamaged } = await readCopy(file);
-      const { journal, changes, events } = read.mark;
-      // If the database is merely further on, what it lacks was erased.
-      if (!(mark?.journal === journal && mark.changes <= changes && mark.events <= events)) {
-        if (isDamaged) await this.setAside(file);
-        await mergeNotebook(this.store, project, notebook, mark?.events);
+      if (isDamaged) await this.setAside(file);
+      if (!(mark && (await this.wasRemoved(mark)))) {
+        await mergeNotebook(this.store, project, notebook, { lastEvent: mark?.events, skipsErased: true });
         read = await readNotebook(this.store, project);
       }
     }
     if (isEmpty(read)) await fs.rm(file, { force: true });
     else await writeDurably(file, linesOfNotebook(project, read));
+  }
+
+  private async markRemoved({ journal }: Mark): Promise<void> {
+    await this.store.write((run) => run('store/notebook/mark-removed', { journal }));
+  }
+
+  private async wasRemoved({ journal }: Mark): Promise<boolean> {
+    return (await this.store.read('store/notebook/was-removed', { journal }, { fromLeader: true })).length > 0;
   }
 
   private async setAside(file: string): Promise<void> {

@@ -29,7 +29,7 @@ export interface NotebookSize {
 }
 
 /** With `follows`, it has only what was written after the mark that was given. */
-type Read = Notebook & { mark: Mark; follows: boolean };
+type Read = Notebook & { mark: Mark; follows: boolean; erased: string[] };
 
 export function readNotebook(store: Store, project: string, known?: Mark): Promise<Read> {
   return store.write((run) => lockAndRead(run, project, known));
@@ -53,9 +53,16 @@ export function isEmpty({ observations, sessions, events }: Notebook): boolean {
  * Adds to a project what another notebook has and it lacks, so a second time changes nothing. Events go on from
  * `lastEvent` at the least, so that whoever follows them by number misses none.
  */
-export function mergeNotebook(store: Store, project: string, other: Notebook, lastEvent = 0): Promise<void> {
+export function mergeNotebook(
+  store: Store,
+  project: string,
+  other: Notebook,
+  { lastEvent = 0, skipsErased = false } = {},
+): Promise<void> {
   return store.write(async (run) => {
     const own = await lockAndRead(run, project);
+    const erased = new Set(skipsErased ? own.erased : []);
+    const observations = other.observations.filter(({ id }) => !erased.has(id));
     const versions = new Map(own.sessions.map(({ id, version }) => [id, version]));
     const sessions = other.sessions
       .filter(({ id, version }) => version > (versions.get(id) ?? 0))
@@ -73,11 +80,12 @@ export function mergeNotebook(store: Store, project: string, other: Notebook, la
       });
 
     const rows = {
-      observations: mergedVersions(project, own.observations, other.observations),
+      observations: mergedVersions(project, own.observations, observations),
       sessions,
       moves,
       events,
     };
+    if (Object.values(rows).every(({ length }) => length === 0) && lastEvent <= last) return;
     await run('store/notebook/write', {
       ...Object.fromEntries(Object.entries(rows).map(([name, all]) => [name, all.map((row) => packed(row, []))])),
       project,

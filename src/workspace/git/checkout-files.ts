@@ -17,15 +17,16 @@ export function contentOf(root: string, file: string): [mode: string, bytes: Buf
   const stats = attempt(() => fs.lstatSync(absolute));
   if (!stats || !isInPlace(absolute)) return undefined;
   if (stats.isSymbolicLink()) return [LINK, fs.readlinkSync(absolute, 'buffer')];
-  if (!stats.isFile()) return undefined;
+  // On a disk that ignores case, `Foo.ts` must not pass for being there after a rename to `foo.ts`.
+  if (!stats.isFile() || fs.realpathSync.native(absolute).normalize() !== absolute.normalize()) return undefined;
   if (stats.size > MAX_FILE_MB * MB) throw new Error(`${file} is over ${MAX_FILE_MB} MB, so have git ignore it`);
   return [stats.mode & 0o100 ? EXECUTABLE : PLAIN, fs.readFileSync(absolute)];
 }
 
 /** Of those files and folders that have other permissions than 644 or 755. */
-export function permissionsOf(root: string, paths: Iterable<string>): Record<string, number> {
-  return Object.fromEntries(
-    [...paths].flatMap((file) => {
+export function permissionsOf(root: string, paths: Iterable<string>): Map<string, number> {
+  return new Map(
+    [...paths].flatMap((file): [string, number][] => {
       const stats = attempt(() => fs.lstatSync(path.join(root, file)));
       const rights = stats && !stats.isSymbolicLink() ? stats.mode & 0o777 : 0o644;
       return rights === 0o644 || rights === 0o755 ? [] : [[file, rights]];
@@ -47,8 +48,7 @@ export function writeFile(
     if (!fs.lstatSync(folder).isDirectory()) throw new Error(`${folder} is ignored, and stands in the way of ${file}`);
   }
   const old = fs.lstatSync(absolute, { throwIfNoEntry: false });
-  // That fails while it holds ignored files, which were not saved.
-  if (old?.isDirectory()) fs.rmdirSync(absolute);
+  if (old?.isDirectory()) removeEmpty(absolute);
   const plain = !permissions && old?.isFile() ? old.mode & 0o666 : 0o644;
   const rights = permissions?.get(file) ?? (mode === EXECUTABLE ? plain | ((plain & 0o444) >> 2) : plain);
   writeThroughDraft(absolute, (draft) => {
@@ -68,6 +68,13 @@ export function removeFile(root: string, file: string): void {
 /** From the outermost in. */
 export function foldersOf(file: string): string[] {
   return [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
+}
+
+/** It fails while the folder holds ignored files, which were not saved. */
+function removeEmpty(folder: string): void {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) removeEmpty(path.join(folder, entry.name));
+  fs.rmdirSync(folder);
 }
 
 function isInPlace(file: string): boolean {

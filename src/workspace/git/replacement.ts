@@ -1,8 +1,8 @@
 import path from 'node:path';
-import ignore from 'ignore';
-import { slices } from '../../core/collections.ts';
-import { contentOf, foldersOf, removeFile, writeFile } from './checkout-files.ts';
-import { blobId } from './git.ts';
+import ignore, { type Ignore } from 'ignore';
+import { remembered, slices } from '../../core/collections.ts';
+import { contentOf, foldersOf, permissionsOf, removeFile, writeFile } from './checkout-files.ts';
+import { blobId, prefixOf } from './git.ts';
 import { listed, readBlobs, readSaved, type Saved, saveFiles, UNIGNORED } from './saved-files.ts';
 
 const BLOBS_AT_ONCE = 100;
@@ -64,7 +64,6 @@ export class Replacement {
     };
     // First, as one may stand where a folder is to be.
     for (const file of files) if (!wanted.files.has(file)) replace(file, () => removeFile(root, file));
-    const permissions = wanted.manifest.permissions && new Map(Object.entries(wanted.manifest.permissions));
     const written = files.flatMap((file) => {
       const entry = wanted.files.get(file);
       return entry ? { file, ...entry } : [];
@@ -75,17 +74,18 @@ export class Replacement {
         batch.map(({ blob }) => blob),
       );
       for (const [at, { file, mode }] of batch.entries())
-        replace(file, () => writeFile(root, file, [mode, blobs[at] as Buffer], permissions));
+        replace(file, () => writeFile(root, file, [mode, blobs[at] as Buffer], wanted.permissions));
     }
     return { restored: result.restored.sort(), skipped: result.skipped.sort() };
   }
 }
 
 /** Whether a file is as it was saved, or is absent from both. */
-function hasContent(root: string, file: string, { id, files }: Saved): boolean {
+function hasContent(root: string, file: string, { id, files, permissions }: Saved): boolean {
   const [mode, bytes] = contentOf(root, file) ?? [];
   const saved = files.get(file);
-  return mode === saved?.mode && (bytes && blobId(bytes, id)) === saved?.blob;
+  const hasPermissions = !saved || !permissions || permissionsOf(root, [file]).get(file) === permissions.get(file);
+  return hasPermissions && mode === saved?.mode && (bytes && blobId(bytes, id)) === saved?.blob;
 }
 
 /**
@@ -98,21 +98,21 @@ async function unignored(root: string, { files, manifest }: Saved): Promise<stri
     root,
     ruleFiles.map(([, { blob }]) => blob),
   );
-  const rules = new Map(
-    ruleFiles.map(([file], at) => [
-      file.slice(0, -'.gitignore'.length),
-      ignore({ ignorecase: false }).add(`${texts[at]}`),
-    ]),
-  );
-  const ignored = new Set(manifest.ignored);
-  const isListed = (file: string): boolean => ignored.has(file);
+  const prefix = prefixOf(root);
+  const rules = new Map<string, Ignore>();
+  const add = (folder: string, text: string): unknown =>
+    remembered(rules, folder, () => ignore({ ignorecase: false })).add(text);
+  for (const [folder, text] of manifest.rules ?? []) add(folder, text);
+  for (const [at, [file]] of ruleFiles.entries()) add(prefix + file.slice(0, -'.gitignore'.length), `${texts[at]}`);
+  const around = (file: string): string[] => ['', ...foldersOf(file).map((folder) => `${folder}/`)];
   /** The nearest file of rules that says anything of it decides. */
-  const isRuledOut = (file: string, folders: string[]): boolean =>
-    folders
+  const isRuledOut = (file: string): boolean =>
+    around(file)
       .map((folder) => rules.get(folder)?.test(file.slice(folder.length)))
       .findLast((found) => found?.ignored || found?.unignored)?.ignored ?? false;
-  return (await listed(root, UNIGNORED)).filter((file) => {
-    const folders = ['', ...foldersOf(file).map((folder) => `${folder}/`)];
-    return !file.endsWith('/') && ![file, ...folders].some(isListed) && !isRuledOut(file, folders);
-  });
+  const ignored = new Set(manifest.ignored);
+  return (await listed(root, UNIGNORED)).filter(
+    (file) =>
+      !file.endsWith('/') && ![file, ...around(file)].some((each) => ignored.has(each)) && !isRuledOut(prefix + file),
+  );
 }

@@ -1,7 +1,11 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { attempt, LodeError } from '../../core/errors.ts';
+import { readLimited } from '../../core/text.ts';
 import { contentOf, foldersOf, permissionsOf } from './checkout-files.ts';
 import { commitOf, prefixOf } from './git.ts';
 import { pipe } from './pipe.ts';
+import { commonFolderOf, gitFolderOf } from './worktree.ts';
 
 /*
  * Saves a folder's files under a git ref. They go in byte for byte: `git add` would change line ends and run filters.
@@ -14,9 +18,11 @@ const IGNORED = ['ls-files', '--others', '--ignored', '--exclude-standard', '--d
 /** What git's tree cannot say. It is the last line of the commit's message. Paths start at the folder. */
 export interface Manifest {
   /** Of the files and folders whose permissions are not git's usual ones. */
-  permissions?: Record<string, number>;
+  permissions?: [file: string, mode: number][];
   /** What git ignored. A folder ends in `/`. */
   ignored?: string[];
+  /** The rules for ignoring that are in no saved file, each with its folder from the top of the checkout, the weakest first. */
+  rules?: [folder: string, text: string][];
   /** The files that were about to be replaced, and the commit whose files took their place. */
   replaced?: string[];
   replacedBy?: string;
@@ -31,10 +37,28 @@ export async function saveCheckpoint(root: string, ref: string, title: string): 
   ]);
   const files = new Set(all);
   for (const file of staged) files.delete(file);
-  const ignored = [...untracked, ...staged];
+  // Nothing of a nested repository is saved, so nothing of it may be deleted if it stops being one.
+  const nested = all.filter((file) => attempt(() => fs.lstatSync(path.join(root, file)).isDirectory()));
+  const ignored = [...untracked, ...staged, ...nested.map((folder) => folder.replace(/\/?$/, '/'))];
   // git also lists a folder that merely has nothing but ignored files, and then lists those too.
   const holders = new Set(ignored.flatMap((each) => foldersOf(each.slice(0, -1)).map((folder) => `${folder}/`)));
-  await saveFiles(root, ref, title, files, { ignored: ignored.filter((each) => !holders.has(each)) });
+  await saveFiles(root, ref, title, files, {
+    ignored: ignored.filter((each) => !holders.has(each)),
+    rules: unsavedRules(root, ignored),
+  });
+}
+
+/** Those of the repository itself, of the folders above this one, and of the `.gitignore` files that are themselves ignored. */
+function unsavedRules(root: string, ignored: readonly string[]): Manifest['rules'] {
+  const [top, prefix] = [gitFolderOf(root)?.root ?? root, prefixOf(root)];
+  const above = ['', ...foldersOf(prefix).map((folder) => `${folder}/`)].slice(0, -1);
+  const own = ignored.filter((file) => path.posix.basename(file) === '.gitignore');
+  const folders = [...above, ...own.map((file) => prefix + file.slice(0, -'.gitignore'.length))];
+  const files: [string, string][] = [
+    ['', path.join(commonFolderOf(root) ?? root, 'info', 'exclude')],
+    ...folders.map((folder): [string, string] => [folder, path.join(top, folder, '.gitignore')]),
+  ];
+  return files.map(([folder, file]) => [folder, attempt(() => readLimited(file, 1).toString()) ?? '']);
 }
 
 /** The ignored files that are in git's index and in no commit, as after a `git add -A` under other rules. */
@@ -58,7 +82,7 @@ export async function saveFiles(
   const data = (bytes: Buffer): Buffer[] => [Buffer.from(`data ${bytes.length}\n`), bytes, Buffer.from('\n')];
   async function* commit(): AsyncGenerator<string | Buffer> {
     yield `commit ${ref}\ncommitter Lodegraph <> ${Math.floor(Date.now() / 1000)} +0000\n`;
-    yield* data(Buffer.from(`${title}\n\n${JSON.stringify({ ...manifest, permissions })}`));
+    yield* data(Buffer.from(`${title}\n\n${JSON.stringify({ ...manifest, permissions: [...permissions] })}`));
     if (parent) yield `from ${parent}\n${prefix === '' ? 'deleteall' : `D ${quoted(prefix.slice(0, -1))}`}\n`;
     for (const file of files) {
       const [mode, bytes] = contentOf(root, file) ?? [];
@@ -74,6 +98,7 @@ export interface Saved {
   /** By path from the folder. */
   files: Map<string, { mode: string; blob: string }>;
   manifest: Manifest;
+  permissions?: ReadonlyMap<string, number>;
 }
 
 export async function readSaved(root: string, ref: string): Promise<Saved> {
@@ -84,11 +109,13 @@ export async function readSaved(root: string, ref: string): Promise<Saved> {
     pipe(root, ['cat-file', 'commit', id]),
   ]);
   const entries = [...`${tree}`.matchAll(/(\d+) blob (\w+)\t([^\0]*)\0/g)];
+  // The first release wrote none.
+  const manifest: Manifest = attempt(() => JSON.parse(`${commit}`.split('\n').at(-1) as string)) ?? {};
   return {
     id,
     files: new Map(entries.map(([, mode = '', blob = '', file = '']) => [file, { mode, blob }])),
-    // The first release wrote none.
-    manifest: attempt(() => JSON.parse(`${commit}`.split('\n').at(-1) as string)) ?? {},
+    manifest,
+    permissions: manifest.permissions && new Map(manifest.permissions),
   };
 }
 

@@ -82,7 +82,7 @@ export interface Claim {
   pathHash: string | null;
   /** Identifies this root on this machine. The dataset stores it. */
   sourceKey: string;
-  /** The user named the dataset, so it follows this source even if another one made it. */
+  /** The dataset follows this source even if another one made it, as the user named it or its folder has moved here. */
   takeOver: boolean;
 }
 

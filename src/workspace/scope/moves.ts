@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../core/errors.ts';
 import { lodeHome } from '../../core/host/home.ts';
@@ -8,22 +8,18 @@ import { type FolderIdentity, identityOf, isCopyOnOtherDisk, isSameFolder, place
 import { ancestors } from './paths.ts';
 import { type Entry, readRegistry, rewrite } from './registry.ts';
 import { readDefault, saveDefault } from './saved-default.ts';
-import { readState, writeState } from './state-file.ts';
 
 /*
- * A project follows its folder. Whichever command notices a move changes the registry, and leaves a note from which the
- * service changes its datasets before it answers anything.
+ * A project follows its folder. Whichever command notices a move changes the registry, and the service changes its
+ * datasets to match before it answers anything.
  */
 
 export interface FolderMove {
   from: string;
   to: string;
-  projects: string[];
 }
 
 type Checkout = Entry & { folder: FolderIdentity };
-
-const NOTES = 'moves';
 
 /** The registry, after following what has been moved to one of these folders, or away from it. */
 export function followMoves(home: string, folders: readonly string[]): Entry[] {
@@ -37,7 +33,7 @@ export function followMoves(home: string, folders: readonly string[]): Entry[] {
     const arrived =
       elsewhere.find((entry) => isSameFolder(entry.folder, folder, found) && hasLeft(entry)) ??
       elsewhere.find(
-        (entry) => here.length === 0 && !existsSync(entry.root) && isCopyOnOtherDisk(entry.folder, folder, found),
+        (entry) => here.length === 0 && isDeleted(entry) && isCopyOnOtherDisk(entry.folder, folder, found),
       );
     // Another folder has taken its place, and must not take its project.
     for (const entry of here.filter(hasLeft)) registry = followRename(home, registry, entry);
@@ -57,15 +53,11 @@ export function findMoved(home = lodeHome()): void {
   }
 }
 
-/** The moves that the service has yet to make, the oldest first. */
-export function pendingMoves(home = lodeHome()): (FolderMove & { done(): void })[] {
-  const folder = path.join(home, NOTES);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-  return names.sort().flatMap((name) => {
-    const file = path.join(folder, name);
-    const found = readState<FolderMove>(file, ['from', 'to']);
-    return found ? { ...found, done: () => rmSync(file, { force: true }) } : [];
-  });
+/** The folders that have ever been moved, and are where the registry says. A client in a container may have written a path that means nothing here. */
+export function movedFolders(home = lodeHome()): Entry[] {
+  return checkoutsIn(readRegistry(home)).filter(
+    ({ firstRoot, folder, root }) => firstRoot && isSameFolder(folder, root),
+  );
 }
 
 /** Where a path is after a move. */
@@ -116,7 +108,6 @@ function move(home: string, registry: Entry[], { root: from }: Checkout, to: str
     });
   // A sandbox may keep this process from writing to the home. The scope is right all the same.
   attempt(() => {
-    writeState(path.join(home, NOTES, `${Date.now()}-${process.hrtime.bigint()}.json`), { from, to, projects });
     for (const entry of changed) rewrite(home, entry);
     if (changed.some(({ lastUsed }) => lastUsed)) updateHistory(home);
     const saved = readDefault(home);
@@ -126,6 +117,11 @@ function move(home: string, registry: Entry[], { root: from }: Checkout, to: str
   return [...changed, ...registry.filter(({ project }) => !projects.includes(project))].sort(
     (a, b) => Date.parse(b.indexedAt) - Date.parse(a.indexedAt),
   );
+}
+
+/** A folder on a disk that is unplugged is gone too, but what is left above it is then on another device. */
+function isDeleted({ root, folder }: Checkout): boolean {
+  return !existsSync(root) && placeOf(ancestors(root).find(existsSync) ?? root)?.device === folder.device;
 }
 
 function checkoutsIn(registry: readonly Entry[]): Checkout[] {

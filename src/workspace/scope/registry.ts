@@ -1,5 +1,7 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../core/errors.ts';
+import { lodeHome } from '../../core/host/home.ts';
 import { type FolderIdentity, identityOf } from './identity.ts';
 import { sha256 } from './ids.ts';
 import { readState, writeState } from './state-file.ts';
@@ -15,6 +17,11 @@ export function readRegistry(home: string): Entry[] {
     .filter((name) => name.endsWith('.json'))
     .flatMap((name) => readState<Entry>(path.join(folder, name), REQUIRED_KEYS) ?? [])
     .sort((a, b) => Date.parse(b.indexedAt) - Date.parse(a.indexedAt));
+}
+
+/** Changes whenever an entry does. */
+export function registryStamp(home = lodeHome()): string {
+  return `${attempt(() => statSync(path.join(home, FOLDER), { bigint: true, throwIfNoEntry: false })?.mtimeNs)}`;
 }
 
 export interface Entry {

@@ -3,7 +3,7 @@ export { type Claim, claimScope, forgetScope, rootsOf } from './claim.ts';
 export { findScope, type Scope } from './find.ts';
 export { isHere, isUploaded, sourceKey, uploadedKey } from './ids.ts';
 export type { ScopeRequest } from './locate.ts';
-export { type FolderMove, findMoved, movedPath, pendingMoves } from './moves.ts';
+export { type FolderMove, findMoved, movedFolders, movedPath } from './moves.ts';
 export {
   crawlDataset,
   githubDataset,
@@ -16,6 +16,6 @@ export {
   manualDataset,
   worktreeDataset,
 } from './names.ts';
-export type { Attached } from './registry.ts';
+export { type Attached, registryStamp } from './registry.ts';
 export { readDefault, saveDefault } from './saved-default.ts';
 export { hasWorktreeLeft, isWorktreeOf } from './worktrees.ts';

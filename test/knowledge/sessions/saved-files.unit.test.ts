@@ -131,3 +131,30 @@ test('what was ignored at the checkpoint is neither deleted nor copied, though t
   await saveCheckpoint(repo.root, 'refs/x/next', 'Checkpoint');
   expect(repo.git('ls-tree', '-r', '--name-only', 'refs/x/next')).not.toMatch(/env|\.db/);
 });
+
+test('nor is what a nested repository held, or what rules outside the saved files would have ignored', async () => {
+  const repo = repository({
+    '.git/info/exclude': '.env',
+    '.gitignore': '*.db',
+    'pkg/venv/.gitignore': '*',
+    'pkg/sub/own.txt': 'Its own',
+  });
+  repo.git('init', '-q', 'pkg/sub');
+  const root = path.join(repo.root, 'pkg');
+  await saveCheckpoint(root, 'refs/x/checkpoint', 'Checkpoint');
+  repo.write({ '.git/info/exclude': '', '.gitignore': '', 'pkg/venv/.gitignore': null, 'pkg/sub/.git': null });
+  repo.write({ 'pkg/.env': 'Secret', 'pkg/a.db': '', 'pkg/venv/python': '', 'pkg/work.ts': '' });
+  expect(await revert(root, 'checkpoint', 'work')).toEqual(['work.ts']);
+});
+
+test('permissions come back, and a file takes the place of empty folders', async () => {
+  const repo = repository({ key: 'Private', file: 'Old' });
+  fs.chmodSync(path.join(repo.root, 'key'), 0o600);
+  const before = contents(repo.root);
+  await saveCheckpoint(repo.root, 'refs/x/checkpoint', 'Checkpoint');
+  fs.chmodSync(path.join(repo.root, 'key'), 0o644);
+  repo.write({ file: null });
+  fs.mkdirSync(path.join(repo.root, 'file/empty'), { recursive: true });
+  await revert(repo.root, 'checkpoint', 'work');
+  expect(contents(repo.root)).toEqual(before);
+});

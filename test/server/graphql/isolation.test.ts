@@ -181,6 +181,7 @@ test('the queries above cover every root field that reads a graph', async () => 
     'observations',
     'projects',
     'recipe',
+    'removedCopies',
     'session',
     'sessions',
     'snapshots',

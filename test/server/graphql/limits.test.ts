@@ -95,5 +95,6 @@ test('the graph cannot be written through the API', async () => {
     'revokeToken',
     'startSession',
     'trigger',
+    'undoRevert',
   ]);
 });

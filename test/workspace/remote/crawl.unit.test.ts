@@ -198,6 +198,11 @@ test.each([
   expect(new Secrets(new URL(`http://docs.test${typed}`)).address).toBe(`http://docs.test${kept}`);
 });
 
+test('a long value is taken out of pages whatever its name, and a word is not', () => {
+  const secrets = new Secrets(new URL('http://docs.test/?t=0123456789abcdef&product=billing'));
+  expect(secrets.outOfPage('Call billing with 0123456789abcdef')).toBe('Call billing with ***');
+});
+
 test('a renewed token names the same site, and another value names another', () => {
   const identities = (...queries) =>
     new Set(queries.map((query) => new Secrets(new URL(`http://docs.test/?${query}`)).identity));

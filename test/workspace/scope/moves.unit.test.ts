@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { expect, test } from 'vitest';
-import { pendingMoves } from '../../../src/workspace/scope/moves.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { movedFolders } from '../../../src/workspace/scope/moves.ts';
 import { readRegistry, rewrite } from '../../../src/workspace/scope/registry.ts';
 import { findMoved } from '../../../src/workspace/scope/scope.ts';
 import { sandbox } from './sandbox.ts';
@@ -32,7 +33,7 @@ test.each([
   renameSync(from, to);
   const root = path.join(box.top, now);
   expect([box.projectOf(now), box.projectOf(`${now}/web`)]).toEqual([box.project, part]);
-  expect(pendingMoves(box.home)).toMatchObject([{ from: box.root, to: root }]);
+  expect(movedFolders(box.home)).toContainEqual(expect.objectContaining({ firstRoot: box.root, root, hasMoved: true }));
   expect((await box.index({ path: root })).scope).toMatchObject({
     project: box.project,
     dataset: 'local',
@@ -63,16 +64,30 @@ test('a new folder in the place of a renamed one gets a project of its own, whic
   expect(box.projectOf('code/old')).toBe(box.project);
 });
 
-test('a copy on another disk is a move once the folder is gone, and a clone there is not', async () => {
-  const box = await indexed();
-  const [entry] = readRegistry(box.home);
-  rewrite(box.home, { ...entry, folder: { ...entry.folder, device: 'another' } });
-  cpSync('code/app', 'copy', { recursive: true });
-  git(box.top, 'clone', box.root, 'clone');
-  expect(box.projectOf('copy')).not.toBe(box.project);
-  rmSync(box.root, { recursive: true });
-  expect(['clone', 'copy'].map((folder) => box.projectOf(folder) === box.project)).toEqual([false, true]);
-});
+const OTHER_DISK = '/dev/shm';
+const hasOtherDisk = ![undefined, statSync(tmpdir()).dev].includes(
+  statSync(OTHER_DISK, { throwIfNoEntry: false })?.dev,
+);
+
+test.runIf(hasOtherDisk)(
+  'a copy on another disk is a move once the folder is deleted, and a clone there is not',
+  async () => {
+    const box = await indexed();
+    const disk = mkdtempSync(path.join(OTHER_DISK, 'lode-test-'));
+    onTestFinished(() => rmSync(disk, { recursive: true }));
+    const takes = (folder) => box.find({ path: path.join(disk, folder) }).project === box.project;
+    cpSync('code/app', path.join(disk, 'copy'), { recursive: true });
+    git(disk, 'clone', box.root, 'clone');
+    expect(takes('copy')).toBe(false);
+    rmSync(box.root, { recursive: true });
+
+    const [entry] = readRegistry(box.home);
+    rewrite(box.home, { ...entry, folder: { ...entry.folder, device: 'unplugged' } });
+    expect(takes('copy')).toBe(false);
+    rewrite(box.home, entry);
+    expect(['clone', 'copy'].map(takes)).toEqual([false, true]);
+  },
+);
 
 test('a worktree stays in the project of a main checkout that has moved', async () => {
   const box = await indexed();

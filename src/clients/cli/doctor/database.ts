@@ -44,9 +44,10 @@ export function checkOwnStore(env: NodeJS.ProcessEnv): Finding {
   const { ownFormat: format, failure } = readRecord(home) ?? {};
   const [problem = '', fix = ''] = failure?.details?.isUnopened ? failure.message.split('\n') : [];
   if (problem) return failed(problem, fix);
-  if (!knownPassword(folder))
-    return warning('The password file is missing or wrong.', 'The next start sets a new password, and keeps all data.');
-  return format === undefined ? ok('Its format is read at the next start') : formatFinding(format);
+  const finding = format === undefined ? ok('Its format is read at the next start') : formatFinding(format);
+  return finding.status !== 'ok' || knownPassword(folder)
+    ? finding
+    : warning('The password file is missing or wrong.', 'The next start sets a new password, and keeps all data.');
 }
 
 export async function checkExternalNeo4j(env: NodeJS.ProcessEnv): Promise<Finding> {

@@ -22,7 +22,7 @@ export const indexingResolvers = {
 
   Mutation: {
     async index(_, args, { operation }, info) {
-      const { caller, store, ingester, backlog, memory } = operation.services;
+      const { caller, store, ingester, relocation, backlog, memory } = operation.services;
       checkLocal(caller, 'Indexing a path', '`lode index` with LODE_URL uploads a graph instead.');
       const { project, dataset, claim, expect, history, watch, allowBuild } = args;
       const source = realPath(args.path);
@@ -33,6 +33,8 @@ export const indexingResolvers = {
         throw new LodeError('BAD_INPUT', '`calls` goes with a SCIP index, and not with a folder.');
 
       async function run(asked: Claim): Promise<ResolversTypes['IndexResult']> {
+        // Choosing the names may have shown that the folder has moved.
+        await relocation.follow();
         const { claim: chosen, held, takenFrom } = await settleClaim(store, asked);
         // With no source named, the caller means to refresh the dataset, and not to put its own folder there.
         if (held?.address && claim?.keepSource && (chosen.takeOver || held.root === chosen.root))

@@ -6,7 +6,7 @@ import { type Dataset, isLocal, listDatasets, listSnapshotNumbers } from '../../
 import { readCounts } from '../../../store/journal.ts';
 import { listRemoved } from '../../../store/notebook/removed.ts';
 import { readRevisions } from '../../../store/revisions.ts';
-import { listSessions } from '../../../store/sessions.ts';
+import { listOwnSessions } from '../../../store/sessions.ts';
 import { rootsOf } from '../../../workspace/scope/scope.ts';
 import type { Resolvers } from '../../generated/resolvers.ts';
 import { datasetsOf, selectDataset } from '../../scope/dataset.ts';
@@ -52,14 +52,18 @@ export const projectResolvers = {
           ? [await selectDataset(store, choice)]
           : await (hasJournal ? listDatasets(store, project) : datasetsOf(store, project));
       const removed: string[] = [];
-      // A base takes its overlays with it.
-      for (const dataset of datasets)
-        if (!removed.includes(dataset.name)) removed.push(...(await ingester.remove(dataset)));
-      if (name !== undefined) return removed.sort();
-
+      async function removeDatasets(): Promise<void> {
+        // A base takes its overlays with it.
+        for (const dataset of datasets)
+          if (!removed.includes(dataset.name)) removed.push(...(await ingester.remove(dataset)));
+      }
       const roots = [...datasets.filter(isLocal).map(({ root }) => root), ...(caller.isLocal ? rootsOf(project) : [])];
-      await dropSavedFiles(roots, await listSessions(store, project));
-      await copies.remove(project);
+      if (name !== undefined) await removeDatasets();
+      else
+        await copies.remove(project, async () => {
+          await dropSavedFiles(roots, await listOwnSessions(store, project));
+          await removeDatasets();
+        });
       return removed.sort();
     },
   },

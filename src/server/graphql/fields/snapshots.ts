@@ -1,7 +1,7 @@
 import { LodeError } from '../../../core/errors.ts';
 import { checkPaging } from '../../../core/page.ts';
 import { isoTime, parseMoment } from '../../../query/moment.ts';
-import { pageSnapshots } from '../../../store/catalog.ts';
+import { listHistories, pageSnapshots } from '../../../store/catalog.ts';
 import { listMoves } from '../../../store/sessions.ts';
 import { invalidateSnapshot, pinSnapshot } from '../../../store/snapshot-upkeep.ts';
 import type { Store } from '../../../store/store.ts';
@@ -52,7 +52,9 @@ export const snapshotResolvers = {
       const before = olderThan === undefined ? undefined : cutoffOf(olderThan);
       const chosen = await selectIndexed(store, operation.choice(info, { project, dataset }));
       const pruned = await upkeep.prune(chosen, { before, only, dryRun, expect });
-      return dryRun ? pruned : { ...pruned, deleted: pruned.deleted + (await memory.pruneCommits(chosen)) };
+      for (const each of dryRun ? [] : [chosen, ...(await listHistories(store, chosen))])
+        pruned.deleted += await memory.pruneCommits(each);
+      return pruned;
     },
   },
 

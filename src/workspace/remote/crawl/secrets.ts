@@ -20,7 +20,7 @@ export class Secrets {
   constructor(private readonly start: URL) {
     this.typed = pairsOf(start).filter((pair) => valueIn(pair) !== '' && !PICKS_PAGE.test(nameIn(pair)));
     this.values = this.typed
-      .filter((pair) => CREDENTIAL.test(nameIn(pair)) && valueIn(pair).length >= MIN_DISTINCT)
+      .filter((pair) => valueIn(pair).length >= (CREDENTIAL.test(nameIn(pair)) ? MIN_DISTINCT : MIN_GENERATED))
       .flatMap((pair) => [valueIn(pair), unescaped(valueIn(pair))]);
   }
 
