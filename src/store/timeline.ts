@@ -1,12 +1,14 @@
 import { countLeading, remembered } from '../core/collections.ts';
 import type { Description, Identity, NodeId } from '../core/graph/model.ts';
 import type { Revision, Timeline, Version } from '../core/graph/reader.ts';
-import { type DatasetKey, hiddenKey, listHistories, scopesOf } from './catalog.ts';
+import { isHistoryOf } from '../workspace/scope/scope.ts';
+import { type Dataset, type DatasetKey, hiddenKey, listHistories, scopesOf } from './catalog.ts';
 import { OPEN } from './facts.ts';
+import { interleave, type OnCommit } from './interleave.ts';
 import { StoreReader } from './reader.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
-type VersionRow = [number: number, time: number, commit: string | null, dirty: boolean];
+type VersionRow = [number: number, time: number, commit: string | null, dirty: boolean, cleanCommits: string[] | null];
 
 /** What `cypher/query/read/revision-intervals.cypher` gives. */
 interface IntervalsRow {
@@ -19,61 +21,77 @@ interface IntervalsRow {
 interface TimelineLayer {
   dataset: DatasetKey;
   last: number;
-  versions: Version[];
+  steps: Step[];
+}
+
+type Step = Version & OnCommit & { of: DatasetKey };
+
+/** Steps that follow each other in one dataset. `start` is the place of the first in the timeline. */
+interface Run {
+  scope: string;
+  start: number;
+  numbers: number[];
 }
 
 /** Maps the intervals of stored revisions onto the snapshots that are left. It lives for one request. */
 export class StoreTimeline implements Timeline {
-  static async open(store: Store, dataset: DatasetKey, last: number, deadline: number): Promise<StoreTimeline> {
-    async function layer(dataset: DatasetKey, last: number): Promise<TimelineLayer> {
-      const [row] = await store.read<{ versions: VersionRow[] }>('query/read/versions', { scope: dataset.scope, last });
-      const versions = (row?.versions ?? []).map(([snapshot, time, commit, dirty]) => ({
-        dataset: dataset.name,
-        snapshot,
-        time,
-        commit,
-        dirty,
+  static async open(
+    store: Store,
+    dataset: DatasetKey & Partial<Pick<Dataset, 'head'>>,
+    last: number,
+    deadline: number,
+  ): Promise<StoreTimeline> {
+    async function layer(of: DatasetKey, last: number): Promise<TimelineLayer> {
+      const [row] = await store.read<{ versions: VersionRow[] }>('query/read/versions', { scope: of.scope, last });
+      const steps = (row?.versions ?? []).map(([snapshot, time, commit, dirty, cleanCommits]) => ({
+        ...{ dataset: of.name, snapshot, time, commit, dirty },
+        ...{ of, cleanCommits: cleanCommits ?? [] },
       }));
-      return { dataset, last, versions };
+      return { dataset: of, last, steps };
     }
     const { project, base } = dataset;
-    const [own, under, histories] = await Promise.all([
-      layer(dataset, last),
-      base ? layer({ project, ...base }, base.snapshot) : undefined,
-      listHistories(store, dataset).then((all) => Promise.all(all.map((each) => layer(each, each.head?.number ?? 0)))),
+    const [layers, histories] = await Promise.all([
+      Promise.all([...(base ? [layer({ project, ...base }, base.snapshot)] : []), layer(dataset, last)]),
+      listHistories(store, dataset),
     ]);
-    const earlier: TimelineLayer[] = [];
-    for (const { dataset, versions: all } of histories) {
-      const start = (earlier[0] ?? under ?? own).versions[0]?.time ?? 0;
-      const versions = all.filter(({ time }) => time < start);
-      const last = versions.at(-1)?.snapshot;
-      if (last) earlier.unshift({ dataset, last, versions });
+    let steps = layers.flatMap((each) => each.steps);
+    for (const history of histories) {
+      const past = await layer(history, history.head?.number ?? 0);
+      layers.push(past);
+      // A main checkout's commits may be later than all that its worktree has seen.
+      const isOf = (name: string): boolean => isHistoryOf(history.name, name);
+      steps = interleave(steps, past.steps, {
+        isNewest: isOf(dataset.name) && last === dataset.head?.number,
+        isMadeLater: (step) => isOf(step.dataset) && step.time > (history.checkedAt ?? 0),
+      });
     }
-    return new StoreTimeline(store, deadline, own, under, earlier);
+    return new StoreTimeline(store, deadline, dataset, layers, steps);
   }
 
   readonly versions: Version[];
   readonly pruned: number;
-  private readonly layers: TimelineLayer[];
+  private readonly runs: Run[] = [];
   private readonly readers = new Map<number, StoreReader>();
 
   private constructor(
     private readonly store: Store,
     private readonly deadline: number,
-    private readonly own: TimelineLayer,
-    private readonly base: TimelineLayer | undefined,
-    /** Of the commits that were indexed later, those from before the first snapshot. */
-    earlier: TimelineLayer[],
+    private readonly own: DatasetKey,
+    private readonly layers: TimelineLayer[],
+    private readonly steps: Step[],
   ) {
-    this.layers = [...earlier, ...(base ? [base] : []), own];
-    this.versions = this.layers.flatMap(({ versions }) => versions);
-    this.pruned = this.layers.reduce((sum, { last }) => sum + last, 0) - this.versions.length;
+    this.versions = steps.map(({ of: _, cleanCommits: __, ...version }) => version);
+    this.pruned = layers.reduce((sum, { last, steps }) => sum + last - steps.length, 0);
+    for (const [start, { of, snapshot }] of steps.entries()) {
+      const run = this.runs.at(-1);
+      if (run?.scope === of.scope) run.numbers.push(snapshot);
+      else this.runs.push({ scope: of.scope, start, numbers: [snapshot] });
+    }
   }
 
   readerAt(step: number): StoreReader {
-    const { dataset } = this.layers.findLast((layer) => this.stepOf(layer, 0) <= step) as TimelineLayer;
-    const { snapshot } = this.versions[step] as Version;
-    return remembered(this.readers, step, () => new StoreReader(this.store, dataset, snapshot, this.deadline));
+    const { of, snapshot } = this.steps[step] as Step;
+    return remembered(this.readers, step, () => new StoreReader(this.store, of, snapshot, this.deadline));
   }
 
   async revisions({
@@ -88,43 +106,42 @@ export class StoreTimeline implements Timeline {
       names,
       ids,
       scopes,
-      hiddenKey: hiddenKey(this.own.dataset),
+      hiddenKey: hiddenKey(this.own),
     });
     return rows.flatMap(({ identity, owner, revisions }) =>
       revisions.flatMap(([scope, validFrom, validTo, hiddenFrom, description]) => {
-        const [start, end] = this.stepsOf(scope, validFrom, validTo, hiddenFrom);
         const given = Object.fromEntries(Object.entries(description).filter(([, value]) => value !== null));
-        return start < end ? { node: { ...identity, ...given, parent: owner?.id }, owner, start, end } : [];
+        const node = { ...identity, ...given, parent: owner?.id };
+        return this.stretchesOf(scope, validFrom, validTo, hiddenFrom).map((stretch) => ({ node, owner, ...stretch }));
       }),
     );
   }
 
   /** Whether none of its snapshots has been pruned since they were listed, so that all that was read of them holds. */
   async isWhole(): Promise<boolean> {
-    const checks = this.layers.map(async ({ dataset: { scope }, last, versions }) => {
+    const checks = this.layers.map(async ({ dataset: { scope }, last, steps }) => {
       const [row] = await this.store.read<{ count: number }>('query/read/version-count', { scope, last });
-      return row?.count === versions.length && versions.at(-1)?.snapshot === last;
+      return row?.count === steps.length && steps.at(-1)?.snapshot === last;
     });
     return (await Promise.all(checks)).every(Boolean);
   }
 
-  private stepsOf(scope: string, validFrom: number, validTo: number, hiddenFrom: number | null): [number, number] {
-    const { own, base } = this;
-    const layer = this.layers.find(({ dataset }) => dataset.scope === scope) as TimelineLayer;
+  /** The steps in which a revision holds, for each run that has any. */
+  private stretchesOf(
+    scope: string,
+    validFrom: number,
+    validTo: number,
+    hiddenFrom: number | null,
+  ): Pick<Revision, 'start' | 'end'>[] {
+    const { own } = this;
     // What holds in the base's snapshot goes on holding in the overlay, until that hides it.
-    const isInherited = layer === base && validFrom <= base.last && validTo > base.last;
-    return [
-      this.stepOf(layer, validFrom),
-      isInherited ? this.stepOf(own, hiddenFrom ?? Infinity) : this.stepOf(layer, validTo),
-    ];
-  }
-
-  /** How many versions come before a layer's snapshot with this number. */
-  private stepOf(layer: TimelineLayer, number: number): number {
-    const before = this.layers
-      .slice(0, this.layers.indexOf(layer))
-      .reduce((sum, { versions }) => sum + versions.length, 0);
-    return before + countLeading(layer.versions, ({ snapshot }) => snapshot < number);
+    const isInherited = scope === own.base?.scope && validFrom <= own.base.snapshot && validTo > own.base.snapshot;
+    return this.runs.flatMap((run) => {
+      const stepOf = (number: number): number => run.start + countLeading(run.numbers, (each) => each < number);
+      const inherited = isInherited && run.scope === own.scope ? (hiddenFrom ?? Infinity) : 0;
+      const [start, end] = run.scope === scope ? [stepOf(validFrom), stepOf(validTo)] : [run.start, stepOf(inherited)];
+      return start < end ? { start, end } : [];
+    });
   }
 
   private read<Row>(name: string, parameters: Parameters): Promise<Row[]> {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { listSnapshots } from '../../src/store/catalog.ts';
 import { PastCheckout } from '../../src/workspace/git/past.ts';
@@ -126,4 +127,42 @@ test('commits are added beside a dataset that has snapshots, and are read as its
   expect((await at().get('observations { items { text outdated } }')).items).toEqual([
     { text: 'Kept', outdated: false },
   ]);
+});
+
+test('commits that a dataset has missed come between its snapshots, whatever their dates', async () => {
+  const repo = repository({});
+  const commit = (value, date, more = '') => {
+    repo.write({ 'a.ts': `export function save() { return ${value} }\n${more}` });
+    repo.commit(date);
+  };
+  const project = app.newProject();
+  const view = (at?) => app.view({ project, ...(at && { at }) });
+  const changes = async (symbol) =>
+    (await view().get(`history(symbol: "${symbol}") { items { change text } }`)).items.map(
+      ({ change, text }) => /\d/.exec(text ?? '')?.[0] ?? change,
+    );
+  commit(1, new Date('2020-01-01'));
+  await app.index({ path: repo.root, project });
+  commit(2, new Date('2020-01-02'));
+  commit(3, new Date('2020-01-03'));
+  await app.index({ path: repo.root, project, history: 2 });
+  expect(await changes('save')).toEqual(['1', '2', '3']);
+
+  // A commit's date has whole seconds.
+  await sleep(1000);
+  commit(3, new Date(), 'export function brief() { return 7 }');
+  const between = new Date().toISOString();
+  await sleep(1000);
+  commit(3, new Date());
+  await app.index({ path: repo.root, project, history: 5 });
+  expect([await changes('save'), await changes('brief')]).toEqual([
+    ['1', '2', '3'],
+    ['7', 'removed'],
+  ]);
+  expect(await view(between).get('meta { gaps { code } }')).toEqual({ gaps: [{ code: 'later_commit' }] });
+
+  commit(4, new Date());
+  await app.index({ path: repo.root, project });
+  await view().ask('mutation { prune(olderThan: "0s") { kept } }');
+  expect(await changes('save')).toEqual(['1', '2', '3', '4']);
 });

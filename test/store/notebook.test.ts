@@ -66,6 +66,21 @@ test('the past of an observation comes back, and an erased one is in no file', a
   expect([await texts(repo), await texts(repo.at(then))]).toEqual([[], ['Forgotten']]);
 });
 
+test('an erasure holds against a backup from before it, and the text can be remembered again', async () => {
+  const repo = await app.indexed(FILES);
+  const [lode, file] = [cliIn(repo), path.join(scratchFolder(), 'backup')];
+  const total = async () => (await repo.get('observations { total }')).total;
+  const { id } = await remember(repo, 'A secret');
+  await lode(`backup -o ${file}`);
+  await lode(`forget ${id} --erase`);
+  await lode(`restore ${file} --replace`);
+  expect(await total()).toBe(0);
+  await remember(repo, 'A secret');
+  await lose(repo);
+  expect(await total()).toBe(1);
+  expect((await lode('remember Gr\uFFFDe', 2)).error).toContain('not valid UTF-8');
+});
+
 test('a copy that is cut short or deleted loses nothing', async () => {
   const repo = await app.indexed(FILES);
   for (const text of ['One', 'Two']) await remember(repo, text);
@@ -158,7 +173,8 @@ test('a removal says what it deletes, drops the refs, stays removed, and leaves 
 
   // Another service on this database would still have its own copy.
   const [file, others] = [copyOf(repo), fs.readFileSync(copyOf(repo))];
-  const { copy, ...counts } = await lode('remove --yes');
+  const refs = repo.git('for-each-ref', 'refs/lodegraph');
+  const { copy, bundles, ...counts } = await lode('remove --yes');
   expect(counts).toMatchObject({ snapshots: 1, observations: 1, sessions: 1 });
   expect(repo.git('for-each-ref', '--format=%(refname)', 'refs/lodegraph')).toBe(
     'refs/lodegraph/ses-of-another/checkpoint',
@@ -168,6 +184,10 @@ test('a removal says what it deletes, drops the refs, stays removed, and leaves 
   await repo.ask(`mutation { forget(id: "${(await remember(repo, 'Brief')).id}", erase: true) }`);
   expect(await repo.ask(NOTEBOOK)).toEqual({ observations: { items: [] }, sessions: { items: [] } });
 
+  repo.git('reflog', 'expire', '--expire=now', '--all');
+  repo.git('gc', '-q', '--prune=now');
+  repo.git('fetch', bundles[0], 'refs/lodegraph/*:refs/lodegraph/*');
+  expect(repo.git('for-each-ref', 'refs/lodegraph')).toBe(refs);
   for (const _ of ['once', 'again']) await lode(`restore ${copy}`);
   expect(await repo.ask(NOTEBOOK)).toEqual(before);
 });

@@ -12,7 +12,7 @@ WITH j, follows, since, events, COLLECT {
   UNION MATCH (s:Session {project: $project}) WHERE NOT follows AND s.id IS NOT NULL RETURN s
 } AS sessions
 RETURN {journal: j.id, epoch: j.epoch, changes: j.changes, events: j.events} AS mark, follows, events,
-  coalesce(j.erased, []) AS erased,
+  CASE WHEN follows THEN [] ELSE coalesce(j.erased, []) END AS erased,
   COLLECT {
     MATCH (m:Memo {project: $project}) WHERE m.serial > since.changes AND m.kind = 'Observation' RETURN properties(m)
   } AS observations,

@@ -1,3 +1,4 @@
+import { LodeError } from '../../core/errors.ts';
 import type { Page } from '../../core/page.ts';
 import { listed } from '../../core/wording.ts';
 import {
@@ -24,6 +25,12 @@ interface RememberOptions extends GlobalOptions {
 
 export async function remember(words: string[], options: RememberOptions): Promise<void> {
   const scope = currentScope(options);
+  // Node has already put that sign in the place of each byte that was not UTF-8.
+  if ([...words, ...(options.tag ?? [])].some((word) => word.includes('\uFFFD')))
+    throw new LodeError(
+      'BAD_INPUT',
+      'The text is not valid UTF-8. Set your terminal to UTF-8, or give the text on standard input with -.',
+    );
   const text = words.join(' ') === '-' ? await readInputText() : words.join(' ');
   const { about, type, commit } = options;
   const variables = { text, about, type, tags: tagsOf(options.tag), commit };

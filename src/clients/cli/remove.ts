@@ -18,7 +18,7 @@ export async function remove(named: string | undefined, options: GlobalOptions &
   const notes = `${counted(observations, 'observation')} and ${counted(sessions, 'session')}`;
   const what =
     dataset === undefined
-      ? `the project ${project}, with ${counted(snapshots, 'snapshot')}, ${notes}${sessions > 0 ? ', and any files that those saved in git' : ''}`
+      ? `the project ${project}, with ${counted(snapshots, 'snapshot')}, ${notes}${sessions > 0 ? ', and any git refs under which those saved files' : ''}`
       : `the dataset ${dataset} of ${project}${overlaysOf(doomed, dataset)}, with ${counted(snapshots, 'snapshot')}`;
   if (!options.yes && !(process.stdin.isTTY && (await confirm(safe(`Delete ${what}? [y/N] `)))))
     throw new LodeError('REFUSED', `Nothing was removed. Add --yes to delete ${what}.`);
@@ -27,7 +27,9 @@ export async function remove(named: string | undefined, options: GlobalOptions &
   const earlier = (await api.ask(RemovedCopiesDocument, { project })).removedCopies;
   const { datasets } = await api.ask(RemoveDocument, { project, dataset });
   const later = (await api.askOptional(RemovedCopiesDocument, { project }))?.removedCopies;
-  const copy = later?.find((file) => !earlier.includes(file)) ?? null;
+  const kept = later?.filter((file) => !earlier.includes(file)) ?? [];
+  const copy = kept.find((file) => file.endsWith('.lode.gz')) ?? null;
+  const bundles = kept.filter((file) => file.endsWith('.bundle'));
   const hasNotes = observations + sessions > 0;
   const keepsWay = dataset !== undefined && (hasNotes || doomed.length < (found?.datasets.length ?? 0));
   for (const name of dataset === undefined ? [undefined] : datasets)
@@ -37,7 +39,7 @@ export async function remove(named: string | undefined, options: GlobalOptions &
   const here = named === undefined ? attempt(() => findScope(options).project) : undefined;
   const as = here && here !== project ? ` --project ${quoted(here)}` : '';
   const counts = dataset === undefined ? { snapshots, observations, sessions } : { snapshots };
-  print(options, { project, datasets, ...counts, copy }, () =>
+  print(options, { project, datasets, ...counts, copy, bundles }, () =>
     [
       `Removed ${what}.`,
       ...(dataset !== undefined && hasNotes ? [`The project keeps its ${notes}.`] : []),
@@ -45,6 +47,7 @@ export async function remove(named: string | undefined, options: GlobalOptions &
         ? [
             `A copy of its observations and sessions is kept${api.service.isOwn ? '' : " on the service's machine"}. To have them back:`,
             `  ${programName()} restore ${quoted(copy)}${as}`,
+            ...bundles.map((file) => `  git fetch ${quoted(file)} 'refs/lodegraph/*:refs/lodegraph/*'`),
           ]
         : []),
     ].map(safe),

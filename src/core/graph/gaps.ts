@@ -41,6 +41,11 @@ export const GAPS = {
   },
   invalidated: { hides: 'references', about: 'The snapshot was [marked as wrong](time.md).' },
   pruned: { hides: 'references', about: 'The snapshot that was asked for has been deleted, so another one answered.' },
+  later_commit: {
+    hides: 'references',
+    about:
+      'A [past commit](keeping-current.md#past-commits) was made after the snapshot that answered, and before the time that was asked for.',
+  },
   uncommitted: {
     hides: 'references',
     about: 'The commit that was asked for was only indexed with edits on top of it.',

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import type { Checkpoint, Session } from '../../core/records/session.ts';
+import { removedFile } from '../../store/notebook/removed.ts';
 import { hashOf } from '../../workspace/files/changes.ts';
 import { filesChanged } from '../../workspace/git/compare.ts';
 import { fromFolder, git, gitOrRefuse, gitState } from '../../workspace/git/git.ts';
@@ -29,14 +30,24 @@ export async function dropCheckpoint(root: string, { ref }: Omit<Checkpoint, 'sn
   if (ref) await gitOrRefuse(root, 'update-ref', '-d', ref);
 }
 
-/** Deletes the refs under which sessions have saved files, in the repositories of these folders. */
+/**
+ * Deletes the refs under which sessions have saved files, in the repositories of these folders. They may be the
+ * only copy of reverted work, so what no commit has of them first goes into a git bundle.
+ */
 export async function dropSavedFiles(roots: readonly string[], sessions: readonly Session[]): Promise<void> {
   const ids = new Set(sessions.filter(({ plan }) => plan === 'revert').map(({ id }) => id));
   for (const root of new Set(ids.size > 0 ? roots : [])) {
     if (!existsSync(root) || !gitFolderOf(root)) continue;
     const refs = `${await pipe(root, ['for-each-ref', '--format=%(refname)', REFS])}`.split('\n');
     const own = refs.filter((ref) => ids.has(ref.split('/')[2] as string));
-    if (own.length > 0) await pipe(root, ['update-ref', '--stdin'], [own.map((ref) => `delete ${ref}\n`).join('')]);
+    if (own.length === 0) continue;
+    const bundle = removedFile((sessions[0] as Session).project, 'bundle');
+    await pipe(
+      root,
+      ['bundle', 'create', '--quiet', bundle, '--stdin', '--not', '--branches', '--remotes'],
+      [`${own.join('\n')}\n`],
+    );
+    await pipe(root, ['update-ref', '--stdin'], [own.map((ref) => `delete ${ref}\n`).join('')]);
   }
 }
 

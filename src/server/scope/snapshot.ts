@@ -115,13 +115,26 @@ async function byTime(store: Store, dataset: Dataset, head: Snapshot, time: numb
       continue;
     }
     const isPruned = snapshot.prunedAfter !== null && snapshot.prunedAfter <= time;
-    if (!isPruned && !mayBePruned) return { dataset: layer, snapshot };
+    if (!isPruned && !mayBePruned)
+      return { dataset: layer, snapshot, gap: await laterCommit(store, layer, snapshot, time) };
     const message = isPruned
       ? `The snapshot of ${when} was pruned, so ${snapshot.number}, the one before it, answered.`
       : `The snapshot of ${when} may have been pruned, so ${snapshot.number} of ${layer.name} answered.`;
     return { dataset: layer, snapshot, gap: { code: 'pruned', message } };
   }
   throw notAmongSnapshots(`No snapshot is as old as ${when}`, head.number);
+}
+
+/** A commit's date does not show that the folder had its code then, so it does not answer in the snapshot's place. */
+async function laterCommit(store: Store, dataset: Dataset, found: Snapshot, time: number): Promise<Gap | undefined> {
+  for (const history of await listHistories(store, dataset)) {
+    const later = await findSnapshot(store, history, { time });
+    const commit = later && later.time > found.time ? later.commit : null;
+    if (commit === null || commit === found.commit || found.cleanCommits.includes(commit)) continue;
+    const message = `Commit ${commit.slice(0, 12)} was made between snapshot ${found.number} and that time. Name the commit to read its code.`;
+    return { code: 'later_commit', message };
+  }
+  return undefined;
 }
 
 async function byRef(store: Store, dataset: Dataset, ref: string, fallback: Fallback): Promise<Found> {

@@ -120,11 +120,11 @@ export class Copies {
       const { notebook, mark, isDamaged } = await readCopy(file);
       if (isDamaged) await this.setAside(file);
       if (!(mark && (await this.wasRemoved(mark)))) {
-        await mergeNotebook(this.store, project, notebook, { lastEvent: mark?.events, skipsErased: true });
+        await mergeNotebook(this.store, project, notebook, { lastEvent: mark?.events, keepsErasures: true });
         read = await readNotebook(this.store, project);
       }
     }
-    if (isEmpty(read)) await fs.rm(file, { force: true });
+    if (isEmpty(read) && read.erased.length === 0) await fs.rm(file, { force: true });
     else await writeDurably(file, linesOfNotebook(project, read));
   }
 

@@ -28,7 +28,7 @@ export function linesToAppend(read: Notebook & { mark: Mark }): string[] {
 }
 
 function partsOf(whole: Notebook): Notebook[] {
-  const empty: Notebook = { observations: [], sessions: [], moves: [], events: [] };
+  const empty: Notebook = { observations: [], sessions: [], moves: [], events: [], erased: [] };
   return (Object.keys(empty) as (keyof Notebook)[]).flatMap((name) =>
     [...slices<unknown>(whole[name], PER_LINE)].map((slice) => ({ ...empty, [name]: slice })),
   );

@@ -16,6 +16,8 @@ export const notebook = z.object({
   sessions: z.array(z.looseObject({ id: z.string(), version: z.int(), state: z.string() })),
   moves: z.array(z.looseObject({ session: z.string(), version: z.int() })),
   events: z.array(z.looseObject({ session: z.string(), number: z.int(), time: z.int() })),
+  /** The ids of the observations that were erased, in that order. */
+  erased: z.array(z.string()),
 });
 export type Notebook = z.output<typeof notebook>;
 
@@ -29,7 +31,7 @@ export interface NotebookSize {
 }
 
 /** With `follows`, it has only what was written after the mark that was given. */
-type Read = Notebook & { mark: Mark; follows: boolean; erased: string[] };
+type Read = Notebook & { mark: Mark; follows: boolean };
 
 export function readNotebook(store: Store, project: string, known?: Mark): Promise<Read> {
   return store.write((run) => lockAndRead(run, project, known));
@@ -51,17 +53,25 @@ export function isEmpty({ observations, sessions, events }: Notebook): boolean {
 
 /**
  * Adds to a project what another notebook has and it lacks, so a second time changes nothing. Events go on from
- * `lastEvent` at the least, so that whoever follows them by number misses none.
+ * `lastEvent` at the least, so that whoever follows them by number misses none. With `keepsErasures`, what either has erased stays erased.
  */
 export function mergeNotebook(
   store: Store,
   project: string,
   other: Notebook,
-  { lastEvent = 0, skipsErased = false } = {},
+  { lastEvent = 0, keepsErasures = false } = {},
 ): Promise<void> {
   return store.write(async (run) => {
-    const own = await lockAndRead(run, project);
-    const erased = new Set(skipsErased ? own.erased : []);
+    let own = await lockAndRead(run, project);
+    const erased = new Set(keepsErasures ? own.erased : []);
+    const erasedSince = keepsErasures ? other.erased.slice(own.erased.length) : [];
+    for (const id of erasedSince)
+      await run('knowledge/memory/erase', {
+        project,
+        key: keyOf({ project, kind: 'Observation' }, id),
+        observations: [id],
+      });
+    if (erasedSince.length > 0) own = await lockAndRead(run, project);
     const observations = other.observations.filter(({ id }) => !erased.has(id));
     const versions = new Map(own.sessions.map(({ id, version }) => [id, version]));
     const sessions = other.sessions
@@ -116,6 +126,7 @@ export function joined(parts: readonly Notebook[]): Notebook {
       parts.flatMap(({ events }) => events),
       ({ number }) => String(number),
     ),
+    erased: parts.flatMap(({ erased }) => erased),
   };
 }
 

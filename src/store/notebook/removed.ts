@@ -4,20 +4,26 @@ import { Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import { attempt, LodeError, reasonOf } from '../../core/errors.ts';
 import { digest } from '../../core/graph/ids.ts';
-import { writeDurably } from '../../core/host/files.ts';
+import { makePrivateFolder, writeDurably } from '../../core/host/files.ts';
 import { lodeHome } from '../../core/host/home.ts';
 import { slug } from '../../workspace/scope/names.ts';
 
 /** Saves the lines of a backup before what they hold is deleted, and gives the file. Nothing ever deletes that. */
 export async function keepRemoved(project: string, lines: Iterable<string> | AsyncIterable<string>): Promise<string> {
-  const time = new Date().toISOString().replace(/[-:.]/g, '');
-  const file = path.join(removedFolder(), `${fileNameOf(project)}-${time}.lode.gz`);
+  const file = removedFile(project, 'lode.gz');
   await writeDurably(file, Readable.from(lines).compose(createGzip({ level: 3 }))).catch((error) => {
     if (!('syscall' in error)) throw error;
     const message = `${project} is left in the database, as its copy cannot be written to ${file}: ${reasonOf(error)}.`;
     throw new LodeError('UNAVAILABLE', message);
   });
   return file;
+}
+
+/** The path for something that is kept of a project now. */
+export function removedFile(project: string, extension: string): string {
+  makePrivateFolder(removedFolder());
+  const time = new Date().toISOString().replace(/[-:.]/g, '');
+  return path.join(removedFolder(), `${fileNameOf(project)}-${time}.${extension}`);
 }
 
 /** The newest first. */

@@ -48,7 +48,7 @@ export function writeFile(
     if (!fs.lstatSync(folder).isDirectory()) throw new Error(`${folder} is ignored, and stands in the way of ${file}`);
   }
   const old = fs.lstatSync(absolute, { throwIfNoEntry: false });
-  if (old?.isDirectory()) removeEmpty(absolute);
+  if (old?.isDirectory()) removeEmpty(absolute, file);
   const plain = !permissions && old?.isFile() ? old.mode & 0o666 : 0o644;
   const rights = permissions?.get(file) ?? (mode === EXECUTABLE ? plain | ((plain & 0o444) >> 2) : plain);
   writeThroughDraft(absolute, (draft) => {
@@ -70,10 +70,13 @@ export function foldersOf(file: string): string[] {
   return [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
 }
 
-/** It fails while the folder holds ignored files, which were not saved. */
-function removeEmpty(folder: string): void {
-  for (const entry of fs.readdirSync(folder, { withFileTypes: true }))
-    if (entry.isDirectory()) removeEmpty(path.join(folder, entry.name));
+/** A file that is still in the folder was not saved. */
+function removeEmpty(folder: string, file: string): void {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+    const inside = path.join(folder, entry.name);
+    if (!entry.isDirectory()) throw new Error(`${inside} is ignored, and stands in the way of ${file}`);
+    removeEmpty(inside, file);
+  }
   fs.rmdirSync(folder);
 }
 

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../core/errors.ts';
 import { gitFolderOf } from '../git/worktree.ts';
@@ -35,8 +35,11 @@ export function isCopyOnOtherDisk(known: FolderIdentity, folder: string, found =
   );
 }
 
+/** Nothing if no folder is there, or only a link that was left where one had been. */
 export function placeOf(folder: string): FolderIdentity | undefined {
-  const stats = attempt(() => statSync(folder, { bigint: true, throwIfNoEntry: false }));
+  const stats = attempt(() =>
+    realpathSync.native(folder) === folder ? statSync(folder, { bigint: true }) : undefined,
+  );
   return stats?.isDirectory()
     ? { device: `${stats.dev}`, inode: `${stats.ino}`, born: `${stats.birthtimeNs}` }
     : undefined;

@@ -67,7 +67,7 @@ export function movedPath(file: string, { from, to }: Pick<FolderMove, 'from' | 
 
 /** Looks beside the folder, and beside each one above it that is gone. */
 function followRename(home: string, registry: Entry[], entry: Checkout): Entry[] {
-  for (const renamed of ancestors(entry.root).filter((each) => each === entry.root || !existsSync(each))) {
+  for (const renamed of ancestors(entry.root).filter((each) => each === entry.root || !placeOf(each))) {
     const parent = path.dirname(renamed);
     const to = (attempt(() => readdirSync(parent, { withFileTypes: true })) ?? [])
       .filter((sibling) => sibling.isDirectory())
@@ -121,7 +121,7 @@ function move(home: string, registry: Entry[], { root: from }: Checkout, to: str
 
 /** A folder on a disk that is unplugged is gone too, but what is left above it is then on another device. */
 function isDeleted({ root, folder }: Checkout): boolean {
-  return !existsSync(root) && placeOf(ancestors(root).find(existsSync) ?? root)?.device === folder.device;
+  return !placeOf(root) && ancestors(root).map(placeOf).find(Boolean)?.device === folder.device;
 }
 
 function checkoutsIn(registry: readonly Entry[]): Checkout[] {

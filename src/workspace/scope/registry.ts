@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../core/errors.ts';
 import { lodeHome } from '../../core/host/home.ts';
-import { type FolderIdentity, identityOf } from './identity.ts';
+import { type FolderIdentity, identityOf, placeOf } from './identity.ts';
 import { sha256 } from './ids.ts';
 import { readState, writeState } from './state-file.ts';
 
@@ -70,9 +70,10 @@ export function register(
   { inHistory }: { inHistory: boolean },
 ): void {
   const registry = readRegistry(home);
-  const previous = registry.find(
-    (old) => old.root === entry.root && old.project === entry.project && old.dataset === entry.dataset,
-  );
+  const held = registry.find((old) => old.project === entry.project && old.dataset === entry.dataset);
+  // To take over the dataset of a folder that is gone is to tell of a move that was not recognised.
+  const isMove = held?.folder !== undefined && held.root !== entry.root && !entry.attached && !placeOf(held.root);
+  const previous = isMove || held?.root === entry.root ? held : undefined;
   // The order of entries decides between them, so it has to survive a tie or a clock that was set back.
   const newest = Date.parse(registry[0]?.indexedAt ?? '') || 0;
   const indexedAt = new Date(Math.max(Date.now(), newest + 1)).toISOString();
@@ -82,7 +83,7 @@ export function register(
     namedBy: previous?.namedBy === 'path' ? 'path' : entry.namedBy,
     attached: entry.attached ?? previous?.attached,
     folder: entry.mainRoot || entry.attached || previous?.attached ? undefined : identityOf(entry.root),
-    firstRoot: previous?.firstRoot,
+    firstRoot: previous?.firstRoot ?? (isMove ? held.root : undefined),
     indexedAt,
     lastUsed: inHistory ? indexedAt : previous?.lastUsed,
   });

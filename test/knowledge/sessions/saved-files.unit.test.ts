@@ -91,7 +91,9 @@ test('it never writes through a link, nor over what it has not saved', async () 
   expect(fs.readdirSync(elsewhere)).toEqual([]);
 
   repo.write({ dir: null, file: null, 'file/run.log': 'Ignored' });
-  await expect(revert(repo.root, 'checkpoint', 'folder')).rejects.toThrow(/not empty/);
+  await expect(revert(repo.root, 'checkpoint', 'folder')).rejects.toThrow(
+    /run.log is ignored, and stands in the way of file/,
+  );
   expect(repo.read('file/run.log')).toBe('Ignored');
 });
 

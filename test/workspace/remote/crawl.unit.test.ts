@@ -203,6 +203,11 @@ test('a long value is taken out of pages whatever its name, and a word is not', 
   expect(secrets.outOfPage('Call billing with 0123456789abcdef')).toBe('Call billing with ***');
 });
 
+test('a link loses a short value whose name is that of a credential, and keeps one that picks a page', () => {
+  const link = new URL('http://docs.test/a?access_token=A&api_key=B&X-Amz-Signature=C&key=timeout&pageToken=2');
+  expect(new Secrets(new URL('http://docs.test/')).outOf(link).search).toBe('?key=timeout&pageToken=2');
+});
+
 test('a renewed token names the same site, and another value names another', () => {
   const identities = (...queries) =>
     new Set(queries.map((query) => new Secrets(new URL(`http://docs.test/?${query}`)).identity));

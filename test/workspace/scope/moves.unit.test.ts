@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs';
+import { cpSync, mkdtempSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -88,6 +88,22 @@ test.runIf(hasOtherDisk)(
     expect(['clone', 'copy'].map(takes)).toEqual([false, true]);
   },
 );
+
+test('a link that is left in the old place does not hide a move', async () => {
+  const box = await indexed();
+  renameSync('code/app', 'elsewhere');
+  symlinkSync(path.join(box.top, 'elsewhere'), box.root);
+  expect(box.find({ path: box.root })).toMatchObject({ project: box.project, root: path.join(box.top, 'elsewhere') });
+});
+
+test('naming the project mends a move that was not recognised, though the folder was indexed by itself first', async () => {
+  const box = await indexed();
+  cpSync('code/app', 'copy', { recursive: true });
+  rmSync(box.root, { recursive: true });
+  await box.index({ path: 'copy' });
+  await box.index({ path: 'copy', project: box.project, dataset: 'local' });
+  expect((await box.index({ path: 'copy' })).scope).toMatchObject({ project: box.project, dataset: 'local' });
+});
 
 test('a worktree stays in the project of a main checkout that has moved', async () => {
   const box = await indexed();

@@ -133,7 +133,7 @@ function StandIn({ meta }: { meta: MetaFragment }): ReactNode {
   const { dataset, at } = useScope();
   const reasons = meta.gaps.filter(({ code }) => STAND_IN_GAPS.has(code)).map(({ message }) => message);
   if (reasons.length === 0 && meta.dataset === dataset) return null;
-  const ofBase = `${at ?? 'This'} is snapshot ${meta.snapshot} of ${meta.dataset}, which the worktree ${dataset} lies over.`;
+  const ofBase = `${at ?? 'This'} is snapshot ${meta.snapshot} of ${meta.dataset}, which holds the past of ${dataset}.`;
   return (
     <Alert role="status" color="yellow" radius={0} py={6} flex="none">
       <TextWithCode text={reasons.join(' ') || ofBase} />

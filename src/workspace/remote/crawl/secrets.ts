@@ -7,6 +7,8 @@ export const HIDDEN = '***';
 /** Any value in the address that a user typed may be a credential, unless its name says that it picks a page. */
 const PICKS_PAGE = /^(?:lang(?:uage)?|locale|hl|v|ver(?:sion)?|p|page|title|topic|path|view|tab)$/i;
 const CREDENTIAL = /token|secret|passw|pwd|key|auth|sig|sess|credential|jwt|ticket|^sid$|^code$/i;
+/** These name nothing else, however short their value is. */
+const SURELY_CREDENTIAL = /(?<!page.?|next.?)token$|secret|passw|pwd|api.?key|signature|credential|jwt/i;
 /** In a site's own links, `key=timeout` names a page, and a session's id or a signature is longer. */
 const MIN_GENERATED = 16;
 /** A shorter value would be found in other words too. */
@@ -67,6 +69,7 @@ export class Secrets {
     return (
       this.typed.some((own) => unescaped(own) === unescaped(pair)) ||
       this.values.some((value) => unescaped(pair).includes(value)) ||
+      SURELY_CREDENTIAL.test(nameIn(pair)) ||
       (CREDENTIAL.test(nameIn(pair)) && valueIn(pair).length >= MIN_GENERATED)
     );
   }
