@@ -111,8 +111,8 @@ export class Upkeep {
       return this.log(`Removed ${nameOf(dataset)}, as its worktree has been gone for a week`, 'info');
     }
     const isLeftOver = leftovers.unswept || leftovers.unpublished || leftovers.halfRemoved;
-    const choice: PruneOptions = thins ? {} : { only: [] };
-    if (!isLeftOver && this.choose(await readSeries(store, dataset), choice).length === 0) return;
+    const isDue = isLeftOver || (thins && this.choose(await readSeries(store, dataset), {}).length > 0);
+    if (!isDue) return;
 
     // With a signal that has fired, the lease is asked for only once.
     const impatient = AbortSignal.abort();
@@ -122,7 +122,7 @@ export class Upkeep {
         await lease.removeDataset();
         return this.log(`Finished removing ${nameOf(dataset)}`, 'info');
       }
-      const { pruned, deleted } = await this.pruneWith(lease, choice);
+      const { pruned, deleted } = await this.pruneWith(lease, thins ? {} : { only: [] });
       if (pruned.length + deleted > 0)
         this.log(`Thinned ${nameOf(dataset)}: snapshots dropped ${pruned.length}, facts deleted ${deleted}`, 'info');
     }).catch((error) => {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { reaches } from '../core/caller.ts';
 import { LodeError } from '../core/errors.ts';
 import type { Gap } from '../core/graph/gaps.ts';
@@ -90,6 +91,11 @@ export type SnapshotRow = Omit<Snapshot, 'gaps' | 'packages'> & { gaps: string; 
 /** Whether its source is the user's own folder on this machine, and no copy of something elsewhere. */
 export function isLocal(dataset: Dataset): boolean {
   return !dataset.address && isHere(dataset);
+}
+
+/** Whether it is such a folder, and that is no longer there. */
+export function isFolderGone(dataset: Dataset): boolean {
+  return isLocal(dataset) && !existsSync(dataset.root);
 }
 
 /** Finds or creates the dataset that a claim names, unless another source holds its name. */

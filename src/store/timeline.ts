@@ -44,8 +44,13 @@ export class StoreTimeline implements Timeline {
     async function layer(of: DatasetKey, last: number): Promise<TimelineLayer> {
       const [row] = await store.read<{ versions: VersionRow[] }>('query/read/versions', { scope: of.scope, last });
       const steps = (row?.versions ?? []).map(([snapshot, time, commit, dirty, cleanCommits]) => ({
-        ...{ dataset: of.name, snapshot, time, commit, dirty },
-        ...{ of, cleanCommits: cleanCommits ?? [] },
+        dataset: of.name,
+        snapshot,
+        time,
+        commit,
+        dirty,
+        of,
+        cleanCommits: cleanCommits ?? [],
       }));
       return { dataset: of, last, steps };
     }

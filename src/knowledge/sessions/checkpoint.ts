@@ -1,12 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import type { Checkpoint, Session } from '../../core/records/session.ts';
 import { removedFile } from '../../store/notebook/removed.ts';
 import { hashOf } from '../../workspace/files/changes.ts';
 import { filesChanged } from '../../workspace/git/compare.ts';
-import { fromFolder, git, gitOrRefuse, gitState } from '../../workspace/git/git.ts';
+import { fromFolder, git, gitOrRefuse, gitState, isInRepository } from '../../workspace/git/git.ts';
 import { pipe } from '../../workspace/git/pipe.ts';
 import { saveCheckpoint, UNIGNORED } from '../../workspace/git/saved-files.ts';
 import { gitFolderOf } from '../../workspace/git/worktree.ts';
@@ -37,7 +36,7 @@ export async function dropCheckpoint(root: string, { ref }: Omit<Checkpoint, 'sn
 export async function dropSavedFiles(roots: readonly string[], sessions: readonly Session[]): Promise<void> {
   const ids = new Set(sessions.filter(({ plan }) => plan === 'revert').map(({ id }) => id));
   for (const root of new Set(ids.size > 0 ? roots : [])) {
-    if (!existsSync(root) || !gitFolderOf(root)) continue;
+    if (!isInRepository(root)) continue;
     const refs = `${await pipe(root, ['for-each-ref', '--format=%(refname)', REFS])}`.split('\n');
     const own = refs.filter((ref) => ids.has(ref.split('/')[2] as string));
     if (own.length === 0) continue;

@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { type Caller, checkProject } from '../../core/caller.ts';
 import { LodeError } from '../../core/errors.ts';
 import { listed } from '../../core/wording.ts';
-import { type Dataset, isLocal, listDatasets } from '../../store/catalog.ts';
+import { type Dataset, isFolderGone, listDatasets } from '../../store/catalog.ts';
 import type { Store } from '../../store/store.ts';
 import { worktreesOf } from '../../workspace/git/worktree.ts';
 import {
@@ -109,7 +108,7 @@ export async function datasetsOf(store: Store, project: string | undefined): Pro
   if (datasets.length > 0) return datasets;
   const all = project === undefined ? [] : await listDatasets(store);
   const others = all.length > 0 ? ` Indexed projects: ${listed(projects(all), MAX_NAMED)}.` : '';
-  const gone = all.filter((each) => each.name === localDataset() && isLocal(each) && !existsSync(each.root));
+  const gone = all.filter((each) => each.name === localDataset() && isFolderGone(each));
   const moved =
     gone.length > 0
       ? ` The folder of ${listed(projects(gone), MAX_NAMED)} is gone. If it was moved here, add \`--project <its id> --dataset local\` to keep its snapshots and observations.`

@@ -70,6 +70,11 @@ export function foldersOf(file: string): string[] {
   return [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
 }
 
+/** The same as prefixes of a path: the empty one, and then each folder with its `/`. */
+export function prefixesOf(file: string): string[] {
+  return ['', ...foldersOf(file).map((folder) => `${folder}/`)];
+}
+
 /** A file that is still in the folder was not saved. */
 function removeEmpty(folder: string, file: string): void {
   for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {

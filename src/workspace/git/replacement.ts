@@ -1,7 +1,7 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { remembered, slices } from '../../core/collections.ts';
-import { contentOf, foldersOf, permissionsOf, removeFile, writeFile } from './checkout-files.ts';
+import { contentOf, permissionsOf, prefixesOf, removeFile, writeFile } from './checkout-files.ts';
 import { blobId, prefixOf } from './git.ts';
 import { listed, readBlobs, readSaved, type Saved, saveFiles, UNIGNORED } from './saved-files.ts';
 
@@ -104,15 +104,16 @@ async function unignored(root: string, { files, manifest }: Saved): Promise<stri
     remembered(rules, folder, () => ignore({ ignorecase: false })).add(text);
   for (const [folder, text] of manifest.rules ?? []) add(folder, text);
   for (const [at, [file]] of ruleFiles.entries()) add(prefix + file.slice(0, -'.gitignore'.length), `${texts[at]}`);
-  const around = (file: string): string[] => ['', ...foldersOf(file).map((folder) => `${folder}/`)];
   /** The nearest file of rules that says anything of it decides. */
   const isRuledOut = (file: string): boolean =>
-    around(file)
+    prefixesOf(file)
       .map((folder) => rules.get(folder)?.test(file.slice(folder.length)))
       .findLast((found) => found?.ignored || found?.unignored)?.ignored ?? false;
   const ignored = new Set(manifest.ignored);
   return (await listed(root, UNIGNORED)).filter(
     (file) =>
-      !file.endsWith('/') && ![file, ...around(file)].some((each) => ignored.has(each)) && !isRuledOut(prefix + file),
+      !file.endsWith('/') &&
+      ![file, ...prefixesOf(file)].some((each) => ignored.has(each)) &&
+      !isRuledOut(prefix + file),
   );
 }

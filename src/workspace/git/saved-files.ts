@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, LodeError } from '../../core/errors.ts';
 import { readLimited } from '../../core/text.ts';
-import { contentOf, foldersOf, permissionsOf } from './checkout-files.ts';
+import { contentOf, foldersOf, permissionsOf, prefixesOf } from './checkout-files.ts';
 import { commitOf, prefixOf } from './git.ts';
 import { pipe } from './pipe.ts';
 import { commonFolderOf, gitFolderOf } from './worktree.ts';
@@ -41,7 +41,7 @@ export async function saveCheckpoint(root: string, ref: string, title: string): 
   const nested = all.filter((file) => attempt(() => fs.lstatSync(path.join(root, file)).isDirectory()));
   const ignored = [...untracked, ...staged, ...nested.map((folder) => folder.replace(/\/?$/, '/'))];
   // git also lists a folder that merely has nothing but ignored files, and then lists those too.
-  const holders = new Set(ignored.flatMap((each) => foldersOf(each.slice(0, -1)).map((folder) => `${folder}/`)));
+  const holders = new Set(ignored.flatMap((each) => prefixesOf(each.slice(0, -1))));
   await saveFiles(root, ref, title, files, {
     ignored: ignored.filter((each) => !holders.has(each)),
     rules: unsavedRules(root, ignored),
@@ -51,7 +51,7 @@ export async function saveCheckpoint(root: string, ref: string, title: string): 
 /** Those of the repository itself, of the folders above this one, and of the `.gitignore` files that are themselves ignored. */
 function unsavedRules(root: string, ignored: readonly string[]): Manifest['rules'] {
   const [top, prefix] = [gitFolderOf(root)?.root ?? root, prefixOf(root)];
-  const above = ['', ...foldersOf(prefix).map((folder) => `${folder}/`)].slice(0, -1);
+  const above = prefixesOf(prefix).slice(0, -1);
   const own = ignored.filter((file) => path.posix.basename(file) === '.gitignore');
   const folders = [...above, ...own.map((file) => prefix + file.slice(0, -'.gitignore'.length))];
   const files: [string, string][] = [

@@ -33,7 +33,7 @@ export function followMoves(home: string, folders: readonly string[]): Entry[] {
     const arrived =
       elsewhere.find((entry) => isSameFolder(entry.folder, folder, found) && hasLeft(entry)) ??
       elsewhere.find(
-        (entry) => here.length === 0 && isDeleted(entry) && isCopyOnOtherDisk(entry.folder, folder, found),
+        (entry) => here.length === 0 && isCopyOnOtherDisk(entry.folder, folder, found) && isDeleted(entry),
       );
     // Another folder has taken its place, and must not take its project.
     for (const entry of here.filter(hasLeft)) registry = followRename(home, registry, entry);

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { checkProject, checkWriter, reaches } from '../../../core/caller.ts';
 import { groupBy, once } from '../../../core/collections.ts';
 import { dropSavedFiles } from '../../../knowledge/sessions/checkpoint.ts';
-import { type Dataset, isLocal, listDatasets, listSnapshotNumbers } from '../../../store/catalog.ts';
+import { type Dataset, isFolderGone, isLocal, listDatasets, listSnapshotNumbers } from '../../../store/catalog.ts';
 import { readCounts } from '../../../store/journal.ts';
 import { listRemoved } from '../../../store/notebook/removed.ts';
 import { readRevisions } from '../../../store/revisions.ts';
@@ -75,7 +74,7 @@ export const projectResolvers = {
   Dataset: {
     snapshotCount: async (dataset, _, { operation }) =>
       (await listSnapshotNumbers(operation.services.store, dataset, dataset.head?.number ?? 0)).length,
-    missing: (dataset) => isLocal(dataset) && !existsSync(dataset.root),
+    missing: isFolderGone,
     watching: ({ watchedBy }) => watchedBy !== null,
     clients: (dataset, _, { operation }) => operation.services.ingester.watches.holdsOn(dataset),
   },
