@@ -3,9 +3,10 @@ import type { Callers, QueryCallersArgs, Reference } from '../core/generated/ans
 import type { GraphNode, NodeId, Role } from '../core/graph/model.ts';
 import type { Link, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
-import { dispatchesTo } from './dispatch.ts';
+import { Dispatches } from './dispatch.ts';
 import { Loaders } from './loaders.ts';
 import { findSymbol } from './lookup.ts';
+import { Memo } from './memo.ts';
 import { pathFilter } from './path-filter.ts';
 import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
 import { entryPointsOf } from './possible/unnamed.ts';
@@ -36,9 +37,10 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
       }))
       .filter(({ symbol, sites }) => sites.length > 0 && isInPath(symbol.file))
       .sort((a, b) => byPlace(a.symbol, b.symbol) || compareText(a.via?.fqn ?? '', b.via?.fqn ?? ''));
+  const memo = new Memo(reader);
   const canBeCalled = isCallable(target) || target.kind === 'Class';
   const findIndirect = once(async (): Promise<Record<'calls' | 'reads', Reference[]>> => {
-    const dispatches = await dispatchesTo(reader, [target]);
+    const dispatches = await new Dispatches(memo).to([target]);
     const [uses, named] = [dispatches.map(({ use }) => use), new Map(dispatches.map(({ named }) => [named.id, named]))];
     return { calls: withRole(uses, 'call', named), reads: canBeCalled ? withRole(uses, 'read', named) : [] };
   });
@@ -47,7 +49,7 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
   const [direct, indirect, found, entryPoints] = await Promise.all([
     uses,
     query.impl ? findIndirect() : undefined,
-    doubtsAbout(view, [target], uses),
+    doubtsAbout(view, [target], uses, { memo }),
     entryPointsOf(new Loaders(reader), target),
   ]);
   const doubts = doubtsIn(found, isInPath);

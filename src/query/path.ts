@@ -1,7 +1,7 @@
 import type { Path, QueryPathArgs, Step } from '../core/generated/answers.ts';
 import type { GraphNode, NodeId } from '../core/graph/model.ts';
 import { pageOf } from '../core/page.ts';
-import { explore, reach } from './dispatch.ts';
+import { explore, reach } from './closure.ts';
 import { findSymbol } from './lookup.ts';
 import { doubtsAbout } from './possible/possible.ts';
 import { byPlace, isContainer, sitesIn } from './symbols.ts';

@@ -42,8 +42,15 @@ export interface Indirection {
   /** How a declaration is run from outside the code, given the names of its decorators and whether it is in a test file. */
   entryPoint?(node: GraphNode, decorators: readonly string[], isOfTests: boolean): 'test' | 'main' | 'init' | undefined;
 
-  /** Whether a reference to `other`, which has the same name, may run `node` instead. */
-  isTwin?(node: GraphNode, other: GraphNode): boolean;
+  /**
+   * When a reference to `other`, which has the same name, may run `node` instead: if the two share a key, and pass `fits`.
+   * The keys spare comparing each of many namesakes with every other.
+   */
+  twins?: {
+    keysOf(node: GraphNode): string[];
+    keysOfOther(other: GraphNode): string[];
+    fits?(node: GraphNode, other: GraphNode): boolean;
+  };
   /** Whether only its own file can refer to a declaration. */
   isFilePrivate?(node: GraphNode, parent: GraphNode): boolean;
   /** The files that pass on what they import. */

@@ -44,7 +44,9 @@ const BUNDLES: readonly [Direction, EdgeType[]][] = [
       'type_of',
     ],
   ],
-  ['in', ['uses', 'calls']],
+  // Alone, as the store then remembers them for the search for possible uses.
+  ['in', ['uses']],
+  ['in', ['calls']],
   ['in', ['extends', 'implements', 'uses_trait', 'overrides', 'receiver', 'argument', 'produces', 'assigned_from']],
   ['in', ['type_hint']],
 ];

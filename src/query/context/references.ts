@@ -1,5 +1,6 @@
 import { compareText } from '../../core/collections.ts';
 import { type GraphNode, isImport as isImportRole, type Role, type Site } from '../../core/graph/model.ts';
+import type { Link } from '../../core/graph/reader.ts';
 import { isCallable, isType } from '../symbols.ts';
 import { type Explorer, gather } from './explorer.ts';
 import { relationOf } from './spelling.ts';
@@ -18,12 +19,11 @@ export interface Reference {
 /** The references to these nodes, in order of place. */
 export async function referencesTo(graph: Explorer, targets: readonly GraphNode[]): Promise<Reference[]> {
   for (const target of targets) graph.askedForUsers.add(target);
-  const links = await gather(targets, async (target) =>
-    (await graph.links(target, 'in', 'uses', 'calls')).map((link) => ({ ...link, to: target })),
-  );
-  const calls = links.filter(({ type }) => type === 'calls');
+  const linksOf = (type: 'uses' | 'calls'): Promise<(Link & { to: GraphNode })[]> =>
+    gather(targets, async (to) => (await graph.links(to, 'in', type)).map((link) => ({ ...link, to })));
+  const [uses, calls] = await Promise.all([linksOf('uses'), linksOf('calls')]);
   const callAt = new Map(calls.map(({ node }) => [placeKey(node.file, node.range), node]));
-  const references = links.flatMap(({ node, to, sites = [] }) =>
+  const references = uses.flatMap(({ node, to, sites = [] }) =>
     sites.map((site) => referenceAt(node, to, site, callAt.get(placeKey(node.file, site)))),
   );
   const paired = new Set(references.map(({ call }) => call?.id));

@@ -92,10 +92,10 @@ async function returnedBy(graph: FlowGraph, hop: Hop): Promise<NextHops> {
   if (frame?.callee === node.id)
     return { hops: await resultOf(graph, hop, frame.call, 'call', { stack: stack.slice(0, -1) }) };
   const [calls, isPassed] = await Promise.all([graph.invocationsOf(node), graph.isPassedAsValue(node)]);
-  const results = calls.map(({ node: call, dynamic }) =>
-    resultOf(graph, hop, call, 'call', { dynamic, stack: [], depth: hop.depth + 1 }),
+  const depth = hop.depth + 1;
+  const hops = await graph.hopsOf(calls, depth, ({ node: call, dynamic }) =>
+    resultOf(graph, hop, call, 'call', { dynamic, stack: [], depth }),
   );
-  const hops = (await Promise.all(results)).flat();
   return isPassed ? { hops, end: 'passed_as_value' } : orEnd(hops, 'no_callers');
 }
 
@@ -105,11 +105,11 @@ async function readersOf(graph: FlowGraph, hop: Hop): Promise<Hop[]> {
     graph.across(hop.node, 'assigned_from', 'in'),
     graph.callsOf(hop.node),
   ]);
-  const reads = calls.map(async ({ node: call, dynamic }) => {
+  const reads = await graph.hopsOf(calls, hop.depth, async ({ node: call, dynamic }) => {
     if (!isAccess(call)) return invoked(graph, { ...hop, dynamic: hop.dynamic || dynamic }, call);
     return (await graph.isWrite(call)) ? [] : resultOf(graph, hop, call, 'property', { dynamic });
   });
-  return [...constants.map((value) => hopTo(hop, value, 'assignment')), ...(await Promise.all(reads)).flat()];
+  return [...constants.map((value) => hopTo(hop, value, 'assignment')), ...reads];
 }
 
 async function storedIn(graph: FlowGraph, hop: Hop, place: GraphNode): Promise<Hop[]> {

@@ -50,7 +50,7 @@ export async function flow(view: View, query: QueryFlowArgs): Promise<Flow> {
     const [onward, reads] = await Promise.all([sourcesOf(graph, hop), hop === root.hop ? readsOf(graph, hop) : []]);
     return reads.length > 0 ? { hops: [...onward.hops, ...reads] } : onward;
   };
-  const isWhole = await grow(root, follow, depth);
+  const isWhole = await grow(graph, root, follow, depth);
 
   const isInPath = pathFilter(query.path, view.packages);
   // A limit drops the farthest entries, and not the last branches.
@@ -91,7 +91,12 @@ async function firstHop(graph: FlowGraph, target: GraphNode, direction: Way): Pr
 }
 
 /** Follows what crosses the fewest calls first, so that a place is first reached at its least depth. False means that it was cut. */
-async function grow(root: TreeNode, follow: (hop: Hop) => Promise<NextHops>, maxDepth: number): Promise<boolean> {
+async function grow(
+  graph: FlowGraph,
+  root: TreeNode,
+  follow: (hop: Hop) => Promise<NextHops>,
+  maxDepth: number,
+): Promise<boolean> {
   const followed = new Set<string>();
   let [waiting, entries, isWhole] = [[root], 0, true];
   while (waiting.length > 0 && entries < MAX_ENTRIES) {
@@ -104,7 +109,13 @@ async function grow(root: TreeNode, follow: (hop: Hop) => Promise<NextHops>, max
       followed.add(key);
     }
     const fresh = [...level].filter(({ end }) => !end);
-    const onward = await Promise.all(fresh.map(({ hop }) => follow(hop)));
+    const onward = await followAll(
+      graph,
+      fresh.map(({ hop }) => hop),
+      follow,
+      maxDepth,
+      MAX_ENTRIES - entries,
+    );
     for (const [at, branch] of fresh.entries()) {
       const { hops, end } = onward[at] as NextHops;
       const near = hops.filter((hop) => hop.depth <= maxDepth);
@@ -121,6 +132,32 @@ async function grow(root: TreeNode, follow: (hop: Hop) => Promise<NextHops>, max
   }
   for (const branch of waiting) branch.end = 'limit';
   return isWhole && waiting.length === 0;
+}
+
+/**
+ * Where some hops lead. The first of them get the `room` that the answer has left, and each may lead to thousands. So all
+ * start with a share of it, and one that fills its share is followed again if there is room for more.
+ */
+async function followAll(
+  graph: FlowGraph,
+  hops: readonly Hop[],
+  follow: (hop: Hop) => Promise<NextHops>,
+  maxDepth: number,
+  room: number,
+): Promise<NextHops[]> {
+  const followWith = (share: number, some: readonly Hop[]): Promise<NextHops[]> => {
+    graph.roomAt = (depth) => (depth > maxDepth ? 0 : share);
+    return Promise.all(some.map(follow));
+  };
+  const share = Math.ceil(room / hops.length);
+  const onward = await followWith(share, hops);
+  const countAt = (at: number): number => onward[at]?.hops.filter(({ depth }) => depth <= maxDepth).length ?? 0;
+  let left = room;
+  for (const [at, hop] of hops.entries()) {
+    if (countAt(at) > share && countAt(at) <= left) onward.splice(at, 1, ...(await followWith(left, [hop])));
+    left -= countAt(at);
+  }
+  return onward;
 }
 
 type Listed = TreeNode & Pick<FlowEntry, 'number' | 'parent'> & { level: number };

@@ -1,11 +1,15 @@
 import DataLoader from 'dataloader';
 import type { EdgeType, GraphNode, NodeId, Range } from '../../core/graph/model.ts';
 import type { Direction, GraphReader, UnresolvedUse } from '../../core/graph/reader.ts';
-import { explore, inheritedImplementations, overriddenBy, reach } from '../dispatch.ts';
+import { explore, reach } from '../closure.ts';
+import { implementersOf } from '../contracts.ts';
+import { overriddenBy } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
+import { Memo } from '../memo.ts';
 import { isMember } from '../symbols.ts';
 import { isAccess, isExact, isRestParameter } from './calls.ts';
 import { contains } from './fields.ts';
+import type { Hop } from './hop.ts';
 
 /** A call or callee, and whether only dispatch joins the two. */
 export interface Dispatched {
@@ -19,6 +23,8 @@ export class FlowGraph extends Loaders {
   readonly askedForUsers = new Map<NodeId, GraphNode>();
   /** The Calls whose callee was wanted and is unknown. */
   readonly unresolvedCalls = new Map<NodeId, GraphNode>();
+  /** How many more hops at a depth an answer has room for. */
+  roomAt: (depth: number) => number = () => Number.POSITIVE_INFINITY;
   private readonly above: DataLoader<GraphNode, GraphNode[], NodeId>;
   private readonly below: DataLoader<GraphNode, GraphNode[], NodeId>;
 
@@ -28,13 +34,14 @@ export class FlowGraph extends Loaders {
     private readonly dispatches = true,
   ) {
     super(reader);
+    const memo = new Memo(reader);
     const byId = { cacheKeyFn: ({ id }: GraphNode) => id };
     this.above = new DataLoader(async (nodes) => {
-      const overridden = await overriddenBy(reader, nodes);
+      const overridden = await overriddenBy(memo, nodes);
       return nodes.map(({ id }) => overridden.get(id) ?? []);
     }, byId);
     this.below = new DataLoader(async (nodes) => {
-      const inherited = await inheritedImplementations(reader, nodes);
+      const inherited = await implementersOf(memo, nodes);
       const overriders = await explore(reader, [...nodes, ...[...inherited.values()].flat()], ['overrides'], 'in');
       return nodes.map((node) => {
         const own = inherited.get(node.id) ?? [];
@@ -49,6 +56,20 @@ export class FlowGraph extends Loaders {
       const [line = 0, column = 0] = node.range ?? [];
       return { node, name: node.name, sites: [[line, column, 'call']] };
     });
+  }
+
+  /** The hops of some calls, all at one depth. It stops once there are more than an answer has room for. */
+  async hopsOf(
+    calls: readonly Dispatched[],
+    depth: number,
+    follow: (call: Dispatched) => Promise<Hop[]>,
+  ): Promise<Hop[]> {
+    const room = this.roomAt(depth);
+    let hops: Hop[] = [];
+    // A call may give none, so each round takes twice as many as the last.
+    for (let [at, count] = [0, room + 1]; at < calls.length && hops.length <= room; at += count, count *= 2)
+      hops = hops.concat((await Promise.all(calls.slice(at, at + count).map(follow))).flat());
+    return hops;
   }
 
   async across({ id }: GraphNode, type: EdgeType, direction: Direction): Promise<GraphNode[]> {

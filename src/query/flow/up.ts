@@ -145,8 +145,8 @@ async function ofParameter(graph: FlowGraph, hop: Hop): Promise<NextHops> {
   ]);
   const isRest = parameters.some(({ value, isRest }) => isRest && value.position === node.position);
   const outside = frame ? { ...hop, stack: stack.slice(0, -1) } : { ...hop, stack: [], depth: hop.depth + 1 };
-  const passed = await Promise.all(calls.map((call) => passedBy(graph, outside, call, isRest)));
-  const hops = [...own, ...passed.flat()];
+  const passed = await graph.hopsOf(calls, outside.depth, (call) => passedBy(graph, outside, call, isRest));
+  const hops = [...own, ...passed];
   if (isPassed || calls.length === 0) return { hops, end: isPassed ? 'passed_as_value' : 'no_callers' };
   return orEnd(hops, 'not_passed');
 }

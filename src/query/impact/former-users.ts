@@ -1,6 +1,8 @@
 import { groupBy } from '../../core/collections.ts';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { Comparison } from '../diff.ts';
+import { Dispatches } from '../dispatch.ts';
+import { Memo } from '../memo.ts';
 import type { View } from '../view.ts';
 import { type AffectedNode, affected, changed, type ImpactStep, step } from './affected.ts';
 import { dependencyKindOf, passesOn, usersOf } from './users.ts';
@@ -20,7 +22,8 @@ export async function formerUsers(
   const lost = dependencies
     .filter(({ change, to }) => change === 'removed' && !goneIds.has(to.id))
     .map(({ from, to, sites }) => affected(changed(to), [{ type: 'used', from, to, sites }], from.kind !== 'File'));
-  const before = [...(await usersOf(from.reader, gone)).users, ...lost];
+  const dispatches = new Dispatches(new Memo(from.reader)).to(gone.map(({ symbol }) => symbol));
+  const before = [...(await usersOf(from.reader, gone, dispatches)).users, ...lost];
   const survivors = new Map(
     (await to.reader.nodes(before.map(({ symbol }) => symbol.id))).map((node) => [node.id, node]),
   );

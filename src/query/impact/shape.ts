@@ -5,10 +5,12 @@ import type { NodeId } from '../../core/graph/model.ts';
 import { type EdgeType, type GraphNode, isImport, type Range, type Site } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
-import { explore, overriddenBy, reach } from '../dispatch.ts';
+import { directlyOverriddenBy } from '../dispatch.ts';
 import { Loaders } from '../loaders.ts';
-import { isCallable, isMember, isType } from '../symbols.ts';
+import { Memo } from '../memo.ts';
+import { byPlace, isCallable, isMember, isType } from '../symbols.ts';
 import { type AffectedNode, affected, step } from './affected.ts';
+import { Families } from './families.ts';
 import { ownRanges } from './own-code.ts';
 
 /** A type or member that may be, or has been, declared otherwise. */
@@ -38,43 +40,49 @@ export async function relyingOnShape(
   const members = shapeChanges.filter(({ member: { symbol } }) => isMember(symbol) || symbol.kind === 'EnumCase');
   const byOwner = groupBy(members, ({ owner }) => owner);
   const loaders = new Loaders(reader);
+  const [memo, families] = [new Memo(reader), new Families(reader)];
   const found: AffectedNode[][] = [];
-  for (const { member, isAdded } of shapeChanges) {
+  for (const { member, isAdded } of shapeChanges.toSorted((a, b) => byPlace(a.member.symbol, b.member.symbol))) {
     if (isAdded || !hasShape(member.symbol)) continue;
-    const users = await typeUsersOf(reader, await familyOf(reader, member.symbol));
+    const users = await typeUsersOf(reader, await families.of([member.symbol], 'type', [member.symbol]));
     const beyond = await usersOf(reader, users.filter(isInferred));
     found.push([...users, ...beyond].map((user) => affected(member, [step('shape', user, member.symbol)], false)));
   }
-  for (const owner of await reader.nodes(members.flatMap(({ owner }) => owner ?? []))) {
-    const own = byOwner.get(owner.id);
-    byOwner.delete(owner.id);
-    const type = own && (await typeAround(reader, owner));
-    if (own && type) found.push(await relyingOn(reader, loaders, type, own));
+  for (const owner of (await reader.nodes([...byOwner.keys()].flatMap((id) => id ?? []))).sort(byPlace)) {
+    const own = byOwner.get(owner.id) as ShapeChange[];
+    const type = await typeAround(reader, owner);
+    if (type) found.push(await relyingOn(memo, loaders, families, type, own));
   }
   return found.flat();
 }
 
 async function relyingOn(
-  reader: GraphReader,
+  memo: Memo,
   loaders: Loaders,
+  families: Families,
   type: GraphNode,
   all: ShapeChange[],
 ): Promise<AffectedNode[]> {
   const relies = ({ member }: ShapeChange, user: GraphNode, sites?: Site[]): AffectedNode =>
     affected(member, [step('shape', user, member.symbol, sites)], false);
-  const family = await familyOf(reader, type);
+  const { reader } = memo;
   const found: AffectedNode[][] = [];
 
   const required = all.find(({ isAdded, member }) => isAdded && isRequired(member.symbol, type));
   if (required) {
-    const suppliers = type.kind === 'Class' ? family.slice(1) : await near(reader, family);
+    const change = [required.member.symbol];
+    const suppliers =
+      type.kind === 'Class'
+        ? await families.of(await families.heirsOf([type]), 'abstract', change)
+        : await near(reader, await families.of([type], 'required', change));
     found.push(suppliers.map((user) => relies(required, user)));
   }
 
   const altered = all.filter(({ isAdded }) => !isAdded);
   if (altered.length === 0 || rulesOf(type.file).isNominal) return found.flat();
   const byName = new Map(altered.map((each) => [each.member.symbol.name, each]));
-  const neighbours = await near(reader, family);
+  const symbols = altered.map(({ member }) => member.symbol);
+  const neighbours = await near(reader, await families.of([type], JSON.stringify([...byName.keys()].sort()), symbols));
   const texts = new Map(
     await Promise.all(neighbours.map(async ({ file }) => [file, await loaders.lines(file)] as const)),
   );
@@ -97,23 +105,20 @@ async function relyingOn(
       ]);
   }
 
-  const overridden = await overriddenBy(
-    reader,
-    altered.map(({ member }) => member.symbol),
+  const overridden = await directlyOverriddenBy(memo, symbols);
+  const overriding = altered.find(({ member: { symbol } }) =>
+    overridden.get(symbol.id)?.some(({ id }) => id !== symbol.id),
   );
-  const overriding = altered.find(({ member }) => overridden.get(member.symbol.id)?.length);
-  if (overriding) found.push((await typeUsersOf(reader, family)).map((user) => relies(overriding, user)));
+  if (overriding) {
+    const family = await families.of([type], 'overriding', [overriding.member.symbol]);
+    found.push((await typeUsersOf(reader, family)).map((user) => relies(overriding, user)));
+  }
   return found.flat();
 }
 
 /** Whether a function's result takes its type from its body, so that a type in there shows to its callers. */
 function isInferred(node: GraphNode): boolean {
   return isCallable(node) && rulesOf(node.file).infersResult(node);
-}
-
-/** A type, then all that inherit from it. */
-async function familyOf(reader: GraphReader, type: GraphNode): Promise<GraphNode[]> {
-  return [type, ...reach(await explore(reader, [type], ['extends', 'implements', 'uses_trait'], 'in'), [type])];
 }
 
 /** The class, interface or enum that a member's owner is, or is an inline type in. */

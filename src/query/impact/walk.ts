@@ -1,6 +1,10 @@
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
-import { doubtsAbout, type UserDoubts, unresolvedPlaces } from '../possible/possible.ts';
+import { Dispatches } from '../dispatch.ts';
+import { Memo } from '../memo.ts';
+import { doubtsAbout, type UserDoubts } from '../possible/possible.ts';
+import { placesAt } from '../possible/subject.ts';
+import { ReadAhead } from '../read-ahead.ts';
 import { byPlace } from '../symbols.ts';
 import type { View } from '../view.ts';
 import { type AffectedNode, affected, DEPENDENCY_KINDS, step } from './affected.ts';
@@ -25,6 +29,10 @@ export class ImpactWalk {
   /** Whether a sure chain leads to each symbol that passes the change on. */
   private readonly spreading = new Map<NodeId, boolean>();
   private readonly files = new Set<string | null>();
+  private readonly memo: Memo;
+  private readonly ahead: ReadAhead;
+  /** What a guess has led to is found again when a sure chain leads there. */
+  private readonly dispatches: Record<'sure' | 'possible', Dispatches>;
   /** What is still to be followed. */
   private sure: AffectedNode[];
   private possible: AffectedNode[] = [];
@@ -35,6 +43,9 @@ export class ImpactWalk {
     changes: readonly AffectedNode[],
     private known: readonly AffectedNode[],
   ) {
+    this.memo = new Memo(view.reader);
+    this.ahead = new ReadAhead(view.reader);
+    this.dispatches = { sure: new Dispatches(this.memo), possible: new Dispatches(this.memo) };
     for (const { symbol } of changes) this.changed.add(symbol.id);
     for (const { symbol } of known) this.changed.delete(symbol.id);
     this.sure = this.toFollow(changes);
@@ -87,13 +98,12 @@ export class ImpactWalk {
 
   /** The users of a level, and its possible users. */
   private async follow(level: readonly AffectedNode[], isSure: boolean): Promise<[AffectedNode[], AffectedNode[]]> {
-    const { users, links } = await usersOf(this.view.reader, level);
-    const doubts = await doubtsAbout(
-      this.view,
-      level.map(({ symbol }) => symbol),
-      links,
-      { isTransitive: true },
-    );
+    await this.ahead.from(level.flatMap(({ symbol, cause }) => (symbol.name === cause?.symbol.name ? symbol : [])));
+    const symbols = level.map(({ symbol }) => symbol);
+    const isOpen = ({ id }: GraphNode): boolean => !this.spreading.get(id) || this.found.get(id)?.possible !== false;
+    const dispatches = this.dispatches[isSure ? 'sure' : 'possible'].to(symbols, isOpen);
+    const { users, links } = await usersOf(this.view.reader, level, dispatches);
+    const doubts = await doubtsAbout(this.view, symbols, links, { isTransitive: true, memo: this.memo });
     for (const { symbol: target, steps } of level) {
       const site =
         target.kind === 'File' && rulesOf(target.file).indirection.expandsItems ? steps[0]?.sites[0] : undefined;
@@ -102,13 +112,13 @@ export class ImpactWalk {
     }
     this.doubts.push({ ...doubts, isSure });
     const causes = new Map(level.map((entry) => [entry.symbol.id, entry]));
-    // One cause is enough for each unresolved use, which many namesakes may share.
-    const unresolved = doubts.unresolved.map((use) => ({ ...use, targets: use.targets.slice(0, 1) }));
-    const possible = [...doubts.possible, ...unresolvedPlaces({ unresolved })].flatMap(
-      ({ user, target, line, column }) =>
-        user
-          ? affected(causes.get(target.id) as AffectedNode, [step('may_use', user, target, [[line, column, 'read']])])
-          : [],
+    const unresolved = doubts.unresolved.flatMap(({ node, sites, first }) =>
+      placesAt(first, node, sites, 'unresolved'),
+    );
+    const possible = [...doubts.possible, ...unresolved].flatMap(({ user, target, line, column }) =>
+      user
+        ? affected(causes.get(target.id) as AffectedNode, [step('may_use', user, target, [[line, column, 'read']])])
+        : [],
     );
     return [users, possible];
   }

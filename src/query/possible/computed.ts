@@ -5,25 +5,27 @@ import { ANY_NAME, type Mention } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { folderOf } from '../../core/paths.ts';
-import { explore, reach } from '../dispatch.ts';
+import { explore, reach, Summaries, union } from '../closure.ts';
+import type { Memo } from '../memo.ts';
 import { isCallable, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { mayReferTo } from '../view.ts';
-import { isImportable, isInside, type Place, placesAt, type Subject } from './subject.ts';
+import { idsOf, isImportable, isInside, type Place, placesAt, type Subject } from './subject.ts';
 
 /** The places that pick a member or a module by a name that is made at run time. */
 export async function computedPlaces(
-  reader: GraphReader,
+  memo: Memo,
   subjects: readonly Subject[],
   mentions: readonly Mention[],
 ): Promise<Place[]> {
+  const { reader } = memo;
   const unexplained = subjects.filter(
     ({ node, isUsed }) => node.kind === 'Method' && !isUsed && node.detail !== 'constructor',
   );
   const [unknown, ownPicks, typedPicks] = await Promise.all([
     unexplained.length > 0 ? reader.unresolvedNamed([ANY_NAME]) : [],
     picksOnSelf(reader, subjects, mentions),
-    picksNearClass(reader, subjects.filter(isCalledOnlyByTests), mentions),
+    picksNearClass(memo, subjects.filter(isCalledOnlyByTests), mentions),
   ]);
   const places = subjects.flatMap((subject) =>
     mentions
@@ -56,23 +58,39 @@ function isCalledOnlyByTests({ node, uses }: Subject): boolean {
 }
 
 /** A member that is read by a computed name is seldom a method, unless the code there names the method's class or a parent of it. */
-async function picksNearClass(
-  reader: GraphReader,
-  methods: readonly Subject[],
-  mentions: readonly Mention[],
-): Promise<Place[]> {
+async function picksNearClass(memo: Memo, methods: readonly Subject[], mentions: readonly Mention[]): Promise<Place[]> {
   const reads = mentions.filter(({ form, qualifier }) => form === 'other_read' && qualifier === undefined);
-  const classes = reads.length > 0 ? methods.flatMap(({ parent }) => (parent && isType(parent) ? parent : [])) : [];
-  const ancestors = await explore(reader, classes, ['extends'], 'out');
-  const users = groupBy(await reader.links([...ancestors.keys()], ['uses'], 'in'), ({ target }) => target);
-  return methods.flatMap(({ node: target, parent }) => {
-    const family = parent && ancestors.has(parent.id) ? [parent, ...reach(ancestors, [parent])] : [];
-    const near = family
-      .flatMap(({ id, file }) => (file === null ? [] : (users.get(id) ?? [])))
-      .filter(({ node }) => isCallable(node));
-    return reads
-      .filter((mention) => near.some(({ node }) => isInside(mention, node)))
-      .map(({ file, line, column }): Place => ({ target, file, line, column, reason: 'computed_name' }));
+  if (reads.length === 0) return [];
+  const ofClasses = methods.flatMap(({ node, parent }) => (parent && isType(parent) ? { target: node, parent } : []));
+  const near = await memo.get(newReadsNear, reads).of(ofClasses.map(({ parent }) => parent));
+  return ofClasses.flatMap(({ target, parent }) =>
+    [...(near.get(parent.id) ?? [])]
+      .sort((a, b) => a.at - b.at)
+      .map(({ file, line, column }): Place => ({ target, file, line, column, reason: 'computed_name' })),
+  );
+}
+
+/** Those of the computed reads that lie in a function which names a class or an ancestor of it. */
+function newReadsNear(
+  reader: GraphReader,
+  reads: readonly Mention[],
+): Summaries<ReadonlySet<Mention & { at: number }>> {
+  const byFile = groupBy(
+    reads.map((read, at) => ({ ...read, at })),
+    ({ file }): string | null => file,
+  );
+  return new Summaries<ReadonlySet<Mention & { at: number }>>(reader, {
+    types: ['extends'],
+    direction: 'out',
+    async own(types) {
+      const uses = await reader.links(idsOf(types.filter(({ file }) => file !== null)), ['uses'], 'in');
+      const byCallables = uses.filter(({ node }) => isCallable(node));
+      return [...groupBy(byCallables, ({ target }) => target)].map(([id, own]) => [
+        id,
+        new Set(own.flatMap(({ node }) => byFile.get(node.file)?.filter((read) => isInside(read, node)) ?? [])),
+      ]);
+    },
+    join: union,
   });
 }
 

@@ -1,8 +1,10 @@
-import { groupBy } from '../../core/collections.ts';
+import { groupBy, remembered } from '../../core/collections.ts';
 import { type Mention, moduleNameOf } from '../../core/graph/mentions.ts';
 import { type GraphNode, isImport, type NodeId } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
-import { explore, reach } from '../dispatch.ts';
+import { explore, reach } from '../closure.ts';
+import { type Memo, NodeIndex } from '../memo.ts';
+
 import { isCallable, isType } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
 import { leadsTo } from './mentions.ts';
@@ -13,33 +15,34 @@ const NEARBY_LINES = 3;
 
 /** The uses that a compiler tied to another symbol of the same name, and that may run the subject all the same. */
 export async function namesakePlaces(
-  reader: GraphReader,
+  memo: Memo,
   subjects: readonly Subject[],
   mentions: readonly Mention[],
 ): Promise<Place[]> {
   const wanted = subjects.filter(
     ({ node, parent, language }) =>
-      language.isTwin && node.kind !== 'File' && node.detail !== 'constructor' && !(parent && isCallable(parent)),
+      language.twins && node.kind !== 'File' && node.detail !== 'constructor' && !(parent && isCallable(parent)),
   );
   if (wanted.length === 0) return [];
-  const named = await reader.named([...new Set(wanted.map(({ node }) => node.name))]);
-  const byName = groupBy(
-    named.filter(({ kind }) => kind !== 'Argument' && kind !== 'File'),
-    ({ name }) => name,
-  );
-  const others = (subject: Subject): GraphNode[] =>
-    (byName.get(subject.node.name) ?? []).filter(
-      ({ id, file }) => id !== subject.node.id && mayReferTo(file, subject.node.file),
-    );
+  const { reader } = memo;
+  const named = await memo.named(wanted.map(({ node }) => node.name));
+  const namesakes = (name: string): GraphNode[] =>
+    named.get(name)?.filter(({ kind }) => kind !== 'Argument' && kind !== 'File') ?? [];
   const [variants, lookalikes] = await Promise.all([
-    variantsOf(reader, wanted, others, mentions),
-    lookalikesOf(reader, wanted, others),
+    variantsOf(reader, wanted, namesakes, mentions),
+    lookalikesOf(memo, wanted, namesakes),
   ]);
-  const twins = wanted.flatMap((subject) =>
-    others(subject)
-      .filter((other) => subject.language.isTwin?.(subject.node, other))
-      .map((other) => ({ subject, other })),
-  );
+  const twins = wanted.flatMap((subject) => {
+    const { node, language } = subject;
+    const index = remembered(
+      remembered(memo.get(newTwinIndexes), language, () => new Map()),
+      node.name,
+      () => new NodeIndex(namesakes(node.name), (other) => language.twins?.keysOfOther(other) ?? []),
+    );
+    return pairsOf(subject, index.with(language.twins?.keysOf(node) ?? [])).filter(
+      ({ other }) => language.twins?.fits?.(node, other) ?? true,
+    );
+  });
   const pairs = [...twins, ...variants, ...lookalikes];
   const uses = groupBy(
     await reader.links(idsOf(pairs.map(({ other }) => other)), ['uses'], 'in'),
@@ -64,13 +67,25 @@ interface Pair {
   other: GraphNode;
 }
 
-type Others = (subject: Subject) => GraphNode[];
+type Namesakes = (name: string) => GraphNode[];
+
+/** For each language and name. */
+function newTwinIndexes(): Map<Subject['language'], Map<string, NodeIndex>> {
+  return new Map();
+}
+
+function pairsOf(subject: Subject, namesakes: readonly GraphNode[]): Pair[] {
+  const { node } = subject;
+  return namesakes
+    .filter(({ id, file }) => id !== node.id && mayReferTo(file, node.file))
+    .map((other) => ({ subject, other }));
+}
 
 /** A manifest or a bundler's settings can name two files for one import, as `browser` and `default` do. */
 async function variantsOf(
   reader: GraphReader,
   subjects: readonly Subject[],
-  others: Others,
+  namesakes: Namesakes,
   mentions: readonly Mention[],
 ): Promise<Pair[]> {
   const paths = groupBy(
@@ -82,8 +97,8 @@ async function variantsOf(
   const candidates = subjects
     .filter((subject) => isImportable(subject) && listings(subject.node.file as string, paths).length > 0)
     .flatMap((subject) =>
-      others(subject).flatMap((other) =>
-        other.exported && other.file !== subject.node.file ? { subject, other } : [],
+      pairsOf(subject, namesakes(subject.node.name)).filter(
+        ({ other }) => other.exported && other.file !== subject.node.file,
       ),
     );
   if (candidates.length === 0) return [];
@@ -116,49 +131,67 @@ async function variantsOf(
  * is a candidate if the two are named in one breath, as in `Card | Cash` or `[Trim(), Lower()]`. For a method that
  * nothing calls, it is enough that its class goes into a function that takes the other.
  */
-async function lookalikesOf(reader: GraphReader, subjects: readonly Subject[], others: Others): Promise<Pair[]> {
-  const pairs = subjects
-    .filter(
-      ({ node, parent, language }) =>
-        language.isDuckTyped &&
-        node.kind === 'Method' &&
-        parent &&
-        isType(parent) &&
-        !language.implicit?.test(node.name),
-    )
-    .flatMap((subject) =>
-      others(subject).flatMap((other) =>
-        other.kind === 'Method' && other.file !== null && other.parent !== subject.node.parent
-          ? { subject, other }
-          : [],
+async function lookalikesOf(memo: Memo, subjects: readonly Subject[], namesakes: Namesakes): Promise<Pair[]> {
+  const { reader } = memo;
+  const indexes = memo.get(newLookalikeIndexes);
+  const ducks = subjects.filter(
+    ({ node, parent, language }) =>
+      language.isDuckTyped && node.kind === 'Method' && parent && isType(parent) && !language.implicit?.test(node.name),
+  );
+  const methodsNamed = (name: string): GraphNode[] =>
+    namesakes(name).filter(({ kind, file }) => kind === 'Method' && file !== null);
+  const unindexed = [...new Set(ducks.map(({ node }) => node.name))].filter((name) => !indexes.has(name));
+  const shared = new Map(
+    unindexed.map((name) => [name, methodsNamed(name)] as const).filter(([, all]) => all.length > 1),
+  );
+  const methods = ducks.filter(({ node: { name } }) => indexes.has(name) || shared.has(name));
+  if (methods.length === 0) return [];
+  const others = [...shared.values()].flat();
+  const classes = [...others, ...methods.map(({ node }) => node)].map(({ parent }) => parent as NodeId);
+  const users = groupBy(await reader.links([...classes, ...idsOf(others)], ['uses'], 'in'), ({ target }) => target);
+  const usesOfClass = ({ parent }: GraphNode): Link[] => users.get(parent as NodeId) ?? [];
+  const keysOf = (other: GraphNode): string[] =>
+    usesOfClass(other).flatMap((use) => [
+      ...statementsOf(use),
+      ...(sitesOf(use, 'type').length > 0 ? [takerKey(use.source)] : []),
+    ]);
+  // One that nothing uses has no place to offer.
+  for (const [name, all] of shared)
+    indexes.set(
+      name,
+      new NodeIndex(
+        all.filter(({ id }) => users.has(id)),
+        keysOf,
       ),
     );
-  if (pairs.length === 0) return [];
-  const methods = pairs.flatMap(({ subject, other }) => [subject.node, other]);
-  const above = await explore(reader, methods, ['overrides'], 'out');
+
+  const makersOf = ({ node, isUsed }: Subject): NodeId[] =>
+    isUsed ? [] : usesOfClass(node).map(({ source }) => source);
+  const called = groupBy(await reader.links(methods.flatMap(makersOf), ['uses'], 'out'), ({ source }) => source);
+  const pairs = methods.flatMap((subject) => {
+    const { node } = subject;
+    const takers = makersOf(subject).flatMap((maker) => called.get(maker)?.map(({ target }) => takerKey(target)) ?? []);
+    const found = indexes.get(node.name)?.with([...usesOfClass(node).flatMap(statementsOf), ...takers]) ?? [];
+    return pairsOf(subject, found).filter(({ other }) => other.parent !== node.parent);
+  });
+  const above = await explore(
+    reader,
+    pairs.flatMap(({ subject, other }) => [subject.node, other]),
+    ['overrides'],
+    'out',
+  );
   const overrides = (one: GraphNode, other: GraphNode): boolean =>
     reach(above, [one]).some(({ id }) => id === other.id);
-  const classes = [...new Set(pairs.flatMap(({ subject, other }) => [subject.node.parent, other.parent] as NodeId[]))];
-  const users = groupBy(await reader.links(classes, ['uses'], 'in'), ({ target }) => target);
-  const lines = new Map(classes.map((id) => [id, new Set((users.get(id) ?? []).flatMap(statementsOf))]));
-  const unexplained = pairs.filter(({ subject }) => !subject.isUsed);
-  const makers = unexplained.flatMap(({ subject }) =>
-    (users.get(subject.node.parent as NodeId) ?? []).map(({ node }) => node),
-  );
-  const called = groupBy(await reader.links(idsOf(makers), ['uses'], 'out'), ({ source }) => source);
-  return pairs.filter(({ subject, other }) => {
-    if (overrides(subject.node, other) || overrides(other, subject.node)) return false;
-    const [own, theirs] = [subject.node.parent, other.parent] as [NodeId, NodeId];
-    if ([...(lines.get(own) ?? [])].some((line) => lines.get(theirs)?.has(line))) return true;
-    if (subject.isUsed) return false;
-    const takers = new Set(
-      users
-        .get(theirs)
-        ?.filter((use) => sitesOf(use, 'type').length > 0)
-        .map(({ source }) => source),
-    );
-    return users.get(own)?.some(({ source }) => called.get(source)?.some(({ target }) => takers.has(target)));
-  });
+  return pairs.filter(({ subject, other }) => !overrides(subject.node, other) && !overrides(other, subject.node));
+}
+
+/** The methods of each name, by the statements that name their class and the functions that take it. */
+function newLookalikeIndexes(): Map<string, NodeIndex> {
+  return new Map();
+}
+
+function takerKey(id: NodeId): string {
+  return `taken by ${id}`;
 }
 
 /** A line stands for a statement, and so does all of a constant, which may be a table of classes. A class's parents are no alternatives. */

@@ -1,23 +1,24 @@
 import { compareText, groupBy } from '../../core/collections.ts';
 import type { PossibleList } from '../../core/generated/answers.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
-import { defaultExportName } from '../../core/graph/ids.ts';
 import { ANY_NAME, mentionsIn } from '../../core/graph/mentions.ts';
-import { type GraphNode, isImport } from '../../core/graph/model.ts';
-import type { GraphReader, Link, UnresolvedUse } from '../../core/graph/reader.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { type Paging, pageOf } from '../../core/page.ts';
 import { isCode } from '../../workspace/files/kinds.ts';
 import { declarationsAt } from '../enclosing.ts';
 import { Loaders } from '../loaders.ts';
-import { byPlace, isMember, isType } from '../symbols.ts';
+import { Memo } from '../memo.ts';
+import { byPlace, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
-import { type Doubts, mayReferTo, type View } from '../view.ts';
+import type { Doubts, View } from '../view.ts';
 import { computedPlaces } from './computed.ts';
 import { heldPlaces } from './held.ts';
 import { mentionedNames, mentionedPlaces } from './mentions.ts';
 import { namesakePlaces } from './namesakes.ts';
 import { passedPlaces } from './passed.ts';
 import { type Place, placesAt, type Subject, subjectsOf } from './subject.ts';
+import { type UnknownUse, unknownUses } from './unknown.ts';
 import { unnamedPlaces } from './unnamed.ts';
 
 const UNCHECKED: Gap = {
@@ -28,7 +29,7 @@ const UNCHECKED: Gap = {
 
 /** What keeps a list of some symbols' users from being sure. */
 export interface UserDoubts extends Doubts {
-  unresolved: (UnresolvedUse & { targets: GraphNode[] })[];
+  unresolved: UnknownUse[];
   possible: Place[];
   gaps: Gap[];
 }
@@ -37,23 +38,19 @@ export interface UserDoubts extends Doubts {
  * An answer about who uses some symbols is complete only if this finds nothing: no mention of their names that is not
  * accounted for, and no way for them to run unnamed. `uses` are their known uses, if those are being read anyway.
  * A walk that `isTransitive` goes on from where a function is passed, and so need not know where it ends up.
+ * One that asks at each level passes the same `memo`.
  */
 export async function doubtsAbout(
   view: View,
   nodes: readonly GraphNode[],
   uses?: Promise<readonly Link[]> | readonly Link[],
-  { isTransitive = false } = {},
+  { isTransitive = false, memo = new Memo(view.reader) } = {},
 ): Promise<UserDoubts> {
   const { reader } = view;
   const loaders = new Loaders(reader);
-  const [subjects, unknown] = await Promise.all([subjectsOf(reader, nodes, uses), unknownUses(reader, nodes)]);
-  const hidden = new Set(subjects.filter(isFilePrivate).map(({ node }) => node.id));
-  const unresolved = unknown
-    .map((use) => ({
-      ...use,
-      targets: use.targets.filter(({ id, file }) => !hidden.has(id) || file === use.node.file),
-    }))
-    .filter(({ targets }) => targets.length > 0);
+  const reading = subjectsOf(memo, nodes, uses);
+  const hidden = reading.then((all) => new Set(all.filter(isFilePrivate).map(({ node }) => node.id)));
+  const [subjects, unresolved] = await Promise.all([reading, unknownUses(reader, nodes, hidden)]);
   if (subjects.length === 0) return { unresolved, possible: [], gaps: [] };
   const names = [...new Set([ANY_NAME, ...subjects.flatMap(mentionedNames)])];
   const mentions = await reader.mentions(names);
@@ -63,10 +60,10 @@ export async function doubtsAbout(
   const [gaps, harmless, ...found] = await Promise.all([
     changedMentions(view, subjects, names),
     harmlessGaps(view, subjects, names),
-    computedPlaces(reader, apart, mentions ?? []),
+    computedPlaces(memo, apart, mentions ?? []),
     passedPlaces(reader, loaders, apart),
-    unnamedPlaces(reader, loaders, apart),
-    namesakePlaces(reader, subjects, mentions ?? []),
+    unnamedPlaces(memo, loaders, apart),
+    namesakePlaces(memo, subjects, mentions ?? []),
     isTransitive ? [] : heldPlaces(reader, subjects),
   ]);
   const possible = await withUsers(reader, [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]);
@@ -95,9 +92,7 @@ export function doubtsIn(doubts: UserDoubts, isInPath: (file: string | null) => 
 
 /** The unresolved references as places. */
 export function unresolvedPlaces({ unresolved }: Pick<UserDoubts, 'unresolved'>): Place[] {
-  return unresolved.flatMap(({ node, sites, targets }) =>
-    targets.flatMap((target) => placesAt(target, node, sites, 'unresolved')),
-  );
+  return unresolved.flatMap(({ node, sites, topmost }) => placesAt(topmost, node, sites, 'unresolved'));
 }
 
 /** Each place once, with those that spell the name for certain first. */
@@ -116,30 +111,6 @@ export function possibleList(places: readonly Place[], paging: Paging): Possible
     distinct.map((place) => ({ ...place, user: place.user })),
     paging,
   );
-}
-
-/** The unresolved references that might mean one of these nodes. A constructor is called by its class's name. */
-async function unknownUses(reader: GraphReader, nodes: readonly GraphNode[]): Promise<UserDoubts['unresolved']> {
-  const named = nodes.filter(
-    ({ kind }) => kind !== 'File' && kind !== 'Argument' && kind !== 'Value' && kind !== 'Call',
-  );
-  const spellings = named.flatMap((node) => {
-    const { name, fqn, detail, exported, file } = node;
-    const own = detail === 'constructor' ? (fqn.split(/[.:]/).at(-2) ?? name) : name;
-    const asDefault = exported && fqn === `${file}:${name}` ? [defaultExportName(file as string)] : [];
-    return [own, ...asDefault].map((spelling) => ({ spelling, node }));
-  });
-  const byName = groupBy(spellings, ({ spelling }) => spelling);
-  return (await reader.unresolvedNamed([...byName.keys()])).flatMap((use) => {
-    const isOnlyImport = use.sites.every(([, , role]) => isImport(role));
-    const targets = (byName.get(use.name) ?? [])
-      .map(({ node }) => node)
-      .filter(
-        (node) =>
-          mayReferTo(use.node.file, node.file) && !(isOnlyImport && isMember(node) && node.detail !== 'constructor'),
-      );
-    return targets.length > 0 ? { ...use, targets } : [];
-  });
 }
 
 /** A template or a setting that has changed since the snapshot matters only if it now names a subject. */

@@ -1,10 +1,11 @@
 import { groupBy } from '../../core/collections.ts';
 import type { PossibleReason } from '../../core/graph/mentions.ts';
 import type { GraphNode, NodeId, Role, Site } from '../../core/graph/model.ts';
-import type { GraphReader, Link } from '../../core/graph/reader.ts';
+import type { Link } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import type { Indirection } from '../../extract/languages/indirection.ts';
-import { dispatchesTo } from '../dispatch.ts';
+import { usedThroughDispatch } from '../dispatch.ts';
+import type { Memo } from '../memo.ts';
 import { isCallable } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 
@@ -35,10 +36,11 @@ export interface Place {
 
 /** `known` are the uses of the nodes, if they have been read already. */
 export async function subjectsOf(
-  reader: GraphReader,
+  memo: Memo,
   all: readonly GraphNode[],
   known?: Promise<readonly Link[]> | readonly Link[],
 ): Promise<Subject[]> {
+  const { reader } = memo;
   const nodes = all.filter(
     ({ kind, file }) => file !== null && kind !== 'Argument' && kind !== 'Value' && kind !== 'Call',
   );
@@ -66,14 +68,9 @@ export async function subjectsOf(
       language,
     };
   });
-  const dispatches = await dispatchesTo(
-    reader,
+  const reached = await usedThroughDispatch(
+    memo,
     subjects.flatMap(({ node, isUsed }) => (isUsed ? [] : node)),
-  );
-  const reached = new Set(
-    dispatches.flatMap(({ member, use }) =>
-      use.source !== member.id && sitesOf(use, 'call', 'read').length > 0 ? member.id : [],
-    ),
   );
   return subjects.map((subject) => (reached.has(subject.node.id) ? { ...subject, isUsed: true } : subject));
 }

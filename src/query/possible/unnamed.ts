@@ -3,8 +3,9 @@ import type { EntryPoint } from '../../core/generated/answers.ts';
 import { type GraphNode, isImport, type NodeId } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
-import { explore, reach } from '../dispatch.ts';
+import { reach, Summaries, union } from '../closure.ts';
 import type { Loaders } from '../loaders.ts';
+import type { Memo } from '../memo.ts';
 import { isMember, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { idsOf, ownPlace, type Place, placesAt, type Subject } from './subject.ts';
@@ -13,6 +14,8 @@ import { idsOf, ownPlace, type Place, placesAt, type Subject } from './subject.t
 const MAX_HOLDER_USERS = 3;
 /** A class's header that names a parent. If no edge leads to that, it is a variable or the result of a call. */
 const HAS_PARENT = /\bclass [\w$]*(?:\(\s*\w+\s*[,.()[]|(?:<.*>)? ?extends )/;
+/** In place of the name of a parent that no edge leads to. */
+const UNKNOWN_BASE = '?';
 
 interface Decorator {
   name: string;
@@ -21,11 +24,7 @@ interface Decorator {
 }
 
 /** The subjects that can run with no name written: through a decorator, by syntax or the runtime, or as a library's hook. */
-export async function unnamedPlaces(
-  reader: GraphReader,
-  loaders: Loaders,
-  subjects: readonly Subject[],
-): Promise<Place[]> {
+export async function unnamedPlaces(memo: Memo, loaders: Loaders, subjects: readonly Subject[]): Promise<Place[]> {
   const decorators = await Promise.all(subjects.map(({ node }) => decoratorsOf(loaders, node)));
   const decorated = subjects.flatMap((subject, at) => {
     const all = decorators[at] as Decorator[];
@@ -36,9 +35,9 @@ export async function unnamedPlaces(
     ({ node }, at) =>
       isMember(node) && node.detail !== 'constructor' && !entryPointOf(node, decorators[at] as Decorator[]),
   );
-  const hooks = await hooksAmong(reader, methods);
+  const hooks = await hooksAmong(memo, methods);
   const holders = [...hooks.keys()].flatMap(({ parent }) => (parent && isType(parent) ? parent : []));
-  const users = groupBy(await reader.links(idsOf(holders), ['uses'], 'in'), ({ target }) => target);
+  const users = groupBy(await memo.reader.links(idsOf(holders), ['uses'], 'in'), ({ target }) => target);
   const hooked = [...hooks].flatMap(([subject, reason]) => {
     const { node, parent } = subject;
     const outside = (users.get(node.parent as NodeId) ?? []).filter(
@@ -103,46 +102,66 @@ async function decoratorsOf(loaders: Loaders, { file, range, span, signature, na
 }
 
 /** The members that the language or a library uses, each with which. */
-async function hooksAmong(
-  reader: GraphReader,
-  methods: readonly Subject[],
-): Promise<Map<Subject, 'runtime' | 'library'>> {
+async function hooksAmong(memo: Memo, methods: readonly Subject[]): Promise<Map<Subject, 'runtime' | 'library'>> {
   if (methods.length === 0) return new Map();
-  const unexplained = methods.filter(
-    ({ isUsed, node, parent }) => !isUsed && parent && isType(parent) && !/\bprivate\b/.test(node.signature ?? ''),
+  const classes = methods.flatMap(({ isUsed, node, parent }) =>
+    !isUsed && parent && isType(parent) && !/\bprivate\b/.test(node.signature ?? '') ? parent : [],
   );
-  const classes = unexplained.map(({ parent }) => parent as GraphNode);
-  const [overridden, ancestors] = await Promise.all([
-    explore(
-      reader,
-      methods.map(({ node }) => node),
-      ['overrides'],
-      'out',
-    ),
-    explore(reader, classes, ['extends', 'implements'], 'out'),
+  const bases = memo.get(newLibraryBases);
+  const [overriding, basesOf] = await Promise.all([
+    memo.get(newLibraryOverrides).of(methods.map(({ node }) => node)),
+    bases.of(classes),
   ]);
-  const headers = new Map([...classes, ...[...ancestors.values()].flat()].map((type) => [type.id, type]));
-  const unknownParents = (await reader.unresolvedFrom([...headers.keys()])).filter(({ node, sites }) =>
-    sites.some(([line]) => line === node.range?.[0]),
-  );
-  const computed = [...headers.values()].filter(
-    ({ id, signature = '' }) => ancestors.get(id)?.length === 0 && HAS_PARENT.test(signature),
-  );
-  const withUnknownParent = new Set(idsOf([...unknownParents.map(({ node }) => node), ...computed]));
+  const asked = new Set(idsOf(classes));
+  let above: Set<NodeId> | undefined;
+  const extendsLibrary = ({ parent, language, isUsed }: Subject): boolean => {
+    if (isUsed || !parent) return false;
+    const names = [...(basesOf.get(parent.id) ?? [])];
+    if (!names.some((name) => name === UNKNOWN_BASE || !language.plainBases?.test(name))) return false;
+    if (asked.has(parent.id)) return true;
+    above ??= new Set(idsOf(reach(bases.neighbours, classes)));
+    return above.has(parent.id);
+  };
   const hooks = new Map<Subject, 'runtime' | 'library'>();
   for (const subject of methods) {
     const { node, parent, language, isUsed } = subject;
-    const family = !isUsed && parent && headers.has(parent.id) ? [parent, ...reach(ancestors, [parent])] : [];
-    const isOfLibrary = ({ id, file, name }: GraphNode): boolean =>
-      file === null ? !language.plainBases?.test(name) : withUnknownParent.has(id);
     // A field that nothing uses may be there for a library to read, as a model's is. In Go, a tag says so.
     if (node.kind === 'Property') {
-      if (!isUsed && parent?.kind === 'Class' && (family.some(isOfLibrary) || node.signature?.endsWith('`')))
+      if (!isUsed && parent?.kind === 'Class' && (extendsLibrary(subject) || node.signature?.endsWith('`')))
         hooks.set(subject, 'library');
     } else if (language.implicit?.test(node.name)) hooks.set(subject, 'runtime');
-    else if (reach(overridden, [node]).some(({ file }) => file === null)) hooks.set(subject, 'library');
-    else if (family.some(isOfLibrary) || (!isUsed && language.conventional?.test(node.name)))
+    else if (overriding.has(node.id) || extendsLibrary(subject) || (!isUsed && language.conventional?.test(node.name)))
       hooks.set(subject, 'library');
   }
   return hooks;
+}
+
+/** Whether a member overrides a library's, however far up. */
+function newLibraryOverrides(reader: GraphReader): Summaries<true> {
+  return new Summaries<true>(reader, {
+    types: ['overrides'],
+    direction: 'out',
+    own: async (members) => members.filter(({ file }) => file === null).map(({ id }) => [id, true] as const),
+  });
+}
+
+/** The names of a type's ancestors that are not the project's. */
+function newLibraryBases(reader: GraphReader): Summaries<ReadonlySet<string>> {
+  return new Summaries<ReadonlySet<string>>(reader, {
+    types: ['extends', 'implements'],
+    direction: 'out',
+    async own(types, parents) {
+      const unknown = (await reader.unresolvedFrom(idsOf(types))).flatMap(({ node, sites }) =>
+        sites.some(([line]) => line === node.range?.[0]) ? node : [],
+      );
+      const computed = types.filter(
+        ({ id, signature = '' }) => parents.get(id)?.length === 0 && HAS_PARENT.test(signature),
+      );
+      return [...unknown, ...computed, ...types.filter(({ file }) => file === null)].map(({ id, file, name }) => [
+        id,
+        new Set([file === null ? name : UNKNOWN_BASE]),
+      ]);
+    },
+    join: union,
+  });
 }

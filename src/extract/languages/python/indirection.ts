@@ -1,3 +1,4 @@
+import type { GraphNode } from '../../../core/graph/model.ts';
 import { folderOf, liesIn } from '../../../core/paths.ts';
 import { DOUBLE_QUOTED, type Indirection, SINGLE_QUOTED, tokensOf } from '../indirection.ts';
 
@@ -47,13 +48,19 @@ export const pythonIndirection: Indirection = {
       ? 'test'
       : undefined,
   // A package's stub can declare what one of its modules defines.
-  isTwin: (node, other) =>
-    other.file?.endsWith('.pyi') === true &&
-    other.kind === node.kind &&
-    (node.kind !== 'Method' || other.fqn.split('.').at(-2) === node.fqn.split('.').at(-2)) &&
-    liesIn(node.file as string, folderOf(other.file).replace(/^(typings|stubs)(\/|$)|-stubs$/, '')),
+  twins: {
+    keysOf: (node) => [stubKeyOf(node)],
+    keysOfOther: (other) => (other.file?.endsWith('.pyi') ? [stubKeyOf(other)] : []),
+    fits: (node, other) =>
+      liesIn(node.file as string, folderOf(other.file as string).replace(/^(typings|stubs)(\/|$)|-stubs$/, '')),
+  },
   barrel: /(^|\/)__init__\.py$/,
   isDuckTyped: true,
   loadsForTest: (file, test) =>
     /(^|\/)conftest\.py$/.test(file) && test.endsWith('.py') && liesIn(test, folderOf(file)),
 };
+
+/** A stub is of the same kind, and a method's is in a class of the same name. */
+function stubKeyOf({ kind, fqn }: GraphNode): string {
+  return kind === 'Method' ? `${kind} ${fqn.split('.').at(-2)}` : kind;
+}

@@ -13,8 +13,10 @@ export const rustIndirection: Indirection = {
   inertDecorators:
     /^(inline|cfg|cfg_attr|allow|warn|deny|forbid|expect|must_use|doc|derive|deprecated|cold|track_caller|repr|non_exhaustive|default|macro_export|macro_use|serde|error|should_panic|ignore|target_feature|(\w+::)?(instrument|async_trait)|(rustfmt|clippy)::\w+)$/,
   // The indexer sees one set of features, and gives no symbol to what is outside it.
-  isTwin: (node, other) =>
-    !node.symbol && other.file !== null && other.symbol !== undefined && other.kind === node.kind,
+  twins: {
+    keysOf: ({ kind, symbol }) => (symbol ? [] : [kind]),
+    keysOfOther: ({ kind, file, symbol }) => (file !== null && symbol !== undefined ? [kind] : []),
+  },
   expandsItems: true,
   loadsForTest: (_, test) => test.endsWith('.rs'),
   // A trait of a library declares all that it calls.

@@ -11,6 +11,7 @@ import {
 } from '../indirection.ts';
 
 const REGULAR_EXPRESSION = String.raw`(?<=[:(,=!&|?] ?|return )\/(?![/*>])(?:\\.|\[[^\]\n]{0,200}\]|[^/\\\n[]){1,500}\/`;
+const DECLARATIONS = /\.d\.[cm]?ts$/;
 const PLATFORM = /[.-](ios|android|native|web|browser|node|windows|macos|electron|worker|server|client)(?=\.\w+$)/;
 /** The files whose exports a router, a bundler or another tool takes without an import. */
 const FOUND_BY_PLACE = new RegExp(
@@ -44,7 +45,7 @@ export const typescriptIndirection: Indirection = {
   decorator: /(?<![\w$'"`/*] ?)@([\w$.]+)/g,
   inertDecorators: /^(deprecated|override|bound|autobind|memoize|readonly|sealed)$/i,
   plainBases: /^(\w*Error|Array|Map|Set|Object|Promise)$/,
-  isTwin,
+  twins: { keysOf: twinKeysOf, keysOfOther: keysAsTwin, fits: isTwin },
   // A script's declarations are globals, and nearly every TypeScript file is a module.
   isFilePrivate: ({ exported, file, kind }, parent) =>
     kind !== 'Method' &&
@@ -61,19 +62,29 @@ export const typescriptIndirection: Indirection = {
     ) && /\.[cm]?[jt]sx?$/.test(test),
 };
 
-function isTwin(node: GraphNode, other: GraphNode): boolean {
-  const file = node.file as string;
-  if (other.file === null) {
-    // A bundler can resolve `constants` to a folder of the project, where the compiler finds Node's module.
-    const module = other.fqn.slice(0, other.fqn.lastIndexOf(':')).replace(/^node:|^[@~#]\//, '');
-    return nameInFile(node) === nameInFile(other) && `/${withoutEnding(file)}`.endsWith(`/${module}`);
-  }
-  if (nameInFile(node) !== nameInFile(other) && nameInFile(other) !== `global.${node.name}`) return false;
-  if (/\.d\.[cm]?ts$/.test(other.file)) return other.signature?.includes('typeof import(') === true;
-  const real = file.replace(/(^|\/)__mocks__\//, '$1');
-  const [own, theirs] = [real, other.file].map((each) => withoutEnding(each.replace(PLATFORM, '')));
+/** A twin has the same name within its file, or is a global. It is in a variant of the same module, or in any. */
+function twinKeysOf(node: GraphNode): string[] {
+  const module = moduleOf((node.file as string).replace(/(^|\/)__mocks__\//, '$1'));
+  return [nameInFile(node), `global.${node.name}`].flatMap((name) => [name, `${module}:${name}`]);
+}
+
+function keysAsTwin(other: GraphNode): string[] {
+  const { file, signature } = other;
+  if (file === null) return [nameInFile(other)];
+  if (DECLARATIONS.test(file)) return signature?.includes('typeof import(') ? [nameInFile(other)] : [];
   // With `a.server.ts` and `a.client.ts`, an import says which is meant.
-  return own === theirs && file !== other.file && !PLATFORM.test(other.file);
+  return PLATFORM.test(file) ? [] : [`${moduleOf(file)}:${nameInFile(other)}`];
+}
+
+function isTwin(node: GraphNode, other: GraphNode): boolean {
+  if (other.file !== null) return other.file !== node.file || DECLARATIONS.test(other.file);
+  // A bundler can resolve `constants` to a folder of the project, where the compiler finds Node's module.
+  const module = other.fqn.slice(0, other.fqn.lastIndexOf(':')).replace(/^node:|^[@~#]\//, '');
+  return nameInFile(node) === nameInFile(other) && `/${withoutEnding(node.file as string)}`.endsWith(`/${module}`);
+}
+
+function moduleOf(file: string): string {
+  return withoutEnding(file.replace(PLATFORM, ''));
 }
 
 function withoutEnding(file: string): string {
