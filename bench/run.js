@@ -21,6 +21,7 @@ import { reportPeerRecall } from './measure/peer-recall.js';
 import { reportScope } from './measure/scope.js';
 import { reportSearch } from './measure/search.js';
 import { reportSessions } from './measure/sessions.js';
+import { reportShapes } from './measure/shapes.js';
 import { reportWorkspace } from './measure/workspace.js';
 import { askOracle } from './oracle/thread.js';
 import { CORPORA, prepareCorpus } from './setup/corpora.js';
@@ -40,6 +41,7 @@ const NAMES = [
   ...Object.keys(CORPORA),
   ...WITH_MODEL,
   'growth',
+  'shapes',
   'worktree',
   'drift',
   'impact',
@@ -79,7 +81,7 @@ async function run(chosen) {
   const corpora = Object.keys(CORPORA)
     .filter((name) => chosen.has(name))
     .map(prepareCorpus);
-  if ([...chosen].some((name) => !['workspace', 'scope', 'kloc', ...FAULTS].includes(name))) installTools();
+  if ([...chosen].some((name) => !['workspace', 'shapes', 'scope', 'kloc', ...FAULTS].includes(name))) installTools();
   await reportMachine(report, corpora);
   if (chosen.has('scope')) reportScope(report);
   if (chosen.has('stopped')) await reportStopped(report, Object.keys(CORPORA).map(prepareCorpus));
@@ -91,6 +93,7 @@ async function run(chosen) {
     if (chosen.has('kloc')) await reportKloc(report, service, KLOC_INDEX);
     if (chosen.has('workspace')) await reportWorkspace(report, service);
     if (chosen.has('growth')) await reportGrowth(report, service, prepareCorpus('rxjs'));
+    if (chosen.has('shapes')) await reportShapes(report, service);
     if (chosen.has('worktree')) await reportWorktree(report, service, prepareCorpus('effect'));
     if (chosen.has('drift')) await reportDrift(report, service, prepareCorpus('zod'));
     if (chosen.has('impact')) await reportImpact(report, service, ['rxjs', 'zod'].map(prepareCorpus));
