@@ -1,13 +1,27 @@
+import { compareText, remembered } from '../collections.ts';
 import type { Gap } from './gaps.ts';
-import { bodyId, boundedName } from './ids.ts';
+import { bodyId, bodySuffix, boundedName } from './ids.ts';
 import type { Description, Edge, EdgeType, FileGraph, Identity, NodeFact, NodeId, Site, Unresolved } from './model.ts';
+
+/** Up to this many edges of one source are told apart by looking through them, which is quicker than making a key. */
+const FEW_LINKS = 8;
+
+/** The Calls or Values of one kind and name. */
+interface Namesakes {
+  counts: Map<NodeId, number>;
+  /** By ordinal. */
+  suffixes: string[];
+}
 
 /** Collects one file's graph: no edge twice, and every site of a pair on one `uses` edge. */
 export class FileGraphBuilder {
-  private readonly edges = new Map<string, Edge>();
+  private readonly edges: Edge[] = [];
+  private readonly firstLinks = new Map<NodeId, Edge[]>();
+  private readonly furtherLinks = new Set<string>();
+  private readonly sites = new Map<NodeId, Map<NodeId, Site[]>>();
   private readonly targets = new Map<NodeId, Identity>();
   private readonly unresolved = new Map<string, Unresolved>();
-  private readonly ordinals = new Map<string, number>();
+  private readonly namesakes = new Map<string, Namesakes>();
   private readonly nodes: NodeFact[];
   readonly gaps: Gap[] = [];
 
@@ -22,9 +36,15 @@ export class FileGraphBuilder {
   /** Its id counts only the owner's nodes of the same name, so a new call leaves the ids of most others alone. */
   addBodyNode(parent: NodeId, kind: 'Call' | 'Value', name: string, description: Description): NodeId {
     const key = `${kind} ${description.detail} ${name}`;
-    const ordinal = this.ordinals.get(parent + key) ?? 0;
-    this.ordinals.set(parent + key, ordinal + 1);
-    const id = bodyId(parent, `${key} ${ordinal}`);
+    const { counts, suffixes } = remembered(
+      this.namesakes,
+      key,
+      (): Namesakes => ({ counts: new Map(), suffixes: [] }),
+    );
+    const ordinal = counts.get(parent) ?? 0;
+    counts.set(parent, ordinal + 1);
+    suffixes[ordinal] ??= bodySuffix(`${key} ${ordinal}`);
+    const id = (parent + suffixes[ordinal]) as NodeId;
     this.nodes.push({ id, kind, name: boundedName(name), parent, ...description });
     return id;
   }
@@ -42,15 +62,19 @@ export class FileGraphBuilder {
     const target = this.idOf(to);
     if (source === target) return;
     const edge = position === undefined ? { type, source, target } : { type, source, target, position };
-    this.edges.set(`${type}${source}${target}${position}`, edge);
+    if (this.isNew(edge)) this.edges.push(edge);
   }
 
   use(source: NodeId, to: Identity, site: Site): void {
     const target = this.idOf(to);
-    const key = `uses${source}${target}`;
-    const sites = this.edges.get(key)?.sites;
-    if (sites) sites.push(site);
-    else this.edges.set(key, { type: 'uses', source, target, sites: [site] });
+    const byTarget = remembered(this.sites, source, () => new Map<NodeId, Site[]>());
+    const known = byTarget.get(target);
+    if (known) known.push(site);
+    else {
+      const sites = [site];
+      byTarget.set(target, sites);
+      this.edges.push({ type: 'uses', source, target, sites });
+    }
   }
 
   useUnknown(source: NodeId, name: string, site: Site): void {
@@ -59,12 +83,36 @@ export class FileGraphBuilder {
     else this.unresolved.set(source + name, { source, name: boundedName(name), sites: [site] });
   }
 
+  /** For work that adds its edges in no fixed order. They are sorted, so that equal sources give equal bytes. */
+  sorting(work: () => void): void {
+    const [edges, targets, unresolved] = [this.edges.length, this.targets.size, this.unresolved.size];
+    work();
+    const added = this.edges.splice(edges);
+    added.sort(
+      (a, b) => compareText(a.source, b.source) || compareText(a.target, b.target) || compareText(a.type, b.type),
+    );
+    for (const edge of added) this.edges.push(edge);
+    sortFrom(this.targets, targets);
+    sortFrom(this.unresolved, unresolved);
+  }
+
   build(): FileGraph {
-    const edges = [...this.edges.values()];
+    const { path, text, nodes, edges, gaps } = this;
     const unresolved = [...this.unresolved.values()];
-    for (const { sites } of [...edges, ...unresolved]) sites?.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-    const { path, text, nodes, gaps } = this;
-    return { path, text, nodes, edges, targets: [...this.targets.values()], unresolved, gaps };
+    for (const facts of [edges, unresolved])
+      for (const { sites } of facts) if (sites && sites.length > 1) sites.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+    return { path, text, nodes, edges: [...edges], targets: [...this.targets.values()], unresolved, gaps };
+  }
+
+  private isNew(edge: Edge): boolean {
+    const { type, source, target, position } = edge;
+    const first = this.firstLinks.get(source);
+    if (!first) this.firstLinks.set(source, [edge]);
+    else if (first.some((each) => each.type === type && each.position === position && each.target === target))
+      return false;
+    else if (first.length < FEW_LINKS) first.push(edge);
+    else return this.furtherLinks.size < this.furtherLinks.add(`${type}${source}${target}${position}`).size;
+    return true;
   }
 
   private idOf(to: NodeId | Identity): NodeId {
@@ -74,5 +122,15 @@ export class FileGraphBuilder {
       this.targets.set(id, { id, kind, name, fqn, file, package: to.package });
     }
     return to.id;
+  }
+}
+
+/** Puts the entries after the first `start` in order of key. */
+function sortFrom<Key extends string, Value>(map: Map<Key, Value>, start: number): void {
+  if (map.size - start < 2) return;
+  for (const key of [...map.keys()].slice(start).sort()) {
+    const value = map.get(key) as Value;
+    map.delete(key);
+    map.set(key, value);
   }
 }

@@ -37,7 +37,12 @@ export function defaultExportName(pathOrSpecifier: string): string {
 
 /** The id of an Argument, Call or Value starts with its owner's, so it is found without an index. */
 export function bodyId(owner: NodeId, key: string): NodeId {
-  return `${owner}.${digest(key).slice(0, 12)}` as NodeId;
+  return (owner + bodySuffix(key)) as NodeId;
+}
+
+/** What follows the owner's id. It is the same in every owner. */
+export function bodySuffix(key: string): string {
+  return `.${digest(key).slice(0, 12)}`;
 }
 
 /** The declaration that an Argument, Call or Value belongs to. Any other node stands for itself. */

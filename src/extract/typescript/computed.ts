@@ -41,7 +41,7 @@ export function recordComputed(
         (role === 'write' || (yield* checker.isArrayLikeType.gen(object)) || object.flags & TypeFlags.StringLike)
       )
         return;
-      const all = yield* checker.getPropertiesOfType.gen(object);
+      const all = yield* targets.ownPropertiesOf(object);
       const members: readonly TsSymbol[] = isNamed
         ? all.filter(({ name, escapedName }) => names.includes(name) || names.includes(escapedName as string))
         : all;

@@ -43,6 +43,11 @@ export class FileContext {
     return this.decorated;
   }
 
+  /** Asks questions that record what they learn. Which ends first depends on what earlier files have asked. */
+  settle(questions: APIRequestGenerator<void>[]): void {
+    this.graph.sorting(() => this.program.batch(questions));
+  }
+
   /** Records that `owner` refers to `target` at `name`. */
   use(owner: GraphNode, target: Target, name: ts.Node, role: Role): void {
     if (target.nodes.length === 0 && target.unknown === undefined) return;

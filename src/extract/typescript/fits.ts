@@ -43,8 +43,9 @@ const HANDING = new Set([
 export function recordFits(context: FileContext, passings: readonly Passing[]): void {
   const { program, targets } = context;
   const known = remembered(knownFits, targets, () => new Map());
-  program.batch(
+  context.settle(
     passings.map(function* ({ owner, node }): APIRequestGenerator<void> {
+      if (context.names.isGivenToUnknown(node)) return;
       const expected = yield* program.checker.getContextualType.gen(node as ts.Expression);
       if (!expected || expected.flags & TypeFlags.AnyOrUnknown) return;
       const actual = yield* program.checker.getTypeAtLocation.gen(node);

@@ -49,9 +49,7 @@ function recordOverrides(
     (function* (): APIRequestGenerator<void> {
       const type = yield* parentType();
       if (!type) return;
-      const inherited = new Map(
-        (yield* program.checker.getPropertiesOfType.gen(type)).map((symbol) => [symbol.name, symbol]),
-      );
+      const inherited = new Map((yield* targets.ownPropertiesOf(type)).map((symbol) => [symbol.name, symbol]));
       for (const { node, name } of candidates) {
         // A symbol's key has no spelling, so it is matched through the checker's own name for it.
         const key = ts.isComputedPropertyName(name)

@@ -19,17 +19,16 @@ export function recordKeys(
 ): void {
   const { program, outline, graph, later } = context;
   const members = [...object.properties].filter((member) => 'name' in member && member.name !== undefined);
-  if (members.length === 0) return;
+  if (members.length === 0 || context.names.isGivenToUnknown(object)) return;
+  const indexes = new Set(members.map(indexOf));
   const isOwn = ({ declarations: [first] }: TsSymbol): boolean =>
-    first !== undefined &&
-    program.outlineAt(first) === outline &&
-    members.some((member) => indexOf(member) === first.index);
+    first !== undefined && indexes.has(first.index) && program.outlineAt(first) === outline;
   later.push(
     (function* (): APIRequestGenerator<void> {
       const contextual = yield* program.checker.getContextualType.gen(object);
       let expected = contextual && (yield* context.targets.propertiesOf(contextual));
       // A type parameter has been given the literal's own type, so its constraint is what is expected.
-      if (expected && [...expected.values()].flat().some(isOwn)) {
+      if (expected && [...expected.values()].some((symbols) => symbols.some(isOwn))) {
         const declared = yield* declaredParameterType(context, object);
         expected = declared && (yield* context.targets.propertiesOf(declared));
       }

@@ -3,19 +3,18 @@ import type { Gap } from '../../core/graph/gaps.ts';
 import { digest } from '../../core/graph/ids.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { type Config, extendedConfigs, type Options, readConfigs } from './configs.ts';
-import { Modules, type Resolve } from './modules.ts';
+import { Modules, type Resolvers } from './modules.ts';
 import { planPrograms } from './plan.ts';
 import { Sources } from './sources.ts';
 import { Workspace } from './workspace.ts';
 
 /** The files that one program extracts. */
-export interface Group {
+export interface Group extends Resolvers {
   /** Its place in the plan. */
   index: number;
   options: Options;
   roots: string[];
   files: string[];
-  resolve: Resolve;
 }
 
 /** What a tree's listing and settings say: which program checks each script, and where imports lead. */
@@ -44,7 +43,7 @@ export class Layout {
       options: (together[0] as Config).options,
       roots: [...new Set(together.flatMap(({ roots }) => roots))],
       files: together.flatMap(({ files }) => files),
-      resolve: this.modules.resolverFor(together),
+      ...this.modules.resolversFor(together),
     }));
     for (const group of this.groups) for (const file of group.files) this.owners.set(file, group);
     const settings = plan.map((together) =>

@@ -2,19 +2,28 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import {
   type API,
+  type APIRequestGenerator,
   ModuleKind,
   ModuleResolutionKind,
   type ModuleResolver,
   type ResolveModuleNameCallback,
 } from 'typescript/sync';
-import { remembered } from '../../core/collections.ts';
+import { remembered, slices } from '../../core/collections.ts';
 import { type Config, nearest } from './configs.ts';
+import { BATCH_SIZE } from './program.ts';
 import { type Sources, withSlashes } from './sources.ts';
 import type { Workspace } from './workspace.ts';
 
 type Resolution = { resolvedFileName: string } | undefined;
 export type Mode = Parameters<ResolveModuleNameCallback>[2];
-export type Resolve = (specifier: string, folder: string, mode?: Mode) => Resolution;
+export type Request = [specifier: string, folder: string, mode?: Mode];
+export type Resolve = (...request: Request) => Resolution;
+
+export interface Resolvers {
+  resolve: Resolve;
+  /** The same for many, in one trip. */
+  resolveAll(requests: readonly Request[]): Resolution[];
+}
 
 /**
  * Resolves each import by the config of the file that holds it, whichever program reads that file.
@@ -22,6 +31,7 @@ export type Resolve = (specifier: string, folder: string, mode?: Mode) => Resolu
  */
 export class Modules {
   private readonly configByFolder = new Map<string, Config>();
+  private readonly owners = new Map<string, Config | undefined>();
   private readonly resolvers = new Map<Config, ModuleResolver>();
   private readonly resolved = new Map<string, Resolution>();
   private readonly lenient: ModuleResolver;
@@ -49,29 +59,55 @@ export class Modules {
     });
   }
 
-  resolverFor(program: readonly Config[]): Resolve {
+  resolversFor(program: readonly Config[]): Resolvers {
     const ownFolders = new Map(
       program.flatMap((config) => config.files.map((file) => [path.posix.dirname(file), config] as const)),
     );
     const inLibraries = new Map<string, Resolution>();
-    return (specifier, folder, mode) => {
-      const owner = this.sources.isInside(folder) ? nearest(this.configByFolder, `${folder}/.`) : undefined;
-      const config = ownFolders.get(folder) ?? owner ?? (program[0] as Config);
-      const cache = config === owner ? this.resolved : inLibraries;
-      const key = `${mode}\0${folder}\0${specifier}`;
-      if (!cache.has(key)) {
-        const ask = (resolver: ModuleResolver) => resolver.resolveModuleName(specifier, folder, mode).resolvedModule;
-        const found = ask(this.resolverOf(config)) ?? (owner && ask(this.lenient));
-        const real = found && this.throughLinks(found.resolvedFileName);
-        const source = owner && (this.sourceFor(specifier, folder, real) ?? (real !== found?.resolvedFileName && real));
-        cache.set(key, source ? { resolvedFileName: source } : found);
+    const resolveAll = (requests: readonly Request[]): Resolution[] => {
+      const found: Resolution[] = [];
+      const lookups: APIRequestGenerator<void>[] = [];
+      for (const [at, request] of requests.entries()) {
+        const [specifier, folder, mode] = request;
+        const owner = this.ownerOf(folder);
+        const config = ownFolders.get(folder) ?? owner ?? (program[0] as Config);
+        const cache = config === owner ? this.resolved : inLibraries;
+        const key = `${mode}\0${folder}\0${specifier}`;
+        const keep = (resolution: Resolution): void => {
+          cache.set(key, resolution);
+          found[at] = resolution;
+        };
+        if (cache.has(key)) found[at] = cache.get(key);
+        else lookups.push(this.lookUp(request, config, owner !== undefined, keep));
       }
-      return cache.get(key);
+      for (const some of slices(lookups, BATCH_SIZE)) this.lookups.batch(...some);
+      return found;
     };
+    return { resolveAll, resolve: (...request) => resolveAll([request])[0] };
   }
 
   dispose(): void {
     for (const resolver of [this.lenient, ...this.resolvers.values()]) resolver.dispose();
+  }
+
+  private ownerOf(folder: string): Config | undefined {
+    return remembered(this.owners, folder, () =>
+      this.sources.isInside(folder) ? nearest(this.configByFolder, `${folder}/.`) : undefined,
+    );
+  }
+
+  private *lookUp(
+    request: Request,
+    config: Config,
+    isOwn: boolean,
+    keep: (found: Resolution) => void,
+  ): APIRequestGenerator<void> {
+    const [specifier, folder] = request;
+    let found = (yield* this.resolverOf(config).resolveModuleName.gen(...request)).resolvedModule;
+    if (isOwn) found ??= (yield* this.lenient.resolveModuleName.gen(...request)).resolvedModule;
+    const real = found && this.throughLinks(found.resolvedFileName);
+    const source = isOwn && (this.sourceFor(specifier, folder, real) ?? (real !== found?.resolvedFileName && real));
+    keep(source ? { resolvedFileName: source } : found);
   }
 
   /** The compiler follows links for packages only, and a file is indexed under its own name. */

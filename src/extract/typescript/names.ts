@@ -1,19 +1,30 @@
 import * as ts from 'typescript/ast';
-import { type APIRequestGenerator, CheckFlags, type Symbol as TsSymbol } from 'typescript/sync';
+import { CheckFlags, type Symbol as TsSymbol } from 'typescript/sync';
 import type { Outline } from './outline.ts';
 import type { CheckedProgram } from './program.ts';
 import { type Survey, surveyNames } from './survey.ts';
-import { isMemberName, isModule, nameText, takenKey } from './syntax.ts';
+import { isMemberName, isModule, nameText } from './syntax.ts';
 import { type Declared, type Meaning, NOTHING, type Target, type Targets } from './targets.ts';
 
 const K = ts.SyntaxKind;
 const BUILT_IN = new Set(['undefined', 'arguments', 'globalThis', 'require', 'module', 'exports', 'const']);
+const CHAINS = new Set([K.PropertyAccessExpression, K.ElementAccessExpression, K.CallExpression, K.NonNullExpression]);
+const LITERAL_PARTS = new Set([
+  K.ObjectLiteralExpression,
+  K.ArrayLiteralExpression,
+  K.PropertyAssignment,
+  K.ShorthandPropertyAssignment,
+]);
 
 /** What each name in one file refers to. The checker is asked about the whole file in a few trips. */
 export class Names {
   private readonly symbols = new Map<ts.Node, TsSymbol | undefined>();
   private readonly plain: Survey['plain'];
-  private readonly bindings = new Map<ts.Node, Target>();
+  /**
+   * The expressions that start with a name which is declared nowhere, as `expect(a).toBe` does without its package. They
+   * are `any`, and the checker is not asked: at each one it would compare every name in scope, to suggest a spelling.
+   */
+  private readonly unknown = new Set<ts.Node>();
   private readonly globals = new Map<string, Declared>();
 
   constructor(
@@ -53,44 +64,56 @@ export class Names {
     return text === '' || (isLexical && BUILT_IN.has(text)) ? NOTHING : { nodes: [], unknown: text };
   }
 
-  /** The property that an element of an object pattern takes. */
-  takenBy(element: ts.BindingElement): Target {
-    return this.bindings.get(element) ?? NOTHING;
+  isUnknown(expression: ts.Node): boolean {
+    return this.unknown.has(expression);
   }
 
-  /** The same in a pattern that is assigned to, as in `({ save } = cache)`. Those are too rare to ask about ahead. */
+  /** Whether an expression is an argument of such a call, or a part of a literal that is, so that no type is expected of it. */
+  isGivenToUnknown(expression: ts.Node): boolean {
+    if (this.unknown.size === 0) return false;
+    let { parent } = expression;
+    while (LITERAL_PARTS.has(parent.kind)) parent = parent.parent;
+    return parent.kind === K.CallExpression && this.unknown.has(parent);
+  }
+
+  /** The property that a key takes in a pattern that is assigned to, as in `({ save } = cache)`. Those are too rare to ask about ahead. */
   assignedFrom(pattern: ts.ObjectLiteralExpression, key: ts.Node): Target {
     const { checker } = this.program;
     const type = checker.getTypeOfAssignmentPattern(pattern);
     return type ? this.targets.ofProperty(type, checker.getPropertyOfType(type, nameText(key)), key) : NOTHING;
   }
 
-  private prefetch({ questions, shorthands, patterns }: Survey): void {
+  private prefetch({ questions, members, shorthands, patterns }: Survey): void {
     const { checker } = this.program;
-    const found = questions.length > 0 ? checker.getSymbolAtLocation(questions.map(([first]) => first)) : [];
+    const found = this.ask(questions.map(([first]) => first));
     questions.forEach((names, at) => {
       for (const name of names) this.symbols.set(name, found[at]);
+      if (!found[at]) for (const name of names) this.addUnknown(name);
     });
+    const known = members.filter((name) => !this.unknown.has(name.parent));
+    const properties = this.ask(known);
+    for (const [at, name] of known.entries()) this.symbols.set(name, properties[at]);
     const values = this.program.batch(shorthands.map((node) => checker.getShorthandAssignmentValueSymbol.gen(node)));
     for (const [at, { name }] of shorthands.entries()) this.symbols.set(name, values[at]);
-    this.targets.prefetch([...found, ...values]);
-    this.prefetchBindings(patterns);
+    this.targets.prefetch([...found, ...properties, ...values]);
+    this.targets.prefetchBindings(patterns);
   }
 
-  private prefetchBindings(patterns: ts.ObjectBindingPattern[]): void {
-    const { program, targets, bindings } = this;
-    const types = patterns.length > 0 ? program.checker.getTypeAtLocation(patterns) : [];
-    program.batch(
-      types.flatMap((type, at) =>
-        (patterns[at] as ts.ObjectBindingPattern).elements.map(function* (element): APIRequestGenerator<void> {
-          const key = takenKey(element);
-          if (!key) return;
-          const property = yield* program.checker.getPropertyOfType.gen(type, nameText(key));
-          bindings.set(element, targets.ofProperty(type, property, key));
-        }),
-      ),
-    );
+  private ask(names: ts.Node[]): (TsSymbol | undefined)[] {
+    return names.length > 0 ? this.program.checker.getSymbolAtLocation(names) : [];
   }
+
+  private addUnknown(name: ts.Node): void {
+    if (!ts.isIdentifier(name) || BUILT_IN.has(name.text)) return;
+    for (let node: ts.Node = name; isHeadOf(node.parent, node); node = node.parent) {
+      this.unknown.add(node.parent);
+      if (ts.isPropertyAccessExpression(node.parent)) this.symbols.set(node.parent.name, undefined);
+    }
+  }
+}
+
+function isHeadOf(whole: ts.Node, part: ts.Node): boolean {
+  return CHAINS.has(whole.kind) && (whole as ts.CallExpression).expression === part;
 }
 
 /** The declaration at the top of this script, where another script declares a global of the same name. */

@@ -16,7 +16,7 @@ import type { Outline } from './outline.ts';
 import type { Sources } from './sources.ts';
 import { packageName, type Workspace } from './workspace.ts';
 
-const BATCH_SIZE = 2000;
+export const BATCH_SIZE = 2000;
 
 /** What all the programs of a folder share. It outlives each of them. */
 export interface ProgramHost {

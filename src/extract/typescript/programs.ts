@@ -2,7 +2,10 @@ import path from 'node:path';
 import type * as ts from 'typescript/ast';
 import { createFileSystemLayer } from 'typescript/fs';
 import type { API, ModuleResolver, Program, Snapshot } from 'typescript/sync';
+import { remembered } from '../../core/collections.ts';
+import { attempt } from '../../core/errors.ts';
 import type { Group, Layout } from './layout.ts';
+import { LikelyImports } from './likely-imports.ts';
 import type { Mode, Resolve } from './modules.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { CheckedProgram, type ProgramHost } from './program.ts';
@@ -28,13 +31,14 @@ export class Programs implements ProgramHost {
   readonly workspace: Layout['workspace'];
   /** How many times one has read the disk. */
   opened = 0;
-  /** Whether every outline will be needed, so that a program that is opened for one may as well give them all. */
+  /** Whether every outline will be needed, so that a program must give all of its own before it is closed. */
   needsAll = false;
   /** The indexed files that something outside the index imports. */
   readonly exposed = new Set<string>();
   /** The least recently used comes first. */
   private readonly open = new Map<Group, Open>();
   private readonly modes = new Map<string, Set<Mode>>();
+  private readonly likelyImports: LikelyImports;
 
   constructor(
     readonly api: API,
@@ -44,6 +48,7 @@ export class Programs implements ProgramHost {
   ) {
     this.sources = layout.sources;
     this.workspace = layout.workspace;
+    this.likelyImports = new LikelyImports(layout);
   }
 
   of(group: Group): CheckedProgram {
@@ -114,7 +119,6 @@ export class Programs implements ProgramHost {
     const known = this.outlines.get(name);
     if (known) return known;
     const group = this.layout.groupOf(name);
-    const wasOpen = this.open.has(group);
     const source = reader.has(name) ? reader.source(name) : this.source(name);
     const outline = outlineOf(source, this.sources.relative(name), (names) => {
       if (names.length === 0) return [];
@@ -122,7 +126,6 @@ export class Programs implements ProgramHost {
       return judge.areCallable(sameNodes(names, judge.source(name)));
     });
     this.outlines.set(name, outline);
-    if (this.needsAll && !wasOpen && this.open.has(group)) for (const file of group.files) this.of(group).outline(file);
     return outline;
   }
 
@@ -149,6 +152,8 @@ export class Programs implements ProgramHost {
     for (const group of [...this.open.keys()].slice(0, -1)) {
       if (roots <= MAX_OPEN_ROOTS && this.open.size <= MAX_OPEN) return;
       roots -= group.roots.length;
+      // A file that has no outline fails again when it is extracted, where that costs only a gap.
+      if (this.needsAll) for (const file of group.files) attempt(() => this.of(group).outline(file));
       this.close(group);
     }
   }
@@ -161,7 +166,13 @@ export class Programs implements ProgramHost {
   private create(group: Group): Open {
     const { api } = this;
     const resolve = this.resolverOf(group);
-    const resolver = api.createModuleResolver(group.options, { resolveModuleName: resolve });
+    const entries = this.likelyImports.of(group);
+    for (const { moduleName, containingDirectory, resolutionMode } of entries)
+      this.noteMode(moduleName, containingDirectory as string, resolutionMode);
+    const resolver = api.createModuleResolver(group.options, {
+      moduleResolutions: { entries, fallback: 'resolve' },
+      resolveModuleName: resolve,
+    });
     const snapshot = api.createSnapshot({
       createPrograms: [
         { rootFiles: group.roots, compilerOptions: group.options, options: { moduleResolver: resolver } },
@@ -179,11 +190,14 @@ export class Programs implements ProgramHost {
     this.open.delete(group);
   }
 
+  private noteMode(specifier: string, folder: string, mode: Mode): void {
+    remembered(this.modes, `${folder}\0${specifier}`, () => new Set<Mode>()).add(mode);
+  }
+
   private resolverOf(group: Group): Resolve {
     return (specifier, folder, mode) => {
       const found = group.resolve(specifier, folder, mode);
-      const key = `${folder}\0${specifier}`;
-      if (this.sources.isInside(folder)) this.modes.set(key, (this.modes.get(key) ?? new Set<Mode>()).add(mode));
+      if (this.sources.isInside(folder)) this.noteMode(specifier, folder, mode);
       // The compiler itself imports JSX's runtime into every file.
       const isUnseen = !this.sources.isInside(folder) || /\/jsx(-dev)?-runtime$/.test(specifier);
       if (isUnseen && found && this.sources.has(found.resolvedFileName)) this.exposed.add(found.resolvedFileName);

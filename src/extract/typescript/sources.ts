@@ -35,6 +35,7 @@ export class Sources {
 
   /** The indexed `lib.js` beside a `lib.d.ts`. Both are paths from the root. */
   scriptBehind(file: string): string | undefined {
+    if (!file.includes('.d.')) return undefined;
     const script = file.replace(/\.d\.([cm]?)ts$/, '.$1js');
     return script !== file && this.has(this.absolute(script)) ? script : undefined;
   }

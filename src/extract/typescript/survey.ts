@@ -84,6 +84,8 @@ const SPECIAL_PLACES = new Set([
 export interface Survey {
   /** Each holds names that must mean the same, so the first stands for all. */
   questions: [ts.Node, ...ts.Node[]][];
+  /** The names after a dot that mean what the type before it says. */
+  members: ts.Node[];
   /** Uses of parameters, plain locals and type parameters, which scope alone settles. */
   plain: Map<ts.Node, Target>;
   shorthands: ts.ShorthandPropertyAssignment[];
@@ -99,14 +101,14 @@ interface Scope {
 }
 
 export function surveyNames(statements: readonly ts.Statement[], outline: Outline): Survey {
-  const survey: Survey = { questions: [], plain: new Map(), shorthands: [], patterns: [] };
+  const survey: Survey = { questions: [], members: [], plain: new Map(), shorthands: [], patterns: [] };
   const uses: { name: ts.Identifier; scope: Scope }[] = [];
 
   function visitName(name: ts.Identifier, scope: Scope): void {
     const { parent } = name;
     if (isMemberName(name)) {
       // What follows a plain name is asked together with that name.
-      if (memberAfter(leftOf(parent)) !== name) survey.questions.push([name]);
+      if (memberAfter(leftOf(parent)) !== name) survey.members.push(name);
     } else if ((parent as { name?: ts.Node }).name !== name) {
       if (parent.kind === K.ImportType || parent.kind === K.ImportSpecifier || parent.kind === K.ExportSpecifier)
         survey.questions.push([name]);
@@ -165,7 +167,7 @@ export function surveyNames(statements: readonly ts.Statement[], outline: Outlin
     // A module's exports are the same at every use. A value's members are not, as its type narrows.
     if (member && declaration?.kind === K.NamespaceImport)
       ask(`${key}.${(member as ts.Identifier).text} ${placeOf(parent)}`, member);
-    else if (member) survey.questions.push([member]);
+    else if (member) survey.members.push(member);
   }
   for (const group of groups.values()) survey.questions.push(group);
   return survey;

@@ -1,13 +1,14 @@
 import * as ts from 'typescript/ast';
 import {
   type APIRequestGenerator,
+  all,
   type NodeHandle,
   SymbolFlags,
   type Symbol as TsSymbol,
   type Type,
   TypeFlags,
 } from 'typescript/sync';
-import { append, distinctById, remembered } from '../../core/collections.ts';
+import { distinctById, groupBy, remembered } from '../../core/collections.ts';
 import { defaultExportName } from '../../core/graph/ids.ts';
 import type { Identity } from '../../core/graph/model.ts';
 import { exportedAt, exportNames } from './counterparts.ts';
@@ -62,6 +63,8 @@ export class Targets {
   };
   private readonly types = new Map<Type, readonly Declared[]>();
   private readonly properties = new Map<Type, Map<string, TsSymbol[]>>();
+  private readonly ownProperties = new Map<Type, readonly TsSymbol[] | undefined>();
+  private readonly bindings = new Map<ts.Node, readonly [holder: Type, property: TsSymbol | undefined]>();
   private readonly choices = new Map<TsSymbol, ts.Node[]>();
   private readonly exportNames = new Map<string, Map<string, string[]>>();
 
@@ -74,6 +77,20 @@ export class Targets {
     );
     const found = this.program.batch(aliases.map((alias) => this.program.checker.getAliasedSymbol.gen(alias)));
     for (const [at, alias] of aliases.entries()) this.aliased.set(alias, found[at] as TsSymbol);
+  }
+
+  /** Finds what the elements of these patterns take, in two trips. */
+  prefetchBindings(patterns: ts.ObjectBindingPattern[]): void {
+    const { program, bindings } = this;
+    const types = patterns.length > 0 ? program.checker.getTypeAtLocation(patterns) : [];
+    program.batch(
+      types.flatMap((type, at) =>
+        (patterns[at] as ts.ObjectBindingPattern).elements.map(function* (element): APIRequestGenerator<void> {
+          const key = takenKey(element);
+          if (key) bindings.set(element, [type, yield* program.checker.getPropertyOfType.gen(type, nameText(key))]);
+        }),
+      ),
+    );
   }
 
   of(symbol: TsSymbol, meaning: Meaning): Target {
@@ -114,11 +131,22 @@ export class Targets {
     const objects = parts.filter(
       ({ flags }) => flags & (TypeFlags.Object | TypeFlags.Intersection | TypeFlags.TypeParameter),
     );
-    const found = new Map<string, TsSymbol[]>();
-    for (const part of objects.length <= MAX_UNION ? objects : [type])
-      for (const symbol of yield* this.program.checker.getPropertiesOfType.gen(part))
-        append(found, symbol.name, symbol);
-    this.properties.set(type, found);
+    const lists = yield* all(
+      ...(objects.length <= MAX_UNION ? objects : [type]).map((part) => this.ownPropertiesOf(part)),
+    );
+    return remembered(this.properties, type, () => groupBy(lists.flat(), ({ name }) => name));
+  }
+
+  /** A type's properties as the checker lists them. Such answers are long, so one batch does not ask twice. */
+  *ownPropertiesOf(type: Type): APIRequestGenerator<readonly TsSymbol[]> {
+    const { ownProperties } = this;
+    // Asking nothing waits for one round, which brings the answer that is under way.
+    if (ownProperties.has(type) && !ownProperties.get(type)) yield [];
+    const known = ownProperties.get(type);
+    if (known) return known;
+    ownProperties.set(type, undefined);
+    const found = yield* this.program.checker.getPropertiesOfType.gen(type);
+    ownProperties.set(type, found);
     return found;
   }
 
@@ -132,12 +160,15 @@ export class Targets {
   }
 
   /** The property that a binding takes, as in `const { save } = cache`. */
-  private ofBinding(element: ts.BindingElement): Target {
+  ofBinding(element: ts.BindingElement): Target {
     const key = takenKey(element);
     if (!key) return NOTHING;
     const { checker } = this.program;
-    const type = checker.getTypeAtLocation(element.parent);
-    return this.ofProperty(type, checker.getPropertyOfType(type, nameText(key)), key);
+    const [type, property] = remembered(this.bindings, element, () => {
+      const holder = checker.getTypeAtLocation(element.parent);
+      return [holder, checker.getPropertyOfType(holder, nameText(key))] as const;
+    });
+    return this.ofProperty(type, property, key);
   }
 
   ofProperty(type: Type, property: TsSymbol | undefined, key: ts.Node): Target {
@@ -198,8 +229,7 @@ export class Targets {
       for (const next of onward.nodes) nodes.set(next.id, next);
       if (onward !== NOTHING) rest = onward;
     }
-    const all = [...nodes.values()].flatMap((node) => [node, ...this.implementationsOf(node)]);
-    const found = distinctById(all);
+    const found = distinctById([...nodes.values()].flatMap((node) => [node, ...this.implementationsOf(node)]));
     const holdsNames = ({ kind, detail }: Declared): boolean =>
       kind === 'File' || kind === 'Enum' || detail === 'namespace';
     const isModule =

@@ -68,7 +68,8 @@ export class Values {
     const { graph } = this.context;
     const call = graph.addBodyNode(owner.id, 'Call', name, description);
     const result = graph.addResult(owner.id, call, description);
-    if (node.kind !== ts.SyntaxKind.Decorator) this.typed.push({ value: result, node });
+    if (node.kind !== ts.SyntaxKind.Decorator && !this.context.names.isUnknown(node))
+      this.typed.push({ value: result, node });
     return { call, result };
   }
 

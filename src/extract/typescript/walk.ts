@@ -94,7 +94,7 @@ export class FileWalk implements Walk {
     for (const [owner, statement] of exportsFirst) recordImport(context, owner, statement);
     // The questions that were put off add facts only to owners that their statements have recorded already.
     graph.effects = new Effects();
-    context.program.batch(context.later);
+    context.settle(context.later);
     this.values.recordTypes();
     return [...allEffects, whole];
   }
@@ -402,7 +402,7 @@ export class FileWalk implements Walk {
       const key = takenKey(element);
       const taken: NodeId[] = value ? [value] : [];
       if (key) {
-        const target = context.names.takenBy(element);
+        const target = context.targets.ofBinding(element);
         const isImport = requiredSpecifier(element) !== undefined;
         if (isImport) context.use(owner, target, key, 'import');
         else this.expressions.take(element, key, target, value, taken);

@@ -63,6 +63,11 @@ export class Workspace {
     return isBuiltin(specifier) || specifier.startsWith('node:') ? 'node' : undefined;
   }
 
+  /** Whether the package that holds a file says `"type": "module"`. */
+  isModule(file: string): boolean {
+    return nearest(this.byFolder, file)?.manifest.type === 'module';
+  }
+
   /** The source behind `sibling/path` or `#private`, whether or not it is built, linked or installed. */
   resolve(specifier: string, folder: string): string | undefined {
     const name = packageName(specifier);

@@ -1,6 +1,6 @@
 import { FileGraphBuilder } from '../../../core/graph/builder.ts';
 import { isBodyId, ownerId } from '../../../core/graph/ids.ts';
-import type { FileGraph, NodeId } from '../../../core/graph/model.ts';
+import type { Description, EdgeType, FileGraph, Identity, NodeId, Site } from '../../../core/graph/model.ts';
 
 /** What the walk of a statement did, besides adding nodes and edges. */
 export class Effects {
@@ -11,6 +11,10 @@ export class Effects {
   /** What it imports, and those of the packages that have no types here. */
   readonly specifiers = new Set<string>();
   readonly untyped = new Set<string>();
+
+  addOwnerOf(id: NodeId): void {
+    this.owners.add(ownerId(id));
+  }
 
   /** Joins the names and imports of several, and leaves out their owners. */
   static merged(allEffects: readonly Effects[]): Effects {
@@ -37,26 +41,25 @@ export interface ReusableStatement {
 export class RecordingBuilder extends FileGraphBuilder {
   effects = new Effects();
 
-  override addBodyNode(...parts: Parameters<FileGraphBuilder['addBodyNode']>): NodeId {
-    this.effects.owners.add(parts[0]);
-    return super.addBodyNode(...parts);
+  override addBodyNode(parent: NodeId, kind: 'Call' | 'Value', name: string, description: Description): NodeId {
+    this.effects.addOwnerOf(parent);
+    return super.addBodyNode(parent, kind, name, description);
   }
 
-  override link(...parts: Parameters<FileGraphBuilder['link']>): void {
-    const [, source, target] = parts;
-    this.effects.owners.add(ownerId(source));
-    if (typeof target === 'string' && isBodyId(target)) this.effects.owners.add(ownerId(target));
-    super.link(...parts);
+  override link(type: EdgeType, source: NodeId, to: NodeId | Identity, position?: number): void {
+    this.effects.addOwnerOf(source);
+    if (typeof to === 'string' && isBodyId(to)) this.effects.addOwnerOf(to);
+    super.link(type, source, to, position);
   }
 
-  override use(...parts: Parameters<FileGraphBuilder['use']>): void {
-    this.effects.owners.add(parts[0]);
-    super.use(...parts);
+  override use(source: NodeId, to: Identity, site: Site): void {
+    this.effects.addOwnerOf(source);
+    super.use(source, to, site);
   }
 
-  override useUnknown(...parts: Parameters<FileGraphBuilder['useUnknown']>): void {
-    this.effects.owners.add(parts[0]);
-    super.useUnknown(...parts);
+  override useUnknown(source: NodeId, name: string, site: Site): void {
+    this.effects.addOwnerOf(source);
+    super.useUnknown(source, name, site);
   }
 }
 
