@@ -17,7 +17,7 @@ import {
   unwrap,
   wrapped,
 } from './syntax.ts';
-import { isInvocable, NOTHING, type Target } from './targets.ts';
+import { isInvocable, NOTHING, type Target, withNodes } from './targets.ts';
 import type { Values } from './values.ts';
 
 const K = ts.SyntaxKind;
@@ -123,11 +123,9 @@ export class Expressions {
         name && member.nodes.length === 0 && context.names.symbolAt(name)?.declarations.length === 0
           ? { nodes: [], unknown: parts.name }
           : member;
-      Object.assign(parts, {
-        target,
-        receiver,
-        detail: holder === 'namespace' ? 'function' : `method${(holder && STYLES[holder]) ?? ''}`,
-      });
+      parts.target = target;
+      parts.receiver = receiver;
+      parts.detail = holder === 'namespace' ? 'function' : `method${(holder && STYLES[holder]) ?? ''}`;
     } else if (name && style === 'jsx' && /^[a-z]/.test(parts.name)) {
       // A lower-case tag is an element of the platform, whatever variable shares its name.
     } else if (name) {
@@ -213,7 +211,7 @@ export class Expressions {
       const property = program.checker.getPropertyOfType(program.checker.getTypeAtLocation(choice), nameText(name));
       return property ? targets.of(property, 'value').nodes : [];
     });
-    return { ...target, nodes: distinctById([...target.nodes, ...others]) };
+    return others.length > 0 ? withNodes(target, distinctById([...target.nodes, ...others])) : target;
   }
 
   /** `new X()` and `super()` call the constructor that really runs, which may be an ancestor's. */

@@ -90,7 +90,7 @@ function* inherits(
   const declarations = type.declarations.flatMap((handle) => (program.outlineAt(handle) && handle.resolve()) || []);
   for (const clause of declarations.flatMap((each) => [...((each as ts.ClassDeclaration).heritageClauses ?? [])])) {
     for (const written of clause.types) {
-      const parent = yield* program.checker.getTypeAtLocation.gen(written);
+      const parent = yield* targets.parentType(written);
       const symbols = (yield* targets.propertiesOf(parent)).get(member.name) ?? [];
       if (symbols.some(({ declarations }) => declarations.some((handle) => targets.at(handle)?.id === member.id)))
         return true;

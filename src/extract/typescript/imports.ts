@@ -3,7 +3,7 @@ import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode, Role } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { isAsset, isInJavaScript, nameText } from './syntax.ts';
-import type { Declared, Target } from './targets.ts';
+import { type Declared, withoutFiles } from './targets.ts';
 
 const K = ts.SyntaxKind;
 
@@ -32,7 +32,7 @@ export function recordImport(context: FileContext, owner: GraphNode, statement: 
     if (isValueImport && !specifier) valueNames.add(nameText(binding.propertyName ?? binding.name));
     // A whole module is recorded once, at its specifier.
     if (binding.isWhole) continue;
-    const symbols: Target = { ...target, nodes: target.nodes.filter(({ kind }) => kind !== 'File') };
+    const symbols = withoutFiles(target);
     context.use(owner, symbols, binding.propertyName ?? binding.name, isValueImport ? 'import' : 'import_type');
   }
   if (specifier) recordModule(context, owner, specifier, runs && !erased ? 'import' : 'import_type');
@@ -48,9 +48,7 @@ export function recordModule(context: FileContext, owner: GraphNode, specifier: 
   // A script that exports nothing has no symbol, and neither has a `require` that the compiler does not follow.
   const found = symbol ? undefined : program.resolveModule(text, context.source);
   const { sources } = program.host;
-  const file = handle
-    ? program.outlineAt(handle)?.file
-    : found && sources.has(found) && fileIdentity(sources.relative(found));
+  const file = handle ? program.fileAt(handle) : found && sources.has(found) && fileIdentity(sources.relative(found));
   if (file) graph.use(owner.id, file, context.siteOf(specifier, role));
   // What is loaded is the script behind a declaration file.
   const script = file && role !== 'import_type' ? sources.scriptBehind(file.fqn) : undefined;

@@ -1,5 +1,6 @@
 import * as ts from 'typescript/ast';
 import { CheckFlags, type Symbol as TsSymbol } from 'typescript/sync';
+import { slices } from '../../core/collections.ts';
 import type { Outline } from './outline.ts';
 import type { CheckedProgram } from './program.ts';
 import { type Survey, surveyNames } from './survey.ts';
@@ -8,6 +9,8 @@ import { type Declared, type Meaning, NOTHING, type Target, type Targets } from 
 
 const K = ts.SyntaxKind;
 const BUILT_IN = new Set(['undefined', 'arguments', 'globalThis', 'require', 'module', 'exports', 'const']);
+/** Bounds one answer, in which a member of a union lists every declaration each time that it is named. */
+const MAX_NAMES = 500;
 const CHAINS = new Set([K.PropertyAccessExpression, K.ElementAccessExpression, K.CallExpression, K.NonNullExpression]);
 const LITERAL_PARTS = new Set([
   K.ObjectLiteralExpression,
@@ -100,7 +103,7 @@ export class Names {
   }
 
   private ask(names: ts.Node[]): (TsSymbol | undefined)[] {
-    return names.length > 0 ? this.program.checker.getSymbolAtLocation(names) : [];
+    return [...slices(names, MAX_NAMES)].flatMap((some) => this.program.checker.getSymbolAtLocation(some));
   }
 
   private addUnknown(name: ts.Node): void {

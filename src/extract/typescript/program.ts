@@ -11,6 +11,8 @@ import {
   TypeFlags,
 } from 'typescript/sync';
 import { slices } from '../../core/collections.ts';
+import { fileIdentity } from '../../core/graph/ids.ts';
+import type { Identity } from '../../core/graph/model.ts';
 import type { Resolve } from './modules.ts';
 import type { Outline } from './outline.ts';
 import type { Sources } from './sources.ts';
@@ -51,8 +53,14 @@ export class CheckedProgram {
 
   /** The outline of the file that holds a declaration, if that file is indexed. */
   outlineAt(handle: NodeHandle): Outline | undefined {
-    const name = this.fileNames.get(handle.path) ?? handle.path;
-    return this.host.sources.has(name) ? this.outline(name) : undefined;
+    const name = this.indexedName(handle);
+    return name === undefined ? undefined : this.outline(name);
+  }
+
+  /** The File that holds a declaration, if it is indexed. This needs no outline, which can cost a program. */
+  fileAt(handle: NodeHandle): Identity | undefined {
+    const name = this.indexedName(handle);
+    return name === undefined ? undefined : fileIdentity(this.host.sources.relative(name));
   }
 
   /** The file that a specifier names, whether or not the program has read it. */
@@ -112,5 +120,10 @@ export class CheckedProgram {
         return (yield* checker.getSignaturesOfType.gen(type, SignatureKind.Call)).length > 0;
       }),
     );
+  }
+
+  private indexedName({ path }: NodeHandle): string | undefined {
+    const name = this.fileNames.get(path) ?? path;
+    return this.host.sources.has(name) ? name : undefined;
   }
 }

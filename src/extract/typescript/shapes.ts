@@ -36,7 +36,7 @@ export interface Shape {
 export function shapeOf(node: ts.Node): Shape | undefined {
   switch (node.kind) {
     case K.FunctionDeclaration:
-      return { ...named(node, 'Function', 'function'), body: node as Callable };
+      return callable(node, 'Function', 'function');
     case K.ClassDeclaration:
       return named(node, 'Class', 'class');
     case K.ClassExpression:
@@ -53,13 +53,13 @@ export function shapeOf(node: ts.Node): Shape | undefined {
     case K.ModuleDeclaration:
       return named(node, 'Class', 'namespace');
     case K.Constructor:
-      return { ...named(node, 'Method', 'constructor', 'constructor'), body: node as Callable };
+      return callable(node, 'Method', 'constructor', 'constructor');
     case K.MethodDeclaration:
     case K.MethodSignature:
-      return member(node, { ...named(node, 'Method', 'method'), body: node as Callable });
+      return member(node, callable(node, 'Method', 'method'));
     case K.GetAccessor:
     case K.SetAccessor:
-      return member(node, { ...named(node, 'Method', 'accessor'), body: node as Callable });
+      return member(node, callable(node, 'Method', 'accessor'));
     case K.PropertySignature:
       return member(node, named(node, 'Property', 'property'));
     case K.PropertyDeclaration:
@@ -92,7 +92,13 @@ export function isExportsObject(node: ts.Node): boolean {
 
 function named(node: ts.Node, kind: NodeKind, detail: string, fallback = 'default'): Shape {
   const { name } = node as { name?: ts.Node };
-  return { kind, detail, name: name ? nameText(name) : fallback, nameNode: name ?? node };
+  return { kind, detail, name: name ? nameText(name) : fallback, nameNode: name ?? node, body: undefined };
+}
+
+function callable(node: ts.Node, kind: NodeKind, detail: string, fallback?: string): Shape {
+  const shape = named(node, kind, detail, fallback);
+  shape.body = node as Callable;
+  return shape;
 }
 
 /** A name takes the kind of the function or class that is bound to it. */

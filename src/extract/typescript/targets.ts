@@ -19,6 +19,7 @@ import {
   choicesIn,
   dottedPath,
   isAssignment,
+  isInJavaScript,
   loadedSpecifier,
   nameText,
   referringName,
@@ -52,6 +53,19 @@ export interface Target {
 
 export const NOTHING: Target = { nodes: [] };
 
+/** A copy with other nodes. It is written out because each spread copy gets a shape of its own, which slows all that reads it. */
+export function withNodes(target: Target, nodes: readonly Declared[], isNamespace = target.isNamespace): Target {
+  const { local, unknown, alsoUnknown, untyped } = target;
+  return { nodes, local, isNamespace, unknown, alsoUnknown, untyped };
+}
+
+export function withoutFiles(target: Target): Target {
+  return withNodes(
+    target,
+    target.nodes.filter(({ kind }) => kind !== 'File'),
+  );
+}
+
 /** Turns the checker's symbols and types into nodes of the graph. */
 export class Targets {
   private readonly aliased = new Map<TsSymbol, TsSymbol>();
@@ -64,6 +78,7 @@ export class Targets {
   private readonly types = new Map<Type, readonly Declared[]>();
   private readonly properties = new Map<Type, Map<string, TsSymbol[]>>();
   private readonly ownProperties = new Map<Type, readonly TsSymbol[] | undefined>();
+  private readonly parents = new Map<ts.Node, Type | undefined>();
   private readonly bindings = new Map<ts.Node, readonly [holder: Type, property: TsSymbol | undefined]>();
   private readonly choices = new Map<TsSymbol, ts.Node[]>();
   private readonly exportNames = new Map<string, Map<string, string[]>>();
@@ -106,9 +121,10 @@ export class Targets {
   }
 
   at(handle: NodeHandle): Declared | undefined {
+    if (handle.kind === K.SourceFile) return this.program.fileAt(handle);
     const outline = this.program.outlineAt(handle);
     if (outline) return outline.declared.get(handle.index);
-    const node = handle.kind === K.SourceFile ? undefined : handle.resolve();
+    const node = handle.resolve();
     return node && externalOf(node, this.program.host.sources);
   }
 
@@ -137,17 +153,14 @@ export class Targets {
     return remembered(this.properties, type, () => groupBy(lists.flat(), ({ name }) => name));
   }
 
-  /** A type's properties as the checker lists them. Such answers are long, so one batch does not ask twice. */
-  *ownPropertiesOf(type: Type): APIRequestGenerator<readonly TsSymbol[]> {
-    const { ownProperties } = this;
-    // Asking nothing waits for one round, which brings the answer that is under way.
-    if (ownProperties.has(type) && !ownProperties.get(type)) yield [];
-    const known = ownProperties.get(type);
-    if (known) return known;
-    ownProperties.set(type, undefined);
-    const found = yield* this.program.checker.getPropertiesOfType.gen(type);
-    ownProperties.set(type, found);
-    return found;
+  /** A type's properties as the checker lists them. */
+  ownPropertiesOf(type: Type): APIRequestGenerator<readonly TsSymbol[]> {
+    return askedOnce(this.ownProperties, type, () => this.program.checker.getPropertiesOfType.gen(type));
+  }
+
+  /** The type that a heritage clause names. */
+  parentType(written: ts.Node): APIRequestGenerator<Type> {
+    return askedOnce(this.parents, written, () => this.program.checker.getTypeAtLocation.gen(written));
   }
 
   /** The objects or modules that a variable is set to one of, as in `const db = isLive ? live : fake`. */
@@ -212,7 +225,7 @@ export class Targets {
     if (symbol.flags & SymbolFlags.ModuleExports) return NOTHING;
     // After `module.exports = create`, the module is that function.
     const assigned =
-      first.kind === K.SourceFile && meaning === 'value'
+      first.kind === K.SourceFile && meaning === 'value' && this.mayAssignExports(first)
         ? symbol.getExports().get('export=' as ts.__String)
         : undefined;
     if (assigned) return this.of(assigned, meaning);
@@ -238,7 +251,14 @@ export class Targets {
     const isNamespace = rest.isNamespace || isModule || (found.length > 0 && found.every(holdsNames));
     // An ambient module has no node: its members name it in their fqn.
     const isAmbient = isModule && symbol.name.startsWith('"');
-    return { ...rest, nodes: isAmbient ? found.filter(({ kind }) => kind === 'File') : found, isNamespace };
+    return withNodes(rest, isAmbient ? found.filter(({ kind }) => kind === 'File') : found, isNamespace);
+  }
+
+  /** A module's exports make a long answer, and its own syntax mostly says that it has no `export =`. */
+  private mayAssignExports(handle: NodeHandle): boolean {
+    if (!this.program.fileAt(handle)) return true;
+    const source = handle.resolve() as ts.SourceFile;
+    return isInJavaScript(source) || source.statements.some(ts.isExportAssignment);
   }
 
   /** The compiler stops at a hand-written `lib.d.ts`, but what runs is what the `lib.js` beside it defines or hands on. */
@@ -329,6 +349,22 @@ function withMeaning(handles: readonly NodeHandle[], meaning: Meaning): readonly
 /** An import of a merged interface names it once, however many files add to it. */
 function hasTwin(nodes: Map<string, Declared>, node: Declared, isMember: boolean): boolean {
   return !isMember && [...nodes.values()].some(({ kind, detail }) => kind === node.kind && detail === node.detail);
+}
+
+/** The answer to a question, which the questions of one batch share too. */
+function* askedOnce<Key, Answer>(
+  answers: Map<Key, Answer | undefined>,
+  key: Key,
+  ask: () => APIRequestGenerator<Answer>,
+): APIRequestGenerator<Answer> {
+  // Asking nothing waits for one round, which brings the answer that is under way.
+  if (answers.has(key) && !answers.get(key)) yield [];
+  const known = answers.get(key);
+  if (known) return known;
+  answers.set(key, undefined);
+  const answer = yield* ask();
+  answers.set(key, answer);
+  return answer;
 }
 
 function* namesOf(type: Type): APIRequestGenerator<TsSymbol[]> {

@@ -3,7 +3,7 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { recordModule } from './imports.ts';
 import { referringName } from './syntax.ts';
-import { isClassLike, type Meaning } from './targets.ts';
+import { isClassLike, type Meaning, withoutFiles } from './targets.ts';
 
 const K = ts.SyntaxKind;
 
@@ -37,7 +37,7 @@ export function recordTypeName(
     const last = referringName(name);
     if (!last) return;
     const target = context.names.targetOf(last, meaning);
-    context.use(owner, { ...target, nodes: target.nodes.filter(({ kind }) => kind !== 'File') }, last, 'type');
+    context.use(owner, withoutFiles(target), last, 'type');
     meaning = isValue ? 'value' : 'namespace';
   }
 }
