@@ -46,11 +46,11 @@ export function recordComputed(
         ? all.filter(({ name, escapedName }) => names.includes(name) || names.includes(escapedName as string))
         : all;
       for (const member of members.length <= MAX_MEMBERS ? members : []) {
-        const { nodes } = targets.of(member, 'value');
+        const { nodes, isCrowd, unknown: shared } = targets.of(member, 'value');
         const reached = isNamed ? nodes : nodes.filter((node) => node.file !== null && isInvocable(node));
         const unknown =
           isNamed && role === 'call' && member.declarations.length === 0 ? spelled(member.name) : undefined;
-        context.use(owner, { nodes: reached, unknown }, key, isNamed ? role : 'read');
+        context.use(owner, { nodes: reached, unknown: isCrowd ? shared : unknown }, key, isNamed ? role : 'read');
         if (isNamed) for (const node of reached) graph.link('calls', call, node);
       }
     })(),

@@ -1,6 +1,6 @@
 import * as ts from 'typescript/ast';
 import { type APIRequestGenerator, type Symbol as TsSymbol, type Type, TypeFlags } from 'typescript/sync';
-import { remembered } from '../../core/collections.ts';
+import { distinctById, remembered } from '../../core/collections.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import type { Declared, Targets } from './targets.ts';
@@ -71,7 +71,7 @@ function* fitsOf(context: FileContext, actual: Type, expected: Type): APIRequest
   const fits: Fit[] = [];
   for (const [name, [symbol]] of contracts.size > 0 ? yield* targets.propertiesOf(actual) : []) {
     const [method] = own(symbol as TsSymbol).filter(({ kind, detail }) => kind === 'Method' && detail !== 'accessor');
-    for (const contract of method ? (contracts.get(name) ?? []).flatMap(own) : [])
+    for (const contract of method ? distinctById((contracts.get(name) ?? []).flatMap(own)) : [])
       if (contract.id !== method?.id && !(yield* inherits(context, have, contract)))
         fits.push([method as Declared, contract]);
   }

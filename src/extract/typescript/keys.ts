@@ -4,7 +4,7 @@ import { distinctById } from '../../core/collections.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { indexOf, nameText, wrapped } from './syntax.ts';
-import type { Declared } from './targets.ts';
+import { type Declared, toMembers } from './targets.ts';
 
 const PICKERS = /^(Pick|Omit)$/;
 
@@ -44,7 +44,7 @@ export function recordKeys(
         else if (!ts.isComputedPropertyName(name))
           context.use(
             owner,
-            { nodes: nodes.filter(({ file, detail }) => file !== null && detail !== 'accessor') },
+            toMembers(nodes.filter(({ file, detail }) => file !== null && detail !== 'accessor')),
             name,
             'write',
           );
@@ -75,8 +75,9 @@ export function recordTypeKeys(
         yield* context.program.checker.getTypeFromTypeNode.gen(holder),
       );
       for (const name of names) {
-        const nodes = (properties.get(name.text) ?? []).flatMap((symbol) => context.targets.of(symbol, 'value').nodes);
-        context.use(owner, { nodes: nodes.filter(({ file }) => file !== null) }, name, 'type');
+        const found = (properties.get(name.text) ?? []).map((symbol) => context.targets.of(symbol, 'value'));
+        const nodes = distinctById(found.flatMap((target) => target.nodes)).filter(({ file }) => file !== null);
+        context.use(owner, found.find(({ isCrowd }) => isCrowd) ?? toMembers(nodes), name, 'type');
       }
     })(),
   );

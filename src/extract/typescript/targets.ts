@@ -30,6 +30,8 @@ import {
 
 const K = ts.SyntaxKind;
 const MAX_UNION = 16;
+/** Past this many namesakes in a union, an edge to each from every reference would grow with the square of the source. */
+const MAX_NAMESAKES = 100;
 
 /** One name can be a value, a type and a namespace at once; where it stands says which is meant. */
 export type Meaning = 'value' | 'type' | 'namespace' | 'any';
@@ -47,6 +49,8 @@ export interface Target {
   /** The checker does not know it. This is the name that it was exported under, or else written with. */
   unknown?: string;
   alsoUnknown?: string;
+  /** It is `unknown` only because it may be any of very many members. */
+  isCrowd?: boolean;
   /** It comes from a package without types. */
   untyped?: { library: string; specifier: string; names: string[] };
 }
@@ -55,8 +59,18 @@ export const NOTHING: Target = { nodes: [] };
 
 /** A copy with other nodes. It is written out because each spread copy gets a shape of its own, which slows all that reads it. */
 export function withNodes(target: Target, nodes: readonly Declared[], isNamespace = target.isNamespace): Target {
-  const { local, unknown, alsoUnknown, untyped } = target;
-  return { nodes, local, isNamespace, unknown, alsoUnknown, untyped };
+  const { local, unknown, alsoUnknown, isCrowd, untyped } = target;
+  return { nodes, local, isNamespace, unknown, alsoUnknown, isCrowd, untyped };
+}
+
+/** A reference to members of a union. One to very many is kept by name, so that answers about each show it as possible. */
+export function toMembers(nodes: readonly Declared[]): Target {
+  const name = nodes[0]?.name;
+  // A function that a member only hands on would not be found by that name.
+  const isByName =
+    nodes.length > MAX_NAMESAKES &&
+    nodes.every((node) => node.name === name && (node.kind === 'Method' || node.kind === 'Property'));
+  return isByName ? { nodes: [], unknown: name, isCrowd: true } : { nodes };
 }
 
 export function withoutFiles(target: Target): Target {
@@ -147,9 +161,7 @@ export class Targets {
     const objects = parts.filter(
       ({ flags }) => flags & (TypeFlags.Object | TypeFlags.Intersection | TypeFlags.TypeParameter),
     );
-    const lists = yield* all(
-      ...(objects.length <= MAX_UNION ? objects : [type]).map((part) => this.ownPropertiesOf(part)),
-    );
+    const lists = yield* all(...objects.map((part) => this.ownPropertiesOf(part)));
     return remembered(this.properties, type, () => groupBy(lists.flat(), ({ name }) => name));
   }
 
@@ -243,6 +255,7 @@ export class Targets {
       if (onward !== NOTHING) rest = onward;
     }
     const found = distinctById([...nodes.values()].flatMap((node) => [node, ...this.implementationsOf(node)]));
+    if (isMember && rest === NOTHING && found.length > MAX_NAMESAKES) return toMembers(found);
     const holdsNames = ({ kind, detail }: Declared): boolean =>
       kind === 'File' || kind === 'Enum' || detail === 'namespace';
     const isModule =
