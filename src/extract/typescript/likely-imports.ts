@@ -6,7 +6,7 @@ import { attempt } from '../../core/errors.ts';
 import type { Group, Layout } from './layout.ts';
 import type { Mode, Request } from './modules.ts';
 
-const SPECIFIER = /\b(?:from|import) ["']([^"'\s\\]{1,300})["']/g;
+const SPECIFIER = /\b(?:from|import) ["']([\w@#~$./:-]{1,300})["']/g;
 
 /**
  * Resolves ahead what a program will probably import, since the compiler otherwise calls back for each import, one

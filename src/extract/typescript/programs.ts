@@ -167,8 +167,9 @@ export class Programs implements ProgramHost {
     const { api } = this;
     const resolve = this.resolverOf(group);
     const entries = this.likelyImports.of(group);
+    // The compiler will not call back for these, so they are noted here.
     for (const { moduleName, containingDirectory, resolutionMode } of entries)
-      this.noteMode(moduleName, containingDirectory as string, resolutionMode);
+      resolve(moduleName, containingDirectory as string, resolutionMode);
     const resolver = api.createModuleResolver(group.options, {
       moduleResolutions: { entries, fallback: 'resolve' },
       resolveModuleName: resolve,
@@ -190,16 +191,13 @@ export class Programs implements ProgramHost {
     this.open.delete(group);
   }
 
-  private noteMode(specifier: string, folder: string, mode: Mode): void {
-    remembered(this.modes, `${folder}\0${specifier}`, () => new Set<Mode>()).add(mode);
-  }
-
   private resolverOf(group: Group): Resolve {
     return (specifier, folder, mode) => {
       const found = group.resolve(specifier, folder, mode);
-      if (this.sources.isInside(folder)) this.noteMode(specifier, folder, mode);
+      const isOwn = this.sources.isInside(folder);
+      if (isOwn) remembered(this.modes, `${folder}\0${specifier}`, () => new Set<Mode>()).add(mode);
       // The compiler itself imports JSX's runtime into every file.
-      const isUnseen = !this.sources.isInside(folder) || /\/jsx(-dev)?-runtime$/.test(specifier);
+      const isUnseen = !isOwn || /\/jsx(-dev)?-runtime$/.test(specifier);
       if (isUnseen && found && this.sources.has(found.resolvedFileName)) this.exposed.add(found.resolvedFileName);
       return found;
     };
