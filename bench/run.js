@@ -2,6 +2,7 @@
 // It prints Markdown, rewrites the docs' marked tables, and exits with 1 if a target is missed and with 2 if it could not measure.
 
 import path from 'node:path';
+import { reportFirstKills } from './faults/first-kills.js';
 import { reportKills } from './faults/kills.js';
 import { reportLimits } from './faults/limits/index.js';
 import { reportLoad } from './faults/load.js';
@@ -29,14 +30,16 @@ import { Peer } from './setup/peer.js';
 import { Service } from './setup/service.js';
 import { installTools } from './setup/tools.js';
 import { reportSpeed } from './speed/index.js';
+import { reportLarge } from './speed/large.js';
 import { reportStopped } from './speed/stopped.js';
 import { Report, step } from './support/report.js';
 import { reportTruth } from './truth/index.js';
 
 const WITH_MODEL = ['search', 'edits'];
-const FAULTS = ['soak', 'kills', 'load', 'limits'];
+const FAULTS = ['soak', 'kills', 'first-kills', 'load', 'limits'];
 const NAMES = [
   'stopped',
+  'large',
   'speed',
   ...Object.keys(CORPORA),
   ...WITH_MODEL,
@@ -54,19 +57,25 @@ const NAMES = [
   'kloc',
   ...FAULTS,
 ];
-const KLOC_INDEX =
-  process.env.LODE_BENCH_INDEX && path.resolve(process.env.INIT_CWD ?? '.', process.env.LODE_BENCH_INDEX);
+const [KLOC_INDEX, APPLICATION, LARGE] = ['INDEX', 'APPLICATION', 'LARGE']
+  .map((name) => process.env[`LODE_BENCH_${name}`])
+  .map((given) => given && path.resolve(process.env.INIT_CWD ?? '.', given));
+/** The parts that cannot run, as their input was not named. */
+const LACKING = {
+  ...(!KLOC_INDEX && { kloc: 'Set LODE_BENCH_INDEX to a large KLOC index.' }),
+  ...(!(LARGE && APPLICATION) && { large: 'Set LODE_BENCH_LARGE and LODE_BENCH_APPLICATION to two git checkouts.' }),
+};
 
 // Exiting runs the handlers that stop the service and delete the temporary folders.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(2));
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : NAMES.filter((name) => name !== 'kloc' || KLOC_INDEX);
+const names = process.argv.length > 2 ? process.argv.slice(2) : NAMES.filter((name) => !LACKING[name]);
 if (names.some((name) => !NAMES.includes(name))) {
   console.error(`Usage: node bench/run.js [${NAMES.join(' | ')}]…`);
   process.exit(2);
 }
-if (names.includes('kloc') && !KLOC_INDEX) {
-  console.error('Set LODE_BENCH_INDEX to a large KLOC index.');
+for (const name of names.filter((each) => LACKING[each])) {
+  console.error(LACKING[name]);
   process.exit(2);
 }
 try {
@@ -81,13 +90,29 @@ async function run(chosen) {
   const corpora = Object.keys(CORPORA)
     .filter((name) => chosen.has(name))
     .map(prepareCorpus);
-  if ([...chosen].some((name) => !['workspace', 'shapes', 'scope', 'kloc', ...FAULTS].includes(name))) installTools();
+  if (
+    [...chosen].some(
+      (name) => !['workspace', 'shapes', 'scope', 'kloc', 'soak', 'kills', 'load', 'limits'].includes(name),
+    )
+  )
+    installTools();
   await reportMachine(report, corpora);
   if (chosen.has('scope')) reportScope(report);
-  if (chosen.has('stopped')) await reportStopped(report, Object.keys(CORPORA).map(prepareCorpus));
+  if (chosen.has('stopped')) {
+    const application = APPLICATION && {
+      name: path.basename(APPLICATION),
+      root: APPLICATION,
+      limits: { stored: 4, disk: 4 },
+    };
+    await reportStopped(
+      report,
+      [application, { ...prepareCorpus('effect'), limits: { stored: 3, disk: 2 } }].filter(Boolean),
+    );
+  }
+  if (chosen.has('large')) await reportLarge(report, LARGE, APPLICATION);
   if (chosen.has('speed')) await reportSpeed(report, KLOC_INDEX);
 
-  if ([...chosen].some((name) => !['stopped', 'speed', 'scope', ...WITH_MODEL, ...FAULTS].includes(name))) {
+  if ([...chosen].some((name) => !['stopped', 'large', 'speed', 'scope', ...WITH_MODEL, ...FAULTS].includes(name))) {
     const service = await Service.start();
     if (corpora.length > 0) await reportCorpora(report, service, corpora);
     if (chosen.has('kloc')) await reportKloc(report, service, KLOC_INDEX);
@@ -114,6 +139,7 @@ async function run(chosen) {
   }
   if (chosen.has('soak')) await reportSoak(report, prepareCorpus('rxjs'));
   if (chosen.has('kills')) await reportKills(report);
+  if (chosen.has('first-kills')) await reportFirstKills(report, prepareCorpus('zod'), KLOC_INDEX);
   if (chosen.has('load')) await reportLoad(report);
   if (chosen.has('limits')) await reportLimits(report);
   return report.conclude();

@@ -241,7 +241,7 @@ function isUpload({ dataset }) {
 }
 
 /** The first true value that `probe` gives. */
-async function until(probe) {
+export async function until(probe) {
   let cause;
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
     try {

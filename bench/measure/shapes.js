@@ -79,7 +79,7 @@ export async function reportShapes(report, service) {
     'Shapes that could grow with the square',
     'Whole commands are timed. The service has answered each once before.',
   );
-  report.table(rows);
+  report.table(rows, 'shapes');
   await reportUnion(report);
 }
 
@@ -97,6 +97,7 @@ async function reportUnion(report) {
       Time: exactSeconds(seconds),
       Memory: gigabytes(bytes),
     })),
+    'union',
   );
 }
 

@@ -1,7 +1,8 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { temporaryFolder } from '../support/paths.js';
+import { output } from '../support/programs.js';
 import { seeded } from '../support/random.js';
 import { TOOLS } from './tools.js';
 
@@ -25,10 +26,9 @@ export class Editor {
   /** Every edit is made to each of `roots`, which start alike. */
   constructor(roots) {
     this.#roots = roots;
-    this.#weighted = readdirSync(path.join(roots[0], 'src'), { recursive: true })
-      .filter((file) => file.endsWith('.ts'))
-      .sort()
-      .map((file) => `src/${file.split(path.sep).join('/')}`)
+    this.#weighted = output(roots[0], 'git', 'ls-files', '*.ts', '*.tsx')
+      .split('\n')
+      .filter((file) => !file.includes('node_modules/'))
       .flatMap((file) => this.#functionsIn(file).map(() => file));
   }
 

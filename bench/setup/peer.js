@@ -21,6 +21,7 @@ const QUIET = {
 export class Peer {
   constructor(original) {
     this.root = copyOf(original);
+    this.folder = path.join(this.root, '.codegraph');
   }
 
   /** Gives the seconds that it took. */

@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readRecord } from '../../dist/server/process/record.js';
 import { Store } from '../../dist/store/store.js';
 import { Graph } from '../support/graph.js';
 import { connect } from '../support/mcp.js';
@@ -48,6 +50,17 @@ export class Service {
     this.#address = { url, token };
   }
 
+  get home() {
+    return this.#env.LODE_HOME;
+  }
+
+  /** The same as `usage`, for work that starts the service. */
+  async usageFromStart(work) {
+    const working = work();
+    while (!readRecord(this.home)) await Promise.race([working, sleep(50)]);
+    return withUsage(readRecord(this.home).pid, () => working);
+  }
+
   usage(work) {
     return withUsage(this.#pid, work);
   }
@@ -73,7 +86,7 @@ export class Service {
     const store = new Store({ uri: this.#bolt, username: 'neo4j', password, database: 'neo4j' });
     const query = `MATCH (d:Dataset {project: $project, name: $dataset})
       RETURN COUNT { (n) WHERE n.scope = d.scope } AS nodes,
-        COUNT { ()-[r]->() WHERE r.scope = d.scope } + COUNT { (d)-->() } AS edges`;
+        COUNT { (n)-[r]->() WHERE coalesce(r.scope, n.scope) = d.scope AND n.validFrom IS NOT NULL } + COUNT { (d)-->() } AS edges`;
     const { records } = await store.driver.executeQuery(query, { project, dataset }).finally(() => store.close());
     return records[0].toObject();
   }
@@ -90,7 +103,6 @@ export class Service {
   }
 
   stop() {
-    step('Stopping the service');
     spawnSync(process.execPath, [LODE, 'stop'], { env: this.#env, stdio: ['ignore', 'ignore', 'inherit'] });
   }
 }

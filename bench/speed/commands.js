@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { remembered } from '../../dist/core/collections.js';
 import { copyOf, Editor } from '../setup/editor.js';
 import { Peer } from '../setup/peer.js';
 import { count, exactSeconds, gigabytes, percentile, seconds } from '../support/numbers.js';
@@ -12,6 +13,9 @@ const EDITS = 15;
 const QUESTIONS = 20;
 /** After a command, for the work that follows it to end. */
 const PAUSE_MS = 300;
+
+/** By root, so that later edits are not the same ones again. */
+const editors = new Map();
 
 /** Times both tools' whole commands on a corpus, in turns. It returns where the median cold index spent its time. */
 export async function timeCommands(figures, service, { name, root: original }) {
@@ -27,27 +31,13 @@ export async function timeCommands(figures, service, { name, root: original }) {
 
   step(`Editing ${name}`);
   const { root, peer, graph } = colds.at(-1);
-  const editor = new Editor([root, peer.root]);
-  const edit = async () => {
-    editor.body();
-    const result = await service.lode(root, 'index');
-    if (!result.changed) throw new Error(`An edit of ${name} made no snapshot.`);
-    return result.seconds;
-  };
-  await inTurns(WARM_UP, edit);
-  await peer.sync();
-  const edits = await inTurns(EDITS, async () => ({ ours: await edit(), theirs: await peer.sync() }));
+  const edits = await timeEdits(service, { root, peer });
   figures.ratio(`\`lode index\` after a body edit of ${name}`, ...medians(edits), 0.25, exactSeconds);
 
   step(`Asking about ${name}`);
   await service.lode(root, 'index', '--wait');
-  const names = await graph.calledNames();
-  const ask = async (at) => ({
-    ours: (await service.lode(root, 'callers', names[at])).seconds,
-    theirs: await peer.timeCallers(names[at]),
-  });
-  const answers = (await inTurns(WARM_UP + QUESTIONS, ask)).slice(WARM_UP);
-  figures.ratio(`\`lode callers\` in ${name}`, ...medians(answers), 0.6, exactSeconds);
+  const answers = await timeQuestions(service, { root, peer }, await graph.calledNames());
+  figures.ratio(`\`lode callers\` in ${name}`, ...medians(answers), 0.5, exactSeconds);
 
   const mapped = await service.lode(root, 'map', '.', '-o', path.join(temporaryFolder(), 'sot.json'));
   const { nodes, edges, usage } = colds.toSorted((a, b) => a.ours - b.ours)[COLD_RUNS >> 1];
@@ -65,7 +55,30 @@ export async function timeCommands(figures, service, { name, root: original }) {
   };
 }
 
-async function inTurns(length, measure) {
+/** Both tools' times for each of some body edits, after `warmUp` others. */
+export async function timeEdits(service, { root, peer }, warmUp = WARM_UP) {
+  const editor = remembered(editors, root, () => new Editor([root, peer.root]));
+  const edit = async () => {
+    editor.body();
+    const result = await service.lode(root, 'index');
+    if (!result.changed) throw new Error(`An edit of ${root} made no snapshot.`);
+    return result.seconds;
+  };
+  await inTurns(warmUp, edit);
+  await peer.sync();
+  return inTurns(EDITS, async () => ({ ours: await edit(), theirs: await peer.sync() }));
+}
+
+/** The same for the callers of some of these names. */
+export async function timeQuestions(service, { root, peer }, names, warmUp = WARM_UP) {
+  const ask = async (at) => ({
+    ours: (await service.lode(root, 'callers', names[at])).seconds,
+    theirs: await peer.timeCallers(names[at]),
+  });
+  return (await inTurns(warmUp + QUESTIONS, ask)).slice(warmUp);
+}
+
+export async function inTurns(length, measure) {
   const results = [];
   while (results.length < length) {
     await sleep(PAUSE_MS);
@@ -74,7 +87,7 @@ async function inTurns(length, measure) {
   return results;
 }
 
-function medians(pairs) {
+export function medians(pairs) {
   return ['ours', 'theirs'].map((side) =>
     percentile(
       pairs.map((pair) => pair[side]),

@@ -9,10 +9,17 @@ export class Figures {
     this.#report = report;
   }
 
-  /** `ours` may be at most `most` times `theirs`. `against` names what that is, unless it is CodeGraph. */
+  /** `ours` may be at most `most` times `theirs`, if that is given. `against` names what that is, unless it is CodeGraph. */
   ratio(work, ours, theirs, most, format, against) {
     const reference = against ? `${format(theirs)} ${against}` : format(theirs);
-    this.#add(work, format(ours), reference, times(ours / theirs), `${most}×`, ours / theirs <= most);
+    this.#add(
+      work,
+      format(ours),
+      reference,
+      times(ours / theirs),
+      most ? `${most}×` : '',
+      !most || ours / theirs <= most,
+    );
   }
 
   limit(work, ours, most, format) {
@@ -28,6 +35,6 @@ export class Figures {
       Ratio: ratio && marked(ratio),
       'At most': target,
     });
-    this.#report.target(`${work}: at most ${target}`, ratio || ours, met);
+    if (target) this.#report.target(`${work}: at most ${target}`, ratio || ours, met);
   }
 }

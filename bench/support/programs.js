@@ -17,7 +17,17 @@ export async function timed(program, args, options) {
 }
 
 export function output(cwd, program, ...args) {
-  return execFileSync(program, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] }).trim();
+  return execFileSync(program, args, {
+    cwd,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'pipe'],
+    maxBuffer: 2 ** 28,
+  }).trim();
+}
+
+/** The bytes that a folder takes on its disk. */
+export function diskOf(folder) {
+  return 1024 * Number.parseInt(output(folder, 'du', '-sk', '.'), 10);
 }
 
 /** The errors that `parse` finds in what a checker prints. A failure with none of them is the checker's own. */

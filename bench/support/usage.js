@@ -9,7 +9,7 @@ const MEMORY_LIMIT = 3e9;
 
 /**
  * Runs `work` and adds the service's `usage` to its result: the resident bytes of Node and the compilers at
- * their `peak`, those of `neo4j` at its peak, and the `cpu` seconds of each.
+ * their `peak`, those of `neo4j` at its peak, those of `all` at theirs, and the `cpu` seconds of each.
  */
 export async function withUsage(servicePid, work) {
   const samples = [sample(servicePid)];
@@ -23,7 +23,15 @@ export async function withUsage(servicePid, work) {
   const cpu = { service: 0, others: 0, neo4j: 0 };
   for (const { pid, part, seconds } of new Map(samples.flat().map((each) => [each.pid, each])).values())
     cpu[part] += seconds - (atStart.get(pid) ?? 0);
-  return { ...result, usage: { peak: Math.max(...own), neo4j: Math.max(...bytes(['neo4j'])), cpu } };
+  return {
+    ...result,
+    usage: {
+      peak: Math.max(...own),
+      neo4j: Math.max(...bytes(['neo4j'])),
+      all: Math.max(...bytes(Object.keys(cpu))),
+      cpu,
+    },
+  };
 }
 
 export function memoryTarget(report, name, { peak }) {

@@ -46,7 +46,7 @@ export function remembered<Key, Value>(
 }
 
 /** A read that is made when it is first needed, and only then. */
-export function once<Value>(read: () => Promise<Value>): () => Promise<Value> {
-  let value: Promise<Value> | undefined;
+export function once<Value extends object>(read: () => Value): () => Value {
+  let value: Value | undefined;
   return () => (value ??= read());
 }

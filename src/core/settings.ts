@@ -59,13 +59,18 @@ const SERVICE = {
   LODE_UPKEEP: {
     type: ON_OFF,
     default: 'on',
-    about: '`off` stops the hourly [upkeep](time.md#upkeep). A start then resumes no unfinished embeddings either.',
+    about: '`off` stops the hourly [upkeep](time.md#upkeep). A start then resumes no unfinished background work either.',
   },
   LODE_THINNING: {
     type: ON_OFF,
     default: 'off',
     about:
       '`on` lets that upkeep [delete old snapshots](time.md#thinning), old events, and the datasets of deleted worktrees.',
+  },
+  LODE_COMPILERS: {
+    type: wholeNumberFrom(1, 16),
+    about:
+      'How many TypeScript compilers extract a whole folder side by side. By default that is up to 4, as far as cores and memory allow.',
   },
   LODE_INDEXER_TIMEOUT: {
     type: SECONDS,

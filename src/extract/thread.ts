@@ -3,15 +3,20 @@ import { Worker } from 'node:worker_threads';
 import { type ErrorCode, errorCode, LodeError } from '../core/errors.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import type { Summary } from '../core/graph/model.ts';
+import { type GraphParts, sizeOf } from '../core/graph/parts.ts';
 import type { TaskControl } from '../core/host/lock.ts';
 import { packageFile, reinstalled } from '../core/host/package.ts';
 import type { SourceTree } from '../workspace/files/tree.ts';
 import type { IndexSource } from './index-file.ts';
 import type { Reindex } from './indexers/run.ts';
 import { killAwaited, SHARED, Watchdog } from './watchdog.ts';
+import type { Grant, Wishes, WishLine } from './wishes.ts';
 
 /** How many characters of graphs may wait for the loader. */
-const BACKLOG = 128 * 2 ** 20;
+const BACKLOG = 32 * 2 ** 20;
+
+/** The walk recurses, and generated code nests thousands deep. */
+export const THREAD_LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 4096 };
 
 // Tests run this file from `src`, and a thread can only run compiled code.
 const ENTRY = packageFile('dist/extract/worker.js');
@@ -42,6 +47,7 @@ export interface ExtractRequest {
   source: Source;
   /** The digest of each file's stored graph. */
   known: ReadonlyMap<string, string>;
+  wishLine?: WishLine;
 }
 
 /** What the thread is told: to extract, to close a folder's compiler, or to end. */
@@ -49,11 +55,12 @@ export type Command = ExtractRequest | { forget: string } | null;
 
 export interface ExtractedFile {
   path: string;
-  /** Of its whole graph, or empty if only part of that was extracted. */
+  /** Of its graph or, if that is not whole, one that no other has. */
   digest: string;
-  nodes: number;
-  /** The FileGraph, unless its digest was known. */
-  json?: string;
+  /** False if the declarations that an edit left alone were not extracted again. */
+  isWhole: boolean;
+  /** Its graph, unless the digest was known. */
+  parts?: GraphParts;
 }
 
 /** The whole source, the files that were not extracted again included. */
@@ -74,6 +81,7 @@ export interface Extracted extends Summary {
 export type Message =
   | { file: ExtractedFile }
   | { step: string }
+  | { grant: Grant }
   | { summary: Extracted }
   | { refusal: { code: ErrorCode; message: string } };
 
@@ -89,10 +97,9 @@ export class Extractor {
   private readonly worker = new Worker(ownEntry(), {
     workerData: this.shared,
     execArgv: [],
-    // The compiler is a Go program. It collects garbage seldom while it is small, and more as it nears the limit.
-    env: { GOGC: '400', GOMEMLIMIT: '1800MiB', ...process.env },
-    // The walk recurses, and generated code nests thousands deep.
-    resourceLimits: { stackSizeMb: 64, maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: 4096 },
+    // The compiler is a Go program. By default it would take twice what it needs, however much that is.
+    env: { GOMEMLIMIT: '2500MiB', ...process.env },
+    resourceLimits: THREAD_LIMITS,
   })
     // A failure between runs has no one to tell.
     .on('error', () => {})
@@ -105,6 +112,7 @@ export class Extractor {
     request: ExtractRequest,
     take: (file: ExtractedFile) => Promise<void>,
     onStep?: TaskControl['onStep'],
+    wishes?: Wishes,
   ): Promise<Extracted> {
     const { worker, shared } = this;
     const watchdog = new Watchdog(worker, shared, onStep);
@@ -112,7 +120,8 @@ export class Extractor {
     const messages = on(worker, 'message', { close: ['exit'], signal } as object) as AsyncIterable<[Message]>;
     let refusal: LodeError | undefined;
     worker.ref();
-    worker.postMessage(request);
+    const wishLine = wishes?.connect();
+    worker.postMessage({ ...request, wishLine }, wishLine && [wishLine.port]);
     try {
       for await (const [message] of messages) {
         if ('summary' in message) return message.summary;
@@ -120,13 +129,13 @@ export class Extractor {
           refusal = new LodeError(message.refusal.code, message.refusal.message);
           break;
         }
-        if ('step' in message) {
-          onStep?.(message.step);
-          continue;
+        if ('step' in message) onStep?.(message.step);
+        else if ('grant' in message) wishes?.grant(message.grant);
+        else {
+          await take(message.file);
+          Atomics.add(shared, SHARED.backlog, sizeOf(message.file.parts));
+          Atomics.notify(shared, SHARED.backlog);
         }
-        await take(message.file);
-        Atomics.add(shared, SHARED.backlog, message.file.json?.length ?? 0);
-        Atomics.notify(shared, SHARED.backlog);
       }
       throw refusal ?? new Error('The extraction thread ended early.');
     } catch (error) {

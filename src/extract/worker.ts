@@ -1,8 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { LodeError } from '../core/errors.ts';
+import { attempt, LodeError } from '../core/errors.ts';
 import { digest } from '../core/graph/ids.ts';
 import type { FileGraph } from '../core/graph/model.ts';
+import { sizeOf, splitGraph } from '../core/graph/parts.ts';
 import type { SourceTree } from '../workspace/files/tree.ts';
 import {
   countsOf,
@@ -14,7 +16,9 @@ import {
 } from './incremental-state.ts';
 import type { Command, Extracted, ExtractedFile, ExtractRequest, Message, TreeSource } from './thread.ts';
 import type { Compiler, ScriptEdits, ScriptSummary } from './typescript/compiler.ts';
+import type { WishSource } from './typescript/early/order.ts';
 import { SHARED } from './watchdog.ts';
+import { nextWish, type WishLine } from './wishes.ts';
 
 // The entry of the extraction thread. See `thread.ts` for the other end.
 const port = parentPort as MessagePort;
@@ -23,9 +27,13 @@ const send = (message: Message): void => port.postMessage(message);
 const isWanted = (): boolean => Atomics.load(shared, SHARED.isStopping) === 0;
 
 const MAX_STARTS = 2;
+/** A compiler that has checked more source than this holds hundreds of megabytes that no edit needs. */
+const HEAVY_BYTES = 2 * 2 ** 20;
+/** By then the snapshot is published. */
+const WARM_UP_MS = 8000;
 
 /** By root, as are the incremental states of the last runs. */
-const compilers = new Map<string, { compiler: Compiler; borrowed: string }>();
+const compilers = new Map<string, { compiler: Compiler; borrowed: string; warmUp?: NodeJS.Timeout }>();
 const lastStates = new Map<string, { bytes: Uint8Array; incrementalState: IncrementalState }>();
 
 // While an indexer runs, no file is handed over that would notice the end.
@@ -62,16 +70,29 @@ function noteWait(pid: number): void {
 }
 
 function closeCompiler(root: string): void {
+  clearTimeout(compilers.get(root)?.warmUp);
   compilers.get(root)?.compiler.close();
   // Only this thread can collect the compiler's exit status, without which it would stay in the process table.
   if (compilers.delete(root)) setTimeout(() => {}, 2000);
 }
 
+/** Puts a light compiler in the place of a folder's. What it reads ahead counts only if no file has been written `since`. */
+function renew(tree: SourceTree, borrowed: string, since: number): void {
+  const compiler = (compilers.get(tree.root) as { compiler: Compiler }).compiler.renewed(tree);
+  const warmUp = setTimeout(() => {
+    if (!attempt(() => compiler.warmUp(tree, since)))
+      compilers.set(tree.root, { compiler: compiler.renewed(tree), borrowed });
+  }, WARM_UP_MS);
+  compilers.set(tree.root, { compiler, borrowed, warmUp });
+}
+
 /** False means stop. */
-async function serve({ source, known }: ExtractRequest): Promise<boolean> {
+async function serve({ source, known, wishLine }: ExtractRequest): Promise<boolean> {
   const counts = new Map<string, FileCounts>();
   const run =
-    'tree' in source ? filesOfTree(source, counts) : (await import('./index-file.ts')).filesOfIndex(source.index);
+    'tree' in source
+      ? filesOfTree(source, counts, wishLine && wishesOn(wishLine))
+      : (await import('./index-file.ts')).filesOfIndex(source.index);
   for (;;) {
     const next = await run.next();
     if (next.done) {
@@ -85,10 +106,15 @@ async function serve({ source, known }: ExtractRequest): Promise<boolean> {
   }
 }
 
+function wishesOn(line: WishLine): WishSource {
+  return { next: (waits) => nextWish(line, waits), grant: (grant) => send({ grant }) };
+}
+
 /** Fills `counts` in for the files that it does not extract. */
 async function* filesOfTree(
   { tree, since, redo }: TreeSource,
   counts: Map<string, FileCounts>,
+  wishes: WishSource | undefined,
 ): AsyncGenerator<FileGraph, Pick<Extracted, 'gaps' | 'packages' | 'inputs' | 'incrementalState' | 'hasReadAll'>> {
   const last = lastStates.get(tree.root);
   const followsOn =
@@ -98,7 +124,7 @@ async function* filesOfTree(
   for (const [file, each] of earlier?.tallies ?? []) if (sources.has(file)) counts.set(file, each);
 
   const edits = since?.edited && earlier?.memory && { scriptState: earlier.memory, edited: since.edited };
-  const { scriptState, ...scripts } = yield* filesOfScripts(tree, edits, followsOn);
+  const { scriptState, ...scripts } = yield* filesOfScripts(tree, edits, followsOn, wishes);
   const control = { signal: stopping.signal, onStep: (step: string) => send({ step }) };
   const languages =
     tree.sourceSets.length > 0
@@ -122,10 +148,13 @@ async function* filesOfScripts(
   tree: SourceTree,
   earlier: ScriptEdits | undefined,
   followsOn: boolean,
+  wishes: WishSource | undefined,
 ): AsyncGenerator<FileGraph, Omit<ScriptSummary, 'scriptState'> & Partial<Pick<ScriptSummary, 'scriptState'>>> {
   const borrowed = JSON.stringify(tree.borrowed ?? null);
   const { root } = tree;
   const warm = compilers.get(root);
+  const started = Date.now();
+  clearTimeout(warm?.warmUp);
   const goesOn = earlier && followsOn && warm?.borrowed === borrowed && warm.compiler.canRead(tree, earlier);
   if (!goesOn || tree.scripts.length === 0) closeCompiler(root);
   if (tree.scripts.length === 0) return { gaps: [], packages: {}, inputs: [], hasReadAll: false };
@@ -138,9 +167,12 @@ async function* filesOfScripts(
     }
     const { compiler } = compilers.get(root) as { compiler: Compiler };
     try {
-      const run = compiler.extract(tree, earlier);
+      const run = compiler.extract(tree, earlier, wishes);
       for (let next = run.next(); !compiler.isLost; next = run.next()) {
-        if (next.done) return next.value;
+        if (next.done) {
+          if (tree.bytes * (handedOver.size / tree.scripts.length) > HEAVY_BYTES) renew(tree, borrowed, started);
+          return next.value;
+        }
         // The same sources give the same graph, so what the dead compiler finished stands.
         if (handedOver.has(next.value.path)) continue;
         handedOver.add(next.value.path);
@@ -162,13 +194,14 @@ async function* filesOfScripts(
 /** Sends a file, and waits while the loader is too far behind, which bounds memory. False means stop. */
 function handOver(graph: FileGraph, known: ExtractRequest['known']): boolean {
   // Parsing JSON is several times quicker than the structured clone of so many small objects.
-  const json = JSON.stringify(graph);
-  const file: ExtractedFile = { path: graph.path, digest: graph.kept ? '' : digest(json), nodes: graph.nodes.length };
-  if (graph.kept || known.get(file.path) !== file.digest) file.json = json;
+  const parts = splitGraph(graph);
+  const content = graph.kept ? randomUUID() : Object.values(parts).map(digest).join();
+  const file: ExtractedFile = { path: graph.path, digest: digest(content), isWhole: !graph.kept };
+  if (known.get(file.path) !== file.digest) file.parts = parts;
   send({ file });
   Atomics.add(shared, SHARED.steps, 1);
   const { backlog } = SHARED;
-  Atomics.sub(shared, backlog, file.json?.length ?? 0);
+  Atomics.sub(shared, backlog, sizeOf(file.parts));
   for (let left = Atomics.load(shared, backlog); left < 0 && isWanted(); left = Atomics.load(shared, backlog))
     Atomics.wait(shared, backlog, left, 1000);
   return isWanted();

@@ -16,7 +16,7 @@ export function withAdvice(gaps: readonly Gap[], added?: AddedSource): Gap[] {
 }
 
 /** The command that reads a dataset's source again, from any folder. */
-export function indexCommand(dataset: Dataset): string {
+export function indexCommand(dataset: Pick<Dataset, 'project' | 'name' | 'root' | 'file'> & Partial<Dataset>): string {
   const { root, file, address, fetchedBy } = dataset;
   return `lode index ${fetchedBy === 'crawl' ? '--crawl ' : ''}${quoted(address ?? file ?? root)} ${flagsFor(dataset)}`;
 }

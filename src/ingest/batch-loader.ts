@@ -5,8 +5,8 @@ import type { SnapshotWriter } from '../store/snapshot-writer.ts';
 
 /** Neighbouring files go in one statement, so that most edges find both ends in it. */
 const BATCH_NODES = 5000;
-/** A first snapshot is many transactions anyway, and starting them early leaves less to load once extraction ends. */
-const EARLY_BATCH_NODES = 1200;
+/** A first snapshot sets its Calls and Values aside, so a batch of it is far less work than its nodes suggest. */
+const FIRST_BATCH_NODES = 15_000;
 const REMOVALS_PER_BATCH = 50;
 /** Commits take turns at the lease and are half of a batch's time, so a third would only wait. */
 const CONCURRENT_BATCHES = 2;
@@ -28,8 +28,7 @@ export class BatchLoader {
   /** Resolves when there is room for more, and rejects once a batch has failed. */
   async add(file: FileGraph): Promise<void> {
     // A full batch waits for the next file, so that an edit of one large file is still a single transaction.
-    const isEarly = this.isFirst && this.queue.pending === 0;
-    if (this.nodes >= (isEarly ? EARLY_BATCH_NODES : BATCH_NODES)) await this.flush();
+    if (this.nodes >= (this.isFirst && this.hasStarted ? FIRST_BATCH_NODES : BATCH_NODES)) await this.flush();
     this.batch.push(file);
     this.nodes += file.nodes.length;
   }

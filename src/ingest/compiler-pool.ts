@@ -8,6 +8,7 @@ import {
   type ExtractRequest,
   type TreeSource,
 } from '../extract/thread.ts';
+import type { Wishes } from '../extract/wishes.ts';
 import type { SourceTree } from '../workspace/files/tree.ts';
 
 const MAX_WARM = 6;
@@ -34,6 +35,7 @@ export class CompilerPool {
     request: { source: TreeSource; known: ExtractRequest['known'] },
     take: (file: ExtractedFile) => Promise<void>,
     onStep?: (step: string) => void,
+    wishes?: Wishes,
   ): Promise<Extracted> {
     if (this.isClosed) throw new LodeError('UNAVAILABLE', 'The service is stopping.');
     const { warm, busy } = this;
@@ -42,7 +44,7 @@ export class CompilerPool {
     for (const [other, { isClosed }] of [...warm]) if (isClosed) warm.delete(other);
     const kept = warm.get(root);
     const extractor = (kept ? [kept] : [...warm.values()]).find((each) => !busy.has(each)) ?? new Extractor();
-    const megabytes = Math.min(Math.max(warm.info(root)?.size ?? 0, megabytesFor(tree, !since?.edited)), BUDGET_MB);
+    const megabytes = Math.min(megabytesFor(tree, !since?.edited), BUDGET_MB);
     busy.set(extractor, { root, megabytes });
     warm.delete(root);
     // Room is made before the run, so that a cold index of a large repository has the memory to itself.
@@ -57,15 +59,16 @@ export class CompilerPool {
           return take(file);
         },
         onStep,
+        wishes,
       );
     } catch (error) {
       // The thread may have failed while it was idle.
       if (extractor !== kept || !extractor.isClosed || hasBegun || this.isClosed) throw error;
       busy.delete(extractor);
-      return await this.extract(request, take, onStep);
+      return await this.extract(request, take, onStep, wishes);
     } finally {
       if (this.isClosed) extractor.close();
-      else if (!extractor.isClosed) warm.set(root, extractor, { size: megabytes });
+      else if (!extractor.isClosed) this.keep(root, extractor, Math.min(megabytesFor(tree, false), BUDGET_MB));
       busy.delete(extractor);
     }
   }
@@ -78,6 +81,15 @@ export class CompilerPool {
     this.isClosed = true;
     this.warm.clear();
     for (const extractor of this.busy.keys()) extractor.close();
+  }
+
+  /** The folder that was indexed last keeps its compiler for good, as work on it is likely to go on after a pause. */
+  private keep(root: string, extractor: Extractor, size: number): void {
+    const { warm } = this;
+    const [previous] = warm.keys();
+    const entry = previous === undefined ? undefined : warm.info(previous);
+    if (entry) warm.set(previous as string, entry.value, { size: entry.size });
+    warm.set(root, extractor, { size, ttl: 0 });
   }
 
   /** A thread ends with its last folder. */

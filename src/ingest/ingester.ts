@@ -13,6 +13,7 @@ import { inMainCheckout, worktreeOf } from '../workspace/git/worktree.ts';
 import { lastFetch, removeCopy } from '../workspace/remote/copy.ts';
 import { type Claim, isHere, isHistoryOf, isManualDataset, localDataset, sourceKey } from '../workspace/scope/scope.ts';
 import { CompilerPool } from './compiler-pool.ts';
+import type { HeadStart } from './first/head-start.ts';
 import type { Monitors } from './freshness.ts';
 import { type IndexJob, type IndexOutcome, IndexRun } from './index-run.ts';
 import { historyCommits, pastSources, planHistory } from './past-commits.ts';
@@ -49,7 +50,7 @@ export class Ingester {
   /** Apart from the others, as a slow client can hold one for long. */
   private readonly uploads = new PQueue({ concurrency: CONCURRENT_RUNS });
   private readonly closing = new AbortController();
-  private readonly compilers = new CompilerPool();
+  private readonly compilers: CompilerPool;
   /** The runs under way, each with a promise of its end. */
   private readonly ends = new Map<Progress, Promise<unknown>>();
   /** By project and dataset, the `catchUp` that has not begun yet. */
@@ -61,7 +62,10 @@ export class Ingester {
     private readonly log: (message: string) => void,
     /** Called after each run, whether or not it made a snapshot. */
     private readonly onIndexed: (dataset: DatasetKey) => void = () => {},
+    /** With it, a folder's first extraction answers questions while it runs. */
+    private readonly headStart?: HeadStart,
   ) {
+    this.compilers = headStart?.compilers ?? new CompilerPool();
     this.watches = new Watches(monitors, (dataset, job) => this.update(dataset, job), log);
   }
 
@@ -69,6 +73,7 @@ export class Ingester {
   async index(claim: Claim, index?: IndexSource, options: IndexOptions = {}): Promise<Indexed> {
     const { expect, history, watch, allowBuild: isAllowed } = options;
     const { root } = claim;
+    const { headStart } = this;
     if (index && (watch || typeof history === 'number'))
       throw new LodeError('BAD_INPUT', '--watch and --history go with a folder, and not with an index file.');
     if (index && typeof isAllowed === 'boolean')
@@ -97,7 +102,13 @@ export class Ingester {
         if (typeof isAllowed === 'boolean') allowBuild(root, isAllowed);
         if (head === 0) await this.chooseBase(lease, index || commits.length > 0 ? undefined : claim);
         if (commits.length > 0) await this.addHistory(lease, claim, job, commits, progress);
-        const outcome = await this.run(lease, job, progress);
+        const isFirst = !index && lease.head === 0 && !lease.dataset.base;
+        // One that began earlier may have lacked the permission to build.
+        if (isFirst && typeof isAllowed === 'boolean') headStart?.end(root);
+        const ahead = isFirst ? await headStart?.beginAfresh(claim) : undefined;
+        const outcome = await this.run(lease, { ...job, source: { ...source, ahead } }, progress).finally(() =>
+          headStart?.end(root),
+        );
         if (watchedBy === this.watches.home) this.watches.start(dataset, root);
         else if (isAsBefore) this.watches.release(dataset);
         else this.watches.stop(dataset);
@@ -242,7 +253,8 @@ export class Ingester {
       new IndexRun(lease, progress, this.closing.signal).index(job, this.compilers),
     );
     this.onIndexed(outcome.dataset);
-    return outcome;
+    progress.example ??= outcome.example;
+    return { ...outcome, example: progress.example };
   }
 
   private async tracked<T>(project: string, dataset: string, work: (progress: Progress) => Promise<T>): Promise<T> {

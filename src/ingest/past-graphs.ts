@@ -3,6 +3,7 @@ import PQueue from 'p-queue';
 import { isBodyId } from '../core/graph/ids.ts';
 import { InMemoryReader } from '../core/graph/in-memory-reader.ts';
 import type { FileGraph, Graph, NodeId, Summary } from '../core/graph/model.ts';
+import { type GraphParts, joinParts } from '../core/graph/parts.ts';
 import type { RevisionReader } from '../core/graph/reader.ts';
 import { KEEP_WARM_MS } from '../core/timing.ts';
 import { readTextFiles } from '../extract/texts/text-file.ts';
@@ -48,9 +49,9 @@ export class PastGraphs {
   private async extract(dataset: DatasetKey & { root: string }, id: string): Promise<PastGraph> {
     const files: FileGraph[] = [];
     const revisions = new Map<NodeId, string>();
-    const take = async ({ json }: { json?: string }): Promise<void> => {
+    const take = async ({ parts }: { parts?: GraphParts }): Promise<void> => {
       this.closing.signal.throwIfAborted();
-      const graph: FileGraph = JSON.parse(json as string);
+      const graph = joinParts(parts as GraphParts);
       for (const { id, revision } of factsOf(graph).owners) revisions.set(id, revision as string);
       files.push(withoutBodies(graph));
     };

@@ -10,6 +10,8 @@ export interface Progress {
   /** Which of how many past commits it is at. */
   commit: number;
   commits: number;
+  /** The first that one of its runs has found. */
+  example?: string | null;
 }
 
 export function notStarted(project: string, dataset: string): Progress {

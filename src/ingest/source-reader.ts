@@ -16,6 +16,7 @@ import { type AddedSource, withAdvice } from './advice.ts';
 import { type Baseline, inputsAfter, redoFor, sinceHead } from './baseline.ts';
 import type { CompilerPool } from './compiler-pool.ts';
 import { type DocumentSink, type Documents, loadDocuments, loadGivenDocuments } from './documents.ts';
+import type { FirstExtraction } from './first/first-extraction.ts';
 import type { Progress } from './progress.ts';
 import { isSingleFile, withOnlyFile } from './single-file.ts';
 
@@ -32,6 +33,8 @@ export interface ReadRequest {
 export interface FolderSource {
   monitor: SourceMonitor;
   past?: { git: GitState; time: number };
+  /** An extraction of the whole folder that has begun already. */
+  ahead?: FirstExtraction;
 }
 
 /** Where what differs from that goes: into a writer, or into an upload. */
@@ -128,16 +131,19 @@ export class SourceReader {
     };
   }
 
-  private async readFolder({ root, origin }: ReadRequest, { monitor, past }: FolderSource): Promise<Read> {
+  private async readFolder({ root, origin }: ReadRequest, { monitor, past, ahead }: FolderSource): Promise<Read> {
     // The inputs are hashed before the compiler reads them, so an edit in between shows as stale and never as fresh.
-    const reading = await monitor.readSettled();
+    const reading = await (ahead?.reading ?? monitor.readSettled());
     this.progress.files = sourceCount(reading.tree);
     const { datasetState } = this.baseline;
     const since = await sinceHead(datasetState, this.baseline.head, reading);
     const source = { tree: reading.tree, since, redo: redoFor(datasetState, reading, origin === 'index') };
-    const extraction = this.compilers.extract({ source, known: datasetState.digests }, this.take, (step) => {
+    const onStep = (step: string): void => {
       this.progress.step = step;
-    });
+    };
+    const extraction =
+      ahead?.replay(this.take, onStep) ??
+      this.compilers.extract({ source, known: datasetState.digests }, this.take, onStep);
     const loading = loadDocuments(this.baseline, this.sink, this.signal, reading);
     const work = [extraction, loading, past?.git ?? gitState(root)] as const;
     // All must be over before a failure lets go of the lease.
@@ -165,7 +171,7 @@ export class SourceReader {
     progress.phase = 'indexing';
     progress.step = null;
     progress.files = Math.max(progress.files, ++progress.extracted);
-    if (file.json === undefined) progress.loaded++;
+    if (file.parts === undefined) progress.loaded++;
     else await this.sink.addFile(file);
   };
 }

@@ -18,6 +18,8 @@ import { byPlace } from './symbols.ts';
 /** What a query looks at: one snapshot, and what is known about it. */
 export interface View<Reader = GraphReader> {
   reader: Reader;
+  /** For the signs of possible uses, if reading all of those would make an early answer late. It may miss what spells no name. */
+  readerOfDoubts?: GraphReader;
   project: string;
   dataset: string;
   snapshot: number;
@@ -60,7 +62,7 @@ export type Concern =
   'declarations' | 'references' | 'links' | 'callers' | 'calls' | 'hits' | { files: ReadonlySet<string | null> };
 
 /** These put every file in doubt. A change anywhere can move what a file's names refer to. */
-const ABOUT_ALL = new Set<GapCode>(['stale', 'invalidated', 'pruned', 'uncommitted']);
+const ABOUT_ALL = new Set<GapCode>(['stale', 'indexing', 'invalidated', 'pruned', 'uncommitted']);
 
 /** What one answer is unsure of, beside the gaps of its snapshot. */
 export interface Doubts {

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { LodeError } from '../core/errors.ts';
 
 /* How a scope travels in a request's headers. */
@@ -11,13 +12,23 @@ export interface RequestScope {
   session?: string;
 }
 
-export function headersOf(target: Partial<RequestScope> | undefined): Record<string, string> {
+/** How a question is to be answered if the database is not ready for it. */
+export interface EarlyChoice {
+  /** A folder on the service's machine, which is indexed if it never was. */
+  indexes?: string;
+  /** Asks for no answer, status 204, in place of one from the database. */
+  isOnlyEarly?: boolean;
+}
+
+export function headersOf(target: (Partial<RequestScope> & EarlyChoice) | undefined): Record<string, string> {
   const scope = Object.entries({
     project: target?.project,
     dataset: target?.dataset,
     at: target?.at,
     fresh: target?.fresh?.toString(),
     session: target?.session,
+    root: target?.indexes,
+    early: target?.isOnlyEarly ? 'only' : undefined,
   });
   return Object.fromEntries(
     scope.flatMap(([name, value]) => (value === undefined ? [] : [[`lode-${name}`, encodeURIComponent(value || ' ')]])),
@@ -32,15 +43,23 @@ export function choiceOfHeaders(header: (name: string) => string | null | undefi
     'lode-at',
     'lode-fresh',
     'lode-session',
-  ].map((name) => {
-    const value = header(name);
-    try {
-      return value ? decodeURIComponent(value) : undefined;
-    } catch {
-      throw new LodeError('BAD_INPUT', `The header ${name} is not valid percent-encoding. Write % as %25.`);
-    }
-  });
+  ].map((name) => decoded(name, header(name)));
   if (fresh !== undefined && fresh !== 'true' && fresh !== 'false')
     throw new LodeError('BAD_INPUT', 'The header lode-fresh takes true or false.');
   return { project, dataset, at, fresh: fresh === 'true', session };
+}
+
+export function earlyOfHeaders(headers: IncomingHttpHeaders): { root?: string; isOnlyEarly: boolean } {
+  return {
+    root: decoded('lode-root', headers['lode-root'] as string | undefined),
+    isOnlyEarly: headers['lode-early'] === 'only',
+  };
+}
+
+function decoded(name: string, value: string | null | undefined): string | undefined {
+  try {
+    return value ? decodeURIComponent(value) : undefined;
+  } catch {
+    throw new LodeError('BAD_INPUT', `The header ${name} is not valid percent-encoding. Write % as %25.`);
+  }
 }

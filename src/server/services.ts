@@ -32,6 +32,8 @@ export interface Services {
 
 export interface Limits {
   depth: number;
+  /** In a query's text. */
+  tokens: number;
   /** Fields, each weighted by its depth, before the query runs. */
   cost: number;
   /** Nodes and entries in one answer, counted while it runs. */
@@ -44,6 +46,7 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = {
   depth: 16,
+  tokens: 5000,
   cost: 50_000,
   results: 100_000,
   timeMs: 30_000,

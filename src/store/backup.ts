@@ -1,6 +1,7 @@
 import { slices } from '../core/collections.ts';
 import { LodeError } from '../core/errors.ts';
 import { type DatasetKey, listDatasets, projectLabel } from './catalog.ts';
+import { type StoredLayout, unpackLayout } from './layout.ts';
 import { Lease } from './lease.ts';
 import { FORMAT_VERSION } from './migrations.ts';
 import { linesOfNotebook } from './notebook/file.ts';
@@ -51,6 +52,7 @@ async function* readBackup(
   const leases: Lease[] = [];
   try {
     for (const dataset of datasets) leases.push(await Lease.take(store, dataset, signal));
+    for (const { dataset } of leases) await store.bodies.load(dataset);
     const [{ project }] = datasets as [DatasetKey];
     const scopes = leases.filter(({ head }) => head > 0).map(({ dataset }) => dataset.scope);
     type Row = Header['datasets'][0] & Pick<Header, 'pathHash'>;
@@ -83,7 +85,7 @@ async function* readBackup(
     type NodeRow = { element: string; labels: string[]; entries: [string, unknown][] };
     for await (const rows of store.stream<NodeRow>('store/backup/nodes', where, BATCH)) {
       for (const { element } of rows) places.set(element, places.size);
-      yield nodesPart(rows.map(({ labels, entries }) => [labels, Object.fromEntries(entries)]));
+      yield nodesPart(rows.map(({ labels, entries }) => [labels, withPlainLayout(Object.fromEntries(entries))]));
     }
     for await (const rows of store.stream<{ element: string; edges: Leaving[] }>('store/backup/edges', where, BATCH))
       yield* edgesParts(rows.flatMap(({ element, edges }) => placed(places.get(element) as number, edges)));
@@ -116,6 +118,10 @@ async function* readBackup(
   } finally {
     for (const lease of leases) await lease.release();
   }
+}
+
+function withPlainLayout(node: Parameters): Parameters {
+  return node.layout ? { ...node, layout: unpackLayout(node.layout as StoredLayout) } : node;
 }
 
 function portable({ ledger, linkNotes: _, ...dataset }: Parameters): Parameters {

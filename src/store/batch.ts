@@ -1,5 +1,6 @@
 import { slices } from '../core/collections.ts';
 import { edgeTag, type StoredEdge, type StoredNode } from './facts.ts';
+import { packLayout } from './layout.ts';
 import { int, type Parameters } from './store.ts';
 
 /** New facts, packed as `cypher/ingest/write/create.cypher` takes them. */
@@ -20,9 +21,7 @@ export class Batch {
     if (this.ids.has(properties.id) || this.elementOf(properties.id) !== undefined) return;
     this.ids.add(properties.id);
     const rows = this.groups.get(labels);
-    const row = Array.isArray(properties.span)
-      ? { ...properties, span: properties.span.map((part) => int(part)) }
-      : properties;
+    const row = rowOf(properties);
     if (rows) rows.push(row);
     else this.groups.set(labels, [row]);
   }
@@ -55,7 +54,8 @@ export class Batch {
     return [...this.groups.values()].flatMap((rows) => rows.map(({ id }) => id));
   }
 
-  pack(datasetLabels: string[]): Parameters {
+  /** `validity` is the properties that every edge gets. Without it, they are bare. */
+  pack(datasetLabels: string[], validity?: Parameters): Parameters {
     const places = new Map<string, number>();
     const existing: string[] = [];
     const locate = (id: string): void => {
@@ -76,7 +76,8 @@ export class Batch {
       const tag = edgeTag(edge);
       let group = edges.get(tag);
       if (!group) {
-        group = { type: edge.type, properties: propertiesOf(edge), ends: [] };
+        const own = propertiesOf(edge);
+        group = { type: edge.type, properties: (own ?? validity) && { ...own, ...validity }, ends: [] };
         edges.set(tag, group);
       }
       group.ends.push(places.get(edge.source) as number, places.get(edge.target) as number);
@@ -87,6 +88,12 @@ export class Batch {
     }));
     return { existing, nodes, edges: [...edges.values()] };
   }
+}
+
+function rowOf(properties: StoredNode['properties']): StoredNode['properties'] {
+  const { span, layout } = properties as { span?: number[]; layout?: string };
+  if (span === undefined && layout === undefined) return properties;
+  return { ...properties, span: span?.map((part) => int(part)), layout: layout && packLayout(layout) };
 }
 
 function propertiesOf({ role, position, range, span }: StoredEdge): Parameters | undefined {

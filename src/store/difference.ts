@@ -1,7 +1,7 @@
 import type { Document } from '../core/graph/document.ts';
 import { digest, isBodyId, ownerId } from '../core/graph/ids.ts';
-import type { FileGraph, NodeId } from '../core/graph/model.ts';
-import { edgeTag, factsOf, type OwnerFacts, type StoredEdge, type StoredNode } from './facts.ts';
+import type { NodeId } from '../core/graph/model.ts';
+import { edgeTag, type FileFacts, type OwnerFacts, type StoredEdge, type StoredNode } from './facts.ts';
 import type { Head, OwnerRow } from './head.ts';
 import { int } from './store.ts';
 
@@ -22,33 +22,33 @@ export interface Difference {
 }
 
 /**
- * Compares files with the head, with the `removed` ones gone. Only declarations with a new revision are read in full,
+ * Compares files' facts, by path, with the head, with the `removed` ones gone. Only declarations with a new revision are read in full,
  * and a node outside is looked up unless it `isFound` already.
  */
 export async function differenceOf(
   head: Head,
-  graphs: readonly FileGraph[],
+  facts: ReadonlyMap<string, FileFacts>,
   removed: readonly string[],
   isFound: (id: string) => boolean,
 ): Promise<Difference> {
-  const rows = await head.owners([...graphs.map(({ path }) => path), ...removed]);
+  const rows = await head.owners([...facts.keys(), ...removed]);
   const stored = new Map(rows.map((row) => [row[0], row]));
-  const files = graphs.map(factsOf);
+  const files = [...facts.values()];
   const owners = new Map(files.flatMap((file) => file.owners).map((owner) => [owner.id, owner]));
   const opened = toOpen(owners, stored);
   const mentioned = new Set(
     [...opened].flatMap((id) => (head.isEmpty ? [] : (owners.get(id)?.edges.map(({ target }) => target) ?? []))),
   );
   const outside = new Set(files.flatMap(({ targets }) => targets.map(({ properties }) => properties.id)));
-  const [facts, shared] = await Promise.all([
+  const [storedFacts, shared] = await Promise.all([
     head.facts([...opened].flatMap((id) => stored.get(id)?.[1] ?? [])),
     head.shared([...outside].filter((id) => mentioned.has(id) && !isFound(id))),
   ]);
 
-  const elements = new Map([...stored.values(), ...facts].map(([id, element]) => [id, element]));
-  const endedNodes = new Map(facts.map(([id, element]) => [id, element]));
+  const elements = new Map([...stored.values(), ...storedFacts].map(([id, element]) => [id, element]));
+  const endedNodes = new Map(storedFacts.map(([id, element]) => [id, element]));
   const endedEdges = new Map<string, { target: string; element: string }>();
-  for (const [source, , rows] of facts)
+  for (const [source, , rows] of storedFacts)
     for (const [type, target, role, position, element] of rows)
       endedEdges.set(edgeKey({ type, source, target, role, position }), { target, element });
   for (const [target, , , place] of stored.values()) {

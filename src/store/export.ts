@@ -11,8 +11,8 @@ import type {
   Range,
 } from '../core/graph/model.ts';
 import { type DatasetKey, type Snapshot, visibility } from './catalog.ts';
-import { decodeLayout, decodeSites, type Sites } from './layout.ts';
-import type { Store } from './store.ts';
+import { decodeLayout, decodeSites, type Sites, type StoredLayout } from './layout.ts';
+import type { Parameters, Store } from './store.ts';
 
 const FILES_PER_BATCH = 100;
 
@@ -31,26 +31,36 @@ interface OwnerRow {
 
 /** All that a snapshot holds. The store keeps its gaps in one list, so the files have none of their own. */
 export async function readGraph(store: Store, dataset: DatasetKey, snapshot: Snapshot): Promise<Graph> {
+  await store.bodies.load(dataset);
   const at = visibility(dataset, snapshot.number);
   const ids = (await store.read<{ id: NodeId }>('query/export/files', at)).map(({ id }) => id);
+  const files: FileGraph[] = [];
+  for (const batch of slices(ids, FILES_PER_BATCH)) files.push(...(await readFileGraphs(store, at, batch)));
+  return {
+    texts: await readTexts(store, at),
+    files: files.sort((a, b) => compareText(a.path, b.path)),
+    gaps: snapshot.gaps,
+    packages: snapshot.packages,
+  };
+}
+
+/** The graphs of the Files with these ids, whose bodies must be loaded. `at` is a `visibility`. */
+export async function readFileGraphs(store: Store, at: Parameters, ids: NodeId[]): Promise<FileGraph[]> {
   const files = new Map<string, FileGraph>();
-  for (const batch of slices(ids, FILES_PER_BATCH)) {
-    const rows = await store.read<OwnerRow>('query/export/contents', { ...at, ids: batch });
-    for (const row of rows.sort((a, b) => a.depth - b.depth)) addOwner(files, row);
-  }
-  for (const file of files.values()) file.targets = distinctById(file.targets);
+  const rows = await store.read<OwnerRow>('query/export/contents', { ...at, ids });
+  for (const row of rows.sort((a, b) => a.depth - b.depth)) addOwner(files, row);
+  return [...files.values()].map((file) => ({ ...file, targets: distinctById(file.targets) }));
+}
+
+/** Undefined if the snapshot was not checked for mentions. */
+export async function readTexts(store: Store, at: Parameters): Promise<Graph['texts']> {
   const rows = await store.read<{ file: string; mentions: string; text: string | null }>('query/export/texts', at);
   const texts = rows.map(({ file, mentions, text }) => ({
     file,
     mentions: JSON.parse(mentions),
     text: text ?? undefined,
   }));
-  return {
-    texts: texts.length > 0 ? texts.sort((a, b) => compareText(a.file, b.file)) : undefined,
-    files: [...files.values()].sort((a, b) => compareText(a.path, b.path)),
-    gaps: snapshot.gaps,
-    packages: snapshot.packages,
-  };
+  return texts.length > 0 ? texts.sort((a, b) => compareText(a.file, b.file)) : undefined;
 }
 
 function addOwner(
@@ -59,7 +69,7 @@ function addOwner(
 ): void {
   const { text, layout, sites, ...description } = Object.fromEntries(
     Object.entries(revision).filter(([, value]) => value !== null),
-  ) as unknown as Description & { text?: string; layout?: string; sites: string };
+  ) as unknown as Description & { text?: string; layout?: StoredLayout; sites: string };
   const owner: GraphNode = {
     ...identityOf(id, identity),
     ...description,

@@ -1,6 +1,7 @@
 import { digest, isBodyId, ownerId, unresolvedId } from '../core/graph/ids.ts';
 import type { NodeId } from '../core/graph/model.ts';
 import {
+  BODY_EDGE_TYPES,
   EDGE_TYPES,
   type EdgeType,
   type FileGraph,
@@ -20,6 +21,9 @@ const STORED_TYPES = Object.fromEntries(EDGE_TYPES.map((type) => [type, type.toU
   EdgeType,
   string
 >;
+
+/** The types of the edges that a first snapshot stores bare: with no `scope`, `validFrom` or `validTo`. */
+export const BARE_TYPES: ReadonlySet<string> = new Set(BODY_EDGE_TYPES.map((type) => STORED_TYPES[type]));
 
 /** A node as it is stored. Nothing in it changes while its id lives, so edges into it survive edits. */
 export interface StoredNode {

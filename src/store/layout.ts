@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { NodeId } from '../core/graph/model.ts';
 import {
   bodyFqn,
@@ -26,6 +27,10 @@ type LayoutEntry = [
   rest?: Description & { fqn?: string },
 ];
 
+export type StoredLayout = string | Int8Array;
+
+const MIN_PACKED = 500;
+
 /** For each target id: line, column and role, over and over. */
 export type Sites = Record<string, number[]>;
 
@@ -53,9 +58,18 @@ export function encodeLayout(owner: NodeFact, nodes: readonly NodeFact[]): strin
   );
 }
 
-export function decodeLayout(owner: GraphNode, layout: string): GraphNode[] {
+/** Layouts are the longest texts in a store, so all but the shortest are kept compressed. */
+export function packLayout(layout: string): StoredLayout {
+  return layout.length < MIN_PACKED ? layout : new Int8Array(deflateRawSync(layout, { level: 1 }));
+}
+
+export function unpackLayout(layout: StoredLayout): string {
+  return typeof layout === 'string' ? layout : inflateRawSync(layout).toString();
+}
+
+export function decodeLayout(owner: GraphNode, layout: StoredLayout): GraphNode[] {
   const base = firstLine(owner);
-  return (JSON.parse(layout) as LayoutEntry[]).map(([suffix, kind, name, detail, place, rest]) => {
+  return (JSON.parse(unpackLayout(layout)) as LayoutEntry[]).map(([suffix, kind, name, detail, place, rest]) => {
     const range = place.length >= 4 ? (shift(place.slice(0, 4) as Range, base) as Range) : undefined;
     const span = place.length === 8 ? (shift(place.slice(4) as Range, base) as Range) : undefined;
     const node = {

@@ -35,6 +35,7 @@ interface StateRow {
   sourceKey: string;
   watchedBy: string | null;
   base: Base | null;
+  hasPendingBodies: boolean;
   newest: SnapshotRow | null;
 }
 
@@ -49,6 +50,8 @@ export interface DatasetState {
   incrementalState: Uint8Array | null;
   sourceKey: string;
   watchedBy: string | null;
+  /** Whether some Calls and Values of its first snapshot were still to be loaded. */
+  hasPendingBodies: boolean;
 }
 
 /** The right to write one dataset. It lives in the database, so it holds among services, and outlasts no dead one. */
@@ -72,6 +75,7 @@ export class Lease {
       if (row.datasetState) {
         const lease = new Lease(store, dataset, holder);
         try {
+          store.snapshotFiles?.outdate(dataset);
           lease.setState(row.datasetState);
           if (row.datasetState.unpublished) await lease.undoBeyond(lease.head);
           return lease;
@@ -117,6 +121,8 @@ export class Lease {
 
   /** Makes a dataset that has no snapshot an overlay on another's head or, without one, makes it stand alone. */
   async setBase(base: DatasetKey | undefined): Promise<void> {
+    // An overlay hides facts of its base, so they must all be there.
+    if (base) await this.store.bodies.load(base);
     const [row] = await this.write(null, (run) =>
       run<{ datasetState: StateRow }>('ingest/write/set-base', { base: base?.scope ?? '' }),
     );
@@ -153,6 +159,7 @@ export class Lease {
         throw new LodeError('REFUSED', `A worktree has just been laid over ${this.dataset.name}. Remove it again.`);
     });
     await this.undoBeyond(0);
+    this.store.upkeep.deletions++;
     await dropRecords(this.store, this.dataset);
     await this.store.write((run) =>
       run('ingest/write/drop-dataset', { scope: this.dataset.scope, holder: this.holder }),
@@ -167,7 +174,7 @@ export class Lease {
       .catch(() => {});
   }
 
-  private setState({ head, base, newest, digests, inputs, ledger, sourceKey, watchedBy }: StateRow): void {
+  private setState({ head, base, newest, digests, inputs, ledger, unpublished: _, ...rest }: StateRow): void {
     const { project, name, scope } = this.dataset;
     this.dataset = { project, name, scope, base };
     this.head = head;
@@ -176,8 +183,7 @@ export class Lease {
       digests: new Map(JSON.parse(digests ?? '[]')),
       inputs: new Map(JSON.parse(inputs ?? '[]')),
       incrementalState: ledger && new Uint8Array(ledger),
-      sourceKey,
-      watchedBy,
+      ...rest,
     };
   }
 

@@ -16,6 +16,7 @@ export const FIRST_FORMAT = 4;
 /** In order. Add one for each change that the last release could not read, and never edit one that was released. */
 export const MIGRATIONS: readonly Migration[] = [
   // A Document has mentions, and there are more kinds of gap. What format 4 stored stays as it is, and counts as unchecked.
+  // Edges may also be bare, layouts compressed and bodies pending, while those that were stored in full read as before.
   { format: 5 },
 ];
 
@@ -25,7 +26,7 @@ export const FORMAT_VERSION = latestFormat(MIGRATIONS);
 export interface Migrating {
   /** It is 0 for a database that has not been set up. */
   format(): Promise<number>;
-  define(name: string): Promise<void>;
+  define(names: readonly string[]): Promise<void>;
   /** Makes a migration's change and records its format, unless the store's format is no longer `from`. */
   finishMigration(from: number, migration: Migration): Promise<void>;
 }
@@ -49,7 +50,7 @@ export async function migrate(store: Migrating, migrations = MIGRATIONS): Promis
         `The database has ${unreadFormat(found, latest)}, so nothing was changed. ${fix} another LODE_HOME or NEO4J_URI to start afresh.`,
       );
     }
-    for (const name of next.schema ?? []) await store.define(name);
+    if (next.schema) await store.define(next.schema);
     await store.finishMigration(found, next);
   }
 }

@@ -85,7 +85,7 @@ export async function writePassages(
 export async function openSpace(store: Store, { id, dimensions }: { id: string; dimensions: number }): Promise<string> {
   const space = `vector_${digest(id.slice(id.lastIndexOf('@'))).slice(0, 12)}`;
   const parameters = { space, model: id, dimensions: int(dimensions) };
-  await store.define('query/search/create-space', parameters).catch((error) => {
+  await store.define(['query/search/create-space'], parameters).catch((error) => {
     if (!(error instanceof Neo4jError && /\.Statement\./.test(error.code))) throw error;
     throw new LodeError(
       'UNAVAILABLE',

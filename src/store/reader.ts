@@ -5,10 +5,20 @@ import { append, groupBy, remembered } from '../core/collections.ts';
 import { linksOfDependents } from '../core/graph/file-links.ts';
 import { fileIdentity, isBodyId, ownerId, unresolvedId } from '../core/graph/ids.ts';
 import { type Mention, mentionsIn, type StoredMention } from '../core/graph/mentions.ts';
-import type { EdgeType, GraphNode, NodeId, NodeKind, Range, Role, Site } from '../core/graph/model.ts';
+import {
+  BODY_EDGE_TYPES,
+  type EdgeType,
+  type GraphNode,
+  type NodeId,
+  type NodeKind,
+  type Range,
+  type Role,
+  type Site,
+} from '../core/graph/model.ts';
 import type { Dependent, Direction, FileLink, Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
+import type { WantedBodies } from './bodies/bodies.ts';
 import { type DatasetKey, projectLabel, visibility } from './catalog.ts';
-import { decodeLayout, decodeSites, type Sites } from './layout.ts';
+import { decodeLayout, decodeSites, type Sites, type StoredLayout } from './layout.ts';
 import { readNotedLinks } from './link-notes.ts';
 import { type Parameters, type Store, tooSlow } from './store.ts';
 
@@ -23,7 +33,7 @@ type RevisionRow = [
   symbol: Nullable<string>,
   span: Nullable<Range>,
   sites: Nullable<string>,
-  layout: Nullable<string>,
+  layout: Nullable<StoredLayout>,
 ];
 /** What `cypher/store/parts/describe.cypher` gives. */
 type NodeRow =
@@ -45,6 +55,8 @@ export interface SnapshotCache {
   /** The files that mention each name. */
   mentioning?: Map<string, string[]> | 'unchecked';
   hiddenIds?: NodeId[];
+  /** Set once all its Calls and Values are known to be stored. */
+  hasBodies?: boolean;
   /** Marks its entries in `large`. */
   key?: string;
 }
@@ -62,6 +74,26 @@ const large = new LRUCache<string, string | Link[] | Dependent[] | FileLink[] | 
   maxSize: 64 * 2 ** 20,
 });
 
+/** The time that a reader has. */
+export interface Clock {
+  /** In milliseconds since the epoch. */
+  readonly deadline: number;
+  /** Stops the clock for work that is not the reader's own. */
+  without<Result>(work: Promise<Result>): Promise<Result>;
+}
+
+/** A clock that starts anew after each wait. */
+export function clockOf(ms: number): Clock {
+  const clock = {
+    deadline: Date.now() + ms,
+    without: <Result>(work: Promise<Result>) =>
+      work.finally(() => {
+        clock.deadline = Date.now() + ms;
+      }),
+  };
+  return clock;
+}
+
 interface Extras {
   withSites?: boolean;
   withLayout?: boolean;
@@ -75,6 +107,7 @@ export class StoreReader implements RevisionReader {
   private readonly asked = new Map<string, Map<string, Promise<unknown>>>();
   /** The reads under way. Fields of one operation that name one symbol start with the same ones. */
   private readonly reading = new Map<string, Promise<unknown[]>>();
+  private bodiesLeft?: Promise<number>;
   private readonly texts = new DataLoader<string, string | undefined>(
     async (paths) => {
       const files = [...new Set(paths)].map((path) => [path, fileIdentity(path).id]);
@@ -89,8 +122,7 @@ export class StoreReader implements RevisionReader {
     private readonly store: Store,
     private readonly dataset: DatasetKey,
     private readonly snapshot: number,
-    /** In milliseconds since the epoch. */
-    private readonly deadline: number,
+    private readonly clock: Clock,
     private readonly cache: SnapshotCache = {},
   ) {}
 
@@ -117,6 +149,7 @@ export class StoreReader implements RevisionReader {
   }
 
   async variablesNamed(names: readonly string[]): Promise<GraphNode[]> {
+    await this.awaitBodies(async () => 'all');
     return this.described('query/read/variables-named', { names, label: projectLabel(this.dataset) });
   }
 
@@ -190,6 +223,13 @@ export class StoreReader implements RevisionReader {
     const starts = [...new Set(ids)];
     const owners = groupBy(starts.filter(isBodyId), ownerId);
     const symbols = starts.filter((id) => !isBodyId(id));
+    if (types.some((type) => BODY_EDGE_TYPES.includes(type)))
+      await this.awaitBodies(async () => {
+        // Only a file's own Calls and Values hold or point at its others.
+        const isLocal = direction === 'out' || types.join() === 'contains';
+        const own = isLocal && direction === 'in' ? [...owners.keys()] : starts.map(ownerId);
+        return { files: (await this.nodes(own)).flatMap(({ file }) => file ?? []), ids: isLocal ? [] : starts };
+      });
     const pattern = `[r:${types.map((type) => type.toUpperCase()).join('|')}]`;
     // Sites are kept by the source of a use, which is the far end of an edge that comes in.
     const needsSites = types.includes('uses');
@@ -219,6 +259,16 @@ export class StoreReader implements RevisionReader {
         };
       }),
     );
+  }
+
+  /** Has the Calls and Values that a read could meet loaded first, if they are not yet. */
+  private async awaitBodies(wanted: () => Promise<WantedBodies>): Promise<void> {
+    const { cache, dataset, clock } = this;
+    const { bodies } = this.store;
+    if (cache.hasBodies || dataset.base) return;
+    this.bodiesLeft ??= bodies.count(dataset);
+    if ((await this.bodiesLeft) === 0) cache.hasBodies = true;
+    else await clock.without(bodies.load(dataset, await wanted()));
   }
 
   async unresolvedNamed(names: readonly string[]): Promise<UnresolvedUse[]> {
@@ -391,7 +441,7 @@ export class StoreReader implements RevisionReader {
   }
 
   private read<Row>(name: string, parameters: Parameters = {}, edge?: string): Promise<Row[]> {
-    const timeoutMs = this.deadline - Date.now();
+    const timeoutMs = this.clock.deadline - Date.now();
     if (timeoutMs <= 0) return Promise.reject(tooSlow());
     const all = {
       ...visibility(this.dataset, this.snapshot),

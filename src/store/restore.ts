@@ -4,6 +4,7 @@ import { uploadedKey } from '../workspace/scope/scope.ts';
 import { isFact, type WholeBackup } from './backup-file.ts';
 import { claimDataset, type DatasetKey, labelsOf, listDatasets } from './catalog.ts';
 import { dropJournal } from './journal.ts';
+import { packLayout } from './layout.ts';
 import { Lease } from './lease.ts';
 import { keyOf } from './memory-records.ts';
 import type { Copies } from './notebook/copies.ts';
@@ -125,6 +126,7 @@ class Restoring {
   private node(labels: string[], given: Parameters): [string[], Parameters] {
     const { project, counts } = this;
     const own = this.moved(given);
+    if (isFact(labels) && typeof own.layout === 'string') own.layout = packLayout(own.layout);
     if (isFact(labels))
       return [[...labels, ...labelsOf((this.leases.get(given.scope as string) as Lease).dataset)], own];
     if (labels.includes('Session')) counts.sessions++;

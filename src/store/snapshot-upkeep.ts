@@ -44,6 +44,7 @@ export async function invalidateSnapshot(
   if (invalidated === '') throw new LodeError('BAD_INPUT', 'The reason must not be empty.');
   if ([...invalidated].length > MAX_REASON_LENGTH)
     throw new LodeError('BAD_INPUT', `The reason must have at most ${MAX_REASON_LENGTH} characters.`);
+  store.snapshotFiles?.outdateProject(dataset.project);
   return markSnapshot(store, dataset, number, { invalidated }, expect, {
     type: 'ContextInvalidated',
     message: `Snapshot ${number} of ${dataset.name} was invalidated: ${invalidated}`,
@@ -188,5 +189,6 @@ export async function sweep(lease: Lease, signal?: AbortSignal): Promise<number>
     }
   }
   await lease.write(null, (run) => run('ingest/upkeep/finish-sweep'));
+  store.upkeep.deletions++;
   return deleted;
 }

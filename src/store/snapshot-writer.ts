@@ -4,6 +4,7 @@ import type { Document } from '../core/graph/document.ts';
 import type { FileGraph } from '../core/graph/model.ts';
 import type { NewEvent } from '../core/records/events.ts';
 import { Batch } from './batch.ts';
+import { setBodiesAside } from './bodies/pending.ts';
 import {
   type Dataset,
   type DatasetKey,
@@ -16,7 +17,7 @@ import {
   visibility,
 } from './catalog.ts';
 import { type Difference, differenceOf, differenceOfDocuments } from './difference.ts';
-import { isShared, OPEN } from './facts.ts';
+import { factsOf, isShared, OPEN } from './facts.ts';
 import { Head } from './head.ts';
 import { appendEvents } from './journal.ts';
 import type { Lease } from './lease.ts';
@@ -60,17 +61,23 @@ export class SnapshotWriter {
     this.head = new Head(lease);
   }
 
+  /** Whether it has nothing to build on. */
+  get isFirst(): boolean {
+    return this.lease.head === 0 && !this.lease.dataset.base;
+  }
+
   /**
    * Finds how these files differ from the head, with the `removed` ones gone, and creates the nodes that other files
    * can point at. That goes one call at a time. The function that it returns writes the rest, and can run beside others.
+   * A first snapshot sets the files' Calls and Values aside, for `store.bodies` to load once it is published.
    */
   async prepare(graphs: readonly FileGraph[], removed: readonly string[] = []): Promise<() => Promise<void>> {
-    return this.write(await this.compare(graphs, removed));
+    return this.write(await this.compare(graphs, removed, this.isFirst));
   }
 
   /** Takes all the code that a snapshot changes. Unless that is very much, it goes in the transaction that publishes it. */
   async stage(graphs: readonly FileGraph[], removed: readonly string[]): Promise<void> {
-    await this.defer(await this.compare(graphs, removed));
+    await this.defer(await this.compare(graphs, removed, false));
   }
 
   /** Writes how these text files differ from the head, with the `removed` ones gone. It can run beside the code's. */
@@ -101,7 +108,7 @@ export class SnapshotWriter {
       packages: JSON.stringify(contents.packages),
       ...checked.commits,
     };
-    const ids = [...this.abandoned];
+    const ids = await this.unusedMaybe();
     const statements = [...this.staged];
     if (ids.length > 0)
       statements.push([
@@ -136,12 +143,35 @@ export class SnapshotWriter {
     await this.lease.write(false, (run) => run('ingest/write/confirm-source'));
   }
 
-  private async compare(graphs: readonly FileGraph[], removed: readonly string[]): Promise<Difference> {
+  private async compare(
+    graphs: readonly FileGraph[],
+    removed: readonly string[],
+    putsOff: boolean,
+  ): Promise<Difference> {
     const { head, shared } = this;
-    const difference = await differenceOf(head, graphs, removed, (id) => shared.has(id));
+    const { store, dataset, datasetState } = this.lease;
+    const facts = new Map(graphs.map((graph) => [graph.path, factsOf(graph)]));
+    if (this.lease.head > 0 && datasetState.hasPendingBodies)
+      await store.bodies.load(dataset, { files: [...facts.keys(), ...removed] });
+    const aside = putsOff ? [...facts].flatMap(([file, own]) => setBodiesAside(file, own) ?? []) : [];
+    const difference = await differenceOf(head, facts, removed, (id) => shared.has(id));
+    for (const { node, size } of aside) {
+      difference.nodes.push(node);
+      // It counts as the facts that it stands for.
+      this.written += size - 1;
+    }
     for (const id of difference.abandoned) this.abandoned.add(id);
     for (const [id, element] of difference.shared) shared.set(id, element);
     return difference;
+  }
+
+  /** The targets that have lost a user, less those that a pending body will still point at. */
+  private async unusedMaybe(): Promise<string[]> {
+    const { store, dataset, datasetState } = this.lease;
+    const ids = [...this.abandoned];
+    if (ids.length === 0 || !datasetState.hasPendingBodies) return ids;
+    const used = await store.bodies.pointedAt(dataset, ids);
+    return ids.filter((id) => !used.has(id));
   }
 
   private async defer(difference: Difference): Promise<void> {
@@ -187,13 +217,21 @@ export class SnapshotWriter {
   private creating(batch: Batch, reportElements: boolean): Parameters {
     const { dataset, head } = this.lease;
     this.written += batch.size;
-    return { ...batch.pack(labelsOf(dataset)), reportElements, next: int(head + 1), open: int(OPEN) };
+    const [next, open] = [int(head + 1), int(OPEN)];
+    const validity = { scope: dataset.scope, validFrom: next, validTo: open };
+    return { ...batch.pack(labelsOf(dataset), validity), reportElements, next, open };
   }
 
   private closing(nodes: string[], edges: string[]): Parameters {
     const { dataset, head } = this.lease;
     this.closed += nodes.length + edges.length;
-    return { nodes, edges, next: int(head + 1), hiddenKey: hiddenKey(dataset) };
+    return {
+      nodes,
+      edges,
+      next: int(head + 1),
+      hiddenKey: hiddenKey(dataset),
+      bareScope: (dataset.base ?? dataset).scope,
+    };
   }
 
   /** A transaction that makes the store grow. */

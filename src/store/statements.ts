@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { packageFile } from '../core/host/package.ts';
+import { BARE_TYPES } from './facts.ts';
 
 /** Runs a statement in a transaction. */
 export type RunStatement = <Row>(name: string, parameters?: Record<string, unknown>) => Promise<Row[]>;
@@ -30,7 +31,9 @@ export function statement(name: string, edge = '', isOverlay = false, space = ''
       .replaceAll('{{edge}}', edge)
       .replaceAll('{{space}}', space)
       .replace(/{{(\w+)}}/g, (_, part: string) => statement(`store/parts/${part}`, '', isOverlay))
-      .replace(/\bvisible\((\w+)\)/g, (_, fact: string) => visible(fact, isOverlay));
+      .replace(/\bvisible\((\w+)\)/g, (_, fact: string, __, whole: string) =>
+        mayBeBare(fact, whole) ? visibleOrBare(fact, isOverlay) : visible(fact, isOverlay),
+      );
     loaded.set(key, text);
   }
   return text;
@@ -58,4 +61,18 @@ function visible(x: string, isOverlay: boolean): string {
   if (!isOverlay) return `(${x}.scope = $scope AND ${holds('$snapshot')})`;
   const inBase = `${holds('$baseSnapshot')} AND coalesce(${x}[$hiddenKey] > $snapshot, true)`;
   return `(${x}.scope IN [$scope, $baseScope] AND CASE ${x}.scope WHEN $scope THEN ${holds('$snapshot')} ELSE ${inBase} END)`;
+}
+
+/** Whether a variable stands for an edge of a type that Calls and Values have. */
+function mayBeBare(x: string, text: string): boolean {
+  const patterns = [...text.matchAll(new RegExp(`-\\[${x}\\b(?::([^\\s\\]]+))?`, 'g'))];
+  return patterns.some(
+    ([, types = '!']) => types.startsWith('!') || types.split('|').some((type) => BARE_TYPES.has(type)),
+  );
+}
+
+/** A bare edge has been there since its dataset's first snapshot, and still is. An overlay has none of its own. */
+function visibleOrBare(x: string, isOverlay: boolean): string {
+  const isShown = isOverlay ? ` AND coalesce(${x}[$hiddenKey] > $snapshot, true)` : '';
+  return `(${x}.scope IS NULL${isShown} OR ${visible(x, isOverlay)})`;
 }

@@ -2,6 +2,8 @@ import neo4j, { type Driver, type Integer, Neo4jError, type SessionConfig, type 
 import type { Grant } from '../core/caller.ts';
 import { LodeError } from '../core/errors.ts';
 import { Liveness } from '../core/liveness.ts';
+import { Bodies } from './bodies/bodies.ts';
+import type { SnapshotFiles } from './files/snapshot-files.ts';
 import { FIRST_FORMAT, type Migrating, type Migration, migrate } from './migrations.ts';
 import type { Neo4jConnection } from './neo4j/database.ts';
 import type { Disk } from './neo4j/disk.ts';
@@ -45,8 +47,13 @@ export class Store implements Migrating {
   readonly remote?: Pick<Grant, 'projects'>;
   /** By scope, the last head whose commit is known to have ended. */
   readonly wholeHeads = new Map<string, number>();
+  /** Counts the removals and sweeps, after which the files may be larger than they need be. */
+  readonly upkeep = { deletions: 0 };
+  readonly bodies: Bodies = new Bodies(this);
   /** Where what cannot be rebuilt is kept besides. Only a service has it. */
   copies?: Copies;
+  /** The same for the files that answer while Neo4j starts. */
+  snapshotFiles?: SnapshotFiles;
   /** Every wait for Neo4j goes through this, as the driver would wait for minutes for one that has frozen. */
   readonly liveness = new Liveness(
     SILENCE_SECONDS,
@@ -196,11 +203,12 @@ export class Store implements Migrating {
     }
   }
 
-  /** Creates an index or a constraint, unless it exists. */
-  async define(name: string, parameters?: Parameters): Promise<void> {
-    await this.write((run) => run(name, parameters)).catch((error) => {
-      // Another service is setting up the same database.
+  /** Creates those of some indexes and constraints that do not exist, in one transaction. */
+  async define(names: readonly string[], parameters?: Parameters): Promise<void> {
+    await this.write((run) => Promise.all(names.map((name) => run(name, parameters)))).catch(async (error) => {
       if (!(error instanceof Neo4jError && error.code.includes('AlreadyExists'))) throw error;
+      // Another service is setting up the same database, and may have made only some.
+      for (const name of names.length > 1 ? names : []) await this.define([name], parameters);
     });
   }
 
@@ -267,6 +275,7 @@ export class Store implements Migrating {
   }
 
   async close(): Promise<void> {
+    await this.bodies.close();
     this.isClosed = true;
     await Promise.all([this.driver.close(), this.prober.close()]);
   }

@@ -5,7 +5,7 @@ import { isHistoryOf } from '../workspace/scope/scope.ts';
 import { type Dataset, type DatasetKey, hiddenKey, listHistories, scopesOf } from './catalog.ts';
 import { OPEN } from './facts.ts';
 import { interleave, type OnCommit } from './interleave.ts';
-import { StoreReader } from './reader.ts';
+import { type Clock, StoreReader } from './reader.ts';
 import { int, type Parameters, type Store } from './store.ts';
 
 type VersionRow = [number: number, time: number, commit: string | null, dirty: boolean, cleanCommits: string[] | null];
@@ -39,7 +39,7 @@ export class StoreTimeline implements Timeline {
     store: Store,
     dataset: DatasetKey & Partial<Pick<Dataset, 'head'>>,
     last: number,
-    deadline: number,
+    clock: Clock,
   ): Promise<StoreTimeline> {
     async function layer(of: DatasetKey, last: number): Promise<TimelineLayer> {
       const [row] = await store.read<{ versions: VersionRow[] }>('query/read/versions', { scope: of.scope, last });
@@ -70,7 +70,7 @@ export class StoreTimeline implements Timeline {
         isMadeLater: (step) => isOf(step.dataset) && step.time > (history.checkedAt ?? 0),
       });
     }
-    return new StoreTimeline(store, deadline, dataset, layers, steps);
+    return new StoreTimeline(store, clock, dataset, layers, steps);
   }
 
   readonly versions: Version[];
@@ -80,7 +80,7 @@ export class StoreTimeline implements Timeline {
 
   private constructor(
     private readonly store: Store,
-    private readonly deadline: number,
+    private readonly clock: Clock,
     private readonly own: DatasetKey,
     private readonly layers: TimelineLayer[],
     private readonly steps: Step[],
@@ -96,7 +96,7 @@ export class StoreTimeline implements Timeline {
 
   readerAt(step: number): StoreReader {
     const { of, snapshot } = this.steps[step] as Step;
-    return remembered(this.readers, step, () => new StoreReader(this.store, of, snapshot, this.deadline));
+    return remembered(this.readers, step, () => new StoreReader(this.store, of, snapshot, this.clock));
   }
 
   async revisions({
@@ -150,7 +150,7 @@ export class StoreTimeline implements Timeline {
   }
 
   private read<Row>(name: string, parameters: Parameters): Promise<Row[]> {
-    return this.store.read<Row>(name, parameters, { timeoutMs: Math.max(1, this.deadline - Date.now()) });
+    return this.store.read<Row>(name, parameters, { timeoutMs: Math.max(1, this.clock.deadline - Date.now()) });
   }
 }
 

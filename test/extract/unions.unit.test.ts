@@ -66,7 +66,10 @@ describe('past 100', () => {
     expect([possible.items.map(({ line }) => line), meta.complete]).toEqual([[2, 3, 4, 5, 6], false]);
   });
 
-  test.each(['flow(symbol: "S7.size", direction: DOWN)', 'deps(symbol: "read")'])('%s is incomplete', async (field) => {
-    expect((await (await large()).get(`${field} { meta { complete } }`)).meta.complete).toBe(false);
-  });
+  test.each(['flow(symbol: "S7.size", direction: DOWN)', 'flow(symbol: "read")', 'deps(symbol: "read")'])(
+    '%s is incomplete',
+    async (field) => {
+      expect((await (await large()).get(`${field} { meta { complete } }`)).meta.complete).toBe(false);
+    },
+  );
 });

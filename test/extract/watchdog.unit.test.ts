@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { joinParts } from '../../src/core/graph/parts.ts';
 import { cpuSeconds, identify, isRunning } from '../../src/core/host/processes.ts';
 import { isCompilerStalled, SHARED, Watchdog } from '../../src/extract/watchdog.ts';
 import { CompilerPool } from '../../src/ingest/compiler-pool.ts';
@@ -32,8 +33,8 @@ function usePool() {
   onTestFinished(() => pool.close());
   return async ({ root }, { since = undefined, onFile = () => {} } = {}) => {
     const [files, steps] = [[], []];
-    const take = async ({ path, digest, json }) => {
-      files.push({ path, digest, names: JSON.parse(json).nodes.map(({ name }) => name) });
+    const take = async ({ path, digest, parts }) => {
+      files.push({ path, digest, names: joinParts(parts).nodes.map(({ name }) => name) });
       onFile();
     };
     const request = { source: { tree: await readTree(root), since }, known: new Map() };

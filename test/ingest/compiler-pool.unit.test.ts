@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { joinParts } from '../../src/core/graph/parts.ts';
 import { Extractor } from '../../src/extract/thread.ts';
 import { CompilerPool } from '../../src/ingest/compiler-pool.ts';
 import { readTree } from '../../src/workspace/files/tree.ts';
@@ -67,8 +68,8 @@ test('folders with equal incremental states keep their own compilers on one thre
   const names = async ({ root }, since?) => {
     const found = [];
     const source = { tree: await readTree(root), since };
-    const { incrementalState } = await compilers.extract({ source, known: new Map() }, async ({ json }) => {
-      found.push(...JSON.parse(json).nodes.map(({ name }) => name));
+    const { incrementalState } = await compilers.extract({ source, known: new Map() }, async ({ parts }) => {
+      found.push(...joinParts(parts).nodes.map(({ name }) => name));
     });
     return { found, incrementalState };
   };

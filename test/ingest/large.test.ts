@@ -12,10 +12,11 @@ test('a file with more facts than one transaction takes is loaded, and ended, wh
     'charge.ts': 'export function charge(a: number, b: number) { return a }',
     'big.ts': `import { charge } from './charge';\n${functions.join('\n')}`,
   });
+  await app.store.bodies.load(repo.key);
   const live = async () => {
     const [row] = await app.cypher(
       `MATCH (n {scope: $scope, validTo: 2147483647}) WHERE NOT n:Revision AND NOT n:Document
-       RETURN count(n) AS nodes, sum(COUNT { (n)-[r:!HAS_REVISION {validTo: 2147483647}]->() }) AS edges`,
+       RETURN count(n) AS nodes, sum(COUNT { (n)-[r:!HAS_REVISION]->() WHERE coalesce(r.validTo, 2147483647) = 2147483647 }) AS edges`,
       { scope: repo.key.scope },
     );
     return row;

@@ -16,7 +16,7 @@ function fakeStore(format, diesAt = -1) {
   return {
     log,
     format: async () => format,
-    define: async (name) => write(name),
+    define: async (names) => names.forEach(write),
     async finishMigration(from, migration) {
       if (from !== format) return;
       write(migration.format);

@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { InMemoryReader } from '../../src/core/graph/in-memory-reader.ts';
 import { graphOfFile } from '../../src/extract/index-file.ts';
 import { listDatasets } from '../../src/store/catalog.ts';
-import { StoreReader } from '../../src/store/reader.ts';
+import { clockOf, StoreReader } from '../../src/store/reader.ts';
 import { useApp } from '../support/app.ts';
 import { editedProject } from '../support/edits.ts';
 import { graphIn } from '../support/graph.ts';
@@ -19,7 +19,7 @@ import { viewOf } from '../support/view.ts';
 
 const app = useApp();
 
-const open = (key, snapshot, cache?) => new StoreReader(app.store, key, snapshot, Date.now() + 170_000, cache);
+const open = (key, snapshot, cache?) => new StoreReader(app.store, key, snapshot, clockOf(170_000), cache);
 
 /** A reader remembers what it has read, which can hide a fault or cause one. This one is new for each call. */
 function forgetful(key, snapshot, cache?) {

@@ -6,7 +6,7 @@ import { InMemoryReader } from '../../src/core/graph/in-memory-reader.ts';
 import { EDGE_TYPES } from '../../src/core/graph/model.ts';
 import { findSnapshot } from '../../src/store/catalog.ts';
 import { readGraph } from '../../src/store/export.ts';
-import { StoreReader } from '../../src/store/reader.ts';
+import { clockOf, StoreReader } from '../../src/store/reader.ts';
 import { extract, written } from './graph.ts';
 
 /** A snapshot as `lode export --sources` writes it. */
@@ -37,7 +37,7 @@ export async function factCount(app, { project, scope }) {
 
 /** All that a snapshot holds, in the form of `extracted`. */
 export async function stored(app, key, snapshot) {
-  const reader = new StoreReader(app.store, key, snapshot, Date.now() + 60_000);
+  const reader = new StoreReader(app.store, key, snapshot, clockOf(60_000));
   // Asking Neo4j for the ids, and not walking from the Files, also finds the nodes that should have ended.
   const rows = await app.cypher(
     `MATCH (n:$($label)) WHERE n.scope = $scope AND n.validFrom <= $snapshot < n.validTo

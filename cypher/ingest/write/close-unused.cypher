@@ -5,5 +5,5 @@ CALL (id) {
   UNION ALL
   MATCH (n:Unresolved {id: id}) WHERE visible(n) RETURN n
 }
-WITH n WHERE NOT EXISTS { (n)<-[r]-() WHERE visible(r) }
+WITH n WHERE NOT EXISTS { (n)<-[r:!ABOUT&!CHANGED]-() WHERE visible(r) }
 SET n[CASE n.scope WHEN $scope THEN 'validTo' ELSE $hiddenKey END] = $snapshot

@@ -1,4 +1,5 @@
-// Ends the facts with these element ids at $next. One of the base's is hidden instead.
+// Ends the facts with these element ids at $next. One of the base's is hidden instead. A bare edge is of the dataset
+// that is no overlay, $bareScope, and gets its properties as it ends.
 CALL () {
   UNWIND $nodes AS element
   MATCH (n) WHERE elementId(n) = element
@@ -7,5 +8,7 @@ CALL () {
 CALL () {
   UNWIND $edges AS element
   MATCH ()-[r]->() WHERE elementId(r) = element
-  SET r[CASE r.scope WHEN $scope THEN 'validTo' ELSE $hiddenKey END] = $next
+  SET r[CASE coalesce(r.scope, $bareScope) WHEN $scope THEN 'validTo' ELSE $hiddenKey END] = $next
+  WITH r WHERE r.scope IS NULL AND $bareScope = $scope
+  SET r.scope = $scope, r.validFrom = 1
 }

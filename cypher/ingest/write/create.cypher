@@ -1,4 +1,4 @@
-// Creates one batch of facts, valid from $next. Edges name their ends by place in one list: the nodes in $existing,
+// Creates one batch of facts. The nodes are valid from $next. Edges name their ends by place in one list: the nodes in $existing,
 // then the new ones in order. That spares an index lookup for each end. With $reportElements it returns the new
 // nodes' element ids. The plan does not depend on what is stored, so a growing store does not have it made again.
 CYPHER replan=skip
@@ -21,7 +21,7 @@ CALL (nodes) {
   WITH nodes, group.type AS type, group.properties AS properties, group.ends AS ends
   UNWIND range(0, size(ends) - 1, 2) AS at
   WITH nodes[toInteger(ends[at])] AS source, nodes[toInteger(ends[at + 1])] AS target, type, properties
-  CREATE (source)-[r:$(type) {scope: $scope, validFrom: $next, validTo: $open}]->(target)
+  CREATE (source)-[r:$(type)]->(target)
   WITH r, properties WHERE properties IS NOT NULL
   SET r += properties
 }

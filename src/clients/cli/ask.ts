@@ -1,7 +1,8 @@
 import { LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import type { Paging } from '../../core/page.ts';
-import type { Scope } from '../../workspace/scope/scope.ts';
+import { gitFolderOf } from '../../workspace/git/worktree.ts';
+import { isTooWide, type Scope } from '../../workspace/scope/scope.ts';
 import { dataOf, type GraphQLReply } from '../shared/api.ts';
 import { fromRoot } from '../shared/paths.ts';
 import type { TypedDocument } from '../shared/typed-document.ts';
@@ -18,6 +19,8 @@ export interface AskOptions extends GlobalOptions {
   at?: string;
   fresh?: boolean;
   sot?: string;
+  /** Whether it starts the first index of a git checkout that has none. */
+  isQuestion?: boolean;
 }
 
 export interface QueryOptions extends AskOptions, Paging {
@@ -35,7 +38,7 @@ export async function ask<Answer extends { meta: MetaFragment }, Variables exten
   options: AskOptions,
 ): Promise<Printable<Answer>> {
   const scope = options.sot === undefined ? currentScope(options) : undefined;
-  const { answer } = await askIn(scope, document, variables, options);
+  const { answer } = await askIn(scope, document, variables, { ...options, isQuestion: true });
   return { ...answer, meta: printableMeta(answer.meta) };
 }
 
@@ -54,8 +57,9 @@ export async function post(
   scope: Scope | undefined,
   query: string,
   variables: object,
-  { sot, at, fresh, session }: AskOptions,
+  options: AskOptions,
 ): Promise<GraphQLReply> {
+  const { sot, at, fresh, isQuestion } = options;
   if (!scope) {
     if (at !== undefined || fresh)
       throw new LodeError('BAD_INPUT', 'A --sot file holds one snapshot, so --at and --fresh do not go with it.');
@@ -64,10 +68,28 @@ export async function post(
     return askSot(sot as string, query, JSON.parse(JSON.stringify(variables)));
   }
   checkFresh({ at, fresh });
-  const api = await openApi();
-  const send = (): Promise<GraphQLReply> =>
-    api.post(query, variables, { ...scope, at, fresh, session: sessionOf({ session }) });
-  return fresh ? showingProgress(api, scope, send) : send();
+  const target = { ...scope, at, fresh, session: sessionOf(options) };
+  const isOfPresent = isQuestion === true && at === undefined && target.session === undefined;
+  const indexes = (): string | undefined => (isOfPresent && isOwnCheckout(scope, options) ? scope.root : undefined);
+  let early: GraphQLReply | undefined;
+  const api = await openApi(async (starting) => {
+    early = isOfPresent ? await starting.postEarly(query, variables, { ...target, indexes: indexes() }) : undefined;
+    return early !== undefined;
+  });
+  if (early) return early;
+
+  const send = (): Promise<GraphQLReply> => api.post(query, variables, target);
+  const reply = await (fresh ? showingProgress(api, scope, send) : send());
+  const root = reply.errors?.[0]?.extensions?.code === 'NOT_INDEXED' && api.service.isOwn ? indexes() : undefined;
+  return root === undefined
+    ? reply
+    : showingProgress(api, scope, () => api.post(query, variables, { ...target, indexes: root }));
+}
+
+/** Whether a scope is that of the git checkout around the working directory. A typo in a name must make no project. */
+function isOwnCheckout({ root, source }: Scope, { project, dataset }: GlobalOptions): boolean {
+  const isNamed = project !== undefined || dataset !== undefined || source === 'default';
+  return !isNamed && gitFolderOf(root) !== undefined && !isTooWide(root);
 }
 
 /** The variables of the flags that narrow and page a list. */

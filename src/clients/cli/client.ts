@@ -13,10 +13,12 @@ export interface GlobalOptions {
   session?: string;
 }
 
-/** The CLI's way to the service, which it starts if need be. */
-export async function openApi(): Promise<Api> {
+/** The CLI's way to the service, which it starts if need be. `meanwhile` gets one that is starting, and may say that it is done with it. */
+export async function openApi(meanwhile?: (api: Api) => Promise<boolean>): Promise<Api> {
   try {
-    const service = await offeringDownloads((env) => connect({ env, onProgress: progress.step }));
+    const service = await offeringDownloads((env) =>
+      connect({ env, onProgress: progress.step, meanwhile: meanwhile && ((starting) => meanwhile(new Api(starting))) }),
+    );
     return new Api(service, (step, isPassing) => {
       if (process.stderr.isTTY || !isPassing) progress.step(step);
     });

@@ -1,10 +1,10 @@
 import path from 'node:path';
+import { headersOf } from '../../server/headers.ts';
 import { type Claim, findScope, isManualDataset, type Scope } from '../../workspace/scope/scope.ts';
 import type { Api } from '../shared/api.ts';
 import { type IndexResult, indexThrough } from '../shared/indexing.ts';
 import { printableGap } from './ask.ts';
 import { type GlobalOptions, openApi, sessionOf } from './client.ts';
-import { ExampleSymbolsDocument } from './generated/operations.ts';
 import { bold, counted, gapLines, print, programName, quoted, safe, warn } from './output.ts';
 import { showingProgress } from './progress.ts';
 import { addresses } from './service.ts';
@@ -22,8 +22,16 @@ export async function index(source: string | undefined, options: IndexOptions): 
   let opening: Promise<Api> | undefined;
   const open = (): Promise<Api> => (opening ??= openApi());
   async function attempt(claim: Claim): Promise<IndexResult> {
-    const api = await open();
     const { expect, history, watch, wait, allowBuild } = options;
+    // A folder that is new is extracted while Neo4j starts.
+    const extractAhead = async (starting: Api): Promise<boolean> => {
+      await starting.call('/extract', { headers: headersOf({ indexes: claim.root }), body: {} }).catch(() => {});
+      return false;
+    };
+    opening ??= openApi(
+      named === undefined && history === undefined && allowBuild === undefined ? extractAhead : undefined,
+    );
+    const api = await open();
     const calls = options.calls && path.resolve(options.calls);
     const request = { file: named, calls, keepSource: !isNamed, expect, history, watch, wait, allowBuild };
     return showingProgress(api, claim, () => indexThrough(api, claim, { ...request, session: sessionOf(options) }));
@@ -40,7 +48,7 @@ export async function index(source: string | undefined, options: IndexOptions): 
   }
   const { files, documents, nodes, edges, written, closed, gaps } = snapshot;
   const isFirst = changed && snapshot.snapshot === 1;
-  const welcome = (isFirst || options.history) && !options.json ? await firstSteps(api, scope) : [];
+  const welcome = (isFirst || options.history) && !options.json ? firstSteps(api, scope, result.example) : [];
   const json = {
     project,
     dataset,
@@ -91,8 +99,7 @@ export async function index(source: string | undefined, options: IndexOptions): 
   });
 }
 
-async function firstSteps(api: Api, scope: Scope): Promise<string[]> {
-  const example = await exampleSymbol(api, scope);
+function firstSteps(api: Api, scope: Scope, example: string | null): string[] {
   return [
     '',
     ...(example ? [`${bold('Try')}            ${programName()} callers ${quoted(example)}${scopeFlags(scope)}`] : []),
@@ -112,10 +119,4 @@ function scopeFlags({ project, dataset }: Scope): string {
   if (here.project === project && here.dataset === dataset) return '';
   if (here.project === project) return ` --dataset ${quoted(dataset)}`;
   return ` --project ${quoted(project)}${dataset === 'local' ? '' : ` --dataset ${quoted(dataset)}`}`;
-}
-
-/** A function that has callers, so that a first query has something to show. */
-async function exampleSymbol(api: Api, scope: Scope): Promise<string | undefined> {
-  const found = await api.askOptional(ExampleSymbolsDocument, {}, scope);
-  return found?.symbols.toSorted((a, b) => b.edges.total - a.edges.total)[0]?.fqn;
 }

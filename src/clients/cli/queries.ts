@@ -159,7 +159,7 @@ export async function graphql(query: string, options: AskOptions & { variables?:
   const variables = parseVariables(options.variables ?? '{}');
   const scope = options.sot === undefined ? currentScope(options) : undefined;
   const text = query === '-' ? await readInputText() : query;
-  const reply = await post(scope, text, variables, options);
+  const reply = await post(scope, text, variables, { ...options, isQuestion: true });
   print({ json: true }, reply, () => []);
   if (reply.errors?.[0]) process.exitCode = EXIT_STATUS[errorOf(reply.errors[0]).code];
 }

@@ -3,10 +3,14 @@ import { lodeHome } from '../../core/host/home.ts';
 import { setting } from '../../core/settings.ts';
 import { megabytes } from '../../store/neo4j/disk.ts';
 import { storeSize } from '../../store/neo4j/store-folder.ts';
+import { runningService } from '../service/connect.ts';
 import { serviceStatus } from '../service/health.ts';
+import { Api } from '../shared/api.ts';
+import { ProgressDocument, type ProgressQuery } from '../shared/generated/operations.ts';
+import { workLines } from '../shared/work.ts';
 import type { GlobalOptions } from './client.ts';
 import { offeringDownloads } from './offer.ts';
-import { print, progress, table } from './output.ts';
+import { print, progress, safe, table } from './output.ts';
 
 export async function serve(options: GlobalOptions & { port?: number; host?: string; log?: boolean }): Promise<void> {
   const { runService } = await import('../service/run.ts');
@@ -38,12 +42,21 @@ export async function status(options: GlobalOptions): Promise<void> {
   const found = await serviceStatus();
   const { running, pid, url, browserUrl } = found;
   const storeBytes = setting('NEO4J_URI') ? null : storeSize(path.join(lodeHome(), 'neo4j'));
-  print(options, { ...found, storeBytes }, () => [
+  const work = await workUnderWay();
+  print(options, { ...found, storeBytes, ...work }, () => [
     ...(running
       ? [`The service is running, as process ${pid}.`, ...(url ? addresses({ url, browserUrl }) : [])]
       : ['The service is not running. The next command that needs it starts it.']),
+    ...workLines(work).map(safe),
     ...(storeBytes ? [`The database takes ${megabytes(storeBytes)}. \`lode snapshots prune\` makes room in it.`] : []),
   ]);
+}
+
+/** What this home's service is at, if it is ready. */
+async function workUnderWay(): Promise<ProgressQuery> {
+  const service = setting('LODE_URL') ? undefined : await runningService().catch(() => undefined);
+  const work = service && (await new Api(service).askOptional(ProgressDocument, {}));
+  return work ?? { ingests: [], loads: [], embeddings: [] };
 }
 
 export function addresses({ url, browserUrl }: { url: string; browserUrl: string | null }, isOwn = true): string[] {

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { compareText } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
 import type { FileGraph, Graph } from '../../core/graph/model.ts';
+import { type GraphParts, joinParts } from '../../core/graph/parts.ts';
 import { writeSot } from '../../extract/kloc/own/write.ts';
 import { withAdvice } from '../../ingest/advice.ts';
 import { isIndexFile } from '../../workspace/files/kinds.ts';
@@ -44,8 +45,8 @@ async function graphOfFolder(
   const tree = await readTree(realpathSync.native(folder));
   const files: FileGraph[] = [];
   if (isAllowed !== undefined) allowBuild(tree.root, isAllowed);
-  const take = async ({ json }: { json?: string }): Promise<void> => {
-    files.push(JSON.parse(json as string));
+  const take = async ({ parts }: { parts?: GraphParts }): Promise<void> => {
+    files.push(joinParts(parts as GraphParts));
     onFile?.(files.length, sourceCount(tree));
   };
   const { gaps, packages } = await extractInThread({ tree, redo: 'failed' }, new Map(), take, { onStep: onProgress });

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import { within } from '../../core/timing.ts';
-import { type Claim, claimScope } from '../../workspace/scope/scope.ts';
+import { type Claim, claimScope, isTooWide } from '../../workspace/scope/scope.ts';
+import type { ConnectOptions, Service } from '../service/connect.ts';
 import { Api, dataOf, errorOf, type GraphQLReply } from '../shared/api.ts';
 import { type IndexResult, indexThrough } from '../shared/indexing.ts';
 import { fromRoot, splitPath } from '../shared/paths.ts';
@@ -10,7 +11,7 @@ import type { Meta } from '../shared/words.ts';
 import { workOn } from '../shared/work.ts';
 import type { Connection } from './connection.ts';
 import { CHARS_PER_TOKEN, GAP_CHARS } from './fit.ts';
-import { type Chosen, isTooWide } from './scopes.ts';
+import type { Chosen } from './scopes.ts';
 import { closingLine } from './wording.ts';
 
 export const DEFAULT_MAX_TOKENS = 4000;
@@ -88,7 +89,7 @@ export class Call {
   /** The whole reply to any GraphQL in the call's scope, which is indexed first if it never was. */
   async post(query: string, variables: object): Promise<GraphQLReply> {
     try {
-      return await this.send(query, variables);
+      return (await this.sendEarly(query, variables)) ?? (await this.send(query, variables));
     } catch (error) {
       if (!(error instanceof LodeError && error.code === 'UNAVAILABLE') || !this.reached || this.isOver) throw error;
       // The service went away under the call, and the next one can answer.
@@ -98,11 +99,7 @@ export class Call {
   }
 
   async api(): Promise<Api> {
-    this.reached ??= new Api(
-      await this.connection.setting.connect((message) => {
-        this.starting = message;
-      }),
-    );
+    this.reached ??= new Api(await this.connect());
     return this.reached;
   }
 
@@ -196,6 +193,39 @@ export class Call {
   private fromRoot(text: string, root: string, mayBeFolder: boolean): string {
     if (this.connection.setting.hasDisk) return fromRoot(text, root, mayBeFolder);
     return text === root ? '.' : text.startsWith(`${root}/`) ? text.slice(root.length + 1) : text;
+  }
+
+  private connect(meanwhile?: ConnectOptions['meanwhile']): Promise<Service> {
+    const onProgress = (message: string): void => {
+      this.starting = message;
+    };
+    return this.connection.setting.connect({ onProgress, meanwhile });
+  }
+
+  /** The reply that the service has while its database starts, or while the scope gets its first snapshot. */
+  private async sendEarly(query: string, variables: object): Promise<GraphQLReply | undefined> {
+    const { setting, indexed } = this.connection;
+    const { project, dataset, root, followsRoot } = await this.scope();
+    if (this.args.at !== undefined || this.sessionIn(project) !== undefined || !setting.hasDisk) return undefined;
+    const indexes = followsRoot && !isTooWide(root) ? root : undefined;
+    let reply: GraphQLReply | undefined;
+    let hasAsked = false;
+    const ask = async (api: Api): Promise<boolean> => {
+      hasAsked = true;
+      this.isIndexing = true;
+      reply = await api.postEarly(query, variables, { project, dataset, fresh: setting.watch, indexes });
+      this.isIndexing = false;
+      return reply !== undefined;
+    };
+    if (!this.reached) {
+      const service = await this.connect((starting) => ask(new Api(starting)));
+      if (reply) return reply;
+      this.reached = new Api(service);
+    }
+    const key = JSON.stringify([project, dataset]);
+    if (hasAsked || indexed.has(key) || !(await this.reached.sharesDisk())) return undefined;
+    if (!(await ask(this.reached))) indexed.add(key);
+    return reply;
   }
 
   /** Like `post`, but a request that got no answer is not sent again. */

@@ -1,4 +1,4 @@
-import type { Service } from '../service/connect.ts';
+import type { ConnectOptions, Service } from '../service/connect.ts';
 import { Holds } from './holds.ts';
 import { type Names, Scopes } from './scopes.ts';
 
@@ -11,7 +11,7 @@ export interface Setting {
   hasDisk: boolean;
   watch: boolean;
   /** The service, which it starts if need be. */
-  connect(onProgress: (message: string) => void): Promise<Service>;
+  connect(options: Pick<ConnectOptions, 'onProgress' | 'meanwhile'>): Promise<Service>;
   /** The service, if it is there. */
   running(): Promise<Service | undefined>;
   log(message: string): void;
@@ -23,6 +23,8 @@ export class Connection {
   readonly holds: Holds;
   /** By scope, the index runs that were started for it. */
   readonly runs = new Map<string, Promise<unknown>>();
+  /** The scopes that are known to have a snapshot. */
+  readonly indexed = new Set<string>();
   /** The session that its calls are made in, from when it starts or moves one until that ends. */
   session: { project: string; id: string } | undefined;
 

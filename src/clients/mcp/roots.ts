@@ -11,8 +11,8 @@ import {
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { attempt } from '../../core/errors.ts';
+import { realOf } from '../../workspace/scope/scope.ts';
 import type { Connection } from './connection.ts';
-import { realOf } from './scopes.ts';
 
 const TIMEOUT_MS = 5000;
 

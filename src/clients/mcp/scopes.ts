@@ -1,10 +1,8 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import path from 'node:path';
+import { existsSync } from 'node:fs';
 import { attempt, LodeError } from '../../core/errors.ts';
 import { lodeHome } from '../../core/host/home.ts';
 import { isInside } from '../../core/paths.ts';
-import { findScope, localDataset, readDefault, type Scope } from '../../workspace/scope/scope.ts';
+import { findScope, isTooWide, localDataset, readDefault, realOf, type Scope } from '../../workspace/scope/scope.ts';
 import type { Api } from '../shared/api.ts';
 import { DatasetRootsDocument } from './generated/operations.ts';
 
@@ -76,15 +74,6 @@ export async function fromCatalog(api: Api, names: Names, hasDisk = true): Promi
   ];
   const advice = ways.length > 0 ? `Call autoScope ${ways.join(', or ')}` : 'Nothing has been uploaded for this token';
   throw new LodeError('NOT_INDEXED', `${problem} ${advice}${known.length > 0 ? '' : '.'}`);
-}
-
-/** Editors start servers in the home folder or in `/`, and indexing all that is never what was meant. */
-export function isTooWide(folder: string): boolean {
-  return path.dirname(folder) === folder || isInside(realOf(homedir()), folder);
-}
-
-export function realOf(file: string): string {
-  return attempt(() => realpathSync.native(file)) ?? file;
 }
 
 function isNamed({ project, dataset }: Names): boolean {

@@ -16,7 +16,7 @@ export async function serveStdio(options: Names & { watch: boolean; folder?: str
     hasFolder: true,
     hasDisk: true,
     watch,
-    connect: (onProgress) => connect({ onProgress }),
+    connect,
     running: runningService,
     log: (message) => process.stderr.write(`${message}\n`),
   };

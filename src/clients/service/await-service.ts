@@ -13,6 +13,7 @@ import { isOutdated } from './outdated.ts';
 import { retire } from './retire.ts';
 import { checkLoopback, cutOff, isCutOff } from './sandbox.ts';
 
+const POLL_MS = 25;
 const SILENCE_LIMIT_MS = 60_000;
 const SILENCE_TOLD_MS = 5000;
 /** A round that took longer than this was interrupted, as by a sleep, and the rest of its time is no silence. */
@@ -28,6 +29,7 @@ export async function awaitService(
   before: ServiceRecord | null,
   ownEnv: NodeJS.ProcessEnv,
   onProgress: (message: string) => void,
+  meanwhile: (starting: ServiceRecord) => Promise<boolean>,
 ): Promise<ServiceRecord> {
   const home = lodeHome(ownEnv);
   const log = path.join(home, 'logs', 'service.log');
@@ -43,13 +45,16 @@ export async function awaitService(
     phase = next;
   };
 
-  for (; ; await sleep(50)) {
+  for (; ; await sleep(POLL_MS)) {
     const asked = performance.now();
     const record = readRecord(home);
-    const health = await askHealth(record);
+    const health = await askHealth(record, true);
     if (record && health) {
       silenceMs = 0;
-      if (health.state === 'starting') followed = health.instance;
+      if (health.state === 'starting' && followed !== health.instance) {
+        followed = health.instance;
+        if (!isOutdated(record) && (await meanwhile(record))) return record;
+      }
       if (health.state !== 'ready') report(health.phase);
       // Read again, for what the service added as it became ready.
       else if (!mayReplace || !isOutdated(record)) return readRecord(home) ?? record;
@@ -63,7 +68,7 @@ export async function awaitService(
     const pid = lockHolder(serviceLock(home))?.pid ?? (child && isAlive(child) ? child.pid : undefined);
     if (pid) {
       if (await isCutOff(home)) throw cutOff();
-      silenceMs += 50 + Math.min(performance.now() - asked, MAX_ROUND_MS);
+      silenceMs += POLL_MS + Math.min(performance.now() - asked, MAX_ROUND_MS);
       if (silenceMs > SILENCE_TOLD_MS) report('Waiting for the service to answer');
       if (silenceMs < SILENCE_LIMIT_MS) continue;
       throw new LodeError(

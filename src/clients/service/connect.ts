@@ -14,7 +14,11 @@ import { askHealth } from './health.ts';
 import { isOutdated } from './outdated.ts';
 
 /** The service to talk to: the one `LODE_URL` names, else this home's, which is started or replaced if need be. */
-export async function connect({ onProgress = () => {}, env = process.env }: ConnectOptions = {}): Promise<Service> {
+export async function connect({
+  onProgress = () => {},
+  env = process.env,
+  meanwhile,
+}: ConnectOptions = {}): Promise<Service> {
   const url = setting('LODE_URL', env);
   if (url) return remoteService(url, setting('LODE_TOKEN', env));
 
@@ -24,7 +28,9 @@ export async function connect({ onProgress = () => {}, env = process.env }: Conn
     const { awaitService } = await import('./await-service.ts').catch((error) =>
       Promise.reject(reinstalled() ?? error),
     );
-    record = await awaitService(record, env, onProgress);
+    record = await awaitService(record, env, onProgress, async (starting) =>
+      meanwhile ? meanwhile(localService(starting, env)) : false,
+    );
   }
   return localService(record, env);
 }
@@ -45,6 +51,8 @@ function localService(record: ServiceRecord, env: NodeJS.ProcessEnv): Service {
 export interface ConnectOptions {
   onProgress?: (message: string) => void;
   env?: NodeJS.ProcessEnv;
+  /** Gets a service that listens, but whose database is still starting. With true, that is not waited for. */
+  meanwhile?: (service: Service) => Promise<boolean>;
 }
 
 export interface Service {

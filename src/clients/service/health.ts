@@ -3,10 +3,12 @@ import { lockHolder } from '../../core/host/lock.ts';
 import { type Health, readRecord, type ServiceRecord, serviceLock, urlOf } from '../../server/process/record.ts';
 import { request } from '../shared/request.ts';
 
-/** Asks the recorded service how it is. Null if it does not answer, or if something else does. */
-export async function askHealth(record: ServiceRecord | null): Promise<Health | null> {
+/** Asks the recorded service how it is. Null if it does not answer, or if something else does. One that `isWanted` stops as quickly as it can. */
+export async function askHealth(record: ServiceRecord | null, isWanted = false): Promise<Health | null> {
   if (!record?.port) return null;
-  const reply = await request<Health | null>(`${urlOf(record)}/health`, { timeoutMs: 5000 }).catch(() => null);
+  const reply = await request<Health | null>(`${urlOf(record)}/health${isWanted ? '?wanted' : ''}`, {
+    timeoutMs: 5000,
+  }).catch(() => null);
   return reply?.body?.instance === record.instance ? reply.body : null;
 }
 

@@ -14,7 +14,11 @@ const ENTRY = fileURLToPath(packageFile(SERVICE_ENTRY));
 
 const NODE_FLAGS = [
   // Loading a graph makes many short-lived objects, and a larger nursery lets them die there.
-  '--max-semi-space-size=64',
+  '--max-semi-space-size=32',
+  // By default a heap may grow to four times what is alive before it is collected.
+  '--heap-growing-percent=50',
+  // The optimiser then takes half the time, which an index on few cores would wait for.
+  '--no-turbo-inlining',
   // V8's default of four helper threads would spin on cores that the compiler and Neo4j need.
   `--v8-pool-size=${Math.min(4, Math.ceil(availableParallelism() / 2))}`,
 ];
@@ -31,7 +35,8 @@ export function launch(home: string, env: NodeJS.ProcessEnv): ChildProcess {
   const output = openLog(home);
   const child = spawn(process.execPath, [...NODE_FLAGS, ENTRY], {
     cwd: home,
-    env: { ...env, ...paths },
+    // Otherwise glibc keeps freed memory apart for each thread.
+    env: { MALLOC_ARENA_MAX: '2', ...env, ...paths },
     detached: true,
     stdio: ['ignore', output, output],
     windowsHide: true,

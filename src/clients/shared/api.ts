@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { type ErrorCode, EXIT_STATUS, LodeError } from '../../core/errors.ts';
 import { Liveness } from '../../core/liveness.ts';
-import { headersOf, type RequestScope } from '../../server/headers.ts';
+import { type EarlyChoice, headersOf, type RequestScope } from '../../server/headers.ts';
 import { sourceKey } from '../../workspace/scope/scope.ts';
 import type { Service } from '../service/connect.ts';
 import {
@@ -83,9 +83,20 @@ export class Api {
   }
 
   /** The whole reply to any GraphQL, such as a user's own. */
-  async post(query: string, variables: object, target?: RequestScope): Promise<GraphQLReply> {
+  async post(query: string, variables: object, target?: RequestScope & EarlyChoice): Promise<GraphQLReply> {
     if (target && (target.fresh || ('refresh' in variables && variables.refresh))) await this.uploadChanges(target);
     return this.send('/graphql', { headers: headersOf(target), body: { query, variables } });
+  }
+
+  /** The reply to a question that the service can answer without its database. Undefined if it cannot, for whatever reason. */
+  async postEarly(
+    query: string,
+    variables: object,
+    target: RequestScope & EarlyChoice,
+  ): Promise<GraphQLReply | undefined> {
+    const options = { headers: headersOf({ ...target, isOnlyEarly: true }), body: { query, variables } };
+    const reply = await this.send('/graphql', options).catch(() => undefined);
+    return reply && 'data' in reply ? reply : undefined;
   }
 
   /** The results of a subscription, until the service goes away. */

@@ -1,9 +1,9 @@
 import { counted } from '../../core/wording.ts';
 import type { Api, RequestScope } from './api.ts';
-import { type IngestFragment, ProgressDocument } from './generated/operations.ts';
+import { type IngestFragment, ProgressDocument, type ProgressQuery } from './generated/operations.ts';
 
 /**
- * How far the service is with indexing a dataset or, unless `embedding` is off, with its vectors. Undefined if it is not at
+ * How far the service is with indexing a dataset or, unless `embedding` is off, with what follows that. Undefined if it is not at
  * it or, with `stepsOnly`, if no indexer is.
  */
 export async function workOn(
@@ -18,10 +18,23 @@ export async function workOn(
   const run = runs.find(({ phase }) => phase !== 'waiting') ?? runs[0];
   if (stepsOnly) return run?.step ?? undefined;
   if (run) return describe(run);
-  const vectors = embedding ? data?.embeddings.find(isOurs) : undefined;
-  return (
-    vectors && (vectors.left === null ? 'Preparing search' : `Embedding: ${counted(vectors.left, 'passage')} left`)
-  );
+  const [load, vectors] = embedding ? [data?.loads.find(isOurs), data?.embeddings.find(isOurs)] : [];
+  return load ? describeLoad(load) : vectors && describeEmbedding(vectors);
+}
+
+/** A line for each piece of a service's work. */
+export function workLines({ ingests, loads, embeddings }: ProgressQuery): string[] {
+  const lines = <Work extends RequestScope>(all: Work[], words: (work: Work) => string): string[] =>
+    all.map((work) => `${work.project}/${work.dataset}: ${words(work)}`);
+  return [...lines(ingests, describe), ...lines(loads, describeLoad), ...lines(embeddings, describeEmbedding)];
+}
+
+function describeLoad({ files, left }: ProgressQuery['loads'][number]): string {
+  return `Storing calls and values: ${files - left} of ${counted(files, 'file')}`;
+}
+
+function describeEmbedding({ left }: ProgressQuery['embeddings'][number]): string {
+  return left === null ? 'Preparing search' : `Embedding: ${counted(left, 'passage')} left`;
 }
 
 export function describe({ phase, step: own, files, extracted, loaded, commit, commits }: IngestFragment): string {

@@ -1,5 +1,6 @@
 import { attempt, LodeError } from '../../core/errors.ts';
 import { digest } from '../../core/graph/ids.ts';
+import { type GraphParts, joinParts } from '../../core/graph/parts.ts';
 import { counted } from '../../core/wording.ts';
 import type { IndexSource } from '../../extract/index-file.ts';
 import type { Baseline } from '../../ingest/baseline.ts';
@@ -62,7 +63,8 @@ export class Sender {
       if (documents.length + removed.length > 0) await body.add({ part: 'documents', documents, removed });
     };
     const sink: ChangeSink = {
-      addFile({ path, digest, json = '' }) {
+      addFile({ path, digest, parts }) {
+        const json = JSON.stringify(joinParts(parts as GraphParts));
         if (json.length > datasetState.maxLine)
           throw new LodeError(
             'TOO_LARGE',

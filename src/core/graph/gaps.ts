@@ -39,6 +39,11 @@ export const GAPS = {
     about:
       'A file, a tsconfig, a manifest or an installed package has changed since the snapshot. Run `lode index`, or add `--fresh`.',
   },
+  indexing: {
+    hides: 'references',
+    about:
+      'The folder is being indexed for the first time, so the answer is [early](cold-start.md#early-answers). It comes from the files that matter to the question.',
+  },
   invalidated: { hides: 'references', about: 'The snapshot was [marked as wrong](time.md).' },
   pruned: { hides: 'references', about: 'The snapshot that was asked for has been deleted, so another one answered.' },
   later_commit: {

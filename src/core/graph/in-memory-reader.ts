@@ -1,4 +1,4 @@
-import { groupBy } from '../collections.ts';
+import { append, groupBy, remembered } from '../collections.ts';
 import { linksOfGraph } from './file-links.ts';
 import { isBodyId, ownerId } from './ids.ts';
 import { type Mention, mentionsIn } from './mentions.ts';
@@ -35,11 +35,36 @@ export class InMemoryReader implements GraphReader {
   private readonly known = new Map<NodeId, GraphNode>();
   private textsByPath?: Map<string, string>;
   private symbolsByName?: Map<string, { id: NodeId }[]>;
+  private readonly byPath = new Map<string, FileGraph>();
+  private readonly graph: Graph;
 
-  constructor(private readonly graph: Graph) {
-    for (const file of graph.files) for (const { id } of file.nodes) if (!isBodyId(id)) this.homes.set(id, file);
-    for (const { targets } of graph.files)
-      for (const target of targets) if (!this.homes.has(ownerId(target.id))) this.outside.set(target.id, target);
+  constructor(graph: Graph) {
+    this.graph = { ...graph, files: [] };
+    for (const file of graph.files) this.add(file.path, file);
+  }
+
+  /** Adds a file's graph, or more of it. */
+  add(path: string, { text, nodes = [], edges = [], targets = [], unresolved = [] }: Partial<FileGraph>): void {
+    const file = remembered(this.byPath, path, () => {
+      const made = { path, text, nodes: [], edges: [], targets: [], unresolved: [], gaps: [] };
+      this.graph.files.push(made);
+      return made;
+    });
+    file.nodes = file.nodes.concat(nodes);
+    file.edges = file.edges.concat(edges);
+    file.targets = file.targets.concat(targets);
+    file.unresolved = file.unresolved.concat(unresolved);
+    for (const { id } of nodes) {
+      if (!isBodyId(id)) this.homes.set(id, file);
+      this.outside.delete(id);
+    }
+    for (const target of targets) if (!this.homes.has(ownerId(target.id))) this.outside.set(target.id, target);
+    for (const edge of this.incoming.size > 0 ? edges : []) {
+      const byTarget = this.incoming.get(edge.type);
+      if (byTarget) append(byTarget, edge.target, edge);
+    }
+    this.indexes.delete(file);
+    this.symbolsByName = undefined;
   }
 
   async nodes(ids: readonly NodeId[]): Promise<GraphNode[]> {

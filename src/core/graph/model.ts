@@ -38,6 +38,17 @@ export const EDGE_TYPES = [
 ] as const;
 export type EdgeType = (typeof EDGE_TYPES)[number];
 
+/** The edges that can have a Call or Value at one end. Those two kinds of node, with their edges, are a file's bodies. */
+export const BODY_EDGE_TYPES: readonly EdgeType[] = [
+  'contains',
+  'calls',
+  'receiver',
+  'argument',
+  'produces',
+  'assigned_from',
+  'type_of',
+];
+
 /** What a reference does with its target, from the strongest tie to the weakest. */
 export const ROLES = ['call', 'write', 'read', 'qualifier', 'import', 'type', 'import_type'] as const;
 export type Role = (typeof ROLES)[number];

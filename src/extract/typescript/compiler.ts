@@ -2,9 +2,12 @@ import path from 'node:path';
 import type { API } from 'typescript/sync';
 import { digest } from '../../core/graph/ids.ts';
 import type { FileGraph, NodeId, Summary } from '../../core/graph/model.ts';
+import { SAVED, stampsOf } from '../../workspace/files/changes.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
+import { Assistants, type ExtractedScript } from './assistants.ts';
 import { borrowedFileSystem } from './borrowed.ts';
 import { decodingFileSystem, needsDecoding } from './decoding.ts';
+import { inWishedOrder, type WishSource } from './early/order.ts';
 import { extractFile, missingDependencies } from './file.ts';
 import { Affected } from './incremental/affected.ts';
 import { areUnlistedInputsUnchanged, type Changes, changesOf } from './incremental/changes.ts';
@@ -15,6 +18,7 @@ import { type ScriptState, ScriptStateBuilder } from './incremental/state.ts';
 import { type Group, Layout } from './layout.ts';
 import type { Outline } from './outline.ts';
 import { CompilerProcess, type OnWait } from './process.ts';
+import type { CheckedProgram } from './program.ts';
 import { Programs } from './programs.ts';
 import { Targets } from './targets.ts';
 
@@ -40,14 +44,17 @@ export class Compiler {
   private programs: Programs | undefined;
   /** Those of an earlier layout, which stay until the run ends, so that no file is parsed again. */
   private replaced: Programs | undefined;
-  private readonly outlines = new Map<string, Outline>();
-  private readonly namesByFile = new Map<string, NameDependencies>();
-  private readonly reusable = new Map<string, ReadonlyMap<NodeId, ReusableStatement>>();
+  private outlines = new Map<string, Outline>();
+  private namesByFile = new Map<string, NameDependencies>();
+  private reusable = new Map<string, ReadonlyMap<NodeId, ReusableStatement>>();
   /** When the tree of the last run was listed. */
   private listedAt: number | undefined;
   private readonly decodes: boolean;
 
-  constructor({ root, borrowed, scripts }: SourceTree, onWait: OnWait = () => {}) {
+  constructor(
+    { root, borrowed, scripts }: SourceTree,
+    private readonly onWait: OnWait = () => {},
+  ) {
     this.decodes = needsDecoding(root, scripts);
     const fs = borrowed && borrowedFileSystem(borrowed);
     const options = { cwd: root, fs: this.decodes ? decodingFileSystem(fs) : fs };
@@ -74,7 +81,7 @@ export class Compiler {
   }
 
   /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */
-  *extract(tree: SourceTree, earlier?: ScriptEdits): Generator<FileGraph, ScriptSummary> {
+  *extract(tree: SourceTree, earlier?: ScriptEdits, wishes?: WishSource): Generator<FileGraph, ScriptSummary> {
     const since = earlier && areUnlistedInputsUnchanged(earlier.scriptState, tree.root) ? earlier : undefined;
     const isListedAsBefore = since !== undefined && tree.listedAt === this.listedAt;
     const layout = (isListedAsBefore && this.programs?.layout) || new Layout(this.api, this.lookups, tree);
@@ -86,36 +93,34 @@ export class Compiler {
     const { sources, groups } = programs.layout;
     const { opened } = programs;
     const stateBuilder = new ScriptStateBuilder(programs, dependencies, changes && earlier?.scriptState);
+    let assistants: Assistants | undefined;
     try {
       const affected = changes && this.affected(programs, dependencies, changes, stateBuilder);
       programs.needsAll = !affected;
       for (const [file, untouched] of affected ?? []) if (!untouched) this.outlines.delete(sources.absolute(file));
       if (!affected) for (const stale of [this.outlines, this.reusable, dependencies]) stale.clear();
-      for (const group of groups) {
-        const names = group.files.filter((name) => affected?.has(sources.relative(name)) ?? true);
-        if (names.length === 0) continue;
-        const program = programs.of(group);
-        // The program before is closed only now, so that the files that both read are parsed once.
-        programs.trim();
-        const targets = new Targets(program);
-        for (const name of names) {
-          const file = sources.relative(name);
-          const [reusable, untouched] = [this.reusable.get(file), affected?.get(file)];
-          const { graph, ...found } = extractFile(
-            programs,
-            program,
-            targets,
-            name,
-            reusable && untouched && { reusable, untouched },
-          );
-          dependencies.set(file, found.dependencies);
-          this.reusable.set(file, found.reusable);
-          yield graph;
+      const all = groups.flatMap(({ files }) => files);
+      const left = new Set(all.filter((name) => affected?.has(sources.relative(name)) ?? true));
+      const unread = new Set(affected ? [] : groups);
+      if (!affected) assistants = Assistants.start(tree, all);
+      const inLine = assistants?.unclaimed(left) ?? left.values();
+      const order = wishes ? inWishedOrder(programs, left, inLine, wishes) : inLine;
+      for (const own of this.extractEach(programs, order, affected)) {
+        const group = programs.layout.groupOf(own.name);
+        if (unread.delete(group)) stateBuilder.read(group);
+        for (const each of [own, ...(assistants?.finished() ?? [])]) {
+          if (!left.delete(each.name)) continue;
+          dependencies.set(each.graph.path, each.dependencies);
+          yield each.graph;
         }
-        if (!affected) stateBuilder.read(group);
+      }
+      for (const group of unread) {
+        stateBuilder.read(group);
+        programs.trim();
       }
       programs.trim();
     } finally {
+      assistants?.stop();
       this.replaced?.dispose();
       this.replaced = undefined;
     }
@@ -132,8 +137,59 @@ export class Compiler {
     };
   }
 
+  /** Extracts some scripts for another compiler's run. */
+  assist(tree: SourceTree, names: Iterable<string>): Iterable<ExtractedScript> {
+    const programs = this.programsFor(new Layout(this.api, this.lookups, tree), undefined);
+    programs.needsAll = true;
+    return this.extractEach(programs, names);
+  }
+
+  /** Closes it, and gives one that follows on from its last run, but whose processes have checked nothing. */
+  renewed(tree: SourceTree): Compiler {
+    const { outlines, namesByFile, reusable } = this;
+    this.close();
+    return Object.assign(new Compiler(tree, this.onWait), { outlines, namesByFile, reusable });
+  }
+
+  /** Opens the largest program, for the next edit. False if a file has been written `since` the last run began. */
+  warmUp(tree: SourceTree, since: number): boolean {
+    const programs = this.programsFor(new Layout(this.api, this.lookups, tree), undefined);
+    const { sources, groups } = programs.layout;
+    const [first] = groups.toSorted((a, b) => b.files.length - a.files.length)[0]?.files ?? [];
+    if (first) programs.programOf(first).moduleOf(sources.relative(first));
+    this.listedAt = tree.listedAt;
+    return ![...stampsOf([...sources.scripts, ...sources.settings], since).values()].includes(SAVED);
+  }
+
   close(): void {
     for (const each of this.processes) each.close();
+  }
+
+  private *extractEach(
+    programs: Programs,
+    names: Iterable<string>,
+    affected?: ReturnType<Affected['by']>,
+  ): Generator<ExtractedScript> {
+    let current: { program: CheckedProgram; targets: Targets } | undefined;
+    for (const name of names) {
+      const program = programs.programOf(name);
+      if (program !== current?.program) {
+        // The program before is closed only now, so that the files that both read are parsed once.
+        programs.trim();
+        current = { program, targets: new Targets(program) };
+      }
+      const file = programs.sources.relative(name);
+      const [reusable, untouched] = [this.reusable.get(file), affected?.get(file)];
+      const found = extractFile(
+        programs,
+        program,
+        current.targets,
+        name,
+        reusable && untouched && { reusable, untouched },
+      );
+      this.reusable.set(file, found.reusable);
+      yield { name, graph: found.graph, dependencies: found.dependencies };
+    }
   }
 
   /** The open programs stay in use while the same files import the same files. */

@@ -52,7 +52,7 @@ export class Receiver {
       if (!datasetState.newest || datasetState.sourceKey !== author.sourceKey)
         throw damaged('it confirms no snapshot of its own');
       await run.writer.confirmSource();
-      return { dataset, snapshot: datasetState.newest, changed: false, extracted: 0, basis };
+      return { dataset, snapshot: datasetState.newest, changed: false, extracted: 0, example: null, basis };
     }
 
     const inputs = new Map(datasetState.inputs);

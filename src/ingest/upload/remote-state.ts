@@ -34,6 +34,7 @@ export interface Received {
   basis: string;
   takenFrom: string | null;
   unfinished: string | null;
+  example: string | null;
 }
 
 /** Names a dataset's state by what it holds, since one that is removed and made again has the same numbers. */

@@ -19,7 +19,7 @@ import {
   readTaskDoubts,
   writeTaskDoubts,
 } from '../../store/memory-records.ts';
-import { StoreReader } from '../../store/reader.ts';
+import { clockOf, StoreReader } from '../../store/reader.ts';
 import type { Store } from '../../store/store.ts';
 import { isGitFailure } from '../../workspace/git/git.ts';
 import { type Log, logOf } from '../../workspace/git/log.ts';
@@ -66,6 +66,10 @@ export class Memory {
     this.moves = new LRUCache({ max: KEPT, memoMethod: () => new SymbolMoves(store) });
     this.links = new WorkQueue((job) => this.link(job), backlog.signal, log);
     this.vectors = new WorkQueue((job) => this.embed(job), backlog.signal, log);
+  }
+
+  get hasWork(): boolean {
+    return this.links.jobs.size + this.vectors.jobs.size > 0;
   }
 
   /** Takes up, in the background, what an index of a dataset has found. It resolves to what stopped that, if anything. */
@@ -251,7 +255,7 @@ export class Memory {
       .map(({ id }) => id);
 
     const reader = (key: DatasetKey, number: number): StoreReader =>
-      new StoreReader(store, key, number, Date.now() + READ_MS);
+      new StoreReader(store, key, number, clockOf(READ_MS));
     const snapshots = await listSnapshots(store, dataset);
     const clean = new Map(snapshots.flatMap(({ number, cleanCommits }) => cleanCommits.map((id) => [id, number])));
     const linker = new CommitLinker(log, {

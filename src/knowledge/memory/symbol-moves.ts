@@ -1,7 +1,7 @@
 import type { NodeId } from '../../core/graph/model.ts';
 import type { Observation, Place } from '../../core/records/memory.ts';
 import type { DatasetKey } from '../../store/catalog.ts';
-import { StoreReader } from '../../store/reader.ts';
+import { clockOf, StoreReader } from '../../store/reader.ts';
 import type { Store } from '../../store/store.ts';
 import { StoreTimeline } from '../../store/timeline.ts';
 import { followMoves } from './observations.ts';
@@ -32,15 +32,15 @@ export class SymbolMoves {
 
   private async look(dataset: DatasetKey, head: number, observations: readonly Observation[]): Promise<boolean> {
     const { store } = this;
-    const deadline = Date.now() + READ_MS;
+    const clock = clockOf(READ_MS);
     const subjects = observations.flatMap(({ about }) => about).filter(({ file }) => file !== null);
-    const reader = new StoreReader(store, dataset, head, deadline);
+    const reader = new StoreReader(store, dataset, head, clock);
     const present = new Set((await reader.nodes([...new Set(subjects.flatMap(idsOf))])).map(({ id }) => id));
     const absent = new Map(
       subjects.filter((each) => !idsOf(each).some((id) => present.has(id))).map((each) => [each.id, each]),
     );
     const lost = [...absent.values()].filter(({ id }) => !this.gone.has(id));
-    const timeline = lost.length > 0 ? await StoreTimeline.open(store, dataset, head, deadline) : undefined;
+    const timeline = lost.length > 0 ? await StoreTimeline.open(store, dataset, head, clock) : undefined;
     const moves = timeline ? await movesOf(reader, timeline, lost) : new Map<NodeId, Place>();
     const moved = observations.filter(({ about }) => about.some(({ id }) => moves.has(id))).map(({ id }) => id);
     if (moved.length > 0) await followMoves(store, dataset.project, moves, moved);

@@ -5,7 +5,7 @@ import type { Session } from '../../core/records/session.ts';
 import { type Comparison, compare } from '../../query/diff.ts';
 import type { View } from '../../query/view.ts';
 import { type Dataset, findSnapshot, isLocal, type Snapshot } from '../../store/catalog.ts';
-import { StoreReader } from '../../store/reader.ts';
+import { clockOf, StoreReader } from '../../store/reader.ts';
 import type { Store } from '../../store/store.ts';
 import { fromFolder, gitState } from '../../workspace/git/git.ts';
 import type { Memory } from '../memory/memory.ts';
@@ -55,7 +55,7 @@ export function evidenceOf(
 /** A snapshot as it is, whatever its source says by now. */
 export function plainView(store: Store, dataset: Dataset, { number, gaps, packages }: Snapshot): View<RevisionReader> {
   return {
-    reader: new StoreReader(store, dataset, number, Date.now() + READ_MS),
+    reader: new StoreReader(store, dataset, number, clockOf(READ_MS)),
     project: dataset.project,
     dataset: dataset.name,
     snapshot: number,

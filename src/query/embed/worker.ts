@@ -1,14 +1,19 @@
 // The thread behind ModelThread. Any failure ends it, and reaches the service as its error.
 import { createHash } from 'node:crypto';
 import { on } from 'node:events';
+import { constants, setPriority } from 'node:os';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { InferenceSession, Tensor } from 'onnxruntime-web';
+import { attempt } from '../../core/errors.ts';
 import { unitVector } from './embedder.ts';
 import { type ModelFiles, readModel } from './files.ts';
 import type { Reply, Request } from './thread.ts';
 
 type Runtime = typeof import('onnxruntime-web');
+
+// Only Linux gives a thread a priority of its own. Elsewhere the whole service would get it.
+if (process.platform === 'linux') attempt(() => setPriority(constants.priority.PRIORITY_BELOW_NORMAL));
 
 const port = parentPort as MessagePort;
 const model = await load(readModel(workerData));

@@ -221,6 +221,7 @@ async function ofAccess(
   own: Dispatched[],
   isExternal: boolean,
 ): Promise<NextHops> {
+  if (own.length === 0 && !isExternal && isPropertyAccess(call)) graph.unresolvedCalls.set(call.id, call);
   const isOfObject = own.length === 0 || (await isOfType(graph, (own[0] as Dispatched).node));
   const received = isOfObject ? await receiverOf(graph, hop, call, 'property') : [];
   const declared = await declarationsOf(graph, hop, call, own, received.length > 0);

@@ -46,7 +46,7 @@ export async function doubtsAbout(
   uses?: Promise<readonly Link[]> | readonly Link[],
   { isTransitive = false, memo = new Memo(view.reader) } = {},
 ): Promise<UserDoubts> {
-  const { reader } = view;
+  const { readerOfDoubts: reader = view.reader } = view;
   const loaders = new Loaders(reader);
   const reading = subjectsOf(memo, nodes, uses);
   const hidden = reading.then((all) => new Set(all.filter(isFilePrivate).map(({ node }) => node.id)));

@@ -1,4 +1,3 @@
-import { renderGraphiQL } from '@graphql-yoga/render-graphiql';
 import type { GraphiQLOptions } from 'graphql-yoga';
 import { STORED } from '../../core/browser-storage.ts';
 import { EXAMPLES } from './examples.ts';
@@ -45,8 +44,11 @@ const STILL_TABS = '<style>.graphiql-tab { transform: none !important }</style>'
 
 /** Yoga's options for the page that a browser gets at the endpoint. */
 export const graphiqlPage = {
-  renderGraphiQL: (options?: GraphiQLOptions): string =>
-    renderGraphiQL(options).replace('</title>', `</title>${STILL_TABS}${SHARE_SIGN_IN}`),
+  // The module holds the whole page, which most services never show.
+  renderGraphiQL: async (options?: GraphiQLOptions): Promise<string> =>
+    (await import('@graphql-yoga/render-graphiql'))
+      .renderGraphiQL(options)
+      .replace('</title>', `</title>${STILL_TABS}${SHARE_SIGN_IN}`),
   graphiql: {
     title: 'Lodegraph',
     defaultTabs: EXAMPLES.map((query) => ({ query })),

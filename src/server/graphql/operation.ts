@@ -188,6 +188,7 @@ export class Operation implements GraphOperation {
       selected = await selectSnapshot(store, await dataset, choice.at, fallback);
       scopeCache.notePast(choice, selected);
     }
+    if (!selected.isPast) store.snapshotFiles?.keep(selected.dataset);
     const whole = this.viewOf(selected);
     const view = choice.session === undefined ? whole : await this.inSession(whole, choice, choice.session);
     const scope = { ...selected, view, reader: whole.reader, isPresent: choice.at === undefined };
@@ -226,7 +227,7 @@ export class Operation implements GraphOperation {
     const check = nextTurn().then(() => this.checkSource(selected));
     check.catch(() => {});
     return {
-      reader: new StoreReader(store, dataset, snapshot.number, this.deadline, scopeCache.cacheOf(selected)),
+      reader: new StoreReader(store, dataset, snapshot.number, this.timeLimit, scopeCache.cacheOf(selected)),
       project: dataset.project,
       dataset: dataset.name,
       snapshot: snapshot.number,

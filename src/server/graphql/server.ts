@@ -13,8 +13,6 @@ import { checkQueryNesting, checkVariableNesting } from './nesting.ts';
 import { Operation, type ServiceContext } from './operation.ts';
 import { buildSchema } from './schema.ts';
 
-const MAX_TOKENS = 5000;
-
 /** The GraphQL endpoint. It does not listen, and leaves the token to the service in front of it. */
 export async function createApi(
   { limits, store }: Pick<Services, 'limits' | 'store'>,
@@ -30,7 +28,7 @@ export async function createApi(
     maxRequestBodySize: limits.bodyBytes,
     ...graphiqlPage,
     plugins: [
-      maxTokensPlugin({ n: MAX_TOKENS, propagateOnRejection: false, onReject: [refuse] }),
+      maxTokensPlugin({ n: limits.tokens, propagateOnRejection: false, onReject: [refuse] }),
       maxDepthPlugin({ n: limits.depth, flattenFragments: true, propagateOnRejection: false, onReject: [refuse] }),
       costLimitPlugin({
         maxCost: limits.cost,
@@ -42,7 +40,7 @@ export async function createApi(
         onParams: ({ params }) => checkVariableNesting(params.variables),
         onParse({ parseFn, setParseFn }) {
           setParseFn((query, options) => {
-            checkQueryNesting(query, MAX_TOKENS);
+            checkQueryNesting(query, limits.tokens);
             return parseFn(query, options);
           });
         },

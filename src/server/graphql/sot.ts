@@ -1,16 +1,9 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { buildASTSchema, type FormattedExecutionResult, type GraphQLSchema, graphql, Kind, parse } from 'graphql';
-import { LodeError } from '../../core/errors.ts';
-import { packageFile } from '../../core/host/package.ts';
+import { type FormattedExecutionResult, graphql } from 'graphql';
 import { openSot } from '../../extract/kloc/open.ts';
 import type { View } from '../../query/view.ts';
-import { attachResolvers } from './attach-resolvers.ts';
-import { graphResolvers } from './fields/graph.ts';
-import { symbolResolvers } from './fields/symbol.ts';
-import type { GraphContext, GraphOperation } from './operation.ts';
-
-let schema: GraphQLSchema | undefined;
+import { formatted, graphSchema } from './graph-schema.ts';
+import type { GraphOperation } from './operation.ts';
 
 /** Answers an operation from a graph's file, through the same resolvers as the service, with no database. */
 export async function askSot(
@@ -31,39 +24,12 @@ export async function askView(
   source: string,
   variableValues: Record<string, unknown>,
 ): Promise<FormattedExecutionResult> {
-  schema ??= fileSchema();
   const operation: GraphOperation = { scope: async () => ({ view }), countResults() {} };
-  const { data, errors } = await graphql({ schema, source, variableValues, contextValue: { operation } });
-  return {
-    data,
-    errors: errors?.map((error) => {
-      const cause = error.originalError;
-      return cause instanceof LodeError
-        ? { ...error.toJSON(), extensions: { code: cause.code, ...cause.details } }
-        : { ...error.toJSON(), extensions: { code: error.path ? 'INTERNAL' : 'BAD_INPUT' } };
-    }),
-  };
-}
-
-/** `schema.graphql` without what needs the store: `symbols`, the catalog and the mutations. */
-function fileSchema(): GraphQLSchema {
-  const { definitions } = parse(readFileSync(packageFile('schema.graphql'), 'utf8'));
-  const kept = definitions.flatMap((definition) => {
-    if (definition.kind !== Kind.OBJECT_TYPE_DEFINITION)
-      return definition.kind === Kind.SCHEMA_EXTENSION || definition.kind === Kind.DIRECTIVE_DEFINITION
-        ? []
-        : definition;
-    if (definition.name.value === 'Mutation' || definition.name.value === 'Subscription') return [];
-    return definition.name.value === 'Query'
-      ? { ...definition, fields: definition.fields?.filter(({ name }) => name.value in graphResolvers.Query) }
-      : definition;
+  const { data, errors } = await graphql({
+    schema: graphSchema(),
+    source,
+    variableValues,
+    contextValue: { operation },
   });
-  const built = buildASTSchema({ kind: Kind.DOCUMENT, definitions: kept }, { assumeValidSDL: true });
-  attachResolvers<GraphContext>(built, {
-    ...graphResolvers,
-    ...symbolResolvers,
-    // A file holds no records.
-    Symbol: { ...symbolResolvers.Symbol, observations: () => [], commits: () => [] },
-  });
-  return built;
+  return { data, errors: errors?.map(formatted) };
 }

@@ -3,12 +3,10 @@ import type { ServerResponse } from 'node:http';
 /** These answers start long before their work is done. */
 const DOWNLOADS = /^\/(backup|export)\b/;
 
-/** Tells when a service has been of no use for so long that it should stop, and whether a stop would cut a request off. */
+/** Tells how long a service has been of no use, and whether a stop would cut a request off. */
 export class Idleness {
   private readonly open = new Set<ServerResponse>();
   private since = performance.now();
-
-  constructor(private readonly limitSeconds: number) {}
 
   /** A request counts for as long as it is open, as a subscription is. */
   noteRequest(response: ServerResponse): void {
@@ -26,9 +24,9 @@ export class Idleness {
     );
   }
 
-  /** To be asked every few seconds. */
-  isOver(hasWork: boolean): boolean {
+  /** How long it has had no request and no work. To be asked every few seconds. */
+  quietSeconds(hasWork: boolean): number {
     if (hasWork || this.open.size > 0) this.since = performance.now();
-    return performance.now() - this.since >= this.limitSeconds * 1000;
+    return (performance.now() - this.since) / 1000;
   }
 }

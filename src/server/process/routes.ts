@@ -4,6 +4,8 @@ import { type ErrorCode, LodeError } from '../../core/errors.ts';
 import { reinstalled } from '../../core/host/package.ts';
 import { within } from '../../core/timing.ts';
 import type { App } from '../app.ts';
+import type { Early } from '../early/early.ts';
+import { earlyOfHeaders } from '../headers.ts';
 import { Admission } from './admission.ts';
 import { isDashboard, serveDashboard } from './dashboard.ts';
 import { lingerAfterRefusal } from './linger.ts';
@@ -23,7 +25,10 @@ export interface Backend {
   token(): string;
   /** Waits until the app and its database can take a request. */
   app(): Promise<Pick<App, 'handle' | 'check' | 'identify' | 'load'>>;
+  early?: Pick<Early, 'answer' | 'extractAhead'>;
   stop(): void;
+  /** Hears that someone waits for the service. */
+  wanted?(): void;
   /** Stops for a newer service's sake, if it is this instance and has no work under way. False if it does not. */
   retire?(instance: string | null): boolean;
   /** For what went wrong. */
@@ -82,6 +87,7 @@ class Guard {
     checkOrigin(req, res, settings);
     const action = `${req.method === 'HEAD' ? 'GET' : req.method} ${path}`;
     if (req.method === 'OPTIONS' && res.hasHeader('access-control-allow-origin')) return void res.writeHead(204).end();
+    if (action === 'GET /health' && req.url?.endsWith('?wanted')) backend.wanted?.();
     if (action === 'GET /health') return send(res, 200, backend.health());
     if (action === 'GET /ready') {
       const readiness = await this.readiness();
@@ -105,8 +111,17 @@ class Guard {
     const caller = await admission.identify(req);
     this.callers.set(req, caller);
     await admission.admit(caller, req, res);
+    if (action !== 'POST /stop') backend.wanted?.();
     if (action === 'POST /ticket') return send(res, 200, { data: { ticket: admission.issueTicket(req) } });
     if (action === 'GET /metrics') return this.sendMetrics(caller, res);
+    if (action === 'POST /extract') {
+      checkLocal(caller, 'Indexing a path');
+      backend.early?.extractAhead(req);
+      return send(res, 202, { data: {} });
+    }
+    const early = action === 'POST /graphql' && caller.isLocal ? await backend.early?.answer(req) : undefined;
+    if (early) return send(res, 200, early);
+    if (earlyOfHeaders(req.headers).isOnlyEarly) return void res.writeHead(204).end();
     if (action !== 'POST /stop' && action !== 'POST /retire') return (await backend.app()).handle(req, res, caller);
     checkLocal(caller, 'Stopping the service');
     if (action === 'POST /retire') {

@@ -6,11 +6,14 @@ import { type Lock, lockHolder, tryLock } from '../../core/host/lock.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { isInstalled, releaseAt, thisRelease } from '../../core/host/package.ts';
 import { setting } from '../../core/settings.ts';
+import { within } from '../../core/timing.ts';
 import { isCompilerStalled } from '../../extract/watchdog.ts';
 import { FORMAT_VERSION } from '../../store/migrations.ts';
 import type { Database } from '../../store/neo4j/database.ts';
 import { openDatabase } from '../../store/neo4j/open.ts';
 import type { App, OpenMcp } from '../app.ts';
+import { Early } from '../early/early.ts';
+import { Compactor } from './compactor.ts';
 import { handoverOf } from './handover.ts';
 import { prepareHome } from './home.ts';
 import { Idleness } from './idleness.ts';
@@ -65,6 +68,9 @@ export interface RunningService {
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const APP_CLOSE_TIMEOUT_MS = 10_000;
+/** How soon the client that launched a service asks, and how long its answer may keep the rest of the start waiting. */
+const FIRST_QUESTION_MS = 250;
+const EARLY_ANSWER_MS = 3000;
 /** An install writes the package's own files before those that it depends on. */
 const INSTALL_MS = 60_000;
 
@@ -86,6 +92,10 @@ class Service {
   private database?: Database;
   private app?: App;
   private idleness?: Idleness;
+  private idleSeconds = Number.POSITIVE_INFINITY;
+  private compactor?: Compactor;
+  /** Set by the kinds of stop that leave time to compact the database. */
+  private compaction?: { isInAHurry: boolean };
 
   constructor(
     private readonly home: string,
@@ -141,9 +151,13 @@ class Service {
     localToken(env);
     const { host } = this.options;
     const { port, guard: rules, search, idleSeconds, uploadBytes, withUpkeep } = serviceSettings(env, this.options);
+    const isReady = (): boolean => this.state === 'ready';
+    const early = new Early({ home, isPrivate: !record.database, isReady, app, log: this.logFault });
+    this.ended.then(() => early.headStart.compilers.close());
     const guard = routes(
       {
         app,
+        early,
         health: () => ({
           instance: record.instance,
           state: this.state,
@@ -151,14 +165,16 @@ class Service {
           isStalled: isCompilerStalled() || undefined,
         }),
         token: () => localToken(env),
-        stop: this.stop,
+        stop: () => this.stopAndCompact({ isInAHurry: true }),
+        wanted: () => this.state === 'stopping' && this.compactor?.cancel(),
         retire: (instance) => instance === record.instance && this.retire(),
         log: this.logFault,
         logRequest: (entry) => this.log('Request', entry),
       },
       rules,
     );
-    if (this.options.background) this.idleness = new Idleness(idleSeconds);
+    if (this.options.background) this.idleness = new Idleness();
+    this.idleSeconds = idleSeconds;
     const handle: typeof guard = (request, response) => {
       this.idleness?.noteRequest(response);
       guard(request, response);
@@ -167,16 +183,14 @@ class Service {
     writeRecord(home, record);
     this.log('Listening', { url: urlOf(record), host, pid: record.pid });
 
-    // The app is slow to import, so that goes on while Neo4j starts.
-    const appModule = import('../app.ts');
+    // The app is slow to import, so that goes on while Neo4j starts. It would hold up the question that started the service.
+    const appModule = sleep(record.database ? 0 : FIRST_QUESTION_MS)
+      .then(() => early.answered(EARLY_ANSWER_MS))
+      .then(() => import('../app.ts'));
     appModule.catch((error) => this.ending.abort(error));
-    this.database = await openDatabase({
-      home,
-      cache: lodeCache(env),
-      env,
-      signal,
-      onProgress: this.onDatabaseProgress,
-    });
+    const place = { home, cache: lodeCache(env), env };
+    this.database = await openDatabase({ ...place, signal, onProgress: this.onDatabaseProgress });
+    if (this.database.disk) this.compactor = new Compactor(this.database, place, this.logFault);
     record.browserUrl = this.database.browserUrl;
 
     this.report('starting', 'Opening the graph');
@@ -186,6 +200,7 @@ class Service {
       openMcp: this.options.openMcp,
       search,
       limits: { uploadBytes },
+      headStart: early.headStart,
     });
     await this.app.check();
     await this.app.recover();
@@ -203,8 +218,13 @@ class Service {
     this.report('stopping', 'Stopping the service');
     const closed = started
       .then(() => this.app?.close())
-      .catch((error) => this.logFault(`Closing: ${messageOf(error)}`));
-    await Promise.race([closed, sleep(APP_CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+      .then(
+        () => true,
+        (error) => this.logFault(`Closing: ${messageOf(error)}`),
+      );
+    // Only an app that has closed is sure to write no more.
+    if ((await within(APP_CLOSE_TIMEOUT_MS, closed)) && this.compaction && !isFailure)
+      await this.compactor?.run(this.compaction.isInAHurry, () => this.report('stopping', 'Compacting the database'));
     if (this.database?.disk) this.report('stopping', 'Stopping Neo4j');
     // A cancelled `openDatabase` stops its own JVM, and has returned only when that is done.
     await (this.database ? this.database.stop() : started);
@@ -224,12 +244,28 @@ class Service {
   }
 
   private stopIfUnwanted(): void {
+    const { app, idleness, compactor } = this;
+    const quiet = idleness?.quietSeconds(this.state !== 'ready' || !app || app.hasWork()) ?? 0;
     // Once its home is deleted, no `lode stop` could find this service.
     if (!this.lock.isHeld() || this.database?.isDeleted?.()) this.stop();
-    else if (this.idleness?.isOver(this.state !== 'ready' || (this.app?.hasWork() ?? true))) {
+    else if (this.ending.signal.aborted) return;
+    else if (quiet >= this.idleSeconds && !app?.isWatching()) {
       this.log('Idle');
-      this.stop();
-    } else if (this.isInstalledOver() && !this.ending.signal.aborted) this.startsSuccessor = this.retire();
+      this.stopAndCompact({ isInAHurry: false });
+    } else if (app && compactor?.isDue(app.deletions(), quiet)) {
+      this.startsSuccessor = true;
+      this.stopAndCompact({ isInAHurry: false });
+    } else if (this.isInstalledOver()) this.startsSuccessor = this.retire();
+  }
+
+  /** A request to stop overrules a restart, and cuts short a compaction that may be long. */
+  private stopAndCompact(compaction: { isInAHurry: boolean }): void {
+    if (compaction.isInAHurry && this.compaction && !this.compaction.isInAHurry) {
+      this.startsSuccessor = false;
+      this.compactor?.hurry();
+    }
+    if (!this.ending.signal.aborted) this.compaction = compaction;
+    this.ending.abort(this.stopRequest);
   }
 
   /** A service that only watches, or serves the dashboard, meets no command that would replace it. */
@@ -254,7 +290,10 @@ class Service {
     return true;
   }
 
-  private readonly stop = () => this.ending.abort(this.stopRequest);
+  private readonly stop = () => {
+    this.compactor?.cancel();
+    this.ending.abort(this.stopRequest);
+  };
 
   private readonly log = (message: string, fields: object = {}) => {
     const line = `${JSON.stringify({ time: new Date().toISOString(), level: 'info', message, ...fields })}\n`;

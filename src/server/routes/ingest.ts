@@ -6,7 +6,7 @@ import { Receiver } from '../../ingest/upload/receiver.ts';
 import { basisOf, type Received, type RemoteState } from '../../ingest/upload/remote-state.ts';
 import { tipsOf } from '../../knowledge/memory/memory.ts';
 import { type Dataset, listDatasets, readHashes } from '../../store/catalog.ts';
-import { StoreReader } from '../../store/reader.ts';
+import { clockOf, StoreReader } from '../../store/reader.ts';
 import { checkName } from '../../workspace/scope/names.ts';
 import { uploadedKey } from '../../workspace/scope/scope.ts';
 import { choiceOfRequest } from '../scope/dataset.ts';
@@ -63,7 +63,7 @@ async function textsOf(
 ): Promise<[string, string][]> {
   const { files } = (await nextLine(lines, wantedTexts)).value;
   if (!dataset?.head) return [];
-  const reader = new StoreReader(store, dataset, dataset.head.number, Date.now() + limits.timeMs);
+  const reader = new StoreReader(store, dataset, dataset.head.number, clockOf(limits.timeMs));
   // Asked together, they share their reads.
   const texts = await Promise.all([...new Set(files)].map(async (file) => [file, await reader.text(file)]));
   return texts.filter((pair): pair is [string, string] => pair[1] !== undefined);
@@ -87,6 +87,7 @@ async function receive(
     snapshot: outcome.snapshot.number,
     changed: outcome.changed,
     basis: outcome.basis,
+    example: outcome.example,
     takenFrom: held?.head && held.sourceKey !== sourceKey ? (held.address ?? held.root) : null,
     unfinished: (wait && ((await backlog.finish(dataset)) ?? (await vectors))) || null,
   };

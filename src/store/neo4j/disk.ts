@@ -6,7 +6,7 @@ import { diskFull, freeBytes, MB } from '../../core/host/disk.ts';
 
 /** With less, even a lease or a batch of deletes could fail to commit. */
 const FLOOR = 8 * MB;
-const SPARE_MB = 64;
+const SPARE_MB = 16;
 
 /**
  * The disk under a home's private Neo4j. One failed commit stops Neo4j from answering at all, so writes are refused
@@ -30,7 +30,7 @@ export class Disk {
       'REFUSED',
       `The disk that holds ${this.folder} has ${megabytes(free)} free, and indexing leaves ${megabytes(this.reserve)} ` +
         '(LODE_DISK_RESERVE). The last snapshot is intact. Free some space there, and try again.\n' +
-        '`lode snapshots prune` and `lode remove` make room for later snapshots, though the files do not shrink.',
+        '`lode snapshots prune` and `lode remove` make room for later snapshots.',
     );
   }
 

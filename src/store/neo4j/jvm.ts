@@ -115,7 +115,9 @@ type Outcome = 'started' | 'died' | 'late' | 'cancelled';
 
 const STATUS_AFTER_SIGTERM = 143;
 
-/** G1 is the one fast collector that gives memory back while idle. It grows early, which loading needs. */
+const MAX_NURSERY_MB = 256;
+
+/** G1 is the one fast collector that gives memory back while idle. It is told to prefer a small heap to few collections. */
 const COLLECTOR = [
   '-XX:+UseG1GC',
   // It collects one to two intervals after the last work. Only a full collection shrinks the heap to what is alive.
@@ -124,7 +126,9 @@ const COLLECTOR = [
   '-XX:MinHeapSize=64m',
   '-XX:MinHeapFreeRatio=10',
   '-XX:MaxHeapFreeRatio=30',
-  '-XX:GCTimeRatio=49',
+  '-XX:GCTimeRatio=4',
+  '-XX:G1HeapRegionSize=4m',
+  '-XX:MaxTenuringThreshold=2',
   // Otherwise loading Neo4j's classes sets off several collections.
   '-XX:MetaspaceSize=256m',
   ...(process.platform === 'linux' ? ['-XX:+UseTransparentHugePages', '-XX:TrimNativeHeapInterval=60000'] : []),
@@ -134,7 +138,16 @@ const COLLECTOR = [
 const ARCHIVE_IN_PLACE = '-XX:ArchiveRelocationMode=0';
 
 /** Less inlining saves the JIT compiler a third of its time, which a start and a first load would wait for. */
-const COMPILER = ['-XX:MaxInlineLevel=6', '-XX:FreqInlineSize=120', '-XX:InlineSmallCode=1000'];
+const COMPILER = [
+  '-XX:MaxInlineLevel=6',
+  '-XX:FreqInlineSize=120',
+  '-XX:InlineSmallCode=1000',
+  // Ten times the defaults, so that it leaves alone what runs only while Neo4j starts or plans a statement.
+  '-XX:Tier4InvocationThreshold=50000',
+  '-XX:Tier4MinInvocationThreshold=6000',
+  '-XX:Tier4CompileThreshold=150000',
+  '-XX:Tier4BackEdgeThreshold=400000',
+];
 
 function neo4jArguments(folder: string, { java, jars, memory }: Installation): string[] {
   return [
@@ -143,6 +156,7 @@ function neo4jArguments(folder: string, { java, jars, memory }: Installation): s
     ...['IgnoreUnrecognized', 'UnlockDiagnostic', 'UnlockExperimental'].map((name) => `-XX:+${name}VMOptions`),
     ARCHIVE_IN_PLACE,
     `-Xmx${memory.heap / MB}m`,
+    `-XX:MaxNewSize=${Math.min(MAX_NURSERY_MB, Math.floor(memory.heap / MB / 4))}m`,
     ...COLLECTOR,
     ...COMPILER,
     // A JVM that has run out of memory may hang on half alive. One that exits is restarted.

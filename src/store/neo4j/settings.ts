@@ -27,13 +27,19 @@ export function writeSettings(
     'browser.post_connect_cmd': 'config autoComplete: false',
     'server.memory.pagecache.size': `${memory.pageCache / MB}m`,
     'db.transaction.timeout': '10m',
+    'db.logs.query.enabled': 'OFF',
     'db.tx_log.preallocate': 'false',
-    'db.tx_log.rotation.size': '64m',
-    'db.tx_log.rotation.retention_policy': '2 files',
+    'db.store.files.preallocate': 'false',
+    // A log is needed only until the next checkpoint, which is skipped while nothing is written.
+    'db.checkpoint.interval.time': '3s',
+    'db.tx_log.rotation.size': '4m',
+    'db.tx_log.rotation.retention_policy': 'keep_none',
     // Otherwise a statement is planned again for each order of size of each list that it is given.
     'internal.cypher.use_parameter_size': 'false',
     // Otherwise a statement is planned again once it has run ten times, to compile expressions, which Community cannot.
     'internal.cypher.expression_engine': 'INTERPRETED',
+    // By default the full-text index merges its files two at a time, and so writes each term many times over.
+    'internal.dbms.index.lucene.merge_factor': '10',
     // The default quiet period makes a stop take over ten seconds.
     'internal.dbms.bolt.netty_server_shutdown_quiet_period_duration': '100ms',
     ...extra,

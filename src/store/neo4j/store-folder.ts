@@ -2,13 +2,17 @@ import { createHash, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../core/errors.ts';
-import { writePrivateFile } from '../../core/host/files.ts';
+import { rename } from '../../core/host/draft.ts';
+import { makePrivateFolder, writePrivateFile } from '../../core/host/files.ts';
 
 export const USERNAME = 'neo4j';
 
 /** Makes Neo4j's data folder ready for a start, with a new password if it is new or that is lost. Returns the password. */
 export function prepareStore(folder: string): string {
   const data = path.join(folder, 'data');
+  // A compaction that was cut short has left its copy, and perhaps the store under another name.
+  if (!fs.existsSync(data) && fs.existsSync(replacedStore(folder))) rename(replacedStore(folder), data);
+  for (const left of [replacedStore(folder), compactingHome(folder)]) fs.rmSync(left, { recursive: true, force: true });
   // A first start that was cut short holds no data yet, and may have left a store that Neo4j cannot open.
   if (!hasStore(folder) || fs.existsSync(unfinishedMarker(folder))) {
     fs.writeFileSync(unfinishedMarker(folder), '');
@@ -58,6 +62,30 @@ function resetPassword(folder: string): string {
 /** Records that the store has started once, and so must be kept from now on. */
 export function keepStore(folder: string): void {
   fs.rmSync(unfinishedMarker(folder), { force: true });
+}
+
+/** The home of the Neo4j that a store is copied into. */
+export function compactingHome(folder: string): string {
+  return path.join(folder, 'compacting');
+}
+
+/** Gives a store that has yet to be made the password of another. */
+export function shareLogin(from: string, to: string): void {
+  makePrivateFolder(path.join(to, 'data', 'dbms'));
+  for (const file of ['password', path.join('data', 'dbms', 'auth.ini')])
+    fs.copyFileSync(path.join(from, file), path.join(to, file));
+}
+
+/** Neither may be running. */
+export function replaceStore(folder: string, by: string): void {
+  rename(path.join(folder, 'data'), replacedStore(folder));
+  rename(path.join(by, 'data'), path.join(folder, 'data'));
+  // Half of it must never be taken for a store.
+  rename(replacedStore(folder), path.join(by, 'data'));
+}
+
+function replacedStore(folder: string): string {
+  return path.join(folder, 'data-replaced');
 }
 
 function unfinishedMarker(folder: string): string {

@@ -5,15 +5,13 @@ import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import { remembered } from '../../core/collections.ts';
 import { LodeError, messageOf, reasonOf } from '../../core/errors.ts';
-import { digest } from '../../core/graph/ids.ts';
 import { writeDurably } from '../../core/host/files.ts';
-import { lodeHome } from '../../core/host/home.ts';
 import { dropJournal } from '../journal.ts';
-import type { Database } from '../neo4j/database.ts';
 import type { Store } from '../store.ts';
 import { linesOfNotebook, linesToAppend, peek, readCopy } from './file.ts';
 import { isEmpty, type Mark, mergeNotebook, readNotebook } from './notebook.ts';
-import { fileNameOf, keepRemoved } from './removed.ts';
+import { notebookFile } from './places.ts';
+import { keepRemoved } from './removed.ts';
 import { copyTokens, reconcileTokens, type TokenCopy } from './token-copy.ts';
 
 const TOKENS = 'tokens.json';
@@ -153,11 +151,6 @@ export class Copies {
   }
 
   private fileOf(project: string): string {
-    return path.join(this.folder, `${fileNameOf(project)}.jsonl`);
+    return notebookFile(this.folder, project);
   }
-}
-
-/** Each database has its own, so that pointing NEO4J_URI at a team's server puts no private notes there. */
-export function copiesFolder({ connection, disk }: Pick<Database, 'connection' | 'disk'>): string {
-  return path.join(lodeHome(), 'notebooks', disk ? 'private' : digest(`${connection.uri} ${connection.database}`));
 }

@@ -9,6 +9,7 @@ import { ownDataset } from './names.ts';
 import { realFolder } from './paths.ts';
 import { type Entry, readRegistry, register, unregister } from './registry.ts';
 import { clearDefault, disagreement, readDefault } from './saved-default.ts';
+import { mainRootOf } from './worktrees.ts';
 
 /**
  * Chooses where a folder is indexed. Only the service knows which names are free, so `attempt` runs again with other
@@ -101,6 +102,12 @@ function isWorkingDirectory(folder: string): boolean {
     // A deleted working directory is no reason to refuse a folder that was named in full.
     return false;
   }
+}
+
+/** Whether this home has indexed a root, or the main checkout of the worktree that it lies in. */
+export function isRegistered(root: string): boolean {
+  const roots = [root, mainRootOf(root)];
+  return readRegistry(lodeHome()).some((entry) => !entry.attached && roots.includes(entry.root));
 }
 
 /** The folders of this machine that a project was indexed from. */

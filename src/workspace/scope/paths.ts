@@ -1,6 +1,8 @@
 import { realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
-import { errorCode, LodeError, messageOf } from '../../core/errors.ts';
+import { attempt, errorCode, LodeError, messageOf } from '../../core/errors.ts';
+import { isInside } from '../../core/paths.ts';
 
 /** The real path of a folder, of a file's folder, or of the working directory. */
 export function realFolder(named?: string): string {
@@ -24,4 +26,13 @@ export function ancestors(folder: string): string[] {
 export function isMissing(error: unknown): boolean {
   const code = errorCode(error);
   return code === 'ENOENT' || code === 'ENOTDIR';
+}
+
+/** Editors start servers in the home folder or in `/`, and indexing all that is never what was meant. */
+export function isTooWide(folder: string): boolean {
+  return path.dirname(folder) === folder || isInside(realOf(homedir()), folder);
+}
+
+export function realOf(file: string): string {
+  return attempt(() => realpathSync.native(file)) ?? file;
 }

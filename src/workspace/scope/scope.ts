@@ -1,5 +1,5 @@
 export { type Attachment, attachedEntry, claimAttachment, placeAttachment } from './attach.ts';
-export { type Claim, claimScope, forgetScope, rootsOf } from './claim.ts';
+export { type Claim, claimScope, forgetScope, isRegistered, rootsOf } from './claim.ts';
 export { findScope, type Scope } from './find.ts';
 export { isHere, isUploaded, sourceKey, uploadedKey } from './ids.ts';
 export type { ScopeRequest } from './locate.ts';
@@ -16,6 +16,7 @@ export {
   manualDataset,
   worktreeDataset,
 } from './names.ts';
+export { isTooWide, realOf } from './paths.ts';
 export { type Attached, registryStamp } from './registry.ts';
 export { readDefault, saveDefault } from './saved-default.ts';
 export { hasWorktreeLeft, isWorktreeOf } from './worktrees.ts';

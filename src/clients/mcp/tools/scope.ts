@@ -10,14 +10,16 @@ import {
   crawlDataset,
   githubDataset,
   isFetchedDataset,
+  isTooWide,
   manualDataset,
+  realOf,
   saveDefault,
 } from '../../../workspace/scope/scope.ts';
 import type { IndexResult } from '../../shared/indexing.ts';
 import type { Call } from '../call.ts';
 import { clip } from '../fit.ts';
 import { oneLine } from '../rows.ts';
-import { type Chosen, fromCatalog, isTooWide, type Names, realOf, scopeAt } from '../scopes.ts';
+import { type Chosen, fromCatalog, type Names, scopeAt } from '../scopes.ts';
 import { needed, text, tool } from '../tool.ts';
 import { forTools } from '../wording.ts';
 

@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { counted, formatNumber, joinDetails, projectName } from '../format.ts';
 import type { CatalogQuery } from '../generated/operations.ts';
 
-/** The index runs under way, and the vectors being made for search. */
-export function Activity({ catalog: { ingests, embeddings } }: { catalog: CatalogQuery }): ReactNode {
-  if (ingests.length + embeddings.length === 0) return null;
+/** The index runs under way, the calls and values being stored behind them, and the vectors being made for search. */
+export function Activity({ catalog: { ingests, loads, embeddings } }: { catalog: CatalogQuery }): ReactNode {
+  if (ingests.length + loads.length + embeddings.length === 0) return null;
   return (
     <Stack gap="sm" w="100%" miw={280}>
       {ingests.map((ingest) => (
@@ -14,6 +14,14 @@ export function Activity({ catalog: { ingests, embeddings } }: { catalog: Catalo
           title={`Indexing ${projectName(ingest.project)} / ${ingest.dataset}`}
           detail={describe(ingest)}
           share={ingest.files > 0 && !ingest.step ? (ingest.extracted + ingest.loaded) / (2 * ingest.files) : null}
+        />
+      ))}
+      {loads.map(({ project, dataset, files, left }) => (
+        <ProgressRow
+          key={`${project}/${dataset}`}
+          title={`Storing calls and values of ${projectName(project)} / ${dataset}`}
+          detail={`${formatNumber(files - left)} of ${counted(files, 'file')} stored`}
+          share={1 - left / files}
         />
       ))}
       {embeddings.map(({ project, dataset, left }) => (

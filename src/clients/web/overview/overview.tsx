@@ -27,7 +27,7 @@ export default function Overview({ catalog }: { catalog: CatalogQuery }): ReactN
           {joinDetails(dataset && `Dataset ${dataset}`, branch && `branch ${branch}`)}
         </Text>
       </header>
-      {catalog.ingests.length + catalog.embeddings.length > 0 && (
+      {catalog.ingests.length + catalog.loads.length + catalog.embeddings.length > 0 && (
         <Paper withBorder p="md">
           <Activity catalog={catalog} />
         </Paper>

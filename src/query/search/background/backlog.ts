@@ -11,7 +11,8 @@ import { embedPassages } from './vectors.ts';
 import { type Job, WorkQueue } from './work-queue.ts';
 
 /**
- * Makes published snapshots searchable in the background: first their terms, then their vectors. What is left to do
+ * Makes published snapshots searchable in the background: first their terms, then their vectors. Between
+ * the two it loads a first snapshot's Calls and Values, which would make the declarations slower to read. What is left to do
  * follows from the store, so a restart loses nothing, and services that share a database need not agree.
  */
 export class Backlog {
@@ -20,6 +21,7 @@ export class Backlog {
   private readonly closing = new AbortController();
   readonly signal = this.closing.signal;
   private readonly terms: WorkQueue;
+  private readonly bodies: WorkQueue;
   private readonly vectors: WorkQueue;
   /** Datasets take turns at the model, so that an edit does not wait for another project's first index. */
   private readonly turns = new PQueue({ concurrency: 1 });
@@ -36,6 +38,7 @@ export class Backlog {
     this.idleGate = new IdleGate(isIndexing, signal);
     this.model = new Model(store, settings, signal, log);
     this.terms = new WorkQueue((job) => this.indexTerms(job), signal, log);
+    this.bodies = new WorkQueue((job) => this.loadBodies(job), signal, log);
     this.vectors = new WorkQueue((job) => this.embed(job), signal, log);
   }
 
@@ -44,14 +47,18 @@ export class Backlog {
     return [...this.vectors.jobs.values()];
   }
 
+  get hasWork(): boolean {
+    return this.terms.jobs.size + this.bodies.jobs.size + this.vectors.jobs.size > 0;
+  }
+
   /** Resolves when what a dataset and its base have published has terms, or else with what stopped that. */
   addTerms(dataset: DatasetKey): Job['done'] {
     return addLayers(this.terms, dataset);
   }
 
-  /** The same for terms and vectors. */
+  /** The same for terms, bodies and vectors. */
   add(dataset: DatasetKey): Job['done'] {
-    return addLayers(this.model.isOff ? this.terms : this.vectors, dataset);
+    return addLayers(this.model.isOff ? this.bodies : this.vectors, dataset);
   }
 
   /** For someone who waits: a model that has just failed is tried again at once. */
@@ -73,7 +80,7 @@ export class Backlog {
 
   async close(): Promise<void> {
     this.closing.abort();
-    await Promise.all([this.vectors.close(), this.terms.close()]);
+    await Promise.all([this.vectors.close(), this.bodies.close(), this.terms.close()]);
     await this.model.close();
   }
 
@@ -82,8 +89,14 @@ export class Backlog {
     for await (const _ of indexTerms(this.store, dataset)) await this.idleGate.wait();
   }
 
+  private async loadBodies({ dataset }: Job): Promise<void> {
+    const failure = await this.terms.add(dataset);
+    await this.store.bodies.load(dataset);
+    if (failure) throw new LodeError('UNAVAILABLE', failure);
+  }
+
   private async embed(job: Job): Promise<void> {
-    const failure = await this.terms.add(job.dataset);
+    const failure = await this.bodies.add(job.dataset);
     if (failure) throw new LodeError('UNAVAILABLE', failure);
     const steps = embedPassages(this.store, job, await this.model.open());
     for (;;) {

@@ -1,5 +1,6 @@
 import { groupBy, slices } from '../../../core/collections.ts';
 import { fileIdentity } from '../../../core/graph/ids.ts';
+import type { GraphReader } from '../../../core/graph/reader.ts';
 import type { Passage } from '../../../core/records/passage.ts';
 import { type DatasetKey, type Layer, listSnapshotNumbers } from '../../../store/catalog.ts';
 import {
@@ -11,7 +12,7 @@ import {
   type Unread,
   writePassages,
 } from '../../../store/passages.ts';
-import { StoreReader } from '../../../store/reader.ts';
+import { clockOf, StoreReader } from '../../../store/reader.ts';
 import type { Store } from '../../../store/store.ts';
 import { CodePassages, sectionPassage } from '../passage.ts';
 
@@ -63,9 +64,11 @@ async function* passagesOf(store: Store, layer: Layer, revisions: readonly Unrea
     revisions.filter(([, , , file, symbol]) => file !== null && symbol !== null),
     ([, , , file]) => file as string,
   );
+  const saved =
+    files.size > FILES_AT_ONCE ? await store.snapshotFiles?.readersOfFirst(layer.dataset, layer.at) : undefined;
   const batch: Made[] = [];
   for (const paths of slices([...files.keys()], FILES_AT_ONCE)) {
-    const read = await readFiles(store, layer, paths);
+    const read = await readFiles(saved?.() ?? new StoreReader(store, layer.dataset, layer.at, clockOf(READ_MS)), paths);
     for (const [file, passages] of read) {
       for (const [element, , , , symbol] of files.get(file) ?? []) {
         const passage = passages.of(symbol as string);
@@ -76,8 +79,7 @@ async function* passagesOf(store: Store, layer: Layer, revisions: readonly Unrea
   if (batch.length > 0) yield batch;
 }
 
-async function readFiles(store: Store, { dataset, at }: Layer, files: string[]): Promise<[string, CodePassages][]> {
-  const reader = new StoreReader(store, dataset, at, Date.now() + READ_MS);
+async function readFiles(reader: GraphReader, files: string[]): Promise<[string, CodePassages][]> {
   const ids = files.map((file) => fileIdentity(file).id);
   const [tops, declarations, texts] = await Promise.all([
     reader.nodes(ids),

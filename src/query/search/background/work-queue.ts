@@ -60,7 +60,7 @@ export class WorkQueue {
     } catch (error) {
       if (this.signal.aborted) return 'The service was stopped.';
       if (!(error instanceof LodeError))
-        this.log(`${project}/${name} could not be made searchable: ${(error as Error).stack}`);
+        this.log(`${project}/${name} could not be finished in the background: ${(error as Error).stack}`);
       const afterMs = retry && !job.hasAdvanced ? Math.min(2 * retry.afterMs, LAST_RETRY_MS) : FIRST_RETRY_MS;
       this.retries.set(scope, { afterMs, timer: setTimeout(() => this.add(job.dataset), afterMs).unref() });
       return messageOf(error);

@@ -13,7 +13,12 @@ export const historyResolvers = {
   Query: {
     async history(_, args, { operation }, info) {
       const { view, dataset, snapshot } = await operation.scope(info);
-      const timeline = await StoreTimeline.open(operation.services.store, dataset, snapshot.number, operation.deadline);
+      const timeline = await StoreTimeline.open(
+        operation.services.store,
+        dataset,
+        snapshot.number,
+        operation.timeLimit,
+      );
       operation.confirmAfter(() => timeline.isWhole());
       const answer = await history(view, timeline, args);
       const { confinedTo } = view;

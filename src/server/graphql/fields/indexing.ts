@@ -14,6 +14,9 @@ export const indexingResolvers = {
     ingests: (_, __, { operation: { services } }) =>
       [...services.ingester.running].filter(({ project }) => reaches(services.caller, project)),
 
+    loads: (_, __, { operation: { services } }) =>
+      services.store.bodies.loading.filter(({ project }) => reaches(services.caller, project)),
+
     embeddings: (_, __, { operation: { services } }) =>
       services.backlog.embedding
         .filter(({ dataset }) => reaches(services.caller, dataset.project))

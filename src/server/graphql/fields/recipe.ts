@@ -10,6 +10,7 @@ export const recipeResolvers = {
       const { view, dataset, snapshot } = await operation.scope(info);
       const target = symbol === undefined ? undefined : await findSymbol(view, symbol);
       const chosen = name ?? (target ? 'around' : 'imports');
+      await operation.withoutTimeLimit(operation.services.store.bodies.load(dataset));
       const cypher = recipeText(chosen, dataset, snapshot.number, target && ownerId(target.id));
       return { name: chosen, cypher, meta: await metaOf(view, 'references') };
     },

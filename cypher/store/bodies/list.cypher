@@ -1,0 +1,7 @@
+// Lists the files of $scope whose Calls and Values have yet to be loaded, each with the number of its facts. Unless
+// $all, only the $files and those that point at one of $ids. What an unpublished first snapshot has set aside does not count.
+MATCH (d:Dataset {scope: $scope}) WHERE d.head > 0
+MATCH (b:PendingBodies {scope: $scope})
+WHERE $all OR b.file IN $files OR ($ids <> [] AND any(id IN b.ends WHERE id IN $ids))
+WITH b ORDER BY b.file
+RETURN collect([elementId(b), b.size]) AS found

@@ -1,0 +1,3 @@
+// Returns the statements that make the constraints again.
+SHOW CONSTRAINTS YIELD createStatement
+RETURN createStatement

@@ -1,0 +1,65 @@
+import path from 'node:path';
+import { append } from '../../../core/collections.ts';
+import type { Spellings } from '../../texts/spellings.ts';
+import type { Programs } from '../programs.ts';
+
+const GAP = String.raw`(?:\s|/\*[^]{0,300}?\*/|//.*)*`;
+/** It may also match in a comment or a string, which only adds an importer. */
+const IMPORT = new RegExp(
+  String.raw`(?:(\*)\s*(?:as\s+([^\s'"]+)\s*)?from|\bfrom|\b(?:import|require)\s*(\()|\bimport)${GAP}(['"\x60])(.+?)\4`,
+  'g',
+);
+const HAS_GLOBALS = /\bdeclare\s+(global|module)\b|\bexport\s+as\s+namespace\b|\b(globalThis|window)\.\w+\s*=[^=]/;
+
+/** One import of a script by another. Paths are from the root. */
+export interface Import {
+  file: string;
+  specifier: string;
+  /** `star` is `export * from`, and `load` is `import()` or `require()`. */
+  form: 'names' | 'star' | 'namespace' | 'load';
+  /** The name of a `namespace`. */
+  name?: string;
+}
+
+/** Which scripts import which, found in their texts, as fetching every file's syntax takes seconds. */
+export class Importers {
+  private readonly imports = new Map<string, Import[]>();
+
+  constructor(
+    private readonly programs: Programs,
+    private readonly spellings: Spellings,
+  ) {
+    const { sources, layout } = programs;
+    for (const name of sources.scripts) {
+      const file = sources.relative(name);
+      for (const [, star, namespace, load, , specifier = ''] of spellings.text(file).matchAll(IMPORT)) {
+        const form = namespace ? 'namespace' : star ? 'star' : load ? 'load' : 'names';
+        for (const mode of programs.modesOf(specifier, name)) {
+          const found = layout.groupOf(name).resolve(specifier, path.posix.dirname(name), mode)?.resolvedFileName;
+          if (found === undefined || !sources.has(found)) continue;
+          const target = sources.relative(found);
+          for (const each of [target, sources.scriptBehind(target)])
+            if (each) append(this.imports, each, { file, specifier, form, name: namespace });
+        }
+      }
+    }
+  }
+
+  of(file: string): readonly Import[] {
+    return this.imports.get(file) ?? [];
+  }
+
+  /** The scripts that can have a type from one of these, themselves included. Undefined means all. */
+  seeing(files: Iterable<string>): Set<string> | undefined {
+    const { sources, exposed } = this.programs;
+    // A Set's loop also visits what is added during it.
+    const found = new Set(files);
+    for (const file of found) {
+      const text = this.spellings.text(file);
+      const isModule = /\b(import|export|exports|require)\b/.test(text);
+      if (!isModule || HAS_GLOBALS.test(text) || exposed.has(sources.absolute(file))) return undefined;
+      for (const importer of this.of(file)) found.add(importer.file);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,140 @@
+import { existsSync, statSync } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
+import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { remembered } from '../../core/collections.ts';
+import { LodeError, messageOf } from '../../core/errors.ts';
+import { within } from '../../core/timing.ts';
+import { HeadStart } from '../../ingest/first/head-start.ts';
+import { GraphFiles } from '../../store/files/graph-files.ts';
+import { hasStore } from '../../store/neo4j/store-folder.ts';
+import { findScope, isRegistered, isTooWide, localDataset } from '../../workspace/scope/scope.ts';
+import type { App } from '../app.ts';
+import { choiceOfHeaders, earlyOfHeaders } from '../headers.ts';
+import { DEFAULT_LIMITS } from '../services.ts';
+import type { Names } from './views.ts';
+
+/** An extraction that began for `lode index` is given up if that command has not gone on by then. */
+const ADOPTION_MS = 60_000;
+
+/** What the service gives for it. */
+export interface EarlyHost {
+  home: string;
+  /** Whether the database is the home's own, which no other service writes to. */
+  isPrivate: boolean;
+  isReady(): boolean;
+  app(): Promise<Pick<App, 'hasSnapshot' | 'indexFirst'>>;
+  log(message: string): void;
+}
+
+/** Answers the local user's questions that the database cannot yet: as it is starting, or has no snapshot of the folder. */
+export class Early {
+  readonly headStart: HeadStart;
+  /** By root, the first indexes that questions have started. */
+  private readonly indexing = new Map<string, Promise<void>>();
+  private readonly answering = new Set<Promise<unknown>>();
+  private hadStore: boolean;
+
+  constructor(private readonly host: EarlyHost) {
+    this.headStart = new HeadStart(new GraphFiles(host.home));
+    this.hadStore = hasStore(path.join(host.home, 'neo4j'));
+  }
+
+  /** Resolves when the questions that are being answered have been, or after `ms`. */
+  async answered(ms: number): Promise<void> {
+    await within(ms, Promise.allSettled(this.answering));
+  }
+
+  /** `POST /extract`: begins to extract a folder that is about to be indexed, if it is new to this home. */
+  extractAhead(request: IncomingMessage): void {
+    const { headStart, host } = this;
+    const folder = folderOf(request);
+    if (!folder || this.seemsIndexed(folder.root)) return;
+    const { extraction } = headStart.begin(folder);
+    const giveUp = (): void => void setTimeout(() => headStart.endUnused(extraction), ADOPTION_MS).unref();
+    host.app().then(giveUp, () => {});
+  }
+
+  /** The reply to a GraphQL request. Undefined if the app is to answer, which then finds the body in `request.body`. */
+  async answer(request: IncomingMessage): Promise<object | undefined> {
+    const { host, headStart } = this;
+    const { root, isOnlyEarly } = earlyOfHeaders(request.headers);
+    this.hadStore ||= host.isReady();
+    if (host.isReady() && root === undefined && !headStart.isExtracting) return undefined;
+    const folder = folderOf(request);
+    const asking = this.ask(request, folder);
+    this.answering.add(asking);
+    const reply = await asking.finally(() => this.answering.delete(asking));
+    if (reply || isOnlyEarly) return reply;
+    if (folder && !(await (await host.app()).hasSnapshot(folder))) await this.index(folder);
+    return undefined;
+  }
+
+  private async ask(request: IncomingMessage, folder: Folder | undefined): Promise<object | undefined> {
+    const { host, headStart } = this;
+    const { headers } = request;
+    if (!headers['content-type']?.startsWith('application/json')) return undefined;
+    if (!(Number(headers['content-length']) <= DEFAULT_LIMITS.bodyBytes)) return undefined;
+    const body = await buffer(request);
+    Object.assign(request, { body });
+    const [{ Question }, { askFirst, askSaved }] = await Promise.all([import('./question.ts'), import('./views.ts')]);
+    const question = Question.of(
+      body,
+      choiceOfHeaders((name) => headers[name] as string | undefined),
+    );
+    if (!question || question.choice.at !== undefined || question.choice.session !== undefined) return undefined;
+    const { project, dataset = localDataset() } = question.choice;
+    if (project === undefined) return undefined;
+
+    const isAbout = folder?.project === project && folder.dataset === dataset;
+    if (
+      isAbout &&
+      !headStart.find(project, dataset) &&
+      !(host.isReady() ? await (await host.app()).hasSnapshot(folder) : this.seemsIndexed(folder.root))
+    )
+      this.index(folder).catch(() => {});
+    const first = headStart.find(project, dataset);
+    // If these fail, the index run or the database says why.
+    if (first) return askFirst(headStart, first, question).catch(() => undefined);
+    if (host.isReady() || !host.isPrivate || !this.hadStore) return undefined;
+    return askSaved(headStart, { project, dataset }, question).catch(() => undefined);
+  }
+
+  /** Extracts a folder at once, and indexes it when the database is ready. */
+  private index(folder: Folder): Promise<void> {
+    const { host, headStart, indexing } = this;
+    const { root } = folder;
+    return remembered(indexing, root, async () => {
+      const { extraction } = headStart.begin(folder);
+      try {
+        await (await host.app()).indexFirst(root);
+      } catch (error) {
+        if (host.isReady()) host.log(`${root} could not be indexed: ${messageOf(error)}`);
+        throw error;
+      } finally {
+        headStart.endUnused(extraction);
+        indexing.delete(root);
+      }
+    });
+  }
+
+  /** Only the database knows. Until it is open, the home's own list will do: a wrong guess costs time and no more. */
+  private seemsIndexed(root: string): boolean {
+    return (this.hadStore || !this.host.isPrivate) && isRegistered(root);
+  }
+}
+
+type Folder = Names & { root: string };
+
+/** The folder that the header `Lode-Root` names, with the names that its path gives it. They fill in for headers that are missing. */
+function folderOf({ headers }: IncomingMessage): Folder | undefined {
+  const { root: given } = earlyOfHeaders(headers);
+  if (given === undefined) return undefined;
+  if (!path.isAbsolute(given) || !existsSync(given) || !statSync(given).isDirectory())
+    throw new LodeError('BAD_INPUT', `The header lode-root must be the absolute path of a folder, and not ${given}.`);
+  const { project, dataset, root } = findScope({ path: given }, { ownRoot: true });
+  if (isTooWide(root)) throw new LodeError('BAD_INPUT', `${root} is not a project's folder, so it is not indexed.`);
+  headers['lode-project'] ??= encodeURIComponent(project);
+  if (headers['lode-project'] === encodeURIComponent(project)) headers['lode-dataset'] ??= encodeURIComponent(dataset);
+  return { project, dataset, root };
+}
