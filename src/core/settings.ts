@@ -59,7 +59,8 @@ const SERVICE = {
   LODE_UPKEEP: {
     type: ON_OFF,
     default: 'on',
-    about: '`off` stops the hourly [upkeep](time.md#upkeep). A start then resumes no unfinished background work either.',
+    about:
+      '`off` stops the hourly [upkeep](time.md#upkeep). A start then resumes no unfinished background work either.',
   },
   LODE_THINNING: {
     type: ON_OFF,

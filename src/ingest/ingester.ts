@@ -106,9 +106,11 @@ export class Ingester {
         // One that began earlier may have lacked the permission to build.
         if (isFirst && typeof isAllowed === 'boolean') headStart?.end(root);
         const ahead = isFirst ? await headStart?.beginAfresh(claim) : undefined;
-        const outcome = await this.run(lease, { ...job, source: { ...source, ahead } }, progress).finally(() =>
-          headStart?.end(root),
-        );
+        const outcome = await this.run(lease, { ...job, source: { ...source, ahead } }, progress).finally(() => {
+          headStart?.end(root);
+          // Only the private database's snapshots are answered from files.
+          if (ahead && !this.store.snapshotFiles && !headStart?.isExtracting) headStart?.files.sweep();
+        });
         if (watchedBy === this.watches.home) this.watches.start(dataset, root);
         else if (isAsBefore) this.watches.release(dataset);
         else this.watches.stop(dataset);
@@ -167,6 +169,7 @@ export class Ingester {
       this.watches.stop(each);
       await this.withLease(each, (lease) => lease.removeDataset());
       this.compilers.drop(each.root);
+      this.store.snapshotFiles?.drop(each);
     }
     await this.release(doomed.filter(isHere).map(({ root }) => root));
     return doomed.map(({ name }) => name);

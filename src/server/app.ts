@@ -207,14 +207,11 @@ export async function openApp({
       upkeep.start(options);
       timeouts.start();
       const failed = (error: unknown): void => log(`Background work could not be resumed: ${messageOf(error)}`);
-      const resume = async (): Promise<void> => {
-        await backlog.resume();
-      };
       isResuming = true;
       const resumed = (): void => {
         isResuming = false;
       };
-      resuming = setTimeout(() => resume().catch(failed).finally(resumed), RESUME_AFTER_MS);
+      resuming = setTimeout(() => backlog.resume().catch(failed).finally(resumed), RESUME_AFTER_MS);
     },
     resumeWatching: () => ingester.resumeWatching(),
     async close() {

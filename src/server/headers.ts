@@ -49,6 +49,12 @@ export function choiceOfHeaders(header: (name: string) => string | null | undefi
   return { project, dataset, at, fresh: fresh === 'true', session };
 }
 
+/** What a directive or arguments choose, and else the headers. Their dataset and time are those of their own project. */
+export function overHeaders(first: Partial<RequestScope>, headers: Partial<RequestScope>): Partial<RequestScope> {
+  if (first.project && headers.project && first.project !== headers.project) return first;
+  return { ...headers, ...Object.fromEntries(Object.entries(first).filter(([, value]) => (value ?? null) !== null)) };
+}
+
 export function earlyOfHeaders(headers: IncomingHttpHeaders): { root?: string; isOnlyEarly: boolean } {
   return {
     root: decoded('lode-root', headers['lode-root'] as string | undefined),

@@ -149,7 +149,7 @@ export class StoreReader implements RevisionReader {
   }
 
   async variablesNamed(names: readonly string[]): Promise<GraphNode[]> {
-    await this.awaitBodies(async () => 'all');
+    await this.awaitBodies(async () => ({ variables: names }));
     return this.described('query/read/variables-named', { names, label: projectLabel(this.dataset) });
   }
 

@@ -49,6 +49,15 @@ test('a read has just the bodies loaded that it could meet', async () => {
   expect(await left()).toBe(before - 1);
 });
 
+test('a name is looked for among variables without waiting for the files that have none such', async () => {
+  const { reader, left } = await pending({
+    'a.ts': 'export function first() { const needle = first(); return needle }',
+    'b.ts': 'export function second() { const hay = second(); return hay }',
+  });
+  expect([await reader().variablesNamed(['typo']), await left()]).toEqual([[], 2]);
+  expect([(await reader().variablesNamed(['needle'])).length, await left()]).toEqual([1, 1]);
+});
+
 test.each(['in', 'out'] as const)('no read of edges going %s is short while bodies are pending', async (direction) => {
   const { repo, reader } = await pending(FIXTURE);
   const graph = await graphIn(repo.root);

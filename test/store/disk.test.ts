@@ -52,7 +52,7 @@ test('on a full disk the spare file goes first, and then every write is refused 
   const { home, folder, disk, store } = privateStore('1m');
   const spare = path.join(folder, 'spare');
   disk.setSpareAside();
-  expect(fs.statSync(spare).size).toBe(64 * MB);
+  expect(fs.statSync(spare).size).toBe(16 * MB);
   let freeWithoutSpare = 64;
   vi.spyOn(fs, 'statfsSync').mockImplementation(() => ({
     blocks: 1000,

@@ -159,7 +159,8 @@ export async function graphql(query: string, options: AskOptions & { variables?:
   const variables = parseVariables(options.variables ?? '{}');
   const scope = options.sot === undefined ? currentScope(options) : undefined;
   const text = query === '-' ? await readInputText() : query;
-  const reply = await post(scope, text, variables, { ...options, isQuestion: true });
+  // A question may be sent twice.
+  const reply = await post(scope, text, variables, { ...options, isQuestion: !/\bmutation\b/.test(text) });
   print({ json: true }, reply, () => []);
   if (reply.errors?.[0]) process.exitCode = EXIT_STATUS[errorOf(reply.errors[0]).code];
 }

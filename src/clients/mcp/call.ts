@@ -11,7 +11,7 @@ import type { Meta } from '../shared/words.ts';
 import { workOn } from '../shared/work.ts';
 import type { Connection } from './connection.ts';
 import { CHARS_PER_TOKEN, GAP_CHARS } from './fit.ts';
-import type { Chosen } from './scopes.ts';
+import type { Chosen, Names } from './scopes.ts';
 import { closingLine } from './wording.ts';
 
 export const DEFAULT_MAX_TOKENS = 4000;
@@ -222,9 +222,8 @@ export class Call {
       if (reply) return reply;
       this.reached = new Api(service);
     }
-    const key = JSON.stringify([project, dataset]);
-    if (hasAsked || indexed.has(key) || !(await this.reached.sharesDisk())) return undefined;
-    if (!(await ask(this.reached))) indexed.add(key);
+    if (!hasAsked && !indexed.has(keyOf({ project, dataset })) && (await this.reached.sharesDisk()))
+      await ask(this.reached);
     return reply;
   }
 
@@ -234,13 +233,16 @@ export class Call {
     const ask = async (): Promise<GraphQLReply> => {
       const isWatched = await this.watch();
       const { project, dataset } = await this.scope();
-      return (await this.api()).post(query, variables, {
+      const reply = await (await this.api()).post(query, variables, {
         project,
         dataset,
         at,
         fresh: isWatched && at === undefined,
         session: this.sessionIn(project),
       });
+      // Only a scope with a snapshot can be watched.
+      if (isWatched) this.connection.indexed.add(keyOf({ project, dataset }));
+      return reply;
     };
     const scope = await this.scope();
     const reply = await ask();
@@ -255,6 +257,10 @@ export class Call {
     await this.index(scope, { isFirst: true });
     return ask();
   }
+}
+
+function keyOf({ project, dataset }: Names): string {
+  return JSON.stringify([project, dataset]);
 }
 
 function isAbsolute(value: unknown): value is string {

@@ -72,7 +72,7 @@ export class Api {
     return dataOf(await this.post(document, variables, target)) as Data;
   }
 
-  /** For what a command can do without, such as a hint. It is undefined if it fails or takes long. */
+  /** For what a command can do without, such as its progress. It is undefined if it fails or takes long. */
   async askOptional<Data, Variables extends object>(
     query: TypedDocument<Data, Variables>,
     variables: NoInfer<Variables>,

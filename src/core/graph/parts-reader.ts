@@ -23,7 +23,11 @@ export class PartsReader implements GraphReader {
   private readonly memory = new InMemoryReader({ files: [], gaps: [], packages: {} });
   private readonly reads = new Map<GraphPart, Map<string, Promise<void>>>();
 
-  constructor(private readonly source: PartsSource) {}
+  constructor(
+    private readonly source: PartsSource,
+    /** Throws if the request has had its time. */
+    private readonly checkTime: () => void = () => {},
+  ) {}
 
   async nodes(ids: readonly NodeId[]): Promise<GraphNode[]> {
     await this.load(await this.homesOf(ids), 'declarations');
@@ -119,6 +123,7 @@ export class PartsReader implements GraphReader {
 
   /** Loads a part of these files, with the parts that it builds on. */
   private async load(files: readonly string[], part: GraphPart): Promise<void> {
+    this.checkTime();
     const reads = remembered(this.reads, part, () => new Map<string, Promise<void>>());
     const missing = [...new Set(files)].filter((file) => !reads.has(file));
     const read = async (): Promise<void> => {

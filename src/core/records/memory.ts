@@ -1,4 +1,4 @@
-import type { NodeId, NodeKind } from '../graph/model.ts';
+import type { GraphNode, NodeId, NodeKind } from '../graph/model.ts';
 
 /** What a project knows beside its code. */
 export type MemoryRecord = Commit | Observation | Task;
@@ -139,4 +139,11 @@ export function filesOf(record: MemoryRecord): string[] {
   if (record.kind === 'Observation')
     return record.about.flatMap((each) => [...(each.moves ?? []).toReversed(), each]).flatMap(({ file }) => file ?? []);
   return record.kind === 'Commit' ? record.files : [];
+}
+
+/** Whether it could be about a symbol, which only the graph can tell. */
+export function mayConcern({ about }: Pick<Observation, 'about'>, { id, file }: GraphNode): boolean {
+  return about.some((each) =>
+    file === null ? each.id === id : [each, ...(each.moves ?? [])].some((place) => place.file === file),
+  );
 }

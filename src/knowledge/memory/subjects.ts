@@ -1,7 +1,7 @@
 import { digest, isBodyId, ownerId } from '../../core/graph/ids.ts';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { GraphReader, Timeline } from '../../core/graph/reader.ts';
-import { filesOf, type Observation, type Place, type Subject } from '../../core/records/memory.ts';
+import type { Observation, Place, Subject } from '../../core/records/memory.ts';
 import { lineageOf } from '../../query/lineage.ts';
 import { Loaders } from '../../query/loaders.ts';
 import { findSymbol } from '../../query/lookup.ts';
@@ -84,11 +84,6 @@ export async function movesOf(
 /** All that it has had, the first one first. */
 export function idsOf({ id, moves = [] }: Subject): NodeId[] {
   return [id, ...moves.map((place) => place.id)];
-}
-
-/** Whether it could be about a symbol, which only `judge` can tell. */
-export function mayConcern(observation: Observation, { id, file }: GraphNode): boolean {
-  return file === null ? observation.about.some((each) => each.id === id) : filesOf(observation).includes(file);
 }
 
 /** Whether it is about a symbol, or about a member of a File or type. */

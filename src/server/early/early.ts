@@ -12,6 +12,7 @@ import { findScope, isRegistered, isTooWide, localDataset } from '../../workspac
 import type { App } from '../app.ts';
 import { choiceOfHeaders, earlyOfHeaders } from '../headers.ts';
 import { DEFAULT_LIMITS } from '../services.ts';
+import type { Question } from './question.ts';
 import type { Names } from './views.ts';
 
 /** An extraction that began for `lode index` is given up if that command has not gone on by then. */
@@ -62,33 +63,24 @@ export class Early {
     this.hadStore ||= host.isReady();
     if (host.isReady() && root === undefined && !headStart.isExtracting) return undefined;
     const folder = folderOf(request);
-    const asking = this.ask(request, folder);
+    const reading = questionOf(request);
+    const asking = reading.then((question) => question && this.ask(question, folder));
     this.answering.add(asking);
     const reply = await asking.finally(() => this.answering.delete(asking));
     if (reply || isOnlyEarly) return reply;
-    if (folder && !(await (await host.app()).hasSnapshot(folder))) await this.index(folder);
+    const question = await reading;
+    if (question && isAbout(question, folder) && !(await (await host.app()).hasSnapshot(folder)))
+      await this.index(folder);
     return undefined;
   }
 
-  private async ask(request: IncomingMessage, folder: Folder | undefined): Promise<object | undefined> {
+  private async ask(question: Question, folder: Folder | undefined): Promise<object | undefined> {
     const { host, headStart } = this;
-    const { headers } = request;
-    if (!headers['content-type']?.startsWith('application/json')) return undefined;
-    if (!(Number(headers['content-length']) <= DEFAULT_LIMITS.bodyBytes)) return undefined;
-    const body = await buffer(request);
-    Object.assign(request, { body });
-    const [{ Question }, { askFirst, askSaved }] = await Promise.all([import('./question.ts'), import('./views.ts')]);
-    const question = Question.of(
-      body,
-      choiceOfHeaders((name) => headers[name] as string | undefined),
-    );
-    if (!question || question.choice.at !== undefined || question.choice.session !== undefined) return undefined;
     const { project, dataset = localDataset() } = question.choice;
-    if (project === undefined) return undefined;
-
-    const isAbout = folder?.project === project && folder.dataset === dataset;
+    if (project === undefined || !question.needsOnlyGraph) return undefined;
+    const { askFirst, askSaved } = await import('./views.ts');
     if (
-      isAbout &&
+      isAbout(question, folder) &&
       !headStart.find(project, dataset) &&
       !(host.isReady() ? await (await host.app()).hasSnapshot(folder) : this.seemsIndexed(folder.root))
     )
@@ -125,6 +117,25 @@ export class Early {
 }
 
 type Folder = Names & { root: string };
+
+/** It leaves the body that it has read in `request.body`. */
+async function questionOf(request: IncomingMessage): Promise<Question | undefined> {
+  const { headers } = request;
+  if (!headers['content-type']?.startsWith('application/json')) return undefined;
+  if (!(Number(headers['content-length']) <= DEFAULT_LIMITS.bodyBytes)) return undefined;
+  const [body, { Question }] = await Promise.all([buffer(request), import('./question.ts')]);
+  Object.assign(request, { body });
+  return Question.of(
+    body,
+    choiceOfHeaders((name) => headers[name] as string | undefined),
+  );
+}
+
+function isAbout({ choice }: Question, folder: Folder | undefined): folder is Folder {
+  return (
+    folder !== undefined && folder.project === choice.project && folder.dataset === (choice.dataset ?? localDataset())
+  );
+}
 
 /** The folder that the header `Lode-Root` names, with the names that its path gives it. They fill in for headers that are missing. */
 function folderOf({ headers }: IncomingMessage): Folder | undefined {

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import {
   type DocumentNode,
   execute,
@@ -12,11 +13,15 @@ import { attempt, LodeError } from '../../core/errors.ts';
 import type { View } from '../../query/view.ts';
 import { type FileContext, formatted, graphSchema } from '../graphql/graph-schema.ts';
 import { checkQueryNesting, checkVariableNesting } from '../graphql/nesting.ts';
-import type { RequestScope } from '../headers.ts';
+import { overHeaders, type RequestScope } from '../headers.ts';
 import { DEFAULT_LIMITS } from '../services.ts';
 
-/** A GraphQL query that needs a graph and nothing else. */
+/** A GraphQL query that is asked without the database. */
 export class Question {
+  private readonly start = performance.eventLoopUtilization();
+  // One error for all fields, as making one for each would take long.
+  private readonly tooLarge = new Error('The answer is too large.');
+
   /** Undefined for any other request, which only the whole API can answer or refuse. */
   static of(body: Buffer, headers: Partial<RequestScope>): Question | undefined {
     return attempt(() => {
@@ -25,12 +30,10 @@ export class Question {
       checkVariableNesting(variables);
       const document = parse(query, { maxTokens: DEFAULT_LIMITS.tokens });
       const operation = getOperationAST(document, operationName);
-      if (operation?.operation !== 'query' || validate(graphSchema(), document).length > 0) return undefined;
+      if (operation?.operation !== 'query') return undefined;
       const named = getDirectiveValues(graphSchema().getDirective('scope') as GraphQLDirective, operation, variables);
       const given = Object.fromEntries(Object.entries(named ?? {}).filter(([, value]) => value !== null));
-      // The headers' dataset and time are those of the headers' project.
-      const isOther = given.project && headers.project && given.project !== headers.project;
-      return new Question(document, variables, operationName, isOther ? given : { ...headers, ...given });
+      return new Question(document, variables, operationName, overHeaders(given, headers));
     });
   }
 
@@ -41,14 +44,27 @@ export class Question {
     readonly choice: Partial<RequestScope>,
   ) {}
 
+  /** Whether it is about the present, and needs a graph and nothing else. */
+  get needsOnlyGraph(): boolean {
+    const { at, session } = this.choice;
+    return at === undefined && session === undefined && validate(graphSchema(), this.document).length === 0;
+  }
+
+  /** Throws once it has had a query's time. What it spent waiting for the compiler does not count. */
+  readonly checkTime = (): void => {
+    if (performance.eventLoopUtilization(this.start).active > DEFAULT_LIMITS.timeMs) throw this.tooLarge;
+  };
+
   /** Undefined if anything but the question itself was at fault, as the database may then do better. */
-  async ask(view: View, checkNoRecords?: FileContext['checkNoRecords']): Promise<FormattedExecutionResult | undefined> {
+  async ask(
+    view: View,
+    mayHaveObservations: NonNullable<FileContext['mayHaveObservations']>,
+  ): Promise<FormattedExecutionResult | undefined> {
     let results = 0;
-    // One error for all fields, as making one for each would take long.
-    const tooMany = new Error('The answer is too large.');
     const countResults = (more: number): void => {
       results += more;
-      if (results > DEFAULT_LIMITS.results) throw tooMany;
+      if (results > DEFAULT_LIMITS.results) throw this.tooLarge;
+      this.checkTime();
     };
     const { data, errors } = await execute({
       schema: graphSchema(),
@@ -57,7 +73,7 @@ export class Question {
       operationName: this.operationName,
       contextValue: {
         operation: { scope: async () => ({ view }), countResults },
-        checkNoRecords,
+        mayHaveObservations,
       } satisfies FileContext,
     });
     const isAnswer = (errors ?? []).every(

@@ -18,8 +18,8 @@ import type { GraphContext } from './operation.ts';
 
 /** What a resolver is handed where there is no database. */
 export interface FileContext extends GraphContext {
-  /** Throws if a symbol may have observations or commits, which only the database can tell. */
-  checkNoRecords?(kind: 'observations' | 'commits', node: GraphNode): void;
+  /** Set if there is a database to leave observations and commits to. An index file has none of either. */
+  mayHaveObservations?(node: GraphNode): boolean | Promise<boolean>;
 }
 
 /** `schema.graphql` without what needs the store: `symbols`, the catalog and the mutations. */
@@ -35,16 +35,20 @@ export const graphSchema = once((): GraphQLSchema => {
       : definition;
   });
   const built = buildASTSchema({ kind: Kind.DOCUMENT, definitions: kept }, { assumeValid: true });
-  const none =
-    (kind: 'observations' | 'commits') =>
-    (node: GraphNode, _: unknown, { checkNoRecords }: FileContext): never[] => {
-      checkNoRecords?.(kind, node);
-      return [];
-    };
+  const noneUnless = (mayHaveSome: boolean): never[] => {
+    if (mayHaveSome) throw new Error('Only the database has these records.');
+    return [];
+  };
   attachResolvers<FileContext>(built, {
     ...graphResolvers,
     ...symbolResolvers,
-    Symbol: { ...symbolResolvers.Symbol, observations: none('observations'), commits: none('commits') },
+    Symbol: {
+      ...symbolResolvers.Symbol,
+      observations: async (node: GraphNode, _: unknown, { mayHaveObservations }: FileContext) =>
+        noneUnless((await mayHaveObservations?.(node)) === true),
+      commits: (_: GraphNode, __: unknown, { mayHaveObservations }: FileContext) =>
+        noneUnless(mayHaveObservations !== undefined),
+    },
   });
   return built;
 });

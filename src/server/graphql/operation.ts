@@ -10,7 +10,7 @@ import type { SourceCheck, View } from '../../query/view.ts';
 import { type NotebookSize, notebookSizes } from '../../store/notebook/notebook.ts';
 import { StoreReader } from '../../store/reader.ts';
 import { tooSlow } from '../../store/store.ts';
-import { choiceOfHeaders } from '../headers.ts';
+import { choiceOfHeaders, overHeaders } from '../headers.ts';
 import type { AnsweringDataset, ScopeChoice } from '../scope/dataset.ts';
 import { refresh } from '../scope/refresh.ts';
 import { type Fallback, type SelectedSnapshot, selectSnapshot } from '../scope/snapshot.ts';
@@ -134,17 +134,12 @@ export class Operation implements GraphOperation {
     const directive = info.schema.getDirective('scope') as GraphQLDirective;
     const first: ScopeChoice =
       given ?? withoutNulls(getDirectiveValues(directive, info.operation, info.variableValues) ?? {}, directive.args);
-    const { project, dataset, at, fresh, session } = choiceOfHeaders((name) => this.headers.get(name));
-    checkProject(this.services.caller, first.project ?? project);
-    // The headers' dataset and time are those of the headers' project.
-    if (first.project && project && first.project !== project) return first;
-    return {
-      project: first.project ?? project,
-      dataset: first.dataset ?? dataset,
-      at: first.at ?? at,
-      fresh: first.fresh ?? fresh,
-      session: first.session ?? session,
-    };
+    const choice = overHeaders(
+      first,
+      choiceOfHeaders((name) => this.headers.get(name)),
+    );
+    checkProject(this.services.caller, choice.project);
+    return choice;
   }
 
   /** Waits for an extraction, which has no time limit. That of the operation starts anew after it. */

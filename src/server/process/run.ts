@@ -291,6 +291,7 @@ class Service {
   }
 
   private readonly stop = () => {
+    this.startsSuccessor = false;
     this.compactor?.cancel();
     this.ending.abort(this.stopRequest);
   };

@@ -11,8 +11,8 @@ const BATCH_FACTS = 6000;
 /** Commits take turns at the dataset's lock, so a third would only wait. */
 const CONCURRENT_BATCHES = 2;
 
-/** The bodies of these files, and of the files that point at these symbols. */
-export type WantedBodies = 'all' | { files: readonly string[]; ids?: readonly string[] };
+/** The bodies of these files, and of the files that point at these symbols or have variables of these names. */
+export type WantedBodies = 'all' | Partial<Record<'files' | 'ids' | 'variables', readonly string[]>>;
 
 export interface BodyProgress {
   project: string;
@@ -62,7 +62,12 @@ export class Bodies {
 
   /** Those of these symbols that only seem unused, as a body that is still to be loaded points at them. */
   async pointedAt({ scope }: DatasetKey, ids: readonly string[]): Promise<Set<string>> {
-    return new Set((await this.store.read<{ ids: string[] }>('store/bodies/targets', { scope, ids }))[0]?.ids);
+    const [row] = await this.store.read<{ ids: string[] }>(
+      'store/bodies/targets',
+      { scope, ids },
+      { fromLeader: true },
+    );
+    return new Set(row?.ids);
   }
 
   /** Ends the loads of whole datasets after the batches that are under way. */
@@ -142,8 +147,8 @@ export class Bodies {
   }
 
   private async list({ scope }: DatasetKey, wanted: WantedBodies): Promise<Listed[]> {
-    const { files = [], ids = [] } = wanted === 'all' ? {} : wanted;
-    const parameters = { scope, all: wanted === 'all', files, ids };
+    const { files = [], ids = [], variables = [] } = wanted === 'all' ? {} : wanted;
+    const parameters = { scope, all: wanted === 'all', files, ids, variables };
     const [row] = await this.store.read<{ found: Listed[] }>('store/bodies/list', parameters, { fromLeader: true });
     return row?.found ?? [];
   }

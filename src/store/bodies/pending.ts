@@ -47,7 +47,12 @@ export function setBodiesAside(file: string, { owners }: FileFacts): { node: Sto
     ),
   ];
   const packed = new Int8Array(deflateRawSync(JSON.stringify(content), { level: 1 }));
-  const properties = { id: `bodies:${fileIdentity(file).id}`, file, size: int(size), ends, packed };
+  const variables = [
+    ...new Set(
+      nodes.flatMap(({ properties: { name, detail } }) => (detail === 'parameter' || detail === 'local' ? [name] : [])),
+    ),
+  ];
+  const properties = { id: `bodies:${fileIdentity(file).id}`, file, size: int(size), ends, variables, packed };
   return { node: { labels: 'PendingBodies', properties }, size };
 }
 

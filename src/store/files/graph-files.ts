@@ -30,7 +30,7 @@ export interface Manifest {
   texts: string;
 }
 
-type Names = Pick<Dataset, 'project' | 'name'>;
+export type Names = Pick<Dataset, 'project' | 'name'>;
 
 /**
  * The graphs that a home keeps outside Neo4j: what a first index has extracted, and each dataset's newest snapshot for

@@ -20,7 +20,7 @@ import {
 import { readFileGraphs, readTexts } from '../export.ts';
 import { readLeftovers } from '../snapshot-upkeep.ts';
 import type { Store } from '../store.ts';
-import type { GraphFiles, Manifest } from './graph-files.ts';
+import type { GraphFiles, Manifest, Names } from './graph-files.ts';
 import { SnapshotSource, textParts } from './snapshot-source.ts';
 
 /** Edits come in bursts, and only the last snapshot of a burst is worth saving. */
@@ -28,8 +28,6 @@ const QUIET_MS = 30_000;
 /** A stop waits this long for files that are behind. */
 const CLOSING_MS = 5000;
 const FILES_AT_ONCE = 10;
-
-type Names = Pick<Dataset, 'project' | 'name'>;
 
 /**
  * Keeps each local dataset's newest snapshot in the home's graph files. A writer outdates them before it changes anything,
@@ -100,6 +98,18 @@ export class SnapshotFiles {
       const now = stored.get(keyOf(dataset));
       if (now?.checkedAt !== dataset.checkedAt || now.head?.number !== snapshot) this.outdate(dataset);
     }
+    this.sweep();
+  }
+
+  /** Deletes the files of a dataset that was removed. */
+  drop(names: Names): void {
+    const key = keyOf(names);
+    clearTimeout(this.due.get(key)?.timer);
+    this.due.delete(key);
+    this.seen.delete(key);
+    this.files.deleteManifest(names);
+    if (this.due.size > 0) void this.flush();
+    this.sweep();
   }
 
   /** Brings all that is due up to date at once. */
@@ -141,7 +151,12 @@ export class SnapshotFiles {
     if (!isCurrent()) return;
     clearTimeout(entry.timer);
     due.delete(key);
-    if (due.size === 0 && !this.work.isExtracting()) files.sweep();
+    this.sweep();
+  }
+
+  /** Left to the next update while files are being saved that no manifest lists yet. */
+  private sweep(): void {
+    if (this.due.size === 0 && !this.work.isExtracting()) this.files.sweep();
   }
 
   private async save(dataset: Dataset, head: Snapshot, isCurrent: () => boolean): Promise<Manifest | undefined> {

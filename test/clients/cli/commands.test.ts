@@ -27,6 +27,8 @@ beforeAll(async () => {
 });
 afterAll(() => lode('stop'));
 
+const NO_WORK = { ingests: [], loads: [], embeddings: [] };
+
 test('scope and status start nothing', async () => {
   expect(await json('scope', 0, { cwd: path.join(shop.root, 'web') })).toEqual({
     project: expect.stringMatching(/^\w{8}-shop-\w{8}$/),
@@ -34,11 +36,21 @@ test('scope and status start nothing', async () => {
     source: 'detected',
     root: shop.root,
   });
-  expect(await json('status')).toEqual({ running: false, pid: null, url: null, browserUrl: null, storeBytes: null });
+  expect(await json('status')).toEqual({
+    running: false,
+    pid: null,
+    url: null,
+    browserUrl: null,
+    storeBytes: null,
+    ...NO_WORK,
+  });
 });
 
-test('a query before the first index says what to run', async () => {
-  expect(await json('callers log', 1)).toEqual({ code: 'NOT_INDEXED', error: expect.stringContaining('lode index') });
+test('a query about the past of a folder that was never indexed says what to run', async () => {
+  expect(await json('callers log --at 1', 1)).toEqual({
+    code: 'NOT_INDEXED',
+    error: expect.stringContaining('lode index'),
+  });
 });
 
 test('index', async () => {
@@ -163,6 +175,7 @@ test('token and status reach the service from another home', async () => {
     url: expect.any(String),
     browserUrl: null,
     storeBytes: null,
+    ...NO_WORK,
   });
   const remote = (LODE_TOKEN) => ({ env: { LODE_HOME: scratchFolder(), LODE_URL: status.url, LODE_TOKEN } });
   expect(await json('resolve Cache.save', 0, remote(token))).toMatchObject(SAVE);

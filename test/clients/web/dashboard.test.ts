@@ -309,7 +309,7 @@ test('an open page shows a first index run, and follows new snapshots', async ()
     commits: 0,
   };
   await page.route('**/graphql', (route) =>
-    route.fulfill({ json: { data: { projects: [], ingests: [run], embeddings: [] } } }),
+    route.fulfill({ json: { data: { projects: [], ingests: [run], loads: [], embeddings: [] } } }),
   );
   await sees('10 of 40 files stored');
   expect(await page.getByRole('progressbar').getAttribute('aria-valuenow')).toBe('50');

@@ -44,6 +44,14 @@ const UNSPELLED = {
   'use-relay.js': "const relayed = require('./relay');\nrelayed();",
   'global.ts': "import { Base } from './lib';\ndeclare global { const shared: Base }",
   'use-global.ts': 'export const run = (name: keyof typeof shared) => shared[name]();',
+  'use-override.ts':
+    "import { Heir } from './heir';\nimport { KEY } from './lib';\nclass Last extends Heir {\n  [KEY]() {}\n}",
+  'use-spaced.ts': "import { made } from './heir';\nimport { KEY } from './lib';\nmade\n  [KEY]();",
+  'shape.js': 'class Shape { draw() {} }\nmodule.exports = Shape;',
+  'shape-relay.js': "module.exports = require('./shape');",
+  'use-shape.js': "const Parent = require('./shape-relay');\nclass Child extends Parent { draw() {} }",
+  'script.ts': 'namespace Everywhere { export function near() {} }',
+  'use-script.ts': 'export const run = (name: keyof typeof Everywhere) => Everywhere[name]();',
   'use-alone.ts': "import { alone } from './lib';\nalone();",
 };
 

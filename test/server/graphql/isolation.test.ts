@@ -178,6 +178,7 @@ test('the queries above cover every root field that reads a graph', async () => 
     'events',
     'history',
     'ingests',
+    'loads',
     'observations',
     'projects',
     'recipe',

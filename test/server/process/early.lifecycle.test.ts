@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { deserialize } from 'node:v8';
+import { inflateSync } from 'node:zlib';
 import { afterAll, expect, test, vi } from 'vitest';
 import { storeSize } from '../../../src/store/neo4j/store-folder.ts';
 import { useLocalCli } from '../../support/cli.ts';
@@ -17,6 +19,7 @@ const FILES = {
 const repo = repository(FILES);
 const { lode, json, settings } = useLocalCli(repo.root);
 const inNeo4j = (...file) => path.join(settings.LODE_HOME, 'neo4j', ...file);
+const objects = path.join(settings.LODE_HOME, 'graphs', 'objects');
 const EARLY = { snapshot: 0, complete: false, gaps: [{ code: 'indexing' }] };
 const QUESTIONS = [
   'callers save',
@@ -74,6 +77,23 @@ test('a folder that is no checkout, or a project that is named, is not indexed b
   const plain = repository(FILES, { git: false });
   expect(await json('callers save', 1, { cwd: plain.root })).toMatchObject({ code: 'NOT_INDEXED' });
   expect(await json('callers save --project typo', 1)).toMatchObject({ code: 'NOT_INDEXED' });
+  const cwd = repository(FILES).root;
+  await json(['graphql', 'query @scope(project: "typo") { search(text: "save") { total } }'], 1, { cwd });
+  expect(await json('callers save --at 1', 1, { cwd })).toMatchObject({ code: 'NOT_INDEXED' });
+});
+
+test('remove leaves no source in the files', async () => {
+  const cwd = repository({ 'secret.ts': 'export function hidden() {}' }).root;
+  await json('index', 0, { cwd });
+  const texts = () =>
+    fs.readdirSync(objects).map((name) => deserialize(fs.readFileSync(path.join(objects, name))).text ?? []);
+  const isKept = () =>
+    texts()
+      .flat()
+      .some((text) => inflateSync(text).includes('function hidden'));
+  expect(isKept()).toBe(true);
+  await json('remove --yes', 0, { cwd });
+  await vi.waitFor(() => expect(isKept()).toBe(false), 20_000);
 });
 
 test('after a stop, questions get the answers of the newest snapshot while Neo4j starts', async () => {
@@ -100,7 +120,6 @@ test.each([
 });
 
 test('damaged files cost only a wait, and the room of what was deleted comes back', async () => {
-  const objects = path.join(settings.LODE_HOME, 'graphs', 'objects');
   for (const name of fs.readdirSync(objects)) fs.truncateSync(path.join(objects, name), 20);
   expect((await json('callers save --fresh')).total).toBe(3);
   const state = () => Promise.all(['callers save --at 2', 'search save', 'observations'].map((each) => json(each)));

@@ -145,12 +145,12 @@ test.each([
   expect(await answer).toMatchObject({ code, message: expect.stringContaining(words) });
 });
 
-test('a first index succeeds although its hint cannot be had, and so does a write with its answer', async () => {
+test('a first index gives its hint although every query runs out of time, and a write its answer', async () => {
   const project = hurried.newProject();
   const { root } = repository({ 'a.ts': 'export function save() {}' });
   const { lode } = useLocalCli(root, { LODE_URL: hurried.url(), LODE_TOKEN: hurried.token });
   const { status, stdout } = await lode(`index --project ${project}`);
-  expect([status, stdout.includes('Snapshot 1'), stdout.includes('Try')]).toEqual([0, true, false]);
+  expect([status, stdout.includes('Snapshot 1'), stdout.includes('Try')]).toEqual([0, true, true]);
   expect(await lode(`remember Kept --about save --project ${project}`)).toMatchObject({ status: 0, stderr: '' });
 });
 

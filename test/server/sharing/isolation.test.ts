@@ -74,7 +74,7 @@ test('no field gives anything of another project, however it is named', async ()
     else replies.push(await api.post(`mutation ${body}`, {}, { project: ours.project }));
     for (const reply of replies) {
       expectNothingOfTheirs(told(reply));
-      if (!['projects', 'ingests', 'embeddings', 'caller'].includes(name))
+      if (!['projects', 'ingests', 'loads', 'embeddings', 'caller'].includes(name))
         expect(reply.errors?.[0].extensions.code, name).toBe('FORBIDDEN');
     }
   }

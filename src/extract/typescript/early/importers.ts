@@ -2,6 +2,7 @@ import path from 'node:path';
 import { append } from '../../../core/collections.ts';
 import type { Spellings } from '../../texts/spellings.ts';
 import type { Programs } from '../programs.ts';
+import { isModule } from '../syntax.ts';
 
 const GAP = String.raw`(?:\s|/\*[^]{0,300}?\*/|//.*)*`;
 /** It may also match in a comment or a string, which only adds an importer. */
@@ -9,6 +10,8 @@ const IMPORT = new RegExp(
   String.raw`(?:(\*)\s*(?:as\s+([^\s'"]+)\s*)?from|\bfrom|\b(?:import|require)\s*(\()|\bimport)${GAP}(['"\x60])(.+?)\4`,
   'g',
 );
+/** Only a module has one, which spares fetching its syntax. */
+const STATIC_IMPORT = /^import\s[^;'"=(]*\bfrom\s*['"]/m;
 const HAS_GLOBALS = /\bdeclare\s+(global|module)\b|\bexport\s+as\s+namespace\b|\b(globalThis|window)\.\w+\s*=[^=]/;
 
 /** One import of a script by another. Paths are from the root. */
@@ -56,8 +59,9 @@ export class Importers {
     const found = new Set(files);
     for (const file of found) {
       const text = this.spellings.text(file);
-      const isModule = /\b(import|export|exports|require)\b/.test(text);
-      if (!isModule || HAS_GLOBALS.test(text) || exposed.has(sources.absolute(file))) return undefined;
+      const name = sources.absolute(file);
+      if (HAS_GLOBALS.test(text) || exposed.has(name)) return undefined;
+      if (!STATIC_IMPORT.test(text) && !isModule(this.programs.source(name))) return undefined;
       for (const importer of this.of(file)) found.add(importer.file);
     }
     return found;

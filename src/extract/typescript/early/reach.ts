@@ -10,10 +10,10 @@ import { Importers } from './importers.ts';
 const K = ts.SyntaxKind;
 
 /** The edges that come only from where a name is written. */
-const SPELLED: readonly EdgeType[] = ['extends', 'implements', 'overrides', 'uses_trait', 'type_hint'];
+const SPELLED: readonly EdgeType[] = ['extends', 'implements', 'uses_trait', 'type_hint'];
 
 /** What a file must hold to use a symbol without spelling it. */
-const COMPUTED_KEY = /[\w$)\].!>]\[\s*[^\s\]\d]/;
+const COMPUTED_KEY = /\[\s*[^\s\]\d]/;
 const CONSTRUCTION = /\b(new|super)\b/;
 const ANYTHING = /^/;
 
@@ -75,7 +75,8 @@ class Search {
     if (node.detail === 'constructor') this.unspelledUse = CONSTRUCTION;
     else if (node.name === 'default') this.addDefault(file);
     else this.addName(node.name);
-    if (isRough || types.every((type) => SPELLED.includes(type))) return found;
+    const isSpelled = this.unspelledUse !== ANYTHING && types.every((type) => SPELLED.includes(type));
+    if (isRough || isSpelled) return found;
 
     if (node.kind !== 'Interface' && (!isMember || this.names.size > 1)) this.followModules();
     // An object that is passed on implements a member of the same name, and a value's type is inferred.

@@ -1,10 +1,10 @@
 import { errorCode, LodeError } from '../../../core/errors.ts';
 import type { Meta, QueryObservationsArgs } from '../../../core/generated/answers.ts';
 import { type Page, pageOf } from '../../../core/page.ts';
-import { filesOf, OBSERVATION_TYPES, type Observation } from '../../../core/records/memory.ts';
+import { filesOf, mayConcern, OBSERVATION_TYPES, type Observation } from '../../../core/records/memory.ts';
 import { checkNewObservation } from '../../../knowledge/memory/new-observation.ts';
 import { forget, noSuchObservation, remember } from '../../../knowledge/memory/observations.ts';
-import { concerns, type JudgedObservation, mayConcern, subjectsOf } from '../../../knowledge/memory/subjects.ts';
+import { concerns, type JudgedObservation, subjectsOf } from '../../../knowledge/memory/subjects.ts';
 import { findSymbol } from '../../../query/lookup.ts';
 import { isoTime } from '../../../query/moment.ts';
 import { pathFilter } from '../../../query/path-filter.ts';
