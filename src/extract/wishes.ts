@@ -55,6 +55,10 @@ export class Wishes {
     return work().finally(() => Atomics.sub(this.asking, 0, 1));
   }
 
+  get isAsking(): boolean {
+    return Atomics.load(this.asking, 0) > 0;
+  }
+
   /** For a run that is about to start. */
   connect(): WishLine {
     const { port1, port2 } = new MessageChannel();

@@ -28,9 +28,8 @@ export function recordComputed(
       const keyType = yield* checker.getTypeAtLocation.gen(key);
       if (keyType.flags & TypeFlags.Number) return;
       const object = yield* checker.getNonNullableType.gen(yield* checker.getTypeAtLocation.gen(access.expression));
-      const choices = keyType.isUnionType() ? yield* keyType.getTypes.gen() : [keyType];
-      const names = choices.map(nameOfKey);
-      const isNamed = names.length <= MAX_MEMBERS && names.every((name) => name !== undefined);
+      const names = yield* namesOfKey(keyType);
+      const isNamed = names !== undefined;
       if (object.flags & TypeFlags.Any) {
         if (isNamed) for (const name of names) context.use(owner, { nodes: [], unknown: spelled(name) }, key, role);
         else if (role === 'call') context.use(owner, { nodes: [], unknown: ANY_NAME }, key, role);
@@ -55,6 +54,12 @@ export function recordComputed(
       }
     })(),
   );
+}
+
+/** The members that a key of this type names. Undefined if it could be any. */
+export function* namesOfKey(type: Type): APIRequestGenerator<string[] | undefined> {
+  const names = (type.isUnionType() ? yield* type.getTypes.gen() : [type]).map(nameOfKey);
+  return names.length <= MAX_MEMBERS && names.every((name) => name !== undefined) ? names : undefined;
 }
 
 function nameOfKey(type: Type): string | undefined {

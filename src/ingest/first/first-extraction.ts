@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LodeError } from '../../core/errors.ts';
 import type { GraphParts } from '../../core/graph/parts.ts';
+import { hasFewCores } from '../../core/host/cores.ts';
 import type { Extracted, ExtractedFile } from '../../extract/thread.ts';
 import { type Grant, type Wish, Wishes } from '../../extract/wishes.ts';
 import type { GraphFiles } from '../../store/files/graph-files.ts';
@@ -66,7 +67,8 @@ export class FirstExtraction {
     // A Map's iterator also gives what is added later, unless it has come to the end.
     const files = saved.keys.entries();
     for (let taken = 0; taken < saved.keys.size || !this.isOver; ) {
-      if (taken < saved.keys.size) {
+      const givesWay = !this.isOver && this.wishes.isAsking && hasFewCores();
+      if (taken < saved.keys.size && !givesWay) {
         const [path, digest] = files.next().value as [string, string];
         taken++;
         await take({ path, digest, isWhole: true, parts: saved.whole(path) });

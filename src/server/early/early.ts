@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import path from 'node:path';
@@ -17,6 +18,9 @@ import type { Names } from './views.ts';
 
 /** An extraction that began for `lode index` is given up if that command has not gone on by then. */
 const ADOPTION_MS = 60_000;
+/** How soon the client that launched a service asks, and how long its answer may keep the rest of the start waiting. */
+const FIRST_QUESTION_MS = 250;
+const FIRST_ANSWER_MS = 8000;
 
 /** What the service gives for it. */
 export interface EarlyHost {
@@ -34,6 +38,7 @@ export class Early {
   /** By root, the first indexes that questions have started. */
   private readonly indexing = new Map<string, Promise<void>>();
   private readonly answering = new Set<Promise<unknown>>();
+  private readonly events = new EventEmitter();
   private hadStore: boolean;
 
   constructor(private readonly host: EarlyHost) {
@@ -41,14 +46,16 @@ export class Early {
     this.hadStore = hasStore(path.join(host.home, 'neo4j'));
   }
 
-  /** Resolves when the questions that are being answered have been, or after `ms`. */
-  async answered(ms: number): Promise<void> {
-    await within(ms, Promise.allSettled(this.answering));
+  /** Resolves once the question that started the service has been answered, if there is one and it is quick. */
+  async firstAnswered(): Promise<void> {
+    await within(FIRST_QUESTION_MS, once(this.events, 'request'));
+    await within(FIRST_ANSWER_MS, Promise.allSettled(this.answering));
   }
 
   /** `POST /extract`: begins to extract a folder that is about to be indexed, if it is new to this home. */
   extractAhead(request: IncomingMessage): void {
     const { headStart, host } = this;
+    this.events.emit('request');
     const folder = folderOf(request);
     if (!folder || this.seemsIndexed(folder.root)) return;
     const { extraction } = headStart.begin(folder);
@@ -66,6 +73,7 @@ export class Early {
     const reading = questionOf(request);
     const asking = reading.then((question) => question && this.ask(question, folder));
     this.answering.add(asking);
+    this.events.emit('request');
     const reply = await asking.finally(() => this.answering.delete(asking));
     if (reply || isOnlyEarly) return reply;
     const question = await reading;

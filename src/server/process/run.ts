@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { LodeError, messageOf } from '../../core/errors.ts';
+import { hasFewCores } from '../../core/host/cores.ts';
 import { lodeCache, lodeHome } from '../../core/host/home.ts';
 import { type Lock, lockHolder, tryLock } from '../../core/host/lock.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
@@ -68,9 +68,6 @@ export interface RunningService {
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const APP_CLOSE_TIMEOUT_MS = 10_000;
-/** How soon the client that launched a service asks, and how long its answer may keep the rest of the start waiting. */
-const FIRST_QUESTION_MS = 250;
-const EARLY_ANSWER_MS = 3000;
 /** An install writes the package's own files before those that it depends on. */
 const INSTALL_MS = 60_000;
 
@@ -184,12 +181,12 @@ class Service {
     this.log('Listening', { url: urlOf(record), host, pid: record.pid });
 
     // The app is slow to import, so that goes on while Neo4j starts. It would hold up the question that started the service.
-    const appModule = sleep(record.database ? 0 : FIRST_QUESTION_MS)
-      .then(() => early.answered(EARLY_ANSWER_MS))
-      .then(() => import('../app.ts'));
+    const answered = record.database ? Promise.resolve() : Promise.race([early.firstAnswered(), this.ended]);
+    const appModule = answered.then(() => import('../app.ts'));
     appModule.catch((error) => this.ending.abort(error));
     const place = { home, cache: lodeCache(env), env };
-    this.database = await openDatabase({ ...place, signal, onProgress: this.onDatabaseProgress });
+    const turn = hasFewCores() ? answered : undefined;
+    this.database = await openDatabase({ ...place, signal, onProgress: this.onDatabaseProgress }, turn);
     if (this.database.disk) this.compactor = new Compactor(this.database, place, this.logFault);
     record.browserUrl = this.database.browserUrl;
 

@@ -5,8 +5,8 @@ import { install } from './install.ts';
 import { stopLeftoverJvm } from './leftover.ts';
 import { startManaged } from './managed.ts';
 
-/** The server that `NEO4J_URI` names, else a private Neo4j that is installed if need be, started, and kept running. */
-export async function openDatabase(options: DatabaseOptions): Promise<Database> {
+/** The server that `NEO4J_URI` names, else a private Neo4j that is installed if need be, started, and kept running. Only its start waits for its `turn`. */
+export async function openDatabase(options: DatabaseOptions, turn?: Promise<void>): Promise<Database> {
   const { home, cache, env, settings = {}, onProgress = () => {}, signal = new AbortController().signal } = options;
   const connection = externalConnection(env);
   if (connection) return { connection, browserUrl: null, ready: async () => {}, stop: async () => {} };
@@ -17,5 +17,7 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
   const disk = new Disk(home, setting('LODE_DISK_RESERVE', env));
   const { java, jars } = await install(context);
   await stopLeftoverJvm(home);
+  await turn;
+  signal.throwIfAborted();
   return startManaged(context, { java, jars, memory, disk });
 }

@@ -92,6 +92,28 @@ test.each([
   expect(foreign.length).toBeGreaterThan(10);
 });
 
+test('a computed key costs its file only if it could pick the member, and a global only its programs', async () => {
+  const { nodes, found } = await reachIn({
+    'lib/tsconfig.json': '{}',
+    'lib/lib.ts': 'export class Cache { save() {} }\nexport const other = { load() {} };\nexport function run() {}',
+    'lib/picks.ts': "import { Cache } from './lib';\nexport const f = (key: keyof Cache) => new Cache()[key]();",
+    'lib/not.ts':
+      "import { other } from './lib';\nexport const f = (key: string, all = [1]) => other[key](all[key.length]);",
+    'demo/tsconfig.json': '{}',
+    'demo/main.ts': "import * as lib from '../lib/lib';\ndeclare global { const all: typeof lib }",
+    'demo/page.ts': 'export const f = (key: keyof typeof all) => all[key];',
+  });
+  const users = (name) =>
+    [
+      ...found(
+        [...nodes.values()].find((node) => node.name === name),
+        ['uses'],
+      ),
+    ].sort();
+  expect(users('save')).toEqual(['lib/lib.ts', 'lib/picks.ts']);
+  expect(users('run')).toEqual(['demo/page.ts', 'lib/lib.ts']);
+});
+
 test('a function that keeps its name costs only the files that spell it', async () => {
   const { 'use-lazy.ts': _, ...files } = UNSPELLED;
   const { nodes, found } = await reachIn(files);

@@ -12,6 +12,8 @@ const IMPORT = new RegExp(
 );
 /** Only a module has one, which spares fetching its syntax. */
 const STATIC_IMPORT = /^import\s[^;'"=(]*\bfrom\s*['"]/m;
+const REFERENCE = /^\/\/\/\s*<reference\s+path\s*=\s*['"](.+?)['"]/gm;
+const DECLARATIONS = /\.d\.[cm]?ts$/;
 const HAS_GLOBALS = /\bdeclare\s+(global|module)\b|\bexport\s+as\s+namespace\b|\b(globalThis|window)\.\w+\s*=[^=]/;
 
 /** One import of a script by another. Paths are from the root. */
@@ -35,6 +37,8 @@ export class Importers {
     const { sources, layout } = programs;
     for (const name of sources.scripts) {
       const file = sources.relative(name);
+      for (const [, specifier = ''] of spellings.text(file).matchAll(REFERENCE))
+        append(this.imports, path.posix.join(path.posix.dirname(file), specifier), { file, specifier, form: 'names' });
       for (const [, star, namespace, load, , specifier = ''] of spellings.text(file).matchAll(IMPORT)) {
         const form = namespace ? 'namespace' : star ? 'star' : load ? 'load' : 'names';
         for (const mode of programs.modesOf(specifier, name)) {
@@ -54,15 +58,26 @@ export class Importers {
 
   /** The scripts that can have a type from one of these, themselves included. Undefined means all. */
   seeing(files: Iterable<string>): Set<string> | undefined {
-    const { sources, exposed } = this.programs;
+    const { sources, exposed, layout } = this.programs;
+    const unreached = new Set(layout.groups);
     // A Set's loop also visits what is added during it.
     const found = new Set(files);
     for (const file of found) {
       const text = this.spellings.text(file);
       const name = sources.absolute(file);
-      if (HAS_GLOBALS.test(text) || exposed.has(name)) return undefined;
-      if (!STATIC_IMPORT.test(text) && !isModule(this.programs.source(name))) return undefined;
+      if (exposed.has(name) || !(STATIC_IMPORT.test(text) || isModule(this.programs.source(name)))) return undefined;
       for (const importer of this.of(file)) found.add(importer.file);
+      if (unreached.size === 0 || !HAS_GLOBALS.test(text)) continue;
+
+      // Its globals are in each program that reads it. A tsconfig may name a declaration file among its `types`.
+      const readers = new Set([file]);
+      for (const each of readers) for (const importer of this.of(each)) readers.add(importer.file);
+      if ([...readers].some((each) => DECLARATIONS.test(each) || exposed.has(sources.absolute(each)))) return undefined;
+      for (const group of unreached) {
+        if (!group.roots.some((root) => readers.has(sources.relative(root)))) continue;
+        unreached.delete(group);
+        for (const each of group.files) found.add(sources.relative(each));
+      }
     }
     return found;
   }

@@ -20,7 +20,7 @@ export function* inWishedOrder(
   wishes: WishSource,
 ): Generator<string> {
   const { sources, layout } = programs;
-  const reach = once(() => new Reach(programs));
+  const reach = once(() => new Reach(programs, (name) => !left.has(name)));
   const packages = layout.workspace.folders();
   // Programs are opened and closed, so each one's files stay together.
   const byProgram = (files: Iterable<string>): string[] =>

@@ -1,11 +1,12 @@
 import * as ts from 'typescript/ast';
-import { once } from '../../../core/collections.ts';
+import { once, remembered } from '../../../core/collections.ts';
 import type { EdgeType, GraphNode } from '../../../core/graph/model.ts';
 import { Spellings } from '../../texts/spellings.ts';
 import type { Pointing } from '../../wishes.ts';
 import type { Programs } from '../programs.ts';
 import { hasModifier, isAssignment, nameText, referringName, requiredSpecifier, wrapped } from '../syntax.ts';
 import { Importers } from './importers.ts';
+import { COMPUTED_KEY, pickedNames } from './picks.ts';
 
 const K = ts.SyntaxKind;
 
@@ -13,7 +14,6 @@ const K = ts.SyntaxKind;
 const SPELLED: readonly EdgeType[] = ['extends', 'implements', 'uses_trait', 'type_hint'];
 
 /** What a file must hold to use a symbol without spelling it. */
-const COMPUTED_KEY = /\[\s*[^\s\]\d]/;
 const CONSTRUCTION = /\b(new|super)\b/;
 const ANYTHING = /^/;
 
@@ -29,7 +29,13 @@ export class Reach {
   readonly scripts: string[];
   readonly importers: () => Importers;
 
-  constructor(readonly programs: Programs) {
+  private readonly picks = new Map<string, Set<string>>();
+
+  constructor(
+    readonly programs: Programs,
+    /** Whether a script needs no closer look, as it has been extracted. */
+    private readonly isDone: (name: string) => boolean = () => false,
+  ) {
     const { sources } = programs;
     this.spellings = new Spellings(sources.root);
     this.scripts = sources.scripts.map((name) => sources.relative(name));
@@ -46,6 +52,22 @@ export class Reach {
         .flatMap((each) => (pointing.isRough && each.form === 'names' ? [] : each.file));
     if (kind === 'Argument') return [file];
     return new Search(this, node, file).run(pointing);
+  }
+
+  /** Those of these scripts in which a computed key could stand for one of these names. */
+  picking(files: readonly string[], names: readonly string[]): string[] {
+    const { programs, picks } = this;
+    const { sources, layout } = programs;
+    // Programs are opened and closed, so each one's files stay together.
+    const inOrder = files
+      .map((file) => sources.absolute(file))
+      .sort((a, b) => layout.groupOf(a).index - layout.groupOf(b).index);
+    const picksOne = (name: string): boolean => {
+      const picked = remembered(picks, name, () => pickedNames(programs.programOf(name), name));
+      programs.trim();
+      return names.some((each) => picked.has(each));
+    };
+    return inOrder.filter((name) => this.isDone(name) || picksOne(name)).map((name) => sources.relative(name));
   }
 }
 
@@ -82,9 +104,11 @@ class Search {
     // An object that is passed on implements a member of the same name, and a value's type is inferred.
     if ((isMember && this.declaredMembers > 1) || types.includes('type_of')) this.unspelledUse = ANYTHING;
     if (types.includes('type_of')) holders.add(file);
-    for (const other of holders.size > 0 ? (reach.importers().seeing(holders) ?? reach.scripts) : [])
-      if (this.unspelledUse.test(reach.spellings.text(other))) found.add(other);
-    return found;
+    const seeing = holders.size > 0 ? [...(reach.importers().seeing(holders) ?? reach.scripts)] : [];
+    const others = seeing.filter((other) => !found.has(other) && this.unspelledUse.test(reach.spellings.text(other)));
+    // A name in brackets is that of a key, which the checker calls otherwise.
+    const isByName = this.unspelledUse === COMPUTED_KEY && !node.name.startsWith('[');
+    return [...found, ...(isByName ? reach.picking(others, [...this.names]) : others)];
   }
 
   private addName(name: string): void {
