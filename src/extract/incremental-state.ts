@@ -6,6 +6,7 @@ import { compareText } from '../core/collections.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import { digest } from '../core/graph/ids.ts';
 import type { FileGraph, NodeId } from '../core/graph/model.ts';
+import { packageFile } from '../core/host/package.ts';
 import type { LanguageState } from './indexers/extract.ts';
 import type { ScriptState } from './typescript/incremental/state.ts';
 
@@ -71,7 +72,7 @@ function extractorVersion(): string {
     [
       createRequire(import.meta.url)('typescript/package.json').version,
       ...['core', 'workspace', 'extract']
-        .map((name) => new URL(`../${name}/`, import.meta.url))
+        .map((name) => packageFile(`dist/${name}/`))
         .flatMap((folder) =>
           readdirSync(folder, { recursive: true, encoding: 'utf8' })
             .filter((file) => file.endsWith('.js'))
