@@ -66,6 +66,8 @@ const LACKING = {
   ...(!(LARGE && APPLICATION) && { large: 'Set LODE_BENCH_LARGE and LODE_BENCH_APPLICATION to two git checkouts.' }),
 };
 
+// Each service has a handler of its own for the exit.
+process.setMaxListeners(0);
 // Exiting runs the handlers that stop the service and delete the temporary folders.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(2));
 

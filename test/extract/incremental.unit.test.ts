@@ -343,6 +343,51 @@ test('a type that only a stricter package infers differently is followed there',
   ]);
 });
 
+describe('in a workspace of many programs', () => {
+  const TARGETS = ['es2017', 'es2018', 'es2019', 'es2021', 'es2022'];
+  const users = Object.fromEntries(
+    TARGETS.flatMap((target) => [
+      [`${target}/tsconfig.json`, { compilerOptions: { target, strict: true } }],
+      [`${target}/main.ts`, "import { make } from '../lib';\nmake().run();"],
+    ]),
+  );
+  const global = {
+    'global.ts': "import { make } from './lib';\ndeclare global { const made: ReturnType<typeof make> }",
+  };
+
+  test('they are asked about an inferred type, if assuming a change would reach every file', async () => {
+    const before = { ...users, ...global, ...lib('export function make() { return new A() }') };
+    expect(await extractedAfter(before, lib('export function make() { other(); return new A() }'))).toEqual([
+      'part of lib.ts',
+    ]);
+    expect(await extractedAfter(before, lib('export function make() { return new B() }'))).toContain('es2022/main.ts');
+  });
+
+  test('none is asked about a function that returns nothing', async () => {
+    const version = (body) => lib(`export function make() { ${body} }`);
+    expect(await extractedAfter({ ...users, ...version('') }, version('other()'))).toEqual(['part of lib.ts']);
+  });
+});
+
+test('a component whose JSX has no types keeps its type through an edit', async () => {
+  const version = (body) => ({ 'page.tsx': `export const Page = () => { ${body}; return (<p />) }` });
+  const files = { ...lib(''), 'app.ts': "import { Page } from './page';\nPage();", ...version('') };
+  expect(await extractedAfter(files, version('Math.random()'))).toEqual(['page.tsx']);
+});
+
+test('packages share a program only while their declaration files declare nothing', async () => {
+  const files = Object.fromEntries(
+    ['one', 'two'].flatMap((name) => [
+      [`${name}/tsconfig.json`, {}],
+      [`${name}/env.d.ts`, '/// <reference types="vite/client" />\n'],
+      [`${name}/main.ts`, 'export const result = secret();'],
+    ]),
+  );
+  // The result must be that of a clean run, in which only `one` knows the name.
+  const declared = { 'one/env.d.ts': `${files['one/env.d.ts']}declare function secret(): void;` };
+  expect(await extractedAfter({ ...lib(''), ...files }, declared)).toContain('one/main.ts');
+});
+
 test("a symbol that is a key of an unknown object is kept by its own name, and not the checker's", async () => {
   const text = 'export const key = Symbol();\nexport function f(it: any) { return it[key] }';
   await check({ 'a.ts': text }, 'a.ts:f -reads-> ?[key]');

@@ -6,6 +6,7 @@ import { SAVED, stampsOf } from '../../workspace/files/changes.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { Assistants, type ExtractedScript } from './assistants.ts';
 import { borrowedFileSystem } from './borrowed.ts';
+import { isDeclarationFile } from './configs.ts';
 import { decodingFileSystem, needsDecoding } from './decoding.ts';
 import { inWishedOrder, type WishSource } from './early/order.ts';
 import { extractFile, missingDependencies } from './file.ts';
@@ -83,8 +84,10 @@ export class Compiler {
   /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */
   *extract(tree: SourceTree, earlier?: ScriptEdits, wishes?: WishSource): Generator<FileGraph, ScriptSummary> {
     const since = earlier && areUnlistedInputsUnchanged(earlier.scriptState, tree.root) ? earlier : undefined;
-    const isListedAsBefore = since !== undefined && tree.listedAt === this.listedAt;
-    const layout = (isListedAsBefore && this.programs?.layout) || new Layout(this.api, this.lookups, tree);
+    // What a declaration file says decides which configs share a program.
+    const isAsBefore =
+      since !== undefined && tree.listedAt === this.listedAt && ![...since.edited.keys()].some(isDeclarationFile);
+    const layout = (isAsBefore && this.programs?.layout) || new Layout(this.api, this.lookups, tree);
     this.listedAt = tree.listedAt;
     const dependencies = new Map(since?.scriptState.files);
     const changes =

@@ -107,7 +107,7 @@ function readConfig(api: API, sources: Sources, name: string, gaps: Gap[]): { co
     folder,
     options: modernOptions(options, folder),
     // Generated declarations are often ignored by git and still needed to check the rest.
-    roots: fileNames.filter((root) => sources.has(root) || /\.d\.[cm]?ts$/.test(root)),
+    roots: fileNames.filter((root) => sources.has(root) || isDeclarationFile(root)),
     files: [],
     outDirs: [options.outDir, options.declarationDir].filter((dir) => dir !== undefined),
     rootDir: options.rootDir,
@@ -143,4 +143,8 @@ function modernOptions(written: CompilerOptions, folder: string): Options {
     noResolve: false,
     noEmit: true,
   };
+}
+
+export function isDeclarationFile(file: string): boolean {
+  return /\.d\.[cm]?ts$/.test(file);
 }

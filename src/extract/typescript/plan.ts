@@ -1,10 +1,16 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../core/errors.ts';
 import { type BorrowedPackages, inLender } from '../../workspace/files/installed.ts';
-import type { Config } from './configs.ts';
+import { type Config, isDeclarationFile } from './configs.ts';
+import { packageName } from './workspace.ts';
 
 /** Bounds a program's memory, unless one config alone has more. */
 const MAX_MERGED_FILES = 2000;
+
+/** The lines of a file such as `vite-env.d.ts`, which only brings in the types of packages. */
+const COMMENT = /^(\/\/(?!\/).*)?$/;
+const LOADS_PACKAGE = /^(import\s*['"][\w@][^'"]*['"];?|\/\/\/\s*<reference\s+types=['"][\w@][^'"]*['"]\s*\/>)$/;
 
 /** Options that say where files are found or written. Imports are resolved by each file's own config anyway. */
 const PLACES = new Set([
@@ -38,16 +44,20 @@ export function planPrograms(configs: readonly Config[], borrowed: BorrowedPacka
   return programs;
 }
 
-/** Equal for configs with the same options and global types. One with declaration files has globals of its own. */
+/** Equal for configs with the same options and global types. One whose declaration files declare anything has globals of its own. */
 function environmentOf({ options, roots, folder }: Config, borrowed: BorrowedPackages | undefined): string | undefined {
-  if (roots.some((root) => /\.d\.[cm]?ts$/.test(root)) || options.types?.some((name) => name.startsWith('.')))
+  const declared = roots
+    .filter(isDeclarationFile)
+    .flatMap((root) => linesOf(root).filter((line) => !COMMENT.test(line)));
+  if (!declared.every((line) => LOADS_PACKAGE.test(line)) || options.types?.some((name) => name.startsWith('.')))
     return undefined;
+  const loaded = declared.map((line) => line.split(/['"]/)[1] as string);
   const installed: string[] = [];
   for (let above = folder; above !== path.dirname(above); above = path.dirname(above)) {
     const types = inLender(borrowed, `${above}/node_modules/@types`);
     const names = [
       ...(existsSync(types) ? readdirSync(types).map((name) => `@types/${name}`) : []),
-      ...(options.types ?? []).map((name) => name.split('/', 1)[0]),
+      ...[...(options.types ?? []), ...loaded].map(packageName),
     ];
     const found = names
       .map((name) => inLender(borrowed, `${above}/node_modules/${name}`))
@@ -59,5 +69,10 @@ function environmentOf({ options, roots, folder }: Config, borrowed: BorrowedPac
       .filter(([name]) => !PLACES.has(name))
       .sort(),
     [...new Set(installed)].sort(),
+    [...new Set(declared)].sort(),
   ]);
+}
+
+function linesOf(file: string): string[] {
+  return (attempt(() => readFileSync(file, 'utf8')) ?? '?').split('\n').map((line) => line.trim());
 }

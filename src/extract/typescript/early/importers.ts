@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { append } from '../../../core/collections.ts';
 import type { Spellings } from '../../texts/spellings.ts';
+import { isDeclarationFile } from '../configs.ts';
 import type { Programs } from '../programs.ts';
 import { isModule } from '../syntax.ts';
 
@@ -13,7 +14,6 @@ const IMPORT = new RegExp(
 /** Only a module has one, which spares fetching its syntax. */
 const STATIC_IMPORT = /^import\s[^;'"=(]*\bfrom\s*['"]/m;
 const REFERENCE = /^\/\/\/\s*<reference\s+path\s*=\s*['"](.+?)['"]/gm;
-const DECLARATIONS = /\.d\.[cm]?ts$/;
 const HAS_GLOBALS = /\bdeclare\s+(global|module)\b|\bexport\s+as\s+namespace\b|\b(globalThis|window)\.\w+\s*=[^=]/;
 
 /** One import of a script by another. Paths are from the root. */
@@ -72,7 +72,7 @@ export class Importers {
       // Its globals are in each program that reads it. A tsconfig may name a declaration file among its `types`.
       const readers = new Set([file]);
       for (const each of readers) for (const importer of this.of(each)) readers.add(importer.file);
-      if ([...readers].some((each) => DECLARATIONS.test(each) || exposed.has(sources.absolute(each)))) return undefined;
+      if ([...readers].some((each) => isDeclarationFile(each) || exposed.has(sources.absolute(each)))) return undefined;
       for (const group of unreached) {
         if (!group.roots.some((root) => readers.has(sources.relative(root)))) continue;
         unreached.delete(group);

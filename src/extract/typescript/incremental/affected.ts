@@ -6,15 +6,17 @@ import type { Changes } from './changes.ts';
 import { type Dependencies, dependenciesOf } from './dependencies.ts';
 import { compareVersions, type Edit } from './edit.ts';
 import { NameDependencies } from './name-dependencies.ts';
-import { EXPORTS, moduleName } from './names.ts';
-import { Propagation } from './propagation.ts';
+import { EXPORTS, moduleName, type Name } from './names.ts';
+import { type ImportGraph, Propagation } from './propagation.ts';
 
-/** With more programs than this to ask whether a type has changed, it is quicker to assume so. */
-const MAX_ASKED = 3;
+/** Asking a program whether a type has changed takes about as long as extracting this many files. */
+const FILES_PER_QUESTION = 4;
+const FEW_QUESTIONS = 3;
 
 /** Finds the files whose graphs a set of changes can affect. It errs only towards too many. */
 export class Affected {
   private readonly importers = new Map<string, { file: string; specifier: string }[]>();
+  private readonly graph: ImportGraph;
   private readonly propagation: Propagation;
   /** The files that have come, gone, or import other files than they did, any of which can bring globals into a program. */
   private readonly withOtherImports = new Set<string>();
@@ -29,7 +31,7 @@ export class Affected {
     private readonly exposed: ReadonlySet<string>,
   ) {
     const { sources } = programs;
-    this.propagation = new Propagation({
+    this.graph = {
       namesOf(file) {
         const name = sources.absolute(file);
         const names =
@@ -41,7 +43,8 @@ export class Affected {
       isExposed: (file) => this.isExposed(file),
       has: (file) => dependencies.has(file),
       size: sources.scripts.length,
-    });
+    };
+    this.propagation = new Propagation(this.graph);
   }
 
   /**
@@ -132,17 +135,21 @@ export class Affected {
           this.untouched.set(file, edit.untouched);
           // A program with other options may infer another type from the same body.
           const others = edit.isInferred ? [...this.holdersOf([file])].filter((index) => index !== group.index) : [];
-          if (others.length <= MAX_ASKED)
-            for (const index of others) append(elsewhere, layout.groups[index] as Group, [name, text]);
-          else
-            this.recordEdit(file, {
-              changed: edit.equivalent.flatMap(({ defines }) => defines),
-              isGlobal: edit.equivalent.some((each) => each.isGlobal),
-            });
+          if (others.length === 0) continue;
+          const changed = edit.equivalent.flatMap(({ defines }) => defines);
+          const isGlobal = edit.equivalent.some((each) => each.isGlobal);
+          if (
+            others.length > FEW_QUESTIONS &&
+            !isGlobal &&
+            this.reachesFew(file, changed, others.length * FILES_PER_QUESTION)
+          )
+            this.recordEdit(file, { changed, isGlobal });
+          else for (const index of others) append(elsewhere, layout.groups[index] as Group, [name, text]);
         }
       });
     }
     for (const [group, foreign] of propagation.isEverywhere ? [] : elsewhere) {
+      programs.trim();
       const now = programs.of(group);
       const held = foreign.filter(([name]) => now.has(name));
       if (held.length === 0) continue;
@@ -153,6 +160,14 @@ export class Affected {
         }
       });
     }
+  }
+
+  /** Whether it is cheap to assume that these names have changed. */
+  private reachesFew(file: string, names: readonly Name[], limit: number): boolean {
+    const trial = new Propagation(this.graph, limit);
+    for (const name of names) trial.add(file, name);
+    trial.run();
+    return !trial.isEverywhere;
   }
 
   private recordEdit(file: string, { changed, isGlobal }: Pick<Edit, 'changed' | 'isGlobal'>): void {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { hashOf } from '../../../workspace/files/changes.ts';
 import type { Layout } from '../layout.ts';
+import type { Request } from '../modules.ts';
 import { type Dependencies, type Import, rerouted } from './dependencies.ts';
 import type { ScriptState } from './state.ts';
 
@@ -23,7 +24,18 @@ export function changesOf(
   const added = sources.scripts.map((name) => sources.relative(name)).filter((file) => !dependencies.has(file));
   const removed = [...dependencies.keys()].filter((file) => !sources.has(sources.absolute(file)));
   // Any import can be led astray by a file that comes or goes. One that failed may also find a file that git ignores.
-  const mayDiffer = (to: string): boolean => to === '' || added.length + removed.length > 0;
+  // A library is found only once it is installed, and then everything is read again.
+  const mayDiffer = ([specifier, , to]: Import): boolean =>
+    added.length + removed.length > 0 || (to === '' && layout.workspace.libraryOf(specifier) === undefined);
+  // One trip for each program, after which the layout knows the answers.
+  for (const { files, resolveAll } of layout.groups)
+    resolveAll(
+      files.flatMap((name) =>
+        (dependencies.get(sources.relative(name))?.imports ?? [])
+          .filter(mayDiffer)
+          .map(([specifier, mode]): Request => [specifier, path.posix.dirname(name), mode ?? undefined]),
+      ),
+    );
   const moved = new Map<string, Import[]>();
   for (const [file, { imports }] of dependencies) {
     const name = sources.absolute(file);

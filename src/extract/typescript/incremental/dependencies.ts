@@ -57,12 +57,12 @@ export function rerouted(
   layout: Layout,
   script: string,
   imports: readonly Import[],
-  which: (to: string) => boolean,
+  which: (each: Import) => boolean,
 ): Import[] {
   return imports.map(([specifier, mode, to]) => [
     specifier,
     mode,
-    which(to) ? destination(layout, script, specifier, mode ?? undefined) : to,
+    which([specifier, mode, to]) ? destination(layout, script, specifier, mode ?? undefined) : to,
   ]);
 }
 

@@ -5,7 +5,7 @@ import type { Outline } from '../outline.ts';
 import type { CheckedProgram } from '../program.ts';
 import { type Callable, hasModifier, indexOf, isInJavaScript, isModule } from '../syntax.ts';
 import { aliasesOf } from './aliases.ts';
-import { fingerprintOf } from './fingerprint.ts';
+import { fingerprintOf, resultsOf } from './fingerprint.ts';
 import { EXPORTS, type Name } from './names.ts';
 import {
   assignedIn,
@@ -172,7 +172,8 @@ function meansTheSame(
     if (ts.isConstructorDeclaration(callable)) continue;
     const returned = fingerprintOf(after.program, callable);
     if (returned === undefined || returned !== fingerprintOf(before.program, earlier)) return false;
-    sameness = 'as inferred';
+    // If it gives nothing, no program's options have a say in its type.
+    if (resultsOf(earlier).length + resultsOf(callable).length > 0) sameness = 'as inferred';
   }
   return sameness;
 }

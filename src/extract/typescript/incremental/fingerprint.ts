@@ -16,6 +16,8 @@ import { Targets } from '../targets.ts';
 /** Past this many types, extracting the function's dependents again is the cheaper way to know. */
 const MAX_TYPES = 400;
 const NAMED = SymbolFlags.Class | SymbolFlags.Interface | SymbolFlags.Enum | SymbolFlags.ValueModule;
+const K = ts.SyntaxKind;
+const MARKUP = new Set([K.JsxElement, K.JsxSelfClosingElement, K.JsxFragment, K.NullKeyword]);
 
 class Indescribable extends Error {}
 
@@ -33,7 +35,7 @@ export function fingerprintOf(program: CheckedProgram, callable: Callable): stri
   const signature = checker.getSignatureFromDeclaration(callable);
   const returned = signature.getReturnType();
   // Functions that are inferred from each other in a circle all return `any`, and the edit may have closed one.
-  if (returned.flags & TypeFlags.Any) return undefined;
+  if (returned.flags & TypeFlags.Any && !resultsOf(callable).every(isMarkup)) return undefined;
   try {
     const structure = new Describer(program).result(signature);
     return `${structure} ${checker.typeToString(returned, undefined, TypeFormatFlags.NoTruncation)}`;
@@ -41,6 +43,25 @@ export function fingerprintOf(program: CheckedProgram, callable: Callable): stri
     if (error instanceof Indescribable) return undefined;
     throw error;
   }
+}
+
+/** What a function returns and yields. */
+export function resultsOf({ body }: Callable): ts.Node[] {
+  const results: ts.Node[] = [];
+  const visit = (node: ts.Node): void => {
+    if (ts.isYieldExpression(node)) results.push(node);
+    else if (ts.isReturnStatement(node) && node.expression) results.push(node.expression);
+    if (!isCallable(node)) node.forEachChild(visit);
+  };
+  if (body && !ts.isBlock(body)) return [body];
+  body?.forEachChild(visit);
+  return results;
+}
+
+/** JSX is `any` where its library is not installed, whatever it holds, so it closes no circle. */
+function isMarkup(node: ts.Node): boolean {
+  if (ts.isParenthesizedExpression(node)) return isMarkup(node.expression);
+  return MARKUP.has(node.kind);
 }
 
 class Describer {

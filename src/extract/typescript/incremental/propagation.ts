@@ -27,7 +27,11 @@ export class Propagation {
   private readonly pending: [string, Name][] = [];
   private readonly former = new Map<string, Definition[]>();
 
-  constructor(private readonly graph: ImportGraph) {}
+  constructor(
+    private readonly graph: ImportGraph,
+    /** A change that reaches more files than this counts as global. */
+    private readonly limit = Math.max(FEW, MOST * graph.size),
+  ) {}
 
   add(file: string, name: Name): void {
     const known = this.changed.get(file) ?? new Set<Name>();
@@ -42,12 +46,12 @@ export class Propagation {
   }
 
   run(): void {
-    const { graph, reached } = this;
+    const { reached } = this;
     for (let next = this.pending.pop(); next && !this.isEverywhere; next = this.pending.pop()) {
       const [file, name] = next;
       if (rootOf(name) === EXPORTS) this.followToImporters(file, name);
       else this.followInFile(file, name);
-      this.isEverywhere ||= reached.size > Math.max(FEW, MOST * graph.size);
+      this.isEverywhere ||= reached.size > this.limit;
     }
   }
 
