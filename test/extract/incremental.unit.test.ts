@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { editedProject } from '../support/edits.ts';
-import { check } from '../support/graph.ts';
+import { check, graphIn } from '../support/graph.ts';
 import { repository } from '../support/repository.ts';
 import { follow } from '../support/session.ts';
 
@@ -373,6 +373,41 @@ test('a component whose JSX has no types keeps its type through an edit', async 
   const version = (body) => ({ 'page.tsx': `export const Page = () => { ${body}; return (<p />) }` });
   const files = { ...lib(''), 'app.ts': "import { Page } from './page';\nPage();", ...version('') };
   expect(await extractedAfter(files, version('Math.random()'))).toEqual(['page.tsx']);
+});
+
+test('two applications that each declare a global of one name keep their own', async () => {
+  const app = (name, global) => ({
+    [`${name}/tsconfig.json`]: {},
+    [`${name}/main.ts`]: `export class Store { save() {} }\n${global}\nwindow.store.save();`,
+  });
+  const GLOBAL = 'declare global { interface Window { store: Store } }';
+  const repo = repository({ ...app('one', GLOBAL), ...app('two', '') });
+  const update = await follow(repo.root);
+  repo.write(app('two', GLOBAL));
+  await update();
+  const { files } = await graphIn(repo.root);
+  expect(files.map(({ targets }) => targets.filter(({ file }) => file !== null))).toEqual([[], []]);
+});
+
+test('an import of a dependency is found once a generator has written it', async () => {
+  const files = {
+    ...lib(''),
+    '.gitignore': 'generated',
+    'package.json': { dependencies: { api: '1' } },
+    'tsconfig.json': { compilerOptions: { paths: { api: ['./generated/api.ts'] } } },
+    'use.ts': "import { get } from 'api';\nget();",
+  };
+  expect(await extractedAfter(files, { 'generated/api.ts': 'export function get() {}' })).toContain('use.ts');
+});
+
+test("so are a style sheet's types", async () => {
+  const files = {
+    ...lib(''),
+    '.gitignore': '*.css.d.ts',
+    'a.css': '',
+    'use.ts': "import { title } from './a.css';\ntitle;",
+  };
+  expect(await extractedAfter(files, { 'a.css.d.ts': 'export const title: string' })).toContain('use.ts');
 });
 
 test('packages share a program only while their declaration files declare nothing', async () => {

@@ -160,7 +160,7 @@ export async function graphql(query: string, options: AskOptions & { variables?:
   const scope = options.sot === undefined ? currentScope(options) : undefined;
   const text = query === '-' ? await readInputText() : query;
   // A question may be sent twice.
-  const reply = await post(scope, text, variables, { ...options, isQuestion: !/\bmutation\b/.test(text) });
+  const reply = await post(scope, text, variables, { ...options, isQuestion: !/(^|})[ \t,]*mutation\b/m.test(text) });
   print({ json: true }, reply, () => []);
   if (reply.errors?.[0]) process.exitCode = EXIT_STATUS[errorOf(reply.errors[0]).code];
 }

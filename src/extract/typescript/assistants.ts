@@ -88,9 +88,12 @@ export class Assistants {
   }
 
   *finished(): Generator<ExtractedScript> {
-    for (const { port } of this.threads)
-      for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port))
+    for (const { port, shared } of this.threads) {
+      for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) {
+        Atomics.sub(shared, SHARED.backlog, next.message.length);
         yield JSON.parse(next.message);
+      }
+    }
   }
 
   stop(): void {

@@ -6,7 +6,6 @@ import { SAVED, stampsOf } from '../../workspace/files/changes.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { Assistants, type ExtractedScript } from './assistants.ts';
 import { borrowedFileSystem } from './borrowed.ts';
-import { isDeclarationFile } from './configs.ts';
 import { decodingFileSystem, needsDecoding } from './decoding.ts';
 import { inWishedOrder, type WishSource } from './early/order.ts';
 import { extractFile, missingDependencies } from './file.ts';
@@ -18,6 +17,7 @@ import type { ReusableStatement } from './incremental/reuse.ts';
 import { type ScriptState, ScriptStateBuilder } from './incremental/state.ts';
 import { type Group, Layout } from './layout.ts';
 import type { Outline } from './outline.ts';
+import { bearsOnPlan } from './plan.ts';
 import { CompilerProcess, type OnWait } from './process.ts';
 import type { CheckedProgram } from './program.ts';
 import { Programs } from './programs.ts';
@@ -84,9 +84,10 @@ export class Compiler {
   /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */
   *extract(tree: SourceTree, earlier?: ScriptEdits, wishes?: WishSource): Generator<FileGraph, ScriptSummary> {
     const since = earlier && areUnlistedInputsUnchanged(earlier.scriptState, tree.root) ? earlier : undefined;
-    // What a declaration file says decides which configs share a program.
     const isAsBefore =
-      since !== undefined && tree.listedAt === this.listedAt && ![...since.edited.keys()].some(isDeclarationFile);
+      since !== undefined &&
+      tree.listedAt === this.listedAt &&
+      ![...since.edited].some(([file, text]) => bearsOnPlan(path.join(tree.root, file), text));
     const layout = (isAsBefore && this.programs?.layout) || new Layout(this.api, this.lookups, tree);
     this.listedAt = tree.listedAt;
     const dependencies = new Map(since?.scriptState.files);

@@ -29,6 +29,7 @@ export class Layout {
   readonly key: string;
   private readonly modules: Modules;
   private readonly owners = new Map<string, Group>();
+  private readonly configs = new Map<string, number>();
 
   constructor(api: API, lookups: API, tree: SourceTree) {
     const sources = new Sources(tree);
@@ -46,6 +47,7 @@ export class Layout {
       ...this.modules.resolversFor(together),
     }));
     for (const group of this.groups) for (const file of group.files) this.owners.set(file, group);
+    for (const [index, { files }] of configs.entries()) for (const file of files) this.configs.set(file, index);
     const settings = plan.map((together) =>
       together.map(({ options, roots }) => [options, roots.filter((root) => !sources.has(root))]),
     );
@@ -54,6 +56,11 @@ export class Layout {
 
   groupOf(script: string): Group {
     return this.owners.get(script) as Group;
+  }
+
+  /** Equal for scripts of one config and one package, from which an import that is not relative leads to the same file. */
+  placeOf(script: string): string {
+    return `${this.configs.get(script)} ${this.workspace.folderOf(script)}`;
   }
 
   dispose(): void {

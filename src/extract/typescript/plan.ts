@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { remembered } from '../../core/collections.ts';
 import { attempt } from '../../core/errors.ts';
 import { type BorrowedPackages, inLender } from '../../workspace/files/installed.ts';
 import { type Config, isDeclarationFile } from './configs.ts';
@@ -11,6 +12,8 @@ const MAX_MERGED_FILES = 2000;
 /** The lines of a file such as `vite-env.d.ts`, which only brings in the types of packages. */
 const COMMENT = /^(\/\/(?!\/).*)?$/;
 const LOADS_PACKAGE = /^(import\s*['"][\w@][^'"]*['"];?|\/\/\/\s*<reference\s+types=['"][\w@][^'"]*['"]\s*\/>)$/;
+
+const AUGMENTS = /\bdeclare\s+(global|module)\b/;
 
 /** Options that say where files are found or written. Imports are resolved by each file's own config anyway. */
 const PLACES = new Set([
@@ -30,13 +33,18 @@ const PLACES = new Set([
 export function planPrograms(configs: readonly Config[], borrowed: BorrowedPackages | undefined): Config[][] {
   const programs: Config[][] = [];
   const open = new Map<string, { configs: Config[]; files: number }>();
+  const known = new Map<Config, boolean>();
+  const augments = (config: Config): boolean =>
+    remembered(known, config, () => config.roots.some((root) => AUGMENTS.test(textOf(root))));
   for (const config of configs.filter(({ files }) => files.length > 0)) {
     const key = environmentOf(config, borrowed);
     let program = key === undefined ? undefined : open.get(key);
-    if (!program || program.files + config.roots.length > MAX_MERGED_FILES) {
+    const isFull = !program || program.files + config.roots.length > MAX_MERGED_FILES;
+    // Two applications may each declare a global of one name.
+    if (!program || isFull || (augments(config) && program.configs.some(augments))) {
       program = { configs: [], files: 0 };
       programs.push(program.configs);
-      if (key !== undefined) open.set(key, program);
+      if (key !== undefined && isFull) open.set(key, program);
     }
     program.configs.push(config);
     program.files += config.roots.length;
@@ -44,11 +52,19 @@ export function planPrograms(configs: readonly Config[], borrowed: BorrowedPacka
   return programs;
 }
 
+/** Whether an edit of a script can change the plan. Its earlier text is null if that is not known. */
+export function bearsOnPlan(name: string, earlier: string | null): boolean {
+  return isDeclarationFile(name) || earlier === null || AUGMENTS.test(earlier) !== AUGMENTS.test(textOf(name));
+}
+
 /** Equal for configs with the same options and global types. One whose declaration files declare anything has globals of its own. */
 function environmentOf({ options, roots, folder }: Config, borrowed: BorrowedPackages | undefined): string | undefined {
-  const declared = roots
-    .filter(isDeclarationFile)
-    .flatMap((root) => linesOf(root).filter((line) => !COMMENT.test(line)));
+  const declared = roots.filter(isDeclarationFile).flatMap((root) =>
+    textOf(root)
+      .split('\n')
+      .map((line) => line.trim())
+      .filter((line) => !COMMENT.test(line)),
+  );
   if (!declared.every((line) => LOADS_PACKAGE.test(line)) || options.types?.some((name) => name.startsWith('.')))
     return undefined;
   const loaded = declared.map((line) => line.split(/['"]/)[1] as string);
@@ -73,6 +89,6 @@ function environmentOf({ options, roots, folder }: Config, borrowed: BorrowedPac
   ]);
 }
 
-function linesOf(file: string): string[] {
-  return (attempt(() => readFileSync(file, 'utf8')) ?? '?').split('\n').map((line) => line.trim());
+function textOf(name: string): string {
+  return attempt(() => readFileSync(name, 'utf8')) ?? '';
 }

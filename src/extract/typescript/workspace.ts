@@ -63,6 +63,11 @@ export class Workspace {
     return isBuiltin(specifier) || specifier.startsWith('node:') ? 'node' : undefined;
   }
 
+  /** That of the package that holds a file. */
+  folderOf(file: string): string | undefined {
+    return nearest(this.byFolder, file)?.folder;
+  }
+
   /** Whether the package that holds a file says `"type": "module"`. */
   isModule(file: string): boolean {
     return nearest(this.byFolder, file)?.manifest.type === 'module';

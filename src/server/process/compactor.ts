@@ -12,6 +12,7 @@ export class Compactor {
   /** How many facts it would copy, if it is worth it. */
   private facts: number | undefined;
   private plannedAfter = 0;
+  private isInAHurry = false;
   private planning: Promise<void> = Promise.resolve();
   private readonly giveWay = new AbortController();
 
@@ -29,12 +30,12 @@ export class Compactor {
   }
 
   /** For when the app is closed. It may stop the database. */
-  async run(isInAHurry: boolean, onStart: () => void): Promise<void> {
+  async run(onStart: () => void): Promise<void> {
     // What was indexed since the plan has used some of the room again.
     this.plan(this.plannedAfter);
     await this.planning;
     const { signal } = this.giveWay;
-    if (signal.aborted || this.facts === undefined || (isInAHurry && this.facts > MAX_FACTS_AT_A_STOP)) return;
+    if (signal.aborted || this.facts === undefined || (this.isInAHurry && this.facts > MAX_FACTS_AT_A_STOP)) return;
     onStart();
     const { compact } = await import('../../store/neo4j/compaction.ts');
     await compact(this.database, { ...this.options, signal }).catch((error) => {
@@ -44,6 +45,7 @@ export class Compactor {
 
   /** Gives it up if it is a long one. */
   hurry(): void {
+    this.isInAHurry = true;
     if ((this.facts ?? 0) > MAX_FACTS_AT_A_STOP) this.cancel();
   }
 

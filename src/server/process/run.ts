@@ -92,7 +92,7 @@ class Service {
   private idleSeconds = Number.POSITIVE_INFINITY;
   private compactor?: Compactor;
   /** Set by the kinds of stop that leave time to compact the database. */
-  private compaction?: { isInAHurry: boolean };
+  private mayCompact = false;
 
   constructor(
     private readonly home: string,
@@ -220,8 +220,8 @@ class Service {
         (error) => this.logFault(`Closing: ${messageOf(error)}`),
       );
     // Only an app that has closed is sure to write no more.
-    if ((await within(APP_CLOSE_TIMEOUT_MS, closed)) && this.compaction && !isFailure)
-      await this.compactor?.run(this.compaction.isInAHurry, () => this.report('stopping', 'Compacting the database'));
+    if ((await within(APP_CLOSE_TIMEOUT_MS, closed)) && this.mayCompact && !isFailure)
+      await this.compactor?.run(() => this.report('stopping', 'Compacting the database'));
     if (this.database?.disk) this.report('stopping', 'Stopping Neo4j');
     // A cancelled `openDatabase` stops its own JVM, and has returned only when that is done.
     await (this.database ? this.database.stop() : started);
@@ -256,12 +256,12 @@ class Service {
   }
 
   /** A request to stop overrules a restart, and cuts short a compaction that may be long. */
-  private stopAndCompact(compaction: { isInAHurry: boolean }): void {
-    if (compaction.isInAHurry && this.compaction && !this.compaction.isInAHurry) {
+  private stopAndCompact({ isInAHurry }: { isInAHurry: boolean }): void {
+    if (isInAHurry) {
       this.startsSuccessor = false;
       this.compactor?.hurry();
     }
-    if (!this.ending.signal.aborted) this.compaction = compaction;
+    this.mayCompact ||= !this.ending.signal.aborted;
     this.ending.abort(this.stopRequest);
   }
 

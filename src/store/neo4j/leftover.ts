@@ -2,11 +2,14 @@ import path from 'node:path';
 import { readState, writePrivateFile } from '../../core/host/files.ts';
 import { GRACE_SECONDS } from '../../core/host/guarded.ts';
 import { identify, isRunning, type ProcessId, terminate, thisProcess } from '../../core/host/processes.ts';
+import { compactingHome } from './store-folder.ts';
 
-/** Stops this home's JVM if the process that started it is dead, and returns when it is gone. */
+/** Stops this home's JVM, and that of a compaction, if the process that started it is dead. Returns when they are gone. */
 export async function stopLeftoverJvm(home: string): Promise<void> {
-  const record = readState<JvmRecord>(recordFile(home));
-  if (record?.jvm && !isRunning(record.owner)) await terminate(record.jvm, GRACE_SECONDS * 1000);
+  for (const each of [home, compactingHome(path.join(home, 'neo4j'))]) {
+    const record = readState<JvmRecord>(recordFile(each));
+    if (record?.jvm && !isRunning(record.owner)) await terminate(record.jvm, GRACE_SECONDS * 1000);
+  }
 }
 
 /** This home's JVM, if it runs. */

@@ -52,6 +52,14 @@ const UNSPELLED = {
   'use-shape.js': "const Parent = require('./shape-relay');\nclass Child extends Parent { draw() {} }",
   'script.ts': 'namespace Everywhere { export function near() {} }',
   'use-script.ts': 'export const run = (name: keyof typeof Everywhere) => Everywhere[name]();',
+  'table.ts':
+    "function onA() {}\nfunction onMissing() {}\nexport enum Kind { A = 'a' }\nexport const table = { [Kind.A]: onA };\nexport const codes = { 404: onMissing };",
+  'use-table.ts': "import { type Kind, table } from './table';\nexport const run = (kind: Kind) => table[kind]();",
+  'use-codes.ts': "import { codes } from './table';\nexport const run = (code: keyof typeof codes) => codes[code]();",
+  '.gitignore': 'generated.ts',
+  'page.ts': 'export function render() {}',
+  'generated.ts': "export { render as route } from './page';",
+  'use-generated.ts': "import { route } from './generated';\nroute();",
   'use-alone.ts': "import { alone } from './lib';\nalone();",
 };
 

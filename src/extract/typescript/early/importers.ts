@@ -29,24 +29,33 @@ export interface Import {
 /** Which scripts import which, found in their texts, as fetching every file's syntax takes seconds. */
 export class Importers {
   private readonly imports = new Map<string, Import[]>();
+  private readonly importedUnseen = new Set<string>();
 
   constructor(
     private readonly programs: Programs,
     private readonly spellings: Spellings,
   ) {
     const { sources, layout } = programs;
-    for (const name of sources.scripts) {
+    // With the files that the compiler reads and git ignores, which the loop adds to.
+    const readers = new Map(layout.groups.flatMap((group) => group.roots.map((name) => [name, group] as const)));
+    for (const name of sources.scripts) readers.set(name, layout.groupOf(name));
+    for (const [name, group] of readers) {
+      if (!sources.isInside(name)) continue;
       const file = sources.relative(name);
-      for (const [, specifier = ''] of spellings.text(file).matchAll(REFERENCE))
+      for (const [, specifier = ''] of sources.has(name) ? spellings.text(file).matchAll(REFERENCE) : [])
         append(this.imports, path.posix.join(path.posix.dirname(file), specifier), { file, specifier, form: 'names' });
       for (const [, star, namespace, load, , specifier = ''] of spellings.text(file).matchAll(IMPORT)) {
         const form = namespace ? 'namespace' : star ? 'star' : load ? 'load' : 'names';
         for (const mode of programs.modesOf(specifier, name)) {
-          const found = layout.groupOf(name).resolve(specifier, path.posix.dirname(name), mode)?.resolvedFileName;
-          if (found === undefined || !sources.has(found)) continue;
+          const found = group.resolve(specifier, path.posix.dirname(name), mode)?.resolvedFileName;
+          if (found === undefined) continue;
+          if (!readers.has(found)) readers.set(found, group);
+          if (!sources.has(found)) continue;
           const target = sources.relative(found);
-          for (const each of [target, sources.scriptBehind(target)])
-            if (each) append(this.imports, each, { file, specifier, form, name: namespace });
+          if (!sources.has(name)) this.importedUnseen.add(target);
+          else
+            for (const each of [target, sources.scriptBehind(target)])
+              if (each) append(this.imports, each, { file, specifier, form, name: namespace });
         }
       }
     }
@@ -56,23 +65,29 @@ export class Importers {
     return this.imports.get(file) ?? [];
   }
 
+  /** Whether something that is not indexed imports it, and so could pass its exports on under any name. */
+  isExposed(file: string): boolean {
+    const { sources, exposed } = this.programs;
+    return this.importedUnseen.has(file) || exposed.has(sources.absolute(file));
+  }
+
   /** The scripts that can have a type from one of these, themselves included. Undefined means all. */
   seeing(files: Iterable<string>): Set<string> | undefined {
-    const { sources, exposed, layout } = this.programs;
+    const { sources, layout } = this.programs;
     const unreached = new Set(layout.groups);
     // A Set's loop also visits what is added during it.
     const found = new Set(files);
     for (const file of found) {
       const text = this.spellings.text(file);
       const name = sources.absolute(file);
-      if (exposed.has(name) || !(STATIC_IMPORT.test(text) || isModule(this.programs.source(name)))) return undefined;
+      if (this.isExposed(file) || !(STATIC_IMPORT.test(text) || isModule(this.programs.source(name)))) return undefined;
       for (const importer of this.of(file)) found.add(importer.file);
       if (unreached.size === 0 || !HAS_GLOBALS.test(text)) continue;
 
       // Its globals are in each program that reads it. A tsconfig may name a declaration file among its `types`.
       const readers = new Set([file]);
       for (const each of readers) for (const importer of this.of(each)) readers.add(importer.file);
-      if ([...readers].some((each) => isDeclarationFile(each) || exposed.has(sources.absolute(each)))) return undefined;
+      if ([...readers].some((each) => isDeclarationFile(each) || this.isExposed(each))) return undefined;
       for (const group of unreached) {
         if (!group.roots.some((root) => readers.has(sources.relative(root)))) continue;
         unreached.delete(group);

@@ -101,6 +101,7 @@ class Search {
     if (isRough || isSpelled) return found;
 
     if (node.kind !== 'Interface' && (!isMember || this.names.size > 1)) this.followModules();
+    if ([...this.exporters].some((each) => reach.importers().isExposed(each))) return reach.scripts;
     // An object that is passed on implements a member of the same name, and a value's type is inferred.
     if ((isMember && this.declaredMembers > 1) || types.includes('type_of')) this.unspelledUse = ANYTHING;
     if (types.includes('type_of')) holders.add(file);
@@ -135,11 +136,11 @@ class Search {
     const { propertyName, name: given } = parent as { propertyName?: ts.Node; name?: ts.Node };
     if (ts.isExportSpecifier(parent) || ts.isImportSpecifier(parent) || ts.isBindingElement(parent)) {
       if (!ts.isImportSpecifier(parent)) this.exporters.add(file);
-      if (propertyName === value) this.addAlias(file, given);
+      if (propertyName === value && NAMES.has((given as ts.Node).kind)) this.addAlias(file, given);
     } else if (ts.isExportAssignment(parent)) this.addDefault(file);
-    else if (ts.isImportEqualsDeclaration(parent) || (ts.isVariableDeclaration(parent) && requiredSpecifier(parent)))
-      this.addAlias(file, given);
-    else if (ts.isShorthandPropertyAssignment(parent)) this.holders.add(file);
+    else if (ts.isImportEqualsDeclaration(parent) || (ts.isVariableDeclaration(parent) && requiredSpecifier(parent))) {
+      if (NAMES.has((given as ts.Node).kind)) this.addAlias(file, given);
+    } else if (ts.isShorthandPropertyAssignment(parent)) this.holders.add(file);
     else if (ts.isPropertyAssignment(parent) && given !== value) {
       this.holders.add(file);
       this.addAlias(file, given);
@@ -152,8 +153,9 @@ class Search {
   }
 
   private addAlias(file: string, name: ts.Node | undefined): void {
-    if (!name || !NAMES.has(name.kind)) return;
-    if (nameText(name) === 'default') this.addDefault(file);
+    // A computed or numeric key gives it a name that cannot be searched for.
+    if (!name || !NAMES.has(name.kind)) this.unspelledUse = ANYTHING;
+    else if (nameText(name) === 'default') this.addDefault(file);
     else this.addName(nameText(name));
   }
 
@@ -171,7 +173,8 @@ class Search {
       for (const statement of this.source(file).statements) {
         if (!ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement)) continue;
         if (!statement.moduleSpecifier || nameText(statement.moduleSpecifier) !== specifier) continue;
-        if (ts.isImportDeclaration(statement)) this.addAlias(file, statement.importClause?.name);
+        const given = ts.isImportDeclaration(statement) && statement.importClause?.name;
+        if (given) this.addAlias(file, given);
         for (const { parent } of namesIn(statement, 'default'))
           this.addAlias(file, (parent as ts.ExportSpecifier).name);
       }

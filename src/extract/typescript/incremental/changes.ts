@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { remembered } from '../../../core/collections.ts';
 import { hashOf } from '../../../workspace/files/changes.ts';
 import type { Layout } from '../layout.ts';
-import type { Request } from '../modules.ts';
-import { type Dependencies, type Import, rerouted } from './dependencies.ts';
+import { isAsset } from '../syntax.ts';
+import { type Dependencies, destination, type Import, rerouted } from './dependencies.ts';
 import type { ScriptState } from './state.ts';
 
 /** How a tree differs from the one that was last extracted. Files are paths from the root. */
@@ -24,26 +26,30 @@ export function changesOf(
   const added = sources.scripts.map((name) => sources.relative(name)).filter((file) => !dependencies.has(file));
   const removed = [...dependencies.keys()].filter((file) => !sources.has(sources.absolute(file)));
   // Any import can be led astray by a file that comes or goes. One that failed may also find a file that git ignores.
-  // A library is found only once it is installed, and then everything is read again.
-  const mayDiffer = ([specifier, , to]: Import): boolean =>
-    added.length + removed.length > 0 || (to === '' && layout.workspace.libraryOf(specifier) === undefined);
-  // One trip for each program, after which the layout knows the answers.
-  for (const { files, resolveAll } of layout.groups)
-    resolveAll(
-      files.flatMap((name) =>
-        (dependencies.get(sources.relative(name))?.imports ?? [])
-          .filter(mayDiffer)
-          .map(([specifier, mode]): Request => [specifier, path.posix.dirname(name), mode ?? undefined]),
-      ),
-    );
+  const isFound = new Map<string, boolean>();
+  const mayDiffer = (name: string, [specifier, mode, to]: Import): boolean => {
+    if (added.length + removed.length > 0) return true;
+    if (to !== '') return false;
+    if (specifier.startsWith('.')) return !isAsset(specifier) || mayHaveTypes(layout, name, specifier);
+    // Hundreds of files may import one library that is not installed, so one is tried for all of its package.
+    const key = JSON.stringify([layout.placeOf(name), specifier, mode]);
+    return remembered(isFound, key, () => destination(layout, name, specifier, mode ?? undefined) !== '');
+  };
   const moved = new Map<string, Import[]>();
   for (const [file, { imports }] of dependencies) {
     const name = sources.absolute(file);
-    const now = sources.has(name) ? rerouted(layout, name, imports, mayDiffer) : imports;
+    const now = sources.has(name) ? rerouted(layout, name, imports, (each) => mayDiffer(name, each)) : imports;
     if (now.some(([, , to], at) => to !== imports[at]?.[2])) moved.set(file, now);
   }
   const stillListed = [...edited].filter(([file]) => dependencies.has(file) && sources.has(sources.absolute(file)));
   return { edited: new Map(stillListed), added, removed, rerouted: moved };
+}
+
+/** Whether a generator may have written a script or declaration file for an imported style sheet or image. */
+function mayHaveTypes({ groups }: Layout, script: string, specifier: string): boolean {
+  const asset = path.posix.join(script, '..', specifier);
+  const candidates = [`${asset}.d.ts`, `${asset}.ts`, `${asset}.js`, asset.replace(/\.\w+$/, '.d$&.ts')];
+  return groups.some(({ options }) => options.rootDirs) || candidates.some((file) => existsSync(file));
 }
 
 /** Whether the files that are read but not indexed are as they were. */

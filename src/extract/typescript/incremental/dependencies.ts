@@ -76,7 +76,7 @@ export function awaitedBy(dependencies: ReadonlyMap<string, Dependencies>): stri
   return [...new Set(stems)].slice(0, MAX_AWAITED).flatMap((stem) => ENDINGS.map((ending) => stem + ending));
 }
 
-function destination(layout: Layout, script: string, specifier: string, mode: Mode): string {
+export function destination(layout: Layout, script: string, specifier: string, mode: Mode): string {
   const found = layout.groupOf(script).resolve(specifier, path.posix.dirname(script), mode);
   return found ? layout.sources.portable(found.resolvedFileName) : '';
 }
