@@ -31,6 +31,11 @@ describe('only the edited statement is extracted after a change of', () => {
       '/** Makes. */\n\nexport const make = () => new A();',
     ],
     [
+      'a comment in a function that returns any',
+      'export function make(from?: any) { return from }',
+      'export function make(from?: any) {\n  // As it is.\n  return from }',
+    ],
+    [
       'a body with a return type',
       'export function make(): A { return new A() }',
       'export function make(): A { return new B() }',

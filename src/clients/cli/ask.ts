@@ -9,7 +9,7 @@ import type { TypedDocument } from '../shared/typed-document.ts';
 import type { Meta } from '../shared/words.ts';
 import { checkFresh, currentScope, type GlobalOptions, openApi, sessionOf } from './client.ts';
 import type { GapFragment, MetaFragment } from './generated/operations.ts';
-import { showingProgress } from './progress.ts';
+import { sayingIfSlow, showingProgress } from './progress.ts';
 
 /** The variables that hold symbols or a path, which a user may write from the working directory. */
 const PATH_VARIABLES = new Set(['symbol', 'symbols', 'target', 'near', 'about', 'path']);
@@ -73,7 +73,9 @@ export async function post(
   const indexes = (): string | undefined => (isOfPresent && isOwnCheckout(scope, options) ? scope.root : undefined);
   let early: GraphQLReply | undefined;
   const api = await openApi(async (starting) => {
-    early = isOfPresent ? await starting.postEarly(query, variables, { ...target, indexes: indexes() }) : undefined;
+    if (!isOfPresent) return false;
+    const asking = starting.postEarly(query, variables, { ...target, indexes: indexes() });
+    early = await sayingIfSlow('Reading the files that matter to this question', asking);
     return early !== undefined;
   });
   if (early) return early;

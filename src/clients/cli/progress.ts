@@ -4,6 +4,16 @@ import { progress } from './output.ts';
 
 const POLL_MS = 250;
 const LOG_POLL_MS = 1000;
+const SLOW_MS = 3000;
+
+/** Waits for work that tells nothing of its progress, and says what it is once it has taken long. */
+export function sayingIfSlow<T>(step: string, work: Promise<T>): Promise<T> {
+  const timer = setTimeout(() => progress.step(step), SLOW_MS);
+  return work.finally(() => {
+    clearTimeout(timer);
+    progress.clear();
+  });
+}
 
 /** Waits for a request that may index a dataset, and meanwhile shows how far that is. A log gets only the indexers' steps. */
 export async function showingProgress<T>(api: Api, target: RequestScope, send: () => Promise<T>): Promise<T> {

@@ -4,6 +4,7 @@ import { currentScope, type GlobalOptions, openApi } from './client.ts';
 import { type ProjectsQuery, RemoveDocument, RemovedCopiesDocument } from './generated/operations.ts';
 import { confirm } from './input.ts';
 import { counted, print, programName, quoted, safe } from './output.ts';
+import { sayingIfSlow } from './progress.ts';
 import { listProjects } from './projects.ts';
 
 type Project = ProjectsQuery['projects'][0];
@@ -25,7 +26,7 @@ export async function remove(named: string | undefined, options: GlobalOptions &
 
   const api = await openApi();
   const earlier = (await api.ask(RemovedCopiesDocument, { project })).removedCopies;
-  const { datasets } = await api.ask(RemoveDocument, { project, dataset });
+  const { datasets } = await sayingIfSlow('Deleting the stored graph', api.ask(RemoveDocument, { project, dataset }));
   const later = (await api.askOptional(RemovedCopiesDocument, { project }))?.removedCopies;
   const kept = later?.filter((file) => !earlier.includes(file)) ?? [];
   const copy = kept.find((file) => file.endsWith('.lode.gz')) ?? null;

@@ -48,7 +48,7 @@ export async function status(options: GlobalOptions): Promise<void> {
       ? [`The service is running, as process ${pid}.`, ...(url ? addresses({ url, browserUrl }) : [])]
       : ['The service is not running. The next command that needs it starts it.']),
     ...workLines(work).map(safe),
-    ...(storeBytes ? [`The database takes ${megabytes(storeBytes)}. \`lode snapshots prune\` makes room in it.`] : []),
+    ...(storeBytes ? [`The database takes ${megabytes(storeBytes)}.`] : []),
   ]);
 }
 

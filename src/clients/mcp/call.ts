@@ -167,6 +167,7 @@ export class Call {
   /** What the call is waiting for, if it is the service's start or an index run. */
   async progress(): Promise<string | undefined> {
     const { reached, chosen, starting } = this;
+    if (!reached && this.isIndexing) return `Still indexing ${chosen?.root}`;
     if (!reached) return starting && `Still starting. ${starting}`;
     if (!chosen) return undefined;
     // A service that is indexing may be slow to say how far it is.

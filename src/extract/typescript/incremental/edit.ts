@@ -167,6 +167,8 @@ function meansTheSame(
     // What a nameless function declares is numbered together with what its neighbours do.
     const keepsIds = then.ids === now.ids || after.outline.declared.has(indexOf(callable));
     if (hasSealedBody(callable) || (texts[0] === texts[1] && keepsIds)) continue;
+    const [was, is] = [skeletonOf(earlier, before.outline, true), skeletonOf(callable, after.outline, true)];
+    if (keepsIds && was.digest === is.digest) continue;
     if (isInJavaScript(callable) ? texts.some((text) => DECLARES.test(text)) : ts.isConstructorDeclaration(callable))
       return false;
     if (ts.isConstructorDeclaration(callable)) continue;
@@ -178,10 +180,11 @@ function meansTheSame(
   return sameness;
 }
 
-/** A statement without the bodies of its outermost functions, and in TypeScript without most comments and layout. */
+/** A statement without the bodies of its outermost functions, unless it `isWhole`, and in TypeScript without most comments and layout. */
 function skeletonOf(
-  statement: ts.Statement,
+  statement: ts.Node,
   { declared }: Outline,
+  isWhole = false,
 ): { digest: string; functions: Callable[]; reassignable: Set<Name> } {
   const { text } = statement.getSourceFile();
   const keepsComments = isInJavaScript(statement);
@@ -195,7 +198,7 @@ function skeletonOf(
   };
   function visit(node: ts.Node): void {
     copyTo(node.pos);
-    if ((node.parent as Callable).body === node && isCalledLater(node.parent)) {
+    if (!isWhole && (node.parent as Callable).body === node && isCalledLater(node.parent)) {
       pieces.push(functions.push(node.parent));
       at = Math.max(at, node.end);
       return;

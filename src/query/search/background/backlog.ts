@@ -42,9 +42,9 @@ export class Backlog {
     this.vectors = new WorkQueue((job) => this.embed(job), signal, log);
   }
 
-  /** The datasets that are being embedded. */
+  /** The datasets that are being made searchable. */
   get embedding(): Job[] {
-    return [...this.vectors.jobs.values()];
+    return [...(this.model.isOff ? this.terms : this.vectors).jobs.values()];
   }
 
   get hasWork(): boolean {
