@@ -31,7 +31,7 @@ const service = defineConfig({
   platform: 'node',
   logLevel: 'warn',
   external: (specifier) => !specifier.startsWith('.') && !path.isAbsolute(specifier),
-  output: { dir: 'dist/clients/bundled-service', format: 'esm', cleanDir: true },
+  output: { dir: 'dist/bundled/service', format: 'esm', cleanDir: true },
 });
 
 export default [commandLine, service];

@@ -23,8 +23,9 @@ const NOT_RUN = [
   [/^(export (LODE_URL|NEO4J_\w+)=|set -o pipefail)/, 'It sets up a shell, and here the test names the service'],
 ] as const;
 
-/** This guide asks about a public repository, so only the flags of its `lode` lines are checked. */
-const ONLY_PARSED = 'docs/getting-started.md';
+/** These pages ask about a public repository, so only the flags of their `lode` lines are checked. */
+const GUIDE = 'docs/getting-started.md';
+const ONLY_PARSED = [GUIDE, 'docs/reference/cold-start.md'];
 
 const DISK = `
   export class Disk {
@@ -167,7 +168,7 @@ test.each(ORDER.filter((page) => commandsOf(page).length > 0))('the commands of 
   let last = '';
   for (const { line, shown } of commandsOf(page)) {
     const command = line.replace(/^cd ~\/my-project && |^(LODE_\w+=\S+ )+/, '');
-    if (page === ONLY_PARSED || NOT_RUN.some(([pattern]) => pattern.test(command))) {
+    if (ONLY_PARSED.includes(page) || NOT_RUN.some(([pattern]) => pattern.test(command))) {
       const [, args] = /^(?:docker compose exec lode )?lode (.*)/.exec(command) ?? [];
       if (args) parse(wordsOf(args));
       continue;
@@ -270,7 +271,7 @@ test('there is no other block than those that a test runs', () => {
       'docs/reference/library.md js',
       // A diagram, and a file for the public repository.
       'docs/architecture.md',
-      `${ONLY_PARSED} ts`,
+      `${GUIDE} ts`,
     ]),
   );
 });

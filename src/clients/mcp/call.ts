@@ -205,7 +205,7 @@ export class Call {
 
   /** The reply that the service has while its database starts, or while the scope gets its first snapshot. */
   private async sendEarly(query: string, variables: object): Promise<GraphQLReply | undefined> {
-    const { setting, indexed } = this.connection;
+    const { setting, indexed, holds } = this.connection;
     const { project, dataset, root, followsRoot } = await this.scope();
     if (this.args.at !== undefined || this.sessionIn(project) !== undefined || !setting.hasDisk) return undefined;
     const indexes = followsRoot && !isTooWide(root) ? root : undefined;
@@ -216,6 +216,7 @@ export class Call {
       this.isIndexing = true;
       reply = await api.postEarly(query, variables, { project, dataset, fresh: setting.watch, indexes });
       this.isIndexing = false;
+      if (reply && setting.watch) holds.holdSoon({ project, dataset });
       return reply !== undefined;
     };
     if (!this.reached) {

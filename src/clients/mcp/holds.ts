@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LodeError } from '../../core/errors.ts';
 import type { Service } from '../service/connect.ts';
 import { Api, type RequestScope } from '../shared/api.ts';
+import { workOn } from '../shared/work.ts';
 
 const RETRY_MS = 1000;
 
@@ -11,6 +12,7 @@ export type Held = 'held' | 'refused' | 'unindexed';
 /** The datasets that the service watches for one client. Each is a request that stays open. */
 export class Holds {
   private readonly open = new Map<string, Promise<Held>>();
+  private readonly awaited = new Set<string>();
   private releasing = new AbortController();
   private isClosed = false;
 
@@ -44,6 +46,14 @@ export class Holds {
     return held;
   }
 
+  /** Takes hold once the service is ready and the dataset has its first snapshot, for a client that was answered before. */
+  holdSoon({ project, dataset }: RequestScope): void {
+    const key = JSON.stringify([project, dataset]);
+    if (this.isClosed || this.awaited.has(key)) return;
+    this.awaited.add(key);
+    void this.regain({ project, dataset }, this.releasing.signal).finally(() => this.awaited.delete(key));
+  }
+
   /** Lets go of all. The next question takes hold again. */
   release(): void {
     this.releasing.abort();
@@ -63,7 +73,10 @@ export class Holds {
       try {
         await sleep(RETRY_MS, undefined, { signal, ref: false });
         const service = await this.running();
-        if (service && !signal.aborted) return void (await this.hold(new Api(service), target));
+        if (!service || signal.aborted) continue;
+        const api = new Api(service);
+        const isIndexing = (await workOn(api, target, { embedding: false })) !== undefined;
+        if (signal.aborted || (await this.hold(api, target)) !== 'unindexed' || !isIndexing) return;
       } catch {
         // The service is still away.
       }

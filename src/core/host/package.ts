@@ -3,7 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { attempt, LodeError } from '../errors.ts';
 
-export const SERVICE_ENTRY = 'dist/clients/bundled-service/main.js';
+export const SERVICE_ENTRY = 'dist/bundled/service/main.js';
 
 /** A file or folder of the installed package. The bundles lie as deep in the package as this file does. */
 export function packageFile(name: string): URL {
