@@ -14,6 +14,8 @@ export interface Indirection {
    * itself, and `called` one that is called at once. `prefix` is the fixed start of the name.
    */
   computed: RegExp[];
+  /** What stands before a glob whose files the front end finds itself. */
+  resolvedGlob?: RegExp;
   /** The path that the start of a module's name stands for. */
   modulePath(name: string): string;
   /** The stretches of its comments that are run as tests. */

@@ -125,6 +125,9 @@ export class FileWalk {
     this.values.scoped(() => this.visitByForm(node, undefined));
     this.names.recordRemaining(this.owner, node);
     this.owner = outer;
+    // An inline handler is passed on, as a named one is.
+    if (declared.node.detail === 'handler')
+      this.refer({ targets: [declared.node], variables: [], isNamespace: false, isUnknown: false }, node, 'read', sink);
   }
 
   private visitByForm(node: Node, sink: Sink): void {
@@ -298,7 +301,7 @@ export class FileWalk {
     const { parameters, self, body, isExpression, results = [] } = form;
     const { values } = this;
     const name = node.get('name');
-    const declared = name && this.outline.byName.get(name.start);
+    const declared = name ? this.outline.byName.get(name.start) : this.outline.scopes.get(placeOf(node));
     const own = declared && isCallable(declared.node.kind) ? declared : undefined;
     const outer = this.returned;
     const returned = own ? [] : sink;
@@ -306,7 +309,7 @@ export class FileWalk {
       if (self) values.name(self, this.meaningOf(self).variables, SELF);
       // Several names may share a node, as in `a, b int`.
       for (const { name } of parameters) if (name) this.claim(name);
-      const isMain = own !== undefined && name !== undefined && `${own.node.range}` === `${this.source.rangeOf(name)}`;
+      const isMain = own !== undefined && (!name || `${own.node.range}` === `${this.source.rangeOf(name)}`);
       for (const [at, parameter] of parameters.entries()) {
         const argument = isMain ? own.parameters[at]?.node : undefined;
         // Overloads have parameters, and no use for them.
@@ -317,7 +320,7 @@ export class FileWalk {
           body !== undefined && (isMain || !own),
         );
       }
-      if (own) this.useUnwritten(own, form, name as Node);
+      if (own && name) this.useUnwritten(own, form, name);
       for (const each of new Set(parameters.map(({ node }) => node))) {
         this.claim(each);
         this.visitRest(each);

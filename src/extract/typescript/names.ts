@@ -39,7 +39,10 @@ export class Names {
   ) {
     if (!isModule(source) && !source.isDeclarationFile) {
       const isGlobal = ({ parent, kind, detail }: Outline['file']): boolean =>
-        parent === outline.file.id && kind !== 'Interface' && kind !== 'Method' && detail !== 'namespace';
+        parent === outline.file.id &&
+        kind !== 'Interface' &&
+        kind !== 'Method' &&
+        !['namespace', 'suite', 'test'].includes(detail ?? '');
       for (const node of outline.nodes.filter(isGlobal)) this.globals.set(node.name, node);
     }
     const survey = surveyNames(statements, outline);

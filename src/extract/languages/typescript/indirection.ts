@@ -34,6 +34,7 @@ export const typescriptIndirection: Indirection = {
     /\b(?<module>require\.context)\(\s*['"](?<prefix>[^'"\n]*)/g,
     /(?<=[\w$)])\[\s*[`'"](?<prefix>[a-z_$]\w+)(?:\$\{|['"]\s*\+)[^\]\n]{0,100}\](?<called>(?:\?\.)?\()/g,
   ],
+  resolvedGlob: /\bimport\.meta\.glob\w*\s*(?:<.*>\s*)?\(\s*(?:\[[^\]]*)?$/s,
   callers: /\.(vue|svelte|astro|mdx|marko|coffee|cjsx|civet|gjs|gts|res)$/,
   implicit: /^(\[Symbol\..*\]|\[.*inspect.*\]|toString|toJSON|valueOf|then)$/,
   conventional: /^(next|return|throw|handleEvent|\w+Callback)$/,
@@ -45,6 +46,7 @@ export const typescriptIndirection: Indirection = {
   decorator: /(?<![\w$'"`/*] ?)@([\w$.]+)/g,
   inertDecorators: /^(deprecated|override|bound|autobind|memoize|readonly|sealed)$/i,
   plainBases: /^(\w*Error|Array|Map|Set|Object|Promise)$/,
+  entryPoint: ({ detail }) => (detail === 'test' || detail === 'suite' ? 'test' : undefined),
   twins: { keysOf: twinKeysOf, keysOfOther: keysAsTwin, fits: isTwin },
   // A script's declarations are globals, and nearly every TypeScript file is a module.
   isFilePrivate: ({ exported, file, kind }, parent) =>
