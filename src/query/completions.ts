@@ -3,7 +3,7 @@ import type { GraphNode } from '../core/graph/model.ts';
 import { pageOf } from '../core/page.ts';
 import { filesOfUsers } from './most-used.ts';
 import { byPlace, isMember } from './symbols.ts';
-import { isOfTests } from './test-files.ts';
+import { isOfTests, isTitled } from './test-files.ts';
 import { metaOf, type View } from './view.ts';
 
 /** What someone who has typed the start of a name may mean, the likeliest first. */
@@ -21,7 +21,7 @@ export async function completions(view: View, query: QueryCompletionsArgs): Prom
     (node.exported && !isMember(node) ? 2 : 0) -
     node.name.length / 3;
   const ranked = (named ?? [])
-    .filter(({ file, kind }) => file !== null && kind !== 'Argument')
+    .filter((node) => node.file !== null && node.kind !== 'Argument' && (start.includes(' ') || !isTitled(node)))
     .map((node) => ({ node, match: match(node), ofTests: Number(isOfTests(node)), weight: weight(node) }))
     .sort((a, b) => b.match - a.match || a.ofTests - b.ofTests || b.weight - a.weight || byPlace(a.node, b.node))
     .map(({ node }) => node);

@@ -12,6 +12,7 @@ import { rulesOf } from '../extract/languages/all.ts';
 import { isScript } from '../workspace/files/kinds.ts';
 import { pathFilter } from './path-filter.ts';
 import { byPlace, isMember, isType, summaryOf } from './symbols.ts';
+import { isTitled } from './test-files.ts';
 import { metaOf, type View } from './view.ts';
 
 const MAX_QUERY = 2000;
@@ -20,6 +21,8 @@ const MAX_CANDIDATES = 50;
 const AT_LINE = /^(.+?\.\w+):(\d+)(?::\d+)?$/;
 const IN_FILE = /^([^:]+\.\w+):(?!:)(\D.*)$/;
 const BOUNDARY = /[.:/\\]/;
+/** Several words, other than a route, or something in a file. */
+const AS_TITLE = /^(?![A-Z]+ \/).*\s|\.\w+:/;
 
 /** How a user names a symbol. Every field that takes one has these arguments. */
 export type SymbolQuery = Pick<QueryResolveArgs, 'symbol' | 'kind' | 'path'>;
@@ -92,7 +95,7 @@ export async function findAmong(
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const found = isNodeId(text)
     ? await load({ ids: [text] })
-    : (await load({ names: namesIn(text) })).filter(({ fqn }) => endsWith(fqn, text));
+    : (await load({ names: namesIn(text) })).filter((node) => isCalled(node, text));
   return best(
     found.filter((node) => !kind || node.kind === kind),
     text,
@@ -104,7 +107,7 @@ export async function declarationsNamed(reader: GraphReader, symbol: string): Pr
   const text = textOf(symbol);
   const isOwn = ({ id, file }: GraphNode): boolean => file !== null && !isBodyId(id);
   if (!isNodeId(text) && !AT_LINE.test(text))
-    return (await reader.named(namesIn(text), wordsIn(text))).filter((node) => isOwn(node) && endsWith(node.fqn, text));
+    return (await reader.named(namesIn(text), wordsIn(text))).filter((node) => isOwn(node) && isCalled(node, text));
   return match(reader, text, isOwn).catch((error) =>
     error instanceof LodeError && error.code === 'NOT_FOUND' ? [] : Promise.reject(error),
   );
@@ -122,15 +125,16 @@ function textOf(symbol: string): string {
 
 type Fits = (node: GraphNode) => boolean;
 
-async function match(reader: GraphReader, text: string, fits: Fits): Promise<GraphNode[]> {
+/** `whole` is all that was typed, if the text is only a part of that. */
+async function match(reader: GraphReader, text: string, fits: Fits, whole = text): Promise<GraphNode[]> {
   if (isNodeId(text)) return (await reader.nodes([text])).filter(fits);
   const [, path, line] = AT_LINE.exec(text) ?? [];
   if (path && line) return atLine(reader, path, Number(line), fits);
 
   const names = namesIn(text);
-  const named = (await reader.named(names, wordsIn(text))).filter((node) => fits(node) && endsWith(node.fqn, text));
+  const named = (await reader.named(names, wordsIn(text))).filter((node) => fits(node) && isCalled(node, text, whole));
   const own = named.filter(({ file, kind }) => file !== null && kind !== 'Argument');
-  if (own.length > 0) return best(own, text);
+  if (own.length > 0) return outsideSuites(reader, best(own, text), text);
   const parameters = named.filter(({ kind }) => kind === 'Argument');
   if (parameters.length > 0) return best(parameters, text);
   const variables = (await reader.variablesNamed(names)).filter(
@@ -143,7 +147,7 @@ async function match(reader: GraphReader, text: string, fits: Fits): Promise<Gra
 async function matchLoosely(reader: GraphReader, text: string, fits: Fits): Promise<GraphNode[]> {
   const [, path, inFile] = IN_FILE.exec(text) ?? [];
   const isThere = (node: GraphNode): boolean => fits(node) && `/${node.file}`.endsWith(`/${path}`);
-  const there = inFile ? await match(reader, inFile, isThere) : [];
+  const there = inFile ? await match(reader, inFile, isThere, text) : [];
   const [, owner, name] = /^(.+?)(?:\.|::)([^.:/]+?)(?:\(\))?$/.exec(text) ?? [];
   if (there.length > 0 || !owner || !name) return there;
   const namesakes = (await reader.named([name])).filter((node) => isMember(node) && fits(node));
@@ -162,8 +166,23 @@ async function matchLoosely(reader: GraphReader, text: string, fits: Fits): Prom
   return [];
 }
 
-/** A whole fqn beats those that only end with it, and the very spelling beats one that only reads the same. */
-function best(nodes: GraphNode[], text: string): GraphNode[] {
+/** A suite is often titled after what it tests, and must not be taken for that. */
+function isCalled(node: GraphNode, text: string, whole = text): boolean {
+  return endsWith(node.fqn, text) && (!isTitled(node) || AS_TITLE.test(whole));
+}
+
+/** `Cart.total` means the member, and not the helper `total` in a suite that is titled `Cart`. */
+async function outsideSuites(reader: GraphReader, nodes: GraphNode[], text: string): Promise<GraphNode[]> {
+  const qualified = nodes.length > 1 ? nodes.filter(({ name }) => name !== text) : [];
+  const parents = qualified.length > 0 ? await reader.nodes(qualified.flatMap(({ parent }) => parent ?? [])) : [];
+  const suites = new Set<NodeId | undefined>(parents.filter(isTitled).map(({ id }) => id));
+  const outside = nodes.filter(({ parent }) => !suites.has(parent));
+  return outside.length > 0 ? outside : nodes;
+}
+
+/** A name beats a title, a whole fqn beats those that only end with it, and the very spelling beats one that only reads the same. */
+function best(all: GraphNode[], text: string): GraphNode[] {
+  const nodes = all.every(isTitled) ? all : all.filter((node) => !isTitled(node));
   const exact = nodes.filter(({ fqn }) => plain(fqn) === plain(text));
   const found = exact.length > 0 ? exact : nodes;
   const spelled = found.filter(({ fqn }) => fqn.endsWith(text));
@@ -259,14 +278,18 @@ async function suggest(reader: GraphReader, text: string): Promise<string[]> {
         ? allowed + lower.length / 1000
         : Number.POSITIVE_INFINITY;
   };
+  const mayBeTitle = /\s/.test(text);
   const scored = (await reader.names())
+    .filter((name) => mayBeTitle || !name.includes(' '))
     .map((name) => ({ name, score: score(name) }))
     .filter((entry) => Number.isFinite(entry.score));
   const names = scored
     .sort((a, b) => a.score - b.score || compareText(a.name, b.name))
     .slice(0, MAX_SUGGESTIONS)
     .map(({ name }) => name);
-  const nodes = (await reader.named(names)).filter(({ file, kind }) => file !== null && kind !== 'Argument');
+  const nodes = (await reader.named(names)).filter(
+    (node) => node.file !== null && node.kind !== 'Argument' && (mayBeTitle || !isTitled(node)),
+  );
   const away = ({ fqn }: GraphNode): number => distance(fqn.slice(-text.length).toLowerCase(), text.toLowerCase());
   nodes.sort((a, b) => names.indexOf(a.name) - names.indexOf(b.name) || away(a) - away(b) || byPlace(a, b));
   return [...new Set(nodes.map(({ fqn }) => fqn))].slice(0, MAX_SUGGESTIONS);

@@ -16,6 +16,7 @@ const PHRASES: Record<string, string> = {
   uses: 'uses',
   used: 'no longer reaches',
   runs: 'initializes',
+  declares: 'declares',
   imports: 'imports',
   dispatch: 'may run',
   contains: 'hands out',

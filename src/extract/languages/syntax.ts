@@ -1,5 +1,6 @@
 import type { NodeKind, Role } from '../../core/graph/model.ts';
-import type { Node, Tree } from './tree.ts';
+import type { Written } from './handlers.ts';
+import { Node, type Tree } from './tree.ts';
 
 /**
  * What the shared pass needs to know of a language: which nodes of its grammar declare something, and which do something
@@ -238,6 +239,18 @@ export function assign(targets: string, sources: string, isPattern = false): (no
     type: node.get('type'),
     isPattern,
   });
+}
+
+/** A function literal that is the handler of a route, if it has a `label` as one. */
+export function handler(literal: Node, label: string | undefined): Declared | undefined {
+  if (label === undefined) return undefined;
+  const name = new Node(literal.tree, 'identifier', literal.start, literal.start);
+  return { kind: 'Function', detail: 'handler', name, label, body: literal.get('body'), exported: false };
+}
+
+export function writtenOf({ type, text }: Node): Written {
+  const isString = type.endsWith('string_literal');
+  return { text: isString ? text.replace(/^r?#*["`]|["`]#*$/g, '') : text, isString };
 }
 
 export function words(text: string): ReadonlySet<string> {

@@ -1,5 +1,6 @@
 import * as ts from 'typescript/ast';
 import type { NodeKind } from '../../core/graph/model.ts';
+import { inlineHandler, testOrSuite } from './callbacks.ts';
 import {
   type Callable,
   dottedPath,
@@ -75,6 +76,11 @@ export function shapeOf(node: ts.Node): Shape | undefined {
     }
     case K.BinaryExpression:
       return isAssignment(node) ? assignment(node) : undefined;
+    case K.ArrowFunction:
+    case K.FunctionExpression:
+      return inlineHandler(node as Callable);
+    case K.CallExpression:
+      return testOrSuite(node as ts.CallExpression);
     default:
       return undefined;
   }
@@ -139,12 +145,14 @@ function member(node: ts.Node, shape: Shape): Shape | undefined {
   let holder: ts.Node = parent;
   while (ts.isTypeNode(holder) && holder.kind !== K.FunctionType && holder.kind !== K.ConstructorType)
     holder = holder.parent;
-  const kind = ts.isTypeNode(holder) || isCallable(holder) ? undefined : shapeOf(holder)?.kind;
+  const kind =
+    ts.isTypeNode(holder) || isCallable(holder) || ts.isCallExpression(holder) ? undefined : shapeOf(holder)?.kind;
   return kind === undefined ? undefined : shape;
 }
 
 function objectProperty(node: ts.PropertyAssignment): Shape | undefined {
   const shape = bound(named(node, 'Property', 'property'), node.initializer, 'Method');
+  if (shape.body && shapeOf(shape.body)) return undefined;
   const { inFunction, inArray, isArgument, declared } = surroundings(node.parent);
   // `{ onError: () => … }` handed to a call is a callback, and what it calls is called by the function around it.
   if (shape.body) return inFunction && isArgument ? undefined : inObject(node.parent, shape);
@@ -189,7 +197,9 @@ function surroundings(object: ts.Node): {
     else if (!isWrapper(node) && node.kind !== K.ObjectLiteralExpression && node.kind !== K.PropertyAssignment)
       direct = false;
     if (node.kind === K.Decorator) return found;
-    if (node.kind !== K.PropertyAssignment) found.declared ||= isExportsObject(node) || shapeOf(node) !== undefined;
+    // A test's options are no members of it.
+    if (node.kind !== K.PropertyAssignment && node.kind !== K.CallExpression)
+      found.declared ||= isExportsObject(node) || shapeOf(node) !== undefined;
   }
   return found;
 }

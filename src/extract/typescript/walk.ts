@@ -65,10 +65,10 @@ export class FileWalk implements Walk {
   owner: GraphNode;
   private returned: Sink;
   private readonly imports: [GraphNode, ImportStatement][] = [];
-  private readonly values: Values;
-  private readonly expressions: Expressions;
+  protected readonly values: Values;
+  protected readonly expressions: Expressions;
 
-  constructor(private readonly context: FileContext) {
+  constructor(protected readonly context: FileContext) {
     this.owner = context.outline.file;
     this.values = new Values(context);
     this.expressions = new Expressions(context, this.values, this);
@@ -108,6 +108,8 @@ export class FileWalk implements Walk {
     this.visitByKind(node, declared ? undefined : sink, declared);
     if (sink && MAY_BE_OBJECT.has(node.kind) && isHandedOver(node)) this.handOver(node, sink.slice(before));
     this.owner = outer;
+    // An inline handler is passed on, as a named one is.
+    if (declared?.detail === 'handler') this.context.use(outer, { nodes: [declared] }, node, 'read');
     if (declared && sink) sink.push(this.values.constant(outer, declared, (node as { name?: ts.Node }).name ?? node));
   }
 
@@ -325,7 +327,7 @@ export class FileWalk implements Walk {
   }
 
   /** The left side of an assignment, which may be a pattern. `fallback` is the default of a part of one. */
-  private store(place: ts.Node, value: NodeId | undefined, fallback?: ts.Node): void {
+  protected store(place: ts.Node, value: NodeId | undefined, fallback?: ts.Node): void {
     const node = unwrap(place);
     this.expressions.visitWrappers(place);
     const given = [value, fallback && this.valueOf(fallback)].filter((from) => from !== undefined);

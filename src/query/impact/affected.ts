@@ -12,6 +12,7 @@ export const DEPENDENCY_KINDS = [
   'uses',
   'used',
   'runs',
+  'declares',
   'imports',
   'dispatch',
   'contains',

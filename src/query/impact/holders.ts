@@ -6,7 +6,8 @@ import { rulesOf } from '../../extract/languages/all.ts';
 import { Loaders } from '../loaders.ts';
 import { isDecorated } from '../possible/unnamed.ts';
 import { isCallable, isMember } from '../symbols.ts';
-import { type AffectedNode, affected, step } from './affected.ts';
+import { isTitled } from '../test-files.ts';
+import { type AffectedNode, affected, type ImpactStep, step } from './affected.ts';
 
 /**
  * The classes, objects and Files that a change reaches through what they hold, though no reference says so.
@@ -36,8 +37,7 @@ export async function holdersOf(
     if (!holder || holder.kind === 'Interface') return [];
     const own = usesBy.get(symbol.id) ?? [];
     const calls = own.some(({ sites }) => sites?.some(([, , role]) => role === 'call'));
-    if (mayInitialize(entry) && (calls || steps[0]?.type === 'runs'))
-      return affected(entry, [step('runs', holder, symbol)]);
+    if (mayInitialize(entry) && (calls || isRunning(steps[0]))) return affected(entry, [step('runs', holder, symbol)]);
     if (holder.kind === 'File' || !isMember(symbol)) return [];
     const isHook =
       ofLibrary.has(symbol.id) || rulesOf(symbol.file).indirection.implicit?.test(symbol.name) || decorated[at];
@@ -52,6 +52,20 @@ export async function holdersOf(
     ...(await runOnLoad(reader, level)),
     ...(await declaredTogether(reader, held)),
   ];
+}
+
+/** A test runs wherever the function or File that declares it does. Its suites are passed over, as their other tests do not run it. */
+export async function declarersOf(reader: GraphReader, tests: readonly AffectedNode[]): Promise<AffectedNode[]> {
+  const { nodes } = new Loaders(reader);
+  const around = async (node: GraphNode): Promise<GraphNode> =>
+    isTitled(node) ? around((await nodes.load(node.parent as NodeId)) as GraphNode) : node;
+  return Promise.all(
+    tests.map(async (entry) => affected(entry, [step('declares', await around(entry.symbol), entry.symbol)])),
+  );
+}
+
+function isRunning(first: ImpactStep | undefined): boolean {
+  return first?.type === 'runs' || first?.type === 'declares';
 }
 
 /** Whoever takes a class as a value may construct it under another name. */
@@ -75,7 +89,7 @@ async function mayConstruct(
 
 /** Whether the change may lie in an initializer, which runs when its file is loaded or its class is constructed. */
 function mayInitialize({ symbol: { kind }, steps: [first], isEdited }: AffectedNode): boolean {
-  const runs = first ? first.type === 'runs' || first.sites.some(({ role }) => !isTypeOnly(role)) : isEdited === true;
+  const runs = first ? isRunning(first) || first.sites.some(({ role }) => !isTypeOnly(role)) : isEdited === true;
   return runs && (kind === 'Const' || kind === 'Property');
 }
 

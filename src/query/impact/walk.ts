@@ -6,8 +6,10 @@ import { doubtsAbout, type UserDoubts } from '../possible/possible.ts';
 import { placesAt } from '../possible/subject.ts';
 import { ReadAhead } from '../read-ahead.ts';
 import { byPlace } from '../symbols.ts';
+import { isTitled } from '../test-files.ts';
 import type { View } from '../view.ts';
 import { type AffectedNode, affected, DEPENDENCY_KINDS, step } from './affected.ts';
+import { declarersOf } from './holders.ts';
 import { usersOf } from './users.ts';
 
 /** Guess upon guess soon reaches most of a project, and then the imports between files say as much. */
@@ -22,6 +24,8 @@ export class ImpactWalk {
   readonly doubts: (UserDoubts & { isSure: boolean })[] = [];
   /** The possible users at which a walk to the end gave up. They are in languages whose files run only once they are imported. */
   readonly unfollowed: AffectedNode[] = [];
+  /** Every dependency that it has met, and not only those of the shortest chains. */
+  readonly links: AffectedNode[] = [];
   private guessed = 0;
   /** Each symbol once. */
   private readonly found = new Map<NodeId, AffectedNode>();
@@ -67,7 +71,8 @@ export class ImpactWalk {
       this.possible = level.filter((each) => each.depth > next || next >= depth);
       if (next >= depth) return;
       const due = level.filter((each) => each.depth === next);
-      this.guessed += depth === Infinity ? due.length : 0;
+      // Nothing uses a test, so it leads to no further guess.
+      this.guessed += depth === Infinity ? due.filter(({ symbol }) => !isTitled(symbol)).length : 0;
       const isLeft = ({ symbol }: AffectedNode): boolean =>
         this.guessed > MAX_GUESSES && rulesOf(symbol.file).indirection.barrel !== undefined;
       for (const entry of due.filter(isLeft)) this.unfollowed.push(entry);
@@ -97,7 +102,12 @@ export class ImpactWalk {
   }
 
   /** The users of a level, and its possible users. */
-  private async follow(level: readonly AffectedNode[], isSure: boolean): Promise<[AffectedNode[], AffectedNode[]]> {
+  private async follow(all: readonly AffectedNode[], isSure: boolean): Promise<[AffectedNode[], AffectedNode[]]> {
+    const level = all.filter(({ symbol }) => !isTitled(symbol));
+    const declarers = await declarersOf(
+      this.view.reader,
+      all.filter(({ symbol }) => isTitled(symbol)),
+    );
     await this.ahead.from(level.flatMap(({ symbol, cause }) => (symbol.name === cause?.symbol.name ? symbol : [])));
     const symbols = level.map(({ symbol }) => symbol);
     const isOpen = ({ id }: GraphNode): boolean => !this.spreading.get(id) || this.found.get(id)?.possible !== false;
@@ -120,7 +130,7 @@ export class ImpactWalk {
         ? affected(causes.get(target.id) as AffectedNode, [step('may_use', user, target, [[line, column, 'read']])])
         : [],
     );
-    return [users, possible];
+    return [[...users, ...declarers], possible];
   }
 
   /** Lists those that are new, and gives those that are to be followed. */
@@ -130,8 +140,9 @@ export class ImpactWalk {
     for (const { symbol, spreads } of users) if (spreads && symbol.kind !== 'File') files.add(symbol.file);
     for (const user of users) {
       const { id, kind, file } = user.symbol;
-      // That a file imports a name goes without saying beside its declarations that use it.
-      const isImplied = kind === 'File' && !user.spreads && files.has(file);
+      // That a file imports a name or declares a test goes without saying beside its declarations that use it.
+      const isImplied = kind === 'File' && (user.spreads ? user.steps[0]?.type === 'declares' : files.has(file));
+      this.links.push(user);
       const earlier = this.found.get(id);
       if (!isImplied && !this.changed.has(id) && (!earlier || (earlier.possible && !user.possible)))
         this.found.set(id, user);

@@ -10,7 +10,7 @@ import { declarationsAt } from '../enclosing.ts';
 import { Loaders } from '../loaders.ts';
 import { Memo } from '../memo.ts';
 import { byPlace, isType } from '../symbols.ts';
-import { isOfTests } from '../test-files.ts';
+import { isOfTests, isTitled } from '../test-files.ts';
 import type { Doubts, View } from '../view.ts';
 import { computedPlaces } from './computed.ts';
 import { heldPlaces } from './held.ts';
@@ -42,14 +42,16 @@ export interface UserDoubts extends Doubts {
  */
 export async function doubtsAbout(
   view: View,
-  nodes: readonly GraphNode[],
+  all: readonly GraphNode[],
   uses?: Promise<readonly Link[]> | readonly Link[],
   { isTransitive = false, memo = new Memo(view.reader) } = {},
 ): Promise<UserDoubts> {
   const { readerOfDoubts: reader = view.reader } = view;
   const loaders = new Loaders(reader);
+  // What spells a test's title does not mean the test.
+  const nodes = all.filter((node) => !isTitled(node));
   const reading = subjectsOf(memo, nodes, uses);
-  const hidden = reading.then((all) => new Set(all.filter(isFilePrivate).map(({ node }) => node.id)));
+  const hidden = reading.then((read) => new Set(read.filter(isFilePrivate).map(({ node }) => node.id)));
   const [subjects, unresolved] = await Promise.all([reading, unknownUses(reader, nodes, hidden)]);
   if (subjects.length === 0) return { unresolved, possible: [], gaps: [] };
   const names = [...new Set([ANY_NAME, ...subjects.flatMap(mentionedNames)])];

@@ -5,6 +5,7 @@ import { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode, Range } from '../../core/graph/model.ts';
 import type { Passage } from '../../core/records/passage.ts';
 import { extentOf } from '../source.ts';
+import { isTitled } from '../test-files.ts';
 import { hasGeneratedHeader } from './weight.ts';
 import { codeWords, compoundsOf, IDENTIFIER, significantWords, termsOf, wordsOf } from './words.ts';
 
@@ -16,13 +17,20 @@ const EMBEDDED_SECTION_CHARS = 1000;
 /** They name what is declared elsewhere. */
 const IMPORTS = /^(?:import|export)\b[\w\s{},*$]{0,2000}?['"][^'"\n]{0,300}['"]/gm;
 
-/** Makes the passages of one file's nodes. Without its text they have only what the graph says. */
+/**
+ * Makes the passages of one file's nodes. Without its text they have only what the graph says. A test with a title is
+ * part of the passage around it: titles read like questions, so on their own they would crowd out the code.
+ */
 export class CodePassages {
   private readonly nodes: Map<string | undefined, GraphNode>;
   private readonly members: Map<string | undefined, GraphNode[]>;
   private readonly lines: Lines | undefined;
 
-  constructor(nodes: readonly GraphNode[], text: string | undefined) {
+  constructor(all: readonly GraphNode[], text: string | undefined) {
+    const titled = new Map(all.filter(isTitled).map(({ id, parent }) => [id, parent]));
+    const around = (id: GraphNode['parent']): GraphNode['parent'] =>
+      id && titled.has(id) ? around(titled.get(id)) : id;
+    const nodes = all.flatMap((node) => (titled.has(node.id) ? [] : { ...node, parent: around(node.parent) }));
     this.nodes = new Map(nodes.map((node) => [node.id, node]));
     this.members = groupBy(nodes, ({ parent }) => parent);
     this.lines = text === undefined ? undefined : new Lines(text);

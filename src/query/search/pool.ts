@@ -1,12 +1,13 @@
+import { distinctById } from '../../core/collections.ts';
 import type { Freshness } from '../../core/graph/gaps.ts';
-import type { GraphNode, Role } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId, Role } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { liesIn } from '../../core/paths.ts';
 import type { Candidate, Corpus, Filter, Matched, RecordCorpus, Scored } from '../../core/records/corpus.ts';
 import { isProse, isRecord } from '../../core/records/passage.ts';
 import { declarationsHolding } from '../grep.ts';
 import { declarationsNamed } from '../lookup.ts';
-import { isTestPath } from '../test-files.ts';
+import { isTestPath, isTitled } from '../test-files.ts';
 import type { Entry } from './fusion.ts';
 import { MOST_NEIGHBOURS } from './graph-list.ts';
 import type { Question } from './question.ts';
@@ -101,16 +102,21 @@ export class Pool {
 
   async neighbours(seeds: readonly Found[]): Promise<[Found, { users: Found[]; used: Found[] }][]> {
     const own = seeds.filter(({ source, kind }) => source === this && !isProse(kind));
+    // A file's passage holds its tests, so it uses what they do.
+    const files = own.filter(({ kind, file }) => kind === 'File' && isTestPath(file)).map(({ id }) => id as NodeId);
+    const tests = files.length > 0 ? (await this.reader.declarationsIn(files)).filter(isTitled) : [];
     const found = await this.corpus.neighbours(
-      own.map(({ id }) => id),
+      [...own, ...tests].map(({ id }) => id),
       RUN_TIME,
       MOST_NEIGHBOURS,
     );
     return own.map((seed) => {
-      const { users = [], used = [] } = found.get(seed.id) ?? {};
+      const { users = [] } = found.get(seed.id) ?? {};
+      const parts = [seed, ...tests.filter(({ file }) => seed.kind === 'File' && file === seed.file)];
+      const used = distinctById(parts.flatMap(({ id }) => found.get(id)?.used ?? []));
       const others = (all: Candidate[]): Found[] =>
         this.fitting(all.filter(({ id, kind }) => id !== seed.id && kind !== 'File'));
-      return [seed, { users: others(users), used: others(used) }];
+      return [seed, { users: others(users), used: used.length > MOST_NEIGHBOURS ? [] : others(used) }];
     });
   }
 

@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { remembered } from '../../../core/collections.ts';
+import { handlerName, mayRegister } from '../handlers.ts';
 import {
   type Declared,
   type Form,
+  handler,
   IMPORT,
   item,
   member,
@@ -14,12 +16,14 @@ import {
   type Syntax,
   through,
   words,
+  writtenOf,
 } from '../syntax.ts';
 import type { Node } from '../tree.ts';
 
 const TYPES = words(`
   any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string uint uint8
   uint16 uint32 uint64 uintptr`);
+const TAKES_REQUEST = /\bResponseWriter\b|\b(gin|echo)\.Context\b|\bfiber\.Ctx\b/;
 const FUNCTIONS = ['function_declaration', 'method_declaration', 'func_literal'];
 
 export const syntax: Syntax = {
@@ -88,6 +92,7 @@ export const syntax: Syntax = {
         type,
       }));
     },
+    func_literal: (node) => handler(node, registeredAs(node)),
     const_spec: (node) => variables(node, 'const'),
     var_spec: (node) => variables(node, 'var'),
   },
@@ -161,6 +166,24 @@ function named(name: Node): Pick<Declared, 'name' | 'exported'> {
 
 function callable(node: Node, kind: Declared['kind'], detail: string): Declared {
   return { ...named(node.get('name') as Node), kind, detail, body: node.get('body'), type: node.get('result') };
+}
+
+/** The route that a literal is the handler of, directly or in wrappers such as `http.HandlerFunc(…)`. */
+function registeredAs(literal: Node): string | undefined {
+  for (let value = literal; value.parent?.type === 'argument_list'; value = value.parent.parent as Node) {
+    const operands = value.parent.children;
+    const callee = value.parent.parent?.get('function');
+    const method = callee?.get('field')?.text ?? '';
+    if (!mayRegister(method)) continue;
+    if (operands.at(-1) !== value) return undefined;
+    return handlerName({
+      method,
+      receiver: callee?.get('operand')?.text ?? '',
+      leading: operands.slice(0, -1).map(writtenOf),
+      takesRequest: TAKES_REQUEST.test(literal.get('parameters')?.text ?? ''),
+    });
+  }
+  return undefined;
 }
 
 function variables(node: Node, detail: string): Declared[] | undefined {

@@ -1,7 +1,9 @@
+import { handlerName, isVerb } from '../handlers.ts';
 import {
   assign,
   type Declared,
   type Form,
+  handler,
   IMPORT,
   item,
   member,
@@ -13,6 +15,7 @@ import {
   type Syntax,
   through,
   words,
+  writtenOf,
 } from '../syntax.ts';
 import { Node } from '../tree.ts';
 import { itemsInMacro, macroCall, namesInMacros } from './macros.ts';
@@ -48,6 +51,7 @@ export const syntax: Syntax = {
   declarations: {
     function_item: functionOf,
     function_signature_item: functionOf,
+    closure_expression: (node) => handler(node, registeredAs(node)),
     macro_definition: (node) => ({ ...declared(node), kind: 'Function', detail: 'macro', body: node.children[1] }),
     struct_item: (node) => ({ ...declared(node), kind: 'Class', detail: 'struct', takesFields: 'own' }),
     union_item: (node) => ({ ...declared(node), kind: 'Class', detail: 'union' }),
@@ -208,6 +212,38 @@ function functionOf(node: Node): Declared {
     kind: isMethod ? 'Method' : 'Function',
     detail: isOfTests(node) ? 'test' : isMethod ? 'method' : 'function',
   };
+}
+
+/** The route that a closure is the handler of, as in `.route("/x", get(|| …).post(|| …))`. */
+function registeredAs(closure: Node): string | undefined {
+  let verb: string | undefined;
+  for (let value = closure; value.parent; ) {
+    const { parent } = value;
+    const call = parent.parent;
+    // A block around it clones what it captures.
+    if (parent.type === 'block' && value === closure && parent.children.at(-1) === value) value = parent;
+    else if (call?.type !== 'call_expression') return undefined;
+    else if (value.field === 'value' && parent.field === 'function') value = call;
+    else if (parent.type !== 'arguments' || parent.children.at(-1) !== value) return undefined;
+    else {
+      const callee = call.get('function') as Node;
+      const method = (callee.get('field') ?? callee.get('name') ?? callee).text;
+      const leading = parent.children.slice(0, -1).map(writtenOf);
+      const isRoute = callee.type === 'field_expression' && leading.length > 0;
+      if (isRoute)
+        return handlerName({
+          method,
+          receiver: '',
+          leading,
+          verb,
+          takesRequest: method === 'route' && verb !== undefined,
+        });
+      if (method.endsWith('layer')) return undefined;
+      if (isVerb(method)) verb ??= method;
+      value = call;
+    }
+  }
+  return undefined;
 }
 
 function callableOf(node: Node): Form {
