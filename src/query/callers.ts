@@ -4,12 +4,11 @@ import type { GraphNode, NodeId, Role } from '../core/graph/model.ts';
 import type { Link, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { Dispatches } from './dispatch.ts';
-import { Loaders } from './loaders.ts';
+import { entryPointsOf } from './entry-points/entry-points.ts';
 import { findSymbol } from './lookup.ts';
 import { Memo } from './memo.ts';
 import { pathFilter } from './path-filter.ts';
 import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
-import { entryPointsOf } from './possible/unnamed.ts';
 import { byPlace, isCallable, sitesIn } from './symbols.ts';
 import { metaOf, type View, type WithLazy } from './view.ts';
 
@@ -46,11 +45,11 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
   });
   const allIndirect = async (): Promise<Reference[]> => Object.values(await findIndirect()).flat();
   const uses = reader.links([target.id], ['uses'], 'in');
-  const [direct, indirect, found, entryPoints] = await Promise.all([
+  const [direct, indirect, found, [entryPoints = []]] = await Promise.all([
     uses,
     query.impl ? findIndirect() : undefined,
     doubtsAbout(view, [target], uses, { memo }),
-    entryPointsOf(new Loaders(reader), target),
+    entryPointsOf(reader, [target]),
   ]);
   const doubts = doubtsIn(found, isInPath);
   // An unknown read of a callable's name may pass it on, as a known one does.

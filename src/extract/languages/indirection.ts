@@ -39,6 +39,8 @@ export interface Indirection {
   decorator?: RegExp;
   /** The names of those that hand a declaration to nobody. */
   inertDecorators?: RegExp;
+  /** The names of those whose effect the graph holds. They are a doubt only about a declaration that nothing uses. */
+  followedDecorators?: RegExp;
   /** The names of the libraries' base classes that call no method by its name. */
   plainBases?: RegExp;
   /** How a declaration is run from outside the code, given the names of its decorators and whether it is in a test file. */

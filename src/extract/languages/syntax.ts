@@ -1,4 +1,5 @@
 import type { NodeKind, Role } from '../../core/graph/model.ts';
+import type { FileFixtures } from './fixtures.ts';
 import type { Written } from './handlers.ts';
 import { Node, type Tree } from './tree.ts';
 
@@ -40,8 +41,10 @@ export interface Syntax {
   falseDefinitions?(tree: Tree): Set<number>;
   /** The field that a method which is generated at compile time reads or writes. */
   fieldOfAccessor?(name: string): string[];
-  /** The test runner's file whose fixtures serve all the folders under it. */
-  sharedFixtures?: string;
+  /** The fixtures that a file defines, imports and asks for, where a test runner hands those out by name. */
+  fixturesIn?(tree: Tree, path: string): FileFixtures;
+  /** Reads a call that imports modules by a name in a string. */
+  computedImport?(call: Node, path: string): ComputedImport | undefined;
   /** The symbols that its indexer makes up for keywords. */
   keywords?: RegExp;
   /** The fields and the types of node that hold a type, and no value. */
@@ -58,6 +61,14 @@ export interface Syntax {
   callsConvert?: boolean;
   /** The indexer's column for each character of a line, if it does not just count them. */
   columns?(line: string): number[] | undefined;
+}
+
+export interface ComputedImport {
+  at: Node;
+  /** Fits the names of the modules that it may load. */
+  modules: RegExp;
+  /** The names that are taken from the module. */
+  taken: Node[];
 }
 
 export interface UnindexedName {
@@ -110,8 +121,6 @@ export interface Declared {
   isTentative?: boolean;
   /** Of an interface: whether types fit it without naming it, and the index does not say which. */
   isImplementedImplicitly?: boolean;
-  /** The name by which a test runner hands its result to the tests that have a parameter of that name. */
-  fixture?: string;
   /** Whether it overrides nothing, and nothing overrides it. */
   isFinal?: boolean;
   /** Of a member that can be named alone: whether it needs no object. */
@@ -192,8 +201,6 @@ export interface FunctionForm {
   body?: Node;
   /** Whether it returns the value of its body. */
   isExpression?: boolean;
-  /** Whether a test runner fills its parameters with fixtures. */
-  takesFixtures?: boolean;
   /** Variables that it returns without naming them. */
   results?: Node[];
 }

@@ -1,6 +1,6 @@
 import { append } from '../../core/collections.ts';
 import type { Identity } from '../../core/graph/model.ts';
-import { folderOf, joined } from '../../core/paths.ts';
+import { folderOf } from '../../core/paths.ts';
 import type { Syntax } from '../languages/syntax.ts';
 import type { Declaration, Outline } from './outline.ts';
 
@@ -10,7 +10,7 @@ export class Aliases {
   /** Under another name of their module. */
   private readonly byAlias = new Map<string, Identity[]>();
   private readonly byPrefix = new Map<string, Outline[]>();
-  private readonly fixtures = new Map<string, Declaration>();
+  private readonly modules: [Outline, names: string[]][] = [];
 
   constructor(
     outlines: readonly Outline[],
@@ -22,11 +22,11 @@ export class Aliases {
       const modules = syntax.moduleNames?.(file.fqn) ?? [];
       append(this.byPrefix, prefix, outline);
       for (const module of modules) append(this.byAlias, module, file);
+      this.modules.push([outline, modules]);
       for (const declaration of outline.declarations) {
-        const { node, parent, fixture } = declaration;
+        const { node } = declaration;
         append(this.byFqn, node.fqn, declaration);
         for (const module of modules) append(this.byAlias, module + separator + node.fqn.slice(prefix.length), node);
-        if (fixture) this.fixtures.set(`${parent?.node.id ?? file.fqn} ${fixture}`, declaration);
       }
     }
   }
@@ -61,15 +61,8 @@ export class Aliases {
     return outlines.filter((outline, at) => at === 0 || runs(outline)).map(({ file }) => file);
   }
 
-  /** The nearest fixture of a name that a test or another fixture can see. */
-  fixtureFor(name: string, user: Declaration): Identity | undefined {
-    const { fqn: file } = user.outline.file;
-    const homes = [user.parent?.node.id, file];
-    for (let folder = file; folder !== '' && this.syntax.sharedFixtures; ) {
-      folder = folderOf(folder);
-      homes.push(joined(folder, this.syntax.sharedFixtures));
-    }
-    // A fixture can build on the one that it replaces.
-    return homes.map((home) => this.fixtures.get(`${home} ${name}`)).find((found) => found && found !== user)?.node;
+  /** The files that can be imported under a name that fits. */
+  modulesLike(name: RegExp): Outline[] {
+    return this.modules.flatMap(([outline, names]) => (names.some((each) => name.test(each)) ? outline : []));
   }
 }

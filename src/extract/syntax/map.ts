@@ -7,6 +7,7 @@ import type { Language } from '../languages/language.ts';
 import { parserFor } from '../languages/tree.ts';
 import { withoutMark } from '../text.ts';
 import { Constructions } from './constructions.ts';
+import { type FixtureUse, fixtureUsesOf } from './fixtures/uses.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { overriddenBy } from './overrides.ts';
 import { Project } from './project.ts';
@@ -31,11 +32,12 @@ export async function* mapSources(language: Language, files: readonly SourceFile
   }
   const project = new Project([...outlines.values()], syntax);
   const constructions = new Constructions(project);
+  const fixtureUses = fixtureUsesOf([...outlines.values()], project);
   for (const file of files) {
     const outline = outlines.get(file);
     try {
       if (!outline) throw failures.get(file);
-      yield mapFile(new Source(file, syntax, parse), outline, project, constructions);
+      yield mapFile(new Source(file, syntax, parse), outline, project, constructions, fixtureUses.get(outline));
     } catch (error) {
       // Other files already point at its declarations.
       const graph = builderOf(file.path, withoutMark(file.text), outline);
@@ -49,7 +51,13 @@ export async function* mapSources(language: Language, files: readonly SourceFile
   }
 }
 
-function mapFile(source: Source, outline: Outline, project: Project, constructions: Constructions): FileGraph {
+function mapFile(
+  source: Source,
+  outline: Outline,
+  project: Project,
+  constructions: Constructions,
+  fixtureUses: readonly FixtureUse[] = [],
+): FileGraph {
   const { file, lines, tree, syntax } = source;
   const graph = builderOf(file.path, lines.text, outline);
   for (const declaration of outline.declarations) {
@@ -59,6 +67,10 @@ function mapFile(source: Source, outline: Outline, project: Project, constructio
     for (const node of project.typesOf(declaration)) graph.link('type_hint', id, node);
   }
   new FileWalk(graph, source, outline, project, constructions).run();
+  for (const { user, target, at, role } of fixtureUses) {
+    if (typeof target === 'string') graph.useUnknown(user.id, target, [...lines.at(at), role]);
+    else graph.use(user.id, target, [...lines.at(at), role]);
+  }
   if (tree.errorAt !== undefined) graph.gaps.push(syntaxError(file.path, lines.at(tree.errorAt)[0]));
   return graph.build();
 }

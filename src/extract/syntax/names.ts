@@ -95,6 +95,22 @@ export class Names {
     this.useAllIn(owner, node, role);
   }
 
+  /** Records the modules that a call loads by a name in a string, and what is taken from them. Most calls load none. */
+  useComputedImport(owner: GraphNode, call: Node): void {
+    const found = this.source.syntax.computedImport?.(call, this.outline.file.fqn);
+    if (!found) return;
+    const { at, modules, taken } = found;
+    for (const { file, declarations } of this.project.aliases.modulesLike(modules)) {
+      if (file !== this.outline.file) this.useAt(owner, file, at.start + at.text.search(/["']/) + 1, 'import');
+      for (const name of taken) {
+        const target = declarations.find(({ node, parent }) => !parent && node.name === name.text);
+        if (!target) continue;
+        this.useAt(owner, target.node, name.start, this.isCalled(name) ? 'call' : 'read');
+        this.isNew(name.start, '');
+      }
+    }
+  }
+
   /** Records a call that syntax makes. */
   useImplied(owner: GraphNode, target: Identity, at: Node): void {
     this.useAt(owner, target, at.start, 'call');

@@ -3,6 +3,7 @@ import { append, countLeading, remembered } from '../../core/collections.ts';
 import { bodyId, boundedName, declarationId, digest, fileIdentity, ownerId } from '../../core/graph/ids.ts';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import { dialectOf } from '../languages/all.ts';
+import type { FileFixtures } from '../languages/fixtures.ts';
 import type { Declared, FunctionForm, Heritage, Parameter } from '../languages/syntax.ts';
 import type { Tree } from '../languages/tree.ts';
 import { pathOf } from '../scip/descriptors.ts';
@@ -18,14 +19,7 @@ import { undeclared } from './undeclared.ts';
 export interface Declaration
   extends Pick<
     Declared,
-    | 'isFinal'
-    | 'isImplementedImplicitly'
-    | 'isStatic'
-    | 'takesFields'
-    | 'isUnfilled'
-    | 'hasAccessor'
-    | 'key'
-    | 'fixture'
+    'isFinal' | 'isImplementedImplicitly' | 'isStatic' | 'takesFields' | 'isUnfilled' | 'hasAccessor' | 'key'
   > {
   node: GraphNode;
   outline: Outline;
@@ -62,6 +56,7 @@ export interface Outline {
   modules: string[];
   /** The traits that it has types implement, wherever those are declared. */
   impls: Impl[];
+  fixtures?: FileFixtures;
 }
 
 export function outlineOf(source: Source, language: string): Outline {
@@ -83,6 +78,7 @@ export function outlineOf(source: Source, language: string): Outline {
     scopes: new Map(),
     modules,
     impls,
+    fixtures: source.syntax.fixturesIn?.(source.tree, file.path),
   };
   new Outliner(source, outline, rawDeclarations).addAll([...rawDeclarations, ...more]);
   return outline;
@@ -154,7 +150,6 @@ class Outliner {
       isUnfilled: declared.isUnfilled,
       hasAccessor: declared.hasAccessor,
       key: declared.key,
-      fixture: declared.fixture,
     };
     this.made.set(raw, declaration);
     outline.declarations.push(declaration);

@@ -159,6 +159,7 @@ export class FileWalk {
       case 'call':
         if (form.callee !== node) this.claim(form.callee);
         if (form.tokens) this.claim(form.tokens);
+        this.names.useComputedImport(this.owner, node);
         calls.invoke(node, form, sink);
         break;
       case 'choice':
@@ -336,13 +337,9 @@ export class FileWalk {
     if (own) values.assign(own.node.id, returned ?? []);
   }
 
-  /** What a function uses without naming it in its body: fixtures, and the constructor of its class's parent. */
-  private useUnwritten(own: Declaration, { parameters, takesFixtures, body }: FunctionForm, name: Node): void {
+  /** What a constructor calls without naming it: that of its class's parent. */
+  private useUnwritten(own: Declaration, { body }: FunctionForm, name: Node): void {
     const { project, names, constructions } = this;
-    for (const { name, fallback } of takesFixtures ? parameters : []) {
-      const fixture = name && !fallback && project.aliases.fixtureFor(name.text, own);
-      if (fixture) names.useImplied(own.node, fixture, name);
-    }
     const [first] = body?.children ?? [];
     const firstForm = first && this.source.formOf(first);
     const callsOne = firstForm?.is === 'call' && /^(this|super)$/.test(firstForm.callee.text);

@@ -28,7 +28,11 @@ export async function unnamedPlaces(memo: Memo, loaders: Loaders, subjects: read
   const decorators = await Promise.all(subjects.map(({ node }) => decoratorsOf(loaders, node)));
   const decorated = subjects.flatMap((subject, at) => {
     const all = decorators[at] as Decorator[];
-    const active = entryPointOf(subject.node, all) ? [] : all.filter((each) => isActive(each, subject.node));
+    const isExplained = ({ name }: Decorator): boolean =>
+      subject.isUsed && subject.language.followedDecorators?.test(name) === true;
+    const active = entryPointOf(subject.node, all)
+      ? []
+      : all.filter((each) => isActive(each, subject.node) && !isExplained(each));
     return active.slice(0, 1).map(({ line, column }): Place => ({ ...ownPlace(subject, 'decorator'), line, column }));
   });
   const methods = subjects.filter(
@@ -63,8 +67,8 @@ export async function unnamedPlaces(memo: Memo, loaders: Loaders, subjects: read
   ];
 }
 
-/** How a symbol is run from outside the code. */
-export async function entryPointsOf(loaders: Loaders, node: GraphNode): Promise<EntryPoint[]> {
+/** How a test runner or the language itself runs a symbol. */
+export async function runnerEntryPointsOf(loaders: Loaders, node: GraphNode): Promise<EntryPoint[]> {
   const kind = entryPointOf(node, await decoratorsOf(loaders, node));
   return kind ? [{ kind, label: node.name }] : [];
 }

@@ -87,7 +87,7 @@ describe('Python', () => {
             csv.writer(Sink())`,
     },
     [
-      ['a console script', 'open_gates', 'pyproject.toml:5?configuration'],
+      ['a console script', 'open_gates', 'pyproject.toml:5?configuration (command)'],
       ['a dead function', 'close_gates', 'complete'],
       ['a second name of its module', 'cli.count', 'run.py:2 complete'],
       ['the second member of a union', 'Yak.feed', 'src/zoo/animals.py:7 complete'],
@@ -114,7 +114,7 @@ describe('Python', () => {
       ['a namesake of a module in configuration', 'seed.cli', 'complete'],
       ["a module's hook", 'seed.__getattr__', 'src/zoo/seed.py:2?runtime'],
       ['CR line ends', 'elder', 'src/zoo/old.py:4 complete'],
-      ['a fixture', 'usages conftest.straw', 'tests/test_zoo.py:5 tests/conftest.py:2?decorator'],
+      ['a fixture', 'usages conftest.straw', 'tests/test_zoo.py:5 complete'],
       ["a test's double", 'Sink.drip', 'tests/test_zoo.py:6?object_passed'],
       ['a test', 'test_rows', '(test) complete'],
     ],

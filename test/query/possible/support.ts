@@ -22,7 +22,7 @@ export async function usersOf(repo, question) {
     ...[...places(answer), ...places(answer.passedAsValue)].sort(),
     ...places(answer.unresolved).map((place) => `${place}?unresolved`),
     ...answer.possible.items.map(({ file, line, reason }) => `${file}:${line}?${reason}`),
-    ...(answer.entryPoints ?? []).map(({ kind }) => `(${kind})`),
+    ...(answer.entryPoints ?? []).flatMap(({ kind }) => (kind === 'export' ? [] : `(${kind})`)),
   ]);
   return [...all, ...(answer.meta.complete ? ['complete'] : [])].join(' ');
 }

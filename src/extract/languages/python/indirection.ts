@@ -41,6 +41,7 @@ export const pythonIndirection: Indirection = {
   decorator: /^[ \t]*@([\w.]+)/gm,
   inertDecorators:
     /(^|\.)((cached_)?property|[gs]etter|deleter|(static|class|abstract)method|abstract\w+|overload|override|final|wraps|(lru_)?cache|(async)?contextmanager|dataclass|define|frozen|total_ordering|deprecated|no_type_check|runtime_checkable|unique|singledispatch(method)?|patch(\.\w+)?|skip\w*|mark\.\w+)$/,
+  followedDecorators: /^(pytest(_asyncio)?\.)?(yield_)?fixture$/,
   plainBases:
     /^(object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Enum|Flag|Error|Exception|Warning)|str|int|float|tuple|list|dict|set)$/,
   entryPoint: ({ name, kind }, _, isOfTests) =>

@@ -15,7 +15,8 @@ import {
   words,
 } from '../syntax.ts';
 import type { Node } from '../tree.ts';
-import { importedNames, moduleNames } from './imports.ts';
+import { fixturesIn } from './fixtures.ts';
+import { computedImport, importedNames, moduleNames } from './imports.ts';
 import { quotedNames } from './quoted.ts';
 
 const ACCESSOR = /^\w+\.(getter|setter|deleter)$/;
@@ -36,7 +37,8 @@ export const syntax: Syntax = {
   importedNames,
   moduleNames,
   afterFields: '__post_init__',
-  sharedFixtures: 'conftest.py',
+  fixturesIn,
+  computedImport,
   rebindsNames: true,
 
   implied: {
@@ -65,7 +67,6 @@ export const syntax: Syntax = {
         ...definition(node),
         ...(isInClass(node) ? { kind: 'Method', detail: method } : { kind: 'Function', detail: 'function' }),
         type: node.get('return_type'),
-        fixture: fixtureOf(node),
         isFinal: /^__(init__|new__|.*[^_])$/.test(name.text),
       };
     },
@@ -184,7 +185,6 @@ export const syntax: Syntax = {
         parameters,
         self,
         takesSelf: self && !hasDecorator(node, /^classmethod$/),
-        takesFixtures: /^test/.test(node.get('name')?.text ?? '') || fixtureOf(node) !== undefined,
         body: node.get('body'),
       };
     },
@@ -227,12 +227,6 @@ function operated({
   if (/\bin$/.test(operator?.text ?? '')) return { operand: right, methods: ['__contains__'] };
   const method = OPERATORS.get(operator?.text ?? '');
   return method ? { operand: left, methods: [`__${method}__`] } : undefined;
-}
-
-function fixtureOf(node: Node): string | undefined {
-  const decorators = node.parent?.ofType('decorator').map(({ children: [inner] }) => inner?.text ?? '') ?? [];
-  const fixture = decorators.find((text) => /^(pytest(_asyncio)?\.)?fixture\b/.test(text));
-  return fixture && (/\bname\s*=\s*["'](\w+)/.exec(fixture)?.[1] ?? node.get('name')?.text);
 }
 
 function importOf(node: Node): Form {
