@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import {
@@ -8,6 +9,7 @@ import {
   ModuleResolutionKind,
   ScriptTarget,
 } from 'typescript/sync';
+import { attempt } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { type Sources, withSlashes } from './sources.ts';
 
@@ -21,11 +23,14 @@ export interface Config {
   files: string[];
   outDirs: string[];
   rootDir?: string;
+  /** Its last root declares them, and is among `Bundlers.generated`. */
+  hasAutoImports?: boolean;
 }
 
 export type Options = Parameters<API['createModuleResolver']>[0];
 
 const CONFIG_NAME = /\/[jt]sconfig(\.[^/]*)?\.json$/;
+const GENERATED_CONFIG = /\/\.[\w-]+\/tsconfig[\w.]*\.json$/;
 
 // An option that this compiler has dropped, or an empty `include`, costs nothing here.
 const HARMLESS_ERRORS = new Set([5023, 5025, 6046, 18002, 18003]);
@@ -35,7 +40,8 @@ export function readConfigs(api: API, sources: Sources, gaps: Gap[]): Config[] {
   const configs: Config[] = [];
   const owners = new Map<string, Config>();
   const byFolder = new Map<string, Config>();
-  const names = sources.settings.filter((file) => CONFIG_NAME.test(file));
+  const listed = sources.settings.filter((file) => CONFIG_NAME.test(file));
+  const names = [...listed, ...generatedConfigs(api, sources, listed).filter((file) => existsSync(file))];
   // Deeper folders claim first, and within a folder the editor's own `tsconfig.json`.
   const rank = (file: string): number => -2 * file.split('/').length + (/\/[jt]sconfig\.json$/.test(file) ? 0 : 1);
   for (const name of names.sort((a, b) => rank(a) - rank(b))) {
@@ -68,9 +74,10 @@ export function readConfigs(api: API, sources: Sources, gaps: Gap[]): Config[] {
   }));
 }
 
-/** The files that tsconfigs extend, where their names do not mark them as settings. */
+/** The files that tsconfigs extend or refer to and that are no listed settings, with those that a tool has yet to write. */
 export function extendedConfigs(api: API, sources: Sources): string[] {
-  const files = new Set(sources.settings.filter((file) => CONFIG_NAME.test(file)));
+  const listed = sources.settings.filter((file) => CONFIG_NAME.test(file));
+  const files = new Set([...listed, ...generatedConfigs(api, sources, listed)]);
   for (const file of files) {
     const { extends: parents } = (api.readConfigFile(file).config ?? {}) as { extends?: unknown };
     for (const parent of [parents].flat().filter((name) => typeof name === 'string')) {
@@ -78,10 +85,25 @@ export function extendedConfigs(api: API, sources: Sources): string[] {
         files.add(withSlashes(createRequire(file).resolve(parent)));
       } catch {
         // The config's own gap says that its parent is missing.
+        if (parent.startsWith('.')) files.add(path.posix.join(file, '..', parent));
       }
     }
   }
-  return [...files].filter((file) => sources.isInside(file) && !CONFIG_NAME.test(file));
+  return [...files].slice(listed.length).filter((file) => sources.isInside(file));
+}
+
+/** The tsconfigs in a hidden folder that git ignores and that others refer to, as Nuxt's are in `.nuxt`. */
+function generatedConfigs(api: API, sources: Sources, listed: readonly string[]): string[] {
+  const referred = listed.flatMap((file) => {
+    const text = attempt(() => readFileSync(file, 'utf8')) ?? '';
+    const config = text.includes('"references"') ? api.readConfigFile(file).config : undefined;
+    return [(config as { references?: { path?: unknown }[] } | undefined)?.references]
+      .flat()
+      .map((reference) => path.posix.join(file, '..', String(reference?.path)));
+  });
+  return [...new Set(referred)].filter(
+    (file) => GENERATED_CONFIG.test(file) && sources.isInside(file) && !listed.includes(file),
+  );
 }
 
 /** The entry for the closest folder above `file`. */

@@ -3,6 +3,7 @@ import type { APIRequestGenerator } from 'typescript/sync';
 import { distinctById } from '../../core/collections.ts';
 import type { GraphNode, NodeId, Role } from '../../core/graph/model.ts';
 import { excerpt, MAX_EXPRESSION } from '../text.ts';
+import { PatternImports } from './bundlers/pattern-imports.ts';
 import { recordComputed } from './computed.ts';
 import type { FileContext } from './context.ts';
 import { untypedExternal } from './externals.ts';
@@ -54,11 +55,15 @@ interface CallParts {
 
 /** Records names, property accesses and calls: what they use, and the Calls and Values that they make. */
 export class Expressions {
+  private readonly patterns: PatternImports;
+
   constructor(
     private readonly context: FileContext,
     private readonly values: Values,
     private readonly walk: Walk,
-  ) {}
+  ) {
+    this.patterns = new PatternImports(context);
+  }
 
   name(node: ts.Node, role: Role, sink: Sink): Target {
     const target = this.context.names.targetOf(node, 'value');
@@ -89,7 +94,8 @@ export class Expressions {
   }
 
   /** An element of an object pattern, which reads a property as an access does. */
-  take(element: ts.Node, key: ts.Node, target: Target, receiver: NodeId | undefined, sink: Sink): void {
+  take(element: ts.Node, key: ts.Node, typed: Target, receiver: NodeId | undefined, sink: Sink): void {
+    const target = this.patterns.added(key, typed);
     this.context.use(this.walk.owner, target, key, 'read');
     this.call(element, { detail: 'access', name: nameText(key), at: key, target, receiver }, sink);
   }
@@ -110,6 +116,7 @@ export class Expressions {
       if (isPassedWhole(node)) recordModule(context, walk.owner, specifier, 'read');
       return;
     }
+    this.patterns.record(walk.owner, node);
     const head = unwrap(callee);
     const name = referringName(head);
     const parts: CallParts = { detail: 'function', name: name ? nameText(name) : '(call)', at: name ?? head, operands };
@@ -130,7 +137,7 @@ export class Expressions {
       // A lower-case tag is an element of the platform, whatever variable shares its name.
     } else if (name) {
       this.visitWrappers(callee);
-      parts.target = context.names.targetOf(name, 'value');
+      parts.target = this.patterns.added(name, context.names.targetOf(name, 'value'));
       context.effects.valueNames.add(parts.name);
       // Which function a variable holds is a matter of flow, so the variable is the receiver.
       if (parts.target.local) parts.receiver = this.values.variable(parts.target.local);
@@ -171,7 +178,7 @@ export class Expressions {
     const left = unwrap(node.expression);
     const leftName = referringName(left);
     const holder = leftName ? context.names.targetOf(leftName, 'value') : NOTHING;
-    const target = name ? context.names.targetOf(name, 'value') : NOTHING;
+    const target = name ? this.patterns.added(name, context.names.targetOf(name, 'value')) : NOTHING;
     if (holder.untyped?.names.length === 0 && target.unknown !== undefined) {
       this.visitWrappers(node.expression);
       const { library, specifier } = holder.untyped;

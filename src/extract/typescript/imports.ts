@@ -3,7 +3,7 @@ import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode, Role } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
 import { isAsset, isInJavaScript, nameText } from './syntax.ts';
-import { type Declared, withoutFiles } from './targets.ts';
+import { type Declared, redirectedScript, withoutFiles } from './targets.ts';
 
 const K = ts.SyntaxKind;
 
@@ -40,13 +40,14 @@ export function recordImport(context: FileContext, owner: GraphNode, statement: 
 
 /** Records the use of the file that a specifier names, or the gap that there is none. */
 export function recordModule(context: FileContext, owner: GraphNode, specifier: ts.Node, role: Role): void {
-  const { program, graph } = context;
+  const { program, graph, source } = context;
   const text = nameText(specifier);
   context.effects.specifiers.add(text);
   const symbol = context.names.symbolAt(specifier);
   const handle = symbol?.declarations.find(({ kind }) => kind === K.SourceFile);
   // A script that exports nothing has no symbol, and neither has a `require` that the compiler does not follow.
-  const found = symbol ? undefined : program.resolveModule(text, context.source);
+  // An ambient module, such as one of Node's, hides the script that a bundler takes for it.
+  const found = symbol ? !handle && redirectedScript(program, text, source) : program.resolveModule(text, source);
   const { sources } = program.host;
   const file = handle ? program.fileAt(handle) : found && sources.has(found) && fileIdentity(sources.relative(found));
   if (file) graph.use(owner.id, file, context.siteOf(specifier, role));
@@ -54,7 +55,7 @@ export function recordModule(context: FileContext, owner: GraphNode, specifier: 
   const script = file && role !== 'import_type' ? sources.scriptBehind(file.fqn) : undefined;
   if (script) graph.use(owner.id, fileIdentity(script), context.siteOf(specifier, role));
   if (symbol || isAsset(text) || text === '') return;
-  const library = program.libraryOf(text, context.source);
+  const library = program.libraryOf(text, source);
   if (library !== undefined) context.effects.untyped.add(library);
   else if (!found) {
     // The gap is the File's, wherever the import stands.

@@ -12,6 +12,7 @@ import { remembered, slices } from '../../core/collections.ts';
 import { type Config, nearest } from './configs.ts';
 import { BATCH_SIZE } from './program.ts';
 import { type Sources, withSlashes } from './sources.ts';
+import { isAsset } from './syntax.ts';
 import type { Workspace } from './workspace.ts';
 
 type Resolution = { resolvedFileName: string } | undefined;
@@ -102,12 +103,28 @@ export class Modules {
     isOwn: boolean,
     keep: (found: Resolution) => void,
   ): APIRequestGenerator<void> {
+    const [specifier, folder, mode] = request;
+    const { sources, workspace } = this;
+    const found = yield* this.asCompiler(request, config, isOwn);
+    const isOfProject = found !== undefined && sources.isInside(found.resolvedFileName);
+    for (const redirect of isOwn && !isOfProject ? workspace.bundlers.redirectsOf(specifier, folder) : []) {
+      if (redirect.isFallback && (found || isAsset(specifier) || workspace.libraryOf(specifier))) continue;
+      if (workspace.bundlers.generated.has(redirect.specifier)) return keep({ resolvedFileName: redirect.specifier });
+      const other = yield* this.asCompiler([redirect.specifier, folder, mode], config, true);
+      // One library in place of another changes nothing in the project.
+      if (other && sources.isInside(other.resolvedFileName)) return keep({ resolvedFileName: other.resolvedFileName });
+    }
+    keep(found);
+  }
+
+  /** By the tsconfig and the manifests alone. */
+  private *asCompiler(request: Request, config: Config, isOwn: boolean): APIRequestGenerator<Resolution> {
     const [specifier, folder] = request;
     let found = (yield* this.resolverOf(config).resolveModuleName.gen(...request)).resolvedModule;
     if (isOwn) found ??= (yield* this.lenient.resolveModuleName.gen(...request)).resolvedModule;
     const real = found && this.throughLinks(found.resolvedFileName);
     const source = isOwn && (this.sourceFor(specifier, folder, real) ?? (real !== found?.resolvedFileName && real));
-    keep(source ? { resolvedFileName: source } : found);
+    return source ? { resolvedFileName: source } : found;
   }
 
   /** The compiler follows links for packages only, and a file is indexed under its own name. */

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import * as ts from 'typescript/ast';
 import {
   type APIRequestGenerator,
@@ -11,6 +12,7 @@ import {
 import { distinctById, groupBy, remembered } from '../../core/collections.ts';
 import { defaultExportName } from '../../core/graph/ids.ts';
 import type { Identity } from '../../core/graph/model.ts';
+import { autoImportedBy } from './bundlers/declared-globals.ts';
 import { exportedAt, exportNames } from './counterparts.ts';
 import { externalOf, untypedExternal } from './externals.ts';
 import type { CheckedProgram } from './program.ts';
@@ -128,10 +130,17 @@ export class Targets {
     if (!target) {
       // `{ a: b.a }` and `{ a: a }` can lead in a circle.
       known.set(symbol, NOTHING);
-      target = isAlias(symbol) ? this.ofAlias(symbol, meaning) : this.ofDeclarations(symbol, meaning);
+      const source = autoImportedBy(this.program, symbol, meaning);
+      if (source) target = this.of(source, meaning);
+      else target = isAlias(symbol) ? this.ofAlias(symbol, meaning) : this.ofDeclarations(symbol, meaning);
       known.set(symbol, target);
     }
     return target;
+  }
+
+  /** For the symbols of a program, which may be another. */
+  in(reader: CheckedProgram): Targets {
+    return reader === this.program ? this : remembered(targetsByProgram, reader, () => new Targets(reader));
   }
 
   at(handle: NodeHandle): Declared | undefined {
@@ -208,9 +217,22 @@ export class Targets {
     const [first] = symbol.declarations;
     // `declare module '@/*';` makes every name of such a module `any`, whichever file a bundler takes it for.
     const isShorthand = first?.kind === K.ModuleDeclaration && !(first.resolve() as ts.ModuleDeclaration).body;
-    if (first && !isShorthand) return this.of(symbol, meaning);
+    if (first && !isShorthand) return this.of(this.inPlaceOfBuiltin(alias, first) ?? symbol, meaning);
     const declaration = alias.declarations[0]?.resolve();
     return declaration ? this.ofFailedImport(declaration, alias.name) : { nodes: [], unknown: alias.name };
+  }
+
+  /** A bundler can take `util` for a folder of the project, where the checker prefers the module that Node's types declare. */
+  private inPlaceOfBuiltin(alias: TsSymbol, found: NodeHandle): TsSymbol | undefined {
+    const { program } = this;
+    const [own] = alias.declarations;
+    const declaration = found.path.includes('/@types/node/') && own && program.fileAt(own) && own.resolve();
+    const { specifier, name = 'default' } = declaration ? importOf(declaration) : ({} as ReturnType<typeof importOf>);
+    const file = declaration && specifier && redirectedScript(program, specifier, declaration.getSourceFile());
+    const module = file && program.has(file) ? program.checker.getSymbolOfSourceFile(file) : undefined;
+    return (
+      module && (own?.kind === K.NamespaceImport ? module : program.checker.getMemberInModuleExports(module, name))
+    );
   }
 
   private ofFailedImport(declaration: ts.Node, localName: string): Target {
@@ -286,7 +308,7 @@ export class Targets {
       .nodes.filter((node) => node.fqn === twin && node.kind !== 'Argument');
     const [top, ...inner] = fqn.slice(file.length + 1).split('.');
     const names = remembered(this.exportNames, file, () => exportNames(this.program, file)).get(`${file}:${top}`) ?? [];
-    const targets = reader === this.program ? this : remembered(targetsByProgram, reader, () => new Targets(reader));
+    const targets = this.in(reader);
     const exported = names
       .flatMap((each) => exportedAt(reader, script, each, inner) ?? [])
       .flatMap((symbol) => targets.of(symbol, 'value').nodes)
@@ -331,6 +353,14 @@ export class Targets {
     const isField = isAssignment(node) && dottedPath(node.left)?.[0] === 'this';
     return isField ? NOTHING : { nodes: own ? source.nodes.filter(isInvocable) : source.nodes };
   }
+}
+
+/** The script that a bundler's alias makes of a specifier. */
+export function redirectedScript(program: CheckedProgram, specifier: string, from: ts.SourceFile): string | undefined {
+  const { sources, workspace } = program.host;
+  const redirects = workspace.bundlers.redirectsOf(specifier, path.posix.dirname(from.fileName));
+  const file = redirects.some(({ isFallback }) => !isFallback) ? program.resolveModule(specifier, from) : undefined;
+  return file !== undefined && sources.has(file) ? file : undefined;
 }
 
 /** For questions from other programs. There is one for each, so that re-exports in a circle come to an end. */

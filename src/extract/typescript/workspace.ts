@@ -2,7 +2,9 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import type { API } from 'typescript/sync';
 import { append } from '../../core/collections.ts';
+import { Bundlers } from './bundlers/bundlers.ts';
 import { type Config, nearest } from './configs.ts';
+import { asObject, BUILD_FOLDER, mainFilesOf, mapped, subpathsOf } from './manifest.ts';
 import { type Sources, stemOf } from './sources.ts';
 
 interface Package {
@@ -10,7 +12,6 @@ interface Package {
   manifest: Record<string, unknown>;
 }
 
-const BUILD_FOLDER = /^(dist|lib|build|out|output|es|esm|cjs|umd|types|typings|dts|commonjs)([-_.]\w+)?$/;
 const SOURCE_ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 
 /** The packages of a repository, and the way from what they publish back to its source. */
@@ -23,6 +24,7 @@ export class Workspace {
     api: API,
     private readonly sources: Sources,
     private readonly configs: readonly Config[],
+    readonly bundlers = new Bundlers(api, sources),
   ) {
     const aliases: [name: string, folderOrName: string][] = [];
     for (const file of sources.settings.filter((name) => name.endsWith('/package.json'))) {
@@ -84,20 +86,22 @@ export class Workspace {
     const subpath = `.${specifier.slice(name.length)}`;
     const entries = specifier.startsWith('#')
       ? mapped(manifest.imports, specifier)
-      : [
-          ...mapped(
-            Object.keys(asObject(manifest.exports))[0]?.startsWith('.') ? manifest.exports : { '.': manifest.exports },
-            subpath,
-          ),
-          ...(subpath === '.'
-            ? leaves([manifest.source, manifest.types, manifest.typings, manifest.module, manifest.main, 'index'])
-            : [subpath]),
-        ];
+      : [...mapped(subpathsOf(manifest), subpath), ...(subpath === '.' ? mainFilesOf(manifest) : [subpath])];
     for (const entry of entries) {
       const source = this.sourceOf(path.posix.join(found.folder, entry));
       if (source) return source;
     }
     return subpath === '.' ? this.script(`${found.folder}/src/index`) : undefined;
+  }
+
+  /** The paths that a script may mean by the start of a glob or of a computed specifier, the likeliest first. */
+  pathsFor(start: string, script: string): string[] {
+    const folder = path.posix.dirname(script);
+    if (start.startsWith('.')) return [path.posix.join(folder, start)];
+    if (start.startsWith('/')) return [(this.folderOf(script) ?? this.sources.root) + start];
+    const paths = this.configs.find(({ files }) => files.includes(script))?.options.paths;
+    const redirects = this.bundlers.redirectsOf(start, folder).map(({ specifier }) => specifier);
+    return [...mapped(paths, start), ...redirects].filter(path.posix.isAbsolute).map(path.posix.normalize);
   }
 
   /** The indexed script that a path stands for: the one it is built from, else itself. */
@@ -144,26 +148,4 @@ export function packageName(specifier: string): string {
 function closest(packages: Package[] | undefined, folder: string): Package | undefined {
   const distance = (found: Package): number => path.posix.relative(folder, found.folder).split('/').length;
   return packages?.toSorted((a, b) => distance(a) - distance(b))[0];
-}
-
-/** The targets, under every condition, of a subpath in `exports` or `imports`. */
-function mapped(map: unknown, subpath: string): string[] {
-  const entries = asObject(map);
-  if (Object.hasOwn(entries, subpath)) return leaves(entries[subpath]);
-  return Object.keys(entries)
-    .sort((a, b) => b.indexOf('*') - a.indexOf('*'))
-    .flatMap((pattern) => {
-      const [before = '', after] = pattern.split('*');
-      if (after === undefined || !subpath.startsWith(before) || !subpath.endsWith(after)) return [];
-      const match = subpath.slice(before.length, subpath.length - after.length);
-      return leaves(entries[pattern]).map((target) => target.split('*').join(match));
-    });
-}
-
-function leaves(value: unknown): string[] {
-  return typeof value === 'string' ? [value] : Object.values(asObject(value)).flatMap(leaves);
-}
-
-function asObject(value: unknown): Record<string, unknown> {
-  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { escape as escapeGlob, minimatch } from 'minimatch';
 import { groupBy } from '../../core/collections.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import { ANY_NAME, type Mention } from '../../core/graph/mentions.ts';
@@ -11,6 +12,15 @@ import { isCallable, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { mayReferTo } from '../view.ts';
 import { idsOf, isImportable, isInside, type Place, placesAt, type Subject } from './subject.ts';
+
+/** The settings of tools whose globs say which files to read, check, build or test. None of those calls what a file exports. */
+const LISTS_FILES = new RegExp(
+  [
+    '(^|/)\\.?(tailwind|windi|uno|unocss|panda|postcss|purgecss|eslint|prettier|stylelint|biome|oxlint|knip|lint-?staged|cspell)[^/]*(config|rc)\\b[^/]*$',
+    '(^|/)\\.?(vite|vitest|jest|playwright|cypress|karma|wdio|ava|mocha|nyc|c8|stryker|tsup|tsdown|rollup|lingui|i18next-\\w+|nuxt|next)(rc|[\\w.-]*\\.(conf|config|workspace))\\b[^/]*$',
+    '(^|/)([jt]sconfig[^/]*|package|project|nx|turbo|biome|knip|typedoc|deno|jsr)\\.jsonc?$|(^|/)(codegen\\.\\w+$|\\.(github|vscode|storybook)/)',
+  ].join('|'),
+);
 
 /** The places that pick a member or a module by a name that is made at run time. */
 export async function computedPlaces(
@@ -94,15 +104,30 @@ function newReadsNear(
   });
 }
 
-function loads({ file, qualifier: start }: Mention, subject: Subject): boolean {
-  const { node, isUsed } = subject;
+function loads({ file, line, qualifier: start }: Mention, subject: Subject): boolean {
+  const { node, isUsed, uses } = subject;
   if (node.kind !== 'File' && !isImportable(subject)) return false;
   const target = node.file as string;
+  if (uses.some((use) => use.node.file === file && use.sites?.some(([at]) => at === line))) return false;
+  if (start?.includes('*')) return target !== file && !LISTS_FILES.test(file) && fitsGlob(target, start, file);
   // A name with no fixed start could be any module's, which says something only about what nothing else uses.
   if (!start || (/^[./]*$/.test(start) && !start.includes('/'))) return !isUsed;
   if (start.startsWith('.'))
     return target !== file && target.startsWith(path.posix.join(folderOf(file), start).replace(/^\.\/?$/, ''));
   return `/${target}`.includes(`/${start.replace(/^[@~]\//, '')}`);
+}
+
+/** A glob starts at the folder of its file, or at one above, where the program is run. */
+function fitsGlob(target: string, glob: string, file: string): boolean {
+  // A pattern for what is built stands for the sources too.
+  const names = [target, target.replace(/\.([cm]?)tsx?$/, '.$1js')];
+  // Of one that starts with an alias, only the rest is known.
+  if (!glob.startsWith('.')) return names.some((name) => minimatch(name, glob.replace(/^[^/]*/, '**')));
+  const parts = file.split('/').slice(0, -1);
+  const folders = glob.startsWith('./') ? [parts, ...parts.map((_, at) => parts.slice(0, at))] : [parts];
+  return folders.some((folder) =>
+    names.some((name) => minimatch(name, path.posix.join(escapeGlob(folder.join('/')), glob))),
+  );
 }
 
 function picks(mention: Mention, subject: Subject, ownPicks: Map<Mention, Set<string>>): boolean {

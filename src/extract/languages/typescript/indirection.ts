@@ -31,7 +31,9 @@ export const typescriptIndirection: Indirection = {
   computed: [
     /\b(?<module>import|require)\(\s*(?:\/\*[^*]*\*\/\s*)?(?:`(?<prefix>[^`$]*)\$\{|(?=[\w$]))(?![^\n]{0,200}\.json['"`])/g,
     /\b(?<module>import|require)\(\s*['"](?<prefix>[^'"\n]*)['"]\s*\+/g,
-    /\b(?<module>require\.context)\(\s*['"](?<prefix>[^'"\n]*)/g,
+    // The compiler has the files of one whose folder is relative and whose options are written out.
+    /\b(?<module>require\.context)\(\s*['"](?!\.[^'"\n]*['"]\s*(?:,\s*(?:true|false)\s*(?:,\s*\/|,?\s*\))|\)))(?<prefix>[^'"\n]*)/g,
+    /\b(?<module>import\.meta\.glob)\w*\s*(?:<[^\n]{0,200}>\s*)?\(\s*\[?\s*['"`](?![./!])(?<prefix>[^'"`\n]*)/g,
     /(?<=[\w$)])\[\s*[`'"](?<prefix>[a-z_$]\w+)(?:\$\{|['"]\s*\+)[^\]\n]{0,100}\](?<called>(?:\?\.)?\()/g,
   ],
   resolvedGlob: /\bimport\.meta\.glob\w*\s*(?:<.*>\s*)?\(\s*(?:\[[^\]]*)?$/s,

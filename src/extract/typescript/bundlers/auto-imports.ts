@@ -1,0 +1,78 @@
+import path from 'node:path';
+import { minimatch } from 'minimatch';
+import { stemOf } from '../sources.ts';
+import { exportsOf, starsOf } from './declarations.ts';
+import type { ConfigFiles } from './files.ts';
+import type { AutoImports } from './tool.ts';
+
+const { posix } = path;
+const NAME = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
+const NOT_SCANNED = /\.(test|spec|stories|vue|svelte|astro|mdx)\.\w+$/;
+
+/** The name of the declaration file that is made for each set of auto-imports. It is never written. */
+export const AUTO_IMPORTS_FILE = '.lode-auto-imports.d.ts';
+
+/** A script's export that others use without importing it. */
+export interface AutoImport {
+  file: string;
+  name: string;
+}
+
+/** By the names that they are used under. `locate` finds the script that a specifier names. */
+export function autoImportsOf(
+  { scanned, listed }: AutoImports,
+  files: ConfigFiles,
+  locate: (specifier: string) => string | undefined,
+): Map<string, AutoImport> {
+  const found = new Map<string, AutoImport>();
+  const { sources } = files;
+  // The root's own name may hold what a glob takes for a pattern.
+  const matching = (glob: string): string[] => {
+    const pattern = sources.relative(glob);
+    const start = glob.slice(0, glob.length - pattern.length) + pattern.replace(/[^/]*[*?[{(].*/, '');
+    const patterns = [pattern, `${pattern.replace(/\/\*$/, '')}/*`];
+    return sources.scripts.filter(
+      (file) => file.startsWith(start) && patterns.some((each) => minimatch(sources.relative(file), each)),
+    );
+  };
+  const excluded = new Set(scanned.flatMap((glob) => (glob.startsWith('!') ? matching(glob.slice(1)) : [])));
+  for (const file of scanned.flatMap((glob) => (sources.isInside(glob) ? matching(glob) : []))) {
+    if (excluded.has(file) || NOT_SCANNED.test(file)) continue;
+    for (const name of namesExportedBy(file, files))
+      found.set(name === 'default' ? defaultNameOf(file) : name, { file, name });
+  }
+  for (const { name, as, from } of listed) {
+    const file = locate(from);
+    if (file) found.set(as, { file, name });
+  }
+  return new Map([...found].filter(([name]) => NAME.test(name)));
+}
+
+/** A declaration file in `folder` that makes them globals, and exports them, as `#imports` does. */
+export function declarationsOf(imports: ReadonlyMap<string, AutoImport>, folder: string): string {
+  const lines = [...imports].map(([as, { file, name }]) => {
+    const specifier = JSON.stringify(`./${posix.relative(folder, file)}`);
+    return `export { ${NAME.test(name) ? name : JSON.stringify(name)} as ${as} } from ${specifier};\n`;
+  });
+  return `${lines.join('')}declare global {\n${lines.join('')}}\n`;
+}
+
+function namesExportedBy(first: string, files: ConfigFiles): string[] {
+  const modules = new Set([first]);
+  const names: string[] = [];
+  for (const file of modules) {
+    const source = files.syntax(file);
+    if (!source) continue;
+    for (const name of exportsOf(source).keys()) if (name !== 'default' || file === first) names.push(name);
+    for (const specifier of starsOf(source).filter((each) => each.startsWith('.')))
+      modules.add(files.find(posix.join(file, '..', specifier)) ?? first);
+  }
+  return names;
+}
+
+/** `use-cart.ts` and `use-cart/index.ts` give `useCart`. */
+function defaultNameOf(file: string): string {
+  const name = posix.basename(stemOf(file).replace(/\/index$/, ''));
+  if (!/[-_.]/.test(name)) return name;
+  return name.replace(/[-_.]+(.?)/g, (_, first) => first.toUpperCase()).replace(/^./, (first) => first.toLowerCase());
+}
