@@ -8,4 +8,4 @@ CALL () {
   RETURN n.file AS file, n.text AS text
 }
 WITH file, text WHERE text IS NOT NULL AND ($text = '' OR toLower(text) CONTAINS $text)
-RETURN collect(file) AS files
+RETURN collect(DISTINCT file) AS files

@@ -87,7 +87,7 @@ export const GAPS = {
   embedded_script: {
     hides: 'declarations',
     about:
-      'The project has Vue, Svelte or Astro files. Their names count as possible uses, and their imports are missing from `cycles`.',
+      'An earlier release made this snapshot, and read its Vue, Svelte or Astro files only as text. Index it again.',
   },
   nested_repository: {
     hides: 'declarations',

@@ -10,6 +10,7 @@ import {
 import { isCode } from '../../workspace/files/kinds.ts';
 import { type Indirection, PLAIN_INDIRECTION } from '../languages/indirection.ts';
 import { codeInMarkup } from './markup.ts';
+import type { Script } from './scripts.ts';
 
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const ONE_NAME = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
@@ -23,6 +24,7 @@ const SETTING_WORD =
 /** What stands before a string that names no code, or that a front end reads: an import, a test's title, a key, a comparison. */
 const NAMES_NOTHING =
   /(?:\b(?:from|import|case)\s*|\b(?:require|import|describe|it|test|suite|Run|Error|log|Symbol|for)(?:\.\w+)?\(\s*|[\w)\].]\[|[=!]=\s*|\|\s*)$/;
+const IN_CODE = new Set<MentionForm>(['name', 'call', 'member']);
 const CONTEXT = 120;
 const MAX_NAME = 300;
 
@@ -62,6 +64,19 @@ export class Scanner {
       const { module, self, called, prefix } = groups;
       const form = module ? 'computed_import' : (`${self ? 'own' : 'other'}_${called ? 'call' : 'read'}` as const);
       this.found.push([index, ANY_NAME, form, module && prefix ? language.modulePath(prefix) : prefix]);
+    }
+  }
+
+  /** A component, whose names a front end has dealt with too. In its template, only strings and the scripts that it loads count. */
+  component(scripts: readonly Script[], language: Indirection): void {
+    const isInScript = (offset: number): boolean => scripts.some(({ start, end }) => start <= offset && offset < end);
+    const template = new Scanner(this.text);
+    template.markup();
+    for (const each of template.found) if (!isInScript(each[0]) && !IN_CODE.has(each[2])) this.found.push(each);
+    for (const { start, end } of scripts) {
+      const script = new Scanner(this.text.slice(start, end));
+      script.source(language);
+      for (const [offset, ...rest] of script.found) this.found.push([start + offset, ...rest]);
     }
   }
 
@@ -127,6 +142,7 @@ export class Scanner {
     const opening = token.indexOf(quote) + quote.length;
     const [start, content] = [offset + opening, token.slice(opening, Math.max(opening, token.lastIndexOf(quote)))];
     const before = this.text.slice(Math.max(0, offset - CONTEXT), offset);
+    if (language.resolvedGlob?.test(before) && /^!?[./]/.test(content)) return;
     const isName = content.length <= MAX_NAME && ONE_NAME.test(content);
     if (isName && language.reflection?.test(before)) this.found.push([start, content, 'reflected']);
     else if (content.length < 3 || NAMES_NOTHING.test(before.slice(-30))) return;
@@ -150,7 +166,7 @@ export class Scanner {
   /** Takes a text that is a qualified name or the path of a source file, and says whether it was. */
   private reference(offset: number, text: string): boolean {
     if (PATH.test(text) && text.startsWith('.') && /\/[^*]*\*/.test(text) && /\.\{?([cm]?[jt]sx?|py)\b/.test(text)) {
-      this.found.push([offset, ANY_NAME, 'computed_import', text.slice(0, text.indexOf('*'))]);
+      this.found.push([offset, ANY_NAME, 'computed_import', text]);
       return true;
     }
     if (PATH.test(text) && isCode(text)) {

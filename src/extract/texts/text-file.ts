@@ -4,11 +4,13 @@ import { type Gap, isAboutGraph } from '../../core/graph/gaps.ts';
 import type { TextFile } from '../../core/graph/mentions.ts';
 import { decodeText } from '../../core/text.ts';
 import { readDocument } from '../../workspace/files/document.ts';
+import { componentKindOf } from '../../workspace/files/kinds.ts';
 import { isShellScript, type TextKind, textKindOf } from '../../workspace/files/texts.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { hasOwnHeader } from '../kloc/own/format.ts';
 import { canCallIndexedCode, rulesOf } from '../languages/all.ts';
 import { Scanner } from './scanner.ts';
+import { scriptsIn } from './scripts.ts';
 import { withoutSecrets } from './secrets.ts';
 
 /** A larger file that is neither code nor a template is data. */
@@ -19,7 +21,8 @@ const HAS_INTERPRETER = /^#!.*\b(node|deno|bun|tsx|ts-node|python[\d.]*|uv)\b/;
 
 /** The files of a tree that a snapshot keeps mentions of. */
 export function textFilesOf({ scripts, sourceSets, documents, texts }: SourceTree): string[] {
-  return [...scripts, ...sourceSets.flatMap(({ sources }) => sources), ...documents, ...texts].sort(compareText);
+  const all = [...scripts, ...sourceSets.flatMap(({ sources }) => sources), ...documents, ...texts];
+  return [...new Set(all)].sort(compareText);
 }
 
 /** Reads them all. Only a search would miss one that is neither code nor a template. */
@@ -56,7 +59,8 @@ function scanText(file: string, kind: TextKind, whole: string, isUntracked: bool
   const noise = isNotebook ? JSON_QUOTING : file.endsWith('.mdx') ? CODE_IN_PROSE : undefined;
   const scanner = new Scanner(noise ? text.replace(noise, (found) => ' '.repeat(found.length)) : text);
   const isScript = kind === 'configuration' && HAS_INTERPRETER.test(text);
-  if (kind === 'source') scanner.source(rulesOf(file).indirection);
+  if (kind === 'source' && componentKindOf(file)) scanner.component(scriptsIn(file, text), rulesOf(file).indirection);
+  else if (kind === 'source') scanner.source(rulesOf(file).indirection);
   else if (file.endsWith('.pug')) scanner.code();
   else if (kind === 'template') scanner.markup();
   else if (isShellScript(file) || (kind === 'configuration' && !isScript)) scanner.settings(isUntracked);

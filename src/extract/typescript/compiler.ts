@@ -3,9 +3,13 @@ import type { API } from 'typescript/sync';
 import { digest } from '../../core/graph/ids.ts';
 import type { FileGraph, NodeId, Summary } from '../../core/graph/model.ts';
 import { SAVED, stampsOf } from '../../workspace/files/changes.ts';
+import { componentKindOf } from '../../workspace/files/kinds.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
+import { textAt } from '../texts/spellings.ts';
 import { Assistants, type ExtractedScript } from './assistants.ts';
 import { borrowedFileSystem } from './borrowed.ts';
+import { endingOf } from './components/endings.ts';
+import { componentFileSystem } from './components/files.ts';
 import { decodingFileSystem, needsDecoding } from './decoding.ts';
 import { inWishedOrder, type WishSource } from './early/order.ts';
 import { extractFile, missingDependencies } from './file.ts';
@@ -21,6 +25,7 @@ import { bearsOnPlan } from './plan.ts';
 import { CompilerProcess, type OnWait } from './process.ts';
 import type { CheckedProgram } from './program.ts';
 import { Programs } from './programs.ts';
+import { Sources } from './sources.ts';
 import { Targets } from './targets.ts';
 
 /** What the run before left, and what has been edited since. The settings are the same. */
@@ -51,14 +56,20 @@ export class Compiler {
   /** When the tree of the last run was listed. */
   private listedAt: number | undefined;
   private readonly decodes: boolean;
+  private readonly hasComponents: boolean;
+  /** Those of the latest layout. */
+  private sources: Sources | undefined;
 
   constructor(
     { root, borrowed, scripts }: SourceTree,
     private readonly onWait: OnWait = () => {},
   ) {
     this.decodes = needsDecoding(root, scripts);
-    const fs = borrowed && borrowedFileSystem(borrowed);
-    const options = { cwd: root, fs: this.decodes ? decodingFileSystem(fs) : fs };
+    this.hasComponents = scripts.some(componentKindOf);
+    let fs = borrowed && borrowedFileSystem(borrowed);
+    if (this.decodes) fs = decodingFileSystem(fs);
+    if (this.hasComponents) fs = componentFileSystem(() => this.sources as Sources, fs);
+    const options = { cwd: root, fs };
     this.processes = [new CompilerProcess(options, onWait), new CompilerProcess(options, onWait)];
     this.api = this.processes[0].api;
     this.lookups = this.processes[1].api;
@@ -69,8 +80,9 @@ export class Compiler {
     return this.processes.some(({ isLost }) => isLost);
   }
 
-  /** False if a script that is new or edited is in an encoding for which another compiler must be started. */
+  /** False if a script that is new or edited is the first component, or in an encoding, for which another compiler must be started. */
   canRead({ root, scripts }: SourceTree, { scriptState, edited }: ScriptEdits): boolean {
+    if (!this.hasComponents && scripts.some(componentKindOf)) return false;
     const known = new Set(scriptState.files.map(([file]) => file));
     return (
       this.decodes ||
@@ -83,12 +95,15 @@ export class Compiler {
 
   /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */
   *extract(tree: SourceTree, earlier?: ScriptEdits, wishes?: WishSource): Generator<FileGraph, ScriptSummary> {
-    const since = earlier && areUnlistedInputsUnchanged(earlier.scriptState, tree.root) ? earlier : undefined;
+    const since =
+      earlier && areUnlistedInputsUnchanged(earlier.scriptState, tree.root) && !hasNewEnding(tree, earlier)
+        ? earlier
+        : undefined;
     const isAsBefore =
       since !== undefined &&
       tree.listedAt === this.listedAt &&
       ![...since.edited].some(([file, text]) => bearsOnPlan(path.join(tree.root, file), text));
-    const layout = (isAsBefore && this.programs?.layout) || new Layout(this.api, this.lookups, tree);
+    const layout = (isAsBefore && this.programs?.layout) || this.layoutOf(tree);
     this.listedAt = tree.listedAt;
     const dependencies = new Map(since?.scriptState.files);
     const changes =
@@ -143,7 +158,7 @@ export class Compiler {
 
   /** Extracts some scripts for another compiler's run. */
   assist(tree: SourceTree, names: Iterable<string>): Iterable<ExtractedScript> {
-    const programs = this.programsFor(new Layout(this.api, this.lookups, tree), undefined);
+    const programs = this.programsFor(this.layoutOf(tree), undefined);
     programs.needsAll = true;
     return this.extractEach(programs, names);
   }
@@ -157,16 +172,22 @@ export class Compiler {
 
   /** Opens the largest program, for the next edit. False if a file has been written `since` the last run began. */
   warmUp(tree: SourceTree, since: number): boolean {
-    const programs = this.programsFor(new Layout(this.api, this.lookups, tree), undefined);
+    const programs = this.programsFor(this.layoutOf(tree), undefined);
     const { sources, groups } = programs.layout;
     const [first] = groups.toSorted((a, b) => b.files.length - a.files.length)[0]?.files ?? [];
     if (first) programs.programOf(first).moduleOf(sources.relative(first));
     this.listedAt = tree.listedAt;
-    return ![...stampsOf([...sources.scripts, ...sources.settings], since).values()].includes(SAVED);
+    const files = [...sources.scripts, ...sources.settings].map((name) => sources.onDisk(name));
+    return ![...stampsOf(files, since).values()].includes(SAVED);
   }
 
   close(): void {
     for (const each of this.processes) each.close();
+  }
+
+  private layoutOf(tree: SourceTree): Layout {
+    this.sources = new Sources(tree);
+    return new Layout(this.api, this.lookups, tree, this.sources);
   }
 
   private *extractEach(
@@ -239,4 +260,13 @@ export class Compiler {
       return undefined;
     }
   }
+}
+
+/** Whether an edit may have changed a component's `lang`, and with it the name of its script. */
+function hasNewEnding({ root }: SourceTree, { edited }: ScriptEdits): boolean {
+  return [...edited].some(
+    ([file, text]) =>
+      componentKindOf(file) &&
+      (text === null || endingOf(file, () => text) !== endingOf(file, () => textAt(path.join(root, file)))),
+  );
 }

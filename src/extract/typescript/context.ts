@@ -1,12 +1,16 @@
 import type * as ts from 'typescript/ast';
 import type { APIRequestGenerator } from 'typescript/sync';
-import { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode, Range, Role, Site } from '../../core/graph/model.ts';
+import { ComponentBuilder } from './components/builder.ts';
+import { ComponentNames } from './components/names.ts';
+import { type Origin, originOf } from './components/origin.ts';
+import { writtenIn } from './components/scaffolding.ts';
 import { type Effects, RecordingBuilder } from './incremental/reuse.ts';
 import { Names } from './names.ts';
 import type { Outline } from './outline.ts';
 import type { CheckedProgram } from './program.ts';
-import { isLiteralKey } from './syntax.ts';
+import { SourceText } from './source-text.ts';
+import { isLiteralKey, unwrap } from './syntax.ts';
 import type { Declared, Target, Targets } from './targets.ts';
 
 /** What the passes over one file share. */
@@ -14,7 +18,9 @@ export class FileContext {
   readonly outline: Outline;
   readonly names: Names;
   readonly graph: RecordingBuilder;
-  readonly lines: Lines;
+  readonly text: SourceText;
+  /** The same, if the file is a component. */
+  readonly origin: Origin | undefined;
   /** Questions for the checker that can wait until the file has been walked, and go in one batch. */
   readonly later: APIRequestGenerator<void>[] = [];
   /** The specifiers that have a gap already. */
@@ -28,10 +34,15 @@ export class FileContext {
     /** Those of its statements that are to be walked. */
     readonly statements: readonly ts.Statement[],
   ) {
-    this.outline = program.outline(source.fileName);
-    this.names = new Names(program, targets, source, statements, this.outline);
-    this.graph = new RecordingBuilder(this.outline.file.fqn, source.text, this.outline.nodes);
-    this.lines = new Lines(source.text);
+    const outline = program.outline(source.fileName);
+    const origin = originOf(source, outline.file.fqn);
+    this.outline = outline;
+    this.origin = origin;
+    this.text = origin ?? new SourceText(source.text);
+    this.names = origin
+      ? new ComponentNames(program, targets, source, outline, origin)
+      : new Names(program, targets, source, statements, outline);
+    this.graph = new (origin ? ComponentBuilder : RecordingBuilder)(outline.file.fqn, this.text.text, outline.nodes);
   }
 
   get effects(): Effects {
@@ -71,11 +82,16 @@ export class FileContext {
   }
 
   siteOf(name: ts.Node, role: Role): Site {
-    const [line, column] = this.lines.at(name.getStart() + (isLiteralKey(name) ? 1 : 0));
+    const [line, column] = this.text.range(name.getStart() + (isLiteralKey(name) ? 1 : 0), name.end);
     return [line, column, role];
   }
 
   rangeOf(node: ts.Node): Range {
-    return this.lines.range(node.getStart(), node.end);
+    return this.text.range(node.getStart(), node.end);
+  }
+
+  /** An expression without what changes nothing at run time: parentheses, type assertions and scaffolding. */
+  unwrap(node: ts.Node): ts.Node {
+    return unwrap(this.origin ? writtenIn(node, this.origin) : node);
   }
 }

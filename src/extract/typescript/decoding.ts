@@ -4,6 +4,17 @@ import { type FileSystemCallbacks, serverFS } from 'typescript/fs';
 import { attempt } from '../../core/errors.ts';
 import { decodeText } from '../../core/text.ts';
 
+export const READ_ONLY: FileSystemCallbacks = {
+  directoryExists: serverFS.useOS,
+  fileExists: serverFS.useOS,
+  getAccessibleEntries: serverFS.useOS,
+  readFile: serverFS.useOS,
+  realpath: serverFS.useOS,
+  stat: serverFS.useOS,
+  writeFile: serverFS.error,
+  removeFile: serverFS.error,
+};
+
 /** The text of a file that is not UTF-8, as with a comment in Windows-1252 or GBK. The compiler would count its bytes otherwise than we do. */
 function decodedText(file: string): string | undefined {
   const bytes = attempt(() => readFileSync(file));
@@ -17,13 +28,7 @@ export function needsDecoding(root: string, files: readonly string[]): boolean {
 /** Has the compiler read such files through us. That costs a trip for every file, so it is for the projects that have one. */
 export function decodingFileSystem(inner?: FileSystemCallbacks): FileSystemCallbacks {
   return {
-    directoryExists: serverFS.useOS,
-    fileExists: serverFS.useOS,
-    getAccessibleEntries: serverFS.useOS,
-    realpath: serverFS.useOS,
-    stat: serverFS.useOS,
-    writeFile: serverFS.error,
-    removeFile: serverFS.error,
+    ...READ_ONLY,
     ...inner,
     readFile: (file) =>
       decodedText(file) ?? (typeof inner?.readFile === 'function' ? inner.readFile(file) : serverFS.useOS),

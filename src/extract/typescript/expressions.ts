@@ -2,22 +2,13 @@ import * as ts from 'typescript/ast';
 import type { APIRequestGenerator } from 'typescript/sync';
 import { distinctById } from '../../core/collections.ts';
 import type { GraphNode, NodeId, Role } from '../../core/graph/model.ts';
-import { excerpt, MAX_EXPRESSION } from '../text.ts';
+import { MAX_EXPRESSION } from '../text.ts';
 import { PatternImports } from './bundlers/pattern-imports.ts';
 import { recordComputed } from './computed.ts';
 import type { FileContext } from './context.ts';
 import { untypedExternal } from './externals.ts';
 import { recordModule } from './imports.ts';
-import {
-  choicesIn,
-  isLiteralKey,
-  isWrapper,
-  loadedSpecifier,
-  nameText,
-  referringName,
-  unwrap,
-  wrapped,
-} from './syntax.ts';
+import { choicesIn, isLiteralKey, isWrapper, loadedSpecifier, nameText, referringName, wrapped } from './syntax.ts';
 import { isInvocable, NOTHING, type Target, withNodes } from './targets.ts';
 import type { Values } from './values.ts';
 
@@ -117,7 +108,7 @@ export class Expressions {
       return;
     }
     this.patterns.record(walk.owner, node);
-    const head = unwrap(callee);
+    const head = context.unwrap(callee);
     const name = referringName(head);
     const parts: CallParts = { detail: 'function', name: name ? nameText(name) : '(call)', at: name ?? head, operands };
     if (head.kind === K.SuperKeyword) {
@@ -175,7 +166,7 @@ export class Expressions {
       walk.visit(node.argumentExpression);
       return { target: NOTHING, receiver };
     }
-    const left = unwrap(node.expression);
+    const left = context.unwrap(node.expression);
     const leftName = referringName(left);
     const holder = leftName ? context.names.targetOf(leftName, 'value') : NOTHING;
     const target = name ? this.patterns.added(name, context.names.targetOf(name, 'value')) : NOTHING;
@@ -246,9 +237,7 @@ export class Expressions {
     const { context, walk } = this;
     const { graph } = context;
     const passed = stored ? [stored] : operands.map((operand) => walk.valueOf(operand));
-    const texts = operands.map((operand) =>
-      excerpt(context.source.text, operand.getStart(), operand.end, MAX_EXPRESSION),
-    );
+    const texts = operands.map((operand) => context.text.excerpt(operand.getStart(), operand.end, MAX_EXPRESSION));
     const { call, result } = this.values.call(walk.owner, node, name, {
       detail,
       range: context.rangeOf(at),

@@ -5,11 +5,14 @@ import { shapeOf } from './shapes.ts';
 import { type Sources, stemOf } from './sources.ts';
 import { packageName } from './workspace.ts';
 
+/** Declares the helpers of a component's scaffolding. */
+const CONVERTER = /\/node_modules\/(svelte2tsx\/svelte-|@vue\/language-core\/types\/)/;
+
 /** A declaration that is not indexed: in a library, or in a file that git ignores. */
 export function externalOf(declaration: ts.Node, sources: Sources): Identity | undefined {
   const source = declaration.getSourceFile();
   const shape = shapeOf(declaration);
-  if (!shape || source.fileName.endsWith('.json')) return undefined;
+  if (!shape || source.fileName.endsWith('.json') || CONVERTER.test(source.fileName)) return undefined;
   let { module, library } = originOf(source, sources);
   const names = [shape.name];
   for (let node = declaration.parent; node !== source; node = node.parent) {

@@ -4,6 +4,8 @@ import type { Gap } from '../../core/graph/gaps.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { FileGraph, NodeId } from '../../core/graph/model.ts';
 import { listed } from '../../core/wording.ts';
+import { recordInlineTemplates } from './components/decorators.ts';
+import { ComponentWalk } from './components/walk.ts';
 import { FileContext } from './context.ts';
 import { type Dependencies, dependenciesOf } from './incremental/dependencies.ts';
 import { type Effects, patchOf, type ReusableStatement, reusableStatementsOf } from './incremental/reuse.ts';
@@ -42,15 +44,21 @@ export function extractFile(
       return !candidate;
     });
     const context = new FileContext(program, targets, source, statements);
-    const allEffects = new FileWalk(context).run([...reused.values()].map(({ effects }) => effects));
+    const { origin, text } = context;
+    const walk = origin ? new ComponentWalk(context, origin) : new FileWalk(context);
+    const allEffects = walk.run([...reused.values()].map(({ effects }) => effects));
+    recordInlineTemplates(context);
     // An edit may reach into a reused statement, as by assigning to its variable.
     const touched = new Set(allEffects.flatMap(({ owners }) => [...owners]));
     if ([...reused.values()].some(({ effects }) => [...effects.owners].some((id) => touched.has(id))))
       return extractFile(programs, program, targets, name);
     // JavaScript's diagnostics also cover TypeScript syntax in it, which parses well. Those are numbered from 8000.
     const error = program.program.getSyntacticDiagnostics(name).find(({ code }) => code < 8000 || code >= 9000);
-    if (error) {
-      const message = `${file}:${context.lines.at(error.pos)[0]} has a syntax error (${error.text}), so references near it may be missing.`;
+    if (origin?.problem) {
+      const message = `${file} has a syntax error (${origin.problem}), so references in its template may be missing.`;
+      context.graph.gaps.push({ code: 'syntax_error', file, message });
+    } else if (error) {
+      const message = `${file}:${origin?.lineNear(error.pos) ?? text.lines.at(error.pos)[0]} has a syntax error (${error.text}), so references near it may be missing.`;
       context.graph.gaps.push({ code: 'syntax_error', file, message });
     }
     const graph = context.graph.build();
@@ -58,7 +66,8 @@ export function extractFile(
     return {
       graph: reused.size > 0 ? patchOf(graph, [...reused.values()]) : graph,
       dependencies: dependenciesOf(programs, source, specifiers, untyped),
-      reusable: new Map([...reused, ...reusableStatementsOf(graph, allEffects)]),
+      // That a statement of a generated script has only moved says nothing of where its original is.
+      reusable: new Map(origin ? [] : [...reused, ...reusableStatementsOf(graph, allEffects)]),
     };
   } catch (error) {
     // If the compiler itself is gone, this throws, and the run fails instead of publishing a graph of gaps.

@@ -2,6 +2,7 @@ import * as ts from 'typescript/ast';
 import type { APIRequestGenerator, Symbol as TsSymbol, Type } from 'typescript/sync';
 import { distinctById } from '../../core/collections.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
+import { componentKindOf } from '../../workspace/files/kinds.ts';
 import type { FileContext } from './context.ts';
 import { indexOf, nameText, wrapped } from './syntax.ts';
 import { type Declared, toMembers } from './targets.ts';
@@ -85,7 +86,10 @@ export function recordTypeKeys(
 
 function membersOf({ targets }: FileContext, symbols: readonly TsSymbol[]): Declared[] {
   const nodes = symbols.flatMap(({ declarations }) => declarations.flatMap((handle) => targets.at(handle) ?? []));
-  return distinctById(nodes).filter(({ kind }) => kind === 'Method' || kind === 'Property');
+  // A Svelte component's props may be its variables.
+  return distinctById(nodes).filter(
+    ({ kind, file }) => kind === 'Method' || kind === 'Property' || componentKindOf(file ?? ''),
+  );
 }
 
 /** The type that the parameter which takes an argument was declared with, before any type argument was put in. */

@@ -2,10 +2,11 @@ import type { API } from 'typescript/sync';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { digest } from '../../core/graph/ids.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
+import { helpersFor, withComponents } from './components/files.ts';
 import { type Config, extendedConfigs, type Options, readConfigs } from './configs.ts';
 import { Modules, type Resolvers } from './modules.ts';
 import { planPrograms } from './plan.ts';
-import { Sources } from './sources.ts';
+import type { Sources } from './sources.ts';
 import { Workspace } from './workspace.ts';
 
 /** The files that one program extracts. */
@@ -31,27 +32,35 @@ export class Layout {
   private readonly owners = new Map<string, Group>();
   private readonly configs = new Map<string, number>();
 
-  constructor(api: API, lookups: API, tree: SourceTree) {
-    const sources = new Sources(tree);
+  constructor(api: API, lookups: API, tree: SourceTree, sources: Sources) {
     const configs = readConfigs(api, sources, this.gaps);
     const plan = planPrograms(configs, tree.borrowed);
     this.sources = sources;
     this.workspace = new Workspace(api, sources, configs);
     this.modules = new Modules(lookups, sources, this.workspace, configs);
     this.extended = extendedConfigs(api, sources);
-    this.groups = plan.map((together, index) => ({
-      index,
-      options: (together[0] as Config).options,
-      roots: [...new Set(together.flatMap(({ roots }) => roots))],
-      files: together.flatMap(({ files }) => files),
-      ...this.modules.resolversFor(together),
-    }));
+    const helpers = helpersFor(sources);
+    this.groups = plan.map((together, index) => {
+      const files = together.flatMap((config) => config.files);
+      return {
+        index,
+        options: (together[0] as Config).options,
+        roots: [...new Set(together.flatMap(({ roots }) => roots)), ...helpers],
+        files,
+        ...withComponents(this.modules.resolversFor(together), sources, files),
+      };
+    });
     for (const group of this.groups) for (const file of group.files) this.owners.set(file, group);
     for (const [index, { files }] of configs.entries()) for (const file of files) this.configs.set(file, index);
     const settings = plan.map((together) =>
       together.map(({ options, roots }) => [options, roots.filter((root) => !sources.has(root))]),
     );
-    this.key = digest(JSON.stringify(settings).replaceAll(sources.root, ''));
+    this.key = digest(
+      JSON.stringify([...settings, ...helpers.map((name) => sources.portable(name)), ...sources.displaced]).replaceAll(
+        sources.root,
+        '',
+      ),
+    );
   }
 
   groupOf(script: string): Group {

@@ -38,7 +38,7 @@ export class LikelyImports {
   private requestsOf(file: string, group: Group): Request[] {
     if (!this.layout.sources.has(file)) return [];
     const specifiers = remembered(this.specifiers, file, () => {
-      const text = attempt(() => readFileSync(file, 'latin1')) ?? '';
+      const text = attempt(() => readFileSync(this.layout.sources.onDisk(file), 'latin1')) ?? '';
       // A copy, since a part of a string keeps the whole of it in memory.
       return structuredClone(Array.from(text.matchAll(SPECIFIER), ([, specifier]) => specifier as string));
     });

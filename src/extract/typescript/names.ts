@@ -3,7 +3,7 @@ import { CheckFlags, type Symbol as TsSymbol } from 'typescript/sync';
 import { slices } from '../../core/collections.ts';
 import type { Outline } from './outline.ts';
 import type { CheckedProgram } from './program.ts';
-import { type Survey, surveyNames } from './survey.ts';
+import { narrowed, type Survey, surveyNames } from './survey.ts';
 import { isMemberName, isModule, nameText } from './syntax.ts';
 import { type Declared, type Meaning, NOTHING, type Target, type Targets } from './targets.ts';
 
@@ -36,6 +36,8 @@ export class Names {
     source: ts.SourceFile,
     statements: readonly ts.Statement[],
     outline: Outline,
+    /** Picks the names that are worth asking about, if not all are. */
+    isWanted?: (name: ts.Node) => boolean,
   ) {
     if (!isModule(source) && !source.isDeclarationFile) {
       const isGlobal = ({ parent, kind, detail }: Outline['file']): boolean =>
@@ -47,7 +49,7 @@ export class Names {
     }
     const survey = surveyNames(statements, outline);
     this.plain = survey.plain;
-    this.prefetch(survey);
+    this.prefetch(isWanted ? narrowed(survey, isWanted) : survey);
   }
 
   symbolAt(name: ts.Node): TsSymbol | undefined {

@@ -1,10 +1,12 @@
 import * as ts from 'typescript/ast';
 import { append } from '../../core/collections.ts';
 import { bodyId, boundedName, declarationId, digest, fileIdentity } from '../../core/graph/ids.ts';
-import { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
-import { cut, excerpt, MAX_DOC, MAX_SIGNATURE } from '../text.ts';
+import { cut, MAX_DOC, MAX_SIGNATURE } from '../text.ts';
+import { componentIn, declareStandIns, writtenShape } from './components/declarations.ts';
+import { originOf } from './components/origin.ts';
 import { type Shape, shapeOf } from './shapes.ts';
+import { SourceText } from './source-text.ts';
 import {
   type Callable,
   dottedPath,
@@ -23,6 +25,8 @@ const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 /** The declarations of a file. It holds no syntax, so it outlives the program that read the file. */
 export interface Outline {
   file: GraphNode;
+  /** The default export of a Vue, Svelte or Astro file. */
+  component?: GraphNode;
   /** The File, then its declarations and Arguments, parents first. */
   nodes: GraphNode[];
   /** By the index of any syntax node that the checker may name as the declaration. */
@@ -47,7 +51,8 @@ interface RawDeclaration {
 
 /** `areCallable` asks the checker about constants such as `const f = wrap(() => …)`, which syntax cannot judge. */
 export function outlineOf(source: ts.SourceFile, path: string, areCallable: (names: ts.Node[]) => boolean[]): Outline {
-  const rawDeclarations = collectRawDeclarations(source);
+  const origin = originOf(source, path);
+  const rawDeclarations = collectRawDeclarations(source, origin ? (node) => writtenShape(node, origin) : shapeOf);
   const constants = rawDeclarations.flatMap(({ pieces }) =>
     pieces.filter(({ node, shape }) => shape.kind === 'Const' && mayHoldFunction(node, shape)),
   );
@@ -56,23 +61,26 @@ export function outlineOf(source: ts.SourceFile, path: string, areCallable: (nam
     if (isFunction) (constants[at] as RawDeclaration['pieces'][number]).shape.kind = 'Function';
   });
 
-  const lines = new Lines(source.text);
+  const written = origin ?? new SourceText(source.text);
   const file: GraphNode = {
     ...fileIdentity(path),
-    detail: /\.[cm]?jsx?$/.test(path) ? 'javascript' : 'typescript',
-    span: lines.range(0, source.text.length),
-    hash: digest(source.text),
+    detail: /\.[cm]?jsx?$/.test(source.fileName) ? 'javascript' : 'typescript',
+    span: written.lines.range(0, written.text.length),
+    hash: digest(written.text),
   };
+  const component = origin && !origin.isBare ? componentIn(file) : undefined;
   const outline: Outline = {
     file,
-    nodes: [file],
+    component,
+    nodes: component ? [file, component] : [file],
     declared: new Map([[indexOf(source), file]]),
     scopes: new Map(),
     arguments: new Map(),
     byStatement: new Map(),
     callableConstants,
   };
-  for (const raw of rawDeclarations) addDeclaration(outline, raw, lines);
+  for (const raw of rawDeclarations) addDeclaration(outline, raw, written);
+  if (origin) declareStandIns(outline, source, origin);
   const listed = listedExports(source);
   for (const node of outline.nodes)
     if (node.parent === file.id && node.kind !== 'Method' && listed.has(node.name)) node.exported = true;
@@ -106,7 +114,7 @@ function listedExports(source: ts.SourceFile): Set<string> {
   return new Set(values.flatMap((value) => (value && ts.isIdentifier(value) ? [value.text] : [])));
 }
 
-function collectRawDeclarations(source: ts.SourceFile): RawDeclaration[] {
+function collectRawDeclarations(source: ts.SourceFile, shapeIn: typeof shapeOf): RawDeclaration[] {
   const rawDeclarations: RawDeclaration[] = [];
   const byName = new Map<RawDeclaration | undefined, Map<string, RawDeclaration[]>>();
   let statement = 0;
@@ -137,7 +145,7 @@ function collectRawDeclarations(source: ts.SourceFile): RawDeclaration[] {
   }
 
   function visit(node: ts.Node, parent: RawDeclaration | undefined): void {
-    const shape = shapeOf(node);
+    const shape = shapeIn(node);
     let inner = parent;
     if (shape) {
       const raw = declare(node, shape, shape.ofClass ? enclosingClass(parent) : parent);
@@ -195,7 +203,7 @@ function mayHoldFunction(node: ts.Node, shape: Shape): boolean {
   );
 }
 
-function addDeclaration(outline: Outline, raw: RawDeclaration, lines: Lines): void {
+function addDeclaration(outline: Outline, raw: RawDeclaration, text: SourceText): void {
   const hasValue = raw.pieces.some(({ node }) => ts.isObjectLiteralExpression(node.parent));
   const written = raw.pieces.filter(
     ({ node, shape }) => !shape.ofClass && !(hasValue && ts.isTypeLiteralNode(node.parent)),
@@ -205,7 +213,9 @@ function addDeclaration(outline: Outline, raw: RawDeclaration, lines: Lines): vo
   // Overloads are named where their one body is.
   const main = pieces.find(({ shape }) => (shape.body as Callable | undefined)?.body) ?? first;
   const { shape } = main;
-  const parent = raw.parent?.graphNode ?? outline.file;
+  // A component's props and options are its members.
+  const isMember = shape.kind === 'Method' || shape.kind === 'Property';
+  const parent = raw.parent?.graphNode ?? ((isMember && outline.component) || outline.file);
 
   const head = statementOf(first.node);
   const start = head.getStart();
@@ -216,8 +226,8 @@ function addDeclaration(outline: Outline, raw: RawDeclaration, lines: Lines): vo
 
   const name = boundedName(shape.name);
   const path = boundedName(shape.qualifier ? `${shape.qualifier}.` : '') + name;
-  const doc = docOf(lines.text.slice(head.pos, start));
-  const nameStart = shape.nameNode === main.node ? keywordStart(main.node, lines.text) : shape.nameNode.getStart();
+  const doc = docOf(text.trivia(head.pos, start));
+  const nameStart = shape.nameNode === main.node ? keywordStart(main.node) : shape.nameNode.getStart();
   const graphNode: GraphNode = {
     id: declarationId(parent.id, shape.kind, raw.key),
     kind: shape.kind,
@@ -226,12 +236,15 @@ function addDeclaration(outline: Outline, raw: RawDeclaration, lines: Lines): vo
     file: parent.file,
     parent: parent.id,
     detail: shape.detail,
-    range: lines.range(nameStart, shape.nameNode === main.node ? wordEnd(lines.text, nameStart) : shape.nameNode.end),
-    span: lines.range(start, end),
-    signature: signatureOf(main.node, shape, lines.text),
+    range: text.range(
+      nameStart,
+      shape.nameNode === main.node ? wordEnd(main.node.getSourceFile().text, nameStart) : shape.nameNode.end,
+    ),
+    span: text.range(start, end),
+    signature: signatureOf(main.node, shape, text),
     doc,
     exported: isExported(head, shape, parent) || undefined,
-    hash: digest(`${doc ?? ''}${pieces.map(({ node }) => lines.text.slice(node.getStart(), node.end)).join('\n')}`),
+    hash: digest(`${doc ?? ''}${pieces.map(({ node }) => text.slice(node.getStart(), node.end)).join('\n')}`),
   };
   raw.graphNode = graphNode;
   outline.nodes.push(graphNode);
@@ -243,10 +256,10 @@ function addDeclaration(outline: Outline, raw: RawDeclaration, lines: Lines): vo
   }
   const callable =
     shape.detail === 'accessor' ? pieces.find(({ node }) => node.kind === K.SetAccessor)?.node : shape.body;
-  if (callable && isCallable(callable)) addArguments(outline, graphNode, callable, lines);
+  if (callable && isCallable(callable)) addArguments(outline, graphNode, callable, text);
 }
 
-function addArguments(outline: Outline, owner: GraphNode, callable: Callable, lines: Lines): void {
+function addArguments(outline: Outline, owner: GraphNode, callable: Callable, text: SourceText): void {
   const parameters = callable.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
   const taken = new Set<string>();
   parameters.forEach((parameter, position) => {
@@ -261,9 +274,9 @@ function addArguments(outline: Outline, owner: GraphNode, callable: Callable, li
       file: owner.file,
       parent: owner.id,
       detail: parameter.dotDotDotToken ? 'rest' : 'parameter',
-      range: lines.range(parameter.name.getStart(), parameter.name.end),
-      span: lines.range(start, parameter.end),
-      signature: excerpt(lines.text, start, parameter.end, MAX_SIGNATURE),
+      range: text.range(parameter.name.getStart(), parameter.name.end),
+      span: text.range(start, parameter.end),
+      signature: text.excerpt(start, parameter.end, MAX_SIGNATURE),
       position,
     };
     taken.add(name);
@@ -281,15 +294,15 @@ function statementOf(node: ts.Node): ts.Node {
 }
 
 /** Where a declaration starts, past its decorators. */
-function undecoratedStart(node: ts.Node, text: string): number {
+function undecoratedStart(node: ts.Node): number {
   const decorator = (node as ts.ModifiersBase).modifiers?.findLast(ts.isDecorator);
-  return decorator ? ts.skipTrivia(text, decorator.end) : node.getStart();
+  return decorator ? ts.skipTrivia(node.getSourceFile().text, decorator.end) : node.getStart();
 }
 
 /** A declaration without a name is placed at its keyword. */
-function keywordStart(node: ts.Node, text: string): number {
+function keywordStart(node: ts.Node): number {
   const { modifiers } = node as ts.ModifiersBase;
-  return modifiers?.length ? ts.skipTrivia(text, modifiers.end) : node.getStart();
+  return modifiers?.length ? ts.skipTrivia(node.getSourceFile().text, modifiers.end) : node.getStart();
 }
 
 function wordEnd(text: string, start: number): number {
@@ -297,7 +310,7 @@ function wordEnd(text: string, start: number): number {
 }
 
 /** The declaration up to its body or initializer. */
-function signatureOf(node: ts.Node, shape: Shape, text: string): string {
+function signatureOf(node: ts.Node, shape: Shape, text: SourceText): string {
   const piece = (shape.body ?? node) as ts.Node & {
     body?: ts.Node;
     members?: ts.NodeArray<ts.Node>;
@@ -306,7 +319,7 @@ function signatureOf(node: ts.Node, shape: Shape, text: string): string {
     expression?: ts.Node;
   };
   const end = (piece.body ?? piece.members ?? piece.initializer ?? piece.right ?? piece.expression)?.pos ?? piece.end;
-  return excerpt(text, undecoratedStart(statementOf(node), text), end, MAX_SIGNATURE).replace(/ ?(=>|[{=:;,])$/, '');
+  return text.excerpt(undecoratedStart(statementOf(node)), end, MAX_SIGNATURE).replace(/ ?(=>|[{=:;,])$/, '');
 }
 
 /** The last doc comment before a declaration. Comments are read from the first, as one may hold a glob like `dist/**`. */

@@ -4,6 +4,7 @@ import { createFileSystemLayer } from 'typescript/fs';
 import type { API, ModuleResolver, Program, Snapshot } from 'typescript/sync';
 import { remembered } from '../../core/collections.ts';
 import { attempt } from '../../core/errors.ts';
+import { generatedText } from './components/files.ts';
 import type { Group, Layout } from './layout.ts';
 import { LikelyImports } from './likely-imports.ts';
 import type { Mode, Resolve } from './modules.ts';
@@ -84,10 +85,14 @@ export class Programs implements ProgramHost {
   /** Lends `use` a program in which some of its scripts have their earlier texts, and the outlines that went with them. */
   asBefore(
     group: Group,
-    texts: [string, string][],
+    originals: [string, string][],
     outlines: Map<string, Outline>,
     use: (program: CheckedProgram) => void,
   ): void {
+    const texts = originals.map(([name, text]): [string, string] => [
+      name,
+      generatedText(this.sources, name, text) ?? text,
+    ]);
     const now = this.of(group);
     const { snapshot, previous } = this.open.get(group) as Open;
     const isAsBefore =

@@ -1,18 +1,36 @@
 import path from 'node:path';
+import { componentKindOf } from '../../workspace/files/kinds.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
+import { textAt } from '../texts/spellings.ts';
+import { endingOf } from './components/endings.ts';
 
-/** A source tree in the compiler's spelling of paths: absolute, with `/`. */
+const ENDINGS = ['.ts', '.tsx', '.js', '.jsx'];
+
+/** A source tree in the compiler's spelling of paths: absolute, with `/`. There, `App.vue` is a script such as `App.vue.ts`. */
 export class Sources {
   readonly root: string;
   readonly scripts: string[];
   readonly settings: string[];
+  /** The path from the root of each component, by the name of its script. */
+  readonly components = new Map<string, string>();
+  /** The components whose scripts have longer names, because a real one is called `menu.svelte.ts`. */
+  readonly displaced: string[] = [];
+  private readonly names = new Map<string, string>();
   private readonly prefix: string;
   private readonly indexed: Set<string>;
 
   constructor(tree: SourceTree) {
     this.root = withSlashes(tree.root);
     this.prefix = this.root.replace(/\/?$/, '/');
-    this.scripts = tree.scripts.map((file) => this.prefix + file);
+    const listed = new Set(tree.scripts);
+    for (const file of tree.scripts.filter(componentKindOf)) {
+      const isTaken = ENDINGS.some((ending) => listed.has(file + ending));
+      const name = `${this.prefix}${file}${isTaken ? '.(script)' : ''}${endingOf(file, () => textAt(this.prefix + file))}`;
+      if (isTaken) this.displaced.push(file);
+      this.components.set(name, file);
+      this.names.set(file, name);
+    }
+    this.scripts = tree.scripts.map((file) => this.absolute(file));
     this.settings = tree.settings.map((file) => this.prefix + file);
     this.indexed = new Set(this.scripts);
   }
@@ -26,11 +44,21 @@ export class Sources {
   }
 
   relative(file: string): string {
-    return file.slice(this.prefix.length);
+    return this.components.get(file) ?? file.slice(this.prefix.length);
   }
 
   absolute(file: string): string {
-    return this.prefix + file;
+    return this.names.get(file) ?? this.prefix + file;
+  }
+
+  /** Where the text of a script is. */
+  onDisk(name: string): string {
+    return this.components.has(name) ? this.prefix + this.relative(name) : name;
+  }
+
+  /** The script of `menu.svelte`, given `menu.svelte.ts` or `menu.svelte.d.ts`. */
+  componentBeside(name: string): string | undefined {
+    return this.isInside(name) ? this.names.get(stemOf(name).slice(this.prefix.length)) : undefined;
   }
 
   /** The indexed `lib.js` beside a `lib.d.ts`. Both are paths from the root. */

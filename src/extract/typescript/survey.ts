@@ -173,6 +173,19 @@ export function surveyNames(statements: readonly ts.Statement[], outline: Outlin
   return survey;
 }
 
+/** The part of a survey that is about some of its names. */
+export function narrowed(survey: Survey, isWanted: (name: ts.Node) => boolean): Survey {
+  return {
+    questions: survey.questions.filter((names) => names.some(isWanted)),
+    members: survey.members.filter(isWanted),
+    plain: survey.plain,
+    shorthands: survey.shorthands.filter(({ name }) => isWanted(name)),
+    patterns: survey.patterns.filter(({ elements }) =>
+      elements.some((each) => isWanted(each.propertyName ?? each.name ?? each)),
+    ),
+  };
+}
+
 function declare(name: ts.Identifier, inner: Scope): void {
   const { parent: declaration, text } = name;
   const { kind } = declaration;

@@ -6,6 +6,7 @@ import type { GraphPart } from '../../core/graph/parts.ts';
 import type { PartsSource } from '../../core/graph/parts-reader.ts';
 import { Spellings } from '../../extract/texts/spellings.ts';
 import { readTextFile, textFilesOf } from '../../extract/texts/text-file.ts';
+import { componentKindOf, componentNameOf } from '../../workspace/files/kinds.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import type { FirstExtraction } from './first-extraction.ts';
 
@@ -65,7 +66,10 @@ export class FirstSource implements PartsSource {
   async naming(names: readonly string[]): Promise<string[]> {
     const found = this.sources.filter((file) => names.includes(fileIdentity(file).name));
     for (const name of names) {
-      const files = this.spellings.among(this.sources, name === 'default' ? 'export' : name);
+      const files = [
+        ...this.spellings.among(this.sources, name === 'default' ? 'export' : name),
+        ...this.tree.scripts.filter((file) => componentKindOf(file) && componentNameOf(file) === name),
+      ];
       const parts = await this.read(files, 'declarations');
       // Only a graph shows which libraries' symbols a file uses.
       if (found.length === 0 && !parts.some(({ nodes }) => nodes?.some((node) => node.name === name)))

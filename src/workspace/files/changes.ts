@@ -7,7 +7,7 @@ import { digest } from '../../core/graph/ids.ts';
 import { gitFolderOf } from '../git/worktree.ts';
 import { readDocument } from './document.ts';
 import { inLender, packageFolders, packagesIn } from './installed.ts';
-import { isDocument } from './kinds.ts';
+import { isCode, isDocument } from './kinds.ts';
 import { installsOf } from './source-sets.ts';
 import { readTree, type SourceTree } from './tree.ts';
 
@@ -24,7 +24,7 @@ export const SAVED = 'changing';
 export const UNREADABLE = 'unreadable';
 
 /** An input that stands for the way in which mentions are found. Raise it, and all files are scanned again. */
-export const MENTIONS_VERSION = [textInput(''), '1'] as const;
+export const MENTIONS_VERSION = [textInput(''), '2'] as const;
 
 /** A folder at one moment. */
 export interface SourceState {
@@ -144,7 +144,7 @@ export function textInput(file: string): string {
 /** The file of an input that is there for its text. Any other is there because the code's graph rests on it. */
 export function documentOfInput(name: string): string | undefined {
   if (name.startsWith(TEXT_INPUT)) return name.slice(TEXT_INPUT.length);
-  return isDocument(name) && !path.isAbsolute(name) ? name : undefined;
+  return isDocument(name) && !isCode(name) && !path.isAbsolute(name) ? name : undefined;
 }
 
 /** Stands in for the hashes of files that are too big, or too many, to read again. One that changed after `since` never matches. */

@@ -1,22 +1,21 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
+import { foldersWith, liesInAny } from '../../core/paths.ts';
 import { LANGUAGE_FILES, languageFilesOf } from './languages.ts';
 
-const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
+const SCRIPT = /\.([cm]?[jt]s|[jt]sx|vue|svelte|astro|mdx|component\.html)$/;
+const COMPONENT = /\.(vue|svelte|astro|mdx|html)$/;
 const DOCUMENT = /\.(md|markdown|mdx)$/i;
 const PROSE =
   /\.(rst|adoc|png|jpe?g|gif)$|(^|\/)(\.(git\w+|\w*ignore|editorconfig|mailmap)$|\.(github|vscode|idea|beads|context)\/|(LICEN[CS]E|NOTICE|AUTHORS|CHANGE(S|LOG)|README)[^/]*$)/;
 const TEST_DATA = /(^|\/)(tests?|__tests__|testdata|(__)?(fixtures|snapshots)(__)?)\//;
 const BUNDLE = /\.min\.[cm]?js$|(^|\/)\.yarn\/|(^|\/)\.pnp\.[^/]*$/;
-const CONFIG = /(^|\/)([jt]sconfig(\.[^/]*)?\.json|package\.json)$/;
+const CONFIG =
+  /(^|\/)(([jt]sconfig(\.[^/]*)?|package|import[_-]?map|(babel|jest)\.config)\.json|deno\.jsonc?|\.babelrc(\.json)?)$/;
 const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
 
-/** Languages whose files hold JavaScript, and so can call indexed code. */
-export const EMBEDDING_LANGUAGES: Record<string, string> = { '.vue': 'Vue', '.svelte': 'Svelte', '.astro': 'Astro' };
-
 const OTHER_LANGUAGES: Record<string, string> = {
-  ...EMBEDDING_LANGUAGES,
   '.c': 'C',
   '.h': 'C',
   '.cc': 'C++',
@@ -48,6 +47,32 @@ const OTHER_LANGUAGES: Record<string, string> = {
 /** Whether the TypeScript front end reads this file. */
 export function isScript(file: string): boolean {
   return SCRIPT.test(file);
+}
+
+export type ComponentKind = 'angular' | 'astro' | 'mdx' | 'svelte' | 'vue';
+
+/** Which of a tree's scripts hold markup, so that the compiler reads a script that is generated from them. */
+export function componentKindOf(script: string): ComponentKind | undefined {
+  const ending = COMPONENT.exec(script)?.[1];
+  return ending === 'html' ? 'angular' : (ending as ComponentKind | undefined);
+}
+
+/** The name of a component's default export, which is that of its tag: `user-card.vue` declares `UserCard`. */
+export function componentNameOf(file: string): string {
+  const words = path.posix.parse(file).name.match(/[\p{L}\p{N}_$]+/gu) ?? ['default'];
+  return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+}
+
+/** Picks the templates that Angular names `cart.html`, beside their `cart.ts`. Only a workspace's listing tells them from pages. */
+export function angularTemplatesIn(listed: readonly string[]): Set<string> {
+  const isInWorkspace = liesInAny(foldersWith(listed, /(^|\/)(angular|nx)\.json$/));
+  const all = new Set(listed);
+  const isTemplate = (file: string): boolean =>
+    /(?<!(^|\/)index)\.html$/.test(file) &&
+    !isScript(file) &&
+    all.has(file.replace(/html$/, 'ts')) &&
+    isInWorkspace(file);
+  return new Set(listed.filter(isTemplate));
 }
 
 /** The name of a file's language, whether or not it is indexed. JavaScript counts as TypeScript. */

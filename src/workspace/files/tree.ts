@@ -10,7 +10,7 @@ import { commonFolderOf, gitFolderOf, inMainCheckout, worktreeOf } from '../git/
 import { foldersOf, missingGaps } from './coverage.ts';
 import { type BorrowedPackages, borrowedPackagesOf, isInstalled } from './installed.ts';
 import {
-  EMBEDDING_LANGUAGES,
+  angularTemplatesIn,
   isBundle,
   isCode,
   isDocument,
@@ -95,6 +95,7 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
   // In a new repository or a plain folder, tracking says nothing about a file.
   const tracksAny = all.some((file) => standings.get(file) !== 'untracked');
   const isOutput = liesInAny(sourceSets.outputs());
+  const templates = angularTemplatesIn(listed);
   for (const file of listed) {
     const standing = standings.get(file);
     if (standing === 'submodule' || (standing === 'untracked' && isOutput(file))) continue;
@@ -133,8 +134,11 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     } else if (!stats.isFile()) continue;
     else if (language) languages.set(language, (languages.get(language) ?? 0) + 1);
     else if (isSetting(file)) tree.settings.push(file);
-    else if (isDocument(file)) tree.documents.push(file);
-    else if (isScript(file)) addScript(tree, file, stats.size);
+    else {
+      // MDX is both.
+      if (isDocument(file)) tree.documents.push(file);
+      if (isScript(file) || templates.has(file)) addScript(tree, file, stats.size);
+    }
   }
   tree.sourceSets = sourceSets.found();
   tree.texts = tree.texts.filter((file) => !isOutput(file));
@@ -155,9 +159,8 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     );
   }
   for (const [language, count] of languages) {
-    const code = Object.values(EMBEDDING_LANGUAGES).includes(language) ? 'embedded_script' : 'unsupported_language';
     tree.gaps.push({
-      code,
+      code: 'unsupported_language',
       message: `${count} ${language} ${count === 1 ? 'file is' : 'files are'} not indexed: the language is not supported.`,
     });
   }

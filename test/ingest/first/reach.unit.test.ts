@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Compiler } from '../../../src/extract/typescript/compiler.ts';
 import { Reach } from '../../../src/extract/typescript/early/reach.ts';
 import { readTree } from '../../../src/workspace/files/tree.ts';
+import { ANGULAR, ASTRO, LIBRARY, MDX, SVELTE, VUE } from '../../support/components.ts';
 import { editedProject } from '../../support/edits.ts';
 import { FIXTURE } from '../../support/readers.ts';
 import { repository } from '../../support/repository.ts';
@@ -82,6 +83,7 @@ function edited(seed) {
 test.each([
   ['every unspelled use', UNSPELLED],
   ['the shop', FIXTURE],
+  ['components', { ...LIBRARY, ...VUE, ...SVELTE, ...ASTRO, ...MDX, ...ANGULAR }],
   ...[1, 2, 3, 4].map((seed) => [`random project ${seed}`, edited(seed)]),
 ])('in %s, each script that points at a symbol is found before it is extracted', async (_, files) => {
   const { graphs, nodes, found } = await reachIn(files);

@@ -37,8 +37,8 @@ describe('names outside the code', () => {
         // sweep() comes later.`,
     },
     [
-      ['a component imports it', 'waterBeds', 'Bed.vue:2?template'],
-      ['a binding calls a method', 'oilHinges', 'Bed.vue:4?template'],
+      ["a component's import is no call", 'waterBeds', 'complete'],
+      ['a binding calls a method', 'oilHinges', 'Bed.vue:4?unresolved'],
       ['an inline handler calls it', 'pruneRoses', 'index.html:2?template'],
       ['configuration names it', 'nightly', 'serverless.yml:3?configuration'],
       ['a helper with a plain name', 'shout', 'a.hbs:1?template'],

@@ -37,7 +37,7 @@ export const typescriptIndirection: Indirection = {
     /(?<=[\w$)])\[\s*[`'"](?<prefix>[a-z_$]\w+)(?:\$\{|['"]\s*\+)[^\]\n]{0,100}\](?<called>(?:\?\.)?\()/g,
   ],
   resolvedGlob: /\bimport\.meta\.glob\w*\s*(?:<.*>\s*)?\(\s*(?:\[[^\]]*)?$/s,
-  callers: /\.(vue|svelte|astro|mdx|marko|coffee|cjsx|civet|gjs|gts|res)$/,
+  callers: /\.(marko|coffee|cjsx|civet|gjs|gts|res)$/,
   implicit: /^(\[Symbol\..*\]|\[.*inspect.*\]|toString|toJSON|valueOf|then)$/,
   conventional: /^(next|return|throw|handleEvent|\w+Callback)$/,
   isFoundByPlace: (node) =>
@@ -55,7 +55,7 @@ export const typescriptIndirection: Indirection = {
     kind !== 'Method' &&
     kind !== 'Property' &&
     (parent.kind === 'File'
-      ? !exported && /(?<!\.d)\.[cm]?tsx?$/.test(file ?? '')
+      ? !exported && /(?<!\.d)\.([cm]?tsx?|vue|svelte|astro)$/.test(file ?? '')
       : parent.kind === 'Function' || parent.kind === 'Method'),
   hasObjectLiterals: true,
   barrel: /(^|\/)index\.[cm]?[jt]sx?$/,

@@ -3,6 +3,7 @@ import { once, remembered } from '../../../core/collections.ts';
 import type { EdgeType, GraphNode } from '../../../core/graph/model.ts';
 import { Spellings } from '../../texts/spellings.ts';
 import type { Pointing } from '../../wishes.ts';
+import { generatedText } from '../components/files.ts';
 import type { Programs } from '../programs.ts';
 import { hasModifier, isAssignment, nameText, referringName, requiredSpecifier, wrapped } from '../syntax.ts';
 import { Importers } from './importers.ts';
@@ -37,7 +38,7 @@ export class Reach {
     private readonly isDone: (name: string) => boolean = () => false,
   ) {
     const { sources } = programs;
-    this.spellings = new Spellings(sources.root);
+    this.spellings = new Spellings(sources.root, (file) => generatedText(sources, sources.absolute(file)));
     this.scripts = sources.scripts.map((name) => sources.relative(name));
     this.importers = once(() => new Importers(programs, this.spellings));
   }
@@ -97,6 +98,7 @@ class Search {
     if (node.detail === 'constructor') this.unspelledUse = CONSTRUCTION;
     else if (node.name === 'default') this.addDefault(file);
     else this.addName(node.name);
+    if (node.detail === 'component') this.addDefault(file);
     const isSpelled = this.unspelledUse !== ANYTHING && types.every((type) => SPELLED.includes(type));
     if (isRough || isSpelled) return found;
 

@@ -84,7 +84,8 @@ class Describer {
     if (this.seen.has(type)) return `#${this.seen.get(type)}`;
     if (this.seen.set(type, this.seen.size).size > MAX_TYPES) throw new Indescribable();
     const alias = type.getAliasSymbol();
-    if (alias) return this.list(type.getAliasTypeArguments(), this.named(alias));
+    // One that is a component's scaffolding has no node, and stands for its structure.
+    if (alias && !this.isScaffolding(alias)) return this.list(type.getAliasTypeArguments(), this.named(alias));
     const symbol = type.getSymbol();
     // A fresh literal widens where a regular one does not.
     if (type.isLiteralType())
@@ -140,6 +141,10 @@ class Describer {
       JSON.stringify([nodes.map(({ id }) => id), local !== undefined, unknown, isNamespace]),
       ...property.declarations.map((handle) => this.targets.at(handle)?.id),
     );
+  }
+
+  private isScaffolding({ declarations: [handle] }: TsSymbol): boolean {
+    return handle !== undefined && this.targets.at(handle) === undefined;
   }
 
   /** One at the top of a file is compared where it is declared. One inside a function may have changed with its body. */

@@ -97,6 +97,8 @@ function narrows(node: ts.Node): boolean {
 /** Whether no type outside a function is inferred from its body. JavaScript declares things by assigning in any body. */
 export function hasSealedBody(node: Callable): boolean {
   if (isInJavaScript(node)) return false;
+  // Nothing can call one that is a statement, as a Svelte template's is.
+  if (ts.isExpressionStatement(node.parent)) return true;
   if (node.kind !== K.Constructor) return node.type !== undefined || node.kind === K.SetAccessor;
   const isInferred = (part: ts.Node): boolean => ts.isPropertyDeclaration(part) && !part.type && !part.initializer;
   return !(node.parent as ts.ClassDeclaration).members.some(isInferred);

@@ -1,0 +1,57 @@
+import * as ts from 'typescript/ast';
+import { SymbolFlags } from 'typescript/sync';
+import { Names } from '../names.ts';
+import type { Outline } from '../outline.ts';
+import type { CheckedProgram } from '../program.ts';
+import { isCallable, isMemberName, nameText } from '../syntax.ts';
+import { type Meaning, NOTHING, type Target, type Targets } from '../targets.ts';
+import type { Origin } from './origin.ts';
+
+/** What the names that a component's author wrote refer to, where the checker stops at scaffolding. */
+export class ComponentNames extends Names {
+  constructor(
+    private readonly checked: CheckedProgram,
+    private readonly allTargets: Targets,
+    source: ts.SourceFile,
+    private readonly outline: Outline,
+    private readonly origin: Origin,
+  ) {
+    super(checked, allTargets, source, source.statements, outline, (name) => origin.isWritten(name));
+  }
+
+  override targetOf(name: ts.Node, meaning: Meaning): Target {
+    const { origin, outline } = this;
+    if (!origin.isWritten(name)) return NOTHING;
+    const target = super.targetOf(name, meaning);
+    const { local, unknown } = target;
+    if (local && !origin.hasWritten((local as ts.VariableDeclaration).name)) return this.behind(local, name, target);
+    const isOfScaffolding =
+      isMemberName(name) && !origin.hasWritten((name.parent as ts.CallExpression).expression ?? name);
+    if (unknown === undefined || !isOfScaffolding) return target;
+    // A Vue component may use itself without an import, and its template sees what a bundler imports for it.
+    if (unknown === outline.component?.name) return { nodes: [outline.component] };
+    const global = this.seenFrom(name.getSourceFile(), unknown);
+    return global?.nodes.some(({ file }) => file !== null && file !== origin.file) ? global : target;
+  }
+
+  /** The checker would take a tag for the component, and not for what that renders. */
+  override isUnknown(expression: ts.Node): boolean {
+    return super.isUnknown(expression) || this.origin.tagAt(expression) !== undefined;
+  }
+
+  /** A variable of the scaffolding may stand for the author's: Svelte's `$count` for a store, or Vue's narrowed ref. */
+  private behind(local: ts.Node, name: ts.Node, { nodes }: Target): Target {
+    const { initializer } = local as ts.VariableDeclaration;
+    const store = initializer && ts.isCallExpression(initializer) ? initializer.arguments[0] : undefined;
+    if (store && `$${nameText(store)}` === nameText(name)) return super.targetOf(store, 'value');
+    let holder = local;
+    while (holder.parent && !isCallable(holder)) holder = holder.parent;
+    const hidden = ts.isBindingElement(local) && holder.parent && this.seenFrom(holder.parent, nameText(name));
+    return hidden && !hidden.local ? hidden : { nodes };
+  }
+
+  private seenFrom(place: ts.Node, name: string): Target | undefined {
+    const symbol = this.checked.checker.resolveName(name, SymbolFlags.Value, place);
+    return symbol && this.allTargets.of(symbol, 'value');
+  }
+}

@@ -1,0 +1,123 @@
+import { once } from '../../../core/collections.ts';
+import { type Converter, type Draft, load } from './draft.ts';
+import { addNamesIn } from './paths.ts';
+
+/** The part of @vue/language-core that is used here. Its own types need TypeScript 6 under the name `typescript`. */
+interface Plugin {
+  createVirtualCode(name: string, language: 'vue', snapshot: Snapshot, context: object): Root;
+  typescript: { getServiceScript(root: Root): { code: { snapshot: Snapshot; mappings: Mapping[] } } };
+}
+interface Snapshot {
+  getText(start: number, end: number): string;
+  getLength(): number;
+  getChangeRange(): undefined;
+}
+interface Root {
+  ir: Record<'template' | 'script' | 'scriptSetup', Block | undefined>;
+}
+interface Block {
+  lang: string;
+  startTagEnd: number;
+  endTagStart: number;
+}
+interface Mapping {
+  sourceOffsets: number[];
+  generatedOffsets: number[];
+  lengths: number[];
+  data: { semantic?: unknown; navigation?: unknown; __importCompletion?: boolean };
+}
+
+const READ_LANGUAGES = /^(html|[jt]sx?)$/;
+const EMITS = /\/\*\* @type \{typeof (__VLS_\d+)\.'?$/;
+const WITH_EVENTS =
+  /\(await import\('vue'\)\)\.defineComponent\(\{\n(?:.*\n)?__typeEmits: .*__VLS_Emit\b[\s\S]*?\n\}\)(?=;)/;
+const HELPERS = /^(\/\/\/ <reference types=.*\n)*/;
+
+/** With the default options. Those of the project's tsconfig may name plugins, which would run. */
+const plugin = once((): Plugin => {
+  const { createVueLanguagePlugin, getDefaultCompilerOptions } = load('@vue/language-core');
+  return createVueLanguagePlugin(
+    load('typescript-6'),
+    {},
+    { ...getDefaultCompilerOptions(), resolveStyleClassNames: false },
+  );
+});
+
+export const vue: Converter = {
+  helpers: ['@vue/language-core/types/template-helpers.d.ts', '@vue/language-core/types/props-fallback.d.ts'],
+  framework: ['vue', '@vue/runtime-dom'],
+  convert(text, name, draft) {
+    const snapshot = { getText: text.slice.bind(text), getLength: () => text.length, getChangeRange: () => undefined };
+    const root = plugin().createVirtualCode(`/${name.replace(/\.\w+$/, '')}`, 'vue', snapshot, {});
+    const { snapshot: script, mappings } = plugin().typescript.getServiceScript(root).code;
+    const code = script.getText(0, script.getLength());
+    let done = HELPERS.exec(code)?.[0].length ?? 0;
+    for (const { at, length, start, data } of piecesOf(mappings)) {
+      const gap = code.slice(done, at);
+      const emits = EMITS.exec(gap);
+      draft.add(gap.slice(0, emits?.index));
+      if (emits) addEvent(draft, text, start, emits[1] as string).add(emits[0]);
+      done = at + length;
+      if (data.__importCompletion && !data.semantic) {
+        if (text[start - 1] === '<') addTag(draft, text, start, code);
+      } else if (data.semantic && !code.endsWith('__VLS_intrinsics.', at))
+        draft.copy(start, start + length, code.slice(at, done));
+      else if (data.navigation) draft.echo(start, code.slice(at, done));
+      else draft.add(code.slice(at, done));
+    }
+    draft.add(code.slice(done));
+    // Vue's own type for a component keeps the names of its events, but not where they are declared.
+    const definition = WITH_EVENTS.exec(draft.code);
+    if (definition) {
+      draft.insert(definition.index + definition[0].length, ', {} as { __typeEmits?: __VLS_Emit })');
+      draft.insert(definition.index, 'Object.assign(');
+    }
+    // Pug and CoffeeScript need the project's own plugins.
+    for (const block of [root.ir.template, root.ir.script, root.ir.scriptSetup])
+      if (block && !READ_LANGUAGES.test(block.lang)) addNamesIn(draft, text, block.startTagEnd, block.endTagStart);
+  },
+};
+
+function piecesOf(mappings: Mapping[]): { at: number; length: number; start: number; data: Mapping['data'] }[] {
+  return mappings
+    .flatMap(({ sourceOffsets, generatedOffsets, lengths, data }) =>
+      lengths.map((length, each) => ({
+        at: generatedOffsets[each] ?? 0,
+        length,
+        start: sourceOffsets[each] ?? 0,
+        data,
+      })),
+    )
+    .filter(({ length }) => length > 0)
+    .sort((a, b) => a.at - b.at);
+}
+
+/** Vue looks up a tag that is no import of a `.vue` file by types alone, so this names what it finds. */
+function addTag(draft: Draft, text: string, start: number, code: string): void {
+  const tag = /^[\w$-]+/.exec(text.slice(start, start + 200))?.[0] ?? '';
+  const camel = camelized(tag);
+  const spellings = [camel.charAt(0).toUpperCase() + camel.slice(1), camel];
+  const end = start + tag.length;
+  const variable = spellings.find((each) => code.includes(`\n${each}: typeof ${each};`));
+  const registered = /const __VLS_componentsOption = \{[^}]*/.exec(code)?.[0].match(/[\w$-]+/g) ?? ([] as string[]);
+  const key = [...spellings, tag].find((each) => registered.includes(each)) ?? (spellings[0] as string);
+  if (variable) draft.copy(start, end, variable);
+  else if (key.includes('-')) draft.add("__VLS_components['").copy(start, end).add("']");
+  else draft.add('__VLS_components.').copy(start, end, key);
+}
+
+/** Vue ties `@picked` to the event that `defineEmits` declares only in a comment, so this makes it a key of that type. */
+function addEvent(draft: Draft, text: string, start: number, emits: string): Draft {
+  const event = /^[\w$:-]+/.exec(text.slice(start, start + 200))?.[0] ?? '';
+  draft.add(`...(${emits} = {`);
+  for (const key of new Set([event, camelized(event)]))
+    draft
+      .add("'")
+      .copy(start, start + event.length, key)
+      .add("': 0,");
+  return draft.add('}, {}),');
+}
+
+function camelized(name: string): string {
+  return name.replace(/-+(\w?)/g, (_, first: string) => first.toUpperCase());
+}
