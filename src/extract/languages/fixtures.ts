@@ -7,7 +7,7 @@ export interface FileFixtures {
   /** Fixtures that are asked for in a function's body, or as the value of a parameter. */
   late: LateRequest[];
   /** Its top-level imports. `name` is `*` for all. */
-  imports: { module: ModuleName; name: string; local: string }[];
+  imports: { module: ModuleName; name: string; local: string; at: number }[];
   /** The modules whose fixtures it offers to every test. */
   plugins: (ModuleName & { at: number })[];
   /** Whether its fixtures serve all the tests in its folder and below. */

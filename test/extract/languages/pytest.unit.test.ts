@@ -51,6 +51,7 @@ describe("pytest's fixtures", () => {
         'def test_used(): ...',
       ),
       'tests/test_override.py': module(fixture('db', '', 'db'), fixture('backend'), 'def test_session(session): ...'),
+      'tests/test_again.py': module('from tests.test_found import test_named', fixture('user')),
       'tests/base.py': module(
         'class Base:',
         '    @pytest.fixture\n    def store(self): ...',
@@ -81,6 +82,7 @@ describe("pytest's fixtures", () => {
       ['one that is replaced', 'conftest.db', 'tests/conftest.py:9 tests/test_override.py:3 complete'],
       ['its replacement, through a shared fixture', 'test_override.db', 'tests/test_override.py:6 complete'],
       ['one that only the test has', 'test_override.backend', 'tests/conftest.py:9 tests/test_override.py:6 complete'],
+      ['for an imported test', 'test_again.user', 'tests/test_again.py:2 complete'],
       ['inherited', 'Base.store', 'tests/base.py:5 tests/test_heirs.py:4 complete'],
       [
         'for an inherited test',

@@ -89,7 +89,7 @@ export function fixturesIn({ root, text }: Tree, path: string): FileFixtures {
       const module = moduleNamed(node.get('module_name')?.text ?? '', path);
       for (const each of [...node.all('name'), ...node.ofType('wildcard_import')]) {
         const name = (each.get('name') ?? each).text;
-        found.imports.push({ module, name, local: each.get('alias')?.text ?? name });
+        found.imports.push({ module, name, local: each.get('alias')?.text ?? name, at: each.start });
       }
     } else return node.type !== 'decorator';
     return false;
