@@ -102,7 +102,9 @@ export class Compiler {
     const isAsBefore =
       since !== undefined &&
       tree.listedAt === this.listedAt &&
-      ![...since.edited].some(([file, text]) => bearsOnPlan(path.join(tree.root, file), text));
+      ![...since.edited].some(
+        ([file, text]) => this.programs?.layout.restsOn(file) || bearsOnPlan(path.join(tree.root, file), text),
+      );
     const layout = (isAsBefore && this.programs?.layout) || this.layoutOf(tree);
     this.listedAt = tree.listedAt;
     const dependencies = new Map(since?.scriptState.files);

@@ -2,6 +2,7 @@ import type { API } from 'typescript/sync';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { digest } from '../../core/graph/ids.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
+import { Bundlers } from './bundlers/bundlers.ts';
 import { helpersFor, withComponents } from './components/files.ts';
 import { type Config, extendedConfigs, type Options, readConfigs } from './configs.ts';
 import { Modules, type Resolvers } from './modules.ts';
@@ -33,10 +34,11 @@ export class Layout {
   private readonly configs = new Map<string, number>();
 
   constructor(api: API, lookups: API, tree: SourceTree, sources: Sources) {
-    const configs = readConfigs(api, sources, this.gaps);
+    const bundlers = new Bundlers(api, sources);
+    const configs = readConfigs(api, sources, this.gaps).flatMap((config) => bundlers.withAutoImports(config));
     const plan = planPrograms(configs, tree.borrowed);
     this.sources = sources;
-    this.workspace = new Workspace(api, sources, configs);
+    this.workspace = new Workspace(api, sources, configs, bundlers);
     this.modules = new Modules(lookups, sources, this.workspace, configs);
     this.extended = extendedConfigs(api, sources);
     const helpers = helpersFor(sources);
@@ -55,12 +57,13 @@ export class Layout {
     const settings = plan.map((together) =>
       together.map(({ options, roots }) => [options, roots.filter((root) => !sources.has(root))]),
     );
-    this.key = digest(
-      JSON.stringify([...settings, ...helpers.map((name) => sources.portable(name)), ...sources.displaced]).replaceAll(
-        sources.root,
-        '',
-      ),
-    );
+    const besides = [...helpers.map((name) => sources.portable(name)), ...sources.displaced, bundlers.key];
+    this.key = digest(JSON.stringify([...settings, ...besides]).replaceAll(sources.root, ''));
+  }
+
+  /** Whether an edit of a script, by its path from the root, can change where imports lead. */
+  restsOn(file: string): boolean {
+    return this.workspace.bundlers.restsOn(this.sources.absolute(file));
   }
 
   groupOf(script: string): Group {

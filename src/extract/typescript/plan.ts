@@ -37,7 +37,7 @@ export function planPrograms(configs: readonly Config[], borrowed: BorrowedPacka
   const augments = (config: Config): boolean =>
     remembered(known, config, () => config.roots.some((root) => AUGMENTS.test(textOf(root))));
   for (const config of configs.filter(({ files }) => files.length > 0)) {
-    const key = environmentOf(config, borrowed);
+    const key = config.hasAutoImports ? undefined : environmentOf(config, borrowed);
     let program = key === undefined ? undefined : open.get(key);
     const isFull = !program || program.files + config.roots.length > MAX_MERGED_FILES;
     // Two applications may each declare a global of one name.

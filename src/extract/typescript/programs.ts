@@ -179,7 +179,9 @@ export class Programs implements ProgramHost {
       moduleResolutions: { entries, fallback: 'resolve' },
       resolveModuleName: resolve,
     });
+    const { generated } = this.workspace.bundlers;
     const snapshot = api.createSnapshot({
+      fileSystem: generated.size > 0 ? createFileSystemLayer([...generated]) : undefined,
       createPrograms: [
         { rootFiles: group.roots, compilerOptions: group.options, options: { moduleResolver: resolver } },
       ],

@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import type { API } from 'typescript/sync';
 import { append } from '../../core/collections.ts';
-import { Bundlers } from './bundlers/bundlers.ts';
+import type { Bundlers } from './bundlers/bundlers.ts';
 import { type Config, nearest } from './configs.ts';
 import { asObject, BUILD_FOLDER, mainFilesOf, mapped, subpathsOf } from './manifest.ts';
 import { type Sources, stemOf } from './sources.ts';
@@ -24,7 +24,7 @@ export class Workspace {
     api: API,
     private readonly sources: Sources,
     private readonly configs: readonly Config[],
-    readonly bundlers = new Bundlers(api, sources),
+    readonly bundlers: Bundlers,
   ) {
     const aliases: [name: string, folderOrName: string][] = [];
     for (const file of sources.settings.filter((name) => name.endsWith('/package.json'))) {

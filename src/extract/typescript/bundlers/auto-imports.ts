@@ -48,13 +48,28 @@ export function autoImportsOf(
   return new Map([...found].filter(([name]) => NAME.test(name)));
 }
 
-/** A declaration file in `folder` that makes them globals, and exports them, as `#imports` does. */
-export function declarationsOf(imports: ReadonlyMap<string, AutoImport>, folder: string): string {
-  const lines = [...imports].map(([as, { file, name }]) => {
-    const specifier = JSON.stringify(`./${posix.relative(folder, file)}`);
-    return `export { ${NAME.test(name) ? name : JSON.stringify(name)} as ${as} } from ${specifier};\n`;
-  });
-  return `${lines.join('')}declare global {\n${lines.join('')}}\n`;
+/** A declaration file in `folder` that makes them globals and the components Vue's, and exports both, as `#imports` and `#components` do. */
+export function declarationsOf(
+  imports: ReadonlyMap<string, AutoImport>,
+  components: ReadonlyMap<string, string>,
+  folder: string,
+): string {
+  const specifierOf = (file: string): string => JSON.stringify(`./${posix.relative(folder, file)}`);
+  const exportOf = (as: string, { file, name }: AutoImport): string =>
+    `export { ${NAME.test(name) ? name : JSON.stringify(name)} as ${as} } from ${specifierOf(file)};`;
+  const globals = [...imports].map(([as, each]) => exportOf(as, each));
+  const tags = [...components].filter(([tag]) => NAME.test(tag));
+  const members = tags.map(([tag, file]) => `${tag}: typeof import(${specifierOf(file)})['default'];`);
+  return [
+    ...globals,
+    ...tags.flatMap(([tag, file]) => (imports.has(tag) ? [] : exportOf(tag, { file, name: 'default' }))),
+    'declare global {',
+    ...globals,
+    '}',
+    ...(tags.length > 0
+      ? ["import 'vue';", "declare module 'vue' { export interface GlobalComponents {", ...members, '} }']
+      : []),
+  ].join('\n');
 }
 
 function namesExportedBy(first: string, files: ConfigFiles): string[] {

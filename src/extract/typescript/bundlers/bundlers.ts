@@ -7,13 +7,14 @@ import { type Config, isDeclarationFile, nearest } from '../configs.ts';
 import type { Sources } from '../sources.ts';
 import { AUTO_IMPORTS_FILE, autoImportsOf, declarationsOf } from './auto-imports.ts';
 import { babel } from './babel.ts';
+import { componentsIn } from './components.ts';
 import { deno } from './deno.ts';
 import { ConfigFiles } from './files.ts';
 import { jest } from './jest.ts';
 import { nuxt } from './nuxt.ts';
 import { ConfigReader } from './reader.ts';
 import { svelteKit } from './sveltekit.ts';
-import { type Alias, type AutoImports, asFallback, exactAlias, type Tool, type ToolConfig } from './tool.ts';
+import { type Alias, type AutoImports, asFallback, literal, type Tool, type ToolConfig } from './tool.ts';
 import { field, type Value } from './values.ts';
 import { astro, vite, vitest } from './vite.ts';
 import { webpack } from './webpack.ts';
@@ -109,13 +110,16 @@ export class Bundlers {
         .flatMap((each) => (/^[./]/.test(each) && files.find(posix.resolve(home, each))) || [])
         .find((file) => this.sources.has(file));
     const imports = autoImportsOf(autoImports, files, locate);
-    const name = imports.size > 0 ? `${home}/${AUTO_IMPORTS_FILE}` : '';
+    const components = componentsIn(autoImports.components ?? [], this.sources);
+    const name = imports.size + components.size > 0 ? `${home}/${AUTO_IMPORTS_FILE}` : '';
     if (this.scopes.get(home) && (name === '' || this.generated.has(name))) return;
     for (const folder of autoImports.folders) this.scopes.set(folder, name);
     if (name === '') return;
-    this.generated.set(name, declarationsOf(imports, home));
+    this.generated.set(name, declarationsOf(imports, components, home));
     for (const { file } of imports.values()) this.autoImported.add(file);
-    for (const folder of autoImports.folders) append(this.aliases, folder, asFallback(exactAlias('#imports', [name])));
+    for (const file of components.values()) this.autoImported.add(file);
+    for (const folder of autoImports.folders)
+      append(this.aliases, folder, asFallback({ find: /^#(imports|components)$/, to: [literal(name)] }));
   }
 }
 

@@ -1,5 +1,13 @@
 import path from 'node:path';
-import { type AutoImports, prefixAlias, prefixAliases, relativeTo, type Tool, type ToolConfig } from './tool.ts';
+import {
+  type AutoImports,
+  type ComponentFolder,
+  prefixAlias,
+  prefixAliases,
+  relativeTo,
+  type Tool,
+  type ToolConfig,
+} from './tool.ts';
 import { listedBy, scannedBy } from './unplugin.ts';
 import { field, itemsOf, textAt, textsOf, type Value } from './values.ts';
 import { viteAliases } from './vite.ts';
@@ -47,6 +55,7 @@ export const nuxt: Tool = {
       folders: inside.map(({ root }) => root),
       scanned: [...shared, ...ordered.flatMap(scannedForApp)],
       listed: ordered.flatMap(({ value }) => listedBy(field(value, 'imports.imports'))),
+      components: layers.flatMap(componentFoldersOf),
     };
     const server: AutoImports = {
       folders: inside.map((layer) => layer.server),
@@ -57,11 +66,29 @@ export const nuxt: Tool = {
   },
 };
 
-function scannedForApp({ value, root, source }: Layer): string[] {
-  if (field(value, 'imports.scan') === false) return [];
-  const dirs = textsOf(field(value, 'imports.dirs')).map((dir) =>
-    posix.resolve(/^(~~|@@)\//.test(dir) ? root : source, dir.replace(/^[~@]+\//, '')),
+function componentFoldersOf(layer: Layer): ComponentFolder[] {
+  const options = field(layer.value, 'components');
+  const given = options instanceof Map ? field(options, 'dirs') : options;
+  const entries =
+    given === undefined || given === true ? ['components/global', 'components/islands', 'components'] : itemsOf(given);
+  return entries.flatMap((entry) =>
+    textsOf(field(entry, 'path') ?? entry).map((folder) => ({
+      folder: placeIn(layer, folder),
+      prefix: textAt(entry, 'prefix'),
+      hasPathInName: field(entry, 'pathPrefix') !== false,
+      hasLazyTwins: true,
+    })),
   );
+}
+
+function placeIn({ root, source }: Layer, written: string): string {
+  return posix.resolve(/^(~~|@@)\//.test(written) ? root : source, written.replace(/^[~@]+\//, ''));
+}
+
+function scannedForApp(layer: Layer): string[] {
+  const { value, source } = layer;
+  if (field(value, 'imports.scan') === false) return [];
+  const dirs = textsOf(field(value, 'imports.dirs')).map((dir) => placeIn(layer, dir));
   const hasPinia = textsOf(itemsOf(field(value, 'modules')).flatMap(itemsOf)).includes('@pinia/nuxt');
   const stores = textsOf(field(value, 'pinia.storesDirs') ?? (hasPinia ? 'stores' : undefined));
   return [...foldersIn(source, 'composables', 'utils', 'types', ...stores), ...dirs];

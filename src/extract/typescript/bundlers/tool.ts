@@ -38,6 +38,18 @@ export interface AutoImports {
   scanned: string[];
   /** Those that the config lists. `from` is a specifier. */
   listed: { name: string; as: string; from: string }[];
+  components?: ComponentFolder[];
+}
+
+/** A folder whose components Vue's templates can use without an import. */
+export interface ComponentFolder {
+  folder: string;
+  /** What their tags start with. */
+  prefix?: string;
+  /** Whether the folders in between are part of a tag. */
+  hasPathInName?: boolean;
+  /** Whether each also has a tag that starts with `Lazy`. */
+  hasLazyTwins?: boolean;
 }
 
 /** An alias for a name and all paths under it. */

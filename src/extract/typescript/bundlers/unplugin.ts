@@ -1,12 +1,30 @@
 import path from 'node:path';
 import type { AutoImports } from './tool.ts';
-import { entriesOf, Foreign, field, itemsOf, textAt, textsOf, type Value } from './values.ts';
+import { entriesOf, Foreign, field, fieldsOf, itemsOf, textAt, textsOf, type Value } from './values.ts';
 
-/** What unplugin-auto-import gives the scripts, if it is among a bundler's plugins. */
+/** What unplugin-auto-import and unplugin-vue-components give the scripts, if they are among a bundler's plugins. */
 export function unpluginImports(plugins: Value, root: string, folder: string): AutoImports[] {
-  if (Array.isArray(plugins)) return plugins.flatMap((plugin) => unpluginImports(plugin, root, folder));
-  if (!(plugins instanceof Foreign) || !/^(unplugin-auto-import|unimport)\b/.test(plugins.name)) return [];
-  return [{ folders: [folder], scanned: scannedBy(plugins, root), listed: listedBy(field(plugins, 'imports')) }];
+  const flat = (value: Value): Value[] => (Array.isArray(value) ? value.flatMap(flat) : [value]);
+  const named = (name: RegExp): Value[] =>
+    flat(plugins).filter((each) => each instanceof Foreign && name.test(each.name));
+  const [imports, components] = [named(/^(unplugin-auto-import|unimport)\b/), named(/^unplugin-vue-components\b/)];
+  if (imports.length + components.length === 0) return [];
+  return [
+    {
+      folders: [folder],
+      scanned: imports.flatMap((options) => scannedBy(options, root)),
+      listed: imports.flatMap((options) => listedBy(field(options, 'imports'))),
+      components: components.flatMap((options) =>
+        textsOf(
+          fieldsOf(options).has('dirs') || fieldsOf(options).has('globs') ? field(options, 'dirs') : 'src/components',
+        ).map((dir) => ({
+          folder: path.posix.resolve(root, dir),
+          prefix: textAt(options, 'prefix'),
+          hasPathInName: field(options, 'directoryAsNamespace') === true,
+        })),
+      ),
+    },
+  ];
 }
 
 /** The option `dirs` of unimport, which Nuxt and Nitro use too. */

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { append } from '../../../core/collections.ts';
 import type { Spellings } from '../../texts/spellings.ts';
+import { importedByPattern, PATTERN_IMPORT } from '../bundlers/patterns.ts';
 import { isDeclarationFile } from '../configs.ts';
 import type { Programs } from '../programs.ts';
 import { isModule } from '../syntax.ts';
@@ -36,6 +37,7 @@ export class Importers {
     private readonly spellings: Spellings,
   ) {
     const { sources, layout } = programs;
+    for (const name of layout.workspace.bundlers.autoImported) this.importedUnseen.add(sources.relative(name));
     // With the files that the compiler reads and git ignores, which the loop adds to.
     const readers = new Map(layout.groups.flatMap((group) => group.roots.map((name) => [name, group] as const)));
     for (const name of sources.scripts) readers.set(name, layout.groupOf(name));
@@ -44,6 +46,9 @@ export class Importers {
       const file = sources.relative(name);
       for (const [, specifier = ''] of sources.has(name) ? spellings.text(file).matchAll(REFERENCE) : [])
         append(this.imports, path.posix.join(path.posix.dirname(file), specifier), { file, specifier, form: 'names' });
+      const hasPatterns = sources.has(name) && PATTERN_IMPORT.test(spellings.text(file));
+      for (const target of hasPatterns ? importedByPattern(programs.source(name), programs) : [])
+        append(this.imports, sources.relative(target), { file, specifier: '', form: 'load' });
       for (const [, star, namespace, load, , specifier = ''] of spellings.text(file).matchAll(IMPORT)) {
         const form = namespace ? 'namespace' : star ? 'star' : load ? 'load' : 'names';
         for (const mode of programs.modesOf(specifier, name)) {

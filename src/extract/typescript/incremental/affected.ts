@@ -70,6 +70,10 @@ export class Affected {
     }
     propagation.run();
     if (propagation.isEverywhere) return undefined;
+    // What a pattern matches can come, go or export other names. No type passes through one, so that ends there.
+    const isQuiet = propagation.reached.size + changes.removed.length === 0;
+    for (const [file, { hasPatterns }] of this.dependencies)
+      if (hasPatterns && (!isQuiet || changes.edited.has(file))) propagation.reached.add(file);
     const whole = [...propagation.reached].filter((file) => this.dependencies.has(file));
     return new Map([...this.untouched, ...whole.map((file) => [file, undefined] as const)]);
   }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as ts from 'typescript/ast';
+import { PATTERN_IMPORT } from '../bundlers/patterns.ts';
 import type { Layout } from '../layout.ts';
 import type { Mode } from '../modules.ts';
 import type { Programs } from '../programs.ts';
@@ -23,6 +24,8 @@ export interface Dependencies {
   hasGlobals: boolean;
   /** It says `export as namespace`, which makes all of its exports global. */
   exportsGlobally?: true;
+  /** It may import by a glob or a computed specifier, and so rest on scripts that it does not name. */
+  hasPatterns?: true;
 }
 
 /** `more` are the specifiers that the compiler does not follow, such as a `require` in TypeScript. */
@@ -49,6 +52,7 @@ export function dependenciesOf(
     untyped: [...untyped],
     hasGlobals: hasGlobals(source),
     exportsGlobally: source.statements.some(ts.isNamespaceExportDeclaration) || undefined,
+    hasPatterns: PATTERN_IMPORT.test(source.text) || undefined,
   };
 }
 

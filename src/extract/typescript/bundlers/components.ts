@@ -1,0 +1,41 @@
+import path from 'node:path';
+import type { Sources } from '../sources.ts';
+import type { ComponentFolder } from './tool.ts';
+
+const COMPONENT = /(\.(client|server|global|island))*\.(vue|[jt]sx)$/;
+
+/** The scripts of the components that templates use without an import, by the names of their tags. The first of a name wins. */
+export function componentsIn(folders: readonly ComponentFolder[], sources: Sources): Map<string, string> {
+  const found = new Map<string, string>();
+  const taken = new Set<string>();
+  // A folder inside another has its own rules.
+  const isInner = (one: ComponentFolder): number =>
+    Number(folders.some(({ folder }) => one.folder.startsWith(`${folder}/`)));
+  for (const { folder, prefix = '', hasPathInName, hasLazyTwins } of folders.toSorted(
+    (a, b) => isInner(b) - isInner(a),
+  )) {
+    for (const script of sources.scripts.filter((each) => each.startsWith(`${folder}/`))) {
+      const file = sources.onDisk(script).slice(folder.length + 1);
+      if (!COMPONENT.test(file) || /\.(test|spec|stories)\./.test(file) || taken.size === taken.add(script).size)
+        continue;
+      const stem = file.replace(COMPONENT, '').replace(/\/index$/i, hasPathInName ? '/' : '');
+      const above = hasPathInName ? stem.replace(/[^/]*$/, '').replace(/\(.*?\)/g, '') : '';
+      const name = tagOf(wordsOf(`${prefix}/${above}`), wordsOf(stem.endsWith('/') ? '' : path.posix.basename(stem)));
+      for (const each of hasLazyTwins ? [name, `Lazy${name}`] : [name]) if (!found.has(each)) found.set(each, script);
+    }
+  }
+  return found;
+}
+
+/** `base/Button.vue` and `base/BaseButton.vue` are both `BaseButton`. */
+function tagOf(above: readonly string[], own: readonly string[]): string {
+  const repeated = above.findIndex((_, start) =>
+    above.slice(start).every((word, at) => word.toLowerCase() === own[at]?.toLowerCase()),
+  );
+  const words = [...(repeated < 0 ? above : above.slice(0, repeated)), ...own];
+  return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+}
+
+function wordsOf(text: string): string[] {
+  return text.split(/[-_./]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u).filter(Boolean);
+}
