@@ -31,6 +31,11 @@ const total = ref(0);
 const open = ref(stock()[0]);
 function pick() { total.value++; }
 </script>`,
+  'components.d.ts': `export {};
+declare module 'vue' {
+  interface GlobalComponents { Old: (typeof import('./Old.vue'))['default'] }
+}`,
+  'home/index.vue': '<template><old /></template>',
   'barrel.ts': "import Badge from './Badge.vue';\nexport { Badge };",
   'Badge.vue': `<script lang="ts">
 export const KINDS = ['new'];

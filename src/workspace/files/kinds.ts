@@ -57,9 +57,9 @@ export function componentKindOf(script: string): ComponentKind | undefined {
   return ending === 'html' ? 'angular' : (ending as ComponentKind | undefined);
 }
 
-/** The name of a component's default export, which is that of its tag: `user-card.vue` declares `UserCard`. */
+/** The name of a component's default export, which is that of its tag: `user-card.vue` and `user-card/index.vue` declare `UserCard`. */
 export function componentNameOf(file: string): string {
-  const words = path.posix.parse(file).name.match(/[\p{L}\p{N}_$]+/gu) ?? ['default'];
+  const words = path.posix.parse(file.replace(/\/index(?=\.\w+$)/, '')).name.match(/[\p{L}\p{N}_$]+/gu) ?? ['default'];
   return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
 }
 

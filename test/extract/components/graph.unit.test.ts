@@ -13,7 +13,9 @@ async function checkComponents(components, expected) {
     `${expected}\nnot gap syntax_error\nnot gap unresolved_import`,
   );
   const plain = (name) => name.replaceAll('-', '').toLowerCase();
-  for (const { path: file, text, nodes, edges, unresolved } of graph.files) {
+  for (const { path: file, text, nodes, edges, unresolved } of graph.files.filter(
+    ({ path }) => !path.endsWith('.d.ts'),
+  )) {
     expect(text).toBe({ ...LIBRARY, ...components }[file]);
     const lines = new Lines(text);
     const wordAt = ([line, column]) => /^[\w$-]*/.exec(text.slice(lines.offset(line, column)))[0];
@@ -56,6 +58,7 @@ test('Vue', async () => {
      Cart.vue:Cart -calls-> Cart.vue:Cart
      Cart.vue:Cart -calls-> ?NotKnown
      not Cart.vue:Cart -reads-> shop.ts
+     home/index.vue:Home -calls-> Old.vue:Old
      Const Badge.vue:KINDS
      Badge.vue:Badge -reads-> Badge.vue:twice
      Badge.vue:twice -reads-> Badge.vue:props.size
@@ -90,6 +93,8 @@ test('Astro', () =>
   checkComponents(
     ASTRO,
     `Card.astro:Card -calls-> shop.ts:euros
+     Card.astro:Card -reads-> Card.astro:Props.amount
+     not Card.astro:Card -uses-> Card.astro:Card
      index.astro:Index -calls-> Card.astro:Card
      index.astro:Index -writes-> Card.astro:Props.amount
      index.astro:Index -calls-> shop.ts:Item.cost

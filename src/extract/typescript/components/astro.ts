@@ -7,6 +7,7 @@ interface Conversion {
 }
 
 const RUNS = new Set(['processed-module', 'module', 'inline', 'event-attribute']);
+const GLOBAL = /(?<=^declare const Astro: )Readonly<import\('astro'\)\.AstroGlobal<Props\b/m;
 const IMPORT = /(?<=^|[;\n])\s*import(?:\s[^;'"()]{0,5000}?\bfrom)?\s*(['"])[^'"\n]*\1/g;
 
 export const astro: Converter = {
@@ -14,6 +15,13 @@ export const astro: Converter = {
     const options = { filename: name.replace(/\.\w+$/, ''), ambientTypes: true };
     const { code, mappings, scripts }: Conversion = load('@astrojs/astro2tsx').convertToTsx(text, options);
     draft.include(code, mappings);
+    // Its own props are known even if Astro is not installed.
+    const global = GLOBAL.exec(code);
+    if (global)
+      draft.insert(
+        global.index,
+        "__Astro;\ninterface __Astro extends Record<'props', Props>, __Global {}\ntype __Global = ",
+      );
     // What runs in the browser is left out of that. Each such script gets a scope of its own, outside which its imports must stand.
     for (const { start, end } of scripts.filter(({ type }) => RUNS.has(type)).map(({ position }) => position)) {
       const imports = [...text.slice(start, end).matchAll(IMPORT)].map(

@@ -18,7 +18,7 @@ const IN_VALUE = new Set([K.ObjectLiteralExpression, K.PropertyAssignment, K.Cal
 
 /** A component's default export. */
 export function componentIn(file: GraphNode): GraphNode {
-  const name = boundedName(componentNameOf(file.name));
+  const name = boundedName(componentNameOf(file.fqn));
   return {
     id: declarationId(file.id, 'Function', 'component'),
     kind: 'Function',
@@ -77,7 +77,7 @@ export function declareStandIns(outline: Outline, source: ts.SourceFile, origin:
     const text = name && !origin.isWritten(name) ? nameText(name) : undefined;
     const own = declared.get(index);
     if (own) byPlace.set(place ?? -1, own);
-    else if (isDefault(node) || text === exportedName) declared.set(index, component);
+    else if (isDefault(node) || (text && text === exportedName)) declared.set(index, component);
     else if (text !== undefined && MEMBERS.has(node.kind)) members.push({ index, place, text });
     node.forEachChild(visit);
   };

@@ -1,9 +1,9 @@
 import * as ts from 'typescript/ast';
-import { SymbolFlags } from 'typescript/sync';
+import { SymbolFlags, type Symbol as TsSymbol } from 'typescript/sync';
 import { Names } from '../names.ts';
 import type { Outline } from '../outline.ts';
 import type { CheckedProgram } from '../program.ts';
-import { isCallable, isMemberName, nameText } from '../syntax.ts';
+import { isCallable, isLiteralKey, isMemberName, nameText, referringName } from '../syntax.ts';
 import { type Meaning, NOTHING, type Target, type Targets } from '../targets.ts';
 import type { Origin } from './origin.ts';
 
@@ -27,7 +27,8 @@ export class ComponentNames extends Names {
     if (local && !origin.hasWritten((local as ts.VariableDeclaration).name)) return this.behind(local, name, target);
     const isOfScaffolding =
       isMemberName(name) && !origin.hasWritten((name.parent as ts.CallExpression).expression ?? name);
-    if (unknown === undefined || !isOfScaffolding) return target;
+    if (!isOfScaffolding) return target;
+    if (unknown === undefined) return this.registered(name) ?? target;
     // A Vue component may use itself without an import, and its template sees what a bundler imports for it.
     if (unknown === outline.component?.name) return { nodes: [outline.component] };
     const global = this.seenFrom(name.getSourceFile(), unknown);
@@ -37,6 +38,27 @@ export class ComponentNames extends Names {
   /** The checker would take a tag for the component, and not for what that renders. */
   override isUnknown(expression: ts.Node): boolean {
     return super.isUnknown(expression) || this.origin.tagAt(expression) !== undefined;
+  }
+
+  /** The component behind a global one that is declared as `Card: typeof import('./Card.vue')['default']`. */
+  private registered(tag: ts.Node): Target | undefined {
+    const declaration = this.origin.tagAt(tag) && this.symbolAt(tag)?.declarations[0]?.resolve();
+    const symbol = declaration && this.queriedIn(declaration);
+    return symbol && this.allTargets.of(symbol, 'value');
+  }
+
+  /** What the first `typeof` in a declaration names. */
+  private queriedIn(node: ts.Node): TsSymbol | undefined {
+    const { checked } = this;
+    if (ts.isTypeQueryNode(node)) return checked.checker.getSymbolAtLocation(referringName(node.exprName) as ts.Node);
+    if (!ts.isImportTypeNode(node) || !node.isTypeOf) return node.forEachChild((child) => this.queriedIn(child));
+    let whole = node.parent;
+    while (ts.isParenthesizedTypeNode(whole)) whole = whole.parent;
+    const [specifier, key] = [node.argument, ts.isIndexedAccessTypeNode(whole) && whole.indexType].map(
+      (type) => type && ts.isLiteralTypeNode(type) && isLiteralKey(type.literal) && type.literal,
+    );
+    const [module, name] = [specifier && checked.moduleAt(specifier), key || node.qualifier];
+    return module && name ? checked.checker.getMemberInModuleExports(module, nameText(name)) : undefined;
   }
 
   /** A variable of the scaffolding may stand for the author's: Svelte's `$count` for a store, or Vue's narrowed ref. */
