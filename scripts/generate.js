@@ -28,6 +28,7 @@ const STRICT_KEYS = {
 };
 
 const typeDefs = parseFile('schema.graphql');
+writeFrameworks();
 await writeAnswers();
 await writeResolvers();
 // With `symbols` and its filters, which the library adds.
@@ -52,6 +53,17 @@ async function writeAnswers() {
     );
   const config = { ...STRICT_KEYS, scalars: { ...SCALARS, ...CORE_TYPES } };
   write('src/core/generated/answers.ts', await generate(ownSchema([...scalars, ...types]), { typescript }, config));
+}
+
+/** The list of the frameworks' tables, so that adding one touches its own file alone. */
+function writeFrameworks() {
+  const files = fs.readdirSync('src/query/wiring/frameworks').sort();
+  const imports = files.map((file, at) => `import table${at} from '../frameworks/${file}';`);
+  const list = `export const FRAMEWORKS: readonly Framework[] = [${files.map((_, at) => `table${at}`).join(', ')}];`;
+  write(
+    'src/query/wiring/generated/frameworks.ts',
+    ["import type { Framework } from '../framework.ts';", ...imports, list].join('\n'),
+  );
 }
 
 function inAnswers(type, field) {

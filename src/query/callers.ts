@@ -1,6 +1,7 @@
 import { compareText, once } from '../core/collections.ts';
 import type { Callers, QueryCallersArgs, Reference } from '../core/generated/answers.ts';
 import type { GraphNode, NodeId, Role } from '../core/graph/model.ts';
+import { isCall } from '../core/graph/model.ts';
 import type { Link, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { Dispatches } from './dispatch.ts';
@@ -11,12 +12,14 @@ import { pathFilter } from './path-filter.ts';
 import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
 import { byPlace, isCallable, sitesIn } from './symbols.ts';
 import { metaOf, type View, type WithLazy } from './view.ts';
+import { wired } from './wiring/wired.ts';
 
 /** Finding the indirect callers takes several reads. */
 export type LazyCallers = WithLazy<Callers, 'indirect' | 'indirectCallers'>;
 
 /** The declarations that call a symbol. */
-export async function callers(view: View, query: QueryCallersArgs): Promise<LazyCallers> {
+export async function callers(plain: View, query: QueryCallersArgs): Promise<LazyCallers> {
+  const view = wired(plain);
   const { reader } = view;
   const target = await findSymbol(view, query);
   const isInPath = pathFilter(query.path, view.packages);
@@ -30,7 +33,7 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
         symbol: use.node,
         sites: sitesIn(
           use.node.file,
-          use.sites?.filter((site) => site[2] === role),
+          use.sites?.filter((site) => (role === 'call' ? isCall(site[2]) : site[2] === role)),
         ),
         via: 'target' in use ? overridden?.get(use.target) : undefined,
       }))
@@ -64,7 +67,7 @@ export async function callers(view: View, query: QueryCallersArgs): Promise<Lazy
     passedAsValue: pageOf(canBeCalled ? [...withRole(direct, 'read'), ...(indirect?.reads ?? [])] : [], query),
     unresolved: pageOf(withRole(doubts.unresolved, 'call'), query),
     possible: possibleList([...doubts.possible, ...unresolvedPlaces({ unresolved: unlisted })], query),
-    entryPoints,
+    entryPoints: [...entryPoints, ...((await view.wirings.into([target], direct))?.entryPointsOf(target.id) ?? [])],
     indirect: async () => (await allIndirect()).length,
     indirectCallers: async () => pageOf(await allIndirect(), query),
     meta: await metaOf(view, 'callers', { ...doubts, unresolved: risky }),

@@ -8,13 +8,15 @@ import { pathFilter } from './path-filter.ts';
 import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
 import { byPlace, isContainer, sitesIn } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
+import { wired } from './wiring/wired.ts';
 
 /**
  * What uses a symbol (`in`) or what it uses (`out`), breadth first: each node appears once, at its least depth, and a
  * limit drops the farthest. A File or class counts with its members, and a function with the functions inside it.
  */
-export async function dependencyTree(view: View, direction: Direction, query: QueryDependenciesArgs): Promise<Tree> {
+export async function dependencyTree(plain: View, direction: Direction, query: QueryDependenciesArgs): Promise<Tree> {
   checkDepth(query.depth);
+  const view = wired(plain);
   const { reader } = view;
   const target = await findSymbol(view, query);
   const isInPath = pathFilter(query.path, view.packages);

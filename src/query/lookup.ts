@@ -11,6 +11,7 @@ import { pageOf } from '../core/page.ts';
 import { rulesOf } from '../extract/languages/all.ts';
 import { isScript } from '../workspace/files/kinds.ts';
 import { pathFilter } from './path-filter.ts';
+import { handlersNamed } from './routes.ts';
 import { byPlace, isMember, isType, summaryOf } from './symbols.ts';
 import { isTitled } from './test-files.ts';
 import { metaOf, type View } from './view.ts';
@@ -67,7 +68,8 @@ export async function findSymbols(view: View, query: SymbolQuery): Promise<Graph
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const isInPath = pathFilter(query.path, view.packages);
   const fits = (node: GraphNode): boolean => (!kind || node.kind === kind) && isInPath(node.file);
-  const exact = await match(view.reader, text, fits);
+  const handlers = (await handlersNamed(view, text))?.filter(fits) ?? [];
+  const exact = handlers.length > 0 ? handlers : await match(view.reader, text, fits);
   const found = exact.length > 0 ? exact : await matchLoosely(view.reader, text, fits);
   for (const { file } of found) view.subjects?.push(file);
   if (found.length > 0) return found.sort(byPlace);

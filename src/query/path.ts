@@ -1,17 +1,20 @@
 import type { Path, QueryPathArgs, Step } from '../core/generated/answers.ts';
 import type { GraphNode, NodeId } from '../core/graph/model.ts';
+import { isCall } from '../core/graph/model.ts';
 import { pageOf } from '../core/page.ts';
 import { explore, reach } from './closure.ts';
 import { findSymbol } from './lookup.ts';
 import { doubtsAbout } from './possible/possible.ts';
 import { byPlace, isContainer, sitesIn } from './symbols.ts';
 import { type Doubts, metaOf, type View } from './view.ts';
+import { wired } from './wiring/wired.ts';
 
 /**
  * A chain with the fewest `uses` steps from one symbol to another, or to a member of it. It may step for free into the
  * members of `from`, and into what any function holds. Using a class is not using all its methods.
  */
-export async function shortestPath(view: View, query: QueryPathArgs): Promise<Path> {
+export async function shortestPath(plain: View, query: QueryPathArgs): Promise<Path> {
+  const view = wired(plain);
   const { reader } = view;
   const [from, to] = (await Promise.all(
     [query.from, query.to].map((symbol) => findSymbol(view, { ...query, symbol })),
@@ -42,7 +45,7 @@ export async function shortestPath(view: View, query: QueryPathArgs): Promise<Pa
       'out',
     );
     // What runs explains more than an import does.
-    const runs = ({ sites }: (typeof links)[number]): number => (sites?.some(([, , role]) => role === 'call') ? 0 : 1);
+    const runs = ({ sites }: (typeof links)[number]): number => (sites?.some(([, , role]) => isCall(role)) ? 0 : 1);
     links.sort((a, b) => runs(a) - runs(b) || byPlace(nodeOf(a.source), nodeOf(b.source)) || byPlace(a.node, b.node));
     level = [];
     for (const { source, node, sites } of links) {

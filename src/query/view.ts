@@ -14,12 +14,15 @@ import type { GraphReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { languageOf } from '../extract/languages/all.ts';
 import { isCode } from '../workspace/files/kinds.ts';
 import { byPlace } from './symbols.ts';
+import type { Wirings } from './wiring/wirings.ts';
 
 /** What a query looks at: one snapshot, and what is known about it. */
 export interface View<Reader = GraphReader> {
   reader: Reader;
   /** For the signs of possible uses, if reading all of those would make an early answer late. It may miss what spells no name. */
   readerOfDoubts?: GraphReader;
+  /** Set where the reader also gives what frameworks tie together. */
+  wirings?: Wirings;
   project: string;
   dataset: string;
   snapshot: number;

@@ -126,6 +126,10 @@ export class StoreReader implements RevisionReader {
     private readonly cache: SnapshotCache = {},
   ) {}
 
+  get snapshotKey(): object {
+    return this.cache;
+  }
+
   async nodes(ids: readonly NodeId[]): Promise<GraphNode[]> {
     const missing = ids.filter((id) => !this.known.has(id));
     const owners = missing

@@ -162,6 +162,11 @@ export function createProgram(): Command {
     .addOption(fresh())
     .addOption(at())
     .addOption(sot());
+  paged(command('routes [text]', 'list the HTTP routes, with their whole paths and handlers', queries('routes')))
+    .option('--path <path>', 'only those whose handler lies in this package, folder or file')
+    .addOption(fresh())
+    .addOption(at())
+    .addOption(sot());
   query('resolve <symbol>', 'find where a symbol is declared', queries('resolve'));
   query('callers <symbol>', 'list what calls a symbol', queries('callers')).option(
     '--impl',

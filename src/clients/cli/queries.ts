@@ -1,5 +1,7 @@
 import { EXIT_STATUS, LodeError, messageOf } from '../../core/errors.ts';
+import { isCall } from '../../core/graph/model.ts';
 import { errorOf } from '../shared/api.ts';
+import { entryPointWords, wiredRoles } from '../shared/words.ts';
 import { type AskOptions, ask, listFlags, post, type QueryOptions } from './ask.ts';
 import { currentScope } from './client.ts';
 import {
@@ -8,6 +10,7 @@ import {
   PathDocument,
   type ReferenceFragment,
   ResolveDocument,
+  RoutesDocument,
   type SiteFragment,
   SourceDocument,
   type SymbolFragment,
@@ -65,7 +68,9 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
         '',
         sitesText(caller.sites),
         shortName(caller),
-        caller.via ? dim(`${caller.sites[0]?.role === 'call' ? '' : 'as a value, '}via ${safe(caller.via)}`) : '',
+        caller.via
+          ? dim(`${isCall(caller.sites[0]?.role ?? '') ? '' : 'as a value, '}via ${safe(caller.via)}`)
+          : dim(wiredRoles(caller.sites)),
       ]),
     );
   const unknown = answer.unresolved.lines.flatMap(({ sites }) =>
@@ -88,7 +93,7 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
   };
   print(options, json, () => [
     heading(target),
-    ...entryPoints.map(({ kind }) => `It is run from outside the code, as ${kind === 'test' ? 'a test' : kind}`),
+    ...entryPoints.map((each) => safe(`It is run from outside the code, as ${entryPointWords(each, target.name)}`)),
     total === 0 ? (meta.complete ? 'No direct callers' : 'No callers are known') : counted(total, 'caller'),
     ...rows(items),
     ...moreLine(answer, options),
@@ -127,6 +132,25 @@ export async function grep(
   ]);
 }
 
+export async function routes(text: string | undefined, options: QueryOptions): Promise<void> {
+  const { path, limit, offset } = options;
+  const answer = await ask(RoutesDocument, { text, path, limit, offset }, options);
+  print(options, answer, () => [
+    answer.total === 0 ? 'No routes are known' : counted(answer.total, 'route'),
+    ...table(
+      answer.items.map(({ method, path, handler }) => [
+        '',
+        safe(method),
+        safe(path),
+        shortName(handler),
+        dim(placeOf(handler)),
+      ]),
+    ),
+    ...moreLine(answer, options),
+    ...footer(answer.meta),
+  ]);
+}
+
 export async function path(from: string, to: string, options: QueryOptions): Promise<void> {
   const answer = await ask(PathDocument, { symbol: from, target: to, ...listFlags(options) }, options);
   print(options, answer, () => [
@@ -136,7 +160,7 @@ export async function path(from: string, to: string, options: QueryOptions): Pro
           ...table(
             answer.items.map(({ type, to, sites }) => [
               '',
-              type === 'uses' && sites.some(({ role }) => role === 'call') ? 'calls' : type,
+              type !== 'uses' ? type : sites.some(({ role }) => role === 'call') ? 'calls' : wiredRoles(sites) || type,
               safe(to.fqn),
               sites.length > 0 ? `at ${sitesText(sites)}` : '',
             ]),

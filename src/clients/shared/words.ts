@@ -1,4 +1,5 @@
 import { type Gap, isNotice } from '../../core/graph/gaps.ts';
+import { ROLES } from '../../core/graph/model.ts';
 import { counted } from '../../core/wording.ts';
 import { ENDS } from '../../query/flow/ends.ts';
 import type { DependencyKind } from '../../query/impact/affected.ts';
@@ -64,4 +65,15 @@ export function localTime(iso: string): string {
 
 export function commitText({ commit, dirty }: Pick<SnapshotFragment, 'commit' | 'dirty'>): string {
   return commit ? `${commit.slice(0, 10)}${dirty ? ' + edits' : ''}` : '';
+}
+
+/** Such as `a test` or `the route GET /items`. */
+export function entryPointWords({ kind, label }: { kind: string; label: string }, name: string): string {
+  if (kind === 'test') return 'a test';
+  return label === name && (kind === 'main' || kind === 'init') ? kind : `the ${kind} ${label}`;
+}
+
+/** How a framework ties some sites to their target, such as `request`. Empty for plain references. */
+export function wiredRoles(sites: readonly { role: string }[]): string {
+  return [...new Set(sites.map(({ role }) => role))].filter((role) => !ROLES.some((own) => own === role)).join(', ');
 }

@@ -103,6 +103,11 @@ export const GAPS = {
   },
   outside_root: { hides: 'declarations', about: 'An index file describes files outside its project.' },
   no_calls_data: { hides: 'calls', about: 'An index file has references only, without calls and their arguments.' },
+  unknown_route: {
+    hides: 'calls',
+    about:
+      "A [route](routes.md)'s router is mounted nowhere that could be found, or its path is only known at run time.",
+  },
   flow_cut: { hides: 'calls', about: 'A flow has more than 3,000 entries.' },
   lossy_source: {
     hides: 'calls',

@@ -27,8 +27,15 @@ export const MENTION_FORMS = [
   'other_call',
   /** A module that is picked by a computed name. The qualifier is how its path starts. */
   'computed_import',
+  /** A package that the file imports, under the name that `importMention` gives. */
+  'package',
 ] as const;
 export type MentionForm = (typeof MENTION_FORMS)[number];
+
+/** No symbol has such a name. */
+export function importMention(name: string): string {
+  return `import ${name}`;
+}
 
 /** In place of a name that is only known at run time. */
 export const ANY_NAME = '*';
@@ -89,5 +96,7 @@ export const POSSIBLE_REASONS = {
   convention: 'declares it where a framework looks for it',
   runtime: 'may have the language call it',
   library: 'may have a library use it',
+  request: 'makes a request whose address may be its route',
+  event: 'emits an event that it may listen to',
 } as const;
 export type PossibleReason = keyof typeof POSSIBLE_REASONS;

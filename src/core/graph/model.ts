@@ -50,8 +50,10 @@ export const BODY_EDGE_TYPES: readonly EdgeType[] = [
 ];
 
 /** What a reference does with its target, from the strongest tie to the weakest. */
-export const ROLES = ['call', 'write', 'read', 'qualifier', 'import', 'type', 'import_type'] as const;
-export type Role = (typeof ROLES)[number];
+export const ROLES: readonly Role[] = ['call', 'write', 'read', 'qualifier', 'import', 'type', 'import_type'];
+/** The ties that a framework makes. They are worked out for a question, and never stored. */
+export type WiredRole = 'request' | 'event' | 'injection' | 'middleware';
+export type Role = 'call' | 'write' | 'read' | 'qualifier' | 'import' | 'type' | 'import_type' | WiredRole;
 
 /** The name of the literal Value that stands for an exception, where it is thrown or caught. */
 export const THROWN = '(exception)';
@@ -152,6 +154,11 @@ export interface Graph extends Summary {
 
 export function isTypeOnly(role: Role): boolean {
   return role === 'type' || role === 'import_type';
+}
+
+/** Whether a site makes its target run. */
+export function isCall(role: string): boolean {
+  return role === 'call' || role === 'request' || role === 'event' || role === 'injection';
 }
 
 export function isImport(role: Role): boolean {

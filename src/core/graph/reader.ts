@@ -6,6 +6,8 @@ import type { Edge, EdgeType, GraphNode, Identity, NodeId, NodeKind, Role, Site 
  * traversal at once. Results come in no particular order.
  */
 export interface GraphReader {
+  /** The same for all readers of a snapshot, for what is worked out once from it. */
+  readonly snapshotKey?: object;
   /** Those of the ids that exist, in their order. */
   nodes(ids: readonly NodeId[]): Promise<GraphNode[]>;
   /** Files, declarations, Arguments and externals. It may leave out those whose fqn lacks one of the `words`. */

@@ -10,6 +10,7 @@ import { pathFilter } from '../path-filter.ts';
 import { merged, possibleList, unresolvedPlaces } from '../possible/possible.ts';
 import { isOfTests } from '../test-files.ts';
 import { metaOf, type View, type WithLazy } from '../view.ts';
+import { wired } from '../wiring/wired.ts';
 import { type AffectedNode, chainOf, changed } from './affected.ts';
 import { editsOf } from './edited.ts';
 import { formerUsers } from './former-users.ts';
@@ -96,13 +97,14 @@ async function withMembers(reader: GraphReader, symbols: readonly GraphNode[]): 
 }
 
 async function answer(
-  view: View,
+  plain: View,
   query: QueryImpactArgs,
   targets: ImpactTarget[],
   changes: AffectedNode[],
   known: AffectedNode[],
   shaped: AffectedNode[],
 ): Promise<LazyImpact> {
+  const view = wired(plain);
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const isInPath = pathFilter(query.path, view.packages);
   const walk = new ImpactWalk(view, changes, known);

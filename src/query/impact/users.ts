@@ -1,5 +1,5 @@
 import type { NodeId } from '../../core/graph/model.ts';
-import { type GraphNode, isImport, isTypeOnly, type Site } from '../../core/graph/model.ts';
+import { type GraphNode, isCall, isImport, isTypeOnly, type Site } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import type { Dispatch } from '../dispatch.ts';
 import { HIERARCHY } from '../read-ahead.ts';
@@ -45,7 +45,7 @@ export async function usersOf(
 }
 
 export function dependencyKindOf(sites: readonly Site[]): DependencyKind {
-  if (sites.some(([, , role]) => role === 'call')) return 'calls';
+  if (sites.some(([, , role]) => isCall(role))) return 'calls';
   return sites.length > 0 && sites.every((site) => isImport(site[2])) ? 'imports' : 'uses';
 }
 

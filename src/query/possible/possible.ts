@@ -20,6 +20,7 @@ import { passedPlaces } from './passed.ts';
 import { type Place, placesAt, type Subject, subjectsOf } from './subject.ts';
 import { type UnknownUse, unknownUses } from './unknown.ts';
 import { unnamedPlaces } from './unnamed.ts';
+import { withWiring } from './wired.ts';
 
 const UNCHECKED: Gap = {
   code: 'unchecked',
@@ -68,8 +69,9 @@ export async function doubtsAbout(
     namesakePlaces(memo, subjects, mentions ?? []),
     isTransitive ? [] : heldPlaces(reader, subjects),
   ]);
-  const possible = await withUsers(reader, [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]);
-  return { unresolved, possible, gaps: mentions ? gaps : [UNCHECKED], harmless };
+  const wired = await withWiring(view, subjects, [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]);
+  const possible = await withUsers(reader, wired.places);
+  return { unresolved, possible, gaps: mentions ? [...gaps, ...wired.gaps] : [UNCHECKED], harmless };
 }
 
 /** The doubts about several lists of symbols. */

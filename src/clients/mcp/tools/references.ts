@@ -1,5 +1,7 @@
 import { POSSIBLE_REASONS } from '../../../core/graph/mentions.ts';
+import { isCall } from '../../../core/graph/model.ts';
 import type { Meta } from '../../shared/words.ts';
+import { entryPointWords } from '../../shared/words.ts';
 import type { List } from '../fit.ts';
 import type {
   CallersFragment,
@@ -9,7 +11,7 @@ import type {
   TreeEntryFragment,
   UserTreeFragment,
 } from '../generated/operations.ts';
-import { amount, declarationRow, declarationsList, labelOf, type Row, useRow, usesList } from '../rows.ts';
+import { amount, declarationRow, declarationsList, labelOf, oneLine, type Row, useRow, usesList } from '../rows.ts';
 
 /* The lists that `context` and `trace` share. */
 
@@ -63,8 +65,9 @@ export function noteOnNoCallers(
   { total, indirect, passedAsValue, unresolved, possible, entryPoints, meta }: CallersFragment,
   path?: string,
 ): string[] {
+  const ways = entryPoints.slice(0, 5).map((each) => entryPointWords(each, each.label));
+  if (ways.length > 0) return [oneLine(`It is run from outside the code, as ${ways.join(', ')}.`)];
   if (total > 0) return [];
-  if (entryPoints[0]) return [`It is run from outside the code (${entryPoints[0].kind}).`];
   if (indirect + passedAsValue.total + unresolved.total + possible.total > 0)
     return ['No direct call is known, but it may be called as follows.'];
   return [none('callers', meta, path)];
@@ -84,7 +87,7 @@ export function usersList(tree: UserTreeFragment): List<Row> {
 export function treeList(name: string, title: string, relation: string, tree: DeclarationTreeFragment): List<Row> {
   const rows = inTree(tree.items, relation, ({ symbol, sites }, note) => {
     const lines = [...new Set(sites.map(({ line }) => line))];
-    const verb = sites.some(({ role }) => role === 'call') ? 'called at' : 'at';
+    const verb = sites.some(({ role }) => isCall(role)) ? 'called at' : 'at';
     const at = lines.length === 0 ? [] : [`${verb} ${lines.slice(0, 5).join(',')}${lines.length > 5 ? ',…' : ''}`];
     return declarationRow(symbol, [...(note ? [note] : []), ...at].join(', '));
   });

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { isCall } from '../../../core/graph/model.ts';
 import { counted } from '../../../core/wording.ts';
 import { enumValue } from '../../shared/typed-document.ts';
+import { wiredRoles } from '../../shared/words.ts';
 import type { Call } from '../call.ts';
 import type { List, Reply } from '../fit.ts';
 import {
@@ -21,6 +23,7 @@ import { headingOf, labelOf, placeOf } from '../rows.ts';
 import { needed, READ_ONLY, READING, text, tool } from '../tool.ts';
 import { flow } from './flow.ts';
 import { callerLists, none, noteOnNoCallers, possibleList, treeList, usersList } from './references.ts';
+import { routes } from './routes.ts';
 
 const MAX_DEPTH = 100;
 
@@ -51,10 +54,10 @@ const RELATIONS = {
 export const trace = tool({
   name: 'trace',
   description:
-    'Follows one relation of a symbol. callers includes calls through overridden methods and uses as a value. usages is every reference. origin and destination follow a value (a parameter is Cache.save.key) across calls. path needs to. cycles needs no symbol.',
+    'Follows one relation of a symbol. callers includes calls through overridden methods and uses as a value. usages is every reference. origin and destination follow a value (a parameter is Cache.save.key) across calls. path needs to. cycles needs no symbol. routes lists HTTP routes, and symbol filters them. "GET /items/{id}" names a handler in any tool.',
   annotations: READ_ONLY,
   input: {
-    relation: z.enum([...(Object.keys(RELATIONS) as (keyof typeof RELATIONS)[]), 'cycles']),
+    relation: z.enum([...(Object.keys(RELATIONS) as (keyof typeof RELATIONS)[]), 'cycles', 'routes']),
     symbol: text(),
     to: text('The symbol that a path ends at'),
     depth: z.int().min(1).max(MAX_DEPTH).optional(),
@@ -63,10 +66,11 @@ export const trace = tool({
     runtime: z.boolean().describe('Leave out type-only cycles').optional(),
     ...READING,
   },
-  run: async ({ relation, symbol, ...args }, call) =>
-    relation === 'cycles'
-      ? cycles({ ...args, symbol }, call)
-      : RELATIONS[relation]({ ...args, symbol: needed(symbol, 'symbol', relation) }, call),
+  async run({ relation, symbol, ...args }, call) {
+    if (relation === 'cycles') return cycles({ ...args, symbol }, call);
+    if (relation === 'routes') return routes(symbol, args.path, call);
+    return RELATIONS[relation]({ ...args, symbol: needed(symbol, 'symbol', relation) }, call);
+  },
 });
 
 async function callers({ symbol, kind, path, depth = 1 }: Question, call: Call): Promise<Reply> {
@@ -111,7 +115,7 @@ async function callees({ symbol, kind, path, depth = 1 }: Question, call: Call):
   // The calls are picked from the dependencies, so all of those are needed to count them.
   const { tree } = await call.read(DependenciesDocument, { symbol, kind, path, depth: 1, limit: 50_000 });
   const items = tree.items
-    .map((item) => ({ ...item, sites: item.sites.filter(({ role }) => role === 'call') }))
+    .map((item) => ({ ...item, sites: item.sites.filter(({ role }) => isCall(role)) }))
     .filter(({ sites }) => sites.length > 0);
   return {
     head: [headingOf(tree.target), ...(items.length === 0 ? [none('calls', tree.meta, path)] : [])],
@@ -167,9 +171,9 @@ async function path({ symbol, to, kind, path }: Question, call: Call): Promise<R
   const target = needed(to, 'to', 'path');
   const { chain } = await call.read(PathDocument, { symbol, target, kind, path, limit: call.limit() });
   const line = ({ type, to, sites }: StepFragment, withText: boolean): string => {
-    const site = sites.find(({ role }) => role === 'call') ?? sites[0];
+    const site = sites.find(({ role }) => isCall(role)) ?? sites[0];
     const at = site ? ` at ${placeOf(site)}${withText && site.text ? `: ${site.text}` : ''}` : '';
-    return `${site?.role === 'call' ? 'calls' : type} ${labelOf(to)}${at}`;
+    return `${site?.role === 'call' ? 'calls' : wiredRoles(sites) || type} ${labelOf(to)}${at}`;
   };
   const steps: List<StepFragment> = {
     name: 'steps',

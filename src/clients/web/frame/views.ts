@@ -1,4 +1,4 @@
-import { GitCompareArrows, LayoutDashboard, ListChecks, type LucideIcon, Network, Search } from 'lucide-react';
+import { GitCompareArrows, LayoutDashboard, ListChecks, type LucideIcon, Network, Route, Search } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import type { View } from '../address.ts';
 import type { CatalogQuery } from '../generated/operations.ts';
@@ -14,6 +14,7 @@ export const VIEWS: { view: View; title: string; icon: LucideIcon; Page: Compone
       icon: Network,
       Page: lazy(() => import('../architecture/architecture.tsx')),
     },
+    { view: 'routes', title: 'Routes', icon: Route, Page: lazy(() => import('../routes/routes.tsx')) },
     { view: 'changes', title: 'Changes', icon: GitCompareArrows, Page: lazy(() => import('../changes/changes.tsx')) },
     { view: 'sessions', title: 'Sessions', icon: ListChecks, Page: lazy(() => import('../sessions/sessions.tsx')) },
   ];

@@ -15,6 +15,7 @@ import { resolve } from '../../../query/lookup.ts';
 import { mostUsed } from '../../../query/most-used.ts';
 import { shortestPath } from '../../../query/path.ts';
 import { checkTextPath } from '../../../query/path-filter.ts';
+import { routes } from '../../../query/routes.ts';
 import { sourceOf } from '../../../query/source.ts';
 import { referencesIn } from '../../../query/source-references.ts';
 import { unresolved } from '../../../query/unresolved.ts';
@@ -48,6 +49,7 @@ export const graphResolvers = {
     impact: inView(impactOfSymbols),
     flow: inView(flow),
     grep: inView(grep),
+    routes: inView(routes),
 
     async architecture(_, query, { operation }, info) {
       const answer = await architecture((await operation.scope(info)).view, query);

@@ -1,0 +1,44 @@
+import { isScript } from '../../workspace/files/kinds.ts';
+import { languageFilesOf } from '../../workspace/files/languages.ts';
+import { languageOf } from '../languages/all.ts';
+import { goSketch } from '../languages/go/sketch.ts';
+import { javaSketch } from '../languages/java/sketch.ts';
+import { pythonSketch } from '../languages/python/sketch.ts';
+import { rustSketch } from '../languages/rust/sketch.ts';
+import { parserFor } from '../languages/tree.ts';
+import { scriptForms, scriptsIn, typescriptSketch } from '../languages/typescript/sketch.ts';
+import type { Sketch } from './expression.ts';
+import { Sketcher, type SketchRules } from './sketcher.ts';
+
+const RULES = { Go: goSketch, Java: javaSketch, Python: pythonSketch, Rust: rustSketch };
+const COMPONENT = /\.(vue|svelte|astro)$/;
+
+/** Stands among a file's packages if it calls something with a path, as `api.get('/users')` does, whatever `api` is. */
+export const PATH_CALLS = '(paths)';
+const PATH_CALL =
+  /\.(?:get|post|put|patch|delete|route)(?:<[^()]{0,200}>)?\(\s*f?["'`](?:\/|\$?\{)|\b(?:url|path)["']?: *["'`]\/[^\n]*\n?[^\n]*\bmethod\b|\burl: *["'`]\/|\bmethod: *["'][^\n]*\n?[^\n]*\bpath: /i;
+
+/** The packages that a source file imports, found in its text alone. */
+export function packagesIn(file: string, text: string): string[] {
+  const rules = sketchRulesOf(file);
+  return rules ? [...new Set(rules.packagesIn(text)), ...(PATH_CALL.test(text) ? [PATH_CALLS] : [])] : [];
+}
+
+/** Nothing, for a language that has no rules. */
+export async function sketchOf(file: string, text: string): Promise<Sketch | undefined> {
+  const rules = sketchRulesOf(file);
+  if (!rules) return undefined;
+  const { grammar, forms } = (await languageOf(file)?.syntax()) ?? {
+    grammar: /\.([cm]?ts|vue|svelte|astro)$/.test(file) ? 'typescript' : 'tsx',
+    forms: scriptForms,
+  };
+  const tree = (await parserFor(grammar))(COMPONENT.test(file) ? scriptsIn(text) : text);
+  const sketcher = new Sketcher(rules, forms);
+  sketcher.all(tree.root.children);
+  return sketcher.sketch;
+}
+
+function sketchRulesOf(file: string): SketchRules | undefined {
+  const language = languageFilesOf(file)?.name;
+  return language ? RULES[language] : isScript(file) || COMPONENT.test(file) ? typescriptSketch : undefined;
+}

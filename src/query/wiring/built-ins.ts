@@ -1,0 +1,92 @@
+import {
+  anyOf,
+  fieldOf,
+  firstOf,
+  joined,
+  later,
+  NONE,
+  type Operands,
+  text,
+  textsOf,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
+
+/** `%s`, `%(id)s`, `{}`, `{0}` and `{id}`. */
+const PLACEHOLDER = /%(?:\((\w+)\))?[sdvq]|\{(\w*)(?::[^{}]*)?\}/g;
+const SAME_TEXT = /^(toString|to_string|to_owned|as_str|into|clone|trim|trimEnd|r?strip|replace(All)?|unwrap|String)$/;
+
+const first = (operands: Operands): Value => operands.at(0);
+const formats = ({ positional: [pattern = UNKNOWN, ...rest] }: Operands): Value => formatted(pattern, rest, () => NONE);
+const slashed = ({ positional }: Operands): Value =>
+  joined(positional.flatMap((part, at) => (at > 0 ? [text('/'), part] : part)));
+const fallback = (operands: Operands): Value => anyOf([UNKNOWN, operands.at(1, 'default')]);
+
+/** What the languages' own functions make of texts. */
+const FUNCTIONS: Record<string, (operands: Operands) => Value> = {
+  String: first,
+  str: first,
+  encodeURI: first,
+  'Object.freeze': first,
+  URL: (operands) => resolved(operands.at(1), operands.at(0)),
+  'urllib.parse.urljoin': (operands) => resolved(operands.at(0), operands.at(1)),
+  'java.net.URI.create': first,
+  'fmt.Sprintf': formats,
+  'String.format': formats,
+  format: formats,
+  'path.join': slashed,
+  'path.posix.join': slashed,
+  'path.Join': slashed,
+  'net/url.JoinPath': slashed,
+  'os.getenv': fallback,
+  'os.environ.get': fallback,
+  'Object.assign': ({ positional }) => ({
+    is: 'record',
+    fields: positional.map((value) => ({ value, isSpread: true })),
+  }),
+  'Object.values': (operands) => {
+    const record = operands.at(0);
+    return record.is === 'record'
+      ? { is: 'list', items: record.fields.map(({ name = '' }) => fieldOf(record, name)) }
+      : UNKNOWN;
+  },
+};
+
+export function builtIn(path: string, operands: Operands): Value | undefined {
+  return Object.hasOwn(FUNCTIONS, path) ? later(() => FUNCTIONS[path]?.(operands) ?? UNKNOWN) : undefined;
+}
+
+/** A method of a text. Replacing fills in a path's parameters as a rule, and so leaves it the same route. */
+export function methodOfText(name: string, holder: Value, operands: Operands): Value | undefined {
+  if (SAME_TEXT.test(name)) return holder;
+  if (holder.is === 'library') return undefined;
+  if (name === 'concat') return later(() => joined([holder, ...operands.positional]));
+  if (name === 'format' || name === 'formatted')
+    return later(() => formatted(holder, operands.positional, (key) => operands.named(key)));
+  const isChangeOfCase = /^(toUpperCase|toLowerCase|upper|lower)$/.test(name);
+  return isChangeOfCase ? holder : undefined;
+}
+
+function formatted(pattern: Value, values: readonly Value[], named: (key: string) => Value): Value {
+  return anyOf(
+    textsOf(pattern).map((each) => {
+      const parts: Value[] = [];
+      let [from, next] = [0, 0];
+      for (const { 0: whole, 1: percent, 2: key = percent, index } of each.matchAll(PLACEHOLDER)) {
+        const given = !key ? values[next++] : /^\d+$/.test(key) ? values[Number(key)] : named(key);
+        parts.push(text(each.slice(from, index)), firstOf(given ?? NONE, UNKNOWN));
+        from = index + whole.length;
+      }
+      return joined([...parts, text(each.slice(from))]);
+    }),
+  );
+}
+
+/** An address against a base, whose own path an absolute one replaces. */
+function resolved(base: Value, address: Value): Value {
+  const isAbsolute = textsOf(address).every((each) => each.startsWith('/'));
+  const origins = textsOf(base).map((each) =>
+    text(isAbsolute ? each.replace(/(?<=^(?:\w+:\/\/)?[^/]+)\/(?!\/).*/, '') : each),
+  );
+  return origins.length > 0 ? joined([anyOf(origins), address]) : address;
+}

@@ -1,0 +1,165 @@
+import type { Body, CallSyntax, Expression } from '../../extract/sketch/expression.ts';
+import { builtIn, methodOfText } from './built-ins.ts';
+import { Call } from './call.ts';
+import { type Evaluator, isOfFramework } from './evaluator.ts';
+import { Frame, type Spot } from './frame.ts';
+import { anyOf, type FunctionValue, forced, itemsOf, later, Operands, UNKNOWN, type Value } from './values.ts';
+
+/** How many calls are followed into each other. */
+const MAX_DEPTH = 8;
+/** How many calls one round may follow, and how many items of a list a loop is run for. */
+const MAX_FRAMES = 200_000;
+const MAX_TURNS = 500;
+
+/** Runs the steps of bodies, and hands the calls that frameworks know to their rules. */
+export class Calls {
+  /** The frames of the calls that were followed. */
+  readonly entered: Frame[] = [];
+  private frames = 0;
+
+  constructor(private readonly evaluator: Evaluator) {}
+
+  get isExhausted(): boolean {
+    return this.frames >= MAX_FRAMES;
+  }
+
+  walk(frame: Frame): void {
+    if (frame.isWalked) return;
+    frame.isWalked = true;
+    const { evaluator } = this;
+    for (const step of frame.body.steps) {
+      if (step.is === 'loop') this.loop(step.over, step.body, frame);
+      else if (step.is === 'call') evaluator.of(step, frame);
+      else if (step.is === 'record')
+        for (const { name } of step.fields) {
+          const key = `record ${name}`;
+          if (evaluator.knowledge.rules.get(key))
+            this.apply(key, UNKNOWN, evaluator.operands(step.fields, frame), { frame, at: step.at });
+        }
+      else {
+        for (const decorator of step.decorators) this.evaluate(decorator, frame, evaluator.of(step, frame));
+        this.walk(evaluator.innerFrame(frame, step.body));
+      }
+    }
+  }
+
+  evaluate(syntax: CallSyntax, frame: Frame, decorated?: Value): Value {
+    const { evaluator } = this;
+    const spot = { frame, at: syntax.at };
+    const callee = evaluator.of(syntax.callee, frame);
+    const operands = evaluator.operands(syntax.operands, frame);
+    const origin = { callee, operands };
+    const name = 'name' in syntax.callee ? (syntax.callee.name ?? '') : '';
+    const holder = syntax.callee.is === 'member' ? evaluator.of(syntax.callee.holder, frame) : undefined;
+    const isOwn = callee.is === 'function' || callee.is === 'class' || callee.node !== undefined;
+    const hasRule = callee.is === 'library' && evaluator.knowledge.rules.get(callee.path);
+    if (!hasRule) {
+      // For calls that are known by their looks alone.
+      const isUnknown = !isOwn && !(holder?.is === 'library' && evaluator.knowledge.rules.knows(holder.path));
+      this.apply('any call', { is: 'library', path: name, holder, isUnknown }, operands, spot, decorated);
+    }
+    if (holder && name === 'bind') return holder;
+    if (holder && (name === 'forEach' || name === 'map') && (holder.is === 'list' || holder.node?.kind === 'Const'))
+      return {
+        is: 'list',
+        items: this.turns(holder).map((item) => this.invoke(operands.at(0), Operands.of(item), spot, true)),
+      };
+    const ofText = holder && !isOwn && !hasRule ? methodOfText(name, holder, operands) : undefined;
+    const result = ofText ?? this.invoke(callee, operands, spot, false, decorated);
+    return result.is === 'library' && result.state ? result : { ...result, node: undefined, origin };
+  }
+
+  /** Calls a value. With `follows`, a function's steps are run whatever its arguments are. */
+  invoke(callee: Value, operands: Operands, spot: Spot, follows = false, decorated?: Value): Value {
+    const known = follows ? forced(callee) : callee;
+    switch (known.is) {
+      case 'choice':
+        return anyOf(known.options.map((option) => this.invoke(option, operands, spot, follows, decorated)));
+      case 'class':
+        return this.construct(known, operands, spot);
+      case 'function':
+        return this.enter(known, operands, spot, follows);
+      case 'library': {
+        const { path, holder, state } = known;
+        const result = this.apply(path, known, operands, spot, decorated) ?? builtIn(path, operands);
+        if (result) return result;
+        // A builder's other methods hand it on.
+        if (holder?.is === 'library' && holder.state?.router) return holder;
+        if (state || operands.positional.some((each) => each.is === 'library' && each.state?.router))
+          return this.evaluator.knowledge.rules.knows(path)
+            ? UNKNOWN
+            : (operands.positional.find((each) => isOfFramework(each)) ?? UNKNOWN);
+        return this.evaluator.knowledge.rules.knows(path) ? { is: 'library', path: `${path}()` } : UNKNOWN;
+      }
+      case 'unknown':
+        if (!known.force) return known.isOpen ? known : UNKNOWN;
+        // Whoever is handed a router or a client may use it.
+        if (operands.all.some(({ value }) => isOfFramework(value))) return this.invoke(known, operands, spot, true);
+        return later(() => this.invoke(forced(known), operands, spot));
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  apply(key: string, callee: Value, operands: Operands, spot: Spot, decorated?: Value): Value | undefined {
+    const rules = this.evaluator.knowledge.rules.get(key) ?? [];
+    const results = rules.map((rule) => rule(new Call(this.evaluator, spot, callee, operands, decorated)));
+    return results.find((result) => result !== undefined) as Value | undefined;
+  }
+
+  private construct(of: Value & { is: 'class' }, operands: Operands, spot: Spot): Value {
+    const object: Value = { is: 'object', of, operands };
+    if (operands.all.some(({ value }) => isOfFramework(value))) {
+      const methods = this.evaluator.classes.methodsOf(of);
+      const run = methods.get('constructor') ?? methods.get('__init__');
+      if (run?.is === 'function') this.enter({ ...run, self: object }, operands, spot, true);
+    }
+    return object;
+  }
+
+  private enter(
+    { syntax, frame: outer, self }: FunctionValue,
+    operands: Operands,
+    from: Spot,
+    follows: boolean,
+  ): Value {
+    const { evaluator } = this;
+    const { body } = syntax;
+    const run = (walks: boolean): Value => {
+      const isRecursive = [...from.frame.stack()].some((frame) => frame.body === body);
+      if (isRecursive || from.frame.depth >= MAX_DEPTH || this.isExhausted) return UNKNOWN;
+      this.frames++;
+      const frame = new Frame(outer.file, body, outer, { operands, self, from });
+      if (walks) {
+        this.entered.push(frame);
+        this.walk(frame);
+      }
+      const results = body.results.map((result) => evaluator.of(result, frame));
+      const made = results.filter((result) => isOfFramework(result));
+      return anyOf(made.length > 0 ? made : results);
+    };
+    const walks =
+      follows ||
+      evaluator.knowledge.followed.has(body) ||
+      (self?.is === 'object' && isOfFramework(self)) ||
+      operands.all.some(({ value }) => isOfFramework(value));
+    return walks ? run(true) : later(() => run(false));
+  }
+
+  private loop(over: Expression, body: Body, outer: Frame): void {
+    const list = this.evaluator.of(over, outer);
+    const items = list.is === 'list' || list.node?.kind === 'Const' ? this.turns(list) : [];
+    if (items.length === 0) this.walk(this.evaluator.innerFrame(outer, body));
+    for (const item of items) {
+      if (this.isExhausted) return;
+      this.frames++;
+      const from = { frame: outer, at: 0 };
+      this.walk(new Frame(outer.file, body, outer, { operands: Operands.of(item), from }));
+    }
+  }
+
+  private turns(list: Value): Value[] {
+    const items = itemsOf(list);
+    return items.length > MAX_TURNS ? [UNKNOWN] : items;
+  }
+}

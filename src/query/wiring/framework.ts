@@ -1,0 +1,62 @@
+import type { Call } from './call.ts';
+import type { Value } from './values.ts';
+
+/** What a call means. Its result, if it gives one, is the value of the call. */
+// biome-ignore lint/suspicious/noConfusingVoidType: most rules only record something.
+export type Rule = (call: Call) => Value | undefined | void;
+
+/** The table of one framework or library. Each file in `frameworks/` exports one, and the build lists them. */
+export interface Framework {
+  /** A file that imports one of these is read. The names are those of `packagesIn`. */
+  packages?: string[];
+  /** If it is set, only a file whose text matches is. */
+  hint?: RegExp;
+  /** So is a file that uses one of these names without an import. */
+  globals?: string[];
+  /** Whether it only makes requests. Its files are then read only when someone asks who requests a route. */
+  isClient?: boolean;
+  /**
+   * By what is called, as a dotted path from its package: `express.Router`. Braces list alternatives, and `()` is the result
+   * of a call that has no rule. Other kinds of key exist:
+   *
+   * - `type fastapi.FastAPI` is for a parameter or field that is only known by that type.
+   * - `axios.defaults.baseURL=` is for an assignment.
+   * - `any call` is for each call that no rule is for.
+   * - `record provide` is for an object literal with that key, and `variable urlpatterns` for a variable of a file.
+   */
+  rules?: Record<string, Rule>;
+  /** For the files whose place makes them routes. The rule gets the file's exports as named operands. */
+  files?: { pattern: RegExp; rule: (call: Call, match: RegExpExecArray) => void }[];
+}
+
+export const VERBS = '{get,post,put,patch,delete,head,options}';
+
+/** The rules of some frameworks, by their keys. */
+export class Rules {
+  private readonly rules = new Map<string, Rule[]>();
+  /** All that a key starts with, up to a dot. */
+  private readonly starts = new Set<string>();
+
+  constructor(frameworks: readonly Framework[]) {
+    for (const [pattern, rule] of frameworks.flatMap(({ rules = {} }) => Object.entries(rules)))
+      for (const key of expanded(pattern)) {
+        this.rules.set(key, [...(this.rules.get(key) ?? []), rule]);
+        const path = key.replace(/^type /, '');
+        for (const { index } of `${path}.`.matchAll(/[.(]/g)) this.starts.add(path.slice(0, index));
+      }
+  }
+
+  get(key: string): readonly Rule[] | undefined {
+    return this.rules.get(key);
+  }
+
+  /** Whether a rule is for this path or for something in it. */
+  knows(path: string): boolean {
+    return this.starts.has(path);
+  }
+}
+
+function expanded(pattern: string): string[] {
+  const [, before, options, after] = /^(.*?)\{([^{}]*)\}(.*)$/.exec(pattern) ?? [];
+  return options === undefined ? [pattern] : options.split(',').flatMap((option) => expanded(before + option + after));
+}

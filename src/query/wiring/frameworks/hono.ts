@@ -1,0 +1,31 @@
+import type { Framework } from '../framework.ts';
+import { mayRun } from '../handlers.ts';
+import { fetches, makesRouter, option, usesOrMounts, verbRoute } from '../rules.ts';
+import { isText, textOf, UNKNOWN } from '../values.ts';
+
+export default {
+  packages: ['hono', '@hono/zod-openapi'],
+  rules: {
+    '{,type }{hono.Hono,hono/tiny.Hono,hono/quick.Hono,@hono/zod-openapi.OpenAPIHono}': makesRouter('hono.app', {
+      isRoot: true,
+    }),
+    'hono.app.{get,post,put,patch,delete,options,all}'(call) {
+      // Without a path, it goes on with the one before.
+      if (isText(call.at(0)) || !mayRun(call.at(0))) return verbRoute(call);
+      const { router } = call.state;
+      return call.route(router, call.name, router?.registrations.at(-1)?.path ?? '/', call.from(0));
+    },
+    'hono.app.on': (call) => call.route(call.state.router, call.at(0), call.at(1), call.from(2)),
+    '@hono/zod-openapi.createRoute': (call) => call.at(0),
+    'hono.app.openapi': (call) =>
+      call.route(call.state.router, option(call, 'method'), option(call, 'path'), [call.at(1)], {
+        middleware: [option(call, 'middleware')],
+      }),
+    'hono.app.{use,route}': usesOrMounts,
+    'hono.app.basePath': (call) => void Object.assign(call.state.router ?? {}, { prefix: textOf(call.at(0)) ?? '' }),
+    'hono.app.request'(call) {
+      fetches(call);
+      return UNKNOWN;
+    },
+  },
+} satisfies Framework;

@@ -1,0 +1,126 @@
+import { distinctById } from '../../core/collections.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { Body } from '../../extract/sketch/expression.ts';
+import type { Evaluator } from './evaluator.ts';
+import type { Registration, Router } from './findings.ts';
+import type { Spot } from './frame.ts';
+import { canonical, partsOf, under } from './paths.ts';
+
+/** Mounts can multiply, and no real application has this many routes. */
+export const MAX_ROUTES = 50_000;
+
+export interface Route {
+  method: string;
+  path: string;
+  parts: string[];
+  handler: GraphNode;
+  middleware: GraphNode[];
+  /** By which code can ask for its path, with its namespaces. */
+  name?: string;
+  isPage?: boolean;
+  spot: Spot;
+  root: Router;
+  /** Whether only a test sets it up. */
+  isOfTests: boolean;
+}
+
+interface Above {
+  root: Router;
+  path: string;
+  namespaces: string[];
+  middleware: { start: string; nodes: GraphNode[] }[];
+  routers: Router[];
+  isOfTests: boolean;
+}
+
+/** Tells which findings count. What a function does with open parameters does not, once its real calls have been followed. */
+export function currentSpots({ calls }: Evaluator, isOfTests: (spot: Spot) => boolean): (spot: Spot) => boolean {
+  const called = new Set<Body>();
+  for (const frame of calls.entered)
+    if (!isOfTests({ frame, at: 0 }) || isOfTests({ frame: [...frame.chain()].at(-1) as Spot['frame'], at: 0 }))
+      called.add(frame.body);
+  return ({ frame }) => ![...frame.stack()].some(({ entry, body }) => !entry && called.has(body));
+}
+
+/** Every route with its whole path, from each router that is mounted nowhere. */
+export function routesOf(
+  all: readonly Router[],
+  counts: (spot: Spot) => boolean,
+  isOfTests: (spot: Spot) => boolean,
+): Route[] {
+  const current = new Map(all.map((router) => [router, router.registrations.filter(({ spot }) => counts(spot))]));
+  const mounted = new Set<Router>();
+  for (const each of [...current.values()].flat())
+    if (
+      each.is === 'mount' &&
+      (!isOfTests(each.spot) || each.router.registrations.every(({ spot }) => isOfTests(spot)))
+    )
+      mounted.add(each.router);
+  const routes: Route[] = [];
+
+  function visit(router: Router, above: Above, seen: Map<Router, Set<string>>): void {
+    const registrations = current.get(router) ?? [];
+    const starts = seen.get(router) ?? new Set();
+    if (above.routers.includes(router) || starts.has(above.path) || routes.length > MAX_ROUTES || starts.size > 100)
+      return;
+    seen.set(router, starts.add(above.path));
+    const pathOf = ({ path }: Registration): string => under(above.path, path, router.keepsSlash);
+    const entryOf = (each: Registration): Above['middleware'][number] => ({
+      start: canonical(pathOf(each)).replace(/\/?(\{\w+\.\.\.\})?$/, ''),
+      nodes: each.middleware,
+    });
+    const forAll = registrations.filter((each) => each.is === 'middleware' && each.isForEarlier);
+    let middleware = [...above.middleware, ...forAll.map(entryOf)];
+    for (const each of registrations) {
+      const ofTests = above.isOfTests || isOfTests(each.spot);
+      if (each.is === 'middleware') middleware = each.isForEarlier ? middleware : [...middleware, entryOf(each)];
+      else if (each.is === 'mount') {
+        const { router: child, replacesPrefix, namespace = child.namespace } = each;
+        const inner = {
+          root: above.root,
+          path: under(pathOf(each), replacesPrefix ? '' : child.prefix, child.keepsSlash),
+          namespaces: namespace ? [...above.namespaces, namespace] : above.namespaces,
+          middleware: [...middleware, entryOf(each)],
+          routers: [...above.routers, router],
+          isOfTests: ofTests,
+        };
+        visit(child, inner, seen);
+      } else {
+        const own = canonical(pathOf(each) || '/');
+        const nodes = middleware.flatMap(({ start, nodes }) => (`${own}/`.startsWith(`${start}/`) ? nodes : []));
+        for (const written of above.root.rewrite?.(own, each) ?? [own]) {
+          const path = canonical(written).replace(/^\/…/, '…');
+          routes.push({
+            ...each,
+            path,
+            parts: [...partsOf(path), ...(each.servesBelow ? ['{rest...}'] : [])],
+            middleware: distinctById([...nodes, ...each.middleware]),
+            name: each.name && [...above.namespaces, each.name].join(':'),
+            root: above.root,
+            isOfTests: ofTests,
+          });
+        }
+      }
+    }
+  }
+
+  for (const root of all.filter((router) => !mounted.has(router))) {
+    const namespaces = root.namespace && !root.isRoot ? [root.namespace] : [];
+    visit(
+      root,
+      {
+        root,
+        path: under('', root.prefix, root.keepsSlash),
+        namespaces,
+        middleware: [],
+        routers: [],
+        isOfTests: false,
+      },
+      new Map(),
+    );
+  }
+  // A function that makes a router may be called twice, and its result mounted once.
+  const keyOf = ({ spot, handler }: Route): string => `${spot.frame.file.path} ${spot.at} ${handler.id}`;
+  const served = new Set(routes.filter(({ root, isOfTests }) => root.isRoot && !isOfTests).map(keyOf));
+  return routes.filter((route) => route.root.isRoot || !served.has(keyOf(route)));
+}
