@@ -3,8 +3,9 @@ import type { NodeId } from '../../core/graph/model.ts';
 import { type GraphNode, isTypeOnly } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
+import { explore, reach } from '../closure.ts';
 import { Loaders } from '../loaders.ts';
-import { isDecorated } from '../possible/unnamed.ts';
+import { fieldsOfModels, isDecorated } from '../possible/unnamed.ts';
 import { isCallable, isMember } from '../symbols.ts';
 import { isTitled } from '../test-files.ts';
 import { type AffectedNode, affected, type ImpactStep, step } from './affected.ts';
@@ -21,11 +22,15 @@ export async function holdersOf(
   const held = level.filter(({ symbol }) => symbol.parent && (isMember(symbol) || symbol.kind === 'Const'));
   const idsOf = (entries: AffectedNode[]): NodeId[] => entries.map(({ symbol }) => symbol.id);
   const loaders = new Loaders(reader);
-  const [parents, overrides, uses, decorated] = await Promise.all([
+  const [parents, overrides, uses, decorated, ofModels] = await Promise.all([
     reader.nodes(held.map(({ symbol }) => symbol.parent as NodeId)),
     reader.links(idsOf(held), ['overrides'], 'out'),
     reader.links(idsOf(held.filter(mayInitialize)), ['uses'], 'out'),
     Promise.all(held.map(({ symbol }) => isMember(symbol) && isDecorated(loaders, symbol))),
+    fieldsOfModels(
+      reader,
+      held.map(({ symbol }) => symbol),
+    ),
   ]);
   const holders = new Map(parents.map((node) => [node.id, node]));
   const usesBy = groupBy(uses, ({ source }) => source);
@@ -40,7 +45,10 @@ export async function holdersOf(
     if (mayInitialize(entry) && (calls || isRunning(steps[0]))) return affected(entry, [step('runs', holder, symbol)]);
     if (holder.kind === 'File' || !isMember(symbol)) return [];
     const isHook =
-      ofLibrary.has(symbol.id) || rulesOf(symbol.file).indirection.implicit?.test(symbol.name) || decorated[at];
+      ofLibrary.has(symbol.id) ||
+      ofModels.has(symbol.id) ||
+      rulesOf(symbol.file).indirection.implicit?.test(symbol.name) ||
+      decorated[at];
     // An object is passed around whole, and so is a class that others construct.
     const isOfClass = holder.kind === 'Class' || holder.kind === 'Trait' || holder.kind === 'Enum';
     const isHandedOut = !named.has(symbol.id) && (!isOfClass || symbol.detail === 'constructor');
@@ -49,6 +57,10 @@ export async function holdersOf(
   return [
     ...holding,
     ...(await mayConstruct(reader, held, holders)),
+    ...(await usersOfModels(
+      reader,
+      held.filter(({ symbol, depth }) => depth === 0 && ofModels.has(symbol.id)),
+    )),
     ...(await runOnLoad(reader, level)),
     ...(await declaredTogether(reader, held)),
   ];
@@ -66,6 +78,22 @@ export async function declarersOf(reader: GraphReader, tests: readonly AffectedN
 
 function isRunning(first: ImpactStep | undefined): boolean {
   return first?.type === 'runs' || first?.type === 'declares';
+}
+
+/** A model's field is as much a part of each heir. Whoever uses one of those classes has a library read or fill it. */
+async function usersOfModels(reader: GraphReader, fields: readonly AffectedNode[]): Promise<AffectedNode[]> {
+  const byClass = groupBy(fields, ({ symbol }) => symbol.parent as NodeId);
+  const classes = await reader.nodes([...byClass.keys()]);
+  const heirs = await explore(reader, classes, ['extends'], 'in');
+  const models = new Map<NodeId, [GraphNode, AffectedNode]>();
+  for (const own of classes)
+    for (const model of [own, ...reach(heirs, [own], ({ id }) => models.has(id))])
+      models.set(model.id, [model, byClass.get(own.id)?.[0] as AffectedNode]);
+  return (await reader.links([...models.keys()], ['uses'], 'in')).flatMap(({ node, target, sites }) => {
+    const [model, field] = models.get(target) as [GraphNode, AffectedNode];
+    const steps = [step('uses', node, model, sites), step('contains', model, field.symbol)];
+    return node.kind === 'File' ? [] : affected(field, steps);
+  });
 }
 
 /** Whoever takes a class as a value may construct it under another name. */

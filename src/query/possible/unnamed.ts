@@ -140,6 +140,19 @@ async function hooksAmong(memo: Memo, methods: readonly Subject[]): Promise<Map<
   return hooks;
 }
 
+/** The fields that a library reads or fills wherever their class is used, as it does a model's. In Go, a tag says so. */
+export async function fieldsOfModels(reader: GraphReader, members: readonly GraphNode[]): Promise<Set<NodeId>> {
+  const fields = members.filter(({ kind }) => kind === 'Property');
+  const classes = (await reader.nodes([...new Set(fields.flatMap(({ parent }) => parent ?? []))])).filter(isType);
+  const basesOf = await newLibraryBases(reader).of(classes);
+  const isOfModel = ({ parent, signature, name, file }: GraphNode): boolean => {
+    const { isDuckTyped, plainBases } = rulesOf(file).indirection;
+    const bases = isDuckTyped && signature?.startsWith(name) ? [...(basesOf.get(parent as NodeId) ?? [])] : [];
+    return signature?.endsWith('`') === true || bases.some((base) => !plainBases?.test(base));
+  };
+  return new Set(idsOf(fields.filter(isOfModel)));
+}
+
 /** Whether a member overrides a library's, however far up. */
 function newLibraryOverrides(reader: GraphReader): Summaries<true> {
   return new Summaries<true>(reader, {

@@ -288,6 +288,7 @@ export class Call {
 export function routersIn(value: Value): Router[] {
   return optionsOf(value).flatMap((each) => {
     if (each.is === 'list') return each.items.flatMap(routersIn);
+    if (each.is === 'object' && each.base) return routersIn(each.base);
     if (each.is === 'library') return each.state?.router ?? (each.holder ? routersIn(each.holder) : []);
     // A router that is wrapped in middleware.
     return (

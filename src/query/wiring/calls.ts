@@ -1,9 +1,20 @@
 import type { Body, CallSyntax, Expression } from '../../extract/sketch/expression.ts';
 import { builtIn, methodOfText } from './built-ins.ts';
 import { Call } from './call.ts';
+import { CONSTRUCTOR } from './classes.ts';
 import { type Evaluator, isOfFramework } from './evaluator.ts';
 import { Frame, type Spot } from './frame.ts';
-import { anyOf, type FunctionValue, forced, itemsOf, later, Operands, UNKNOWN, type Value } from './values.ts';
+import {
+  anyOf,
+  type ClassValue,
+  type FunctionValue,
+  forced,
+  itemsOf,
+  later,
+  Operands,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
 
 /** How many calls are followed into each other. */
 const MAX_DEPTH = 8;
@@ -107,13 +118,11 @@ export class Calls {
     return results.find((result) => result !== undefined) as Value | undefined;
   }
 
-  private construct(of: Value & { is: 'class' }, operands: Operands, spot: Spot): Value {
-    const object: Value = { is: 'object', of, operands };
-    if (operands.all.some(({ value }) => isOfFramework(value))) {
-      const methods = this.evaluator.classes.methodsOf(of);
-      const run = methods.get('constructor') ?? methods.get('__init__');
-      if (run?.is === 'function') this.enter({ ...run, self: object }, operands, spot, true);
-    }
+  private construct(of: ClassValue, operands: Operands, spot: Spot): Value {
+    const { classes } = this.evaluator;
+    const object = classes.objectOf(of, operands, spot);
+    const run = isOfFramework(object) && [...classes.methodsOf(of)].find(([name]) => CONSTRUCTOR.test(name))?.[1];
+    if (run && run.is === 'function') this.enter({ ...run, self: object }, operands, spot, true);
     return object;
   }
 

@@ -2,24 +2,34 @@ import { remembered } from '../../core/collections.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { Assignment, Body, ClassSyntax, FunctionSyntax } from '../../extract/sketch/expression.ts';
 import { type Evaluator, isOfFramework } from './evaluator.ts';
-import { Frame } from './frame.ts';
+import { Frame, type Spot } from './frame.ts';
 import type { SourceFile } from './source-files.ts';
 import { anyOf, type ClassValue, forced, later, Operands, UNKNOWN, type Value } from './values.ts';
 
 type Instance = Value & { is: 'object' };
 
-const CONSTRUCTOR = /^(constructor|__init__)$/;
+export const CONSTRUCTOR = /^(constructor|__init__)$/;
 const MAX_BASES = 30;
+
+/** The runs of an object's constructors, and what the last of them hands to a library's. */
+interface Construction {
+  frames: Map<ClassSyntax, Frame>;
+  operands: Operands;
+}
 
 /** The members of the project's classes. All objects of a class share one router or emitter, but each has its own texts. */
 export class Classes {
-  private readonly constructions = new Map<Operands, Map<ClassSyntax, Frame | undefined>>();
+  private readonly constructions = new Map<Operands, Construction>();
 
   constructor(private readonly evaluator: Evaluator) {}
 
   /** The object that a name stands for in a method, if it is `this` or the like. */
   selfIn(frame: Frame, name: string): Value | undefined {
     const { body, outer, entry } = frame;
+    if (name === 'super') {
+      const self = entry?.self;
+      return self?.is === 'object' ? self.base : undefined;
+    }
     const isSelf = name === 'this' || (body.owner?.is === 'function' && name === body.owner.self);
     if (!isSelf) return undefined;
     if (entry?.self) return entry.self;
@@ -56,10 +66,19 @@ export class Classes {
       const own = each.is === 'class' && this.ownMember(holder, each, name);
       if (own) return own;
     }
-    const base = holder.is === 'object' ? this.libraryBase(line) : undefined;
+    const base = holder.is === 'object' ? (holder.base ?? this.libraryBase(line)) : undefined;
     if (base) return this.evaluator.member(base, name);
     const waits = !reads && line.some((each) => each.is === 'unknown' && each.force);
     return waits ? undefined : holder.is === 'class' ? { is: 'library', path: `(class).${name}`, holder } : undefined;
+  }
+
+  objectOf(of: ClassValue, operands: Operands, spot: Spot): Value {
+    const object: Instance = { is: 'object', of, operands };
+    const line = this.lineOf(of, false);
+    const shared = this.libraryBase(line);
+    if (shared?.is !== 'library' || !(shared.state?.router ?? shared.state?.base)) return object;
+    const type = line.find((each) => each.is === 'library' && this.evaluator.knowledge.rules.knows(each.path)) as Value;
+    return { ...object, base: this.evaluator.calls.invoke(type, this.construction(object).operands, spot) };
   }
 
   /** The object that a class inherits from a library, if a framework knows it. */
@@ -103,7 +122,7 @@ export class Classes {
     )
       return shared;
     const own = (): Value => {
-      const frame = this.construction(holder, owner);
+      const frame = this.construction(holder).frames.get(owner.syntax);
       const set = all
         .filter(({ body }) => body === frame?.body)
         .map((each) => this.evaluator.assigned(each, frame as Frame));
@@ -125,10 +144,9 @@ export class Classes {
     return anyOf([made, typed, given].find(({ length }) => length > 0) ?? []);
   }
 
-  /** The run of one class's constructor for an object of it or of an heir. */
-  private construction(object: Instance, wanted: ClassValue): Frame | undefined {
-    const frames = remembered(this.constructions, object.operands as Operands, () => {
-      const made = new Map<ClassSyntax, Frame | undefined>();
+  private construction(object: Instance): Construction {
+    return remembered(this.constructions, object.operands as Operands, () => {
+      const made = new Map<ClassSyntax, Frame>();
       let operands = object.operands as Operands;
       for (const each of this.lineOf(object.of)) {
         const isConstructor = (step: Body['steps'][number]): boolean =>
@@ -144,8 +162,7 @@ export class Classes {
         );
         operands = this.evaluator.operands(upwards?.is === 'call' ? upwards.operands : [], frame);
       }
-      return made;
+      return { frames: made, operands };
     });
-    return frames.get(wanted.syntax);
   }
 }

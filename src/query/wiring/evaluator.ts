@@ -315,6 +315,7 @@ export function isOfFramework(value: Value, depth = 0): boolean {
   const inner = (each: Value): boolean => depth < 2 && isOfFramework(each, depth + 1);
   if (value.is === 'choice') return value.options.some(inner);
   if (value.is === 'list') return value.items.some(inner);
+  if (value.is === 'object' && value.base) return true;
   if (value.is === 'object') return value.operands?.all.some((operand) => inner(operand.value)) === true;
   return value.is === 'record' && value.fields.some((field) => inner(field.value));
 }

@@ -4,7 +4,7 @@ import type { Body } from '../../extract/sketch/expression.ts';
 import type { Evaluator } from './evaluator.ts';
 import type { Registration, Router } from './findings.ts';
 import type { Spot } from './frame.ts';
-import { canonical, partsOf, under } from './paths.ts';
+import { canonical, partsOf, UNKNOWN_PART, under } from './paths.ts';
 
 /** Mounts can multiply, and no real application has this many routes. */
 export const MAX_ROUTES = 50_000;
@@ -119,8 +119,11 @@ export function routesOf(
       new Map(),
     );
   }
-  // A function that makes a router may be called twice, and its result mounted once.
+  // A registration that is reached by a known path is not listed again under an unknown one.
   const keyOf = ({ spot, handler }: Route): string => `${spot.frame.file.path} ${spot.at} ${handler.id}`;
-  const served = new Set(routes.filter(({ root, isOfTests }) => root.isRoot && !isOfTests).map(keyOf));
-  return routes.filter((route) => route.root.isRoot || !served.has(keyOf(route)));
+  const rankOf = ({ root, path }: Route): number => (root.isRoot ? 1 / path.split(UNKNOWN_PART).length : 0);
+  const best = new Map<string, number>();
+  for (const route of routes.filter(({ isOfTests }) => !isOfTests))
+    best.set(keyOf(route), Math.max(rankOf(route), best.get(keyOf(route)) ?? 0));
+  return routes.filter((route) => rankOf(route) >= (best.get(keyOf(route)) ?? 0));
 }

@@ -37,7 +37,13 @@ export type Value = {
   | LibraryValue
   | FunctionValue
   | ClassValue
-  | { is: 'object'; of: ClassValue; operands?: Operands }
+  | {
+      is: 'object';
+      of: ClassValue;
+      operands?: Operands;
+      /** The router or client that it is, where its class extends a framework's. */
+      base?: Value;
+    }
   | { is: 'module'; frame: Frame }
 );
 

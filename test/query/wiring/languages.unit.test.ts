@@ -6,25 +6,31 @@ import { wiringOf } from '../../support/wiring.ts';
 // None of these frameworks is installed.
 test('FastAPI, Flask and Django, and the front end and tests that request them', async (context) => {
   needs(context, 'Python');
-  const wiring = wiringOf(
-    await inMemory({
-      'fast/__init__.py': '',
-      'fast/config.py': 'class Settings:\n    API: str = "/api/v1"\nsettings = Settings()',
-      'fast/main.py': `
+  const repo = await inMemory({
+    'fast/__init__.py': '',
+    'fast/config.py': 'class Settings:\n    API: str = "/api/v1"\nsettings = Settings()',
+    'fast/main.py': `
         from fastapi import Depends, FastAPI
         from fast import items
         from fast.config import settings
         def current_user(): ...
         app = FastAPI()
         app.include_router(items.router, prefix=settings.API, dependencies=[Depends(current_user)])`,
-      'fast/items.py': `
+    'fast/items.py': `
         from fastapi import APIRouter
-        router = APIRouter(prefix="/items")
+        from pydantic import BaseModel
+        class Base(BaseModel):
+            title: str
+        class Item(Base): ...
+        def describe(item: Item): return item.title
+        class Own(APIRouter):
+            def __init__(self, **settings): super().__init__(**settings)
+        router = Own(prefix="/items")
         @router.get("/")
         def read_items(): ...
         @router.api_route("/{name:path}", methods=["PUT"])
-        def put_item(name): ...`,
-      'tests/conftest.py': `
+        def put_item(name, item: Item): ...`,
+    'tests/conftest.py': `
         import pytest
         from fastapi.testclient import TestClient
         from fast.main import app
@@ -32,12 +38,12 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
         def client():
             with TestClient(app) as made:
                 yield made`,
-      'tests/test_items.py': `
+    'tests/test_items.py': `
         from fast.config import settings
         def test_read(client):
             client.get(f"{settings.API}/items/")`,
-      'web/items.ts': "export const save = (name) => fetch('/api/v1/items/a/' + name, { method: 'put' });",
-      'blog/__init__.py': `
+    'web/items.ts': "export const save = (name) => fetch('/api/v1/items/a/' + name, { method: 'put' });",
+    'blog/__init__.py': `
         from flask import Flask
         def create_app():
             app = Flask(__name__)
@@ -45,7 +51,7 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
             app.register_blueprint(views.bp, url_prefix="/blog")
             app.add_url_rule("/notes", view_func=views.Notes.as_view("notes"))
             return app`,
-      'blog/views.py': `
+    'blog/views.py': `
         import click
         from flask import Blueprint
         from flask.views import MethodView
@@ -56,13 +62,13 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
             def delete(self): ...
         @click.command("init-db")
         def init_db(): ...`,
-      'site_/__init__.py': '',
-      'site_/settings.py': 'ROOT_URLCONF = "site_.urls"',
-      'site_/urls.py': `
+    'site_/__init__.py': '',
+    'site_/settings.py': 'ROOT_URLCONF = "site_.urls"',
+    'site_/urls.py': `
         from django.contrib import admin
         from django.urls import include, path
         urlpatterns = [path("admin/", admin.site.urls), path("polls/", include("site_.polls"))]`,
-      'site_/polls.py': `
+    'site_/polls.py': `
         from django.urls import include, path, re_path
         from rest_framework import routers
         from . import views
@@ -71,7 +77,7 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
         router.register("votes", views.Votes, basename="vote")
         urlpatterns = [path("<int:pk>/", views.detail, name="detail"), path("api/", include(router.urls))]
         urlpatterns += [re_path(r"^year/(?P<year>[0-9]{4})/$", views.Year.as_view())]`,
-      'site_/views.py': `
+    'site_/views.py': `
         from django.views.generic import FormView
         from rest_framework import viewsets
         from rest_framework.decorators import action
@@ -81,7 +87,7 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
         class Votes(viewsets.ReadOnlyModelViewSet):
             @action(detail=True, methods=["post"])
             def undo(self, request): ...`,
-      'tests/test_polls.py': `
+    'tests/test_polls.py': `
         from django.test import TestCase
         from django.urls import reverse
         class Polls(TestCase):
@@ -89,8 +95,10 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
                 self.client.get(reverse("polls:detail", args=[1]))
             def test_written(self):
                 self.client.post("/polls/api/votes/%d/undo/" % 1)`,
-    }),
-  );
+  });
+  const wiring = wiringOf(repo);
+  const { items } = await repo.get('impact(symbols: ["Base.title"], depth: 2) { items { symbol { name } } }');
+  expect(items).toContainEqual({ symbol: { name: 'save' } });
   expect(await wiring.routes('fast')).toEqual([
     'GET /api/v1/items/ read_items',
     'PUT /api/v1/items/{name...} put_item',

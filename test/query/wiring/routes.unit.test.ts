@@ -87,6 +87,8 @@ const FILES = {
   'nest/main.ts': `
     import { Controller, Get, Module, Post, UseGuards, Version, VersioningType } from '@nestjs/common';
     import { NestFactory, RouterModule } from '@nestjs/core';
+    import { ConfigService, registerAs } from '@nestjs/config';
+    registerAs('app', () => ({ prefix: process.env.PREFIX || 'nest' }));
     class Guard { canActivate() {} }
     @Controller('birds')
     @UseGuards(Guard)
@@ -104,7 +106,7 @@ const FILES = {
     class App {}
     async function start() {
       const app = await NestFactory.create(App);
-      app.setGlobalPrefix('nest', { exclude: ['status'] });
+      app.setGlobalPrefix(app.get(ConfigService).getOrThrow('app.prefix'), { exclude: ['status'] });
       app.enableVersioning({ type: VersioningType.URI });
     }`,
   'next/next.config.js': 'module.exports = {};',

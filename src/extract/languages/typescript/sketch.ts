@@ -41,6 +41,7 @@ export const scriptForms: Table<Form> = {
   satisfies_expression: first,
   non_null_expression: first,
   generic_type: first,
+  instantiation_expression: first,
   union_type: first,
   decorator: first,
   variable_declarator: assign('name', 'value', true),

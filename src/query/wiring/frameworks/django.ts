@@ -2,12 +2,14 @@ import { moduleNames } from '../../../extract/languages/python/imports.ts';
 import { type Call, routersIn, textsIn } from '../call.ts';
 import type { Router } from '../findings.ts';
 import { type Framework, type Rule, VERBS } from '../framework.ts';
+import { handlerOf } from '../handlers.ts';
 import { pathOfPattern } from '../paths.ts';
 import { makesEmitter, verbRequest } from '../rules.ts';
 import {
   BY_NAME,
   firstOf,
   forced,
+  HOLE,
   isKnown,
   isText,
   itemsOf,
@@ -171,7 +173,9 @@ export default {
         const children = routersIn(known);
         for (const child of children) call.mount(router, path, child);
         const isOfLibrary = known.is === 'library' && !known.origin && known.path.endsWith('.urls');
-        if (children.length === 0 && !isOfLibrary) serve(call, router, path, view, textOf(call.named('name')));
+        // What is neither a view nor known patterns may serve anything under its path.
+        const rest = handlerOf(view) || view.origin ? '' : HOLE;
+        if (children.length === 0 && !isOfLibrary) serve(call, router, path + rest, view, textOf(call.named('name')));
       }
       return call.make('django.patterns', { router });
     },

@@ -1,15 +1,18 @@
 import type { Call } from '../call.ts';
+import { textsIn } from '../call.ts';
 import type { Framework, Rule } from '../framework.ts';
 import { injects, provides } from '../injection.ts';
 import { canonical, closeness, partsOf, under } from '../paths.ts';
 import { emits, marks, option } from '../rules.ts';
 import {
+  anyOf,
   fieldOf,
   firstOf,
+  flattened,
   forced,
-  isKnown,
   isText,
   itemsOf,
+  later,
   NONE,
   textOf,
   textsOf,
@@ -21,7 +24,7 @@ const TOKENS = 'providers';
 
 /** What `main.ts` says of the paths of its application. */
 interface Settings {
-  prefix?: string;
+  prefix?: Value;
   excluded?: string[];
   versions?: { prefix: string; defaults: string[] };
 }
@@ -41,9 +44,9 @@ function moduleOf(call: Call, value: Value): string | undefined {
 function declareModule(call: Call, id: string | undefined, metadata: Value): void {
   const [module, own] = [call.router({}, `module ${id}`), call.router({}, `controllers ${id}`)];
   call.mount(module, '', own);
-  for (const each of itemsOf(fieldOf(metadata, 'imports')))
+  for (const each of flattened([fieldOf(metadata, 'imports')]))
     call.mount(module, '', call.router({}, `module ${moduleOf(call, each)}`));
-  for (const { node } of itemsOf(fieldOf(metadata, 'controllers')))
+  for (const { node } of flattened([fieldOf(metadata, 'controllers')]))
     call.mount(own, '', call.router({}, `controller ${node?.id}`));
 }
 
@@ -61,7 +64,12 @@ function versionsIn(value: Value): string[] {
   return itemsOf(value).flatMap((each) => (each.is === 'library' ? '' : textsOf(each)));
 }
 
-function pathsOf({ prefix = '', excluded = [], versions }: Settings, path: string, own: string[] = []): string[] {
+function pathsOf(
+  { prefix: given = NONE, excluded = [], versions }: Settings,
+  path: string,
+  own: string[] = [],
+): string[] {
+  const [prefix = ''] = textsIn(given, '');
   const isExcluded = excluded.some((each) => closeness(partsOf(canonical(each)), partsOf(path)));
   const numbers = !versions ? [] : own.length > 0 ? own : versions.defaults;
   return (numbers.length > 0 ? numbers : ['']).map((number) =>
@@ -70,6 +78,13 @@ function pathsOf({ prefix = '', excluded = [], versions }: Settings, path: strin
       '',
     ),
   );
+}
+
+/** A setting's default: from `registerAs`, or from the call that reads it. */
+function settingOf(call: Call): Value {
+  const [name, ...keys] = (textOf(call.at(0)) ?? '').split('.');
+  const made = call.shared('nest config', new Map<string | undefined, () => Value>()).get(name)?.();
+  return made ? keys.reduce(fieldOf, made) : anyOf([UNKNOWN, isText(call.at(1)) ? call.at(1) : UNKNOWN]);
 }
 
 function settingsOf({ state }: Call): Settings {
@@ -93,6 +108,7 @@ export default {
   packages: [
     'common',
     'core',
+    'config',
     'schedule',
     'event-emitter',
     'microservices',
@@ -101,7 +117,7 @@ export default {
     'bull',
     'bullmq',
   ].map((name) => `@nestjs/${name}`),
-  hint: /@(Controller|Module|Get|Post|Put|Patch|Delete|Inject|Cron|Interval|Timeout|OnEvent|\w+Pattern|Processor|Process|Query|Mutation|ResolveField|SubscribeMessage)\(|NestFactory|EventEmitter2|ClientProxy|\bprovide:|setGlobalPrefix|RouterModule|DynamicModule/,
+  hint: /@(Controller|Module|Get|Post|Put|Patch|Delete|Inject|Cron|Interval|Timeout|OnEvent|\w+Pattern|Processor|Process|Query|Mutation|ResolveField|SubscribeMessage)\(|NestFactory|registerAs|EventEmitter2|ClientProxy|\bprovide:|setGlobalPrefix|RouterModule|DynamicModule/,
   rules: {
     '@nestjs/core.NestFactory.create'(call) {
       const settings: Settings = {};
@@ -113,8 +129,8 @@ export default {
       const excluded = itemsOf(fieldOf(call.at(1), 'exclude')).flatMap((each) =>
         textsOf(isText(each) ? each : fieldOf(each, 'path')),
       );
-      const prefixes = textsOf(call.at(0));
-      Object.assign(settingsOf(call), { prefix: prefixes.find(isKnown) ?? prefixes[0], excluded });
+
+      Object.assign(settingsOf(call), { prefix: call.at(0), excluded });
     },
     '@nestjs/core.app.enableVersioning'(call) {
       const [type, prefix = 'v'] = [forced(option(call, 'type')), textOf(option(call, 'prefix'))];
@@ -126,7 +142,13 @@ export default {
     },
     '@nestjs/core.app.{use,useGlobalGuards,useGlobalInterceptors,useGlobalPipes}': (call) =>
       call.use(call.state.router, '', call.from(0), true),
-    '@nestjs/core.app.{get,select,resolve}': () => UNKNOWN,
+    '@nestjs/core.app.{get,select,resolve}'(call) {
+      const type = call.at(0);
+      return type.is === 'library' ? { is: 'library', path: `${type.path}()` } : UNKNOWN;
+    },
+    '@nestjs/config.registerAs': (call) =>
+      void call.shared('nest config', new Map()).set(textOf(call.at(0)), () => call.invoke(call.at(1))),
+    '@nestjs/config.ConfigService().{get,getOrThrow}': (call) => later(() => settingOf(call)),
     '@nestjs/core.RouterModule.register': (call) => placeModules(call, call.at(0), ''),
     '@nestjs/common.Module': (call) => declareModule(call, call.decorated.node?.id, call.at(0)),
     'record module'(call) {
