@@ -2,8 +2,8 @@ import { hash } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { groupBy } from '../../dist/core/collections.js';
-import { count, percentile, sum } from '../support/numbers.js';
+import { groupBy, slices } from '../../dist/core/collections.js';
+import { count, percentile } from '../support/numbers.js';
 import { temporaryFolder } from '../support/paths.js';
 import { errorsOf, output } from '../support/programs.js';
 import { seeded, shuffled } from '../support/random.js';
@@ -11,7 +11,9 @@ import { step } from '../support/report.js';
 
 const ts = createRequire(import.meta.url)('typescript-6');
 
-const RENAMES = 20;
+const RENAMES = 30;
+/** A check of a whole project takes up to a minute. */
+const RENAMES_AT_ONCE = 6;
 const EDITS = 12;
 const SCRIPT = /(?<=<script\b(?:[^>"]|"[^"]*")*>)[\s\S]*?(?=<\/script>)/g;
 
@@ -36,19 +38,18 @@ export async function reportComponents(report, service, checkouts) {
     const files = output(root, 'git', 'ls-files', '*.ts', `*.${framework}`).split('\n');
     const texts = new Map(files.map((file) => [file, readFileSync(path.join(root, file), 'utf8')]));
     const { graph } = await service.index(root);
-    const renames = await renamesIn(root, framework, texts, graph);
+    const { renames, broken, missed, unsure } = await renamesIn(root, framework, texts, graph);
     const edits = await editsIn(root, texts, service);
-    const [broken, missed] = ['broken', 'missed'].map((key) => renames.flatMap((rename) => rename[key]));
     const equal = edits.filter(({ isEqual }) => isEqual).length;
     misses.push(...missed.map((miss) => ({ Project: name, ...miss })));
     rows.push({
       Project: name,
       Components: files.filter(isComponent).length,
-      Renames: renames.length,
+      Renames: renames,
       'Breaking files': count(broken.length),
       'Of those, components': count(broken.filter(isComponent).length),
       Named: count(broken.length - missed.length),
-      'Only as possible': count(sum(renames, ({ unsure }) => unsure)),
+      'Only as possible': count(unsure),
       'Edits equal to a rebuild': `${equal} of ${edits.length}`,
       'Files extracted, median': percentile(
         edits.map(({ extracted }) => extracted),
@@ -64,7 +65,7 @@ export async function reportComponents(report, service, checkouts) {
   }
   report.section(
     'Components',
-    "Each seeded declaration is renamed alone, and the framework's checker says which other files get a new error.",
+    "Seeded declarations are renamed, a few at a time, and the framework's checker says which other files get a new error.",
   );
   report.table(rows);
   if (misses.length > 0) report.table(misses);
@@ -81,39 +82,58 @@ async function renamesIn(root, framework, texts, graph) {
       Array.from(printed.matchAll(error), ([, file, line, message]) => ({ file, place: `${file}:${line}`, message })),
     );
   const before = groupBy(errors(), ({ place }) => place);
-  const renames = [];
-  for (const { file, name, end } of sampleOf(texts)) {
-    const text = texts.get(file);
-    const lines = text.slice(0, end - name.length).split('\n');
-    const place = `${file}:${lines.length}`;
-    step(`Renaming ${name} at ${place}`);
-    const { items } = (await graph.ask(IMPACT, { symbols: [place] })).impact;
-    writeFileSync(path.join(root, file), `${text.slice(0, end)}_renamed${text.slice(end)}`);
-    try {
-      const added = [...groupBy(errors(), (each) => each.place)].flatMap(([key, all]) =>
-        all.slice(before.get(key)?.length ?? 0),
-      );
-      const broken = groupBy(
-        added.filter((each) => each.file !== file),
-        (each) => each.file,
-      );
-      const named = groupBy(items, ({ symbol }) => symbol.file);
-      renames.push({
-        broken: [...broken.keys()],
-        unsure: [...broken.keys()].filter((each) => named.get(each)?.every(({ possible }) => possible)).length,
-        missed: [...broken]
-          .filter(([each]) => !named.has(each))
-          .map(([, [first]]) => ({
-            Renamed: `\`${name}\` at ${place}`,
-            Missed: first.place,
-            'First error': first.message.slice(0, 200),
-          })),
-      });
-    } finally {
-      writeFileSync(path.join(root, file), text);
+  const results = { renames: 0, broken: [], missed: [], unsure: 0 };
+  for (const batch of slices(sampleOf(texts), RENAMES_AT_ONCE)) {
+    step(`Renaming ${batch.map(({ name }) => name).join(', ')}`);
+    const renames = [];
+    for (const { file, name, end } of batch) {
+      const place = `${file}:${texts.get(file).slice(0, end).split('\n').length}`;
+      const { items } = (await graph.ask(IMPACT, { symbols: [place] })).impact;
+      renames.push({ file, name, place, named: groupBy(items, ({ symbol }) => symbol.file) });
     }
+    const added = [...groupBy(whileRenamed(root, texts, batch, errors), ({ place }) => place)].flatMap(([place, all]) =>
+      all.slice(before.get(place)?.length ?? 0),
+    );
+    // An error that spells none of the names follows from one that does, or from any of the renames.
+    const causesOf = ({ message }) => {
+      const words = new Set(message.replaceAll('_renamed', '').match(/[\w$]+/g));
+      const spelled = renames.filter(({ name }) => words.has(name));
+      return spelled.length > 0 ? spelled : renames;
+    };
+    const pairs = groupBy(added, (error) => `${error.file} ${causesOf(error).map(({ place }) => place)}`);
+    for (const [error] of pairs.values()) {
+      const causes = causesOf(error);
+      if (causes.some(({ file }) => file === error.file)) continue;
+      const items = causes.flatMap(({ named }) => named.get(error.file) ?? []);
+      results.broken.push(error.file);
+      if (items.length === 0)
+        results.missed.push({
+          Renamed: causes.map(({ name, place }) => `\`${name}\` at ${place}`).join(', '),
+          Missed: error.place,
+          Error: error.message.slice(0, 200),
+        });
+      else if (items.every(({ possible }) => possible)) results.unsure++;
+    }
+    results.renames += batch.length;
   }
-  return renames;
+  return results;
+}
+
+function whileRenamed(root, texts, declarations, work) {
+  const byFile = groupBy(
+    declarations.toSorted((a, b) => b.end - a.end),
+    ({ file }) => file,
+  );
+  for (const [file, some] of byFile) writeFileSync(path.join(root, file), some.reduce(renamed, texts.get(file)));
+  try {
+    return work();
+  } finally {
+    for (const file of byFile.keys()) writeFileSync(path.join(root, file), texts.get(file));
+  }
+}
+
+function renamed(text, { end }) {
+  return `${text.slice(0, end)}_renamed${text.slice(end)}`;
 }
 
 /** Declarations whose name is in the template of another file. Exports, members and those in components take turns. */
@@ -170,11 +190,11 @@ async function editsIn(root, originals, service) {
       [...texts].filter(([file, text]) => text !== null && isComponent(file) && text.includes('</script>')),
       random,
     )[0];
-  const renamed = (kind) => () => {
-    const { file, end } = shuffled(sampleOf(new Map([...texts].filter(([, text]) => text !== null))), random).find(
+  const rename = (kind) => () => {
+    const found = shuffled(sampleOf(new Map([...texts].filter(([, text]) => text !== null))), random).find(
       (each) => each.kind === kind,
     );
-    return [file, `${texts.get(file).slice(0, end)}_renamed${texts.get(file).slice(end)}`];
+    return [found.file, renamed(texts.get(found.file), found)];
   };
   const replaced = (from, to) => () => {
     const [file, text] = component();
@@ -182,11 +202,11 @@ async function editsIn(root, originals, service) {
   };
   const kinds = [
     replaced('</script>', 'console.debug(Math.random());\n</script>'),
-    renamed('prop'),
+    rename('prop'),
     replaced(/<\/script>[\s\S]*?(?=<\/\w)/, '$&\n<hr />'),
-    renamed('member'),
+    rename('member'),
     () => [component()[0], null],
-    renamed('export'),
+    rename('export'),
   ];
   async function written(command, ...args) {
     const file = path.join(folder, `${command}.json`);

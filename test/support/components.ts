@@ -19,7 +19,7 @@ defineEmits<{ picked: [id: number] }>();
   'Cart.vue': `<template>
   <PriceTag v-for="item in stock()" :net-amount="item.cost()" @picked="pick">é😀 {{ item.label }}</PriceTag>
   <price-tag :netAmount="total" v-if="featured" @click="total = featured.cost()" />
-  <Badge :size="shop.Size.Big" /><NotKnown /><Cart v-if="open" />
+  <Badge :size="shop.Size.Big" /><NotKnown /><Cart v-if="open" /><Split ref="child" />
 </template>
 <script setup lang="ts">
 import { ref } from 'vue';
@@ -27,6 +27,8 @@ import PriceTag from '@/price-tag.vue';
 import { Badge } from './barrel';
 import * as shop from './shop';
 import { featured, stock } from './shop';
+import Split from './Split.vue';
+const child = ref();
 const total = ref(0);
 const open = ref(stock()[0]);
 function pick() { total.value++; }
@@ -34,8 +36,11 @@ function pick() { total.value++; }
   'components.d.ts': `export {};
 declare module 'vue' {
   interface GlobalComponents { Old: (typeof import('./Old.vue'))['default'] }
+  interface ComponentCustomProperties { euros: typeof import('./shop').euros }
 }`,
-  'home/index.vue': '<template><old /></template>',
+  'home/index.vue': '<template><old />{{ euros(1) }}</template>',
+  'Split.vue': '<script src="./split.js"></script><template>{{ shout() }}</template>',
+  'split.js': 'export default { methods: { shout() {} } };',
   'barrel.ts': "import Badge from './Badge.vue';\nexport { Badge };",
   'Badge.vue': `<script lang="ts">
 export const KINDS = ['new'];
@@ -110,7 +115,7 @@ title: "{euros()}"
 import { Chart } from './Chart';
 import * as shop from './shop';
 
-It's \`{shop.euros(1)}\` for {shop.stock().map((item) => item.label)}.
+It's \`{shop.euros(1)}\` for {shop.stock().map((item) => \`as euros \${item.label}\`)}.
 
 \`\`\`js
 import { euros } from './shop';

@@ -5,6 +5,7 @@ import { fileIdentity } from '../../core/graph/ids.ts';
 import type { FileGraph, NodeId } from '../../core/graph/model.ts';
 import { listed } from '../../core/wording.ts';
 import { recordInlineTemplates } from './components/decorators.ts';
+import { MISSING } from './components/files.ts';
 import { ComponentWalk } from './components/walk.ts';
 import { FileContext } from './context.ts';
 import { type Dependencies, dependenciesOf } from './incremental/dependencies.ts';
@@ -61,8 +62,13 @@ export function extractFile(
       const message = `${file}:${origin?.lineNear(error.pos) ?? text.lines.at(error.pos)[0]} has a syntax error (${error.text}), so references near it may be missing.`;
       context.graph.gaps.push({ code: 'syntax_error', file, message });
     }
-    const graph = context.graph.build();
     const { specifiers, untyped } = allEffects.at(-1) as Effects;
+    for (const specifier of sources.components.size > 0 ? [...specifiers].sort() : []) {
+      if (program.resolveModule(specifier, source) !== MISSING || program.libraryOf(specifier, source)) continue;
+      const message = `${file} imports '${specifier.slice(0, 200)}', which was not found.`;
+      context.graph.gaps.push({ code: 'unresolved_import', file, message });
+    }
+    const graph = context.graph.build();
     return {
       graph: reused.size > 0 ? patchOf(graph, [...reused.values()]) : graph,
       dependencies: dependenciesOf(programs, source, specifiers, untyped),

@@ -14,7 +14,7 @@ async function checkComponents(components, expected) {
   );
   const plain = (name) => name.replaceAll('-', '').toLowerCase();
   for (const { path: file, text, nodes, edges, unresolved } of graph.files.filter(
-    ({ path }) => !path.endsWith('.d.ts'),
+    ({ path }) => !/\.(d\.ts|js)$/.test(path),
   )) {
     expect(text).toBe({ ...LIBRARY, ...components }[file]);
     const lines = new Lines(text);
@@ -59,6 +59,11 @@ test('Vue', async () => {
      Cart.vue:Cart -calls-> ?NotKnown
      not Cart.vue:Cart -reads-> shop.ts
      home/index.vue:Home -calls-> Old.vue:Old
+     home/index.vue:Home -calls-> shop.ts:euros
+     Cart.vue:Cart -calls-> Split.vue:Split
+     Cart.vue:Cart -reads-> Cart.vue:child
+     Split.vue -uses-> split.js
+     Split.vue:Split -calls-> ?shout
      Const Badge.vue:KINDS
      Badge.vue:Badge -reads-> Badge.vue:twice
      Badge.vue:twice -reads-> Badge.vue:props.size
@@ -110,6 +115,7 @@ test('MDX', () =>
      chart.mdx -reads-> ?label
      not chart.mdx -uses-> shop.ts:euros
      not chart.mdx -calls-> ?euros
+     not chart.mdx -reads-> ?euros
      not chart.mdx -reads-> ?item
      not Function chart.mdx:Chart`,
   ));
@@ -133,18 +139,21 @@ test('Angular', () =>
      inline.ts:Inline -reads-> inline.ts:Inline.isShown`,
   ));
 
-test('a component that cannot be parsed costs its template and a gap', () =>
+test('a component that cannot be parsed costs its template and a gap, and one that is not found leaves its name', () =>
   check(
     {
       ...LIBRARY,
       'Bad.svelte': "<script>import { euros } from './shop'; const text = euros(1);</script>{#if}",
       'Bad.vue': '<template><p>{{ euros( }}</template>',
       'Bad.astro': '---\nconst = ;\n---\n<p>{',
-      'Good.svelte': "<script>import Bad from './Bad.svelte';</script><Bad />",
+      'Good.svelte':
+        "<script>import Bad from './Bad.svelte'; import Lost from '#/Lost.svelte';</script><Bad /><Lost />",
     },
     `gap syntax_error Bad.svelte
      gap syntax_error Bad.vue
      gap syntax_error Bad.astro
+     gap unresolved_import Good.svelte
+     Good.svelte:Good -calls-> ?Lost
      not gap syntax_error Good.svelte
      Bad.svelte:text -calls-> shop.ts:euros
      Good.svelte:Good -calls-> Bad.svelte:Bad`,

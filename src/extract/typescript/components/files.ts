@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { type FileSystemCallbacks, serverFS } from 'typescript/fs';
 import { type ComponentKind, componentKindOf } from '../../../workspace/files/kinds.ts';
 import { textAt } from '../../texts/spellings.ts';
@@ -9,6 +10,11 @@ import { CONVERTERS, scriptFor } from './convert.ts';
 import { type Converter, load } from './draft.ts';
 
 const HAS_ENDING = /\.\w+$/;
+/**
+ * An empty module, for the import of a component that is not found. With none, `declare module '*.vue'` would answer
+ * for it, and its uses would be lost without a trace.
+ */
+export const MISSING = '/lib.missing.d.ts';
 
 /** Shows the compiler a script for each component of the latest `sources`. */
 export function componentFileSystem(sources: () => Sources, inner?: FileSystemCallbacks): FileSystemCallbacks {
@@ -19,7 +25,8 @@ export function componentFileSystem(sources: () => Sources, inner?: FileSystemCa
     fileExists: (name) =>
       sources().components.has(name) || (typeof fileExists === 'function' ? fileExists(name) : serverFS.useOS),
     readFile: (name) =>
-      generatedText(sources(), name) ?? (typeof readFile === 'function' ? readFile(name) : serverFS.useOS),
+      (name === MISSING ? 'export const __esModule: true;' : generatedText(sources(), name)) ??
+      (typeof readFile === 'function' ? readFile(name) : serverFS.useOS),
   };
 }
 
@@ -39,7 +46,7 @@ export function withComponents(inner: Resolvers, sources: Sources, files: readon
   if (sources.components.size === 0) return inner;
   const frameworks = new Map(convertersOf(sources).flatMap(({ framework }) => (framework ? [framework] : [])));
   const helperFolders = new Set(helpersFor(sources).map((helper) => path.posix.dirname(helper)));
-  const ownFolder = withSlashes(path.dirname(load.resolve('lru-cache')));
+  const ownFolder = withSlashes(path.dirname(fileURLToPath(import.meta.url)));
   const userOf = (framework: string): string =>
     files.find((name) => componentKindOf(sources.relative(name)) === framework) ?? (files[0] as string);
   const asked = ([specifier, folder, mode]: Request): Request => [
@@ -56,6 +63,7 @@ export function withComponents(inner: Resolvers, sources: Sources, files: readon
   const resolveAll: Resolvers['resolveAll'] = (requests) =>
     inner.resolveAll(requests.map(asked)).map((found, at) => {
       const request = requests[at] as Request;
+      if (!found && frameworks.has(componentKindOf(request[0]) ?? '')) return { resolvedFileName: MISSING };
       if (!found) return inner.resolveAll(fallbacks(request)).find((each) => each !== undefined);
       // `./menu.svelte` is the component, even where the compiler finds `menu.svelte.ts` beside it.
       const component = componentKindOf(request[0]) && sources.componentBeside(found.resolvedFileName);

@@ -1,5 +1,6 @@
 import * as ts from 'typescript/ast';
 import { SymbolFlags, type Symbol as TsSymbol } from 'typescript/sync';
+import { isDeclarationFile } from '../configs.ts';
 import { Names } from '../names.ts';
 import type { Outline } from '../outline.ts';
 import type { CheckedProgram } from '../program.ts';
@@ -28,7 +29,7 @@ export class ComponentNames extends Names {
     const isOfScaffolding =
       isMemberName(name) && !origin.hasWritten((name.parent as ts.CallExpression).expression ?? name);
     if (!isOfScaffolding) return target;
-    if (unknown === undefined) return this.registered(name) ?? target;
+    if (unknown === undefined) return this.registered(name, target) ?? target;
     // A Vue component may use itself without an import, and its template sees what a bundler imports for it.
     if (unknown === outline.component?.name) return { nodes: [outline.component] };
     const global = this.seenFrom(name.getSourceFile(), unknown);
@@ -40,16 +41,19 @@ export class ComponentNames extends Names {
     return super.isUnknown(expression) || this.origin.tagAt(expression) !== undefined;
   }
 
-  /** The component behind a global one that is declared as `Card: typeof import('./Card.vue')['default']`. */
-  private registered(tag: ts.Node): Target | undefined {
-    const declaration = this.origin.tagAt(tag) && this.symbolAt(tag)?.declarations[0]?.resolve();
-    const symbol = declaration && this.queriedIn(declaration);
+  /** What a declaration file gives all templates, as with `Card: typeof import('./Card.vue')['default']`. */
+  private registered(name: ts.Node, { nodes }: Target): Target | undefined {
+    const isDeclaredOnly = nodes.every(({ kind, file }) => kind === 'Property' && (!file || isDeclarationFile(file)));
+    const declaration = isDeclaredOnly && this.symbolAt(name)?.declarations[0]?.resolve();
+    const symbol =
+      declaration && ts.isPropertySignatureDeclaration(declaration) ? this.queriedIn(declaration) : undefined;
     return symbol && this.allTargets.of(symbol, 'value');
   }
 
   /** What the first `typeof` in a declaration names. */
   private queriedIn(node: ts.Node): TsSymbol | undefined {
     const { checked } = this;
+    if (ts.isTypeLiteralNode(node) || ts.isFunctionTypeNode(node)) return undefined;
     if (ts.isTypeQueryNode(node)) return checked.checker.getSymbolAtLocation(referringName(node.exprName) as ts.Node);
     if (!ts.isImportTypeNode(node) || !node.isTypeOf) return node.forEachChild((child) => this.queriedIn(child));
     let whole = node.parent;

@@ -8,9 +8,10 @@ export interface Path {
   isMember: boolean;
 }
 
-const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/uy;
+const NAME = /^[\p{L}_$]/u;
 const TOKEN =
-  /'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|(?<=`|\})[^`$]*(?=`[^`]*$|\$\{)|\/\*[\s\S]*?\*\/|\/\/.*|\d[\w.]*|[\p{L}_$][\p{L}\p{N}_$]*|\.\.\.|[?!]*\.|[=!<>]=+|=>|\|\||\S/gu;
+  /'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|\/\*[\s\S]*?\*\/|\/\/.*|\d[\w.]*|[\p{L}_$][\p{L}\p{N}_$]*|\.\.\.|[?!]*\.|[=!<>]=+|=>|\|\||\S/gu;
+const TEMPLATE_LITERAL = /`(?:[^`\\]|\\.)*`/g;
 const KEYWORDS = new Set(
   'as async await const else false function if in instanceof let new null of return true typeof undefined void'.split(
     ' ',
@@ -19,7 +20,12 @@ const KEYWORDS = new Set(
 
 /** The paths in a stretch of a template's expression language. It needs no parser, so it never fails. */
 export function pathsIn(text: string, start: number, end: number): Path[] {
-  const tokens = [...text.slice(start, end).matchAll(TOKEN)];
+  const code = text
+    .slice(start, end)
+    .replace(TEMPLATE_LITERAL, (literal) =>
+      literal.replace(/\$\{([^}]*)\}|./gs, (_, inner?: string) => (inner === undefined ? ';' : `;;${inner};`)),
+    );
+  const tokens = [...code.matchAll(TOKEN)];
   const paths: Path[] = [];
   /** The paths that go on after each open bracket. */
   const outer: (Path | undefined)[] = [];
@@ -28,7 +34,6 @@ export function pathsIn(text: string, start: number, end: number): Path[] {
     const place = { start: start + index, end: start + index + token.length };
     const [before = '', after = ''] = [tokens[at - 1]?.[0], tokens[at + 1]?.[0]];
     const isMember = /^[?!]*\.$/.test(before);
-    NAME.lastIndex = 0;
     if (NAME.test(token)) {
       const isKey = after === ':' && (before === '{' || before === ',');
       if (isMember && path) path.steps.push({ ...place, kind: 'name' });

@@ -60,12 +60,21 @@ export const vue: Converter = {
       done = at + length;
       if (data.__importCompletion && !data.semantic) {
         if (text[start - 1] === '<') addTag(draft, text, start, code);
+      } else if (draft.code.endsWith('\nref: "') && isVariable(text, code.slice(at, done))) {
+        // `ref="input"` fills the variable of that name.
+        draft
+          .add(`${code.slice(at, done)}", ...(`)
+          .copy(start, start + length)
+          .add(', {}), ref_key: "');
       } else if (data.semantic && !code.endsWith('__VLS_intrinsics.', at))
         draft.copy(start, start + length, code.slice(at, done));
       else if (data.navigation) draft.echo(start, code.slice(at, done));
       else draft.add(code.slice(at, done));
     }
     draft.add(code.slice(done));
+    // A default export that is only a name would lead past the component.
+    const borrowed = /(?<=^export default )__VLS_src/m.exec(draft.code);
+    if (borrowed) draft.insert(borrowed.index, 'null ?? ');
     // Vue's own type for a component keeps the names of its events, but not where they are declared.
     const definition = WITH_EVENTS.exec(draft.code);
     if (definition) {
@@ -116,6 +125,10 @@ function addEvent(draft: Draft, text: string, start: number, emits: string): Dra
       .copy(start, start + event.length, key)
       .add("': 0,");
   return draft.add('}, {}),');
+}
+
+function isVariable(text: string, name: string): boolean {
+  return /^\w+$/.test(name) && new RegExp(`\\b(const|let)\\s+${name}\\b`).test(text);
 }
 
 function camelized(name: string): string {
