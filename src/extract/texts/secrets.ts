@@ -1,3 +1,4 @@
+import { isBareTemplate } from '../../workspace/files/kinds.ts';
 import { isEnvironment, type TextKind } from '../../workspace/files/texts.ts';
 
 const KEY = String.raw`[\w.-]{0,40}(?:passw(?:or)?d|passphrase|pwd|pass\b|secret|token|credential|auth(?![a-z])|authorization|(?:api|access|private|signing|encryption|license|master|app)[_.-]?key|salt|dsn|webhook)[\w.-]{0,40}`;
@@ -47,6 +48,11 @@ export function withoutSecrets(file: string, kind: TextKind, text: string): stri
   const forms = KUBERNETES_SECRET.test(text) ? [...FORMS, KUBERNETES_DATA] : FORMS;
   const keyed = kind === 'configuration' || HAS_SETTINGS.test(file) ? [...KEYED, ...KEYED_IN_SETTINGS] : KEYED;
   return starred(starred(text, forms), keyed, isHarmless);
+}
+
+/** The text of a source as it is stored. A page may show a key, as any document may. */
+export function sourceAsStored(file: string, text: string): string {
+  return isBareTemplate(file) ? withoutSecrets(file, 'template', text) : text;
 }
 
 function starred(text: string, patterns: readonly RegExp[], isKept?: (key: string, value: string) => boolean): string {

@@ -3,10 +3,10 @@ import { remembered } from '../../core/collections.ts';
 import { decodeText } from '../../core/text.ts';
 import { readDocument } from '../../workspace/files/document.ts';
 
-/** Empty if it cannot be read. */
-export function textAt(file: string): string {
+/** Undefined if it cannot be read. */
+export function textAt(file: string): string | undefined {
   const { bytes } = readDocument(file);
-  return (bytes && decodeText(bytes)) ?? '';
+  return bytes && decodeText(bytes);
 }
 
 /** Finds the files of a folder that spell a name, from their texts on the disk. */
@@ -21,7 +21,7 @@ export class Spellings {
 
   /** Empty if it cannot be read. */
   text(file: string): string {
-    return remembered(this.texts, file, () => this.standIn?.(file) ?? textAt(path.join(this.root, file)));
+    return remembered(this.texts, file, () => this.standIn?.(file) ?? textAt(path.join(this.root, file)) ?? '');
   }
 
   /** Those of the files that have it as a whole word. Of a name like `[Symbol.iterator]` or `'a-b'`, the longest word counts. */

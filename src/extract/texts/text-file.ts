@@ -14,7 +14,7 @@ import { canCallIndexedCode, rulesOf } from '../languages/all.ts';
 import { packagesIn } from '../sketch/sketch.ts';
 import { Scanner } from './scanner.ts';
 import { scriptsIn } from './scripts.ts';
-import { withoutSecrets } from './secrets.ts';
+import { sourceAsStored, withoutSecrets } from './secrets.ts';
 
 /** A larger file that is neither code nor a template is data. */
 const MAX_SETTINGS_BYTES = 2 ** 20;
@@ -58,7 +58,9 @@ function scanText(file: string, kind: TextKind, whole: string, isUntracked: bool
   if (hasOwnHeader(whole) || (kind !== 'source' && whole.includes('\0'))) return { file, mentions: [] };
   const isNotebook = file.endsWith('.ipynb');
   const text =
-    kind === 'source' ? whole : withoutSecrets(file, kind, isNotebook ? codeCells(whole) : whole).toWellFormed();
+    kind === 'source'
+      ? sourceAsStored(file, whole)
+      : withoutSecrets(file, kind, isNotebook ? codeCells(whole) : whole).toWellFormed();
   const noise = isNotebook ? JSON_QUOTING : file.endsWith('.mdx') ? CODE_IN_PROSE : undefined;
   const scanner = new Scanner(noise ? text.replace(noise, (found) => ' '.repeat(found.length)) : text);
   const isScript = kind === 'configuration' && HAS_INTERPRETER.test(text);

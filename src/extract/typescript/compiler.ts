@@ -3,7 +3,7 @@ import type { API } from 'typescript/sync';
 import { digest } from '../../core/graph/ids.ts';
 import type { FileGraph, NodeId, Summary } from '../../core/graph/model.ts';
 import { SAVED, stampsOf } from '../../workspace/files/changes.ts';
-import { componentKindOf } from '../../workspace/files/kinds.ts';
+import { componentKindOf, isBareTemplate } from '../../workspace/files/kinds.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { textAt } from '../texts/spellings.ts';
 import { Assistants, type ExtractedScript } from './assistants.ts';
@@ -56,7 +56,7 @@ export class Compiler {
   /** When the tree of the last run was listed. */
   private listedAt: number | undefined;
   private readonly decodes: boolean;
-  private readonly hasComponents: boolean;
+  private readonly componentKinds: Set<string | undefined>;
   /** Those of the latest layout. */
   private sources: Sources | undefined;
 
@@ -65,12 +65,16 @@ export class Compiler {
     private readonly onWait: OnWait = () => {},
   ) {
     this.decodes = needsDecoding(root, scripts);
-    this.hasComponents = scripts.some(componentKindOf);
+    const components = scripts.filter(componentKindOf);
+    this.componentKinds = new Set([undefined, ...components.map(componentKindOf)]);
     let fs = borrowed && borrowedFileSystem(borrowed);
     if (this.decodes) fs = decodingFileSystem(fs);
-    if (this.hasComponents) fs = componentFileSystem(() => this.sources as Sources, fs);
-    const options = { cwd: root, fs };
-    this.processes = [new CompilerProcess(options, onWait), new CompilerProcess(options, onWait)];
+    const withScripts = componentFileSystem(() => this.sources as Sources, fs);
+    // It costs a trip for each file that an import could mean, which a few pages of MDX must not bring on a project.
+    this.processes = [
+      new CompilerProcess({ cwd: root, fs: components.length > 0 ? withScripts : fs }, onWait),
+      new CompilerProcess({ cwd: root, fs: components.every(isBareTemplate) ? fs : withScripts }, onWait),
+    ];
     this.api = this.processes[0].api;
     this.lookups = this.processes[1].api;
   }
@@ -80,9 +84,9 @@ export class Compiler {
     return this.processes.some(({ isLost }) => isLost);
   }
 
-  /** False if a script that is new or edited is the first component, or in an encoding, for which another compiler must be started. */
+  /** False if a script that is new or edited is the first component of its kind, or in an encoding, for which another compiler must be started. */
   canRead({ root, scripts }: SourceTree, { scriptState, edited }: ScriptEdits): boolean {
-    if (!this.hasComponents && scripts.some(componentKindOf)) return false;
+    if (!scripts.every((file) => this.componentKinds.has(componentKindOf(file)))) return false;
     const known = new Set(scriptState.files.map(([file]) => file));
     return (
       this.decodes ||
@@ -96,7 +100,7 @@ export class Compiler {
   /** Yields the graph of each script that may differ from the earlier run's, or of all, and returns what is known of the whole. */
   *extract(tree: SourceTree, earlier?: ScriptEdits, wishes?: WishSource): Generator<FileGraph, ScriptSummary> {
     const since =
-      earlier && areUnlistedInputsUnchanged(earlier.scriptState, tree.root) && !hasNewEnding(tree, earlier)
+      earlier && areUnlistedInputsUnchanged(earlier.scriptState, tree.root) && !this.hasNewEnding(tree, earlier)
         ? earlier
         : undefined;
     const isAsBefore =
@@ -187,6 +191,17 @@ export class Compiler {
     for (const each of this.processes) each.close();
   }
 
+  /** Whether an edit may have changed a component's `lang`, and with it the name of its script. */
+  private hasNewEnding({ root }: SourceTree, { edited }: ScriptEdits): boolean {
+    return [...edited].some(([file, text]) => {
+      if (!componentKindOf(file)) return false;
+      const ending = endingOf(file, () => textAt(path.join(root, file)));
+      // The file may have been saved between the naming of its script and the reading of its text.
+      const isNamedSo = this.sources?.absolute(file).endsWith(ending) ?? true;
+      return !isNamedSo || (text !== null && endingOf(file, () => text) !== ending);
+    });
+  }
+
   private layoutOf(tree: SourceTree): Layout {
     this.sources = new Sources(tree);
     return new Layout(this.api, this.lookups, tree, this.sources);
@@ -262,13 +277,4 @@ export class Compiler {
       return undefined;
     }
   }
-}
-
-/** Whether an edit may have changed a component's `lang`, and with it the name of its script. */
-function hasNewEnding({ root }: SourceTree, { edited }: ScriptEdits): boolean {
-  return [...edited].some(
-    ([file, text]) =>
-      componentKindOf(file) &&
-      (text === null || endingOf(file, () => text) !== endingOf(file, () => textAt(path.join(root, file)))),
-  );
 }

@@ -56,7 +56,7 @@ export function extractFile(
     // JavaScript's diagnostics also cover TypeScript syntax in it, which parses well. Those are numbered from 8000.
     const error = program.program.getSyntacticDiagnostics(name).find(({ code }) => code < 8000 || code >= 9000);
     if (origin?.problem) {
-      const message = `${file} has a syntax error (${origin.problem}), so references in its template may be missing.`;
+      const message = `${file} has a syntax error (${origin.problem}), so references in it may be missing.`;
       context.graph.gaps.push({ code: 'syntax_error', file, message });
     } else if (error) {
       const message = `${file}:${origin?.lineNear(error.pos) ?? text.lines.at(error.pos)[0]} has a syntax error (${error.text}), so references near it may be missing.`;

@@ -2,6 +2,7 @@ import * as ts from 'typescript/ast';
 import { append } from '../../core/collections.ts';
 import { bodyId, boundedName, declarationId, digest, fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
+import { isBareTemplate } from '../../workspace/files/kinds.ts';
 import { cut, MAX_DOC, MAX_SIGNATURE } from '../text.ts';
 import { componentIn, declareStandIns, writtenShape } from './components/declarations.ts';
 import { originOf } from './components/origin.ts';
@@ -68,7 +69,7 @@ export function outlineOf(source: ts.SourceFile, path: string, areCallable: (nam
     span: written.lines.range(0, written.text.length),
     hash: digest(written.text),
   };
-  const component = origin && !origin.isBare ? componentIn(file) : undefined;
+  const component = origin && !isBareTemplate(path) ? componentIn(file) : undefined;
   const outline: Outline = {
     file,
     component,

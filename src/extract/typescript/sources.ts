@@ -56,9 +56,9 @@ export class Sources {
     return this.components.has(name) ? this.prefix + this.relative(name) : name;
   }
 
-  /** The script of `menu.svelte`, given `menu.svelte.ts` or `menu.svelte.d.ts`. */
-  componentBeside(name: string): string | undefined {
-    return this.isInside(name) ? this.names.get(stemOf(name).slice(this.prefix.length)) : undefined;
+  /** The script of the component at an absolute path, if one is there. */
+  scriptOf(component: string): string | undefined {
+    return this.isInside(component) ? this.names.get(component.slice(this.prefix.length)) : undefined;
   }
 
   /** The indexed `lib.js` beside a `lib.d.ts`. Both are paths from the root. */

@@ -4,9 +4,10 @@ import { ANY_NAME, type Mention, mentionsIn, type TextFile } from '../../core/gr
 import type { EdgeType, FileGraph, GraphNode, NodeFact, NodeId } from '../../core/graph/model.ts';
 import type { GraphPart } from '../../core/graph/parts.ts';
 import type { PartsSource } from '../../core/graph/parts-reader.ts';
+import { sourceAsStored } from '../../extract/texts/secrets.ts';
 import { Spellings } from '../../extract/texts/spellings.ts';
 import { readTextFile, textFilesOf } from '../../extract/texts/text-file.ts';
-import { componentKindOf, componentNameOf } from '../../workspace/files/kinds.ts';
+import { componentKindOf, componentNameOf, isBareTemplate } from '../../workspace/files/kinds.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import type { FirstExtraction } from './first-extraction.ts';
 
@@ -68,7 +69,9 @@ export class FirstSource implements PartsSource {
     for (const name of names) {
       const files = [
         ...this.spellings.among(this.sources, name === 'default' ? 'export' : name),
-        ...this.tree.scripts.filter((file) => componentKindOf(file) && componentNameOf(file) === name),
+        ...this.tree.scripts.filter(
+          (file) => componentKindOf(file) && !isBareTemplate(file) && componentNameOf(file) === name,
+        ),
       ];
       const parts = await this.read(files, 'declarations');
       // Only a graph shows which libraries' symbols a file uses.
@@ -110,7 +113,7 @@ export class FirstSource implements PartsSource {
     const { saved } = this.first;
     if (saved.keys.has(file)) return saved.read(file, 'text').text?.toWellFormed();
     if (!this.textFiles.has(file)) return undefined;
-    return this.sources.includes(file) ? this.spellings.text(file) : this.scanned(file).text;
+    return this.sources.includes(file) ? sourceAsStored(file, this.spellings.text(file)) : this.scanned(file).text;
   }
 
   async filesContaining(text: string): Promise<string[]> {

@@ -57,6 +57,11 @@ export function componentKindOf(script: string): ComponentKind | undefined {
   return ending === 'html' ? 'angular' : (ending as ComponentKind | undefined);
 }
 
+/** Whether a script is a page of MDX or an Angular template, which is mostly text and declares no component. */
+export function isBareTemplate(script: string): boolean {
+  return /\.(mdx|html)$/.test(script);
+}
+
 /** The name of a component's default export, which is that of its tag: `user-card.vue` and `user-card/index.vue` declare `UserCard`. */
 export function componentNameOf(file: string): string {
   const words = path.posix.parse(file.replace(/\/index(?=\.\w+$)/, '')).name.match(/[\p{L}\p{N}_$]+/gu) ?? ['default'];

@@ -120,6 +120,14 @@ test('MDX', () =>
      not Function chart.mdx:Chart`,
   ));
 
+test('a page of MDX is stored without its keys, and can be imported', async () => {
+  const { files } = await check(
+    { 'keys.mdx': 'Set `password = "hunter2hunter2"`.', 'main.ts': "import Keys from './keys.mdx';\nKeys();" },
+    'main.ts -imports-> keys.mdx',
+  );
+  expect(files[0].text).toBe('Set `password = "**************"`.');
+});
+
 test('Angular', () =>
   checkComponents(
     ANGULAR,
@@ -145,12 +153,14 @@ test('a component that cannot be parsed costs its template and a gap, and one th
       ...LIBRARY,
       'Bad.svelte': "<script>import { euros } from './shop'; const text = euros(1);</script>{#if}",
       'Bad.vue': '<template><p>{{ euros( }}</template>',
+      'Open.vue': '<template><p>{{ euros() }}',
       'Bad.astro': '---\nconst = ;\n---\n<p>{',
       'Good.svelte':
         "<script>import Bad from './Bad.svelte'; import Lost from '#/Lost.svelte';</script><Bad /><Lost />",
     },
     `gap syntax_error Bad.svelte
      gap syntax_error Bad.vue
+     gap syntax_error Open.vue
      gap syntax_error Bad.astro
      gap unresolved_import Good.svelte
      Good.svelte:Good -calls-> ?Lost

@@ -19,7 +19,6 @@ const OF_ANGULAR =
 
 /** A template beside its component's script. Its names are members of what that script exports. */
 export const angular: Converter = {
-  isBare: true,
   convert(text, name, draft) {
     const script = `./${path.posix.basename(name).replace(/\.html\.\w+$/, '')}`;
     draft.add(`import * as script from ${JSON.stringify(script)};

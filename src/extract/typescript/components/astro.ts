@@ -3,9 +3,11 @@ import { type Converter, load } from './draft.ts';
 interface Conversion {
   code: string;
   mappings: number[][];
+  diagnostics: { message: string; severity: number }[];
   scripts: { position: { start: number; end: number }; type: string }[];
 }
 
+const ERROR = 1;
 const RUNS = new Set(['processed-module', 'module', 'inline', 'event-attribute']);
 const GLOBAL = /(?<=^declare const Astro: )Readonly<import\('astro'\)\.AstroGlobal<Props\b/m;
 const IMPORT = /(?<=^|[;\n])\s*import(?:\s[^;'"()]{0,5000}?\bfrom)?\s*(['"])[^'"\n]*\1/g;
@@ -13,8 +15,9 @@ const IMPORT = /(?<=^|[;\n])\s*import(?:\s[^;'"()]{0,5000}?\bfrom)?\s*(['"])[^'"
 export const astro: Converter = {
   convert(text, name, draft) {
     const options = { filename: name.replace(/\.\w+$/, ''), ambientTypes: true };
-    const { code, mappings, scripts }: Conversion = load('@astrojs/astro2tsx').convertToTsx(text, options);
+    const { code, mappings, scripts, diagnostics }: Conversion = load('@astrojs/astro2tsx').convertToTsx(text, options);
     draft.include(code, mappings);
+    draft.problem = diagnostics.find(({ severity }) => severity === ERROR)?.message;
     // Its own props are known even if Astro is not installed.
     const global = GLOBAL.exec(code);
     if (global)

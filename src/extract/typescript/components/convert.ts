@@ -3,6 +3,7 @@ import { messageOf } from '../../../core/errors.ts';
 import { digest } from '../../../core/graph/ids.ts';
 import { type ComponentKind, componentKindOf } from '../../../workspace/files/kinds.ts';
 import { scriptsIn } from '../../texts/scripts.ts';
+import { sourceAsStored } from '../../texts/secrets.ts';
 import { stemOf } from '../sources.ts';
 import { angular } from './angular.ts';
 import { astro } from './astro.ts';
@@ -29,15 +30,14 @@ export function scriptFor(file: string, name: string, text: string): string {
 function convert(file: string, ending: string, text: string): string {
   const converter = CONVERTERS[componentKindOf(file) as ComponentKind];
   let draft = new Draft(text);
-  let problem: string | undefined;
   try {
     converter.convert(text, file + ending, draft);
   } catch (error) {
-    problem = messageOf(error).split('\n', 1)[0];
     // Its scripts may be sound, and other files may import from them.
     draft = new Draft(text);
+    draft.problem = messageOf(error).split('\n', 1)[0];
     for (const { start, end } of scriptsIn(file, text)) draft.copy(start, end).add('\n;');
     draft.add('export default null;');
   }
-  return draft.code + trailerOf({ file, text, spans: draft.spans, problem, isBare: converter.isBare });
+  return draft.code + trailerOf({ file, text: sourceAsStored(file, text), spans: draft.spans, problem: draft.problem });
 }

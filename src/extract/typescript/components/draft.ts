@@ -10,6 +10,8 @@ export type Span = [generated: number, length: number, original: number, isEcho?
 export class Draft {
   code = '';
   readonly spans: Span[] = [];
+  /** The first syntax error in the original. */
+  problem: string | undefined;
 
   constructor(private readonly original: string) {}
 
@@ -63,8 +65,6 @@ export interface Converter {
   helpers?: string[];
   /** The framework's package, and the one of ours that gives its types where that is not installed. */
   framework?: [name: string, standIn: string];
-  /** Whether it is only a template, and so declares no component. */
-  isBare?: boolean;
 }
 
 /** Converters take a second to load, and run inside the compiler's synchronous callbacks, so they are required at their first use. */

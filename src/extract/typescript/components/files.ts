@@ -5,7 +5,7 @@ import { type ComponentKind, componentKindOf } from '../../../workspace/files/ki
 import { textAt } from '../../texts/spellings.ts';
 import { READ_ONLY } from '../decoding.ts';
 import type { Request, Resolvers } from '../modules.ts';
-import { type Sources, withSlashes } from '../sources.ts';
+import { type Sources, stemOf, withSlashes } from '../sources.ts';
 import { CONVERTERS, scriptFor } from './convert.ts';
 import { type Converter, load } from './draft.ts';
 
@@ -30,10 +30,11 @@ export function componentFileSystem(sources: () => Sources, inner?: FileSystemCa
   };
 }
 
-/** The script of a component, as it is on the disk or with another `text`. Undefined for any other file. */
+/** The script of a component, as it is on the disk or with another `text`. Undefined for any other file, or an unreadable one. */
 export function generatedText(sources: Sources, name: string, text?: string): string | undefined {
   const file = sources.components.get(name);
-  return file === undefined ? undefined : scriptFor(file, name, text ?? textAt(sources.onDisk(name)));
+  const original = file && (text ?? textAt(sources.onDisk(name)));
+  return file === undefined || original === undefined ? undefined : scriptFor(file, name, original);
 }
 
 /** The declaration files that a tree's scaffolding needs. Every program gets them, as any may import a component. */
@@ -63,11 +64,17 @@ export function withComponents(inner: Resolvers, sources: Sources, files: readon
   const resolveAll: Resolvers['resolveAll'] = (requests) =>
     inner.resolveAll(requests.map(asked)).map((found, at) => {
       const request = requests[at] as Request;
-      if (!found && frameworks.has(componentKindOf(request[0]) ?? '')) return { resolvedFileName: MISSING };
-      if (!found) return inner.resolveAll(fallbacks(request)).find((each) => each !== undefined);
+      const [specifier, folder] = request;
+      const kind = componentKindOf(specifier);
+      if (!kind) return found ?? inner.resolveAll(fallbacks(request)).find((each) => each !== undefined);
       // `./menu.svelte` is the component, even where the compiler finds `menu.svelte.ts` beside it.
-      const component = componentKindOf(request[0]) && sources.componentBeside(found.resolvedFileName);
-      return component ? { resolvedFileName: component } : found;
+      const file = found
+        ? stemOf(found.resolvedFileName)
+        : specifier.startsWith('.') && path.posix.join(folder, specifier);
+      const script = file && kind !== 'angular' && sources.scriptOf(file);
+      return script
+        ? { resolvedFileName: script }
+        : (found ?? (frameworks.has(kind) ? { resolvedFileName: MISSING } : undefined));
     });
   return { ...inner, resolveAll, resolve: (...request) => resolveAll([request])[0] };
 }

@@ -19,7 +19,6 @@ const PARAMETERS = /(?:\([^()]{0,300}\)|(?<![\w$])[\w$]+)\s*=>/g;
 
 /** Its imports and exports are a script. Of the rest, only the tags and the names in braces count. */
 export const mdx: Converter = {
-  isBare: true,
   convert(text, name, draft) {
     let prose = text;
     for (const { start, end } of scriptsIn(name.replace(/\.\w+$/, ''), text)) {

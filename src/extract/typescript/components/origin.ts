@@ -12,9 +12,7 @@ interface Conversion {
   file: string;
   text: string;
   spans: Span[];
-  /** Why only its scripts were read. */
   problem?: string;
-  isBare?: boolean;
 }
 
 /** The range of scaffolding. */
@@ -41,7 +39,6 @@ export function originOf(source: ts.SourceFile, file: string): Origin | undefine
 export class Origin extends SourceText {
   readonly file: string;
   readonly problem?: string;
-  readonly isBare?: boolean;
   /** In the order of the generated text. */
   private readonly spans: Span[];
   private readonly echoes: Span[];
@@ -49,11 +46,10 @@ export class Origin extends SourceText {
   /** For each character of the original, whether the generated text has it. */
   private readonly copied: Uint8Array;
 
-  constructor({ file, text, spans, problem, isBare }: Conversion) {
+  constructor({ file, text, spans, problem }: Conversion) {
     super(text);
     this.file = file;
     this.problem = problem;
-    this.isBare = isBare;
     spans.sort((a, b) => a[0] - b[0]);
     this.spans = spans.filter(([, length, , isEcho]) => length > 0 && !isEcho);
     this.echoes = spans.filter(([, , , isEcho]) => isEcho);

@@ -14,6 +14,7 @@ interface Snapshot {
 }
 interface Root {
   ir: Record<'template' | 'script' | 'scriptSetup', Block | undefined>;
+  vueSfc?: { errors: Error[] };
 }
 interface Block {
   lang: string;
@@ -50,6 +51,7 @@ export const vue: Converter = {
     const snapshot = { getText: text.slice.bind(text), getLength: () => text.length, getChangeRange: () => undefined };
     const root = plugin().createVirtualCode(`/${name.replace(/\.\w+$/, '')}`, 'vue', snapshot, {});
     const { snapshot: script, mappings } = plugin().typescript.getServiceScript(root).code;
+    draft.problem = root.vueSfc?.errors[0]?.message;
     const code = script.getText(0, script.getLength());
     let done = HELPERS.exec(code)?.[0].length ?? 0;
     for (const { at, length, start, data } of piecesOf(mappings)) {
