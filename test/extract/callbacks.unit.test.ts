@@ -33,6 +33,7 @@ describe('an inline handler is a declaration', () => {
         r.route({ method: 'PATCH', url: '/z', handler: () => seven() });
       }
       r.get('/options', { handler: () => eight() });
+      export const mocks = { Font: class {} };
       db.get(sql, () => no());
       db.get('key', () => no());
       r.post('/rows', [].map(() => no()));

@@ -37,7 +37,7 @@ describe('libraries', () => {
           import { home } from './routes';
           export function f() { Router().get('/', () => home()) }`,
       },
-      `a.ts:f -calls-> routes.ts:home
+      `a.ts:f.GET / -calls-> routes.ts:home
        a.ts:f -calls-> express:Router
        a.ts:f -calls-> ?get`,
     );

@@ -152,7 +152,7 @@ function member(node: ts.Node, shape: Shape): Shape | undefined {
 
 function objectProperty(node: ts.PropertyAssignment): Shape | undefined {
   const shape = bound(named(node, 'Property', 'property'), node.initializer, 'Method');
-  if (shape.body && shapeOf(shape.body)) return undefined;
+  if (isFunctionValue(shape.body) && inlineHandler(shape.body)) return undefined;
   const { inFunction, inArray, isArgument, declared } = surroundings(node.parent);
   // `{ onError: () => … }` handed to a call is a callback, and what it calls is called by the function around it.
   if (shape.body) return inFunction && isArgument ? undefined : inObject(node.parent, shape);

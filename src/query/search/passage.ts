@@ -4,6 +4,7 @@ import type { Section } from '../../core/graph/document.ts';
 import { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode, Range } from '../../core/graph/model.ts';
 import type { Passage } from '../../core/records/passage.ts';
+import { isDocument } from '../../workspace/files/kinds.ts';
 import { extentOf } from '../source.ts';
 import { isTitled } from '../test-files.ts';
 import { hasGeneratedHeader } from './weight.ts';
@@ -70,6 +71,8 @@ export class CodePassages {
   private bodyOf(node: GraphNode): string {
     const { lines } = this;
     if (!lines || !(node.span || node.kind === 'File')) return '';
+    // MDX is searched by its sections.
+    if (node.kind === 'File' && isDocument(node.fqn)) return '';
     const span = extentOf(node, lines);
     if (node.kind === 'Function' || node.kind === 'Method') return lines.slice(span);
     const members = (this.members.get(node.id) ?? [])
