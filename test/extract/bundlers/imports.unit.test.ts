@@ -221,6 +221,10 @@ describe('an edit equals a rebuild', () => {
       'utils/a.ts':
         'export class A { run() {} }\nexport class B { run() {} }\nexport function make(): A { return new A() }',
       'main.ts': 'export function main() { make().run(); more() }',
+      'utils/b.ts': 'export const again = () => make();',
+      'far.ts': "import { again as other } from '#imports';\nexport const made = other();",
+      'farther.ts': "import { made } from './far';\nmade.run();",
+      'other.ts': 'export function other() {}',
     });
     const update = await follow(repo.root);
     const edit = (from, to) => {
@@ -228,7 +232,7 @@ describe('an edit equals a rebuild', () => {
       return update();
     };
     expect(await edit('new A()', 'new B()')).toEqual(['part of utils/a.ts']);
-    expect(await edit('(): A', '(): B')).toContain('main.ts');
+    expect(await edit('(): A', '(): B')).toEqual(['far.ts', 'farther.ts', 'main.ts', 'utils/a.ts', 'utils/b.ts']);
     expect(await edit(/$/, '\nexport function more() {}')).toContain('main.ts');
   });
 });

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { minimatch } from 'minimatch';
+import { Minimatch } from 'minimatch';
 import { stemOf } from '../sources.ts';
 import { exportsOf, starsOf } from './declarations.ts';
 import type { ConfigFiles } from './files.ts';
@@ -30,9 +30,9 @@ export function autoImportsOf(
   const matching = (glob: string): string[] => {
     const pattern = sources.relative(glob);
     const start = glob.slice(0, glob.length - pattern.length) + pattern.replace(/[^/]*[*?[{(].*/, '');
-    const patterns = [pattern, `${pattern.replace(/\/\*$/, '')}/*`];
+    const patterns = [pattern, `${pattern.replace(/\/\*$/, '')}/*`].map((each) => new Minimatch(each));
     return sources.scripts.filter(
-      (file) => file.startsWith(start) && patterns.some((each) => minimatch(sources.relative(file), each)),
+      (file) => file.startsWith(start) && patterns.some((each) => each.match(sources.relative(file))),
     );
   };
   const excluded = new Set(scanned.flatMap((glob) => (glob.startsWith('!') ? matching(glob.slice(1)) : [])));

@@ -34,8 +34,8 @@ export interface Redirect {
 export class Bundlers {
   /** The texts of the declaration files that stand for auto-imports, by their names. */
   readonly generated = new Map<string, string>();
-  /** The scripts whose exports are used without an import. */
-  readonly autoImported = new Set<string>();
+  /** For each script, the exports that are used without an import, and under which names. */
+  readonly autoImported = new Map<string, { name: string; as: string }[]>();
   /** Equal for trees in which all of this is the same. */
   readonly key: string;
   private readonly inputs: Set<string>;
@@ -71,6 +71,11 @@ export class Bundlers {
   /** Whether an edit of a script can change any of this. */
   restsOn(script: string): boolean {
     return this.inputs.has(script);
+  }
+
+  /** Whether a file that is not indexed imports a script only to offer what `autoImported` lists for it. */
+  offersAutoImports(file: string, script: string): boolean {
+    return this.autoImported.has(script) && /\/([\w.-]*imports|components)\.d\.ts$/.test(file);
   }
 
   /** What the nearest config with an alias for a specifier makes of it, and the folders in which it is looked for. */
@@ -116,8 +121,8 @@ export class Bundlers {
     for (const folder of autoImports.folders) this.scopes.set(folder, name);
     if (name === '') return;
     this.generated.set(name, declarationsOf(imports, components, home));
-    for (const { file } of imports.values()) this.autoImported.add(file);
-    for (const file of components.values()) this.autoImported.add(file);
+    for (const [as, each] of imports) append(this.autoImported, each.file, { name: each.name, as });
+    for (const [as, file] of components) append(this.autoImported, file, { name: 'default', as });
     for (const folder of autoImports.folders)
       append(this.aliases, folder, asFallback({ find: /^#(imports|components)$/, to: [literal(name)] }));
   }

@@ -11,17 +11,23 @@ import { fromJson, type Value } from './values.ts';
 
 const ENDINGS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.d.ts'];
 
+/** They are read again after many an edit, and parsing them would be most of that time. */
+const lastRead = new WeakMap<API, ConfigFiles['scripts']>();
+
 /** The files that configs are read from. They are all listed ones, so that a change to any is noticed. */
 export class ConfigFiles {
   /** The scripts that have been read. */
   readonly scripts = new Map<string, ts.SourceFile | undefined>();
   private readonly settings: Set<string>;
+  private readonly earlier: ConfigFiles['scripts'] | undefined;
 
   constructor(
     private readonly api: API,
     readonly sources: Sources,
   ) {
     this.settings = new Set(sources.settings);
+    this.earlier = lastRead.get(api);
+    lastRead.set(api, this.scripts);
   }
 
   isSetting(file: string): boolean {
@@ -49,7 +55,9 @@ export class ConfigFiles {
   syntax(file: string): ts.SourceFile | undefined {
     return remembered(this.scripts, file, () =>
       attempt(() => {
-        const lease = this.api.createSourceFile(file, textOf(file));
+        const [text, earlier] = [textOf(file), this.earlier?.get(file)];
+        if (earlier?.text === text) return earlier;
+        const lease = this.api.createSourceFile(file, text);
         lease.dispose();
         return lease.sourceFile;
       }),

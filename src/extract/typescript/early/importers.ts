@@ -37,7 +37,7 @@ export class Importers {
     private readonly spellings: Spellings,
   ) {
     const { sources, layout } = programs;
-    for (const name of layout.workspace.bundlers.autoImported) this.importedUnseen.add(sources.relative(name));
+    for (const name of layout.workspace.bundlers.autoImported.keys()) this.importedUnseen.add(sources.relative(name));
     // With the files that the compiler reads and git ignores, which the loop adds to.
     const readers = new Map(layout.groups.flatMap((group) => group.roots.map((name) => [name, group] as const)));
     for (const name of sources.scripts) readers.set(name, layout.groupOf(name));

@@ -1,4 +1,5 @@
 import { append, groupBy } from '../../../core/collections.ts';
+import { autoUsers } from '../bundlers/auto-users.ts';
 import type { Group } from '../layout.ts';
 import type { Outline } from '../outline.ts';
 import type { Programs } from '../programs.ts';
@@ -40,6 +41,7 @@ export class Affected {
         return names;
       },
       importersOf: (file) => this.importers.get(file) ?? [],
+      autoUsersOf: autoUsers(sources, programs.workspace.bundlers),
       isExposed: (file) => this.isExposed(file),
       has: (file) => dependencies.has(file),
       size: sources.scripts.length,
@@ -186,7 +188,8 @@ export class Affected {
     const { groups } = this.programs.layout;
     const holders = new Set(files);
     for (const file of groups.length > 1 ? holders : []) {
-      if (this.isExposed(file)) return new Set(groups.keys());
+      const isAutoImported = this.programs.workspace.bundlers.autoImported.has(this.programs.sources.absolute(file));
+      if (isAutoImported || this.isExposed(file)) return new Set(groups.keys());
       for (const importer of this.importers.get(file) ?? []) holders.add(importer.file);
     }
     const names = new Set([...holders].map((file) => this.programs.sources.absolute(file)));

@@ -6,6 +6,8 @@ import type { Definition } from './statements.ts';
 export interface ImportGraph {
   namesOf(file: string): NameDependencies;
   importersOf(file: string): readonly { file: string; specifier: string }[];
+  /** The files that use an export without importing it, each with a name that changes there. */
+  autoUsersOf(file: string, name: Name): readonly [string, Name][];
   /** Whether its exports may reach any file, as when something that is not indexed imports it. */
   isExposed(file: string): boolean;
   has(file: string): boolean;
@@ -73,6 +75,10 @@ export class Propagation {
     if (!covers(DEFAULT, name)) this.add(file, renamed(name, EXPORTS, DEFAULT) as Name);
     for (const importer of this.graph.importersOf(file))
       this.add(importer.file, renamed(name, EXPORTS, moduleName(importer.specifier)) as Name);
+    for (const [user, there] of this.graph.autoUsersOf(file, name)) {
+      this.reached.add(user);
+      this.add(user, there);
+    }
     this.toDeclarationFile(file);
   }
 

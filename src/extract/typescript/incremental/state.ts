@@ -37,7 +37,7 @@ export class ScriptStateBuilder {
 
   /** Records what a program holds besides the scripts. */
   read(group: Group): void {
-    const { sources } = this.programs;
+    const { sources, workspace } = this.programs;
     const program = this.programs.of(group);
     const names = [...program.fileNames.values()];
     this.contents.set(group.index, names);
@@ -47,7 +47,8 @@ export class ScriptStateBuilder {
       const source = program.source(name);
       for (const specifier of source.imports) {
         const to = program.resolveModule(nameText(specifier), source);
-        if (to !== undefined && sources.has(to)) this.exposed.add(sources.relative(to));
+        if (to !== undefined && sources.has(to) && !workspace.bundlers.offersAutoImports(name, to))
+          this.exposed.add(sources.relative(to));
       }
     }
   }
