@@ -35,8 +35,8 @@ export interface Package {
   folder: string;
   /** What users write to import a file, or its export of that name. `inner` are the modules inside the file that hold it. */
   importsOf(file: string, name: string | undefined, inner: readonly string[]): Promise<string[]>;
-  /** The commands that run a node. `modules` are the files that export it. */
-  commandsOf?(node: GraphNode, modules: readonly string[]): string[];
+  /** The commands that run a node. `name` is its name in its file, and `modules` are the files that export it. */
+  commandsOf?(node: GraphNode, name: string, modules: readonly string[]): string[];
 }
 
 /** The stored texts, as one question reads them. */

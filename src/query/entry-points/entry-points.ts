@@ -62,9 +62,10 @@ class EntryPoints {
     ]);
     if (!found) return [];
     const [modules, imports] = await this.importsOf(node, holders, ecosystem, found);
+    const nameInFile = [...holders, node].map(({ name }) => name).join('.');
     const labels = [...new Set(imports)].sort((a, b) => a.length - b.length || compareText(a, b));
     return [
-      ...(found.commandsOf?.(node, modules) ?? []).map((label) => ({ kind: 'command', label })),
+      ...(found.commandsOf?.(node, nameInFile, modules) ?? []).map((label) => ({ kind: 'command', label })),
       ...labels.map((label) => ({ kind: 'export', label })),
     ];
   }

@@ -1,5 +1,5 @@
 import { parse } from 'jsonc-parser';
-import { once } from '../../core/collections.ts';
+import { once, remembered } from '../../core/collections.ts';
 import { joined } from '../../core/paths.ts';
 import { asObject, BUILD_FOLDER, leaves, mainFilesOf, mapped, subpathsOf } from '../../extract/typescript/manifest.ts';
 import { stemOf } from '../../extract/typescript/sources.ts';
@@ -52,7 +52,6 @@ async function packageAt(
     [options.outDir, options.declarationDir],
     [options.rootDir, 'src'],
   ].map((dirs) => leaves(dirs).map((dir) => joined(dir))) as [string[], string[]];
-  const files = once(async () => new Set((await texts.reader.files()).map(stemOf)));
 
   /** The paths without endings that a published file may be built from. */
   function sourcesOf(target: string): string[] {
@@ -74,28 +73,35 @@ async function packageAt(
   const subpaths = published.exports === undefined ? { '.': mainFilesOf(published) } : subpathsOf(published);
   const { bin } = published;
   const commands = typeof bin === 'string' ? { [name.replace(/^@.*\//, '')]: bin } : asObject(bin);
+  const patterns = Object.entries(subpaths).flatMap(([subpath, targets]) =>
+    [...new Set(leaves(targets))].map((target) => ({ subpath, target, sources: sourcesOf(target) })),
+  );
+
+  async function subpathsTo(file: string): Promise<string[]> {
+    const stem = stemOf(within(folder, file));
+    const found = patterns.flatMap(({ subpath, target, sources }) => {
+      const star = sources.map((source) => starIn(source, stem)).find((each) => each !== undefined);
+      const ending = target.endsWith('*') ? file.slice(stemOf(file).length).replace(/tsx?$/, 'js') : '';
+      return star === undefined ? [] : subpath.replace('*', () => star + ending);
+    });
+    // A bundler's output may have any name, and is most often made from this.
+    if (found.length === 0 && stem === 'src/index') {
+      const main = patterns.filter(({ subpath, target }) => subpath === '.' && target !== 'index');
+      const stems = new Set(main.length > 0 ? (await texts.reader.files()).map(stemOf) : []);
+      const hasSource = main.some(({ sources }) => sources.some((each) => stems.has(joined(folder, each))));
+      if (main.length > 0 && !hasSource) found.push('.');
+    }
+    // `null` closes a part of what a pattern opens.
+    const closed = Object.keys(subpaths).filter((key) => subpaths[key] === null);
+    return found.filter((subpath) => !closed.some((key) => mapped({ [key]: key }, subpath).length > 0));
+  }
+
+  const known = new Map<string, Promise<string[]>>();
   return {
     folder,
     async importsOf(file) {
-      if (manifest.private === true) return [];
-      const stem = stemOf(within(folder, file));
-      const found = Object.entries(subpaths).flatMap(([subpath, targets]) =>
-        leaves(targets).flatMap((target) => {
-          const star = sourcesOf(target).flatMap((source) => starIn(source, stem) ?? [])[0];
-          const ending = /\*$/.test(target) ? file.slice(stemOf(file).length).replace(/tsx?$/, 'js') : '';
-          return star === undefined ? [] : subpath.replace('*', () => star + ending);
-        }),
-      );
-      // A bundler's output may have any name, and is most often made from this.
-      if (found.length === 0 && stem === 'src/index') {
-        const [stems, targets] = [await files(), leaves(subpaths['.']).filter((target) => target !== 'index')];
-        if (targets.length > 0 && !targets.flatMap(sourcesOf).some((each) => stems.has(joined(folder, each))))
-          found.push('.');
-      }
-      // `null` closes a part of what a pattern opens.
-      const isClosed = (subpath: string): boolean =>
-        Object.keys(subpaths).some((key) => subpaths[key] === null && mapped({ [key]: key }, subpath).length > 0);
-      return found.filter((subpath) => !isClosed(subpath)).map((subpath) => name + subpath.slice(1));
+      const found = manifest.private === true ? [] : await remembered(known, file, () => subpathsTo(file));
+      return found.map((subpath) => name + subpath.slice(1));
     },
     commandsOf: ({ kind, fqn }) =>
       Object.keys(commands).filter(
@@ -110,8 +116,8 @@ async function packageAt(
 
 /** What the `*` of a pattern stands for in a path that fits it. */
 function starIn(pattern: string, stem: string): string | undefined {
-  const [before = '', after] = pattern.split('*');
-  if (after === undefined) return pattern === stem ? '' : undefined;
+  if (!pattern.includes('*')) return pattern === stem ? '' : undefined;
+  const [before = '', after = ''] = pattern.split('*');
   // With no folder before it, it would take in every file of the package.
   const fits = before !== '' && stem.startsWith(before) && stem.endsWith(after);
   return fits ? stem.slice(before.length, stem.length - after.length) : undefined;

@@ -96,9 +96,7 @@ function packageAt(
       const isOffered = name === undefined ? isOpen || /^__all__\b/m.test(text) : (isInAll(name, text) ?? isOpen);
       return isShipped && isOffered ? [parts.join('.')] : [];
     },
-    commandsOf({ fqn, file, kind }, modules) {
-      const own = partsOf(file as string).at(-1) as string;
-      const name = fqn.slice(`.${fqn}`.lastIndexOf(`.${own}.`, fqn.lastIndexOf('.') - own.length) + own.length + 1);
+    commandsOf({ file, kind }, name, modules) {
       const targets = [file as string, ...modules].map((module) => `${partsOf(module).join('.')}:${name}`);
       return scripts.flatMap(([command, target]) => (kind !== 'File' && targets.includes(target) ? command : []));
     },

@@ -89,15 +89,15 @@ describe('a name that is imported automatically', () => {
         'n/utils/text.ts': 'export function shout() {}',
         'n/app.vue': '<template><BaseButton /><lazy-base-card /><User>{{ shout() }}</User></template>',
         'v/vite.config.ts':
-          "import Components from 'unplugin-vue-components/vite';\nexport default { plugins: [Components()] };",
-        'v/src/components/deep/Card.vue': component,
+          "import Components from 'unplugin-vue-components/vite';\nexport default { plugins: [Components({ dirs: ['src/**/components'] })] };",
+        'v/src/shop/components/deep/Card.vue': component,
         'v/src/App.vue': '<template><Card /><BaseButton /></template>',
       },
       `n/app.vue:App -calls-> n/components/base/BaseButton.vue:BaseButton
        n/app.vue:App -calls-> n/components/base/Card.client.vue:CardClient
-       n/app.vue:App -calls-> n/components/user/index.vue:Index
+       n/app.vue:App -calls-> n/components/user/index.vue:User
        n/app.vue:App -calls-> n/utils/text.ts:shout
-       v/src/App.vue:App -calls-> v/src/components/deep/Card.vue:Card
+       v/src/App.vue:App -calls-> v/src/shop/components/deep/Card.vue:Card
        not v/src/App.vue:App -calls-> n/components/base/BaseButton.vue:BaseButton`,
     );
   });

@@ -12,7 +12,7 @@ export function autoUsers(sources: Sources, bundlers: Bundlers): (file: string, 
   const spellers = once(() => {
     const byWord = new Map<string, string[]>();
     for (const script of sources.scripts) {
-      const words = textAt(sources.onDisk(script)).match(/[\p{ID_Continue}$-]+/gu) ?? [];
+      const words = textAt(sources.onDisk(script))?.match(/[\p{ID_Continue}$-]+/gu) ?? [];
       // A dash may be a minus, or part of a tag.
       for (const word of new Set(words.flatMap((each) => [each, ...each.split('-')]).map(plain)))
         append(byWord, word, sources.relative(script));

@@ -1,19 +1,21 @@
 import path from 'node:path';
+import { Minimatch } from 'minimatch';
+import { folderOf } from '../../../core/paths.ts';
 import type { Sources } from '../sources.ts';
 import type { ComponentFolder } from './tool.ts';
 
 const COMPONENT = /(\.(client|server|global|island))*\.(vue|[jt]sx)$/;
 
 /** The scripts of the components that templates use without an import, by the names of their tags. The first of a name wins. */
-export function componentsIn(folders: readonly ComponentFolder[], sources: Sources): Map<string, string> {
+export function componentsIn(written: readonly ComponentFolder[], sources: Sources): Map<string, string> {
   const found = new Map<string, string>();
   const taken = new Set<string>();
+  const folders = written.flatMap((each) => foldersLike(each.folder, sources).map((folder) => ({ ...each, folder })));
   // A folder inside another has its own rules.
   const isInner = (one: ComponentFolder): number =>
     Number(folders.some(({ folder }) => one.folder.startsWith(`${folder}/`)));
-  for (const { folder, prefix = '', hasPathInName, hasLazyTwins } of folders.toSorted(
-    (a, b) => isInner(b) - isInner(a),
-  )) {
+  const ordered = folders.toSorted((a, b) => isInner(b) - isInner(a));
+  for (const { folder, prefix = '', hasPathInName, hasLazyTwins } of ordered) {
     for (const script of sources.scripts.filter((each) => each.startsWith(`${folder}/`))) {
       const file = sources.onDisk(script).slice(folder.length + 1);
       if (!COMPONENT.test(file) || /\.(test|spec|stories)\./.test(file) || taken.size === taken.add(script).size)
@@ -25,6 +27,14 @@ export function componentsIn(folders: readonly ComponentFolder[], sources: Sourc
     }
   }
   return found;
+}
+
+function foldersLike(glob: string, sources: Sources): string[] {
+  if (!sources.relative(glob).includes('*')) return [glob];
+  const matcher = new Minimatch(sources.relative(glob));
+  const all = new Set(sources.scripts.map((script) => folderOf(sources.relative(script))));
+  for (const folder of all) all.add(folderOf(folder));
+  return [...all].filter((folder) => matcher.match(folder)).map((folder) => sources.absolute(folder));
 }
 
 /** `base/Button.vue` and `base/BaseButton.vue` are both `BaseButton`. */

@@ -43,6 +43,7 @@ export interface AutoImports {
 
 /** A folder whose components Vue's templates can use without an import. */
 export interface ComponentFolder {
+  /** It may be a glob. */
   folder: string;
   /** What their tags start with. */
   prefix?: string;
