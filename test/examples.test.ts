@@ -77,6 +77,12 @@ const FILES = {
         log(label(order));
       }
     }`,
+  'server.ts': `
+    import express from 'express';
+
+    express().get('/api/orders/:id', readOrder);
+    export function readOrder() {}`,
+  'web.ts': "export const showOrder = (id: number) => fetch('/api/orders/' + id);",
   'main.ts': `
     import { Checkout } from './checkout';
 

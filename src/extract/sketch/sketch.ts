@@ -13,17 +13,6 @@ import { Sketcher, type SketchRules } from './sketcher.ts';
 const RULES = { Go: goSketch, Java: javaSketch, Python: pythonSketch, Rust: rustSketch };
 const COMPONENT = /\.(vue|svelte|astro)$/;
 
-/** Stands among a file's packages if it calls something with a path, as `api.get('/users')` does, whatever `api` is. */
-export const PATH_CALLS = '(paths)';
-const PATH_CALL =
-  /\.(?:get|post|put|patch|delete|route)(?:<[^()]{0,200}>)?\(\s*f?["'`](?:\/|\$?\{)|\b(?:url|path)["']?: *["'`]\/[^\n]*\n?[^\n]*\bmethod\b|\burl: *["'`]\/|\bmethod: *["'][^\n]*\n?[^\n]*\bpath: /i;
-
-/** The packages that a source file imports, found in its text alone. */
-export function packagesIn(file: string, text: string): string[] {
-  const rules = sketchRulesOf(file);
-  return rules ? [...new Set(rules.packagesIn(text)), ...(PATH_CALL.test(text) ? [PATH_CALLS] : [])] : [];
-}
-
 /** Nothing, for a language that has no rules. */
 export async function sketchOf(file: string, text: string): Promise<Sketch | undefined> {
   const rules = sketchRulesOf(file);
@@ -38,7 +27,7 @@ export async function sketchOf(file: string, text: string): Promise<Sketch | und
   return sketcher.sketch;
 }
 
-function sketchRulesOf(file: string): SketchRules | undefined {
+export function sketchRulesOf(file: string): SketchRules | undefined {
   const language = languageFilesOf(file)?.name;
   return language ? RULES[language] : isScript(file) || COMPONENT.test(file) ? typescriptSketch : undefined;
 }

@@ -1,9 +1,7 @@
 import path from 'node:path';
 import { compareText } from '../../core/collections.ts';
 import { type Gap, isAboutGraph } from '../../core/graph/gaps.ts';
-import { boundedName } from '../../core/graph/ids.ts';
 import type { TextFile } from '../../core/graph/mentions.ts';
-import { importMention, type StoredMention } from '../../core/graph/mentions.ts';
 import { decodeText } from '../../core/text.ts';
 import { readDocument } from '../../workspace/files/document.ts';
 import { componentKindOf } from '../../workspace/files/kinds.ts';
@@ -11,7 +9,7 @@ import { isShellScript, type TextKind, textKindOf } from '../../workspace/files/
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { hasOwnHeader } from '../kloc/own/format.ts';
 import { canCallIndexedCode, rulesOf } from '../languages/all.ts';
-import { packagesIn } from '../sketch/sketch.ts';
+import { signsIn } from '../sketch/signs.ts';
 import { Scanner } from './scanner.ts';
 import { scriptsIn } from './scripts.ts';
 import { sourceAsStored, withoutSecrets } from './secrets.ts';
@@ -71,10 +69,7 @@ function scanText(file: string, kind: TextKind, whole: string, isUntracked: bool
   else if (isShellScript(file) || (kind === 'configuration' && !isScript)) scanner.settings(isUntracked);
   else if (isScript || canCallIndexedCode(file)) scanner.code();
   const isKept = kind !== 'source' && (!isUntracked || isScript);
-  const packages = packagesIn(file, text).map(
-    (name): StoredMention => [boundedName(importMention(name)), 1, 1, 'package'],
-  );
-  return { file, mentions: [...packages, ...scanner.mentions()], text: isKept ? text : undefined };
+  return { file, mentions: [...signsIn(file, text), ...scanner.mentions()], text: isKept ? text : undefined };
 }
 
 /** A notebook with all but the source of its code cells blanked out, since its outputs may hold anything. */

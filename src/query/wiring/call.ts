@@ -65,6 +65,11 @@ export class Call {
     return this.callee.is === 'library' && this.callee.isUnknown === true;
   }
 
+  /** What the graph says is called. */
+  get target(): GraphNode | undefined {
+    return this.spot.frame.file.targetsAt(this.spot.at)[0];
+  }
+
   /** The component that the file is. */
   get component(): Value {
     const { node, declarations } = this.spot.frame.file;
@@ -288,7 +293,9 @@ export class Call {
 export function routersIn(value: Value): Router[] {
   return optionsOf(value).flatMap((each) => {
     if (each.is === 'list') return each.items.flatMap(routersIn);
-    if (each.is === 'object' && each.base) return routersIn(each.base);
+    // An object whose class extends a router, or a property of it that the class overrides.
+    const object = each.is === 'function' ? each.self : each;
+    if (object?.is === 'object' && object.base) return routersIn(object.base);
     if (each.is === 'library') return each.state?.router ?? (each.holder ? routersIn(each.holder) : []);
     // A router that is wrapped in middleware.
     return (

@@ -36,7 +36,10 @@ const rules = new Rules(FRAMEWORKS);
  */
 export async function discover(reader: GraphReader, files: SourceFiles, isWhole: boolean): Promise<Wiring> {
   const paths = await reader.files();
-  const placed = new Set(paths.filter(isFoundByPlace));
+  const patterns = FRAMEWORKS.flatMap(({ files = [] }) => files).filter(
+    ({ beside }) => !beside || paths.some((path) => beside.test(path)),
+  );
+  const placed = new Set(paths.filter((path) => patterns.some(({ pattern }) => pattern.test(path))));
   const isTest = (path: string): boolean => isTestPath(path) && !placed.has(path);
   const isOfTests = ({ frame }: Spot): boolean => [...frame.stack()].some(({ file }) => isTest(file.path));
   const isWanted = (path: string): boolean => isWhole || !isTest(path);
@@ -78,10 +81,6 @@ export async function discover(reader: GraphReader, files: SourceFiles, isWhole:
   }
 }
 
-export function isFoundByPlace(path: string): boolean {
-  return FRAMEWORKS.some(({ files = [] }) => files.some(({ pattern }) => pattern.test(path)));
-}
-
 async function filesUsing(
   reader: GraphReader,
   frameworks: readonly Framework[],
@@ -107,7 +106,12 @@ async function filesUsing(
       'in',
     )),
   ];
-  return [...(await Promise.all(importers)).flat(), ...users.flatMap(({ node }) => node.file ?? []).filter(isWanted)];
+  const others = frameworks.map(({ starts }) => starts?.(reader) ?? []);
+  const all = [
+    ...(await Promise.all([...importers, ...others])).flat(),
+    ...users.flatMap(({ node }) => node.file ?? []),
+  ];
+  return all.filter(isWanted);
 }
 
 function run(evaluator: Evaluator, module: Frame): void {

@@ -50,6 +50,7 @@ export interface Request {
 /** One end of a call by name: an event's listener or emitter, or a token's provider or user. */
 export interface NamedEnd {
   spot: Spot;
+  /** Undefined if the emitter is unknown, so that it may be any. */
   channel: unknown;
   names: string[];
   role: WiredRole;

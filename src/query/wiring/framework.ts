@@ -1,3 +1,4 @@
+import type { GraphReader } from '../../core/graph/reader.ts';
 import type { Call } from './call.ts';
 import type { Value } from './values.ts';
 
@@ -13,6 +14,8 @@ export interface Framework {
   hint?: RegExp;
   /** So is a file that uses one of these names without an import. */
   globals?: string[];
+  /** Further files to read. */
+  starts?(reader: GraphReader): Promise<string[]>;
   /** Whether it only makes requests. Its files are then read only when someone asks who requests a route. */
   isClient?: boolean;
   /**
@@ -26,7 +29,12 @@ export interface Framework {
    */
   rules?: Record<string, Rule>;
   /** For the files whose place makes them routes. The rule gets the file's exports as named operands. */
-  files?: { pattern: RegExp; rule: (call: Call, match: RegExpExecArray) => void }[];
+  files?: {
+    pattern: RegExp;
+    /** If it is set, the project must have such a file too. */
+    beside?: RegExp;
+    rule: (call: Call, match: RegExpExecArray) => void;
+  }[];
 }
 
 export const VERBS = '{get,post,put,patch,delete,head,options}';

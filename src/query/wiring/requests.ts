@@ -57,7 +57,7 @@ export function linkRequests(
       `${addresses[at]}${methods}`.includes(OPEN_HOLE);
     const isOpen = sure.length === 0 && matches.some(isLeftOpen);
     if (isOpen && chain.length < MAX_WRAPPERS && !GENERATED.test(spot.frame.file.path))
-      wrappers.push(...[...spot.frame.chain()].filter(({ entry, body }) => !entry && body.kind === 'function'));
+      wrappers.push(...[...spot.frame.chain()].filter(({ entry, body }) => !entry && takesValues(body)));
     if (!isOpen) settled.add(key);
     if (sure.length > 0)
       linked.push(...sure.map(({ routes }) => ({ spot, routes, key, isSure: !request.isGuess || ofTests })));
@@ -68,6 +68,10 @@ export function linkRequests(
     linked: linked.filter(({ isSure, key, routes }) => routes.length > 0 && (isSure || !extended.has(key))),
     wrappers,
   };
+}
+
+function takesValues({ owner, outer }: Body): boolean {
+  return owner?.is === 'function' && (owner.parameters.length > 0 || outer?.kind === 'class');
 }
 
 /** A request's own place, then the calls of the wrappers that led to it. */

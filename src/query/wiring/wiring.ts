@@ -71,7 +71,11 @@ export class Wiring {
       const handlers = remembered(targets, found, () => new Set(found.map(({ handler }) => handler.id)));
       this.add(spot, 'request', handlers, isSure);
     }
-    for (const ends of groupBy(findings.ends, ({ channel }) => channel).values()) this.addNamed(ends, counts);
+    for (const [channel, ends] of groupBy(findings.ends, (end) => end.channel))
+      if (channel !== undefined) this.addNamed(ends, counts);
+    this.addGuessed(
+      findings.ends.filter(({ role, channel, spot }) => role === 'event' && (channel !== undefined || counts(spot))),
+    );
   }
 
   /** Whether a request, an event or an injection could lead to anything. */
@@ -102,11 +106,6 @@ export class Wiring {
     return this.runs(id)
       ? this.unsure.flatMap(({ place, reason, targets }) => (targets.has(id) ? { ...place, reason } : []))
       : [];
-  }
-
-  /** The places in a declaration that may lead to something, which is unknown. */
-  placesIn(ids: ReadonlySet<NodeId>): (Position & { reason: PossibleReason })[] {
-    return this.unsure.flatMap(({ place, reason }) => (ids.has(place.user) ? { ...place, reason } : []));
   }
 
   /** The routes that a user means by a method and a path, whose parameters may be written in any way or be values. */
@@ -154,6 +153,23 @@ export class Wiring {
             true,
           );
       }
+  }
+
+  /** Where either end's emitter is unknown, an event may reach any listener to its name. */
+  private addGuessed(ends: readonly NamedEnd[]): void {
+    const named = groupBy(
+      ends.flatMap((end) => end.names.map((name) => ({ name, end }))),
+      ({ name }) => name,
+    );
+    for (const group of named.values()) {
+      const listeners = group.flatMap(({ end: { handler, channel } }) => (handler ? { id: handler.id, channel } : []));
+      const [all, unknown] = [listeners, listeners.filter(({ channel }) => channel === undefined)].map(
+        (some) => new Set(some.map(({ id }) => id)),
+      ) as [Set<NodeId>, Set<NodeId>];
+      for (const { end } of group.filter(({ end }) => !end.handler))
+        this.add(end.spot, 'event', end.channel === undefined ? all : unknown, false);
+      if (listeners.length < group.length) for (const id of all) this.offered.add(id);
+    }
   }
 
   private add(spot: Spot, role: WiredRole, targets: ReadonlySet<NodeId>, isSure: boolean): void {

@@ -2,12 +2,14 @@ import { remembered } from '../../core/collections.ts';
 import { importMention } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
+import { LISTENS } from '../../extract/sketch/signs.ts';
 import { isOfTests } from '../test-files.ts';
-import { discover, isFoundByPlace } from './discover.ts';
+import { discover } from './discover.ts';
 import { FRAMEWORKS } from './generated/frameworks.ts';
 import { SourceFiles } from './source-files.ts';
 import type { Wiring } from './wiring.ts';
 
+const PLACES = FRAMEWORKS.flatMap(({ files = [] }) => files.map(({ pattern }) => pattern));
 const SERVING = FRAMEWORKS.flatMap(({ isClient, packages = [] }) => (isClient ? [] : packages.map(importMention)));
 /** A call that may hand the result of a function in it to a router or an emitter. */
 const REGISTERS = /\.(get|post|put|patch|delete|all|use|route|on|once|handle\w*)\(\s*(["'`]|\w+\()/i;
@@ -42,8 +44,9 @@ export class Wirings {
 
   private async mayBeRun(nodes: readonly GraphNode[], uses: readonly Link[]): Promise<boolean> {
     const { reader } = this;
+    const isFoundByPlace = (file: string): boolean => PLACES.some((pattern) => pattern.test(file));
     if (nodes.some(({ file }) => isFoundByPlace(file as string))) return true;
-    const files = new Set((await reader.mentions(SERVING))?.map(({ file }) => file));
+    const files = new Set((await reader.mentions([...SERVING, importMention(LISTENS)]))?.map(({ file }) => file));
     const others = [...new Set(uses.map(({ node }) => node.file as string))];
     if (others.some(isFoundByPlace)) return true;
     if (files.size === 0) return false;

@@ -73,7 +73,10 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
         from rest_framework import routers
         from . import views
         app_name = "polls"
-        router = routers.DefaultRouter()
+        class Own(routers.DefaultRouter):
+            @property
+            def urls(self): return super().urls
+        router = Own()
         router.register("votes", views.Votes, basename="vote")
         urlpatterns = [path("<int:pk>/", views.detail, name="detail"), path("api/", include(router.urls))]
         urlpatterns += [re_path(r"^year/(?P<year>[0-9]{4})/$", views.Year.as_view())]`,

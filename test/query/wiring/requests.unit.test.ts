@@ -69,6 +69,13 @@ const FILES = {
     export function watch(till: Till) { till.once('closed', onClosed) }
     export function pay() { bus.emit('paid', 1) }
     export function relay() { other.emit(process.argv[2]) }`,
+  'own-bus.ts': `
+    export class Bus { on(name: string, run: () => void) {} emit(name: string) {} }
+    export function onSaved() {}
+    export function onLeft() {}
+    export function connect(bus: Bus, peer) { bus.on('saved', onSaved); peer.on('left', onLeft) }
+    export function save(bus: Bus) { bus.emit('saved'); bus.emit('other') }
+    export function leave(peer) { peer.emit('left') }`,
   'nest.ts': `
     import { Inject, Injectable, Module } from '@nestjs/common';
     const MAILER = Symbol('mailer');
@@ -121,6 +128,8 @@ test.each([
   ['onPaid', ['pay event']],
   ['onOther', ['relay ?event']],
   ['onClosed', ['close event']],
+  ['onSaved', ['save event']],
+  ['onLeft', ['leave ?event']],
   ['makeClock', ['constructor injection']],
   ['Smtp.deliver', ['welcome injection']],
   ['Console.write', ['refresh injection']],

@@ -25,6 +25,13 @@ function applicationAt(call: Call, folder: string, isSure: boolean): Router | un
   return router;
 }
 
+function page(call: Call, [, folder = '', path = '']: RegExpExecArray): void {
+  const isApi = /^api(\/|$)/.test(path);
+  const router = applicationAt(call, folder, isApi);
+  if (call.named('default') !== NONE)
+    call.route(router, isApi ? 'ANY' : 'GET', pathOfFolders(path), [call.named('default')], { isPage: !isApi });
+}
+
 export default {
   files: [
     {
@@ -40,13 +47,13 @@ export default {
       },
     },
     {
-      pattern: /^((?:.*?\/)??)(?:src\/)?pages\/(?!_)(.*?)(?:\/?\bindex)?(?<!\.(?:d|test|spec))\.[jt]sx?$/,
-      rule(call, [, folder = '', path = '']) {
-        const isApi = /^api(\/|$)/.test(path);
-        const router = applicationAt(call, folder, isApi);
-        if (call.named('default') !== NONE)
-          call.route(router, isApi ? 'ANY' : 'GET', pathOfFolders(path), [call.named('default')], { isPage: !isApi });
-      },
+      pattern: /^((?:.*?\/)??)(?:src\/)?pages\/(?=api\/)(.*?)(?:\/?\bindex)?(?<!\.(?:d|test|spec))\.[jt]sx?$/,
+      rule: page,
+    },
+    {
+      pattern: /^((?:.*?\/)??)(?:src\/)?pages\/(?!_|api\/)(.*?)(?:\/?\bindex)?(?<!\.(?:d|test|spec))\.[jt]sx?$/,
+      beside: /next\.config\./,
+      rule: page,
     },
   ],
 } satisfies Framework;

@@ -25,6 +25,7 @@ export default {
     },
     {
       pattern: /^((?:.*?\/)??)(?:app\/)?pages\/(.*?)(?:\/?\bindex)?\.vue$/,
+      beside: /nuxt\.config\./,
       rule: (call, [, folder = '', path = '']) =>
         call.route(applicationAt(call, folder, false), 'GET', pathOfFolders(path), [call.component], { isPage: true }),
     },

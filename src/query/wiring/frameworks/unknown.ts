@@ -1,4 +1,4 @@
-import { PATH_CALLS } from '../../../extract/sketch/sketch.ts';
+import { PATH_CALLS } from '../../../extract/sketch/signs.ts';
 import type { Framework } from '../framework.ts';
 import { mayRun } from '../handlers.ts';
 import { firstOf, NONE, text, textsOf, UNKNOWN, type Value } from '../values.ts';
