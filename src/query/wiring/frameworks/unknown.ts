@@ -1,7 +1,7 @@
 import { PATH_CALLS } from '../../../extract/sketch/signs.ts';
 import type { Framework } from '../framework.ts';
 import { mayRun } from '../handlers.ts';
-import { firstOf, NONE, text, textsOf, UNKNOWN, type Value } from '../values.ts';
+import { firstOf, isKnown, NONE, text, textsOf, UNKNOWN, type Value } from '../values.ts';
 
 const VERB = /^(get|post|put|patch|delete|head|options)$/i;
 const startsWithPath = (value: Value): boolean =>
@@ -28,7 +28,7 @@ export default {
       )
         return;
       const last = call.at(-1);
-      const isRoute = decorated !== NONE || (mayRun(last) && !last.origin);
+      const isRoute = decorated !== NONE || (mayRun(last) && !last.origin && textsOf(call.at(0)).every(isKnown));
       if (isRoute)
         call.route(
           call.router(),
