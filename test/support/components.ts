@@ -1,6 +1,6 @@
 /** A small application in each kind of component, around one library. No package is installed. */
 export const LIBRARY = {
-  'tsconfig.json': { compilerOptions: { strict: true, paths: { '@/*': ['./*'] } } },
+  'tsconfig.json': { compilerOptions: { strict: true, lib: ['es2020'], paths: { '@/*': ['./*'] } } },
   'shop.ts': `export interface Item { label: string; cost(): number }
 export function euros(amount: number) { return amount + ' EUR'; }
 export function stock(): Item[] { return []; }
