@@ -19,7 +19,12 @@ async function edit(components, edits) {
 
 test('Vue', () =>
   edit(VUE, [
-    ['price-tag.vue', '<b>', '\n<b :title="euros(1)">', ['price-tag.vue']],
+    [
+      'price-tag.vue',
+      '</script>\n<template><b>',
+      'const one = 1;</script><template><b :title="euros(one)">',
+      ['price-tag.vue'],
+    ],
     ['price-tag.vue', '{ netAmount:', '{ gross:'],
     ['Badge.vue', null, null],
     ['Old.vue', '<script>', '<script lang="ts">'],

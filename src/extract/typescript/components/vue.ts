@@ -32,6 +32,8 @@ const READ_LANGUAGES = /^(html|[jt]sx?)$/;
 const EMITS = /\/\*\* @type \{typeof (__VLS_\d+)\.'?$/;
 const WITH_EVENTS =
   /\(await import\('vue'\)\)\.defineComponent\(\{\n(?:.*\n)?__typeEmits: .*__VLS_Emit\b[\s\S]*?\n\}\)(?=;)/;
+/** These only keep a variable from being reported as unused. As statements that run, they would pass every edit on to the component's users. */
+const IDLE = /^void (\[?__VLS_|\(\{\} as unknown as \[typeof |\/\*\* @type \{\[typeof ).*;$/gm;
 const HELPERS = /^(\/\/\/ <reference types=.*\n)*/;
 
 /** With the default options. Those of the project's tsconfig may name plugins, which would run. */
@@ -52,7 +54,7 @@ export const vue: Converter = {
     const root = plugin().createVirtualCode(`/${name.replace(/\.\w+$/, '')}`, 'vue', snapshot, {});
     const { snapshot: script, mappings } = plugin().typescript.getServiceScript(root).code;
     draft.problem = root.vueSfc?.errors[0]?.message;
-    const code = script.getText(0, script.getLength());
+    const code = script.getText(0, script.getLength()).replace(IDLE, (line) => ' '.repeat(line.length));
     let done = HELPERS.exec(code)?.[0].length ?? 0;
     for (const { at, length, start, data } of piecesOf(mappings)) {
       const gap = code.slice(done, at);
