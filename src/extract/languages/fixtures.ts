@@ -51,3 +51,11 @@ export interface LateRequest extends Request {
   /** The name is computed, and this is one of the file's strings. */
   isGuess?: boolean;
 }
+
+/** pytest's own fixtures that ask for another, which a project may have replaced. */
+export const BUILT_ON = new Map([
+  ['tmpdir', 'tmp_path'],
+  ['tmp_path', 'tmp_path_factory'],
+  ['testdir', 'pytester'],
+  ['pytester', 'tmp_path_factory'],
+]);

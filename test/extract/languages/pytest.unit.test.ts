@@ -52,6 +52,7 @@ describe("pytest's fixtures", () => {
       ),
       'tests/test_override.py': module(fixture('db', '', 'db'), fixture('backend'), 'def test_session(session): ...'),
       'tests/test_again.py': module('from tests.test_found import test_named', fixture('user')),
+      'tests/test_paths.py': module(fixture('tmp_path_factory'), 'def test_folder(tmpdir): ...'),
       'tests/base.py': module(
         'class Base:',
         '    @pytest.fixture\n    def store(self): ...',
@@ -83,6 +84,7 @@ describe("pytest's fixtures", () => {
       ['its replacement, through a shared fixture', 'test_override.db', 'tests/test_override.py:6 complete'],
       ['one that only the test has', 'test_override.backend', 'tests/conftest.py:9 tests/test_override.py:6 complete'],
       ['for an imported test', 'test_again.user', 'tests/test_again.py:2 complete'],
+      ["one that pytest's own needs", 'tmp_path_factory', 'tests/test_paths.py:4 complete'],
       ['inherited', 'Base.store', 'tests/base.py:5 tests/test_heirs.py:4 complete'],
       [
         'for an inherited test',
