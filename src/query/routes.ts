@@ -61,11 +61,13 @@ export async function handlersNamed(view: View, text: string): Promise<GraphNode
 /** One for each file with a route whose path is not wholly known. */
 function gapsOf(all: readonly ListedRoute[]): Gap[] {
   const byFile = new Map(
-    all.filter(({ path }) => path.includes(UNKNOWN_PART)).map((route) => [route.place.file, route]),
+    all
+      .filter(({ path, isMounted }) => !isMounted || path.includes(UNKNOWN_PART))
+      .map((route) => [route.place.file, route]),
   );
-  return [...byFile].map(([file, { method, path, isServed, place }]) => ({
+  return [...byFile].map(([file, { method, path, isMounted, place }]) => ({
     code: 'unknown_route',
     file,
-    message: `${file}:${place.line} has the route ${method} ${path}, ${isServed ? 'whose whole path is only known at run time' : 'and nothing was found that mounts its router'}.`,
+    message: `${file}:${place.line} has the route ${method} ${path}, ${isMounted ? 'whose whole path is only known at run time' : 'and nothing was found that mounts its router'}.`,
   }));
 }

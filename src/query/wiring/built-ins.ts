@@ -2,6 +2,7 @@ import {
   anyOf,
   fieldOf,
   firstOf,
+  forced,
   joined,
   later,
   NONE,
@@ -44,12 +45,9 @@ const FUNCTIONS: Record<string, (operands: Operands) => Value> = {
     is: 'record',
     fields: positional.map((value) => ({ value, isSpread: true })),
   }),
-  'Object.values': (operands) => {
-    const record = operands.at(0);
-    return record.is === 'record'
-      ? { is: 'list', items: record.fields.map(({ name = '' }) => fieldOf(record, name)) }
-      : UNKNOWN;
-  },
+  'Object.values': (operands) => entriesOf(operands.at(0), (_, value) => value),
+  'Object.entries': (operands) =>
+    entriesOf(operands.at(0), (name, value) => ({ is: 'list', items: [text(name), value] })),
 };
 
 export function builtIn(path: string, operands: Operands): Value | undefined {
@@ -60,11 +58,22 @@ export function builtIn(path: string, operands: Operands): Value | undefined {
 export function methodOfText(name: string, holder: Value, operands: Operands): Value | undefined {
   if (SAME_TEXT.test(name)) return holder;
   if (holder.is === 'library') return undefined;
+  if (name === 'join' && holder.is === 'list')
+    return later(() => joined(holder.items.flatMap((item, at) => (at > 0 ? [operands.at(0), item] : item))));
+  if (name === 'items' && holder.is === 'record')
+    return entriesOf(holder, (key, value) => ({ is: 'list', items: [text(key), value] }));
   if (name === 'concat') return later(() => joined([holder, ...operands.positional]));
   if (name === 'format' || name === 'formatted')
     return later(() => formatted(holder, operands.positional, (key) => operands.named(key)));
   const isChangeOfCase = /^(toUpperCase|toLowerCase|upper|lower)$/.test(name);
   return isChangeOfCase ? holder : undefined;
+}
+
+function entriesOf(value: Value, entry: (name: string, value: Value) => Value): Value {
+  const record = forced(value);
+  return record.is === 'record'
+    ? { is: 'list', items: record.fields.map(({ name = '' }) => entry(name, fieldOf(record, name))) }
+    : UNKNOWN;
 }
 
 function formatted(pattern: Value, values: readonly Value[], named: (key: string) => Value): Value {

@@ -5,6 +5,7 @@ import type { CallSyntax } from '../../extract/sketch/expression.ts';
 import type { Evaluator } from './evaluator.ts';
 import type { NamedEnd, Registration, Request, Router } from './findings.ts';
 import type { Frame, Spot } from './frame.ts';
+import type { Framework } from './framework.ts';
 import { handlerOf, wrappersOf } from './handlers.ts';
 import {
   flattened,
@@ -38,6 +39,7 @@ export class Call {
 
   constructor(
     private readonly evaluator: Evaluator,
+    private readonly framework: Framework,
     readonly spot: Spot,
     private readonly callee: Value,
     readonly operands: Operands,
@@ -106,7 +108,7 @@ export class Call {
   router(settings: Partial<Router> = {}, key?: string): Router {
     const { routers, shared } = this.evaluator.findings;
     const make = (): Router => {
-      const router = { prefix: '', registrations: [] };
+      const router = { framework: this.framework, prefix: '', registrations: [] };
       routers.push(router);
       return router;
     };
@@ -157,6 +159,17 @@ export class Call {
     for (const each of textsIn(path, ''))
       if (child)
         router?.registrations.push({ ...extras, is: 'mount', spot: this.spot, path: each, router: child, middleware });
+  }
+
+  /** Mounts the routers that a value is in this call's own, and says whether there were any. */
+  mountAll(path: Value | string, value: Value): boolean {
+    const { router } = this.state;
+    const children = routersIn(value);
+    for (const child of children) this.mount(router, path, child);
+    const { is, origin } = forced(value);
+    if (router && children.length === 0 && is !== 'library' && origin?.callee.is !== 'library')
+      router.hasUnknownMount = true;
+    return children.length > 0;
   }
 
   /** A new router that is mounted in this call's own. */

@@ -70,7 +70,7 @@ export class Calls {
       this.apply('any call', { is: 'library', path: name, holder, isUnknown }, operands, spot, decorated);
     }
     if (holder && name === 'bind') return holder;
-    if (holder && (name === 'forEach' || name === 'map') && (holder.is === 'list' || holder.node?.kind === 'Const'))
+    if (holder && (name === 'forEach' || name === 'map') && isWrittenOut(holder))
       return {
         is: 'list',
         items: this.turns(holder).map((item) => this.invoke(operands.at(0), Operands.of(item), spot, true)),
@@ -114,7 +114,9 @@ export class Calls {
 
   apply(key: string, callee: Value, operands: Operands, spot: Spot, decorated?: Value): Value | undefined {
     const rules = this.evaluator.knowledge.rules.get(key) ?? [];
-    const results = rules.map((rule) => rule(new Call(this.evaluator, spot, callee, operands, decorated)));
+    const results = rules.map(({ rule, framework }) =>
+      rule(new Call(this.evaluator, framework, spot, callee, operands, decorated)),
+    );
     return results.find((result) => result !== undefined) as Value | undefined;
   }
 
@@ -157,7 +159,7 @@ export class Calls {
 
   private loop(over: Expression, body: Body, outer: Frame): void {
     const list = this.evaluator.of(over, outer);
-    const items = list.is === 'list' || list.node?.kind === 'Const' ? this.turns(list) : [];
+    const items = isWrittenOut(list) ? this.turns(list) : [];
     if (items.length === 0) this.walk(this.evaluator.innerFrame(outer, body));
     for (const item of items) {
       if (this.isExhausted) return;
@@ -171,4 +173,13 @@ export class Calls {
     const items = itemsOf(list);
     return items.length > MAX_TURNS ? [UNKNOWN] : items;
   }
+}
+
+/** Whether a list is worth going through item by item: it is written in place, in a constant, or as an object's entries. */
+function isWrittenOut({ is, node, origin }: Value): boolean {
+  return (
+    is === 'list' ||
+    node?.kind === 'Const' ||
+    (origin?.callee.is === 'library' && origin.callee.path.startsWith('Object.'))
+  );
 }

@@ -123,15 +123,16 @@ function run(evaluator: Evaluator, module: Frame): void {
         frame: module,
         at: first.at,
       });
-  for (const { pattern, rule } of FRAMEWORKS.flatMap(({ files = [] }) => files)) {
-    const match = pattern.exec(file.path);
-    if (!match) continue;
-    const exports = [...body.variables.keys()].map((name) => ({
-      name,
-      value: evaluator.variable(name, module) ?? UNKNOWN,
-    }));
-    rule(new Call(evaluator, { frame: module, at: -1 }, UNKNOWN, new Operands(exports)), match);
-  }
+  for (const framework of FRAMEWORKS)
+    for (const { pattern, rule } of framework.files ?? []) {
+      const match = pattern.exec(file.path);
+      if (!match) continue;
+      const exports = [...body.variables.keys()].map((name) => ({
+        name,
+        value: evaluator.variable(name, module) ?? UNKNOWN,
+      }));
+      rule(new Call(evaluator, framework, { frame: module, at: -1 }, UNKNOWN, new Operands(exports)), match);
+    }
 }
 
 /** The declarations of a file that hold or give a framework's object. Their users may go on with it. */

@@ -87,7 +87,11 @@ export class Evaluator {
     const syntax = file.sketch.declarations.get(file.offsetOf(node));
     if (syntax) return this.of(syntax, this.openFrame(file, syntax.body.outer as Body));
     const isOfFile = node.parent === file.node.id;
-    const value = (isOfFile ? this.variable(node.name, module) : undefined) ?? this.classes.field(node, file);
+    // `module.exports = …` is called `default` in a sketch.
+    const isDefault = file.sketch.body.variables.get('default')?.some(({ at }) => at === file.offsetOf(node));
+    const value =
+      (isOfFile ? this.variable(isDefault ? 'default' : node.name, module) : undefined) ??
+      this.classes.field(node, file);
     return namedBy(value, node);
   }
 

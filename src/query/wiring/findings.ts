@@ -1,11 +1,16 @@
 import type { GraphNode, WiredRole } from '../../core/graph/model.ts';
 import type { Spot } from './frame.ts';
+import type { Framework } from './framework.ts';
 import type { Value } from './values.ts';
 
 /** An application, or a part of one that can be mounted in another. */
 export interface Router {
   /** Whether it serves by itself if it is mounted nowhere. */
   isRoot?: boolean;
+  /** The table whose rule made it. A guess has none. */
+  framework?: Framework;
+  /** Whether something is mounted in it that could not be worked out, and may be another router. */
+  hasUnknownMount?: boolean;
   prefix: string;
   /** Whether `/users` and `/` make `/users/`. */
   keepsSlash?: boolean;

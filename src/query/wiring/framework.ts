@@ -1,3 +1,4 @@
+import { append } from '../../core/collections.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import type { Call } from './call.ts';
 import type { Value } from './values.ts';
@@ -41,20 +42,21 @@ export const VERBS = '{get,post,put,patch,delete,head,options}';
 
 /** The rules of some frameworks, by their keys. */
 export class Rules {
-  private readonly rules = new Map<string, Rule[]>();
+  private readonly rules = new Map<string, { rule: Rule; framework: Framework }[]>();
   /** All that a key starts with, up to a dot. */
   private readonly starts = new Set<string>();
 
   constructor(frameworks: readonly Framework[]) {
-    for (const [pattern, rule] of frameworks.flatMap(({ rules = {} }) => Object.entries(rules)))
-      for (const key of expanded(pattern)) {
-        this.rules.set(key, [...(this.rules.get(key) ?? []), rule]);
-        const path = key.replace(/^type /, '');
-        for (const { index } of `${path}.`.matchAll(/[.(]/g)) this.starts.add(path.slice(0, index));
-      }
+    for (const framework of frameworks)
+      for (const [pattern, rule] of Object.entries(framework.rules ?? {}))
+        for (const key of expanded(pattern)) {
+          append(this.rules, key, { rule, framework });
+          const path = key.replace(/^type /, '');
+          for (const { index } of `${path}.`.matchAll(/[.(]/g)) this.starts.add(path.slice(0, index));
+        }
   }
 
-  get(key: string): readonly Rule[] | undefined {
+  get(key: string): readonly { rule: Rule; framework: Framework }[] | undefined {
     return this.rules.get(key);
   }
 

@@ -1,5 +1,5 @@
 import type { GraphNode } from '../../core/graph/model.ts';
-import { forced, type Value } from './values.ts';
+import { type FunctionValue, forced, type Value } from './values.ts';
 
 /** The declaration that runs when a framework calls a value: the function itself, or the one inside its wrappers. */
 export function handlerOf(value: Value): GraphNode | undefined {
@@ -10,10 +10,24 @@ export function handlerOf(value: Value): GraphNode | undefined {
     const holder = callee.is === 'library' && callee.holder?.is === 'class' ? callee.holder : callee;
     return (wrapped && handlerOf(wrapped)) ?? handlerOf(holder);
   }
-  if (value.is === 'function') return value.frame.file.ownerAt(value.syntax.at);
+  if (value.is === 'function') {
+    const inner = handedOn(value);
+    return (inner && handlerOf(inner)) ?? value.frame.file.ownerAt(value.syntax.at);
+  }
   if (value.is === 'choice') return value.options.map(handlerOf).find(Boolean);
   if (value.is === 'object') return handlerOf(value.of);
   return value.is === 'unknown' && value.force ? handlerOf(forced(value)) : undefined;
+}
+
+/** The handler that a closure calls, where the function that made it was given one. */
+function handedOn({ syntax, frame: { body, entry } }: FunctionValue): Value | undefined {
+  const called = new Set(
+    syntax.body.steps.flatMap((step) => (step.is === 'call' && step.callee.is === 'name' ? step.callee.name : [])),
+  );
+  const parameters = body.owner?.is === 'function' && entry ? body.owner.parameters : [];
+  return parameters
+    .flatMap(({ name }, at) => (called.has(name) ? (entry?.operands.at(at, name) ?? []) : []))
+    .findLast(mayRun);
 }
 
 /** The project's functions that a handler is wrapped in where it is registered. */

@@ -143,8 +143,7 @@ function matchAmong(all: readonly Route[], written: string, methods: readonly st
   const fits = isVague
     ? []
     : routes.flatMap((route) => {
-        const marks =
-          route.root.isRoot && !route.path.includes(UNKNOWN_PART) ? closeness(route.parts, parts) : undefined;
+        const marks = route.isServed && !route.path.includes(UNKNOWN_PART) ? closeness(route.parts, parts) : undefined;
         return marks === undefined ? [] : { route, marks: marks + (route.method === 'ANY' ? 0 : 1) };
       });
   // Each application answers with its closest route, and one that only has a catch-all is not meant.

@@ -5,6 +5,7 @@ import type { Evaluator } from './evaluator.ts';
 import type { Registration, Router } from './findings.ts';
 import type { Spot } from './frame.ts';
 import { canonical, partsOf, UNKNOWN_PART, under } from './paths.ts';
+import { HOLE } from './values.ts';
 
 /** Mounts can multiply, and no real application has this many routes. */
 export const MAX_ROUTES = 50_000;
@@ -20,6 +21,9 @@ export interface Route {
   isPage?: boolean;
   spot: Spot;
   root: Router;
+  /** False if nothing was found that mounts its router. It still counts as served if the project has no application that could. */
+  isMounted: boolean;
+  isServed: boolean;
   /** Whether only a test sets it up. */
   isOfTests: boolean;
 }
@@ -57,6 +61,14 @@ export function routesOf(
     )
       mounted.add(each.router);
   const routes: Route[] = [];
+  const withRoots = new Set(
+    all.flatMap((router) =>
+      router.isRoot && current.get(router)?.some(({ spot }) => !isOfTests(spot)) ? [router.framework] : [],
+    ),
+  );
+  const withUnknownMounts = new Set(
+    all.flatMap(({ hasUnknownMount, framework }) => (hasUnknownMount ? [framework] : [])),
+  );
 
   function visit(router: Router, above: Above, seen: Map<Router, Set<string>>): void {
     const registrations = current.get(router) ?? [];
@@ -97,6 +109,10 @@ export function routesOf(
             middleware: distinctById([...nodes, ...each.middleware]),
             name: each.name && [...above.namespaces, each.name].join(':'),
             root: above.root,
+            isMounted: above.root.isRoot === true,
+            isServed:
+              above.root.isRoot === true ||
+              (above.root.framework !== undefined && !withRoots.has(above.root.framework)),
             isOfTests: ofTests,
           });
         }
@@ -105,12 +121,14 @@ export function routesOf(
   }
 
   for (const root of all.filter((router) => !mounted.has(router))) {
+    // Where one type serves as an application and as its parts, this may be the part whose mount is unknown.
+    const start = root.isRoot && withUnknownMounts.has(root.framework) && !mountsUnknown(root) ? HOLE : '';
     const namespaces = root.namespace && !root.isRoot ? [root.namespace] : [];
     visit(
       root,
       {
         root,
-        path: under('', root.prefix, root.keepsSlash),
+        path: under(start, root.prefix, root.keepsSlash),
         namespaces,
         middleware: [],
         routers: [],
@@ -126,4 +144,11 @@ export function routesOf(
   for (const route of routes.filter(({ isOfTests }) => !isOfTests))
     best.set(keyOf(route), Math.max(rankOf(route), best.get(keyOf(route)) ?? 0));
   return routes.filter((route) => rankOf(route) >= (best.get(keyOf(route)) ?? 0));
+}
+
+function mountsUnknown(root: Router): boolean {
+  const below = new Set([root]);
+  for (const { registrations } of below)
+    for (const each of registrations) if (each.is === 'mount') below.add(each.router);
+  return [...below].some(({ hasUnknownMount }) => hasUnknownMount);
 }

@@ -35,7 +35,11 @@ export const usesOrMounts: Rule = (call) => {
 export const verbRequest: Rule = (call) => call.request(call.name, call.at(0, 'url', 'path'));
 
 /** `fetch(address, { method })`. */
-export const fetches: Rule = (call) => call.request(fieldOf(call.at(1), 'method'), call.at(0));
+export const fetches: Rule = (call) => {
+  const { callee, operands: made } = call.at(0).origin ?? {};
+  const operands = made && callee?.is === 'library' && callee.path === 'Request' ? made : call.operands;
+  call.request(firstOf(fieldOf(call.at(1), 'method'), fieldOf(operands.at(1), 'method')), operands.at(0));
+};
 
 /** `request(method, address)`. */
 export const methodRequest: Rule = (call) => call.request(call.at(0, 'method'), call.at(1, 'url', 'path'));

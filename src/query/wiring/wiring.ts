@@ -25,8 +25,8 @@ export interface ListedRoute {
   handler: NodeId;
   /** Where it is registered. */
   place: Position;
-  /** False if nothing was found that mounts its router. */
-  isServed: boolean;
+  isMounted: Route['isMounted'];
+  isServed: Route['isServed'];
 }
 
 /** What frameworks tie together in one snapshot. It holds no syntax, so that it can be kept. */
@@ -49,15 +49,16 @@ export class Wiring {
     readonly gaps: Gap[],
   ) {
     const listed = new Map<string, ListedRoute>();
-    for (const { method, path: own, handler, spot, root, isOfTests, middleware } of routes) {
-      const path = root.isRoot || own.startsWith(UNKNOWN_PART) ? own : UNKNOWN_PART + own;
+    for (const { method, path: own, handler, spot, isMounted, isServed, isOfTests, middleware } of routes) {
+      const path = isServed || own.startsWith(UNKNOWN_PART) ? own : UNKNOWN_PART + own;
       if (!isOfTests)
         listed.set(`${path} ${method} ${handler.id}`, {
           method,
           path,
           handler: handler.id,
           place: positionOf(spot),
-          isServed: root.isRoot === true,
+          isMounted,
+          isServed,
         });
       if (!isOfTests || spot.frame.file.path === handler.file)
         this.addEntryPoint(handler, 'route', `${method} ${path}`);

@@ -1,16 +1,9 @@
-import { routersIn } from '../call.ts';
-import { type Framework, type Rule, VERBS } from '../framework.ts';
+
+import { type Framework, VERBS } from '../framework.ts';
 import { makesRouter, verbRequest } from '../rules.ts';
 import { later, NONE, type Value } from '../values.ts';
 
 const VERB = '{get,post,put,patch,delete,head,options,trace,any}';
-
-function mounts(path: number | undefined): Rule {
-  return (call) => {
-    for (const child of routersIn(call.at(-1)))
-      call.mount(call.state.router, path === undefined ? '' : call.at(path), child);
-  };
-}
 
 export default {
   packages: ['axum', 'reqwest', 'axum_test'],
@@ -21,8 +14,8 @@ export default {
       call.route(router, call.name, '', [call.at(0)]);
       return call.make('axum.methods', { router });
     },
-    'axum.router.{route,nest}': mounts(0),
-    'axum.router.merge': mounts(undefined),
+    'axum.router.{route,nest}': (call) => void call.mountAll(call.at(0), call.at(1)),
+    'axum.router.merge': (call) => void call.mountAll('', call.at(0)),
     'axum.{router,methods}.{layer,route_layer}': (call) => call.use(call.state.router, '', [call.at(0)], true),
     '{axum.http,http}.Request.builder': (call) => call.make('axum.request', { channel: { method: NONE } }),
     'axum.request.method'(call) {

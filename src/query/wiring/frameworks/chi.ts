@@ -1,4 +1,4 @@
-import { type Call, routersIn } from '../call.ts';
+import { type Call, } from '../call.ts';
 import type { Framework } from '../framework.ts';
 import { makesRouter, verbRoute } from '../rules.ts';
 import { joined, text, type Value } from '../values.ts';
@@ -28,9 +28,8 @@ export default {
     [`${CHI}.router.With`]: (call) => call.group(`${CHI}.router`, '', call.from(0)),
     [`${CHI}.router.Use`]: (call) => call.use(call.state.router, '', call.from(0)),
     [`${CHI}.router.Mount`](call) {
-      const children = routersIn(call.at(1));
-      for (const child of children) call.mount(call.state.router, call.at(0), child);
-      if (children.length === 0) call.route(call.state.router, 'ANY', joined([call.at(0), text('/*')]), [call.at(1)]);
+      if (!call.mountAll(call.at(0), call.at(1)))
+        call.route(call.state.router, 'ANY', joined([call.at(0), text('/*')]), [call.at(1)]);
     },
   },
 } satisfies Framework;

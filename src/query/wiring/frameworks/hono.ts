@@ -1,7 +1,9 @@
 import type { Framework } from '../framework.ts';
 import { mayRun } from '../handlers.ts';
 import { fetches, makesRouter, option, usesOrMounts, verbRoute } from '../rules.ts';
-import { isText, textOf, UNKNOWN } from '../values.ts';
+import { isText, NONE, text, textOf, UNKNOWN } from '../values.ts';
+
+const CLIENT = 'hono.client';
 
 export default {
   packages: ['hono', '@hono/zod-openapi'],
@@ -21,7 +23,24 @@ export default {
       call.route(call.state.router, option(call, 'method'), option(call, 'path'), [call.at(1)], {
         middleware: [option(call, 'middleware')],
       }),
-    'hono.app.{use,route}': usesOrMounts,
+    'hono.app.use': usesOrMounts,
+    'hono.app.route': (call) => void call.mountAll(call.at(0), call.at(1)),
+    '{hono/client.hc,hono/testing.testClient}': (call) =>
+      call.make(CLIENT, { base: call.name === 'hc' ? call.at(0) : NONE }),
+    // `client.books[':id'].$get()`.
+    'any call'(call) {
+      const { receiver, name } = call;
+      if (receiver.is === 'library' && receiver.path.startsWith(CLIENT) && /^\$(get|post|put|patch|delete)$/.test(name))
+        call.request(
+          name.slice(1),
+          text(
+            receiver.path
+              .slice(CLIENT.length)
+              .replace(/\.index$/, '')
+              .replaceAll('.', '/') || '/',
+          ),
+        );
+    },
     'hono.app.basePath': (call) => void Object.assign(call.state.router ?? {}, { prefix: textOf(call.at(0)) ?? '' }),
     'hono.app.request'(call) {
       fetches(call);

@@ -2,7 +2,7 @@ import { type Call, routersIn } from '../call.ts';
 import type { Router } from '../findings.ts';
 import type { Framework } from '../framework.ts';
 import { makesRouter, methodRequest } from '../rules.ts';
-import { textsOf, UNKNOWN } from '../values.ts';
+import { forced, textsOf, UNKNOWN } from '../values.ts';
 
 const HTTP = 'net/http';
 
@@ -32,6 +32,8 @@ export default {
       const [child] = routersIn(call.at(1));
       const router = child && call.router({ keepsSlash: true });
       call.mount(router, call.at(0), child);
+      // What it strips the prefix for may be any mux.
+      if (!child && forced(call.at(1)).origin?.callee.is !== 'library') call.router({ hasUnknownMount: true });
       return router ? call.make(`${HTTP}.mux`, { router }) : UNKNOWN;
     },
     [`${HTTP}{,/httptest}.NewRequest`]: methodRequest,

@@ -31,7 +31,7 @@ export default {
       const isRoute = decorated !== NONE || (mayRun(last) && !last.origin && textsOf(call.at(0)).every(isKnown));
       if (isRoute)
         call.route(
-          call.router(),
+          call.router({ framework: undefined }),
           name === 'route' ? 'ANY' : name,
           call.at(0),
           decorated === NONE ? call.from(1) : [decorated],
