@@ -53,7 +53,11 @@ export async function doubtsAbout(
   const nodes = all.filter((node) => !isTitled(node));
   const reading = subjectsOf(memo, nodes, uses);
   const hidden = reading.then((read) => new Set(read.filter(isFilePrivate).map(({ node }) => node.id)));
-  const [subjects, unresolved] = await Promise.all([reading, unknownUses(reader, nodes, hidden)]);
+  const [wired, unresolved] = await Promise.all([
+    reading.then((all) => withWiring(view, all, isTransitive)),
+    unknownUses(reader, nodes, hidden),
+  ]);
+  const { subjects } = wired;
   if (subjects.length === 0) return { unresolved, possible: [], gaps: [] };
   const names = [...new Set([ANY_NAME, ...subjects.flatMap(mentionedNames)])];
   const mentions = await reader.mentions(names);
@@ -69,8 +73,10 @@ export async function doubtsAbout(
     namesakePlaces(memo, subjects, mentions ?? []),
     isTransitive ? [] : heldPlaces(reader, subjects),
   ]);
-  const wired = await withWiring(view, subjects, [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]);
-  const possible = await withUsers(reader, wired.places);
+  const possible = await withUsers(
+    reader,
+    wired.revised([...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]),
+  );
   return { unresolved, possible, gaps: mentions ? [...gaps, ...wired.gaps] : [UNCHECKED], harmless };
 }
 

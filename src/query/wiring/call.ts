@@ -166,9 +166,7 @@ export class Call {
     const { router } = this.state;
     const children = routersIn(value);
     for (const child of children) this.mount(router, path, child);
-    const { is, origin } = forced(value);
-    if (router && children.length === 0 && is !== 'library' && origin?.callee.is !== 'library')
-      router.hasUnknownMount = true;
+    if (router && children.length === 0 && mayBeRouter(value)) router.hasUnknownMount = true;
     return children.length > 0;
   }
 
@@ -317,6 +315,15 @@ export function routersIn(value: Value): Router[] {
       ) ?? []
     );
   });
+}
+
+/** Whether a value that is no known router could be one: it is no function, and no library made it. */
+export function mayBeRouter(value: Value): boolean {
+  const inner = value.is === 'unknown' && value.force ? value.force() : value;
+  const isOfLibrary = [value, inner].some(
+    ({ origin }) => origin?.callee.is === 'library' && !origin.callee.holder?.node,
+  );
+  return inner.is === 'unknown' && !isOfLibrary;
 }
 
 /** What a value stands for as a name: its text, or else its declaration. */

@@ -21,6 +21,9 @@ const MAX_DEPTH = 8;
 /** How many calls one round may follow, and how many items of a list a loop is run for. */
 const MAX_FRAMES = 200_000;
 const MAX_TURNS = 500;
+/** The methods of a router that give it again, or something that serves its routes. */
+const HANDS_ON =
+  /\.(with|set|on|add|not|enable|disable|engine|decorate|param|fallback|into|clone|listen|routes|middleware|callback|after|get[A-Z])\w*$|Handler$/;
 
 /** Runs the steps of bodies, and hands the calls that frameworks know to their rules. */
 export class Calls {
@@ -94,8 +97,8 @@ export class Calls {
         const { path, holder, state } = known;
         const result = this.apply(path, known, operands, spot, decorated) ?? builtIn(path, operands);
         if (result) return result;
-        // A builder's other methods hand it on.
-        if (holder?.is === 'library' && holder.state?.router) return holder;
+        const handsOn = this.evaluator.knowledge.rules.get(path) ?? HANDS_ON.test(path);
+        if (holder?.is === 'library' && holder.state?.router) return handsOn ? holder : UNKNOWN;
         if (state || operands.positional.some((each) => each.is === 'library' && each.state?.router))
           return this.evaluator.knowledge.rules.knows(path)
             ? UNKNOWN

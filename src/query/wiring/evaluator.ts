@@ -89,10 +89,11 @@ export class Evaluator {
     const isOfFile = node.parent === file.node.id;
     // `module.exports = …` is called `default` in a sketch.
     const isDefault = file.sketch.body.variables.get('default')?.some(({ at }) => at === file.offsetOf(node));
-    const value =
-      (isOfFile ? this.variable(isDefault ? 'default' : node.name, module) : undefined) ??
-      this.classes.field(node, file);
-    return namedBy(value, node);
+    const variable = isDefault || isOfFile ? this.variable(isDefault ? 'default' : node.name, module) : undefined;
+    const value = variable ?? this.classes.field(node, file);
+    // A function that is a field of an object, or a variable of another function.
+    const held = value === UNKNOWN && isCallable(node) ? file.functionIn(node) : undefined;
+    return namedBy(held ? this.of(held, this.openFrame(file, held.body.outer as Body)) : value, node);
   }
 
   /** A variable of one body, as it is at an offset, or else at the body's end. */

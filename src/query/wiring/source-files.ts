@@ -5,7 +5,7 @@ import { digest, fileIdentity } from '../../core/graph/ids.ts';
 import { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
-import type { Sketch } from '../../extract/sketch/expression.ts';
+import type { FunctionSyntax, Sketch } from '../../extract/sketch/expression.ts';
 import { sketchOf } from '../../extract/sketch/sketch.ts';
 
 const BYTES_PER_CHARACTER = 6;
@@ -52,6 +52,13 @@ export class SourceFile {
   /** The innermost declaration around an offset, or else the File. */
   ownerAt(at: number): GraphNode {
     return this.spans.findLast(({ start, end }) => start <= at && at < end)?.node ?? this.node;
+  }
+
+  /** The first function that is written in a declaration. */
+  functionIn({ id }: GraphNode): FunctionSyntax | undefined {
+    const { start = 0, end = 0 } = this.spans.find(({ node }) => node.id === id) ?? {};
+    const inside = [...this.sketch.declarations.values()].filter(({ at }) => start <= at && at < end);
+    return inside.filter((each) => each.is === 'function').sort((a, b) => a.at - b.at)[0];
   }
 
   offsetOf({ range }: GraphNode): number {

@@ -34,6 +34,7 @@ export class Wiring {
   /** Without those of tests. */
   readonly routes: ListedRoute[];
   private readonly entryPoints = new Map<NodeId, Map<string, EntryPoint>>();
+  private readonly names = new Map<NodeId, Set<string>>();
   private readonly listeners = new Set<NodeId>();
   /** Those, and the providers with their methods. */
   private readonly offered = new Set<NodeId>();
@@ -49,6 +50,7 @@ export class Wiring {
     readonly gaps: Gap[],
   ) {
     const listed = new Map<string, ListedRoute>();
+    for (const { name, handler } of routes) if (name) remembered(this.names, handler.id, () => new Set()).add(name);
     for (const { method, path: own, handler, spot, isMounted, isServed, isOfTests, middleware } of routes) {
       const path = isServed || own.startsWith(UNKNOWN_PART) ? own : UNKNOWN_PART + own;
       if (!isOfTests)
@@ -96,6 +98,11 @@ export class Wiring {
 
   entryPointsOf(id: NodeId): EntryPoint[] {
     return [...(this.entryPoints.get(id) ?? [])].sort(([a], [b]) => compareText(a, b)).map(([, each]) => each);
+  }
+
+  /** The names by which code and templates ask for the paths of a handler, with `:` after each namespace. */
+  routeNamesOf(id: NodeId): string[] {
+    return [...(this.names.get(id) ?? [])];
   }
 
   edgesOf(id: NodeId, direction: Direction): readonly Edge[] {

@@ -90,6 +90,7 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
         class Votes(viewsets.ReadOnlyModelViewSet):
             @action(detail=True, methods=["post"])
             def undo(self, request): ...`,
+    'site_/templates/poll.html': `<a href="{% url 'polls:detail' 1 %}">{% url 'other:detail' %}</a>`,
     'tests/test_polls.py': `
         from django.test import TestCase
         from django.urls import reverse
@@ -121,7 +122,7 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
   ]);
   expect(await wiring.callers('read_items')).toEqual(['test_read request']);
   expect(await wiring.callers('put_item')).toEqual(['save request']);
-  expect(await wiring.callers('views.detail')).toEqual(['test_named request']);
+  expect(await wiring.callers('views.detail')).toEqual(['test_named request', 'undefined ?template']);
   expect(await wiring.callers('undo')).toEqual(['test_written request']);
   expect(await wiring.uses('read_items', 'middleware')).toEqual(['current_user']);
   expect(await wiring.entryPoints('init_db')).toEqual(['command init-db']);
@@ -130,10 +131,9 @@ test('FastAPI, Flask and Django, and the front end and tests that request them',
 
 test('net/http, chi and Gin', async (context) => {
   needs(context, 'Go');
-  const wiring = wiringOf(
-    await inMemory({
-      'go.mod': 'module shop\n\ngo 1.22\n',
-      'plain/main.go': `
+  const repo = await inMemory({
+    'go.mod': 'module shop\n\ngo 1.22\n',
+    'plain/main.go': `
         package plain
         import (
           "fmt"
@@ -154,7 +154,7 @@ test('net/http, chi and Gin', async (context) => {
           http.Handle(base+"/", http.StripPrefix(base, s.mux))
         }
         func Fetch(host string, id int) { http.Get(fmt.Sprintf("%s/api/items/%d", host, id)) }`,
-      'chi/main.go': `
+    'chi/main.go': `
         package chi
         import "github.com/go-chi/chi/v5"
         func listUsers() {}
@@ -170,7 +170,16 @@ test('net/http, chi and Gin', async (context) => {
           r.Route("/users", func(r chi.Router) { r.Get("/{id:[0-9]+}", listUsers) })
           r.Mount("/admin", admin())
         }`,
-      'gin/main.go': `
+    'lost/main.go': `
+        package lost
+        import "github.com/go-chi/chi/v5"
+        func report() {}
+        func Reports() chi.Router {
+          r := chi.NewRouter()
+          r.Get("/report", report)
+          return r
+        }`,
+    'gin/main.go': `
         package gin
         import "github.com/gin-gonic/gin"
         func login() {}
@@ -179,13 +188,20 @@ test('net/http, chi and Gin', async (context) => {
           v1 := gin.Default().Group("/v1")
           register(v1.Group("/auth"))
         }`,
-    }),
-  );
+  });
+  const wiring = wiringOf(repo);
   expect(await wiring.routes('plain')).toEqual(['GET /api/items/{id} show', 'POST /api/items create']);
   expect(await wiring.routes('chi')).toEqual(['GET /admin/stats stats', 'GET /users/{id} listUsers']);
   expect(await wiring.routes('gin')).toEqual(['POST /v1/auth/login/{kind} login']);
   expect(await wiring.callers('show')).toEqual(['Fetch request']);
   expect(await wiring.uses('stats', 'middleware')).toEqual(['auth']);
+  // Once something unknown is mounted, a router that seemed to serve by itself may be that.
+  const mounting =
+    'package lost\nimport "github.com/go-chi/chi/v5"\nfunc Add(r *chi.Mux, parts []chi.Router) { r.Mount("/v1", parts[0]) }';
+  expect(await wiring.routes('lost')).toEqual(['GET /report report']);
+  expect(await wiringOf(await repo.edited({ 'lost/add.go': mounting })).routes('lost')).toContain(
+    'GET …/report report',
+  );
 });
 
 test('Spring', async (context) => {

@@ -35,12 +35,14 @@ const FILES = {
   'web/wrapper.ts': `
     async function send(path, { method = 'GET', ...rest } = {}) { return fetch(\`/api\${path}\`, { method, ...rest }) }
     export const api = { post: (path, body) => send(path, { method: 'POST', body }) };
+    export const useApi = () => ({ put: (path) => send(path, { method: 'PUT' }) });
     export class Client {
       constructor(private base: string) {}
       remove(path) { return fetch(this.base + path, { method: 'DELETE' }) }
     }`,
   'web/wrapped.ts': `
-    import { api, Client } from './wrapper';
+    import { api, Client, useApi } from './wrapper';
+    export function Reset() { const { put } = useApi(); return put('/stats') }
     const items = new Client('/api/items');
     export function submit() { return api.post('/items', {}) }
     export function discard(id) { return items.remove(\`/\${id}\`) }`,
@@ -124,7 +126,7 @@ test.each([
   ['POST /api/items', ['create request', 'submit request']],
   ['PATCH /api/items/{id}', ['rename request']],
   ['DELETE /api/items/{id}', ['discard request', 'proxied ?request']],
-  ['PUT /api/stats', ['anywhere ?request']],
+  ['PUT /api/stats', ['Reset request', 'anywhere ?request']],
   ['onPaid', ['pay event']],
   ['onOther', ['relay ?event']],
   ['onClosed', ['close event']],

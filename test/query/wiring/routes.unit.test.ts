@@ -49,10 +49,9 @@ const FILES = {
       change() {}
     }`,
   'express/old.js': `
-    const router = require('express').Router();
+    const router = module.exports = require('express').Router();
     const controller = require('./controller.js');
-    [{ path: '/a', run: controller.first }].forEach(({ path, run }) => router.all(path, run));
-    module.exports = router;`,
+    [{ path: '/a', run: controller.first }].forEach(({ path, run }) => router.all(path, run));`,
   'express/controller.js': 'function first() {}\nmodule.exports = { first };',
   'express/app.test.ts': `
     import express from 'express';
@@ -72,6 +71,7 @@ const FILES = {
     function ping() {}
     function make() {}
     async function books(scope) {
+      scope.knex('books').delete('/no-route', make);
       scope.get('/:isbn', { preHandler: [check] }, ping);
       scope.route({ method: ['POST', 'PUT'], url: '/', handler: make });
     }

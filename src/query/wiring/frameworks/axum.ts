@@ -1,4 +1,3 @@
-
 import { type Framework, VERBS } from '../framework.ts';
 import { makesRouter, verbRequest } from '../rules.ts';
 import { later, NONE, type Value } from '../values.ts';

@@ -1,4 +1,4 @@
-import { type Call, } from '../call.ts';
+import type { Call } from '../call.ts';
 import type { Framework } from '../framework.ts';
 import { makesRouter, verbRoute } from '../rules.ts';
 import { joined, text, type Value } from '../values.ts';

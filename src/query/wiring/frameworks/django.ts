@@ -138,8 +138,8 @@ function register(call: Call): void {
 const client: Rule = (call) => call.make('httpx.client');
 
 export default {
-  packages: ['django.urls', 'django.conf', 'django.dispatch', 'django.test', 'rest_framework'],
-  hint: /urlpatterns|\bpath\(|Router\(|reverse|receiver|Signal\(|\.connect\(|[cC]lient|TestCase/,
+  packages: ['django.urls', 'django.shortcuts', 'django.conf', 'django.dispatch', 'django.test', 'rest_framework'],
+  hint: /urlpatterns|\bpath\(|Router\(|reverse|redirect\(|receiver|Signal\(|\.connect\(|[cC]lient|TestCase/,
   files: [
     {
       pattern: /(^|\/)\w*settings\w*(\/\w+)?\.py$/,
@@ -208,6 +208,12 @@ export default {
       client,
     [`{django.test.,django.test.Simple,django.test.Transaction,django.test.LiveServer,rest_framework.test.API}TestCase().client.${VERBS}`]:
       verbRequest,
+    'django.{shortcuts.redirect,http.HttpResponseRedirect}'(call) {
+      const to = call.at(0, 'to');
+      // `redirect` also takes a route's name.
+      const isName = call.name === 'redirect' && textsOf(to).every((each) => /^[\w:.-]+$/.test(each));
+      if (isText(to)) call.request('GET', isName ? joined([text(BY_NAME), to, text(BY_NAME)]) : to);
+    },
     'django.dispatch.Signal': makesEmitter('django.signal'),
     'django.signal.{send,send_robust,asend}': (call) => call.demand('event', call.state.channel, ''),
     'django.signal.connect': (call) =>

@@ -3,13 +3,15 @@ import type { Call } from '../call.ts';
 import type { Framework } from '../framework.ts';
 import { under } from '../paths.ts';
 import { makesRouter, option } from '../rules.ts';
-import { fieldOf, firstOf, forced, isText, NONE, textOf, UNKNOWN, type Value } from '../values.ts';
+import { fieldOf, firstOf, flattened, forced, isText, NONE, textOf, UNKNOWN, type Value } from '../values.ts';
 
 const HOOKS = ['onRequest', 'preParsing', 'preValidation', 'preHandler'];
 
 function route(call: Call, method: Value | string, path: Value, options: Value, handler: Value): void {
   const middleware = HOOKS.map((hook) => fieldOf(options, hook));
-  call.route(call.state.router, method, path, [firstOf(handler, fieldOf(options, 'handler'))], { middleware });
+  call.route(call.state.router, method, path, flattened([firstOf(handler, fieldOf(options, 'handler'))]), {
+    middleware,
+  });
 }
 
 /** Each file under the folder is a plugin, with its folders as its prefix. */

@@ -2,7 +2,7 @@ import { type Call, routersIn } from '../call.ts';
 import type { Router } from '../findings.ts';
 import type { Framework } from '../framework.ts';
 import { makesRouter, marks } from '../rules.ts';
-import { BY_NAME, firstOf, NONE, text, textOf, UNKNOWN, type Value } from '../values.ts';
+import { BY_NAME, firstOf, isText, NONE, text, textOf, UNKNOWN, type Value } from '../values.ts';
 
 const PACKAGE = '{flask,quart}';
 const METHOD = /^(get|post|put|patch|delete|head|options)$/;
@@ -84,6 +84,7 @@ export default {
     'flask.app.{,app_}{errorhandler,context_processor,template_filter,template_global}': marks('hook'),
     'flask.app.{teardown_appcontext,shell_context_processor}': marks('hook'),
     'flask.app.cli.{command,group}': marks('command', 0),
+    [`${PACKAGE}.redirect`]: (call) => (isText(call.at(0)) ? call.request('GET', call.at(0)) : undefined),
     'flask.app.test_client': (call) => call.make('httpx.client', { router: call.state.router }),
     'type flask.testing.FlaskClient': (call) => call.make('httpx.client'),
     [`${PACKAGE}.url_for`]: (call) => text(`${BY_NAME}${textOf(call.at(0))?.replaceAll('.', ':')}${BY_NAME}`),

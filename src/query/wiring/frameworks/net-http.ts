@@ -1,14 +1,17 @@
-import { type Call, routersIn } from '../call.ts';
+import { type Call, mayBeRouter, routersIn } from '../call.ts';
 import type { Router } from '../findings.ts';
 import type { Framework } from '../framework.ts';
 import { makesRouter, methodRequest } from '../rules.ts';
-import { forced, textsOf, UNKNOWN } from '../values.ts';
+import { textsOf, UNKNOWN } from '../values.ts';
 
 const HTTP = 'net/http';
 
 /** `GET example.com/items/{id}`. A pattern that ends in a slash serves all under it. */
 function handle(call: Call, router: Router | undefined): void {
   const handler = call.at(1);
+  const { callee, operands } = handler.origin ?? {};
+  const stripped = callee?.is === 'library' && callee.path.endsWith('.StripPrefix') && operands?.at(1);
+  if (router && stripped && mayBeRouter(stripped)) router.hasUnknownMount = true;
   for (const pattern of textsOf(call.at(0))) {
     const [, method = 'ANY', path = ''] = /^(?:([A-Z]+)\s+)?(?:[\w.]+(?=\/))?(.*)$/s.exec(pattern) ?? [];
     const children = routersIn(handler);
@@ -32,8 +35,6 @@ export default {
       const [child] = routersIn(call.at(1));
       const router = child && call.router({ keepsSlash: true });
       call.mount(router, call.at(0), child);
-      // What it strips the prefix for may be any mux.
-      if (!child && forced(call.at(1)).origin?.callee.is !== 'library') call.router({ hasUnknownMount: true });
       return router ? call.make(`${HTTP}.mux`, { router }) : UNKNOWN;
     },
     [`${HTTP}{,/httptest}.NewRequest`]: methodRequest,

@@ -86,7 +86,9 @@ export default {
       call.make(`${SPRING}.template`),
     [`${SPRING}.template.{getForObject,getForEntity,postForObject,postForEntity,postForLocation,patchForObject,put,delete}`]:
       (call) => call.request(call.name.replace(/For.*/, ''), call.at(0)),
-    [`${SPRING}.template.exchange`]: (call) => call.request(call.at(1), call.at(0)),
+    [`${SPRING}.template.exchange`]: (call) =>
+      call.operands.positional.length > 2 ? call.request(call.at(1), call.at(0)) : undefined,
+    [`${SPRING}.http.RequestEntity.${VERBS}`]: verbRequest,
     [`type ${SPRING}.{test.web.reactive.server.WebTestClient,web.reactive.function.client.WebClient,web.client.RestClient}`]:
       (call) => call.make(`${SPRING}.client`),
     [`${SPRING}.client.${VERBS}`]: (call) => call.make(`${SPRING}.request`, { channel: call.name }),
