@@ -29,11 +29,11 @@ export function autoImportsOf(
   // The root's own name may hold what a glob takes for a pattern.
   const matching = (glob: string): string[] => {
     const pattern = sources.relative(glob);
-    const start = glob.slice(0, glob.length - pattern.length) + pattern.replace(/[^/]*[*?[{(].*/, '');
-    const patterns = [pattern, `${pattern.replace(/\/\*$/, '')}/*`].map((each) => new Minimatch(each));
-    return sources.scripts.filter(
-      (file) => file.startsWith(start) && patterns.some((each) => each.match(sources.relative(file))),
-    );
+    const fixed = sources.absolute(pattern.replace(/[^/]*([*?[{(].*|\.\w+)$/, '')).replace(/\/$/, '');
+    const scripts = files.scriptsIn(fixed);
+    const patterns =
+      scripts.length > 0 ? [pattern, `${pattern.replace(/\/\*$/, '')}/*`].map((each) => new Minimatch(each)) : [];
+    return scripts.filter((file) => patterns.some((each) => each.match(sources.relative(file))));
   };
   const excluded = new Set(scanned.flatMap((glob) => (glob.startsWith('!') ? matching(glob.slice(1)) : [])));
   for (const file of scanned.flatMap((glob) => (sources.isInside(glob) ? matching(glob) : []))) {

@@ -115,7 +115,7 @@ export class Bundlers {
         .flatMap((each) => (/^[./]/.test(each) && files.find(posix.resolve(home, each))) || [])
         .find((file) => this.sources.has(file));
     const imports = autoImportsOf(autoImports, files, locate);
-    const components = componentsIn(autoImports.components ?? [], this.sources);
+    const components = componentsIn(autoImports.components ?? [], files);
     const name = imports.size + components.size > 0 ? `${home}/${AUTO_IMPORTS_FILE}` : '';
     if (this.scopes.get(home) && (name === '' || this.generated.has(name))) return;
     for (const folder of autoImports.folders) this.scopes.set(folder, name);

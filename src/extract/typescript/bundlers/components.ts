@@ -2,12 +2,14 @@ import path from 'node:path';
 import { Minimatch } from 'minimatch';
 import { folderOf } from '../../../core/paths.ts';
 import type { Sources } from '../sources.ts';
+import type { ConfigFiles } from './files.ts';
 import type { ComponentFolder } from './tool.ts';
 
 const COMPONENT = /(\.(client|server|global|island))*\.(vue|[jt]sx)$/;
 
 /** The scripts of the components that templates use without an import, by the names of their tags. The first of a name wins. */
-export function componentsIn(written: readonly ComponentFolder[], sources: Sources): Map<string, string> {
+export function componentsIn(written: readonly ComponentFolder[], files: ConfigFiles): Map<string, string> {
+  const { sources } = files;
   const found = new Map<string, string>();
   const taken = new Set<string>();
   const folders = written.flatMap((each) => foldersLike(each.folder, sources).map((folder) => ({ ...each, folder })));
@@ -16,7 +18,7 @@ export function componentsIn(written: readonly ComponentFolder[], sources: Sourc
     Number(folders.some(({ folder }) => one.folder.startsWith(`${folder}/`)));
   const ordered = folders.toSorted((a, b) => isInner(b) - isInner(a));
   for (const { folder, prefix = '', hasPathInName, hasLazyTwins } of ordered) {
-    for (const script of sources.scripts.filter((each) => each.startsWith(`${folder}/`))) {
+    for (const script of files.scriptsIn(folder)) {
       const file = sources.onDisk(script).slice(folder.length + 1);
       if (!COMPONENT.test(file) || /\.(test|spec|stories)\./.test(file) || taken.size === taken.add(script).size)
         continue;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import type * as ts from 'typescript/ast';
 import type { API } from 'typescript/sync';
-import { remembered } from '../../../core/collections.ts';
+import { countLeading, once, remembered } from '../../../core/collections.ts';
 import { attempt } from '../../../core/errors.ts';
 import { decodeText } from '../../../core/text.ts';
 import { type Sources, stemOf } from '../sources.ts';
@@ -20,6 +20,7 @@ export class ConfigFiles {
   readonly scripts = new Map<string, ts.SourceFile | undefined>();
   private readonly settings: Set<string>;
   private readonly earlier: ConfigFiles['scripts'] | undefined;
+  private readonly sorted = once(() => this.sources.scripts.toSorted());
 
   constructor(
     private readonly api: API,
@@ -34,9 +35,16 @@ export class ConfigFiles {
     return this.settings.has(file);
   }
 
-  /** Whether a script lies in a folder, at any depth. */
+  /** The scripts in a folder, at any depth. */
+  scriptsIn(folder: string): string[] {
+    const scripts = this.sorted();
+    // In that order, `0` follows `/`.
+    const [start, end] = ['/', '0'].map((next) => countLeading(scripts, (each) => each < folder + next));
+    return scripts.slice(start, end);
+  }
+
   hasFolder(folder: string): boolean {
-    return this.sources.scripts.some((file) => file.startsWith(`${folder}/`));
+    return this.scriptsIn(folder).length > 0;
   }
 
   /** The script or setting that a path names, with or without its ending. */

@@ -15,7 +15,7 @@ import { viteAliases } from './vite.ts';
 const { posix } = path;
 const CONFIG = /\/nuxt\.config\.[cm]?[jt]s$/;
 /** What Nuxt 3 keeps in `app/`, which is then not the folder of the sources. */
-const OLD_APP_FILE = /^router\.options\./;
+const OLD_APP_FILE = /\/app\/router\.options\.\w+$/;
 
 /** An application, or one of the layers that it is made of. */
 interface Layer {
@@ -105,9 +105,9 @@ function scannedForServer({ value, server }: Layer): string[] {
 function layersOf(config: ToolConfig): Layer[] {
   const { folder, files } = config;
   const layers = new Map([[folder, layerAt(folder, config.value, config)]]);
-  const own = files.sources.scripts.filter(
-    (file) => CONFIG.test(file) && posix.join(file, '../..') === `${folder}/layers`,
-  );
+  const own = files
+    .scriptsIn(`${folder}/layers`)
+    .filter((file) => CONFIG.test(file) && posix.join(file, '../..') === `${folder}/layers`);
   for (const { root, value } of layers.values()) {
     const named = textsOf(itemsOf(field(value, 'extends')).flatMap(itemsOf));
     const found = named.flatMap((name) => files.find(posix.resolve(root, name, 'nuxt.config')) ?? []);
@@ -120,10 +120,7 @@ function layersOf(config: ToolConfig): Layer[] {
 }
 
 function layerAt(root: string, value: Value, { files }: ToolConfig): Layer {
-  const app = `${root}/app/`;
-  const hasApp = files.sources.scripts.some(
-    (file) => file.startsWith(app) && !OLD_APP_FILE.test(file.slice(app.length)),
-  );
+  const hasApp = files.scriptsIn(`${root}/app`).some((file) => !OLD_APP_FILE.test(file));
   const source = posix.resolve(root, textAt(value, 'srcDir') ?? (hasApp ? 'app' : '.'));
   // Nuxt 3 has the server among the sources.
   const server = textAt(value, 'serverDir') ?? (files.hasFolder(`${source}/server`) ? `${source}/server` : 'server');
