@@ -9,8 +9,10 @@ import { reportLoad } from './faults/load.js';
 import { reportSoak } from './faults/soak.js';
 import { LANGUAGES } from './languages/index.js';
 import { reportAccuracy } from './measure/accuracy.js';
+import { reportComponents } from './measure/components.js';
 import { reportDrift } from './measure/drift.js';
 import { reportEdits } from './measure/edits.js';
+import { reportFixes } from './measure/fixes.js';
 import { reportGrowth, reportWorktree } from './measure/growth.js';
 import { reportImpact } from './measure/impact.js';
 import { reportKloc } from './measure/kloc.js';
@@ -48,6 +50,8 @@ const NAMES = [
   'worktree',
   'drift',
   'impact',
+  'components',
+  'fixes',
   'truth',
   'mcp',
   'sessions',
@@ -57,13 +61,27 @@ const NAMES = [
   'kloc',
   ...FAULTS,
 ];
-const [KLOC_INDEX, APPLICATION, LARGE] = ['INDEX', 'APPLICATION', 'LARGE']
+const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE] = [
+  'INDEX',
+  'APPLICATION',
+  'LARGE',
+  'EXCALIDRAW',
+  'FLASK',
+  'VUE',
+  'SVELTE',
+]
   .map((name) => process.env[`LODE_BENCH_${name}`])
   .map((given) => given && path.resolve(process.env.INIT_CWD ?? '.', given));
 /** The parts that cannot run, as their input was not named. */
 const LACKING = {
   ...(!KLOC_INDEX && { kloc: 'Set LODE_BENCH_INDEX to a large KLOC index.' }),
   ...(!(LARGE && APPLICATION) && { large: 'Set LODE_BENCH_LARGE and LODE_BENCH_APPLICATION to two git checkouts.' }),
+  ...(!(VUE && SVELTE) && {
+    components: 'Set LODE_BENCH_VUE and LODE_BENCH_SVELTE to git checkouts with their packages installed.',
+  }),
+  ...(!(EXCALIDRAW && FLASK) && {
+    fixes: 'Set LODE_BENCH_EXCALIDRAW and LODE_BENCH_FLASK to clones with their history.',
+  }),
 };
 
 // Each service has a handler of its own for the exit.
@@ -94,7 +112,10 @@ async function run(chosen) {
     .map(prepareCorpus);
   if (
     [...chosen].some(
-      (name) => !['workspace', 'shapes', 'scope', 'kloc', 'soak', 'kills', 'load', 'limits'].includes(name),
+      (name) =>
+        !['workspace', 'shapes', 'components', 'fixes', 'scope', 'kloc', 'soak', 'kills', 'load', 'limits'].includes(
+          name,
+        ),
     )
   )
     installTools();
@@ -113,8 +134,13 @@ async function run(chosen) {
   }
   if (chosen.has('large')) await reportLarge(report, LARGE, APPLICATION);
   if (chosen.has('speed')) await reportSpeed(report, KLOC_INDEX);
+  if (chosen.has('fixes')) await reportFixes(report, { excalidraw: EXCALIDRAW, flask: FLASK });
 
-  if ([...chosen].some((name) => !['stopped', 'large', 'speed', 'scope', ...WITH_MODEL, ...FAULTS].includes(name))) {
+  if (
+    [...chosen].some(
+      (name) => !['stopped', 'large', 'speed', 'scope', 'fixes', ...WITH_MODEL, ...FAULTS].includes(name),
+    )
+  ) {
     const service = await Service.start();
     if (corpora.length > 0) await reportCorpora(report, service, corpora);
     if (chosen.has('kloc')) await reportKloc(report, service, KLOC_INDEX);
@@ -124,6 +150,11 @@ async function run(chosen) {
     if (chosen.has('worktree')) await reportWorktree(report, service, prepareCorpus('effect'));
     if (chosen.has('drift')) await reportDrift(report, service, prepareCorpus('zod'));
     if (chosen.has('impact')) await reportImpact(report, service, ['rxjs', 'zod'].map(prepareCorpus));
+    if (chosen.has('components'))
+      await reportComponents(report, service, [
+        ['vue', VUE],
+        ['svelte', SVELTE],
+      ]);
     if (chosen.has('truth')) await reportTruth(report, service);
     if (chosen.has('mcp')) {
       await reportQuestions(report, service, prepareCorpus('rxjs'));
