@@ -58,7 +58,17 @@ test('a function reaches its callers through re-exports, and callers of an inter
   expect(answer.items.find(({ symbol }) => symbol.name === 'log')?.path[0].sites).toEqual([
     { file: 'log.ts', line: 2, column: 26, role: 'call' },
   ]);
-  expect(await answer.tests()).toEqual([{ file: 'test/pay.test.ts', depth: 4, dynamic: true, possible: false }]);
+  expect(await answer.tests()).toEqual([
+    {
+      file: 'test/pay.test.ts',
+      depth: 4,
+      dynamic: true,
+      possible: false,
+      reason: 'reaches',
+      via: 'checkout.ts:refund',
+      cases: [],
+    },
+  ]);
 });
 
 test('a call written with super is not dispatched to a sibling', async () => {
@@ -118,7 +128,17 @@ test('what nothing names passes a change to its holder only if it can run all th
       "2 make -contains-> make.run -calls-> tag (dynamic)",
     ]
   `);
-  expect(await answer.tests()).toEqual([{ file: 'test/boot.ts', depth: 3, dynamic: false, possible: false }]);
+  expect(await answer.tests()).toEqual([
+    {
+      file: 'test/boot.ts',
+      depth: 3,
+      dynamic: false,
+      possible: false,
+      reason: 'starts',
+      via: 'test/support.ts',
+      cases: [],
+    },
+  ]);
   const idle = await ask('Disk.idle');
   expect([idle.total, (await idle.meta()).complete]).toEqual([0, true]);
 });

@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
+import { casesText, testReasonText } from '../shared/tests.ts';
 import { reachOf, stepText } from '../shared/words.ts';
 import { ask, listFlags, type Printable, type QueryOptions } from './ask.ts';
 import {
@@ -15,6 +16,7 @@ import { possibleAndFooter } from './possible.ts';
 
 const MAX_TARGETS_SHOWN = 30;
 const MAX_TESTS_SHOWN = 30;
+const MAX_WITH_CASES = 10;
 
 interface ImpactOptions extends QueryOptions {
   depth: number;
@@ -95,8 +97,15 @@ function textLines(answer: Report, options: ImpactOptions): string[] {
     '',
     tests.length === 0
       ? 'No test is known to reach it'
-      : bold(`${counted(tests.length, 'test file')} to run, nearest first`),
-    ...tests.slice(0, MAX_TESTS_SHOWN).map(({ file }) => `  ${safe(file)}`),
+      : bold(`${counted(tests.length, 'test file')} to run, the most relevant first`),
+    ...table(tests.slice(0, MAX_TESTS_SHOWN).map((test) => ['', safe(test.file), testReasonText(test, safe)])).flatMap(
+      (line, at) => {
+        const test = tests[at] as Report['tests'][number];
+        return at < MAX_WITH_CASES && test.cases.length > 0
+          ? [line, dim(`    ${casesText(test, (name) => `"${safe(name)}"`)}`)]
+          : line;
+      },
+    ),
     ...restLine(tests, MAX_TESTS_SHOWN, '  ', '--tests lists them'),
     ...possibleAndFooter(answer.possible, meta),
   ];
@@ -125,7 +134,12 @@ function markdownLines(answer: Report): string[] {
       ...(answer.truncated ? ['', `These are ${items.length} of ${total}. Raise \`--limit\` for the rest.`] : []),
     ]),
     ...part('Tests to run', [
-      ...tests.slice(0, MAX_TESTS_SHOWN).map(({ file }) => `- ${code(file)}`),
+      ...tests
+        .slice(0, MAX_TESTS_SHOWN)
+        .map(
+          (test) =>
+            `- ${code(test.file)} ${testReasonText(test, code)}${test.cases.length > 0 ? `: ${casesText(test, code)}` : ''}`,
+        ),
       ...restLine(tests, MAX_TESTS_SHOWN, '- ', '`--tests` lists them'),
     ]),
     ...part('May be incomplete', meta.complete ? [] : meta.gaps.map(({ message }) => `- ${code(message)}`)),

@@ -8,6 +8,7 @@ import { doubtsAbout, merged, type UserDoubts } from '../possible/possible.ts';
 import { isOfTests, isTestPath, runnableTests } from '../test-files.ts';
 import { mayReferTo, type View } from '../view.ts';
 import type { AffectedNode } from './affected.ts';
+import { inOrder, type Selected } from './test-order.ts';
 import type { ImpactWalk } from './walk.ts';
 
 const STARTS_PROGRAM =
@@ -19,7 +20,7 @@ const LAUNCHER =
 const MAX_REASONS = 5;
 
 /**
- * Follows a change to its end, and gives the tests that it reaches, the surest and nearest first. The walk goes on
+ * Follows a change to its end, and gives the tests that it reaches, the most relevant first. The walk goes on
  * through possible uses in code, so only those in other files leave a doubt that a test is missing.
  */
 export async function testsOf(
@@ -30,7 +31,7 @@ export async function testsOf(
 ): Promise<{ files: TestFile[]; doubts: UserDoubts }> {
   const { reader } = view;
   await walk.to(Number.POSITIVE_INFINITY);
-  const far = await loadersOf(view, walk.unfollowed);
+  const far = await loadersOf(view, [...walk.unfollowed, ...walk.registered]);
   const reached = [...changes, ...walk.with(guesses)];
   const entries = [...reached, ...far.files];
   const loaded = [
@@ -41,7 +42,12 @@ export async function testsOf(
   const loaders = loaded.flatMap((entry) => {
     const { file } = entry.symbol;
     const tests = all.filter((test) => rulesOf(file).indirection.loadsForTest?.(file as string, test));
-    return tests.map((test) => ({ ...entry, symbol: fileIdentity(test), depth: entry.depth + 1 }));
+    return tests.map((test) => ({
+      ...entry,
+      symbol: fileIdentity(test),
+      depth: entry.depth + 1,
+      via: entry.symbol.fqn,
+    }));
   });
   const last = entries.findLast(({ symbol }) => !isOfTests(symbol));
   const drivers = last ? await testsFromOutside(reader) : [];
@@ -50,27 +56,20 @@ export async function testsOf(
     depth: (last?.depth ?? 0) + 1,
     dynamic: true,
     possible: true,
+    reason: 'outside' as const,
   }));
-  const tests = [...entries.filter(({ symbol }) => isOfTests(symbol)), ...loaders, ...driving];
-  const nearest = new Map<string, TestFile>();
-  for (const { symbol, depth, dynamic, possible } of tests) {
+  const tests: Reached[] = [...entries.filter(({ symbol }) => isOfTests(symbol)), ...loaders, ...driving];
+  const nearest = new Map<string, Selected>();
+  for (const { symbol, depth, dynamic, possible, reason = 'starts', via } of tests) {
     const { file } = symbol;
-    if (file !== null && !nearest.has(file)) nearest.set(file, { file, depth, dynamic, possible });
+    if (file !== null && !nearest.has(file)) nearest.set(file, { file, depth, dynamic, possible, reason, via });
   }
-  const files = (
-    await runnableTests(
-      reader,
-      tests.map(({ symbol }) => symbol),
-    )
-  )
-    .map((file) => nearest.get(file) as TestFile)
-    .sort(
-      (a, b) =>
-        Number(a.possible) - Number(b.possible) ||
-        a.depth - b.depth ||
-        Number(a.dynamic) - Number(b.dynamic) ||
-        compareText(a.file, b.file),
-    );
+  const runnable = await runnableTests(
+    reader,
+    tests.map(({ symbol }) => symbol),
+  );
+  const selected = runnable.map((file) => nearest.get(file) as Selected);
+  const files = await inOrder(reader, selected, changes, [...walk.links, ...guesses]);
   const doubts = merged([...walk.doubts, ...far.doubts]);
   const outside = doubts.possible.filter(
     ({ user, file, target }) =>
@@ -86,7 +85,8 @@ export async function testsOf(
   return { files, doubts: { ...doubts, unresolved: [], possible: [], gaps: [...doubts.gaps, ...gaps] } };
 }
 
-type Reached = Pick<AffectedNode, 'symbol' | 'depth' | 'dynamic' | 'possible'>;
+type Reached = Pick<AffectedNode, 'symbol' | 'depth' | 'dynamic' | 'possible'> &
+  Partial<Pick<Selected, 'reason' | 'via'>>;
 
 /** The files of some symbols, and all that import those or may load them. */
 async function loadersOf(
@@ -100,20 +100,28 @@ async function loadersOf(
     ({ to }) => to,
   );
   const depths = new Map<string, number>();
-  const add = (file: string | null, depth: number): void =>
-    void (file === null || depths.has(file) || depths.set(file, depth));
+  const loaded = new Map<string, string | undefined>();
+  const add = (file: string | null, depth: number, via?: string): void =>
+    void (file === null || depths.has(file) || (depths.set(file, depth) && loaded.set(file, via)));
   for (const { symbol, depth } of start) add(symbol.file, depth);
   const doubts: UserDoubts[] = [];
   for (let asked = 0; asked < depths.size; ) {
-    for (const [file, depth] of depths) for (const { from } of importers.get(file) ?? []) add(from, depth + 1);
+    for (const [file, depth] of depths) for (const { from } of importers.get(file) ?? []) add(from, depth + 1, file);
     const files = await reader.nodes([...depths.keys()].slice(asked).map((file) => fileIdentity(file).id));
     asked = depths.size;
     const found = await doubtsAbout(view, files, undefined, { isTransitive: true });
-    for (const { user, target } of found.possible) add(user?.file ?? null, (depths.get(target.fqn) ?? 0) + 1);
+    for (const { user, target } of found.possible)
+      add(user?.file ?? null, (depths.get(target.fqn) ?? 0) + 1, target.fqn);
     doubts.push(found);
   }
   return {
-    files: [...depths].map(([file, depth]) => ({ symbol: fileIdentity(file), depth, dynamic: false, possible: true })),
+    files: [...depths].map(([file, depth]) => ({
+      symbol: fileIdentity(file),
+      depth,
+      dynamic: false,
+      possible: true,
+      via: loaded.get(file),
+    })),
     doubts,
   };
 }

@@ -24,6 +24,8 @@ export class ImpactWalk {
   readonly doubts: (UserDoubts & { isSure: boolean })[] = [];
   /** The possible users at which a walk to the end gave up. They are in languages whose files run only once they are imported. */
   readonly unfollowed: AffectedNode[] = [];
+  /** What a framework runs once its file is loaded. A test that loads the file may ask for it in a way that is not known. */
+  readonly registered: AffectedNode[] = [];
   /** Every dependency that it has met, and not only those of the shortest chains. */
   readonly links: AffectedNode[] = [];
   private guessed = 0;
@@ -122,6 +124,8 @@ export class ImpactWalk {
     }
     this.doubts.push({ ...doubts, isSure });
     const causes = new Map(level.map((entry) => [entry.symbol.id, entry]));
+    for (const { target } of doubts.explained ?? [])
+      if (rulesOf(target.file).indirection.barrel) this.registered.push(causes.get(target.id) as AffectedNode);
     const unresolved = doubts.unresolved.flatMap(({ node, sites, first }) =>
       placesAt(first, node, sites, 'unresolved'),
     );

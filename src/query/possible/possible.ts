@@ -33,6 +33,8 @@ export interface UserDoubts extends Doubts {
   unresolved: UnknownUse[];
   possible: Place[];
   gaps: Gap[];
+  /** The places that are no doubt, because it is known how a framework runs their target. */
+  explained?: Place[];
 }
 
 /**
@@ -73,11 +75,11 @@ export async function doubtsAbout(
     namesakePlaces(memo, subjects, mentions ?? []),
     isTransitive ? [] : heldPlaces(reader, subjects),
   ]);
-  const possible = await withUsers(
-    reader,
-    wired.revised([...mentionedPlaces(subjects, mentions ?? []), ...found.flat()]),
-  );
-  return { unresolved, possible, gaps: mentions ? [...gaps, ...wired.gaps] : [UNCHECKED], harmless };
+  const places = [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()];
+  const possible = await withUsers(reader, wired.revised(places));
+  const kept = new Set(possible);
+  const explained = places.filter((place) => !kept.has(place));
+  return { unresolved, possible, explained, gaps: mentions ? [...gaps, ...wired.gaps] : [UNCHECKED], harmless };
 }
 
 /** The doubts about several lists of symbols. */

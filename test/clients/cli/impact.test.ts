@@ -31,7 +31,7 @@ test('impact --diff indexes the working tree first', async () => {
       { name: ODD, file: 'src/cart.ts', depth: 1, test: false, path: [{ type: 'calls', to: { name: 'tax' } }] },
       { kind: 'File', depth: 1, test: true },
     ],
-    tests: [{ file: 'src/tax.test.ts' }],
+    tests: [{ file: 'src/tax.test.ts', reason: 'calls', cases: [] }],
     meta: { snapshot: 2, freshness: 'FRESH', complete: true },
   });
   expect((await lode('impact tax.ts --tests', { cwd: path.join(repo.root, 'src') })).stdout).toBe('src/tax.test.ts\n');
@@ -41,7 +41,7 @@ test('impact --diff indexes the working tree first', async () => {
 test('names stay text in the Markdown', async () => {
   const html = new MarkdownIt({ html: true }).render((await lode('impact --diff main --markdown')).stdout);
   expect(html).toContain('<td><code>Cart.a|b `c` &lt;img src=x&gt; @team</code></td>');
-  expect(html).toContain('<li><code>src/tax.test.ts</code></li>');
+  expect(html).toContain('<li><code>src/tax.test.ts</code> calls <code>tax</code></li>');
 });
 
 test.each(['impact', 'impact tax --diff', 'impact tax --markdown', 'flow Cart'])(

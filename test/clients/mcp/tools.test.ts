@@ -318,8 +318,8 @@ test('after an edit: the answer, the past, the diff and its impact', async () =>
       (top level) (calls main)
         1 import { main } from './page';
         2 main();
-    1 test file to run, nearest first:
-    web/page.test.ts
+    1 test file to run, the most relevant first:
+    web/page.test.ts calls main
     Snapshot 2 of ROOT, fresh, complete."
   `);
   expect(await ask('impact', { diff: 1 })).toContain('1 change since snapshot 1');

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { LodeError } from '../../../core/errors.ts';
 import { counted } from '../../../core/wording.ts';
+import { casesText, testReasonText } from '../../shared/tests.ts';
 import { reachOf, stepText } from '../../shared/words.ts';
-import type { List } from '../fit.ts';
-import { type AffectedFragment, ImpactDocument } from '../generated/operations.ts';
+import { clip, type List } from '../fit.ts';
+import { type AffectedFragment, ImpactDocument, type TestFileFragment } from '../generated/operations.ts';
 import {
   amount,
   declarationRow,
@@ -20,6 +21,9 @@ import { possibleList } from './references.ts';
 
 /** The nearest come first, so the rest can be counted only if all of those are at hand. */
 const FETCHED = 5000;
+/** An agent starts with the first few tests, and the cases of all would crowd out the rest of the answer. */
+const MAX_WITH_CASES = 5;
+const MAX_TITLE = 80;
 
 export const impact = tool({
   name: 'impact',
@@ -72,8 +76,8 @@ export const impact = tool({
       usesList('direct', `Directly (${amount(direct, directTotal)})`, direct, directTotal),
       plainList(
         'tests',
-        `${counted(tests.length, 'test file')} to run, nearest first${answer.testsComplete ? '' : ' (others may be affected too)'}`,
-        tests.map(({ file }) => file),
+        `${counted(tests.length, 'test file')} to run, the most relevant first${answer.testsComplete ? '' : ' (others may be affected too)'}`,
+        tests.map(testLine),
       ),
       usesList('further', `Through those (${amount(further, total - directTotal)})`, further, total - directTotal),
       possibleList(answer.possible),
@@ -91,3 +95,9 @@ export const impact = tool({
     };
   },
 });
+
+function testLine(test: TestFileFragment, at: number): string {
+  const short = (name: string): string => clip(name, MAX_TITLE);
+  const cases = at < MAX_WITH_CASES ? casesText(test, (name) => `"${short(name)}"`) : '';
+  return `${test.file} ${testReasonText(test, short)}${cases && `: ${cases}`}`;
+}

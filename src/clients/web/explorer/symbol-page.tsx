@@ -12,6 +12,7 @@ import { HistoryTab } from './history-tab.tsx';
 import { MissingSymbol } from './missing-symbol.tsx';
 import { NotesTab } from './notes-tab.tsx';
 import { SourceTab } from './source-tab.tsx';
+import { TestsTab } from './tests-tab.tsx';
 import { CallersTab, UsagesTab } from './users-tabs.tsx';
 
 type DetailedSymbol = OwnersQuery['owners']['chain'][number];
@@ -26,6 +27,7 @@ const TABS: { tab: string; title: string; Panel: ComponentType<{ symbol: ShownSy
       notFor: ['File', 'Interface', 'Trait', 'Enum', 'Argument', 'Value'],
     },
     { tab: 'usages', title: 'Usages', Panel: UsagesTab },
+    { tab: 'tests', title: 'Tests', Panel: TestsTab, notFor: ['Value'] },
     { tab: 'flow', title: 'Flow', Panel: FlowTab, notFor: ['File', 'Class', 'Interface', 'Trait', 'Enum', 'EnumCase'] },
     { tab: 'graph', title: 'Graph', Panel: lazy(() => import('./graph-tab.tsx')) },
     { tab: 'notes', title: 'Notes', Panel: NotesTab },
