@@ -141,6 +141,17 @@ test('the overview follows the slider over the snapshots that are kept, in light
   expect(await background()).toBe('rgb(246, 247, 249)');
 });
 
+test("a symbol's tests come with their reasons and cases", async () => {
+  const { project } = await app.indexed({
+    'tax.ts': 'export function tax() {}',
+    'tax.test.ts': `import { tax } from './tax';\nit('adds ${HTML}', () => tax());\nit('idles', () => {});`,
+  });
+  const { link, region, heading, sees } = await open('explorer?symbol=tax&tab=tests', { project });
+  await sees(/tax\.test\.ts\s+calls tax\s+“adds <img.*”$/, region('Tests'));
+  await link('tax.test.ts', region('Tests')).click();
+  await heading('tax.test.ts').waitFor();
+});
+
 test('the explorer goes by keyboard from a search through source, callers, flow and notes', async () => {
   const { page, link, region, tab, heading, param, sees } = await open('sessions');
   await sees('Warm up');
