@@ -81,18 +81,18 @@ async function renamesIn(root, framework, texts, graph) {
     errorsOf(root, path.join(root, 'node_modules/.bin', program), args, (printed) =>
       Array.from(printed.matchAll(error), ([, file, line, message]) => ({ file, place: `${file}:${line}`, message })),
     );
+  const all = [];
+  for (const { file, name, end } of sampleOf(texts)) {
+    const place = `${file}:${texts.get(file).slice(0, end).split('\n').length}`;
+    const { items } = (await graph.ask(IMPACT, { symbols: [place] })).impact;
+    all.push({ file, name, end, place, named: groupBy(items, ({ symbol }) => symbol.file) });
+  }
   const before = groupBy(errors(), ({ place }) => place);
   const results = { renames: 0, broken: [], missed: [], unsure: 0 };
-  for (const batch of slices(sampleOf(texts), RENAMES_AT_ONCE)) {
-    step(`Renaming ${batch.map(({ name }) => name).join(', ')}`);
-    const renames = [];
-    for (const { file, name, end } of batch) {
-      const place = `${file}:${texts.get(file).slice(0, end).split('\n').length}`;
-      const { items } = (await graph.ask(IMPACT, { symbols: [place] })).impact;
-      renames.push({ file, name, place, named: groupBy(items, ({ symbol }) => symbol.file) });
-    }
-    const added = [...groupBy(whileRenamed(root, texts, batch, errors), ({ place }) => place)].flatMap(([place, all]) =>
-      all.slice(before.get(place)?.length ?? 0),
+  for (const renames of slices(all, RENAMES_AT_ONCE)) {
+    step(`Renaming ${renames.map(({ name }) => name).join(', ')}`);
+    const added = [...groupBy(whileRenamed(root, texts, renames, errors), ({ place }) => place)].flatMap(
+      ([place, found]) => found.slice(before.get(place)?.length ?? 0),
     );
     // An error that spells none of the names follows from one that does, or from any of the renames.
     const causesOf = ({ message }) => {
@@ -114,7 +114,7 @@ async function renamesIn(root, framework, texts, graph) {
         });
       else if (items.every(({ possible }) => possible)) results.unsure++;
     }
-    results.renames += batch.length;
+    results.renames += renames.length;
   }
   return results;
 }
