@@ -145,7 +145,13 @@ function sampleOf(texts) {
       return { file, words: new Set(markup.match(/[\w$]+/g)), text };
     });
   const candidates = [...texts]
-    .flatMap(([file, text]) => declarationsIn(file, text))
+    // A symbol is asked about by its line, which it must have to itself.
+    .flatMap(([file, text]) => [
+      ...groupBy(declarationsIn(file, text), ({ end }) => text.lastIndexOf('\n', end)).values(),
+    ])
+    .flatMap(([first, other]) =>
+      other || /[{,]/.test(texts.get(first.file).slice(0, first.end).split('\n').at(-1)) ? [] : first,
+    )
     .filter(({ file, name, kind }) =>
       templates.some(
         (other) =>
