@@ -93,7 +93,7 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
   };
   print(options, json, () => [
     heading(target),
-    ...entryPoints.map((each) => safe(`It is run from outside the code, as ${entryPointWords(each, target.name)}`)),
+    ...entryPoints.map((each) => safe(entryPointWords(each))),
     total === 0 ? (meta.complete ? 'No direct callers' : 'No callers are known') : counted(total, 'caller'),
     ...rows(items),
     ...moreLine(answer, options),

@@ -67,10 +67,11 @@ export function commitText({ commit, dirty }: Pick<SnapshotFragment, 'commit' | 
   return commit ? `${commit.slice(0, 10)}${dirty ? ' + edits' : ''}` : '';
 }
 
-/** Such as `a test` or `the route GET /items`. */
-export function entryPointWords({ kind, label }: { kind: string; label: string }, name: string): string {
-  if (kind === 'test') return 'a test';
-  return label === name && (kind === 'main' || kind === 'init') ? kind : `the ${kind} ${label}`;
+/** A sentence about how a symbol is reached from outside the code. */
+export function entryPointWords({ kind, label }: { kind: string; label: string }): string {
+  if (kind === 'export') return `Other projects can import it from ${label}`;
+  const way = kind === 'test' ? 'a test' : kind === 'main' || kind === 'init' ? kind : `the ${kind} ${label}`;
+  return `It is run from outside the code, as ${way}`;
 }
 
 /** How a framework ties some sites to their target, such as `request`. Empty for plain references. */

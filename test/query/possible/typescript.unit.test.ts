@@ -44,7 +44,7 @@ describe('names outside the code', () => {
       ['a helper with a plain name', 'shout', 'a.hbs:1?template'],
       ['a template without braces', 'inPug', 'a.pug:1?template'],
       ['code in a shell script', 'fromShell', 'deploy.sh:3?configuration'],
-      ['a router finds it by its file', 'GET', 'app/ping/route.ts:1?convention'],
+      ['a known router finds it by its file', 'GET', '(route) complete'],
       ['a mock names it in a string', 'lockDoor', 'shed.test.ts:3?string'],
       ['the text of a page is no use', 'sowSeeds', 'complete'],
       ["a page's comment is none", 'mowLawn', 'complete'],

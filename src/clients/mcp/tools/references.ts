@@ -65,12 +65,11 @@ export function noteOnNoCallers(
   { total, indirect, passedAsValue, unresolved, possible, entryPoints, meta }: CallersFragment,
   path?: string,
 ): string[] {
-  const ways = entryPoints.slice(0, 5).map((each) => entryPointWords(each, each.label));
-  if (ways.length > 0) return [oneLine(`It is run from outside the code, as ${ways.join(', ')}.`)];
-  if (total > 0) return [];
+  const ways = entryPoints.slice(0, 5).map((each) => oneLine(`${entryPointWords(each)}.`));
+  if (total > 0 || entryPoints.some(({ kind }) => kind !== 'export')) return ways;
   if (indirect + passedAsValue.total + unresolved.total + possible.total > 0)
-    return ['No direct call is known, but it may be called as follows.'];
-  return [none('callers', meta, path)];
+    return [...ways, 'No direct call is known, but it may be called as follows.'];
+  return [...ways, none('callers', meta, path)];
 }
 
 export function none(what: string, { complete }: Meta, path?: string): string {
