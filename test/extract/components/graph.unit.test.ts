@@ -94,6 +94,23 @@ test('Svelte', () =>
      Legacy.svelte -imports-> stores.ts`,
   ));
 
+test("props that are set without their name: Svelte's `children` and Vue's `modelValue`", () =>
+  check(
+    {
+      'Box.svelte': '<script lang="ts">let props: { children?: any; top?: any } = $props();</script>',
+      'Full.svelte': "<script>import Box from './Box.svelte';</script><Box>Hi{#snippet top()}{/snippet}</Box>",
+      'Field.vue': '<script setup lang="ts">defineProps<{ modelValue: string }>();</script>',
+      'Form.vue': `<script setup>import Field from './Field.vue'; let text = '';</script>
+        <template><Field v-model="text" /></template>`,
+      'Empty.svelte': "<script>import Box from './Box.svelte';</script><Box />",
+    },
+    `Full.svelte:Full -calls-> Box.svelte:Box
+     Full.svelte:Full -writes-> Box.svelte:Box.children
+     Full.svelte:Full -writes-> Box.svelte:Box.top
+     Form.vue:Form -writes-> Field.vue:Field.modelValue
+     not Empty.svelte:Empty -writes-> Box.svelte:Box.children`,
+  ));
+
 test('Astro', () =>
   checkComponents(
     ASTRO,

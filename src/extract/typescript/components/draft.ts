@@ -40,6 +40,11 @@ export class Draft {
     for (const span of this.spans) if (span[0] >= offset) span[0] += code.length;
   }
 
+  /** Gives a name of the scaffolding a place in the original, where it is meant without being written. */
+  imply(offset: number, name: string, original: number): void {
+    this.spans.push([offset, 1, original], [offset + name.length - 1, 1, original]);
+  }
+
   /** Makes one character of the generated text scaffolding. */
   disown(offset: number): void {
     const span = this.spans.find(([generated, length]) => generated <= offset && offset < generated + length);

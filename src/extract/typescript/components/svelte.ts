@@ -4,6 +4,8 @@ const REFERENCE = /^\/\/\/<reference types="svelte" \/>/;
 /** In `$count`, the name of the store starts after the sign. */
 const STORE = /(?<=let )\$[\w$]+(?= = __sveltets_2_store_get\()/g;
 
+const CHILDREN = /children(?=:\(\) => \{ return __sveltets_2_any\(0\); \})/g;
+
 export const svelte: Converter = {
   helpers: ['svelte2tsx/svelte-shims-v4.d.ts', 'svelte2tsx/svelte-jsx-v4.d.ts'],
   framework: ['svelte', 'svelte'],
@@ -23,5 +25,11 @@ export const svelte: Converter = {
     const stores = new Set(code.match(STORE));
     for (const { 0: word, index } of code.matchAll(/(?<![\w$]|[^.]\.)\$[\w$]+/g))
       if (stores.has(word)) draft.disown(index);
+    // What stands between a component's tags is its prop `children`. That has no name there, so its place is after the tag's.
+    for (const { 0: key, index } of code.matchAll(CHILDREN)) {
+      const end = code.indexOf(');', code.lastIndexOf('__sveltets_2_ensureComponent(', index));
+      const tag = draft.spans.find(([generated, length]) => generated + length === end);
+      if (tag) draft.imply(index, key, tag[2] + tag[1]);
+    }
   },
 };

@@ -34,6 +34,8 @@ const WITH_EVENTS =
   /\(await import\('vue'\)\)\.defineComponent\(\{\n(?:.*\n)?__typeEmits: .*__VLS_Emit\b[\s\S]*?\n\}\)(?=;)/;
 /** These only keep a variable from being reported as unused. As statements that run, they would pass every edit on to the component's users. */
 const IDLE = /^void (\[?__VLS_|\(\{\} as unknown as \[typeof |\/\*\* @type \{\[typeof ).*;$/gm;
+/** The prop that a plain `v-model` sets, up to where its value starts. */
+const MODEL = /(?<=\n)modelValue: \((__VLS_unwrap\(|__VLS_ctx\.)?$/;
 const HELPERS = /^(\/\/\/ <reference types=.*\n)*/;
 
 /** With the default options. Those of the project's tsconfig may name plugins, which would run. */
@@ -61,6 +63,9 @@ export const vue: Converter = {
       const emits = EMITS.exec(gap);
       draft.add(gap.slice(0, emits?.index));
       if (emits) addEvent(draft, text, start, emits[1] as string).add(emits[0]);
+      const model = MODEL.exec(gap);
+      const directive = model ? text.lastIndexOf('v-model', start) : -1;
+      if (model && directive >= 0) draft.imply(draft.code.length - model[0].length, 'modelValue', directive);
       done = at + length;
       if (data.__importCompletion && !data.semantic) {
         if (text[start - 1] === '<') addTag(draft, text, start, code);
