@@ -114,6 +114,10 @@ export interface Sketch {
   declarations: Map<number, FunctionSyntax | ClassSyntax>;
   /** The modules whose names are all imported. */
   wildcards: string[];
+  /** The names that it exports, in a language that says so. */
+  exports?: Set<string>;
+  /** Where it names the modules whose exports it all passes on. */
+  reexports: number[];
 }
 
 export const UNKNOWN: Expression = { is: 'unknown' };

@@ -28,11 +28,17 @@ export interface SketchRules {
   assignmentsDeclare?: boolean;
 }
 
-const GROWS_LIST = /^(push|append|add|extend)$/;
+const GROWS_LIST = /^(push|append|add|extend|insert)$/;
 
 /** Makes the sketch of one file. */
 export class Sketcher {
-  readonly sketch: Sketch = { body: newBody('file'), fields: new Map(), declarations: new Map(), wildcards: [] };
+  readonly sketch: Sketch = {
+    body: newBody('file'),
+    fields: new Map(),
+    declarations: new Map(),
+    wildcards: [],
+    reexports: [],
+  };
   body = this.sketch.body;
   private blockEnd = Number.POSITIVE_INFINITY;
 
@@ -114,7 +120,9 @@ export class Sketcher {
     else if (form?.is === 'member') {
       const { name } = form;
       this.field(name, value, whole, type && this.of(type));
-      const callee: Expression = { is: 'member', holder: this.of(form.holder), name: `${name.text}=`, at: name.start };
+      const holder = this.of(form.holder);
+      if (holder.is === 'name') this.change(form.holder as Node, holder, name.text, value, whole);
+      const callee: Expression = { is: 'member', holder, name: `${name.text}=`, at: name.start };
       this.step(this.call(callee, [{ value }], whole));
     } else if (form?.is === 'take') {
       const taken: Expression = { is: 'member', holder: value, name: form.name.text, at: form.name.start };
@@ -158,6 +166,17 @@ export class Sketcher {
       if (this.body.steps.at(-1) === value) this.body.steps.pop();
       return value.is === 'call' ? value : this.call(value, [], decorator);
     });
+  }
+
+  /** After an assignment to a member, a variable that holds an object literal or an address has another value. */
+  private change(variable: Node, old: Expression, name: string, value: Expression, whole: Node): void {
+    const [first] = this.body.variables.get(variable.text) ?? [];
+    const fields = [
+      { value: old, isSpread: true },
+      { name, value },
+    ];
+    if (first?.value.is === 'record') this.bind(variable, { is: 'record', fields, at: whole.start }, whole);
+    else if (first && name === 'pathname') this.bind(variable, value, whole);
   }
 
   private ofForm(node: Node, form: Form | undefined): Expression {
@@ -225,7 +244,9 @@ export class Sketcher {
     if (callee.is === 'member' && callee.holder.is === 'name' && GROWS_LIST.test(callee.name)) {
       const { holder: list } = callee;
       const [first] = this.body.variables.get(list.name) ?? [];
-      const items = operands.map((each) => ({ ...each, isSpread: each.isSpread || callee.name === 'extend' }));
+      const items = operands
+        .slice(callee.name === 'insert' ? 1 : 0)
+        .map((each) => ({ ...each, isSpread: each.isSpread || callee.name === 'extend' }));
       if (first?.value.is === 'list' || first?.value.is === 'joined')
         this.bind({ text: list.name, start: list.at }, { is: 'joined', parts: [list, { is: 'list', items }] }, node);
     }

@@ -55,11 +55,13 @@ export async function doubtsAbout(
   const nodes = all.filter((node) => !isTitled(node));
   const reading = subjectsOf(memo, nodes, uses);
   const hidden = reading.then((read) => new Set(read.filter(isFilePrivate).map(({ node }) => node.id)));
-  const [wired, unresolved] = await Promise.all([
+  const [wired, unknown] = await Promise.all([
     reading.then((all) => withWiring(view, all, isTransitive)),
     unknownUses(reader, nodes, hidden),
   ]);
   const { subjects } = wired;
+  // `x.default(…)` is no call of a handler that is a file's default export.
+  const unresolved = unknown.filter(({ name, first }) => name !== 'default' || !wired.runs(first));
   if (subjects.length === 0) return { unresolved, possible: [], gaps: [] };
   const names = [...new Set([ANY_NAME, ...subjects.flatMap(mentionedNames)])];
   const mentions = await reader.mentions(names);

@@ -20,6 +20,7 @@ export interface WiredSubjects {
   gaps: Gap[];
   /** Leaves out the places that a known framework explains, and adds the requests and events that may lead to a subject. */
   revised(places: Place[]): Place[];
+  runs(node: GraphNode): boolean;
 }
 
 /** A link in a template runs no code until someone follows it, so a walk that `isTransitive` leaves those out. */
@@ -32,13 +33,14 @@ export async function withWiring(
     subjects.map(({ node }) => node),
     subjects.flatMap(({ uses }) => uses),
   );
-  if (!wiring) return { subjects, gaps: [], revised: (places) => places };
+  if (!wiring) return { subjects, gaps: [], revised: (places) => places, runs: () => false };
   const links = isTransitive
     ? []
     : await Promise.all(subjects.map(({ node }) => templateLinks(reader, node, wiring.routeNamesOf(node.id))));
   return {
     subjects: subjects.map((subject) => (wiring.explains(subject.node.id) ? { ...subject, isUsed: true } : subject)),
     gaps: wiring.gaps,
+    runs: ({ id }) => wiring.explains(id),
     revised: (places) => [
       ...links.flat(),
       ...places.filter(({ reason, target }) => !EXPLAINED.has(reason) || !wiring.explains(target.id)),

@@ -3,11 +3,13 @@ import {
   fieldOf,
   firstOf,
   forced,
+  isKnown,
   joined,
   later,
   NONE,
   type Operands,
   text,
+  textOf,
   textsOf,
   UNKNOWN,
   type Value,
@@ -15,7 +17,7 @@ import {
 
 /** `%s`, `%(id)s`, `{}`, `{0}` and `{id}`. */
 const PLACEHOLDER = /%(?:\((\w+)\))?[sdvq]|\{(\w*)(?::[^{}]*)?\}/g;
-const SAME_TEXT = /^(toString|to_string|to_owned|as_str|into|clone|trim|trimEnd|r?strip|replace(All)?|unwrap|String)$/;
+const SAME_TEXT = /^(toString|to_string|to_owned|as_str|into|clone|trim|trimEnd|r?strip|unwrap|String)$/;
 
 const first = (operands: Operands): Value => operands.at(0);
 const formats = ({ positional: [pattern = UNKNOWN, ...rest] }: Operands): Value => formatted(pattern, rest, () => NONE);
@@ -32,6 +34,7 @@ const FUNCTIONS: Record<string, (operands: Operands) => Value> = {
   URL: (operands) => resolved(operands.at(1), operands.at(0)),
   'urllib.parse.urljoin': (operands) => resolved(operands.at(0), operands.at(1)),
   'java.net.URI.create': first,
+  'net/url.Parse': first,
   'fmt.Sprintf': formats,
   'String.format': formats,
   format: formats,
@@ -54,7 +57,7 @@ export function builtIn(path: string, operands: Operands): Value | undefined {
   return Object.hasOwn(FUNCTIONS, path) ? later(() => FUNCTIONS[path]?.(operands) ?? UNKNOWN) : undefined;
 }
 
-/** A method of a text. Replacing fills in a path's parameters as a rule, and so leaves it the same route. */
+/** A method of a text, or of a list or object that holds some. */
 export function methodOfText(name: string, holder: Value, operands: Operands): Value | undefined {
   if (SAME_TEXT.test(name)) return holder;
   if (holder.is === 'library') return undefined;
@@ -65,8 +68,16 @@ export function methodOfText(name: string, holder: Value, operands: Operands): V
   if (name === 'concat') return later(() => joined([holder, ...operands.positional]));
   if (name === 'format' || name === 'formatted')
     return later(() => formatted(holder, operands.positional, (key) => operands.named(key)));
-  const isChangeOfCase = /^(toUpperCase|toLowerCase|upper|lower)$/.test(name);
-  return isChangeOfCase ? holder : undefined;
+  const changed = (change: (each: string) => string): Value =>
+    later(() => anyOf(textsOf(holder).map((each) => text(change(each)))));
+  if (/^(toUpperCase|upper)$/.test(name)) return changed((each) => each.toUpperCase());
+  if (/^(toLowerCase|lower)$/.test(name)) return changed((each) => each.toLowerCase());
+  if (name !== 'replace' && name !== 'replaceAll') return undefined;
+  // A pattern that is unknown fills in a path's parameters as a rule, and so leaves it the same route.
+  return changed((each) => {
+    const [from, to] = [textOf(operands.at(0)) ?? '', textOf(operands.at(1)) ?? ''];
+    return from && isKnown(from) ? each[name](from, () => to) : each;
+  });
 }
 
 function entriesOf(value: Value, entry: (name: string, value: Value) => Value): Value {

@@ -96,7 +96,9 @@ export class Call {
 
   /** The operands from a place on, with lists opened. */
   from(position: number): Value[] {
-    return flattened(this.operands.positional.slice(position));
+    return this.operands.positional
+      .slice(position)
+      .flatMap((value) => (value.is === 'choice' ? value : flattened([value])));
   }
 
   /** An object whose methods have the rules under `path`. */
@@ -129,6 +131,10 @@ export class Call {
   ): void {
     const last = handlers.at(-1);
     if (!router || !last) return;
+    if (last.is === 'choice' && !last.node) {
+      for (const option of last.options) this.route(router, methods, path, [...handlers.slice(0, -1), option], extras);
+      return;
+    }
     const handler = this.handler(last);
     const middleware = [
       ...this.nodesOf([...(extras.middleware ?? []), ...handlers.slice(0, -1)]),
@@ -307,7 +313,8 @@ export function routersIn(value: Value): Router[] {
     // An object whose class extends a router, or a property of it that the class overrides.
     const object = each.is === 'function' ? each.self : each;
     if (object?.is === 'object' && object.base) return routersIn(object.base);
-    if (each.is === 'library') return each.state?.router ?? (each.holder ? routersIn(each.holder) : []);
+    if (each.is === 'library')
+      return each.state?.router?.whole ?? each.state?.router ?? (each.holder ? routersIn(each.holder) : []);
     // A router that is wrapped in middleware.
     return (
       each.origin?.operands.positional.flatMap((inner) =>

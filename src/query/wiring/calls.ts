@@ -1,3 +1,4 @@
+import { ANY_NAME } from '../../core/graph/mentions.ts';
 import type { Body, CallSyntax, Expression } from '../../extract/sketch/expression.ts';
 import { builtIn, methodOfText } from './built-ins.ts';
 import { Call } from './call.ts';
@@ -60,11 +61,23 @@ export class Calls {
   evaluate(syntax: CallSyntax, frame: Frame, decorated?: Value): Value {
     const { evaluator } = this;
     const spot = { frame, at: syntax.at };
-    const callee = evaluator.of(syntax.callee, frame);
     const operands = evaluator.operands(syntax.operands, frame);
+    // A decorator that is applied by hand: `app.get('/items')(read)`.
+    if (
+      syntax.callee.is === 'call' &&
+      operands.all.length === 1 &&
+      operands.at(0).is === 'function' &&
+      evaluator.of(syntax.callee.callee, frame).is === 'library'
+    )
+      return this.evaluate(syntax.callee, frame, operands.at(0));
+    const named = evaluator.of(syntax.callee, frame);
+    // What is handed a path may be a wrapper of requests, and so is worth working out.
+    const callee = named.is === 'unknown' && syntax.operands.some(({ value }) => isPath(value)) ? forced(named) : named;
+    const isPicked = callee.is === 'library' && callee.path.endsWith(`.${ANY_NAME}`);
     const origin = { callee, operands };
-    const name = 'name' in syntax.callee ? (syntax.callee.name ?? '') : '';
-    const holder = syntax.callee.is === 'member' ? evaluator.of(syntax.callee.holder, frame) : undefined;
+    const name = isPicked ? ANY_NAME : 'name' in syntax.callee ? (syntax.callee.name ?? '') : '';
+    const holder =
+      syntax.callee.is === 'member' ? evaluator.of(syntax.callee.holder, frame) : isPicked ? callee.holder : undefined;
     const isOwn = callee.is === 'function' || callee.is === 'class' || callee.node !== undefined;
     const hasRule = callee.is === 'library' && evaluator.knowledge.rules.get(callee.path);
     if (!hasRule) {
@@ -78,6 +91,7 @@ export class Calls {
         is: 'list',
         items: this.turns(holder).map((item) => this.invoke(operands.at(0), Operands.of(item), spot, true)),
       };
+    if (callee.is === 'library' && callee.path === 'getattr') return evaluator.item(operands.at(0), operands.at(1));
     const ofText = holder && !isOwn && !hasRule ? methodOfText(name, holder, operands) : undefined;
     const result = ofText ?? this.invoke(callee, operands, spot, false, decorated);
     return result.is === 'library' && result.state ? result : { ...result, node: undefined, origin };
@@ -185,4 +199,9 @@ function isWrittenOut({ is, node, origin }: Value): boolean {
     node?.kind === 'Const' ||
     (origin?.callee.is === 'library' && origin.callee.path.startsWith('Object.'))
   );
+}
+
+function isPath(expression: Expression): boolean {
+  const first = expression.is === 'joined' ? expression.parts[0] : expression;
+  return first?.is === 'text' && first.text.startsWith('/');
 }

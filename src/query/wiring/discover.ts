@@ -5,11 +5,13 @@ import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import type { Assignment } from '../../extract/sketch/expression.ts';
 import { isTestPath } from '../test-files.ts';
+import { withinBudget } from './budget.ts';
 import { Call } from './call.ts';
 import { Evaluator, isOfFramework, type Knowledge } from './evaluator.ts';
 import type { Frame, Spot } from './frame.ts';
 import { type Framework, Rules } from './framework.ts';
 import { FRAMEWORKS } from './generated/frameworks.ts';
+import { exportsOf, type Place, placedFiles } from './places.ts';
 import { linkRequests } from './requests.ts';
 import { currentSpots, MAX_ROUTES, routesOf } from './route-table.ts';
 import type { SourceFiles } from './source-files.ts';
@@ -36,15 +38,12 @@ const rules = new Rules(FRAMEWORKS);
  */
 export async function discover(reader: GraphReader, files: SourceFiles, isWhole: boolean): Promise<Wiring> {
   const paths = await reader.files();
-  const patterns = FRAMEWORKS.flatMap(({ files = [] }) => files).filter(
-    ({ beside }) => !beside || paths.some((path) => beside.test(path)),
-  );
-  const placed = new Set(paths.filter((path) => patterns.some(({ pattern }) => pattern.test(path))));
+  const placed = await placedFiles(reader, paths);
   const isTest = (path: string): boolean => isTestPath(path) && !placed.has(path);
   const isOfTests = ({ frame }: Spot): boolean => [...frame.stack()].some(({ file }) => isTest(file.path));
   const isWanted = (path: string): boolean => isWhole || !isTest(path);
   const frameworks = FRAMEWORKS.filter(({ isClient }) => isWhole || !isClient);
-  const starts = new Set([...placed, ...(await filesUsing(reader, frameworks, isWanted))]);
+  const starts = new Set([...placed.keys(), ...(await filesUsing(reader, frameworks, isWanted))]);
   const knowledge: Knowledge = { files, rules, paths, followed: new Set() };
   const asked = new Set<NodeId>();
 
@@ -57,11 +56,15 @@ export async function discover(reader: GraphReader, files: SourceFiles, isWhole:
       const file = files.get(path);
       return file ? evaluator.openFrame(file, file.sketch.body) : [];
     });
-    for (const module of modules) run(evaluator, module);
-    const holders = modules.flatMap((module) => holdersIn(evaluator, module));
+    const tooLarge = new Set<string>();
+    const within = <Result>({ file }: Frame, work: () => Result[]): Result[] =>
+      withinBudget(work) ?? (tooLarge.add(file.path) && []);
+    for (const module of modules) within(module, () => run(evaluator, module, placed.get(module.file.path)) ?? []);
+    const holders = modules.flatMap((module) => within(module, () => holdersIn(evaluator, module)));
     const { findings } = evaluator;
     const counts = currentSpots(evaluator, isOfTests);
-    const routes = routesOf(findings.routers, counts, isOfTests);
+    const all = withinBudget(() => routesOf(findings.routers, counts, isOfTests));
+    const routes = all ?? [];
     const requests = isWhole && routes.length > 0 ? findings.requests : [];
     const { linked, wrappers } = linkRequests(requests, routes, knowledge.followed, isOfTests);
     for (const frame of wrappers) holders.push(...follow(knowledge, frame));
@@ -75,8 +78,18 @@ export async function discover(reader: GraphReader, files: SourceFiles, isWhole:
     for (const { node } of users) if (node.file && isWanted(node.file)) starts.add(node.file);
     const isDone = !(await files.read(reader)) && starts.size + knowledge.followed.size === before;
     if (!isDone && round < MAX_ROUNDS) continue;
-    const isCut = !isDone || evaluator.calls.isExhausted || routes.length > MAX_ROUTES;
-    const gaps = [...(isCut ? [CUT] : []), ...(files.lackTexts ? [NO_SOURCES] : [])];
+    const isCut = !isDone || !all || evaluator.calls.isExhausted || routes.length > MAX_ROUTES;
+    const gaps = [
+      ...(isCut ? [CUT] : []),
+      ...[...tooLarge].map(
+        (file): Gap => ({
+          code: 'unknown_route',
+          file,
+          message: `${file} has values that are too large to follow, so its routes and requests are unknown.`,
+        }),
+      ),
+      ...(files.lackTexts ? [NO_SOURCES] : []),
+    ];
     return new Wiring(routes, linked, findings, counts, gaps);
   }
 }
@@ -114,8 +127,8 @@ async function filesUsing(
   return all.filter(isWanted);
 }
 
-function run(evaluator: Evaluator, module: Frame): void {
-  const { file, body } = module;
+function run(evaluator: Evaluator, module: Frame, places: readonly Place[] = []): undefined {
+  const { body } = module;
   evaluator.calls.walk(module);
   for (const [name, [first]] of body.variables)
     if (first && rules.get(`variable ${name}`))
@@ -123,16 +136,11 @@ function run(evaluator: Evaluator, module: Frame): void {
         frame: module,
         at: first.at,
       });
-  for (const framework of FRAMEWORKS)
-    for (const { pattern, rule } of framework.files ?? []) {
-      const match = pattern.exec(file.path);
-      if (!match) continue;
-      const exports = [...body.variables.keys()].map((name) => ({
-        name,
-        value: evaluator.variable(name, module) ?? UNKNOWN,
-      }));
-      rule(new Call(evaluator, framework, { frame: module, at: -1 }, UNKNOWN, new Operands(exports)), match);
-    }
+  for (const { framework, rule, match } of places)
+    rule(
+      new Call(evaluator, framework, { frame: module, at: -1 }, UNKNOWN, new Operands(exportsOf(evaluator, module))),
+      match,
+    );
 }
 
 /** The declarations of a file that hold or give a framework's object. Their users may go on with it. */

@@ -1,4 +1,5 @@
 import { remembered } from '../../core/collections.ts';
+import { ANY_NAME } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import {
   type Assignment,
@@ -168,10 +169,13 @@ export class Evaluator {
     if (known || this.nesting > MAX_NESTING) return known ?? UNKNOWN;
     frame.values.set(key, UNKNOWN);
     this.nesting++;
-    const value = work();
-    this.nesting--;
-    frame.values.set(key, value);
-    return value;
+    try {
+      const value = work();
+      frame.values.set(key, value);
+      return value;
+    } finally {
+      this.nesting--;
+    }
   }
 
   private evaluate(expression: Expression, frame: Frame): Value {
@@ -290,11 +294,12 @@ export class Evaluator {
     return isField ? this.member(whole, name) : this.variable(name, module);
   }
 
-  private item(holder: Value, key: Value): Value {
+  item(holder: Value, key: Value): Value {
     const work = (): Value => {
       const [known, name = ''] = [forced(holder), textOf(key)];
       if (known.is === 'list') return /^\d+$/.test(name) ? (known.items[Number(name)] ?? NONE) : anyOf(itemsOf(known));
-      return isKnown(name) ? this.member(known, name) : known.is === 'unknown' ? known : UNKNOWN;
+      if (isKnown(name) || known.is === 'library') return this.member(known, isKnown(name) ? name : ANY_NAME);
+      return known.is === 'unknown' ? known : UNKNOWN;
     };
     return holder.is === 'unknown' ? later(work) : work();
   }

@@ -11,6 +11,8 @@ export interface Router {
   framework?: Framework;
   /** Whether something is mounted in it that could not be worked out, and may be another router. */
   hasUnknownMount?: boolean;
+  /** The router that is mounted in its place, where it is only a view of that. */
+  whole?: Router;
   prefix: string;
   /** Whether `/users` and `/` make `/users/`. */
   keepsSlash?: boolean;
@@ -30,11 +32,20 @@ export type Registration = { spot: Spot; path: string; middleware: GraphNode[] }
       name?: string;
       /** A browser goes there, so a request to an unknown address is not taken to. */
       isPage?: boolean;
+      /** Whether it is middleware under a path of its own. That may answer a request, but is not listed. */
+      isMiddleware?: boolean;
       /** Whether it also serves the paths under its own. */
       servesBelow?: boolean;
       versions?: string[];
     }
-  | { is: 'mount'; router: Router; replacesPrefix?: boolean; namespace?: string }
+  | {
+      is: 'mount';
+      router: Router;
+      replacesPrefix?: boolean;
+      /** Only the paths that start with this get to it, and keep that start. */
+      only?: string;
+      namespace?: string;
+    }
   | { is: 'middleware'; isForEarlier?: boolean }
 );
 

@@ -19,6 +19,8 @@ export interface Framework {
   starts?(reader: GraphReader): Promise<string[]>;
   /** Whether it only makes requests. Its files are then read only when someone asks who requests a route. */
   isClient?: boolean;
+  /** Whether a request goes to the first route that fits. Otherwise it goes to the closest. */
+  takesFirst?: boolean;
   /**
    * By what is called, as a dotted path from its package: `express.Router`. Braces list alternatives, and `()` is the result
    * of a call that has no rule. Other kinds of key exist:
@@ -34,10 +36,13 @@ export interface Framework {
     pattern: RegExp;
     /** If it is set, the project must have such a file too. */
     beside?: RegExp;
+    /** Without that file, it is enough that the nearest `package.json` names this package, or that there is none. */
+    dependency?: string;
     rule: (call: Call, match: RegExpExecArray) => void;
   }[];
 }
 
+export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
 export const VERBS = '{get,post,put,patch,delete,head,options}';
 
 /** The rules of some frameworks, by their keys. */

@@ -6,6 +6,8 @@ export const UNKNOWN_PART = '…';
 const BRACED = /\{(\*{0,2})(\w*)(?::((?:[^{}]|\{[^{}]*\})*)|(\.\.\.|\?))?\}/g;
 const ANGLED = /<(?:(\w+)(?:\([^()]*\))?:)?(\w+)>/g;
 const COLON = /(?<=^|[/.-]):(\w+)(?:\((?:[^()]|\([^()]*\))*\)|\{(?:[^{}]|\{[^{}]*\})*\})?([?*+]?)/g;
+const NUMERIC = /<int:(\w+)>|:(\w+)[({](?:\\+d|\[0-9\])\+[)}]|\{(\w+):(?:int|(?:\\+d|\[0-9\])\+)\}/g;
+const NUMBER = '{0}';
 const PARAMETER = /\{[^{}]*\}/g;
 
 /** A path with its parameters written one way: `{id}`, `{id?}` if it is optional, and `{rest...}` if it takes all that follows. */
@@ -23,13 +25,29 @@ export function canonical(path: string): string {
     .replace(HOLES, UNKNOWN_PART);
 }
 
-/** The path that a regular expression matches, where that is one path. */
-export function pathOfPattern(pattern: string): string {
-  return pattern
-    .replace(/\((?:\?P?<(\w+)>)?(?!\?)((?:\[[^\]]*\]|[^()[]|\([^()]*\))*)\)/g, (_, name = 'part', inner) =>
-      /^\.[*+]$/.test(inner) ? `{${name}...}` : `{${name}}`,
-    )
-    .replace(/^\^|\$$|\\Z$|\\|(?<=\/)\?/g, '');
+/** The paths that a regular expression matches. What cannot be spelled out is unknown. */
+export function pathsOfPattern(pattern: string): string[] {
+  const path = pattern.replace(
+    /\((?:\?P?<(\w+)>)?(?!\?)((?:\[[^\]]*\]|[^()[]|\([^()]*\))*)\)/g,
+    (_, name = 'part', inner) => {
+      const type = /^\.[*+]$/.test(inner) ? 'path:' : /^(\\d|\[0-9\])(\+|\{[\d,]+\})$/.test(inner) ? 'int:' : '';
+      return `<${type}${name}>`;
+    },
+  );
+  let all = [path];
+  for (let groups = 0; groups < 4; groups++)
+    all = all.flatMap((each) => {
+      const [, before, options, isOptional, after] = /^(.*?)\(\?:([^()]*)\)(\?)?(.*)$/.exec(each) ?? [];
+      return options === undefined
+        ? each
+        : [...options.split('|', 8), ...(isOptional ? [''] : [])].map((option) => before + option + after);
+    });
+  return all.map((each) =>
+    each
+      .replace(/^\^|\$$|\\Z$|(?<=\/)\?/g, '')
+      .replace(/(\\[dws]|[([|*+?]).*/, HOLE)
+      .replaceAll('\\', ''),
+  );
 }
 
 /** A path under a prefix. */
@@ -53,6 +71,7 @@ export interface Address {
   parts: string[];
   /** Whether something unknown stands before it, which may be a host or a longer prefix. */
   hasUnknownBase: boolean;
+  endsInSlash: boolean;
 }
 
 const OWN_HOST =
@@ -71,25 +90,35 @@ export function addressOf(written: string): Address | undefined {
   const path = rest.replace(/(?<=\/):\w+/g, HOLE).replace(HOLES, HOLE);
   const hasUnknownBase = path.startsWith(HOLE) || (host?.endsWith(HOLE) === true && rest === '');
   const known = path.startsWith(HOLE) && path.length > 1 ? path.slice(1) : hasUnknownBase ? HOLE : path;
-  return { parts: partsOf(known), hasUnknownBase };
+  return { parts: partsOf(known), hasUnknownBase, endsInSlash: known.endsWith('/') };
 }
 
 export function partsOf(path: string): string[] {
   return path.split('/').filter((part) => part !== '' && part !== '.');
 }
 
-/** How closely a route's path fits that of a request, if it surely does. A part that is spelled beats a parameter. */
+/** How one part of a route's path fits, from the loosest to the closest. */
+export const FIT = { rest: '0', parameter: '1', mixed: '2', spelled: '3', end: '4' };
+
+/** If a route's path surely fits that of a request, a mark of `FIT` for each part. The closer fit sorts later. */
 export function closeness(route: readonly string[], parts: readonly string[]): string | undefined {
   let marks = '';
   for (const [at, own] of route.entries()) {
-    if (own.endsWith('...}')) return parts[at]?.startsWith(HOLE) ? undefined : `${marks}0`;
+    if (own.endsWith('...}')) return parts[at]?.startsWith(HOLE) ? undefined : marks + FIT.rest;
     // What is glued to the end is a query as a rule.
     const part = at === parts.length - 1 ? parts[at]?.replace(/(?<=.)\u{e000}$/u, '') : parts[at];
     if (part === undefined && own.endsWith('?}')) continue;
     if (part === undefined || !(own === part || (own.includes('{') && patternOf(own).test(part)))) return undefined;
-    marks += own === part ? '3' : own.replace(PARAMETER, '') === '' ? '1' : '2';
+    if (own === NUMBER && !/^[\d\u{e000}]+$/u.test(part)) return undefined;
+    marks += own === part ? FIT.spelled : own.replace(PARAMETER, '') === '' ? FIT.parameter : FIT.mixed;
   }
-  return parts.length <= route.length ? `${marks}4` : undefined;
+  return parts.length <= route.length ? marks + FIT.end : undefined;
+}
+
+/** The parts of a route's path, in which a parameter that was written to take only digits is marked. */
+export function routeParts(written: string): string[] {
+  const names = [...written.matchAll(NUMERIC)].map(([, ...groups]) => `{${groups.find(Boolean)}}`);
+  return partsOf(canonical(written)).map((part) => (names.includes(part) ? NUMBER : part));
 }
 
 export function closestOf(fits: readonly { marks: string }[]): string {
@@ -126,7 +155,7 @@ export function mayFit(route: readonly string[], parts: readonly string[]): bool
 export function sharesEnd(route: readonly string[], parts: readonly string[]): boolean {
   const own = route.slice(route.findLastIndex((part) => part.includes(UNKNOWN_PART)) + 1);
   const length = Math.min(own.length, parts.length);
-  return length > 0 && closeness(own.slice(-length), parts.slice(-length))?.startsWith('3') === true;
+  return length > 0 && closeness(own.slice(-length), parts.slice(-length))?.startsWith(FIT.spelled) === true;
 }
 
 const patterns = new Map<string, RegExp>();

@@ -4,7 +4,7 @@ import type { Body } from '../../extract/sketch/expression.ts';
 import type { Evaluator } from './evaluator.ts';
 import type { Registration, Router } from './findings.ts';
 import type { Spot } from './frame.ts';
-import { canonical, partsOf, UNKNOWN_PART, under } from './paths.ts';
+import { canonical, partsOf, routeParts, UNKNOWN_PART, under } from './paths.ts';
 import { HOLE } from './values.ts';
 
 /** Mounts can multiply, and no real application has this many routes. */
@@ -19,6 +19,9 @@ export interface Route {
   /** By which code can ask for its path, with its namespaces. */
   name?: string;
   isPage?: boolean;
+  isMiddleware?: boolean;
+  /** Its place among those of its application. */
+  order: number;
   spot: Spot;
   root: Router;
   /** False if nothing was found that mounts its router. It still counts as served if the project has no application that could. */
@@ -34,6 +37,8 @@ interface Above {
   namespaces: string[];
   middleware: { start: string; nodes: GraphNode[] }[];
   routers: Router[];
+  /** What a path must start with to get here. */
+  starts: string[];
   isOfTests: boolean;
 }
 
@@ -94,6 +99,7 @@ export function routesOf(
           namespaces: namespace ? [...above.namespaces, namespace] : above.namespaces,
           middleware: [...middleware, entryOf(each)],
           routers: [...above.routers, router],
+          starts: each.only ? [...above.starts, canonical(under(above.path, each.only, true))] : above.starts,
           isOfTests: ofTests,
         };
         visit(child, inner, seen);
@@ -102,13 +108,18 @@ export function routesOf(
         const nodes = middleware.flatMap(({ start, nodes }) => (`${own}/`.startsWith(`${start}/`) ? nodes : []));
         for (const written of above.root.rewrite?.(own, each) ?? [own]) {
           const path = canonical(written).replace(/^\/…/, '…');
+          if (!above.starts.every((start) => path.startsWith(start) || path.includes(UNKNOWN_PART))) continue;
           routes.push({
             ...each,
             path,
-            parts: [...partsOf(path), ...(each.servesBelow ? ['{rest...}'] : [])],
+            parts: [
+              ...(written === own ? routeParts(pathOf(each)) : partsOf(path)),
+              ...(each.servesBelow ? ['{rest...}'] : []),
+            ],
             middleware: distinctById([...nodes, ...each.middleware]),
             name: each.name && [...above.namespaces, each.name].join(':'),
             root: above.root,
+            order: routes.length,
             isMounted: above.root.isRoot === true,
             isServed:
               above.root.isRoot === true ||
@@ -132,6 +143,7 @@ export function routesOf(
         namespaces,
         middleware: [],
         routers: [],
+        starts: [],
         isOfTests: false,
       },
       new Map(),

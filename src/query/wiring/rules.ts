@@ -28,6 +28,8 @@ export const usesOrMounts: Rule = (call) => {
   const middleware = values.filter((value) => routersIn(value).length === 0);
   for (const child of children) call.mount(router, path, child, { middleware });
   if (children.length === 0) call.use(router, path, middleware);
+  if (children.length === 0 && hasPath && middleware.some(mayRun))
+    call.route(router, 'ANY', path, middleware.slice(-1), { isMiddleware: true, servesBelow: true });
   return call.receiver;
 };
 

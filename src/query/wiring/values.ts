@@ -1,5 +1,6 @@
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { ClassSyntax, FunctionSyntax } from '../../extract/sketch/expression.ts';
+import { spend } from './budget.ts';
 import type { Router } from './findings.ts';
 import type { Frame } from './frame.ts';
 
@@ -11,7 +12,7 @@ export const OPEN_HOLE = '\u{e001}';
 export const BY_NAME = '\u{e002}';
 export const HOLES = /[\u{e000}\u{e001}]+/gu;
 
-const MAX_TEXTS = 16;
+const MAX_TEXTS = 32;
 const MAX_TEXT = 1000;
 const MAX_ITEMS = 5000;
 
@@ -107,6 +108,7 @@ export function later(work: () => Value): Value {
 }
 
 export function forced(value: Value): Value {
+  spend();
   if (value.is !== 'unknown' || !value.force) return value;
   const inner = value.force();
   return {
@@ -118,7 +120,8 @@ export function forced(value: Value): Value {
 
 export function anyOf(values: readonly Value[]): Value {
   const options = [...new Set(values.flatMap((value) => (value.is === 'choice' ? value.options : value)))];
-  return options.length > 1 ? { is: 'choice', options: options.slice(0, MAX_TEXTS) } : (options[0] ?? UNKNOWN);
+  if (options.length > MAX_TEXTS) options.splice(MAX_TEXTS - 1, options.length, UNKNOWN);
+  return options.length > 1 ? { is: 'choice', options } : (options[0] ?? UNKNOWN);
 }
 
 export function optionsOf(value: Value): Value[] {
@@ -186,12 +189,14 @@ export function fieldOf(value: Value, name: string): Value {
     optionsOf(value).map((option) => {
       if (option.is === 'unknown') return option.isOpen ? OPEN : UNKNOWN;
       if (option.is !== 'record') return option.origin?.operands.named(name) ?? NONE;
+      let absent = NONE;
       for (const field of option.fields.toReversed()) {
         const found = field.isSpread ? fieldOf(field.value, name) : field.name === name ? field.value : NONE;
-        // What is spread from who knows where mostly holds other settings.
-        if (found !== NONE && !(field.isSpread && found === UNKNOWN)) return found;
+        // What is spread from who knows where mostly holds other settings than those that are written out.
+        if (field.isSpread && found === UNKNOWN) absent = UNKNOWN;
+        else if (found !== NONE) return found;
       }
-      return NONE;
+      return absent;
     }),
   );
 }

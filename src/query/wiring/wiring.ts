@@ -51,7 +51,21 @@ export class Wiring {
   ) {
     const listed = new Map<string, ListedRoute>();
     for (const { name, handler } of routes) if (name) remembered(this.names, handler.id, () => new Set()).add(name);
-    for (const { method, path: own, handler, spot, isMounted, isServed, isOfTests, middleware } of routes) {
+    for (const {
+      method,
+      path: own,
+      handler,
+      spot,
+      isMounted,
+      isServed,
+      isOfTests,
+      isMiddleware,
+      middleware,
+    } of routes) {
+      if (isMiddleware) {
+        this.offered.add(handler.id);
+        continue;
+      }
       const path = isServed || own.startsWith(UNKNOWN_PART) ? own : UNKNOWN_PART + own;
       if (!isOfTests)
         listed.set(`${path} ${method} ${handler.id}`, {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addressOf, canonical, closeness, mayFit, partsOf, pathOfPattern } from '../../../src/query/wiring/paths.ts';
+import { addressOf, canonical, closeness, mayFit, partsOf, pathsOfPattern } from '../../../src/query/wiring/paths.ts';
 import { HOLE } from '../../../src/query/wiring/values.ts';
 import { seeded } from '../../support/random.ts';
 
@@ -10,7 +10,7 @@ test.each([
   ['/files/*name', '/files/{name...}'],
   ['/files/{name...}', '/files/{name...}'],
   ['/items:batch/{$}', '/items:batch/'],
-  [pathOfPattern('^v1\\.0/(?P<year>[0-9]{4})/(\\w+)/?$'), 'v1.0/{year}/{part}/'],
+  [pathsOfPattern('^v1\\.0/(?P<year>[0-9]{4})/(\\w+)/?$')[0], 'v1.0/{year}/{part}/'],
 ])('%s is written %s', (path, expected) => {
   expect(canonical(path)).toBe(expected);
   expect(canonical(expected)).toBe(expected);

@@ -140,8 +140,22 @@ export const typescriptSketch: SketchRules = {
       const value = sketcher.of(declaration);
       const isDefault = node.get('value') || /^export\s+default\b/.test(node.text);
       if (declaration && isDefault) sketcher.bind({ text: 'default', start: declaration.start }, value, node);
+      const exported = exportsOf(sketcher);
+      if (isDefault) exported.add('default');
+      else
+        declaration?.each((each) => {
+          if (
+            /identifier(_pattern)?$/.test(each.type) &&
+            each.field !== 'key' &&
+            (each.field !== 'value' || each.parent?.type === 'pair_pattern')
+          )
+            exported.add(each.text);
+          return each === declaration || each.field === 'name' || /declarator|pattern/.test(each.type);
+        });
       const module = moduleAt(node.get('source'));
+      if (module && node.children.length === 1) sketcher.sketch.reexports.push(module.at);
       for (const each of node.ofType('export_clause')[0]?.children ?? []) {
+        exported.add((each.get('alias') ?? each.get('name') ?? each).text);
         const [name, alias] = [each.get('name') ?? each, each.get('alias')];
         if (module || alias)
           sketcher.bind(alias ?? name, module ? { ...module, name: name.text } : sketcher.of(name), node);
@@ -152,6 +166,7 @@ export const typescriptSketch: SketchRules = {
       const left = node.get('left') as Node;
       const [isExport, text = 'default'] = /^(?:module\.exports|(?:module\.)?exports\.(\w+))$/.exec(left.text) ?? [];
       if (!isExport) return undefined;
+      exportsOf(sketcher).add(text);
       const value = sketcher.of(node.get('right'));
       sketcher.bind({ text, start: (left.get('property') ?? left).start }, value, node);
       return value;
@@ -163,6 +178,11 @@ export const typescriptSketch: SketchRules = {
     decorator: (node, sketcher) => sketcher.of(node.children[0]),
   },
 };
+
+function exportsOf({ sketch }: Sketcher): Set<string> {
+  sketch.exports ??= new Set();
+  return sketch.exports;
+}
 
 function callOf(node: Node, field: string): Form | undefined {
   const callee = node.get(field);

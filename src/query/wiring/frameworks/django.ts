@@ -3,7 +3,7 @@ import { type Call, routersIn, textsIn } from '../call.ts';
 import type { Router } from '../findings.ts';
 import { type Framework, type Rule, VERBS } from '../framework.ts';
 import { handlerOf } from '../handlers.ts';
-import { pathOfPattern } from '../paths.ts';
+import { pathsOfPattern } from '../paths.ts';
 import { makesEmitter, verbRequest } from '../rules.ts';
 import {
   BY_NAME,
@@ -42,6 +42,7 @@ const ACTIONS: [action: string, method: string, isDetail: boolean, inheritedFrom
   ['destroy', 'DELETE', true, /(DestroyModelMixin|\.ModelViewSet)$/],
 ];
 
+const pathOfPattern = (pattern: string): string => pathsOfPattern(pattern)[0] ?? '';
 const basesOf = (call: Call, view: Value): string[] =>
   call.lineOf(view).flatMap((each) => (each.is === 'library' ? each.path : []));
 const urlsOf = (call: Call, file: string, settings: Partial<Router> = {}): Router =>
@@ -95,7 +96,9 @@ function serve(call: Call, router: Router, path: string, view: Value, name: stri
           each,
           each,
         ]);
-  for (const [method = '', member = ''] of served.length > 0 ? served : [['any']])
+  const allowed = textsOf(call.member(type, 'http_method_names')).filter(isKnown);
+  const open = served.filter(([method = '']) => allowed.length === 0 || allowed.includes(method));
+  for (const [method = '', member = ''] of open.length > 0 ? open : [['any']])
     route(method, handlersOf(type, own.get(member)));
 }
 
@@ -138,6 +141,7 @@ function register(call: Call): void {
 const client: Rule = (call) => call.make('httpx.client');
 
 export default {
+  takesFirst: true,
   packages: ['django.urls', 'django.shortcuts', 'django.conf', 'django.dispatch', 'django.test', 'rest_framework'],
   hint: /urlpatterns|\bpath\(|Router\(|reverse|redirect\(|receiver|Signal\(|\.connect\(|[cC]lient|TestCase/,
   files: [
@@ -168,8 +172,8 @@ export default {
       const router = call.router({ keepsSlash: true });
       const view = call.at(1, 'view');
       const known = view.node?.kind === 'Function' ? view : forced(view);
-      for (const written of textsIn(call.at(0, 'route', 'regex'), '')) {
-        const path = call.name === 'path' ? written : pathOfPattern(written);
+      const written = textsIn(call.at(0, 'route', 'regex'), '');
+      for (const path of call.name === 'path' ? written : written.flatMap(pathsOfPattern)) {
         const children = routersIn(known);
         for (const child of children) call.mount(router, path, child);
         const isOfLibrary = known.is === 'library' && !known.origin && known.path.endsWith('.urls');

@@ -2,6 +2,7 @@ import { type Framework, VERBS } from '../framework.ts';
 import { makesRouter, usesOrMounts, verbRoute } from '../rules.ts';
 
 export default {
+  takesFirst: true,
   packages: ['express', 'express-promise-router'],
   rules: {
     '{express,type express.Express,type express.Application}': makesRouter('express.app', { isRoot: true }),

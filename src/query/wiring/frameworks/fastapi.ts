@@ -43,6 +43,7 @@ const methodsOf = (call: Call): Value | string =>
   /websocket/i.test(call.name) ? 'WS' : firstOf(call.named('methods'), text('GET'));
 
 export default {
+  takesFirst: true,
   packages: ['fastapi', 'starlette'],
   rules: {
     '{,type }{fastapi.FastAPI,starlette.applications.Starlette}': makes(true),

@@ -1,10 +1,10 @@
 import { type Framework, VERBS } from '../framework.ts';
-import { fetches, makesClient, verbRequest } from '../rules.ts';
+import { fetches, makesClient, methodRequest, verbRequest } from '../rules.ts';
 import { isText, itemsOf, UNKNOWN } from '../values.ts';
 
 export default {
   isClient: true,
-  globals: ['fetch', '$fetch', 'useFetch', 'useLazyFetch', 'EventSource', 'sendBeacon'],
+  globals: ['fetch', '$fetch', 'useFetch', 'useLazyFetch', 'EventSource', 'sendBeacon', 'XMLHttpRequest'],
   packages: [
     'node-fetch',
     'cross-fetch',
@@ -24,6 +24,7 @@ export default {
     // SvelteKit hands each `load` a `fetch` of its own.
     'any call': (call) => (call.name === 'fetch' && call.isUnknown && isText(call.at(0)) ? fetches(call) : undefined),
     EventSource: (call) => call.request('GET', call.at(0)),
+    'XMLHttpRequest().open': methodRequest,
     'navigator.sendBeacon': (call) => call.request('POST', call.at(0)),
     '{swr,swr/immutable}': (call) =>
       isText(call.at(0)) ? call.request('GET', itemsOf(call.at(0))[0] ?? UNKNOWN) : undefined,

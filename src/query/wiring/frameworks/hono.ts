@@ -1,11 +1,12 @@
 import type { Framework } from '../framework.ts';
 import { mayRun } from '../handlers.ts';
 import { fetches, makesRouter, option, usesOrMounts, verbRoute } from '../rules.ts';
-import { isText, NONE, text, textOf, UNKNOWN } from '../values.ts';
+import { isText, NONE, text, UNKNOWN } from '../values.ts';
 
 const CLIENT = 'hono.client';
 
 export default {
+  takesFirst: true,
   packages: ['hono', '@hono/zod-openapi'],
   rules: {
     '{,type }{hono.Hono,hono/tiny.Hono,hono/quick.Hono,@hono/zod-openapi.OpenAPIHono}': makesRouter('hono.app', {
@@ -41,7 +42,13 @@ export default {
           ),
         );
     },
-    'hono.app.basePath': (call) => void Object.assign(call.state.router ?? {}, { prefix: textOf(call.at(0)) ?? '' }),
+    // It gives a view of the same application.
+    'hono.app.basePath'(call) {
+      const { router: whole } = call.state;
+      const router = call.router({ whole: whole?.whole ?? whole });
+      call.mount(whole, call.at(0), router);
+      return call.make('hono.app', { router });
+    },
     'hono.app.request'(call) {
       fetches(call);
       return UNKNOWN;

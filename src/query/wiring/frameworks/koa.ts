@@ -3,6 +3,7 @@ import { makesRouter, option, usesOrMounts, verbRoute } from '../rules.ts';
 import { NONE, textOf } from '../values.ts';
 
 export default {
+  takesFirst: true,
   packages: ['koa', 'koa-router', '@koa/router'],
   rules: {
     koa: makesRouter('koa.app', { isRoot: true }),

@@ -105,6 +105,7 @@ function guardsOf(call: Call, value: Value): Value[] {
 const injected: Rule = (call) => injects(call, TOKENS, call.decorated, /^Inject$/);
 
 export default {
+  takesFirst: true,
   packages: [
     'common',
     'core',

@@ -16,7 +16,8 @@ function handle(call: Call, router: Router | undefined): void {
     const [, method = 'ANY', path = ''] = /^(?:([A-Z]+)\s+)?(?:[\w.]+(?=\/))?(.*)$/s.exec(pattern) ?? [];
     const children = routersIn(handler);
     // Without `StripPrefix`, a mux under it sees the whole path.
-    for (const child of children) call.mount(router, '', child, { middleware: [handler] });
+    for (const child of children)
+      call.mount(router, '', child, { middleware: [handler], only: stripped ? undefined : path.replace(/\{.*/, '') });
     if (children.length === 0) call.route(router, method, path, [handler], { servesBelow: path.endsWith('/') });
   }
 }

@@ -1,10 +1,10 @@
 import type { Call } from '../call.ts';
 import type { Router } from '../findings.ts';
-import type { Framework } from '../framework.ts';
+import { type Framework, METHODS } from '../framework.ts';
 import { pathOfFolders } from '../paths.ts';
-import { fieldOf, flattened, isKnown, NONE, textsOf } from '../values.ts';
+import { fieldOf, firstOf, isKnown, NONE, textsOf } from '../values.ts';
 
-const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
+const OF_NEXT = { beside: /next\.config\./, dependency: 'next' };
 
 /** Its application, if the folder is one. Other tools have folders called `app` and `pages` too. */
 function applicationAt(call: Call, folder: string, isSure: boolean): Router | undefined {
@@ -25,6 +25,17 @@ function applicationAt(call: Call, folder: string, isSure: boolean): Router | un
   return router;
 }
 
+function inApp(call: Call, [, folder = '', folders = '', kind]: RegExpExecArray): void {
+  // A folder such as `(.)photo` shows another route in place.
+  const router = /\(\.+\)/.test(folders) ? undefined : applicationAt(call, folder, true);
+  const path = pathOfFolders(folders);
+  if (kind === 'page')
+    call.route(router, 'GET', path, [firstOf(call.named('default'), call.component)], { isPage: true });
+  else
+    for (const method of METHODS)
+      if (call.named(method) !== NONE) call.route(router, method, path, [call.named(method)]);
+}
+
 function page(call: Call, [, folder = '', path = '']: RegExpExecArray): void {
   const isApi = /^api(\/|$)/.test(path);
   const router = applicationAt(call, folder, isApi);
@@ -34,24 +45,15 @@ function page(call: Call, [, folder = '', path = '']: RegExpExecArray): void {
 
 export default {
   files: [
+    { pattern: /^((?:.*?\/)??)(?:src\/)?app\/((?:[^_][^/]*\/)*)(route)\.[jt]sx?$/, rule: inApp },
+    { pattern: /^((?:.*?\/)??)(?:src\/)?app\/((?:[^_][^/]*\/)*)(page)\.([jt]sx?|mdx)$/, ...OF_NEXT, rule: inApp },
     {
-      pattern: /^((?:.*?\/)??)(?:src\/)?app\/((?:[^_][^/]*\/)*)(route|page)\.[jt]sx?$/,
-      rule(call, [, folder = '', folders = '', kind]) {
-        // A folder such as `(.)photo` shows another route in place.
-        const router = /\(\.+\)/.test(folders) ? undefined : applicationAt(call, folder, true);
-        const path = pathOfFolders(folders);
-        if (kind === 'page') call.route(router, 'GET', path, flattened([call.named('default')]), { isPage: true });
-        else
-          for (const method of METHODS)
-            if (call.named(method) !== NONE) call.route(router, method, path, [call.named(method)]);
-      },
-    },
-    {
-      pattern: /^((?:.*?\/)??)(?:src\/)?pages\/(?=api\/)(.*?)(?:\/?\bindex)?(?<!\.(?:d|test|spec))\.[jt]sx?$/,
+      pattern: /^((?:.*?\/)??)(?:src\/)?pages\/(?=api\/)(.*?)(?:(?<=\/)index)?(?<!\.(?:d|test|spec))\.[jt]sx?$/,
+      ...OF_NEXT,
       rule: page,
     },
     {
-      pattern: /^((?:.*?\/)??)(?:src\/)?pages\/(?!_|api\/)(.*?)(?:\/?\bindex)?(?<!\.(?:d|test|spec))\.[jt]sx?$/,
+      pattern: /^((?:.*?\/)??)(?:src\/)?pages\/(?!_|api\/)(.*?)(?:(?<=\/)index)?(?<!\.(?:d|test|spec))\.[jt]sx?$/,
       beside: /next\.config\./,
       rule: page,
     },

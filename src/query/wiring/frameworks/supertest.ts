@@ -1,5 +1,5 @@
 import { type Framework, VERBS } from '../framework.ts';
-import { makesTestClient, methodRequest, verbRequest } from '../rules.ts';
+import { makesTestClient, methodRequest, option, verbRequest } from '../rules.ts';
 import { isText, textOf, UNKNOWN } from '../values.ts';
 
 export default {
@@ -16,9 +16,7 @@ export default {
     'cy.request': (call) =>
       /^[A-Z]+$/.test(textOf(call.at(0)) ?? '')
         ? methodRequest(call)
-        : isText(call.at(0))
-          ? call.request('GET', call.at(0))
-          : undefined,
+        : call.request(option(call, 'method'), isText(call.at(0)) ? call.at(0) : option(call, 'url')),
     // Playwright hands a test its page.
     'any call': (call) =>
       call.name === 'goto' && call.isUnknown && isText(call.at(0))

@@ -1,7 +1,8 @@
+import { ANY_NAME } from '../../../core/graph/mentions.ts';
 import { PATH_CALLS } from '../../../extract/sketch/signs.ts';
 import type { Framework } from '../framework.ts';
 import { mayRun } from '../handlers.ts';
-import { firstOf, isKnown, NONE, text, textsOf, UNKNOWN, type Value } from '../values.ts';
+import { firstOf, isKnown, isText, NONE, text, textsOf, UNKNOWN, type Value } from '../values.ts';
 
 const VERB = /^(get|post|put|patch|delete|head|options)$/i;
 const startsWithPath = (value: Value): boolean =>
@@ -12,7 +13,11 @@ export default {
   packages: [PATH_CALLS],
   rules: {
     'any call'(call) {
-      const { name, decorated, operands } = call;
+      const { name, decorated, operands, state } = call;
+      // A router's or a client's method that is picked at run time.
+      if (name === ANY_NAME && state.router && operands.positional.length > 1 && !isText(call.at(1)))
+        call.route(state.router, 'ANY', call.at(0), call.from(1));
+      else if (name === ANY_NAME && !call.isUnknown && startsWithPath(call.at(0))) call.request(UNKNOWN, call.at(0));
       // A generated client describes each request: `send({ method: 'GET', url: '/items' })`.
       for (const each of operands.positional) {
         const address = each.is === 'record' ? firstOf(...['url', 'path'].map((key) => ownField(each, key))) : NONE;
