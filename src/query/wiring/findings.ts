@@ -59,6 +59,8 @@ export interface Request {
   router?: Router;
   /** Whether it only looks like a request, as what it is made on is unknown. */
   isGuess?: boolean;
+  /** Whether a browser goes there. Unless a route surely fits, a router in the browser is taken to serve it. */
+  isVisit?: boolean;
   /** Whether it describes a request, which the code that it calls then makes. */
   isDescription?: boolean;
 }

@@ -110,7 +110,8 @@ export function closeness(route: readonly string[], parts: readonly string[]): s
     if (part === undefined && own.endsWith('?}')) continue;
     if (part === undefined || !(own === part || (own.includes('{') && patternOf(own).test(part)))) return undefined;
     if (own === NUMBER && !/^[\d\u{e000}]+$/u.test(part)) return undefined;
-    marks += own === part ? FIT.spelled : own.replace(PARAMETER, '') === '' ? FIT.parameter : FIT.mixed;
+    const isAny = own === NUMBER ? part.includes(HOLE) : own.replace(PARAMETER, '') === '';
+    marks += own === part ? FIT.spelled : isAny ? FIT.parameter : FIT.mixed;
   }
   return parts.length <= route.length ? marks + FIT.end : undefined;
 }
@@ -148,7 +149,8 @@ export function mayFit(route: readonly string[], parts: readonly string[]): bool
     }
     matched = next;
   }
-  return matched.at(-1) as boolean;
+  const mayEndEarly = /(\.\.\.|\?)\}$/.test(route.at(-1) ?? '') && route.length > 1;
+  return matched.at(-1) === true || (mayEndEarly && matched.at(-2) === true);
 }
 
 /** Whether one ends with the other, as when a proxy or an unknown base adds a prefix. They must spell a part alike. */

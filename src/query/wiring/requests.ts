@@ -68,7 +68,8 @@ export function linkRequests(
       const isSpelled = /\w/.test(address);
       // Where a base is a setting with a default, the variant with the default stands for both.
       const isVariant = isFound && sure.length === 0 && isSpelled;
-      if (!isVariant && !GENERATED.test(file) && (isSpelled || !request.isGuess)) add(possible, false);
+      if (!isVariant && !request.isVisit && !GENERATED.test(file) && (isSpelled || !request.isGuess))
+        add(possible, false);
     }
   }
   const kept = linked.filter(

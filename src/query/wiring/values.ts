@@ -188,6 +188,7 @@ export function fieldOf(value: Value, name: string): Value {
   return anyOf(
     optionsOf(value).map((option) => {
       if (option.is === 'unknown') return option.isOpen ? OPEN : UNKNOWN;
+      if (option.is === 'library' && !option.state && !option.origin) return UNKNOWN;
       if (option.is !== 'record') return option.origin?.operands.named(name) ?? NONE;
       let absent = NONE;
       for (const field of option.fields.toReversed()) {

@@ -12,7 +12,7 @@ export default {
       verbRequest(call);
       return UNKNOWN;
     },
-    'cy.visit': (call) => call.request('GET', call.at(0)),
+    'cy.visit': (call) => call.request('GET', call.at(0), { isVisit: true }),
     'cy.request': (call) =>
       /^[A-Z]+$/.test(textOf(call.at(0)) ?? '')
         ? methodRequest(call)
@@ -20,7 +20,7 @@ export default {
     // Playwright hands a test its page.
     'any call': (call) =>
       call.name === 'goto' && call.isUnknown && isText(call.at(0))
-        ? call.request('GET', call.at(0), { isGuess: true })
+        ? call.request('GET', call.at(0), { isGuess: true, isVisit: true })
         : undefined,
   },
 } satisfies Framework;
