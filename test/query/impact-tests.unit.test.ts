@@ -83,6 +83,17 @@ test('a test among the code lists its file, which is not listed again for declar
   `);
 });
 
+test("a changed file's own tests are listed, even if none reaches the change", async () => {
+  const using = "import { add } from '../sum';\nit('adds', () => add());";
+  const graph = await viewOfSource({
+    'sum.ts': 'export function add() {}\nexport function subtract() {}',
+    'test/sum.test.ts': using,
+    'test/other.test.ts': using,
+    'far/sum.test.ts': "it('is of another sum', () => {});",
+  });
+  expect(await testsOf('subtract', graph)).toEqual(['test/sum.test.ts own sum.ts: ']);
+});
+
 test('a case that requests a route calls its handler, and one that requests another does not', async () => {
   const app = await viewOfSource({
     'package.json': { dependencies: { express: '5', supertest: '7' } },

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
-import { casesText, testReasonText } from '../shared/tests.ts';
+import { casesText, reachesNoTest, testReasonText } from '../shared/tests.ts';
 import { reachOf, stepText } from '../shared/words.ts';
 import { ask, listFlags, type Printable, type QueryOptions } from './ask.ts';
 import {
@@ -95,9 +95,8 @@ function textLines(answer: Report, options: ImpactOptions): string[] {
     ...levels,
     ...moreLine(answer, options),
     '',
-    tests.length === 0
-      ? 'No test is known to reach it'
-      : bold(`${counted(tests.length, 'test file')} to run, the most relevant first`),
+    ...(reachesNoTest(tests) ? ['No test is known to reach it'] : []),
+    ...(tests.length > 0 ? [bold(`${counted(tests.length, 'test file')} to run, the most relevant first`)] : []),
     ...table(tests.slice(0, MAX_TESTS_SHOWN).map((test) => ['', safe(test.file), testReasonText(test, safe)])).flatMap(
       (line, at) => {
         const test = tests[at] as Report['tests'][number];

@@ -14,3 +14,8 @@ export function testReasonText({ reason, via }: TestFileFragment, quote = (name:
 export function casesText({ cases }: TestFileFragment, quote: (name: string) => string): string {
   return listed(cases.map(quote), MAX_CASES_SHOWN);
 }
+
+/** A changed file's own tests are listed even if none of them runs the change. */
+export function reachesNoTest(tests: readonly TestFileFragment[]): boolean {
+  return tests.every(({ reason }) => reason === 'own');
+}

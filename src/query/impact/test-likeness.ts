@@ -4,7 +4,7 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { folderOf } from '../../core/paths.ts';
 import { Loaders } from '../loaders.ts';
-import { codeWords, termsOf } from '../search/words.ts';
+import { codeWords, termsOf, wordsOf } from '../search/words.ts';
 import { extentOf } from '../source.ts';
 
 const IDENTIFIER = /[\p{L}_][\p{L}\p{N}_]{2,60}/gu;
@@ -67,6 +67,12 @@ export async function likenessOf(
     identifiers: identifiers[at] as number,
     words: words[at] as number,
   }));
+}
+
+/** Whether a test file's name is that of a source, apart from what marks it as a test. */
+export function isNamedAfter(test: string, file: string): boolean {
+  const bare = (name: string): string[] => wordsOf(stemOf(name)).filter((word) => !OF_ANY_NAME.test(word));
+  return bare(file).length > 0 && bare(test).join() === bare(file).join();
 }
 
 /** The cosine of TF-IDF vectors, as a share of the best. */

@@ -16,6 +16,7 @@ const GROUPS: Record<TestReason, number> = {
   reaches: 2,
   common: 2,
   may_reach: 2,
+  own: 2,
   starts: 3,
   outside: 3,
 };

@@ -6,6 +6,7 @@ export const TEST_REASONS = {
   reaches: 'reaches it through %',
   common: 'reaches it only through %, as many tests do',
   may_reach: 'may reach it through %',
+  own: 'is the test file of %, though no test in it is known to reach the change',
   starts: 'only loads or starts %',
   outside: 'starts a program or a browser, which may run it',
 } as const;

@@ -8,6 +8,7 @@ import { doubtsAbout, merged, type UserDoubts } from '../possible/possible.ts';
 import { isOfTests, isTestPath, runnableTests } from '../test-files.ts';
 import { mayReferTo, type View } from '../view.ts';
 import type { AffectedNode } from './affected.ts';
+import { isNamedAfter } from './test-likeness.ts';
 import { inOrder, type Selected } from './test-order.ts';
 import type { ImpactWalk } from './walk.ts';
 
@@ -58,7 +59,12 @@ export async function testsOf(
     possible: true,
     reason: 'outside' as const,
   }));
-  const tests: Reached[] = [...entries.filter(({ symbol }) => isOfTests(symbol)), ...loaders, ...driving];
+  const tests: Reached[] = [
+    ...entries.filter(({ symbol }) => isOfTests(symbol)),
+    ...loaders,
+    ...driving,
+    ...(await ownTestsOf(reader, changes)),
+  ];
   const nearest = new Map<string, Selected>();
   for (const { symbol, depth, dynamic, possible, reason = 'starts', via } of tests) {
     const { file } = symbol;
@@ -124,6 +130,22 @@ async function loadersOf(
     })),
     doubts,
   };
+}
+
+/** The tests that are named after a changed file and use it. A test of the change belongs there, even if none is there yet. */
+async function ownTestsOf(reader: GraphReader, changes: readonly AffectedNode[]): Promise<Reached[]> {
+  const files = new Set(changes.flatMap(({ symbol, spreads }) => (spreads && !isOfTests(symbol) ? symbol.file : [])));
+  return (await reader.fileLinks())
+    .filter(({ from, to, typeOnly }) => files.has(to) && !typeOnly && isTestPath(from) && isNamedAfter(from, to))
+    .sort((a, b) => compareText(a.to, b.to))
+    .map(({ from, to }) => ({
+      symbol: fileIdentity(from),
+      depth: 1,
+      dynamic: false,
+      possible: true,
+      reason: 'own',
+      via: to,
+    }));
 }
 
 /** The tests that start a program or a browser, or that import none of the code and make a local request. They may run any of it. */

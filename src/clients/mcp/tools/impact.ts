@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LodeError } from '../../../core/errors.ts';
 import { counted } from '../../../core/wording.ts';
-import { casesText, testReasonText } from '../../shared/tests.ts';
+import { casesText, reachesNoTest, testReasonText } from '../../shared/tests.ts';
 import { reachOf, stepText } from '../../shared/words.ts';
 import { clip, type List } from '../fit.ts';
 import { type AffectedFragment, ImpactDocument, type TestFileFragment } from '../generated/operations.ts';
@@ -88,7 +88,7 @@ export const impact = tool({
           ? `${targets.length === 0 ? 'No change to code' : counted(targets.length, 'change')} since ${since}`
           : `A change to ${isOne && targets[0] ? headingOf(targets[0].symbol) : counted(targets.length, 'symbol')}`,
         `${reachOf(answer)}.`,
-        ...(tests.length === 0 && targets.length > 0 ? ['No test is known to reach it.'] : []),
+        ...(reachesNoTest(tests) && targets.length > 0 ? ['No test is known to reach it.'] : []),
       ],
       lists: isOne ? lists : [namesList('changes', since === null ? 'Symbols' : 'Changed', changes), ...lists],
       closing: call.closing(meta),
