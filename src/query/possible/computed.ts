@@ -6,21 +6,13 @@ import { ANY_NAME, type Mention } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { folderOf } from '../../core/paths.ts';
+import { LISTS_FILES } from '../../extract/languages/typescript/tools.ts';
 import { explore, reach, Summaries, union } from '../closure.ts';
 import type { Memo } from '../memo.ts';
 import { isCallable, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { mayReferTo } from '../view.ts';
 import { idsOf, isImportable, isInside, type Place, placesAt, type Subject } from './subject.ts';
-
-/** The settings of tools whose globs say which files to read, check, build or test. None of those calls what a file exports. */
-const LISTS_FILES = new RegExp(
-  [
-    '(^|/)\\.?(tailwind|windi|uno|unocss|panda|postcss|purgecss|eslint|prettier|stylelint|biome|oxlint|knip|lint-?staged|cspell)[^/]*(config|rc)\\b[^/]*$',
-    '(^|/)\\.?(vite|vitest|jest|playwright|cypress|karma|wdio|ava|mocha|nyc|c8|stryker|tsup|tsdown|rollup|lingui|i18next-\\w+|nuxt|next)(rc|[\\w.-]*\\.(conf|config|workspace))\\b[^/]*$',
-    '(^|/)([jt]sconfig[^/]*|package|project|nx|turbo|biome|knip|typedoc|deno|jsr)\\.jsonc?$|(^|/)(codegen\\.\\w+$|\\.(github|vscode|storybook)/)',
-  ].join('|'),
-);
 
 /** The places that pick a member or a module by a name that is made at run time. */
 export async function computedPlaces(

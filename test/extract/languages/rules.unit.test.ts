@@ -14,6 +14,9 @@ const COMMENT_OR_IMPORT = /^\s*(\/\*[\s\S]*?\*\/|\/\/.*|(import|\} from) .*)/gm;
 const OF_A_LANGUAGE =
   /\b(python|java|rust|php|ruby|typescript|semanticdb)\b|'go'|scip-[a-z]|['(|]\\?\.?(pyi?|go|rs|rb|cs|kt|vue|tsx?)['|)$]|\\\.(pyi?|go|rs|rb|cs|kt|vue|tsx?)\b|\[jt\]s|\]\?tsx/i;
 
+/** These describe one framework, package manager or standard library each. */
+const TABLES = /^query\/(entry-points\/|wiring\/(frameworks\/|built-ins))/;
+
 test('queries and the SCIP mapper name no language, extension or indexer', () => {
   const files = ['query', 'extract/scip']
     .flatMap((folder) =>
@@ -21,7 +24,7 @@ test('queries and the SCIP mapper name no language, extension or indexer', () =>
         .readdirSync(path.join(SRC, folder), { recursive: true, encoding: 'utf8' })
         .map((file) => path.posix.join(folder, ...file.split(path.sep))),
     )
-    .filter((file) => file.endsWith('.ts'));
+    .filter((file) => file.endsWith('.ts') && !TABLES.test(file));
   const found = files.flatMap((file) =>
     fs
       .readFileSync(path.join(SRC, file), 'utf8')

@@ -117,6 +117,8 @@ const FILES = {
   'spa/src/pages/Home.tsx': 'export default function Home() {}',
   'kit/src/routes/(app)/notes/[id=int]/+server.ts': 'export const DELETE = () => {};',
   'kit/src/routes/login/+page.server.ts': 'export const load = () => {};\nexport const actions = { signIn: () => {} };',
+  'kit/src/routes/login/+page.svelte': '<script>let { data } = $props();</script>{data}',
+  'kit/src/routes/+layout.ts': 'export function load() {}',
   'nuxt/server/api/toys/[id].put.ts': 'export default defineEventHandler(() => {});',
 };
 
@@ -191,6 +193,11 @@ test.each([
   ['findBird', ['Guard', 'canActivate']],
 ])('the middleware of %s', async (handler, expected) => {
   expect(await wiring.uses(handler, 'middleware')).toEqual(expected);
+});
+
+test('a page is given its data by its own load function and those of the layouts above it', async () => {
+  for (const file of ['+layout.ts', '+page.server.ts'])
+    expect(await wiring.callers(`${file}:load`)).toEqual(['Page injection']);
 });
 
 test('a known entry point is no gap', async () => {

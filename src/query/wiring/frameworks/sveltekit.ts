@@ -4,6 +4,19 @@ import { fieldOf, forced, isKnown, NONE, textsOf, type Value } from '../values.t
 
 export default {
   files: [
+    // A page or layout is given what its own `load` functions return, and those of the layouts above it.
+    {
+      pattern: /^((?:.*\/)?routes\/(?:.*\/)?)\+(page|layout)(?:@[^/]*)?(\.svelte|(?:\.server)?\.[jt]s)$/,
+      rule(call, [, folder = '', kind, ending]) {
+        const layouts = [...folder.matchAll(/\//g)].map(({ index }) => `${folder.slice(0, index + 1)}layout`);
+        const spot = { ...call.spot, at: 0 };
+        if (ending === '.svelte') call.demand('injection', 'loads', '', { spot, names: [...layouts, folder + kind] });
+        else if (call.named('load') !== NONE) {
+          call.offer('injection', 'loads', folder + kind, call.named('load'));
+          if (!call.file.includes('+page.server')) call.entryPoint('hook', 'load', call.named('load'));
+        }
+      },
+    },
     {
       pattern: /^((?:.*?\/)?)routes\/((?:.*\/)?)\+(server\.[jt]s|page\.server\.[jt]s|page(?:@[^/]*)?\.svelte)$/,
       rule(call, [, folder = '', folders = '', kind = '']) {
@@ -22,7 +35,11 @@ export default {
           route('GET', call.named('load'));
           const actions = forced(call.named('actions'));
           for (const { name, value } of actions.is === 'record' ? actions.fields : []) route('POST', value, name);
-        } else route('GET', call.component);
+        } else {
+          const server = call.paths.find((file) => file.startsWith(`${folder}routes/${folders}+page.server.`));
+          if (!server || call.exported(server, 'load') === NONE) route('GET', call.component);
+          else call.entryPoint('route', `GET ${path}`, call.component);
+        }
       },
     },
   ],
