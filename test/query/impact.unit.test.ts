@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { impactOfSymbols } from '../../src/query/impact/impact.ts';
+import { inMemory } from '../support/in-memory.ts';
 import { seeded } from '../support/random.ts';
 import { chains, short, viewOfSource } from '../support/view.ts';
 
@@ -224,4 +225,22 @@ test('each caller comes once, by a shortest chain of real calls', async () => {
       expect(path.filter(({ from, to }) => callees[numberOf(from)].includes(numberOf(to)))).toHaveLength(depth);
     }
   }
+});
+
+test('a member reaches the code that passes its type off as another, or another as its type', async () => {
+  const repo = await inMemory({
+    'types.ts': `
+      export interface Settings { theme: string; saved: boolean }
+      export interface Themed { theme: string }
+      export function store(initial: Omit<Settings, 'saved'>) {}
+      export function paint(themed: Themed) {}
+      export function keep(settings: Settings) {}
+      export declare function loaded(): Settings;
+      export declare function fetched(): { theme: string };`,
+    'into.ts': "import { fetched, store } from './types';\nexport function start() { store(fetched()) }",
+    'from.ts': "import { loaded, paint } from './types';\nexport function show() { paint(loaded()) }",
+    'same.ts': "import { keep, loaded } from './types';\nexport function save() { keep(loaded()) }",
+  });
+  const { items } = await repo.get('impact(symbols: ["Settings.theme"], depth: 1) { items { symbol { name } } }');
+  expect(items.map(({ symbol }) => symbol.name).sort()).toEqual(['show', 'start']);
 });

@@ -12,6 +12,7 @@ import { byPlace, isCallable, isMember, isType } from '../symbols.ts';
 import { type AffectedNode, affected, step } from './affected.ts';
 import { Families } from './families.ts';
 import { ownRanges } from './own-code.ts';
+import { passersOf } from './passing.ts';
 
 /** A type or member that may be, or has been, declared otherwise. */
 export interface ShapeChange {
@@ -82,7 +83,8 @@ async function relyingOn(
   if (altered.length === 0 || rulesOf(type.file).isNominal) return found.flat();
   const byName = new Map(altered.map((each) => [each.member.symbol.name, each]));
   const symbols = altered.map(({ member }) => member.symbol);
-  const neighbours = await near(reader, await families.of([type], JSON.stringify([...byName.keys()].sort()), symbols));
+  const alike = await families.of([type], JSON.stringify([...byName.keys()].sort()), symbols);
+  const neighbours = await near(reader, alike);
   const texts = new Map(
     await Promise.all(neighbours.map(async ({ file }) => [file, await loaders.lines(file)] as const)),
   );
@@ -104,6 +106,9 @@ async function relyingOn(
         ),
       ]);
   }
+
+  const passers = alike.length > 0 ? await passersOf(reader, alike, [...byName.keys()]) : [];
+  found.push(passers.map((user) => relies(altered[0] as ShapeChange, user)));
 
   const overridden = await directlyOverriddenBy(memo, symbols);
   const overriding = altered.find(({ member: { symbol } }) =>
