@@ -72,6 +72,7 @@ const QUERIES = [
   '{ impact(symbols: ["Base.run"], depth: 5) { items { symbol { fqn source } path { to { fqn } } } } }',
   '{ flow(symbol: "Base.run.n", depth: 5) { items { expression symbol { fqn } owner { source } } } }',
   '{ grep(text: "hub") { items { file text owner { fqn source } } } }',
+  '{ routes { items { path handler { fqn source } } } }',
   '{ cycles(level: SYMBOL) { items { members path } } }',
   '{ source(symbol: "lib.ts") { text target { contains { fqn } } } }',
   '{ source(symbol: "use.ts") { references { symbol { fqn } } } }',
