@@ -6,10 +6,12 @@ import type { Link, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { Dispatches } from './dispatch.ts';
 import { entryPointsOf } from './entry-points/entry-points.ts';
+import { Loaders } from './loaders.ts';
 import { findSymbol } from './lookup.ts';
 import { Memo } from './memo.ts';
 import { pathFilter } from './path-filter.ts';
 import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
+import { runnerEntryPointsOf } from './possible/unnamed.ts';
 import { byPlace, isCallable, sitesIn } from './symbols.ts';
 import { metaOf, type View, type WithLazy } from './view.ts';
 import { wired } from './wiring/wired.ts';
@@ -52,7 +54,10 @@ export async function callers(plain: View, query: QueryCallersArgs): Promise<Laz
     uses,
     query.impl ? findIndirect() : undefined,
     doubtsAbout(view, [target], uses, { memo }),
-    entryPointsOf(reader, [target]),
+    // Following re-exports would make an early answer late.
+    view.readerOfDoubts
+      ? Promise.all([runnerEntryPointsOf(new Loaders(reader), target)])
+      : entryPointsOf(reader, [target]),
   ]);
   const doubts = doubtsIn(found, isInPath);
   // An unknown read of a callable's name may pass it on, as a known one does.

@@ -9,7 +9,7 @@ export const EMITS = '(emits)';
 
 const PATH_CALL = new RegExp(
   [
-    String.raw`\.(?:get|post|put|patch|delete|route)(?:<[^()]{0,200}>)?\(\s*f?["'\x60](?:/|\$?\{)`,
+    String.raw`\.(?:get|post|put|patch|delete|route)(?:<[^()]{0,200}>)?\(\s*f?["'\x60](?:\$?\{[^{}]{0,100}\})?/`,
     String.raw`\burl: *["'\x60]/`,
     String.raw`\bpath: *["'\x60]/.{0,200}\s*method\b|\bmethod: *["'].{0,20}\s*path: `,
   ].join('|'),

@@ -4,7 +4,7 @@ import { type GraphNode, isImport } from '../../core/graph/model.ts';
 import type { Link } from '../../core/graph/reader.ts';
 import { liesIn } from '../../core/paths.ts';
 import { isTestPath } from '../test-files.ts';
-import type { Exported, Passing, Texts } from './ecosystem.ts';
+import { type Exported, type Passing, type Texts, within } from './ecosystem.ts';
 
 /** Of more importers than this, only those that look as if they pass something on are read. */
 const MAX_READ = 12;
@@ -67,6 +67,8 @@ export class Exporters {
   /** The files that pass on the whole of an exporter, or all its names. */
   private async byModule({ file, name, as }: Exporter): Promise<Exporter[]> {
     const { texts, passing } = this;
+    // A package's top index has the most importers, and none that offers more than it does.
+    if (!passing.namersOf && passing.barrel.test(file) && /^(src\/)?[^/]+$/.test(within(this.folder, file))) return [];
     const isStar = ({ sites = [] }: Link): boolean => sites.some(([, column]) => STAR_COLUMNS.includes(column));
     const references = passing.namersOf
       ? await this.spelled(moduleNameOf(file), passing.namersOf(file))

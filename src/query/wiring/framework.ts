@@ -19,6 +19,8 @@ export interface Framework {
   starts?(reader: GraphReader): Promise<string[]>;
   /** Whether it only makes requests. Its files are then read only when someone asks who requests a route. */
   isClient?: boolean;
+  /** Whether most projects have its signs, as they have emitters. Fewer questions then wait for its files. */
+  isCommon?: boolean;
   /** Whether a request goes to the first route that fits. Otherwise it goes to the closest. */
   takesFirst?: boolean;
   /**

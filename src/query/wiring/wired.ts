@@ -7,7 +7,7 @@ import { Wirings } from './wirings.ts';
 export function wired<Reader extends GraphReader>(view: View<Reader>): View<Reader> & { wirings: Wirings } {
   if (view.wirings) return { ...view, wirings: view.wirings };
   const { reader: plain } = view;
-  const wirings = new Wirings(plain);
+  const wirings = new Wirings(view.readerOfDoubts ?? plain);
   const links: GraphReader['links'] = async (ids, types, direction) => {
     const stored = await plain.links(ids, types, direction);
     if (!types.includes('uses') || ids.length === 0) return stored;

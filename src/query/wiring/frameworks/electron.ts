@@ -2,6 +2,7 @@ import type { Framework } from '../framework.ts';
 import { emits, listens } from '../rules.ts';
 
 export default {
+  isCommon: true,
   packages: ['electron'],
   hint: /ipc(Main|Renderer)|webContents/,
   rules: {

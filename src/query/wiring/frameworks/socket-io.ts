@@ -3,6 +3,7 @@ import { emits, listens } from '../rules.ts';
 import { textOf } from '../values.ts';
 
 export default {
+  isCommon: true,
   packages: ['socket.io', 'socket.io-client'],
   rules: {
     '{socket.io,socket.io.Server,type socket.io.Server,type socket.io.Socket}': (call) => call.make('socket.io.server'),

@@ -10,6 +10,7 @@ const startsWithPath = (value: Value): boolean =>
 
 /** Calls that look like routes or requests, and are made on something that no other table knows. */
 export default {
+  isCommon: true,
   packages: [PATH_CALLS],
   rules: {
     'any call'(call) {
