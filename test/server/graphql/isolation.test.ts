@@ -25,6 +25,7 @@ const world = (tag) => ({
     import './${tag}-missing';
     export class ${tag}Child extends Base implements Port { run(n: number) { return hub(this, { size: n }) } }
     export function ${tag}Loose(base: Base, ${tag}Any: any) { ${tag}Any.hub(); return [hub, JSON.parse('1')] }`,
+  'app/ping/route.ts': `export function GET() { return '${tag}' }`,
 });
 
 const TAGS = ['before', 'current', 'later', 'sibling', 'foreign'];
