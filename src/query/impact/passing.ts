@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import { ownerId } from '../../core/graph/ids.ts';
-import type { GraphNode, NodeId } from '../../core/graph/model.ts';
-import type { GraphReader, Link } from '../../core/graph/reader.ts';
+import type { EdgeType, GraphNode, NodeId } from '../../core/graph/model.ts';
+import type { Direction, GraphReader, Link } from '../../core/graph/reader.ts';
 import { idsOf } from '../possible/subject.ts';
 import { isMember } from '../symbols.ts';
 
@@ -25,28 +25,28 @@ export async function passersOf(
   const parameters = await reader.links([...own], ['type_hint'], 'in');
   // The keys of an object literal are references already.
   const into = (await givenTo(reader, parameters)).filter((each) => !isOwn(each) && each.value.detail !== 'literal');
+  const from = await passedOff(reader, own, names);
+  return reader.nodes([...new Set([...into.map(({ value }) => value.id), ...from].map(ownerId))]);
+}
 
-  const others = new Set((await reader.named(names)).flatMap((each) => (isMember(each) && each.parent) || []));
-  const values = await reader.links([...own], ['type_of'], 'in');
-  const uses = await reader.links(idsOf(values.map(({ node }) => node)), ['argument'], 'in');
-  const callees = await reader.links(
-    uses.map(({ source }) => source),
-    ['calls'],
-    'out',
+/** The calls that give a value of one of some types to a parameter of another type, which has a member of one of these names. */
+async function passedOff(reader: GraphReader, own: ReadonlySet<NodeId>, names: readonly string[]): Promise<NodeId[]> {
+  const follow = (from: readonly Link[], type: EdgeType, direction: Direction): Promise<Link[]> =>
+    reader.links(idsOf(from.map(({ node }) => node)), [type], direction);
+  const uses = await follow(await reader.links([...own], ['type_of'], 'in'), 'argument', 'in');
+  const callees = await follow(uses, 'calls', 'out');
+  const parameters = (await follow(callees, 'contains', 'out')).filter(({ node }) => node.kind === 'Argument');
+  const hints = (await follow(parameters, 'type_hint', 'out')).filter(({ target }) => !own.has(target));
+  const members = await reader.declarationsIn(idsOf(hints.map(({ node }) => node)));
+  const alike = new Set(members.flatMap((each) => (isMember(each) && names.includes(each.name) ? [each.parent] : [])));
+  const hinted = new Set(hints.flatMap(({ source, target }) => (alike.has(target) ? source : [])));
+  const wanted = new Set(
+    parameters.flatMap(({ source, node }) => (hinted.has(node.id) ? `${source} ${node.position}` : [])),
   );
-  const theirs = await reader.links(
-    [...others].filter((id) => !own.has(id)),
-    ['type_hint'],
-    'in',
+  const calleesOf = groupBy(callees, ({ source }) => source);
+  return uses.flatMap(({ source, position }) =>
+    calleesOf.get(source)?.some(({ target }) => wanted.has(`${target} ${position}`)) ? source : [],
   );
-  const called = new Set(callees.map(({ target }) => target));
-  const from = (
-    await givenTo(
-      reader,
-      theirs.filter(({ node }) => node.parent && called.has(node.parent)),
-    )
-  ).filter(isOwn);
-  return reader.nodes([...new Set([...into, ...from].map(({ value }) => ownerId(value.id)))]);
 }
 
 /** What calls give to the parameters among the sources of some links. */
