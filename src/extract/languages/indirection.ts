@@ -69,6 +69,8 @@ export interface Indirection {
   unseenByTests?: RegExp;
   /** Whether the test runner loads a file for a test that does not import it. */
   loadsForTest?(file: string, test: string): boolean;
+  /** Whether the test runner calls a declaration in such a file, or in a plugin, for all tests. */
+  isRunnerHook?(node: GraphNode): boolean;
 }
 
 /** The source of patterns that most languages share. */

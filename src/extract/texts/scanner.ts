@@ -24,6 +24,9 @@ const SETTING_WORD =
 /** What stands before a string that names no code, or that a front end reads: an import, a test's title, a key, a comparison. */
 const NAMES_NOTHING =
   /(?:\b(?:from|import|case)\s*|\b(?:require|import|describe|it|test|suite|Run|Error|log|Symbol|for)(?:\.\w+)?\(\s*|[\w)\].]\[|[=!]=\s*|\|\s*)$/;
+/** The keys whose value is a script that a test runner loads. Its path may lack an ending. */
+const RUNNER_SETTING =
+  /\b(?:setupFiles\w*|global(?:Setup|Teardown)|(?:testE|e)nvironment|snapshotSerializers|supportFile)["']?\s*:\s*(?:\[[^\]]*)?(?:[\w.]+\((?:__dirname,\s*)?)?$/;
 const IN_CODE = new Set<MentionForm>(['name', 'call', 'member']);
 const CONTEXT = 120;
 const MAX_NAME = 300;
@@ -116,6 +119,10 @@ export class Scanner {
       const called = text[index + word.length] === '(' && !isPrivate ? /[\w$]+$/.exec(word) : null;
       if (called && isDistinctive(called[0])) this.found.push([index + called.index, called[0], 'string']);
       else if (called) this.word(index + called.index, called[0]);
+      const key = /^[./]/.test(word)
+        ? text.slice(Math.max(0, index - CONTEXT), index).replace(/["'](<rootDir>)?$/, '')
+        : '';
+      if (RUNNER_SETTING.test(key)) this.found.push([index, moduleNameOf(word), 'default_import', word]);
       if (this.reference(index, word) || isPrivate || called) continue;
       if (!ONE_NAME.test(word) || !isDistinctive(word)) continue;
       const [before, after] = [
@@ -145,6 +152,8 @@ export class Scanner {
     if (language.resolvedGlob?.test(before) && /^!?[./]/.test(content)) return;
     const isName = content.length <= MAX_NAME && ONE_NAME.test(content);
     if (isName && language.reflection?.test(before)) this.found.push([start, content, 'reflected']);
+    else if (RUNNER_SETTING.test(before) && /^(\.|<rootDir>)/.test(content))
+      this.found.push([start, moduleNameOf(content), 'path', content.replace('<rootDir>', '.')]);
     else if (content.length < 3 || NAMES_NOTHING.test(before.slice(-30))) return;
     else if (isName) {
       const isKey = /[{,]\s*$/.test(before) && this.text[offset + token.length] === ':';

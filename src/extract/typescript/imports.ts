@@ -2,7 +2,7 @@ import * as ts from 'typescript/ast';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode, Role } from '../../core/graph/model.ts';
 import type { FileContext } from './context.ts';
-import { isAsset, isInJavaScript, nameText } from './syntax.ts';
+import { isAsset, isInJavaScript, nameText, workerIn } from './syntax.ts';
 import { type Declared, redirectedScript, withoutFiles } from './targets.ts';
 
 const K = ts.SyntaxKind;
@@ -41,9 +41,10 @@ export function recordImport(context: FileContext, owner: GraphNode, statement: 
 /** Records the use of the file that a specifier names, or the gap that there is none. */
 export function recordModule(context: FileContext, owner: GraphNode, specifier: ts.Node, role: Role): void {
   const { program, graph, source } = context;
-  const text = nameText(specifier);
+  const worker = workerIn(nameText(specifier));
+  const text = worker ?? nameText(specifier);
   context.effects.specifiers.add(text);
-  const symbol = context.names.symbolAt(specifier);
+  const symbol = worker ? undefined : context.names.symbolAt(specifier);
   const handle = symbol?.declarations.find(({ kind }) => kind === K.SourceFile);
   // A script that exports nothing has no symbol, and neither has a `require` that the compiler does not follow.
   // An ambient module, such as one of Node's, hides the script that a bundler takes for it.

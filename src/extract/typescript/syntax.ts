@@ -114,6 +114,13 @@ export function isAsset(specifier: string): boolean {
   return ASSET.test(specifier);
 }
 
+/** The script that a specifier has a bundler start as a worker, as `./sum?worker` and `worker-loader!./sum` do. */
+export function workerIn(specifier: string): string | undefined {
+  const [, before, after] =
+    /^([^?]+)\?(?:.*&)?(?:shared|node)?worker\b|worker\w*-loader\b.*!(.+)/i.exec(specifier) ?? [];
+  return before ?? after;
+}
+
 /** For a variable that is an import in all but syntax, as in `const { a } = require('x')`, the specifier. */
 export function requiredSpecifier(binding: ts.Node): ReturnType<typeof loadedSpecifier> {
   const variable = ts.isBindingElement(binding) ? binding.parent.parent : binding;

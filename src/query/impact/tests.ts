@@ -1,10 +1,14 @@
+import { getLocation } from 'jsonc-parser';
 import { compareText, groupBy } from '../../core/collections.ts';
 import type { ImpactTarget, TestFile } from '../../core/generated/answers.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
+import { Loaders } from '../loaders.ts';
 import { doubtsAbout, merged, type UserDoubts } from '../possible/possible.ts';
+import type { Place } from '../possible/subject.ts';
 import { isOfTests, isTestPath, runnableTests } from '../test-files.ts';
 import { mayReferTo, type View } from '../view.ts';
 import type { AffectedNode } from './affected.ts';
@@ -18,6 +22,7 @@ const LOCAL_ADDRESS = /\/\/(localhost|127\.0\.0\.1)/;
 /** These only say how the program is started. */
 const LAUNCHER =
   /(^|\/)\.(vscode|idea|github|devcontainer)\/|(^|\/)(Dockerfile|Procfile|Makefile|[\w-]*compose[\w.-]*\.ya?ml)[^/]*$|\.sh$/;
+const RUNNER_KEY = /^(jest|mocha|ava|tap)$/;
 const MAX_REASONS = 5;
 
 /**
@@ -36,13 +41,15 @@ export async function testsOf(
   const reached = [...changes, ...walk.with(guesses)];
   const entries = [...reached, ...far.files];
   const loaded = [
-    ...reached.filter(({ symbol }) => symbol.kind === 'File' && walk.passesOn(symbol)),
+    ...reached.filter(({ symbol }) => (symbol.kind === 'File' ? walk.passesOn(symbol) : isRunnerHook(symbol))),
     ...far.files,
   ].filter(({ symbol }) => rulesOf(symbol.file).indirection.loadsForTest);
   const all = loaded.length > 0 ? (await reader.files()).filter(isTestPath) : [];
-  const loaders = loaded.flatMap((entry) => {
+  const served = loaded.flatMap((entry) => {
     const { file } = entry.symbol;
-    const tests = all.filter((test) => rulesOf(file).indirection.loadsForTest?.(file as string, test));
+    const own = all.filter((test) => rulesOf(file).indirection.loadsForTest?.(file as string, test));
+    // A hook in any other file is a plugin's.
+    const tests = own.length === 0 && isRunnerHook(entry.symbol) ? all.filter((test) => mayReferTo(test, file)) : own;
     return tests.map((test) => ({
       ...entry,
       symbol: fileIdentity(test),
@@ -61,7 +68,7 @@ export async function testsOf(
   }));
   const tests: Reached[] = [
     ...entries.filter(({ symbol }) => isOfTests(symbol)),
-    ...loaders,
+    ...served,
     ...driving,
     ...(await ownTestsOf(reader, changes)),
   ];
@@ -77,10 +84,10 @@ export async function testsOf(
   const selected = runnable.map((file) => nearest.get(file) as Selected);
   const files = await inOrder(reader, selected, changes, [...walk.links, ...guesses]);
   const doubts = merged([...walk.doubts, ...far.doubts]);
-  const outside = doubts.possible.filter(
-    ({ user, file, target }) =>
-      !user && !LAUNCHER.test(file) && !rulesOf(target.file).indirection.unseenByTests?.test(file),
-  );
+  const inOtherFiles = doubts.possible.filter(({ user, file }) => !user && !LAUNCHER.test(file));
+  const loaders = new Loaders(reader);
+  const areSeen = await Promise.all(inOtherFiles.map((place) => isSeenByTests(loaders, place)));
+  const outside = inOtherFiles.filter((_, at) => areSeen[at]);
   const gaps = outside.slice(0, MAX_REASONS).map(
     ({ file, line, target }): Gap => ({
       code: 'possible_use',
@@ -89,6 +96,17 @@ export async function testsOf(
     }),
   );
   return { files, doubts: { ...doubts, unresolved: [], possible: [], gaps: [...doubts.gaps, ...gaps] } };
+}
+
+function isRunnerHook(node: GraphNode): boolean {
+  return node.kind !== 'File' && rulesOf(node.file).indirection.isRunnerHook?.(node) === true;
+}
+
+/** Of a manifest, tests see only the settings of their runner. */
+async function isSeenByTests(loaders: Loaders, { file, line, column, target }: Place): Promise<boolean> {
+  if (!rulesOf(target.file).indirection.unseenByTests?.test(file)) return true;
+  const lines = file.endsWith('.json') ? await loaders.lines(file) : undefined;
+  return lines !== undefined && RUNNER_KEY.test(`${getLocation(lines.text, lines.offset(line, column)).path[0]}`);
 }
 
 type Reached = Pick<AffectedNode, 'symbol' | 'depth' | 'dynamic' | 'possible'> &

@@ -50,6 +50,54 @@ test("a file that the runner's settings name is loaded for every test", async ()
   expect(await testsOf(files, 'freeze')).toEqual([['a.test.ts?'], 'complete']);
 });
 
+test('so is one that they name without its ending, and what the runner calls in it', async () => {
+  const setUp = (name) => `function ${name}() {}\nexport default function setUp() { ${name}() }`;
+  const files = {
+    'tools/global.ts': setUp('migrate'),
+    'tools/rooted.ts': setUp('seed'),
+    'tools/listed.ts': setUp('clean'),
+    'vite.config.ts': "export default { test: { globalSetup: './tools/global' } };",
+    'jest.config.js': "module.exports = { setupFilesAfterEnv: ['<rootDir>/tools/rooted.ts'] };",
+    'package.json': { jest: { globalTeardown: './tools/listed.ts' } },
+    'a.test.ts': 'export {};',
+  };
+  const repo = await inMemory(files);
+  const run = async (symbol) => {
+    const { tests, otherTests } = await repo.get(`impact(symbols: ["${symbol}"]) { tests { file } otherTests }`);
+    return [...tests.map(({ file }) => file), ...otherTests];
+  };
+  for (const symbol of ['migrate', 'seed', 'clean']) expect(await run(symbol), symbol).toEqual(['a.test.ts']);
+});
+
+test("pytest's hooks run for the tests below their conftest, and a plugin's for all", async (context) => {
+  needs(context, 'Python');
+  const hook = (name) => `def ${name}(): ...\ndef pytest_configure(config): ${name}()`;
+  const repo = await inMemory({
+    'tests/db/conftest.py': hook('prepare'),
+    'plugin.py': hook('report'),
+    'tests/db/test_a.py': 'def test_a(): ...',
+    'tests/test_b.py': 'def test_b(): ...',
+  });
+  const run = async (symbol) =>
+    (await repo.get(`impact(symbols: ["${symbol}"]) { tests { file } }`)).tests.map(({ file }) => file).sort();
+  expect(await run('prepare')).toEqual(['tests/db/test_a.py']);
+  expect(await run('report')).toEqual(['tests/db/test_a.py', 'tests/test_b.py']);
+});
+
+test.for(['./job?worker', './job.ts?inline&sharedworker', 'worker-loader!./job'])(
+  '%s loads a worker',
+  async (specifier) => {
+    const files = {
+      'env.d.ts': "declare module '*?worker' { const make: new () => object; export default make }",
+      'job.ts': 'function sum() {}\nsum();\nexport {};',
+      'pool.ts': `import Job from '${specifier}';\nexport const start = () => new Job();`,
+      'a.test.ts': "import { start } from './pool';\nstart();",
+      'b.test.ts': 'export {};',
+    };
+    expect(await testsOf(files, 'sum')).toEqual([['a.test.ts'], 'complete']);
+  },
+);
+
 test('a use in a template may lead to any test', async () => {
   const files = { 'a.ts': 'export function showAll() {}', 'a.html': '{{ showAll() }}', 'b.test.ts': 'export {};' };
   expect(await testsOf(files, 'showAll')).toEqual([[], ['b.test.ts']]);

@@ -57,6 +57,7 @@ export const pythonIndirection: Indirection = {
   },
   barrel: /(^|\/)__init__\.py$/,
   isDuckTyped: true,
+  isRunnerHook: ({ name, file }) => name.startsWith('pytest_') && !/(^|\/)test_[^/]*$|_test\.py$/.test(file as string),
   loadsForTest: (file, test) =>
     /(^|\/)conftest\.py$/.test(file) && test.endsWith('.py') && liesIn(test, folderOf(file)),
 };

@@ -22,6 +22,10 @@ const FOUND_BY_PLACE = new RegExp(
     String.raw`[.-](config|stories)\.\w+$`,
   ].join('|'),
 );
+const RUNNER_CONFIG =
+  /(^|\/)((vitest|jest|playwright|cypress|karma)([.-][\w.-]+)?\.(conf(ig)?|workspace)(\.[\w-]+)?|vite\.config|\.mocharc)\.\w+$/;
+const RUNNER_SETUP =
+  /(^|\/)((vitest|jest|tests?)[.-]?setup|setup[.-]?(tests?|vitest|jest)|(tests?|__tests__)\/setup)\.\w+$/i;
 
 export const typescriptIndirection: Indirection = {
   ...PLAIN_INDIRECTION,
@@ -60,10 +64,8 @@ export const typescriptIndirection: Indirection = {
   hasObjectLiterals: true,
   barrel: /(^|\/)index\.[cm]?[jt]sx?$/,
   unseenByTests: /\.mdx$|(^|\/)(index\.html|(package|[jt]sconfig[\w.]*|jsr|deno)\.jsonc?)$/,
-  loadsForTest: (file, test) =>
-    /(^|\/)((vitest|jest)\.config|(vitest|jest|tests?)[.-]?setup|setup[.-]?(tests?|vitest|jest)|(tests?|__tests__)\/setup)\.\w+$/i.test(
-      file,
-    ) && /\.[cm]?[jt]sx?$/.test(test),
+  isRunnerHook: ({ file }) => RUNNER_CONFIG.test(file as string),
+  loadsForTest: (file, test) => (RUNNER_CONFIG.test(file) || RUNNER_SETUP.test(file)) && /\.[cm]?[jt]sx?$/.test(test),
 };
 
 /** A twin has the same name within its file, or is a global. It is in a variant of the same module, or in any. */

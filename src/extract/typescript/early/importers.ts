@@ -4,7 +4,7 @@ import type { Spellings } from '../../texts/spellings.ts';
 import { importedByPattern, PATTERN_IMPORT } from '../bundlers/patterns.ts';
 import { isDeclarationFile } from '../configs.ts';
 import type { Programs } from '../programs.ts';
-import { isModule } from '../syntax.ts';
+import { isModule, workerIn } from '../syntax.ts';
 
 const GAP = String.raw`(?:\s|/\*[^]{0,300}?\*/|//.*)*`;
 /** It may also match in a comment or a string, which only adds an importer. */
@@ -49,7 +49,8 @@ export class Importers {
       const hasPatterns = sources.has(name) && PATTERN_IMPORT.test(spellings.text(file));
       for (const target of hasPatterns ? importedByPattern(programs.source(name), programs) : [])
         append(this.imports, sources.relative(target), { file, specifier: '', form: 'load' });
-      for (const [, star, namespace, load, , specifier = ''] of spellings.text(file).matchAll(IMPORT)) {
+      for (const [, star, namespace, load, , written = ''] of spellings.text(file).matchAll(IMPORT)) {
+        const specifier = workerIn(written) ?? written;
         const form = namespace ? 'namespace' : star ? 'star' : load ? 'load' : 'names';
         for (const mode of programs.modesOf(specifier, name)) {
           const found = group.resolve(specifier, path.posix.dirname(name), mode)?.resolvedFileName;
