@@ -12,6 +12,7 @@ import { Memo } from '../memo.ts';
 import { byPlace, isType } from '../symbols.ts';
 import { isOfTests, isTitled } from '../test-files.ts';
 import type { Doubts, View } from '../view.ts';
+import { componentPlaces } from './components/places.ts';
 import { computedPlaces } from './computed.ts';
 import { heldPlaces } from './held.ts';
 import { mentionedNames, mentionedPlaces } from './mentions.ts';
@@ -75,6 +76,7 @@ export async function doubtsAbout(
     passedPlaces(reader, loaders, apart),
     unnamedPlaces(memo, loaders, apart),
     namesakePlaces(memo, subjects, mentions ?? []),
+    componentPlaces(memo, subjects),
     isTransitive ? [] : heldPlaces(reader, subjects),
   ]);
   const places = [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()];
@@ -153,7 +155,8 @@ async function harmlessGaps(view: View, subjects: readonly Subject[], names: rea
   return new Set((await Promise.all(harmless)).flat());
 }
 
-function isFilePrivate({ node, parent, language }: Subject): boolean {
+function isFilePrivate({ node, parent, language, exposedAs }: Subject): boolean {
+  if (exposedAs.length > 0) return false;
   // No page loads a test as a script, whose functions would be globals.
   const isOfModule =
     node.kind === 'Function' && !node.exported && isOfTests(node) && language.isFilePrivate !== undefined;

@@ -8,6 +8,7 @@ import { usedThroughDispatch } from '../dispatch.ts';
 import type { Memo } from '../memo.ts';
 import { isCallable } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
+import { exposedNames } from './components/exposed.ts';
 
 /** A symbol whose users are wanted, with what is known of them. */
 export interface Subject {
@@ -21,6 +22,8 @@ export interface Subject {
    */
   isUsed: boolean;
   language: Indirection;
+  /** The names by which a parent reaches it on an instance of its component. */
+  exposedAs: string[];
 }
 
 /** A place that may use a symbol. */
@@ -44,12 +47,13 @@ export async function subjectsOf(
   const nodes = all.filter(
     ({ kind, file }) => file !== null && kind !== 'Argument' && kind !== 'Value' && kind !== 'Call',
   );
-  const [uses, parents] = await Promise.all([
+  const [uses, parents, exposed] = await Promise.all([
     known ?? reader.links(idsOf(nodes), ['uses'], 'in'),
     reader.nodes([...new Set(nodes.flatMap(({ parent }) => parent ?? []))]),
+    Promise.all(nodes.map((node) => exposedNames(memo, node))),
   ]);
   const [usesOf, parentOf] = [groupBy(uses, ({ target }) => target), new Map(parents.map((each) => [each.id, each]))];
-  const subjects = nodes.map((node): Subject => {
+  const subjects = nodes.map((node, at): Subject => {
     const language = rulesOf(node.file).indirection;
     const own = (usesOf.get(node.id) ?? []).filter(({ type }) => type === 'uses');
     const roles: Role[] =
@@ -66,6 +70,7 @@ export async function subjectsOf(
         own.some((use) => use.source !== node.id && sitesOf(use, ...roles).length > 0) ||
         language.entryPoint?.(node, [], isOfTests(node)) !== undefined,
       language,
+      exposedAs: exposed[at] ?? [],
     };
   });
   const reached = await usedThroughDispatch(

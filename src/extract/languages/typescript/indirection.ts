@@ -26,6 +26,9 @@ const RUNNER_CONFIG =
   /(^|\/)((vitest|jest|playwright|cypress|karma)([.-][\w.-]+)?\.(conf(ig)?|workspace)(\.[\w-]+)?|vite\.config|\.mocharc)\.\w+$/;
 const RUNNER_SETUP =
   /(^|\/)((vitest|jest|tests?)[.-]?setup|setup[.-]?(tests?|vitest|jest)|(tests?|__tests__)\/setup)\.\w+$/i;
+/** Nuxt takes only the default export of these. */
+const DEFAULT_FOUND_BY_PLACE =
+  /(^|\/)(layouts\/.*\.vue|(app|error)\.vue|(middleware|plugins)\/[^/]*(\/index)?\.[jt]s)$/;
 
 export const typescriptIndirection: Indirection = {
   ...PLAIN_INDIRECTION,
@@ -48,7 +51,8 @@ export const typescriptIndirection: Indirection = {
     node.exported === true &&
     node.kind !== 'Interface' &&
     !nameInFile(node).includes('.') &&
-    FOUND_BY_PLACE.test(node.file as string),
+    (FOUND_BY_PLACE.test(node.file as string) ||
+      ((node.name === 'default' || node.detail === 'component') && DEFAULT_FOUND_BY_PLACE.test(node.file as string))),
   decorator: /(?<![\w$'"`/*] ?)@([\w$.]+)/g,
   inertDecorators: /^(deprecated|override|bound|autobind|memoize|readonly|sealed)$/i,
   plainBases: /^(\w*Error|Array|Map|Set|Object|Promise)$/,

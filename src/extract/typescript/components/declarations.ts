@@ -37,6 +37,8 @@ export function componentIn(file: GraphNode): GraphNode {
 
 /** What a node declares in the original. The top of a script counts as such, though scaffolding may wrap it in a function. */
 export function writtenShape(node: ts.Node, origin: Origin): Shape | undefined {
+  const event = eventIn(node);
+  if (event) return origin.isWritten(event.nameNode) ? event : undefined;
   const shape = shapeOf(node);
   const name = shape?.nameNode ?? (node as { name?: ts.Node }).name;
   if (!name || name === node ? !origin.isWrittenAt(node.getStart()) || isDefault(node) : !origin.isWritten(name))
@@ -50,13 +52,34 @@ export function writtenShape(node: ts.Node, origin: Origin): Shape | undefined {
   }
   if (!ts.isObjectLiteralExpression(node.parent)) return shape;
   let holder: ts.Node = node.parent;
-  while (IN_VALUE.has(holder.kind) || isWrapper(holder)) holder = holder.parent;
+  for (; IN_VALUE.has(holder.kind) || isWrapper(holder); holder = holder.parent)
+    // The key of a default sets its prop, and declares nothing.
+    if (ts.isCallExpression(holder) && nameText(unwrap(holder.expression)) === 'withDefaults') return undefined;
   if (!listAtTop(holder, origin)) return shape;
   if (shape || !ts.isPropertyAssignment(node)) return shape && { ...shape, qualifier: undefined };
   const [value, source] = [unwrap(node.initializer), referringName(node.initializer)];
   if (source && nameText(source) === nameText(name)) return undefined;
   const body = isFunctionValue(value) ? value : undefined;
   return { kind: body ? 'Method' : 'Property', name: nameText(name), detail: 'property', nameNode: name, body };
+}
+
+/** An event in the type that `defineEmits` takes: `picked: []`, or the string in `(event: 'picked'): void`. */
+function eventIn(node: ts.Node): Shape | undefined {
+  let [member, nameNode]: (ts.Node | undefined)[] = [];
+  if (ts.isPropertySignatureDeclaration(node)) [member, nameNode] = [node, node.name];
+  else if (ts.isLiteralTypeNode(node) && ts.isStringLiteral(node.literal)) {
+    const parameter = ts.isUnionTypeNode(node.parent) ? node.parent.parent : node.parent;
+    const { parent } = parameter;
+    const isSignature = ts.isCallSignatureDeclaration(parent) || ts.isFunctionTypeNode(parent);
+    if (isSignature && parent.parameters[0] === parameter) [member, nameNode] = [parent, node.literal];
+  }
+  if (!member || !nameNode) return undefined;
+  let holder = member.parent;
+  while (ts.isTypeLiteralNode(holder) || ts.isIntersectionTypeNode(holder)) holder = holder.parent;
+  if (!ts.isTypeAliasDeclaration(holder) && !ts.isInterfaceDeclaration(holder)) return undefined;
+  const { text } = holder.name;
+  const isOfEvents = text === '__VLS_Emit' || node.getSourceFile().text.includes(`type __VLS_Emit = ${text};`);
+  return isOfEvents ? { kind: 'Property', name: nameText(nameNode), detail: 'event', nameNode } : undefined;
 }
 
 /** Makes the checker's names for scaffolding lead to the declarations that it stands for. */
@@ -71,6 +94,8 @@ export function declareStandIns(outline: Outline, source: ts.SourceFile, origin:
   const exportedName = exported && ts.isIdentifier(exported) && !origin.isWritten(exported) && exported.text;
   const byPlace = new Map<number | undefined, GraphNode>();
   const members: { index: number; place?: number; text: string }[] = [];
+  /** What Svelte's `export { klass as class }` gives. */
+  const renamed = new Map<string, string>();
   const visit = (node: ts.Node): void => {
     const [index, { name }] = [indexOf(node), node as { name?: ts.Node }];
     const place = name && origin.placeOf(name);
@@ -79,12 +104,14 @@ export function declareStandIns(outline: Outline, source: ts.SourceFile, origin:
     if (own) byPlace.set(place ?? -1, own);
     else if (isDefault(node) || (text && text === exportedName)) declared.set(index, component);
     else if (text !== undefined && MEMBERS.has(node.kind)) members.push({ index, place, text });
+    if (text !== undefined && ts.isPropertyAssignment(node) && ts.isIdentifier(node.initializer))
+      if (file.fqn.endsWith('.svelte')) renamed.set(text, node.initializer.text);
     node.forEachChild(visit);
   };
   source.forEachChild(visit);
   // One is an echo of a member, or is made from a variable, as Svelte makes `{ size: size }` from `export let size`.
   for (const { index, place, text } of members) {
-    const original = byPlace.get(place) ?? atTop.get(text);
+    const original = byPlace.get(place) ?? atTop.get(renamed.get(text) ?? text);
     if (original) declared.set(index, original);
   }
 }

@@ -34,8 +34,14 @@ export class Draft {
     return this.add(code);
   }
 
-  /** Adds scaffolding in the midst of other scaffolding. */
+  /** Adds scaffolding in the midst of what is there. */
   insert(offset: number, code: string): void {
+    for (const span of this.spans.filter(([generated, length]) => generated < offset && offset < generated + length)) {
+      const before = offset - span[0];
+      const rest: Span = [...span];
+      [rest[0], rest[1], rest[2], span[1]] = [offset, span[1] - before, span[2] + before, before];
+      this.spans.push(rest);
+    }
     this.code = this.code.slice(0, offset) + code + this.code.slice(offset);
     for (const span of this.spans) if (span[0] >= offset) span[0] += code.length;
   }

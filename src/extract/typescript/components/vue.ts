@@ -36,6 +36,12 @@ const WITH_EVENTS =
 const IDLE = /^void (\[?__VLS_|\(\{\} as unknown as \[typeof |\/\*\* @type \{\[typeof ).*;$/gm;
 /** The prop that a plain `v-model` sets, up to where its value starts. */
 const MODEL = /(?<=\n)modelValue: \((__VLS_unwrap\(|__VLS_ctx\.)?$/;
+const WITH_DEFAULTS = /\bwithDefaults(?=\(\s*defineProps<__VLS_Props>)/;
+/** Vue's own type takes the props that have a default from the object of defaults, and so forgets where they are declared. */
+const KEEPS_PROPS =
+  '<P>(props: P, defaults: { [K in keyof __VLS_Props]?: __VLS_Props[K] | ((props: P) => __VLS_Props[K]) }) => P';
+const GENERIC_RESULT = /(?<=^type __VLS_SetupResult = \{\n)/m;
+const GENERIC_EVENTS = " & Pick<NonNullable<ReturnType<typeof __VLS_export>['__ctx']>, '__typeEmits'>";
 const HELPERS = /^(\/\/\/ <reference types=.*\n)*/;
 
 /** With the default options. Those of the project's tsconfig may name plugins, which would run. */
@@ -67,6 +73,9 @@ export const vue: Converter = {
       const directive = model ? text.lastIndexOf('v-model', start) : -1;
       if (model && directive >= 0) draft.imply(draft.code.length - model[0].length, 'modelValue', directive);
       done = at + length;
+      // Vue leaves `aria-label` as it is written, though that sets a prop `ariaLabel` too.
+      if (data.semantic && gap.endsWith("\n'") && /^\w+-[\w-]+': /.test(code.slice(at, done + 3)))
+        draft.copy(start, start + length, camelized(code.slice(at, done))).add("': undefined, '");
       if (data.__importCompletion && !data.semantic) {
         if (text[start - 1] === '<') addTag(draft, text, start, code);
       } else if (draft.code.endsWith('\nref: "') && isVariable(text, code.slice(at, done))) {
@@ -84,17 +93,32 @@ export const vue: Converter = {
     // A default export that is only a name would lead past the component.
     const borrowed = /(?<=^export default )__VLS_src/m.exec(draft.code);
     if (borrowed) draft.insert(borrowed.index, 'null ?? ');
-    // Vue's own type for a component keeps the names of its events, but not where they are declared.
-    const definition = WITH_EVENTS.exec(draft.code);
-    if (definition) {
-      draft.insert(definition.index + definition[0].length, ', {} as { __typeEmits?: __VLS_Emit })');
-      draft.insert(definition.index, 'Object.assign(');
+    keepEvents(draft);
+    const defaults = WITH_DEFAULTS.exec(draft.code);
+    if (defaults) {
+      draft.insert(defaults.index + defaults[0].length, ` as unknown as ${KEEPS_PROPS})`);
+      draft.insert(defaults.index, draft.code.slice(0, defaults.index).trimEnd().endsWith('=') ? '(' : ';(');
     }
     // Pug and CoffeeScript need the project's own plugins.
     for (const block of [root.ir.template, root.ir.script, root.ir.scriptSetup])
       if (block && !READ_LANGUAGES.test(block.lang)) addNamesIn(draft, text, block.startTagEnd, block.endTagStart);
   },
 };
+
+/** Vue's own type for a component keeps the names of its events, but not where they are declared. */
+function keepEvents(draft: Draft): void {
+  const definition = WITH_EVENTS.exec(draft.code);
+  if (definition) {
+    draft.insert(definition.index + definition[0].length, ', {} as { __typeEmits?: __VLS_Emit })');
+    draft.insert(definition.index, 'Object.assign(');
+  }
+  const result = draft.code.includes('type __VLS_Emit = ') && GENERIC_RESULT.exec(draft.code);
+  const exported = /(?<=^export default \{\} as typeof __VLS_export);/m.exec(draft.code);
+  if (result && exported) {
+    draft.insert(exported.index, GENERIC_EVENTS);
+    draft.insert(result.index, '__typeEmits?: __VLS_Emit;\n');
+  }
+}
 
 function piecesOf(mappings: Mapping[]): { at: number; length: number; start: number; data: Mapping['data'] }[] {
   return mappings

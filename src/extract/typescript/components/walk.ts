@@ -3,7 +3,7 @@ import type { NodeId } from '../../../core/graph/model.ts';
 import type { FileContext } from '../context.ts';
 import type { Sink } from '../expressions.ts';
 import { isOnlyAliases } from '../incremental/statements.ts';
-import { indexOf, isAssignment } from '../syntax.ts';
+import { indexOf, isAssignment, isLiteralKey, nameText, referringName } from '../syntax.ts';
 import { FileWalk } from '../walk.ts';
 import type { Origin } from './origin.ts';
 import { isScaffolding, writtenIn } from './scaffolding.ts';
@@ -30,6 +30,7 @@ export class ComponentWalk extends FileWalk {
     const tag = !isScaffold && NAMING.has(node.kind) && origin.tagAt(node);
     // Svelte's `$count` runs the store `count`.
     if (ts.isIdentifier(node) && node.text.startsWith('$')) this.context.effects.valueNames.add(node.text.slice(1));
+    if (ts.isCallExpression(node) && !isScaffold) this.recordEmit(node);
     if (tag === 'opening') this.expressions.invoke(node, node, [], sink, 'tag');
     else if (tag) return;
     else if (!isScaffold) super.visit(node, sink);
@@ -39,6 +40,15 @@ export class ComponentWalk extends FileWalk {
 
   override valueOf(node: ts.Node): NodeId | undefined {
     return this.origin.hasWritten(node) ? super.valueOf(writtenIn(node, this.origin)) : undefined;
+  }
+
+  /** `emit('picked')` uses the event that the component declares. */
+  private recordEmit({ expression, arguments: [event] }: ts.CallExpression): void {
+    const { context } = this;
+    const callee = event && isLiteralKey(event) && referringName(context.unwrap(expression));
+    if (!callee || !/^\$?emits?$/.test(nameText(callee))) return;
+    const nodes = context.outline.nodes.filter(({ detail, name }) => detail === 'event' && name === nameText(event));
+    context.use(this.owner, { nodes }, event, 'read');
   }
 
   protected override store(place: ts.Node, value: NodeId | undefined, fallback?: ts.Node): void {
