@@ -43,6 +43,10 @@ describe('components', () => {
         withDefaults(defineProps<BagProps>(), { tone: 'a' });</script>`,
       'Spread.vue': `<script setup>import Bag from './Bag.vue';</script>
         <template><Bag v-bind="$attrs" /></template>`,
+      'Rune.svelte': '<script>let { depth = 0 } = $props();</script>',
+      'Runes.svelte': "<script>import Rune from './Rune.svelte'; const all = {};</script><Rune {...all} />",
+      'Tree.vue': `<script setup>const given = defineProps({ level: Number });</script>
+        <template><Tree v-bind="$attrs" /></template>`,
       'Glob.vue': '<script setup lang="ts">defineProps<{ globSize: number }>();</script>',
       'main.ts':
         "import { createApp } from 'vue'; import Glob from './Glob.vue';\ncreateApp({}).component('Renamed', Glob);",
@@ -74,6 +78,8 @@ describe('components', () => {
       ['no parent reaches what is not exposed', 'Child.vue:hidden', 'complete'],
       ["a Svelte component's export", 'Modal.svelte:show', 'Page.svelte:2?unresolved'],
       ['a spread may set any prop', 'usages BagProps.tone', 'Bag.vue:2 Spread.vue:2?template'],
+      ['one that is declared by a value', 'usages given.level', 'Tree.vue:2?template'],
+      ['one that `$props` gives', 'usages Rune.svelte:depth', 'Rune.svelte:1 Runes.svelte:1?template'],
       ['in Svelte too', 'usages Modal.svelte:open', 'Page.svelte:4?template'],
       ['a prop that is exported under another name', 'usages klass', 'Page.svelte:3 Page.svelte:4?template'],
       ['a component that is registered under another name', 'Glob.vue:Glob', 'main.ts:2 Parent.vue:13?template'],

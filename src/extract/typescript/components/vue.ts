@@ -97,7 +97,9 @@ export const vue: Converter = {
     const defaults = WITH_DEFAULTS.exec(draft.code);
     if (defaults) {
       draft.insert(defaults.index + defaults[0].length, ` as unknown as ${KEEPS_PROPS})`);
-      draft.insert(defaults.index, draft.code.slice(0, defaults.index).trimEnd().endsWith('=') ? '(' : ';(');
+      // At the start of a statement, a parenthesis would continue the line before.
+      const startsStatement = /[^=(\s]\s*\n\s*$/.test(draft.code.slice(0, defaults.index));
+      draft.insert(defaults.index, startsStatement ? ';(' : '(');
     }
     // Pug and CoffeeScript need the project's own plugins.
     for (const block of [root.ir.template, root.ir.script, root.ir.scriptSetup])

@@ -70,11 +70,14 @@ export async function attributePlaces(memo: Memo, subject: Subject): Promise<Pla
 async function asProp(memo: Memo, subject: Subject): Promise<{ names: string[]; files: string[] }> {
   const { node, parent, uses, exposedAs } = subject;
   const [file, texts] = [node.file as string, textsOf(memo)];
-  if (parent?.kind === 'File' && node.kind !== 'Interface' && file.endsWith('.svelte'))
-    return { names: exportedAs((await texts.of(file)).text, node.name, 'let|var'), files: [file] };
+  if (parent?.kind === 'File' && node.kind !== 'Interface' && file.endsWith('.svelte')) {
+    const { text } = await texts.of(file);
+    return { names: [...exportedAs(text, node.name, 'let|var'), ...takenAs(text, node.name)], files: [file] };
+  }
   if (!isMember(node) || !parent || exposedAs.length > 0) return { names: [], files: [] };
   const names = [node.name];
-  if (parent.kind !== 'Interface') return { names, files: isDeclaredInPlace(node, parent) ? [file] : [] };
+  if (parent.kind !== 'Interface')
+    return { names, files: COMPONENT_FILE.test(file) && holdsProps(parent, (await texts.of(file)).text) ? [file] : [] };
   // A type of props may be in any file, and serve several components.
   const takes = new RegExp(
     String.raw`(?:define(?:Props|Emits)<[^()]*?|extends[^{]*?)\b${escaped(parent.name)}\b|:\s*${escaped(parent.name)}\b[^=;]*=\s*\$props\(|^(?:export )?(?:interface|type) (?=Props\b)${escaped(parent.name)}\b(?=[^]*Astro\.props)`,
@@ -88,10 +91,17 @@ async function asProp(memo: Memo, subject: Subject): Promise<{ names: string[]; 
   return { names, files: [...new Set(found.map((spot) => spot.file))] };
 }
 
-function isDeclaredInPlace(node: GraphNode, parent: GraphNode): boolean {
-  return (
-    COMPONENT_FILE.test(node.file as string) && (parent.detail === 'component' || /^(props|emits?)$/.test(parent.name))
-  );
+/** Whether the members of a declaration in a component's file are its props or events. */
+function holdsProps({ name, detail }: GraphNode, text: string): boolean {
+  const macro = new RegExp(String.raw`\b${escaped(name)}\s*=\s*(withDefaults\(\s*)?define(Props|Emits)\b`);
+  return detail === 'component' || /^(props|emits)$/.test(name) || macro.test(text);
+}
+
+/** The prop that a variable takes in Svelte's `let { size } = $props()`. With a type, that type's member is the prop. */
+function takenAs(text: string, name: string): string[] {
+  const pattern = /\b(?:let|const)\s*(\{(?:(?!\b(?:let|const)\b)[^;])*\})\s*=\s*\$props\(/.exec(text)?.[1] ?? '';
+  const taken = new RegExp(String.raw`[{,]\s*(?:['"]?([\w$-]+)['"]?\s*:\s*)?${escaped(name)}\s*[=,}]`).exec(pattern);
+  return taken ? [taken[1] ?? name] : [];
 }
 
 /** `<component :is>` and its like, or a tag that names a variable. */
