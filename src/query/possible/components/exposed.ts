@@ -17,8 +17,9 @@ export async function exposedNames(memo: Memo, node: GraphNode): Promise<string[
   const lines = await textsOf(memo).of(file);
   const [{ text }, own] = [lines, escaped(name)];
   if (file.endsWith('.svelte')) return isAtTop ? exportedAs(text, name, 'function|const|class') : [];
-  const start = text.search(/(?<=\bdefineExpose\s*(?:<[^;]{0,1000}>)?)\(/);
-  if (start < 0) return [];
+  const macro = /\bdefineExpose\s*(?:<[^;]{0,1000}?>)?(?=\()/.exec(text);
+  if (!macro) return [];
+  const start = macro.index + macro[0].length;
   const [end, at] = [closingOf(text, start), lines.offset(range[0], range[1])];
   if (!isAtTop) return start < at && at < end ? [name] : [];
   const argument = text.slice(start, end);

@@ -1,8 +1,9 @@
 import { type GraphNode, isImport } from '../../../core/graph/model.ts';
+import type { GraphReader } from '../../../core/graph/reader.ts';
 import type { Memo } from '../../memo.ts';
 import { idsOf, type Place, placesAt, type Subject, sitesOf } from '../subject.ts';
 import { componentOf } from './exposed.ts';
-import { capitalized, escaped, hyphenated, placeOf, plain, textsOf } from './texts.ts';
+import { capitalized, escaped, hyphenated, placeOf, plain, type Spot, type Texts, textsOf } from './texts.ts';
 
 const SIDE = /(\.(client|server))?\.vue$/;
 const RESOLVED = /(?<=\bresolve(?:Dynamic)?Component\(\s*['"`])[\w-]+/g;
@@ -26,7 +27,7 @@ export async function renamedPlaces(memo: Memo, { node, uses }: Subject): Promis
   const aliases = (await Promise.all(registered)).flat().map(capitalized);
   const [tags, strings, ofTwins] = await Promise.all([
     reader.unresolvedNamed(aliases.filter((alias) => alias !== node.name)),
-    texts.containing('resolveComponent(', 'resolveDynamicComponent(').then((files) => texts.matches(files, RESOLVED)),
+    memo.get(resolvedNames, texts),
     twinsOf(memo, node).then((twins) => reader.links(idsOf(twins), ['uses'], 'in')),
   ]);
   // Nuxt puts `Lazy` and the names of folders before a component's own.
@@ -47,6 +48,11 @@ export async function renamedPlaces(memo: Memo, { node, uses }: Subject): Promis
       ),
     ),
   ];
+}
+
+/** The strings that `resolveComponent` is given. */
+async function resolvedNames(_: GraphReader, texts: Texts): Promise<Spot[]> {
+  return texts.matches(await texts.containing('resolveComponent(', 'resolveDynamicComponent('), RESOLVED);
 }
 
 /** Nuxt renders `Hi.server.vue` and `Hi.client.vue` for one tag, which the graph ties to only one of them. */
