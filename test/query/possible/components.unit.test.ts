@@ -88,6 +88,23 @@ describe('components', () => {
   );
 });
 
+describe('what Vue matches by name', () => {
+  project(
+    undefined,
+    {
+      'Inner.vue': '<script setup lang="ts">defineProps<{ tone?: string; idle?: string }>();</script>',
+      'Wrapper.vue': `<script setup>import Inner from './Inner.vue';</script><template><!-- root --> <Inner /></template>`,
+      'Page.vue': `<script setup>import Wrapper from './Wrapper.vue';</script>\n<template><p><Wrapper tone="a" /></p></template>`,
+      'Options.vue': '<script>\nexport default { props: { size: Number },\nwatch: { size() {} } };\n</script>',
+    },
+    [
+      ['an attribute that falls through', 'usages Inner.tone', 'Page.vue:2?template'],
+      ['a prop that none names', 'usages Inner.idle', 'complete'],
+      ['a watcher', 'usages Options.props.size', 'Options.vue:3?string'],
+    ],
+  );
+});
+
 describe("Nuxt's names", () => {
   project(
     undefined,

@@ -1,5 +1,6 @@
 import { remembered } from '../../../core/collections.ts';
 import type { GraphNode } from '../../../core/graph/model.ts';
+import type { Link } from '../../../core/graph/reader.ts';
 import type { Memo } from '../../memo.ts';
 import { isMember } from '../../symbols.ts';
 import { idsOf, type Place, type Subject, sitesOf } from '../subject.ts';
@@ -7,6 +8,8 @@ import { componentOf, exportedAs } from './exposed.ts';
 import { twinsOf } from './names.ts';
 import { type Attribute, type Tag, tagsIn } from './tags.ts';
 import { COMPONENT_FILE, capitalized, escaped, hyphenated, isAmong, placeOf, plain, textsOf } from './texts.ts';
+
+const ROOT_TAG = /<template[^>]*>(?:\s|<!--[\s\S]*?-->)*</;
 
 /**
  * The attributes and listeners that may set a prop or hear an event, and were tied to no declaration: those of its name
@@ -21,7 +24,7 @@ export async function attributePlaces(memo: Memo, subject: Subject): Promise<Pla
   const twins = (await Promise.all(components.map((each) => twinsOf(memo, each)))).flat();
   const stems = names.map((name) => name.replace(/^update:|^on(?=\p{Lu})/u, ''));
   const [rendered, spelling, named] = await Promise.all([
-    reader.links(idsOf([...components, ...twins]), ['uses'], 'in'),
+    renderingsOf(memo, [...components, ...twins]),
     texts.containing(
       ...stems.flatMap((stem) => (stem === 'modelValue' ? [stem, 'model-value', 'v-model'] : [stem, hyphenated(stem)])),
     ),
@@ -64,6 +67,35 @@ export async function attributePlaces(memo: Memo, subject: Subject): Promise<Pla
   ]
     .filter((attribute) => !isTied(attribute))
     .map((attribute) => placeOf(node, attribute, 'template'));
+}
+
+/** The uses of some components, and of the Vue components whose root they are, from which attributes fall through. */
+async function renderingsOf(memo: Memo, components: readonly GraphNode[], seen = new Set<string>()): Promise<Link[]> {
+  const uses = components.length > 0 ? await memo.reader.links(idsOf(components), ['uses'], 'in') : [];
+  const wrappers = uses.map(async ({ node: { file }, sites = [] }) => {
+    if (!file?.endsWith('.vue') || seen.has(file)) return [];
+    const lines = await textsOf(memo).of(file);
+    const root = ROOT_TAG.exec(lines.text);
+    const isRoot = root && sites.some(([line, column]) => lines.offset(line, column) === root.index + root[0].length);
+    return isRoot && seen.add(file) ? ((await componentOf(memo, file)) ?? []) : [];
+  });
+  const outer = (await Promise.all(wrappers)).flat();
+  return outer.length > 0 ? [...uses, ...(await renderingsOf(memo, outer, seen))] : uses;
+}
+
+/** The keys of the Options API's `watch`, which name a prop, a field or a computed value of their component. */
+export async function watcherPlaces(memo: Memo, { node }: Subject): Promise<Place[]> {
+  if (!isMember(node) || !node.file?.endsWith('.vue') || /\.watch\./.test(node.fqn)) return [];
+  const named = (await memo.named([node.name])).get(node.name) ?? [];
+  return named
+    .filter(({ file, fqn }) => file === node.file && fqn.endsWith(`.watch.${node.name}`))
+    .map(({ file, range: [line, column] = [1, 1] }) => ({
+      target: node,
+      file: file as string,
+      line,
+      column,
+      reason: 'string',
+    }));
 }
 
 /** The names that a subject has as a prop or an event, and the files of the components whose it is. */
