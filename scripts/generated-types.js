@@ -16,11 +16,17 @@ export const CORE_FIELDS = {
   'FileChange.change': 'Alteration!',
   'HistoryEntry.change': 'Alteration!',
   'ImpactTarget.change': 'Alteration',
+  'Reviewed.change': 'Alteration!',
 };
 
 /** A query's answer leaves these out, and their resolvers read them when they are asked for. */
 export const RESOLVED_FIELDS = [
   'Site.text',
+  'Site.call',
+  ...['Reference', 'TreeEntry', 'Affected', 'PossibleUse', 'TestFile', 'GrepHit', 'Hit'].flatMap((type) =>
+    ['project', 'snapshot', 'versions'].map((field) => `${type}.${field}`),
+  ),
+  'Reviewed.observations',
   'PossibleUse.text',
   'Source.references',
   'Source.excerpts',
@@ -38,6 +44,12 @@ export const PARENT_TYPES = {
 
   Site: '../../core/generated/answers.ts#Site',
   PossibleUse: '../../core/generated/answers.ts#PossibleUse',
+  Reference: '../../core/generated/answers.ts#Reference',
+  TreeEntry: '../../core/generated/answers.ts#TreeEntry',
+  Affected: '../../core/generated/answers.ts#Affected',
+  TestFile: '../../core/generated/answers.ts#TestFile',
+  GrepHit: '../../core/generated/answers.ts#GrepHit',
+  Reviewed: '../../core/generated/answers.ts#Reviewed',
   Source: '../../core/generated/answers.ts#Source',
   HistoryEntry: '../../core/generated/answers.ts#HistoryEntry',
   History: '../../query/history.ts#SymbolHistory',

@@ -21,6 +21,13 @@ export function joined(...parts: string[]): string {
   return path.posix.join(...parts).replace(/^\.\/?$|\/$/, '');
 }
 
+/** The deepest folder that holds all of some files. */
+export function sharedFolder(files: readonly string[]): string {
+  let folder = folderOf(files[0] ?? '');
+  for (const file of files) while (!liesIn(file, folder)) folder = folderOf(folder);
+  return folder;
+}
+
 /** The folders that hold a file with one of these names. */
 export function foldersWith(files: readonly string[], name: RegExp): string[] {
   return [...new Set(files.filter((file) => name.test(file)).map(folderOf))].sort();

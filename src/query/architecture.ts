@@ -3,7 +3,7 @@ import { LodeError } from '../core/errors.ts';
 import type { Architecture, Part, PartLink, QueryArchitectureArgs } from '../core/generated/answers.ts';
 import type { FileLink } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
-import { liesIn } from '../core/paths.ts';
+import { liesIn, sharedFolder } from '../core/paths.ts';
 import { closingLinks } from './closing-links.ts';
 import { components, successorsOf } from './components.ts';
 import { placeAmong } from './path-filter.ts';
@@ -37,13 +37,6 @@ export async function architecture(view: View, query: QueryArchitectureArgs): Pr
     links: links.filter(({ from, to }) => listed.has(from) && listed.has(to)),
     meta: await metaOf(view, 'links'),
   };
-}
-
-/** The deepest folder that holds all of some files. */
-function sharedFolder(files: readonly string[]): string {
-  const steps = (files[0] as string).split('/').slice(0, -1);
-  for (const file of files) while (!liesIn(file, steps.join('/'))) steps.pop();
-  return steps.join('/');
 }
 
 function partsByFile(files: readonly string[], folder: string): Map<string, Part> {

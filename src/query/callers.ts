@@ -6,10 +6,10 @@ import type { Link, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { Dispatches } from './dispatch.ts';
 import { entryPointsOf } from './entry-points/entry-points.ts';
+import { listFilter } from './list-filter.ts';
 import { Loaders } from './loaders.ts';
 import { findSymbol } from './lookup.ts';
 import { Memo } from './memo.ts';
-import { pathFilter } from './path-filter.ts';
 import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
 import { runnerEntryPointsOf } from './possible/unnamed.ts';
 import { byPlace, isCallable, sitesIn } from './symbols.ts';
@@ -24,7 +24,7 @@ export async function callers(plain: View, query: QueryCallersArgs): Promise<Laz
   const view = wired(plain);
   const { reader } = view;
   const target = await findSymbol(view, query);
-  const isInPath = pathFilter(query.path, view.packages);
+  const isListed = await listFilter(view, query);
   const withRole = (
     uses: readonly (Link | UnresolvedUse)[],
     role: Role,
@@ -39,7 +39,7 @@ export async function callers(plain: View, query: QueryCallersArgs): Promise<Laz
         ),
         via: 'target' in use ? overridden?.get(use.target) : undefined,
       }))
-      .filter(({ symbol, sites }) => sites.length > 0 && isInPath(symbol.file))
+      .filter(({ symbol, sites }) => sites.length > 0 && isListed(symbol))
       .sort((a, b) => byPlace(a.symbol, b.symbol) || compareText(a.via?.fqn ?? '', b.via?.fqn ?? ''));
   const memo = new Memo(reader);
   const canBeCalled = isCallable(target) || target.kind === 'Class';
@@ -59,7 +59,7 @@ export async function callers(plain: View, query: QueryCallersArgs): Promise<Laz
       ? Promise.all([runnerEntryPointsOf(new Loaders(reader), target)])
       : entryPointsOf(reader, [target]),
   ]);
-  const doubts = doubtsIn(found, isInPath);
+  const doubts = doubtsIn(found, isListed);
   // An unknown read of a callable's name may pass it on, as a known one does.
   const risky = doubts.unresolved.map((use) => ({
     ...use,

@@ -8,8 +8,8 @@ import { pageOf } from '../core/page.ts';
 import { liesIn } from '../core/paths.ts';
 import { compareCycles } from './baseline.ts';
 import { components, crossingCycle, shortestCycle, successorsOf } from './components.ts';
+import { listFilter } from './list-filter.ts';
 import { parseKind } from './lookup.ts';
-import { pathFilter } from './path-filter.ts';
 import { metaOf, type View } from './view.ts';
 
 export type { Cycle, CycleList };
@@ -83,13 +83,13 @@ async function linksOf({ reader }: View, level: CycleLevel): Promise<FileLink[]>
 async function wantedTest(view: View, query: QueryCyclesArgs): Promise<(key: string) => boolean> {
   const { level } = query;
   const kind = query.kind ? parseKind(query.kind) : undefined;
-  const isInPath = pathFilter(query.path, view.packages);
-  if (!kind && !query.path) return () => true;
+  const isListed = await listFilter(view, query);
+  if (!kind && !query.path && !query.excludeTests) return () => true;
   const nodes =
     kind || level === 'SYMBOL'
       ? (await view.reader.dependencies()).filter((node) => !kind || node.kind === kind)
       : (await view.reader.files()).map((file) => ({ ...fileIdentity(file), file }));
-  const wanted = new Set(nodes.filter(({ file }) => isInPath(file)).map((node) => keyOf(node, level)));
+  const wanted = new Set(nodes.filter(isListed).map((node) => keyOf(node, level)));
   return (key) => wanted.has(key);
 }
 

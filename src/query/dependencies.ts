@@ -3,8 +3,8 @@ import type { QueryDependenciesArgs, Tree, TreeEntry } from '../core/generated/a
 import type { GraphNode, NodeId } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { checkDepth, pageOf } from '../core/page.ts';
+import { listFilter } from './list-filter.ts';
 import { findSymbol } from './lookup.ts';
-import { pathFilter } from './path-filter.ts';
 import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
 import { byPlace, isContainer, sitesIn } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
@@ -19,7 +19,7 @@ export async function dependencyTree(plain: View, direction: Direction, query: Q
   const view = wired(plain);
   const { reader } = view;
   const target = await findSymbol(view, query);
-  const isInPath = pathFilter(query.path, view.packages);
+  const isListed = await listFilter(view, query);
   const seen = new Set([target.id]);
   const expanded = new Map<NodeId, GraphNode>();
   const entries: TreeEntry[] = [];
@@ -52,7 +52,7 @@ export async function dependencyTree(plain: View, direction: Direction, query: Q
 
   const nodes = [...expanded.values()];
   const found = direction === 'in' ? await doubtsAbout(view, nodes, known.flat()) : undefined;
-  const doubts = found && (query.depth > 1 ? found : doubtsIn(found, isInPath));
+  const doubts = found && (query.depth > 1 ? found : doubtsIn(found, isListed));
   const meta = doubts
     ? await metaOf(view, 'references', doubts)
     : await metaOf(
@@ -65,7 +65,7 @@ export async function dependencyTree(plain: View, direction: Direction, query: Q
     target,
     maxDepth: query.depth,
     ...pageOf(
-      entries.filter(({ symbol }) => isInPath(symbol.file)),
+      entries.filter(({ symbol }) => isListed(symbol)),
       query,
     ),
     meta,

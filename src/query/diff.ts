@@ -6,9 +6,10 @@ import { type GraphNode, strongestRole } from '../core/graph/model.ts';
 import type { GraphReader, Link, RevisionReader, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { editsOf } from './impact/edited.ts';
+import { listFilter } from './list-filter.ts';
 import { parseKind } from './lookup.ts';
 import { changeOf, pairUp } from './pairing.ts';
-import { checkPath, pathFilter } from './path-filter.ts';
+import { checkPath } from './path-filter.ts';
 import { byPlace, sitesIn } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
 
@@ -44,13 +45,13 @@ export async function diff(
 ): Promise<Omit<Diff, 'from' | 'to'>> {
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const [all] = await Promise.all([compare(from.reader, to.reader), checkPath(query.path, from, to)]);
-  const isInPath = pathFilter(query.path, { ...from.packages, ...to.packages });
-  const fits = (node: Change['previous']): boolean => !!node && (!kind || node.kind === kind) && isInPath(node.file);
+  const isListed = await listFilter({ ...to, packages: { ...from.packages, ...to.packages } }, query);
+  const fits = (node: Change['previous']): boolean => !!node && (!kind || node.kind === kind) && isListed(node);
   const declarations = all.declarations.filter(({ symbol, previous }) => fits(symbol) || fits(previous));
   const dependencies = all.dependencies.filter(
-    (use) => (!kind || use.from.kind === kind) && (isInPath(use.from.file) || isInPath(use.to.file)),
+    (use) => (!kind || use.from.kind === kind) && (isListed(use.from) || (!query.excludeTests && isListed(use.to))),
   );
-  const files = (await fileChanges(from.reader, to.reader, all)).filter(({ file }) => isInPath(file));
+  const files = (await fileChanges(from.reader, to.reader, all)).filter(isListed);
   // A new reference without a target can hide a change.
   const unresolved = all.unresolved.filter(({ node }) => fits(node));
   return {

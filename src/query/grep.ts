@@ -10,7 +10,7 @@ import type { GraphReader } from '../core/graph/reader.ts';
 import { checkPaging } from '../core/page.ts';
 import { isCode } from '../workspace/files/kinds.ts';
 import { declarationsAt } from './enclosing.ts';
-import { pathFilter } from './path-filter.ts';
+import { listFilter } from './list-filter.ts';
 import { metaOf, type View } from './view.ts';
 
 const MAX_PATTERN = 1000;
@@ -34,8 +34,10 @@ export async function grep(view: View, query: QueryGrepArgs): Promise<Grep> {
   checkPaging(query);
   const { reader } = view;
   const pattern = patternOf(query);
-  const isInPath = pathFilter(query.path, view.packages);
-  const files = (await reader.filesContaining(query.regex ? '' : query.text)).filter(isInPath).sort(compareText);
+  const isListed = await listFilter(view, query);
+  const files = (await reader.filesContaining(query.regex ? '' : query.text))
+    .filter((file) => isListed({ file }))
+    .sort(compareText);
   const hits: { file: string; line: number; column: number; text?: string }[] = [];
   let [total, unread] = [0, 0];
   for (const batch of slices(files, FILES_AT_ONCE)) {
@@ -56,7 +58,7 @@ export async function grep(view: View, query: QueryGrepArgs): Promise<Grep> {
   const isChecked = (await reader.mentions([])) !== undefined;
   const lacks = !isChecked ? [ONLY_CODE] : unread > 0 ? [NO_SOURCES] : [];
   // What the compilers could not do changes no text.
-  const gaps = view.gaps.filter(({ code, file }) => HIDES_TEXT.has(code) && (!file || isInPath(file)));
+  const gaps = view.gaps.filter(({ code, file }) => HIDES_TEXT.has(code) && (!file || isListed({ file })));
   return {
     total,
     truncated: query.offset + hits.length < total,

@@ -9,8 +9,8 @@ import type {
 } from '../core/generated/answers.ts';
 import type { EdgeType, NodeKind } from '../core/graph/model.ts';
 import { checkDepth, pageOf } from '../core/page.ts';
+import { listFilter } from './list-filter.ts';
 import { findSymbol } from './lookup.ts';
-import { pathFilter } from './path-filter.ts';
 import { byPlace, isMember } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
 
@@ -73,7 +73,7 @@ async function hierarchy(
       entries.push({ symbol: node, depth, parent: depth === 1 ? null : near, sites: [] });
     }
   }
-  const isInPath = pathFilter(query.path, view.packages);
+  const isListed = await listFilter(view, query);
   const nodes = [target, ...entries.map(({ symbol }) => symbol)];
   // A parent that the checker cannot find is an unresolved name in the header of the type that extends it.
   const holders = isUp
@@ -92,7 +92,7 @@ async function hierarchy(
     target,
     maxDepth: query.depth,
     ...pageOf(
-      entries.filter(({ symbol }) => isInPath(symbol.file)),
+      entries.filter(({ symbol }) => isListed(symbol)),
       query,
     ),
     meta,

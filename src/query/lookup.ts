@@ -10,6 +10,8 @@ import type { GraphReader } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { rulesOf } from '../extract/languages/all.ts';
 import { isScript } from '../workspace/files/kinds.ts';
+import { requirementsOf } from './libraries/libraries.ts';
+import { listFilter } from './list-filter.ts';
 import { pathFilter } from './path-filter.ts';
 import { handlersNamed } from './routes.ts';
 import { byPlace, isMember, isType, summaryOf } from './symbols.ts';
@@ -30,7 +32,8 @@ export type SymbolQuery = Pick<QueryResolveArgs, 'symbol' | 'kind' | 'path'>;
 
 /** A page of the nodes that a query names. */
 export async function resolve(view: View, query: QueryResolveArgs): Promise<SymbolList> {
-  return { ...pageOf(await findSymbols(view, query), query), meta: await metaOf(view, 'references') };
+  const [found, isListed] = await Promise.all([findSymbols(view, query), listFilter(view, query)]);
+  return { ...pageOf(found.filter(isListed), query), meta: await metaOf(view, 'references') };
 }
 
 /** The one node that a query, or a name alone, stands for. `path` breaks a tie. */
@@ -80,12 +83,29 @@ export async function findSymbols(view: View, query: SymbolQuery): Promise<Graph
     .flat()
     .filter(({ file }) => rulesOf(file).ignoresCase);
   if (caseless.length > 0) return caseless.sort(byPlace);
+  await refuseOtherNames(view, text);
   const where = view.isPast ? ` in snapshot ${view.snapshot} of ${view.dataset}` : '';
   throw new LodeError('NOT_FOUND', `Symbol not found${where}`, {
     query: query.symbol,
     suggestions,
     meta: await metaOf(view, 'declarations'),
   });
+}
+
+/** A folder, a package or a library is no symbol, and the error says what to ask about it. */
+async function refuseOtherNames({ reader, packages }: View, text: string): Promise<void> {
+  if ((await reader.files()).some((file) => file !== text && pathFilter(text, packages)(file)))
+    throw new LodeError(
+      'NOT_FOUND',
+      `${text} is a folder or package, and no symbol. For its map, run: lode overview ${text}`,
+      {
+        folder: text,
+      },
+    );
+  if ((await requirementsOf(reader)).some(({ name }) => name === text))
+    throw new LodeError('NOT_FOUND', `${text} is a library, and no symbol. For its users, run: lode usages ${text}`, {
+      library: text,
+    });
 }
 
 /** Matches a query against nodes that no one snapshot holds. `load` gives those with any of some names or ids. */

@@ -4,19 +4,19 @@ import type { NodeId } from '../core/graph/model.ts';
 import { isImport } from '../core/graph/model.ts';
 import type { Dependent } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
+import { listFilter } from './list-filter.ts';
 import { parseKind } from './lookup.ts';
-import { pathFilter } from './path-filter.ts';
 import { metaOf, type View } from './view.ts';
 
 /** The project's declarations that something else uses, by how many Files and declarations do. */
 export async function mostUsed(view: View, query: QueryMostUsedArgs): Promise<UsedList> {
   const wanted = query.kind ? parseKind(query.kind) : undefined;
-  const isInPath = pathFilter(query.path, view.packages);
+  const isListed = await listFilter(view, query);
   const dependents = await view.reader.dependencies();
   const users = filesOfUsers(dependents);
   const usersOf = (id: NodeId): string[] => users.get(id) ?? [];
   const ranked = dependents
-    .filter(({ id, kind, file }) => users.has(id) && kind !== 'File' && kind === (wanted ?? kind) && isInPath(file))
+    .filter(({ id, kind, file }) => users.has(id) && kind !== 'File' && kind === (wanted ?? kind) && isListed({ file }))
     .sort(
       (a, b) => usersOf(b.id).length - usersOf(a.id).length || compareText(a.fqn, b.fqn) || compareText(a.id, b.id),
     );

@@ -2,7 +2,7 @@ import type { QueryRoutesArgs, RouteList } from '../core/generated/answers.ts';
 import type { Gap } from '../core/graph/gaps.ts';
 import type { GraphNode } from '../core/graph/model.ts';
 import { pageOf } from '../core/page.ts';
-import { pathFilter } from './path-filter.ts';
+import { listFilter } from './list-filter.ts';
 import { metaOf, type View } from './view.ts';
 import { UNKNOWN_PART } from './wiring/paths.ts';
 import { wired } from './wiring/wired.ts';
@@ -24,14 +24,14 @@ export async function routes(view: View, query: QueryRoutesArgs): Promise<RouteL
   const handlers = new Map(
     (await reader.nodes(wiring.routes.map(({ handler }) => handler))).map((node) => [node.id, node]),
   );
-  const isInPath = pathFilter(query.path, view.packages);
+  const isListed = await listFilter(view, query);
   const words = (query.text ?? '').toLowerCase().split(/\s+/);
   const [, method, path] = ROUTE.exec(query.text?.trim() ?? '') ?? [];
   const named = new Set(method && path ? wiring.routesAt(method.toUpperCase(), path) : []);
   const found = wiring.routes.filter((route) => {
     const handler = handlers.get(route.handler);
     const text = `${route.method} ${route.path} ${handler?.name}`.toLowerCase();
-    return handler && isInPath(handler.file) && (named.has(route) || words.every((word) => text.includes(word)));
+    return handler && isListed(handler) && (named.has(route) || words.every((word) => text.includes(word)));
   });
   const items = found
     .filter(({ isServed }) => isServed || !hasServed)
@@ -45,7 +45,7 @@ export async function routes(view: View, query: QueryRoutesArgs): Promise<RouteL
   const gaps = [
     ...(isChecked ? [] : [UNCHECKED]),
     ...wiring.gaps,
-    ...gapsOf(wiring.routes.filter(({ place }) => isInPath(place.file))),
+    ...gapsOf(wiring.routes.filter(({ place }) => isListed(place))),
   ];
   return { ...pageOf(items, query), meta: await metaOf(view, 'references', { gaps }) };
 }

@@ -40,11 +40,11 @@ export function isCallable({ kind }: GraphNode): boolean {
   return kind === 'Method' || kind === 'Function';
 }
 
-export function isType({ kind }: GraphNode): boolean {
+export function isType({ kind }: Pick<GraphNode, 'kind'>): boolean {
   return kind === 'Class' || kind === 'Interface' || kind === 'Trait' || kind === 'Enum';
 }
 
-export function isMember({ kind }: GraphNode): boolean {
+export function isMember({ kind }: Pick<GraphNode, 'kind'>): boolean {
   return kind === 'Method' || kind === 'Property';
 }
 

@@ -1,6 +1,7 @@
 import { fileIdentity } from '../core/graph/ids.ts';
 import type { GraphNode } from '../core/graph/model.ts';
 import type { GraphReader } from '../core/graph/reader.ts';
+import { folderOf } from '../core/paths.ts';
 import { rulesOf } from '../extract/languages/all.ts';
 import { isScript } from '../workspace/files/kinds.ts';
 
@@ -9,7 +10,7 @@ const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e)\//i;
 const DATA_FOLDER = /(^|\/)(__mocks__|fixtures|testdata)\//i;
 
 /** Whether a symbol is in a file of tests, or is a test among the code that it tests. */
-export function isOfTests({ file, detail }: GraphNode): boolean {
+export function isOfTests({ file, detail }: Pick<GraphNode, 'file' | 'detail'>): boolean {
   return detail === 'test' || detail === 'suite' || isTestPath(file ?? '');
 }
 
@@ -21,6 +22,12 @@ export function isTitled({ file, detail }: GraphNode): boolean {
 /** Whether a file is a test, or is there for tests. */
 export function isTestPath(file: string): boolean {
   return isNamedAsTest(file) || TEST_FOLDER.test(file) || DATA_FOLDER.test(file);
+}
+
+/** The outermost folder of tests that holds a file, or for a test beside its code, its own folder. */
+export function testFolderOf(file: string): string {
+  const found = TEST_FOLDER.exec(file);
+  return found ? file.slice(0, found.index + found[0].length - 1) : folderOf(file) || '.';
 }
 
 /** The files of those symbols that a test runner would be given. In a folder of tests, one that others import is a helper. */

@@ -23,10 +23,14 @@ export interface AskOptions extends GlobalOptions {
   isQuestion?: boolean;
 }
 
-export interface QueryOptions extends AskOptions, Paging {
+interface ListFlags extends Paging {
   kind?: string;
   path?: string;
+  excludeTests?: boolean;
+  across?: boolean;
 }
+
+export type QueryOptions = AskOptions & ListFlags;
 
 /** An answer as `--json` prints it. */
 export type Printable<Answer> = Omit<Answer, 'meta'> & { meta: Meta };
@@ -95,8 +99,8 @@ function isOwnCheckout({ root, source }: Scope, { project, dataset }: GlobalOpti
 }
 
 /** The variables of the flags that narrow and page a list. */
-export function listFlags({ kind, path, limit, offset }: QueryOptions): Pick<QueryOptions, 'kind' | 'path'> & Paging {
-  return { kind, path, limit, offset };
+export function listFlags({ kind, path, excludeTests, across, limit, offset }: QueryOptions): ListFlags {
+  return { kind, path, excludeTests, across, limit, offset };
 }
 
 export function printableMeta(meta: MetaFragment): Meta {

@@ -1,4 +1,6 @@
+import { LodeError } from '../../core/errors.ts';
 import { shortFqn, words } from '../../core/wording.ts';
+import { detailsOf } from '../shared/api.ts';
 import { observationLines } from '../shared/memory.ts';
 import { ask, listFlags, type Printable, type QueryOptions } from './ask.ts';
 import {
@@ -11,15 +13,24 @@ import { bold, dim, placeOf, print, safe, sitesText } from './output.ts';
 import { possibleAndFooter } from './possible.ts';
 
 const MAX_MEMBERS_SHOWN = 30;
+/** The entries in each list of a folder's map. */
+const OF_FOLDER = 12;
 const MAX_DOC_LINES = 3;
 const SLOT_LABELS: Record<string, string> = { folded: 'from', implementations: 'may run' };
 
 type Answer = Printable<ContextQuery['answer']>;
 
-export async function context(
-  symbol: string,
-  options: QueryOptions & { depth: number; impl?: boolean; direct?: boolean; withImports?: boolean },
-): Promise<void> {
+type ContextOptions = QueryOptions & { depth: number; impl?: boolean; direct?: boolean; withImports?: boolean };
+
+export async function context(symbol: string, options: ContextOptions): Promise<void> {
+  await ofSymbol(symbol, options).catch(async (error) => {
+    const folder = error instanceof LodeError ? detailsOf(error).folder : undefined;
+    if (folder === undefined) throw error;
+    await (await import('./overview.ts')).overview(symbol, { ...options, limit: Math.min(options.limit, OF_FOLDER) });
+  });
+}
+
+async function ofSymbol(symbol: string, options: ContextOptions): Promise<void> {
   const { depth, impl, direct, withImports } = options;
   const variables = { symbol, depth, impl, direct, withImports, ...listFlags(options) };
   if (options.json) {

@@ -14,20 +14,25 @@ function handlersOf<Module>(load: () => Promise<Module>): (name: keyof Module) =
 const backups = handlersOf(() => import('./backup.ts'));
 const browsing = handlersOf(() => import('./browser.ts'));
 const changes = handlersOf(() => import('./changes.ts'));
+const checks = handlersOf(() => import('./check.ts'));
 const contexts = handlersOf(() => import('./context.ts'));
 const cycles = handlersOf(() => import('./cycles.ts'));
 const doctor = handlersOf(() => import('./doctor/command.ts'));
 const events = handlersOf(() => import('./events.ts'));
 const files = handlersOf(() => import('./files.ts'));
 const flowing = handlersOf(() => import('./flow.ts'));
+const hotspots = handlersOf(() => import('./hotspots.ts'));
 const impacts = handlersOf(() => import('./impact.ts'));
 const indexing = handlersOf(() => import('./indexing.ts'));
 const mcp = handlersOf(() => import('../mcp/stdio.ts'));
 const memory = handlersOf(() => import('./memory.ts'));
 const observationFiles = handlersOf(() => import('./observation-files.ts'));
+const overviews = handlersOf(() => import('./overview.ts'));
 const projects = handlersOf(() => import('./projects.ts'));
 const queries = handlersOf(() => import('./queries.ts'));
 const removal = handlersOf(() => import('./remove.ts'));
+const renaming = handlersOf(() => import('./rename.ts'));
+const reviews = handlersOf(() => import('./review.ts'));
 const searching = handlersOf(() => import('./search.ts'));
 const service = handlersOf(() => import('./service.ts'));
 const sessions = handlersOf(() => import('./sessions.ts'));
@@ -35,6 +40,7 @@ const setup = handlersOf(() => import('./setup/command.ts'));
 const snapshots = handlersOf(() => import('./snapshots.ts'));
 const tokens = handlersOf(() => import('./tokens.ts'));
 const ui = handlersOf(() => import('./ui.ts'));
+const unused = handlersOf(() => import('./unused.ts'));
 const trees = handlersOf(() => import('./trees.ts'));
 
 /** Every command and flag. A handler takes its arguments, then the options with the global ones merged in. */
@@ -91,6 +97,10 @@ export function createProgram(): Command {
     );
   const query = (usage: string, description: string, handler: Handler): Command =>
     narrowed(command(usage, description, handler).addOption(at())).addOption(sot());
+  const excludeTests = (): Option => new Option('--exclude-tests', 'leave out tests and generated code');
+  const across = (): Option => new Option('--across', 'read the other indexed projects too');
+  const list = (usage: string, description: string, handler: Handler): Command =>
+    query(usage, description, handler).addOption(excludeTests());
 
   const building = (reading: Command): Command =>
     reading
@@ -153,27 +163,32 @@ export function createProgram(): Command {
     .addOption(new Option('--mode <mode>', 'what to rank by').choices(['hybrid', 'text', 'vector']).default('hybrid'))
     .option('--source <names>', 'code, docs, commits, observations or tasks, with commas between')
     .option('--near <symbol>', 'favour what lies around this symbol')
-    .option('--datasets <names>', 'the datasets to search, with commas between, or all');
+    .option('--datasets <names>', 'the datasets to search, with commas between, or all')
+    .addOption(excludeTests())
+    .addOption(across());
   paged(command('grep <text>', 'find exact text in code, templates, configuration and documents', queries('grep')))
     .option('-E, --regex', 'take the text as a JavaScript regular expression')
     .option('-i, --ignore-case', 'match upper and lower case alike')
     .option('-w, --word', 'match whole words only')
     .option('--path <path>', 'only what lies in this package, folder or file')
+    .addOption(excludeTests())
+    .addOption(across())
     .addOption(fresh())
     .addOption(at())
     .addOption(sot());
   paged(command('routes [text]', 'list the HTTP routes, with their whole paths and handlers', queries('routes')))
     .option('--path <path>', 'only those whose handler lies in this package, folder or file')
+    .addOption(excludeTests())
     .addOption(fresh())
     .addOption(at())
     .addOption(sot());
-  query('resolve <symbol>', 'find where a symbol is declared', queries('resolve'));
-  query('callers <symbol>', 'list what calls a symbol', queries('callers')).option(
-    '--impl',
-    'add calls to what it overrides or implements',
-  );
+  list('resolve <symbol>', 'find where a symbol is declared', queries('resolve'));
+  list('callers <symbol>', 'list what calls a symbol', queries('callers'))
+    .option('--impl', 'add calls to what it overrides or implements')
+    .option('--calls', 'show each whole call')
+    .addOption(across());
   deep(
-    query(
+    list(
       'context <symbol>',
       "show a symbol's definition, who uses it and what it uses, with arguments",
       contexts('context'),
@@ -182,21 +197,24 @@ export function createProgram(): Command {
     .option('-i, --impl', 'follow interfaces to their callers and implementations')
     .option('--direct', 'leave out references to its members only')
     .option('--with-imports', 'include import lines');
-  deep(query('usages <symbol>', 'list what uses a symbol', trees('usages')));
-  deep(query('deps <symbol>', 'list what a symbol uses', trees('deps')));
+  deep(list('usages <symbol>', 'list what uses a symbol, or a library by its name', trees('usages'))).addOption(
+    across(),
+  );
+  deep(list('deps <symbol>', 'list what a symbol uses', trees('deps')));
   query('owners <symbol>', 'list what holds a symbol, up to its file', trees('owners'));
-  directed(query('inherit <symbol>', "list a type's ancestors or descendants", trees('inherit')));
-  directed(query('overrides <symbol>', 'list what a method overrides, or what overrides it', trees('overrides')));
+  directed(list('inherit <symbol>', "list a type's ancestors or descendants", trees('inherit')));
+  directed(list('overrides <symbol>', 'list what a method overrides, or what overrides it', trees('overrides')));
   query('path <from> <to>', 'find a shortest chain of dependencies', queries('path'));
-  query('impact [symbol...]', 'list what a change can break, and the tests to run', impacts('impact'))
+  list('impact [symbol...]', 'list what a change can break, and the tests to run', impacts('impact'))
     .option('--diff [ref]', 'the changes that are not committed, or all since the branch left a ref such as main')
     .option('-d, --depth <n>', 'how many steps to follow', count, 3)
     .option('--markdown', 'print a report for a pull request')
-    .option('--tests', 'print only the test files, one a line');
-  query('flow <value>', 'show where a parameter, variable, property or result comes from or goes', flowing('flow'))
+    .option('--tests', 'print only the test files, one a line')
+    .addOption(across());
+  list('flow <value>', 'show where a parameter, variable, property or result comes from or goes', flowing('flow'))
     .addOption(new Option('--direction <way>', 'to where it comes from, or goes').choices(['up', 'down']).default('up'))
     .option('-d, --depth <n>', 'how many calls to cross', count, 3);
-  query('cycles', 'list dependency cycles', cycles('cycles'))
+  list('cycles', 'list dependency cycles', cycles('cycles'))
     .addOption(
       new Option('--level <level>', 'what the cycles are among')
         .choices(['file', 'directory', 'symbol'])
@@ -228,13 +246,49 @@ export function createProgram(): Command {
     .addOption(at())
     .addOption(fresh());
 
+  program.commandsGroup('Work on code:');
+  command('overview [folder]', 'show a map: parts, entry points, key types, exports and tests', overviews('overview'))
+    .addOption(new Option('--path <path>', 'the same as the folder'))
+    .option('-l, --limit <n>', 'the most entries in each list', count, 12)
+    .addOption(fresh())
+    .addOption(at())
+    .addOption(sot());
+  command('rename <symbol> <name>', 'print the patch that renames a symbol', renaming('rename'))
+    .addOption(new Option('--write', 'make the edits, all or none').conflicts(['at', 'sot']))
+    .option('--kind <kind>', 'the kind of the symbol, such as Class or Method')
+    .option('--path <path>', 'picks the symbol that lies in this package, folder or file')
+    .addOption(fresh())
+    .addOption(at())
+    .addOption(sot());
+  narrowed(
+    command('review [ref]', 'show the uncommitted changes, a branch or a range, riskiest first', reviews('review')),
+  )
+    .option('--markdown', 'print a report for a pull request')
+    .addOption(excludeTests())
+    .addOption(at());
+  list('unused', 'list the declarations that nothing uses', unused('unused'));
+  paged(command('check', "hold the code to the project's policies, and exit with 1 if it breaks one", checks('check')))
+    .option('--baseline <file>', 'accept the violations in this file')
+    .addOption(new Option('--update-baseline', 'write all present violations to that file').conflicts('path'))
+    .option('--sarif [file]', 'print SARIF, or write it to a file')
+    .option('--path <path>', 'only what lies in this package, folder or file')
+    .addOption(fresh())
+    .addOption(at());
+  narrowed(
+    command('hotspots', 'list what changes often and is used widely, and who knows it', hotspots('hotspots')),
+    20,
+  )
+    .option('--since <when>', 'count only the commits after an age or time, such as 90d')
+    .addOption(excludeTests())
+    .addOption(at());
+
   program.commandsGroup('Look back (a moment is a snapshot number, a time such as 14:30 or 2h, or a git ref):');
   narrowed(
     command(
       'diff <from> [to]',
       'list the declarations and dependencies that differ between two moments',
       changes('diff'),
-    ),
+    ).addOption(excludeTests()),
   );
   narrowed(
     command(

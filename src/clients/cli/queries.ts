@@ -11,7 +11,6 @@ import {
   type ReferenceFragment,
   ResolveDocument,
   RoutesDocument,
-  type SiteFragment,
   SourceDocument,
   type SymbolFragment,
 } from './generated/operations.ts';
@@ -33,7 +32,7 @@ import {
 } from './output.ts';
 import { possibleAndFooter } from './possible.ts';
 
-type Caller = SymbolFragment & { sites: SiteFragment[]; via?: string };
+type Caller = SymbolFragment & { sites: ReferenceFragment['sites']; via?: string };
 
 export async function resolve(symbol: string, options: QueryOptions): Promise<void> {
   const page = await ask(ResolveDocument, { symbol, ...listFlags(options) }, options);
@@ -54,10 +53,17 @@ export async function resolve(symbol: string, options: QueryOptions): Promise<vo
   ]);
 }
 
-export async function callers(symbol: string, options: QueryOptions & { impl?: boolean }): Promise<void> {
+export async function callers(
+  symbol: string,
+  options: QueryOptions & { impl?: boolean; calls?: boolean },
+): Promise<void> {
   // `--json` has the indirect callers among the others, and the text lists them apart.
   const listing = options.json ? { impl: options.impl } : { apart: options.impl };
-  const answer = await ask(CallersDocument, { symbol, ...listing, ...listFlags(options) }, options);
+  const answer = await ask(
+    CallersDocument,
+    { symbol, calls: options.calls, ...listing, ...listFlags(options) },
+    options,
+  );
   const { target, total, truncated, possible, entryPoints, indirect, indirectCallers, meta } = answer;
   const items = answer.items.map(callerOf);
   const passedAsValue = answer.passedAsValue.items.map(callerOf);
@@ -72,7 +78,10 @@ export async function callers(symbol: string, options: QueryOptions & { impl?: b
           ? dim(`${isCall(caller.sites[0]?.role ?? '') ? '' : 'as a value, '}via ${safe(caller.via)}`)
           : dim(wiredRoles(caller.sites)),
       ]),
-    );
+    ).flatMap((row, at) => [
+      row,
+      ...new Set(list[at]?.sites.flatMap(({ line, call }) => (call ? `    ${dim(String(line))} ${safe(call)}` : []))),
+    ]);
   const unknown = answer.unresolved.lines.flatMap(({ sites }) =>
     sites.map((site) => ({ ...site, reason: 'unresolved' as const })),
   );
@@ -122,8 +131,8 @@ export async function grep(
   text: string,
   options: QueryOptions & { regex?: boolean; ignoreCase?: boolean; word?: boolean },
 ): Promise<void> {
-  const { regex, ignoreCase, word, path, limit, offset } = options;
-  const answer = await ask(GrepDocument, { text, regex, ignoreCase, word, path, limit, offset }, options);
+  const { regex, ignoreCase, word } = options;
+  const answer = await ask(GrepDocument, { text, regex, ignoreCase, word, ...listFlags(options) }, options);
   print(options, answer, () => [
     answer.total === 0 ? 'No line matches' : counted(answer.total, 'line'),
     ...table(answer.items.map((hit) => ['', placeOf(hit), hit.owner ? dim(shortName(hit.owner)) : '', safe(hit.text)])),
@@ -133,8 +142,7 @@ export async function grep(
 }
 
 export async function routes(text: string | undefined, options: QueryOptions): Promise<void> {
-  const { path, limit, offset } = options;
-  const answer = await ask(RoutesDocument, { text, path, limit, offset }, options);
+  const answer = await ask(RoutesDocument, { text, ...listFlags(options) }, options);
   print(options, answer, () => [
     answer.total === 0 ? 'No routes are known' : counted(answer.total, 'route'),
     ...table(

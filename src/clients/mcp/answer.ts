@@ -7,6 +7,7 @@ import { detailsOf } from '../shared/api.ts';
 import { type Arguments, Call, DEFAULT_MAX_TOKENS } from './call.ts';
 import type { Connection } from './connection.ts';
 import { clip, fitted, type Reply } from './fit.ts';
+import { runLeniently } from './likeliest.ts';
 import type { McpRequest } from './roots.ts';
 import type { Tool } from './tool.ts';
 import { forTools, replyToMiss } from './wording.ts';
@@ -37,7 +38,7 @@ export async function answer(
     args = parsed.args;
     call = new Call(connection, args, roots);
     if (parsed.ignored.length > 0) call.notes.add(`Ignored, as unknown: ${clip(parsed.ignored.join(', '), 100)}.`);
-    reply = await patiently(tool.run(args, call), call, request);
+    reply = await patiently(runLeniently(tool, args, call), call, request);
   } catch (error) {
     if (!(error instanceof LodeError)) connection.setting.log(`${tool.listed.name} failed: ${(error as Error)?.stack}`);
     const miss = error instanceof LodeError ? replyToMiss(error) : undefined;

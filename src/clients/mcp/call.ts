@@ -19,6 +19,8 @@ export const DEFAULT_MAX_TOKENS = 4000;
 export interface Arguments extends Record<string, unknown> {
   at?: string;
   path?: string;
+  excludeTests?: boolean;
+  across?: boolean;
   maxTokens?: number;
   list?: string;
   offset?: number;
@@ -74,7 +76,9 @@ export class Call {
     // A path that was meant to pick a symbol must not make a part of its callers look like all.
     if (variables.path !== undefined && ('symbol' in variables || 'symbols' in variables))
       this.notes.add(`Only what lies in ${variables.path} is listed. For all, leave out path.`);
-    return dataOf(await this.post(document, variables)) as Data;
+    const { excludeTests, across } = this.args;
+    if (excludeTests) this.notes.add('Tests and generated code are left out.');
+    return dataOf(await this.post(document, { excludeTests, across, ...variables })) as Data;
   }
 
   /** Runs a mutation. A request that got no answer may have been carried out, so it is sent again only if that does no harm. */

@@ -12,7 +12,7 @@ export interface Row {
   file: string | null;
   name: string;
   /** Without any, it is shown by its name alone. */
-  lines: { line: number | null; text?: string | null }[];
+  lines: { line: number | null; text?: string | null; call?: string | null }[];
   /** It comes and goes with the name. */
   note?: string;
   /** Rows that follow each other with the same one stand under it. */
@@ -21,7 +21,9 @@ export interface Row {
 
 /** A list of places where something is used. Without their names, the places are still of use. */
 export function usesList(name: string, title: string, rows: Row[], total = rows.length): List<Row> {
-  const levels = [WITH_TEXT, { ...WITH_NAMES, lacks: 'source lines' }, PLACES];
+  const hasLongCalls = rows.some(({ lines }) => lines.some(({ call, text }) => call && call !== text));
+  const texts = hasLongCalls ? [WITH_CALLS, { ...WITH_TEXT, lacks: 'whole calls' }] : [WITH_TEXT];
+  const levels = [...texts, { ...WITH_NAMES, lacks: 'source lines' }, PLACES];
   return { name, title, total, entries: rows, levels };
 }
 
@@ -108,6 +110,13 @@ const WITH_TEXT = byFile((file, rows) => [
     return `  ${only?.line ? `${only.line} ` : ''}${noted(row)}${only?.text ? `: ${only.text}` : ''}`;
   }),
 ]);
+
+const WITH_CALLS: Level<Row> = {
+  lines: (rows) =>
+    WITH_TEXT.lines(
+      rows.map((row) => ({ ...row, lines: row.lines.map(({ line, call, text }) => ({ line, text: call ?? text })) })),
+    ),
+};
 
 const WITH_NAMES = byFile((file, rows) => [
   `${file}: ${rows.map((row) => `${numbersOf([row]).join(',')} ${noted(row)}`.trimStart()).join('; ')}`,

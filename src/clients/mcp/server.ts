@@ -10,8 +10,8 @@ import type { Tool } from './tool.ts';
 import { CHOOSING, TOOLS } from './tools/all.ts';
 
 const INSTRUCTIONS = `Lodegraph answers questions about this project's code from the compiler's view of it, so it tells \
-same-named symbols apart where grep cannot. Use search to find a symbol, context before you edit one, trace for its \
-relations, and impact before or after a change. A symbol is save, Cache.save, src/cache.ts:Cache.save, src/cache.ts or \
+same-named symbols apart where grep cannot. Start with overview. Use search to find a symbol, context before you edit one, \
+trace for its relations, rename to rename it, and impact before or after a change. A symbol is save, Cache.save, src/cache.ts:Cache.save, src/cache.ts or \
 src/cache.ts:12. The project is indexed on first use. Each reply ends with its snapshot, and with any gap that could \
 make it incomplete.`;
 

@@ -98,6 +98,12 @@ export const READING = {
   offset: z.int().min(0).max(50_000).optional(),
 };
 
+/** What those that list code take. */
+export const LISTING = { ...READING, excludeTests: z.boolean().optional() };
+
+/** For those that can read the other projects too. */
+export const across = z.boolean().describe('Other repositories too').optional();
+
 /** An argument that only some of a tool's actions need. */
 export function needed<Value>(value: Value | undefined, name: string, by: string): Value {
   if (value === undefined) throw new LodeError('BAD_INPUT', `${by} needs ${name}.`);

@@ -12,6 +12,8 @@ const ADVICE: [RegExp, string][] = [
   [/lode remember "npm test passed" .*/, 'remember with type: "execution", tags: ["passed"]'],
   [/`lode (observations|tasks)`/, 'recall with action: "$1"'],
   [/`lode session list`/, 'sessionStatus with action: "list"'],
+  [/run: lode overview (.*)/, 'call overview with path: "$1"'],
+  [/run: lode usages .*/, 'call trace with relation: "usages"'],
   [/Run: lode index$/, 'Call index.'],
   [/then run: lode index$/, 'then call index.'],
   [/Index it with: lode index /, 'To index it, call index with path: '],

@@ -188,6 +188,8 @@ export function errorOf({
 export function detailsOf({ details }: LodeError): {
   /** The name that was looked up. */
   query?: string;
+  /** The same, if it is that of a folder or package. */
+  folder?: string;
   suggestions?: string[];
   candidates?: SymbolFragment[];
   violations?: ViolationFragment[];

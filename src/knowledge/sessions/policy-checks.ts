@@ -70,7 +70,14 @@ export const CHECKS: Record<PolicyName, (evidence: Evidence, policy: Policy) => 
   async no_new_cycles({ now, sinceCheckpoint }) {
     const since = await sinceCheckpoint();
     if (!since || !(await since.comparison()).isRewired) return [];
-    const query = { level: 'FILE', runtime: true, kind: undefined, path: undefined, ...ALL } as const;
+    const query = {
+      level: 'FILE',
+      runtime: true,
+      kind: undefined,
+      path: undefined,
+      excludeTests: false,
+      ...ALL,
+    } as const;
     const { items: accepted } = await cycles(since.before, { ...query, accepted: undefined });
     return (await cycles(now, { ...query, accepted })).items.map(({ path, change }) => ({
       file: path[0],

@@ -2,8 +2,8 @@ import { distinctById } from '../../core/collections.ts';
 import type { Context, ContextEntry, QueryContextArgs } from '../../core/generated/answers.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { checkDepth } from '../../core/page.ts';
+import { listFilter } from '../list-filter.ts';
 import { findSymbol } from '../lookup.ts';
-import { pathFilter } from '../path-filter.ts';
 import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from '../possible/possible.ts';
 import { isType } from '../symbols.ts';
 import { metaOf, type View, type WithLazy } from '../view.ts';
@@ -28,7 +28,7 @@ export async function context(view: View, query: QueryContextArgs): Promise<Lazy
   const graph = new Explorer(view.reader, query);
   const found = await findSymbol(view, query);
   const target = found.kind === 'Argument' ? ((await graph.valueOfArgument(found)) ?? found) : found;
-  const bounds = { ...query, root: target.id, isInPath: pathFilter(query.path, view.packages) };
+  const bounds = { ...query, root: target.id, isListed: await listFilter(view, query) };
   const [declared, usedBy, uses] = await Promise.all([
     definitionOf(graph, target),
     inward(graph, target).then((branches) => grow(branches, bounds)),
@@ -39,7 +39,7 @@ export async function context(view: View, query: QueryContextArgs): Promise<Lazy
     doubtsAbout(view, asked),
     view.reader.unresolvedFrom([...graph.askedForUses]),
   ]);
-  const doubts = doubtsIn(ofUsers, bounds.isInPath);
+  const doubts = doubtsIn(ofUsers, bounds.isListed);
   const missed = [...doubts.unresolved, ...ofUses, ...graph.flow.unresolved()];
   const unresolved = [...new Map(missed.map((use) => [use.node.id + use.name, use])).values()];
   return {

@@ -1,5 +1,6 @@
 import type { GraphNode } from '../../core/graph/model.ts';
 import { type Page, type Paging, pageOf } from '../../core/page.ts';
+import type { IsListed } from '../list-filter.ts';
 import type { Facts } from './facts.ts';
 
 /** An entry before anything is read for it, so that what the limit cuts costs nothing. */
@@ -21,7 +22,7 @@ export interface Branch {
 export interface Bounds extends Paging {
   depth: number;
   root: string;
-  isInPath(file: string | null): boolean;
+  isListed: IsListed;
 }
 
 /** An entry, with those below it and beside it. */
@@ -41,7 +42,8 @@ interface Placed {
  * level, and each level below holds `limit` entries at most.
  */
 export async function grow(branches: readonly Branch[], bounds: Bounds): Promise<Page<Entry>> {
-  const fits = ({ subject, files = [subject.file] }: Branch): boolean => files.some(bounds.isInPath);
+  const fits = ({ subject, files = [subject.file] }: Branch): boolean =>
+    files.some((file) => bounds.isListed({ ...subject, file }));
   const page = pageOf(branches.filter(fits), bounds);
   const expanded = new Set([bounds.root]);
   const described = new Map<Placed, Promise<Facts>>();

@@ -4,8 +4,8 @@ import type { Gap } from '../../core/graph/gaps.ts';
 import { isBodyId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { checkDepth, checkPaging, pageOf } from '../../core/page.ts';
+import { listFilter } from '../list-filter.ts';
 import { findSymbol } from '../lookup.ts';
-import { pathFilter } from '../path-filter.ts';
 import { doubtsAbout } from '../possible/possible.ts';
 import { isCallable, isContainer, lineOf } from '../symbols.ts';
 import { metaOf, type View } from '../view.ts';
@@ -52,10 +52,10 @@ export async function flow(view: View, query: QueryFlowArgs): Promise<Flow> {
   };
   const isWhole = await grow(graph, root, follow, depth);
 
-  const isInPath = pathFilter(query.path, view.packages);
+  const isListed = await listFilter(view, query);
   // A limit drops the farthest entries, and not the last branches.
   const nearestFirst = listed(root)
-    .filter(({ hop }) => isInPath((hop.via ?? hop.node).file))
+    .filter(({ hop }) => isListed(hop.via ?? hop.node))
     .sort((a, b) => a.level - b.level);
   const page = pageOf(nearestFirst, query);
   page.items.sort((a, b) => a.number - b.number);

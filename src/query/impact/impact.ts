@@ -5,8 +5,8 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader, RevisionReader } from '../../core/graph/reader.ts';
 import { checkDepth, checkPaging, pageOf } from '../../core/page.ts';
 import { compare, withGapsOf } from '../diff.ts';
+import { listFilter } from '../list-filter.ts';
 import { findSymbol, parseKind } from '../lookup.ts';
-import { pathFilter } from '../path-filter.ts';
 import { merged, possibleList, unresolvedPlaces } from '../possible/possible.ts';
 import { isOfTests } from '../test-files.ts';
 import { metaOf, type View, type WithLazy } from '../view.ts';
@@ -106,11 +106,11 @@ async function answer(
 ): Promise<LazyImpact> {
   const view = wired(plain);
   const kind = query.kind ? parseKind(query.kind) : undefined;
-  const isInPath = pathFilter(query.path, view.packages);
+  const isListed = await listFilter(view, query);
   const walk = new ImpactWalk(view, changes, known);
   await walk.to(query.depth);
   const all = walk.with(shaped);
-  const found = all.filter(({ symbol }) => isInPath(symbol.file) && (!kind || symbol.kind === kind));
+  const found = all.filter(({ symbol }) => isListed(symbol) && (!kind || symbol.kind === kind));
   const page = pageOf(found, query);
   const near = merged(walk.doubts.filter(({ isSure }) => isSure));
   let tests: ReturnType<typeof testsOf> | undefined;

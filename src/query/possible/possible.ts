@@ -7,6 +7,7 @@ import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { type Paging, pageOf } from '../../core/page.ts';
 import { isCode } from '../../workspace/files/kinds.ts';
 import { declarationsAt } from '../enclosing.ts';
+import type { IsListed } from '../list-filter.ts';
 import { Loaders } from '../loaders.ts';
 import { Memo } from '../memo.ts';
 import { byPlace, isType } from '../symbols.ts';
@@ -97,12 +98,12 @@ export function merged(all: readonly UserDoubts[]): UserDoubts {
   };
 }
 
-/** Keeps the doubts that lie in some files. */
-export function doubtsIn(doubts: UserDoubts, isInPath: (file: string | null) => boolean): UserDoubts {
+/** Keeps the doubts that lie where a list's entries may. */
+export function doubtsIn(doubts: UserDoubts, isListed: IsListed): UserDoubts {
   return {
     ...doubts,
-    unresolved: doubts.unresolved.filter(({ node }) => isInPath(node.file)),
-    possible: doubts.possible.filter(({ file }) => isInPath(file)),
+    unresolved: doubts.unresolved.filter(({ node }) => isListed(node)),
+    possible: doubts.possible.filter(({ file, user }) => isListed(user ?? { file })),
   };
 }
 

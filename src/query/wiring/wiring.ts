@@ -110,6 +110,11 @@ export class Wiring {
     return this.entryPoints.has(id) || this.listeners.has(id);
   }
 
+  /** The declarations that have an entry point. */
+  handlers(): NodeId[] {
+    return [...this.entryPoints.keys()];
+  }
+
   entryPointsOf(id: NodeId): EntryPoint[] {
     return [...(this.entryPoints.get(id) ?? [])].sort(([a], [b]) => compareText(a, b)).map(([, each]) => each);
   }

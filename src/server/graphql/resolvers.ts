@@ -1,15 +1,18 @@
 import type { GraphQLScalarType } from 'graphql';
 import type { Resolvers, ResolversParentTypes } from '../generated/resolvers.ts';
+import { checkResolvers } from './fields/check.ts';
 import { commitResolvers } from './fields/commits.ts';
 import { diffResolvers } from './fields/diff.ts';
 import { eventResolvers } from './fields/events.ts';
 import { graphResolvers } from './fields/graph.ts';
 import { historyResolvers } from './fields/history.ts';
+import { hotspotResolvers } from './fields/hotspots.ts';
 import { impactResolvers } from './fields/impact.ts';
 import { indexingResolvers } from './fields/indexing.ts';
 import { observationResolvers } from './fields/observations.ts';
 import { projectResolvers } from './fields/projects.ts';
 import { recipeResolvers } from './fields/recipe.ts';
+import { reviewResolvers } from './fields/review.ts';
 import { searchResolvers } from './fields/search.ts';
 import { sessionResolvers } from './fields/sessions.ts';
 import { snapshotResolvers } from './fields/snapshots.ts';
@@ -21,6 +24,7 @@ import { tokenResolvers } from './fields/tokens.ts';
 export const resolvers = {
   ...graphResolvers,
   ...historyResolvers,
+  ...reviewResolvers,
   ...projectResolvers,
   ...snapshotResolvers,
   ...observationResolvers,
@@ -35,6 +39,9 @@ export const resolvers = {
     ...graphResolvers.Query,
     ...impactResolvers.Query,
     ...searchResolvers.Query,
+    ...hotspotResolvers.Query,
+    ...checkResolvers.Query,
+    ...reviewResolvers.Query,
     ...diffResolvers.Query,
     ...historyResolvers.Query,
     ...recipeResolvers.Query,

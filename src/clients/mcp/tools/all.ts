@@ -3,6 +3,8 @@ import { context } from './context.ts';
 import { graphql } from './graphql.ts';
 import { impact } from './impact.ts';
 import { memory } from './memory.ts';
+import { overview } from './overview.ts';
+import { rename } from './rename.ts';
 import { autoScope, index } from './scope.ts';
 import { search } from './search.ts';
 import { session } from './session.ts';
@@ -13,10 +15,12 @@ const PAGING = ['maxTokens', 'list', 'offset'];
 
 /** In the order in which they are listed. */
 export const TOOLS = [
+  overview,
   search,
   context,
   trace,
   impact,
+  rename,
   ...split(snapshot, {
     name: 'timeline',
     description:

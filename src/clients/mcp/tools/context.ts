@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { clip, type Level, type List } from '../fit.ts';
 import { ContextDocument, type ContextTargetFragment } from '../generated/operations.ts';
 import { declarationRow, declarationsList, headingOf, numbered, oneLine } from '../rows.ts';
-import { READ_ONLY, READING, text, tool } from '../tool.ts';
+import { LISTING, READ_ONLY, text, tool } from '../tool.ts';
 import { observationsList } from './memory.ts';
 import { callerLists, none, noteOnNoCallers, possibleList, treeList, usersList } from './references.ts';
 
@@ -32,7 +32,7 @@ export const context = tool({
   input: {
     symbol: z.string().describe('save, Cache.save, src/cache.ts:Cache.save, src/cache.ts or src/cache.ts:12'),
     kind: text('Class, Interface, Function, Method, Property, Const…'),
-    ...READING,
+    ...LISTING,
   },
   async run({ symbol, kind, path, list }, call) {
     const limit = call.limit(list === undefined ? SHARED_ENTRY_CHARS : undefined);

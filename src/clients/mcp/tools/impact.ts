@@ -16,8 +16,9 @@ import {
   useRow,
   usesList,
 } from '../rows.ts';
-import { READ_ONLY, READING, text, tool } from '../tool.ts';
+import { across, LISTING, READ_ONLY, text, tool } from '../tool.ts';
 import { possibleList } from './references.ts';
+import { review } from './review.ts';
 
 /** The nearest come first, so the rest can be counted only if all of those are at hand. */
 const FETCHED = 5000;
@@ -36,12 +37,15 @@ export const impact = tool({
       .union([z.boolean(), z.coerce.string()])
       .describe('true for uncommitted work, or a git ref, range, snapshot number or time')
       .optional(),
+    review: z.boolean().describe('Rank the diff by risk').optional(),
     depth: z.int().min(1).max(100).default(3),
     kind: text(),
-    ...READING,
+    across,
+    ...LISTING,
   },
-  async run({ symbols, diff: asked, kind, path, depth, offset = 0 }, call) {
+  async run({ symbols, diff: asked, review: isReview, kind, path, depth, offset = 0 }, call) {
     const diff = asked === true ? 'HEAD' : asked || undefined;
+    if (isReview && symbols === undefined) return review({ diff: diff ?? 'HEAD', kind, path }, call);
     if ((diff === undefined) === (symbols === undefined))
       throw new LodeError(
         'BAD_INPUT',

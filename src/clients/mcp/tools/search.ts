@@ -5,7 +5,7 @@ import type { Reply } from '../fit.ts';
 import { clip, type List } from '../fit.ts';
 import { GrepDocument, type GrepQueryVariables, type HitFragment, SearchDocument } from '../generated/operations.ts';
 import { amount, nameOf, oneLine, placeOf, usesList } from '../rows.ts';
-import { READ_ONLY, READING, text, tool } from '../tool.ts';
+import { across, LISTING, READ_ONLY, text, tool } from '../tool.ts';
 
 export const search = tool({
   name: 'search',
@@ -20,7 +20,8 @@ export const search = tool({
     source: text('code, docs, commits, observations or tasks'),
     near: text('Favour what lies around this symbol'),
     limit: z.int().min(1).max(1000).default(10),
-    ...READING,
+    across,
+    ...LISTING,
   },
   async run({ query, match, ignoreCase, kind, source, path, near, limit, offset = 0 }, call) {
     if (match)

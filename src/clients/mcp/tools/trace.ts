@@ -20,7 +20,7 @@ import {
   type Way,
 } from '../generated/operations.ts';
 import { headingOf, labelOf, placeOf } from '../rows.ts';
-import { needed, READ_ONLY, READING, text, tool } from '../tool.ts';
+import { across, LISTING, needed, READ_ONLY, text, tool } from '../tool.ts';
 import { flow } from './flow.ts';
 import { callerLists, none, noteOnNoCallers, possibleList, treeList, usersList } from './references.ts';
 import { routes } from './routes.ts';
@@ -64,7 +64,8 @@ export const trace = tool({
     kind: text(),
     level: z.enum(['file', 'directory', 'symbol']).describe('Of cycles').optional(),
     runtime: z.boolean().describe('Leave out type-only cycles').optional(),
-    ...READING,
+    across,
+    ...LISTING,
   },
   async run({ relation, symbol, ...args }, call) {
     if (relation === 'cycles') return cycles({ ...args, symbol }, call);

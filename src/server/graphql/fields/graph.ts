@@ -13,12 +13,15 @@ import { impactOfSymbols } from '../../../query/impact/impact.ts';
 import { imports } from '../../../query/imports.ts';
 import { resolve } from '../../../query/lookup.ts';
 import { mostUsed } from '../../../query/most-used.ts';
+import { overview } from '../../../query/overview/overview.ts';
 import { shortestPath } from '../../../query/path.ts';
 import { checkTextPath } from '../../../query/path-filter.ts';
+import { rename } from '../../../query/rename/rename.ts';
 import { routes } from '../../../query/routes.ts';
 import { sourceOf } from '../../../query/source.ts';
 import { referencesIn } from '../../../query/source-references.ts';
 import { unresolved } from '../../../query/unresolved.ts';
+import { unused } from '../../../query/unused/unused.ts';
 import { metaOf, type View } from '../../../query/view.ts';
 import type { ResolverFn, Resolvers } from '../../generated/resolvers.ts';
 import type { GraphContext } from '../operation.ts';
@@ -50,6 +53,9 @@ export const graphResolvers = {
     flow: inView(flow),
     grep: inView(grep),
     routes: inView(routes),
+    unused: inView(unused),
+    rename: inView(rename),
+    overview: inView(overview),
 
     async architecture(_, query, { operation }, info) {
       const answer = await architecture((await operation.scope(info)).view, query);

@@ -43,6 +43,8 @@ export const searchResolvers = {
       const items = answer.items.map(async (hit) => ({
         ...hit,
         url: urlOf(hit, scopes),
+        project: null,
+        snapshot: null,
         ...(await recordOf(hit, records)),
       }));
       return { ...answer, items: await Promise.all(items) };

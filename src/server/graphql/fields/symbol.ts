@@ -8,9 +8,11 @@ import type { Loaders } from '../../../query/loaders.ts';
 import { parseKind } from '../../../query/lookup.ts';
 import { extentOf } from '../../../query/source.ts';
 import { isCallable, lineOf, sitesIn } from '../../../query/symbols.ts';
+import { wholeCall } from '../../../query/whole-call.ts';
 import type { ResolverFn, Resolvers, SymbolUsesArgs } from '../../generated/resolvers.ts';
 import { lowerCased } from '../arguments.ts';
 import type { GraphContext, GraphOperation } from '../operation.ts';
+import { ORIGIN, PLACE } from '../origins.ts';
 import type { Place } from '../readers.ts';
 import { loadersOf, readerOf, readFrom } from '../readers.ts';
 
@@ -112,8 +114,20 @@ export const symbolResolvers = {
     typeOfValues: edgeField('type_of', 'in'),
   },
 
-  Site: { text: lineAt },
-  PossibleUse: { text: lineAt },
+  Site: {
+    text: lineAt,
+    async call(site, _, context, info) {
+      const lines = await (await loadersFor(site, context.operation, info)).lines(site.file);
+      const whole = lines && site.role === 'call' ? wholeCall(lines, site.line, site.column) : undefined;
+      return whole ?? lineAt(site, _, context, info);
+    },
+  },
+  PossibleUse: { text: lineAt, ...ORIGIN },
+  Reference: ORIGIN,
+  TreeEntry: ORIGIN,
+  Affected: ORIGIN,
+  TestFile: PLACE,
+  GrepHit: PLACE,
 } satisfies Resolvers<GraphContext>;
 
 async function lineAt(

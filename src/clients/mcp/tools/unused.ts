@@ -1,0 +1,6 @@
+import type { Call } from '../call.ts';
+import type { Reply } from '../fit.ts';
+
+export async function unused(_args: { kind?: string; path?: string }, _call: Call): Promise<Reply> {
+  throw new Error('Not built.');
+}
