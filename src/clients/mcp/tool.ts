@@ -1,7 +1,7 @@
 import type { Tool as Listed, ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { LodeError } from '../../core/errors.ts';
-import { type Arguments, type Call, DEFAULT_MAX_TOKENS } from './call.ts';
+import type { Arguments, Call } from './call.ts';
 import type { Reply } from './fit.ts';
 
 /** Makes a tool of its arguments' schemas and of what it does with them. */
@@ -90,9 +90,9 @@ export const READ_ONLY: ToolAnnotations = { readOnlyHint: true, openWorldHint: f
 
 /** What every reading tool takes. */
 export const READING = {
-  at: text('Snapshot, time (14:30, 2h) or git ref'),
-  path: text('Only this file, folder or package'),
-  maxTokens: z.int().min(1).default(DEFAULT_MAX_TOKENS),
+  at: text('Snapshot, time or git ref'),
+  path: text('Only this file or folder'),
+  maxTokens: z.int().min(1).optional(),
   // A reply that is cut says how to use these two.
   list: text(),
   offset: z.int().min(0).max(50_000).optional(),
@@ -102,7 +102,7 @@ export const READING = {
 export const LISTING = { ...READING, excludeTests: z.boolean().optional() };
 
 /** For those that can read the other projects too. */
-export const across = z.boolean().describe('Other repositories too').optional();
+export const across = z.boolean().describe('All repositories').optional();
 
 /** An argument that only some of a tool's actions need. */
 export function needed<Value>(value: Value | undefined, name: string, by: string): Value {

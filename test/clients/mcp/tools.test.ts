@@ -52,12 +52,13 @@ describe.each(['stdio', 'http', 'stdio, stateless', 'http, stateless'])('over %s
     expect(JSON.stringify(listed).length).toBeLessThan(12_000);
     const mark = ({ readOnlyHint, destructiveHint }) => (readOnlyHint ? '' : destructiveHint === false ? '+' : '!');
     expect(listed.tools.map(({ name, annotations }) => name + mark(annotations)).join(' ')).toBe(
-      'search context trace impact timeline snapshot! recall remember+ memory! sessionStatus session! autoScope+ index+ graphql',
+      'overview search context trace impact rename+ timeline snapshot! recall remember+ memory! sessionStatus session! autoScope+ index+ graphql',
     );
     expect(client.getInstructions()).toContain('context');
   });
 
   test.each([
+    ['overview', {}, 'many  4 files  uses core'],
     ['search', { query: 'keeps things' }, 'core/cache.ts:3 Class Cache'],
     ['context', { symbol: 'Disk.save' }, '6     log(key);'],
     ['trace', { relation: 'callers', symbol: 'direct' }, '13 main: direct(new Cache());'],
@@ -243,13 +244,35 @@ test('a long list is cut last, and its own advice pages through all of it', asyn
 test('a miss is a normal reply with the next step', async () => {
   expect(await ask('context', { symbol: 'Cashe' })).toMatch(/^Not found.*\nDid you mean:\ncore\/cache.ts:Cache\n/);
   expect(await ask('context', { symbol: 'Cache', at: 99 })).toContain('timeline with action: "list" lists them');
+  expect(await trace('callers', 'core')).toContain('call overview with path: "core"');
+  expect(await ask('context', { symbol: 'core' })).toBe(await ask('overview', { path: 'core' }));
+});
+
+test('a question takes an ambiguous name for the most used symbol, and names the others', async () => {
   for (const symbol of ['save', 'Token']) {
-    const [first, , ...candidates] = (await ask('context', { symbol })).split('\n');
-    expect(first).toMatch(/^Ambiguous[^-]*$/);
-    expect(candidates.length).toBeGreaterThan(1);
-    for (const line of candidates)
-      expect(await ask('context', { symbol: line.split(' ')[0] })).toContain('\nSource:\n');
+    const [first, ...reply] = (await ask('context', { symbol })).split('\n');
+    const others = /and not about: (.*)\.$/
+      .exec(first)[1]
+      .replace(/ \(.*?\)/g, '')
+      .split(', ');
+    expect(reply).toContain('Source:');
+    for (const other of others) {
+      const own = await ask('context', { symbol: other });
+      expect(own).toContain('\nSource:\n');
+      expect(own).not.toBe(reply.join('\n'));
+    }
   }
+  expect(await ask('impact', { symbols: ['save', 'direct'] })).toMatch(
+    /^"save" names 4 symbols.*\nA change to 2 symbols/,
+  );
+  expect(await ask('remember', { text: 'Guessed', about: ['save'] })).toMatch(/^Ambiguous/);
+});
+
+test('excludeTests leaves out tests, and says so', async () => {
+  expect(await trace('callers', 'main')).toContain('web/page.test.ts');
+  expect(await trace('callers', 'main', { excludeTests: true })).toMatch(
+    /No callers.\nTests and generated code are left out/,
+  );
 });
 
 test('arguments are taken as models send them', async () => {

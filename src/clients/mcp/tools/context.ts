@@ -27,11 +27,11 @@ interface SourceLine {
 export const context = tool({
   name: 'context',
   description:
-    'Everything needed to work on one symbol or file: its numbered source, callers or users with their lines, what it uses, members, overrides, implementations and what was remembered about it.',
+    'Everything needed to work on one symbol or file: its source, callers or users, what it uses, members, overrides and what was remembered about it.',
   annotations: READ_ONLY,
   input: {
     symbol: z.string().describe('save, Cache.save, src/cache.ts:Cache.save, src/cache.ts or src/cache.ts:12'),
-    kind: text('Class, Interface, Function, Method, Property, Const…'),
+    kind: text('Class, Function, Method…'),
     ...LISTING,
   },
   async run({ symbol, kind, path, list }, call) {

@@ -86,6 +86,9 @@ async function refuseWrites(query: string): Promise<void> {
     );
 }
 
+/** Most fields of `Query` end with these. */
+const COMMON_ARGUMENTS = /(, (kind|path|excludeTests|across|limit|offset): \w+!?( = \w+)?)+/g;
+
 async function describe(name: string, call: Call): Promise<Reply> {
   const { type, schema } = await (await call.api()).ask(DescribeTypeDocument, { name });
   if (!type) {
@@ -95,6 +98,11 @@ async function describe(name: string, call: Call): Promise<Reply> {
   const fields = type.fields ?? type.inputFields ?? type.enumValues ?? [];
   const described = (field: Field): string =>
     field.description ? `${fieldText(field)} # ${oneLine(field.description)}` : fieldText(field);
+  const brief = (field: Field): string =>
+    described({ ...field, description: field.description?.split(/(?<=\.)\s/, 1)[0] ?? null }).replace(
+      COMMON_ARGUMENTS,
+      ', …',
+    );
   const list: List<Field> = {
     name: 'fields',
     title: 'Fields',
@@ -102,6 +110,7 @@ async function describe(name: string, call: Call): Promise<Reply> {
     entries: fields,
     levels: [
       { lines: (entries) => entries.map(described) },
+      { lacks: 'common arguments and details', lines: (entries) => entries.map(brief) },
       { lacks: 'descriptions', lines: (entries) => entries.map(fieldText) },
     ],
   };

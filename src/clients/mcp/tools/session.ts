@@ -40,11 +40,11 @@ export const session = tool({
   annotations: { destructiveHint: true, openWorldHint: false },
   input: {
     action: z.enum(['start', 'trigger', 'validate', 'show', 'list', 'events', 'undo']),
-    id: text('Default: the one last started or moved'),
+    id: text('Default: the last one used'),
     trigger: text(),
     task: text(),
     title: text(),
-    scope: text('For start: the only file, folder or package to read and change'),
+    scope: text('For start: the only folder to read and change'),
     compensation: z
       .enum(['review', 'revert'])
       .describe('For start. revert restores the files after a failure')

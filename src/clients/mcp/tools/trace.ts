@@ -59,7 +59,7 @@ export const trace = tool({
   input: {
     relation: z.enum([...(Object.keys(RELATIONS) as (keyof typeof RELATIONS)[]), 'cycles', 'routes']),
     symbol: text(),
-    to: text('The symbol that a path ends at'),
+    to: text(),
     depth: z.int().min(1).max(MAX_DEPTH).optional(),
     kind: text(),
     level: z.enum(['file', 'directory', 'symbol']).describe('Of cycles').optional(),
