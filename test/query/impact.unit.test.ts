@@ -244,3 +244,16 @@ test('a member reaches the code that passes its type off as another, or another 
   const { items } = await repo.get('impact(symbols: ["Settings.theme"], depth: 1) { items { symbol { name } } }');
   expect(items.map(({ symbol }) => symbol.name).sort()).toEqual(['show', 'start']);
 });
+
+test('a member reaches an object with its key that a generic function may take for its type', async () => {
+  const repo = await inMemory({
+    'types.ts': 'export interface Mail { from: string }\nexport function add<T>(all: T[], one: T) {}',
+    'send.ts': `import { add, type Mail } from './types';
+      const draft = { from: 'a' };
+      const range = { from: 1 };
+      export function send() { add([] as Mail[], draft) }
+      export const first = () => range;`,
+  });
+  const { items } = await repo.get('impact(symbols: ["Mail.from"], depth: 1) { items { symbol { name } } }');
+  expect(items.map(({ symbol }) => symbol.name)).toEqual(['draft']);
+});

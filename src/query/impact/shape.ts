@@ -84,7 +84,8 @@ async function relyingOn(
   const byName = new Map(altered.map((each) => [each.member.symbol.name, each]));
   const symbols = altered.map(({ member }) => member.symbol);
   const alike = await families.of([type], JSON.stringify([...byName.keys()].sort()), symbols);
-  const neighbours = await near(reader, alike);
+  const around = await near(reader, alike);
+  const neighbours = distinctById([...around, ...(await objectsUsedBy(memo, around, [...byName.keys()]))]);
   const texts = new Map(
     await Promise.all(neighbours.map(async ({ file }) => [file, await loaders.lines(file)] as const)),
   );
@@ -155,6 +156,24 @@ async function near(reader: GraphReader, types: readonly GraphNode[]): Promise<G
   }
   const takers = found.flat().filter(({ kind }) => kind !== 'File' && kind !== 'Interface');
   return distinctById([...found.flat(), ...(await usersOf(reader, takers))]);
+}
+
+/** The constants that some code uses, and that are objects with one of some keys. A generic function may take one for the type. */
+async function objectsUsedBy(memo: Memo, users: readonly GraphNode[], keys: readonly string[]): Promise<GraphNode[]> {
+  const { reader } = memo;
+  const named = users.length > 0 ? [...(await memo.named(keys)).values()].flat() : [];
+  const holders = await reader.nodes([
+    ...new Set(named.flatMap(({ kind, parent }) => (kind === 'Property' && parent) || [])),
+  ]);
+  const objects = holders.filter(({ kind, file }) => kind === 'Const' && file !== null);
+  const ids = new Set(users.map(({ id }) => id));
+  const uses = await reader.links(
+    objects.map(({ id }) => id),
+    ['uses'],
+    'in',
+  );
+  const used = new Set(uses.flatMap(({ source, target }) => (ids.has(source) ? target : [])));
+  return objects.filter(({ id }) => used.has(id));
 }
 
 /** The declarations that name one of the types, or have a value of it. */
