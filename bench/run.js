@@ -15,6 +15,7 @@ import { reportEdits } from './measure/edits.js';
 import { reportFixes } from './measure/fixes.js';
 import { reportGrowth, reportWorktree } from './measure/growth.js';
 import { reportImpact } from './measure/impact.js';
+import { reportJobs } from './measure/jobs.js';
 import { reportKloc } from './measure/kloc.js';
 import { reportLanguages } from './measure/languages.js';
 import { reportLatency } from './measure/latency.js';
@@ -37,7 +38,7 @@ import { reportStopped } from './speed/stopped.js';
 import { Report, step } from './support/report.js';
 import { reportTruth } from './truth/index.js';
 
-const WITH_MODEL = ['search', 'edits'];
+const WITH_MODEL = ['search', 'edits', 'jobs'];
 const FAULTS = ['soak', 'kills', 'first-kills', 'load', 'limits'];
 const NAMES = [
   'stopped',
@@ -61,7 +62,7 @@ const NAMES = [
   'kloc',
   ...FAULTS,
 ];
-const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE] = [
+const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE, TEMPLATE] = [
   'INDEX',
   'APPLICATION',
   'LARGE',
@@ -69,6 +70,7 @@ const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE] = [
   'FLASK',
   'VUE',
   'SVELTE',
+  'TEMPLATE',
 ]
   .map((name) => process.env[`LODE_BENCH_${name}`])
   .map((given) => given && path.resolve(process.env.INIT_CWD ?? '.', given));
@@ -79,6 +81,7 @@ const LACKING = {
   ...(!(VUE && SVELTE) && {
     components: 'Set LODE_BENCH_VUE and LODE_BENCH_SVELTE to git checkouts with their packages installed.',
   }),
+  ...(!TEMPLATE && { jobs: 'Set LODE_BENCH_TEMPLATE to a clone of fastapi/full-stack-fastapi-template.' }),
   ...(!(EXCALIDRAW && FLASK) && {
     fixes: 'Set LODE_BENCH_EXCALIDRAW and LODE_BENCH_FLASK to clones with their history.',
   }),
@@ -168,6 +171,7 @@ async function run(chosen) {
   if (WITH_MODEL.some((name) => chosen.has(name))) {
     const service = await Service.start({ withModel: true });
     if (chosen.has('search')) await reportSearch(report, service);
+    if (chosen.has('jobs')) await reportJobs(report, service, TEMPLATE);
     if (chosen.has('edits')) await reportEdits(report, service, Object.keys(CORPORA).map(prepareCorpus));
   }
   if (chosen.has('soak')) await reportSoak(report, prepareCorpus('rxjs'));

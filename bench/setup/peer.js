@@ -17,6 +17,8 @@ const QUIET = {
   CODEGRAPH_NO_INSTALL_REFRESH: '1',
 };
 
+const ALL_TOOLS = 'explore,search,callers,callees,impact,node,files,status';
+
 /** CodeGraph, on a copy of a tree, because it writes its index inside. */
 export class Peer {
   constructor(original) {
@@ -61,8 +63,10 @@ export class Peer {
     return hits.map(({ node }) => ({ file: node.filePath, name: node.name, startLine: 0, endLine: Infinity }));
   }
 
-  mcp() {
-    return connect({ command: PROGRAM, args: ['serve', '--mcp'], cwd: this.root, env: { ...process.env, ...QUIET } });
+  /** By default it offers `explore` alone. */
+  mcp({ withAllTools = false } = {}) {
+    const env = { ...process.env, ...QUIET, ...(withAllTools && { CODEGRAPH_MCP_TOOLS: ALL_TOOLS }) };
+    return connect({ command: PROGRAM, args: ['serve', '--mcp'], cwd: this.root, env });
   }
 
   #run(...args) {

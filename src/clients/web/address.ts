@@ -5,7 +5,7 @@ const BASE = import.meta.env.BASE_URL;
 /** These say what is looked at, and so go along from one view to the next. */
 const SCOPE_KEYS = ['project', 'dataset', 'at'];
 
-export type View = '' | 'explorer' | 'architecture' | 'routes' | 'changes' | 'sessions';
+export type View = '' | 'map' | 'explorer' | 'architecture' | 'routes' | 'changes' | 'review' | 'health' | 'sessions';
 
 /** Values for the query string. An empty one removes its key. */
 export type QueryValues = Record<string, string | number | null | undefined>;

@@ -346,6 +346,7 @@ test('no view is wider than a phone', async () => {
     ['architecture', 'File cycles'],
     ['changes', 'thing.idle()'],
     ['sessions', 'StartExecution'],
+    ['map', 'Key types'],
   ]) {
     await go(path);
     await sees(text);
