@@ -8,8 +8,8 @@ export function withNote(text: string, program: string, lineEnd: string): string
   const note = [
     START,
     `- Ask \`lode\`${program === 'lode' ? '' : ` (run it as \`${program}\`)`} before you grep or read files: it answers from the compiler's graph of this code.`,
-    '- `lode search <words>` finds code, `lode callers <symbol>` lists its callers, and `lode context <symbol>` gives its definition, users and uses.',
-    '- `lode impact --diff` says what your changes can break and which tests to run, and `lode flow <value>` where a value comes from.',
+    '- `lode overview` maps the project, `lode search <words>` finds code, `lode callers <symbol>` lists its callers, and `lode context <symbol>` gives its definition, users and uses.',
+    '- `lode impact --diff` says what your changes can break and which tests to run, `lode flow <value>` where a value comes from, and `lode rename <symbol> <name> --write` renames.',
     '- A symbol is `Cache.save` or `src/cache.ts:12`. Run `lode index` once, add `--fresh` after an edit, and `--json` for JSON.',
     END,
   ].join('\n');
