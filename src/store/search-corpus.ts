@@ -16,6 +16,7 @@ type CandidateRow = [
   exported: boolean | null,
   anchor: string | null,
   element: string,
+  detail: string | null,
 ];
 
 const MARK_LENGTH = 3;
@@ -76,10 +77,10 @@ export class StoreCorpus implements Corpus {
     const asked = { space, values: [...vector], ...bounds(filter) };
     const nearest = async ({ dataset, at }: Layer, count: number): Promise<Scored[]> => {
       const parameters = { ...asked, layer: dataset.scope, at: int(at), limit: int(count) };
-      const rows = await this.list<[CandidateRow, number, boolean]>('by-vector', parameters);
-      const visible = rows.filter(([, , isVisible]) => isVisible);
+      const [row] = await this.read<{ read: number; found: [CandidateRow, number][] }>('by-vector', parameters);
+      const visible = row?.found ?? [];
       // An overlay hides a few of most lists, which is not worth a second search.
-      if (rows.length === count && visible.length < 0.8 * limit) return nearest({ dataset, at }, 4 * count);
+      if (row?.read === count && visible.length < 0.8 * limit) return nearest({ dataset, at }, 4 * count);
       // Neo4j maps a cosine onto 0 to 1.
       return visible.map(([row, score]) => ({ ...candidateOf(row), score: 2 * score - 1 }));
     };
@@ -107,8 +108,8 @@ export class StoreCorpus implements Corpus {
   }
 
   private async survey(): Promise<Omit<Statistics, 'counts'>> {
-    const [row] = await this.read<{ size: number; generated: string[] }>('survey', {});
-    return { size: row?.size ?? 0, generated: new Set(row?.generated.map(fileOf)) };
+    const [row] = await this.read<{ size: number; files: string[]; generated: string[] }>('survey', {});
+    return { size: row?.size ?? 0, files: row?.files.map(fileOf), generated: new Set(row?.generated.map(fileOf)) };
   }
 
   private matching(terms: readonly string[], filter: Filter): Parameters {
@@ -141,16 +142,26 @@ export function markedTerms({ project }: DatasetKey, terms: readonly string[]): 
 }
 
 /** A stored path ends in `/`, so that a file, and all in a folder, are each a range. `0` is the character after it. */
-function bounds({ kinds, folder }: Filter): Parameters {
-  return folder === '' ? { kinds, from: '', to: '\u{10FFFF}' } : { kinds, from: `${folder}/`, to: `${folder}0` };
+function bounds({ kinds, folder, without }: Filter): Parameters {
+  const range = folder === '' ? { from: '', to: '\u{10FFFF}' } : { from: `${folder}/`, to: `${folder}0` };
+  return { kinds, ...range, without: without ? [...without].map((file) => `${file}/`) : null };
 }
 
 export function propertyOf(field: string): string {
   return `${field}Terms`;
 }
 
-function candidateOf([id, kind, name, path, exported, anchor, stored]: CandidateRow): Candidate {
-  return { id, kind, name, file: fileOf(path), exported: exported === true, anchor: anchor ?? undefined, stored };
+function candidateOf([id, kind, name, path, exported, anchor, stored, detail]: CandidateRow): Candidate {
+  return {
+    id,
+    kind,
+    name,
+    file: fileOf(path),
+    exported: exported === true,
+    anchor: anchor ?? undefined,
+    stored,
+    detail: detail ?? undefined,
+  };
 }
 
 function fileOf(path: string): string {

@@ -5,10 +5,11 @@ import { times } from './random.ts';
 
 const SEARCH = `query (
   $text: String!, $mode: SearchMode! = HYBRID, $kind: String, $path: String, $near: String, $datasets: [String!],
-  $limit: Int! = 10, $offset: Int! = 0
+  $excludeTests: Boolean! = false, $limit: Int! = 10, $offset: Int! = 0
 ) {
   search(
-    text: $text, mode: $mode, kind: $kind, path: $path, near: $near, datasets: $datasets, limit: $limit, offset: $offset
+    text: $text, mode: $mode, kind: $kind, path: $path, near: $near, datasets: $datasets,
+    excludeTests: $excludeTests, limit: $limit, offset: $offset
   ) {
     total truncated mode ${META} datasets { dataset snapshot freshness }
     items { type score ranks { text vector graph } exact snippet dataset freshness id title file line text }

@@ -1,5 +1,5 @@
 // Lists the $limit passages nearest to $values that snapshot $at of scope $layer holds, filtered inside the index.
-// The index cannot tell which of them an overlay hides, so each comes with whether it is visible.
+// The index cannot tell which of them an overlay hides or are unwanted, so those are counted and then left out.
 CYPHER 25
 MATCH (passage:Revision)
 SEARCH passage IN (
@@ -8,4 +8,4 @@ SEARCH passage IN (
     AND passage.subjectKind IN $kinds AND passage.subjectPath >= $from AND passage.subjectPath < $to
   LIMIT $limit
 ) SCORE AS score
-RETURN collect([{{candidate}}, score, visible(passage)]) AS found
+RETURN count(*) AS read, collect(CASE WHEN visible(passage) AND {{wanted}} THEN [{{candidate}}, score] END) AS found

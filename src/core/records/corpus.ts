@@ -30,6 +30,8 @@ export interface Statistics {
   /** How many passages there are, and how many have each of the terms. */
   size: number;
   counts: ReadonlyMap<string, number>;
+  /** The files that have passages. Records lie in none. */
+  files?: readonly string[];
   /** The files whose header says that they are generated. */
   generated: ReadonlySet<string>;
 }
@@ -38,6 +40,8 @@ export interface Filter {
   kinds: readonly PassageKind[];
   /** A file or folder. Empty for the root. */
   folder: string;
+  /** Files to leave out. With them go the tests that stand among other code. */
+  without?: ReadonlySet<string>;
   /** Narrows a search by terms to these passages. */
   ids?: readonly string[];
 }
@@ -49,6 +53,8 @@ export interface Candidate {
   name: string;
   file: string;
   exported: boolean;
+  /** A symbol's, which tells a test that stands among other code. */
+  detail?: string;
   /** A section's. */
   anchor?: string;
   /** The same for a worktree and its base while they share the passage. */

@@ -7,7 +7,7 @@ import type { Candidate, Corpus, Filter, Matched, RecordCorpus, Scored } from '.
 import { isProse, isRecord } from '../../core/records/passage.ts';
 import { declarationsHolding } from '../grep.ts';
 import { declarationsNamed } from '../lookup.ts';
-import { isTestPath, isTitled } from '../test-files.ts';
+import { isOfTests, isTestPath, isTitled } from '../test-files.ts';
 import type { Entry } from './fusion.ts';
 import { MOST_NEIGHBOURS } from './graph-list.ts';
 import type { Question } from './question.ts';
@@ -125,9 +125,10 @@ export class Pool {
   }
 
   private fitting(candidates: readonly Candidate[]): Found[] {
-    const { kinds, folder } = this.query.filter;
+    const { kinds, folder, without } = this.query.filter;
     return candidates
       .filter(({ kind, file }) => kinds.includes(kind) && liesIn(file, folder))
+      .filter((candidate) => !without || !(without.has(candidate.file) || isOfTests(candidate)))
       .map((candidate) => this.entryOf(candidate));
   }
 
@@ -138,7 +139,7 @@ export class Pool {
     const { question, boosts, generated } = this.query;
     const isSecondary =
       !isRecord(candidate.kind) &&
-      (generated.has(file) || isGeneratedPath(file) || (isTestPath(file) && !question.wantsTests));
+      (generated.has(file) || isGeneratedPath(file) || (isOfTests(candidate) && !question.wantsTests));
     const weight = weightOf(candidate, isSecondary) * (boosts.get(id) ?? 1);
     const entry = { ...candidate, source: this, isSecondary, weight, exactness: exactnessOf(candidate, question.text) };
     this.entries.set(id, entry);
@@ -154,6 +155,6 @@ function exactnessOf({ kind, name, file, anchor }: Candidate, text: string): num
   return Number(names(name.toLowerCase(), text.toLowerCase()) || (kind === 'Section' && text === file));
 }
 
-function asCandidate({ id, kind, name, file, exported = false }: GraphNode): Candidate {
-  return { id, kind, name, file: file as string, exported };
+function asCandidate({ id, kind, name, file, detail, exported = false }: GraphNode): Candidate {
+  return { id, kind, name, file: file as string, detail, exported };
 }

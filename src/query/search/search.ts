@@ -8,6 +8,7 @@ import { isProse } from '../../core/records/passage.ts';
 import { confinedFolder } from '../confined.ts';
 import { findSymbol } from '../lookup.ts';
 import { folderOf, noSuchPath } from '../path-filter.ts';
+import { isTestPath } from '../test-files.ts';
 import { metaOf, type View } from '../view.ts';
 import { bm25 } from './bm25.ts';
 import { behindSubjects, followedBy, fuse, listOf, type Ranked } from './fusion.ts';
@@ -17,6 +18,7 @@ import { neighbourhoodOf } from './near.ts';
 import { type Found, Pool } from './pool.ts';
 import { kindsOf, questionOf } from './question.ts';
 import type { Fusion, List } from './settings.ts';
+import { isGeneratedPath } from './weight.ts';
 
 /** The length of each list, for the first that many hits and for those after. */
 const SHORT_LIST = 100;
@@ -66,12 +68,14 @@ export async function search(
   const scoreTerms = bm25([...statistics, ...ofRecords]);
   const pools = searched.flatMap(({ view, corpus, records }, at) => {
     const folder = folderOf(query.path ?? '', view.packages);
-    const { generated } = statistics[at] as Statistics;
+    const { generated, files = [] } = statistics[at] as Statistics;
+    const isUnwanted = (file: string): boolean => generated.has(file) || isGeneratedPath(file) || isTestPath(file);
+    const without = query.excludeTests ? new Set(files.filter(isUnwanted)) : undefined;
     const common = { question, boosts: boosts[at] ?? new Map(), generated, scoreTerms };
     const pool = (own: Corpus, folder: string): Pool =>
       new Pool(view.dataset, (datasets[at] as Meta).freshness, view.reader, own, {
         ...common,
-        filter: { kinds, folder },
+        filter: { kinds, folder, without },
       });
     // A session has already narrowed the records, and leaves those that are about no code.
     return [pool(corpus, confinedFolder(view, folder)), ...(records ? [pool(records, folder)] : [])];

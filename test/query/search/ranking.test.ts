@@ -86,6 +86,16 @@ describe.each(MODES)('in %s mode', (mode) => {
     expect(rest.filter((name) => name.includes('compressArchive'))).toHaveLength(3);
   });
 
+  test('tests and generated code can be left out, though they are named, quoted or callers', async () => {
+    for (const text of ['compress an archive', 'compressArchiveWorks', 'compressArchiveStub', '"compress"']) {
+      const { items, total } = await search(repo, text, { mode, kind: 'Function,File', excludeTests: true, limit: 99 });
+      const files = items.map(({ file }) => file);
+      expect(files, text).toContain('zip.ts');
+      expect(files.join(), text).not.toMatch(/test|generated|stub/);
+      expect(total).toBe(items.length);
+    }
+  });
+
   test('a test comes first if tests are asked for, or if it is named', async () => {
     for (const text of ['tests that compress an archive', 'compressArchiveWorks'])
       expect((await found(repo, text, { mode, kind: 'Function' }))[0], text).toBe('zip.test.ts:compressArchiveWorks');
@@ -159,6 +169,13 @@ describe('400 better matches', () => {
       },
       { wait },
     );
+    views.tested = await app.indexed(
+      {
+        'lib.test.ts': lines(400, (at) => `export function quotaLimit${at}() {}`),
+        'far.ts': `/** ${weak} */\nexport function faint() {}`,
+      },
+      { wait },
+    );
     views.main.commit();
     const branch = worktree(views.main);
     branch.write({ 'lib.ts': null, 'own.ts': `/** ${weak} */\nexport function own() {}` });
@@ -184,6 +201,12 @@ describe('400 better matches', () => {
     expect((await found(views.main, 'quota limit', { mode, kind: 'class, Section' })).sort()).toEqual([
       'lib-b/other.ts:Dim',
       'notes.md#notes',
+    ]);
+  });
+
+  test.each(MODES)('in tests hide nothing in %s mode once tests are left out', async (mode) => {
+    expect(await found(views.tested, 'quota limit', { mode, kind: 'Function', excludeTests: true })).toEqual([
+      'far.ts:faint',
     ]);
   });
 
