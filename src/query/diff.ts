@@ -31,6 +31,8 @@ export interface Comparison {
   dependencies: DependencyChange[];
   /** The Files whose revisions differ, as they were and as they are. */
   files: { before?: GraphNode; after?: GraphNode }[];
+  /** The new path of each file that was moved. */
+  movedFiles: Map<string, string>;
   /** The references that have lost their target, or are new and have none. */
   unresolved: UnresolvedUse[];
   /** Whether any use of another of the project's files is new, or has another role. Without one, no cycle can be new. */
@@ -67,12 +69,14 @@ export async function compare(from: RevisionReader, to: RevisionReader): Promise
   const [before, after] = await Promise.all([sideOf(from, old, current), sideOf(to, current, old)]);
   const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
   const successors = pairUp(removed.filter(isDeclaration), added.filter(isDeclaration));
-  const later = renaming(new Map([...successors, ...renamedFiles(removed, added, successors)]));
+  const renamed = renamedFiles(removed, added, successors);
+  const later = renaming(new Map([...successors, ...renamed]));
   const files = [...before.nodes.values(), ...added].filter((node) => !isDeclaration(node));
   return {
     declarations: declarationChanges(before, after, successors),
     dependencies: dependencyChanges(before, after, later),
     files: files.map(({ id }) => ({ before: before.nodes.get(id), after: after.nodes.get(id) })),
+    movedFiles: new Map([...renamed].map(([id, { fqn }]) => [(before.nodes.get(id) as GraphNode).fqn, fqn])),
     unresolved: newlyUnresolved(before, after, later),
     isRewired: isRewired(before, after),
   };

@@ -154,6 +154,17 @@ export async function readChangedBy(
   return (await store.read<{ found: [] }>('knowledge/memory/changed-by', parameters))[0]?.found ?? [];
 }
 
+/** What each of some commits did to declarations, by the commit's id. */
+export async function readChangedByEach(
+  store: Store,
+  dataset: DatasetKey,
+  commits: readonly string[],
+): Promise<Map<string, [NodeId, Alteration][]>> {
+  const parameters = { keys: commits.map((id) => keyOf(commitSetOf(dataset), id)), scopes: scopesOf(dataset) };
+  const rows = await store.read<{ id: string; found: [] }>('knowledge/memory/changed-by-each', parameters);
+  return new Map(rows.map(({ id, found }) => [id, found]));
+}
+
 /** What an upload said to be wrong with its tasks' file. */
 export async function readTaskDoubts(store: Store, { scope }: DatasetKey): Promise<string[]> {
   return (await store.read<{ doubts: string[] | null }>('knowledge/memory/task-doubts', { scope }))[0]?.doubts ?? [];

@@ -3,6 +3,7 @@ import { buildSchema, graphql } from 'graphql';
 import { LodeError } from '../../src/core/errors.ts';
 import { diff } from '../../src/query/diff.ts';
 import { impactOfDiff } from '../../src/query/impact/impact.ts';
+import { review } from '../../src/query/review/review.ts';
 import { attachResolvers } from '../../src/server/graphql/attach-resolvers.ts';
 import { graphResolvers } from '../../src/server/graphql/fields/graph.ts';
 import { symbolResolvers } from '../../src/server/graphql/fields/symbol.ts';
@@ -21,6 +22,7 @@ attachResolvers(SCHEMA, {
     ...graphResolvers.Query,
     // The service finds the two ends of these in the store and in git.
     diff: (_, args, { before, view }) => diff(before, view, args),
+    review: async (_, args, { before, view }) => ({ ...(await review(before, view, args)), since: 'snapshot 1' }),
     impact: (source, args, context, info) =>
       args.diff
         ? impactOfDiff(context.before, context.view, args)
@@ -53,7 +55,7 @@ async function answering(layers, before?) {
       const error = errors[0].originalError ?? errors[0];
       throw error instanceof LodeError ? Object.assign(error, error.details) : error;
     },
-    /** A copy with these changes, which `diff` and `impact(diff:)` compare with this one, whatever moment they name. */
+    /** A copy with these changes, which `diff`, `review` and `impact(diff:)` compare with this one, whatever moment they name. */
     edited: (changes) => answering([...layers, changes], view),
   };
 }

@@ -46,18 +46,7 @@ export class TestTies {
     found: readonly AffectedNode[],
     private readonly files: ReadonlySet<string | null>,
   ) {
-    const handlers = new Set(
-      found.flatMap(({ cause, steps }) => (cause && hasRole(steps[0], 'request') ? cause.symbol.id : [])),
-    );
-    const links = found.flatMap(({ symbol: user, cause, steps: [step], spreads, structural }): Link[] => {
-      if (!cause || !step || cause.symbol.id === user.id) return [];
-      const used = cause.symbol;
-      const registers = (used.detail === 'handler' || handlers.has(used.id)) && step.type === 'uses' && !runs(step);
-      const loads = step.type === 'imports' || (user.kind === 'File' && !isTestPath(user.fqn));
-      const isStart = loads || (registers && !isTestPath(used.file ?? ''));
-      return [{ used, user, step, spreads, isGuess: structural || step.type === 'may_use', isStart }];
-    });
-    const distinct = new Map(links.map((link) => [`${link.used.id} ${link.user.id} ${link.step.type}`, link]));
+    const distinct = new Map(linksOf(found).map((link) => [`${link.used.id} ${link.user.id} ${link.step.type}`, link]));
     this.links = groupBy([...distinct.values()], ({ used }) => used.id);
     // What a diff took away is the cause of its former users, and is not among the changes.
     const causes = found.flatMap(({ cause }) => (cause?.depth === 0 ? cause.symbol : []));
@@ -149,6 +138,21 @@ export class TestTies {
       }
     return ties.sort((a, b) => a.depth - b.depth || Number(b.reason === 'calls') - Number(a.reason === 'calls'));
   }
+}
+
+/** The dependencies that a walk has met. */
+export function linksOf(found: readonly AffectedNode[]): Link[] {
+  const handlers = new Set(
+    found.flatMap(({ cause, steps }) => (cause && hasRole(steps[0], 'request') ? cause.symbol.id : [])),
+  );
+  return found.flatMap(({ symbol: user, cause, steps: [step], spreads, structural }): Link[] => {
+    if (!cause || !step || cause.symbol.id === user.id) return [];
+    const used = cause.symbol;
+    const registers = (used.detail === 'handler' || handlers.has(used.id)) && step.type === 'uses' && !runs(step);
+    const loads = step.type === 'imports' || (user.kind === 'File' && !isTestPath(user.fqn));
+    const isStart = loads || (registers && !isTestPath(used.file ?? ''));
+    return [{ used, user, step, spreads, isGuess: structural || step.type === 'may_use', isStart }];
+  });
 }
 
 function weightOf({ step: { sites }, isGuess, isStart }: Link): number {
