@@ -8,7 +8,7 @@ import { runnerEntryPointsOf } from '../possible/unnamed.ts';
 import { isCallable, isMember, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { type Ecosystem, type Package, Texts } from './ecosystem.ts';
-import { type Exporter, Exporters } from './exporters.ts';
+import { CONTEXT, type Exporter, Exporters } from './exporters.ts';
 import { go } from './go.ts';
 import { npm } from './npm.ts';
 import { python } from './python.ts';
@@ -20,6 +20,13 @@ const ECOSYSTEMS: Record<string, Ecosystem> = { TypeScript: npm, Python: python,
 export function entryPointsOf(reader: GraphReader, nodes: readonly GraphNode[]): Promise<EntryPoint[][]> {
   const finder = new EntryPoints(reader);
   return Promise.all(nodes.map((node) => finder.of(node)));
+}
+
+/** Whether the reference at some place of a file's text exports a declaration, or all of a File. */
+export function passesOn(file: string, text: string, offset: number, { kind }: GraphNode): boolean {
+  const { passing } = ECOSYSTEMS[languageNameOf(file) ?? ''] ?? {};
+  const [before, after] = [text.slice(Math.max(0, offset - CONTEXT), offset), text.slice(offset, offset + CONTEXT)];
+  return (kind === 'File' ? passing?.ofModule(before, after) : passing?.ofName(before, after)) !== undefined;
 }
 
 class EntryPoints {

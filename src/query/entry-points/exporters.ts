@@ -10,7 +10,7 @@ import { type Exported, type Passing, type Texts, within } from './ecosystem.ts'
 const MAX_READ = 12;
 /** Where the specifier stands in `export * from '…'` and in `export type * from '…'`. */
 const STAR_COLUMNS = [16, 21];
-const CONTEXT = 20_000;
+export const CONTEXT = 20_000;
 
 /** A file from which a declaration can be imported. */
 export interface Exporter {

@@ -15,7 +15,7 @@ const MAX_HOLDER_USERS = 3;
 /** A class's header that names a parent. If no edge leads to that, it is a variable or the result of a call. */
 const HAS_PARENT = /\bclass [\w$]*(?:\(\s*\w+\s*[,.()[]|(?:<.*>)? ?extends )/;
 /** In place of the name of a parent that no edge leads to. */
-const UNKNOWN_BASE = '?';
+export const UNKNOWN_BASE = '?';
 
 interface Decorator {
   name: string;
@@ -151,6 +151,14 @@ export async function fieldsOfModels(reader: GraphReader, members: readonly Grap
     return signature?.endsWith('`') === true || bases.some((base) => !plainBases?.test(base));
   };
   return new Set(idsOf(fields.filter(isOfModel)));
+}
+
+/** The names of each type's ancestors that are not the project's. */
+export function libraryBasesOf(
+  reader: GraphReader,
+  types: readonly GraphNode[],
+): Promise<ReadonlyMap<NodeId, ReadonlySet<string>>> {
+  return newLibraryBases(reader).of(types);
 }
 
 /** Whether a member overrides a library's, however far up. */

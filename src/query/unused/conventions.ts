@@ -1,0 +1,81 @@
+import type { GraphNode } from '../../core/graph/model.ts';
+import { languageNameOf } from '../../workspace/files/kinds.ts';
+
+/** What keeps a language's code in use though nothing refers to it. `Indirection` has the ways in which it can run. */
+export interface Conventions {
+  /** Whether a file takes part only if it is imported or run. Otherwise a compiler takes them all. */
+  loadsFiles?: boolean;
+  /** The files that are loaded without an import. */
+  loaded?: RegExp;
+  /** Those of them from which a tool takes what they export. */
+  open?: RegExp;
+  /** The files that describe code which lies elsewhere. */
+  ambient?: RegExp;
+  /** Whether a declaration is needed wherever its file or its type is. */
+  isNeeded?(node: GraphNode): boolean;
+  /** The functions that make a value and do nothing else. */
+  pure?: RegExp;
+  /** Whether a library can learn of a class from its being declared, unless it extends one of these. */
+  inertBases?: RegExp;
+  /** Whether a value can be of any class that has the members, with no type to say so. */
+  isUntyped?: boolean;
+  /** Whether no manifest says what a package offers, so that all is offered unless the project is a program. */
+  offersAll?: boolean;
+}
+
+const CONVENTIONS: Record<string, Conventions> = {
+  TypeScript: {
+    loadsFiles: true,
+    open: new RegExp(
+      [
+        // Where a program or a package starts.
+        String.raw`(^|/)(main|app|server|client|cli|worker|sw|service-?worker|background|content|preload|extension|handler|lambda|mod|setup|polyfills?|entry[\w.-]*)\.[cm]?[jt]sx?$|^((packages|apps|libs)/[^/]+/)?((src|lib)/)?index\.\w+$`,
+        // A tool's settings, and a variant for one platform or environment.
+        String.raw`(rc|file|conf|config|setup|workspace|preset)\.[cm]?[jt]s$|(^|/)[\w-]+\.(config|conf)\.|\.(ios|android|native|web|browser|node|worker|server|client|prod|production|dev|development|staging|story|stories|bench|cy|e2e|test-d)\.\w+$|\.(mdx|html)$`,
+        '(^|/)(pages|routes|layouts|middleware|plugins|theme|functions|workers|commands|locales|i18n|boot|initializers|cypress)/|^(src/)?(api|server|config)/',
+      ].join('|'),
+    ),
+    ambient: /\.d(\.\w+)?\.[cm]?ts$/,
+    isNeeded: ({ name, signature = '', kind, detail }) =>
+      /^(export )?declare\b/.test(signature) ||
+      (detail === 'namespace' && !/^[\w$]+$/.test(name)) ||
+      // A type that is named so is most often an assertion.
+      (kind === 'Interface' && name.startsWith('_')),
+    pure: /^(Map|Set|Weak(Map|Set)|RegExp|Symbol(\.for)?|\w*Error|Date|URL|Number|String|BigInt|Boolean|parse(Int|Float)|\w*Array(\.\w+)?|Object\.(freeze|keys|values|entries|fromEntries|create)|(Math|JSON|Intl|path|z|yup|Yup|Joi|Type)\.[\w.]+|(React\.)?(memo|forwardRef|createContext|lazy)|styled(\.\w+)?|defineComponent|ref|reactive|computed|atom|\.(map|filter|join|concat|split|slice|reduce|trim|replace|includes|to[A-Z]\w+|optional|nullable|required|min|max|default|extend|pick|omit|partial|array))$/,
+  },
+  Python: {
+    loadsFiles: true,
+    loaded: /(^|\/)(__init__|models|views)\.py$/,
+    open: /(^|\/)(__main__|main|app|index|handler|lambda_function|manage|setup|conftest|\w+file|\w*(conf|config|settings)|(site|user)customize|[aw]sgi|admin|apps|urls|tasks|signals|checks|formats|\w+_(hooks|indexes|plugins?))\.py$|(^|\/)(settings|templatetags|commands|plugins|dags|pages|spiders|api)\//,
+    ambient: /\.pyi$/,
+    isNeeded: ({ name }) => /^__\w+__$/.test(name),
+    pure: /^(frozenset|set|dict|list|tuple|range|object|str|int|float|bool|len|sorted|re\.compile|(\w+\.)?(TypeVar|ParamSpec|NewType|namedtuple|defaultdict|OrderedDict|timedelta|Decimal|Path|getLogger)|os\.(getenv|environ\.get|path\.\w+)|\.(join|split|format|strip|lower|upper))$/,
+    inertBases: /^(BaseModel|\w*(Form|Serializer|View|ViewSet))$/,
+    isUntyped: true,
+  },
+  Go: {
+    isNeeded: ({ name, kind, exported, signature = '' }) =>
+      name === '_' ||
+      // Any value may be asked for such a method at run time, by a library that the project never names.
+      (kind === 'Method' && exported === true) ||
+      (kind === 'Const' && /\biota\b/.test(signature)),
+    pure: /^(errors\.New|fmt\.(Errorf|Sprintf)|regexp\.MustCompile|make|new|len|byte|string|u?int\d*|time\.Duration)$/,
+  },
+  Java: {
+    isNeeded: ({ name }) => name === 'serialVersionUID' || name === 'serialPersistentFields',
+    pure: /^((List|Set|Map)\.of|Pattern\.compile|\w+\.getLogger|Duration\.of\w+)$/,
+    offersAll: true,
+  },
+  Rust: { isNeeded: ({ name, detail }) => name.startsWith('_') || detail === 'namespace', pure: /./ },
+};
+
+/** Code that is kept as it came, or that is data for a test. */
+export const FOREIGN =
+  /(^|\/)(vendor(ed)?|third[_-]?party|__mocks__|(__)?fixtures(__)?|testdata|migrations)\/|^(public|static)\//;
+
+/** The files that someone runs or reads by hand, or that a tool finds in its own folder. */
+export const BY_HAND = /(^|\/)(\.[^/]+|(scripts?|bin|tools|examples?|samples?|demos?|docs?|bench\w*|public|static)\/)/;
+
+export function conventionsOf(file: string | null): Conventions {
+  return CONVENTIONS[languageNameOf(file ?? '') ?? ''] ?? {};
+}

@@ -1,0 +1,133 @@
+import { remembered } from '../../core/collections.ts';
+import { Lines } from '../../core/graph/lines.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
+import { componentKindOf, isCode } from '../../workspace/files/kinds.ts';
+import { conventionsOf } from './conventions.ts';
+
+/** A comment that a tool reads: a type, or a directive. */
+const SPEAKING = /^#\s*type:|@\w+\s*\{|^\/\/(go:|export )/;
+/** A call, the start of a function that is written in place, a bracket or comma, or what changes something. */
+const TOKEN =
+  /(?<starts>=>|\b(?:function|lambda|func)\b)|(?<callee>\.?[\p{L}_$][\p{L}\p{N}_$.]*)\s*(?:<[^()]{0,200}>\s*)?\(|(?<effect>\bawait\b|\+\+|--|[)\]][ \t]*\(|\bnew [\w$.]+\s*(?:;|$))|[()[\]{},]/gu;
+const KEYWORD = /^(async|typeof|keyof|as|satisfies|in|of|if|else|for|and|or|not|import|readonly)$/;
+/** All that may stand between the declarations of a file that runs nothing. */
+const DECLARING =
+  /\b(?:import|export)\b[^;'"()=]*\bfrom\s*(["']) *\1|\bexport\s*(?:type\s*)?\{[^{}]*\}|\bexport\s+default\s+[\w$]+|\b(?:export|default|const|let|var|declare)\b|^[ \t]*(?:from \S+ )?import (?!["'])(?:\([^()]*\)|.*)|^if TYPE_CHECKING:|\b(?:module\.)?exports(?:\.[\w$]+)?\s*=\s*(?:\{[\w$\s,:]*\}|[\w$]*)/gm;
+
+/** The text of one file, with its comments and strings told apart from its code. */
+export class Source {
+  readonly lines: Lines;
+  /** The text with spaces in place of comments, and of what strings hold. */
+  readonly code: string;
+  /** The text with spaces in place of comments. */
+  readonly uncommented: string;
+
+  constructor(
+    readonly file: string,
+    text: string,
+  ) {
+    this.lines = new Lines(text);
+    // A quote in markup starts no string.
+    const tokens = isCode(file) && !componentKindOf(file) ? rulesOf(file).indirection.tokens : undefined;
+    const [code, uncommented] = [[], []] as [string[], string[]];
+    let end = 0;
+    for (const { 0: token, index, groups } of tokens ? text.matchAll(tokens) : []) {
+      const [between, quote] = [text.slice(end, index), groups?.quote];
+      const isComment = !quote && /^(#|\/[/*])/.test(token) && !SPEAKING.test(token);
+      code.push(between, quote && token.length > 1 ? `"${blank(token.slice(2))}"` : blank(token));
+      uncommented.push(between, isComment ? blank(token) : token);
+      end = index + token.length;
+    }
+    this.code = code.join('') + text.slice(end);
+    this.uncommented = uncommented.join('') + text.slice(end);
+  }
+
+  /** Of a component, only a quote before it on its line tells. */
+  isInString(offset: number): boolean {
+    if (!componentKindOf(this.file)) return this.code[offset] === ' ';
+    return /["'`][\w./@~-]*$/.test(this.code.slice(Math.max(0, offset - 200), offset));
+  }
+
+  /** Where a declaration starts and ends. */
+  extentOf({ span, range }: GraphNode): [start: number, end: number] {
+    const [line = 1, column = 1, endLine = 1, endColumn = 1] = span ?? range ?? [];
+    return [this.lines.offset(line, column), this.lines.offset(endLine, endColumn)];
+  }
+
+  /** Whether it stands inside a larger expression or list, from which it cannot be taken. */
+  isInExpression(node: GraphNode): boolean {
+    const [start] = this.extentOf(node);
+    return !componentKindOf(this.file) && /([(,=[?&|]|=>)\s*$/.test(this.code.slice(Math.max(0, start - 200), start));
+  }
+
+  /** Whether loading the file runs a statement, apart from these declarations at its top. */
+  runs(declarations: readonly GraphNode[]): boolean {
+    if (componentKindOf(this.file)) return false;
+    return /[^\s;,"]/.test(this.without(0, this.code.length, declarations).replace(DECLARING, ''));
+  }
+
+  /** Whether a variable is bound by a statement of its own, whose value is made with no effect. */
+  isInert(variable: GraphNode, members: readonly GraphNode[]): boolean {
+    const [start, end] = this.extentOf(variable);
+    const [line = 1, column = 1, endLine = 1, endColumn = 1] = variable.range ?? [];
+    const before = this.code.slice(this.lines.offset(line, 1), this.lines.offset(line, column));
+    const isDefault = variable.name === 'default';
+    const after = this.without(isDefault ? start : this.lines.offset(endLine, endColumn), end, members);
+    const isAlone = /^[\w\s.<>[\]]*$/.test(before) && !/\b(for|as|with)\b/.test(before) && !/^\s*[,}\])]/.test(after);
+    return (isAlone || isDefault) && !hasEffect(after, conventionsOf(this.file).pure);
+  }
+
+  private without(start: number, end: number, declarations: readonly GraphNode[]): string {
+    const extents = declarations.map((each) => this.extentOf(each)).sort(([a], [b]) => a - b);
+    let [rest, from] = ['', start];
+    for (const [own, next] of extents) {
+      rest += `${this.code.slice(from, Math.max(from, Math.min(own, end)))} `;
+      from = Math.max(from, next);
+    }
+    return rest + this.code.slice(from, Math.max(from, end));
+  }
+}
+
+/** Every stored text of a snapshot. */
+export class Sources {
+  private readonly made = new Map<string, Source>();
+
+  static async of(reader: GraphReader): Promise<Sources> {
+    const files = await reader.filesContaining('');
+    const texts = await Promise.all(files.map((file) => reader.text(file)));
+    return new Sources(new Map(files.flatMap((file, at) => (texts[at] === undefined ? [] : [[file, texts[at]]]))));
+  }
+
+  private constructor(readonly texts: ReadonlyMap<string, string>) {}
+
+  /** An index file may have come without its sources. */
+  get(file: string | null): Source | undefined {
+    const text = this.texts.get(file ?? '');
+    return file === null || text === undefined ? undefined : remembered(this.made, file, () => new Source(file, text));
+  }
+}
+
+/** What a function that is written in place calls is not called yet. */
+function hasEffect(expression: string, pure: RegExp | undefined): boolean {
+  let depth = 0;
+  let functionAt: number | undefined;
+  for (const { 0: token, groups: { starts, callee, effect } = {} } of expression.matchAll(TOKEN)) {
+    if (/^[)\]}]/.test(token)) depth--;
+    if (functionAt !== undefined && (depth < functionAt || (depth === functionAt && token === ',')))
+      functionAt = undefined;
+    if (functionAt === undefined) {
+      if (effect || (callee && !KEYWORD.test(callee) && !pure?.test(callee))) return true;
+      if (starts) functionAt = depth;
+      // Go calls a function literal with no parentheses around it.
+    } else if (starts === undefined && depth === functionAt && token === '(' && /\}\(\)\s*$/.test(expression))
+      return true;
+    if (/[([{]$/.test(token)) depth++;
+  }
+  return false;
+}
+
+function blank(text: string): string {
+  return text.replace(/[^\r\n]/g, ' ');
+}
