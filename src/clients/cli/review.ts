@@ -50,13 +50,7 @@ function textLines(answer: Answer, most: number, asked: Asked): string[] {
   const quote = (text: string): string => safe(shortened(text));
   const rows = answer.items
     .slice(0, most)
-    .map((item) => [
-      '',
-      changeWord(item),
-      quote(placeOf(item.symbol)),
-      quote(shortName(item.symbol)),
-      quote(reasonsOf(item)),
-    ]);
+    .map((item) => ['', changeWord(item), quote(placeOf(item.symbol)), quote(nameOf(item)), quote(reasonsOf(item))]);
   const { meta } = answer;
   return [
     bold(reviewTitle(answer)),
@@ -78,7 +72,7 @@ function markdownLines(answer: Answer, most: number, asked: Asked): string[] {
   const quote = (text: string): string => code(shortened(text));
   const rowOf = (item: ReviewedFragment): string => {
     const reasons = reasonsOf({ ...item, risks: item.risks.map((risk) => (PLAIN.test(risk) ? risk : quote(risk))) });
-    const cells = [changeWord(item), quote(shortName(item.symbol)), quote(placeOf(item.symbol)), reasons];
+    const cells = [changeWord(item), quote(nameOf(item)), quote(placeOf(item.symbol)), reasons];
     return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
   };
   const rows = answer.items.slice(0, most).map(rowOf);
@@ -132,6 +126,14 @@ function nextStep(answer: Answer, most: number, asked: Asked, quote: (command: s
     : [
         `To see all: ${quote(words(command, ref && quoted(ref), ...flags, excludeTests && '--exclude-tests', `--limit ${limit}`))}`,
       ];
+}
+
+/** Its file stands beside it, so it needs no module or package. */
+function nameOf({ symbol }: ReviewedFragment): string {
+  const { fqn, file, kind, name } = symbol;
+  if (kind === 'File' || fqn.startsWith(`${file}:`)) return shortName(symbol);
+  const owner = fqn.endsWith(name) && /\w+(\.|::)$/.exec(fqn.slice(0, -name.length))?.[0];
+  return owner && (kind === 'Method' || kind === 'Property' || kind === 'EnumCase') ? owner + name : name;
 }
 
 function fewGaps(meta: Meta): Meta['gaps'] {

@@ -1,6 +1,7 @@
 import { distinctById } from '../../core/collections.ts';
 import type { Change } from '../../core/generated/answers.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
+import { Lines } from '../../core/graph/lines.ts';
 import { type GraphNode, isImport, type NodeId, type Role } from '../../core/graph/model.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import type { Comparison } from '../diff.ts';
@@ -8,6 +9,7 @@ import { type Edit, editsOf } from '../impact/edited.ts';
 import { ownCode, withoutImports } from '../impact/own-code.ts';
 import { changeInPlace } from '../pairing.ts';
 import type { Side, Sides } from './side.ts';
+import { Tokens } from './tokens.ts';
 
 type Children = Map<NodeId | undefined, GraphNode[]>;
 
@@ -61,9 +63,9 @@ export async function changesOf(sides: Sides, comparison: Comparison): Promise<C
     // A file that comes, goes or moves is shown by its declarations, unless it runs something itself.
     const isImplied =
       symbol.kind === 'File' &&
-      (isRemoved
-        ? own.has(symbol.id) && !(await runsCode(from, symbol, own))
-        : !isRewritten && holdsMoved.has(symbol.id));
+      (previous
+        ? !isRewritten && holdsMoved.has(symbol.id)
+        : own.has(symbol.id) && !(await runsCode(isRemoved ? from : to, symbol, own)));
     if (isImplied || (change === 'changed' && !signature && !isRewritten)) continue;
     const parts = [symbol];
     if (symbol.kind !== 'File') for (const { id } of parts) parts.push(...(own.get(id) ?? []));
@@ -155,9 +157,9 @@ function differenceOf(before: Reading, after: Reading): Pick<CodeChange, 'signat
 
 async function runsCode(side: Side, file: GraphNode, children: Children): Promise<boolean> {
   const lines = await side.loaders.lines(file.file);
-  return (
-    !!lines && withoutImports(ownCode(file, children.get(file.id) ?? [], lines), rulesOf(file.file).imports) !== ''
-  );
+  if (!lines) return false;
+  const rest = withoutImports(ownCode(file, children.get(file.id) ?? [], lines), rulesOf(file.file).imports);
+  return (await Tokens.of(file.fqn, new Lines(rest))).codeOf({ ...file, span: undefined }, []) !== '';
 }
 
 async function liesInType(side: Side, { kind, parent }: GraphNode): Promise<boolean> {

@@ -6,6 +6,7 @@ import type { Comparison } from '../diff.ts';
 import type { AffectedNode } from '../impact/affected.ts';
 import { doubtsAbout, type UserDoubts } from '../possible/possible.ts';
 import type { Place } from '../possible/subject.ts';
+import { unknownUses } from '../possible/unknown.ts';
 import { isMember, sitesIn } from '../symbols.ts';
 import type { Sides } from './side.ts';
 
@@ -56,7 +57,14 @@ export class Leftovers {
       // Some references, as to a fixture that every test gets, are written nowhere.
       const isWritten = ({ line, column }: Site): boolean =>
         target.kind === 'File' || lines?.text.startsWith(target.name, lines.offset(line, column)) === true;
+      // After a dot, a name that is new to the file may be that of anything.
+      const isMeant = ({ line, column }: Site): boolean =>
+        step.type === 'used' ||
+        target.kind === 'File' ||
+        lost.has(`${symbol.file} ${target.name}`) ||
+        (!isMember(target) && lines?.text[lines.offset(line, column) - 1] !== '.');
       return step.sites
+        .filter(isMeant)
         .filter((site) => !resolved.has(keyOf(site)) && (unknown.has(keyOf(site)) || isWritten(site)))
         .map((site) => ({ site, target }));
     });
@@ -67,12 +75,13 @@ export class Leftovers {
   /** The doubts about the users of removed declarations, with the possible uses that are still there. */
   async doubts(removed: readonly GraphNode[]): Promise<UserDoubts> {
     const { possible, gaps, harmless } = await doubtsAbout(this.sides.from.wired, removed);
+    const unresolved = await unknownUses(this.sides.to.view.reader, removed, Promise.resolve(new Set()));
     const named = possible.filter(
       ({ target, file, line }) =>
         !(file === target.file && line >= (target.span?.[0] ?? 0) && line <= (target.span?.[2] ?? 0)),
     );
     const kept = await Promise.all(named.map((place) => this.follow<Place>(place, place.target.name)));
-    return { possible: kept.flatMap((place) => place ?? []), unresolved: [], gaps, harmless };
+    return { possible: kept.flatMap((place) => place ?? []), unresolved, gaps, harmless };
   }
 
   /** Where an old place is now, if its line is as it was, or was rewritten and still has a word that it had. */
@@ -99,7 +108,7 @@ export function bySpot(a: Spot, b: Spot): number {
   return compareText(a.file, b.file) || a.line - b.line || a.column - b.column;
 }
 
-function keyOf({ file, line, column }: Spot): string {
+export function keyOf({ file, line, column }: Spot): string {
   return `${file}:${line}:${column}`;
 }
 

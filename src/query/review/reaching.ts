@@ -45,7 +45,11 @@ export async function reachingOf(
   for (const { symbol } of starts)
     if (symbol.kind === 'Property') append(running, `fields ${symbol.parent}`, symbol.id);
   // Nor does it give a call of an interface to each implementation.
-  const { above, uses } = await dispatchedUses(side.view.reader, [...nodes.values()]);
+  // A test's stand-in is left out, as other tests do not run it.
+  const { above, uses } = await dispatchedUses(
+    side.view.reader,
+    [...nodes.values()].filter((node) => !isOfTests(node)),
+  );
   for (const [id, named] of above) for (const each of named) append(running, `above ${each.id}`, id);
   for (const [id, links] of uses) for (const { source } of links) append(running, source, `above ${id}`);
 

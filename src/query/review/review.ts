@@ -10,11 +10,11 @@ import { ImpactWalk } from '../impact/walk.ts';
 import { generatedFilter, listFilter } from '../list-filter.ts';
 import { parseKind } from '../lookup.ts';
 import { merged } from '../possible/possible.ts';
-import { byPlace } from '../symbols.ts';
+import { byPlace, sitesIn } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { metaOf, type View } from '../view.ts';
 import { type CodeChange, changesOf } from './changes.ts';
-import { Leftovers } from './leftovers.ts';
+import { keyOf, Leftovers } from './leftovers.ts';
 import { type Reaching, reachingOf } from './reaching.ts';
 import { riskOf } from './risks.ts';
 import { routeChangesOf } from './routes.ts';
@@ -124,6 +124,11 @@ export async function review(
     );
 
   const doubts = merged([...walk.doubts.slice(0, 1), tests.doubts, ...(removed.length > 0 ? [mentioned] : [])]);
+  // A reference that is listed as broken is no doubt.
+  const explained = new Set(lost.map(({ site }) => keyOf(site)));
+  const unresolved = doubts.unresolved.filter(({ node, sites }) =>
+    sitesIn(node.file, sites).some((site) => !explained.has(keyOf(site))),
+  );
   return {
     ...pageOf(
       ranked.map(({ item }) => item),
@@ -139,6 +144,7 @@ export async function review(
     tests: tests.files,
     meta: await metaOf(view, 'references', {
       ...doubts,
+      unresolved,
       gaps: [...new Map([...doubts.gaps, ...routes.gaps].map((gap) => [gap.message, gap])).values()],
     }),
   };

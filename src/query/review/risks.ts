@@ -4,7 +4,7 @@ import type { Reaching } from './reaching.ts';
 import type { ChangedRoute } from './routes.ts';
 
 /** docs/reference/review.md states these. */
-const POINTS = { broken: 20, contract: 10, callers: 5, untested: 2, public: 2, existing: 1 };
+const POINTS = { broken: 20, contract: 10, callers: 5, signature: 2, untested: 2, public: 2, existing: 1 };
 const MAX_NAMED = 2;
 
 export interface Facts extends Reaching {
@@ -31,7 +31,9 @@ export function riskOf(code: CodeChange, facts: Facts): { points: number; risks:
   const isOnlyOpened =
     !previous?.exported && symbol.exported === true && symbol.signature?.endsWith(previous?.signature ?? '') === true;
   const breaks = signature && !isOnlyOpened;
-  const isRun = !isRemoved && isRewritten && !isOfImports && !code.isErased;
+  // A new field or constant does nothing until some code uses it, and that code is listed.
+  const isNewData = change === 'added' && ['Const', 'Property', 'EnumCase'].includes(symbol.kind);
+  const isRun = !isRemoved && isRewritten && !isOfImports && !code.isErased && !isNewData;
   const all: [holds: boolean, points: number, words?: string][] = [
     [broken > 0, POINTS.broken, `${counted(broken, 'reference')} left without a target`],
     [requests > 0, POINTS.broken, `${counted(requests, 'request')} left without a route`],
@@ -42,12 +44,13 @@ export function riskOf(code: CodeChange, facts: Facts): { points: number; risks:
         ? [true, POINTS.contract, `no longer offered by ${listed(withdrawn, MAX_NAMED)}`]
         : isRemoved || breaks
           ? [isPublic, POINTS.contract, isRemoved ? 'was public' : 'public signature changed']
-          : [isPublic && isEdited, POINTS.public, 'public'],
+          : [isPublic && isRewritten, POINTS.public, 'public'],
     [previous?.exported === true && !symbol.exported && signature, 0, 'no longer exported'],
     breaks && withdrawn.length === 0
       ? [untouchedUsers > 0, POINTS.callers, `${counted(untouchedUsers, 'user')} not updated`]
       : [isEdited && untouchedUsers > 0, 0, `affects ${counted(untouchedUsers, 'untouched user')}`],
     [isRun && tests.length === 0, POINTS.untested, isInDoubt ? 'no test is known to reach it' : 'no test reaches it'],
+    [breaks, POINTS.signature],
     [isEdited && !isOfImports, POINTS.existing],
   ];
   const held = all.filter(([holds]) => holds);
