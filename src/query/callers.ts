@@ -22,8 +22,12 @@ export type LazyCallers = WithLazy<Callers, 'indirect' | 'indirectCallers'>;
 /** The declarations that call a symbol. */
 export async function callers(plain: View, query: QueryCallersArgs): Promise<LazyCallers> {
   const view = wired(plain);
+  return callersOf(view, await findSymbol(view, query), query);
+}
+
+export async function callersOf(plain: View, target: GraphNode, query: QueryCallersArgs): Promise<LazyCallers> {
+  const view = wired(plain);
   const { reader } = view;
-  const target = await findSymbol(view, query);
   const isListed = await listFilter(view, query);
   const withRole = (
     uses: readonly (Link | UnresolvedUse)[],

@@ -3,9 +3,11 @@ import type { QueryDependenciesArgs, Tree, TreeEntry } from '../core/generated/a
 import type { GraphNode, NodeId } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { checkDepth, pageOf } from '../core/page.ts';
-import { listFilter } from './list-filter.ts';
+import { type LibraryUsers, libraryNode, namesDeclaration, usersOfLibrary } from './libraries/users.ts';
+import { type IsListed, listFilter } from './list-filter.ts';
 import { findSymbol } from './lookup.ts';
-import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
+import { doubtsAbout, doubtsIn, possibleList, type UserDoubts, unresolvedPlaces } from './possible/possible.ts';
+import type { Place } from './possible/subject.ts';
 import { byPlace, isContainer, sitesIn } from './symbols.ts';
 import { metaOf, type View } from './view.ts';
 import { wired } from './wiring/wired.ts';
@@ -17,21 +19,83 @@ import { wired } from './wiring/wired.ts';
 export async function dependencyTree(plain: View, direction: Direction, query: QueryDependenciesArgs): Promise<Tree> {
   checkDepth(query.depth);
   const view = wired(plain);
-  const { reader } = view;
-  const target = await findSymbol(view, query);
+  const finding = findSymbol(view, query);
+  const mayBeLibrary = direction === 'in' && !(await namesDeclaration(finding, query));
+  const users = mayBeLibrary ? await usersOfLibrary(view, query.symbol) : undefined;
+  const target = users ? libraryNode(query.symbol) : await finding;
   const isListed = await listFilter(view, query);
-  const seen = new Set([target.id]);
-  const expanded = new Map<NodeId, GraphNode>();
-  const entries: TreeEntry[] = [];
+  const walk = new TreeWalk(view, direction);
+  const levels = [users ? walk.fromLibrary(users) : walk.from(target)];
+  for (let depth = users ? 2 : 1; depth <= query.depth && !walk.isDone; depth++)
+    levels.push((await walk.next(depth)).entries);
 
-  const known: Link[][] = [];
-  let level = [target];
-  for (let depth = 1; depth <= query.depth && level.length > 0; depth++) {
-    const entryIds = await expand(reader, level, direction, expanded);
+  const doubts = direction === 'in' ? await walk.doubts(query.depth > 1 ? () => true : isListed) : undefined;
+  const nodes = [...walk.expanded.values()];
+  const meta = doubts
+    ? await metaOf(users ? { ...view, subjects: users.subjects } : view, 'references', doubts)
+    : await metaOf(
+        view,
+        { files: new Set(nodes.map(({ file }) => file)) },
+        { unresolved: await view.reader.unresolvedFrom([...walk.expanded.keys()]) },
+      );
+  return {
+    possible: possibleList(doubts ? [...doubts.possible, ...unresolvedPlaces(doubts)] : [], query),
+    target,
+    maxDepth: query.depth,
+    ...pageOf(
+      levels.flat().filter(({ symbol }) => isListed(symbol)),
+      query,
+    ),
+    meta,
+  };
+}
+
+/** One project's part of such a tree, level by level. */
+export class TreeWalk {
+  /** The nodes whose links have been followed. */
+  readonly expanded = new Map<NodeId, GraphNode>();
+  private readonly seen = new Set<NodeId>();
+  private readonly links: Link[][] = [];
+  private level: GraphNode[] = [];
+  private library?: LibraryUsers;
+
+  constructor(
+    private readonly view: View,
+    private readonly direction: Direction,
+  ) {}
+
+  get isDone(): boolean {
+    return this.level.length === 0;
+  }
+
+  /** Starts at a symbol, which is no entry. */
+  from(target: GraphNode): TreeEntry[] {
+    this.add([{ symbol: target }]);
+    return [];
+  }
+
+  /** Starts at a library, whose users are the first level. */
+  fromLibrary(users: LibraryUsers): TreeEntry[] {
+    this.library = users;
+    return this.add(users.entries);
+  }
+
+  /** Adds those that are new to the level which is followed next, and gives them. */
+  add<Entry extends Pick<TreeEntry, 'symbol'>>(entries: readonly Entry[]): Entry[] {
+    const added = entries.filter(({ symbol }) => !this.seen.has(symbol.id) && this.seen.add(symbol.id));
+    for (const { symbol } of added) this.level.push(symbol);
+    return added;
+  }
+
+  /** The entries of a depth. `entryIds` gives the nodes that led to them, each with the entry that it counts for. */
+  async next(depth: number): Promise<{ entries: TreeEntry[]; entryIds: Map<NodeId, NodeId> }> {
+    const { direction, expanded, seen } = this;
+    const { reader } = this.view;
+    const entryIds = await expand(reader, this.level.splice(0), direction, expanded);
     const near = (link: Link): NodeId => (direction === 'in' ? link.target : link.source);
     const order = new Map([...entryIds.keys()].map((id, at) => [id, at]));
     const links = await reader.links([...order.keys()], ['uses'], direction);
-    known.push(links);
+    this.links.push(links);
     const found = new Map<NodeId, TreeEntry>();
     for (const link of links.sort((a, b) => (order.get(near(a)) as number) - (order.get(near(b)) as number))) {
       if (seen.has(link.node.id)) continue;
@@ -42,34 +106,21 @@ export async function dependencyTree(plain: View, direction: Direction, query: Q
       if (entry.parent === parent) for (const site of sitesIn(file, link.sites)) entry.sites.push(site);
     }
     const sorted = [...found.values()].sort((a, b) => byPlace(a.symbol, b.symbol));
-    for (const entry of sorted) {
-      entry.sites.sort((a, b) => a.line - b.line || a.column - b.column);
-      seen.add(entry.symbol.id);
-      entries.push(entry);
-    }
-    level = sorted.map(({ symbol }) => symbol);
+    for (const { sites } of sorted) sites.sort((a, b) => a.line - b.line || a.column - b.column);
+    return { entries: this.add(sorted), entryIds };
   }
 
-  const nodes = [...expanded.values()];
-  const found = direction === 'in' ? await doubtsAbout(view, nodes, known.flat()) : undefined;
-  const doubts = found && (query.depth > 1 ? found : doubtsIn(found, isListed));
-  const meta = doubts
-    ? await metaOf(view, 'references', doubts)
-    : await metaOf(
-        view,
-        { files: new Set(nodes.map(({ file }) => file)) },
-        { unresolved: await reader.unresolvedFrom([...expanded.keys()]) },
-      );
-  return {
-    possible: possibleList(doubts ? [...doubts.possible, ...unresolvedPlaces(doubts)] : [], query),
-    target,
-    maxDepth: query.depth,
-    ...pageOf(
-      entries.filter(({ symbol }) => isListed(symbol)),
-      query,
-    ),
-    meta,
-  };
+  /** What may use the nodes that have been followed. `more` are places that were found in another way. */
+  async doubts(isListed: IsListed, more: readonly Place[] = []): Promise<UserDoubts> {
+    const { possible = [], gaps = [] } = this.library ?? {};
+    const own = await doubtsAbout(this.view, [...this.expanded.values()], this.links.flat());
+    // A gap may be harmless to the symbols here, and still hide a use of what lies outside.
+    const harmless = this.library ? undefined : own.harmless;
+    return doubtsIn(
+      { ...own, harmless, possible: [...own.possible, ...possible, ...more], gaps: [...own.gaps, ...gaps] },
+      isListed,
+    );
+  }
 }
 
 /** The nodes of a level and what they hold, each with the first entry that it counts for. They join `expanded`. */

@@ -161,6 +161,10 @@ export class StoreReader implements RevisionReader {
     return (await this.read<{ names: string[] }>('query/read/names'))[0]?.names ?? [];
   }
 
+  externals(): Promise<GraphNode[]> {
+    return this.described('query/read/externals', {});
+  }
+
   async files(): Promise<string[]> {
     return (await this.read<{ files: string[] }>('query/read/files'))[0]?.files ?? [];
   }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
+import { type Origin, projectName } from '../shared/origins.ts';
 import { casesText, reachesNoTest, testReasonText } from '../shared/tests.ts';
 import { reachOf, stepText } from '../shared/words.ts';
 import { ask, listFlags, type Printable, type QueryOptions } from './ask.ts';
@@ -11,6 +12,8 @@ import {
   TestsDocument,
   type TestsQueryVariables,
 } from './generated/operations.ts';
+import { code } from './markdown.ts';
+import { underProjects } from './origins.ts';
 import { bold, counted, dim, moreLine, placeOf, print, safe, shortName, table, warn } from './output.ts';
 import { possibleAndFooter } from './possible.ts';
 
@@ -41,6 +44,11 @@ export async function impact(symbols: string[], options: ImpactOptions): Promise
   const diff = options.diff === true ? 'HEAD' : options.diff;
   if ((diff === undefined) === (symbols.length === 0))
     throw new LodeError('BAD_INPUT', 'Name the symbols that are to change, or give --diff, and not both.');
+  if (options.tests && options.across)
+    throw new LodeError(
+      'BAD_INPUT',
+      'A runner takes the paths of one project, so --tests does not go with --across. --json names the project of each test.',
+    );
   // The changes are those of the working tree, so it is indexed first.
   const fresh = options.fresh || (diff !== undefined && options.at === undefined && options.sot === undefined);
   const variables = { symbols, diff, depth: options.depth, ...listFlags(options) };
@@ -72,14 +80,10 @@ function textLines(answer: Report, options: ImpactOptions): string[] {
   ].flatMap(([title, entries]) => [
     '',
     bold(title),
-    ...table(
-      entries.map((entry) => [
-        '',
-        placeOf(siteOf(entry)),
-        shortName(entry),
-        reasonOf(entry, safe),
-        dim(marksOf(entry)),
-      ]),
+    ...underProjects(entries, (own) =>
+      table(
+        own.map((entry) => ['', placeOf(siteOf(entry)), shortName(entry), reasonOf(entry, safe), dim(marksOf(entry))]),
+      ),
     ),
   ]);
   return [
@@ -97,15 +101,15 @@ function textLines(answer: Report, options: ImpactOptions): string[] {
     '',
     ...(reachesNoTest(tests) ? ['No test is known to reach it'] : []),
     ...(tests.length > 0 ? [bold(`${counted(tests.length, 'test file')} to run, the most relevant first`)] : []),
-    ...table(tests.slice(0, MAX_TESTS_SHOWN).map((test) => ['', safe(test.file), testReasonText(test, safe)])).flatMap(
-      (line, at) => {
-        const test = tests[at] as Report['tests'][number];
+    ...underProjects(shownTests(tests), (own) =>
+      table(own.map((test) => ['', safe(test.file), testReasonText(test, safe)])).flatMap((line, at) => {
+        const test = own[at] as Report['tests'][number];
         return at < MAX_WITH_CASES && test.cases.length > 0
           ? [line, dim(`    ${casesText(test, (name) => `"${safe(name)}"`)}`)]
           : line;
-      },
+      }),
     ),
-    ...restLine(tests, MAX_TESTS_SHOWN, '  ', '--tests lists them'),
+    ...restLine(tests, shownTests(tests).length, '  ', `${options.across ? '--json' : '--tests'} lists them`),
     ...possibleAndFooter(answer.possible, meta),
   ];
 }
@@ -118,7 +122,13 @@ function markdownLines(answer: Report): string[] {
   const part = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ['', `### ${title}`, '', ...lines] : [];
   const rows = items.map((entry) =>
-    row(entry.depth, code(shortName(entry)), code(placeOf(siteOf(entry))), reasonOf(entry, code), marksOf(entry)),
+    row(
+      entry.depth,
+      code(shortName(entry)),
+      inProject(entry, code(placeOf(siteOf(entry)))),
+      reasonOf(entry, code),
+      marksOf(entry),
+    ),
   );
   return [
     '## Change impact',
@@ -137,7 +147,7 @@ function markdownLines(answer: Report): string[] {
         .slice(0, MAX_TESTS_SHOWN)
         .map(
           (test) =>
-            `- ${code(test.file)} ${testReasonText(test, code)}${test.cases.length > 0 ? `: ${casesText(test, code)}` : ''}`,
+            `- ${inProject(test, code(test.file))} ${testReasonText(test, code)}${test.cases.length > 0 ? `: ${casesText(test, code)}` : ''}`,
         ),
       ...restLine(tests, MAX_TESTS_SHOWN, '- ', '`--tests` lists them'),
     ]),
@@ -145,11 +155,15 @@ function markdownLines(answer: Report): string[] {
   ];
 }
 
-/** Nothing in a code span is markup, HTML or a mention. */
-function code(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, space] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
-  return `${fence}${space}${safe(text)}${space}${fence}`;
+/** The first of each project. */
+function shownTests(tests: Report['tests']): Report['tests'] {
+  return [...groupBy(tests, ({ project }) => project).values()].flatMap((own) => own.slice(0, MAX_TESTS_SHOWN));
+}
+
+function inProject({ project, snapshot, versions }: Origin, place: string): string {
+  return project
+    ? `${place} in ${code(projectName(project))} (snapshot ${snapshot}${versions ? `, ${code(versions)}` : ''})`
+    : place;
 }
 
 function titleOf({ since, targets }: Report): string {

@@ -1,6 +1,7 @@
 import { EXIT_STATUS, LodeError, messageOf } from '../../core/errors.ts';
 import { isCall } from '../../core/graph/model.ts';
 import { errorOf } from '../shared/api.ts';
+import type { Origin } from '../shared/origins.ts';
 import { entryPointWords, wiredRoles } from '../shared/words.ts';
 import { type AskOptions, ask, listFlags, post, type QueryOptions } from './ask.ts';
 import { currentScope } from './client.ts';
@@ -15,6 +16,7 @@ import {
   type SymbolFragment,
 } from './generated/operations.ts';
 import { readInputText } from './input.ts';
+import { underProjects } from './origins.ts';
 import {
   counted,
   dim,
@@ -32,7 +34,7 @@ import {
 } from './output.ts';
 import { possibleAndFooter } from './possible.ts';
 
-type Caller = SymbolFragment & { sites: ReferenceFragment['sites']; via?: string };
+type Caller = SymbolFragment & Origin & { sites: ReferenceFragment['sites']; via?: string };
 
 export async function resolve(symbol: string, options: QueryOptions): Promise<void> {
   const page = await ask(ResolveDocument, { symbol, ...listFlags(options) }, options);
@@ -68,7 +70,7 @@ export async function callers(
   const items = answer.items.map(callerOf);
   const passedAsValue = answer.passedAsValue.items.map(callerOf);
   const unresolved = answer.unresolved.items.map(callerOf);
-  const rows = (list: Caller[]): string[] =>
+  const rowsOfOne = (list: Caller[]): string[] =>
     table(
       list.map((caller) => [
         '',
@@ -82,8 +84,9 @@ export async function callers(
       row,
       ...new Set(list[at]?.sites.flatMap(({ line, call }) => (call ? `    ${dim(String(line))} ${safe(call)}` : []))),
     ]);
-  const unknown = answer.unresolved.lines.flatMap(({ sites }) =>
-    sites.map((site) => ({ ...site, reason: 'unresolved' as const })),
+  const rows = (list: Caller[]): string[] => underProjects(list, rowsOfOne);
+  const unknown = answer.unresolved.lines.flatMap(({ sites, ...origin }) =>
+    sites.map((site) => ({ ...site, ...origin, reason: 'unresolved' as const })),
   );
   const unsure = { ...possible, total: possible.total + unknown.length, items: [...possible.items, ...unknown] };
   const json = {
@@ -123,8 +126,8 @@ export async function callers(
   ]);
 }
 
-function callerOf({ symbol, sites, via }: ReferenceFragment): Caller {
-  return { ...symbol, sites, via: via?.fqn };
+function callerOf({ symbol, sites, via, ...origin }: ReferenceFragment): Caller {
+  return { ...symbol, sites, via: via?.fqn, ...origin };
 }
 
 export async function grep(
@@ -135,7 +138,9 @@ export async function grep(
   const answer = await ask(GrepDocument, { text, regex, ignoreCase, word, ...listFlags(options) }, options);
   print(options, answer, () => [
     answer.total === 0 ? 'No line matches' : counted(answer.total, 'line'),
-    ...table(answer.items.map((hit) => ['', placeOf(hit), hit.owner ? dim(shortName(hit.owner)) : '', safe(hit.text)])),
+    ...underProjects(answer.items, (hits) =>
+      table(hits.map((hit) => ['', placeOf(hit), hit.owner ? dim(shortName(hit.owner)) : '', safe(hit.text)])),
+    ),
     ...moreLine(answer, options),
     ...footer(answer.meta),
   ]);

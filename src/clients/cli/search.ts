@@ -1,4 +1,5 @@
 import { recordOfHit } from '../shared/memory.ts';
+import { projectName } from '../shared/origins.ts';
 import { enumValue } from '../shared/typed-document.ts';
 import { ask, listFlags, printableMeta, type QueryOptions } from './ask.ts';
 import { type HitFragment, SearchDocument, type SearchMode } from './generated/operations.ts';
@@ -41,7 +42,9 @@ export async function search(words: string[], options: SearchOptions): Promise<v
     items.every(({ ranks, exact }) => ranks.text === null && !exact);
   print(options, json, () => [
     ...(isGuess && items.length > 0 ? ['No word matches. These are the nearest in meaning:'] : []),
-    ...(total === 0 ? ['Nothing matches.'] : items.flatMap((hit) => hitLines(hit, datasets.length > 1))),
+    ...(total === 0
+      ? ['Nothing matches.']
+      : items.flatMap((hit) => hitLines(hit, datasets.filter(({ project }) => project === meta.project).length > 1))),
     ...moreLine({ total, truncated }, { offset: options.offset, limit: items.length }),
     ...footer(meta),
   ]);
@@ -55,6 +58,7 @@ function hitLines(hit: HitFragment, isOneOfSeveral: boolean): string[] {
     symbol?.kind ?? record?.facts ?? 'Section',
     ...(exact ? ['exact'] : []),
     ...Object.entries(ranks).flatMap(([list, rank]) => (rank === null ? [] : `${list} ${rank}`)),
+    ...(hit.project ? [`in ${projectName(hit.project)}, snapshot ${hit.snapshot}`] : []),
     ...(isOneOfSeveral ? [safe(dataset), freshness.toLowerCase().replaceAll('_', ' ')] : []),
   ];
   return [

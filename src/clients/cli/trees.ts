@@ -1,3 +1,4 @@
+import type { Origin } from '../shared/origins.ts';
 import { enumValue } from '../shared/typed-document.ts';
 import { ask, listFlags, type Printable, type QueryOptions } from './ask.ts';
 import {
@@ -12,7 +13,9 @@ import {
   UsagesDocument,
   type Way,
 } from './generated/operations.ts';
+import { underProjects } from './origins.ts';
 import {
+  bold,
   counted,
   dim,
   footer,
@@ -32,7 +35,7 @@ type HierarchyOptions = TreeOptions & { direction: Lowercase<Way> };
 type Answer = Printable<TreeFragment>;
 
 /** In a tree, `file` and `line` are those of the first reference, not of the declaration. */
-type TreeNode = SymbolFragment & { depth: number; sites: SiteFragment[]; children: TreeNode[] };
+type TreeNode = SymbolFragment & Origin & { depth: number; sites: SiteFragment[]; children: TreeNode[] };
 
 export async function usages(symbol: string, options: TreeOptions): Promise<void> {
   const answer = await ask(UsagesDocument, { symbol, depth: options.depth, ...listFlags(options) }, options);
@@ -98,15 +101,15 @@ async function hierarchy(
   );
 }
 
-/** An entry whose parent is on an earlier page stands at the top. */
-export function treeOf(entries: TreeFragment['items']): TreeNode[] {
+/** An entry whose parent is on an earlier page, or in another project, stands at the top. */
+export function treeOf(entries: (TreeFragment['items'][number] & Origin)[]): TreeNode[] {
   const top: TreeNode[] = [];
-  const byId = new Map<string | null, TreeNode>();
-  for (const { symbol, depth, parent, sites } of entries) {
+  const byId = new Map<string, TreeNode>();
+  for (const { symbol, depth, parent, sites, ...origin } of entries) {
     const { file, line } = sites[0] ?? symbol;
-    const node: TreeNode = { depth, ...symbol, file, line, sites, children: [] };
-    (byId.get(parent)?.children ?? top).push(node);
-    byId.set(symbol.id, node);
+    const node: TreeNode = { depth, ...symbol, file, line, sites, ...origin, children: [] };
+    (byId.get(`${origin.project} ${parent}`)?.children ?? top).push(node);
+    byId.set(`${origin.project} ${symbol.id}`, node);
   }
   return top;
 }
@@ -123,16 +126,18 @@ function printTree(
   const rows = (level: TreeNode[], indent: string): string[][] =>
     level.flatMap((node, at) => {
       const isLast = at === level.length - 1;
-      const [name, place] = cells(node);
+      const [name, where] = cells(node);
+      const place =
+        indent === '' && node.project && node.depth > 1 ? `${where}${dim(`, at depth ${node.depth}`)}` : where;
       return [
         [`${indent}${isLast ? '└─' : '├─'} ${name}`, place],
         ...rows(node.children, indent + (isLast ? '   ' : '│  ')),
       ];
     });
   print(options, { ...head, max_depth: maxDepth, total, truncated, tree, meta }, () => [
-    heading(target),
+    target.kind === 'File' && target.file === null ? `${bold(safe(target.fqn))}  ${dim('Library')}` : heading(target),
     maxDepth > 1 ? `${count}, to depth ${maxDepth}` : count,
-    ...table(rows(tree, '')),
+    ...underProjects(tree, (own) => table(rows(own, ''))),
     ...moreLine(answer, options),
     ...(head.possible ? possibleAndFooter(head.possible, meta) : footer(meta)),
   ]);

@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import { counted } from '../../core/wording.ts';
+import { byProject, type Origin } from '../shared/origins.ts';
 import { clip, type Level, type List } from './fit.ts';
 import type { DeclaredSymbolFragment, NamedSymbolFragment, SiteWithTextFragment } from './generated/operations.ts';
 
@@ -8,7 +9,7 @@ const MAX_SIGNATURE = 200;
 const MAX_SOURCE_LINE = 400;
 
 /** An entry of a list: some lines of a file that belong to one declaration. */
-export interface Row {
+export interface Row extends Origin {
   file: string | null;
   name: string;
   /** Without any, it is shown by its name alone. */
@@ -52,6 +53,11 @@ export function useRow(symbol: NamedSymbolFragment, sites: SiteWithTextFragment[
   };
 }
 
+/** What a row keeps of an entry, to stand under its project. */
+export function originOf({ project, snapshot, versions }: Origin): Origin {
+  return { project, snapshot, versions };
+}
+
 export function declarationRow(symbol: DeclaredSymbolFragment, note?: string): Row {
   const text = symbol.signature && clip(oneLine(symbol.signature), MAX_SIGNATURE);
   const name = symbol.kind === 'File' ? '(file)' : nameOf(symbol);
@@ -74,13 +80,14 @@ export function placeOf({ file, line }: Pick<NamedSymbolFragment, 'file' | 'line
 }
 
 export function headingOf(symbol: NamedSymbolFragment): string {
-  return symbol.kind === 'File' ? `File ${symbol.fqn}` : `${symbol.kind} ${nameOf(symbol)}, ${placeOf(symbol)}`;
+  if (symbol.kind === 'File') return `${symbol.file === null ? 'Library' : 'File'} ${symbol.fqn}`;
+  return `${symbol.kind} ${nameOf(symbol)}, ${placeOf(symbol)}`;
 }
 
 /** `3 in 2 files`. The files are counted only if the list was fetched whole. */
 export function amount(rows: Row[], total: number, sites?: number): string {
   if (rows.length < total) return total.toLocaleString('en-US');
-  const files = counted(new Set(rows.map(({ file }) => file)).size, 'file');
+  const files = counted(new Set(rows.map(({ project, file }) => `${project} ${file}`)).size, 'file');
   return sites === undefined || sites === total
     ? `${total} in ${files}`
     : `${total}, with ${counted(sites, 'site')} in ${files}`;
@@ -135,9 +142,12 @@ function byFile(linesOf: (file: string, rows: Row[]) => string[]): Level<Row> {
     lines: (rows) =>
       [...groupBy(rows, ({ heading }) => heading)].flatMap(([heading, under]) => [
         ...(heading === undefined ? [] : [`[${heading}]`]),
-        ...[...groupBy(under, ({ file }) => file)].flatMap(([file, own]) =>
-          linesOf(file ?? '(external)', own.sort(byFirstLine)),
-        ),
+        ...byProject(under).flatMap(([project, inside]) => [
+          ...(project === undefined ? [] : [`[${project}]`]),
+          ...[...groupBy(inside, ({ file }) => file)].flatMap(([file, own]) =>
+            linesOf(file ?? '(external)', own.sort(byFirstLine)),
+          ),
+        ]),
       ]),
   };
 }

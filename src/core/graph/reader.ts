@@ -16,6 +16,8 @@ export interface GraphReader {
   variablesNamed(names: readonly string[]): Promise<GraphNode[]>;
   /** The names of the project's own Files and declarations. */
   names(): Promise<string[]>;
+  /** What the code uses of libraries, from a reader that can tell without going through every use. */
+  externals?(): Promise<GraphNode[]>;
   /** The paths of the Files. */
   files(): Promise<string[]>;
   /** The declarations under these nodes at any depth, without Arguments. */

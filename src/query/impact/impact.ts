@@ -2,7 +2,7 @@ import { LodeError } from '../../core/errors.ts';
 import type { Impact, ImpactTarget, QueryImpactArgs } from '../../core/generated/answers.ts';
 import { ownerId } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
-import type { GraphReader, RevisionReader } from '../../core/graph/reader.ts';
+import type { RevisionReader } from '../../core/graph/reader.ts';
 import { checkDepth, checkPaging, pageOf } from '../../core/page.ts';
 import { compare, withGapsOf } from '../diff.ts';
 import { listFilter } from '../list-filter.ts';
@@ -11,10 +11,10 @@ import { merged, possibleList, unresolvedPlaces } from '../possible/possible.ts'
 import { isOfTests } from '../test-files.ts';
 import { metaOf, type View, type WithLazy } from '../view.ts';
 import { wired } from '../wiring/wired.ts';
-import { type AffectedNode, chainOf, changed } from './affected.ts';
+import { chainOf, changed } from './affected.ts';
 import { editsOf } from './edited.ts';
-import { formerUsers } from './former-users.ts';
 import { relyingOnShape } from './shape.ts';
+import { type Starts, startsOf, withMembers } from './starts.ts';
 import { testsBesides, testsOf } from './tests.ts';
 import { ImpactWalk } from './walk.ts';
 
@@ -22,6 +22,12 @@ const MAX_SYMBOLS = 200;
 
 /** Finding the tests means following the change to its end. */
 export type LazyImpact = WithLazy<Impact, 'tests' | 'testsComplete' | 'otherTests' | 'meta'>;
+
+/** What is changed in one project. */
+export interface Change extends Starts {
+  view: View;
+  targets: ImpactTarget[];
+}
 
 export function checkImpactQuery({ symbols, diff, depth, limit, offset }: QueryImpactArgs): void {
   if ((diff !== undefined) === Boolean(symbols?.length))
@@ -39,19 +45,9 @@ export function checkImpactQuery({ symbols, diff, depth, limit, offset }: QueryI
 export async function impactOfSymbols(view: View, query: QueryImpactArgs): Promise<LazyImpact> {
   checkImpactQuery(query);
   if (!query.symbols?.length) throw new LodeError('BAD_INPUT', 'A diff needs the service and its snapshots.');
-  const { reader } = view;
   const named: GraphNode[] = [];
   for (const symbol of query.symbols) named.push(await findSymbol(view, { ...query, symbol }));
-  const symbols = await reader.nodes([...new Set(named.map(({ id }) => ownerId(id)))]);
-  const [changes, shaped] = await Promise.all([
-    withMembers(reader, symbols),
-    relyingOnShape(
-      reader,
-      symbols.map((symbol) => ({ member: changed(symbol), owner: symbol.parent })),
-    ),
-  ]);
-  const targets = symbols.map((symbol) => ({ symbol, change: undefined }));
-  return answer(view, { ...query, kind: undefined }, targets, changes, [], shaped);
+  return (await followed(await changeOfSymbols(view, named), { ...query, kind: undefined })).impact;
 }
 
 /** What the edits that lead from one graph to another can break in the second. */
@@ -60,50 +56,33 @@ export async function impactOfDiff(
   to: View<RevisionReader>,
   query: QueryImpactArgs,
 ): Promise<LazyImpact> {
-  const comparison = await compare(from.reader, to.reader);
-  const edits = await editsOf(from.reader, to.reader, comparison);
-  const present = edits.filter(({ change }) => change !== 'removed');
-  const ended = edits.flatMap(({ change, symbol, previous }) =>
-    change === 'removed' ? symbol : previous && previous.id !== symbol.id ? previous : [],
-  );
-  const reshaped = edits.filter(({ symbol, previous }) => previous?.signature !== symbol.signature);
-  const [declarations, gone, shaped] = await Promise.all([
-    withMembers(
-      to.reader,
-      present.map(({ symbol }) => symbol).filter(({ kind }) => kind !== 'File'),
-    ),
-    withMembers(from.reader, ended),
+  return (await followed(await changeOfDiff(from, to), query)).impact;
+}
+
+export async function changeOfSymbols(view: View, named: readonly GraphNode[]): Promise<Change> {
+  const { reader } = view;
+  const symbols = await reader.nodes([...new Set(named.map(({ id }) => ownerId(id)))]);
+  const [changes, shaped] = await Promise.all([
+    withMembers(reader, symbols),
     relyingOnShape(
-      to.reader,
-      reshaped.map(({ symbol, change }) => ({
-        member: changed(symbol),
-        owner: symbol.parent,
-        isAdded: change === 'added',
-      })),
+      reader,
+      symbols.map((symbol) => ({ member: changed(symbol), owner: symbol.parent })),
     ),
   ]);
-  const files = present.filter(({ symbol }) => symbol.kind === 'File');
-  const changes = [
-    ...declarations.map((entry) => ({ ...entry, isEdited: true })),
-    ...files.map(({ symbol, isOfImports }) => changed(symbol, !isOfImports)),
-  ];
-  const known = await formerUsers(from, to, gone, comparison);
-  return answer(withGapsOf(from, to), query, edits, changes, known, shaped);
+  return { view, targets: symbols.map((symbol) => ({ symbol, change: undefined })), changes, known: [], shaped };
 }
 
-async function withMembers(reader: GraphReader, symbols: readonly GraphNode[]): Promise<AffectedNode[]> {
-  const members = await reader.declarationsIn(symbols.map(({ id }) => id));
-  return [...symbols, ...members].map((symbol) => changed(symbol));
+export async function changeOfDiff(from: View<RevisionReader>, to: View<RevisionReader>): Promise<Change> {
+  const comparison = await compare(from.reader, to.reader);
+  const edits = await editsOf(from.reader, to.reader, comparison);
+  return { view: withGapsOf(from, to), targets: edits, ...(await startsOf(from, to, comparison, edits)) };
 }
 
-async function answer(
-  plain: View,
+/** The answer for a change in its own project, and the walk that found it. */
+export async function followed(
+  { view: plain, targets, changes, known, shaped }: Change,
   query: QueryImpactArgs,
-  targets: ImpactTarget[],
-  changes: AffectedNode[],
-  known: AffectedNode[],
-  shaped: AffectedNode[],
-): Promise<LazyImpact> {
+): Promise<{ impact: LazyImpact; walk: ImpactWalk }> {
   const view = wired(plain);
   const kind = query.kind ? parseKind(query.kind) : undefined;
   const isListed = await listFilter(view, query);
@@ -117,7 +96,7 @@ async function answer(
   const findTests = (): ReturnType<typeof testsOf> => (tests ??= testsOf(view, walk, changes, shaped));
   const testsComplete = async (): Promise<boolean> =>
     (await metaOf(view, 'references', (await findTests()).doubts)).complete;
-  return {
+  const impact: LazyImpact = {
     targets,
     since: undefined,
     maxDepth: query.depth,
@@ -136,4 +115,5 @@ async function answer(
       return metaOf(view, 'references', far ? { ...merged([near, far]), harmless: far.harmless } : near);
     },
   };
+  return { impact, walk };
 }

@@ -1,9 +1,10 @@
 import { append, remembered, slices } from '../../core/collections.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
+import { folderOf, joined } from '../../core/paths.ts';
 import { sketchRulesOf } from '../../extract/sketch/sketch.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
 import type { View } from '../view.ts';
-import { MANIFESTS, type Requirement } from './manifests.ts';
+import { type Declaration, MANIFESTS, type Requirement } from './manifests.ts';
 
 const FILES_AT_ONCE = 100;
 
@@ -13,17 +14,61 @@ export interface Library extends Requirement {
   manifest: string;
 }
 
+export interface DeclaredPackage extends Declaration {
+  language: string;
+  folder: string;
+}
+
+/** What a project's manifests say. */
+export interface Manifested {
+  required: Library[];
+  declared: DeclaredPackage[];
+}
+
+const manifested = new WeakMap<object, Promise<Manifested>>();
+
 /** What the project's manifests ask for, whether or not it is installed. */
 export async function requirementsOf(reader: GraphReader): Promise<Library[]> {
-  const files = (await reader.filesContaining('')).filter((file) => !/(^|\/)(fixtures|testdata)\//.test(file));
-  const found = Object.entries(MANIFESTS).flatMap(([language, { file, requirementsIn }]) =>
+  return [...(await manifestsOf(reader)).required];
+}
+
+/** They are read once for a snapshot. */
+export function manifestsOf(reader: GraphReader): Promise<Manifested> {
+  const key = reader.snapshotKey ?? reader;
+  return remembered(manifested, key, () => readManifests(reader)).catch((error) => {
+    manifested.delete(key);
+    throw error;
+  });
+}
+
+async function readManifests(reader: GraphReader): Promise<Manifested> {
+  const files = (await reader.filesContaining('')).filter((file) => !/(^|\/)(fixtures|testdata)\//.test(file)).sort();
+  const found = Object.entries(MANIFESTS).flatMap(([language, { file, requirementsIn, declarationIn }]) =>
     files
       .filter((each) => file.test(each))
-      .map(async (manifest) =>
-        requirementsIn((await reader.text(manifest)) ?? '', manifest).map((each) => ({ ...each, language, manifest })),
-      ),
+      .map(async (manifest) => {
+        const text = (await reader.text(manifest)) ?? '';
+        const own = declarationIn(text, manifest);
+        return {
+          required: requirementsIn(text, manifest).map((each) => ({ ...each, language, manifest })),
+          declared: own ? [{ ...own, language, folder: folderOf(manifest) }] : [],
+        };
+      }),
   );
-  return (await Promise.all(found)).flat();
+  const all = await Promise.all(found);
+  return {
+    required: all.flatMap(({ required }) => required),
+    declared: await Promise.all(all.flatMap(({ declared }) => declared.map((each) => withArtifact(reader, each)))),
+  };
+}
+
+/** Gradle names an artifact in its settings, or after its folder. */
+async function withArtifact(reader: GraphReader, own: DeclaredPackage): Promise<DeclaredPackage> {
+  if (!own.name.endsWith(':')) return own;
+  const settings = ['settings.gradle', 'settings.gradle.kts'].map((name) => reader.text(joined(own.folder, name)));
+  const [, artifact = own.folder.replace(/^.*\//, '')] =
+    /rootProject\.name\s*=\s*["']([\w.-]+)/.exec((await Promise.all(settings)).join('\n')) ?? [];
+  return { ...own, name: own.name + artifact };
 }
 
 /** For each library that the project asks for and does not hold itself, those of some files that import it. */

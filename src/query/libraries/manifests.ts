@@ -8,12 +8,23 @@ export interface Requirement {
   name: string;
   /** As it is written, such as `^2.1`. */
   version?: string;
+  /** The package that is installed under this name, if that is another. */
+  package?: string;
+}
+
+/** A package that a project declares. */
+export interface Declaration {
+  name: string;
+  version?: string;
+  /** What code calls it, where its manifest says. */
+  importName?: string;
 }
 
 /** How the projects of one language name the libraries that they need. */
 export interface Manifests {
   file: RegExp;
   requirementsIn(text: string, file: string): Requirement[];
+  declarationIn(text: string, file: string): Declaration | undefined;
   /** Whether a name that a source file imports belongs to a library. */
   provides(library: string, imported: string): boolean;
 }
@@ -23,6 +34,7 @@ export const MANIFESTS: Record<string, Manifests> = {
   TypeScript: {
     file: /(^|\/)package\.json$/,
     requirementsIn: (text) => inTables(asObject(parseJson(text)), /^(dev|peer|optional)?dependencies$/i),
+    declarationIn: (text) => declared(asObject(parseJson(text))),
     provides: (library, imported) => imported === library || imported.startsWith(`${library}/`),
   },
   Python: {
@@ -33,6 +45,18 @@ export const MANIFESTS: Record<string, Manifests> = {
       const { dependencies, 'optional-dependencies': optional } = asObject(project);
       const ofPoetry = inTables(asObject(asObject(tool).poetry), /dependencies$/);
       return [...specified(leaves([dependencies, optional, groups])), ...ofPoetry];
+    },
+    declarationIn(text, file) {
+      if (file.endsWith('.toml')) {
+        const { project, tool } = toml(text);
+        return declared(asObject(project)) ?? declared(asObject(asObject(tool).poetry));
+      }
+      const [, call = ''] = /(?:\bsetup\(|^\[metadata\])([\s\S]*)/m.exec(text) ?? [];
+      const quote = file.endsWith('.py') ? `["']` : '';
+      const [name, version] = ['name', 'version'].map(
+        (key) => new RegExp(String.raw`\b${key}\s*=\s*${quote}([\w.-]+)(?![\w.:-])`).exec(call)?.[1],
+      );
+      return declared({ name, version });
     },
     // Only an installed package says what it is imported as, but most go by their name, with or without such a word.
     provides: (library, imported) =>
@@ -49,24 +73,51 @@ export const MANIFESTS: Record<string, Manifests> = {
           version,
         }),
       ),
+    declarationIn: (text) => declared({ name: /^\s*module\s+\(?\s*"?([^\s"]+)/m.exec(text)?.[1] }),
     provides: (library, imported) =>
       [library, library.replace(/\/v\d+$/, '')].some((name) => `${imported}/`.startsWith(`${name}/`)),
   },
   Rust: {
     file: /(^|\/)Cargo\.toml$/,
     requirementsIn: (text) =>
-      [toml(text), asObject(toml(text).workspace)].flatMap((each) => inTables(each, /dependencies$/)),
+      [toml(text), toml(text).workspace, ...Object.values(asObject(toml(text).target))]
+        .map(asObject)
+        .flatMap((each) => inTables(each, /dependencies$/)),
+    declarationIn(text) {
+      const { package: about, lib } = toml(text);
+      const found = declared(asObject(about));
+      return found && { ...found, importName: (leaves(asObject(lib).name)[0] ?? found.name).replaceAll('-', '_') };
+    },
     provides: (library, imported) => library.replaceAll('-', '_') === imported,
   },
   Java: {
-    file: /(^|\/)(pom\.xml|build\.gradle(\.kts)?)$/,
+    file: /(^|\/)(pom\.xml|build\.gradle(\.kts)?|libs\.versions\.toml)$/,
     requirementsIn: (text) =>
       [
         ...text.matchAll(
           /<dependency>\s*<groupId>([\w.-]+)<\/groupId>\s*<artifactId>([\w.-]+)<\/artifactId>(?:\s*<version>([^<]+))?/g,
         ),
         ...text.matchAll(/["']([\w.-]+):([\w.-]+)(?::([^"'\s]+))?["']/g),
-      ].map(([, group, artifact, version]) => ({ name: `${group}:${artifact}`, version })),
+      ].map(([, group, artifact, version]) => ({ name: `${group}:${artifact}`, version: expanded(version, text) })),
+    declarationIn(text, file) {
+      if (!file.endsWith('.xml')) {
+        const [group, version] = ['group', 'version'].map(
+          (key) => new RegExp(String.raw`^\s*${key}\s*=?\s*["']([\w.-]+)["']`, 'm').exec(text)?.[1],
+        );
+        // The artifact is named elsewhere, or after its folder.
+        return file.endsWith('.toml') ? undefined : { name: `${group ?? ''}:`, version };
+      }
+      const bare = text.replace(/<!--[\s\S]*?-->/g, '');
+      const own = bare.replace(
+        /<(parent|dependencies|build|profiles|reporting|distributionManagement)>[\s\S]*?<\/\1>/g,
+        '',
+      );
+      const [parent = ''] = /<parent>[\s\S]*?<\/parent>/.exec(bare) ?? [];
+      const [group, artifact, version] = ['groupId', 'artifactId', 'version'].map((tag) =>
+        expanded(element(own, tag) ?? element(parent, tag), bare),
+      );
+      return declared({ name: artifact && `${group}:${artifact}`, version });
+    },
     provides: (library, imported) => `${imported}.`.startsWith(`${library.split(':')[0]}.`),
   },
 };
@@ -78,10 +129,25 @@ function toml(text: string): Record<string, unknown> {
 function inTables(manifest: Record<string, unknown>, key: RegExp): Requirement[] {
   return Object.entries(manifest)
     .flatMap(([name, table]) => (key.test(name) ? Object.entries(asObject(table)) : []))
-    .map(([name, value]) => ({
-      name,
-      version: leaves([typeof value === 'string' ? value : asObject(value).version])[0],
-    }));
+    .map(([name, value]) => {
+      const [written] = leaves([typeof value === 'string' ? value : asObject(value).version]);
+      const [, real = leaves(asObject(value).package)[0], version = written] =
+        /^npm:(@?[^@]+)@?(.*)/.exec(written ?? '') ?? [];
+      return real === undefined ? { name, version } : { name, version, package: real };
+    });
+}
+
+function declared({ name, version }: Record<string, unknown>): Declaration | undefined {
+  return typeof name === 'string' ? { name, version: typeof version === 'string' ? version : undefined } : undefined;
+}
+
+function element(xml: string, tag: string): string | undefined {
+  return xml.split(`<${tag}>`)[1]?.split('<')[0]?.trim();
+}
+
+/** A value of a pom, which may be one of its properties. */
+function expanded(value: string | undefined, pom: string): string | undefined {
+  return value?.replace(/\$\{([\w.-]+)\}/g, (whole, property) => element(pom, property) ?? whole);
 }
 
 /** The lines that have the form `name[extra] >= 1.0`. */
@@ -93,6 +159,7 @@ function specified(lines: readonly string[]): Requirement[] {
   });
 }
 
-function letters(name: string): string {
+/** Python's packages are the same in any case and with any separators. */
+export function letters(name: string): string {
   return name.toLowerCase().replace(/[-_.]/g, '');
 }

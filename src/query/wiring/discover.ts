@@ -7,6 +7,7 @@ import type { Assignment } from '../../extract/sketch/expression.ts';
 import { isTestPath } from '../test-files.ts';
 import { withinBudget } from './budget.ts';
 import { Call } from './call.ts';
+import type { Elsewhere } from './elsewhere.ts';
 import { Evaluator, isOfFramework, type Knowledge } from './evaluator.ts';
 import type { Frame, Spot } from './frame.ts';
 import { type Framework, Rules } from './framework.ts';
@@ -36,7 +37,12 @@ const rules = new Rules(FRAMEWORKS);
  * Finds what frameworks tie together in one snapshot. It starts from the files that import one, and goes on to the users
  * of whatever holds a router or a client, or wraps a request. Without `isWhole` it leaves out tests and requests.
  */
-export async function discover(reader: GraphReader, files: SourceFiles, isWhole: boolean): Promise<Wiring> {
+export async function discover(
+  reader: GraphReader,
+  files: SourceFiles,
+  isWhole: boolean,
+  elsewhere?: Elsewhere,
+): Promise<Wiring> {
   const paths = await reader.files();
   const placed = await placedFiles(reader, paths);
   const isTest = (path: string): boolean => isTestPath(path) && !placed.has(path);
@@ -65,8 +71,8 @@ export async function discover(reader: GraphReader, files: SourceFiles, isWhole:
     const counts = currentSpots(evaluator, isOfTests);
     const all = withinBudget(() => routesOf(findings.routers, counts, isOfTests));
     const routes = all ?? [];
-    const requests = isWhole && routes.length > 0 ? findings.requests : [];
-    const { linked, wrappers } = linkRequests(requests, routes, knowledge.followed, isOfTests);
+    const requests = isWhole && (routes.length > 0 || elsewhere) ? findings.requests : [];
+    const { linked, wrappers } = linkRequests(requests, routes, knowledge.followed, isOfTests, elsewhere);
     for (const frame of wrappers) holders.push(...follow(knowledge, frame));
 
     const unasked = holders.filter(({ id }) => !asked.has(id) && asked.add(id));

@@ -1,13 +1,13 @@
 import { groupBy, remembered } from '../../core/collections.ts';
 import type { Router } from './findings.ts';
 import { addressOf, closeness, closestOf, FIT, mayFit, sharesEnd, UNKNOWN_PART } from './paths.ts';
-import type { Route } from './route-table.ts';
+import type { Endpoint, Route } from './route-table.ts';
 import { BY_NAME, HOLE, isKnown, OPEN_HOLE } from './values.ts';
 
 /** The routes that an address surely leads to, and those that it may. */
 export interface Match {
-  sure: readonly Route[];
-  possible: readonly Route[];
+  sure: readonly Endpoint[];
+  possible: readonly Endpoint[];
   /** Whether a value for what is unknown could lead to another route, as `start` does in `/jobs/{action}`. */
   hasRivals?: boolean;
 }
@@ -42,7 +42,7 @@ export class Matcher {
   }
 }
 
-function matchAmong(all: readonly Route[], written: string, methods: readonly string[]): Match {
+export function matchAmong(all: readonly Endpoint[], written: string, methods: readonly string[]): Match {
   const isMethodKnown = methods.every(isKnown);
   const routes = all.filter(
     ({ method }) =>
@@ -55,14 +55,14 @@ function matchAmong(all: readonly Route[], written: string, methods: readonly st
   return isSure ? match : { sure: [], possible: [...match.sure, ...match.possible] };
 }
 
-function byName(routes: readonly Route[], wanted: string): Match {
+function byName(routes: readonly Endpoint[], wanted: string): Match {
   const last = (name: string): string => name.replace(/^.*:/, '');
   const sure = routes.filter(({ name }) => name === wanted);
   const possible = routes.filter(({ name }) => name && (!isKnown(wanted) || last(name) === last(wanted)));
   return { sure, possible: sure.length > 0 ? [] : possible };
 }
 
-function byPath(routes: readonly Route[], written: string): Match {
+function byPath(routes: readonly Endpoint[], written: string): Match {
   const address = addressOf(written);
   if (!address) return { sure: [], possible: [] };
   const { parts, hasUnknownBase, endsInSlash } = address;
@@ -72,7 +72,7 @@ function byPath(routes: readonly Route[], written: string): Match {
     const marks = isServed && !isMiddleware && !path.includes(UNKNOWN_PART) ? closeness(route.parts, parts) : undefined;
     return marks === undefined ? [] : { route, marks };
   });
-  const isSame = ({ path }: Route): boolean =>
+  const isSame = ({ path }: Endpoint): boolean =>
     path.endsWith('/') === endsInSlash && path.split('/').filter(Boolean).length === parts.length;
   const top = closestOf(fits);
   const alike = fits.filter(
@@ -83,8 +83,8 @@ function byPath(routes: readonly Route[], written: string): Match {
   const action = /\?\/(\w+)/.exec(written)?.[1];
   const closest = [
     isSame,
-    ({ method }: Route) => method !== 'ANY',
-    ({ name }: Route) => action !== undefined && name === action,
+    ({ method }: Endpoint) => method !== 'ANY',
+    ({ name }: Endpoint) => action !== undefined && name === action,
   ].reduce(
     (some, prefers) => (some.some(prefers) ? some.filter(prefers) : some),
     alike.map(({ route }) => route),

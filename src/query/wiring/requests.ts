@@ -1,10 +1,11 @@
 import type { Body } from '../../extract/sketch/expression.ts';
 import { withinBudget } from './budget.ts';
+import type { Elsewhere } from './elsewhere.ts';
 import type { Request } from './findings.ts';
 import type { Frame, Spot } from './frame.ts';
 import { Matcher } from './matcher.ts';
 import { addressOf } from './paths.ts';
-import type { Route } from './route-table.ts';
+import type { Endpoint, Route } from './route-table.ts';
 import { HOLE, OPEN_HOLE, textsOf } from './values.ts';
 
 /** How many wrappers may lie between a request and the code that knows its address. */
@@ -13,26 +14,28 @@ const GENERATED = /\.gen\.\w+$|(^|\/)(generated|__generated__)\//;
 
 export interface Requested {
   spot: Spot;
-  routes: readonly Route[];
+  routes: readonly Endpoint[];
   isSure: boolean;
 }
 
 /**
  * Ties requests to routes. A request is made by the innermost code that knows its route: a wrapper's caller, if the
- * wrapper is handed the address. `wrappers` are the functions whose callers have to be asked.
+ * wrapper is handed the address. `wrappers` are the functions whose callers have to be asked. What leads to none
+ * of the `routes` is looked for `elsewhere`, if there are other projects.
  */
 export function linkRequests(
   requests: readonly Request[],
   routes: readonly Route[],
   followed: ReadonlySet<Body>,
   isOfTests: (spot: Spot) => boolean,
+  elsewhere?: Elsewhere,
 ): { linked: Requested[]; wrappers: Frame[] } {
   const matcher = new Matcher(routes);
   const keyOf = (spots: readonly Spot[]): string => spots.map(({ frame, at }) => `${frame.file.path} ${at}`).join();
   const described = new Set(requests.filter(({ isDescription }) => isDescription).map(({ spot }) => keyOf([spot])));
   const all = requests.map((request) => ({ request, chain: chainOf(request.spot, followed) }));
   /** By chain, the routes that it leads to whoever calls it. */
-  const settled = new Map<string, Set<Route>>();
+  const settled = new Map<string, Set<Endpoint>>();
   const extended = new Set<string>();
   const linked: (Requested & { key: string })[] = [];
   const wrappers: Frame[] = [];
@@ -44,8 +47,12 @@ export function linkRequests(
     const { path: file } = spot.frame.file;
     const addresses = withinBudget(() => addressesOf(request)) ?? [HOLE];
     const methods = (withinBudget(() => textsOf(request.method)) ?? [HOLE]).map((method) => method.toUpperCase());
-    const matches = addresses.map((address) => ({ address, ...matcher.match(address, methods, request.router, file) }));
-    const add = (found: readonly Route[], isSure: boolean): void =>
+    const own = addresses.map((address) => ({ address, ...matcher.match(address, methods, request.router, file) }));
+    const mayLeave = elsewhere && !request.router && !request.isVisit && own.every(({ sure }) => sure.length === 0);
+    const matches = mayLeave ? own.map(({ address }) => ({ address, ...elsewhere.match(address, methods) })) : own;
+    // It may stay in the project, at a route that only may fit.
+    const isCertain = !mayLeave || own.every(({ possible }) => possible.length === 0);
+    const add = (found: readonly Endpoint[], isSure: boolean): void =>
       void linked.push({ spot, routes: found, key, isSure });
     const known = inner.flatMap((each) => [...(settled.get(each) ?? [])]);
     if (inner.some((each) => settled.has(each))) {
@@ -53,7 +60,7 @@ export function linkRequests(
       for (const { sure } of matches)
         add(
           sure.filter((route) => !known.includes(route)),
-          !request.isGuess,
+          isCertain && !request.isGuess,
         );
       continue;
     }
@@ -64,7 +71,7 @@ export function linkRequests(
       wrappers.push(...[...spot.frame.chain()].filter(({ entry, body }) => !entry && takesValues(body)));
     if (!isOpen) settled.set(key, new Set(matches.flatMap(({ sure }) => sure)));
     for (const { address, sure, possible } of matches) {
-      add(sure, !request.isGuess || isOfTests(spot));
+      add(sure, isCertain && (!request.isGuess || isOfTests(spot)));
       const isSpelled = /\w/.test(address);
       // Where a base is a setting with a default, the variant with the default stands for both.
       const isVariant = isFound && sure.length === 0 && isSpelled;

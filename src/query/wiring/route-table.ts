@@ -31,6 +31,13 @@ export interface Route {
   isOfTests: boolean;
 }
 
+/** What decides whether a request leads to a route. It holds no syntax. */
+export interface Endpoint extends Omit<Route, 'spot' | 'middleware' | 'root'> {
+  root: Pick<Router, 'framework'>;
+  /** Set where it is another project's than the request. */
+  project?: string;
+}
+
 interface Above {
   root: Router;
   path: string;

@@ -8,7 +8,7 @@ import type { Findings, NamedEnd } from './findings.ts';
 import type { Spot } from './frame.ts';
 import { canonical, closeness, closestOf, partsOf, UNKNOWN_PART } from './paths.ts';
 import type { Requested } from './requests.ts';
-import type { Route } from './route-table.ts';
+import type { Endpoint, Route } from './route-table.ts';
 import { isKnown } from './values.ts';
 
 /** A place, with the declaration around it. */
@@ -33,6 +33,10 @@ export interface ListedRoute {
 export class Wiring {
   /** Without those of tests. */
   readonly routes: ListedRoute[];
+  /** The same, as the requests of other projects are matched against them. */
+  readonly endpoints: Endpoint[];
+  /** The requests that lead to a handler in another project, if those were looked for. */
+  readonly sent: { place: Position; project: string; handler: NodeId; isSure: boolean }[] = [];
   private readonly entryPoints = new Map<NodeId, Map<string, EntryPoint>>();
   private readonly names = new Map<NodeId, Set<string>>();
   private readonly listeners = new Set<NodeId>();
@@ -83,8 +87,14 @@ export class Wiring {
     }
     this.routes = [...listed].sort(([a], [b]) => compareText(a, b)).map(([, route]) => route);
     for (const { handler, kind, label } of findings.entryPoints) this.addEntryPoint(handler, kind, label);
-    const targets = new Map<readonly Route[], Set<NodeId>>();
+    this.endpoints = endpointsOf(routes);
+    const targets = new Map<readonly Endpoint[], Set<NodeId>>();
     for (const { spot, routes: found, isSure } of requests) {
+      if (found[0]?.project !== undefined) {
+        const place = positionOf(spot);
+        for (const { project = '', handler } of found) this.sent.push({ place, project, handler: handler.id, isSure });
+        continue;
+      }
       const handlers = remembered(targets, found, () => new Set(found.map(({ handler }) => handler.id)));
       this.add(spot, 'request', handlers, isSure);
     }
@@ -220,6 +230,13 @@ export class Wiring {
   private addEntryPoint({ id }: GraphNode, kind: string, label: string): void {
     remembered(this.entryPoints, id, () => new Map()).set(`${kind} ${label}`, { kind, label });
   }
+}
+
+function endpointsOf(routes: readonly Route[]): Endpoint[] {
+  const roots = new Map<Route['root'], Endpoint['root']>();
+  return routes.flatMap(({ spot: _, middleware: __, root, ...rest }) =>
+    rest.isOfTests ? [] : { ...rest, root: remembered(roots, root, () => ({ framework: root.framework })) },
+  );
 }
 
 function positionOf({ frame: { file }, at }: Spot): Position {

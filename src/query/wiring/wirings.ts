@@ -3,12 +3,16 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { isOfTests } from '../test-files.ts';
 import { discover } from './discover.ts';
+import { Elsewhere } from './elsewhere.ts';
 import { mayBeRun } from './gate.ts';
 import { SourceFiles } from './source-files.ts';
 import type { Wiring } from './wiring.ts';
 
 /** By snapshot, and by whether it is the whole. */
 const kept = new WeakMap<object, Map<boolean, Promise<Wiring>>>();
+
+/** By snapshot, the last that was worked out beside other projects. */
+const keptBeside = new WeakMap<object, { others: readonly Wiring[]; wiring: Wiring }>();
 
 /** Gives one question as much of a snapshot's wiring as it needs. Most symbols need none. */
 export class Wirings {
@@ -33,6 +37,19 @@ export class Wirings {
     if (own.length === 0 || !(await mayBeRun(this.reader, own, uses))) return undefined;
     const served = await this.served();
     return own.some((node) => served.runs(node.id) || isOfTests(node)) ? this.whole() : served;
+  }
+
+  /** One that knows which requests lead to the routes of some other projects. */
+  async beside(servers: readonly { project: string; wiring: Wiring }[]): Promise<Wiring> {
+    const key = this.reader.snapshotKey ?? this.reader;
+    const others = servers.map(({ wiring }) => wiring);
+    const last = keptBeside.get(key);
+    if (last?.others.length === others.length && last.others.every((each, at) => each === others[at]))
+      return last.wiring;
+    const elsewhere = new Elsewhere(servers.map(({ project, wiring: { endpoints } }) => ({ project, endpoints })));
+    const wiring = await discover(this.reader, this.files, true, elsewhere);
+    keptBeside.set(key, { others, wiring });
+    return wiring;
   }
 
   private find(isWhole: boolean): Promise<Wiring> {

@@ -16,6 +16,11 @@ import { checkQueryNesting, checkVariableNesting } from '../graphql/nesting.ts';
 import { overHeaders, type RequestScope } from '../headers.ts';
 import { DEFAULT_LIMITS } from '../services.ts';
 
+/** Leaves the question to the database. */
+async function across(): Promise<never> {
+  throw new LodeError('UNAVAILABLE', 'Only the database has the other projects.');
+}
+
 /** A GraphQL query that is asked without the database. */
 export class Question {
   private readonly start = performance.eventLoopUtilization();
@@ -72,7 +77,7 @@ export class Question {
       variableValues: this.variables,
       operationName: this.operationName,
       contextValue: {
-        operation: { scope: async () => ({ view }), countResults },
+        operation: { scope: async () => ({ view }), across, countResults },
         mayHaveObservations,
       } satisfies FileContext,
     });

@@ -1,12 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type GraphQLDirective, GraphQLError, type GraphQLResolveInfo, getDirectiveValues } from 'graphql';
-import { checkProject } from '../../core/caller.ts';
+import { checkProject, reaches } from '../../core/caller.ts';
 import { remembered } from '../../core/collections.ts';
-import { LodeError } from '../../core/errors.ts';
+import { errorCode, LodeError } from '../../core/errors.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
 import type { RevisionReader } from '../../core/graph/reader.ts';
 import type { Session } from '../../core/records/session.ts';
-import { confine } from '../../query/confined.ts';
+import { confine, outside } from '../../query/confined.ts';
 import type { SourceCheck, View } from '../../query/view.ts';
+import { listDatasets } from '../../store/catalog.ts';
 import { type NotebookSize, notebookSizes } from '../../store/notebook/notebook.ts';
 import { StoreReader } from '../../store/reader.ts';
 import { tooSlow } from '../../store/store.ts';
@@ -15,7 +18,9 @@ import type { AnsweringDataset, ScopeChoice } from '../scope/dataset.ts';
 import { refresh } from '../scope/refresh.ts';
 import { type Fallback, type SelectedSnapshot, selectSnapshot } from '../scope/snapshot.ts';
 import type { Services } from '../services.ts';
+import { mainDatasets } from './across.ts';
 import { withoutNulls } from './arguments.ts';
+import { readerOf } from './readers.ts';
 import { TimeLimit } from './time-limit.ts';
 
 const MAX_ATTEMPTS = 3;
@@ -32,8 +37,16 @@ export interface GraphContext {
 
 export interface GraphOperation {
   scope(info: GraphQLResolveInfo): Promise<{ view: View }>;
+  /** Missing where there are no other projects. */
+  across?(info: GraphQLResolveInfo): Promise<Across<{ view: View }>>;
   /** Counts results against a limit. */
   countResults(results: number): void;
+}
+
+/** The scope and then the other projects, and a gap for each of those that has no snapshot to read. */
+export interface Across<Scope = StoredScope> {
+  scopes: Scope[];
+  gaps: Gap[];
 }
 
 export interface StoredScope extends SelectedSnapshot {
@@ -51,6 +64,7 @@ interface Attempt {
   checks: (() => Promise<boolean>)[];
   datasets: Map<ScopeChoice['dataset'], Promise<AnsweringDataset>>;
   scope?: Promise<StoredScope>;
+  across?: Promise<Across>;
   /** For the fields that are still under way once a limit has been met. */
   refusal?: GraphQLError;
 }
@@ -105,6 +119,18 @@ export class Operation implements GraphOperation {
   /** Another dataset of the project, at the operation's moment. */
   scopeOf(info: GraphQLResolveInfo, project: string, dataset: string): Promise<StoredScope> {
     return this.select({ ...this.choice(info), project, dataset });
+  }
+
+  /** The scope, and the other projects that the caller may read: at the operation's time if it names one, and else as they are. */
+  across(info: GraphQLResolveInfo): Promise<Across> {
+    this.current.across ??= this.selectAcross(info);
+    return this.current.across;
+  }
+
+  /** The scope of a node, which with `across` may be another project's. */
+  async scopeHolding(info: GraphQLResolveInfo, node: GraphNode): Promise<StoredScope> {
+    const { scopes = [] } = (await this.current.across) ?? {};
+    return scopes.find(({ reader }) => reader === readerOf(node)) ?? this.scope(info);
   }
 
   /** Has the operation run again if the newest snapshot is replaced and pruned during a long read of it. */
@@ -189,6 +215,36 @@ export class Operation implements GraphOperation {
     const scope = { ...selected, view, reader: whole.reader, isPresent: choice.at === undefined };
     if (scope.isPast) attempt.checks.push(() => scopeCache.confirm(scope));
     return scope;
+  }
+
+  private async selectAcross(info: GraphQLResolveInfo): Promise<Across> {
+    const { store, caller } = this.services;
+    const [own, all] = await Promise.all([this.scope(info), listDatasets(store)]);
+    const { project, confinedTo } = own.view;
+    if (confinedTo !== undefined) throw outside('Another project', confinedTo || 'the project');
+    const at = own.time === undefined ? undefined : new Date(own.time).toISOString();
+    const across: Across = { scopes: [own], gaps: [] };
+    const others = mainDatasets(all.filter((each) => each.project !== project && reaches(caller, each.project)));
+    const selecting = others.map(async (dataset): Promise<SelectedSnapshot | Gap> => {
+      if (!dataset.head)
+        return { code: 'indexing', message: `${dataset.project} has no snapshot yet, so it was not read.` };
+      return selectSnapshot(store, dataset, at).catch((error): Gap => {
+        if (errorCode(error) !== 'NOT_FOUND') throw error;
+        return { code: 'pruned', message: `${dataset.project} has no snapshot as old as ${at}, so it was not read.` };
+      });
+    });
+    for (const selected of await Promise.all(selecting)) {
+      if ('code' in selected) {
+        across.gaps.push(selected);
+        continue;
+      }
+      const view = this.viewOf(selected);
+      const scope = { ...selected, view, reader: view.reader, isPresent: at === undefined };
+      // It may be pruned, or its project removed, while it is read.
+      this.confirmAfter(() => this.services.scopeCache.confirm(scope));
+      across.scopes.push(scope);
+    }
+    return across;
   }
 
   private async inSession(view: View<RevisionReader>, choice: ScopeChoice, id: string): Promise<View<RevisionReader>> {

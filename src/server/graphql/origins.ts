@@ -11,6 +11,10 @@ export function noteOrigin(entry: object, origin: Origin): void {
   origins.set(entry, origin);
 }
 
+export function originOf(entry: object): Origin | undefined {
+  return origins.get(entry);
+}
+
 /** The resolvers of an entry that only names its project, and of one that can use another version of a package. */
 export const PLACE = {
   project: (entry: object): string | undefined => origins.get(entry)?.project,

@@ -7,7 +7,7 @@ import { Loaders } from '../../query/loaders.ts';
 export type Place = Pick<Site, 'file' | 'line' | 'column'>;
 
 const loaders = new WeakMap<GraphReader, Loaders>();
-const readers = new WeakMap<GraphNode | Place, GraphReader>();
+const readers = new WeakMap<object, GraphReader>();
 
 /** A reader lives for one operation, and so do its loaders. */
 export function loadersOf(reader: GraphReader): Loaders {
@@ -15,7 +15,7 @@ export function loadersOf(reader: GraphReader): Loaders {
 }
 
 /** Has a node's or site's fields read from the snapshot that it came from, which in `diff` and `history` is not the operation's. */
-export function readFrom(reader: GraphReader, node: GraphNode | Place): void {
+export function readFrom(reader: GraphReader, node: object): void {
   readers.set(node, reader);
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LodeError } from '../../../core/errors.ts';
 import { counted } from '../../../core/wording.ts';
+import { type Origin, projectName } from '../../shared/origins.ts';
 import { casesText, reachesNoTest, testReasonText } from '../../shared/tests.ts';
 import { reachOf, stepText } from '../../shared/words.ts';
 import { clip, type List } from '../fit.ts';
@@ -54,7 +55,7 @@ export const impact = tool({
     const { answer } = await call.read(ImpactDocument, { symbols, diff, kind, path, depth, limit: offset + FETCHED });
     const { targets, since, total, items, tests, meta } = answer;
     const isOne = since === null && targets.length === 1;
-    const rowOf = ({ symbol, path: chain, depth, dynamic, structural, possible }: AffectedFragment): Row => {
+    const rowOf = ({ symbol, path: chain, depth, dynamic, structural, possible, ...origin }: AffectedFragment): Row => {
       const reason = chain.map(({ type, to }) => `${stepText(type)} ${labelOf(to)}`).join(', which ');
       // The line shows that it calls the one symbol that was asked about.
       const isPlain =
@@ -67,6 +68,7 @@ export const impact = tool({
       ];
       return {
         ...useRow(symbol, chain[0]?.sites ?? [], isPlain ? undefined : reason),
+        ...origin,
         heading: marks.filter(Boolean).join(', ') || undefined,
       };
     };
@@ -100,8 +102,9 @@ export const impact = tool({
   },
 });
 
-function testLine(test: TestFileFragment, at: number): string {
+function testLine(test: TestFileFragment & Origin, at: number): string {
   const short = (name: string): string => clip(name, MAX_TITLE);
   const cases = at < MAX_WITH_CASES ? casesText(test, (name) => `"${short(name)}"`) : '';
-  return `${test.file} ${testReasonText(test, short)}${cases && `: ${cases}`}`;
+  const project = test.project ? ` (in ${projectName(test.project)}, snapshot ${test.snapshot})` : '';
+  return `${test.file}${project} ${testReasonText(test, short)}${cases && `: ${cases}`}`;
 }

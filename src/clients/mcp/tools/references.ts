@@ -1,5 +1,7 @@
+import { groupBy } from '../../../core/collections.ts';
 import { POSSIBLE_REASONS } from '../../../core/graph/mentions.ts';
 import { isCall } from '../../../core/graph/model.ts';
+import type { Origin } from '../../shared/origins.ts';
 import type { Meta } from '../../shared/words.ts';
 import { entryPointWords } from '../../shared/words.ts';
 import type { List } from '../fit.ts';
@@ -11,7 +13,17 @@ import type {
   TreeEntryFragment,
   UserTreeFragment,
 } from '../generated/operations.ts';
-import { amount, declarationRow, declarationsList, labelOf, oneLine, type Row, useRow, usesList } from '../rows.ts';
+import {
+  amount,
+  declarationRow,
+  declarationsList,
+  labelOf,
+  oneLine,
+  originOf,
+  type Row,
+  useRow,
+  usesList,
+} from '../rows.ts';
 
 /* The lists that `context` and `trace` share. */
 
@@ -32,9 +44,10 @@ export function callerLists({
     count: number,
     via?: boolean,
   ): List<Row> => {
-    const rows = references.map((each) =>
-      useRow(each.symbol, each.sites, via && each.via ? `via ${labelOf(each.via)}` : undefined),
-    );
+    const rows = references.map((each) => ({
+      ...useRow(each.symbol, each.sites, via && each.via ? `via ${labelOf(each.via)}` : undefined),
+      ...originOf(each),
+    }));
     const sites = references.reduce((sum, each) => sum + each.sites.length, 0);
     return usesList(name, `${title} (${amount(rows, count, sites)})`, rows, count);
   };
@@ -56,7 +69,12 @@ export function callerLists({
 }
 
 export function possibleList({ items, total }: PossibleFragment): List<Row> {
-  const rows = items.map(({ file, reason, ...line }) => ({ file, name: POSSIBLE_REASONS[reason], lines: [line] }));
+  const rows = items.map((place: PossibleFragment['items'][number] & Origin) => ({
+    file: place.file,
+    name: POSSIBLE_REASONS[place.reason],
+    lines: [place],
+    ...originOf(place),
+  }));
   return usesList('possible', `May use it, so check these (${total})`, rows, total);
 }
 
@@ -78,7 +96,10 @@ export function none(what: string, { complete }: Meta, path?: string): string {
 }
 
 export function usersList(tree: UserTreeFragment): List<Row> {
-  const rows = inTree(tree.items, 'uses', ({ symbol, sites }, note) => useRow(symbol, sites, note));
+  const rows = inTree(tree.items, 'uses', (entry, note) => ({
+    ...useRow(entry.symbol, entry.sites, note),
+    ...originOf(entry),
+  }));
   return usesList('usages', `Used by (${amount(rows, tree.total)})`, rows, tree.total);
 }
 
@@ -93,15 +114,17 @@ export function treeList(name: string, title: string, relation: string, tree: De
   return declarationsList(name, `${title} (${tree.total})`, rows, tree.total);
 }
 
-function inTree<Entry extends TreeEntryFragment>(
+function inTree<Entry extends TreeEntryFragment & Origin>(
   items: Entry[],
   relation: string,
   rowOf: (entry: Entry, note?: string) => Row,
 ): Row[] {
-  const symbols = new Map(items.map(({ symbol }) => [symbol.id, symbol]));
+  const byId = groupBy(items, ({ symbol }) => symbol.id);
   const isDeep = items.some(({ depth }) => depth > 1);
   return items.map((entry) => {
-    const parent = symbols.get(entry.parent ?? '');
+    // Two projects may have the same id.
+    const above = byId.get(entry.parent ?? '')?.filter(({ depth }) => depth === entry.depth - 1) ?? [];
+    const parent = (above.find(({ project }) => project === entry.project) ?? above[0])?.symbol;
     return {
       ...rowOf(entry, parent && `${relation} ${labelOf(parent)}`),
       heading: isDeep ? `depth ${entry.depth}` : undefined,

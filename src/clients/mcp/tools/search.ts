@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { recordOfHit } from '../../shared/memory.ts';
+import { projectName } from '../../shared/origins.ts';
 import type { Call } from '../call.ts';
 import type { Reply } from '../fit.ts';
 import { clip, type List } from '../fit.ts';
@@ -60,8 +61,10 @@ export const search = tool({
 
 async function grep(variables: GrepQueryVariables, call: Call): Promise<Reply> {
   const { items, total, meta } = (await call.read(GrepDocument, variables)).answer;
-  const rows = items.map(({ file, owner, ...line }) => ({
+  const rows = items.map(({ file, owner, project, snapshot, ...line }) => ({
     file,
+    project,
+    snapshot,
     name: owner ? nameOf(owner) : '(not code)',
     lines: [line],
   }));
@@ -73,6 +76,10 @@ async function grep(variables: GrepQueryVariables, call: Call): Promise<Reply> {
 }
 
 function hitLine(hit: HitFragment): string {
+  return hit.project ? `${titleOf(hit)} (in ${projectName(hit.project)}, snapshot ${hit.snapshot})` : titleOf(hit);
+}
+
+function titleOf(hit: HitFragment): string {
   const { symbol, title } = hit;
   const record = recordOfHit(hit);
   if (record) return `${record.name} ${oneLine(record.facts)}: ${oneLine(title)}`;

@@ -11,6 +11,7 @@ import {
   type CycleLevel,
   CyclesDocument,
   DependenciesDocument,
+  IndirectDocument,
   InheritDocument,
   KindsDocument,
   OverridesDocument,
@@ -90,8 +91,10 @@ async function callers({ symbol, kind, path, depth = 1 }: Question, call: Call):
 }
 
 async function usages({ symbol, kind, path, depth = 1 }: Question, call: Call): Promise<Reply> {
-  const { tree, callers } = await call.read(UsagesDocument, { symbol, kind, path, depth, limit: call.limit() });
-  const { indirect } = callers;
+  const { tree } = await call.read(UsagesDocument, { symbol, kind, path, depth, limit: call.limit() });
+  // Only a member overrides anything.
+  const isMember = tree.target.kind === 'Method' || tree.target.kind === 'Property';
+  const indirect = isMember ? (await call.read(IndirectDocument, { symbol, kind, path })).callers.indirect : 0;
   return {
     head: [headingOf(tree.target), ...(tree.total + indirect === 0 ? [none('usages', tree.meta, path)] : [])],
     lists: [usersList(tree), possibleList(tree.possible)],

@@ -53,10 +53,11 @@ export const commitResolvers = {
   },
 
   Symbol: {
-    async commits({ id }, { limit }, { operation }, info) {
-      const { commits } = await commitsChanging(await readRecords(operation, await operation.scope(info), ['Commit']), [
-        ownerId(id),
-      ]);
+    async commits(node, { limit }, { operation }, info) {
+      const { commits } = await commitsChanging(
+        await readRecords(operation, await operation.scopeHolding(info, node), ['Commit']),
+        [ownerId(node.id)],
+      );
       const { items } = pageOf(commits, { limit, offset: 0 });
       operation.countResults(1 + items.length);
       return items;

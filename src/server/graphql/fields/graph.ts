@@ -1,4 +1,9 @@
 import type { QueryDepsArgs, QueryUsagesArgs } from '../../../core/generated/answers.ts';
+import { callersAcross } from '../../../query/across/callers.ts';
+import { grepAcross } from '../../../query/across/grep.ts';
+import { impactAcross } from '../../../query/across/impact.ts';
+import type { Reach } from '../../../query/across/projects.ts';
+import { usagesAcross } from '../../../query/across/usages.ts';
 import { architecture } from '../../../query/architecture.ts';
 import { callers } from '../../../query/callers.ts';
 import { completions } from '../../../query/completions.ts';
@@ -24,9 +29,10 @@ import { unresolved } from '../../../query/unresolved.ts';
 import { unused } from '../../../query/unused/unused.ts';
 import { metaOf, type View } from '../../../query/view.ts';
 import type { ResolverFn, Resolvers } from '../../generated/resolvers.ts';
+import { reachOf } from '../across.ts';
 import type { GraphContext } from '../operation.ts';
 
-const usages = inView((view, query: QueryUsagesArgs) => dependencyTree(view, 'in', query));
+const usages = inView((view, query: QueryUsagesArgs) => dependencyTree(view, 'in', query), usagesAcross);
 const deps = inView((view, query: QueryDepsArgs) => dependencyTree(view, 'out', query));
 
 /** The questions that need only a graph, so that `--sot` answers them too. Each hands its arguments to `src/query`. */
@@ -36,7 +42,7 @@ export const graphResolvers = {
     resolve: inView(resolve),
     completions: inView(completions),
     unresolved: inView(unresolved),
-    callers: inView(callers),
+    callers: inView(callers, callersAcross),
     usages,
     deps,
     dependents: usages,
@@ -49,9 +55,9 @@ export const graphResolvers = {
     cycles: inView(cycles),
     mostUsed: inView(mostUsed),
     source: inView(sourceOf),
-    impact: inView(impactOfSymbols),
+    impact: inView(impactOfSymbols, impactAcross),
     flow: inView(flow),
-    grep: inView(grep),
+    grep: inView(grep, grepAcross),
     routes: inView(routes),
     unused: inView(unused),
     rename: inView(rename),
@@ -81,14 +87,19 @@ export const graphResolvers = {
   },
 } satisfies Resolvers<GraphContext>;
 
-/** Makes a resolver of a query. It checks the `path`, and counts the answer's `items` against the limit. */
-function inView<Args extends { path?: string; limit?: number }, Answer extends object>(
+/** Makes a resolver of a query. It checks the `path`, and counts the answer's `items` against the limit. `across` is its form for several projects. */
+function inView<Args extends { path?: string; limit?: number; across?: boolean }, Answer extends object>(
   query: (view: View, args: Args) => Promise<Answer>,
+  across?: (reach: Reach, args: Args) => Promise<Answer>,
 ): ResolverFn<Answer, unknown, GraphContext, Args> {
   return async (_, args, { operation }, info) => {
     const { view } = await operation.scope(info);
-    await checkTextPath(args.path, view);
-    const answer = await query({ ...view, subjects: [] }, args);
+    const reach = across && args.across ? await reachOf(operation, info) : undefined;
+    // One project is enough to have the path.
+    await Promise.any((reach?.views ?? [view]).map((each) => checkTextPath(args.path, each))).catch(({ errors }) =>
+      Promise.reject(errors[0]),
+    );
+    const answer = await (across && reach ? across(reach, args) : query({ ...view, subjects: [] }, args));
     operation.countResults('items' in answer && Array.isArray(answer.items) ? answer.items.length : 0);
     return answer;
   };

@@ -97,10 +97,10 @@ export const observationResolvers = {
   },
 
   Symbol: {
-    async observations({ id }, _, { operation }, info) {
-      const scope = await operation.scope(info);
+    async observations(node, _, { operation }, info) {
+      const scope = await operation.scopeHolding(info, node);
       const { observations } = (await readRecords(operation, scope, ['Observation'])).recall;
-      const [target] = observations.length > 0 ? await scope.view.reader.nodes([id]) : [];
+      const [target] = observations.length > 0 ? await scope.view.reader.nodes([node.id]) : [];
       if (!target) return [];
       const found = await judgeObservations(
         scope,

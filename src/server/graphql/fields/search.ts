@@ -14,7 +14,7 @@ import type { Resolvers, ResolversTypes } from '../../generated/resolvers.ts';
 import { datasetsOf } from '../../scope/dataset.ts';
 import type { Operation, StoredScope } from '../operation.ts';
 import { readFrom } from '../readers.ts';
-import { cutGaps, judgeObservation, type RecordView, readRecords } from '../records.ts';
+import { cutGaps, judgeObservation, type RecordView, readRecords, withGaps } from '../records.ts';
 
 /** A search of more would make too many reads for one operation. */
 const MAX_DATASETS = 50;
@@ -23,7 +23,9 @@ export const searchResolvers = {
   Query: {
     async search(_, args, { operation }, info) {
       const { store, scopeCache, backlog, fusion } = operation.services;
-      const scopes = args.datasets ? await scopesOf(operation, info, args.datasets) : [await operation.scope(info)];
+      const own = args.datasets ? await scopesOf(operation, info, args.datasets) : [await operation.scope(info)];
+      const across = args.across ? await operation.across(info) : undefined;
+      const scopes = [...own, ...(across?.scopes.slice(1) ?? [])];
       const records = await recordsOf(operation, scopes, args);
       const searched = scopes.map((scope, at) => ({
         view: scope.view,
@@ -40,14 +42,21 @@ export const searchResolvers = {
       const answer = await search(searched, args, fusion, (text) => readinessOf(backlog, snapshots, text));
       for (const { symbol, reader } of answer.items) if (symbol) readFrom(reader, symbol);
       operation.countResults(answer.items.length);
-      const items = answer.items.map(async (hit) => ({
-        ...hit,
-        url: urlOf(hit, scopes),
-        project: null,
-        snapshot: null,
-        ...(await recordOf(hit, records)),
-      }));
-      return { ...answer, items: await Promise.all(items) };
+      const items = answer.items.map(async (hit) => {
+        const scope = scopes.find(({ view }) => view.reader === hit.reader) as StoredScope;
+        const { project, snapshot } = scope.view;
+        return {
+          ...hit,
+          url: urlOf(hit, scope),
+          project: across && project,
+          snapshot: across && snapshot,
+          ...(await recordOf(
+            hit,
+            records.filter(({ view }) => view.dataset.project === project),
+          )),
+        };
+      });
+      return { ...answer, items: await Promise.all(items), meta: withGaps(answer.meta, across?.gaps ?? []) };
     },
   },
 } satisfies Resolvers;
@@ -66,12 +75,13 @@ async function recordsOf(
   const asked = kindsOf(kind, source);
   const kinds = RECORD_KINDS.filter((each) => asked.includes(each));
   const seen = new Set<string>();
-  const isFirst = ({ kind, id }: Versioned): boolean => !seen.has(kind + id) && Boolean(seen.add(kind + id));
+  const isFirst = (project: string, { kind, id }: Versioned): boolean =>
+    seen.size < seen.add(`${project} ${kind} ${id}`).size;
   return (await Promise.all(kinds.length > 0 ? scopes.map((scope) => readRecords(operation, scope, kinds)) : [])).map(
     (view) => {
       const { recall, dataset } = view;
       const records = [...recall.observations, ...recall.tasks, ...recall.commits].filter(
-        (record) => kinds.includes(record.kind) && isFirst(record),
+        (record) => kinds.includes(record.kind) && isFirst(dataset.project, record),
       );
       // In a search of all sources, a long history is no reason to doubt the answer.
       const gaps = [...recall.gaps, ...((kind || source) && kinds.includes('Commit') ? cutGaps(recall) : [])];
@@ -93,9 +103,9 @@ async function recordOf({ key = '' }: SearchHit, searched: readonly SearchedReco
   return { ...none, task: task && { ...task, records } };
 }
 
-function urlOf({ type, dataset, file }: SearchHit, scopes: StoredScope[]): string | null {
+function urlOf({ type, file }: SearchHit, { dataset }: StoredScope): string | null {
   if (type !== 'section') return null;
-  const { address, fetchedBy } = scopes.find((scope) => scope.dataset.name === dataset)?.dataset ?? {};
+  const { address, fetchedBy } = dataset;
   return address && fetchedBy === 'crawl' ? pageOfFile(address, file) : null;
 }
 
