@@ -66,28 +66,29 @@ interface SearchedRecords {
   corpus: RecalledCorpus;
 }
 
-/** For each dataset, the records that none before it has. Nothing is read if the filters leave them all out. */
+/** For each dataset, the records that none before it has. Commits are always read, as they raise the files that they changed. */
 async function recordsOf(
   operation: Operation,
   scopes: StoredScope[],
   { kind, source }: QuerySearchArgs,
 ): Promise<SearchedRecords[]> {
   const asked = kindsOf(kind, source);
-  const kinds = RECORD_KINDS.filter((each) => asked.includes(each));
+  const kinds = RECORD_KINDS.filter((each) => each === 'Commit' || asked.includes(each));
   const seen = new Set<string>();
   const isFirst = (project: string, { kind, id }: Versioned): boolean =>
     seen.size < seen.add(`${project} ${kind} ${id}`).size;
-  return (await Promise.all(kinds.length > 0 ? scopes.map((scope) => readRecords(operation, scope, kinds)) : [])).map(
-    (view) => {
-      const { recall, dataset } = view;
-      const records = [...recall.observations, ...recall.tasks, ...recall.commits].filter(
-        (record) => kinds.includes(record.kind) && isFirst(dataset.project, record),
-      );
-      // In a search of all sources, a long history is no reason to doubt the answer.
-      const gaps = [...recall.gaps, ...((kind || source) && kinds.includes('Commit') ? cutGaps(recall) : [])];
-      return { view, corpus: new RecalledCorpus(records, gaps, operation.services.memory.vectorsOf(dataset)) };
-    },
-  );
+  return (await Promise.all(scopes.map((scope) => readRecords(operation, scope, kinds)))).map((view) => {
+    const { recall, dataset } = view;
+    const records = [...recall.observations, ...recall.tasks, ...recall.commits].filter(
+      (record) => kinds.includes(record.kind) && isFirst(dataset.project, record),
+    );
+    // In a search of all sources, a long history is no reason to doubt the answer.
+    const gaps = [
+      ...(RECORD_KINDS.some((each) => asked.includes(each)) ? recall.gaps : []),
+      ...((kind || source) && asked.includes('Commit') ? cutGaps(recall) : []),
+    ];
+    return { view, corpus: new RecalledCorpus(records, gaps, operation.services.memory.vectorsOf(dataset)) };
+  });
 }
 
 type RecordFields = Pick<ResolversTypes['Hit'], 'observation' | 'commit' | 'task'>;
