@@ -48,9 +48,9 @@ export const java = {
       '-proc:none',
       '-nowarn',
     ];
-    const args = [...settings, ...ALL_ERRORS, '-d', scratch, '-cp', readFileSync(list, 'utf8'), ...files];
-    return () =>
-      errorsOf(root, 'javac', args, (text) =>
+    const args = [...settings, ...ALL_ERRORS, '-d', scratch, '-cp', readFileSync(list, 'utf8')];
+    return (sources = files) =>
+      errorsOf(root, 'javac', [...args, ...sources], (text) =>
         [...text.matchAll(/^(\S+\.java):(\d+): error: (.*)/gm)].map(([, file, line, message]) => ({
           file,
           line: Number(line),

@@ -7,7 +7,7 @@ import { Draft } from './draft.ts';
  * Gives users' files a new text, keeping their mode, owner and links. Every text is on the disk before the first
  * file changes, so a full disk or a folder that cannot be written leaves them all as they were.
  */
-export function replaceFiles(texts: ReadonlyMap<string, string>): void {
+export function replaceFiles(texts: ReadonlyMap<string, string | Uint8Array>): void {
   const drafts: { draft: Draft; isHardLinked: boolean }[] = [];
   const madeFolders: string[] = [];
   let current = '';

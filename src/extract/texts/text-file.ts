@@ -19,6 +19,9 @@ const MAX_SETTINGS_BYTES = 2 ** 20;
 const JSON_QUOTING = /\\[nt"]|["\\]/g;
 const CODE_IN_PROSE = /(?<!`)`[^`$\r\n]{1,200}`(?!`)/g;
 const HAS_INTERPRETER = /^#!.*\b(node|deno|bun|tsx|ts-node|python[\d.]*|uv)\b/;
+/** A baseline, SARIF or a saved answer of Lodegraph's, which lists names and uses none. */
+const OWN_REPORT =
+  /"lodegraph":\s*"baseline"|"driver":\s*\{\s*"name":\s*"Lodegraph"|"snapshot":\s*\d+,\s*"freshness":\s*"[A-Z_]+",\s*"complete":/;
 
 /** The files of a tree that a snapshot keeps mentions of. */
 export function textFilesOf({ scripts, sourceSets, documents, texts }: SourceTree): string[] {
@@ -53,7 +56,8 @@ export function readTextFile(
 }
 
 function scanText(file: string, kind: TextKind, whole: string, isUntracked: boolean): TextFile {
-  if (hasOwnHeader(whole) || (kind !== 'source' && whole.includes('\0'))) return { file, mentions: [] };
+  if (hasOwnHeader(whole) || (kind !== 'source' && (whole.includes('\0') || OWN_REPORT.test(whole))))
+    return { file, mentions: [] };
   const isNotebook = file.endsWith('.ipynb');
   const text =
     kind === 'source'

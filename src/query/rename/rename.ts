@@ -1,6 +1,168 @@
+import path from 'node:path';
+import { compareText, groupBy } from '../../core/collections.ts';
+import { type FileChange, hashOf, patchOf, withEdits } from '../../core/edits.ts';
+import { LodeError } from '../../core/errors.ts';
 import type { QueryRenameArgs, Rename } from '../../core/generated/answers.ts';
-import type { View } from '../view.ts';
+import { Lines } from '../../core/graph/lines.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import { joined } from '../../core/paths.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
+import type { Naming } from '../../extract/languages/naming.ts';
+import { namingOf } from '../../extract/languages/namings.ts';
+import { isDocument } from '../../workspace/files/kinds.ts';
+import { findSymbol } from '../lookup.ts';
+import { Memo } from '../memo.ts';
+import { hyphenated } from '../possible/components/texts.ts';
+import { possibleList } from '../possible/possible.ts';
+import { isMember, isType, lineOf } from '../symbols.ts';
+import { metaOf, type View } from '../view.ts';
+import { clash, type Plan, refuseClashes } from './clashes.ts';
+import { doubtsOfRename } from './doubts.ts';
+import { changesIn, editOf } from './edits.ts';
+import { Facts } from './facts.ts';
+import { familyOf } from './family.ts';
+import { isTopLevel, type Meaning, meaningsIn } from './meanings.ts';
+import { placeOf, wordPattern } from './occurrences.ts';
+import { Sources } from './sources.ts';
 
-export async function rename(_view: View, _query: QueryRenameArgs): Promise<Rename> {
-  throw new Error('Not built.');
+const MAX_NAME = 200;
+const MAX_POSSIBLE = 1000;
+
+/** Every edit that gives a symbol, and all that must share its name, another one. It writes nothing. */
+export async function rename(view: View, query: QueryRenameArgs): Promise<Rename> {
+  // The database is then asked, once it has the whole graph.
+  if (view.readerOfDoubts) throw new LodeError('UNAVAILABLE', 'A rename waits for the first snapshot.');
+  const { reader } = view;
+  const target = await findSymbol(view, query);
+  const naming = namingFor(target);
+  const { name } = query;
+  checkName(target, name, naming);
+  if (view.confinedTo !== undefined && !isLocal(target, naming))
+    throw new LodeError(
+      'REFUSED',
+      `This session's reads are confined to ${view.confinedTo}, and a rename must see every use.`,
+    );
+
+  const [sources, memo] = [new Sources(reader, naming), new Memo(reader)];
+  if (!(await sources.lines(target.file as string)))
+    throw new LodeError('NOT_FOUND', `No text is stored for ${target.file}. \`lode map\` keeps it with --sources.`);
+  const facts = await Facts.about(reader, target);
+  const meanings = await meaningsOf(sources, target, facts);
+  const family = await familyOf(memo, target, facts.namesakes, meanings, naming);
+  const { changes, unsure } = changesIn(meanings, family);
+  const plan: Plan = { sources, target, name, symbols: family.symbols, changes };
+  await refuseFixedNames(plan);
+  await refuseClashes(plan);
+
+  const edits = changes.map((change) => editOf(change, target.name, name));
+  const moves = await movesOf(plan);
+  const files: FileChange[] = [];
+  for (const [file, own] of groupBy(edits, ({ file }) => file)) {
+    const { text } = (await sources.lines(file)) as Lines;
+    files.push({ file, movedTo: moves.get(file), before: text, after: withEdits(text, own) });
+  }
+  const doubts = await doubtsOfRename(view, memo, plan, { facts, meanings, unsure });
+  return {
+    target,
+    symbols: family.symbols,
+    edits,
+    files: files.map(({ file, movedTo, before }) => ({ file, movedTo, hash: hashOf(before) })),
+    patch: patchOf(files),
+    possible: possibleList(doubts.possible, { limit: MAX_POSSIBLE, offset: 0 }),
+    mentions: await mentionsOf(plan, meanings),
+    meta: await metaOf(view, isLocal(target, naming) ? { files: new Set([target.file]) } : 'references', doubts),
+  };
+}
+
+function namingFor(target: GraphNode): Naming {
+  const { file, kind, detail, fqn } = target;
+  const refusal = (why: string): LodeError => new LodeError('REFUSED', `Cannot rename ${fqn}: ${why}.`);
+  if (file === null) throw refusal(`it is declared in ${target.package}, outside the project`);
+  if (kind === 'File' || detail === 'component')
+    throw refusal(`its name is that of ${file}. Move the file in your editor, which mends its imports, or with git mv`);
+  if (detail === 'constructor') throw refusal('it is a constructor. Rename its class');
+  const naming = namingOf(file);
+  if (!naming) throw refusal('only TypeScript, JavaScript, Python, Go, Java and Rust can be renamed');
+  return naming;
+}
+
+function checkName(target: GraphNode, name: string, { identifier, keywords }: Naming): void {
+  const refuse = (why: string): never => {
+    throw new LodeError('BAD_INPUT', `${JSON.stringify(name.slice(0, MAX_NAME))} ${why}.`);
+  };
+  if (name.length > MAX_NAME || !identifier.test(name)) refuse('is no valid name');
+  if (keywords.has(name)) refuse('is a keyword');
+  if (name === target.name) refuse('is its name already');
+  if (name.startsWith('#') !== target.name.startsWith('#')) refuse('would change whether it is private');
+}
+
+/** Whether only its own function can name it. */
+function isLocal({ kind, detail, signature = '' }: GraphNode, naming: Naming): boolean {
+  const isAlsoMember = /^(@.*)?\b(public|protected|private|readonly|override) /.test(signature);
+  return (
+    (kind === 'Value' && detail === 'local') || (kind === 'Argument' && naming.followsValues === true && !isAlsoMember)
+  );
+}
+
+async function meaningsOf(sources: Sources, target: GraphNode, facts: Facts): Promise<Meaning[]> {
+  const spellings = isLocal(target, sources.naming) ? [] : [...new Set([target.name, hyphenated(target.name)])];
+  const found = await Promise.all(spellings.map((spelling) => sources.filesWith(spelling)));
+  const files = [...new Set([target.file as string, ...found.flat()])].sort(compareText);
+  await Promise.all(files.map((file) => sources.lines(file)));
+  const meanings: Meaning[][] = [];
+  for (const file of files)
+    meanings.push(meaningsIn(await sources.occurrences(file, target.name), facts, sources.naming));
+  return meanings.flat();
+}
+
+/** Throws if one of the symbols has to keep its name. */
+async function refuseFixedNames(plan: Plan): Promise<void> {
+  const { sources, symbols, changes } = plan;
+  const parents = await sources.reader.nodes(symbols.flatMap(({ parent }) => parent ?? []));
+  const declared = new Map(changes.flatMap(({ declares, at }) => declares.map((node) => [node.id, at] as const)));
+  for (const node of symbols) {
+    const { file, fqn, name } = node;
+    if (file === null) throw clash(plan, `it must have the name of ${fqn}, which ${node.package} declares`, null, null);
+    const parent = parents.find(({ id }) => id === node.parent);
+    if (sources.naming.isFixed?.(node, parent) || (isMember(node) && rulesOf(file).indirection.implicit?.test(name)))
+      throw clash(plan, `declares ${fqn}, which the language looks for by its name`, file, lineOf(node));
+    const at = declared.get(node.id);
+    if (!at || !sources.naming.identifier.test(name) || name === 'default')
+      throw clash(plan, `does not spell out the name of ${fqn}`, file, lineOf(node));
+    if (!at.binds && (node.kind === 'Value' || node.kind === 'Argument'))
+      throw clash(plan, `declares ${fqn} in a scope that cannot be read`, file, lineOf(node));
+  }
+}
+
+/** The files that are named after one of the symbols, each with its new path. */
+async function movesOf(plan: Plan): Promise<Map<string, string>> {
+  const { sources, symbols, target, name } = plan;
+  const moves = new Map<string, string>();
+  for (const { file } of sources.naming.namesFiles ? symbols.filter((node) => isType(node) && isTopLevel(node)) : []) {
+    const { dir, name: stem, ext } = path.posix.parse(file as string);
+    if (stem !== target.name) continue;
+    const moved = joined(dir, name + ext);
+    if ((await sources.reader.files()).includes(moved)) throw clash(plan, 'exists already', moved, null);
+    moves.set(file as string, moved);
+  }
+  return moves;
+}
+
+/** How many lines of comments, messages and documents have the name. Those of a variable lie in its function. */
+async function mentionsOf({ sources, target, changes }: Plan, meanings: readonly Meaning[]): Promise<number> {
+  const { reader } = sources;
+  const isVariable = target.kind === 'Argument' || target.kind === 'Value';
+  const [owner] = isVariable && target.parent ? await reader.nodes([target.parent]) : [];
+  const [first = 0, , last = Number.POSITIVE_INFINITY] = owner?.span ?? [];
+  const edited = new Set(changes.map(({ at }) => at));
+  const places = meanings
+    .flatMap(({ at }) => (at.form === 'prose' && !edited.has(at) ? placeOf(at) : []))
+    .filter(({ file, line }) => !isVariable || (file === target.file && first <= line && line <= last))
+    .map(({ file, line }) => `${file}:${line}`);
+  const found = new Set(places);
+  for (const file of isVariable ? [] : (await reader.filesContaining(target.name)).filter(isDocument)) {
+    const lines = new Lines((await reader.text(file)) ?? '');
+    for (const { index } of lines.text.matchAll(wordPattern(target.name))) found.add(`${file}:${lines.at(index)[0]}`);
+  }
+  return found.size;
 }

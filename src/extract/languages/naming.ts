@@ -1,0 +1,119 @@
+import type { GraphNode } from '../../core/graph/model.ts';
+import type { Node } from './tree.ts';
+
+/**
+ * What a rename must know of a language. Each language's is in the `naming.ts` of its folder. The graph says what a name
+ * refers to, but keeps no places for the uses of a variable, so scopes are read from the syntax.
+ */
+export interface Naming {
+  /** One of those that @vscode/tree-sitter-wasm holds. */
+  grammar(file: string): string;
+  identifier: RegExp;
+  keywords: ReadonlySet<string>;
+  /** What may stand before a name, and is no part of it. */
+  escape?: string;
+  useOf(name: Node): NameUse;
+  /** How a name is used that stands at an offset inside a string, if the language reads it there. */
+  useInString?(string: Node, offset: number, name: string): NameUse | undefined;
+  /** The syntax of tokens that the grammar leaves unparsed, if a node is among such. */
+  parsedAround?(node: Node): Node | undefined;
+  /** Whether the graph ties a key to the function that it holds, so that a member's site need not be the function's name. */
+  followsValues?: boolean;
+  /** Whether a call can name a parameter. */
+  hasKeywordArguments?: boolean;
+  /** Whether the methods of one type and name are declarations of their own. */
+  hasOverloads?: boolean;
+  /** Whether a member stands in for any that its type inherits under that name. */
+  inheritsByName?: boolean;
+  /** A line that takes on every name of another module. */
+  takesAll?: RegExp;
+  /** Whether the files of a folder see each other's names without an import. */
+  sharesFolder?: boolean;
+  /** Whether a variable may not have the name of another that is in scope. */
+  forbidsShadowing?: boolean;
+  /** Whether a file is named after the type at its top. */
+  namesFiles?: boolean;
+  /** Whether the language itself looks for a declaration by its name. */
+  isFixed?(node: GraphNode, parent: GraphNode | undefined): boolean;
+  /** Outside what a name cannot be used, if its spelling alone makes it private. */
+  privateTo?(name: string): 'package' | 'module' | 'class' | undefined;
+}
+
+/** What the syntax says of one place of a name. */
+export interface NameUse {
+  /**
+   * A `variable` is looked up in the scopes around it, and a `name` among declarations and imports alone. A `member`
+   * follows what holds it, a `key` labels a value, and a `qualifier` may be a package. What is `unsure` may be any of those.
+   */
+  form: 'variable' | 'name' | 'member' | 'key' | 'qualifier' | 'unsure' | 'string' | 'prose' | 'other';
+  /** Names of different spaces do not hide each other. Without one, it is in all. */
+  space?: 'value' | 'type' | 'method';
+  /** Set where it declares a variable. */
+  binds?: Binding;
+  /** Set where it is a key and a variable at once, with the text of the two apart. */
+  shorthand?: Shorthand;
+  /** The offset of the name that it stands for, as an alias or a closing tag does. */
+  sameAs?: number;
+  /** Where it declares a member, what tells the body that it is in from the others of its file. */
+  memberOf?: string;
+  /** Whether its file exports something else under it. */
+  isExport?: boolean;
+  /** Whether it is a key whose value is something of the same name. */
+  holdsNamesake?: boolean;
+  /** Whether it is taken from what is surely a module. */
+  isOfModule?: boolean;
+  /** Whether it declares something that may be merged with a declaration elsewhere. */
+  isAmbient?: boolean;
+  /** Whether it is a tag, which means an element of the platform unless it starts with a capital. */
+  isTag?: boolean;
+}
+
+export interface Shorthand {
+  /** Whether it takes the variable out of something. */
+  isPattern: boolean;
+  /** Where the text of the variable starts, if that is before its name. */
+  from?: number;
+  /** The same for its end. */
+  to?: number;
+  spell(key: string, value: string): string;
+}
+
+/** Where a variable is in scope, by offsets. */
+export interface Binding {
+  /** The same for all that declare one variable. */
+  key: string;
+  from: number;
+  to: number;
+  holes?: { start: number; end: number }[];
+  /** Whether it is only another name for whatever its uses refer to. */
+  isAlias?: boolean;
+  /** Whether its stretch may be too wide, so that the graph has the last word. */
+  isRough?: boolean;
+}
+
+export const IDENTIFIER: RegExp = /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
+
+export function wordsOf(text: string): Set<string> {
+  return new Set(text.trim().split(/\s+/));
+}
+
+/** A variable of a scope, which is seen from an offset on. */
+export function boundIn(scope: Node, from: number = scope.start, to: number = scope.end): Binding {
+  return { key: `${scope.type} ${scope.start}`, from, to };
+}
+
+/** `type.field`, by which the tables tell what a node is to its parent. */
+export function slotOf({ parent, field }: Node): string {
+  return `${parent?.type}.${field ?? ''}`;
+}
+
+/** The whole pattern that a name is in. `parts` are the slots that lead up to it. */
+export function patternAround(name: Node, parts: ReadonlySet<string>): Node {
+  let pattern = name;
+  while (pattern.parent && parts.has(slotOf(pattern))) pattern = pattern.parent;
+  return pattern;
+}
+
+export function withColon(key: string, value: string): string {
+  return `${key}: ${value}`;
+}

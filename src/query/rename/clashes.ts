@@ -1,0 +1,187 @@
+import { groupBy } from '../../core/collections.ts';
+import { LodeError } from '../../core/errors.ts';
+import { fileIdentity } from '../../core/graph/ids.ts';
+import type { GraphNode } from '../../core/graph/model.ts';
+import { folderOf } from '../../core/paths.ts';
+import { lineOf } from '../symbols.ts';
+import { mayReferTo } from '../view.ts';
+import type { Change } from './edits.ts';
+import { holderOf, lineageOf } from './family.ts';
+import { isHeld, isTopLevel } from './meanings.ts';
+import { type Occurrence, placeOf, Scopes, sharesSpace } from './occurrences.ts';
+import type { Sources } from './sources.ts';
+
+/** A rename that has been worked out. */
+export interface Plan {
+  sources: Sources;
+  target: GraphNode;
+  name: string;
+  symbols: readonly GraphNode[];
+  changes: readonly Change[];
+}
+
+/** Throws if the new name would be declared twice, or if any name would come to mean something else. */
+export async function refuseClashes(plan: Plan): Promise<void> {
+  const { sources, name, target } = plan;
+  const namesakes = (await sources.reader.named([name.replace(sources.naming.escape ?? '', '')])).filter(
+    ({ kind, file }) => kind !== 'File' && kind !== 'Argument' && mayReferTo(file, target.file),
+  );
+  await refuseNamesakes(plan, namesakes);
+  await refuseSharedExports(plan, namesakes);
+  await refuseCaptures(plan, namesakes);
+  await refuseHiding(plan);
+}
+
+export function clash({ target, name }: Plan, why: string, file: string | null, line: number | null): LodeError {
+  const place = file === null ? '' : line === null ? `${file} ` : `${file}:${line} `;
+  return new LodeError('REFUSED', `Cannot rename ${target.name} to ${name}: ${place}${why}.`, { file, line });
+}
+
+async function refuseNamesakes(plan: Plan, namesakes: readonly GraphNode[]): Promise<void> {
+  // The scopes tell of what a function declares.
+  const symbols = plan.symbols.filter((node) => isHeld(node) || isTopLevel(node) || !isBound(plan, node));
+  const lineage = await lineageOf(
+    plan.sources.reader,
+    symbols.filter((node) => !isTopLevel(node)),
+  );
+  const [holders, types] = [new Set(symbols.map(holderOf)), new Set(lineage.map(({ fqn }) => fqn))];
+  const other = namesakes.find((node) => holders.has(holderOf(node)) || types.has(holderOf(node)));
+  if (!other) return;
+  const why = other.file === null ? `its type inherits ${other.fqn}` : `already declares ${other.fqn}`;
+  throw clash(plan, why, other.file, lineOf(other));
+}
+
+function isBound({ changes }: Plan, node: GraphNode): boolean {
+  return changes.some(({ at, declares }) => at.binds && declares.includes(node));
+}
+
+/** A file that takes on all names of two others would get the name twice. */
+async function refuseSharedExports(plan: Plan, namesakes: readonly GraphNode[]): Promise<void> {
+  const { sources } = plan;
+  const offered = (nodes: readonly GraphNode[]): GraphNode[] =>
+    nodes.filter((node) => isTopLevel(node) && node.exported);
+  const others = offered(namesakes);
+  if (!sources.naming.takesAll || others.length === 0) return;
+  const own = await takersOf(sources, offered(plan.symbols));
+  for (const other of others) {
+    const taker = [...(await takersOf(sources, [other]))].find((file) => own.has(file));
+    if (taker) throw clash(plan, `declares ${other.fqn}, and ${taker} would have both`, other.file, lineOf(other));
+  }
+}
+
+/** The files of some symbols, and all that take on every name of one of those. */
+async function takersOf(sources: Sources, nodes: readonly GraphNode[]): Promise<Set<string>> {
+  const found = new Set(nodes.map(({ file }) => file as string));
+  for (let level = [...found]; level.length > 0; ) {
+    const uses = await sources.reader.links(
+      level.map((file) => fileIdentity(file).id),
+      ['uses'],
+      'in',
+    );
+    level = [];
+    for (const { node, sites = [] } of uses) {
+      const lines = await sources.lines(node.file as string);
+      const takes = sites.some(([line]) => sources.naming.takesAll?.test(lines?.slice([line, 1, line + 1, 1]) ?? ''));
+      if (takes && found.size < found.add(node.file as string).size) level.push(node.file as string);
+    }
+  }
+  return found;
+}
+
+async function refuseCaptures(plan: Plan, namesakes: readonly GraphNode[]): Promise<void> {
+  const { sources, name, symbols } = plan;
+  const byFile = groupBy(
+    plan.changes.filter(({ renamesValue }) => renamesValue),
+    ({ at }) => at.file,
+  );
+  const shared = sources.naming.sharesFolder ? symbols.filter(isTopLevel) : [];
+  const folders = new Set(shared.map(({ file }) => folderOf(file as string)));
+  const beside = folders.size > 0 ? (await sources.filesWith(name)).filter((file) => folders.has(folderOf(file))) : [];
+  const declarations = plan.changes.filter(({ declares }) => declares.some((node) => shared.includes(node)));
+  for (const file of new Set([...byFile.keys(), ...beside])) {
+    const changes = byFile.get(file) ?? [];
+    const tag = /^\p{Lu}/u.test(name) ? undefined : changes.find(({ at }) => at.isTag);
+    if (tag) throw clash(plan, 'has it as a tag, which must start with a capital', file, placeOf(tag.at).line);
+    const others = await sources.occurrences(file, name.replace(sources.naming.escape ?? '', ''));
+    const seen = folders.has(folderOf(file)) ? declarations : [];
+    const found =
+      captureAmong(
+        changes.map(({ at }) => at),
+        others,
+        seen.map(({ at }) => at),
+        sources.naming.forbidsShadowing,
+      ) ??
+      exportAmong(
+        changes,
+        others,
+        namesakes.filter((node) => node.file === file),
+      );
+    if (found) throw clash(plan, found[1], file, placeOf(found[0]).line);
+  }
+}
+
+/** `others` have the new name already. `beside` declare the old one for the whole folder. */
+function captureAmong(
+  renamed: readonly Occurrence[],
+  others: readonly Occurrence[],
+  beside: readonly Occurrence[],
+  forbidsShadowing = false,
+): [Occurrence, string] | undefined {
+  if (others.length === 0) return undefined;
+  const isLookedUp = ({ form, binds, isInMarkup }: Occurrence): boolean =>
+    !binds && (form === 'variable' || (form === 'unsure' && isInMarkup === true));
+  const isFree = (each: Occurrence): boolean =>
+    !each.binding && (isLookedUp(each) || each.form === 'name' || each.form === 'qualifier');
+  const [own, theirs] = [new Set(renamed), new Scopes(others)];
+  const [scopes, ours] = [new Scopes([...renamed, ...others]), new Scopes(renamed)];
+  const keys = new Set(renamed.flatMap(({ binds }) => binds?.key ?? []));
+  const twice =
+    others.find((each) => each.binds && (keys.has(each.binds.key) || (forbidsShadowing && ours.at(each)))) ??
+    (forbidsShadowing ? renamed.flatMap((each) => (each.binds && theirs.at(each)) || [])[0] : undefined);
+  if (twice) return [twice, 'already has that name in the same scope'];
+  for (const use of renamed.filter(isLookedUp)) {
+    const binder = scopes.at(use);
+    if (binder && !own.has(binder))
+      return [binder, `declares that name, which would hide it on line ${placeOf(use).line}`];
+  }
+  const spaces = [...new Set([...renamed.filter(isFree), ...beside].map(({ space }) => space))];
+  const hidden = others.find(
+    (use) =>
+      (isLookedUp(use) && own.has(scopes.at(use) as Occurrence)) ||
+      (isFree(use) && spaces.some((space) => sharesSpace({ ...use, space }, use))),
+  );
+  return hidden && [hidden, 'uses that name for something else'];
+}
+
+function exportAmong(
+  changes: readonly Change[],
+  others: readonly Occurrence[],
+  declared: readonly GraphNode[],
+): [Occurrence, string] | undefined {
+  const isOffered = (node: GraphNode): boolean => isTopLevel(node) && node.exported === true;
+  const own = changes.find(({ at, declares }) => at.isExport || declares.some(isOffered));
+  const other = others.find(({ isExport }) => isExport) ?? (declared.some(isOffered) ? own?.at : undefined);
+  return own && other && [other, 'would export that name twice'];
+}
+
+/** In some languages a name is private by its spelling. */
+async function refuseHiding(plan: Plan): Promise<void> {
+  const { sources, target, name, changes } = plan;
+  const reach = sources.naming.privateTo?.(name);
+  if (!reach || reach === sources.naming.privateTo?.(target.name)) return;
+  const home = target.file as string;
+  const [parent] = await sources.reader.nodes(target.parent ? [target.parent] : []);
+  const packageOf = (file: string, text = ''): string => `${folderOf(file)} ${/^package (\w+)/m.exec(text)?.[1]}`;
+  const own = packageOf(home, (await sources.lines(home))?.text);
+  const [first = 0, , last = 0] = parent?.span ?? [];
+  const isOutside = ({ at }: Change): boolean => {
+    if (reach === 'package') return packageOf(at.file, at.lines.text) !== own;
+    // Only `import *` leaves such a name out.
+    if (reach === 'module') return at.file !== home && at.form === 'variable' && !at.binding;
+    const { line } = placeOf(at);
+    return at.file !== home || line < first || line > last;
+  };
+  const outside = changes.find(isOutside)?.at;
+  if (outside)
+    throw clash(plan, `uses it, and that name is private to its ${reach}`, outside.file, placeOf(outside).line);
+}

@@ -1,0 +1,123 @@
+import { countLeading } from '../../core/collections.ts';
+import type { Lines } from '../../core/graph/lines.ts';
+import type { Binding, NameUse, Naming } from '../../extract/languages/naming.ts';
+import { type Node, parserFor, type Tree } from '../../extract/languages/tree.ts';
+import { scriptsIn } from '../../extract/texts/scripts.ts';
+import { componentKindOf } from '../../workspace/files/kinds.ts';
+import { escaped, hyphenated } from '../possible/components/texts.ts';
+import { Markup } from './markup.ts';
+
+/** A place in a source file that spells a name, with what the syntax says of it. */
+export interface Occurrence extends NameUse {
+  file: string;
+  lines: Lines;
+  start: number;
+  end: number;
+  /** The variable that it declares or uses. */
+  binding?: Binding;
+  isInMarkup?: boolean;
+  /** Whether it is the name with hyphens, as a template may write it. */
+  isHyphenated?: boolean;
+}
+
+/** Finds a name as a whole word. A `$` before it is left to the syntax, since Svelte reads a store in that way. */
+export function wordPattern(name: string): RegExp {
+  return new RegExp(String.raw`(?<!\p{ID_Continue})${escaped(name)}(?![\p{ID_Continue}$])`, 'gu');
+}
+
+/** Every place of a name in a source file, in order. */
+export async function occurrencesIn(file: string, lines: Lines, name: string, naming: Naming): Promise<Occurrence[]> {
+  const { text } = lines;
+  const isComponent = componentKindOf(file) !== undefined;
+  const spellings = [...new Set(isComponent ? [name, hyphenated(name)] : [name])];
+  const words = spellings.flatMap((spelling) => [...text.matchAll(wordPattern(spelling))]);
+  if (words.length === 0) return [];
+  const scripts = isComponent ? scriptsIn(file, text) : [{ start: 0, end: text.length, language: undefined }];
+  const hasTags = scripts.some(({ language }) => language?.endsWith('sx'));
+  const code = scripts.reduce((before, { start, end }) => before.padEnd(start) + text.slice(start, end), '');
+  const tree = (await parserFor(hasTags ? 'tsx' : naming.grammar(file)))(code.padEnd(text.length));
+  const markup = isComponent ? new Markup(file, text, scripts) : undefined;
+  const all = words.flatMap(({ 0: word, index }): Occurrence | [] => {
+    const place = { file, lines, start: index, end: index + word.length, isHyphenated: word !== name };
+    if (text[index - 1] === '$' && /[\p{ID_Continue}$]/u.test(text[index - 2] ?? '')) return [];
+    if (markup && !scripts.some(({ start, end }) => start <= index && index < end)) {
+      const use = markup.useAt(place.start, place.end, word === name ? undefined : name);
+      return use ? { ...place, ...use, isInMarkup: true } : [];
+    }
+    const use = word === name ? useAt(tree, index, name, naming, file) : undefined;
+    if (!use) return [];
+    const isEscaped = naming.escape !== undefined && text.endsWith(naming.escape, index);
+    return { ...place, ...use, start: isEscaped ? index - (naming.escape as string).length : index };
+  });
+  const scopes = new Scopes(all);
+  for (const each of all) each.binding = each.binds ?? (each.form === 'variable' ? scopes.at(each)?.binds : undefined);
+  return all.sort((a, b) => a.start - b.start);
+}
+
+/** The declarations of some variables, by where they are in scope. */
+export class Scopes {
+  private readonly binders: Occurrence[];
+  /** For each, the furthest that it or an earlier one reaches. */
+  private readonly reaches: number[] = [];
+
+  constructor(occurrences: readonly Occurrence[]) {
+    this.binders = occurrences.filter(({ binds }) => binds);
+    this.binders.sort(({ binds: a }, { binds: b }) => (a && b ? a.from - b.from || b.to - a.to : 0));
+    for (const { binds } of this.binders) this.reaches.push(Math.max(this.reaches.at(-1) ?? 0, binds?.to ?? 0));
+  }
+
+  /** The innermost that a place sees. */
+  at(use: Occurrence): Occurrence | undefined {
+    const { start } = use;
+    const count = countLeading(this.binders, ({ binds }) => (binds as Binding).from <= start);
+    for (let at = count - 1; at >= 0 && start < (this.reaches[at] as number); at--) {
+      const binder = this.binders[at] as Occurrence;
+      const { to, holes = [] } = binder.binds as Binding;
+      if (start < to && sharesSpace(binder, use) && !holes.some((hole) => hole.start <= start && start < hole.end))
+        return binder;
+    }
+    return undefined;
+  }
+}
+
+export function sharesSpace(a: NameUse, b: NameUse): boolean {
+  return a.space === undefined || b.space === undefined || a.space === b.space;
+}
+
+export function placeOf({ file, lines, start }: Occurrence): { file: string; line: number; column: number } {
+  const [line, column] = lines.at(start);
+  return { file, line, column };
+}
+
+/** Nothing, if the word is only the end of a longer name. */
+function useAt(tree: Tree, offset: number, name: string, naming: Naming, file: string): NameUse | undefined {
+  if (holding(tree.comments, offset)) return { form: 'prose' };
+  let node = leafAt(tree.root, offset);
+  for (let inner = naming.parsedAround?.(node); inner; inner = naming.parsedAround?.(node))
+    node = leafAt(inner, offset);
+  if (/identifier(_pattern)?$/.test(node.type) && node.children.length === 0) {
+    const lead = tree.text.slice(node.start, offset);
+    if (lead === '' || lead === naming.escape) return naming.useOf(node);
+    return lead === '$' && file.endsWith('.svelte') ? { form: 'variable', space: 'value' } : undefined;
+  }
+  const string = /_(fragment|content)$/.test(node.type) ? node.parent : node;
+  if (string && /^(\w*string(_literal)?)$/.test(string.type)) {
+    // Vue pairs a prop with the event `update:` and its name.
+    const isWhole = /^\w*#*["'`]+(update:)?$/.test(tree.text.slice(string.start, offset));
+    const isName = isWhole && /^["'`]+#*$/.test(tree.text.slice(offset + name.length, string.end));
+    return naming.useInString?.(string, offset, name) ?? { form: isName ? 'string' : 'prose' };
+  }
+  if (node.type === 'ERROR') return { form: 'unsure' };
+  return { form: node.type === 'jsx_text' ? 'prose' : 'other' };
+}
+
+function leafAt(root: Node, offset: number): Node {
+  let node = root;
+  for (let inner = holding(root.children, offset); inner; inner = holding(inner.children, offset)) node = inner;
+  return node;
+}
+
+function holding(nodes: readonly Node[], offset: number): Node | undefined {
+  const node = nodes[countLeading(nodes, ({ start }) => start <= offset) - 1];
+  return node && offset < node.end ? node : undefined;
+}

@@ -1,0 +1,36 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { compareText } from '../../core/collections.ts';
+import type { Lines } from '../../core/graph/lines.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
+import type { Naming } from '../../extract/languages/naming.ts';
+import { namingOf } from '../../extract/languages/namings.ts';
+import { Loaders } from '../loaders.ts';
+import { type Occurrence, occurrencesIn } from './occurrences.ts';
+
+/** The stored source files of one language. */
+export class Sources {
+  readonly loaders: Loaders;
+
+  constructor(
+    readonly reader: GraphReader,
+    readonly naming: Naming,
+  ) {
+    this.loaders = new Loaders(reader);
+  }
+
+  lines(file: string): Promise<Lines | undefined> {
+    return this.loaders.lines(file);
+  }
+
+  /** It may give more. */
+  async filesWith(text: string): Promise<string[]> {
+    return (await this.reader.filesContaining(text)).filter((file) => namingOf(file) === this.naming).sort(compareText);
+  }
+
+  async occurrences(file: string, name: string): Promise<Occurrence[]> {
+    const lines = await this.lines(file);
+    // Files are parsed on the service's thread, which has other questions to answer too.
+    await nextTurn();
+    return lines ? occurrencesIn(file, lines, name, this.naming) : [];
+  }
+}
