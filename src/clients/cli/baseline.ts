@@ -23,24 +23,27 @@ interface Subject {
   runtime: boolean;
 }
 
-/** The cycles that a file accepts, or undefined if there is no such file. */
-export async function readBaseline(file: string, asked: Subject): Promise<AcceptedCycleFragment[] | undefined> {
+/** What a baseline's file holds, or undefined if there is no such file. */
+export async function readBaselineJson(file: string): Promise<{ version?: unknown } | null | undefined> {
   if (!existsSync(file)) return undefined;
-  const refusal = (cause: string): LodeError =>
-    new LodeError('BAD_INPUT', `${file} ${cause}\nMend it, or write a new file with --update-baseline.`);
-  let json: { version?: unknown } | null;
   try {
-    json = JSON.parse(await readStream(createReadStream(file), file, MAX_MB));
+    return JSON.parse(await readStream(createReadStream(file), file, MAX_MB));
   } catch (error) {
     if (error instanceof LodeError) throw error;
-    throw refusal(`cannot be read as JSON: ${messageOf(error)}`);
+    throw refusal(file, `cannot be read as JSON: ${messageOf(error)}`);
   }
+}
+
+/** The cycles that a file accepts, or undefined if there is no such file. */
+export async function readBaseline(file: string, asked: Subject): Promise<AcceptedCycleFragment[] | undefined> {
+  const json = await readBaselineJson(file);
+  if (json === undefined) return undefined;
   if (typeof json?.version === 'number' && json.version > VERSION)
     throw new LodeError('BAD_INPUT', `${file} has format ${json.version}, and this Lodegraph reads ${VERSION}.`);
   const { data, error } = BASELINE.safeParse(json);
   if (error) {
     const [{ path, message }] = error.issues as [z.core.$ZodIssue];
-    throw refusal(`is not a baseline of cycles. At ${z.core.toDotPath(path) || 'its top'}: ${message}.`);
+    throw refusal(file, `is not a baseline of cycles. At ${z.core.toDotPath(path) || 'its top'}: ${message}.`);
   }
   if (data.level !== asked.level || data.runtime !== asked.runtime) {
     throw new LodeError(
@@ -66,6 +69,10 @@ function textOf({ level, runtime }: Subject, found: AcceptedCycleFragment[]): st
     .map(({ typeOnly, members }) => ({ typeOnly, members: members.toSorted() }))
     .sort((a, b) => compareText(a.members.join('\0'), b.members.join('\0')));
   return `${JSON.stringify({ version: VERSION, level, runtime, cycles }, null, 2)}\n`;
+}
+
+function refusal(file: string, cause: string): LodeError {
+  return new LodeError('BAD_INPUT', `${file} ${cause}\nMend it, or write a new file with --update-baseline.`);
 }
 
 function flagsOf({ level, runtime }: Subject): string {

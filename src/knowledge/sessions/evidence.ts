@@ -10,6 +10,7 @@ import type { Store } from '../../store/store.ts';
 import { fromFolder, gitState } from '../../workspace/git/git.ts';
 import type { Memory } from '../memory/memory.ts';
 import { changedSince } from './checkpoint.ts';
+import { type Policy, parsePolicies, policyText, readPolicies } from './policies.ts';
 import type { Evidence } from './policy-checks.ts';
 
 const READ_MS = 120_000;
@@ -50,6 +51,15 @@ export function evidenceOf(
     tasks: once(() => memory.tasks(dataset)),
     observations: async () => (await memory.recall({ dataset, tips: [] })).observations,
   };
+}
+
+/** Those that are on: by the file in a folder of this machine, or else by the one that was uploaded. */
+export function policiesOf(dataset: Dataset): Policy[] {
+  return isLocal(dataset) ? readPolicies(dataset.root) : parsePolicies(dataset.policies ?? '');
+}
+
+export function hasPolicies(dataset: Dataset): boolean {
+  return Boolean(isLocal(dataset) ? policyText(dataset.root) : dataset.policies);
 }
 
 /** A snapshot as it is, whatever its source says by now. */

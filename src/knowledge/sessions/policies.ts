@@ -17,6 +17,7 @@ const DEFAULTS = {
   scope: { isOn: true, on: ['VerificationPassed'] },
   no_new_cycles: { isOn: true, on: ['VerificationPassed'] },
   no_broken_references: { isOn: true, on: ['VerificationPassed'] },
+  no_new_unused: { isOn: false, on: ['VerificationPassed'] },
   boundaries: { isOn: false, on: ['VerificationPassed'] },
   require_tests: { isOn: false, on: ['VerificationPassed'] },
   clean_worktree: { isOn: false, on: ['CompletePhase'] },

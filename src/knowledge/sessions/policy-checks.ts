@@ -1,13 +1,11 @@
-import ignore from 'ignore';
-import { remembered } from '../../core/collections.ts';
 import type { RevisionReader } from '../../core/graph/reader.ts';
 import { liesIn } from '../../core/paths.ts';
 import type { Observation } from '../../core/records/memory.ts';
 import type { Session, Violation } from '../../core/records/session.ts';
-import { cycles } from '../../query/cycles.ts';
 import type { Comparison } from '../../query/diff.ts';
 import type { View } from '../../query/view.ts';
 import type { Recall } from '../memory/recall.ts';
+import { GRAPH_POLICIES, type GraphPolicyName, type Occurrences } from './graph-policies.ts';
 import type { Policy, PolicyName } from './policies.ts';
 
 /** What the policies may ask about a session's work. */
@@ -28,12 +26,12 @@ export type Finding = Pick<Violation, 'message' | 'fix' | 'file'>;
 
 /** What Beads and the project's settings keep there is no part of the work. */
 const BOOKKEEPING = /(^|\/)\.(beads|context)\//;
-const ALL = { limit: Number.MAX_SAFE_INTEGER, offset: 0 };
 
 /** These read the graph, and would pass a change that it lacks. */
 export const NEEDS_GRAPH: readonly PolicyName[] = [
   'no_new_cycles',
   'no_broken_references',
+  'no_new_unused',
   'boundaries',
   'require_tests',
 ];
@@ -67,61 +65,27 @@ export const CHECKS: Record<PolicyName, (evidence: Evidence, policy: Policy) => 
       }));
   },
 
-  async no_new_cycles({ now, sinceCheckpoint }) {
-    const since = await sinceCheckpoint();
-    if (!since || !(await since.comparison()).isRewired) return [];
-    const query = {
-      level: 'FILE',
-      runtime: true,
-      kind: undefined,
-      path: undefined,
-      excludeTests: false,
-      ...ALL,
-    } as const;
-    const { items: accepted } = await cycles(since.before, { ...query, accepted: undefined });
-    return (await cycles(now, { ...query, accepted })).items.map(({ path, change }) => ({
-      file: path[0],
-      message: `${change === 'new' ? 'There is a new cycle' : 'A cycle has grown'}: ${path.join(' → ')}.`,
-      fix: 'Remove one of these imports, make it an import of types only, or move what the files share into another.',
-    }));
+  async no_new_cycles(evidence, policy) {
+    const since = await evidence.sinceCheckpoint();
+    return since && (await since.comparison()).isRewired ? newSinceCheckpoint('no_new_cycles', evidence, policy) : [];
   },
 
-  async no_broken_references({ now, sinceCheckpoint }) {
-    const since = await sinceCheckpoint();
+  no_new_unused: (evidence, policy) => newSinceCheckpoint('no_new_unused', evidence, policy),
+
+  async no_broken_references(evidence, policy) {
+    const since = await evidence.sinceCheckpoint();
     if (!since) return [];
     const references = (await since.comparison()).unresolved.map(({ node, name, sites }) => ({
       file: node.file as string,
       message: `${node.file}:${sites[0]?.[0] ?? 1} refers to \`${name}\`, which does not resolve.`,
       fix: 'Mend the reference or restore its target. If the target exists, give the compiler the type that leads to it.',
     }));
-    // An import for its effects alone refers to no name, and a file that does not parse can lose its references.
-    const known = new Set(since.before.gaps.map(({ code, file }) => `${code} ${file}`));
     const told = new Set<string | undefined>(references.map(({ file }) => file));
-    const gaps = now.gaps
-      .filter(({ code }) => code === 'unresolved_import' || code === 'syntax_error')
-      .filter(({ code, file }) => !known.has(`${code} ${file}`) && !told.has(file));
-    return [...references, ...gaps.map(({ file, message }) => ({ file, message, fix: 'Mend that file.' }))];
+    const files = await newSinceCheckpoint('no_broken_references', evidence, policy);
+    return [...references, ...files.filter(({ file }) => !told.has(file))];
   },
 
-  async boundaries({ now }, { forbid }) {
-    const nodes = await now.reader.dependencies();
-    const byId = new Map(nodes.map((node) => [node.id, node]));
-    const findings = new Map<string, Finding>();
-    for (const { from, to, reason } of forbid) {
-      const [isSource, isTarget] = [matcher(from), matcher(to)];
-      for (const user of nodes.filter(({ file }) => isSource(file))) {
-        for (const used of user.uses.flatMap(({ target }) => byId.get(target) ?? [])) {
-          if (used.file === user.file || !isTarget(used.file)) continue;
-          findings.set(`${user.file}\0${used.file}`, {
-            file: user.file,
-            message: `${user.file} depends on ${used.file}, and ${from} may not depend on ${to}.`,
-            fix: reason ?? 'Remove the dependency, or reach it through code that may have it.',
-          });
-        }
-      }
-    }
-    return [...findings.keys()].sort().map((key) => findings.get(key) as Finding);
-  },
+  boundaries: async ({ now }, policy) => findingsOf(await GRAPH_POLICIES.boundaries(now, policy, [])),
 
   async require_tests({ session, now, observations }) {
     const [last] = (await observations())
@@ -146,9 +110,14 @@ export const CHECKS: Record<PolicyName, (evidence: Evidence, policy: Policy) => 
   },
 };
 
-/** A pattern as `.gitignore` takes it. */
-function matcher(pattern: string): (file: string) => boolean {
-  const rules = ignore({ allowRelativePaths: true, ignorecase: false }).add(pattern.replace(/^\.\//, '/'));
-  const known = new Map<string, boolean>();
-  return (file) => remembered(known, file, () => rules.ignores(file));
+/** The checkpoint is a session's baseline. */
+async function newSinceCheckpoint(name: GraphPolicyName, evidence: Evidence, policy: Policy): Promise<Finding[]> {
+  const since = await evidence.sinceCheckpoint();
+  if (!since) return [];
+  const { entries } = await GRAPH_POLICIES[name](since.before, policy, []);
+  return findingsOf(await GRAPH_POLICIES[name](evidence.now, policy, entries));
+}
+
+function findingsOf({ found }: Occurrences): Finding[] {
+  return found.map(({ file, message, fix }) => ({ file, message, fix }));
 }

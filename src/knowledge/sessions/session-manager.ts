@@ -25,10 +25,9 @@ import { isWorktreeDataset, localDataset } from '../../workspace/scope/scope.ts'
 import type { Memory } from '../memory/memory.ts';
 import { dropCheckpoint, takeCheckpoint } from './checkpoint.ts';
 import { compensate, compensationFor } from './compensation.ts';
-import { evidenceOf, type IndexedDataset, plainView } from './evidence.ts';
+import { evidenceOf, type IndexedDataset, plainView, policiesOf } from './evidence.ts';
 import { inspect, type Verdict } from './gates.ts';
 import { checkTask, newSession, optionalText, type SessionRequest } from './new-session.ts';
-import { type Policy, parsePolicies, readPolicies } from './policies.ts';
 import { compensationEvents, moveEvents, refusalEvents, startEvents } from './session-events.ts';
 import { undoRevert } from './undo.ts';
 
@@ -276,10 +275,6 @@ const TASK_TRIGGERS: readonly Trigger[] = ['StartExecution', 'ClaimTask', 'Compl
 
 function isCheckout(name: string): boolean {
   return name === localDataset() || isWorktreeDataset(name);
-}
-
-function policiesOf(dataset: Dataset): Policy[] {
-  return isLocal(dataset) ? readPolicies(dataset.root) : parsePolicies(dataset.policies ?? '');
 }
 
 function taskOf(session: Session, { trigger, task: given }: Partial<MoveRequest>): string | undefined {

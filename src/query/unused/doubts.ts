@@ -11,7 +11,7 @@ import { idsOf, sitesOf } from '../possible/subject.ts';
 import { isDecorated } from '../possible/unnamed.ts';
 import { isMember, isType } from '../symbols.ts';
 import { openFiles } from './entries.ts';
-import { namedFiles, spelledAmong } from './spellings.ts';
+import { canNameCode, namedFiles, spelledAmong } from './spellings.ts';
 import { expose, type Survey } from './survey.ts';
 
 /** Some rules of doubt hold each of their subjects against each place. */
@@ -48,16 +48,17 @@ export async function markDoubted(survey: Survey, heads: readonly GraphNode[]): 
       // Weak signs count only for what has no users, and dead users are none.
       const imports = usesOfAll(batch).map((use) => ({ ...use, sites: sitesOf(use, 'import', 'import_type') }));
       const doubts = await doubtsAbout(view, batch, imports, { memo });
+      const possible = doubts.possible.filter(({ file }) => canNameCode(file));
       const unknown = new Set(doubts.unresolved.map(({ name }) => name));
       const doubted = new Set([
-        ...doubts.possible.map(({ target }) => graph.nodes.get(target.id) as GraphNode),
+        ...possible.map(({ target }) => graph.nodes.get(target.id) as GraphNode),
         ...batch.filter(
           ({ name, exported, file }) =>
             unknown.has(name) || (exported && unknown.has(defaultExportName(file as string))),
         ),
       ]);
       for (const node of doubted) keepWhole(survey, node);
-      for (const { target, reason } of doubts.possible) if (reason === 'decorator') graph.mark(target);
+      for (const { target, reason } of possible) if (reason === 'decorator') graph.mark(target);
       await openFiles(
         survey,
         [...doubted].filter(({ kind }) => kind === 'File'),

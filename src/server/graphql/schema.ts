@@ -18,11 +18,12 @@ import { attachResolvers } from './attach-resolvers.ts';
 import { libraryRows } from './fields/symbol.ts';
 import type { ServiceContext } from './operation.ts';
 import { resolvers } from './resolvers.ts';
+import { addStateFilters, withStatesAsIds } from './state-filters.ts';
 
 type LibraryResolver = GraphQLFieldResolver<
   unknown,
   ServiceContext,
-  Partial<Record<'limit' | 'first' | 'offset', number | null>>
+  Partial<Record<'limit' | 'first' | 'offset', number | null>> & { where?: object | null }
 >;
 
 /**
@@ -54,6 +55,7 @@ export async function buildSchema(store: Store, { validate = false } = {}): Prom
   // The scope filter needs these, but a query that could test `validTo` would learn of later snapshots.
   const filters = assertInputObjectType(schema.getType('SymbolWhere')).getFields();
   for (const name of ['scope', 'validFrom', 'validTo']) delete filters[name];
+  addStateFilters(filters);
 
   // The library's resolvers read a field by its alias and need the database's version, which suits only its own types.
   for (const definition of typeDefs.definitions) {
@@ -93,7 +95,9 @@ function scoped(store: Store, resolve: LibraryResolver): LibraryResolver {
       sessionConfig: store.sessions,
       transaction: { timeout: Math.max(1, operation.deadline - Date.now()) },
     };
-    const result = (await resolve(source, args, own, info)) as object[] | { edges?: Record<string, unknown>[] };
+    const result = (await resolve(source, args, own, await withStatesAsIds(info, args.where, reader))) as
+      | object[]
+      | { edges?: Record<string, unknown>[] };
     const rows = Array.isArray(result)
       ? result
       : (result.edges ?? []).flatMap((edge) =>
