@@ -38,7 +38,7 @@ export async function check(options: CheckOptions): Promise<void> {
     if (sarif === true) return void process.stdout.write(text);
     replaceFiles(new Map([[sarif, text]]));
   }
-  const mayAccept = !passed && !baseline && violations[0]?.policy !== 'freshness';
+  const mayAccept = !passed && !baseline && !violations.some(isUnsure);
   const accepting = `To accept these and fail only on new ones: ${programName()} check --baseline .context/baseline.json --update-baseline`;
   print(options, answer, () => [
     verdictOf(answer),
@@ -57,17 +57,24 @@ async function updateBaseline(options: CheckOptions, before: object | undefined)
   if (!file) throw new LodeError('BAD_INPUT', '--update-baseline needs --baseline, with the file to write.');
   if (options.sarif !== undefined)
     throw new LodeError('BAD_INPUT', '--update-baseline reports nothing, so leave out --sarif.');
-  const { baseline, violations, accepted, total, meta } = await askCheck({ ...options, limit: 1, offset: 0 }, before);
-  const doubt =
-    violations.find(({ policy }) => policy === 'freshness') ?? meta.gaps.find(({ code }) => code === 'confined');
+  const { baseline, violations, meta } = await askCheck({ ...options, limit: 1, offset: 0 }, before);
+  const doubt = violations.find(isUnsure) ?? meta.gaps.find(({ code }) => code === 'confined');
   if (doubt) throw new LodeError('REFUSED', `${file} was not written. ${doubt.message}`, { meta });
   // One that already says the same keeps its layout.
   const changed = JSON.stringify(baseline) !== JSON.stringify(before);
   if (changed) replaceFiles(new Map([[file, `${JSON.stringify(baseline, null, 2)}\n`]]));
-  print(options, { output: file, total: accepted + total, changed, meta }, () => [
-    `${safe(file)} ${changed ? 'now' : 'already'} accepts ${counted(accepted + total, 'violation')}`,
+  const total = Object.values(baseline as object)
+    .filter(Array.isArray)
+    .flat().length;
+  print(options, { output: file, total, changed, meta }, () => [
+    `${safe(file)} ${changed ? 'now' : 'already'} accepts ${counted(total, 'violation')}`,
     ...footer(meta),
   ]);
+}
+
+/** Whether it says that the check could not see the code, which no baseline accepts. Those come first. */
+function isUnsure({ policy }: { policy: string }): boolean {
+  return policy === 'freshness' || policy === 'unread_code';
 }
 
 /** A check must not pass on code that has changed since it was indexed. */

@@ -33,10 +33,12 @@ export function sarifOf({ policies, violations }: Checked, { gaps, complete }: M
     };
   });
   // Code scanning refuses a result that has no place.
-  const failures = violations.filter(({ file }) => file === null);
+  const placeless = violations.filter(({ file }) => file === null);
   const toolExecutionNotifications = [
-    ...failures.map(({ message }) => ({ level: 'error', message: { text: message } })),
-    ...(complete ? [] : gaps).map(({ message }) => ({ level: 'warning', message: { text: message } })),
+    ...placeless.map(({ message, severity }) => ({ level: severity, message: { text: message } })),
+    ...(complete ? [] : gaps)
+      .filter((gap) => placeless.every(({ message }) => message !== gap.message))
+      .map(({ message }) => ({ level: 'warning', message: { text: message } })),
   ];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -44,7 +46,9 @@ export function sarifOf({ policies, violations }: Checked, { gaps, complete }: M
     runs: [
       {
         tool: { driver: { name: 'Lodegraph', semanticVersion: thisRelease().version, rules } },
-        invocations: [{ executionSuccessful: failures.length === 0, toolExecutionNotifications }],
+        invocations: [
+          { executionSuccessful: placeless.every(({ severity }) => severity !== 'error'), toolExecutionNotifications },
+        ],
         results,
       },
     ],

@@ -160,7 +160,7 @@ async function firstLines(reader: GraphReader, users: readonly NodeId[]): Promis
 }
 
 /** A pattern as `.gitignore` takes it. */
-function matcher(pattern: string): (file: string) => boolean {
+export function matcher(pattern: string): (file: string) => boolean {
   const rules = ignore({ allowRelativePaths: true, ignorecase: false }).add(pattern.replace(/^\.\//, '/'));
   const known = new Map<string, boolean>();
   return (file) => remembered(known, file, () => rules.ignores(file));

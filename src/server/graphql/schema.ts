@@ -95,9 +95,8 @@ function scoped(store: Store, resolve: LibraryResolver): LibraryResolver {
       sessionConfig: store.sessions,
       transaction: { timeout: Math.max(1, operation.deadline - Date.now()) },
     };
-    const result = (await resolve(source, args, own, await withStatesAsIds(info, args.where, reader))) as
-      | object[]
-      | { edges?: Record<string, unknown>[] };
+    const given = args.where ? { ...args, where: await withStatesAsIds(args.where, reader) } : args;
+    const result = (await resolve(source, given, own, info)) as object[] | { edges?: Record<string, unknown>[] };
     const rows = Array.isArray(result)
       ? result
       : (result.edges ?? []).flatMap((edge) =>

@@ -1,4 +1,4 @@
-import { type GraphQLInputField, type GraphQLInputFieldMap, type GraphQLResolveInfo, Kind } from 'graphql';
+import type { GraphQLInputField, GraphQLInputFieldMap } from 'graphql';
 import { once } from '../../core/collections.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import { isImport, type NodeId } from '../../core/graph/model.ts';
@@ -17,21 +17,13 @@ const STATES = {
     idsOf: usedIds,
   },
 };
-/** No query can name a variable so. */
-const VARIABLE = 'where with ids';
 
 export function addStateFilters(filters: GraphQLInputFieldMap): void {
   for (const [name, { description }] of Object.entries(STATES))
     filters[name] = { ...(filters.external as GraphQLInputField), name, description };
 }
 
-/** The library reads a field's arguments from its `info`. */
-export async function withStatesAsIds(
-  info: GraphQLResolveInfo,
-  where: object | null | undefined,
-  reader: GraphReader,
-): Promise<GraphQLResolveInfo> {
-  if (!where) return info;
+export function withStatesAsIds(where: object, reader: GraphReader): Promise<object> {
   const reads = new Map(Object.entries(STATES).map(([name, { idsOf }]) => [name, once(() => idsOf(reader))]));
   async function rewritten(filter: object): Promise<object> {
     const [kept, all] = [{} as Record<string, unknown>, [] as object[]];
@@ -47,15 +39,7 @@ export async function withStatesAsIds(
     }
     return all.length > 0 ? { ...kept, AND: all } : kept;
   }
-  const value = { kind: Kind.VARIABLE, name: { kind: Kind.NAME, value: VARIABLE } } as const;
-  return {
-    ...info,
-    variableValues: { ...info.variableValues, [VARIABLE]: await rewritten(where) },
-    fieldNodes: info.fieldNodes.map((field) => ({
-      ...field,
-      arguments: field.arguments?.map((each) => (each.name.value === 'where' ? { ...each, value } : each)),
-    })),
-  };
+  return rewritten(where);
 }
 
 async function exportedIds(reader: GraphReader): Promise<NodeId[]> {

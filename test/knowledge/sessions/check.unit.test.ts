@@ -19,7 +19,7 @@ beforeAll(async () => {
   repo = await inMemory(FILES);
 });
 
-const checked = (view, { policies = POLICIES as object, ...query } = {} as Record<string, any>) =>
+const checked = (view, { policies = POLICIES as unknown, ...query } = {} as Record<string, unknown>) =>
   check(view, parsePolicies(JSON.stringify(policies)), { limit: 100, offset: 0, ...query } as never);
 const places = ({ violations }) => violations.map(({ policy, file, line }) => `${policy} ${file}:${line}`);
 
@@ -78,6 +78,32 @@ test.for([
   });
 });
 
+test('code that was not read fails it whatever the baseline, unless the path holds only another language', async () => {
+  const { baseline } = await checked(repo.view);
+  const policiesWith = async (gap, path?) =>
+    (await checked({ ...repo.view, gaps: [gap] }, { baseline, path })).violations.map(({ policy }) => policy);
+  const python = { code: 'indexer_missing', file: 'api/a.py', message: '' };
+  expect(await policiesWith(python)).toEqual(['unread_code']);
+  expect(await policiesWith(python, 'api/b.py')).toEqual(['unread_code']);
+  expect(await policiesWith(python, 'src/ui')).toEqual([]);
+  expect(await policiesWith({ code: 'file_too_large', file: 'big.ts', message: '' }, 'src/ui')).toEqual([
+    'unread_code',
+  ]);
+  expect(await policiesWith({ code: 'missing_dependency', message: '' })).toEqual([]);
+});
+
+test('a pattern that matches no file is a warning', async () => {
+  const policies = {
+    no_new_cycles: false,
+    no_broken_references: false,
+    boundaries: { forbid: [{ from: 'src/iu', to: 'db' }] },
+  };
+  expect(await checked(repo.view, { policies })).toMatchObject({
+    passed: true,
+    violations: [{ severity: 'warning', message: 'The pattern src/iu matches no source file.' }],
+  });
+});
+
 test.for([
   [null, /b.json is not a baseline/],
   [{ version: 1, cycles: [] }, /it is one of `cycles`/],
@@ -89,7 +115,7 @@ test.for([
 
 test('SARIF gives each result a rule, and a place from the top of the checkout', async () => {
   const result = await checked(repo.view);
-  const [{ tool, results }] = (sarifOf(result as never, result.meta, 'web/') as Record<string, any>).runs;
+  const [{ tool, results }] = JSON.parse(JSON.stringify(sarifOf(result as never, result.meta, 'web/'))).runs;
   expect(results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex].id)).toEqual(results.map(({ ruleId }) => ruleId));
   expect(results[2]).toMatchObject({
     level: 'error',
