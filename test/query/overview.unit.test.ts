@@ -11,6 +11,7 @@ const FILES = {
     dependencies: { express: '4', zod: '3' },
   },
   'README.md': '# Shop\n\n[![build](a.svg)](b)\n\nA [small](x) shop that sells what it has.\n\nMore.',
+  'src/api/README.md': '# The API\n\n## Running it\n\nPress the green button at the top of the page.',
   'src/index.ts': "export { total } from './core/cart';",
   'src/cli.ts': "import { total } from './core/cart';\ntotal({ items: [] });",
   'src/core/item.ts': 'export interface Item { price: number }',
@@ -70,6 +71,10 @@ test('a project has parts, entry points, key types, exports, libraries and tests
     libraries: 'express 1, zod 1',
     tests: 'src/core 1, test 1',
   });
+});
+
+test('a README with no opening paragraph gives its title', async () => {
+  expect((await overviewOf('src/api')).about).toBe('The API');
 });
 
 test('a folder offers what the rest uses, and needs what it uses', async () => {

@@ -144,11 +144,11 @@ function needsOf(links: readonly FileLink[], files: ReadonlySet<string>, path: s
   return tally([...new Set(pairs)].map((pair) => pair.slice(pair.indexOf('\0') + 1)));
 }
 
-/** The first paragraph that is prose, and no heading, badge or markup. */
+/** The README's first prose above its sections, which are about something else, or else its title. */
 async function aboutOf(reader: GraphReader, folder: string): Promise<string | undefined> {
   const text = (await reader.text(joined(folder, 'README.md'))) ?? '';
-  const paragraph = text
-    .slice(0, 10_000)
+  const [opening = ''] = text.slice(0, 10_000).split(/\n##+ (?!about|overview|introduction|what|description)/i);
+  const paragraph = opening
     .split(/\n\s*\n/)
     .map((each) =>
       each
@@ -158,5 +158,6 @@ async function aboutOf(reader: GraphReader, folder: string): Promise<string | un
         .trim(),
     )
     .find((each) => /^[\p{L}*_`]/u.test(each) && !/^```|[<|]/.test(each) && each.split(' ').length > 5);
-  return paragraph && paragraph.length > MAX_ABOUT ? `${paragraph.slice(0, MAX_ABOUT).toWellFormed()}…` : paragraph;
+  const about = paragraph ?? /^# ([^<[\r\n]+)$/m.exec(opening)?.[1];
+  return about && about.length > MAX_ABOUT ? `${about.slice(0, MAX_ABOUT).toWellFormed()}…` : about;
 }

@@ -270,6 +270,27 @@ test('changes show the text of two snapshots, and a session its moves and violat
   await sees('Those after snapshot 3 are faded');
 });
 
+test('the map drills down, a review follows its ref, and health lists hot spots and unused code', async () => {
+  const { page, go, link, region, tab, param, sees } = await open('map');
+  await sees(/Key types\s+C\s+(Cache|Disk)/, region('About this folder'));
+  await link(/store\s*2 files/, region('Parts')).click();
+  await sees(/Offers.*Disk.*Needs\s+src\/cache/s, region('About this folder'));
+  expect(param('folder')).toBe('src/store');
+
+  await go('review');
+  await sees(/added.*warm/s, region('Changed declarations'));
+  await sees(/New cycles.*warm\.ts|New dependencies.*src\/store → src\/cache/s, region('Findings'));
+  await page.getByLabel('Compare with').fill('1');
+  await page.keyboard.press('Enter');
+  await sees(/since snapshot 1.*changed.*keep/s, region('Changed declarations'));
+
+  await go('health');
+  await sees(/keep.*1 commit · 1 user/s);
+  await tab('Unused code').click();
+  // `idle` has no known caller either, but `thing.idle()` may be one.
+  await sees(/left out\s+ƒ\s+warm\s+src\/store\/warm\.ts\s*$/);
+});
+
 test('what is missing, loading or failing says so', async () => {
   const { page, go, errors, link, button, sees } = await open('?at=2');
   await sees('Snapshot 2 was pruned');
@@ -347,6 +368,8 @@ test('no view is wider than a phone', async () => {
     ['changes', 'thing.idle()'],
     ['sessions', 'StartExecution'],
     ['map', 'Key types'],
+    ['review', 'Changed declarations'],
+    ['health', 'Hot spots'],
   ]) {
     await go(path);
     await sees(text);

@@ -3,6 +3,7 @@ import { Flame, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { counted, listed } from '../../../core/wording.ts';
+import { unusedNote } from '../../shared/unused.ts';
 import { useAddress } from '../address.ts';
 import { useAnswer } from '../api/use-answer.ts';
 import { IncompleteWarning, NoResults } from '../components/gaps.tsx';
@@ -67,10 +68,12 @@ function Unused({ path }: { path: string | null }): ReactNode {
           </Heading>
           <IncompleteWarning meta={unused.meta} />
           {unused.total === 0 && <NoResults meta={unused.meta} icon={Sparkles} what="unused declarations" />}
-          {unused.items.map(({ symbol, reason }) => (
-            <Link key={symbol.id} className="row" href={hrefOf(symbol.id)}>
-              <SymbolLabel symbol={symbol} />
-              <span className="dim tail">{reason.replaceAll('_', ' ')}</span>
+          {unused.items.map((item) => (
+            <Link key={item.symbol.id} className="row" href={hrefOf(item.symbol.id)}>
+              <SymbolLabel symbol={item.symbol} />
+              <span className="dim clip" style={{ marginLeft: 'auto' }}>
+                {unusedNote(item)}
+              </span>
             </Link>
           ))}
           <ShowMore list={unused} onMore={showMore} />

@@ -17,8 +17,10 @@ export function Parts({ overview: { path, parts } }: { overview: Overview }): Re
   const address = useAddress();
   const hrefOf = useSymbolHref();
   const boxes = parts.map((part): DiagramBox => {
-    const name = path === '' ? part.path : part.path.slice(path.length + 1);
     const isLoose = part.path.endsWith('*');
+    const steps = (path === '' ? part.path : part.path.slice(path.length + 1)).split('/');
+    const name = steps.splice(isLoose ? -2 : -1).join('/');
+    const within = steps.join('/');
     const isFile = part.files === 1 && !isLoose;
     const href = isLoose
       ? address.of('architecture', { folder: part.path.slice(0, -2) })
@@ -27,13 +29,14 @@ export function Parts({ overview: { path, parts } }: { overview: Overview }): Re
         : address.with({ folder: part.path });
     return {
       id: part.path,
-      width: Math.min(Math.max(name.length, 12), 36) * 7.9 + 52,
-      height: 46,
+      width: Math.min(Math.max(name.length, within.length * 0.8, 12), 30) * 7.9 + 52,
+      height: within ? 62 : 46,
       content: (
         <div className="box narrow">
           <Link href={href} title={[part.package ?? part.path, ...part.keySymbols.map(({ name }) => name)].join('\n')}>
             {isFile ? <File size={15} /> : <Folder size={16} />}
             <span className="symbol-label">
+              {within && <span className="dim clip">{within}</span>}
               <span className="mono clip">{name}</span>
               <span className="dim clip">{isFile ? part.keySymbols[0]?.name : counted(part.files, 'file')}</span>
             </span>
@@ -54,5 +57,5 @@ export function Parts({ overview: { path, parts } }: { overview: Overview }): Re
         }),
       ),
   );
-  return <Diagram label="Parts" direction="TB" boxes={boxes} arrows={arrows} />;
+  return <Diagram label="Parts" direction="LR" boxes={boxes} arrows={arrows} />;
 }
