@@ -183,7 +183,7 @@ export function createProgram(): Command {
     .addOption(at())
     .addOption(sot());
   list('resolve <symbol>', 'find where a symbol is declared', queries('resolve'));
-  list('callers <symbol>', 'list what calls a symbol', queries('callers'))
+  list('callers <symbol>', 'list what calls a symbol, or a library by its name', queries('callers'))
     .option('--impl', 'add calls to what it overrides or implements')
     .option('--calls', 'show each whole call')
     .addOption(across());

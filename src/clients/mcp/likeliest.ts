@@ -1,4 +1,4 @@
-import { LodeError } from '../../core/errors.ts';
+import { errorCode, LodeError } from '../../core/errors.ts';
 import { counted } from '../../core/wording.ts';
 import { detailsOf } from '../shared/api.ts';
 import type { Arguments, Call } from './call.ts';
@@ -39,7 +39,12 @@ async function likeliest(
   { kind }: Arguments,
   call: Call,
 ): Promise<{ id: string; line: string } | undefined> {
-  const { resolve, outsideTests } = await call.read(NamesakesDocument, { symbol, kind: kind as string | undefined });
+  // With `across`, the name may be another project's.
+  const found = await call
+    .read(NamesakesDocument, { symbol, kind: kind as string | undefined })
+    .catch((error) => (errorCode(error) === 'NOT_FOUND' ? undefined : Promise.reject(error)));
+  if (!found) return undefined;
+  const { resolve, outsideTests } = found;
   const ranked = [outsideTests, resolve].flatMap(({ items }) =>
     items.toSorted((a, b) => b.users.total - a.users.total || Number(b.exported) - Number(a.exported)),
   );
