@@ -159,10 +159,14 @@ const SEARCH = {
   LODE_MODEL_KEY: { type: TEXT, about: 'The key for that endpoint.' },
   LODE_MODEL_QUERY_PREFIX: { type: VERBATIM, about: 'What a model such as e5 expects before a query.' },
   LODE_MODEL_PASSAGE_PREFIX: { type: VERBATIM, about: 'What it expects before a passage.' },
-  LODE_SEARCH_K: { type: WEIGHT, default: '60', about: 'The constant that rank fusion adds to each rank.' },
+  LODE_SEARCH_K: { type: WEIGHT, default: '10', about: 'The constant that rank fusion adds to each rank.' },
   LODE_SEARCH_TEXT_WEIGHT: { type: WEIGHT, default: '1', about: 'The weight of the ranking by words.' },
   LODE_SEARCH_VECTOR_WEIGHT: { type: WEIGHT, default: '0.8', about: 'The weight of the ranking by meaning.' },
-  LODE_SEARCH_GRAPH_WEIGHT: { type: WEIGHT, default: '0.6', about: 'The weight of the ranking through the graph.' },
+  LODE_SEARCH_GRAPH_WEIGHT: {
+    type: WEIGHT,
+    default: '3',
+    about: 'The weight of the ranking by both, and through the graph.',
+  },
 } satisfies Record<string, Setting>;
 
 /** These have no default here, since a project's settings file comes between the variable and the default. */

@@ -17,9 +17,12 @@ type CandidateRow = [
   anchor: string | null,
   element: string,
   detail: string | null,
+  bodyCharacters: number | null,
 ];
 
 const MARK_LENGTH = 3;
+/** Of a stored term, with its mark and a space. Counting a body's terms would cost more than it tells. */
+const USUAL_TERM_LENGTH = 9;
 const KEPT_COUNTS = 5000;
 
 /** What the searches of one snapshot share. */
@@ -151,7 +154,7 @@ export function propertyOf(field: string): string {
   return `${field}Terms`;
 }
 
-function candidateOf([id, kind, name, path, exported, anchor, stored, detail]: CandidateRow): Candidate {
+function candidateOf([id, kind, name, path, exported, anchor, stored, detail, body]: CandidateRow): Candidate {
   return {
     id,
     kind,
@@ -161,6 +164,7 @@ function candidateOf([id, kind, name, path, exported, anchor, stored, detail]: C
     anchor: anchor ?? undefined,
     stored,
     detail: detail ?? undefined,
+    size: (body ?? 0) / USUAL_TERM_LENGTH,
   };
 }
 

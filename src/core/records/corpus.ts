@@ -1,6 +1,7 @@
 import type { Section } from '../graph/document.ts';
 import type { Gap } from '../graph/gaps.ts';
 import type { Role } from '../graph/model.ts';
+import type { MemoryRecord } from './memory.ts';
 import type { Field, PassageKind } from './passage.ts';
 
 /** The passages of one snapshot of one dataset. Filters and visibility apply before any limit. */
@@ -21,6 +22,8 @@ export interface Corpus {
 
 /** The commits, observations and tasks of one moment. `sections` gives each one's id as its anchor. */
 export interface RecordCorpus extends Corpus {
+  /** By their ids as candidates. */
+  records: ReadonlyMap<string, MemoryRecord>;
   named(text: string, filter: Filter): Candidate[];
   /** What the search so far could not see. */
   gaps: readonly Gap[];
@@ -55,6 +58,8 @@ export interface Candidate {
   exported: boolean;
   /** A symbol's, which tells a test that stands among other code. */
   detail?: string;
+  /** About how many terms its body has. */
+  size?: number;
   /** A section's. */
   anchor?: string;
   /** The same for a worktree and its base while they share the passage. */

@@ -18,7 +18,7 @@ export type Field = (typeof FIELDS)[number];
 /** How much a match in each field counts, both when Lucene picks the candidates and when they are scored. */
 export const FIELD_WEIGHTS: Record<Field, number> = {
   name: 1.5,
-  place: 1,
+  place: 1.25,
   signature: 0.5,
   doc: 1,
   body: 1,

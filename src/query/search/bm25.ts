@@ -11,6 +11,8 @@ const FIELD_SHAPES: Record<Field, [length: number, b: number]> = {
   compound: [10, 0.75],
 };
 const K1 = 1;
+/** How soon more fields with the same word stop counting, so that a passage with more of the words wins. */
+const SATURATION = 0.4;
 
 /**
  * BM25, summed over the fields. Lucene finds the candidates, but its own scores rest on all that the index holds, so they
@@ -24,15 +26,18 @@ export function bm25(statistics: readonly Statistics[]): (terms: Record<Field, r
     rarity.set(term, Math.log(1 + (Math.max(0, size - count) + 0.5) / (count + 0.5)));
   }
   return (terms) => {
-    let score = 0;
+    const matches = new Map<string, number>();
     for (const field of FIELDS) {
       const weight = FIELD_WEIGHTS[field];
       const [length, b] = FIELD_SHAPES[field];
       const damping = K1 * (1 - b + (b * terms[field].length) / length);
       const times = new Map<string, number>();
       for (const term of terms[field]) if (rarity.has(term)) times.set(term, (times.get(term) ?? 0) + 1);
-      for (const [term, count] of times) score += (weight * (rarity.get(term) as number) * count) / (count + damping);
+      for (const [term, count] of times)
+        matches.set(term, (matches.get(term) ?? 0) + (weight * count) / (count + damping));
     }
+    let score = 0;
+    for (const [term, match] of matches) score += ((rarity.get(term) as number) * match) / (1 + SATURATION * match);
     return score;
   };
 }

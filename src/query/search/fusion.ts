@@ -14,6 +14,8 @@ const FRESHNESS_WEIGHT: Record<Freshness, number> = {
 export interface Entry<Source extends { freshness: Freshness } = { freshness: Freshness }> extends Candidate {
   /** The snapshot that it is from. */
   source: Source;
+  /** Its file, told apart from those of other projects. A record has none. */
+  place?: string;
   /** What its scores are multiplied by within a list. */
   weight: number;
   /** 2 if the query is its name, 1 if only the case differs, else 0. */
@@ -38,8 +40,8 @@ export function listOf<E extends Entry>(scores: Iterable<readonly [E, number]>, 
 }
 
 /**
- * Reciprocal rank fusion, times the freshness weight. It needs no common scale, which BM25, cosines and the graph lack.
- * For each step of exactness a name gains as much as the top of all lists gives, so nothing passes it.
+ * Reciprocal rank fusion, times the freshness weight. For each step of exactness a name gains as much as the top of
+ * all lists gives, so nothing passes it.
  */
 export function fuse<E extends Entry>(
   lists: Partial<Record<List, readonly E[]>>,

@@ -4,10 +4,12 @@ import type { GraphNode, NodeId, Role } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { liesIn } from '../../core/paths.ts';
 import type { Candidate, Corpus, Filter, Matched, RecordCorpus, Scored } from '../../core/records/corpus.ts';
+import { filesOf, type MemoryRecord } from '../../core/records/memory.ts';
 import { isProse, isRecord } from '../../core/records/passage.ts';
 import { declarationsHolding } from '../grep.ts';
 import { declarationsNamed } from '../lookup.ts';
 import { isOfTests, isTestPath, isTitled } from '../test-files.ts';
+import type { Change } from './context.ts';
 import type { Entry } from './fusion.ts';
 import { MOST_NEIGHBOURS } from './graph-list.ts';
 import type { Question } from './question.ts';
@@ -24,6 +26,7 @@ export interface Found extends Entry<Pool> {
 
 /** What a search asks of one dataset. */
 export interface PoolQuery {
+  project: string;
   question: Question;
   filter: Filter;
   /** How much `near` favours each symbol. */
@@ -60,6 +63,18 @@ export class Pool {
           keywords.length > 1 && keywords.every((term) => Object.values(terms).some((all) => all.includes(term))),
       })),
     );
+  }
+
+  /** The commits that match, each as the places that it changed. They count even where they cannot be hits. */
+  async changes(): Promise<Change[]> {
+    const { corpus, query } = this;
+    if (!('named' in corpus)) return [];
+    const filter: Filter = { kinds: ['Commit'], folder: query.filter.folder };
+    const found = await corpus.byTerms(query.question.terms, filter, corpus.records.size);
+    return found.map(({ id, terms }) => [
+      filesOf(corpus.records.get(id) as MemoryRecord).map((file) => this.placeOf(file)),
+      query.scoreTerms(terms),
+    ]);
   }
 
   countByTerms(): Promise<number> {
@@ -133,17 +148,26 @@ export class Pool {
   }
 
   private entryOf(candidate: Candidate): Found {
-    const { id, file } = candidate;
-    const known = this.entries.get(id);
-    if (known) return Object.assign(known, candidate);
+    const { id, kind, file } = candidate;
     const { question, boosts, generated } = this.query;
-    const isSecondary =
-      !isRecord(candidate.kind) &&
-      (generated.has(file) || isGeneratedPath(file) || (isOfTests(candidate) && !question.wantsTests));
-    const weight = weightOf(candidate, isSecondary) * (boosts.get(id) ?? 1);
-    const entry = { ...candidate, source: this, isSecondary, weight, exactness: exactnessOf(candidate, question.text) };
-    this.entries.set(id, entry);
+    const entry = this.entries.get(id) ?? {
+      ...candidate,
+      source: this,
+      place: isRecord(kind) ? undefined : this.placeOf(file),
+      isSecondary:
+        !isRecord(kind) &&
+        (generated.has(file) || isGeneratedPath(file) || (isOfTests(candidate) && !question.wantsTests)),
+      weight: 1,
+      exactness: exactnessOf(candidate, question.text),
+    };
+    this.entries.set(id, Object.assign(entry, candidate));
+    // One that was first met by its name had no size.
+    entry.weight = weightOf(entry, entry.isSecondary) * (boosts.get(id) ?? 1);
     return entry;
+  }
+
+  private placeOf(file: string): string {
+    return `${this.query.project}\0${file}`;
   }
 }
 

@@ -7,8 +7,9 @@ import { compoundsOf, significantWords, termsOf, wordsOf } from './words.ts';
 const MAX_CHARACTERS = 100_000;
 /** Each becomes a clause for every field, and Lucene takes 1,024. */
 const MAX_TERMS = 128;
+const MAX_PAIRS = 16;
 
-/** In a query this short, `webSocket` may well mean what the code spells `websocket`. */
+/** The most words of a query that is taken for keywords. */
 const FEW_WORDS = 4;
 
 const SOURCES: Record<string, readonly PassageKind[]> = {
@@ -39,11 +40,14 @@ export function questionOf(given: string): Question {
   if (text === '' || text.length > MAX_CHARACTERS)
     throw new LodeError('BAD_INPUT', `A search takes 1 to ${MAX_CHARACTERS.toLocaleString('en-US')} characters.`);
   const words = wordsOf(text);
-  const terms = [...new Set(termsOf(words.length > FEW_WORDS ? words : [...words, ...compoundsOf(text)]))];
+  const terms = [...new Set(termsOf(words))];
+  // `web socket` and `webSocket` may both mean what the code spells `websocket`, and words that it joins say more than apart.
+  const pairs = words.slice(1, MAX_PAIRS + 1).map((word, at) => `${words[at]}${word}`);
+  const joined = termsOf([...compoundsOf(text), ...pairs]);
   const message = `Only the first ${MAX_TERMS} of the query's ${terms.length} different words were searched for.`;
   return {
     text,
-    terms: terms.slice(0, MAX_TERMS),
+    terms: [...new Set([...terms, ...joined])].slice(0, MAX_TERMS),
     keywords: words.length > FEW_WORDS ? [] : termsOf(words),
     snippetTerms: new Set(termsOf(significantWords(text))),
     phrases: [...text.toLowerCase().matchAll(/(?<!\S)["“]([^"“”]+)["”](?!\S)/g)].map(([, phrase]) => phrase as string),

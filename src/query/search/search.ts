@@ -4,20 +4,20 @@ import type { Gap } from '../../core/graph/gaps.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { checkPaging, pageOf } from '../../core/page.ts';
 import type { Corpus, RecordCorpus, Statistics } from '../../core/records/corpus.ts';
-import { isProse } from '../../core/records/passage.ts';
 import { confinedFolder } from '../confined.ts';
 import { findSymbol } from '../lookup.ts';
 import { folderOf, noSuchPath } from '../path-filter.ts';
 import { isTestPath } from '../test-files.ts';
 import { metaOf, type View } from '../view.ts';
 import { bm25 } from './bm25.ts';
-import { behindSubjects, followedBy, fuse, listOf, type Ranked } from './fusion.ts';
-import { graphList, SEEDS } from './graph-list.ts';
+import { scaled, votesOf } from './context.ts';
+import { followedBy, type Ranked } from './fusion.ts';
 import { hitsOf, type SearchHit } from './hits.ts';
 import { neighbourhoodOf } from './near.ts';
 import { type Found, Pool } from './pool.ts';
 import { kindsOf, questionOf } from './question.ts';
-import type { Fusion, List } from './settings.ts';
+import { rank } from './rank.ts';
+import type { Fusion } from './settings.ts';
 import { isGeneratedPath } from './weight.ts';
 
 /** The length of each list, for the first that many hits and for those after. */
@@ -71,7 +71,7 @@ export async function search(
     const { generated, files = [] } = statistics[at] as Statistics;
     const isUnwanted = (file: string): boolean => generated.has(file) || isGeneratedPath(file) || isTestPath(file);
     const without = query.excludeTests ? new Set(files.filter(isUnwanted)) : undefined;
-    const common = { question, boosts: boosts[at] ?? new Map(), generated, scoreTerms };
+    const common = { project: view.project, question, boosts: boosts[at] ?? new Map(), generated, scoreTerms };
     const pool = (own: Corpus, folder: string): Pool =>
       new Pool(view.dataset, (datasets[at] as Meta).freshness, view.reader, own, {
         ...common,
@@ -80,6 +80,7 @@ export async function search(
     // A session has already narrowed the records, and leaves those that are about no code.
     return [pool(corpus, confinedFolder(view, folder)), ...(records ? [pool(records, folder)] : [])];
   });
+  const votes = votesOf(await fromAll(pools, async (pool) => (mode === 'VECTOR' ? [] : pool.changes())));
   const rankBy = async (length: number): Promise<Ranked<Found>[]> => {
     const fetched = Math.ceil(OVERFETCH * length);
     const [named, byTerms, byVector] = await Promise.all([
@@ -87,9 +88,11 @@ export async function search(
       fromAll(pools, async (pool) => (mode === 'VECTOR' ? [] : pool.byTerms(fetched))),
       fromAll(pools, async (pool) => (vector ? pool.byVector(vector.space, vector.values, fetched) : [])),
     ]);
-    const lists = { text: listOf(byTerms, length), vector: listOf(byVector, length) };
     const exact = [...named, ...[...byTerms, ...byVector].map(([entry]) => entry).filter(({ exactness }) => exactness)];
-    return rank(pools, lists, exact, fusion, mode === 'HYBRID' ? length : 0);
+    // Every passage is near to some degree, so a cosine counts by how far it exceeds those that were cut.
+    const floor = byVector.map(([, cosine]) => cosine).sort((a, b) => b - a)[fetched - 1];
+    const matches = { text: scaled(byTerms), vector: scaled(byVector, floor), votes, exact };
+    return rank(pools, matches, fusion, length, mode === 'HYBRID');
   };
   const [first, counts] = await Promise.all([
     rankBy(SHORT_LIST),
@@ -117,27 +120,6 @@ export async function search(
     ]),
     datasets,
   };
-}
-
-/** Fuses the lists, with a graph list of `graphLength` made from their best, and puts tests behind what they exercise. */
-async function rank(
-  pools: readonly Pool[],
-  lists: Partial<Record<List, Found[]>>,
-  exact: readonly Found[],
-  fusion: Fusion,
-  graphLength: number,
-): Promise<Ranked<Found>[]> {
-  const hits = fuse(lists, exact, fusion).map(({ entry }) => entry);
-  const seeds = hits.slice(0, SEEDS).filter((entry) => graphLength > 0 || entry.isSecondary);
-  const neighbours = new Map(await fromAll(pools, (pool) => pool.neighbours(seeds)));
-  // Prose has no edges to gain by, and a hit that both lists put first needs none.
-  const isSettled = (entry: Found): boolean =>
-    isProse(entry.kind) || (entry === lists.text?.[0] && entry === lists.vector?.[0]);
-  const graph = graphList(hits, neighbours, isSettled, graphLength);
-  const subjects = [...neighbours]
-    .filter(([entry]) => entry.isSecondary)
-    .map(([entry, { used }]) => [entry, used.filter((each) => !each.isSecondary)] as const);
-  return behindSubjects(fuse({ ...lists, graph }, exact, fusion), new Map(subjects));
 }
 
 /** Keeps the hits that hold the quoted phrases, and adds the code that does and that no ranking found. */
@@ -186,7 +168,7 @@ async function metaOfAll([first, ...others]: readonly Searched[], own: readonly 
   const theirs = await fromAll(others, async (other) =>
     (await metaOf(other.view, 'hits')).gaps.map((gap) => ({
       ...gap,
-      message: `${other.view.dataset}: ${gap.message}`,
+      message: `${other.view.project === view.project ? other.view.dataset : other.view.project}: ${gap.message}`,
     })),
   );
   const check = view.check.then((check) => ({ ...check, gaps: [...own, ...check.gaps] }));

@@ -38,7 +38,7 @@ async function expectScores(view, { k, ...weights }, freshness) {
 }
 
 test('a score is the reciprocal rank fusion of its ranks, times the freshness weight', async () => {
-  const fusion = { k: 60, text: 1, vector: 0.8, graph: 0.6 };
+  const fusion = { k: 10, text: 1, vector: 0.8, graph: 3 };
   await expectScores(repo, fusion, 1);
   repo.write({ 'new.ts': 'export {}' });
   await expectScores(repo, fusion, 0.5);
@@ -113,6 +113,18 @@ test('a file is generated for as long as its header says so', async () => {
   expect(await first()).toBe('a.ts:inflate');
 });
 
+test('a commit that matches raises the file that it changed, under any filter, and not before it was made', async () => {
+  const code = 'export function parseDate() {}';
+  const own = await app.indexed({ 'a.ts': code, 'b.ts': code }, { commit: true });
+  own.write({ 'b.ts': `${code}\n` });
+  own.git('commit', '-qam', 'Accept a leap year');
+  await own.index();
+  const first = async (view, kind?) => (await found(view, 'parse dates in leap years', { mode: 'TEXT', kind }))[0];
+  expect(await first(own)).toBe('b.ts:parseDate');
+  expect(await first(own, 'Function')).toBe('b.ts:parseDate');
+  expect(await first(own.at(1))).toBe('a.ts:parseDate');
+});
+
 test('past versions do not make a word common', async () => {
   const version = (at) => `export function one() { return 'amber ${at}' }`;
   const own = await app.indexed({
@@ -141,6 +153,10 @@ describe('words and names that are easy to lose', () => {
       expect(await found(own, text, { mode: 'TEXT' })).toEqual([name]);
     },
   );
+
+  test('two words find the code that spells them as one', async () => {
+    expect(await found(own, 'type script', { mode: 'TEXT' })).toEqual(['a.ts:faq']);
+  });
 
   test.each([
     ['FAQ', 'a.md#faq'],
