@@ -27,7 +27,9 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
         export function ping() { pong() }
         export function pong() { ping() }
         // commented() is not called.
-        export const commented = () => fetch('/');`,
+        export const commented = () => fetch('/');
+        function inList() {}
+        export { inList };`,
     },
     [
       'imported only_imported',
@@ -36,6 +38,7 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
       'ping only_unused_users pong',
       'pong only_unused_users ping',
       'commented no_users',
+      'inList no_users',
     ],
   ],
   files: [
@@ -68,7 +71,7 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
       'main.ts': `import { Disk, type Store, Mode, table, Passed, Bus, Fails } from './a';
         const store: Store = new Disk(1);
         store.save();
-        console.log(Mode.On, table, [Passed], new Bus(), new Fails());`,
+        console.log(Mode.On, table, [Passed], new Bus().x, new Fails().message);`,
       'a.ts': `export interface Store { save(): void; onlyShape(): void; size?: number }
         abstract class Base { abstract neverAsked(): void }
         export class Disk extends Base implements Store {
@@ -99,6 +102,60 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
       'Tape no_users',
       'Fails.explain no_users',
     ],
+  ],
+  objects: [
+    {
+      'main.ts': `import { use, type Sink } from 'library';
+        import { Given, Nested, Held, Typed, Joins, Kept, Later, shared } from './a';
+        use(new Given());
+        use({ plugins: [new Nested()] });
+        const held = new Held();
+        const other = held;
+        use(1, other, shared);
+        const sink: Sink = new Typed();
+        new Joins().join(sink);
+        function own(kept: Kept, later: Later) { kept.used(); use(later) }
+        const kept = new Kept();
+        own(kept, new Later());`,
+      'a.ts': `import { use } from 'library';
+        export class Given { first() {} }
+        export class Nested { second() {} }
+        export class Held { third() {} }
+        export class Typed { fourth() {} }
+        export class Joins { join(_: unknown) { use(this) } fifth() {} }
+        export class Later { sixth() {} }
+        class Shared { seventh() {} }
+        export const shared = new Shared();
+        export class Kept { used() { this.used.bind(this) } spare() {} }`,
+    },
+    ['Kept.spare no_users'],
+  ],
+  hollow: [
+    {
+      'main.ts': "import { wanted, through } from './all';\nwanted(through);",
+      'all.ts':
+        "export * from './one';\nexport * from './two';\nexport { default as Three } from './three';\nexport * from './four';",
+      'one.ts': 'export function wanted(_: number) {}\nexport const through = 1;',
+      'two.ts': 'export function inTwo() {}',
+      'three.ts': 'const inThree = () => 3;\nexport default inThree;',
+      'four.ts': "export { through } from './one';\nexport function inFour() {}",
+    },
+    ['inFour no_users', 'src/hollow/three.ts only_imported', 'src/hollow/two.ts only_imported'],
+  ],
+  alike: [
+    {
+      'main.ts': "import Shown from './parts/shown';\nimport Seen from './parts/seen';\nShown(Seen);",
+      'hooked/mail.ts': 'export function register() {}',
+      'hooked/chat/index.ts': 'export function register() {}',
+      'hooked/stray.ts': 'export function astray() {}',
+      ...Object.fromEntries(
+        ['shown', 'seen', 'retired', 'dropped'].map((name) => [
+          `parts/${name}.ts`,
+          `export default function ${name}Part(_) {}`,
+        ]),
+      ),
+    },
+    ['hooked/stray', 'parts/dropped', 'parts/retired'].map((file) => `src/alike/${file}.ts no_users`),
   ],
   effects: [
     {

@@ -5,5 +5,5 @@ import type { UnusedQuery } from './generated/operations.ts';
 export function unusedNote({ symbol: { file }, reason, usedBy }: UnusedQuery['answer']['items'][number]): string {
   const users = usedBy.map(({ fqn }) => (fqn.startsWith(`${file}:`) ? fqn.slice(`${file}:`.length) : fqn));
   if (users.length > 0) return `used only by ${listed(users, 2)}`;
-  return reason === 'only_imported' ? 'only imported' : '';
+  return reason === 'only_imported' ? 'only imported or re-exported' : '';
 }

@@ -19,6 +19,8 @@ export interface Conventions {
   inertBases?: RegExp;
   /** Whether a value can be of any class that has the members, with no type to say so. */
   isUntyped?: boolean;
+  /** Whether an object fits any type of which it has the members. */
+  isStructural?: boolean;
   /** Whether no manifest says what a package offers, so that all is offered unless the project is a program. */
   offersAll?: boolean;
 }
@@ -26,13 +28,14 @@ export interface Conventions {
 const CONVENTIONS: Record<string, Conventions> = {
   TypeScript: {
     loadsFiles: true,
+    isStructural: true,
     open: new RegExp(
       [
         // Where a program or a package starts.
-        String.raw`(^|/)(main|app|server|client|cli|worker|sw|service-?worker|background|content|preload|extension|handler|lambda|mod|setup|polyfills?|entry[\w.-]*)\.[cm]?[jt]sx?$|^((packages|apps|libs)/[^/]+/)?((src|lib)/)?index\.\w+$`,
+        String.raw`(^|/)(main|app|server|client|cli|worker|sw|service-?worker|background|content|preload|extension|handler|lambda|mod|setup|polyfills?|instrumentation-\w+|mdx-components|sidebars|entry[\w.-]*)\.[cm]?[jt]sx?$|^((packages|apps|libs)/[^/]+/)?((src|lib)/)?index\.\w+$`,
         // A tool's settings, and a variant for one platform or environment.
         String.raw`(rc|file|conf|config|setup|workspace|preset)\.[cm]?[jt]s$|(^|/)[\w-]+\.(config|conf)\.|\.(ios|android|native|web|browser|node|worker|server|client|prod|production|dev|development|staging|story|stories|bench|cy|e2e|test-d)\.\w+$|\.(mdx|html)$`,
-        '(^|/)(pages|routes|layouts|middleware|plugins|theme|functions|workers|commands|locales|i18n|boot|initializers|cypress)/|^(src/)?(api|server|config)/',
+        '(^|/)(pages|routes|layouts|middleware|plugins|theme|functions|workers|commands|locales|i18n|boot|initializers|seeders|cypress)/|^(src/)?(api|server|config|params|convex|subscribers|jobs)/|^src/hooks\\.|(^|/)_layout\\.',
       ].join('|'),
     ),
     ambient: /\.d(\.\w+)?\.[cm]?ts$/,
@@ -50,8 +53,10 @@ const CONVENTIONS: Record<string, Conventions> = {
     ambient: /\.pyi$/,
     isNeeded: ({ name }) => /^__\w+__$/.test(name),
     pure: /^(frozenset|set|dict|list|tuple|range|object|str|int|float|bool|len|sorted|re\.compile|(\w+\.)?(TypeVar|ParamSpec|NewType|namedtuple|defaultdict|OrderedDict|timedelta|Decimal|Path|getLogger)|os\.(getenv|environ\.get|path\.\w+)|\.(join|split|format|strip|lower|upper))$/,
-    inertBases: /^(BaseModel|\w*(Form|Serializer|View|ViewSet))$/,
+    inertBases:
+      /^(object|ABC|Generic|Protocol|NamedTuple|TypedDict|str|int|float|tuple|list|dict|set|BaseModel|\w*(Enum|Flag|Error|Exception|Warning|Form|Field|Widget|Mixin|Serializer|View|ViewSet))$/,
     isUntyped: true,
+    isStructural: true,
   },
   Go: {
     isNeeded: ({ name, kind, exported, signature = '' }) =>
@@ -62,7 +67,12 @@ const CONVENTIONS: Record<string, Conventions> = {
     pure: /^(errors\.New|fmt\.(Errorf|Sprintf)|regexp\.MustCompile|make|new|len|byte|string|u?int\d*|time\.Duration)$/,
   },
   Java: {
-    isNeeded: ({ name }) => name === 'serialVersionUID' || name === 'serialPersistentFields',
+    // Spring Data finds the class that has a repository's own methods by its suffix.
+    isNeeded: ({ name, kind }) =>
+      (kind === 'Class' ? /Repository\w*Impl$/ : /^serial(VersionUID|PersistentFields)$/).test(name),
+    // Containers and tools scan the class path for the heirs of their types.
+    inertBases:
+      /^(Object|Record|Enum|Annotation|Serializable|Compara(ble|tor)|Cloneable|Runnable|Callable|(Auto)?Closeable|Itera(ble|tor)|Function|Supplier|Consumer|Predicate|Throwable|\w*(Exception|Error))$/,
     pure: /^((List|Set|Map)\.of|Pattern\.compile|\w+\.getLogger|Duration\.of\w+)$/,
     offersAll: true,
   },

@@ -4,6 +4,7 @@ import { defaultExportName } from '../../core/graph/ids.ts';
 import { type GraphNode, isImport } from '../../core/graph/model.ts';
 import type { Link } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
+import { isScript } from '../../workspace/files/kinds.ts';
 import { Loaders } from '../loaders.ts';
 import { Memo } from '../memo.ts';
 import { doubtsAbout } from '../possible/possible.ts';
@@ -11,6 +12,7 @@ import { idsOf, sitesOf } from '../possible/subject.ts';
 import { isDecorated } from '../possible/unnamed.ts';
 import { isMember, isType } from '../symbols.ts';
 import { openFiles } from './entries.ts';
+import { escapingAmong } from './escapes.ts';
 import { canNameCode, namedFiles, spelledAmong } from './spellings.ts';
 import { expose, type Survey } from './survey.ts';
 
@@ -66,8 +68,23 @@ export async function markDoubted(survey: Survey, heads: readonly GraphNode[]): 
       gaps.push(...doubts.gaps);
     }
   await openFiles(survey, await namedFiles(survey, open(graph.files)));
+  await openFiles(survey, await namedFiles(survey, hollowFiles(survey)));
   markLoaders(survey, uses);
-  return { uses, gaps: [...new Map(gaps.map((gap) => [gap.message, gap])).values()] };
+  const hollow = hollowFiles(survey);
+  for (const file of hollow) graph.drop(file);
+  return {
+    uses: [...uses, ...(await view.reader.links(idsOf(hollow), ['uses'], 'in'))],
+    gaps: [...new Map(gaps.map((gap) => [gap.message, gap])).values()],
+  };
+}
+
+/** The files that would be empty without their dead code. An empty one is no module, so it must go whole. */
+function hollowFiles({ graph, sources }: Survey): GraphNode[] {
+  return graph.files.filter((file) => {
+    if (!isScript(file.fqn) || !graph.isHollow(file)) return false;
+    const [source, own] = [sources.get(file.fqn), graph.childrenOf(file)];
+    return source !== undefined && !source.runs(own) && !source.passesOn(own);
+  });
 }
 
 /** Whatever finds a class by its name goes on to use it unseen. */
@@ -76,7 +93,7 @@ function keepWhole({ graph }: Survey, node: GraphNode): void {
   if (isType(node)) expose(graph, node);
 }
 
-/** Keeps the members of the classes that unknown code gets: through a decorator, as a value, or by a name in a text. */
+/** Keeps the members of the classes that unknown code gets: through a decorator, as a value, by a name in a text, or as an object. */
 async function markHandedOver(survey: Survey): Promise<void> {
   const { graph, view } = survey;
   const types = graph.declarations.filter(isType);
@@ -97,6 +114,7 @@ async function markHandedOver(survey: Survey): Promise<void> {
     ...idsOf(holders.filter((_, at) => decorated[at])),
     ...passed.map(({ target }) => target),
     ...idsOf(await spelledAmong(survey, holders, uses, { isTextOnly: true })),
+    ...idsOf(await escapingAmong(survey, holders, uses)),
   ]);
   for (const id of handed) {
     const type = graph.nodes.get(id);

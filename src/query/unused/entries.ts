@@ -1,4 +1,6 @@
+import { groupBy } from '../../core/collections.ts';
 import type { GraphNode, Site } from '../../core/graph/model.ts';
+import { folderOf } from '../../core/paths.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import { entryPointsOf, passesOn } from '../entry-points/entry-points.ts';
 import { generatedFilter } from '../list-filter.ts';
@@ -44,7 +46,7 @@ export async function markEntries(survey: Survey, heads: ReadonlySet<GraphNode>)
     if (!heads.has(file) || isTestPath(path)) return false;
     return open?.test(path) || (!isUntyped && (isProgram || BY_HAND.test(path)));
   });
-  await openFiles(survey, [...opened, ...(await importedWhole(survey))]);
+  await openFiles(survey, [...opened, ...alikeInFolder(survey, heads), ...(await importedWhole(survey))]);
 
   const isOffered = (node: GraphNode): boolean => node.exported === true && graph.parentOf(node)?.kind === 'File';
   const asked = [...graph.nodes.values()].filter((node) => !graph.isLive(node) || isOffered(node));
@@ -56,6 +58,27 @@ export async function markEntries(survey: Survey, heads: ReadonlySet<GraphNode>)
   const isProgram = programs.some(({ file }) => conventionsOf(file).offersAll && !isTestPath(file as string));
   const unlisted = isProgram ? [] : asked.filter((node) => isOffered(node) && conventionsOf(node.file).offersAll);
   offer(survey, [...withKind('export'), ...unlisted]);
+}
+
+/**
+ * A library that loads a folder takes the same name from each file, and the project imports few of them. So these are the
+ * heads that share a name with another in their folder, unless a third of the files that have it there are imported.
+ */
+function alikeInFolder({ graph, sources }: Survey, heads: ReadonlySet<GraphNode>): GraphNode[] {
+  const offers = graph.files.flatMap((file) => {
+    if (isTestPath(file.fqn) || !conventionsOf(file.fqn).loadsFiles) return [];
+    const own = graph.childrenOf(file).filter(({ exported, kind }) => exported && kind !== 'Interface');
+    const hasDefault =
+      own.some(({ detail }) => detail === 'component') ||
+      /\bexport\s+default\b/.test(sources.get(file.fqn)?.code ?? '');
+    const names = new Set([...own.map(({ name }) => name), ...(hasDefault ? ['default'] : [])]);
+    const folder = folderOf(file.fqn.replace(/\/index\.\w+$/, ''));
+    return [...names].map((name) => ({ file, key: `${folder} ${name}` }));
+  });
+  return [...groupBy(offers, ({ key }) => key).values()].flatMap((alike) => {
+    const unimported = alike.flatMap(({ file }) => (heads.has(file) ? file : []));
+    return unimported.length > 1 && unimported.length > 2 * (alike.length - unimported.length) ? unimported : [];
+  });
 }
 
 /** The files that an `import()` gives as a value, of which no edge says what is taken. */

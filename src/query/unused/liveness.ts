@@ -10,6 +10,8 @@ export class Liveness {
   private readonly children: Map<NodeId | undefined, GraphNode[]>;
   private readonly uses: Map<NodeId, Dependent['uses']>;
   private readonly live = new Set<NodeId>();
+  /** What was marked for its own sake, and not as another's need. */
+  private readonly roots = new Set<NodeId>();
   /** These live as soon as what holds them does. */
   private readonly wanted = new Set<NodeId>();
   private readonly needs = new Map<NodeId, NodeId[]>();
@@ -65,6 +67,7 @@ export class Liveness {
 
   /** It lives, with what holds it and all that it uses. */
   mark(node: GraphNode): void {
+    this.roots.add(node.id);
     this.spread([[node.id, true]]);
   }
 
@@ -75,7 +78,19 @@ export class Liveness {
 
   /** For a sign of use that names no type: a member is of no use without that. */
   keep(node: GraphNode): void {
-    this.spread([[node.id, !isMember(node) || this.parentOf(node)?.kind === 'File']]);
+    if (isMember(node) && this.parentOf(node)?.kind !== 'File') this.want(node);
+    else this.mark(node);
+  }
+
+  /** Whether a File lives only because it is imported, with nothing in it that does. */
+  isHollow(file: GraphNode): boolean {
+    const own = this.childrenOf(file);
+    return this.isLive(file) && !this.roots.has(file.id) && own.length > 0 && !own.some((node) => this.isLive(node));
+  }
+
+  /** Takes a File's mark back. What it imports keeps its own. */
+  drop({ id }: GraphNode): void {
+    this.live.delete(id);
   }
 
   /** A use that the graph's strongest roles do not show. */

@@ -80,9 +80,9 @@ async function markHeirs(survey: Survey): Promise<void> {
   for (const type of types) {
     const { inertBases } = conventionsOf(type.file);
     const { plainBases } = rulesOf(type.file).indirection;
-    const active = [...(bases.get(type.id) ?? [])].filter((name) => name === UNKNOWN_BASE || !plainBases?.test(name));
-    if (active.length > 0) hooked.add(type);
-    if (inertBases && active.some((name) => !inertBases.test(name))) graph.mark(type);
+    const names = [...(bases.get(type.id) ?? [])];
+    if (names.some((name) => name === UNKNOWN_BASE || !plainBases?.test(name))) hooked.add(type);
+    if (inertBases && names.some((name) => !inertBases.test(name))) graph.mark(type);
     // A runner finds a class of tests by its name, also if it inherits them all.
     if (isOfTests(type) && /Test|Spec|Suite|IT$/.test(type.name)) graph.mark(type);
   }

@@ -1,4 +1,4 @@
-import { remembered } from '../../core/collections.ts';
+import { groupBy, remembered } from '../../core/collections.ts';
 import { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
@@ -23,6 +23,7 @@ export class Source {
   readonly code: string;
   /** The text with spaces in place of comments. */
   readonly uncommented: string;
+  private words?: Map<string, RegExpExecArray[]>;
 
   constructor(
     readonly file: string,
@@ -50,6 +51,12 @@ export class Source {
     return /["'`][\w./@~-]*$/.test(this.code.slice(Math.max(0, offset - 200), offset));
   }
 
+  /** Where a name stands in the code as a whole word. */
+  offsetsOf(name: string): readonly number[] {
+    this.words ??= groupBy([...this.code.matchAll(/[\p{L}\p{N}_$]+/gu)], ([word]) => word);
+    return (this.words.get(name) ?? []).map(({ index }) => index);
+  }
+
   /** Where a declaration starts and ends. */
   extentOf({ span, range }: GraphNode): [start: number, end: number] {
     const [line = 1, column = 1, endLine = 1, endColumn = 1] = span ?? range ?? [];
@@ -66,6 +73,19 @@ export class Source {
   runs(declarations: readonly GraphNode[]): boolean {
     if (componentKindOf(this.file)) return false;
     return /[^\s;,"]/.test(this.without(0, this.code.length, declarations).replace(DECLARING, ''));
+  }
+
+  /** Whether it exports anything but these declarations at its top. */
+  passesOn(declarations: readonly GraphNode[]): boolean {
+    const own = new Set(declarations.map(({ name }) => name));
+    const rest = this.without(0, this.code.length, declarations);
+    const lists = [...rest.matchAll(/\bexport\s*(?:(?:type\s*)?\{([^{}]*)\}|default[ \t]+([\w$]+))/g)];
+    const names = lists.flatMap(
+      ([, list, name]) => name ?? list?.match(/(?<=(?:^|,)\s*(?:type\s+)?)(?!type\s)[\w$]+/g) ?? [],
+    );
+    return (
+      /\bexport\s*(type\s*)?(\*|\{[^{}]*\}\s*from\b)|\bexports\b/.test(rest) || names.some((name) => !own.has(name))
+    );
   }
 
   /** Whether a variable is bound by a statement of its own, whose value is made with no effect. */

@@ -77,7 +77,7 @@ function outermostDead(graph: Liveness, uses: readonly Link[]): Dead[] {
     if (user === used) continue;
     if (!graph.isLive(user) && (used.kind === 'File' || sites.some(([, , role]) => !isImport(role))))
       append(users, used, user.id);
-    else imported.add(used);
+    else if (user.file !== used.file) imported.add(used);
   }
   return [...graph.nodes.values()]
     .filter((node) => !graph.isLive(node) && outermost(node) === node)

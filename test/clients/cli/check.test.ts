@@ -49,7 +49,9 @@ test('over MCP, check indexes what is pending', async () => {
   const { call } = await overStdio(repo.root, env, { flags: ['--no-watch'] });
   repo.write({ 'src/cart.ts': CART.replace('function inner() {}', 'function later() {}') });
   expect(await call('overview', { report: 'check' })).toMatch(/^Failed, with 2 violations[\s\S]*cart.ts:later/);
-  expect(await call('overview', { report: 'unused' })).toContain('src/cart.ts: 3 oldTotal (only imported); 4 later');
+  expect(await call('overview', { report: 'unused' })).toContain(
+    'src/cart.ts: 3 oldTotal (only imported or re-exported); 4 later',
+  );
 });
 
 test('symbols are filtered on being exported and used, in the snapshot that is read', async () => {
