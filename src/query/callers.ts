@@ -6,6 +6,8 @@ import type { Link, UnresolvedUse } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
 import { Dispatches } from './dispatch.ts';
 import { entryPointsOf } from './entry-points/entry-points.ts';
+import { callersOfLibrary } from './libraries/callers.ts';
+import { namesDeclaration, usersOfLibrary } from './libraries/users.ts';
 import { listFilter } from './list-filter.ts';
 import { Loaders } from './loaders.ts';
 import { findSymbol } from './lookup.ts';
@@ -19,10 +21,12 @@ import { wired } from './wiring/wired.ts';
 /** Finding the indirect callers takes several reads. */
 export type LazyCallers = WithLazy<Callers, 'indirect' | 'indirectCallers'>;
 
-/** The declarations that call a symbol. */
+/** The declarations that call a symbol, or something of a library. */
 export async function callers(plain: View, query: QueryCallersArgs): Promise<LazyCallers> {
   const view = wired(plain);
-  return callersOf(view, await findSymbol(view, query), query);
+  const finding = findSymbol(view, query);
+  const users = (await namesDeclaration(finding, query)) ? undefined : await usersOfLibrary(view, query.symbol);
+  return users ? callersOfLibrary(view, users, query) : callersOf(view, await finding, query);
 }
 
 export async function callersOf(plain: View, target: GraphNode, query: QueryCallersArgs): Promise<LazyCallers> {

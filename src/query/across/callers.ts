@@ -4,19 +4,26 @@ import { type GraphNode, isCall, type Role } from '../../core/graph/model.ts';
 import { checkPaging, pageOf } from '../../core/page.ts';
 import { callersOf, type LazyCallers } from '../callers.ts';
 import { overriddenBy } from '../dispatch.ts';
+import { callersOfLibrary } from '../libraries/callers.ts';
+import type { LibraryUsers } from '../libraries/users.ts';
 import { listFilter } from '../list-filter.ts';
 import { Memo } from '../memo.ts';
+import type { Place } from '../possible/subject.ts';
 import { isCallable } from '../symbols.ts';
+import type { View } from '../view.ts';
 import { noted, placesOf, possibleAcross, referencesOf, WHOLE } from './answers.ts';
 import type { Tie } from './package-uses.ts';
 import { type Joined, Projects, type Reach } from './projects.ts';
-import { findTarget } from './target.ts';
+import { findStart } from './target.ts';
+
+const NO_USERS: LibraryUsers = { entries: [], possible: [], gaps: [], subjects: [] };
 
 /** The callers of a symbol in its own project, and then in each other. */
 export async function callersAcross(reach: Reach, query: QueryCallersArgs): Promise<LazyCallers> {
   checkPaging(query);
   const projects = new Projects(reach);
-  const { view, node: target } = await findTarget(projects, query);
+  const { view, node: target, users } = await findStart(projects, query);
+  if (users) return ofLibrary(projects, new Map([[view, NO_USERS], ...users]), query);
   reach.note(target, view);
   const listed = (all: Joined[]): Promise<Joined[]> =>
     Promise.all(
@@ -86,6 +93,44 @@ export async function callersAcross(reach: Reach, query: QueryCallersArgs): Prom
         ...(unsure.get(other) ?? []),
         ...placesOf(having(joined.find((each) => each.view === other)?.guesses ?? [], isCall)),
       ],
+    })),
+  };
+}
+
+/** The first of `users` is the project in scope. */
+async function ofLibrary(
+  projects: Projects,
+  users: Map<View, LibraryUsers>,
+  query: QueryCallersArgs,
+): Promise<LazyCallers> {
+  const { reach } = projects;
+  const found = [...users].map(async ([view, own]) => {
+    const answer = await callersOfLibrary(view, own, { ...query, ...WHOLE });
+    const versions = await projects.versionsOf(view, answer.target.name);
+    noted(reach, view, [...answer.items, ...answer.passedAsValue.items], versions);
+    for (const subject of own.subjects) projects.involve(view, subject, own.gaps);
+    return [view, answer] as const;
+  });
+  const byView = new Map(await Promise.all(found));
+  const all = [...byView.values()];
+  const [own] = all as [LazyCallers];
+  return {
+    ...own,
+    ...pageOf(
+      all.flatMap(({ items }) => items),
+      query,
+    ),
+    passedAsValue: pageOf(
+      all.flatMap(({ passedAsValue }) => passedAsValue.items),
+      query,
+    ),
+    possible: possibleAcross(
+      reach,
+      [...byView].map(([view, { possible }]) => [view, possible.items]),
+      query,
+    ),
+    meta: await projects.meta(own.meta, 'callers', (view) => ({
+      possible: byView.get(view)?.possible.items as Place[] | undefined,
     })),
   };
 }

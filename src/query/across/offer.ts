@@ -12,12 +12,10 @@ import { joinedMeanings, type Meaning, type Names } from '../libraries/names.ts'
 import type { LibraryTest } from '../libraries/references.ts';
 import { isOfPackage, pathOfExternal } from '../libraries/users.ts';
 import { isTestPath } from '../test-files.ts';
+import { Aliases, NPM_NAME } from './aliases.ts';
 
 /** The module of a script's external that lies outside its project, as that of a linked package does. */
 const LINKED = '(outside):';
-
-/** The package's name at the start of a specifier. */
-export const NPM_NAME = /^(@[^/]+\/)?[^/]+/;
 
 /** What one project offers to others in one language: its packages, and what the names in them stand for. */
 export class Offer implements LibraryTest {
@@ -26,7 +24,8 @@ export class Offer implements LibraryTest {
   private readonly meanings = new Map<string, Promise<Meaning>>();
 
   static async of(names: Names): Promise<Offer> {
-    const packages = (await manifestsOf(names.reader)).declared.filter(({ language }) => language === names.language);
+    const { declared, required } = await manifestsOf(names.reader);
+    const packages = declared.filter(({ language }) => language === names.language);
     const packageOf = nearest(packages);
     const starts = new Map<string, DeclaredPackage>();
     // The files of a folder have the same start, but for Python's modules at the top.
@@ -38,13 +37,14 @@ export class Offer implements LibraryTest {
       return [await startOf(names, own, file), own] as const;
     });
     for (const [start, own] of await Promise.all(found)) if (start) starts.set(start, own);
-    return new Offer(names, starts);
+    return new Offer(names, starts, new Aliases(required.filter(({ language }) => language === names.language)));
   }
 
   /** `starts` are what the imports of each package start with. */
   private constructor(
     readonly names: Names,
     private readonly starts: ReadonlyMap<string, DeclaredPackage>,
+    readonly aliases: Aliases,
   ) {
     const { language } = names;
     const all = [...starts].map(([start, { name }]) => (language === 'Go' ? name : start));

@@ -2,18 +2,18 @@ import { groupBy } from '../../core/collections.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { type EdgeType, type GraphNode, isImport, isTypeOnly, type NodeId, type Site } from '../../core/graph/model.ts';
 import { declarationsAt } from '../enclosing.ts';
-import type { Path } from '../libraries/imports.ts';
 import { type DeclaredPackage, type Library, manifestsOf } from '../libraries/libraries.ts';
 import { MANIFESTS } from '../libraries/manifests.ts';
 import { joinedMeanings, type Names } from '../libraries/names.ts';
-import { type LibraryReferences, type Outward, referencesTo } from '../libraries/references.ts';
+import { isUntyped, type LibraryReferences, type Outward, referencesTo } from '../libraries/references.ts';
 import { isOfPackage, isSamePackage } from '../libraries/users.ts';
 import { Memo } from '../memo.ts';
 import { mentionedNames, mentionedPlaces } from '../possible/mentions.ts';
 import { type Place, placesAt, subjectsOf } from '../possible/subject.ts';
 import { isMember, isType } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
-import { NPM_NAME, type Offer } from './offer.ts';
+import { Aliases, NPM_NAME } from './aliases.ts';
+import type { Offer } from './offer.ts';
 import { askingFor, otherVersions } from './versions.ts';
 
 /** One site in a project that stands for a declaration of another. */
@@ -43,27 +43,16 @@ export class PackageUses {
   static async of(names: Names, offer: Offer, through: readonly Outward[]): Promise<PackageUses> {
     const { required, declared } = await manifestsOf(names.reader);
     const [asked, own] = [required, declared].map((all) => all.filter(({ language }) => language === names.language));
-    const renamed = new Map(
-      (asked as Library[]).flatMap(({ name, package: real }) => {
-        const found = offer.packages.find((each) => each.name === real);
-        return found
-          ? [[names.language === 'Rust' ? name.replaceAll('-', '_') : name, found.importName ?? found.name]]
-          : [];
-      }),
-    );
-    const realPath = ([start = '', ...rest]: Path): Path => [
-      start.replace(NPM_NAME, (name) => renamed.get(name) ?? name),
-      ...rest,
-    ];
+    const aliases = new Aliases(asked as Library[]);
     const found = await referencesTo(names, {
-      hints: [...offer.hints, ...renamed.keys()],
-      holdsPath: (path) => offer.holdsPath(realPath(path)),
+      hints: [...offer.hints, ...aliases.of(offer.packages)],
+      holdsPath: (path) => offer.holdsPath(aliases.realPath(path, offer.packages)),
       holds: offer.holds,
     });
     const references = [...found.references, ...through].map((each) => ({
       ...each,
       paths: each.paths
-        .map((one) => ({ ...one, path: realPath(one.path) }))
+        .map((one) => ({ ...one, path: aliases.realPath(one.path, offer.packages) }))
         .filter(({ path }) => offer.holdsPath(path)),
     }));
     const uses = new PackageUses(names, offer, { ...found, references }, asked as Library[], own as DeclaredPackage[]);
@@ -220,7 +209,11 @@ export class PackageUses {
     const all = read.map(async ({ reference, own, byPath, outside, isForeign, isDoubtful }): Promise<Tie[]> => {
       const { user, site, external, paths } = reference;
       if (isForeign) return [];
-      if (outside.length > 0) this.passedOn.push({ ...reference, paths: outside });
+      if (outside.length > 0)
+        this.passedOn.push({
+          ...reference,
+          paths: outside.map((each) => ({ ...each, path: offer.aliases.realPath(each.path) })),
+        });
       const installed = external && sources.get(external.id);
       // The compiler tells a construction's class from its constructor, and a local variable from an import.
       const isInstalled =
@@ -316,11 +309,6 @@ const OF_ONE_PROJECT = new Set(['path', 'default_import', 'key', 'word']);
 
 function isHeld(node: GraphNode): boolean {
   return (isMember(node) && node.detail !== 'constructor') || node.kind === 'EnumCase';
-}
-
-/** It may be an import of a package that is not installed, of which only the name is known. */
-function isUntyped({ kind }: GraphNode): boolean {
-  return kind === 'Const';
 }
 
 /** A value and a type may have one name. */

@@ -6,6 +6,7 @@ import { languageNameOf } from '../../workspace/files/kinds.ts';
 import { IMPORTS } from '../libraries/imports.ts';
 import { type DeclaredPackage, manifestsOf } from '../libraries/libraries.ts';
 import { Names } from '../libraries/names.ts';
+import { externalsOf } from '../libraries/references.ts';
 import { isSamePackage } from '../libraries/users.ts';
 import type { Place } from '../possible/subject.ts';
 import { type Concern, type Doubts, metaOf, type View } from '../view.ts';
@@ -173,7 +174,9 @@ export class Projects {
         view.reader.mentions(offer.signs),
         this.providersOf(view, [provider], language),
       ]);
-      if (signs?.length === 0 && asking.length === 0) return undefined;
+      // A third package may hand it their values, without its ever naming them.
+      if (signs?.length === 0 && asking.length === 0 && !(await externalsOf(view.reader)).some(offer.holds))
+        return undefined;
       const uses = await PackageUses.of(await this.namesOf(view, language), offer, []);
       return uses.isUser ? uses : undefined;
     });

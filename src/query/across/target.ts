@@ -2,6 +2,7 @@ import { distinctById } from '../../core/collections.ts';
 import { errorCode } from '../../core/errors.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { manifestsOf } from '../libraries/libraries.ts';
+import { type LibraryUsers, libraryNode, namesDeclaration, usersOfLibrary } from '../libraries/users.ts';
 import { ambiguity, findSymbol, type SymbolQuery } from '../lookup.ts';
 import type { View } from '../view.ts';
 import type { Tie } from './package-uses.ts';
@@ -57,4 +58,25 @@ export async function findTarget(projects: Projects, query: SymbolQuery): Promis
     if (node?.file) return { view, node };
   }
   throw missing;
+}
+
+/** A symbol, or else a package with its users in each project that has any. */
+export async function findStart(
+  projects: Projects,
+  query: SymbolQuery,
+): Promise<Target & { users?: Map<View, LibraryUsers> }> {
+  const { views } = projects.reach;
+  const asLibrary = async (): Promise<Map<View, LibraryUsers> | undefined> => {
+    const name = query.symbol.trim();
+    const importNames = await projects.importNamesOf(name);
+    const all = views.map(async (view) => {
+      const users = await usersOfLibrary(view, name, importNames);
+      return users ? [[view, users] as const] : [];
+    });
+    const users = new Map((await Promise.all(all)).flat());
+    return users.size + importNames.length > 0 ? users : undefined;
+  };
+  const view = views[0] as View;
+  const users = (await namesDeclaration(findSymbol(view, query), query)) ? undefined : await asLibrary();
+  return users ? { view, node: libraryNode(query.symbol), users } : findTarget(projects, query);
 }

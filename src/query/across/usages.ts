@@ -3,16 +3,14 @@ import type { QueryUsagesArgs, Tree, TreeEntry } from '../../core/generated/answ
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import { checkDepth, checkPaging, pageOf } from '../../core/page.ts';
 import { TreeWalk } from '../dependencies.ts';
-import { type LibraryUsers, libraryNode, namesDeclaration, usersOfLibrary } from '../libraries/users.ts';
 import { listFilter } from '../list-filter.ts';
-import { findSymbol } from '../lookup.ts';
 import { unresolvedPlaces } from '../possible/possible.ts';
 import type { Place } from '../possible/subject.ts';
 import { metaOf, type View } from '../view.ts';
 import { wired } from '../wiring/wired.ts';
 import { noted, placesOf, possibleAcross, referencesOf } from './answers.ts';
 import { Projects, type Reach } from './projects.ts';
-import { findTarget, type Target } from './target.ts';
+import { findStart } from './target.ts';
 
 /** What uses a symbol or a library in all projects, level by level. A level may pass from any project to any other. */
 export async function usagesAcross(reach: Reach, query: QueryUsagesArgs): Promise<Tree> {
@@ -73,25 +71,4 @@ export async function usagesAcross(reach: Reach, query: QueryUsagesArgs): Promis
     ),
     meta: await projects.meta(own, 'references', (view) => ({ ...byView.get(view)?.doubts, harmless: undefined })),
   };
-}
-
-/** A symbol, or else a package with its users in each project that has any. */
-async function findStart(
-  projects: Projects,
-  query: QueryUsagesArgs,
-): Promise<Target & { users?: Map<View, LibraryUsers> }> {
-  const { views } = projects.reach;
-  const asLibrary = async (): Promise<Map<View, LibraryUsers> | undefined> => {
-    const name = query.symbol.trim();
-    const importNames = await projects.importNamesOf(name);
-    const all = views.map(async (view) => {
-      const users = await usersOfLibrary(view, name, importNames);
-      return users ? [[view, users] as const] : [];
-    });
-    const users = new Map((await Promise.all(all)).flat());
-    return users.size + importNames.length > 0 ? users : undefined;
-  };
-  const view = views[0] as View;
-  const users = (await namesDeclaration(findSymbol(view, query), query)) ? undefined : await asLibrary();
-  return users ? { view, node: libraryNode(query.symbol), users } : findTarget(projects, query);
 }

@@ -1,10 +1,12 @@
 import { append, remembered, slices } from '../../core/collections.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
-import { folderOf, joined } from '../../core/paths.ts';
+import { folderOf, joined, liesIn } from '../../core/paths.ts';
 import { sketchRulesOf } from '../../extract/sketch/sketch.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
+import { isTestPath } from '../test-files.ts';
 import type { View } from '../view.ts';
 import { type Declaration, MANIFESTS, type Requirement } from './manifests.ts';
+import { perSnapshot } from './per-snapshot.ts';
 
 const FILES_AT_ONCE = 100;
 
@@ -25,20 +27,11 @@ export interface Manifested {
   declared: DeclaredPackage[];
 }
 
-const manifested = new WeakMap<object, Promise<Manifested>>();
+export const manifestsOf = perSnapshot(readManifests);
 
 /** What the project's manifests ask for, whether or not it is installed. */
 export async function requirementsOf(reader: GraphReader): Promise<Library[]> {
   return [...(await manifestsOf(reader)).required];
-}
-
-/** They are read once for a snapshot. */
-export function manifestsOf(reader: GraphReader): Promise<Manifested> {
-  const key = reader.snapshotKey ?? reader;
-  return remembered(manifested, key, () => readManifests(reader)).catch((error) => {
-    manifested.delete(key);
-    throw error;
-  });
 }
 
 async function readManifests(reader: GraphReader): Promise<Manifested> {
@@ -56,14 +49,26 @@ async function readManifests(reader: GraphReader): Promise<Manifested> {
       }),
   );
   const all = await Promise.all(found);
+  const declared = all.flatMap((each) => each.declared);
+  // Another manifest beside it may say the name.
+  const isNeedless = ({ name, folder, language }: DeclaredPackage): boolean =>
+    name === '' && declared.some((each) => each.name !== '' && each.folder === folder && each.language === language);
   return {
     required: all.flatMap(({ required }) => required),
-    declared: await Promise.all(all.flatMap(({ declared }) => declared.map((each) => withArtifact(reader, each)))),
+    declared: await Promise.all(declared.flatMap((each) => (isNeedless(each) ? [] : withName(reader, each)))),
   };
 }
 
-/** Gradle names an artifact in its settings, or after its folder. */
-async function withArtifact(reader: GraphReader, own: DeclaredPackage): Promise<DeclaredPackage> {
+/** Gradle names an artifact in its settings, or after its folder. A name that `setup.py` computes is taken to be its package's. */
+async function withName(reader: GraphReader, own: DeclaredPackage): Promise<DeclaredPackage> {
+  if (own.name === '') {
+    const inside = (await reader.files()).filter((file) => liesIn(file, own.folder) && !isTestPath(file));
+    const names = inside.flatMap(
+      (file) =>
+        /^(?:src\/|lib\/)?(\w+)\/__init__\.py$/.exec(own.folder ? file.slice(own.folder.length + 1) : file)?.[1] ?? [],
+    );
+    return { ...own, name: names.sort()[0] ?? '' };
+  }
   if (!own.name.endsWith(':')) return own;
   const settings = ['settings.gradle', 'settings.gradle.kts'].map((name) => reader.text(joined(own.folder, name)));
   const [, artifact = own.folder.replace(/^.*\//, '')] =

@@ -14,6 +14,7 @@ export interface Requirement {
 
 /** A package that a project declares. */
 export interface Declaration {
+  /** Empty, or a group with its colon, if the manifest alone does not say. */
   name: string;
   version?: string;
   /** What code calls it, where its manifest says. */
@@ -56,7 +57,7 @@ export const MANIFESTS: Record<string, Manifests> = {
       const [name, version] = ['name', 'version'].map(
         (key) => new RegExp(String.raw`\b${key}\s*=\s*${quote}([\w.-]+)(?![\w.:-])`).exec(call)?.[1],
       );
-      return declared({ name, version });
+      return declared({ name: name ?? (call && quote ? '' : undefined), version });
     },
     // Only an installed package says what it is imported as, but most go by their name, with or without such a word.
     provides: (library, imported) =>

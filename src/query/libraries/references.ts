@@ -2,9 +2,9 @@ import { distinctById, groupBy, slices } from '../../core/collections.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { Lines } from '../../core/graph/lines.ts';
 import { type EdgeType, type GraphNode, isImport, type Site } from '../../core/graph/model.ts';
-import type { GraphReader } from '../../core/graph/reader.ts';
 import { ALL, type Binding, IMPORTS, type Path } from './imports.ts';
 import type { Meaning, Names } from './names.ts';
+import { perSnapshot } from './per-snapshot.ts';
 
 const FILES_AT_ONCE = 200;
 /** How far before a name the start of its path may lie. */
@@ -88,10 +88,15 @@ export async function referencesTo(names: Names, library: LibraryTest): Promise<
   };
 }
 
-export async function externalsOf(reader: GraphReader): Promise<GraphNode[]> {
+export const externalsOf = perSnapshot(async (reader): Promise<GraphNode[]> => {
   if (reader.externals) return reader.externals();
   const links = await reader.links(idsOf(await reader.dependencies()), ['uses'], 'out');
   return distinctById(links.flatMap(({ node }) => (node.file === null ? node : [])));
+});
+
+/** It may be an import of a package that is not installed, of which only the name is known. */
+export function isUntyped({ kind }: GraphNode): boolean {
+  return kind === 'Const';
 }
 
 function idsOf<Id>(nodes: readonly { id: Id }[]): Id[] {

@@ -4,7 +4,7 @@ import type { TreeEntry } from '../../core/generated/answers.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { externalId } from '../../core/graph/ids.ts';
 import { importMention } from '../../core/graph/mentions.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import { type GraphNode, isImport } from '../../core/graph/model.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
 import type { SymbolQuery } from '../lookup.ts';
 import { type Place, placesAt } from '../possible/subject.ts';
@@ -14,7 +14,7 @@ import type { Path } from './imports.ts';
 import { manifestsOf } from './libraries.ts';
 import { letters, MANIFESTS, type Manifests } from './manifests.ts';
 import { Names } from './names.ts';
-import { externalsOf, type LibraryTest, type Outward, referencesTo } from './references.ts';
+import { externalsOf, isUntyped, type LibraryTest, type Outward, referencesTo } from './references.ts';
 
 /** The direct users of a library in one project. */
 export interface LibraryUsers {
@@ -88,13 +88,17 @@ export async function usersOfLibrary(
       installed.length + importNames.length === 0 &&
       inLanguage(asked).length > 0 &&
       (language === 'Java' || (language === 'Python' && references.length === 0));
-    const message = `${name} is not installed, so what its imports are called is a guess. Ask by the name that is imported.`;
+    const isTyped = references.some(({ external }) => external && !isUntyped(external));
+    const message = isNameGuessed
+      ? `${name} is not installed, so what its imports are called is a guess. Ask by the name that is imported.`
+      : `No types are installed for ${name}, so what is done with the values that it returns is not listed. Install them and index again.`;
+    const isUnsure = isNameGuessed || (!isTyped && references.some(({ site }) => !isImport(site[2])));
     return {
       entries: entriesOf(references.filter(isSure)),
       possible: references.flatMap((each) =>
         isSure(each) ? [] : placesAt(target, each.user, [each.site], 'unresolved'),
       ),
-      gaps: isNameGuessed ? [{ code: 'missing_dependency', message }] : [],
+      gaps: isUnsure ? [{ code: 'missing_dependency', message }] : [],
       subjects: names.files.slice(0, 1),
     };
   });
