@@ -51,16 +51,18 @@ export async function callersAcross(reach: Reach, query: QueryCallersArgs): Prom
   ];
   const indirect = once(async (): Promise<Reference[]> => {
     const above = (await overriddenBy(new Memo(view.reader), [target])).get(target.id) ?? [];
-    const through = above.map(async (via: GraphNode) => {
-      reach.note(via, view);
-      return (await projects.usersOf(view, [via]).then(listed)).flatMap((each) =>
-        referencesOf(
-          reach,
-          each.view,
-          having(each.ties, (role) => isCall(role) || isPassed(role)),
-        ).map((entry) => Object.assign(entry, { via })),
-      );
-    });
+    const through = above
+      .filter(({ file }) => file !== null)
+      .map(async (via: GraphNode) => {
+        reach.note(via, view);
+        return (await projects.usersOf(view, [via]).then(listed)).flatMap((each) =>
+          referencesOf(
+            reach,
+            each.view,
+            having(each.ties, (role) => isCall(role) || isPassed(role)),
+          ).map((entry) => Object.assign(entry, { via })),
+        );
+      });
     return [...noted(reach, view, (await own.indirectCallers()).items), ...(await Promise.all(through)).flat()];
   });
   const added = query.impl ? await indirect() : [];

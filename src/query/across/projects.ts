@@ -10,6 +10,7 @@ import { externalsOf } from '../libraries/references.ts';
 import { isSamePackage } from '../libraries/users.ts';
 import type { Place } from '../possible/subject.ts';
 import { type Concern, type Doubts, metaOf, type View } from '../view.ts';
+import { externalUses } from './externals.ts';
 import { Offer } from './offer.ts';
 import { PackageUses, type Tie } from './package-uses.ts';
 import { requestsTo } from './requests.ts';
@@ -56,6 +57,7 @@ export class Projects {
   async usersOf(provider: View, nodes: readonly GraphNode[]): Promise<Joined[]> {
     const byLanguage = groupBy(nodes, ({ file }) => languageNameOf(file ?? '') ?? '');
     const ids = new Set<NodeId>(nodes.map(({ id }) => id));
+    const externals = nodes.filter(({ file }) => file === null);
     const others = this.othersThan(provider);
     const requests = await requestsTo(provider, nodes, others);
     const all = others.map(async (view): Promise<Joined> => {
@@ -70,7 +72,8 @@ export class Projects {
         return { ties: [...uses.ties.filter(({ target }) => ids.has(target.id)), ...guesses], possible };
       });
       const parts = [...(await Promise.all(found)), ...(asked ? [asked] : [])];
-      const ties = parts.flatMap((each) => each.ties);
+      if (externals.length > 0) this.involve(view, null);
+      const ties = [...parts.flatMap((each) => each.ties), ...(await externalUses(view, externals))];
       const { true: guesses = [], false: sure = [] } = Object.fromEntries(
         groupBy(ties, ({ isGuess }) => `${isGuess === true}`),
       );

@@ -53,10 +53,13 @@ export async function findTarget(projects: Projects, query: SymbolQuery): Promis
   if (own) return { view: home, node: own };
   // A package's name is asked about as a library, though a symbol somewhere may have it too.
   const isLibrary = (missing as { details: { library?: string } }).details.library !== undefined;
+  let external: Target | undefined;
   for (const view of isLibrary ? [] : new Set([...providers.map(({ view }) => view), ...others])) {
     const node = await findIn(view);
     if (node?.file) return { view, node };
+    external ??= node && { view, node };
   }
+  if (external) return external;
   throw missing;
 }
 

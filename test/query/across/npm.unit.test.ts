@@ -170,6 +170,19 @@ test('a project that never names a package can still get its values from another
   expect(await among(library, site).callers('Wallet.add')).toEqual(['site a.ts:2', 'complete']);
 });
 
+test('a symbol of a library that is not indexed has its callers in every project', async () => {
+  const named = (project, view) => ({ ...view, project });
+  expect(await among(installed, named('twin', installed), stranger).callers('Wallet.empty')).toEqual([
+    'shop a.ts:7',
+    'twin a.ts:7',
+    'complete',
+  ]);
+  expect(await among(stranger, installed, named('bare', bare)).callers('Wallet.empty')).toEqual([
+    'shop a.ts:7',
+    'bare a.ts:7?',
+  ]);
+});
+
 test('a project whose folder has changed makes the answer incomplete', async () => {
   const gaps = [{ code: 'stale', file: 'new.ts', message: 'new.ts was added.' }];
   const edited = { ...stranger, check: Promise.resolve({ freshness: 'STALE_WITH_RISK', gaps }) };

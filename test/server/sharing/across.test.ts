@@ -4,7 +4,8 @@ import { useLocalCli } from '../../support/cli.ts';
 import { overHttp } from '../../support/mcp.ts';
 import { remember } from '../../support/work.ts';
 
-const app = useApp({}, undefined, { LODE_RATE_LIMIT: '1000' });
+// The first of these questions has a cold database plan dozens of statements, which is slow on a busy machine.
+const app = useApp({ timeMs: 170_000 }, undefined, { LODE_RATE_LIMIT: '1000' });
 
 const SERVER =
   "import express from 'express';\nexpress().get('/api/rates', readRates);\nexport function readRates() {}";
