@@ -7,10 +7,9 @@ import { pageOf } from '../core/page.ts';
 import { Dispatches } from './dispatch.ts';
 import { entryPointsOf } from './entry-points/entry-points.ts';
 import { callersOfLibrary } from './libraries/callers.ts';
-import { namesDeclaration, usersOfLibrary } from './libraries/users.ts';
+import { symbolOrLibrary } from './libraries/meant.ts';
 import { listFilter } from './list-filter.ts';
 import { Loaders } from './loaders.ts';
-import { findSymbol } from './lookup.ts';
 import { Memo } from './memo.ts';
 import { doubtsAbout, doubtsIn, possibleList, unresolvedPlaces } from './possible/possible.ts';
 import { runnerEntryPointsOf } from './possible/unnamed.ts';
@@ -24,9 +23,8 @@ export type LazyCallers = WithLazy<Callers, 'indirect' | 'indirectCallers'>;
 /** The declarations that call a symbol, or something of a library. */
 export async function callers(plain: View, query: QueryCallersArgs): Promise<LazyCallers> {
   const view = wired(plain);
-  const finding = findSymbol(view, query);
-  const users = (await namesDeclaration(finding, query)) ? undefined : await usersOfLibrary(view, query.symbol);
-  return users ? callersOfLibrary(view, users, query) : callersOf(view, await finding, query);
+  const { node, users } = await symbolOrLibrary(view, query);
+  return users ? callersOfLibrary(view, users, query) : callersOf(view, node, query);
 }
 
 export async function callersOf(plain: View, target: GraphNode, query: QueryCallersArgs): Promise<LazyCallers> {

@@ -3,7 +3,8 @@ import type { QueryDependenciesArgs, Tree, TreeEntry } from '../core/generated/a
 import type { GraphNode, NodeId } from '../core/graph/model.ts';
 import type { Direction, GraphReader, Link } from '../core/graph/reader.ts';
 import { checkDepth, pageOf } from '../core/page.ts';
-import { type LibraryUsers, libraryNode, namesDeclaration, usersOfLibrary } from './libraries/users.ts';
+import { symbolOrLibrary } from './libraries/meant.ts';
+import type { LibraryUsers } from './libraries/users.ts';
 import { type IsListed, listFilter } from './list-filter.ts';
 import { findSymbol } from './lookup.ts';
 import { doubtsAbout, doubtsIn, possibleList, type UserDoubts, unresolvedPlaces } from './possible/possible.ts';
@@ -19,10 +20,8 @@ import { wired } from './wiring/wired.ts';
 export async function dependencyTree(plain: View, direction: Direction, query: QueryDependenciesArgs): Promise<Tree> {
   checkDepth(query.depth);
   const view = wired(plain);
-  const finding = findSymbol(view, query);
-  const mayBeLibrary = direction === 'in' && !(await namesDeclaration(finding, query));
-  const users = mayBeLibrary ? await usersOfLibrary(view, query.symbol) : undefined;
-  const target = users ? libraryNode(query.symbol) : await finding;
+  const { node: target, users } =
+    direction === 'in' ? await symbolOrLibrary(view, query) : { node: await findSymbol(view, query) };
   const isListed = await listFilter(view, query);
   const walk = new TreeWalk(view, direction);
   const levels = [users ? walk.fromLibrary(users) : walk.from(target)];

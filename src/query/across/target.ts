@@ -2,7 +2,8 @@ import { distinctById } from '../../core/collections.ts';
 import { errorCode } from '../../core/errors.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { manifestsOf } from '../libraries/libraries.ts';
-import { type LibraryUsers, libraryNode, namesDeclaration, usersOfLibrary } from '../libraries/users.ts';
+import { orLibrary } from '../libraries/meant.ts';
+import { type LibraryUsers, usersOfLibrary } from '../libraries/users.ts';
 import { ambiguity, findSymbol, type SymbolQuery } from '../lookup.ts';
 import type { View } from '../view.ts';
 import type { Tie } from './package-uses.ts';
@@ -80,6 +81,5 @@ export async function findStart(
     return users.size + importNames.length > 0 ? users : undefined;
   };
   const view = views[0] as View;
-  const users = (await namesDeclaration(findSymbol(view, query), query)) ? undefined : await asLibrary();
-  return users ? { view, node: libraryNode(query.symbol), users } : findTarget(projects, query);
+  return { view, ...(await orLibrary(view, query, asLibrary, () => findTarget(projects, query))) };
 }

@@ -170,14 +170,24 @@ const java: ImportRules = {
 
 const RUST_USE = pattern(String.raw`\b(?:use|extern\s+crate)\s+(?<from>[\p{L}\p{N}_:{}*,#\s]+);`);
 
+/** Only a build gives the names in an attribute a site. */
+const RUST_ATTRIBUTE = /#!?\[[^\]]*/g;
+const RUST_CRATE = pattern(String.raw`(?<![\w:])(?<from>[a-z]\w*)::`);
+
 const rust: ImportRules = {
-  bindingsIn: (text, own) =>
-    [...blanked(text, /\/\/.*/g).matchAll(RUST_USE)].flatMap((match) =>
+  bindingsIn(source, own) {
+    const text = blanked(source, /\/\/.*/g);
+    const used = [...text.matchAll(RUST_USE)].flatMap((match) =>
       usedPaths(match.groups?.from ?? '').flatMap(([name, written]) => {
         const path = rustPath(written, own);
         return bound(match, path.slice(0, 1), [[name, path.slice(1)]]);
       }),
-    ),
+    );
+    const spelled = [...text.matchAll(RUST_ATTRIBUTE)].flatMap(({ 0: attribute, index }) =>
+      [...attribute.matchAll(RUST_CRATE)].flatMap((match) => bound(match, [match[1] as string], [], index)),
+    );
+    return [...used, ...spelled];
+  },
   modulesOf(_, packages) {
     const crateOf = nearest(packages);
     return (file) => {

@@ -1,20 +1,22 @@
 import { groupBy } from '../../core/collections.ts';
-import { LodeError } from '../../core/errors.ts';
 import type { TreeEntry } from '../../core/generated/answers.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { externalId } from '../../core/graph/ids.ts';
 import { importMention } from '../../core/graph/mentions.ts';
 import { type GraphNode, isImport } from '../../core/graph/model.ts';
+import type { GraphReader } from '../../core/graph/reader.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
-import type { SymbolQuery } from '../lookup.ts';
 import { type Place, placesAt } from '../possible/subject.ts';
-import { byPlace, type SymbolSummary, sitesIn } from '../symbols.ts';
+import { byPlace, sitesIn } from '../symbols.ts';
 import type { View } from '../view.ts';
 import type { Path } from './imports.ts';
 import { manifestsOf } from './libraries.ts';
 import { letters, MANIFESTS, type Manifests } from './manifests.ts';
 import { Names } from './names.ts';
 import { externalsOf, isUntyped, type LibraryTest, type Outward, referencesTo } from './references.ts';
+
+/** A package of Java's, or a module inside one of Python's. */
+const DOTTED = /^[a-z]\w*(\.[a-z]\w*)+$/;
 
 /** The direct users of a library in one project. */
 export interface LibraryUsers {
@@ -41,18 +43,6 @@ export function pathOfExternal({ fqn }: GraphNode): Path {
   return fqn.replace(/^[\w-]+(?=::)/, (crate) => crate.replaceAll('-', '_')).split(/\.|::/);
 }
 
-/** Whether a query means a declaration of the project, given its lookup. That goes before a library of the same name. */
-export async function namesDeclaration(finding: Promise<GraphNode>, { kind }: SymbolQuery): Promise<boolean> {
-  const found = await finding.then(
-    (node) => [node],
-    (error) =>
-      error instanceof LodeError && (error.code === 'NOT_FOUND' || error.code === 'AMBIGUOUS')
-        ? ((error.details.candidates ?? []) as SymbolSummary[])
-        : Promise.reject(error),
-  );
-  return Boolean(kind) || found.some((each) => each.file !== null && each.kind !== 'Value' && each.kind !== 'Argument');
-}
-
 /** Undefined if the project neither asks for a package of this name nor imports one. `importNames` are what code calls it, if that is known. */
 export async function usersOfLibrary(
   { reader }: View,
@@ -60,16 +50,13 @@ export async function usersOfLibrary(
   importNames: readonly string[] = [],
 ): Promise<LibraryUsers | undefined> {
   const name = written.trim();
-  const [{ required }, signs = []] = await Promise.all([
-    manifestsOf(reader),
-    reader.mentions([name.replace(/^node:/, ''), ...importNames].map(importMention)),
-  ]);
+  const [{ required }, importers] = await Promise.all([manifestsOf(reader), mayImport(reader, name, importNames)]);
   const asked = required.filter((each) =>
     [each.name, each.package ?? ''].some((own) => isSamePackage(each.language, own, name)),
   );
   const languages = new Set([
     ...asked.map(({ language }) => language),
-    ...signs.flatMap(({ file }) => languageNameOf(file) ?? []),
+    ...importers.flatMap((file) => languageNameOf(file) ?? []),
   ]);
   if (languages.size === 0) return undefined;
   const target = libraryNode(name);
@@ -103,12 +90,23 @@ export async function usersOfLibrary(
     };
   });
   const all = await Promise.all(found);
+  if (asked.length === 0 && all.every(({ entries }) => entries.length === 0)) return undefined;
   return {
     entries: all.flatMap(({ entries }) => entries).sort((a, b) => byPlace(a.symbol, b.symbol)),
     possible: all.flatMap(({ possible }) => possible),
     gaps: all.flatMap(({ gaps }) => gaps),
     subjects: all.flatMap(({ subjects }) => subjects),
   };
+}
+
+/** Some of the files that may import a name, if any do. */
+async function mayImport(reader: GraphReader, name: string, importNames: readonly string[]): Promise<string[]> {
+  const signs = await reader.mentions([name.replace(/^node:|\/v\d+(?=\/|$)/, ''), ...importNames].map(importMention));
+  if (signs?.length || !DOTTED.test(name)) return signs?.map(({ file }) => file) ?? [];
+  // A sign has only the first parts of such a name, which may also be a function's.
+  const isExternal = (await reader.named([name.replace(/^.*\./, '')])).some(({ file }) => file === null);
+  const files = isExternal ? [] : await reader.filesContaining(name);
+  return files.filter((file) => /\.(py|java)$/.test(file));
 }
 
 export function isOfPackage(language: string, { package: own = '' }: GraphNode, name: string): boolean {
@@ -139,6 +137,8 @@ function testOf(
         (name) =>
           provides(name, start) && !required.some((other) => other.startsWith(`${name}/`) && provides(other, start)),
       ));
+  const isInside = (path: Path): boolean =>
+    language === 'Python' && names.some((name) => DOTTED.test(name) && `${path.join('.')}.`.startsWith(`${name}.`));
   const ids = new Set(installed.map(({ id }) => id));
   const startOfExternal = (external: GraphNode): string =>
     language === 'TypeScript'
@@ -148,8 +148,9 @@ function testOf(
         : startOf(pathOfExternal(external));
   return {
     hints: [...names.map((name) => hintOf(language, name)), ...starts],
-    holdsPath: (path) => holdsStart(startOf(path)),
-    holds: (external) => ids.has(external.id) || holdsStart(startOfExternal(external)),
+    holdsPath: (path) => holdsStart(startOf(path)) || isInside(path),
+    holds: (external) =>
+      ids.has(external.id) || holdsStart(startOfExternal(external)) || isInside(pathOfExternal(external)),
   };
 }
 

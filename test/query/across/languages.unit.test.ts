@@ -151,7 +151,7 @@ describe.each(ECOSYSTEMS)('$language', ({ language, name, symbols: [free, method
         library,
         await indexed('shop', { ...fixture.installed(repository(fixture.library).root), [file]: text }),
       );
-      expect(await projects.callers(free)).toEqual([...at(4, 5), 'complete']);
+      expect(ofShop(await projects.callers(free))).toEqual(at(4, 5));
       expect(await projects.callers(method)).toEqual([...at(6), 'complete']);
     });
 });
@@ -166,4 +166,22 @@ test('a Python package whose name is computed goes by its folder', async () => {
   const library = await parsed('money', { 'setup.py': 'setup(name=about["title"])', ...under('src', PYTHON) });
   const shop = await parsed('shop', { 'requirements.txt': 'money', 'a.py': ECOSYSTEMS[0].text });
   expect(await among(library, shop).callers('fmt')).toEqual(expect.arrayContaining(['shop a.py:4', 'shop a.py:5']));
+});
+
+test.each([
+  ['django.db', 'a.py', 'from django.db import models\nfrom django import db\nimport django.http', [1, 2]],
+  ['django.db.models', 'a.py', 'from django.db.models import Q\nimport django.db', [1]],
+  ['org.acme', 'A.java', 'import org.acme.web.Page;\nimport org.other.web.Form;\nclass A {}', [1]],
+  ['example.com/chi/v5/log', 'a.go', 'package a\nimport "example.com/chi/v5/log"\nimport "example.com/chi/v5"', [2]],
+  ['serde', 'src/lib.rs', '// #[serde::x]\n#[derive(Debug, serde::Serialize)]\nstruct A;', [2]],
+])('%s has its users by the name that is imported', async (symbol, file, text, lines) => {
+  const { items } = await dependencyTree(await parsed('shop', { [file]: text }), 'in', { ...DEFAULTS, symbol });
+  expect([...new Set(items.flatMap(({ sites }) => sites.map(({ line }) => line)))]).toEqual(lines);
+});
+
+test('a class that is imported is no library without users', async () => {
+  const view = await parsed('shop', { 'A.java': 'import org.acme.Page;\nclass A { Page page; }' });
+  await expect(dependencyTree(view, 'in', { ...DEFAULTS, symbol: 'org.acme.Page' })).rejects.toMatchObject({
+    code: 'NOT_FOUND',
+  });
 });

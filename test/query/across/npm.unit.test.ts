@@ -183,6 +183,22 @@ test('a symbol of a library that is not indexed has its callers in every project
   ]);
 });
 
+test('one declaration goes before a library of its name, and several do not', async () => {
+  const view = await indexed('site', {
+    'package.json': { dependencies: { debug: '1', react: '1' } },
+    'a.ts': "import 'debug';\nimport 'react';\nexport const debug = 1, react = 2;",
+    'b.ts': 'export function react() {}',
+  });
+  const meant = async (symbol, kind?) => (await dependencyTree(view, 'in', { ...DEFAULTS, symbol, kind })).target.fqn;
+  expect([
+    await meant('debug'),
+    await meant('debug', 'library'),
+    await meant('react'),
+    await meant('react', 'Function'),
+  ]).toEqual(['a.ts:debug', 'debug', 'react', 'b.ts:react']);
+  await expect(meant('vue', 'library')).rejects.toMatchObject({ code: 'NOT_FOUND' });
+});
+
 test('a project whose folder has changed makes the answer incomplete', async () => {
   const gaps = [{ code: 'stale', file: 'new.ts', message: 'new.ts was added.' }];
   const edited = { ...stranger, check: Promise.resolve({ freshness: 'STALE_WITH_RISK', gaps }) };
