@@ -5,7 +5,7 @@ import path from 'node:path';
 import { groupBy } from '../../dist/core/collections.js';
 import { Lines } from '../../dist/core/graph/lines.js';
 import { askSot } from '../../dist/server/graphql/sot.js';
-import { LODE, temporaryFolder } from '../support/paths.js';
+import { LODE, REPOSITORY, temporaryFolder } from '../support/paths.js';
 import { errorsOf, output } from '../support/programs.js';
 import { step } from '../support/report.js';
 
@@ -21,9 +21,16 @@ const LANGUAGES = {
   TypeScript: {
     peer: 'knip',
     typeErrors(root) {
-      const program = ['vue-tsc', 'tsc'].map((name) => path.join(root, 'node_modules/.bin', name)).find(existsSync);
+      const program = [
+        path.join(root, 'node_modules/.bin/vue-tsc'),
+        path.join(REPOSITORY, 'node_modules/.bin/tsc'),
+      ].find(existsSync);
+      // An error in a tsconfig stops the check, and so is the checker's own.
       return errorsOf(root, program, ['--noEmit', '--pretty', 'false'], (printed) =>
-        Array.from(printed.matchAll(/^(\S.*?)\(\d+,\d+\): error (TS\d+)/gm), ([, file, code]) => `${file} ${code}`),
+        Array.from(
+          printed.matchAll(/^(\S.*?)(?<!\.json)\(\d+,\d+\): error (TS\d+)/gm),
+          ([, file, code]) => `${file} ${code}`,
+        ),
       );
     },
     tests(root) {
@@ -102,7 +109,8 @@ export async function reportUnused(report, checkouts) {
       Project: name,
       Listed: ours.length,
       'Lines deleted': ours.reduce((sum, { startLine, endLine }) => sum + endLine - startLine + 1, 0),
-      'New type errors': errors.length,
+      'Type errors, before': before.errors.length,
+      New: errors.length,
       'Tests passed, before': `${passed(before)} of ${before.results.length}`,
       After: `${passed(after)} of ${after.results.length}`,
       Peer: peer,

@@ -172,7 +172,13 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
         type _Assert = string;
         function register(_: unknown) {}
         @register class Registered {}
-        [1].forEach(function visit() {});`,
+        [1].forEach(function visit() {});
+        console.log(() => ({
+          Stub: class {},
+          arrow: () => 1,
+          named: function inner() {},
+          method() {},
+        }));`,
       'ambient.d.ts': 'interface Everywhere {}',
       'client.gen.ts': 'export function generated() {}',
     },
@@ -348,4 +354,25 @@ test('Go', async (context) => {
       func main()      { var s saver = disk{}; s.save() }`,
   });
   expect(await listed(repo)).toEqual(['shop.disk.compact no_users', 'shop.tape no_users', 'shop.limit no_users']);
+});
+
+test('Java', async (context) => {
+  needs(context, 'Java');
+  const classes = {
+    Shop: 'public class Shop { public static void main(String[] all) { new Cart().add(); } }',
+    Cart: 'public class Cart { void add() {} void clear() {} public int getSize() { return 0; } }',
+    Gone: 'public class Gone implements Runnable { public void run() {} }',
+    Scanned: 'public class Scanned extends java.util.logging.ConsoleHandler {}',
+    CartRepositoryImpl: 'public class CartRepositoryImpl {}',
+    Provided: 'public class Provided { public void serve() {} }',
+  };
+  const repo = await inMemory({
+    'pom.xml':
+      '<project><modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>shop</artifactId><version>1</version><properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target></properties></project>',
+    'src/main/resources/META-INF/services/other.Service': 'shop.Provided\n',
+    ...Object.fromEntries(
+      Object.entries(classes).map(([name, text]) => [`src/main/java/shop/${name}.java`, `package shop;\n${text}`]),
+    ),
+  });
+  expect(await listed(repo)).toEqual(['shop.Cart.clear no_users', 'shop.Gone no_users']);
 });

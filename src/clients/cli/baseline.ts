@@ -1,4 +1,5 @@
 import { createReadStream, existsSync } from 'node:fs';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { z } from 'zod';
 import { compareText } from '../../core/collections.ts';
 import { LodeError, messageOf } from '../../core/errors.ts';
@@ -26,12 +27,15 @@ interface Subject {
 /** What a baseline's file holds, or undefined if there is no such file. */
 export async function readBaselineJson(file: string): Promise<{ version?: unknown } | null | undefined> {
   if (!existsSync(file)) return undefined;
-  try {
-    return JSON.parse(await readStream(createReadStream(file), file, MAX_MB));
-  } catch (error) {
-    if (error instanceof LodeError) throw error;
-    throw refusal(file, `cannot be read as JSON: ${messageOf(error)}`);
-  }
+  const text = await readStream(createReadStream(file), file, MAX_MB).catch((error) => {
+    throw error instanceof LodeError ? error : refusal(file, `cannot be read: ${messageOf(error)}`);
+  });
+  // An entry that is taken out by hand can leave a comma behind.
+  const errors: ParseError[] = [];
+  const json = parse(text, errors, { allowTrailingComma: true });
+  if (!errors[0]) return json;
+  const line = text.slice(0, errors[0].offset).split('\n').length;
+  throw refusal(file, `cannot be read as JSON: ${printParseErrorCode(errors[0].error)} on line ${line}.`);
 }
 
 /** The cycles that a file accepts, or undefined if there is no such file. */

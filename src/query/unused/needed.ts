@@ -9,13 +9,11 @@ import { libraryBasesOf, UNKNOWN_BASE } from '../possible/unnamed.ts';
 import { isMember, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
 import { conventionsOf } from './conventions.ts';
+import type { Source } from './sources.ts';
 import { expose, isPrivate, type Survey } from './survey.ts';
 
 /** A class that hears of each class that extends it. */
 const REGISTERS = /\bmetaclass\s*=\s*(?!(abc\.)?ABCMeta\b)/;
-
-/** A member of an object that has no declaration of its own. */
-const OF_OBJECT = /^(property|method|accessor|getter|setter|assignment)$/;
 
 /** Marks the declarations that need no reference: parts of what holds them, and those that do something by being there. */
 export async function markNeeded(survey: Survey): Promise<void> {
@@ -24,7 +22,7 @@ export async function markNeeded(survey: Survey): Promise<void> {
     const [source, children] = [sources.get(node.file), graph.childrenOf(node)];
     const isNeeded = conventionsOf(node.file).isNeeded?.(node) === true;
     if (isNeeded) graph.keep(node);
-    else if (isInner || isPartOf(node, parent) || source?.isInExpression(node)) graph.want(node);
+    else if (isInner || isPartOf(node, parent, source) || source?.isInExpression(node)) graph.want(node);
     // An indexer gives no symbol to what it did not read, and so no references either.
     else if (!isScript(node.file as string) && node.symbol === undefined) graph.keep(node);
     else if (isVariable(node) && !source?.isInert(node, children)) graph.keep(node);
@@ -36,11 +34,11 @@ export async function markNeeded(survey: Survey): Promise<void> {
 }
 
 /** Data can be read whole, as by a serialiser, and a type's members are its shape. So only these few stand by themselves. */
-function isPartOf(node: GraphNode, parent: GraphNode): boolean {
+function isPartOf(node: GraphNode, parent: GraphNode, source: Source | undefined): boolean {
   if (parent.kind === 'File')
     return componentKindOf(parent.fqn)
       ? node.detail !== 'component'
-      : OF_OBJECT.test(node.detail ?? '') && isScript(parent.fqn);
+      : isScript(parent.fqn) && !source?.isStatement(node);
   if (parent.kind !== 'Class' || isOfTests(parent) || parent.detail === 'component') return true;
   if (node.kind === 'Method') return node.detail === 'constructor' || !/^[\p{L}_$#][\p{L}\p{N}_$]*$/u.test(node.name);
   if (node.kind === 'Property')

@@ -12,6 +12,8 @@ const SPEAKING = /^#\s*type:|@\w+\s*\{|^\/\/(go:|export )/;
 const TOKEN =
   /(?<starts>=>|\b(?:function|lambda|func)\b)|(?<callee>\.?[\p{L}_$][\p{L}\p{N}_$.]*)\s*(?:<[^()]{0,200}>\s*)?\(|(?<effect>\bawait\b|\+\+|--|[)\]][ \t]*\(|\bnew [\w$.]+\s*(?:;|$))|[()[\]{},]/gu;
 const KEYWORD = /^(async|typeof|keyof|as|satisfies|in|of|if|else|for|and|or|not|import|readonly)$/;
+const KEYWORDS_BEFORE =
+  /\b(?:export|default|const|let|var|function|class|interface|type|enum|namespace|module|exports\.)[\s*]*$/;
 /** All that may stand between the declarations of a file that runs nothing. */
 const DECLARING =
   /\b(?:import|export)\b[^;'"()=]*\bfrom\s*(["']) *\1|\bexport\s*(?:type\s*)?\{[^{}]*\}|\bexport\s+default\s+[\w$]+|\b(?:export|default|const|let|var|declare)\b|^[ \t]*(?:from \S+ )?import (?!["'])(?:\([^()]*\)|.*)|^if TYPE_CHECKING:|\b(?:module\.)?exports(?:\.[\w$]+)?\s*=\s*(?:\{[\w$\s,:]*\}|[\w$]*)/gm;
@@ -67,6 +69,12 @@ export class Source {
   isInExpression(node: GraphNode): boolean {
     const [start] = this.extentOf(node);
     return !componentKindOf(this.file) && /([(,=[?&|]|=>)\s*$/.test(this.code.slice(Math.max(0, start - 200), start));
+  }
+
+  /** Whether a statement of a script declares it. What is a value in an object has the name of its key, and is none. */
+  isStatement({ range }: GraphNode): boolean {
+    const offset = this.lines.offset(range?.[0] ?? 1, range?.[1] ?? 1);
+    return KEYWORDS_BEFORE.test(this.code.slice(Math.max(0, offset - 200), offset));
   }
 
   /** Whether loading the file runs a statement, apart from these declarations at its top. */

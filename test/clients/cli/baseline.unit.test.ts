@@ -84,7 +84,7 @@ test('a page does not change the verdict, and a filter makes nothing look gone',
 });
 
 test('a file that an editor or a formatter saved again is read, and left alone', async () => {
-  const saved = `\uFEFF${JSON.stringify(JSON.parse(read('cycles.json')))}\r\n`;
+  const saved = `\uFEFF// Accepted.\r\n${JSON.stringify(JSON.parse(read('cycles.json'))).replace(/}$/, ',}')}\r\n`;
   fs.writeFileSync(path.join(folder, 'saved.json'), saved);
   const answer = await json('cycles --sot before.json --baseline saved.json --update-baseline');
   expect([answer.changed, read('saved.json')]).toEqual([false, saved]);
