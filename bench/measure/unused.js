@@ -48,6 +48,19 @@ const LANGUAGES = {
         ...[...exports, ...types].map(({ name, line }) => ({ file, name, line })),
       ]),
   },
+  Go: {
+    peer: 'none',
+    typeErrors: (root) =>
+      errorsOf(root, 'go', ['build', './...'], (printed) => printed.match(/^\S+\.go(?=:\d+:\d+: )/gm) ?? []),
+    tests: (root) =>
+      Array.from(
+        printedBy(root, 'go', 'test', '-vet=off', '-json', './...').stdout.matchAll(
+          /"Action":"(pass|fail|skip)","Package":"(.*?)","Test":"(.*?)","Elapsed"/g,
+        ),
+        ([, status, ...name]) => `${status}ed ${name.join(' ')}`,
+      ),
+    peerList: () => [],
+  },
   Python: {
     peer: 'vulture',
     // Without the libraries' types it is quick, and still finds each name of the project's that is missing.
@@ -84,9 +97,10 @@ const LANGUAGES = {
       ),
   },
 };
+const MARKS = { 'manage.py': 'Python', 'go.mod': 'Go', 'tsconfig.json': 'TypeScript' };
 
 /**
- * Deletes all that `unused` lists, and compares the type errors and the tests' results. Each checkout is a Vitest or a
+ * Deletes all that `unused` lists, and compares the type errors and the tests' results. Each checkout is a Vitest, Go or
  * Django application with its packages installed, and is edited in place and put back. knip, vulture and mypy are on the PATH.
  */
 export async function reportUnused(report, checkouts) {
@@ -94,7 +108,7 @@ export async function reportUnused(report, checkouts) {
   for (const root of checkouts) {
     const name = path.basename(root);
     const { peer, typeErrors, tests, peerList } =
-      LANGUAGES[existsSync(path.join(root, 'manage.py')) ? 'Python' : 'TypeScript'];
+      LANGUAGES[Object.entries(MARKS).find(([file]) => existsSync(path.join(root, file)))[1]];
     step(`Listing what is unused in ${name}`);
     const ours = await unusedIn(root);
     const theirs = peerList(root);
@@ -182,7 +196,7 @@ function whileDeleted(root, symbols, work) {
       else
         writeFileSync(
           path.join(root, file),
-          (file.endsWith('.py') ? pythonWithout : scriptWithout)(text, byFile.get(file), file),
+          (/\.(py|go)$/.test(file) ? linesWithout : scriptWithout)(text, byFile.get(file), file),
         );
     }
     return work();
@@ -230,7 +244,8 @@ function scriptWithout(text, places, file) {
   return rest;
 }
 
-function pythonWithout(text, places) {
+/** A block of Python cannot be empty. */
+function linesWithout(text, places, file) {
   const lines = text.split('\n');
   for (const { line, column } of places.filter(({ isImport }) => isImport).sort((a, b) => b.column - a.column)) {
     const whole = lines[line - 1];
@@ -240,7 +255,7 @@ function pythonWithout(text, places) {
   }
   for (const { startLine, endLine } of places.filter(({ isImport }) => !isImport)) {
     const [indent] = /^\s*/.exec(lines[startLine - 1]);
-    lines.fill('', startLine - 1, endLine)[startLine - 1] = `${indent}pass`;
+    lines.fill('', startLine - 1, endLine)[startLine - 1] = file.endsWith('.py') ? `${indent}pass` : '';
   }
   return lines.join('\n');
 }

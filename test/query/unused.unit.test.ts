@@ -172,6 +172,20 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
         type _Assert = string;
         function register(_: unknown) {}
         @register class Registered {}
+        class InBlock { static { listen() } }
+        class InField {
+          static first = listen();
+        }
+        class Idle {
+          static first = 1;
+        }
+        namespace Runs { listen() }
+        const tagged = listen\`a\`;
+        const assigned = (globalThis.name = 'a');
+        const removed = delete globalThis.name;
+        export const Mode = 1;
+        export type Mode = typeof listen;
+        listen(Mode + 1);
         [1].forEach(function visit() {});
         console.log(() => ({
           Stub: class {},
@@ -179,10 +193,11 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
           named: function inner() {},
           method() {},
         }));`,
+      'globals.ts': 'interface Window { more: string }',
       'ambient.d.ts': 'interface Everywhere {}',
       'client.gen.ts': 'export function generated() {}',
     },
-    ['cache no_users', 'lazily no_users', 'plain no_users'],
+    ['cache no_users', 'lazily no_users', 'plain no_users', 'Idle no_users'],
   ],
   names: [
     {
@@ -285,6 +300,8 @@ test('Python', async (context) => {
     'run.py': 'from shop import cart\nif __name__ == "__main__":\n    cart.Cart().add()\n    cart.Page()',
     'shop/__init__.py': 'from .cart import offered, passed\n__all__ = ["offered"]\n__version__ = "1"',
     'shop/old.py': '"""Nothing imports it."""\nimport os\ndef old(): return os.sep',
+    'shop/checks_all.py': 'def first(): ...\nfor each in list(globals().values()): print(each)',
+    'shop/kinds.py': 'class Kind: ...\nclass Heir(Kind): ...\nprint(Kind.__subclasses__())',
     'shop/admin.py': 'def found_by_place(): ...',
     'shop/cart.py': `
       import logging, threading
@@ -294,6 +311,7 @@ test('Python', async (context) => {
       log = logging.getLogger(__name__)
       started = print("loaded")
       a, b = 1, 2
+      chained = also = 3
       def offered(): ...
       def passed(): ...
       @dataclass

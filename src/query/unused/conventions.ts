@@ -13,6 +13,8 @@ export interface Conventions {
   ambient?: RegExp;
   /** Whether a declaration is needed wherever its file or its type is. */
   isNeeded?(node: GraphNode): boolean;
+  /** Code that can reach every declaration of its own file, without their names. */
+  reflects?: RegExp;
   /** The functions that make a value and do nothing else. */
   pure?: RegExp;
   /** Whether a library can learn of a class from its being declared, unless it extends one of these. */
@@ -41,17 +43,19 @@ const CONVENTIONS: Record<string, Conventions> = {
     ambient: /\.d(\.\w+)?\.[cm]?ts$/,
     isNeeded: ({ name, signature = '', kind, detail }) =>
       /^(export )?declare\b/.test(signature) ||
-      (detail === 'namespace' && !/^[\w$]+$/.test(name)) ||
-      // A type that is named so is most often an assertion.
-      (kind === 'Interface' && name.startsWith('_')),
-    pure: /^(Map|Set|Weak(Map|Set)|RegExp|Symbol(\.for)?|\w*Error|Date|URL|Number|String|BigInt|Boolean|parse(Int|Float)|\w*Array(\.\w+)?|Object\.(freeze|keys|values|entries|fromEntries|create)|(Math|JSON|Intl|path|z|yup|Yup|Joi|Type)\.[\w.]+|(React\.)?(memo|forwardRef|createContext|lazy)|styled(\.\w+)?|defineComponent|ref|reactive|computed|atom|\.(map|filter|join|concat|split|slice|reduce|trim|replace|includes|to[A-Z]\w+|optional|nullable|required|min|max|default|extend|pick|omit|partial|array))$/,
+      detail === 'namespace' ||
+      // What is named so is most often an assertion about types.
+      ((kind === 'Interface' || kind === 'Const') && name.startsWith('_')),
+    reflects: /(?<![.\w$])eval\(/,
+    pure: /^(Map|Set|Weak(Map|Set)|RegExp|Symbol(\.for)?|\w*Error|Date|URL|Number|String|BigInt|Boolean|parse(Int|Float)|\w*Array(\.\w+)?|Object\.(freeze|keys|values|entries|fromEntries|create)|(Math|JSON|Intl|path|z|yup|Yup|Joi|Type)\.[\w.]+|(React\.)?(memo|forwardRef|createContext|lazy)|styled(\.\w+)?|css|gql|keyframes|defineComponent|ref|reactive|computed|atom|\.(map|filter|join|concat|split|slice|reduce|trim|replace|includes|to[A-Z]\w+|optional|nullable|required|min|max|default|extend|pick|omit|partial|array))$/,
   },
   Python: {
     loadsFiles: true,
     loaded: /(^|\/)(__init__|models|views)\.py$/,
     open: /(^|\/)(__main__|main|app|index|handler|lambda_function|manage|setup|conftest|\w+file|\w*(conf|config|settings)|(site|user)customize|[aw]sgi|admin|apps|urls|tasks|signals|checks|formats|\w+_(hooks|indexes|plugins?))\.py$|(^|\/)(settings|templatetags|commands|plugins|dags|pages|spiders|api)\//,
     ambient: /\.pyi$/,
-    isNeeded: ({ name }) => /^__\w+__$/.test(name),
+    isNeeded: ({ name }) => /^(__\w+__|load_tests)$/.test(name),
+    reflects: /(?<![.\w])(globals|locals|vars|dir)\(\)|\bmodules\[__name__\]|\bFire\(\)|(?<![.\w])(eval|exec)\(/,
     pure: /^(frozenset|set|dict|list|tuple|range|object|str|int|float|bool|len|sorted|re\.compile|(\w+\.)?(TypeVar|ParamSpec|NewType|namedtuple|defaultdict|OrderedDict|timedelta|Decimal|Path|getLogger)|os\.(getenv|environ\.get|path\.\w+)|\.(join|split|format|strip|lower|upper))$/,
     inertBases:
       /^(object|ABC|Generic|Protocol|NamedTuple|TypedDict|str|int|float|tuple|list|dict|set|BaseModel|\w*(Enum|Flag|Error|Exception|Warning|Form|Field|Widget|Mixin|Serializer|View|ViewSet))$/,

@@ -79,8 +79,8 @@ export async function escapingAmong(
       }
 
     const home = sources.get(type.file);
-    const [start = 0, end = 0] = home?.extentOf(type) ?? [];
-    for (const { 0: word, index } of home?.code.slice(start, end).matchAll(/\b(?:this|self)\b/g) ?? [])
+    const [start = 0] = home?.extentOf(type) ?? [];
+    for (const { 0: word, index } of home?.codeOf(type).matchAll(/\b(?:this|self)\b/g) ?? [])
       if (home && isLost(home, start + index, start + index + word.length)) return true;
 
     const users = own.flatMap((use) => [use, ...(readersOf.get(use.source) ?? [])]);

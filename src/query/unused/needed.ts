@@ -21,7 +21,7 @@ export async function markNeeded(survey: Survey): Promise<void> {
   const visit = (node: GraphNode, parent: GraphNode, isInner: boolean): void => {
     const [source, children] = [sources.get(node.file), graph.childrenOf(node)];
     const isNeeded = conventionsOf(node.file).isNeeded?.(node) === true;
-    if (isNeeded) graph.keep(node);
+    if (isNeeded || (source && parent.kind === 'File' && actsWhenLoaded(survey, source, node))) graph.keep(node);
     else if (isInner || isPartOf(node, parent, source) || source?.isInExpression(node)) graph.want(node);
     // An indexer gives no symbol to what it did not read, and so no references either.
     else if (!isScript(node.file as string) && node.symbol === undefined) graph.keep(node);
@@ -29,8 +29,26 @@ export async function markNeeded(survey: Survey): Promise<void> {
     for (const child of children)
       visit(child, node, isInner || !isType(node) || (isNeeded && isScript(node.file as string)));
   };
-  for (const file of graph.files) for (const node of graph.childrenOf(file)) visit(node, file, false);
+  for (const file of graph.files) {
+    const own = graph.childrenOf(file);
+    const reflects = conventionsOf(file.fqn).reflects?.test(sources.get(file.fqn)?.code ?? '') === true;
+    for (const node of own) visit(node, file, reflects);
+    // One import gives both the type and the value of a name.
+    for (const [first, ...others] of groupBy(own, ({ fqn }) => fqn).values())
+      for (const other of others) graph.relate((first as GraphNode).id, other.id);
+  }
   await markHeirs(survey);
+}
+
+/** A class with static code, or an interface outside a module, which may add to a global one. */
+function actsWhenLoaded({ graph }: Survey, source: Source, node: GraphNode): boolean {
+  if (!isScript(source.file)) return false;
+  if (node.kind === 'Interface') return node.detail === 'interface' && !source.isModule;
+  const acts = (member: GraphNode): boolean =>
+    member.kind === 'Property' &&
+    /\bstatic\b/.test(member.signature ?? '') &&
+    !source.isInert(member, graph.childrenOf(member));
+  return node.kind === 'Class' && (/\bstatic\s*\{/.test(source.codeOf(node)) || graph.childrenOf(node).some(acts));
 }
 
 /** Data can be read whole, as by a serialiser, and a type's members are its shape. So only these few stand by themselves. */
@@ -55,7 +73,7 @@ function isVariable({ kind, signature = '', name, detail }: GraphNode): boolean 
 }
 
 async function markHeirs(survey: Survey): Promise<void> {
-  const { graph, view } = survey;
+  const { graph, view, sources } = survey;
   const [types, members] = [graph.declarations.filter(isType), graph.declarations.filter(isMember)];
   const methods = members.filter((node) => node.kind === 'Method' || graph.isOpenToDoubt(node));
   const [above, bases, parents] = await Promise.all([
@@ -89,6 +107,9 @@ async function markHeirs(survey: Survey): Promise<void> {
     return heir && parent ? { heir, parent } : [];
   });
   const [heirsOf, parentsOf] = [groupBy(pairs, ({ parent }) => parent), groupBy(pairs, ({ heir }) => heir)];
+  // It is not known of which class the heirs are asked.
+  if ([...sources.texts.values()].some((text) => text.includes('.__subclasses__(')))
+    for (const type of heirsOf.keys()) if (conventionsOf(type.file).isUntyped) registering.add(type);
   for (const type of registering) for (const { heir } of heirsOf.get(type) ?? []) registering.add(heir);
   for (const type of registering) graph.mark(type);
   // A library may call what such a class has from a mixin too.

@@ -8,10 +8,10 @@ import { conventionsOf } from './conventions.ts';
 
 /** A comment that a tool reads: a type, or a directive. */
 const SPEAKING = /^#\s*type:|@\w+\s*\{|^\/\/(go:|export )/;
-/** A call, the start of a function that is written in place, a bracket or comma, or what changes something. */
+/** A call, a template's tag, the start of a function that is written in place, a bracket or comma, or what changes something. */
 const TOKEN =
-  /(?<starts>=>|\b(?:function|lambda|func)\b)|(?<callee>\.?[\p{L}_$][\p{L}\p{N}_$.]*)\s*(?:<[^()]{0,200}>\s*)?\(|(?<effect>\bawait\b|\+\+|--|[)\]][ \t]*\(|\bnew [\w$.]+\s*(?:;|$))|[()[\]{},]/gu;
-const KEYWORD = /^(async|typeof|keyof|as|satisfies|in|of|if|else|for|and|or|not|import|readonly)$/;
+  /(?<starts>=>|\b(?:function|lambda|func)\b)|(?<callee>\.?[\p{L}_$][\p{L}\p{N}_$.]*)\s*(?:<[^()]{0,200}>\s*)?\(|(?<tag>[\p{L}_$][\p{L}\p{N}_$.]*)(?=")|(?<effect>\b(?:await|delete)\b|\s[-+*/|&?:]*=\s|\+\+|--|[)\]][ \t]*\(|\bnew [\w$.]+\s*(?:;|$))|[()[\]{},]/gu;
+const KEYWORD = /^(async|typeof|keyof|as|satisfies|in|of|if|else|for|and|or|not|import|readonly|[bfru]{1,2})$/;
 const KEYWORDS_BEFORE =
   /\b(?:export|default|const|let|var|function|class|interface|type|enum|namespace|module|exports\.)[\s*]*$/;
 /** All that may stand between the declarations of a file that runs nothing. */
@@ -47,6 +47,10 @@ export class Source {
     this.uncommented = uncommented.join('') + text.slice(end);
   }
 
+  get isModule(): boolean {
+    return /(^|;)[ \t]*(import|export)\b/m.test(this.code);
+  }
+
   /** Of a component, only a quote before it on its line tells. */
   isInString(offset: number): boolean {
     if (!componentKindOf(this.file)) return this.code[offset] === ' ';
@@ -77,6 +81,11 @@ export class Source {
     return KEYWORDS_BEFORE.test(this.code.slice(Math.max(0, offset - 200), offset));
   }
 
+  /** The code of a declaration. */
+  codeOf(node: GraphNode): string {
+    return this.code.slice(...this.extentOf(node));
+  }
+
   /** Whether loading the file runs a statement, apart from these declarations at its top. */
   runs(declarations: readonly GraphNode[]): boolean {
     if (componentKindOf(this.file)) return false;
@@ -103,8 +112,14 @@ export class Source {
     const before = this.code.slice(this.lines.offset(line, 1), this.lines.offset(line, column));
     const isDefault = variable.name === 'default';
     const after = this.without(isDefault ? start : this.lines.offset(endLine, endColumn), end, members);
-    const isAlone = /^[\w\s.<>[\]]*$/.test(before) && !/\b(for|as|with)\b/.test(before) && !/^\s*[,}\])]/.test(after);
-    return (isAlone || isDefault) && !hasEffect(after, conventionsOf(this.file).pure);
+    const isAlone =
+      /^[\w\s.<>[\]]*$/.test(before) &&
+      !/\b(for|as|with)\b/.test(before) &&
+      !/^\s*[,}\])]/.test(after) &&
+      // As in `a = b = 1`.
+      !members.some(({ kind }) => kind === 'Const');
+    const value = isDefault ? after : after.replace(/^[\s\S]*?=(?!>)/, '');
+    return (isAlone || isDefault) && !hasEffect(value, conventionsOf(this.file).pure);
   }
 
   private without(start: number, end: number, declarations: readonly GraphNode[]): string {
@@ -141,7 +156,7 @@ export class Sources {
 function hasEffect(expression: string, pure: RegExp | undefined): boolean {
   let depth = 0;
   let functionAt: number | undefined;
-  for (const { 0: token, groups: { starts, callee, effect } = {} } of expression.matchAll(TOKEN)) {
+  for (const { 0: token, groups: { starts, tag, callee = tag, effect } = {} } of expression.matchAll(TOKEN)) {
     if (/^[)\]}]/.test(token)) depth--;
     if (functionAt !== undefined && (depth < functionAt || (depth === functionAt && token === ',')))
       functionAt = undefined;
