@@ -141,7 +141,8 @@ async function symbolsOf(reader, { extension }) {
     .map(({ node }) => node)
     .filter(({ kind, detail }) => kind === 'Argument' || detail === 'local');
   const named = [...declarations, ...variables].filter(
-    ({ name, detail }) => /^[#\w$]+$/.test(name) && !['constructor', 'component', 'test', 'suite'].includes(detail),
+    ({ name, detail }) =>
+      /^(?!\d)[#\w$]+$/.test(name) && !['constructor', 'component', 'test', 'suite'].includes(detail),
   );
   const kinds = groupBy(shuffled(named.sort((a, b) => compareText(a.id, b.id))), ({ kind }) => kind);
   const turns = [...kinds.values()].flatMap((nodes) => nodes.map((node, turn) => ({ node, turn })));
@@ -191,23 +192,20 @@ function checkerOf(corpus) {
   };
 }
 
-/** The renames that give a new error. One that an error names is taken out, and the rest are halved only if none is named. */
+/** The renames that give a new error alone. Those that an error names are tried first, and otherwise each half is. */
 function culprits(answers, newErrors) {
   const errors = answers.length > 0 ? newErrors(answers) : [];
   if (errors.length === 0) return [];
   if (answers.length === 1) return [{ answer: answers[0], error: errors[0] }];
-  const named = answers.flatMap((answer) => {
-    const { target, edits, possible } = answer;
-    const isListed = ({ file, line }) =>
-      possible.items.some((each) => each.file === file && each.line === Number(line));
-    const [suffix] = edits[0].text.match(SUFFIX) ?? [];
-    const error = errors.find(
-      (each) => each.message.match(SUFFIX)?.includes(suffix) || (isListed(each) && each.message.includes(target.name)),
-    );
-    return error ? { answer, error } : [];
-  });
-  const rest = answers.filter((answer) => !named.some((each) => each.answer === answer));
-  if (named.length > 0) return [...named, ...culprits(rest, newErrors)];
+  const suffixes = new Set(errors.flatMap(({ message }) => message.match(SUFFIX)?.slice(0, 1) ?? []));
+  const isNamed = ({ target, edits }) =>
+    suffixes.has(edits[0].text.match(SUFFIX)?.[0]) ||
+    errors.some(({ message }) => message.split(/['"`]/).includes(target.name));
+  const named = answers.filter(isNamed);
   const half = answers.length >> 1;
-  return [answers.slice(0, half), answers.slice(half)].flatMap((part) => culprits(part, newErrors));
+  const parts =
+    named.length > 0
+      ? [...named.map((answer) => [answer]), answers.filter((answer) => !isNamed(answer))]
+      : [answers.slice(0, half), answers.slice(half)];
+  return parts.flatMap((part) => culprits(part, newErrors));
 }

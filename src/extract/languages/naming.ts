@@ -31,6 +31,8 @@ export interface Naming {
   sharesFolder?: boolean;
   /** Whether a variable may not have the name of another that is in scope. */
   forbidsShadowing?: boolean;
+  /** The types of libraries that ask for no method, if those are fewer than the language's `plainBases`. */
+  markerTypes?: RegExp;
   /** Whether a file is named after the type at its top. */
   namesFiles?: boolean;
   /** Whether the language itself looks for a declaration by its name. */
@@ -56,6 +58,12 @@ export interface NameUse {
   sameAs?: number;
   /** Where it declares a member, what tells the body that it is in from the others of its file. */
   memberOf?: string;
+  /** Where it declares a member for a trait, the offset of that trait's name. */
+  requiredBy?: number;
+  /** Where it declares a field, the names of all in its struct. Two structs with the same can be converted. */
+  shape?: string;
+  /** Whether a library makes code from the name that it declares. */
+  isReflected?: boolean;
   /** Whether its file exports something else under it. */
   isExport?: boolean;
   /** Whether it is a key whose value is something of the same name. */

@@ -1,5 +1,4 @@
 import { groupBy } from '../../core/collections.ts';
-import { LodeError } from '../../core/errors.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { folderOf } from '../../core/paths.ts';
@@ -9,16 +8,8 @@ import type { Change } from './edits.ts';
 import { holderOf, lineageOf } from './family.ts';
 import { isHeld, isTopLevel } from './meanings.ts';
 import { type Occurrence, placeOf, Scopes, sharesSpace } from './occurrences.ts';
+import { clash, type Plan } from './plan.ts';
 import type { Sources } from './sources.ts';
-
-/** A rename that has been worked out. */
-export interface Plan {
-  sources: Sources;
-  target: GraphNode;
-  name: string;
-  symbols: readonly GraphNode[];
-  changes: readonly Change[];
-}
 
 /** Throws if the new name would be declared twice, or if any name would come to mean something else. */
 export async function refuseClashes(plan: Plan): Promise<void> {
@@ -30,11 +21,6 @@ export async function refuseClashes(plan: Plan): Promise<void> {
   await refuseSharedExports(plan, namesakes);
   await refuseCaptures(plan, namesakes);
   await refuseHiding(plan);
-}
-
-export function clash({ target, name }: Plan, why: string, file: string | null, line: number | null): LodeError {
-  const place = file === null ? '' : line === null ? `${file} ` : `${file}:${line} `;
-  return new LodeError('REFUSED', `Cannot rename ${target.name} to ${name}: ${place}${why}.`, { file, line });
 }
 
 async function refuseNamesakes(plan: Plan, namesakes: readonly GraphNode[]): Promise<void> {

@@ -3,7 +3,6 @@ import type { PossibleReason } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import { componentKindOf } from '../../workspace/files/kinds.ts';
-import { passersOf } from '../impact/passing.ts';
 import type { Memo } from '../memo.ts';
 import { plain } from '../possible/components/texts.ts';
 import { doubtsAbout, type UserDoubts, unresolvedPlaces } from '../possible/possible.ts';
@@ -11,11 +10,12 @@ import { idsOf, type Place, placesAt, sitesOf, subjectsOf } from '../possible/su
 import { isDecorated, unnamedPlaces } from '../possible/unnamed.ts';
 import { isMember, isType } from '../symbols.ts';
 import type { View } from '../view.ts';
-import type { Plan } from './clashes.ts';
 import type { Facts } from './facts.ts';
 import { overridersOf } from './family.ts';
+import { alikePlaces, heirPlaces, passingPlaces } from './lookalikes.ts';
 import { isHeld, type Meaning } from './meanings.ts';
 import { placeOf } from './occurrences.ts';
+import { ownPlace, type Plan } from './plan.ts';
 
 /** These tie code together by something else than its name. */
 const NAMELESS = new Set<PossibleReason>(['request', 'event']);
@@ -34,7 +34,9 @@ export async function doubtsOfRename(view: View, memo: Memo, plan: Plan, finding
     doubtsAbout(view, symbols, undefined, { memo, isTransitive: true }),
     frameworkPlaces(memo, plan),
     parameterPlaces(plan),
-    shapePlaces(plan),
+    passingPlaces(plan),
+    alikePlaces(plan, findings.facts.namesakes),
+    heirPlaces(plan),
     otherSpellings(plan, findings),
   ]);
   const keyOf = ({ file, line, column }: Pick<Place, 'file' | 'line' | 'column'>): string =>
@@ -49,6 +51,8 @@ export async function doubtsOfRename(view: View, memo: Memo, plan: Plan, finding
     ...found.flat(),
     ...findings.unsure.map((each) => placed('unresolved', each)),
     ...mergedWith(plan, findings.meanings).map((each) => placed('twin', each)),
+    ...sameShaped(plan, findings.meanings).map((each) => placed('lookalike', each)),
+    ...changes.flatMap((each) => (each.at.isReflected ? placed('library', each) : [])),
     ...unaccounted(plan, findings.meanings).map((each) =>
       placed(each.at.form === 'string' ? 'string' : each.at.isInMarkup ? 'template' : 'unresolved', each),
     ),
@@ -100,6 +104,12 @@ function mergedWith({ symbols, changes }: Plan, meanings: readonly Meaning[]): M
   return own.length === 0 ? [] : own.some(isAmbient) ? others : others.filter(isAmbient);
 }
 
+/** The fields of other structs that a value may be converted to. */
+function sameShaped({ changes }: Plan, meanings: readonly Meaning[]): Meaning[] {
+  const [own, shapes] = [new Set(changes.map(({ at }) => at)), new Set(changes.flatMap(({ at }) => at.shape ?? []))];
+  return meanings.filter(({ at }) => at.shape !== undefined && shapes.has(at.shape) && !own.has(at));
+}
+
 /** A framework that finds a symbol by its name loses it, however many other users it has. */
 async function frameworkPlaces(memo: Memo, { sources, symbols, target, name }: Plan): Promise<Place[]> {
   const subjects = (await subjectsOf(memo, symbols)).map((subject) => ({ ...subject, isUsed: false }));
@@ -131,14 +141,6 @@ async function parameterPlaces({ sources: { reader, loaders, naming }, symbols }
   return (await Promise.all(found)).flat();
 }
 
-/** The code that passes a type off as another which has the member too, and names neither. */
-async function shapePlaces({ sources: { reader, naming }, symbols, target }: Plan): Promise<Place[]> {
-  const members = naming.followsValues ? symbols.filter(({ kind }) => kind === 'Property') : [];
-  const types = (await reader.nodes(members.flatMap(({ parent }) => parent ?? []))).filter(isType);
-  const passers = types.length > 0 ? await passersOf(reader, types, [target.name]) : [];
-  return passers.map((user) => ({ ...ownPlace(user, 'object_passed'), target, user }));
-}
-
 /**
  * The sites of a member that are not edited, and yet depend on its name: `v-model`, or the `getSize()` that a tool writes.
  * Any other site with another spelling is an alias, `super`, an operator or a value by its position.
@@ -160,9 +162,4 @@ async function otherSpellings({ sources, symbols, changes, target }: Plan, { fac
     });
   });
   return (await Promise.all(found)).flat();
-}
-
-function ownPlace(node: GraphNode, reason: PossibleReason): Place {
-  const [line = 1, column = 1] = node.range ?? [];
-  return { target: node, file: node.file as string, line, column, reason };
 }

@@ -22,6 +22,7 @@ export class Facts {
   private constructor(
     readonly namesakes: readonly GraphNode[],
     readonly all: readonly Fact[],
+    private readonly byTraitSite: ReadonlyMap<string, GraphNode>,
   ) {
     for (const fact of all) append(this.byPlace, `${fact.file}:${fact.line}:${fact.column}`, fact);
   }
@@ -48,7 +49,7 @@ export class Facts {
         return file && about ? { ...about, role, file, line, column } : [];
       }),
     );
-    return new Facts(namesakes, [...declared, ...used]);
+    return new Facts(namesakes, [...declared, ...used], await byTraitSite(reader, namesakes));
   }
 
   at(file: string, [line, column]: [number, number]): Fact[] {
@@ -56,4 +57,21 @@ export class Facts {
     const own = facts.filter(({ isOfConstructor }) => !isOfConstructor);
     return own.length > 0 ? own : facts;
   }
+
+  /** The namesake in the trait that is named at a place. */
+  inTraitAt(file: string, [line, column]: [number, number]): GraphNode | undefined {
+    return this.byTraitSite.get(`${file}:${line}:${column}`);
+  }
+}
+
+/** No edge leads from the constants and types of an `impl` to those of its trait. */
+async function byTraitSite(reader: GraphReader, namesakes: readonly GraphNode[]): Promise<Map<string, GraphNode>> {
+  const byParent = new Map(namesakes.flatMap((node) => (node.parent ? [[node.parent, node] as const] : [])));
+  const traits = (await reader.nodes([...byParent.keys()])).filter(({ kind }) => kind === 'Trait');
+  const uses = await reader.links(idsOf(traits), ['uses'], 'in');
+  return new Map(
+    uses.flatMap(({ target, node: { file }, sites = [] }) =>
+      sites.map(([line, column]) => [`${file}:${line}:${column}`, byParent.get(target) as GraphNode] as const),
+    ),
+  );
 }

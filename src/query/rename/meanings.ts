@@ -45,7 +45,9 @@ export function meaningsIn(occurrences: readonly Occurrence[], facts: Facts, nam
 
   const byStart = new Map(meanings.map((each) => [each.at.start, each]));
   for (const each of meanings) {
-    const { file, lines, sameAs } = each.at;
+    const { file, lines, sameAs, requiredBy } = each.at;
+    const required = requiredBy === undefined ? undefined : facts.inTraitAt(file, lines.at(requiredBy));
+    if (required) each.value.push(required.id);
     if (sameAs === undefined) continue;
     // The source of an alias has another name.
     const source = byStart.get(sameAs);

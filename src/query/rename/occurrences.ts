@@ -7,6 +7,8 @@ import { componentKindOf } from '../../workspace/files/kinds.ts';
 import { escaped, hyphenated } from '../possible/components/texts.ts';
 import { Markup } from './markup.ts';
 
+const PARAMETER_TAG = /@param +(\{.*\} *)?[[<]?$/;
+
 /** A place in a source file that spells a name, with what the syntax says of it. */
 export interface Occurrence extends NameUse {
   file: string;
@@ -51,7 +53,20 @@ export async function occurrencesIn(file: string, lines: Lines, name: string, na
   });
   const scopes = new Scopes(all);
   for (const each of all) each.binding = each.binds ?? (each.form === 'variable' ? scopes.at(each)?.binds : undefined);
-  return all.sort((a, b) => a.start - b.start);
+  all.sort((a, b) => a.start - b.start);
+  for (const [at, each] of all.entries()) each.sameAs ??= documentedBy(each, all, at, tree)?.start;
+  return all;
+}
+
+/** The parameter that a `@param` names, which a checker of JavaScript or Javadoc holds it to. */
+function documentedBy(tag: Occurrence, all: readonly Occurrence[], index: number, tree: Tree): Occurrence | undefined {
+  const comment = tag.form === 'prose' ? holding(tree.comments, tag.start) : undefined;
+  if (!comment || !PARAMETER_TAG.test(tree.text.slice(Math.max(comment.start, tag.start - 200), tag.start)))
+    return undefined;
+  let next = index;
+  while (all[next] && (all[next] as Occurrence).start < comment.end) next++;
+  const first = all[next];
+  return first?.binds && !/;|\/\*\*|\)[^(]*\{\s*\n/.test(tree.text.slice(comment.end, first.start)) ? first : undefined;
 }
 
 /** The declarations of some variables, by where they are in scope. */

@@ -16,13 +16,14 @@ import { hyphenated } from '../possible/components/texts.ts';
 import { possibleList } from '../possible/possible.ts';
 import { isMember, isType, lineOf } from '../symbols.ts';
 import { metaOf, type View } from '../view.ts';
-import { clash, type Plan, refuseClashes } from './clashes.ts';
+import { refuseClashes } from './clashes.ts';
 import { doubtsOfRename } from './doubts.ts';
 import { changesIn, editOf } from './edits.ts';
 import { Facts } from './facts.ts';
 import { familyOf } from './family.ts';
 import { isTopLevel, type Meaning, meaningsIn } from './meanings.ts';
 import { placeOf, wordPattern } from './occurrences.ts';
+import { clash, type Plan } from './plan.ts';
 import { Sources } from './sources.ts';
 
 const MAX_NAME = 200;
@@ -88,7 +89,7 @@ function namingFor(target: GraphNode): Naming {
 
 function checkName(target: GraphNode, name: string, { identifier, keywords }: Naming): void {
   const refuse = (why: string): never => {
-    throw new LodeError('BAD_INPUT', `${JSON.stringify(name.slice(0, MAX_NAME))} ${why}.`);
+    throw new LodeError('REFUSED', `Cannot rename ${target.name}: ${JSON.stringify(name.slice(0, MAX_NAME))} ${why}.`);
   };
   if (name.length > MAX_NAME || !identifier.test(name)) refuse('is no valid name');
   if (keywords.has(name)) refuse('is a keyword');
@@ -120,14 +121,19 @@ async function refuseFixedNames(plan: Plan): Promise<void> {
   const { sources, symbols, changes } = plan;
   const parents = await sources.reader.nodes(symbols.flatMap(({ parent }) => parent ?? []));
   const declared = new Map(changes.flatMap(({ declares, at }) => declares.map((node) => [node.id, at] as const)));
+  const external = symbols.find(({ file }) => file === null);
+  if (external)
+    throw clash(plan, `it must have the name of ${external.fqn}, which ${external.package} declares`, null, null);
+  const required = changes.find(({ at }) => at.requiredBy !== undefined)?.at;
+  if (required && !parents.some(({ kind }) => kind === 'Trait'))
+    throw clash(plan, 'declares it for a trait that lies outside the project', required.file, placeOf(required).line);
   for (const node of symbols) {
     const { file, fqn, name } = node;
-    if (file === null) throw clash(plan, `it must have the name of ${fqn}, which ${node.package} declares`, null, null);
     const parent = parents.find(({ id }) => id === node.parent);
     if (sources.naming.isFixed?.(node, parent) || (isMember(node) && rulesOf(file).indirection.implicit?.test(name)))
       throw clash(plan, `declares ${fqn}, which the language looks for by its name`, file, lineOf(node));
     const at = declared.get(node.id);
-    if (!at || !sources.naming.identifier.test(name) || name === 'default')
+    if (!at || !sources.naming.identifier.test(name))
       throw clash(plan, `does not spell out the name of ${fqn}`, file, lineOf(node));
     if (!at.binds && (node.kind === 'Value' || node.kind === 'Argument'))
       throw clash(plan, `declares ${fqn} in a scope that cannot be read`, file, lineOf(node));

@@ -25,6 +25,7 @@ function useOf(name: Node): NameUse {
   if (parent.type === 'package_clause') return { form: 'other' };
   if (name.type === 'package_identifier') return { form: 'qualifier' };
   if (slot === 'selector_expression.field' || slot === 'qualified_type.name') return { form: 'member' };
+  if (slot === 'field_declaration.name') return { form: 'key', shape: shapeOf(parent.parent as Node) };
   if (name.type === 'field_identifier') return { form: 'key' };
   if (parent.type === 'literal_element' && parent.parent?.type === 'keyed_element' && !parent.previous) {
     const type = parent.parent.parent?.parent?.get('type')?.type ?? '';
@@ -32,6 +33,10 @@ function useOf(name: Node): NameUse {
     return { form: /^(map|slice|\w*array)_type$/.test(type) ? 'variable' : 'unsure' };
   }
   return { form: 'variable', binds: bindingOf(name, parent) };
+}
+
+function shapeOf(fields: Node): string {
+  return fields.children.flatMap((field) => field.all('name').map(({ text }) => text)).join(' ');
 }
 
 function bindingOf(name: Node, parent: Node): Binding | undefined {

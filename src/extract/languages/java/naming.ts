@@ -15,6 +15,7 @@ export const javaNaming: Naming = {
   hasOverloads: true,
   sharesFolder: true,
   forbidsShadowing: true,
+  markerTypes: /^(Object|Serializable|Cloneable|RandomAccess)$/,
   namesFiles: true,
   isFixed: ({ name, signature = '' }, parent) =>
     name === 'serialVersionUID' ||

@@ -14,6 +14,7 @@ import type { Node } from '../tree.ts';
 const PATTERN_PARTS =
   wordsOf(`tuple_pattern. tuple_struct_pattern. struct_pattern. field_pattern.pattern field_pattern.name
   slice_pattern. or_pattern. ref_pattern. mut_pattern. reference_pattern. captured_pattern. match_pattern.`);
+const PLAIN_DERIVES = wordsOf('Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd');
 const FORMATS =
   /(^|::)(format(_args|_err)?|e?print(ln)?|write(ln)?|panic|unreachable|todo|unimplemented|trace|debug|info|warn|error|log|bail|anyhow|ensure|(debug_)?assert\w*)$/;
 /** What a macro's tokens are tried as: values, and then statements. */
@@ -44,8 +45,9 @@ function useOf(name: Node): NameUse {
   if (/^(lifetime|label)$/.test(parent.type) || isNamedArgument(name)) return { form: 'other' };
   if (parent.type.startsWith('token_')) return tokenUse(name);
   if (slot === 'field_expression.field') return { form: 'member' };
-  if (name.type === 'field_identifier' || slot === 'enum_variant.name' || slot === 'type_binding.name')
-    return { form: 'key' };
+  if (slot === 'field_declaration.name' || slot === 'enum_variant.name')
+    return { form: 'key', isReflected: hasForeignDerive(name.within('struct_item', 'enum_item')) };
+  if (name.type === 'field_identifier' || slot === 'type_binding.name') return { form: 'key' };
   if (slot === 'use_as_clause.alias') {
     const path = parent.get('path');
     return { form: 'name', sameAs: (path?.get('name') ?? path)?.start };
@@ -56,8 +58,12 @@ function useOf(name: Node): NameUse {
     return { form: /^use_(declaration|list)$/.test(parent.parent?.type ?? '') ? 'name' : 'member' };
   }
   if (/^(use_|macro_|attribute)/.test(parent.type)) return { form: 'name' };
-  if (/^(function_\w*item|const_item|type_item|associated_type)\.name$/.test(slot))
-    return { form: /^(impl|trait)_item$/.test(parent.parent?.parent?.type ?? '') ? 'key' : 'name' };
+  if (/^(function_\w*item|const_item|type_item|associated_type)\.name$/.test(slot)) {
+    const holder = parent.parent?.parent;
+    if (!holder || !/^(impl|trait)_item$/.test(holder.type)) return { form: 'name' };
+    const trait = holder.get('trait')?.get('type') ?? holder.get('trait');
+    return { form: 'key', requiredBy: (trait?.get('name') ?? trait)?.start };
+  }
   if (parent.type === 'shorthand_field_initializer')
     return { form: 'variable', space: 'value', shorthand: { isPattern: false, spell: withColon } };
   if (name.type === 'shorthand_field_identifier') return fieldPatternUse(name, parent);
@@ -68,6 +74,15 @@ function useOf(name: Node): NameUse {
     space: 'type',
     binds: list ? boundIn(name.within('type_parameters')?.parent as Node) : undefined,
   };
+}
+
+/** What serde or clap derives has the names in its data or flags. */
+function hasForeignDerive(item: Node | undefined): boolean {
+  for (let before = item?.previous; before?.type === 'attribute_item'; before = before.previous) {
+    const [, list = ''] = /\bderive\(([^)]*)/.exec(before.text) ?? [];
+    if (list.match(/\w+(?=\s*(,|$))/g)?.some((name) => !PLAIN_DERIVES.has(name))) return true;
+  }
+  return false;
 }
 
 function fieldPatternUse(name: Node, field: Node): NameUse {

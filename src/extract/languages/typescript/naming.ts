@@ -17,6 +17,7 @@ const FUNCTIONS = [
     method_definition`),
 ];
 const TAG_PARTS = wordsOf('member_expression.object member_expression.property');
+const UNION_PARTS = wordsOf('union_type. intersection_type. parenthesized_type.');
 const MEMBER_BODIES = wordsOf('class_body interface_body object_type');
 const LOADS = /^[(\s]*(?:await\s+)?(?:import|require|(?:vi|jest)\.(?:import|require)\w+)\s*[(<]/;
 const EXPORTS = /^(?:module\.)?exports$/;
@@ -43,6 +44,7 @@ export const typescriptNaming: Naming = {
     extends false finally for function if implements import in instanceof interface let new null package private protected
     public return static super switch this throw true try typeof undefined var void while with yield`),
   useOf,
+  isFixed: ({ fqn }) => /[:.](global|JSX(\.\w+)?)$/.test(fqn) || /:default$/.test(fqn),
   followsValues: true,
   inheritsByName: true,
   takesAll: /^\s*export\s*(type\s*)?\*\s*from\b/,
@@ -104,7 +106,11 @@ function memberUse(name: Node, parent: Node): NameUse {
   const isPiece = body && (MEMBER_BODIES.has(body.type) || parent.type === 'method_definition');
   // The declarations of one interface are merged.
   const merged = body?.type === 'interface_body' ? body.parent?.get('name')?.text : undefined;
-  return { form: 'key', holdsNamesake, memberOf: isPiece ? (merged ?? `${body.start}`) : undefined };
+  return {
+    form: 'key',
+    holdsNamesake,
+    memberOf: isPiece ? (merged ?? `${patternAround(body, UNION_PARTS).start}`) : undefined,
+  };
 }
 
 function specifierUse(name: Node, specifier: Node): NameUse {
