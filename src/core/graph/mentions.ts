@@ -90,6 +90,7 @@ export const POSSIBLE_REASONS = {
   class_passed: 'passes its class on',
   twin: 'uses its twin: a stub, or a version for another platform',
   lookalike: 'calls a method of the same name, on a value that may be of its class',
+  same_shape: 'declares a member of the same name, in a type that may stand in for its own',
   held: 'calls a variable or property of the same name, which may hold it',
   macro: 'expands a macro into declarations that are not indexed',
   decorator: 'hands it to a decorator',

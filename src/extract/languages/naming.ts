@@ -10,6 +10,8 @@ export interface Naming {
   grammar(file: string): string;
   identifier: RegExp;
   keywords: ReadonlySet<string>;
+  /** The words that no type may be called. */
+  typeKeywords?: RegExp;
   /** What may stand before a name, and is no part of it. */
   escape?: string;
   useOf(name: Node): NameUse;
@@ -33,8 +35,12 @@ export interface Naming {
   forbidsShadowing?: boolean;
   /** The types of libraries that ask for no method, if those are fewer than the language's `plainBases`. */
   markerTypes?: RegExp;
+  /** Whether a pattern compares with the constant of its name, if there is one, and then declares nothing. */
+  matchesConstants?: boolean;
   /** Whether a file is named after the type at its top. */
   namesFiles?: boolean;
+  /** The files that would be reached by a name, if this file did not have it. */
+  hiddenBy?(file: string, name: string): string[];
   /** Whether the language itself looks for a declaration by its name. */
   isFixed?(node: GraphNode, parent: GraphNode | undefined): boolean;
   /** Outside what a name cannot be used, if its spelling alone makes it private. */

@@ -21,6 +21,7 @@ export async function refuseClashes(plan: Plan): Promise<void> {
   await refuseSharedExports(plan, namesakes);
   await refuseCaptures(plan, namesakes);
   await refuseHiding(plan);
+  await refuseHiddenModules(plan);
 }
 
 async function refuseNamesakes(plan: Plan, namesakes: readonly GraphNode[]): Promise<void> {
@@ -80,16 +81,22 @@ async function refuseCaptures(plan: Plan, namesakes: readonly GraphNode[]): Prom
     plan.changes.filter(({ renamesValue }) => renamesValue),
     ({ at }) => at.file,
   );
-  const shared = sources.naming.sharesFolder ? symbols.filter(isTopLevel) : [];
-  const folders = new Set(shared.map(({ file }) => folderOf(file as string)));
-  const beside = folders.size > 0 ? (await sources.filesWith(name)).filter((file) => folders.has(folderOf(file))) : [];
+  const shared = symbols.filter(isTopLevel);
+  const homes = new Set(shared.map(({ file }) => file as string));
+  const folders = new Set(sources.naming.sharesFolder ? [...homes].map(folderOf) : []);
+  const takers = sources.naming.takesAll ? await takersOf(sources, shared) : homes;
+  const seesIt = (file: string): boolean => folders.has(folderOf(file)) || takers.has(file);
+  const beside = shared.length > 0 ? (await sources.filesWith(name)).filter(seesIt) : [];
   const declarations = plan.changes.filter(({ declares }) => declares.some((node) => shared.includes(node)));
   for (const file of new Set([...byFile.keys(), ...beside])) {
     const changes = byFile.get(file) ?? [];
     const tag = /^\p{Lu}/u.test(name) ? undefined : changes.find(({ at }) => at.isTag);
     if (tag) throw clash(plan, 'has it as a tag, which must start with a capital', file, placeOf(tag.at).line);
+    const directive = /^v\p{Lu}/u.test(name) ? undefined : changes.find(isDirective);
+    if (directive)
+      throw clash(plan, 'has it as a directive, which must be named like vFocus', file, placeOf(directive.at).line);
     const others = await sources.occurrences(file, name.replace(sources.naming.escape ?? '', ''));
-    const seen = folders.has(folderOf(file)) ? declarations : [];
+    const seen = seesIt(file) ? declarations : [];
     const found =
       captureAmong(
         changes.map(({ at }) => at),
@@ -97,6 +104,7 @@ async function refuseCaptures(plan: Plan, namesakes: readonly GraphNode[]): Prom
         seen.map(({ at }) => at),
         sources.naming.forbidsShadowing,
       ) ??
+      patternAmong(plan, changes, others) ??
       exportAmong(
         changes,
         others,
@@ -106,7 +114,11 @@ async function refuseCaptures(plan: Plan, namesakes: readonly GraphNode[]): Prom
   }
 }
 
-/** `others` have the new name already. `beside` declare the old one for the whole folder. */
+function isDirective({ at: { isHyphenated, lines, start } }: Change): boolean {
+  return isHyphenated === true && lines.text.startsWith('v-', start);
+}
+
+/** `others` have the new name already. `beside` declare the old one where the file sees it without naming it. */
 function captureAmong(
   renamed: readonly Occurrence[],
   others: readonly Occurrence[],
@@ -133,10 +145,25 @@ function captureAmong(
   const spaces = [...new Set([...renamed.filter(isFree), ...beside].map(({ space }) => space))];
   const hidden = others.find(
     (use) =>
-      (isLookedUp(use) && own.has(scopes.at(use) as Occurrence)) ||
+      ((isLookedUp(use) || use.form === 'qualifier') && own.has(scopes.at(use) as Occurrence)) ||
       (isFree(use) && spaces.some((space) => sharesSpace({ ...use, space }, use))),
   );
   return hidden && [hidden, 'uses that name for something else'];
+}
+
+/** A variable that would be taken for a constant, or the reverse. */
+function patternAmong(
+  { sources, name, target }: Plan,
+  changes: readonly Change[],
+  others: readonly Occurrence[],
+): [Occurrence, string] | undefined {
+  if (!sources.naming.matchesConstants) return undefined;
+  const isConstant = ['Const', 'EnumCase', 'Class'].includes(target.kind);
+  const isInScope = changes.some(({ at }) => at.form === 'name' || at.form === 'variable');
+  const other = isConstant
+    ? others.find(({ binds }) => binds && isInScope)
+    : others.find(({ form }) => form !== 'prose' && /^\p{Lu}/u.test(name) && changes.some(({ at }) => at.binds));
+  return other && [other, 'has that name, and a pattern would take the one for the other'];
 }
 
 function exportAmong(
@@ -148,6 +175,14 @@ function exportAmong(
   const own = changes.find(({ at, declares }) => at.isExport || declares.some(isOffered));
   const other = others.find(({ isExport }) => isExport) ?? (declared.some(isOffered) ? own?.at : undefined);
   return own && other && [other, 'would export that name twice'];
+}
+
+async function refuseHiddenModules(plan: Plan): Promise<void> {
+  const { sources, changes, name } = plan;
+  const files = new Set(changes.flatMap(({ at }) => (at.binds?.from === 0 ? at.file : [])));
+  for (const file of files)
+    for (const module of sources.naming.hiddenBy?.(file, name) ?? [])
+      if (await sources.lines(module)) throw clash(plan, `would hide the module ${module}`, file, null);
 }
 
 /** In some languages a name is private by its spelling. */

@@ -51,7 +51,7 @@ export async function doubtsOfRename(view: View, memo: Memo, plan: Plan, finding
     ...found.flat(),
     ...findings.unsure.map((each) => placed('unresolved', each)),
     ...mergedWith(plan, findings.meanings).map((each) => placed('twin', each)),
-    ...sameShaped(plan, findings.meanings).map((each) => placed('lookalike', each)),
+    ...sameShaped(plan, findings.meanings).map((each) => placed('same_shape', each)),
     ...changes.flatMap((each) => (each.at.isReflected ? placed('library', each) : [])),
     ...unaccounted(plan, findings.meanings).map((each) =>
       placed(each.at.form === 'string' ? 'string' : each.at.isInMarkup ? 'template' : 'unresolved', each),

@@ -45,7 +45,7 @@ export async function alikePlaces(
     dealers.has(id) || usersOf.get(id)?.some((user) => dealers.has(user)) === true;
   return candidates
     .filter(({ id }) => near([holders.get(id)?.id ?? id]).some(isDealtWith))
-    .map((node) => ({ ...ownPlace(node, 'lookalike'), target }));
+    .map((node) => ({ ...ownPlace(node, 'same_shape'), target }));
 }
 
 /** The heirs that bring in a library's type, whose members the graph does not list. One may be served by an inherited method. */

@@ -87,12 +87,12 @@ function namingFor(target: GraphNode): Naming {
   return naming;
 }
 
-function checkName(target: GraphNode, name: string, { identifier, keywords }: Naming): void {
+function checkName(target: GraphNode, name: string, { identifier, keywords, typeKeywords }: Naming): void {
   const refuse = (why: string): never => {
     throw new LodeError('REFUSED', `Cannot rename ${target.name}: ${JSON.stringify(name.slice(0, MAX_NAME))} ${why}.`);
   };
   if (name.length > MAX_NAME || !identifier.test(name)) refuse('is no valid name');
-  if (keywords.has(name)) refuse('is a keyword');
+  if (keywords.has(name) || (isType(target) && typeKeywords?.test(name))) refuse('is a keyword');
   if (name === target.name) refuse('is its name already');
   if (name.startsWith('#') !== target.name.startsWith('#')) refuse('would change whether it is private');
 }

@@ -12,7 +12,7 @@ export const goNaming: Naming = {
   identifier: /^(?!_$)[\p{L}_][\p{L}\p{Nd}_]*$/u,
   keywords:
     wordsOf(`break case chan const continue default defer else fallthrough for func go goto if import interface map
-    package range return select struct switch type var`),
+    package range return select struct switch type var true false nil iota`),
   useOf,
   sharesFolder: true,
   isFixed: ({ name, kind }) => kind === 'Function' && (name === 'main' || name === 'init'),

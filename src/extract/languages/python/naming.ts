@@ -27,6 +27,10 @@ export const pythonNaming: Naming = {
   inheritsByName: true,
   takesAll: /\bimport\s*\*/,
   hasKeywordArguments: true,
+  hiddenBy: (file, name) =>
+    /(^|\/)__init__\.py$/.test(file)
+      ? [`${name}.py`, `${name}/__init__.py`].map((end) => file.replace(/__init__\.py$/, end))
+      : [],
   isFixed: ({ name }) => /^__\w+__$/.test(name),
   privateTo: (name) => (name.startsWith('__') ? 'class' : name.startsWith('_') ? 'module' : undefined),
 };

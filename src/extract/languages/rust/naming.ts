@@ -32,10 +32,13 @@ export const rustNaming: Naming = {
     wordsOf(`Self abstract as async await become box break const continue crate do dyn else enum extern false final fn
     for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait true try
     type typeof unsafe unsized use virtual where while yield`),
+  typeKeywords: /^([iu](8|16|32|64|128|size)|f32|f64|bool|char|str)$/,
   escape: 'r#',
   useOf,
   useInString,
   parsedAround,
+  takesAll: /^\s*(pub\S* )?use .*::\*/,
+  matchesConstants: true,
   isFixed: ({ name, kind }) => kind === 'Function' && name === 'main',
 };
 

@@ -43,6 +43,7 @@ export const typescriptNaming: Naming = {
     wordsOf(`arguments await break case catch class const continue debugger default delete do else enum eval export
     extends false finally for function if implements import in instanceof interface let new null package private protected
     public return static super switch this throw true try typeof undefined var void while with yield`),
+  typeKeywords: /^(any|bigint|boolean|infer|keyof|never|number|object|readonly|string|symbol|unique|unknown)$/,
   useOf,
   isFixed: ({ fqn }) => /[:.](global|JSX(\.\w+)?)$/.test(fqn) || /:default$/.test(fqn),
   followsValues: true,
