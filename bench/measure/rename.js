@@ -141,8 +141,10 @@ async function symbolsOf(reader, { extension }) {
     .map(({ node }) => node)
     .filter(({ kind, detail }) => kind === 'Argument' || detail === 'local');
   const named = [...declarations, ...variables].filter(
-    ({ name, detail }) =>
-      /^(?!\d)[#\w$]+$/.test(name) && !['constructor', 'component', 'test', 'suite'].includes(detail),
+    ({ name, detail, file }) =>
+      /^(?!\d)[#\w$]+$/.test(name) &&
+      !['constructor', 'test', 'suite'].includes(detail) &&
+      (detail !== 'component' || file.endsWith('.java')),
   );
   const kinds = groupBy(shuffled(named.sort((a, b) => compareText(a.id, b.id))), ({ kind }) => kind);
   const turns = [...kinds.values()].flatMap((nodes) => nodes.map((node, turn) => ({ node, turn })));

@@ -104,6 +104,7 @@ async function refuseCaptures(plan: Plan, namesakes: readonly GraphNode[]): Prom
         seen.map(({ at }) => at),
         sources.naming.forbidsShadowing,
       ) ??
+      (takers.has(file) && !homes.has(file) ? takenOver(others) : undefined) ??
       patternAmong(plan, changes, others) ??
       exportAmong(
         changes,
@@ -149,6 +150,11 @@ function captureAmong(
       (isFree(use) && spaces.some((space) => sharesSpace({ ...use, space }, use))),
   );
   return hidden && [hidden, 'uses that name for something else'];
+}
+
+function takenOver(others: readonly Occurrence[]): [Occurrence, string] | undefined {
+  const other = others.find(({ binds }) => binds?.from === 0);
+  return other && [other, 'has that name, and takes on all of a module that would have it too'];
 }
 
 /** A variable that would be taken for a constant, or the reverse. */

@@ -115,7 +115,8 @@ async function frameworkPlaces(memo: Memo, { sources, symbols, target, name }: P
   const subjects = (await subjectsOf(memo, symbols)).map((subject) => ({ ...subject, isUsed: false }));
   const places = await unnamedPlaces(memo, sources.loaders, subjects);
   // Reflection, and so JSON, passes over what is private.
-  const isHidden = sources.naming.privateTo?.(name) === 'package' && !sources.naming.privateTo(target.name);
+  if (sources.naming.privateTo?.(target.name) === 'package') return [];
+  const isHidden = sources.naming.privateTo?.(name) === 'package';
   return [
     ...places.filter(({ reason }) => reason === 'library' || reason === 'convention'),
     ...(isHidden ? symbols.filter(isMember).map((node) => ownPlace(node, 'library')) : []),

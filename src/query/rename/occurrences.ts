@@ -117,6 +117,8 @@ function useAt(tree: Tree, offset: number, name: string, naming: Naming, file: s
   }
   const string = /_(fragment|content)$/.test(node.type) ? node.parent : node;
   if (string && /^(\w*string(_literal)?)$/.test(string.type)) {
+    // A part of a path.
+    if (tree.text[offset - 1] === '/') return { form: 'other' };
     // Vue pairs a prop with the event `update:` and its name.
     const isWhole = /^\w*#*["'`]+(update:)?$/.test(tree.text.slice(string.start, offset));
     const isName = isWhole && /^["'`]+#*$/.test(tree.text.slice(offset + name.length, string.end));

@@ -9,7 +9,7 @@ import { joined } from '../../core/paths.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import type { Naming } from '../../extract/languages/naming.ts';
 import { namingOf } from '../../extract/languages/namings.ts';
-import { isDocument } from '../../workspace/files/kinds.ts';
+import { componentKindOf, isDocument } from '../../workspace/files/kinds.ts';
 import { findSymbol } from '../lookup.ts';
 import { Memo } from '../memo.ts';
 import { hyphenated } from '../possible/components/texts.ts';
@@ -79,7 +79,7 @@ function namingFor(target: GraphNode): Naming {
   const { file, kind, detail, fqn } = target;
   const refusal = (why: string): LodeError => new LodeError('REFUSED', `Cannot rename ${fqn}: ${why}.`);
   if (file === null) throw refusal(`it is declared in ${target.package}, outside the project`);
-  if (kind === 'File' || detail === 'component')
+  if (kind === 'File' || (detail === 'component' && componentKindOf(file)))
     throw refusal(`its name is that of ${file}. Move the file in your editor, which mends its imports, or with git mv`);
   if (detail === 'constructor') throw refusal('it is a constructor. Rename its class');
   const naming = namingOf(file);

@@ -15,6 +15,7 @@ const PATTERN_PARTS = wordsOf(`pattern_list. tuple_pattern. list_pattern. list_s
 const TARGET_PARTS = wordsOf('tuple. list. parenthesized_expression.');
 const ASSIGNED = wordsOf(`assignment.left augmented_assignment.left for_statement.left named_expression.name
   function_definition.name class_definition.name splat_pattern.`);
+const NAMED_TYPES = /\b(TypeVar(Tuple)?|ParamSpec|NewType|NamedTuple|namedtuple|TypedDict|TypeAliasType)$/;
 const SCOPES = wordsOf('function_definition class_definition lambda');
 
 export const pythonNaming: Naming = {
@@ -24,6 +25,7 @@ export const pythonNaming: Naming = {
     wordsOf(`False None True and as assert async await break class continue def del elif else except finally for from
     global if import in is lambda nonlocal not or pass raise return try while with yield`),
   useOf,
+  useInString,
   inheritsByName: true,
   takesAll: /\bimport\s*\*/,
   hasKeywordArguments: true,
@@ -60,6 +62,14 @@ function useOf(name: Node): NameUse {
     patternAround(name, TARGET_PARTS).parent?.type === 'as_pattern_target' ||
     (parent.type === 'as_pattern' && name.previous?.type === 'case_pattern');
   return { form: 'variable', binds: isAssigned ? assigned(name) : undefined };
+}
+
+/** In `T = TypeVar("T")` the two must agree. */
+function useInString(string: Node, _: number, name: string): NameUse | undefined {
+  const call = string.previous ? undefined : string.parent?.parent;
+  const left = call?.parent?.get('left');
+  const isMade = left?.text === name && NAMED_TYPES.test(call?.get('function')?.text ?? '');
+  return isMade ? { form: 'string', sameAs: left.start } : undefined;
 }
 
 /** A part of an import's path, or of a name in a `case`. */
