@@ -154,7 +154,11 @@ describe('Python', () => {
         'RATE first',
         'refused: shop/core.py:48 declares that name, which would hide it on line 51.',
       ],
-      ['a name that import * would take from another', 'show cast', 'refused: shop/use.py:4 has that name, and takes on all of a module that would have it too.'],
+      [
+        'a name that import * would take from another',
+        'show cast',
+        'refused: shop/use.py:4 has that name, and takes on all of a module that would have it too.',
+      ],
     ],
   );
 });
@@ -272,7 +276,11 @@ describe('Go', () => {
       ['a method that is promoted into an interface', 'Half.Open', 'util.go:51 util.go:54 complete'],
       ['a method of a generic interface', 'Box.Get', 'main.go:22 util.go:38 util.go:43 complete'],
       ["a constant as a map's key", 'Low', 'util.go:21 util.go:25 complete'],
-      ['a variable that is declared twice in one scope', 'main.err zz', 'main.go:35 main.go:36 main.go:36 main.go:37 complete'],
+      [
+        'a variable that is declared twice in one scope',
+        'main.err zz',
+        'main.go:35 main.go:36 main.go:36 main.go:37 complete',
+      ],
       ['a field with a tag', 'Base.Ident', 'main.go:11 main.go:15 util.go:11 main.go:11?library util.go:15?library'],
       ['a field of a struct that can be converted', 'Twin.Left', 'main.go:19 util.go:40 util.go:41?same_shape'],
       [
@@ -370,7 +378,11 @@ describe('Java', () => {
         'Shop.java:15 zz',
         'Use.java:2 Use.java:11 Use.java:16 Use.java:18 Shop.java:15 Shop.java:16 complete',
       ],
-      ['a component of a record', 'Point.east zz', 'Use.java:17 Use.java:18 Shop.java:9 Shop.java:9 Shop.java:9 complete'],
+      [
+        'a component of a record',
+        'Point.east zz',
+        'Use.java:17 Use.java:18 Shop.java:9 Shop.java:9 Shop.java:9 complete',
+      ],
       ['a constant in a switch', 'Size.BIG', 'Use.java:16 Shop.java:8 complete'],
       ['an element of an annotation', 'Tag.label zz', 'Use.java:7 Shop.java:10 complete'],
       ['a method that an heir offers to a library', 'Walker.iterator zz', 'Shop.java:21 Shop.java:22?library'],
