@@ -39,6 +39,8 @@ export interface Syntax {
   rebindsNames?: boolean;
   /** The offsets of names that the indexer may take for definitions, and that are uses. */
   falseDefinitions?(tree: Tree): Set<number>;
+  /** The name that the indexer means, where it has put a definition on the same word earlier in the declaration. */
+  misplacedName?(tree: Tree, start: number, end: number): Node | undefined;
   /** The field that a method which is generated at compile time reads or writes. */
   fieldOfAccessor?(name: string): string[];
   /** The fixtures that a file defines, imports and asks for, where a test runner hands those out by name. */

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
-import { remembered } from '../../core/collections.ts';
+import { countLeading, remembered } from '../../core/collections.ts';
 
 /** What lies deeper is left out, so that no walk runs out of stack. */
 const MAX_DEPTH = 500;
@@ -55,11 +55,22 @@ export class Node {
     if (visit(this)) for (const child of this.children) child.each(visit);
   }
 
+  /** The innermost node under it that holds an offset, or else itself. */
+  leafAt(offset: number): Node {
+    return holding(this.children, offset)?.leafAt(offset) ?? this;
+  }
+
   private select(question: string, fits: (child: Node) => boolean): Node[] {
     if (this.children.length <= WIDE) return this.children.filter(fits);
     this.answers ??= new Map();
     return remembered(this.answers, question, () => this.children.filter(fits));
   }
+}
+
+/** The one of some nodes in order that holds an offset. */
+export function holding(nodes: readonly Node[], offset: number): Node | undefined {
+  const node = nodes[countLeading(nodes, ({ start }) => start <= offset) - 1];
+  return node && offset < node.end ? node : undefined;
 }
 
 export class Tree {

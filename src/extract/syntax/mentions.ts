@@ -47,6 +47,10 @@ export class Mentions {
         start: columns.offsetOf(range[0], range[1]),
         end: columns.offsetOf(range[2], range[3]),
       }))
+      .map((mention) => {
+        const name = mention.isDefinition && syntax.misplacedName?.(tree, mention.start, mention.end);
+        return name ? { ...mention, start: name.start, end: name.end } : mention;
+      })
       .sort(byPlace);
     const uses = syntax.falseDefinitions?.(tree);
     if (uses?.size) for (const mention of indexed) mention.isDefinition &&= !uses.has(mention.start);

@@ -1,7 +1,7 @@
 import { countLeading } from '../../core/collections.ts';
 import type { Lines } from '../../core/graph/lines.ts';
 import type { Binding, NameUse, Naming } from '../../extract/languages/naming.ts';
-import { type Node, parserFor, type Tree } from '../../extract/languages/tree.ts';
+import { holding, parserFor, type Tree } from '../../extract/languages/tree.ts';
 import { scriptsIn } from '../../extract/texts/scripts.ts';
 import { componentKindOf } from '../../workspace/files/kinds.ts';
 import { escaped, hyphenated } from '../possible/components/texts.ts';
@@ -107,9 +107,8 @@ export function placeOf({ file, lines, start }: Occurrence): { file: string; lin
 /** Nothing, if the word is only the end of a longer name. */
 function useAt(tree: Tree, offset: number, name: string, naming: Naming, file: string): NameUse | undefined {
   if (holding(tree.comments, offset)) return { form: 'prose' };
-  let node = leafAt(tree.root, offset);
-  for (let inner = naming.parsedAround?.(node); inner; inner = naming.parsedAround?.(node))
-    node = leafAt(inner, offset);
+  let node = tree.root.leafAt(offset);
+  for (let inner = naming.parsedAround?.(node); inner; inner = naming.parsedAround?.(node)) node = inner.leafAt(offset);
   if (/identifier(_pattern)?$/.test(node.type) && node.children.length === 0) {
     const lead = tree.text.slice(node.start, offset);
     if (lead === '' || lead === naming.escape) return naming.useOf(node);
@@ -126,15 +125,4 @@ function useAt(tree: Tree, offset: number, name: string, naming: Naming, file: s
   }
   if (node.type === 'ERROR') return { form: 'unsure' };
   return { form: node.type === 'jsx_text' ? 'prose' : 'other' };
-}
-
-function leafAt(root: Node, offset: number): Node {
-  let node = root;
-  for (let inner = holding(root.children, offset); inner; inner = holding(inner.children, offset)) node = inner;
-  return node;
-}
-
-function holding(nodes: readonly Node[], offset: number): Node | undefined {
-  const node = nodes[countLeading(nodes, ({ start }) => start <= offset) - 1];
-  return node && offset < node.end ? node : undefined;
 }

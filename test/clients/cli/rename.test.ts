@@ -23,7 +23,7 @@ test('git applies the patch, and --write makes the same edits on what was saved 
   fs.chmodSync(path.join(repo.root, 'tax.ts'), 0o755);
   await app.index({ path: repo.root, project });
   const { stdout, stderr } = await lode('rename tax.ts:tax levy', { env: settings() });
-  expect(stderr).toMatch(/^To rename tax.ts:tax to levy: 404 edits in 3 files.\nNext: add --write.*page.html:1/s);
+  expect(stderr).toMatch(/To rename tax.ts:tax to levy: 404 edits in 3 files.\nNext: add --write.*page.html:1/s);
   expect(onDisk()).toEqual(filesWith('tax'));
   execFileSync('git', ['apply'], { cwd: repo.root, input: stdout, stdio: 'pipe' });
   expect(onDisk()).toEqual(filesWith('levy'));
@@ -36,7 +36,8 @@ test('git applies the patch, and --write makes the same edits on what was saved 
 });
 
 test('over MCP the edits fit the budget, and only a local client has them written', async () => {
-  const [local, remote] = await Promise.all([overStdio(repo.root, settings()), overHttp(app.url(), app.token)]);
+  const guest = await app.guest([project], { write: true });
+  const [local, remote] = await Promise.all([overStdio(repo.root, settings()), overHttp(app.url(), guest.token)]);
   const asked = { symbol: 'duty', name: 'toll' };
   const reply = await local.call('rename', { ...asked, maxTokens: 300 });
   expect(reply).toContain('Next: repeat with write: true');

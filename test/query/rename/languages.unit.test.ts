@@ -360,6 +360,8 @@ describe('Java', () => {
       public static class Job implements Runnable { public void run() {} }
       public static class Walker { public Iterator<String> iterator() { return null; } }
       public static class Walks extends Walker implements Iterable<String> {}
+      @Tag(label = "server.port") int port;
+      @Tag(label = "a.open") int open(@Tag(label = "a.gate") int gate) { return port + gate + open(1); }
     }`,
     },
     [
@@ -383,8 +385,14 @@ describe('Java', () => {
         'Point.east zz',
         'Use.java:17 Use.java:18 Shop.java:9 Shop.java:9 Shop.java:9 complete',
       ],
+      ['a field whose annotation spells its name', 'Shop.port zz', 'Shop.java:23 Shop.java:24 Shop.java:23?decorator'],
+      ['a method whose annotation spells its name', 'Shop.open zz', 'Shop.java:24 Shop.java:24 Shop.java:24?decorator'],
       ['a constant in a switch', 'Size.BIG', 'Use.java:16 Shop.java:8 complete'],
-      ['an element of an annotation', 'Tag.label zz', 'Use.java:7 Shop.java:10 complete'],
+      [
+        'an element of an annotation',
+        'Tag.label zz',
+        'Use.java:7 Shop.java:10 Shop.java:23 Shop.java:24 Shop.java:24 complete',
+      ],
       ['a method that an heir offers to a library', 'Walker.iterator zz', 'Shop.java:21 Shop.java:22?library'],
       [
         "a method of a library's interface",

@@ -14,7 +14,7 @@ import {
   through,
   words,
 } from '../syntax.ts';
-import { Node } from '../tree.ts';
+import { Node, type Tree } from '../tree.ts';
 
 const TAB = 8;
 
@@ -45,6 +45,7 @@ export const syntax: Syntax = {
     return starts;
   },
   // As Lombok names them. `isOpen()` reads a field called `open` or `isOpen`.
+  misplacedName,
   fieldOfAccessor(name) {
     const [, first, rest] = /^(?:get|set|is|with)([A-Z])(.*)$/.exec(name) ?? [];
     return first ? [first.toLowerCase() + rest, `is${first}${rest}`] : [];
@@ -260,6 +261,15 @@ function operandsOf(node: Node): Operand[] {
 
 function construction(node: Node, callee: Node | undefined): Form | undefined {
   return callee && { is: 'call', callee, operands: operandsOf(node), style: 'constructor' };
+}
+
+/** scip-java looks for a name in the text, and finds it first in an annotation, as in `@Value("${server.port}") int port`. */
+function misplacedName({ root, text }: Tree, start: number, end: number): Node | undefined {
+  const declaration = root.leafAt(start).within('modifiers')?.parent;
+  const named = declaration
+    ? [declaration, ...declaration.all('declarator'), ...declaration.ofType('variable_declarator')]
+    : [];
+  return named.map((each) => each.get('name')).find((name) => name?.text === text.slice(start, end));
 }
 
 function annotationOf(node: Node): Form {
