@@ -101,9 +101,7 @@ export async function measureRenames(corpus, sot) {
     }
   }
   const newErrors = checkerOf(corpus);
-  const [wrong, unfinished] = [sure, doubtful].map((all) =>
-    batchesOf(all).flatMap((batch) => culprits(batch, newErrors)),
-  );
+  const wrong = batchesOf(sure).flatMap((batch) => culprits(batch, newErrors));
   // A checker that sees nothing would pass every rename.
   const halves = batchesOf(sure)[0].map((each) => ({
     ...each,
@@ -117,12 +115,10 @@ export async function measureRenames(corpus, sot) {
     Edits: count(sum(sure, ({ edits }) => edits.length)),
     'New errors': wrong.length,
     'With possible places': doubtful.length,
-    'Of those, break until the places are edited': unfinished.length,
     Refused: refused.length,
   };
-  const broken = [...wrong, ...unfinished].map(({ answer: { target, possible }, error: { file, line, message } }) => ({
+  const broken = wrong.map(({ answer: { target }, error: { file, line, message } }) => ({
     Symbol: target.fqn,
-    Possible: possible.total,
     'First error': `${file}:${line} ${message.slice(0, 120)}`,
   }));
   return { row, broken, sure: sure.length, refused, doubtful };

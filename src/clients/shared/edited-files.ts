@@ -12,6 +12,7 @@ import { isInside } from '../../core/paths.ts';
 import { decodeText } from '../../core/text.ts';
 import { recoded, textAsIndexed, withoutMark } from '../../extract/text.ts';
 import { sourceAsStored } from '../../extract/texts/secrets.ts';
+import { languageFilesOf } from '../../workspace/files/languages.ts';
 
 /** A file on disk, and what its edits make of it. */
 export interface EditedBytes {
@@ -21,20 +22,16 @@ export interface EditedBytes {
   after: Buffer;
 }
 
-/** How the compiler and the indexers get a text from a file. */
-const DECODINGS: ((bytes: Buffer) => string)[] = [decodeText, (bytes) => withoutMark(textAsIndexed(recoded(bytes)))];
-
 /** Reads the files and edits them in memory. It throws unless each has the text that its edits are for. */
 export function editedFiles(root: string, files: readonly EditedFile[], edits: readonly Edit[]): EditedBytes[] {
   const byFile = groupBy(edits, ({ file }) => file);
   return files.map(({ file, hash, movedTo }) => {
     const before = attempt(() => fs.readFileSync(path.join(root, file)));
-    const decode = before && DECODINGS.find((each) => hashOf(sourceAsStored(file, each(before))) === hash);
-    if (!before || !decode)
+    if (!before || hashOf(sourceAsStored(file, sourceText(file, before))) !== hash)
       throw new LodeError('CONFLICT', `${file} has changed since it was indexed, so nothing was written. Ask again.`);
-    const [text, own] = [decode(before), byFile.get(file) ?? []];
+    const [text, own] = [sourceText(file, before), byFile.get(file) ?? []];
     const after = spliced(before, text, own);
-    if (decode(after) !== withEdits(text, own))
+    if (sourceText(file, after) !== withEdits(text, own))
       throw new LodeError(
         'REFUSED',
         `${file} cannot be edited in its encoding, so nothing was written. Save it as UTF-8.`,
@@ -75,6 +72,11 @@ export function writeFiles(root: string, files: readonly EditedBytes[]): void {
     const state = left.length === 0 ? 'Every file is as it was.' : `These could not be put back: ${left.join(', ')}.`;
     throw new LodeError(error instanceof LodeError ? error.code : 'BAD_INPUT', `${cause} ${state}`);
   }
+}
+
+/** As the extractor reads it, for an indexer or for the compiler. */
+function sourceText(file: string, bytes: Buffer): string {
+  return languageFilesOf(file) ? withoutMark(textAsIndexed(recoded(bytes))) : decodeText(bytes);
 }
 
 /** Changes only the bytes of the edits, so that all else stays as it was saved. The nth such text is the nth such bytes. */

@@ -1,4 +1,5 @@
 import type { GraphNode } from '../../core/graph/model.ts';
+import type { Script } from '../texts/scripts.ts';
 import type { Node } from './tree.ts';
 
 /**
@@ -7,14 +8,24 @@ import type { Node } from './tree.ts';
  */
 export interface Naming {
   /** One of those that @vscode/tree-sitter-wasm holds. */
-  grammar(file: string): string;
+  grammar(file: string, scripts: readonly Script[]): string;
   identifier: RegExp;
   keywords: ReadonlySet<string>;
   /** The words that no type may be called. */
   typeKeywords?: RegExp;
   /** What may stand before a name, and is no part of it. */
   escape?: string;
-  useOf(name: Node): NameUse;
+  useOf(name: Node, file: string): NameUse;
+  /** Reads what lies outside the scripts of a component. `unhyphenated` is the name, if the word is another spelling of it. */
+  markupOf?(
+    file: string,
+    text: string,
+    scripts: readonly Script[],
+  ): { useAt(start: number, end: number, unhyphenated?: string): NameUse | undefined };
+  /** Whether a `$` before a variable's name reads it. */
+  readsStores?(file: string): boolean;
+  /** Whether no other file can name what this one does not export. */
+  hidesUnexported?(file: string): boolean;
   /** How a name is used that stands at an offset inside a string, if the language reads it there. */
   useInString?(string: Node, offset: number, name: string): NameUse | undefined;
   /** The syntax of tokens that the grammar leaves unparsed, if a node is among such. */

@@ -2,6 +2,7 @@ import { groupBy } from '../../core/collections.ts';
 import type { PossibleReason } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
+import type { Naming } from '../../extract/languages/naming.ts';
 import { componentKindOf } from '../../workspace/files/kinds.ts';
 import type { Memo } from '../memo.ts';
 import { plain } from '../possible/components/texts.ts';
@@ -65,7 +66,7 @@ function unaccounted({ sources, symbols, changes }: Plan, meanings: readonly Mea
   const hasMember = symbols.some(isHeld);
   const hasParameter = sources.naming.hasKeywordArguments === true && symbols.some(({ kind }) => kind === 'Argument');
   const scopes = changes.flatMap(({ at }) => (at.binds ? { ...at.binds, file: at.file } : []));
-  const isOnlyVariable = symbols.every((node) => isVariable(node, changes));
+  const isOnlyVariable = symbols.every((node) => isVariable(node, changes, sources.naming));
   return meanings.filter(({ at, key, value }) => {
     const { form, shorthand, file, start } = at;
     if (shorthand && key.length === 0 && (hasMember || (shorthand.isPattern && !isOnlyVariable && !at.binds)))
@@ -87,18 +88,17 @@ function unaccounted({ sources, symbols, changes }: Plan, meanings: readonly Mea
 }
 
 /** Whether nothing outside its scope can name it. */
-function isVariable(node: GraphNode, changes: Plan['changes']): boolean {
+function isVariable(node: GraphNode, changes: Plan['changes'], naming: Naming): boolean {
   if (node.kind === 'Argument' || node.kind === 'Value') return true;
   const binder = changes.find(({ at, declares }) => at.binds && declares.includes(node))?.at;
   if (!binder || isHeld(node) || node.exported) return false;
   const isAtTop = binder.binds?.from === 0;
-  return !isAtTop || /(?<!\.d)\.([cm]?tsx?|vue|svelte|astro)$/.test(binder.file);
+  return !isAtTop || naming.hidesUnexported?.(binder.file) === true;
 }
 
 /** The declarations that the compiler may merge with one of the symbols, as `declare module` does. */
 function mergedWith({ symbols, changes }: Plan, meanings: readonly Meaning[]): Meaning[] {
-  const isAmbient = ({ at }: Meaning): boolean =>
-    at.isAmbient === true || (at.file.endsWith('.d.ts') && !/^\s*(im|ex)port\b/m.test(at.lines.text));
+  const isAmbient = ({ at }: Meaning): boolean => at.isAmbient === true;
   const own = changes.filter(({ declares }) => declares.some(isType));
   const others = meanings.filter(({ declares }) => declares.some((node) => isType(node) && !symbols.includes(node)));
   return own.length === 0 ? [] : own.some(isAmbient) ? others : others.filter(isAmbient);

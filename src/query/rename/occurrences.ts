@@ -5,7 +5,6 @@ import { holding, parserFor, type Tree } from '../../extract/languages/tree.ts';
 import { scriptsIn } from '../../extract/texts/scripts.ts';
 import { componentKindOf } from '../../workspace/files/kinds.ts';
 import { escaped, hyphenated } from '../possible/components/texts.ts';
-import { Markup } from './markup.ts';
 
 const PARAMETER_TAG = /@param +(\{.*\} *)?[[<]?$/;
 
@@ -22,7 +21,7 @@ export interface Occurrence extends NameUse {
   isHyphenated?: boolean;
 }
 
-/** Finds a name as a whole word. A `$` before it is left to the syntax, since Svelte reads a store in that way. */
+/** Finds a name as a whole word. A `$` before it is left to the syntax, since that may read a store. */
 export function wordPattern(name: string): RegExp {
   return new RegExp(String.raw`(?<!\p{ID_Continue})${escaped(name)}(?![\p{ID_Continue}$])`, 'gu');
 }
@@ -34,11 +33,12 @@ export async function occurrencesIn(file: string, lines: Lines, name: string, na
   const spellings = [...new Set(isComponent ? [name, hyphenated(name)] : [name])];
   const words = spellings.flatMap((spelling) => [...text.matchAll(wordPattern(spelling))]);
   if (words.length === 0) return [];
-  const scripts = isComponent ? scriptsIn(file, text) : [{ start: 0, end: text.length, language: undefined }];
-  const hasTags = scripts.some(({ language }) => language?.endsWith('sx'));
-  const code = scripts.reduce((before, { start, end }) => before.padEnd(start) + text.slice(start, end), '');
-  const tree = (await parserFor(hasTags ? 'tsx' : naming.grammar(file)))(code.padEnd(text.length));
-  const markup = isComponent ? new Markup(file, text, scripts) : undefined;
+  const scripts = isComponent ? scriptsIn(file, text) : [];
+  const code = isComponent
+    ? scripts.reduce((before, { start, end }) => before.padEnd(start) + text.slice(start, end), '')
+    : text;
+  const tree = (await parserFor(naming.grammar(file, scripts)))(code.padEnd(text.length));
+  const markup = isComponent ? naming.markupOf?.(file, text, scripts) : undefined;
   const all = words.flatMap(({ 0: word, index }): Occurrence | [] => {
     const place = { file, lines, start: index, end: index + word.length, isHyphenated: word !== name };
     if (text[index - 1] === '$' && /[\p{ID_Continue}$]/u.test(text[index - 2] ?? '')) return [];
@@ -111,8 +111,8 @@ function useAt(tree: Tree, offset: number, name: string, naming: Naming, file: s
   for (let inner = naming.parsedAround?.(node); inner; inner = naming.parsedAround?.(node)) node = inner.leafAt(offset);
   if (/identifier(_pattern)?$/.test(node.type) && node.children.length === 0) {
     const lead = tree.text.slice(node.start, offset);
-    if (lead === '' || lead === naming.escape) return naming.useOf(node);
-    return lead === '$' && file.endsWith('.svelte') ? { form: 'variable', space: 'value' } : undefined;
+    if (lead === '' || lead === naming.escape) return naming.useOf(node, file);
+    return lead === '$' && naming.readsStores?.(file) ? { form: 'variable', space: 'value' } : undefined;
   }
   const string = /_(fragment|content)$/.test(node.type) ? node.parent : node;
   if (string && /^(\w*string(_literal)?)$/.test(string.type)) {

@@ -83,7 +83,7 @@ function namingFor(target: GraphNode): Naming {
     throw refusal(`its name is that of ${file}. Move the file in your editor, which mends its imports, or with git mv`);
   if (detail === 'constructor') throw refusal('it is a constructor. Rename its class');
   const naming = namingOf(file);
-  if (!naming) throw refusal('only TypeScript, JavaScript, Python, Go, Java and Rust can be renamed');
+  if (!naming) throw refusal(`${file} is in a language that cannot be renamed`);
   return naming;
 }
 

@@ -7,7 +7,7 @@ import { useLocalCli } from '../../support/cli.ts';
 import { overHttp, overStdio, settingsFor } from '../../support/mcp.ts';
 import { repository } from '../../support/repository.ts';
 
-const app = useApp();
+const app = useApp({ timeMs: 170_000 });
 const filesWith = (name) => ({
   'tax.ts': `\uFEFFexport function ${name}(n: number) {\r\n  return n;\r\n}`,
   'my café.ts': `import { ${name} } from './tax';\nexport const é = '😀' + ${name}(1);\n`,

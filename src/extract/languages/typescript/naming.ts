@@ -9,6 +9,7 @@ import {
   wordsOf,
 } from '../naming.ts';
 import type { Node } from '../tree.ts';
+import { Markup } from './markup-naming.ts';
 
 const PATTERN_PARTS = wordsOf(`pair_pattern.value object_pattern. array_pattern. rest_pattern. assignment_pattern.left
   object_assignment_pattern.left`);
@@ -37,7 +38,10 @@ const DECLARATIONS: Record<string, NameUse['space']> = {
 };
 
 export const typescriptNaming: Naming = {
-  grammar: (file) => (/\.([cm]?ts|vue|svelte|astro)$/.test(file) ? 'typescript' : 'tsx'),
+  grammar: (file, scripts) =>
+    /\.([cm]?ts|vue|svelte|astro)$/.test(file) && !scripts.some(({ language }) => language?.endsWith('sx'))
+      ? 'typescript'
+      : 'tsx',
   identifier: /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u,
   keywords:
     wordsOf(`arguments await break case catch class const continue debugger default delete do else enum eval export
@@ -45,13 +49,16 @@ export const typescriptNaming: Naming = {
     public return static super switch this throw true try typeof undefined var void while with yield`),
   typeKeywords: /^(any|bigint|boolean|infer|keyof|never|number|object|readonly|string|symbol|unique|unknown)$/,
   useOf,
+  markupOf: (file, text, scripts) => new Markup(file, text, scripts),
+  readsStores: (file) => file.endsWith('.svelte'),
+  hidesUnexported: (file) => /(?<!\.d)\.([cm]?tsx?|vue|svelte|astro)$/.test(file),
   isFixed: ({ fqn }) => /[:.](global|JSX(\.\w+)?)$/.test(fqn) || /:default$/.test(fqn),
   followsValues: true,
   inheritsByName: true,
   takesAll: /^\s*export\s*(type\s*)?\*\s*from\b/,
 };
 
-function useOf(name: Node): NameUse {
+function useOf(name: Node, file: string): NameUse {
   const parent = name.parent as Node;
   const slot = slotOf(name);
   const tag = patternAround(name, TAG_PARTS);
@@ -75,7 +82,9 @@ function useOf(name: Node): NameUse {
   if (/^(import_clause|namespace_import|import_require_clause|import_alias)$/.test(parent.type) && !name.previous)
     return { form: 'variable', binds: { ...blockAround(name), isAlias: true } };
   if (name.field === 'name' && Object.hasOwn(DECLARATIONS, parent.type)) {
-    const isAmbient = parent.within('ambient_declaration') !== undefined;
+    const isAmbient =
+      parent.within('ambient_declaration') !== undefined ||
+      (file.endsWith('.d.ts') && !/^\s*(im|ex)port\b/m.test(name.tree.text));
     return { form: 'variable', space: DECLARATIONS[parent.type], binds: blockAround(parent), isAmbient };
   }
   if (/^(function_expression|generator_function|class)\.name$/.test(slot))

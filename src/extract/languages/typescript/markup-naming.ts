@@ -1,7 +1,7 @@
-import { countLeading } from '../../core/collections.ts';
-import { type NameUse, type Shorthand, withColon } from '../../extract/languages/naming.ts';
-import { codeInMarkup } from '../../extract/texts/markup.ts';
-import type { Script } from '../../extract/texts/scripts.ts';
+import { countLeading } from '../../../core/collections.ts';
+import { codeInMarkup } from '../../texts/markup.ts';
+import type { Script } from '../../texts/scripts.ts';
+import { type NameUse, type Shorthand, withColon } from '../naming.ts';
 
 const TAG = /<!--[\s\S]*?-->|<(\/?)([A-Za-z][\w$.:-]*)/g;
 const ATTRIBUTE = /\s*([^\s=<>{}"'/]+)?(\s*=\s*)?("[^"]*"|'[^']*'|[^\s<>{}"'=/]+(?<==\s*[^\s=]+))?/dy;
