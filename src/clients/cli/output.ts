@@ -137,7 +137,8 @@ export function programName(): string {
 }
 
 export function heading(symbol: SymbolFragment): string {
-  return `${bold(safe(symbol.fqn))}  ${dim(`${symbol.kind}, ${placeOf(symbol)}`)}`;
+  const isLibrary = symbol.kind === 'File' && symbol.file === null;
+  return `${bold(safe(symbol.fqn))}  ${dim(isLibrary ? 'Library' : `${symbol.kind}, ${placeOf(symbol)}`)}`;
 }
 
 /** `src/a.ts:3, 9`: the sites of one entry share a file. */

@@ -15,7 +15,6 @@ import {
 } from './generated/operations.ts';
 import { underProjects } from './origins.ts';
 import {
-  bold,
   counted,
   dim,
   footer,
@@ -135,7 +134,7 @@ function printTree(
       ];
     });
   print(options, { ...head, max_depth: maxDepth, total, truncated, tree, meta }, () => [
-    target.kind === 'File' && target.file === null ? `${bold(safe(target.fqn))}  ${dim('Library')}` : heading(target),
+    heading(target),
     maxDepth > 1 ? `${count}, to depth ${maxDepth}` : count,
     ...underProjects(tree, (own) => table(rows(own, ''))),
     ...moreLine(answer, options),

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { dependencyTree } from '../../../src/query/dependencies.ts';
 import { needs } from '../../support/languages.ts';
-import { repository } from '../../support/repository.ts';
+import { dedent, repository } from '../../support/repository.ts';
 import { among, DEFAULTS, indexed, parsed } from './support.ts';
 
 const pom = (artifact, more = '') => `
@@ -142,6 +142,19 @@ describe.each(ECOSYSTEMS)('$language', ({ language, name, symbols: [free, method
     const lines = items.flatMap(({ sites }) => sites.map(({ line }) => line));
     expect(lines).toEqual(expect.arrayContaining([4, 5]));
     expect([lines.includes(7), meta.complete]).toEqual([false, false]);
+  });
+
+  test('files that Windows saved give the same', async () => {
+    const saved = (files) =>
+      Object.fromEntries(
+        Object.entries(files).map(([path, each]) => [path, `\uFEFF${dedent(each).replaceAll('\n', '\r\n')}`]),
+      );
+    const projects = among(
+      await parsed('money', saved(fixture.library), name),
+      await parsed('shop', saved({ ...fixture.manifest, [file]: text })),
+    );
+    expect(ofShop(await projects.callers(free))).toEqual(at(4, 5));
+    expect(await projects.versions(free)).toEqual([fixture.versions]);
   });
 
   if (fixture.installed)
