@@ -54,7 +54,7 @@ beforeAll(async () => {
     `usages(symbol: "acme-money", depth: 2, across: true) { ${entries} ${possible} ${meta} }`,
     `impact(symbols: ["format"], across: true) { total files items { project symbol { source } } tests { file } ${meta} }`,
     `grep(text: "format", across: true) { total items { project text owner { source } } ${meta} }`,
-    `search(text: "pay total", across: true) { total items { project title score symbol { source } } ${meta} }`,
+    `search(text: "pay total", across: true) { total items { project title ranks { text } symbol { source } } ${meta} }`,
     'callers(symbol: "secretTotal", across: true) { total }',
     'grep(text: "format", path: "hidden", across: true) { total }',
   ];
