@@ -1,17 +1,10 @@
-import { groupBy } from '../../core/collections.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { type EdgeType, type GraphNode, isImport, isTypeOnly, type NodeId, type Site } from '../../core/graph/model.ts';
-import { declarationsAt } from '../enclosing.ts';
 import { type DeclaredPackage, type Library, manifestsOf } from '../libraries/libraries.ts';
 import { MANIFESTS } from '../libraries/manifests.ts';
 import { joinedMeanings, type Names } from '../libraries/names.ts';
 import { isUntyped, type LibraryReferences, type Outward, referencesTo } from '../libraries/references.ts';
 import { isOfPackage, isSamePackage } from '../libraries/users.ts';
-import { Memo } from '../memo.ts';
-import { mentionedNames, mentionedPlaces } from '../possible/mentions.ts';
-import { type Place, placesAt, subjectsOf } from '../possible/subject.ts';
-import { isMember, isType } from '../symbols.ts';
-import { mayReferTo } from '../view.ts';
 import { Aliases, NPM_NAME } from './aliases.ts';
 import type { Offer } from './offer.ts';
 import { askingFor, otherVersions } from './versions.ts';
@@ -61,9 +54,9 @@ export class PackageUses {
   }
 
   private constructor(
-    private readonly names: Names,
+    readonly names: Names,
     readonly offer: Offer,
-    private readonly found: LibraryReferences,
+    readonly found: LibraryReferences,
     private readonly required: readonly Library[],
     private readonly declared: readonly DeclaredPackage[],
   ) {}
@@ -74,111 +67,6 @@ export class PackageUses {
       this.ties.length + this.open.length + this.passedOn.length > 0 ||
       this.offer.packages.some((each) => askingFor(this.required, each).length > 0)
     );
-  }
-
-  /** The sites that have the name of one of some declarations, and whose target is unknown. */
-  async guessesAt(targets: readonly GraphNode[]): Promise<Tie[]> {
-    const { aliases } = this.offer.names;
-    const spellings = targets.flatMap((target) => {
-      const own = new Set([
-        target.detail === 'constructor' ? (target.fqn.split(/[.:]+/).at(-2) as string) : target.name,
-      ]);
-      for (const name of isHeld(target) ? [] : own) for (const alias of aliases.get(name) ?? []) own.add(alias);
-      const isHidden = isHeld(target)
-        ? /^(private\b|#)/.test(target.signature ?? '')
-        : !target.exported && target.detail !== 'constructor';
-      return target.kind === 'File' || isHidden ? [] : [...own].map((name) => ({ name, target }));
-    });
-    const byName = groupBy(spellings, ({ name }) => name);
-    const keyOf = ({ user, site }: Pick<Outward, 'user' | 'site'>): string => `${user.file} ${site[0]} ${site[1]}`;
-    const { references, others } = this.found;
-    const read = new Set([...references, ...others].map(keyOf));
-    const members = spellings.flatMap(({ name, target }) => (isHeld(target) ? name : []));
-    // A value of one of the package's types may get to any file.
-    const elsewhere = (await this.names.reader.unresolvedNamed(members))
-      .flatMap(({ node, name, sites }) => sites.map((site): Outward => ({ user: node, name, site, paths: [] })))
-      .filter((each) => !read.has(keyOf(each)));
-    const importers = new Set(references.map(({ user }) => user.file));
-    const tied = new Set(this.ties.flatMap(({ reference }) => (reference ? keyOf(reference) : [])));
-    const unknown = others.filter(
-      ({ external, paths, isModule }) => !external && !isModule && paths.every(({ isGuess }) => isGuess),
-    );
-    const unlinked = await this.unlinkedMembers(targets.filter(isHeld), read);
-    return [...this.open, ...unknown, ...elsewhere, ...unlinked].flatMap((reference) => {
-      const { user, site, name, paths } = reference;
-      if (tied.has(keyOf(reference))) return [];
-      const meant = [...new Set([name, ...paths.map(({ path }) => path.at(-1) as string)])].flatMap(
-        (each) => byName.get(each) ?? [],
-      );
-      return meant
-        .filter(
-          ({ target }) =>
-            (isHeld(target) ? !isImport(site[2]) : importers.has(user.file)) && mayReferTo(user.file, target.file),
-        )
-        .map(({ target }) => ({ user, target, type: 'uses' as const, site, isGuess: true }));
-    });
-  }
-
-  /** The strings, templates and settings that name one of some declarations, and the places that pass a module on. */
-  async placesFor(targets: readonly GraphNode[]): Promise<Place[]> {
-    const { names, offer } = this;
-    const all = await subjectsOf(new Memo(offer.names.reader), targets, []);
-    // The weak signs would be in every project.
-    const subjects = all.map((subject) => ({ ...subject, isUsed: true }));
-    const mentions = (await names.reader.mentions([...new Set(subjects.flatMap(mentionedNames))])) ?? [];
-    const named = mentionedPlaces(
-      subjects,
-      mentions.filter(({ form }) => !OF_ONE_PROJECT.has(form)),
-    );
-    const exported = subjects.flatMap(({ node, parent }) => (parent?.kind === 'File' && !isMember(node) ? node : []));
-    const passed = this.found.passed.map(async ({ user, site, paths }) => {
-      const { nodes: meant } = await joinedMeanings(paths.map(({ path }) => offer.meaningOf(path)));
-      const holding = (meant.some(({ kind }) => kind === 'File') ? exported : []).map(async (target) => {
-        const known = [target.name, ...(offer.names.aliases.get(target.name) ?? [])];
-        const inside = paths.flatMap(({ path }) => known.map((name) => offer.meaningOf([...path, name])));
-        const { nodes } = await joinedMeanings(inside);
-        return nodes.some(({ id }) => id === target.id) ? placesAt(target, user, [site], 'module_passed') : [];
-      });
-      return (await Promise.all(holding)).flat();
-    });
-    const places = [...named, ...(await Promise.all(passed)).flat()];
-    const users = await declarationsAt(names.reader, places);
-    return places.map((place, at) => ({ ...place, user: users[at] }));
-  }
-
-  /** Where the packages are not installed, nothing ties an override or an object's key to the member of its name. */
-  private async unlinkedMembers(members: readonly GraphNode[], read: ReadonlySet<string>): Promise<Outward[]> {
-    const { references } = this.found;
-    if (members.length === 0 || references.some(({ external }) => external && !isUntyped(external))) return [];
-    const [names, keys] = [members, members.filter(({ kind }) => kind === 'Property')].map(
-      (some) => new Set(some.map(({ name }) => name)),
-    ) as [Set<string>, Set<string>];
-    const heirs = new Set<NodeId | undefined>(
-      this.ties.flatMap(({ user, target }) => (isType(user) && isType(target) ? user.id : [])),
-    );
-    const found = [...new Set(references.map(({ user }) => user.file as string))].map(async (file) => {
-      const [declarations, lines] = await Promise.all([this.names.declaredIn(file), this.names.loaders.lines(file)]);
-      const overrides = declarations.flatMap((user): Outward | [] =>
-        user.range && heirs.has(user.parent) && names.has(user.name)
-          ? { user, name: user.name, site: [user.range[0], user.range[1], 'type'], paths: [] }
-          : [],
-      );
-      const places = [...(lines && keys.size > 0 ? lines.text.matchAll(KEY) : [])]
-        .filter(([name]) => keys.has(name))
-        .map(({ 0: name, index }) => ({ name, file, line: lines?.at(index)[0] ?? 1, column: lines?.at(index)[1] ?? 1 }))
-        .filter(({ line, column }) => !read.has(`${file} ${line} ${column}`));
-      const users = await declarationsAt(this.names.reader, places);
-      const written = places.map(
-        ({ name, line, column }, at): Outward => ({
-          user: users[at] as GraphNode,
-          name,
-          site: [line, column, 'write'],
-          paths: [],
-        }),
-      );
-      return [...overrides, ...written];
-    });
-    return (await Promise.all(found)).flat();
   }
 
   private async tie(): Promise<void> {
@@ -298,17 +186,6 @@ export class PackageUses {
           message: `It imports ${specifier}, and no source file is known to be built into that.`,
         });
   }
-}
-
-/** An object's key, a keyword argument or an attribute of a tag. */
-const KEY =
-  /(?<=[{(,]\s{0,80})[\p{L}_$][\p{L}\p{N}_$]*(?=\s*(?:[:}]|=(?![=>])))|(?<=\{[^{}()]{0,200})\b[\p{L}_$][\p{L}\p{N}_$]*(?=,)|(?<=\s)[\p{L}_$][\p{L}\p{N}_$]*(?==["{])/gu;
-
-/** A path, a key or a computed name says nothing of another project's code. */
-const OF_ONE_PROJECT = new Set(['path', 'default_import', 'key', 'word']);
-
-function isHeld(node: GraphNode): boolean {
-  return (isMember(node) && node.detail !== 'constructor') || node.kind === 'EnumCase';
 }
 
 /** A value and a type may have one name. */

@@ -11,6 +11,7 @@ import { isSamePackage } from '../libraries/users.ts';
 import type { Place } from '../possible/subject.ts';
 import { type Concern, type Doubts, metaOf, type View } from '../view.ts';
 import { externalUses } from './externals.ts';
+import { guessesAt, placesFor } from './guesses.ts';
 import { Offer } from './offer.ts';
 import { PackageUses, type Tie } from './package-uses.ts';
 import { requestsTo } from './requests.ts';
@@ -68,7 +69,7 @@ export class Projects {
         const uses = await this.usesOf(view, provider, language);
         if (!uses) return { ties: [], possible: [] };
         this.involve(view, targets[0]?.file ?? null, uses.gaps);
-        const [guesses, possible] = await Promise.all([uses.guessesAt(targets), uses.placesFor(targets)]);
+        const [guesses, possible] = await Promise.all([guessesAt(uses, targets), placesFor(uses, targets)]);
         return { ties: [...uses.ties.filter(({ target }) => ids.has(target.id)), ...guesses], possible };
       });
       const parts = [...(await Promise.all(found)), ...(asked ? [asked] : [])];
