@@ -35,18 +35,32 @@ const LANGUAGES = {
     },
     tests(root) {
       const file = path.join(temporaryFolder(), 'tests.json');
-      printedBy(root, 'node_modules/.bin/vitest', 'run', '--maxWorkers=1', '--reporter=json', `--outputFile=${file}`);
-      return JSON.parse(readFileSync(file, 'utf8')).testResults.flatMap(({ assertionResults }) =>
+      const { status, stderr } = printedBy(
+        root,
+        'node_modules/.bin/vitest',
+        'run',
+        '--reporter=json',
+        `--outputFile=${file}`,
+      );
+      const { testResults } = JSON.parse(readFileSync(file, 'utf8'));
+      // On a busy machine a worker can fail to start, and its file is then left out.
+      if (status !== 0 && testResults.every((each) => each.status === 'passed'))
+        throw new Error(`Vitest failed: ${stderr}`);
+      return testResults.flatMap(({ assertionResults }) =>
         assertionResults.map(({ status, fullName }) => `${status} ${fullName}`),
       );
     },
-    peerList: (root) =>
-      JSON.parse(
+    peerList(root) {
+      const { files, issues } = JSON.parse(
         printedBy(root, 'knip', '--include', 'files,exports,types', '--reporter', 'json').stdout,
-      ).issues.flatMap(({ file, files = [], exports = [], types = [] }) => [
-        ...files.map(() => ({ file })),
-        ...[...exports, ...types].map(({ name, line }) => ({ file, name, line })),
-      ]),
+      );
+      return [
+        ...files.map((file) => ({ file })),
+        ...issues.flatMap(({ file, exports, types }) =>
+          [...exports, ...types].map(({ name, line }) => ({ file, name, line })),
+        ),
+      ];
+    },
   },
   Go: {
     peer: 'none',
@@ -101,7 +115,7 @@ const MARKS = { 'manage.py': 'Python', 'go.mod': 'Go', 'tsconfig.json': 'TypeScr
 
 /**
  * Deletes all that `unused` lists, and compares the type errors and the tests' results. Each checkout is a Vitest, Go or
- * Django application with its packages installed, and is edited in place and put back. knip, vulture and mypy are on the PATH.
+ * Django application with its packages installed, and is edited in place and put back. knip 5, vulture and mypy are on the PATH.
  */
 export async function reportUnused(report, checkouts) {
   const [rows, differences] = [[], []];

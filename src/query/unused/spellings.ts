@@ -96,23 +96,19 @@ export async function namedFiles(survey: Survey, files: readonly GraphNode[]): P
   // `user.entity.ts` is looked for as `user`, and then checked.
   const firstWordOf = ({ fqn }: GraphNode): string => moduleNameOf(fqn).match(WORDS)?.[0] ?? '';
   const found = spellingsOf(survey, new Set(files.map(firstWordOf)), true);
-  const folders = new Set<string>();
-  for (const file of [...sources.texts.keys()].filter(canNameCode)) {
+  const foldersOf = ({ fqn }: GraphNode): string[] => fqn.split('/').slice(0, -1);
+  const [wanted, folders] = [new Set(files.flatMap(foldersOf)), new Set<string>()];
+  for (const file of wanted.size > 0 ? [...sources.texts.keys()].filter(canNameCode) : []) {
     const source = sources.get(file) as Source;
     for (const { 1: name = '', index } of source.uncommented.matchAll(FOLDER))
-      if (!ROOT_FOLDER.test(name) && isPathOfFolder(source, index)) folders.add(name);
+      if (wanted.has(name) && !folders.has(name) && !ROOT_FOLDER.test(name) && isPathOfFolder(source, index))
+        folders.add(name);
   }
   return files.filter((file) => {
     const name = moduleNameOf(file.fqn).replace(/^[^\p{L}\p{N}_$]+/u, '');
     const names = ({ source, offset }: Spelling): boolean =>
       source.file !== file.fqn && source.lines.text.startsWith(name, offset) && !isInImport(source, offset);
-    return (
-      found.get(firstWordOf(file))?.some(names) ||
-      file.fqn
-        .split('/')
-        .slice(0, -1)
-        .some((each) => folders.has(each))
-    );
+    return found.get(firstWordOf(file))?.some(names) || foldersOf(file).some((each) => folders.has(each));
   });
 }
 

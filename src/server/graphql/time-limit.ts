@@ -4,8 +4,8 @@ import { tooSlow } from '../../store/store.ts';
 import type { Services } from '../services.ts';
 
 const CHECK_MS = 250;
-/** A mutation has no limit as a whole. Each of its reads has that of any transaction. */
-const MUTATION_READ_MS = 600_000;
+/** In work that has no limit as a whole, such as a mutation, each read has that of any transaction. */
+const LONG_READ_MS = 600_000;
 /** One query cannot keep more threads than this at work for each core. */
 const OWN_LOAD = 2;
 const MANY_QUERIES = 5;
@@ -28,7 +28,7 @@ export class TimeLimit {
   }
 
   get deadline(): number {
-    return this.isLifted ? Date.now() + MUTATION_READ_MS : this.end;
+    return this.isLifted || this.pauses > 0 ? Date.now() + LONG_READ_MS : this.end;
   }
 
   /** For a mutation, which must not fail for lack of time once it has done its work. */

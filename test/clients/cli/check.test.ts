@@ -6,8 +6,7 @@ import { useLocalCli } from '../../support/cli.ts';
 import { overStdio, settingsFor } from '../../support/mcp.ts';
 import { startSession } from '../../support/work.ts';
 
-// A new database plans each of a dozen statements for the first question, which is slow on a busy machine.
-const app = useApp({ timeMs: 120_000 });
+const app = useApp();
 
 const CART =
   'export interface Item {}\nexport function total() {}\nexport function oldTotal() {}\nfunction inner() {}\n';
