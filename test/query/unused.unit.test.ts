@@ -28,6 +28,9 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
         export function pong() { ping() }
         // commented() is not called.
         export const commented = () => fetch('/');
+        export function overloaded(a: string): void;
+        /** See {@link live}. */
+        export function overloaded(a: unknown) {}
         function inList() {}
         export { inList };`,
     },
@@ -38,6 +41,7 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
       'ping only_unused_users pong',
       'pong only_unused_users ping',
       'commented no_users',
+      'overloaded no_users',
       'inList no_users',
     ],
   ],
@@ -304,7 +308,7 @@ test('Python', async (context) => {
     'shop/kinds.py': 'class Kind: ...\nclass Heir(Kind): ...\nprint(Kind.__subclasses__())',
     'shop/admin.py': 'def found_by_place(): ...',
     'shop/cart.py': `
-      import logging, threading
+      import logging, threading, typing
       from dataclasses import dataclass
       from orm import Model
       LIMIT = 3
@@ -330,6 +334,7 @@ test('Python', async (context) => {
       class Csv(Plugin): ...
       class Guard:
           def process_view(self): ...
+      class Box(typing.Generic[str]): ...
       class Gone:
           def __str__(self): return ""`,
     'settings.yml': 'middleware: shop.cart.Guard',
@@ -341,6 +346,7 @@ test('Python', async (context) => {
     'shop.cart.log no_users',
     'shop.cart.passed only_imported',
     'shop.cart.Cart.clear no_users',
+    'shop.cart.Box no_users',
     'shop.cart.Gone no_users',
     'shop/old.py no_users',
     'tests.test_cart.old_helper no_users',

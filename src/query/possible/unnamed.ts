@@ -14,6 +14,8 @@ import { idsOf, ownPlace, type Place, placesAt, type Subject } from './subject.t
 const MAX_HOLDER_USERS = 3;
 /** A class's header that names a parent. If no edge leads to that, it is a variable or the result of a call. */
 const HAS_PARENT = /\bclass [\w$]*(?:\(\s*\w+\s*[,.()[]|(?:<.*>)? ?extends )/;
+/** These two of Python's get no edge either, and call nothing. */
+const ONLY_TYPING = /\((?:\w+\.)?(?:Protocol|Generic)(?:\[[^\]]*\])?\)$/;
 /** In place of the name of a parent that no edge leads to. */
 export const UNKNOWN_BASE = '?';
 
@@ -97,12 +99,14 @@ async function decoratorsOf(loaders: Loaders, { file, range, span, signature, na
   const lines = isPlain ? undefined : await loaders.lines(file);
   if (!lines) return [];
   const start = lines.offset(span[0], span[1]);
-  return [...lines.text.slice(start, lines.offset(range[0], range[1])).matchAll(decorator)].map(
-    ({ 0: whole, 1: written = '', index }) => {
-      const [line, column] = lines.at(start + index + whole.length - written.length);
-      return { name: written, line, column };
-    },
-  );
+  // The span of a function with overloads holds their comments.
+  const head = lines.text
+    .slice(start, lines.offset(range[0], range[1]))
+    .replace(/\/\*\*\s[\s\S]*?\*\//g, (comment) => ' '.repeat(comment.length));
+  return [...head.matchAll(decorator)].map(({ 0: whole, 1: written = '', index }) => {
+    const [line, column] = lines.at(start + index + whole.length - written.length);
+    return { name: written, line, column };
+  });
 }
 
 /** The members that the language or a library uses, each with which. */
@@ -180,7 +184,8 @@ function newLibraryBases(reader: GraphReader): Summaries<ReadonlySet<string>> {
         sites.some(([line]) => line === node.range?.[0]) ? node : [],
       );
       const computed = types.filter(
-        ({ id, signature = '' }) => parents.get(id)?.length === 0 && HAS_PARENT.test(signature),
+        ({ id, signature = '' }) =>
+          parents.get(id)?.length === 0 && HAS_PARENT.test(signature) && !ONLY_TYPING.test(signature),
       );
       return [...unknown, ...computed, ...types.filter(({ file }) => file === null)].map(({ id, file, name }) => [
         id,
