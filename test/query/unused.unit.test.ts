@@ -308,7 +308,8 @@ test('Python', async (context) => {
     'shop/kinds.py': 'class Kind: ...\nclass Heir(Kind): ...\nprint(Kind.__subclasses__())',
     'shop/admin.py': 'def found_by_place(): ...',
     'shop/cart.py': `
-      import logging, threading, typing
+      import logging, threading
+      from typing import Generic
       from dataclasses import dataclass
       from orm import Model
       LIMIT = 3
@@ -334,7 +335,7 @@ test('Python', async (context) => {
       class Csv(Plugin): ...
       class Guard:
           def process_view(self): ...
-      class Box(typing.Generic[str]): ...
+      class Box(Generic[str]): ...
       class Gone:
           def __str__(self): return ""`,
     'settings.yml': 'middleware: shop.cart.Guard',

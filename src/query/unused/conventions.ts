@@ -90,6 +90,9 @@ export const FOREIGN =
 /** The files that someone runs or reads by hand, or that a tool finds in its own folder. */
 export const BY_HAND = /(^|\/)(\.[^/]+|(scripts?|bin|tools|examples?|samples?|demos?|docs?|bench\w*|public|static)\/)/;
 
+/** The settings of tools that name a folder to read its files, and run none. */
+export const READS_ONLY = /(^|\/)([jt]sconfig[\w.-]*|components)\.json$|eslint|prettier|tailwind|biome/;
+
 export function conventionsOf(file: string | null): Conventions {
   return CONVENTIONS[languageNameOf(file ?? '') ?? ''] ?? {};
 }

@@ -7,7 +7,7 @@ import { isCode } from '../../workspace/files/kinds.ts';
 import { idsOf } from '../possible/subject.ts';
 import { isMember } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
-import { conventionsOf } from './conventions.ts';
+import { conventionsOf, READS_ONLY } from './conventions.ts';
 import type { Source } from './sources.ts';
 import type { Survey } from './survey.ts';
 
@@ -121,11 +121,7 @@ function isPathOfFolder(source: Source, offset: number): boolean {
   const isPath =
     /["'`]\.\.?\/[\w./-]*$|\b(join|resolve|URL|Path|\w*[dD]ir\w*|\w*glob\w*)\b[^\n;]*["'`][\w./-]*$/.test(before) ||
     /^[\w-]+\/\*/.test(after);
-  return (
-    isPath &&
-    !isInImport(source, offset) &&
-    !/(^|\/)([jt]sconfig[\w.-]*|components)\.json$|eslint|prettier|tailwind|biome/.test(source.file)
-  );
+  return isPath && !isInImport(source, offset) && !READS_ONLY.test(source.file);
 }
 
 /** The compiler has read those, and the names that one leaves unresolved are looked for by themselves. */

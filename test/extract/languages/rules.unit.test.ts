@@ -15,7 +15,7 @@ const OF_A_LANGUAGE =
   /\b(python|java|rust|php|ruby|typescript|semanticdb)\b|'go'|scip-[a-z]|['(|]\\?\.?(pyi?|go|rs|rb|cs|kt|vue|tsx?)['|)$]|\\\.(pyi?|go|rs|rb|cs|kt|vue|tsx?)\b|\[jt\]s|\]\?tsx/i;
 
 /** These hold the rules of frameworks, package managers and standard libraries. */
-const TABLES = /^query\/(entry-points\/|possible\/components\/|wiring\/(frameworks\/|built-ins))/;
+const TABLES = /^query\/(entry-points\/|unused\/conventions|possible\/components\/|wiring\/(frameworks\/|built-ins))/;
 
 test('queries and the SCIP mapper name no language, extension or indexer', () => {
   const files = ['query', 'extract/scip']
