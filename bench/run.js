@@ -9,6 +9,7 @@ import { reportLoad } from './faults/load.js';
 import { reportSoak } from './faults/soak.js';
 import { LANGUAGES } from './languages/index.js';
 import { reportAccuracy } from './measure/accuracy.js';
+import { reportAcross } from './measure/across.js';
 import { reportComponents } from './measure/components.js';
 import { reportDrift } from './measure/drift.js';
 import { reportEdits } from './measure/edits.js';
@@ -22,6 +23,8 @@ import { reportLatency } from './measure/latency.js';
 import { reportMachine } from './measure/machine.js';
 import { reportContext, reportQuestions } from './measure/mcp.js';
 import { reportPeerRecall } from './measure/peer-recall.js';
+import { reportPlaces } from './measure/places.js';
+import { reportRenameJob } from './measure/rename.js';
 import { reportScope } from './measure/scope.js';
 import { reportSearch } from './measure/search.js';
 import { reportSessions } from './measure/sessions.js';
@@ -38,7 +41,7 @@ import { reportStopped } from './speed/stopped.js';
 import { Report, step } from './support/report.js';
 import { reportTruth } from './truth/index.js';
 
-const WITH_MODEL = ['search', 'edits', 'jobs'];
+const WITH_MODEL = ['search', 'places', 'edits', 'jobs'];
 const FAULTS = ['soak', 'kills', 'first-kills', 'load', 'limits'];
 const NAMES = [
   'stopped',
@@ -53,6 +56,8 @@ const NAMES = [
   'impact',
   'components',
   'fixes',
+  'rename',
+  'across',
   'truth',
   'mcp',
   'sessions',
@@ -62,7 +67,8 @@ const NAMES = [
   'kloc',
   ...FAULTS,
 ];
-const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE, TEMPLATE] = [
+const resolved = (given) => path.resolve(process.env.INIT_CWD ?? '.', given);
+const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE, TEMPLATE, HISTORIES] = [
   'INDEX',
   'APPLICATION',
   'LARGE',
@@ -71,15 +77,24 @@ const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE, TEMPLATE]
   'VUE',
   'SVELTE',
   'TEMPLATE',
+  'HISTORIES',
 ]
   .map((name) => process.env[`LODE_BENCH_${name}`])
-  .map((given) => given && path.resolve(process.env.INIT_CWD ?? '.', given));
+  .map((given) => given && resolved(given));
+const PAIRS = process.env.LODE_BENCH_PAIRS?.split(',').map((pair) => pair.split(':').map(resolved));
 /** The parts that cannot run, as their input was not named. */
 const LACKING = {
   ...(!KLOC_INDEX && { kloc: 'Set LODE_BENCH_INDEX to a large KLOC index.' }),
   ...(!(LARGE && APPLICATION) && { large: 'Set LODE_BENCH_LARGE and LODE_BENCH_APPLICATION to two git checkouts.' }),
   ...(!(VUE && SVELTE) && {
     components: 'Set LODE_BENCH_VUE and LODE_BENCH_SVELTE to git checkouts with their packages installed.',
+  }),
+  ...(!PAIRS && {
+    across:
+      'Set LODE_BENCH_PAIRS to git checkouts, as library:application,…, with the packages of each application installed.',
+  }),
+  ...(!HISTORIES && {
+    places: 'Set LODE_BENCH_HISTORIES to a folder of clones, named as in bench/search/repositories.js.',
   }),
   ...(!TEMPLATE && { jobs: 'Set LODE_BENCH_TEMPLATE to a clone of fastapi/full-stack-fastapi-template.' }),
   ...(!(EXCALIDRAW && FLASK) && {
@@ -158,6 +173,8 @@ async function run(chosen) {
         ['vue', VUE],
         ['svelte', SVELTE],
       ]);
+    if (chosen.has('rename')) await reportRenameJob(report, service);
+    if (chosen.has('across')) await reportAcross(report, service, PAIRS);
     if (chosen.has('truth')) await reportTruth(report, service);
     if (chosen.has('mcp')) {
       await reportQuestions(report, service, prepareCorpus('rxjs'));
@@ -171,6 +188,7 @@ async function run(chosen) {
   if (WITH_MODEL.some((name) => chosen.has(name))) {
     const service = await Service.start({ withModel: true });
     if (chosen.has('search')) await reportSearch(report, service);
+    if (chosen.has('places')) await reportPlaces(report, service, HISTORIES);
     if (chosen.has('jobs')) await reportJobs(report, service, TEMPLATE);
     if (chosen.has('edits')) await reportEdits(report, service, Object.keys(CORPORA).map(prepareCorpus));
   }
