@@ -85,6 +85,9 @@ const QUERIES = [
   '{ imports(from: "use.ts", to: "lib.ts") { items { sites { text } } meta { gaps { message } } } }',
   '{ search(text: "hub", limit: 50) { items { title snippet symbol { source usedBy { fqn } } } } }',
   '{ search(text: "helper kind child", near: "hub", path: "lib.ts") { items { title snippet } } }',
+  '{ overview { keyTypes { symbol { fqn } } parts { keySymbols { fqn source } } meta { gaps { message } } } }',
+  '{ unused { items { symbol { fqn source } } meta { gaps { message } } } }',
+  '{ rename(symbol: "hub", name: "centre") { patch possible { items { text } } } }',
   '{ meta { gaps { message } } }',
   '{ snapshot { gaps { message } } }',
   // These two fail, with suggestions and with candidates.
@@ -174,17 +177,20 @@ test('the queries above cover every root field that reads a graph', async () => 
   const { __type } = await app.ask('{ __type(name: "Query") { fields { name } } }');
   const untested = __type.fields.filter(({ name }) => !QUERIES.some((query) => query.includes(` ${name}`)));
   expect(untested.map(({ name }) => name).sort()).toEqual([
+    'check',
     'commits',
     'diff',
     'embeddings',
     'events',
     'history',
+    'hotspots',
     'ingests',
     'loads',
     'observations',
     'projects',
     'recipe',
     'removedCopies',
+    'review',
     'session',
     'sessions',
     'snapshots',
@@ -234,6 +240,12 @@ test('diff sees its two snapshots, and each symbol in it sees one', async () => 
     expect(tagsIn(ends)).toEqual([change === 'removed' ? 'before' : 'current']);
     if (previous) expect(tagsIn(previous)).toEqual(['before']);
   }
+});
+
+test('a review sees its two snapshots', async () => {
+  const { items } = await worlds.current.view.get('review(diff: "1") { items { change symbol { fqn source } } }');
+  expect(new Set(items.map(({ change }) => change))).toEqual(new Set(['added', 'removed', 'changed']));
+  for (const { change, symbol } of items) expect(tagsIn(symbol)).toEqual([change === 'removed' ? 'before' : 'current']);
 });
 
 test('history ends at the snapshot in scope, and each entry sees its own', async () => {

@@ -34,7 +34,7 @@ export const TOOLS = [
     memory,
     {
       name: 'recall',
-      description: 'What the project knows beside its code. Lists it, or with id shows one.',
+      description: 'Lists what the project knows beside its code, or with id shows one.',
       annotations: READ_ONLY,
       actions: ['observations', 'list', 'commits', 'tasks'],
       takes: ['about', 'type', 'tags', 'outdated', 'task', 'ready', 'at', 'path', ...PAGING],

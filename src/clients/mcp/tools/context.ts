@@ -27,7 +27,7 @@ interface SourceLine {
 export const context = tool({
   name: 'context',
   description:
-    'Everything needed to work on one symbol or file: its source, callers or users, what it uses, members, overrides and what was remembered about it.',
+    'All about one symbol, file or folder: its source, callers or users, what it uses, members, overrides and what was remembered about it.',
   annotations: READ_ONLY,
   input: {
     symbol: z.string().describe('save, Cache.save, src/cache.ts:Cache.save, src/cache.ts or src/cache.ts:12'),

@@ -22,7 +22,7 @@ const { at, maxTokens, offset } = READING;
 export const graphql = tool({
   name: 'graphql',
   description:
-    'Runs a read-only GraphQL query, for what the other tools cannot ask. Without a query it describes a type of the schema.',
+    'Runs a read-only GraphQL query, for what no other tool asks. Without a query it describes a type of the schema.',
   annotations: READ_ONLY,
   input: {
     query: text(),

@@ -11,7 +11,7 @@ import { across, LISTING, READ_ONLY, text, tool } from '../tool.ts';
 export const search = tool({
   name: 'search',
   description:
-    'Finds code, Markdown, commits, observations and tasks by name, words or meaning. The best come first. "A quoted phrase" must occur as written. With match it is grep, in templates and configuration too.',
+    'Finds code, Markdown, commits, observations and tasks by name, words or meaning. "A quoted phrase" must occur as written. With match it is grep, in templates and configuration too.',
   annotations: READ_ONLY,
   input: {
     query: z.string(),
