@@ -29,6 +29,7 @@ import { reportScope } from './measure/scope.js';
 import { reportSearch } from './measure/search.js';
 import { reportSessions } from './measure/sessions.js';
 import { reportShapes } from './measure/shapes.js';
+import { reportUnused } from './measure/unused.js';
 import { reportWorkspace } from './measure/workspace.js';
 import { askOracle } from './oracle/thread.js';
 import { CORPORA, prepareCorpus } from './setup/corpora.js';
@@ -58,6 +59,7 @@ const NAMES = [
   'fixes',
   'rename',
   'across',
+  'unused',
   'truth',
   'mcp',
   'sessions',
@@ -81,6 +83,7 @@ const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE, TEMPLATE,
 ]
   .map((name) => process.env[`LODE_BENCH_${name}`])
   .map((given) => given && resolved(given));
+const UNUSED = process.env.LODE_BENCH_UNUSED?.split(path.delimiter).map(resolved);
 const PAIRS = process.env.LODE_BENCH_PAIRS?.split(',').map((pair) => pair.split(':').map(resolved));
 /** The parts that cannot run, as their input was not named. */
 const LACKING = {
@@ -95,6 +98,10 @@ const LACKING = {
   }),
   ...(!HISTORIES && {
     places: 'Set LODE_BENCH_HISTORIES to a folder of clones, named as in bench/search/repositories.js.',
+  }),
+  ...(!UNUSED && {
+    unused:
+      'Set LODE_BENCH_UNUSED to git checkouts with their packages installed, and put knip 5, vulture and mypy on the PATH.',
   }),
   ...(!TEMPLATE && { jobs: 'Set LODE_BENCH_TEMPLATE to a clone of fastapi/full-stack-fastapi-template.' }),
   ...(!(EXCALIDRAW && FLASK) && {
@@ -152,11 +159,12 @@ async function run(chosen) {
   }
   if (chosen.has('large')) await reportLarge(report, LARGE, APPLICATION);
   if (chosen.has('speed')) await reportSpeed(report, KLOC_INDEX);
+  if (chosen.has('unused')) await reportUnused(report, UNUSED);
   if (chosen.has('fixes')) await reportFixes(report, { excalidraw: EXCALIDRAW, flask: FLASK });
 
   if (
     [...chosen].some(
-      (name) => !['stopped', 'large', 'speed', 'scope', 'fixes', ...WITH_MODEL, ...FAULTS].includes(name),
+      (name) => !['stopped', 'large', 'speed', 'scope', 'fixes', 'unused', ...WITH_MODEL, ...FAULTS].includes(name),
     )
   ) {
     const service = await Service.start();
