@@ -302,7 +302,8 @@ test('Python', async (context) => {
   needs(context, 'Python');
   const repo = await inMemory({
     'run.py': 'from shop import cart\nif __name__ == "__main__":\n    cart.Cart().add()\n    cart.Page()',
-    'shop/__init__.py': 'from .cart import offered, passed\n__all__ = ["offered"]\n__version__ = "1"',
+    'shop/__init__.py':
+      'from .cart import offered, passed\n__all__ = ["offered"]\n__version__ = "1"\ndefault_app_config = "shop.Config"',
     'shop/old.py': '"""Nothing imports it."""\nimport os\ndef old(): return os.sep',
     'shop/checks_all.py': 'def first(): ...\nfor each in list(globals().values()): print(each)',
     'shop/kinds.py': 'class Kind: ...\nclass Heir(Kind): ...\nprint(Kind.__subclasses__())',

@@ -54,7 +54,7 @@ const CONVENTIONS: Record<string, Conventions> = {
     loaded: /(^|\/)(__init__|models|views)\.py$/,
     open: /(^|\/)(__main__|main|app|index|handler|lambda_function|manage|setup|conftest|\w+file|\w*(conf|config|settings)|(site|user)customize|[aw]sgi|admin|apps|urls|tasks|signals|checks|formats|\w+_(hooks|indexes|plugins?))\.py$|(^|\/)(settings|templatetags|commands|plugins|dags|pages|spiders|api)\//,
     ambient: /\.pyi$/,
-    isNeeded: ({ name }) => /^(__\w+__|load_tests)$/.test(name),
+    isNeeded: ({ name }) => /^(__\w+__|load_tests|default_app_config)$/.test(name),
     reflects: /(?<![.\w])(globals|locals|vars|dir)\(\)|\bmodules\[__name__\]|\bFire\(\)|(?<![.\w])(eval|exec)\(/,
     pure: /^(frozenset|set|dict|list|tuple|range|object|str|int|float|bool|len|sorted|re\.compile|(\w+\.)?(TypeVar|ParamSpec|NewType|namedtuple|defaultdict|OrderedDict|timedelta|Decimal|Path|getLogger)|os\.(getenv|environ\.get|path\.\w+)|\.(join|split|format|strip|lower|upper))$/,
     inertBases:

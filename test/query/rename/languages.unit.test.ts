@@ -453,7 +453,9 @@ describe('Rust', () => {
     impl Iterator for Wrap { type Item = i32; fn next(&mut self) -> Option<i32> { None } }
     impl From<i32> for Wrap { fn from(value: i32) -> Self { Wrap(value) } }
     pub fn area(shape: &impl Shape<Unit = i32>) -> i32 { shape.double() }
-    pub mod inner { pub fn deep() { super::area(&super::Circle::new(1)); } }`,
+    pub mod inner { pub fn deep() { super::area(&super::Circle::new(1)); } }
+      #[cfg_attr(any(), derive(serde::Serialize))]
+      pub struct Saved { pub stamp: i32 }`,
     },
     [
       [
@@ -496,6 +498,7 @@ describe('Rust', () => {
         'Kind::Round side',
         'refused: src/lib.rs:13 has that name, and a pattern would take the one for the other.',
       ],
+      ['a field that a library derives code from', 'Saved::stamp zz', 'shapes.rs:16 shapes.rs:16?library'],
       ['a primitive type', 'Kind u8', 'refused: "u8" is a keyword.'],
     ],
   );

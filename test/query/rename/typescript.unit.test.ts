@@ -108,6 +108,12 @@ const FILES = {
     export function sendReport() { return 'sendReport failed'; }
     export class Failure extends Error { override message = ''; }
     export function shadows(outer: number) { return [1].map((inner) => inner + outer + parseInt('1')); }`,
+  'shapes.ts': `
+    interface Sent { weight: number }
+    interface Held { weight: number }
+    interface Apart { weight: number }
+    declare function send(): Sent;
+    export function hold(): Held { return send(); }`,
   'jobs.yml': 'handler: jobs.sendReport',
 };
 
@@ -164,6 +170,7 @@ const opened = project(undefined, FILES, [
     'Opts.verbose zz',
     'lib.ts:33 lib.ts:34(zz: verbose) use.tsx:17?same_shape',
   ],
+  ['a type that is returned as another', 'Sent.weight zz', 'shapes.ts:1 shapes.ts:2?same_shape'],
   ['a type whose keys are taken from an object', 'loose.spread zz', 'use.tsx:15 lib.ts:28?same_shape'],
   ['an object that is returned without a type', 'Merged.one zz', 'lib.ts:24 use.tsx:10 use.tsx:31?unresolved'],
   ['a class that is passed for a type without a name', 'Duck.legs zz', 'lib.ts:29 lib.ts:32?unresolved'],
