@@ -90,8 +90,7 @@ export const autoScope = tool({
 
 export const index = tool({
   name: 'index',
-  description:
-    'Indexes the project now. Needed only when a reply says so: edits are indexed by themselves.',
+  description: 'Indexes the project now. Needed only when a reply says so: edits are indexed by themselves.',
   annotations: HARMLESS,
   input: { path: text("Another project's folder, or a SCIP index. Questions then go there") },
   async run({ path }, call) {
