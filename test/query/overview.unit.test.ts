@@ -83,7 +83,7 @@ test('a folder offers what the rest uses, and needs what it uses', async () => {
 });
 
 test('the name of a folder, a package or a library says what to ask', async () => {
-  const failure = (symbol) => repo.get(`callers(symbol: "${symbol}") { total }`).catch(({ message }) => message);
+  const failure = (symbol) => repo.get(`deps(symbol: "${symbol}") { total }`).catch(({ message }) => message);
   expect(await failure('src/core')).toContain('lode overview src/core');
   expect(await failure('shop')).toContain('lode overview shop');
   expect(await failure('zod')).toContain('lode usages zod');

@@ -12,6 +12,8 @@ export interface Rules {
   testName?: RegExp;
   /** In a folder of tests, the paths that its test runner picks up. The rest are helpers. Without this, any may be run. */
   runnableTest?: RegExp;
+  /** The paths of the files that a bundler or a page may start a program with, though no manifest says so. */
+  startFile?: RegExp;
   /** Whether a class with several parents can take one parent's method in place of another's. */
   hasMixins: boolean;
   /** Whether every use of a member is a reference, and a type fits only what it says that it implements. */

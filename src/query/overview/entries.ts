@@ -3,6 +3,7 @@ import type { Overview, OverviewEntry } from '../../core/generated/answers.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { FileLink } from '../../core/graph/reader.ts';
+import { rulesOf } from '../../extract/languages/all.ts';
 import { entryPointsOf } from '../entry-points/entry-points.ts';
 import type { View } from '../view.ts';
 import { wired } from '../wiring/wired.ts';
@@ -11,7 +12,6 @@ import { tally } from './tally.ts';
 const ORDER = ['command', 'main', 'start', 'route', 'job'];
 /** Each takes a walk through the files, or a read of its text. */
 const MAX_CANDIDATES = 1000;
-const START = /(^|\/)(index|main|app|server|entry[\w.-]*)\.[cm]?[jt]sx?$/i;
 /** How much of the code a file must load to be where a program starts. */
 const START_SHARE = 0.1;
 /** A start of a path that more of the routes have, such as `/api`, tells nothing. */
@@ -58,7 +58,8 @@ export async function entriesOf(
   const run = new Set(entries.map(({ symbol }) => symbol.file));
   // A bundler or a page starts a front end, and no manifest says with which file.
   const starts = candidates
-    .filter((node) => node.kind === 'File' && START.test(node.fqn) && !run.has(node.file) && !offered.has(node.id))
+    .filter(({ kind, fqn }) => kind === 'File' && rulesOf(fqn).startFile?.test(fqn))
+    .filter(({ file, id }) => !run.has(file) && !offered.has(id))
     .filter((node) => sizeOf(node) > Math.max(2, START_SHARE * files.size))
     .map((symbol) => ({ kind: 'start', label: symbol.fqn, count: 1, symbol }));
   // A program's file and the function that it calls are one way in, and so are a command's class and its method.

@@ -39,9 +39,10 @@ let repo: Awaited<ReturnType<typeof app.indexed>>;
 // Snapshot 2 is pruned, 3 has changed a call, and 4 adds a cycle and a call that cannot be resolved.
 beforeAll(async () => {
   repo = await app.indexed(FILES, { wait: true });
+  commitAs(repo, `Save things ${HTML}`);
   await repo.index({ 'src/cache/cache.ts': cache("disk.save('pruned');") });
   repo.write({ 'src/cache/cache.ts': cache("disk.save('second');") });
-  commitAs(repo, `Save things ${HTML}`);
+  commitAs(repo, 'Keep another key');
   await repo.index();
   await repo.ask('mutation { prune(only: [2], olderThan: "0s") { kept } }');
   await remember(repo, `Keys are not escaped ${HTML}`, { about: ['Disk.save'] });
@@ -288,7 +289,7 @@ test('the map drills down, a review follows its ref, and health lists hot spots 
   await sees(/keep.*1 commit · 1 user/s);
   await tab('Unused code').click();
   // `idle` has no known caller either, but `thing.idle()` may be one.
-  await sees(/left out\s+ƒ\s+warm\s+src\/store\/warm\.ts\s*$/);
+  await sees(/left out\s+F\s+warm\.ts\s+src\/store\/warm\.ts\s*$/);
 });
 
 test('what is missing, loading or failing says so', async () => {

@@ -19,7 +19,8 @@ const world = (tag) => ({
       return ${tag}Helper(shared);
     }
     export function ${tag}Helper(n: number): number { return hub(new Base(), { size: n }) }
-    export interface ${tag}Kind { size: number }`,
+    export interface ${tag}Kind { size: number }
+    function ${tag}Dead() {}`,
   'use.ts': `
     import { Base, hub, type Port } from './lib';
     import './${tag}-missing';
@@ -87,6 +88,7 @@ const QUERIES = [
   '{ search(text: "helper kind child", near: "hub", path: "lib.ts") { items { title snippet } } }',
   '{ overview { keyTypes { symbol { fqn } } parts { keySymbols { fqn source } } meta { gaps { message } } } }',
   '{ unused { items { symbol { fqn source } } meta { gaps { message } } } }',
+  '{ check { violations { message } } }',
   '{ rename(symbol: "hub", name: "centre") { patch possible { items { text } } } }',
   '{ meta { gaps { message } } }',
   '{ snapshot { gaps { message } } }',
@@ -177,7 +179,6 @@ test('the queries above cover every root field that reads a graph', async () => 
   const { __type } = await app.ask('{ __type(name: "Query") { fields { name } } }');
   const untested = __type.fields.filter(({ name }) => !QUERIES.some((query) => query.includes(` ${name}`)));
   expect(untested.map(({ name }) => name).sort()).toEqual([
-    'check',
     'commits',
     'diff',
     'embeddings',
@@ -208,7 +209,9 @@ test("no field of memory or sessions shows another project's", async () => {
   const repos = [];
   for (const tag of ['current', 'foreign']) {
     const repo = await app.indexed(own(tag));
-    commitAs(repo, `${tag} hub app-1`);
+    commitAs(repo, 'Start');
+    repo.write({ 'a.ts': `export function hub() { return '${tag}' }` });
+    commitAs(repo, `${tag} hub app-1`, `${tag} <${tag}@example.invalid>`);
     await repo.index();
     await remember(repo, `${tag} hub`, { about: ['hub'] });
     repos.push({ ...repo, session: await startSession(repo, { title: tag, task: 'app-1' }) });
@@ -217,6 +220,7 @@ test("no field of memory or sessions shows another project's", async () => {
   for (const field of [
     'observations(about: "hub") { items { text } }',
     'commits(about: "hub") { items { title } }',
+    'hotspots { items { authors symbol { source } } }',
     'tasks { items { title commits { title } sessions { title } } }',
     'sessions { items { title } }',
     'search(text: "hub current foreign") { items { title } }',

@@ -4,6 +4,7 @@ import { typescriptIndirection } from './indirection.ts';
 export const typescriptRules: Rules = {
   ...DEFAULT_RULES,
   runnableTest: /^(?!.*setup[^/]*$)/i,
+  startFile: /(^|\/)(index|main|app|server|entry[\w.-]*)\.[cm]?[jt]sx?$/i,
   indirection: typescriptIndirection,
   // JavaScript has these rules too, and no types that a caller could rely on.
   infersResult: ({ detail, file, signature = '' }) =>
