@@ -167,7 +167,8 @@ async function run(chosen) {
       (name) => !['stopped', 'large', 'speed', 'scope', 'fixes', 'unused', ...WITH_MODEL, ...FAULTS].includes(name),
     )
   ) {
-    const service = await Service.start();
+    const isTimed = [...chosen].some((name) => !['rename', 'across', 'components'].includes(name));
+    const service = await Service.start({ isTimed });
     if (corpora.length > 0) await reportCorpora(report, service, corpora);
     if (chosen.has('kloc')) await reportKloc(report, service, KLOC_INDEX);
     if (chosen.has('workspace')) await reportWorkspace(report, service);
@@ -194,7 +195,7 @@ async function run(chosen) {
     service.stop();
   }
   if (WITH_MODEL.some((name) => chosen.has(name))) {
-    const service = await Service.start({ withModel: true });
+    const service = await Service.start({ withModel: true, isTimed: chosen.has('search') || chosen.has('edits') });
     if (chosen.has('search')) await reportSearch(report, service);
     if (chosen.has('places')) await reportPlaces(report, service, HISTORIES);
     if (chosen.has('jobs')) await reportJobs(report, service, TEMPLATE);

@@ -33,10 +33,11 @@ export class Service {
     return service;
   }
 
-  static async start(options) {
-    step('Starting the service and warming it up');
+  /** Warming up takes minutes with the model, so work that is not timed does without. */
+  static async start({ isTimed = true, ...options } = {}) {
+    step(`Starting the service${isTimed ? ' and warming it up' : ''}`);
     const service = Service.stopped(options);
-    await service.lode(warmUpTree(), 'index', '--wait');
+    await service.lode(warmUpTree(isTimed ? 'src' : 'bin'), 'index', '--wait');
     await service.locate();
     return service;
   }
@@ -108,9 +109,9 @@ export class Service {
 }
 
 /** Lodegraph's own source: small, and unrelated to anything that is measured. */
-function warmUpTree() {
+function warmUpTree(folder) {
   const root = temporaryFolder();
-  for (const entry of ['src', 'package.json', 'tsconfig.json'])
+  for (const entry of [folder, 'package.json', 'tsconfig.json'])
     cpSync(path.join(REPOSITORY, entry), path.join(root, entry), { recursive: true });
   commitAll(root);
   return root;
