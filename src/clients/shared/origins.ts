@@ -15,7 +15,7 @@ export function projectName(id: string): string {
 }
 
 /** The heading of one project's entries. Undefined if they name none. */
-export function originHeading(entries: readonly Origin[]): string | undefined {
+function originHeading(entries: readonly Origin[]): string | undefined {
   const { project, snapshot } = entries[0] ?? {};
   if (!project) return undefined;
   const name = projectName(project);

@@ -1,13 +1,14 @@
 import { groupBy } from '../../core/collections.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
 import { type GraphNode, isImport, type NodeId } from '../../core/graph/model.ts';
 import { declarationsAt } from '../enclosing.ts';
-import { joinedMeanings } from '../libraries/names.ts';
 import { isUntyped, type Outward } from '../libraries/references.ts';
 import { Memo } from '../memo.ts';
 import { mentionedNames, mentionedPlaces } from '../possible/mentions.ts';
 import { type Place, placesAt, subjectsOf } from '../possible/subject.ts';
 import { isMember, isType } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
+import { computedPlaces } from './computed.ts';
 import type { PackageUses, Tie } from './package-uses.ts';
 
 /* What in one project may use the declarations of another's packages, and cannot be tied to them. */
@@ -20,7 +21,11 @@ const KEY =
 const OF_ONE_PROJECT = new Set(['path', 'default_import', 'key', 'word']);
 
 /** The sites that have the name of one of some declarations, and whose target is unknown. */
-export async function guessesAt(uses: PackageUses, targets: readonly GraphNode[]): Promise<Tie[]> {
+export async function guessesAt(
+  uses: PackageUses,
+  targets: readonly GraphNode[],
+  gaps: readonly Gap[],
+): Promise<Tie[]> {
   const { aliases } = uses.offer.names;
   const spellings = targets.flatMap((target) => {
     const own = new Set([target.detail === 'constructor' ? (target.fqn.split(/[.:]+/).at(-2) as string) : target.name]);
@@ -34,15 +39,20 @@ export async function guessesAt(uses: PackageUses, targets: readonly GraphNode[]
   const keyOf = ({ user, site }: Pick<Outward, 'user' | 'site'>): string => `${user.file} ${site[0]} ${site[1]}`;
   const { references, others } = uses.found;
   const read = new Set([...references, ...others].map(keyOf));
-  const members = spellings.flatMap(({ name, target }) => (isHeld(target) ? name : []));
+  // A bundler's settings may lead an import that the compiler did not find to the package.
+  const lost = new Set<string | null | undefined>(
+    gaps.flatMap(({ code, file }) => (code === 'unresolved_import' && uses.names.packaging.build ? file : [])),
+  );
+  const sought = spellings.flatMap(({ name, target }) => (isHeld(target) || lost.size > 0 ? name : []));
   // A value of one of the package's types may get to any file.
-  const elsewhere = (await uses.names.reader.unresolvedNamed(members))
+  const elsewhere = (await uses.names.reader.unresolvedNamed(sought))
     .flatMap(({ node, name, sites }) => sites.map((site): Outward => ({ user: node, name, site, paths: [] })))
     .filter((each) => !read.has(keyOf(each)));
-  const importers = new Set(references.map(({ user }) => user.file));
+  const importers = new Set([...references.map(({ user }) => user.file), ...lost]);
   const tied = new Set(uses.ties.flatMap(({ reference }) => (reference ? keyOf(reference) : [])));
   const unknown = others.filter(
-    ({ external, paths, isModule }) => !external && !isModule && paths.every(({ isGuess }) => isGuess),
+    ({ user, external, paths, isModule }) =>
+      !external && !isModule && (lost.has(user.file) || paths.every(({ isGuess }) => isGuess)),
   );
   const unlinked = await unlinkedMembers(uses, targets.filter(isHeld), read);
   return [...uses.open, ...unknown, ...elsewhere, ...unlinked].flatMap((reference) => {
@@ -71,18 +81,14 @@ export async function placesFor(uses: PackageUses, targets: readonly GraphNode[]
     subjects,
     mentions.filter(({ form }) => !OF_ONE_PROJECT.has(form)),
   );
-  const exported = subjects.flatMap(({ node, parent }) => (parent?.kind === 'File' && !isMember(node) ? node : []));
-  const passed = uses.found.passed.map(async ({ user, site, paths }) => {
-    const { nodes: meant } = await joinedMeanings(paths.map(({ path }) => offer.meaningOf(path)));
-    const holding = (meant.some(({ kind }) => kind === 'File') ? exported : []).map(async (target) => {
-      const known = [target.name, ...(offer.names.aliases.get(target.name) ?? [])];
-      const inside = paths.flatMap(({ path }) => known.map((name) => offer.meaningOf([...path, name])));
-      const { nodes } = await joinedMeanings(inside);
-      return nodes.some(({ id }) => id === target.id) ? placesAt(target, user, [site], 'module_passed') : [];
-    });
-    return (await Promise.all(holding)).flat();
-  });
-  const places = [...named, ...(await Promise.all(passed)).flat()];
+  const passed = uses.passed.flatMap(({ reference: { user, site }, holders, contents }) =>
+    subjects.flatMap(({ node }) => {
+      const id = node.detail === 'constructor' ? (node.parent as NodeId) : node.id;
+      if (contents.has(id) && node.kind !== 'File') return placesAt(node, user, [site], 'module_passed');
+      return holders.has(node.parent as NodeId) ? placesAt(node, user, [site], 'object_passed') : [];
+    }),
+  );
+  const places = [...named, ...passed, ...(await computedPlaces(uses, subjects, mentions))];
   const users = await declarationsAt(names.reader, places);
   return places.map((place, at) => ({ ...place, user: users[at] }));
 }

@@ -1,21 +1,16 @@
 import { append, distinctById, once, remembered } from '../../core/collections.ts';
 import { importMention } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
-import { folderOf, joined, nearest } from '../../core/paths.ts';
-import { BUILD_FOLDER } from '../../extract/typescript/manifest.ts';
-import { stemOf } from '../../extract/typescript/sources.ts';
+import { folderOf, nearest } from '../../core/paths.ts';
+import { type Build, type DeclaredPackage, longestStart, type Path } from '../../extract/languages/packaging.ts';
+import { isOfPackage, pathOfExternal } from '../../extract/languages/packagings.ts';
 import { Texts, within } from '../entry-points/ecosystem.ts';
 import { npm } from '../entry-points/npm.ts';
-import type { Path } from '../libraries/imports.ts';
-import { type DeclaredPackage, manifestsOf } from '../libraries/libraries.ts';
+import { manifestsOf } from '../libraries/libraries.ts';
 import { joinedMeanings, type Meaning, type Names } from '../libraries/names.ts';
 import type { LibraryTest } from '../libraries/references.ts';
-import { isOfPackage, pathOfExternal } from '../libraries/users.ts';
 import { isTestPath } from '../test-files.ts';
-import { Aliases, NPM_NAME } from './aliases.ts';
-
-/** The module of a script's external that lies outside its project, as that of a linked package does. */
-const LINKED = '(outside):';
+import { Aliases } from './aliases.ts';
 
 /** What one project offers to others in one language: its packages, and what the names in them stand for. */
 export class Offer implements LibraryTest {
@@ -28,16 +23,27 @@ export class Offer implements LibraryTest {
     const packages = declared.filter(({ language }) => language === names.language);
     const packageOf = nearest(packages);
     const starts = new Map<string, DeclaredPackage>();
-    // The files of a folder have the same start, but for Python's modules at the top.
     const shipped = names.files.filter((file) => packageOf(file) && !isTestPath(file));
-    const samples =
-      names.language === 'Python' ? shipped : new Map(shipped.map((file) => [folderOf(file), file])).values();
-    const found = [...samples].map(async (file) => {
+    const moduleOf = (file: string): Path => names.modulesOf(file)[0] ?? [];
+    const samples = new Map(shipped.map((file) => [`${folderOf(file)}\0${moduleOf(file)[0]}`, file]));
+    const found = [...samples.values()].map(async (file) => {
       const own = packageOf(file) as DeclaredPackage;
-      return [await startOf(names, own, file), own] as const;
+      const start = await names.packaging.startOfFile(own, {
+        path: within(own.folder, file),
+        module: moduleOf(file),
+        text: async () => (await names.loaders.lines(file))?.text ?? '',
+      });
+      return [start, own] as const;
     });
     for (const [start, own] of await Promise.all(found)) if (start) starts.set(start, own);
-    return new Offer(names, starts, new Aliases(required.filter(({ language }) => language === names.language)));
+    return new Offer(
+      names,
+      starts,
+      new Aliases(
+        names.packaging,
+        required.filter(({ language }) => language === names.language),
+      ),
+    );
   }
 
   /** `starts` are what the imports of each package start with. */
@@ -46,9 +52,7 @@ export class Offer implements LibraryTest {
     private readonly starts: ReadonlyMap<string, DeclaredPackage>,
     readonly aliases: Aliases,
   ) {
-    const { language } = names;
-    const all = [...starts].map(([start, { name }]) => (language === 'Go' ? name : start));
-    this.hints = [...new Set(language === 'Java' ? all.map((each) => each.split('.', 3).join('.')) : all)];
+    this.hints = [...new Set([...starts].map(([start, own]) => names.packaging.hintOfStart(start, own)))];
   }
 
   get packages(): DeclaredPackage[] {
@@ -57,8 +61,8 @@ export class Offer implements LibraryTest {
 
   /** What a snapshot notes of a file that imports one of them. */
   get signs(): string[] {
-    const all = this.names.language === 'Go' ? [...this.starts.keys()] : this.hints;
-    return all.map((start) => importMention(start.replace(/\/v\d+(?=\/|$)/, '')));
+    const all = new Set([...this.hints, ...this.starts.keys()]);
+    return [...all].map((start) => importMention(this.names.packaging.signOf(start)));
   }
 
   /** What the imports of a package start with. */
@@ -67,15 +71,15 @@ export class Offer implements LibraryTest {
   }
 
   packageOf(path: Path): DeclaredPackage | undefined {
-    const { language } = this.names;
-    if (language === 'Java')
-      return path.map((_, at) => this.starts.get(path.slice(0, at + 1).join('.'))).findLast(Boolean);
-    return this.starts.get((language === 'TypeScript' ? NPM_NAME.exec(path[0] ?? '')?.[0] : path[0]) ?? '');
+    const { build } = this.names.packaging;
+    return this.starts.get(
+      (build ? build.packageName.exec(path[0] ?? '')?.[0] : longestStart(path, this.starts)) ?? '',
+    );
   }
 
   packageOfExternal(external: GraphNode): DeclaredPackage | undefined {
-    const { language } = this.names;
-    if (language === 'TypeScript')
+    const { language, packaging } = this.names;
+    if (packaging.build)
       return (
         this.starts.get(external.package ?? '') ??
         this.packages.find(({ name }) => isOfPackage(language, external, name))
@@ -86,17 +90,18 @@ export class Offer implements LibraryTest {
   readonly holdsPath = (path: Path): boolean => this.packageOf(path) !== undefined;
 
   readonly holds = (external: GraphNode): boolean =>
-    this.packageOfExternal(external) !== undefined ||
-    (this.names.language === 'TypeScript' && external.fqn.startsWith(LINKED));
+    this.packageOfExternal(external) !== undefined || this.names.packaging.build?.isLinked(external) === true;
 
   /** What another project means by a path. */
   meaningOf(path: Path): Promise<Meaning> {
-    if (this.names.language !== 'TypeScript') return this.names.of(path);
+    const { build, defaultExport } = this.names.packaging;
+    if (!build) return this.names.of(path);
     return remembered(this.meanings, path.join('\0'), async () => {
       const [specifier = '', ...inner] = path;
       const files = await this.filesOf(specifier);
-      // CommonJS does not tell a module from its default export.
-      for (const each of [inner, inner[0] === 'default' ? inner.slice(1) : ['default', ...inner]]) {
+      // Not every build tells a module from its default export.
+      const other = defaultExport && (inner[0] === defaultExport ? inner.slice(1) : [defaultExport, ...inner]);
+      for (const each of other ? [inner, other] : [inner]) {
         const found = await joinedMeanings(files.map((file) => this.names.of([file, ...each])));
         if (found.nodes.length + found.outside.length > 0) return found;
       }
@@ -104,48 +109,44 @@ export class Offer implements LibraryTest {
     });
   }
 
-  /** The source files that a script's specifier leads to. */
+  /** The source files that a specifier leads to. */
   async filesOf(specifier: string): Promise<string[]> {
     const own = this.packageOf([specifier]);
-    if (!own) return [];
-    const stem = builtStem(specifier.slice(own.name.length + 1));
-    return (await this.entries()).get(specifier) ?? this.names.files.filter((file) => sourceStem(own, file) === stem);
+    const { build } = this.names.packaging;
+    if (!own || !build) return [];
+    const stem = build.stemOf(specifier.slice(own.name.length + 1));
+    return (
+      (await this.entries()).get(specifier) ?? this.names.files.filter((file) => sourceStem(build, own, file) === stem)
+    );
   }
 
   /** The declarations that an installed copy's symbol was built from, and those that only have its name. */
   async sourcesOf(external: GraphNode): Promise<{ sure: GraphNode[]; possible: GraphNode[] }> {
     const { names } = this;
-    if (names.language !== 'TypeScript') {
+    const { build } = names.packaging;
+    if (!build) {
       const same = (await names.named(external.name)).filter(({ fqn }) => fqn === external.fqn);
       return { sure: same.length > 0 ? same : (await names.of(this.pathOf(external))).nodes, possible: [] };
     }
-    const at = external.fqn.indexOf(':');
-    // A bundler numbers the names that clash.
-    const inner = external.fqn.slice(at + 1).replace(/\$\d+\b/g, '');
+    const { path, name: inner } = build.placeOf(external);
     const alike = (await names.named(inner.replace(/^.*\./, ''))).filter(
       ({ file, fqn }) => fqn === `${file}:${inner}` && !isTestPath(file as string),
     );
     const own = this.packageOfExternal(external);
     if (!own) return { sure: [], possible: alike };
-    const stem = builtStem(external.fqn.slice((external.package ?? '').length + 1, at));
-    const built = alike.filter(({ file }) => sourceStem(own, file as string) === stem);
+    const stem = build.stemOf(path);
+    const built = alike.filter(({ file }) => sourceStem(build, own, file as string) === stem);
     const { nodes } = built.length > 0 ? { nodes: built } : await this.meaningOf([own.name, ...inner.split('.')]);
     const sure = distinctById(nodes.filter(({ id }) => alike.some((each) => each.id === id)));
     return { sure, possible: sure.length > 0 ? [] : alike };
   }
 
   private pathOf(external: GraphNode): Path {
-    if (this.names.language !== 'Go') return pathOfExternal(external);
-    // The last part of a package's path may have a dot too.
-    const parts = external.fqn.split('.');
-    const length = parts.findLastIndex((_, at) => this.starts.has(parts.slice(0, at + 1).join('.'))) + 1;
-    return length > 0 && !parts.slice(length).join().includes('/')
-      ? [parts.slice(0, length).join('.'), ...parts.slice(length)]
-      : [];
+    return pathOfExternal(this.names.packaging, external, this.starts);
   }
 
   private async readEntries(): Promise<Map<string, string[]>> {
-    const texts = new PublishedTexts(this.names.reader, this.names.loaders);
+    const texts = new PublishedTexts(this.names);
     const entries = new Map<string, string[]>();
     const found = this.names.files.map(async (file) => ({
       file,
@@ -157,34 +158,17 @@ export class Offer implements LibraryTest {
   }
 }
 
-/** A private package is in no registry, and another project can still install it from a folder or from git. */
 class PublishedTexts extends Texts {
+  constructor(private readonly names: Names) {
+    super(names.reader, names.loaders);
+  }
+
   override async of(file: string): Promise<string | undefined> {
     const text = await super.of(file);
-    return file.endsWith('package.json') ? text?.replace(/("private"\s*:\s*)true/, '$1false') : text;
+    return text && (this.names.packaging.build?.asPublished(file, text) ?? text);
   }
 }
 
-async function startOf(names: Names, own: DeclaredPackage, file: string): Promise<string | undefined> {
-  switch (names.language) {
-    case 'Python':
-      return names.modulesOf(file)[0]?.[0];
-    case 'Go':
-      return joined(own.name, folderOf(within(own.folder, file)));
-    case 'Java':
-      return /^\s*package\s+([\w.]+)\s*;/m.exec((await names.loaders.lines(file))?.text ?? '')?.[1];
-    default:
-      return own.importName ?? own.name;
-  }
-}
-
-/** The path of a package's module without what its build adds, so that it is that of its source. */
-function builtStem(path: string): string {
-  const parts = stemOf(path).split('/');
-  const first = parts.findIndex((part) => !BUILD_FOLDER.test(part) && !/^(src|source|distribution)$/.test(part));
-  return (first < 0 ? [] : parts.slice(first)).join('/').replace(/(^|\/)index$/, '');
-}
-
-function sourceStem({ folder }: DeclaredPackage, file: string): string | undefined {
-  return folder === '' || file.startsWith(`${folder}/`) ? builtStem(within(folder, file)) : undefined;
+function sourceStem(build: Build, { folder }: DeclaredPackage, file: string): string | undefined {
+  return folder === '' || file.startsWith(`${folder}/`) ? build.stemOf(within(folder, file)) : undefined;
 }

@@ -1,11 +1,13 @@
+import { remembered } from '../../core/collections.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { type EdgeType, type GraphNode, isImport, isTypeOnly, type NodeId, type Site } from '../../core/graph/model.ts';
-import { type DeclaredPackage, type Library, manifestsOf } from '../libraries/libraries.ts';
-import { MANIFESTS } from '../libraries/manifests.ts';
-import { joinedMeanings, type Names } from '../libraries/names.ts';
+import type { DeclaredPackage } from '../../extract/languages/packaging.ts';
+import { isOfPackage, isSamePackage } from '../../extract/languages/packagings.ts';
+import { type Library, manifestsOf } from '../libraries/libraries.ts';
+import { joinedMeanings, type Meaning, type Names } from '../libraries/names.ts';
 import { isUntyped, type LibraryReferences, type Outward, referencesTo } from '../libraries/references.ts';
-import { isOfPackage, isSamePackage } from '../libraries/users.ts';
-import { Aliases, NPM_NAME } from './aliases.ts';
+import { isCallable, isType } from '../symbols.ts';
+import { Aliases } from './aliases.ts';
 import type { Offer } from './offer.ts';
 import { askingFor, otherVersions } from './versions.ts';
 
@@ -31,24 +33,35 @@ export class PackageUses {
   /** The references into the packages that stand for nothing there, and those to what the packages only pass on. */
   readonly open: Outward[] = [];
   readonly passedOn: Outward[] = [];
+  /** The places that take a module or an object as a value, with the declarations that can be taken from that. */
+  readonly passed: { reference: Outward; holders: Set<NodeId>; contents: Set<NodeId> }[] = [];
 
   /** `through` are its references that other projects pass on to these packages. */
   static async of(names: Names, offer: Offer, through: readonly Outward[]): Promise<PackageUses> {
     const { required, declared } = await manifestsOf(names.reader);
     const [asked, own] = [required, declared].map((all) => all.filter(({ language }) => language === names.language));
-    const aliases = new Aliases(asked as Library[]);
+    const aliases = new Aliases(names.packaging, asked as Library[]);
     const found = await referencesTo(names, {
       hints: [...offer.hints, ...aliases.of(offer.packages)],
       holdsPath: (path) => offer.holdsPath(aliases.realPath(path, offer.packages)),
       holds: offer.holds,
     });
-    const references = [...found.references, ...through].map((each) => ({
-      ...each,
-      paths: each.paths
-        .map((one) => ({ ...one, path: aliases.realPath(one.path, offer.packages) }))
-        .filter(({ path }) => offer.holdsPath(path)),
-    }));
-    const uses = new PackageUses(names, offer, { ...found, references }, asked as Library[], own as DeclaredPackage[]);
+    const real = (all: readonly Outward[]): Outward[] =>
+      all.map((each) => ({
+        ...each,
+        paths: each.paths
+          .map((one) => ({ ...one, path: aliases.realPath(one.path, offer.packages) }))
+          .filter(({ path }) => offer.holdsPath(path)),
+      }));
+    const references = real([...found.references, ...through.filter(({ isInModule }) => !isInModule)]);
+    const passed = real([...found.passed, ...through.filter(({ isInModule }) => isInModule)]);
+    const uses = new PackageUses(
+      names,
+      offer,
+      { ...found, references, passed },
+      asked as Library[],
+      own as DeclaredPackage[],
+    );
     await uses.tie();
     return uses;
   }
@@ -64,7 +77,7 @@ export class PackageUses {
   /** Whether the project has anything to do with the packages. */
   get isUser(): boolean {
     return (
-      this.ties.length + this.open.length + this.passedOn.length > 0 ||
+      this.ties.length + this.open.length + this.passedOn.length + this.passed.length > 0 ||
       this.offer.packages.some((each) => askingFor(this.required, each).length > 0)
     );
   }
@@ -124,7 +137,9 @@ export class PackageUses {
           reference,
           isByPath: byPath.length > 0,
           isGuess:
-            isDoubtful || (isInstalled && installed.isGuess) || (targets.length > 1 && offer.names.language === 'Java'),
+            isDoubtful ||
+            (isInstalled && installed.isGuess) ||
+            (targets.length > 1 && offer.names.packaging.hasOverloads === true),
           versions: otherVersions(this.required, own),
         })),
       );
@@ -138,7 +153,34 @@ export class PackageUses {
         for (const target of nodes)
           this.ties.push({ user, target, type, isGuess, versions: otherVersions(this.required, own) });
     }
+    await this.notePassed();
     await this.noteUnknownModules();
+  }
+
+  private async notePassed(): Promise<void> {
+    const { offer } = this;
+    const known = new Map<string, Promise<Meaning>>();
+    for (const reference of this.found.passed) {
+      const { paths, isInModule } = reference;
+      if (this.isForeign(paths[0] && offer.packageOf(paths[0].path))) continue;
+      const meant = await joinedMeanings(paths.map(({ path }) => offer.meaningOf(path)));
+      const inside = await remembered(known, `${meant.nodes.map(({ id }) => id)}`, () =>
+        offer.names.contentsOf(meant.nodes),
+      );
+      // What the site names itself is one of the references.
+      const { nodes, outside } = isInModule
+        ? { nodes: [...meant.nodes, ...inside.nodes], outside: [...meant.outside, ...inside.outside] }
+        : inside;
+      const holders = meant.nodes.filter((node) => !isType(node) && !isCallable(node) && node.kind !== 'File');
+      if (nodes.length + holders.length > 0)
+        this.passed.push({
+          reference,
+          holders: new Set(holders.map(({ id }) => id)),
+          contents: new Set(nodes.map(({ id }) => id)),
+        });
+      const further = outside.map((each) => ({ ...each, path: offer.aliases.realPath(each.path) }));
+      if (further.length > 0) this.passedOn.push({ ...reference, paths: further, isInModule: true });
+    }
   }
 
   private async read(reference: Outward) {
@@ -147,16 +189,18 @@ export class PackageUses {
     const [first] = paths;
     const own = (first && offer.packageOf(first.path)) ?? (external && offer.packageOfExternal(external));
     const meaning = await joinedMeanings(paths.map(({ path }) => offer.meaningOf(path)));
-    const isCalledModule = !isModule && site[2] === 'call' && meaning.nodes[0]?.kind === 'File';
+    const { defaultExport, importNames, provides } = this.names.packaging;
+    const isCalledModule = defaultExport && !isModule && site[2] === 'call' && meaning.nodes[0]?.kind === 'File';
     const { nodes, outside } = isCalledModule
-      ? await joinedMeanings(paths.map(({ path }) => offer.meaningOf([...path, 'default'])))
+      ? await joinedMeanings(paths.map(({ path }) => offer.meaningOf([...path, defaultExport])))
       : meaning;
-    // In Python, any package may have a module of that name.
+    // Another package may have a module of that name.
     const isDoubtful =
-      own?.language === 'Python' &&
+      importNames === 'usual' &&
+      own !== undefined &&
       askingFor(this.required, own).length === 0 &&
-      !(external && isOfPackage('Python', external, own.name)) &&
-      !(first && MANIFESTS.Python?.provides(own.name, first.path[0] as string));
+      !(external && isOfPackage(own.language, external, own.name)) &&
+      !(first && provides(own.name, first.path[0] as string));
     return {
       reference,
       own,
@@ -174,13 +218,13 @@ export class PackageUses {
   }
 
   private async noteUnknownModules(): Promise<void> {
-    if (this.names.language !== 'TypeScript') return;
-    const specifiers = new Set(this.open.flatMap(({ paths }) => paths.map(({ path }) => path[0] as string)));
+    const { build } = this.names.packaging;
+    if (!build) return;
+    const specifiers = new Set(
+      [...this.open, ...this.found.passed].flatMap(({ paths }) => paths.map(({ path }) => path[0] as string)),
+    );
     for (const specifier of specifiers)
-      if (
-        !/\.(?![cm]?[jt]sx?$)\w+$/.test(specifier.replace(NPM_NAME, '')) &&
-        (await this.offer.filesOf(specifier)).length === 0
-      )
+      if (build.isCode(specifier) && (await this.offer.filesOf(specifier)).length === 0)
         this.gaps.push({
           code: 'unresolved_import',
           message: `It imports ${specifier}, and no source file is known to be built into that.`,

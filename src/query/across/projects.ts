@@ -2,12 +2,13 @@ import { groupBy, remembered } from '../../core/collections.ts';
 import type { Meta } from '../../core/generated/answers.ts';
 import { abridgeGaps, type Gap } from '../../core/graph/gaps.ts';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
+import type { DeclaredPackage } from '../../extract/languages/packaging.ts';
+import { isSamePackage } from '../../extract/languages/packagings.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
-import { IMPORTS } from '../libraries/imports.ts';
-import { type DeclaredPackage, manifestsOf } from '../libraries/libraries.ts';
+import { manifestsOf } from '../libraries/libraries.ts';
 import { Names } from '../libraries/names.ts';
+import { redirectedHints } from '../libraries/redirects.ts';
 import { externalsOf } from '../libraries/references.ts';
-import { isSamePackage } from '../libraries/users.ts';
 import type { Place } from '../possible/subject.ts';
 import { type Concern, type Doubts, metaOf, type View } from '../view.ts';
 import { externalUses } from './externals.ts';
@@ -69,7 +70,7 @@ export class Projects {
         const uses = await this.usesOf(view, provider, language);
         if (!uses) return { ties: [], possible: [] };
         this.involve(view, targets[0]?.file ?? null, uses.gaps);
-        const [guesses, possible] = await Promise.all([guessesAt(uses, targets), placesFor(uses, targets)]);
+        const [guesses, possible] = await Promise.all([guessesAt(uses, targets, view.gaps), placesFor(uses, targets)]);
         return { ties: [...uses.ties.filter(({ target }) => ids.has(target.id)), ...guesses], possible };
       });
       const parts = [...(await Promise.all(found)), ...(asked ? [asked] : [])];
@@ -174,13 +175,14 @@ export class Projects {
     const offer = await this.offerOf(provider, language);
     if (!offer) return undefined;
     return remembered(this.resultsOf(offer, 'direct'), view, async () => {
-      const [signs, asking] = await Promise.all([
+      const [signs, asking, { redirects }] = await Promise.all([
         view.reader.mentions(offer.signs),
         this.providersOf(view, [provider], language),
+        manifestsOf(view.reader),
       ]);
+      const isNamed = signs?.length !== 0 || asking.length + redirectedHints(redirects, offer.hints).length > 0;
       // A third package may hand it their values, without its ever naming them.
-      if (signs?.length === 0 && asking.length === 0 && !(await externalsOf(view.reader)).some(offer.holds))
-        return undefined;
+      if (!isNamed && !(await externalsOf(view.reader)).some(offer.holds)) return undefined;
       const uses = await PackageUses.of(await this.namesOf(view, language), offer, []);
       return uses.isUser ? uses : undefined;
     });
@@ -196,7 +198,7 @@ export class Projects {
 
   private async offerOf(provider: View, language: string): Promise<Offer | undefined> {
     const { declared } = await manifestsOf(provider.reader);
-    if (!IMPORTS[language] || !declared.some((each) => each.language === language)) return undefined;
+    if (!declared.some((each) => each.language === language)) return undefined;
     this.languages.add(language);
     const names = await this.namesOf(provider, language);
     return remembered(this.offers, names, () => Offer.of(names));

@@ -1,12 +1,12 @@
 import { append, groupBy, remembered } from '../../core/collections.ts';
 import type { ImpactTarget } from '../../core/generated/answers.ts';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
+import { PACKAGINGS } from '../../extract/languages/packagings.ts';
 import { overriddenBy } from '../dispatch.ts';
 import { type AffectedNode, affected, changed, type DependencyKind, step } from '../impact/affected.ts';
 import { withMembers } from '../impact/starts.ts';
 import { dependencyKindOf, passesOn } from '../impact/users.ts';
 import { ImpactWalk } from '../impact/walk.ts';
-import { IMPORTS } from '../libraries/imports.ts';
 import { Memo } from '../memo.ts';
 import type { Place } from '../possible/subject.ts';
 import { isOfTests } from '../test-files.ts';
@@ -64,7 +64,7 @@ export class Spread {
     await this.join(before, await withMembers(before.reader, removed));
     const keyOf = ({ user, site, isByPath }: Tie): string => `${user.id} ${site} ${isByPath}`;
     for (const view of projects.othersThan(after))
-      for (const language of Object.keys(IMPORTS)) {
+      for (const language of Object.keys(PACKAGINGS)) {
         const [old, current] = await Promise.all([before, after].map((each) => projects.usesOf(view, each, language)));
         const kept = new Set(current?.ties.map(keyOf));
         const gone = new Set(removed.map(({ id }) => id));

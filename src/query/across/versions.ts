@@ -1,5 +1,6 @@
-import type { DeclaredPackage, Library } from '../libraries/libraries.ts';
-import { isSamePackage } from '../libraries/users.ts';
+import type { DeclaredPackage } from '../../extract/languages/packaging.ts';
+import { isSamePackage } from '../../extract/languages/packagings.ts';
+import type { Library } from '../libraries/libraries.ts';
 
 /** Those of a project's requirements that are for a package. */
 export function askingFor(required: readonly Library[], { name, language }: DeclaredPackage): Library[] {

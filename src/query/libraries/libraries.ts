@@ -1,11 +1,12 @@
 import { append, remembered, slices } from '../../core/collections.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
-import { folderOf, joined, liesIn } from '../../core/paths.ts';
+import { folderOf } from '../../core/paths.ts';
+import type { DeclaredPackage, Redirect, Requirement } from '../../extract/languages/packaging.ts';
+import { PACKAGINGS, packagingOf } from '../../extract/languages/packagings.ts';
 import { sketchRulesOf } from '../../extract/sketch/sketch.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
 import { isTestPath } from '../test-files.ts';
 import type { View } from '../view.ts';
-import { type Declaration, MANIFESTS, type Requirement } from './manifests.ts';
 import { perSnapshot } from './per-snapshot.ts';
 
 const FILES_AT_ONCE = 100;
@@ -16,8 +17,9 @@ export interface Library extends Requirement {
   manifest: string;
 }
 
-export interface DeclaredPackage extends Declaration {
+export interface FolderRedirect extends Redirect {
   language: string;
+  /** That of the file which says so. */
   folder: string;
 }
 
@@ -25,6 +27,7 @@ export interface DeclaredPackage extends Declaration {
 export interface Manifested {
   required: Library[];
   declared: DeclaredPackage[];
+  redirects: FolderRedirect[];
 }
 
 export const manifestsOf = perSnapshot(readManifests);
@@ -36,7 +39,7 @@ export async function requirementsOf(reader: GraphReader): Promise<Library[]> {
 
 async function readManifests(reader: GraphReader): Promise<Manifested> {
   const files = (await reader.filesContaining('')).filter((file) => !/(^|\/)(fixtures|testdata)\//.test(file)).sort();
-  const found = Object.entries(MANIFESTS).flatMap(([language, { file, requirementsIn, declarationIn }]) =>
+  const found = Object.entries(PACKAGINGS).flatMap(([language, { manifest: file, requirementsIn, declarationIn }]) =>
     files
       .filter((each) => file.test(each))
       .map(async (manifest) => {
@@ -48,7 +51,18 @@ async function readManifests(reader: GraphReader): Promise<Manifested> {
         };
       }),
   );
-  const all = await Promise.all(found);
+  const redirecting = Object.entries(PACKAGINGS).flatMap(([language, { redirects }]) =>
+    files
+      .filter((each) => redirects?.file.test(each))
+      .map(async (file) =>
+        (redirects?.read((await reader.text(file)) ?? '') ?? []).map((each) => ({
+          ...each,
+          language,
+          folder: folderOf(file),
+        })),
+      ),
+  );
+  const [all, redirects] = await Promise.all([Promise.all(found), Promise.all(redirecting)]);
   const declared = all.flatMap((each) => each.declared);
   // Another manifest beside it may say the name.
   const isNeedless = ({ name, folder, language }: DeclaredPackage): boolean =>
@@ -56,24 +70,16 @@ async function readManifests(reader: GraphReader): Promise<Manifested> {
   return {
     required: all.flatMap(({ required }) => required),
     declared: await Promise.all(declared.flatMap((each) => (isNeedless(each) ? [] : withName(reader, each)))),
+    redirects: redirects.flat().filter(({ from, to }) => from !== to),
   };
 }
 
-/** Gradle names an artifact in its settings, or after its folder. A name that `setup.py` computes is taken to be its package's. */
 async function withName(reader: GraphReader, own: DeclaredPackage): Promise<DeclaredPackage> {
-  if (own.name === '') {
-    const inside = (await reader.files()).filter((file) => liesIn(file, own.folder) && !isTestPath(file));
-    const names = inside.flatMap(
-      (file) =>
-        /^(?:src\/|lib\/)?(\w+)\/__init__\.py$/.exec(own.folder ? file.slice(own.folder.length + 1) : file)?.[1] ?? [],
-    );
-    return { ...own, name: names.sort()[0] ?? '' };
-  }
-  if (!own.name.endsWith(':')) return own;
-  const settings = ['settings.gradle', 'settings.gradle.kts'].map((name) => reader.text(joined(own.folder, name)));
-  const [, artifact = own.folder.replace(/^.*\//, '')] =
-    /rootProject\.name\s*=\s*["']([\w.-]+)/.exec((await Promise.all(settings)).join('\n')) ?? [];
-  return { ...own, name: own.name + artifact };
+  const name = await packagingOf(own.language).wholeNameOf?.(own, {
+    files: async () => (await reader.files()).filter((file) => !isTestPath(file)),
+    text: async (file) => (await reader.text(file)) ?? undefined,
+  });
+  return { ...own, name: name ?? own.name };
 }
 
 /** For each library that the project asks for and does not hold itself, those of some files that import it. */
@@ -89,7 +95,7 @@ export async function importersOfLibraries(
       known,
       `${language} ${imported}`,
       () =>
-        libraries.find((each) => each.language === language && MANIFESTS[language]?.provides(each.name, imported))
+        libraries.find((each) => each.language === language && packagingOf(language).provides(each.name, imported))
           ?.name,
     );
   const importers = new Map<string, string[]>();
@@ -97,7 +103,7 @@ export async function importersOfLibraries(
     const texts = await Promise.all(batch.map((file) => reader.text(file)));
     for (const [at, file] of batch.entries()) {
       const imported = sketchRulesOf(file)?.packagesIn(texts[at] ?? '') ?? [];
-      const language = languageNameOf(file) ?? 'TypeScript';
+      const language = languageNameOf(file) ?? '';
       for (const name of new Set(imported.flatMap((each) => libraryOf(language, each) ?? [])))
         append(importers, name, file);
     }

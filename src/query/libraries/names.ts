@@ -3,11 +3,13 @@ import { append, distinctById, groupBy, remembered } from '../../core/collection
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
+import { ALL, type Binding, type Importer, type Packaging, type Path } from '../../extract/languages/packaging.ts';
+import { dotted, packagingOf } from '../../extract/languages/packagings.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
 import { Loaders } from '../loaders.ts';
 import { isMember } from '../symbols.ts';
-import { ALL, type Binding, IMPORTS, type ImportRules, type Path } from './imports.ts';
-import { manifestsOf } from './libraries.ts';
+import { type FolderRedirect, manifestsOf } from './libraries.ts';
+import { redirected } from './redirects.ts';
 
 /** What a path stands for in a project. */
 export interface Meaning {
@@ -30,19 +32,27 @@ export class Names {
   private readonly meanings = new Map<string, Promise<Meaning>>();
 
   static async of(reader: GraphReader, language: string): Promise<Names> {
-    const [all, { declared }] = await Promise.all([reader.files(), manifestsOf(reader)]);
+    const [all, { declared, redirects }] = await Promise.all([reader.files(), manifestsOf(reader)]);
     const files = all.filter((file) => languageNameOf(file) === language).sort();
-    const rules = IMPORTS[language] as ImportRules;
+    const packaging = packagingOf(language);
     const packages = declared.filter((each) => each.language === language);
-    return new Names(reader, language, files, rules, rules.modulesOf?.(files, packages) ?? (() => []));
+    return new Names(
+      reader,
+      language,
+      files,
+      packaging,
+      packaging.modulesOf?.(files, packages) ?? (() => []),
+      redirects.filter((each) => each.language === language),
+    );
   }
 
   private constructor(
     readonly reader: GraphReader,
     readonly language: string,
     readonly files: readonly string[],
-    private readonly rules: ImportRules,
+    readonly packaging: Packaging,
     readonly modulesOf: (file: string) => Path[],
+    readonly redirects: readonly FolderRedirect[],
   ) {
     this.loaders = new Loaders(reader);
     this.byName = new DataLoader(async (names) => {
@@ -58,7 +68,10 @@ export class Names {
       return paths.map((path) => found.get(path) ?? []);
     });
     for (const file of files)
-      for (const path of modulesOf(file)) append(this.modules, path.join('.').replace(/\.__init__$/, ''), file);
+      for (const path of modulesOf(file)) {
+        const isOfFolder = path.length > 1 && path.at(-1) === packaging.folderModule;
+        append(this.modules, (isOfFolder ? path.slice(0, -1) : path).join('.'), file);
+      }
   }
 
   named(name: string): Promise<GraphNode[]> {
@@ -79,7 +92,7 @@ export class Names {
     const bindings = await this.bindingsOf(file);
     const named = bindings.filter(({ name, module }) => module && name === written[0]);
     if (named.length > 0) return joinedMeanings(named.map(({ path }) => this.of([...path, ...written.slice(1)])));
-    const spelled = written.length > 1 && this.rules.spelled?.(written, this.modulesOf(file)[0] ?? []);
+    const spelled = written.length > 1 && this.packaging.spelled?.(written, this.modulesOf(file)[0] ?? []);
     return joinedMeanings([
       ...(spelled ? [this.of(spelled)] : []),
       ...bindings.flatMap(({ name, path }) => (name === ALL ? this.of([...path, ...written]).then(asGuess) : [])),
@@ -90,6 +103,23 @@ export class Names {
     return remembered(this.meanings, path.join('\0'), () => this.follow(path, new Set()));
   }
 
+  /** All that code can take from some of the project's modules, with what they pass on. */
+  async contentsOf(modules: readonly GraphNode[]): Promise<Meaning> {
+    const files = new Set(modules.flatMap(({ kind, fqn }) => (kind === 'File' ? fqn : [])));
+    const all: Meaning[] = [];
+    for (const file of files) {
+      const [[own, ...declarations], bindings] = await Promise.all([this.declaredIn(file), this.bindingsOf(file)]);
+      const isOffered = (node: GraphNode): boolean =>
+        node.parent === own?.id && !isMember(node) && (node.exported === true || !this.packaging.defaultExport);
+      const given = await joinedMeanings(
+        bindings.flatMap(({ name, path, isPrivate }) => (name && !isPrivate ? this.of(path) : [])),
+      );
+      for (const { kind, fqn } of given.nodes) if (kind === 'File') files.add(fqn);
+      all.push({ nodes: declarations.filter(isOffered), outside: [] }, given);
+    }
+    return { nodes: distinctById(all.flatMap(({ nodes }) => nodes)), outside: all.flatMap(({ outside }) => outside) };
+  }
+
   /** What some names lead to from a declaration, with what it inherits. */
   async membersOf(holders: readonly GraphNode[], [name, ...rest]: Path): Promise<GraphNode[]> {
     if (name === undefined) return [...holders];
@@ -97,7 +127,10 @@ export class Names {
     const seen = new Set(holders.map(({ id }) => id));
     for (let level = holders; level.length > 0 && namesakes.length > 0; ) {
       const found = namesakes.filter((node) =>
-        level.some(({ id, fqn }) => node.parent === id || keyOf(node.fqn) === `${keyOf(fqn)}.${name}`),
+        level.some(
+          ({ id, fqn }) =>
+            node.parent === id || dotted(this.packaging, node.fqn) === `${dotted(this.packaging, fqn)}.${name}`,
+        ),
       );
       if (found.length > 0) return this.membersOf(found, rest);
       const above = level.flatMap(({ id }) => INHERITING.map((type) => this.loaders.links(id, type, 'out')));
@@ -110,7 +143,7 @@ export class Names {
 
   /** `seen` are the names of files that it has come through, as modules may import each other. */
   private async follow(path: Path, seen: Set<string>): Promise<Meaning> {
-    if (!this.rules.modulesOf) return this.byFqn(path);
+    if (!this.packaging.modulesOf) return this.byFqn(path);
     const filesAt = (length: number): string[] => this.modules.get(path.slice(0, length).join('.')) ?? [];
     const lengths = path.map((_, at) => at + 1).filter((length) => filesAt(length).length > 0);
     if (lengths.length === 0) return { nodes: [], outside: [{ path, isGuess: false }] };
@@ -141,8 +174,7 @@ export class Names {
     if (isKnown(found)) return found;
     if (declared.length > 0) return { nodes: await this.membersOf(declared, rest), outside: [] };
     if (named.length > 0 || !withAll) return NOTHING;
-    // `export *` leaves out the default export.
-    const whole = name === 'default' ? [] : bindings.filter((each) => each.name === ALL);
+    const whole = name === this.packaging.defaultExport ? [] : bindings.filter((each) => each.name === ALL);
     return joinedMeanings(whole.map((each) => this.follow([...each.path, ...path], further).then(asGuess)));
   }
 
@@ -151,7 +183,7 @@ export class Names {
     const found = await Promise.all(
       path.map(async (name, at) => {
         const key = path.slice(0, at + 1).join('.');
-        return at === 0 ? [] : (await this.named(name)).filter(({ fqn }) => fqn === key);
+        return at === 0 ? [] : (await this.named(name)).filter(({ fqn }) => dotted(this.packaging, fqn) === key);
       }),
     );
     const at = found.findLastIndex((nodes) => nodes.length > 0);
@@ -172,19 +204,25 @@ export class Names {
         node.kind === 'File' ? sites.map(([line, column]) => [lines.offset(line, column), node.fqn] as const) : [],
       ),
     );
-    const written = this.rules.bindingsIn(lines.text, own);
-    const bindings = written.map((binding): Binding => {
+    const written = this.packaging.bindingsIn(lines.text, own);
+    const importer: Importer = {
+      module: own,
+      bindings: written,
+      isModule: (path) => this.modules.has(path.join('.')),
+      fileAt: (offset) => targets.get(offset),
+    };
+    const bindings = written.flatMap((binding): Binding[] => {
       const { module, path } = binding;
-      if (!module) return binding;
-      // Only the compiler knows which file a script's specifier means.
-      const target = this.language === 'TypeScript' ? targets.get(module.at) : undefined;
-      const [first] = path;
-      const isInner =
-        this.language === 'Rust' &&
-        (this.modules.has([...own, first].join('.')) ||
-          written.some((each) => each.name === first && each.path[0] !== first));
-      const start = target ? [target] : isInner ? [...own, first as string] : undefined;
-      return start ? { ...binding, path: [...start, ...path.slice(1)], module: { ...module, path: start } } : binding;
+      if (!module) return [binding];
+      const startingAt = (start: Path): Binding => ({
+        ...binding,
+        path: [...start, ...path.slice(1)],
+        module: { ...module, path: start },
+      });
+      const start = this.packaging.ownModuleOf?.(binding, importer);
+      // A redirect may hold only under some conditions, so what is written counts too.
+      const others = redirected(this.redirects, file, path[0] ?? '').map((each) => startingAt([each]));
+      return [...others, start ? startingAt(start) : binding];
     });
     for (const { name, path } of bindings) if (name !== path.at(-1)) append(this.aliases, path.at(-1) as string, name);
     return bindings;
@@ -192,10 +230,6 @@ export class Names {
 }
 
 const INHERITING = ['extends', 'implements', 'uses_trait'] as const;
-
-function keyOf(fqn: string): string {
-  return fqn.replaceAll('::', '.');
-}
 
 function isKnown({ nodes, outside }: Meaning): boolean {
   return nodes.length + outside.length > 0;

@@ -1,17 +1,17 @@
-import { distinctById, groupBy, slices } from '../../core/collections.ts';
+import { distinctById, groupBy, remembered, slices } from '../../core/collections.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { Lines } from '../../core/graph/lines.ts';
 import { type EdgeType, type GraphNode, isImport, type Site } from '../../core/graph/model.ts';
-import { ALL, type Binding, IMPORTS, type Path } from './imports.ts';
+import { ALL, type Binding, type Packaging, type Path } from '../../extract/languages/packaging.ts';
 import type { Meaning, Names } from './names.ts';
+import { passedIn } from './passed.ts';
 import { perSnapshot } from './per-snapshot.ts';
+import { redirectedHints } from './redirects.ts';
 
 const FILES_AT_ONCE = 200;
 /** How far before a name the start of its path may lie. */
 const MAX_PATH = 300;
 const NAME = /^[\p{L}\p{N}_$]+/u;
-const TOKEN = /[\p{L}\p{N}_$]+|\.\.\.?|[?!]?\.|::|\S/gu;
-const SEPARATOR = /^([?!]?\.|::)$/;
 
 /** Which imports and externals are a library's. */
 export interface LibraryTest {
@@ -33,6 +33,8 @@ export interface Outward {
   external?: GraphNode;
   /** Whether it is the name of a module in an import. */
   isModule?: boolean;
+  /** Whether the site takes a module as a value, and the paths are what that module passes on. */
+  isInModule?: boolean;
 }
 
 export interface LibraryReferences {
@@ -50,9 +52,10 @@ export interface LibraryReferences {
 export async function referencesTo(names: Names, library: LibraryTest): Promise<LibraryReferences> {
   const { reader } = names;
   const own = new Set(names.files);
+  const hints = [...library.hints, ...redirectedHints(names.redirects, library.hints)];
   const [externals, ...hinted] = await Promise.all([
     externalsOf(reader),
-    ...library.hints.map((hint) => reader.filesContaining(hint)),
+    ...hints.map((hint) => reader.filesContaining(hint)),
   ]);
   const held = externals.filter(library.holds);
   const [uses, heirs] = await Promise.all([
@@ -61,7 +64,7 @@ export async function referencesTo(names: Names, library: LibraryTest): Promise<
   ]);
   const mentions = async (file: string): Promise<string[]> => {
     const text = (await names.loaders.lines(file))?.text.toLowerCase() ?? '';
-    return library.hints.some((hint) => text.includes(hint.toLowerCase())) ? [file] : [];
+    return hints.some((hint) => text.includes(hint.toLowerCase())) ? [file] : [];
   };
   const importers = await Promise.all([...new Set(hinted.flat())].filter((file) => own.has(file)).map(mentions));
   const isLibrarys = ({ paths, external }: Outward): boolean =>
@@ -181,7 +184,7 @@ function namesIn(
       if (!binding || binding.module?.at === at) return external ? found() : [];
       return found(await names.of(binding.path));
     }
-    const chain = lines && chainBefore(lines.text, at);
+    const chain = lines && chainBefore(lines.text, at, names.packaging);
     if (!chain) return found();
     const root = targets.get(chain.at);
     if (root?.file && root.kind !== 'File' && root.detail !== 'namespace') return found();
@@ -204,46 +207,40 @@ function namesIn(
 }
 
 /** The names before one, as `a` and `b` in `a.b.c`. Nothing if it is a member of another value, as in `f().c`. */
-function chainBefore(text: string, at: number): { names: string[]; at: number } | undefined {
+function chainBefore(
+  text: string,
+  at: number,
+  { separators, rootMark }: Packaging,
+): { names: string[]; at: number } | undefined {
   const start = Math.max(0, at - MAX_PATH);
   const chain = { names: [] as string[], at };
-  if (!/[.:]\s*$/.test(text.slice(Math.max(0, at - 40), at))) return chain;
-  const tokens = [...text.slice(start, at).matchAll(TOKEN)];
-  for (let last = tokens.length - 1; SEPARATOR.test(tokens[last]?.[0] ?? ''); last -= 2) {
+  const before = text.slice(Math.max(0, at - 40), at).trimEnd();
+  if (!separators.some((each) => before.endsWith(each))) return chain;
+  const tokens = [...text.slice(start, at).matchAll(tokenOf(separators))];
+  for (let last = tokens.length - 1; separators.includes(tokens[last]?.[0] ?? ''); last -= 2) {
     const [separator, holder] = [tokens[last] as RegExpExecArray, tokens[last - 1]];
     const line = text.slice(text.lastIndexOf('\n', start + separator.index) + 1, start + separator.index);
     // It is the full stop of a comment on the line above.
     if (/(^|\s)(\/\/|#)/.test(line) && text.slice(start + separator.index, chain.at).includes('\n')) break;
-    if (!holder || !NAME.test(holder[0])) return separator[0] === '::' && holder?.[0] !== '>' ? chain : undefined;
+    if (!holder || !NAME.test(holder[0])) return separator[0] === rootMark && holder?.[0] !== '>' ? chain : undefined;
     chain.names.unshift(holder[0]);
     chain.at = start + holder.index;
   }
   return chain;
 }
 
-async function passedIn(names: Names, user: GraphNode, lines: Lines, bindings: readonly Binding[]): Promise<Outward[]> {
-  // In the other languages a module is no value.
-  if (names.language !== 'TypeScript' && names.language !== 'Python') return [];
-  const found = bindings.map(async ({ name, path, module, span }): Promise<Outward[]> => {
-    const { outside: paths } = await names.of(path);
-    if (!module || paths.length === 0 || name === ALL) return [];
-    const place = (at: number): Outward => ({ user, site: [...lines.at(at), 'read'], name, paths });
-    if (name === '') return /^import\(/.test(lines.text.slice(...span)) ? [place(module.at)] : [];
-    const word = name.replace(/[^\p{L}\p{N}_]/gu, '.');
-    const asValue = new RegExp(
-      String.raw`(?<=(?:[(,=:{[]|\.\.\.|\breturn)\s{0,40})${word}(?=[ \t]*[,)[\]};\r\n])`,
-      'gu',
-    );
-    return [...lines.text.matchAll(asValue)]
-      .filter(({ index }) => !bindings.some(({ span }) => span[0] <= index && index < span[1]))
-      .map(({ index }) => place(index));
+const TOKENS = new WeakMap<readonly string[], RegExp>();
+
+function tokenOf(separators: readonly string[]): RegExp {
+  return remembered(TOKENS, separators, () => {
+    const escaped = separators.map((each) => each.replace(/[.?\\]/g, '\\$&'));
+    return new RegExp(String.raw`[\p{L}\p{N}_$]+|\.\.\.?|${escaped.join('|')}|\S`, 'gu');
   });
-  return (await Promise.all(found)).flat();
 }
 
 /** The files that may take one of the library's names from these, which pass it on. */
 async function takersFrom(names: Names, files: readonly string[], library: LibraryTest): Promise<(string | null)[]> {
-  if (!IMPORTS[names.language]?.modulesOf) return [];
+  if (!names.packaging.modulesOf) return [];
   const { reader } = names;
   const found = files.map(async (file) => {
     const own = (await names.bindingsOf(file)).map(async ({ name, path }) => {

@@ -5,18 +5,21 @@ import { externalId } from '../../core/graph/ids.ts';
 import { importMention } from '../../core/graph/mentions.ts';
 import { type GraphNode, isImport } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
+import type { Path } from '../../extract/languages/packaging.ts';
+import {
+  isOfPackage,
+  isSamePackage,
+  PACKAGINGS,
+  packagingOf,
+  pathOfExternal,
+} from '../../extract/languages/packagings.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
 import { type Place, placesAt } from '../possible/subject.ts';
 import { byPlace, sitesIn } from '../symbols.ts';
 import type { View } from '../view.ts';
-import type { Path } from './imports.ts';
 import { manifestsOf } from './libraries.ts';
-import { letters, MANIFESTS, type Manifests } from './manifests.ts';
 import { Names } from './names.ts';
 import { externalsOf, isUntyped, type LibraryTest, type Outward, referencesTo } from './references.ts';
-
-/** A package of Java's, or a module inside one of Python's. */
-const DOTTED = /^[a-z]\w*(\.[a-z]\w*)+$/;
 
 /** The direct users of a library in one project. */
 export interface LibraryUsers {
@@ -31,16 +34,6 @@ export interface LibraryUsers {
 export function libraryNode(written: string): GraphNode {
   const name = written.trim();
   return { id: externalId('File', name), kind: 'File', name, fqn: name, file: null, package: name, detail: 'library' };
-}
-
-/** Whether a name and a package's are the same, as Python and Cargo compare them. */
-export function isSamePackage(language: string, a: string, b: string): boolean {
-  return language === 'Python' || language === 'Rust' ? letters(a) === letters(b) : a === b;
-}
-
-/** The path of an external whose fqn holds no file. */
-export function pathOfExternal({ fqn }: GraphNode): Path {
-  return fqn.replace(/^[\w-]+(?=::)/, (crate) => crate.replaceAll('-', '_')).split(/\.|::/);
 }
 
 /** Undefined if the project neither asks for a package of this name nor imports one. `importNames` are what code calls it, if that is known. */
@@ -67,24 +60,32 @@ export async function usersOfLibrary(
     const own = [...new Set([name, ...inLanguage(asked)])];
     const installed = externals.filter((each) => own.some((one) => isOfPackage(language, each, one)));
     const library = testOf(language, own, inLanguage(required), installed, importNames);
-    const { references } = await referencesTo(names, library);
+    const { references, passed } = await referencesTo(names, library);
     const isSure = ({ paths, external }: Outward): boolean =>
       external !== undefined || paths.some(({ path, isGuess }) => !isGuess && library.holdsPath(path));
     // Only an installed package says what it is imported as.
+    const naming = names.packaging.importNames;
     const isNameGuessed =
       installed.length + importNames.length === 0 &&
       inLanguage(asked).length > 0 &&
-      (language === 'Java' || (language === 'Python' && references.length === 0));
+      (naming === 'free' || (naming === 'usual' && references.length === 0));
     const isTyped = references.some(({ external }) => external && !isUntyped(external));
     const message = isNameGuessed
       ? `${name} is not installed, so what its imports are called is a guess. Ask by the name that is imported.`
       : `No types are installed for ${name}, so what is done with the values that it returns is not listed. Install them and index again.`;
     const isUnsure = isNameGuessed || (!isTyped && references.some(({ site }) => !isImport(site[2])));
+    // The name of a whole module may have no site.
+    const lineOf = ({ user, site }: Outward): string => `${user.file} ${site[0]}`;
+    const listed = new Set(references.flatMap((each) => (isImport(each.site[2]) ? [] : lineOf(each))));
+    const modules = passed.filter(
+      (each) => (each.isInModule || each.paths.some(({ path }) => path.length === 1)) && !listed.has(lineOf(each)),
+    );
     return {
       entries: entriesOf(references.filter(isSure)),
-      possible: references.flatMap((each) =>
-        isSure(each) ? [] : placesAt(target, each.user, [each.site], 'unresolved'),
-      ),
+      possible: [
+        ...references.flatMap((each) => (isSure(each) ? [] : placesAt(target, each.user, [each.site], 'unresolved'))),
+        ...modules.flatMap(({ user, site }) => placesAt(target, user, [site], 'module_passed')),
+      ],
       gaps: isUnsure ? [{ code: 'missing_dependency', message }] : [],
       subjects: names.files.slice(0, 1),
     };
@@ -101,17 +102,15 @@ export async function usersOfLibrary(
 
 /** Some of the files that may import a name, if any do. */
 async function mayImport(reader: GraphReader, name: string, importNames: readonly string[]): Promise<string[]> {
-  const signs = await reader.mentions([name.replace(/^node:|\/v\d+(?=\/|$)/, ''), ...importNames].map(importMention));
-  if (signs?.length || !DOTTED.test(name)) return signs?.map(({ file }) => file) ?? [];
+  const all = Object.values(PACKAGINGS);
+  const signs = await reader.mentions(
+    [...new Set([...all.map(({ signOf }) => signOf(name)), ...importNames])].map(importMention),
+  );
+  if (signs?.length || !all.some(({ innerName }) => innerName?.test(name))) return signs?.map(({ file }) => file) ?? [];
   // A sign has only the first parts of such a name, which may also be a function's.
   const isExternal = (await reader.named([name.replace(/^.*\./, '')])).some(({ file }) => file === null);
   const files = isExternal ? [] : await reader.filesContaining(name);
-  return files.filter((file) => /\.(py|java)$/.test(file));
-}
-
-export function isOfPackage(language: string, { package: own = '' }: GraphNode, name: string): boolean {
-  if (language === 'Java') return own.replaceAll('/', ':').replace(/^maven:/, '') === name;
-  return isSamePackage(language, own, name) || own === `@types/${name.replace(/^@(.*)\//, '$1__')}`;
+  return files.filter((file) => packagingOf(languageNameOf(file)).innerName?.test(name));
 }
 
 /** `own` are the library's names, `required` those of all libraries, and `installed` its externals. */
@@ -122,44 +121,30 @@ function testOf(
   installed: readonly GraphNode[],
   importNames: readonly string[],
 ): LibraryTest {
-  const { provides } = MANIFESTS[language] as Manifests;
-  const isJava = language === 'Java';
-  const startOf = (path: Path): string =>
-    isJava ? path.join('.').replace(/\.[A-Z].*/, '') : (path[0] ?? '').replace(/^node:/, '');
-  const starts = new Set(language === 'Python' || isJava ? installed.map((each) => startOf(pathOfExternal(each))) : []);
-  for (const start of importNames) starts.add(start);
-  const names = own.map((name) => name.replace(/^node:/, ''));
+  const packaging = packagingOf(language);
+  const { provides, innerName } = packaging;
+  const starts = new Set(importNames);
+  const pathOf = (external: GraphNode): Path => pathOfExternal(packaging, external, starts);
+  const startOfExternal = (external: GraphNode): string =>
+    packaging.startOfExternal?.(external) ?? packaging.startOf(pathOf(external), starts);
+  if (packaging.importNames !== 'given') for (const each of installed) starts.add(startOfExternal(each));
+  // A guess from the name is needless then, and may take in the packages of the same maker.
+  const isKnown = packaging.importNames === 'free' && starts.size > 0;
   const holdsStart = (start: string): boolean =>
-    // The artifacts of a group share the start of their packages.
     starts.has(start) ||
-    (!(isJava && starts.size > 0) &&
-      names.some(
+    (!isKnown &&
+      own.some(
         (name) =>
           provides(name, start) && !required.some((other) => other.startsWith(`${name}/`) && provides(other, start)),
       ));
-  const isInside = (path: Path): boolean =>
-    language === 'Python' && names.some((name) => DOTTED.test(name) && `${path.join('.')}.`.startsWith(`${name}.`));
+  const inner = own.filter((name) => innerName?.test(name));
+  const isInside = (path: Path): boolean => inner.some((name) => `${path.join('.')}.`.startsWith(`${name}.`));
   const ids = new Set(installed.map(({ id }) => id));
-  const startOfExternal = (external: GraphNode): string =>
-    language === 'TypeScript'
-      ? external.fqn.replace(/^node:/, '').replace(/:.*/, '')
-      : language === 'Go'
-        ? external.fqn.replace(/\.[^/]*$/, '')
-        : startOf(pathOfExternal(external));
   return {
-    hints: [...names.map((name) => hintOf(language, name)), ...starts],
-    holdsPath: (path) => holdsStart(startOf(path)) || isInside(path),
-    holds: (external) =>
-      ids.has(external.id) || holdsStart(startOfExternal(external)) || isInside(pathOfExternal(external)),
+    hints: [...own.map(packaging.hintOf), ...[...starts].map((start) => packaging.hintOfStart(start))],
+    holdsPath: (path) => holdsStart(packaging.startOf(path, starts)) || isInside(path),
+    holds: (external) => ids.has(external.id) || holdsStart(startOfExternal(external)) || isInside(pathOf(external)),
   };
-}
-
-/** A text that every import of a library holds. */
-function hintOf(language: string, name: string): string {
-  if (language === 'Rust') return name.replaceAll('-', '_');
-  if (language !== 'Python') return name.replace(/:.*|\/v\d+$/, '');
-  const words = name.replace(/^(py(thon)?|django)(?=.)|[-_](py(thon)?|binary)$/gi, '').split(/[-_.]/);
-  return words.reduce((longest, word) => (word.length > longest.length ? word : longest));
 }
 
 /** One for each user. That an import names a module goes without saying on a line with the names that it takes. */

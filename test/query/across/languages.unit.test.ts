@@ -175,6 +175,30 @@ test('a Python module of a package that a project does not ask for only may be t
   expect(lines.filter((line) => line.startsWith('shop'))).toEqual(['shop a.py:2?', 'shop a.py:4?', 'shop a.py:5?']);
 });
 
+test.each([
+  ['Python', 'fmt', 'import money\ngetattr(money, name)()'],
+  ['Python', 'fmt', 'import money\nmoney.__dict__[name]()'],
+  ['Python', 'fmt', 'import money._core\ngetattr(money._core, name)()'],
+  ['Python', 'fmt', 'import importlib\nrun(importlib.import_module("money"))'],
+  ['Python', 'fmt', 'import importlib\nimportlib.import_module(f"money.{name}")'],
+  ['Python', 'fmt', 'from money import *\nglobals()[name]()'],
+  ['Python', 'Wallet.add', 'from money import Wallet\ngetattr(Wallet(), name)()'],
+  ['Go', 'Wallet.Add', 'package a\nfunc A(v Value) { v.MethodByName(name) }\nimport "example.com/acme/money/v2"'],
+  ['Java', 'Wallet.add', 'import com.acme.money.Wallet;\nclass A { void a() { Wallet.class.getMethod(name); } }'],
+])('in %s, %s may be picked by a computed name: %j', async (language, symbol, text) => {
+  const { library, name, manifest, file } = ECOSYSTEMS.find((each) => each.language === language);
+  const projects = among(await parsed('money', library, name), await parsed('shop', { ...manifest, [file]: text }));
+  expect(await projects.callers(symbol)).toContain(`shop ${file}:2?`);
+});
+
+test('a Go module that replaces another has its callers', async () => {
+  const shop = await parsed('shop', {
+    'go.mod': 'module shop\nrequire old.org/money v1.0.0\nreplace old.org/money => example.com/acme/money/v2 v2.0.0',
+    'a.go': 'package shop\nimport "old.org/money"\nfunc Pay() { money.Format(1) }',
+  });
+  expect(await among(await parsed('money', GO, ECOSYSTEMS[1].name), shop).callers('Format')).toContain('shop a.go:3');
+});
+
 test('a Python package whose name is computed goes by its folder', async () => {
   const library = await parsed('money', { 'setup.py': 'setup(name=about["title"])', ...under('src', PYTHON) });
   const shop = await parsed('shop', { 'requirements.txt': 'money', 'a.py': ECOSYSTEMS[0].text });

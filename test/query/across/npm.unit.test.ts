@@ -160,6 +160,73 @@ test('a use goes through a package that passes it on, and through an alias in th
   expect(await among(library, kit, site).callers('open')).toEqual(['site a.ts:2', 'complete']);
 });
 
+describe('a use that does not spell the package or the name', () => {
+  const ALL = "import * as l from '@acme/money';";
+  /** Each has `format` at line 2. */
+  const SURE = {
+    'hash.ts': "import { formatMoney as s } from '#l';\ns(1);",
+    'pattern.ts': "import { format } from '#m/money';\nformat(1);",
+    'paths.ts': "import { formatMoney } from '@l';\nformatMoney(1);",
+  };
+  const POSSIBLE = {
+    'computed.ts': `${ALL}\nl[k]();`,
+    'cast.ts': `${ALL}\nexport const run = () => (l as any)[k]();`,
+    'optional.ts': `${ALL}\nl?.[k]();`,
+    'either.ts': `${ALL}\nrun(k ? l : {});`,
+    'alias.ts': "import * as l from 'cash';\nl[k]();",
+    'required.js': "\nconst f = require('@acme/money')[k];",
+    'argument.js': "\nrun(require('@acme/money'));",
+    'rest.js': "\nconst { open, ...rest } = require('@acme/money');",
+    'own.ts': "import * as b from './barrel';\nb[k]();",
+    'kit.ts': "import * as kit from 'kit';\nkit[k]();",
+    'loaded.ts': "\nimport('@acme/money/' + k);",
+  };
+  const OTHERS = {
+    'barrel.ts': "export { formatMoney as show } from '@acme/money';",
+    'member.ts': `${ALL}\nl.open(); // l[k]\ntype Key = keyof typeof l;`,
+    'private.ts': "import { formatMoney } from '@acme/money';\nexport const one = 1;",
+    'lazy.ts': "import('./private');",
+    'nested.ts': `${ALL}\nl.rates[k]();`,
+    'static.ts': "import { Wallet } from '@acme/money';\nWallet[k]();",
+    'bundler.ts': "import { formatMoney } from 'by-bundler';\nformatMoney(1);",
+  };
+  let projects: ReturnType<typeof among>;
+  beforeAll(async () => {
+    const kit = await indexed('kit', {
+      'package.json': { name: 'kit', main: 'index.ts', dependencies: { '@acme/money': '*' } },
+      'index.ts': "export * from '@acme/money';",
+    });
+    const site = await indexed('site', {
+      'package.json': {
+        dependencies: { '@acme/money': '*', cash: 'npm:@acme/money', kit: '*' },
+        imports: { '#l': { default: '@acme/money' }, '#m/*': '@acme/money/dist/*.js' },
+      },
+      'tsconfig.json': { compilerOptions: { allowJs: true, paths: { '@l': ['./node_modules/@acme/money'] } } },
+      'k.d.ts': 'declare const k: string;',
+      ...SURE,
+      ...POSSIBLE,
+      ...OTHERS,
+    });
+    projects = among(library, kit, site);
+  });
+
+  test('is sure where settings lead to the package, and possible where a module is a value', async () => {
+    const lines = await projects.callers('format');
+    expect(lines.filter((line) => !line.includes('bundler')).sort()).toEqual(
+      [
+        ...Object.keys(SURE).map((file) => `site ${file}:2`),
+        ...Object.keys(POSSIBLE).map((file) => `site ${file}:2?`),
+      ].sort(),
+    );
+    expect(lines).toContain('site bundler.ts:2?');
+  });
+
+  test('may reach what lies in a namespace or a class', async () => {
+    expect(await projects.callers('rate')).toContain('site nested.ts:2?');
+    expect(await projects.callers('Wallet.empty')).toContain('site static.ts:2?');
+  });
+});
+
 test('a project that never names a package can still get its values from another', async () => {
   const site = await indexed('site', {
     ...INSTALLED,

@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { useApp } from '../../support/app.ts';
 import { useLocalCli } from '../../support/cli.ts';
 import { overHttp } from '../../support/mcp.ts';
@@ -20,13 +20,21 @@ const user = (word) => ({
 
 let [library, shop, secret] = [];
 let [questions, before] = [[], []];
+/** An answer's freshness goes by the clock, so all are asked at one instant. */
+let askedAt: number | undefined;
 
 /** What a new token for some projects is told in the library's. */
 async function answersFor(repos, asked = questions) {
   const { api } = await app.guest(repos.map(({ project }) => project));
   const answers = [];
-  for (const question of asked)
-    answers.push(await api.post(`{ answer: ${question} }`, {}, { project: library.project }));
+  askedAt ??= Date.now();
+  vi.setSystemTime(askedAt);
+  try {
+    for (const question of asked)
+      answers.push(await api.post(`{ answer: ${question} }`, {}, { project: library.project }));
+  } finally {
+    vi.useRealTimers();
+  }
   return answers;
 }
 
