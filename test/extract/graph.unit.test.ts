@@ -295,6 +295,32 @@ describe('inheritance', () => {
     );
   });
 
+  test("an object anywhere in an argument implements what a type parameter's constraint asks for", async () => {
+    const places = {
+      returned: 'factory(async () => { return { read: () => 1 } })',
+      arrow: 'factory(async () => (Date.now() ? { read() { return 1 } } : never()))',
+      keyed: 'bundle({ main: { read: () => 1 } })',
+      listed: 'bundle({ others: [{ read: () => 1 }] })',
+      method: 'bundle({ make() { return { read: () => 1 } } })',
+      named: 'table({ disk: { read: () => 1 } })',
+    };
+    const { root } = repository({
+      'a.ts': `
+        export interface Driver { read(): number }
+        declare function never(): never;
+        function factory<T extends () => Promise<Driver>>(it: T) { return it }
+        function bundle<T extends { main?: Driver; others?: Driver[]; make?(): Driver }>(it: T) { return it }
+        function table<T extends Record<string, Driver>>(it: T) { return it }
+        ${Object.entries(places)
+          .map(([name, call]) => `export const ${name} = ${call};`)
+          .join('\n')}
+        export const apart = factory(async () => { const other = { read: () => 2 }; return never(); });`,
+    });
+    const graph = await extract(root);
+    const heirs = graph.edges.filter(({ type }) => type === 'overrides').map(({ source }) => graph.nodes.get(source));
+    expect(heirs.map(({ fqn }) => /:(\w+)/.exec(fqn)[1]).sort()).toEqual(Object.keys(places).sort());
+  });
+
   test('super.m() calls the ancestor that really runs', async () => {
     await check(
       {

@@ -1,10 +1,11 @@
 import * as ts from 'typescript/ast';
-import type { APIRequestGenerator, Symbol as TsSymbol, Type } from 'typescript/sync';
+import type { APIRequestGenerator, Symbol as TsSymbol } from 'typescript/sync';
 import { distinctById } from '../../core/collections.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { componentKindOf } from '../../workspace/files/kinds.ts';
 import type { FileContext } from './context.ts';
-import { indexOf, nameText, wrapped } from './syntax.ts';
+import { declaredTypeFor } from './expected.ts';
+import { indexOf, nameText } from './syntax.ts';
 import { type Declared, toMembers } from './targets.ts';
 
 const PICKERS = /^(Pick|Omit)$/;
@@ -30,7 +31,7 @@ export function recordKeys(
       let expected = contextual && (yield* context.targets.propertiesOf(contextual));
       // A type parameter has been given the literal's own type, so its constraint is what is expected.
       if (expected && [...expected.values()].some((symbols) => symbols.some(isOwn))) {
-        const declared = yield* declaredParameterType(context, object);
+        const declared = yield* declaredTypeFor(context, object);
         expected = declared && (yield* context.targets.propertiesOf(declared));
       }
       for (const member of expected?.size ? members : []) {
@@ -90,15 +91,4 @@ function membersOf({ targets }: FileContext, symbols: readonly TsSymbol[]): Decl
   return distinctById(nodes).filter(
     ({ kind, file }) => kind === 'Method' || kind === 'Property' || componentKindOf(file ?? ''),
   );
-}
-
-/** The type that the parameter which takes an argument was declared with, before any type argument was put in. */
-function* declaredParameterType({ program }: FileContext, argument: ts.Node): APIRequestGenerator<Type | undefined> {
-  const outer = wrapped(argument);
-  const call = outer.parent;
-  if (!ts.isCallExpression(call) && !ts.isNewExpression(call)) return undefined;
-  const { declaration } = yield* program.checker.getResolvedSignature.gen(call);
-  const signature = declaration && program.outlineAt(declaration) && (declaration.resolve() as ts.SignatureDeclaration);
-  const written = signature?.parameters?.[[...(call.arguments ?? [])].indexOf(outer as ts.Expression)]?.type;
-  return written && (yield* program.checker.getTypeFromTypeNode.gen(written));
 }
