@@ -71,6 +71,15 @@ test('a move that fails puts the texts back', () => {
   expect(all()).toEqual({ 'a.java': source('old'), 'b.java': source('old') });
 });
 
+test.for(['file_too_large', 'extraction_failed', 'not_checked_out', 'unreadable_folder'])(
+  'nothing is written with the gap %s',
+  (code) => {
+    const { write, all } = saved({ 'a.ts': source('old') }, { meta: { ...FRESH, gaps: [{ code, message: '' }] } });
+    expect(write).toThrow(expect.objectContaining({ code: 'REFUSED' }));
+    expect(all()).toEqual({ 'a.ts': source('old') });
+  },
+);
+
 test('nothing is written from a stale snapshot, or through a service on another machine', async () => {
   const { write, all } = saved({ 'a.ts': source('old') }, { meta: { freshness: 'STALE_WITH_RISK', gaps: [] } });
   expect(write).toThrow(expect.objectContaining({ code: 'REFUSED' }));

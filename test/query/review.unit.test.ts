@@ -248,6 +248,28 @@ describe('a review', () => {
   });
 });
 
+it('lists what holds declarations that changed places, unless their order means nothing', async () => {
+  const cases = {
+    'fields.ts': ['export class Fields {', 'a = 1;', 'b = this.a;', '}'],
+    'keys.ts': ['export const keys = {', 'first() {},', 'second() {},', '};'],
+    'constants.ts': ['', 'export const a = 1;', 'export const b = a;', ''],
+    'statement.ts': ['', 'export const a = Date.now();', 'console.log(1);', ''],
+    'methods.ts': ['export class Methods {', 'a() {}', 'b() {}', '}'],
+    'functions.ts': ['', 'export function a() {}', 'export const b = a();', ''],
+    'members.ts': ['export interface Members {', 'a: 1;', 'b: 2;', '}'],
+  };
+  const files = (order) =>
+    Object.fromEntries(Object.entries(cases).map(([file, lines]) => [file, order.map((at) => lines[at]).join('\n')]));
+  const swapped = await (await inMemory(files([0, 1, 2, 3]))).edited(files([0, 2, 1, 3]));
+  const { items } = await swapped.get(`review ${FIELDS}`);
+  expect(items.map(({ symbol }) => symbol.fqn).sort()).toEqual([
+    'constants.ts',
+    'fields.ts:Fields',
+    'keys.ts:keys',
+    'statement.ts',
+  ]);
+});
+
 describe('code without its layout', () => {
   const codeOf = async (file, text) => (await Tokens.of(file, new Lines(text))).codeOf({ kind: 'File' } as never, []);
 
@@ -282,6 +304,23 @@ describe('code without its layout', () => {
     ['a.tsx', 'a = <p>http://one</p>', 'a = <p>http://two</p>'],
     ['a.vue', '<template>one</template><script>a()</script>', '<template>two</template><script>a()</script>'],
     ['a.go', 'package a\n//go:embed one\nvar a string\n', 'package a\n//go:embed two\nvar a string\n'],
+    ['a.ts', 'for (; i--; ) {}', 'for (i--; ; ) {}'],
+    ['a.ts', 'for (; a; ) {}', 'for (;; a) {}'],
+    ['a.ts', 'a = (b?.c).d', 'a = b?.c.d'],
+    ['a.ts', 'const [] = b', 'const [,] = b'],
+    ['a.tsx', 'a = <p>a <b/></p>', 'a = <p>a<b/></p>'],
+    ['a.tsx', 'a = <p><i/> <b/></p>', 'a = <p><i/><b/></p>'],
+    ['a.py', 'a = d[1,]\n', 'a = d[1]\n'],
+    ['a.py', '(x,) = a\n', '(x) = a\n'],
+    ['a.py', 'f"{g()}"\nh()\n', 'h()\n'],
+    ['A.java', "class A { Object a = 1 + 'a'; }", 'class A { Object a = 1 + "a"; }'],
+    ['A.java', 'class A { void f() { for (; g(); ) {} } }', 'class A { void f() { for (g(); ; ) {} } }'],
+    ['a.go', "package a\nvar a = 'a'\n", 'package a\nvar a = "a"\n'],
+    ['a.go', 'package a\nfunc f() { for g(); ; {} }\n', 'package a\nfunc f() { for ; ; g() {} }\n'],
+    ['a.rs', 'fn f() { vec![0; 3]; }', 'fn f() { vec![0 3]; }'],
+    ['a.rs', 'fn f() { let (a,) = b; }', 'fn f() { let (a) = b; }'],
+    ['a.php', "<?php f('$a');", '<?php f("$a");'],
+    ['a.cs', 'class A { int[] a = { 1, }; }', 'class A { int[] a = { 1 }; }'],
     ['a.rs', 'fn f() { g() }', 'fn f() { g(); }'],
   ])('differs for %s: %s', async (file, one, other) => {
     expect(await codeOf(file, one)).not.toBe(await codeOf(file, other));

@@ -186,6 +186,17 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
         namespace Runs { listen() }
         const tagged = listen\`a\`;
         const assigned = (globalThis.name = 'a');
+        const table = new Map();
+        const filled = ['a'].map((key) => table.set(key, 1));
+        const stored = ['a'].map((key) => { globalThis[key]=1 });
+        const byName = ['a'].map(listen);
+        const counted = Array.from([1], function (each) { return listen() });
+        const frozen = Object.freeze(table);
+        const checked = JSON.parse(globalThis.name);
+        const logged = reportError(1);
+        const doubled = [1].map((each) => each * 2).filter(Boolean);
+        const handlers = [1].map((each) => ({ run: () => listen() }));
+        const fixed = Object.freeze({ run: () => [1].map(listen) });
         const removed = delete globalThis.name;
         export const Mode = 1;
         export type Mode = typeof listen;
@@ -201,7 +212,15 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
       'ambient.d.ts': 'interface Everywhere {}',
       'client.gen.ts': 'export function generated() {}',
     },
-    ['cache no_users', 'lazily no_users', 'plain no_users', 'Idle no_users'],
+    [
+      'cache no_users',
+      'lazily no_users',
+      'plain no_users',
+      'Idle no_users',
+      'doubled no_users',
+      'handlers no_users',
+      'fixed no_users',
+    ],
   ],
   names: [
     {
@@ -309,13 +328,16 @@ test('Python', async (context) => {
     'shop/kinds.py': 'class Kind: ...\nclass Heir(Kind): ...\nprint(Kind.__subclasses__())',
     'shop/admin.py': 'def found_by_place(): ...',
     'shop/cart.py': `
-      import logging, threading
+      import logging, os, threading
       from typing import Generic
       from dataclasses import dataclass
       from orm import Model
       LIMIT = 3
       log = logging.getLogger(__name__)
       started = print("loaded")
+      required = os.environ["TOKEN"]
+      ranked = sorted([1], key=lambda each: print(each))
+      ordered = sorted([1], key=lambda each: -each)
       a, b = 1, 2
       chained = also = 3
       def offered(): ...
@@ -346,6 +368,7 @@ test('Python', async (context) => {
   expect(await listed(repo)).toEqual([
     'shop.cart.LIMIT no_users',
     'shop.cart.log no_users',
+    'shop.cart.ordered no_users',
     'shop.cart.passed only_imported',
     'shop.cart.Cart.clear no_users',
     'shop.cart.Box no_users',

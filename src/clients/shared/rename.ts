@@ -8,12 +8,16 @@ import type { Meta } from './words.ts';
 
 export type Rename = Omit<RenameQuery['answer'], 'meta'> & { meta: Meta };
 
-/** With one of these, edits are missing for certain. */
+/** With one of these, some code was not read as it is now, so a write could leave it half renamed. */
 const UNFIT = new Set<GapCode>([
   'stale',
   'indexing',
   'invalidated',
   'base_answered',
+  'extraction_failed',
+  'file_too_large',
+  'not_checked_out',
+  'unreadable_folder',
   'build_not_allowed',
   'indexer_missing',
   'indexer_failed',

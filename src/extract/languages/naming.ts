@@ -54,6 +54,14 @@ export interface Naming {
   hiddenBy?(file: string, name: string): string[];
   /** Whether the language itself looks for a declaration by its name. */
   isFixed?(node: GraphNode, parent: GraphNode | undefined): boolean;
+  /** Whether a name would make a declaration something else, such as a constructor. */
+  isReserved?(name: string, node: GraphNode): boolean;
+  /** What a node puts together, if it makes an object or a type from keys or from others. */
+  mixOf?(node: Node): Mix | undefined;
+  /** What a type or a function has in it if it takes keys of any name. */
+  takesAnyKey?: RegExp;
+  /** A call that hands out the variables of its scope by their names. It has the flag `g`. */
+  listsVariables?: RegExp;
   /** Outside what a name cannot be used, if its spelling alone makes it private. */
   privateTo?(name: string): 'package' | 'module' | 'class' | undefined;
 }
@@ -91,6 +99,15 @@ export interface NameUse {
   isAmbient?: boolean;
   /** Whether it is a tag, which means an element of the platform unless it starts with a capital. */
   isTag?: boolean;
+}
+
+/** An object or a type that is put together, so that two members of one name become one. */
+export interface Mix {
+  start: number;
+  /** The keys that it spells out. */
+  keys: Node[];
+  /** How many others it takes in whole. */
+  wholes: number;
 }
 
 export interface Shorthand {

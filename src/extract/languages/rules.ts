@@ -1,5 +1,6 @@
 import type { GraphNode } from '../../core/graph/model.ts';
 import { type Indirection, PLAIN_INDIRECTION } from './indirection.ts';
+import type { Layout } from './layout.ts';
 
 /**
  * What queries need to know of a language. Each language's are in the `rules.ts` of its folder, and `rulesOf` in `all.ts`
@@ -21,6 +22,8 @@ export interface Rules {
   /** Whether a function or method takes the type of its result from its body. */
   infersResult(callable: GraphNode): boolean;
   indirection: Indirection;
+  /** Without it, `review` compares the text of the code as it is. */
+  layout?: Layout;
   /** The statements at the top of a file that only import or export names, and run nothing. It has the flags `gm`. */
   imports?: RegExp;
   /** Whether names that differ only in case are the same name. */

@@ -30,6 +30,13 @@ export function scriptsIn(file: string, text: string): Script[] {
   ];
 }
 
+/** A component's text with spaces in place of all but its scripts. */
+export function onlyScripts(text: string, scripts: readonly Script[]): string {
+  return scripts
+    .reduce((before, { start, end }) => before.padEnd(start) + text.slice(start, end), '')
+    .padEnd(text.length);
+}
+
 function stretchOf(place: [number, number] | undefined, language?: string): Script[] {
   return place ? [{ start: place[0], end: place[1], language }] : [];
 }

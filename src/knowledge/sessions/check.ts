@@ -61,9 +61,7 @@ export async function check(
     policies: policies.map(({ name }) => name),
     ...page,
     violations: items,
-    accepted: sum(
-      results.map(({ entries, found }) => entries.length - new Set(found.map(({ entry }) => `${entry}`)).size),
-    ),
+    accepted: sum(results.map(({ accepted }) => accepted)),
     gone: sum(results.map(({ gone }) => gone)),
     // A policy that is off for a while keeps what it had accepted.
     baseline: baselineOf({

@@ -1,14 +1,15 @@
 import ignore from 'ignore';
-import { compareText, remembered } from '../../core/collections.ts';
+import { compareText, groupBy, remembered } from '../../core/collections.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { liesIn } from '../../core/paths.ts';
 import { cycles } from '../../query/cycles.ts';
-import { lineOf } from '../../query/symbols.ts';
+import { isType, lineOf } from '../../query/symbols.ts';
 import { unused } from '../../query/unused/unused.ts';
 import type { View } from '../../query/view.ts';
+import { loadsIn } from './loaded-files.ts';
 import type { Policy } from './policies.ts';
 
 /* The policies that one snapshot is enough for. `check` holds it against a baseline, and a session against its checkpoint. */
@@ -29,12 +30,15 @@ export interface Occurrences {
   found: Occurrence[];
   /** The entries that would accept all. */
   entries: Entry[];
+  /** How many occurrences the given entries accept. */
+  accepted: number;
   /** How many of the given entries no longer occur. */
   gone: number;
   /** What could hide an occurrence, beside the snapshot's own gaps. */
   gaps?: readonly Gap[];
 }
 
+const PART = / \(part\)$/;
 const ALL = { kind: undefined, path: undefined, excludeTests: false, limit: Number.MAX_SAFE_INTEGER, offset: 0 };
 
 export const GRAPH_POLICIES = {
@@ -61,7 +65,12 @@ export const GRAPH_POLICIES = {
       };
     });
     const entries = all.items.map(({ members }) => members.toSorted());
-    return { found: await Promise.all(found), entries, gone: baseline?.gone.length ?? 0 };
+    return {
+      found: await Promise.all(found),
+      entries,
+      accepted: entries.length - items.length,
+      gone: baseline?.gone.length ?? 0,
+    };
   },
 
   /** An import for its effects alone refers to no name, and a file that does not parse can lose its references. */
@@ -80,29 +89,47 @@ export const GRAPH_POLICIES = {
     const byId = new Map(nodes.map((node) => [node.id, node]));
     const found = new Map<string, Occurrence & { entry: string }>();
     const users = new Set<NodeId>();
+    const sources = forbid.map(({ from }) => matcher(from));
+    const loads = await loadsIn(
+      reader,
+      (await reader.files()).filter((file) => sources.some((fits) => fits(file))),
+    );
     for (const { from, to, reason } of forbid) {
       const [isSource, isTarget] = [matcher(from), matcher(to)];
+      const refuse = (file: string, used: string, line?: number): boolean => {
+        if (used === file || !isTarget(used)) return false;
+        const entry = pairOf(file, used);
+        found.set(entry, {
+          entry,
+          file,
+          line: found.get(entry)?.line ?? line,
+          message: `${file} depends on ${used}, and ${from} may not depend on ${to}.`,
+          fix: reason ?? 'Remove the dependency, or reach it through code that may have it.',
+        });
+        return true;
+      };
       for (const { id, file, uses } of nodes.filter(({ file }) => isSource(file)))
-        for (const used of uses.flatMap(({ target }) => byId.get(target) ?? [])) {
-          if (used.file === file || !isTarget(used.file)) continue;
-          users.add(id);
-          found.set(pairOf(file, used.file), {
-            entry: pairOf(file, used.file),
-            file,
-            message: `${file} depends on ${used.file}, and ${from} may not depend on ${to}.`,
-            fix: reason ?? 'Remove the dependency, or reach it through code that may have it.',
-          });
-        }
+        for (const used of uses.flatMap(({ target }) => byId.get(target) ?? []))
+          if (refuse(file, used.file)) users.add(id);
+      for (const load of loads.filter((each) => isSource(each.from))) refuse(load.from, load.to, load.line);
     }
     const lines = await firstLines(reader, [...users]);
     return against(
       accepted,
-      [...found].sort(([a], [b]) => compareText(a, b)).map(([pair, each]) => ({ ...each, line: lines.get(pair) })),
+      [...found]
+        .sort(([a], [b]) => compareText(a, b))
+        .map(([pair, each]) => ({ ...each, line: lines.get(pair) ?? each.line })),
     );
   },
 
   async no_new_unused(view, _, accepted) {
     const { items, meta } = await unused(view, ALL);
+    const inside = await view.reader.declarationsIn(items.map(({ symbol }) => symbol.id));
+    const children = groupBy(inside, ({ parent }) => parent);
+    const partsOf = (node: GraphNode): string[] =>
+      node.kind === 'File' || isType(node)
+        ? (children.get(node.id) ?? []).flatMap((part) => [part.fqn, ...partsOf(part)])
+        : [];
     const all = items.map(({ symbol, usedBy }) => ({
       entry: symbol.fqn,
       file: symbol.file as string,
@@ -110,7 +137,7 @@ export const GRAPH_POLICIES = {
       message: `${symbol.fqn} is ${usedBy.length > 0 ? 'used only by unused code' : 'unused'}.`,
       fix: 'Delete it, with the imports that name it.',
       // When a part of a dead file or class comes into use, the rest is listed in its place.
-      within: holdersOf(symbol),
+      parts: partsOf(symbol),
     }));
     return {
       ...against(accepted, all),
@@ -121,26 +148,19 @@ export const GRAPH_POLICIES = {
 
 export type GraphPolicyName = keyof typeof GRAPH_POLICIES;
 
-/** `within` are other entries that accept an occurrence. */
-function against(accepted: readonly Entry[], all: (Occurrence & { entry: string; within?: string[] })[]): Occurrences {
+/** An occurrence's `parts` are accepted with it, should they come to occur by themselves. */
+function against(accepted: readonly Entry[], all: (Occurrence & { entry: string; parts?: string[] })[]): Occurrences {
   // macOS may spell a file's accents otherwise than the machine that checks it.
-  const known = new Set(accepted.map((entry) => String(entry).normalize()));
-  const spellings = all.map(({ entry, within = [] }) => [entry, ...within].map((each) => each.normalize()));
-  const present = new Set(spellings.flat());
+  const given = accepted.map((entry) => String(entry).normalize());
+  const known = new Set(given.map((entry) => entry.replace(PART, '')));
+  const present = new Set(all.map(({ entry }) => entry.normalize()));
+  const entries = all.flatMap(({ entry, parts = [] }) => [entry, ...parts.map((part) => `${part} (part)`)]);
   return {
-    found: all.flatMap(({ within: _, ...each }, at) => (spellings[at]?.some((entry) => known.has(entry)) ? [] : each)),
-    entries: [...new Set(all.map(({ entry }) => entry))],
-    gone: [...known].filter((entry) => !present.has(entry)).length,
+    found: all.flatMap(({ parts: _, ...each }) => (known.has(each.entry.normalize()) ? [] : each)),
+    entries: [...new Set(entries)],
+    accepted: [...present].filter((entry) => known.has(entry)).length,
+    gone: new Set(given.filter((entry) => !PART.test(entry) && !present.has(entry))).size,
   };
-}
-
-function holdersOf({ fqn, file, kind }: GraphNode): string[] {
-  if (kind === 'File') return [];
-  const start = fqn.startsWith(`${file}:`) ? `${file}:`.length : 0;
-  return [
-    file as string,
-    ...[...fqn.matchAll(/\.|::/g)].flatMap(({ index }) => (index > start ? fqn.slice(0, index) : [])),
-  ];
 }
 
 function pairOf(from: string | null, to: string | null): string {

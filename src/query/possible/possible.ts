@@ -16,6 +16,7 @@ import type { Doubts, View } from '../view.ts';
 import { componentPlaces } from './components/places.ts';
 import { computedPlaces } from './computed.ts';
 import { heldPlaces } from './held.ts';
+import { indexedPlaces } from './indexed.ts';
 import { mentionedNames, mentionedPlaces } from './mentions.ts';
 import { namesakePlaces } from './namesakes.ts';
 import { passedPlaces } from './passed.ts';
@@ -74,6 +75,7 @@ export async function doubtsAbout(
     changedMentions(view, subjects, names),
     harmlessGaps(view, subjects, names),
     computedPlaces(memo, apart, mentions ?? []),
+    indexedPlaces(reader, loaders, apart),
     passedPlaces(reader, loaders, apart),
     unnamedPlaces(memo, loaders, apart),
     namesakePlaces(memo, subjects, mentions ?? []),

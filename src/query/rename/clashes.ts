@@ -7,14 +7,14 @@ import { mayReferTo } from '../view.ts';
 import type { Change } from './edits.ts';
 import { holderOf, lineageOf } from './family.ts';
 import { isHeld, isTopLevel } from './meanings.ts';
+import type { NameFinder } from './name-finder.ts';
 import { type Occurrence, placeOf, Scopes, sharesSpace } from './occurrences.ts';
 import { clash, type Plan } from './plan.ts';
-import type { Sources } from './sources.ts';
 
 /** Throws if the new name would be declared twice, or if any name would come to mean something else. */
 export async function refuseClashes(plan: Plan): Promise<void> {
-  const { sources, name, target } = plan;
-  const namesakes = (await sources.reader.named([name.replace(sources.naming.escape ?? '', '')])).filter(
+  const { finder, name, target } = plan;
+  const namesakes = (await finder.reader.named([name.replace(finder.naming.escape ?? '', '')])).filter(
     ({ kind, file }) => kind !== 'File' && kind !== 'Argument' && mayReferTo(file, target.file),
   );
   await refuseNamesakes(plan, namesakes);
@@ -28,7 +28,7 @@ async function refuseNamesakes(plan: Plan, namesakes: readonly GraphNode[]): Pro
   // The scopes tell of what a function declares.
   const symbols = plan.symbols.filter((node) => isHeld(node) || isTopLevel(node) || !isBound(plan, node));
   const lineage = await lineageOf(
-    plan.sources.reader,
+    plan.finder.reader,
     symbols.filter((node) => !isTopLevel(node)),
   );
   const [holders, types] = [new Set(symbols.map(holderOf)), new Set(lineage.map(({ fqn }) => fqn))];
@@ -44,31 +44,31 @@ function isBound({ changes }: Plan, node: GraphNode): boolean {
 
 /** A file that takes on all names of two others would get the name twice. */
 async function refuseSharedExports(plan: Plan, namesakes: readonly GraphNode[]): Promise<void> {
-  const { sources } = plan;
+  const { finder } = plan;
   const offered = (nodes: readonly GraphNode[]): GraphNode[] =>
     nodes.filter((node) => isTopLevel(node) && node.exported);
   const others = offered(namesakes);
-  if (!sources.naming.takesAll || others.length === 0) return;
-  const own = await takersOf(sources, offered(plan.symbols));
+  if (!finder.naming.takesAll || others.length === 0) return;
+  const own = await takersOf(finder, offered(plan.symbols));
   for (const other of others) {
-    const taker = [...(await takersOf(sources, [other]))].find((file) => own.has(file));
+    const taker = [...(await takersOf(finder, [other]))].find((file) => own.has(file));
     if (taker) throw clash(plan, `declares ${other.fqn}, and ${taker} would have both`, other.file, lineOf(other));
   }
 }
 
 /** The files of some symbols, and all that take on every name of one of those. */
-async function takersOf(sources: Sources, nodes: readonly GraphNode[]): Promise<Set<string>> {
+async function takersOf(finder: NameFinder, nodes: readonly GraphNode[]): Promise<Set<string>> {
   const found = new Set(nodes.map(({ file }) => file as string));
   for (let level = [...found]; level.length > 0; ) {
-    const uses = await sources.reader.links(
+    const uses = await finder.reader.links(
       level.map((file) => fileIdentity(file).id),
       ['uses'],
       'in',
     );
     level = [];
     for (const { node, sites = [] } of uses) {
-      const lines = await sources.lines(node.file as string);
-      const takes = sites.some(([line]) => sources.naming.takesAll?.test(lines?.slice([line, 1, line + 1, 1]) ?? ''));
+      const lines = await finder.lines(node.file as string);
+      const takes = sites.some(([line]) => finder.naming.takesAll?.test(lines?.slice([line, 1, line + 1, 1]) ?? ''));
       if (takes && found.size < found.add(node.file as string).size) level.push(node.file as string);
     }
   }
@@ -76,17 +76,17 @@ async function takersOf(sources: Sources, nodes: readonly GraphNode[]): Promise<
 }
 
 async function refuseCaptures(plan: Plan, namesakes: readonly GraphNode[]): Promise<void> {
-  const { sources, name, symbols } = plan;
+  const { finder, name, symbols } = plan;
   const byFile = groupBy(
     plan.changes.filter(({ renamesValue }) => renamesValue),
     ({ at }) => at.file,
   );
   const shared = symbols.filter(isTopLevel);
   const homes = new Set(shared.map(({ file }) => file as string));
-  const folders = new Set(sources.naming.sharesFolder ? [...homes].map(folderOf) : []);
-  const takers = sources.naming.takesAll ? await takersOf(sources, shared) : homes;
+  const folders = new Set(finder.naming.sharesFolder ? [...homes].map(folderOf) : []);
+  const takers = finder.naming.takesAll ? await takersOf(finder, shared) : homes;
   const seesIt = (file: string): boolean => folders.has(folderOf(file)) || takers.has(file);
-  const beside = shared.length > 0 ? (await sources.filesWith(name)).filter(seesIt) : [];
+  const beside = shared.length > 0 ? (await finder.filesWith(name)).filter(seesIt) : [];
   const declarations = plan.changes.filter(({ declares }) => declares.some((node) => shared.includes(node)));
   for (const file of new Set([...byFile.keys(), ...beside])) {
     const changes = byFile.get(file) ?? [];
@@ -95,14 +95,14 @@ async function refuseCaptures(plan: Plan, namesakes: readonly GraphNode[]): Prom
     const directive = /^v\p{Lu}/u.test(name) ? undefined : changes.find(isDirective);
     if (directive)
       throw clash(plan, 'has it as a directive, which must be named like vFocus', file, placeOf(directive.at).line);
-    const others = await sources.occurrences(file, name.replace(sources.naming.escape ?? '', ''));
+    const others = await finder.occurrences(file, name.replace(finder.naming.escape ?? '', ''));
     const seen = seesIt(file) ? declarations : [];
     const found =
       captureAmong(
         changes.map(({ at }) => at),
         others,
         seen.map(({ at }) => at),
-        sources.naming.forbidsShadowing,
+        finder.naming.forbidsShadowing,
       ) ??
       (takers.has(file) && !homes.has(file) ? takenOver(others) : undefined) ??
       patternAmong(plan, changes, others) ??
@@ -159,11 +159,11 @@ function takenOver(others: readonly Occurrence[]): [Occurrence, string] | undefi
 
 /** A variable that would be taken for a constant, or the reverse. */
 function patternAmong(
-  { sources, name, target }: Plan,
+  { finder, name, target }: Plan,
   changes: readonly Change[],
   others: readonly Occurrence[],
 ): [Occurrence, string] | undefined {
-  if (!sources.naming.matchesConstants) return undefined;
+  if (!finder.naming.matchesConstants) return undefined;
   const isConstant = ['Const', 'EnumCase', 'Class'].includes(target.kind);
   const isInScope = changes.some(({ at }) => at.form === 'name' || at.form === 'variable');
   const other = isConstant
@@ -184,22 +184,22 @@ function exportAmong(
 }
 
 async function refuseHiddenModules(plan: Plan): Promise<void> {
-  const { sources, changes, name } = plan;
+  const { finder, changes, name } = plan;
   const files = new Set(changes.flatMap(({ at }) => (at.binds?.from === 0 ? at.file : [])));
   for (const file of files)
-    for (const module of sources.naming.hiddenBy?.(file, name) ?? [])
-      if (await sources.lines(module)) throw clash(plan, `would hide the module ${module}`, file, null);
+    for (const module of finder.naming.hiddenBy?.(file, name) ?? [])
+      if (await finder.lines(module)) throw clash(plan, `would hide the module ${module}`, file, null);
 }
 
 /** In some languages a name is private by its spelling. */
 async function refuseHiding(plan: Plan): Promise<void> {
-  const { sources, target, name, changes } = plan;
-  const reach = sources.naming.privateTo?.(name);
-  if (!reach || reach === sources.naming.privateTo?.(target.name)) return;
+  const { finder, target, name, changes } = plan;
+  const reach = finder.naming.privateTo?.(name);
+  if (!reach || reach === finder.naming.privateTo?.(target.name)) return;
   const home = target.file as string;
-  const [parent] = await sources.reader.nodes(target.parent ? [target.parent] : []);
+  const [parent] = await finder.reader.nodes(target.parent ? [target.parent] : []);
   const packageOf = (file: string, text = ''): string => `${folderOf(file)} ${/^package (\w+)/m.exec(text)?.[1]}`;
-  const own = packageOf(home, (await sources.lines(home))?.text);
+  const own = packageOf(home, (await finder.lines(home))?.text);
   const [first = 0, , last = 0] = parent?.span ?? [];
   const isOutside = ({ at }: Change): boolean => {
     if (reach === 'package') return packageOf(at.file, at.lines.text) !== own;

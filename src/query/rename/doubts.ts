@@ -15,6 +15,7 @@ import type { Facts } from './facts.ts';
 import { overridersOf } from './family.ts';
 import { alikePlaces, heirPlaces, passingPlaces } from './lookalikes.ts';
 import { isHeld, type Meaning } from './meanings.ts';
+import { mergePlaces } from './merges.ts';
 import { placeOf } from './occurrences.ts';
 import { ownPlace, type Plan } from './plan.ts';
 
@@ -38,6 +39,7 @@ export async function doubtsOfRename(view: View, memo: Memo, plan: Plan, finding
     passingPlaces(plan),
     alikePlaces(plan, findings.facts.namesakes),
     heirPlaces(plan),
+    mergePlaces(plan),
     otherSpellings(plan, findings),
   ]);
   const keyOf = ({ file, line, column }: Pick<Place, 'file' | 'line' | 'column'>): string =>
@@ -50,6 +52,7 @@ export async function doubtsOfRename(view: View, memo: Memo, plan: Plan, finding
     // A doubt that has no place in the code is shown at the declaration.
     ...named.filter((place) => !edited.has(keyOf(place)) || isOwn.has(keyOf(place)) || place.reason.endsWith('passed')),
     ...found.flat(),
+    ...listingPlaces(plan),
     ...findings.unsure.map((each) => placed('unresolved', each)),
     ...mergedWith(plan, findings.meanings).map((each) => placed('twin', each)),
     ...sameShaped(plan, findings.meanings).map((each) => placed('same_shape', each)),
@@ -62,11 +65,11 @@ export async function doubtsOfRename(view: View, memo: Memo, plan: Plan, finding
 }
 
 /** The net beneath all else: the name in code, where neither the graph nor a scope says what it means, and it could mean this. */
-function unaccounted({ sources, symbols, changes }: Plan, meanings: readonly Meaning[]): Meaning[] {
+function unaccounted({ finder, symbols, changes }: Plan, meanings: readonly Meaning[]): Meaning[] {
   const hasMember = symbols.some(isHeld);
-  const hasParameter = sources.naming.hasKeywordArguments === true && symbols.some(({ kind }) => kind === 'Argument');
+  const hasParameter = finder.naming.hasKeywordArguments === true && symbols.some(({ kind }) => kind === 'Argument');
   const scopes = changes.flatMap(({ at }) => (at.binds ? { ...at.binds, file: at.file } : []));
-  const isOnlyVariable = symbols.every((node) => isVariable(node, changes, sources.naming));
+  const isOnlyVariable = symbols.every((node) => isVariable(node, changes, finder.naming));
   return meanings.filter(({ at, key, value }) => {
     const { form, shorthand, file, start } = at;
     if (shorthand && key.length === 0 && (hasMember || (shorthand.isPattern && !isOnlyVariable && !at.binds)))
@@ -83,6 +86,22 @@ function unaccounted({ sources, symbols, changes }: Plan, meanings: readonly Mea
       !hasMember ||
       rulesOf(file).indirection.hasImplicitThis === true ||
       symbols.some(({ kind }) => kind === 'EnumCase')
+    );
+  });
+}
+
+/** The calls that hand out a variable under its name, as `locals()` does. */
+function listingPlaces({ finder: { naming }, changes, target }: Plan): Place[] {
+  return changes.flatMap(({ at: { file, lines, binds } }) => {
+    // At the top of a file, the scope holds every function, and their calls list other variables.
+    if (!naming.listsVariables || !binds || binds.from === 0) return [];
+    return [...lines.text.slice(binds.from, binds.to).matchAll(naming.listsVariables)].flatMap(
+      ({ index }): Place | [] => {
+        const offset = binds.from + index;
+        const [line, column] = lines.at(offset);
+        const isHidden = binds.holes?.some(({ start, end }) => start <= offset && offset < end);
+        return isHidden ? [] : { target, file, line, column, reason: 'computed_name' };
+      },
     );
   });
 }
@@ -111,12 +130,12 @@ function sameShaped({ changes }: Plan, meanings: readonly Meaning[]): Meaning[] 
 }
 
 /** A framework that finds a symbol by its name loses it, however many other users it has. */
-async function frameworkPlaces(memo: Memo, { sources, symbols, target, name }: Plan): Promise<Place[]> {
+async function frameworkPlaces(memo: Memo, { finder, symbols, target, name }: Plan): Promise<Place[]> {
   const subjects = (await subjectsOf(memo, symbols)).map((subject) => ({ ...subject, isUsed: false }));
-  const places = await unnamedPlaces(memo, sources.loaders, subjects);
+  const places = await unnamedPlaces(memo, finder.loaders, subjects);
   // Reflection, and so JSON, passes over what is private.
-  if (sources.naming.privateTo?.(target.name) === 'package') return [];
-  const isHidden = sources.naming.privateTo?.(name) === 'package';
+  if (finder.naming.privateTo?.(target.name) === 'package') return [];
+  const isHidden = finder.naming.privateTo?.(name) === 'package';
   return [
     ...places.filter(({ reason }) => reason === 'library' || reason === 'convention'),
     ...(isHidden ? symbols.filter(isMember).map((node) => ownPlace(node, 'library')) : []),
@@ -124,7 +143,7 @@ async function frameworkPlaces(memo: Memo, { sources, symbols, target, name }: P
 }
 
 /** Whoever is handed a function may call it with the names of its parameters. */
-async function parameterPlaces({ sources: { reader, loaders, naming }, symbols }: Plan): Promise<Place[]> {
+async function parameterPlaces({ finder: { reader, loaders, naming }, symbols }: Plan): Promise<Place[]> {
   const parameters = naming.hasKeywordArguments ? symbols.filter(({ kind }) => kind === 'Argument') : [];
   const found = parameters.map(async (parameter): Promise<Place[]> => {
     const callables = await reader.nodes(parameter.parent ? [parameter.parent] : []);
@@ -143,19 +162,21 @@ async function parameterPlaces({ sources: { reader, loaders, naming }, symbols }
 }
 
 /**
- * The sites of a member that are not edited, and yet depend on its name: `v-model`, or the `getSize()` that a tool writes.
+ * The sites of a member that are not edited, and yet depend on its name: `v-model`, `row[key]`, or the `getSize()` that a tool writes.
  * Any other site with another spelling is an alias, `super`, an operator or a value by its position.
  */
-async function otherSpellings({ sources, symbols, changes, target }: Plan, { facts }: Findings): Promise<Place[]> {
+async function otherSpellings({ finder, symbols, changes, target }: Plan, { facts }: Findings): Promise<Place[]> {
   const members = new Set(symbols.filter(isHeld));
   const sites = facts.all.filter(({ node, role }) => members.has(node) && role !== 'declaration');
   const edits = groupBy(changes, ({ at }) => at.file);
   const found = [...groupBy(sites, ({ file }) => file)].map(async ([file, own]) => {
-    const lines = await sources.lines(file);
+    const lines = await finder.lines(file);
     const edited = new Set(edits.get(file)?.flatMap(({ at }) => [at.start, at.shorthand?.from]));
     return own.flatMap(({ node, line, column, role }): Place | [] => {
       const start = lines?.offset(line, column) ?? 0;
-      if (edited.has(start)) return [];
+      if (edited.has(start) || edited.has(start + 1)) return [];
+      if (/\[[\s(]*$/.test(lines?.text.slice(Math.max(0, start - 80), start) ?? ''))
+        return { target: node, file, line, column, reason: 'computed_name' };
       const [, called = ''] = /^([\w$]+)\(/.exec(lines?.text.slice(start, start + 200) ?? '') ?? [];
       const isDerived = called !== target.name && plain(called).endsWith(plain(target.name));
       const isSet = role === 'write' && componentKindOf(file) !== undefined;

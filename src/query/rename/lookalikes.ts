@@ -13,7 +13,7 @@ import { ownPlace, type Plan } from './plan.ts';
 /* One type can stand in for another by the names of its members. Such code breaks, though it does not spell the name. */
 
 /** The code that passes a type off as another which has the member too. */
-export async function passingPlaces({ sources: { reader, naming }, symbols, target }: Plan): Promise<Place[]> {
+export async function passingPlaces({ finder: { reader, naming }, symbols, target }: Plan): Promise<Place[]> {
   const members = naming.followsValues ? symbols.filter(({ kind }) => kind === 'Property') : [];
   const types = (await reader.nodes(members.flatMap(({ parent }) => parent ?? []))).filter(isType);
   const passers = types.length > 0 ? await passersOf(reader, types, [target.name]) : [];
@@ -22,7 +22,7 @@ export async function passingPlaces({ sources: { reader, naming }, symbols, targ
 
 /** The members of that name in other types and objects, if some code deals with both. A class is seldom given for another. */
 export async function alikePlaces(
-  { sources: { reader, naming }, symbols, target }: Plan,
+  { finder: { reader, naming }, symbols, target }: Plan,
   namesakes: readonly GraphNode[],
 ): Promise<Place[]> {
   const own = naming.followsValues ? symbols.filter(isMember) : [];
@@ -49,7 +49,7 @@ export async function alikePlaces(
 }
 
 /** The heirs that bring in a library's type, whose members the graph does not list. One may be served by an inherited method. */
-export async function heirPlaces({ sources: { reader, naming }, symbols, target }: Plan): Promise<Place[]> {
+export async function heirPlaces({ finder: { reader, naming }, symbols, target }: Plan): Promise<Place[]> {
   const methods = symbols.filter(
     ({ kind, signature = '' }) => kind === 'Method' && !/^(\w+ )*(private|static) /.test(signature),
   );
@@ -64,6 +64,13 @@ export async function heirPlaces({ sources: { reader, naming }, symbols, target 
   return heirs
     .filter(({ id }) => [...(bases.get(id) ?? [])].some((name) => !known.has(name) && !harmless?.test(name)))
     .map((heir) => ({ ...ownPlace(heir, 'library'), target }));
+}
+
+/** The types and objects that hold some members, their users, and the users of those. */
+export async function dealersWith(reader: GraphReader, members: readonly GraphNode[]): Promise<GraphNode[]> {
+  const holders = distinctById([...(await outermostHolders(reader, members)).values()]);
+  const usersOf = await usersNear(reader, holders);
+  return reader.nodes([...new Set([...idsOf(holders), ...[...usersOf.values()].flat()])]);
 }
 
 /** For each member, the type, constant or function that it is written in. */

@@ -2,7 +2,7 @@ import { countLeading } from '../../core/collections.ts';
 import type { Lines } from '../../core/graph/lines.ts';
 import type { Binding, NameUse, Naming } from '../../extract/languages/naming.ts';
 import { holding, parserFor, type Tree } from '../../extract/languages/tree.ts';
-import { scriptsIn } from '../../extract/texts/scripts.ts';
+import { onlyScripts, type Script, scriptsIn } from '../../extract/texts/scripts.ts';
 import { componentKindOf } from '../../workspace/files/kinds.ts';
 import { escaped, hyphenated } from '../possible/components/texts.ts';
 
@@ -33,11 +33,7 @@ export async function occurrencesIn(file: string, lines: Lines, name: string, na
   const spellings = [...new Set(isComponent ? [name, hyphenated(name)] : [name])];
   const words = spellings.flatMap((spelling) => [...text.matchAll(wordPattern(spelling))]);
   if (words.length === 0) return [];
-  const scripts = isComponent ? scriptsIn(file, text) : [];
-  const code = isComponent
-    ? scripts.reduce((before, { start, end }) => before.padEnd(start) + text.slice(start, end), '')
-    : text;
-  const tree = (await parserFor(naming.grammar(file, scripts)))(code.padEnd(text.length));
+  const { tree, scripts } = await parsed(file, text, naming);
   const markup = isComponent ? naming.markupOf?.(file, text, scripts) : undefined;
   const all = words.flatMap(({ 0: word, index }): Occurrence | [] => {
     const place = { file, lines, start: index, end: index + word.length, isHyphenated: word !== name };
@@ -56,6 +52,14 @@ export async function occurrencesIn(file: string, lines: Lines, name: string, na
   all.sort((a, b) => a.start - b.start);
   for (const [at, each] of all.entries()) each.sameAs ??= documentedBy(each, all, at, tree)?.start;
   return all;
+}
+
+/** Of a component, only the scripts are parsed. */
+export async function parsed(file: string, text: string, naming: Naming): Promise<{ tree: Tree; scripts: Script[] }> {
+  const isComponent = componentKindOf(file) !== undefined;
+  const scripts = isComponent ? scriptsIn(file, text) : [];
+  const parse = await parserFor(naming.grammar(file, scripts));
+  return { tree: parse(isComponent ? onlyScripts(text, scripts) : text), scripts };
 }
 
 /** The parameter that a `@param` names, which a checker of JavaScript or Javadoc holds it to. */
@@ -121,7 +125,8 @@ function useAt(tree: Tree, offset: number, name: string, naming: Naming, file: s
     // Vue pairs a prop with the event `update:` and its name.
     const isWhole = /^\w*#*["'`]+(update:)?$/.test(tree.text.slice(string.start, offset));
     const isName = isWhole && /^["'`]+#*$/.test(tree.text.slice(offset + name.length, string.end));
-    return naming.useInString?.(string, offset, name) ?? { form: isName ? 'string' : 'prose' };
+    const isList = /^["'`][\w\s,]+["'`]\)?\s*\.split\(/.test(tree.text.slice(string.start, string.end + 20));
+    return naming.useInString?.(string, offset, name) ?? { form: isName || isList ? 'string' : 'prose' };
   }
   if (node.type === 'ERROR') return { form: 'unsure' };
   return { form: node.type === 'jsx_text' ? 'prose' : 'other' };

@@ -3,11 +3,11 @@ import type { PossibleReason } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { Place } from '../possible/subject.ts';
 import type { Change } from './edits.ts';
-import type { Sources } from './sources.ts';
+import type { NameFinder } from './name-finder.ts';
 
 /** A rename that has been worked out. */
 export interface Plan {
-  sources: Sources;
+  finder: NameFinder;
   target: GraphNode;
   name: string;
   symbols: readonly GraphNode[];

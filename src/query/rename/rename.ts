@@ -22,9 +22,9 @@ import { changesIn, editOf } from './edits.ts';
 import { Facts } from './facts.ts';
 import { familyOf } from './family.ts';
 import { isTopLevel, type Meaning, meaningsIn } from './meanings.ts';
+import { NameFinder } from './name-finder.ts';
 import { placeOf, wordPattern } from './occurrences.ts';
 import { clash, type Plan } from './plan.ts';
-import { Sources } from './sources.ts';
 
 const MAX_NAME = 200;
 const MAX_POSSIBLE = 1000;
@@ -44,14 +44,14 @@ export async function rename(view: View, query: QueryRenameArgs): Promise<Rename
       `This session's reads are confined to ${view.confinedTo}, and a rename must see every use.`,
     );
 
-  const [sources, memo] = [new Sources(reader, naming), new Memo(reader)];
-  if (!(await sources.lines(target.file as string)))
+  const [finder, memo] = [new NameFinder(reader, naming), new Memo(reader)];
+  if (!(await finder.lines(target.file as string)))
     throw new LodeError('NOT_FOUND', `No text is stored for ${target.file}. \`lode map\` keeps it with --sources.`);
   const facts = await Facts.about(reader, target);
-  const meanings = await meaningsOf(sources, target, facts);
+  const meanings = await meaningsOf(finder, target, facts);
   const family = await familyOf(memo, target, facts.namesakes, meanings, naming);
   const { changes, unsure } = changesIn(meanings, family);
-  const plan: Plan = { sources, target, name, symbols: family.symbols, changes };
+  const plan: Plan = { finder, target, name, symbols: family.symbols, changes };
   await refuseFixedNames(plan);
   await refuseClashes(plan);
 
@@ -59,10 +59,12 @@ export async function rename(view: View, query: QueryRenameArgs): Promise<Rename
   const moves = await movesOf(plan);
   const files: FileChange[] = [];
   for (const [file, own] of groupBy(edits, ({ file }) => file)) {
-    const { text } = (await sources.lines(file)) as Lines;
+    const { text } = (await finder.lines(file)) as Lines;
     files.push({ file, movedTo: moves.get(file), before: text, after: withEdits(text, own) });
   }
   const doubts = await doubtsOfRename(view, memo, plan, { facts, meanings, unsure });
+  // The list of gaps is cut short, and a client must see those that forbid writing.
+  const gaps = view.gaps.toSorted((a, b) => Number(a.code === 'syntax_error') - Number(b.code === 'syntax_error'));
   return {
     target,
     symbols: family.symbols,
@@ -71,7 +73,11 @@ export async function rename(view: View, query: QueryRenameArgs): Promise<Rename
     patch: patchOf(files),
     possible: possibleList(doubts.possible, { limit: MAX_POSSIBLE, offset: 0 }),
     mentions: await mentionsOf(plan, meanings),
-    meta: await metaOf(view, isLocal(target, naming) ? { files: new Set([target.file]) } : 'references', doubts),
+    meta: await metaOf(
+      { ...view, gaps },
+      isLocal(target, naming) ? { files: new Set([target.file]) } : 'references',
+      doubts,
+    ),
   };
 }
 
@@ -87,12 +93,13 @@ function namingFor(target: GraphNode): Naming {
   return naming;
 }
 
-function checkName(target: GraphNode, name: string, { identifier, keywords, typeKeywords }: Naming): void {
+function checkName(target: GraphNode, name: string, { identifier, keywords, typeKeywords, isReserved }: Naming): void {
   const refuse = (why: string): never => {
     throw new LodeError('REFUSED', `Cannot rename ${target.name}: ${JSON.stringify(name.slice(0, MAX_NAME))} ${why}.`);
   };
   if (name.length > MAX_NAME || !identifier.test(name)) refuse('is no valid name');
   if (keywords.has(name) || (isType(target) && typeKeywords?.test(name))) refuse('is a keyword');
+  if (isReserved?.(name, target)) refuse('has a meaning of its own to the language');
   if (name === target.name) refuse('is its name already');
   if (name.startsWith('#') !== target.name.startsWith('#')) refuse('would change whether it is private');
 }
@@ -105,21 +112,21 @@ function isLocal({ kind, detail, signature = '' }: GraphNode, naming: Naming): b
   );
 }
 
-async function meaningsOf(sources: Sources, target: GraphNode, facts: Facts): Promise<Meaning[]> {
-  const spellings = isLocal(target, sources.naming) ? [] : [...new Set([target.name, hyphenated(target.name)])];
-  const found = await Promise.all(spellings.map((spelling) => sources.filesWith(spelling)));
+async function meaningsOf(finder: NameFinder, target: GraphNode, facts: Facts): Promise<Meaning[]> {
+  const spellings = isLocal(target, finder.naming) ? [] : [...new Set([target.name, hyphenated(target.name)])];
+  const found = await Promise.all(spellings.map((spelling) => finder.filesWith(spelling)));
   const files = [...new Set([target.file as string, ...found.flat()])].sort(compareText);
-  await Promise.all(files.map((file) => sources.lines(file)));
+  await Promise.all(files.map((file) => finder.lines(file)));
   const meanings: Meaning[][] = [];
   for (const file of files)
-    meanings.push(meaningsIn(await sources.occurrences(file, target.name), facts, sources.naming));
+    meanings.push(meaningsIn(await finder.occurrences(file, target.name), facts, finder.naming));
   return meanings.flat();
 }
 
 /** Throws if one of the symbols has to keep its name. */
 async function refuseFixedNames(plan: Plan): Promise<void> {
-  const { sources, symbols, changes } = plan;
-  const parents = await sources.reader.nodes(symbols.flatMap(({ parent }) => parent ?? []));
+  const { finder, symbols, changes } = plan;
+  const parents = await finder.reader.nodes(symbols.flatMap(({ parent }) => parent ?? []));
   const declared = new Map(changes.flatMap(({ declares, at }) => declares.map((node) => [node.id, at] as const)));
   const external = symbols.find(({ file }) => file === null);
   if (external)
@@ -130,10 +137,10 @@ async function refuseFixedNames(plan: Plan): Promise<void> {
   for (const node of symbols) {
     const { file, fqn, name } = node;
     const parent = parents.find(({ id }) => id === node.parent);
-    if (sources.naming.isFixed?.(node, parent) || (isMember(node) && rulesOf(file).indirection.implicit?.test(name)))
+    if (finder.naming.isFixed?.(node, parent) || (isMember(node) && rulesOf(file).indirection.implicit?.test(name)))
       throw clash(plan, `declares ${fqn}, which the language looks for by its name`, file, lineOf(node));
     const at = declared.get(node.id);
-    if (!at || !sources.naming.identifier.test(name))
+    if (!at || !finder.naming.identifier.test(name))
       throw clash(plan, `does not spell out the name of ${fqn}`, file, lineOf(node));
     if (!at.binds && (node.kind === 'Value' || node.kind === 'Argument'))
       throw clash(plan, `declares ${fqn} in a scope that cannot be read`, file, lineOf(node));
@@ -142,21 +149,21 @@ async function refuseFixedNames(plan: Plan): Promise<void> {
 
 /** The files that are named after one of the symbols, each with its new path. */
 async function movesOf(plan: Plan): Promise<Map<string, string>> {
-  const { sources, symbols, target, name } = plan;
+  const { finder, symbols, target, name } = plan;
   const moves = new Map<string, string>();
-  for (const { file } of sources.naming.namesFiles ? symbols.filter((node) => isType(node) && isTopLevel(node)) : []) {
+  for (const { file } of finder.naming.namesFiles ? symbols.filter((node) => isType(node) && isTopLevel(node)) : []) {
     const { dir, name: stem, ext } = path.posix.parse(file as string);
     if (stem !== target.name) continue;
     const moved = joined(dir, name + ext);
-    if ((await sources.reader.files()).includes(moved)) throw clash(plan, 'exists already', moved, null);
+    if ((await finder.reader.files()).includes(moved)) throw clash(plan, 'exists already', moved, null);
     moves.set(file as string, moved);
   }
   return moves;
 }
 
 /** How many lines of comments, messages and documents have the name. Those of a variable lie in its function. */
-async function mentionsOf({ sources, target, changes }: Plan, meanings: readonly Meaning[]): Promise<number> {
-  const { reader } = sources;
+async function mentionsOf({ finder, target, changes }: Plan, meanings: readonly Meaning[]): Promise<number> {
+  const { reader } = finder;
   const isVariable = target.kind === 'Argument' || target.kind === 'Value';
   const [owner] = isVariable && target.parent ? await reader.nodes([target.parent]) : [];
   const [first = 0, , last = Number.POSITIVE_INFINITY] = owner?.span ?? [];

@@ -8,6 +8,7 @@ import type { Comparison } from '../diff.ts';
 import { type Edit, editsOf } from '../impact/edited.ts';
 import { ownCode, withoutImports } from '../impact/own-code.ts';
 import { changeInPlace } from '../pairing.ts';
+import { reorderings } from './order.ts';
 import type { Side, Sides } from './side.ts';
 import { Tokens } from './tokens.ts';
 
@@ -30,7 +31,11 @@ export interface CodeChange extends Edit {
 /** The innermost declarations that differ in more than comments and layout. */
 export async function changesOf(sides: Sides, comparison: Comparison): Promise<CodeChange[]> {
   const { from, to } = sides;
-  const edits = await innermostEdits(sides, comparison);
+  const [innermost, reorders] = await Promise.all([innermostEdits(sides, comparison), reorderings(sides, comparison)]);
+  const reordered = new Set(reorders.map(({ symbol }) => symbol.id));
+  const known = innermost.filter(({ symbol, isOfImports }) => !(isOfImports && reordered.has(symbol.id)));
+  const ids = new Set(known.map(({ symbol }) => symbol.id));
+  const edits = [...known, ...reorders.filter(({ symbol }) => !ids.has(symbol.id))];
   const listed = new Set(edits.map(({ symbol, previous }) => (previous ?? symbol).id));
   const passedOn = (await formerlyPassedOn(sides, comparison)).filter(({ symbol }) => !listed.has(symbol.id));
   const all = [...edits, ...passedOn];
@@ -53,12 +58,13 @@ export async function changesOf(sides: Sides, comparison: Comparison): Promise<C
     const withdrawn = before
       .filter(({ kind }) => !isRemoved && (kind === 'export' || kind === 'command'))
       .flatMap(({ label }) => (after.some((each) => each.label === label) ? [] : label));
-    const { signature, isRewritten } =
+    const { signature, isRewritten: hasOtherCode } =
       at >= edits.length
         ? { signature: withdrawn.length > 0, isRewritten: false }
         : previous
           ? differenceOf(await readingOf(from, previous, oldChildren), await readingOf(to, symbol, children))
           : { signature: false, isRewritten: true };
+    const isRewritten = hasOtherCode || reordered.has(symbol.id);
     const own = isRemoved ? oldChildren : children;
     // A file that comes, goes or moves is shown by its declarations, unless it runs something itself.
     const isImplied =

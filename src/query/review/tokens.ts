@@ -1,21 +1,22 @@
 import { countLeading } from '../../core/collections.ts';
 import type { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode, Range } from '../../core/graph/model.ts';
-import { languageOf } from '../../extract/languages/all.ts';
+import { languageOf, rulesOf } from '../../extract/languages/all.ts';
+import type { Layout } from '../../extract/languages/layout.ts';
+import { namingOf } from '../../extract/languages/namings.ts';
 import { type Node, parserFor, type Tree } from '../../extract/languages/tree.ts';
-import { scriptsIn } from '../../extract/languages/typescript/sketch.ts';
-import { sketchRulesOf } from '../../extract/sketch/sketch.ts';
+import { onlyScripts, scriptsIn } from '../../extract/texts/scripts.ts';
+import { componentKindOf, isBareTemplate } from '../../workspace/files/kinds.ts';
 import { ownRanges } from '../impact/own-code.ts';
 import { extentOf } from '../source.ts';
 import { isCallable } from '../symbols.ts';
 
-const COMPONENT = /\.(vue|svelte|astro)$/;
 /** The nodes in which a space is part of the value. */
 const VERBATIM = /^((template_)?string|string_fragment|regex|text_block|\w*(string|char|character|rune)_literal)$/;
-/** The comments that a compiler obeys. */
-const DIRECTIVE = /^\/\/(go:|export )/;
-/** The tree says where a statement or a list ends, so a semicolon and a last comma are layout. */
-const WORD = /[\p{L}\p{N}_$]+|,(?!\s*[)\]}>])|[^\s,;]/gu;
+const WORD = /[\p{L}\p{N}_$]+|\S/gu;
+/** In `[,]` it makes a hole. */
+const LAST_COMMA = /(?<!\[\s*),\s*[)\]}>]/y;
+const LOOP = /^for_(statement|clause)$/;
 
 interface Token {
   at: number;
@@ -26,19 +27,21 @@ interface Token {
 export class Tokens {
   private constructor(
     readonly lines: Lines,
-    /** In order. Without a sound parse there are none, and texts are compared as they are. */
+    /** In order. Without a sound parse or a `Layout` there are none, and texts are compared as they are. */
     private readonly all?: Token[],
     private readonly bodies: Node[] = [],
   ) {}
 
   static async of(file: string, lines: Lines): Promise<Tokens> {
-    if (!sketchRulesOf(file)) return new Tokens(lines);
-    const grammar =
-      (await languageOf(file)?.syntax())?.grammar ?? (/\.([cm]?js|[jt]sx)$/.test(file) ? 'tsx' : 'typescript');
-    const code = COMPONENT.test(file) ? scriptsIn(lines.text) : lines.text;
+    const { layout } = rulesOf(file);
+    if (!layout || isBareTemplate(file)) return new Tokens(lines);
+    const scripts = componentKindOf(file) && scriptsIn(file, lines.text);
+    const grammar = (await languageOf(file)?.syntax())?.grammar ?? namingOf(file)?.grammar(file, scripts ?? []);
+    if (!grammar) return new Tokens(lines);
+    const code = scripts ? onlyScripts(lines.text, scripts) : lines.text;
     const tree = (await parserFor(grammar))(code);
     if (tree.errorAt !== undefined) return new Tokens(lines);
-    const { tokens, bodies } = tokensIn(tree, languageOf(file) !== undefined);
+    const { tokens, bodies } = tokensIn(tree, layout);
     const markup = [...(code === lines.text ? [] : lines.text.matchAll(/\S+/g))]
       .filter(({ index }) => code[index] === ' ')
       .map(({ 0: text, index }) => ({ at: index, text }));
@@ -54,6 +57,11 @@ export class Tokens {
     return ownRanges(node, children, this.lines)
       .map((range) => this.between(...this.offsetsOf(range)))
       .join('');
+  }
+
+  /** The names and values in a stretch of code. */
+  wordsIn(range: Range): string[] {
+    return this.between(...this.offsetsOf(range), false).match(/[\p{L}\p{N}_$]+/gu) ?? [];
   }
 
   /** Its whole signature, of which the graph keeps only the start if it is long, with the overloads before it. */
@@ -94,36 +102,54 @@ export class Tokens {
 }
 
 /** Each node's nesting is among its tokens, so that an indentation or a line break counts where it changes the meaning. */
-function tokensIn({ root, text, comments }: Tree, hasDocStrings: boolean): { tokens: Token[]; bodies: Node[] } {
+function tokensIn({ root, text, comments }: Tree, layout: Layout): { tokens: Token[]; bodies: Node[] } {
   const [tokens, bodies]: [Token[], Node[]] = [[], []];
   let [code, end] = ['', 0];
-  for (const comment of comments.filter(({ text }) => !DIRECTIVE.test(text))) {
+  for (const comment of comments.filter(({ text }) => !layout.directive?.test(text))) {
     code += text.slice(end, comment.start).padEnd(comment.end - end);
     end = comment.end;
   }
   code += text.slice(end);
-  const words = (start: number, end: number): void => {
-    for (const { 0: text, index } of code.slice(start, end).matchAll(WORD)) tokens.push({ at: start + index, text });
+  const withComma = new Set<Node>();
+  const isLayout = (word: string, at: number, node: Node): boolean => {
+    if (word === ';') return layout.hasOptionalSemicolons === true && !isInLoopHead(node);
+    if (word !== ',') return false;
+    const isOnly = withComma.size < withComma.add(node).size;
+    LAST_COMMA.lastIndex = at;
+    return layout.hasLastCommas === true && LAST_COMMA.test(code) && !(isOnly && layout.tuples?.test(node.type));
+  };
+  const words = (start: number, end: number, node: Node): void => {
+    for (const { 0: text, index } of code.slice(start, end).matchAll(WORD))
+      if (!isLayout(text, start + index, node)) tokens.push({ at: start + index, text });
+  };
+  // Beside a tag, a space shows unless it has a line break.
+  const prose = (start: number, end: number): void => {
+    const shown = text.slice(start, end).split(/[\r\n]/);
+    const lines = shown
+      .map((line, at) => (at > 0 ? line.trimStart() : line))
+      .map((line, at) => (at < shown.length - 1 ? line.trimEnd() : line));
+    const joined = lines.filter(Boolean).join(' ').replace(/ +/g, ' ');
+    if (joined) tokens.push({ at: start, text: JSON.stringify(joined) });
   };
   const visit = (node: Node): void => {
-    const { type, children, start, end } = node;
+    const { type, start, end } = node;
     if (node.field === 'body') bodies.push(node);
-    if (VERBATIM.test(type) || type === 'jsx_text') {
-      const text = type === 'jsx_text' ? node.text.replace(/\s+/g, ' ').trim() : node.text.replaceAll('\r\n', '\n');
-      if (text) tokens.push({ at: start, text: text.replace(/^(\w*)'(.*)'$/s, '$1"$2"') });
-    } else if (type === 'parenthesized_expression') children.forEach(visit);
-    else if (
-      !(hasDocStrings && type === 'expression_statement' && children.length === 1 && children[0]?.type === 'string')
-    ) {
+    if (VERBATIM.test(type)) {
+      const text = node.text.replaceAll('\r\n', '\n');
+      tokens.push({ at: start, text: layout.hasEqualQuotes ? text.replace(/^(\w*)'([^']*)'$/, '$1"$2"') : text });
+    } else if (layout.isGrouping?.(node)) node.children.forEach(visit);
+    else if (!layout.isDocumentation?.(node)) {
+      const tags = layout.tagsIn?.(node);
+      const [children, between] = tags ? [tags, prose] : [node.children, words];
       const isNested = children.length > 0 && node !== root;
       const opening = isNested ? tokens.push({ at: start, text: `\0${type}` }) : 0;
       let at = start;
       for (const child of children) {
-        words(at, child.start);
+        between(at, child.start, node);
         visit(child);
         at = child.end;
       }
-      words(at, end);
+      between(at, end, node);
       if (isNested && tokens.length === opening) tokens.pop();
       else if (isNested) {
         (tokens[opening - 1] as Token).at = (tokens[opening] as Token).at;
@@ -133,4 +159,9 @@ function tokensIn({ root, text, comments }: Tree, hasDocStrings: boolean): { tok
   };
   visit(root);
   return { tokens, bodies };
+}
+
+/** There a semicolon says which part an expression is. */
+function isInLoopHead({ type, field, parent }: Node): boolean {
+  return LOOP.test(type) || (field !== 'body' && LOOP.test(parent?.type ?? ''));
 }

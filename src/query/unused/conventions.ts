@@ -17,6 +17,10 @@ export interface Conventions {
   reflects?: RegExp;
   /** The functions that make a value and do nothing else. */
   pure?: RegExp;
+  /** Those of them that call a function which they are given at once. */
+  eager?: RegExp;
+  /** Code that changes or checks something, though all that it calls is pure. */
+  acts?: RegExp;
   /** Whether a library can learn of a class from its being declared, unless it extends one of these. */
   inertBases?: RegExp;
   /** Whether a value can be of any class that has the members, with no type to say so. */
@@ -47,7 +51,10 @@ const CONVENTIONS: Record<string, Conventions> = {
       // What is named so is most often an assertion about types.
       ((kind === 'Interface' || kind === 'Const') && name.startsWith('_')),
     reflects: /(?<![.\w$])eval\(/,
-    pure: /^(Map|Set|Weak(Map|Set)|RegExp|Symbol(\.for)?|\w*Error|Date|URL|Number|String|BigInt|Boolean|parse(Int|Float)|\w*Array(\.\w+)?|Object\.(freeze|keys|values|entries|fromEntries|create)|(Math|JSON|Intl|path|z|yup|Yup|Joi|Type)\.[\w.]+|(React\.)?(memo|forwardRef|createContext|lazy)|styled(\.\w+)?|css|gql|keyframes|defineComponent|ref|reactive|computed|atom|\.(map|filter|join|concat|split|slice|reduce|trim|replace|includes|to[A-Z]\w+|optional|nullable|required|min|max|default|extend|pick|omit|partial|array))$/,
+    pure: /^(Map|Set|Weak(Map|Set)|RegExp|Symbol(\.for)?|([A-Z]\w*)?Error|Date|URL|Number|String|BigInt|Boolean|parse(Int|Float)|([A-Z]\w*)?Array(\.(from|of|isArray))?|JSON\.stringify|Object\.(freeze|keys|values|entries|fromEntries|create)|(Math|Intl|path|z|yup|Yup|Joi|Type)\.(?!parse|assert|attempt|config|set[A-Z]|add)[\w.]+|(React\.)?(memo|forwardRef|createContext|lazy)|styled(\.\w+)?|css|gql|keyframes|defineComponent|ref|reactive|computed|atom|\.(map|filter|join|concat|split|slice|reduce|trim|replace|includes|to[A-Z]\w+|optional|nullable|required|min|max|default|extend|pick|omit|partial|array))$/,
+    eager: /(\.(map|filter|reduce|replace|toSorted)|Array\.from|JSON\.stringify)$/,
+    // A function that is given by its name, or an object that is frozen where it is.
+    acts: /(\.(map|filter|reduce|toSorted)\(|(\.replace|Array\.from)\([^;]{0,300},)\s*(?!(Number|String|Boolean)\b)[A-Za-z_$][\w$.]*\s*[,)]|\bObject\.freeze\(\s*[\w$]/,
   },
   Python: {
     loadsFiles: true,
@@ -57,6 +64,9 @@ const CONVENTIONS: Record<string, Conventions> = {
     isNeeded: ({ name }) => /^(__\w+__|load_tests|default_app_config)$/.test(name),
     reflects: /(?<![.\w])(globals|locals|vars|dir)\(\)|\bmodules\[__name__\]|\bFire\(\)|(?<![.\w])(eval|exec)\(/,
     pure: /^(frozenset|set|dict|list|tuple|range|object|str|int|float|bool|len|sorted|re\.compile|(\w+\.)?(TypeVar|ParamSpec|NewType|namedtuple|defaultdict|OrderedDict|timedelta|Decimal|Path|getLogger)|os\.(getenv|environ\.get|path\.\w+)|\.(join|split|format|strip|lower|upper))$/,
+    eager: /^sorted$/,
+    // A setting that is missing stops the program.
+    acts: /\benviron\[|\bkey\s*=\s*(?!\s|(lambda|len|str|int)\b)/,
     inertBases:
       /^(object|ABC|Generic|Protocol|NamedTuple|TypedDict|str|int|float|tuple|list|dict|set|BaseModel|\w*(Enum|Flag|Error|Exception|Warning|Form|Field|Widget|Mixin|Serializer|View|ViewSet))$/,
     isUntyped: true,
@@ -69,6 +79,7 @@ const CONVENTIONS: Record<string, Conventions> = {
       (kind === 'Method' && exported === true) ||
       (kind === 'Const' && /\biota\b/.test(signature)),
     pure: /^(errors\.New|fmt\.(Errorf|Sprintf)|regexp\.MustCompile|make|new|len|byte|string|u?int\d*|time\.Duration)$/,
+    acts: /<-\s*(?!chan\b)\w/,
   },
   Java: {
     // Spring Data finds the class that has a repository's own methods by its suffix.

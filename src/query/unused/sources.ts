@@ -4,14 +4,16 @@ import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import { componentKindOf, isCode } from '../../workspace/files/kinds.ts';
-import { conventionsOf } from './conventions.ts';
+import { type Conventions, conventionsOf } from './conventions.ts';
 
 /** A comment that a tool reads: a type, or a directive. */
 const SPEAKING = /^#\s*type:|@\w+\s*\{|^\/\/(go:|export )/;
 /** A call, a template's tag, the start of a function that is written in place, a bracket or comma, or what changes something. */
 const TOKEN =
   /(?<starts>=>|\b(?:function|lambda|func)\b)|(?<callee>\.?[\p{L}_$][\p{L}\p{N}_$.]*)\s*(?:<[^()]{0,200}>\s*)?\(|(?<tag>[\p{L}_$][\p{L}\p{N}_$.]*)(?=")|(?<effect>\b(?:await|delete)\b|\s[-+*/|&?:]*=\s|\+\+|--|[)\]][ \t]*\(|\bnew [\w$.]+\s*(?:;|$))|[()[\]{},]/gu;
-const KEYWORD = /^(async|typeof|keyof|as|satisfies|in|of|if|else|for|and|or|not|import|readonly|[bfru]{1,2})$/;
+/** In a function's body, where no `=` labels an argument. */
+const CHANGES = /(?<![=!<>])=(?![=>])|\bthrow\b/;
+const KEYWORD = /^(async|typeof|keyof|as|satisfies|in|of|if|else|for|and|or|not|return|import|readonly|[bfru]{1,2})$/;
 const KEYWORDS_BEFORE =
   /\b(?:export|default|const|let|var|function|class|interface|type|enum|namespace|module|exports\.)[\s*]*$/;
 /** All that may stand between the declarations of a file that runs nothing. */
@@ -119,7 +121,7 @@ export class Source {
       // As in `a = b = 1`.
       !members.some(({ kind }) => kind === 'Const');
     const value = isDefault ? after : after.replace(/^[\s\S]*?=(?!>)/, '');
-    return (isAlone || isDefault) && !hasEffect(value, conventionsOf(this.file).pure);
+    return (isAlone || isDefault) && !hasEffect(value, conventionsOf(this.file));
   }
 
   private without(start: number, end: number, declarations: readonly GraphNode[]): string {
@@ -152,23 +154,33 @@ export class Sources {
   }
 }
 
-/** What a function that is written in place calls is not called yet. */
-function hasEffect(expression: string, pure: RegExp | undefined): boolean {
-  let depth = 0;
+/** What a function that is written in place calls is not called yet, unless it is given to one that is `eager`. */
+function hasEffect(expression: string, { pure, eager, acts }: Conventions): boolean {
+  /** For each open bracket, whether it is that of an eager call. */
+  const open: boolean[] = [];
   let functionAt: number | undefined;
-  for (const { 0: token, groups: { starts, tag, callee = tag, effect } = {} } of expression.matchAll(TOKEN)) {
-    if (/^[)\]}]/.test(token)) depth--;
+  let [run, end, isCalledBack] = ['', 0, false];
+  for (const { 0: token, index, groups: { starts, tag, callee = tag, effect } = {} } of expression.matchAll(TOKEN)) {
+    const text = expression.slice(end, index + token.length);
+    end = index + token.length;
+    if (functionAt === undefined) run += text;
+    if (functionAt === undefined && isCalledBack && CHANGES.test(text)) return true;
+    if (/^[)\]}]/.test(token)) open.pop();
+    isCalledBack &&= open.includes(true);
+    const depth = open.length;
     if (functionAt !== undefined && (depth < functionAt || (depth === functionAt && token === ',')))
       functionAt = undefined;
     if (functionAt === undefined) {
       if (effect || (callee && !KEYWORD.test(callee) && !pure?.test(callee))) return true;
-      if (starts) functionAt = depth;
+      if (starts && open.at(-1)) isCalledBack = true;
+      else if (starts) functionAt = depth;
       // Go calls a function literal with no parentheses around it.
     } else if (starts === undefined && depth === functionAt && token === '(' && /\}\(\)\s*$/.test(expression))
       return true;
-    if (/[([{]$/.test(token)) depth++;
+    // Parentheses around a function do not put off its call.
+    if (/[([{]$/.test(token)) open.push(callee ? eager?.test(callee) === true : token === '(' && open.at(-1) === true);
   }
-  return false;
+  return acts?.test(functionAt === undefined ? run + expression.slice(end) : run) === true;
 }
 
 function blank(text: string): string {

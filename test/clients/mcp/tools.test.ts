@@ -52,7 +52,7 @@ describe.each(['stdio', 'http', 'stdio, stateless', 'http, stateless'])('over %s
     expect(JSON.stringify(listed).length).toBeLessThan(12_000);
     const mark = ({ readOnlyHint, destructiveHint }) => (readOnlyHint ? '' : destructiveHint === false ? '+' : '!');
     expect(listed.tools.map(({ name, annotations }) => name + mark(annotations)).join(' ')).toBe(
-      'overview search context trace impact rename+ timeline snapshot! recall remember+ memory! sessionStatus session! autoScope+ index+ graphql',
+      'overview search context trace impact rename! timeline snapshot! recall remember+ memory! sessionStatus session! autoScope+ index+ graphql',
     );
     expect(client.getInstructions()).toContain('context');
   });

@@ -47,7 +47,12 @@ test('a baseline survives moved lines and CRLF, and accepts nothing new', async 
     boundaries: ['src/ui/[page].ts -> src/db/rows.ts'],
     no_broken_references: ["src/main.ts imports './missing', which was not found."],
     no_new_cycles: [['src/db/pool.ts', 'src/db/rows.ts']],
-    no_new_unused: ['src/db/cache.ts', 'src/db/rows.ts:old'],
+    no_new_unused: [
+      'src/db/cache.ts',
+      'src/db/cache.ts:first (part)',
+      'src/db/cache.ts:second (part)',
+      'src/db/rows.ts:old',
+    ],
   });
   expect(await checked(repo.view, { baseline })).toMatchObject({ passed: true, total: 0, accepted: 5, gone: 0 });
 
@@ -57,12 +62,39 @@ test('a baseline survives moved lines and CRLF, and accepts nothing new', async 
     'src/main.ts': "import { show } from './ui/[page]';\nimport './ui/menu';\nshow();",
     // A part of a dead file comes into use.
     'src/ui/menu.ts': "import { first } from '../db/cache';\nfirst();\nfunction fresh() {}",
+    'src/db/cache.ts': `${FILES['src/db/cache.ts']}\nexport function third() {}`,
   });
   const later = await checked(view, { baseline });
-  expect(places(later)).toEqual(['boundaries src/ui/menu.ts:1', 'no_new_unused src/ui/menu.ts:3']);
-  expect(later.gone).toBe(1);
+  expect(places(later)).toEqual([
+    'boundaries src/ui/menu.ts:1',
+    'no_new_unused src/db/cache.ts:3',
+    'no_new_unused src/ui/menu.ts:3',
+  ]);
+  expect(later.gone).toBe(2);
   expect((await checked(view)).violations[0].key).toBe(violations[0].key);
   expect((await checked(view, { baseline, policies: {} })).baseline).toMatchObject({ boundaries: baseline.boundaries });
+});
+
+test('a boundary holds for data, styles and workers too', async () => {
+  const { view } = await repo.edited({
+    'src/db/seed.json': '{}',
+    'src/db/more.json': '{}',
+    'src/db/user.model.ts': 'export {};',
+    'src/ui/[page].ts': `
+      import seed from '../db/seed.json';
+      import more from '@/db/more.json';
+      import '../db/table.css?inline';
+      import '../db/user.model';
+      new Worker(new URL('../db/pool.js', import.meta.url));
+      // import '../db/old.css';
+      console.log("import '../db/quoted.css'", '../db/rows.ts');`,
+  });
+  const { violations } = await checked(view, { policies: { boundaries: POLICIES.boundaries } });
+  expect(
+    violations
+      .filter(({ policy }) => policy === 'boundaries')
+      .map(({ line, message }) => `${line} ${/db\/(\S+),/.exec(message)[1]}`),
+  ).toEqual(['2 more.json', '5 pool.ts', '1 seed.json', '3 table.css', '4 user.model.ts']);
 });
 
 test.for([

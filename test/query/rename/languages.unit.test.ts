@@ -99,6 +99,34 @@ describe('Python', () => {
         import json as codec
     except ImportError:
         codec = None  # type: ignore`,
+      'shop/texts.py': `
+    import enum
+    class Bill:
+        __slots__ = "due paid".split()
+        def __init__(self):
+            self.due = self.paid = 0
+    class Page:
+        def __init__(self):
+            self.width = 1
+            self.depth = 2
+            self.plain = 3
+        def line(self, word):
+            return "{o.width} {word} plain".format(o=self, word=word) + "%(depth)s" % vars(self)
+    def greet(who):
+        return "hi {who}".format(**locals())
+    def conf(level, **extra):
+        return level, extra
+    def tune(page: Page):
+        page.verbose = True
+        return conf(1, mode=2)
+    def square(side):
+        """
+        >>> square(2)
+        """
+    class Tone(enum.Enum):
+        LOUD = 1
+    def tone(key: str):
+        return Tone[key]`,
     },
     [
       [
@@ -136,8 +164,23 @@ describe('Python', () => {
       [
         'a field in a pattern and in replace',
         'Item.cost zz',
-        'core.py:13 core.py:15 use.py:14 core.py:13?library core.py:60?unresolved core.py:62?unresolved',
+        'core.py:13 core.py:15 use.py:14 core.py:60?unresolved core.py:62?unresolved',
       ],
+      ['a list of names in a string', 'Bill.due zz', 'texts.py:5 texts.py:3?string'],
+      ['an attribute in a format', 'Page.width zz', 'texts.py:8 texts.py:12?string'],
+      ['a field of a format that vars fills', 'Page.depth zz', 'texts.py:9 texts.py:12?string'],
+      ['a word of a message', 'Page.plain zz', 'texts.py:10 complete'],
+      ['a variable that locals hands out', 'greet.who zz', 'texts.py:13 texts.py:14?computed_name'],
+      ['a function in a doctest', 'square zz', 'texts.py:20 texts.py:22?string'],
+      ['a case that a key picks', 'Tone.LOUD', 'texts.py:25 texts.py:27?computed_name'],
+      ['a name that is assigned undeclared', 'Page.plain verbose', 'texts.py:10 texts.py:18?unresolved'],
+      [
+        'a name that a call gives as a further keyword',
+        'conf.level mode',
+        'texts.py:15 texts.py:16 texts.py:19?unresolved',
+      ],
+      ['a name that no call gives', 'conf.level zz', 'texts.py:15 texts.py:16 complete'],
+      ["a constructor's name", 'Page.line __init__', 'refused: "__init__" has a meaning of its own to the language.'],
       ['a method that the language calls', 'Cart.__init__ zz', 'refused: it is a constructor. Rename its class.'],
       [
         'a name that would hide a module',
@@ -266,6 +309,12 @@ describe('Go', () => {
     type Door interface { Open(); Done() }`,
     },
     [
+      [
+        'a field that the embedding struct would hide',
+        'Base.Plain Path',
+        'refused: util/util.go:16 already declares ex.test/m/util.Disk.Path.',
+      ],
+      ['the name of an initialiser', 'util.Map init', 'refused: "init" has a meaning of its own to the language.'],
       ['a method with its interface', 'Disk.Save', 'main.go:13 main.go:16 util.go:5 util.go:27 complete'],
       [
         'a struct that is embedded',
@@ -316,6 +365,14 @@ describe('Java', () => {
       'pom.xml': `
     <project xmlns="http://maven.apache.org/POM/4.0.0"><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>b</artifactId><version>1</version>
     <properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target></properties></project>`,
+      'src/main/java/a/Texts.java': `
+    package a;
+    class Texts {
+      int queried;
+      enum Tone { LOUD }
+      @SuppressWarnings("select t.queried from T t")
+      Tone tone(String key) { return Tone.valueOf(key); }
+    }`,
       'src/main/java/a/Use.java': `
     package a;
     import static a.b.Shop.sum;
@@ -365,6 +422,8 @@ describe('Java', () => {
     }`,
     },
     [
+      ['a field in a query', 'Texts.queried zz', 'Texts.java:3 Texts.java:5?string'],
+      ['a case that valueOf picks', 'Tone.LOUD', 'Texts.java:4 Texts.java:6?computed_name'],
       [
         'a class, whose file moves',
         'a.b.Shop',

@@ -114,6 +114,28 @@ const FILES = {
     interface Apart { weight: number }
     declare function send(): Sent;
     export function hold(): Held { return send(); }`,
+  'keys.ts': `
+    const site = { domain: 'h' };
+    export const joined = { ...site, url: 'u' };
+    interface Wide { span: number }
+    export type Wider = Wide & { addr: string };
+    const near = { first: 1 };
+    const away = { second: 2 };
+    export const pair = { ...near, ...away };
+    const typed = { headline: 'a', body: 'b' };
+    export const byType = (key: keyof typeof typed) => typed[key];
+    const cast = { caption: 'a' };
+    export const byCast = (key: string) => (cast as Record<string, string>)[key];
+    enum Level { Low }
+    export const level = (key: string) => Level[key as keyof typeof Level];
+    const rows: Array<{ cell: number }> = [];
+    export const row = (at: number) => rows[at].cell;
+    const two = { picked: 1, spared: 2 };
+    export const one = (key: 'picked') => two[key];
+    export class Job { state = 1; describe() {} }
+    export function mark(job: any) { job.status = 'x'; }
+    interface Open { known?: number; [key: string]: unknown }
+    export const open: Open = { further: 1 };`,
   'jobs.yml': 'handler: jobs.sendReport',
 };
 
@@ -175,6 +197,24 @@ const opened = project(undefined, FILES, [
   ['an object that is returned without a type', 'Merged.one zz', 'lib.ts:24 use.tsx:10 use.tsx:31?unresolved'],
   ['a class that is passed for a type without a name', 'Duck.legs zz', 'lib.ts:29 lib.ts:32?unresolved'],
   ['a handler in configuration, but no comment or message', 'sendReport zz', 'jobs.ts:2 jobs.yml:1?configuration'],
+  ['a name beside a spread', 'site.domain url', 'keys.ts:1 keys.ts:2?same_shape'],
+  ['a name that a spread brings', 'joined.url domain', 'keys.ts:2 keys.ts:2?same_shape'],
+  ['a name in an intersection', 'Wide.span addr', 'keys.ts:3 keys.ts:4?same_shape'],
+  ['a name in another spread', 'near.first second', 'keys.ts:5 keys.ts:7?same_shape'],
+  ['a name in an object that is spread elsewhere', 'near.first url', 'keys.ts:5 complete'],
+  ['a name that an index signature takes', 'Open.known further', 'keys.ts:20 keys.ts:21?same_shape'],
+  ['a name that is assigned without a type', 'Job.state status', 'keys.ts:18 keys.ts:19?unresolved'],
+  ['a key that a type picks', 'typed.headline zz', 'keys.ts:8 keys.ts:9?computed_name'],
+  ['a key that any string picks', 'cast.caption zz', 'keys.ts:10 keys.ts:11?computed_name'],
+  ['a case that a key picks', 'Level.Low', 'keys.ts:12 keys.ts:13?computed_name'],
+  ['a key in a list that is indexed', 'rows.cell zz', 'keys.ts:14 keys.ts:15 complete'],
+  ["a key that the index's type leaves out", 'two.spared zz', 'keys.ts:16 complete'],
+  ['a name that the language would call', 'Job.describe then', 'keys.ts:18 keys.ts:18?runtime'],
+  [
+    "a constructor's name",
+    'Job.describe constructor',
+    'refused: "constructor" has a meaning of its own to the language.',
+  ],
   ['a name that is taken', 'over make', 'refused: lib.ts:14 already declares lib.ts:make.'],
   ['a member of an heir', 'Store.label has', 'refused: lib.ts:8 already declares lib.ts:Base.has.'],
   ['a name that an importer has', 'isDisk area', 'refused: use.tsx:8 already has that name in the same scope.'],
@@ -207,6 +247,11 @@ const opened = project(undefined, FILES, [
     'refused: its name is that of lib.ts. Move the file in your editor, which mends its imports, or with git mv.',
   ],
 ]);
+
+test('a key that any string may pick has a possible user', async () => {
+  const answer = await (await opened()).get('usages(symbol: "cast.caption") { meta { complete gaps { message } } }');
+  expect(answer.meta).toEqual({ complete: false, gaps: [{ message: expect.stringContaining('keys.ts:11') }] });
+});
 
 test('a complete rename to a name from nearby leaves the code compiling', async () => {
   const repo = await opened();

@@ -12,7 +12,7 @@ type FileEdits = [file: string, edits: Rename['edits']];
 export const rename = tool({
   name: 'rename',
   description: 'Lists every edit that renames a symbol, and the places to check by hand. write makes them.',
-  annotations: { destructiveHint: false, openWorldHint: false },
+  annotations: { destructiveHint: true, openWorldHint: false },
   input: {
     symbol: z.string(),
     name: z.string(),
@@ -26,7 +26,8 @@ export const rename = tool({
     if (write && !call.connection.setting.hasDisk)
       throw new LodeError('REFUSED', 'A remote client cannot have files written. Leave out write, and make the edits.');
     if (write) await refuseRemote(await call.api());
-    const { answer } = await call.read(RenameDocument, { symbol, name, kind });
+    // Edits for an older text would not apply.
+    const { answer } = await call.read(RenameDocument, { symbol, name, kind, fresh: true });
     if (write) writeRename((await call.scope()).root, answer);
     const steps = [
       ...(write ? [] : ['repeat with write: true to make the edits']),

@@ -16,6 +16,7 @@ export const goNaming: Naming = {
   useOf,
   sharesFolder: true,
   isFixed: ({ name, kind }) => kind === 'Function' && (name === 'main' || name === 'init'),
+  isReserved: (name, { kind }) => kind === 'Function' && name === 'init',
   privateTo: (name) => (/^\p{Lu}/u.test(name) ? undefined : 'package'),
 };
 

@@ -12,6 +12,7 @@ export const javaNaming: Naming = {
     private protected public return short static strictfp super switch synchronized this throw throws transient true try
     void volatile while`),
   useOf,
+  useInString,
   hasOverloads: true,
   sharesFolder: true,
   forbidsShadowing: true,
@@ -44,6 +45,13 @@ function useOf(name: Node): NameUse {
   const component = componentOf(name);
   if (component) return { form: 'name', space: 'value', sameAs: component.start };
   return { form: 'variable', space: 'value', binds: bindingOf(name, parent) };
+}
+
+/** An annotation may hold a query or an expression, as in `u.name` and `#user`. `${a.b}` names a setting. */
+function useInString(string: Node, offset: number): NameUse | undefined {
+  const before = string.tree.text.slice(string.start, offset);
+  const isCode = string.within('annotation') && /([\w)]\.|#)$/.test(before) && !/\$\{[^}]*$/.test(before);
+  return isCode ? { form: before.endsWith('#') ? 'unsure' : 'string' } : undefined;
 }
 
 /** The constructor of a record must name its parameters as the record does. */

@@ -16,6 +16,10 @@ const TARGET_PARTS = wordsOf('tuple. list. parenthesized_expression.');
 const ASSIGNED = wordsOf(`assignment.left augmented_assignment.left for_statement.left named_expression.name
   function_definition.name class_definition.name splat_pattern.`);
 const NAMED_TYPES = /\b(TypeVar(Tuple)?|ParamSpec|NewType|NamedTuple|namedtuple|TypedDict|TypeAliasType)$/;
+/** The calls that take names, or paths of them, in one string. */
+const TAKES_NAMES = /\b(namedtuple|(Int|Str)?(Enum|Flag)|attrgetter|parametrize)$/;
+/** What makes a mapping of attributes or globals, from which a format may take its fields. */
+const MAPS_NAMES = /\b(vars|globals|locals|_?asdict|model_dump)\(|\.__dict__\b|\.dict\(\)/;
 const SCOPES = wordsOf('function_definition class_definition lambda');
 
 export const pythonNaming: Naming = {
@@ -34,6 +38,10 @@ export const pythonNaming: Naming = {
       ? [`${name}.py`, `${name}/__init__.py`].map((end) => file.replace(/__init__\.py$/, end))
       : [],
   isFixed: ({ name }) => /^__\w+__$/.test(name),
+  isReserved: (name, { kind }) =>
+    kind === 'Method' ? /^__(init|new)__$/.test(name) : kind === 'Property' && /^__\w+__$/.test(name),
+  takesAnyKey: /[(,]\s*\*\*\w+\s*(?::[^()]*|,\s*)?\)\s*(?::|->)/,
+  listsVariables: /(?<![.\w])(?:locals|vars)\(\)/g,
   privateTo: (name) => (name.startsWith('__') ? 'class' : name.startsWith('_') ? 'module' : undefined),
 };
 
@@ -64,12 +72,29 @@ function useOf(name: Node): NameUse {
   return { form: 'variable', binds: isAssigned ? assigned(name) : undefined };
 }
 
-/** In `T = TypeVar("T")` the two must agree. */
-function useInString(string: Node, _: number, name: string): NameUse | undefined {
-  const call = string.previous ? undefined : string.parent?.parent;
-  const left = call?.parent?.get('left');
-  const isMade = left?.text === name && NAMED_TYPES.test(call?.get('function')?.text ?? '');
-  return isMade ? { form: 'string', sameAs: left.start } : undefined;
+function useInString(string: Node, offset: number, name: string): NameUse | undefined {
+  const call = string.parent?.type === 'argument_list' ? string.parent.parent : undefined;
+  const [callee, left] = [call?.get('function')?.text ?? '', call?.parent?.get('left')];
+  // In `T = TypeVar("T")` the two must agree.
+  if (!string.previous && left?.text === name && NAMED_TYPES.test(callee))
+    return { form: 'string', sameAs: left.start };
+  if (/^(eval|exec)$/.test(callee)) return { form: 'unsure' };
+  const { text } = string.tree;
+  const before = text.slice(Math.max(string.start, text.lastIndexOf('\n', offset) + 1), offset);
+  const after = text.slice(offset + name.length, string.end);
+  // A doctest.
+  if (/^\W*?(>>>|\.\.\.) /.test(before) && string.text.includes('>>> '))
+    return { form: /[(,]\s*$/.test(before) && /^=(?!=)/.test(after) ? 'key' : 'string' };
+  return TAKES_NAMES.test(callee) || isFormatField(string, before, after) ? { form: 'string' } : undefined;
+}
+
+/** `{order.total}` reads an attribute. `{total}` and `%(total)s` do only if their values may come from a mapping of names. */
+function isFormatField({ tree: { text }, end }: Node, before: string, after: string): boolean {
+  if (/\{[\w.[\]]*[.[]$/.test(before) && /^[.[\]!:}]/.test(after)) return true;
+  const isField = /\{$/.test(before) ? /^[.[!:}]/.test(after) : /%\($|\$$/.test(before);
+  const rest = text.slice(end, end + 200);
+  if (!isField || /^\s*(\.format\((?![^\n]*\*\*)|%\s*\{(?!\s*\*\*))/.test(rest)) return false;
+  return /^\s*(\.format|%)/.test(rest) || MAPS_NAMES.test(text);
 }
 
 /** A part of an import's path, or of a name in a `case`. */

@@ -1,6 +1,7 @@
 import {
   type Binding,
   boundIn,
+  type Mix,
   type NameUse,
   type Naming,
   patternAround,
@@ -49,10 +50,16 @@ export const typescriptNaming: Naming = {
     public return static super switch this throw true try typeof undefined var void while with yield`),
   typeKeywords: /^(any|bigint|boolean|infer|keyof|never|number|object|readonly|string|symbol|unique|unknown)$/,
   useOf,
+  useInString,
+  mixOf,
   markupOf: (file, text, scripts) => new Markup(file, text, scripts),
   readsStores: (file) => file.endsWith('.svelte'),
   hidesUnexported: (file) => /(?<!\.d)\.([cm]?tsx?|vue|svelte|astro)$/.test(file),
   isFixed: ({ fqn }) => /[:.](global|JSX(\.\w+)?)$/.test(fqn) || /:default$/.test(fqn),
+  isReserved: (name, { kind, signature = '' }) =>
+    (kind === 'Method' || kind === 'Property') &&
+    (/^(#?constructor|__proto__)$/.test(name) || (name === 'prototype' && /\bstatic\b/.test(signature))),
+  takesAnyKey: /\[\w+: string\]\s*:/,
   followsValues: true,
   inheritsByName: true,
   takesAll: /^\s*export\s*(type\s*)?\*\s*from\b/,
@@ -99,6 +106,33 @@ function useOf(name: Node, file: string): NameUse {
     shorthand: isPattern ? { isPattern, spell: withColon } : undefined,
     isOfModule: isPattern && isTakenFromModule(name),
   };
+}
+
+/** A string is code in `eval`, and a path of members in `get(order, 'buyer.name')`. */
+function useInString(string: Node): NameUse | undefined {
+  const call = string.parent?.type === 'arguments' ? string.parent.parent : undefined;
+  const callee = (call?.get('function') ?? call?.get('constructor'))?.text ?? '';
+  if (/^(eval|Function)$/.test(callee)) return { form: 'unsure' };
+  const takesPath = string.previous && /^((_|lodash)\.)?(get|set|has|unset|pick|omit|\w+By)$/.test(callee);
+  return takesPath && /^.[\w$.[\]]+.$/.test(string.text) ? { form: 'string' } : undefined;
+}
+
+function mixOf(node: Node): Mix | undefined {
+  const isAssign = node.type === 'call_expression' && node.get('function')?.text === 'Object.assign';
+  if (!isAssign && !/^(object|intersection_type|jsx_(opening|self_closing)_element)$/.test(node.type)) return undefined;
+  const partsOf = (whole: Node): Node[] =>
+    whole.children.flatMap((part) => (/^(object(_type)?|intersection_type)$/.test(part.type) ? partsOf(part) : part));
+  const parts = partsOf((isAssign && node.get('arguments')) || node).filter(
+    ({ field }) => field !== 'name' && field !== 'type_arguments',
+  );
+  const keys = parts.flatMap((part) => {
+    if (part.type === 'shorthand_property_identifier') return part;
+    const key = /^(pair|jsx_attribute|method_definition|\w+_signature)$/.test(part.type)
+      ? (part.get('name') ?? part.children[0])
+      : undefined;
+    return key?.children[0] ?? key ?? [];
+  });
+  return { start: node.start, keys, wholes: parts.length - keys.length };
 }
 
 function memberUse(name: Node, parent: Node): NameUse {

@@ -2,13 +2,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { compareText } from '../../core/collections.ts';
 import type { Lines } from '../../core/graph/lines.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
-import type { Naming } from '../../extract/languages/naming.ts';
+import type { Mix, Naming } from '../../extract/languages/naming.ts';
 import { namingOf } from '../../extract/languages/namings.ts';
 import { Loaders } from '../loaders.ts';
-import { type Occurrence, occurrencesIn } from './occurrences.ts';
+import { type Occurrence, occurrencesIn, parsed } from './occurrences.ts';
 
-/** The stored source files of one language. */
-export class Sources {
+/** Finds names in the stored source files of one language. */
+export class NameFinder {
   readonly loaders: Loaders;
 
   constructor(
@@ -32,5 +32,18 @@ export class Sources {
     // Files are parsed on the service's thread, which has other questions to answer too.
     await nextTurn();
     return lines ? occurrencesIn(file, lines, name, this.naming) : [];
+  }
+
+  async mixes(file: string): Promise<Mix[]> {
+    const lines = await this.lines(file);
+    if (!lines) return [];
+    await nextTurn();
+    const found: Mix[] = [];
+    (await parsed(file, lines.text, this.naming)).tree.root.each((node) => {
+      const mix = this.naming.mixOf?.(node);
+      if (mix) found.push(mix);
+      return true;
+    });
+    return found;
   }
 }
