@@ -47,10 +47,11 @@ function useOf(name: Node): NameUse {
   return { form: 'variable', space: 'value', binds: bindingOf(name, parent) };
 }
 
-/** An annotation may hold a query or an expression, as in `u.name` and `#user`. `${a.b}` names a setting. */
+/** An annotation may hold a query or an expression, as in `u.name` and `#user`. `${a.b}` and a bare `a.b` name a setting. */
 function useInString(string: Node, offset: number): NameUse | undefined {
   const before = string.tree.text.slice(string.start, offset);
-  const isCode = string.within('annotation') && /([\w)]\.|#)$/.test(before) && !/\$\{[^}]*$/.test(before);
+  const isSetting = /\$\{[^}]*$/.test(before) || /^"[\w.-]+"$/.test(string.text);
+  const isCode = string.within('annotation') && /([\w)]\.|#)$/.test(before) && !isSetting;
   return isCode ? { form: before.endsWith('#') ? 'unsure' : 'string' } : undefined;
 }
 
