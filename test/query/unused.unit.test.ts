@@ -285,6 +285,20 @@ describe('TypeScript', () => {
     expect(await listed(repo, `path: "src/${folder}"`)).toEqual(CASES[folder][1]);
   });
 
+  test('an import that could load anything keeps only the files that nothing imports, and says so', async () => {
+    const open = await inMemory({
+      'main.ts': "import { live } from './a';\nlive();",
+      'a.ts': 'export function live() {}\nexport function beside() {}',
+      'plugin.ts': 'export function loadable() {}',
+      'a.test.ts': 'const read = async (path: string) => (await import(path)).config;\nread("");',
+    });
+    expect(await listed(open)).toEqual(['beside no_users']);
+    expect((await open.get('unused { meta { complete gaps { code message } } }')).meta).toEqual({
+      complete: true,
+      gaps: [{ code: 'withheld', message: expect.stringMatching(/^1 file .* at a\.test\.ts:1,/) }],
+    });
+  });
+
   test('excludeTests and kind only narrow the list', async () => {
     expect(await listed(repo, 'path: "src/tested", excludeTests: true')).toEqual([]);
     expect(await listed(repo, 'path: "src/members", kind: "Class"')).toEqual(['Tape no_users']);

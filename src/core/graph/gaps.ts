@@ -166,6 +166,11 @@ export const GAPS = {
   },
   base_answered: { hides: 'nothing', about: 'A git worktree is not indexed yet, so its main checkout answered.' },
   not_refetched: { hides: 'nothing', about: 'A clone or a crawl was fetched over 5 seconds ago.' },
+  withheld: {
+    hides: 'nothing',
+    about:
+      'An import by a computed name could load any file, so [`unused`](unused.md) leaves out those that nothing else imports.',
+  },
   more_gaps: { hides: 'nothing', about: 'An answer lists 20 gaps at most, and this one counts the rest.' },
 } satisfies Record<string, { hides: keyof typeof HIDDEN; about: string }>;
 
@@ -176,9 +181,9 @@ export function isAboutGraph({ code }: Gap): boolean {
   return GAPS[code].hides !== 'hits';
 }
 
-/** Whether it is told even with a complete answer, which may still be about another checkout, other packages or an old copy. */
+/** Whether it is told even with a complete answer, which may still be about another checkout or an old copy, or leave something out. */
 export function isNotice({ code }: Gap): boolean {
-  return code === 'base_answered' || code === 'other_packages' || code === 'not_refetched';
+  return ['base_answered', 'other_packages', 'not_refetched', 'withheld'].includes(code);
 }
 
 const MAX_LISTED = 20;

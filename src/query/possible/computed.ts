@@ -35,9 +35,11 @@ export async function computedPlaces(
       .filter((mention) =>
         mention.form === 'computed_import' ? loads(mention, subject) : picks(mention, subject, ownPicks),
       )
-      .map(({ file, line, column, form }): Place => {
-        const reason = form === 'computed_import' ? form : 'computed_name';
-        return { target: subject.node, file, line, column, reason };
+      .map(({ file, line, column, form, qualifier }): Place => {
+        const place = { target: subject.node, file, line, column };
+        return form === 'computed_import'
+          ? { ...place, reason: form, isOpen: !isFixed(qualifier) }
+          : { ...place, reason: 'computed_name' };
       }),
   );
   const started = new Set(
@@ -103,10 +105,14 @@ function loads({ file, line, qualifier: start }: Mention, subject: Subject): boo
   if (uses.some((use) => use.node.file === file && use.sites?.some(([at]) => at === line))) return false;
   if (start?.includes('*')) return target !== file && !LISTS_FILES.test(file) && fitsGlob(target, start, file);
   // A name with no fixed start could be any module's, which says something only about what nothing else uses.
-  if (!start || (/^[./]*$/.test(start) && !start.includes('/'))) return !isUsed;
+  if (!isFixed(start)) return !isUsed;
   if (start.startsWith('.'))
     return target !== file && target.startsWith(path.posix.join(folderOf(file), start).replace(/^\.\/?$/, ''));
   return `/${target}`.includes(`/${start.replace(/^[@~]\//, '')}`);
+}
+
+function isFixed(start: string | undefined): start is string {
+  return start !== undefined && !/^\.*$/.test(start);
 }
 
 /** A glob starts at the folder of its file, or at one above, where the program is run. */

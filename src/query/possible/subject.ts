@@ -35,6 +35,8 @@ export interface Place {
   reason: PossibleReason;
   /** The declaration or File that would then use it. A file that is not code has none. */
   user?: GraphNode;
+  /** Whether it is an import that could load any file at all. */
+  isOpen?: boolean;
 }
 
 /** `known` are the uses of the nodes, if they have been read already. */

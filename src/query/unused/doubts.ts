@@ -3,6 +3,7 @@ import type { Gap } from '../../core/graph/gaps.ts';
 import { defaultExportName } from '../../core/graph/ids.ts';
 import { type GraphNode, isImport } from '../../core/graph/model.ts';
 import type { Link } from '../../core/graph/reader.ts';
+import { counted } from '../../core/wording.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import { isScript } from '../../workspace/files/kinds.ts';
 import { Loaders } from '../loaders.ts';
@@ -43,6 +44,7 @@ export async function markDoubted(survey: Survey, heads: readonly GraphNode[]): 
 
   const gaps: Gap[] = [];
   const memo = new Memo(view.reader);
+  const [unimported, withheld] = [new Set(heads.map(({ file }) => file)), new Map<string | null, string>()];
   // A member's doubts are left out if its type is asked about with it.
   for (const isOfBatch of [(node: GraphNode) => !isMember(node), isMember])
     for (const some of slices(open([...graph.nodes.values()]).filter(isOfBatch), BATCH)) {
@@ -50,7 +52,11 @@ export async function markDoubted(survey: Survey, heads: readonly GraphNode[]): 
       // Weak signs count only for what has no users, and dead users are none.
       const imports = usesOfAll(batch).map((use) => ({ ...use, sites: sitesOf(use, 'import', 'import_type') }));
       const doubts = await doubtsAbout(view, batch, imports, { memo });
-      const possible = doubts.possible.filter(({ file }) => canNameCode(file));
+      // A file that the code imports by name is hardly also what some path that is made at run time leads to.
+      const possible = doubts.possible.filter(
+        ({ file, target, isOpen }) => canNameCode(file) && (!isOpen || unimported.has(target.file)),
+      );
+      for (const { file, line, target, isOpen } of possible) if (isOpen) withheld.set(target.file, `${file}:${line}`);
       const unknown = new Set(doubts.unresolved.map(({ name }) => name));
       const doubted = new Set([
         ...possible.map(({ target }) => graph.nodes.get(target.id) as GraphNode),
@@ -74,8 +80,14 @@ export async function markDoubted(survey: Survey, heads: readonly GraphNode[]): 
   for (const file of hollow) graph.drop(file);
   return {
     uses: [...uses, ...(await view.reader.links(idsOf(hollow), ['uses'], 'in'))],
-    gaps: [...new Map(gaps.map((gap) => [gap.message, gap])).values()],
+    gaps: [...new Map(gaps.map((gap) => [gap.message, gap])).values(), ...withheldGaps([...withheld.values()])],
   };
+}
+
+/** `imports` has, for each file that is kept only for it, the place of an import that could load anything. */
+function withheldGaps(imports: readonly string[]): Gap[] {
+  const message = `${counted(imports.length, 'file')} that no code imports may be loaded by the computed import at ${imports[0]}, so nothing that they export is listed.`;
+  return imports.length > 0 ? [{ code: 'withheld', message }] : [];
 }
 
 /** The files that would be empty without their dead code. An empty one is no module, so it must go whole. */

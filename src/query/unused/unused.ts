@@ -1,7 +1,7 @@
 import { append, remembered } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
 import type { QueryUnusedArgs, UnusedList } from '../../core/generated/answers.ts';
-import type { Gap } from '../../core/graph/gaps.ts';
+import { type Gap, isNotice } from '../../core/graph/gaps.ts';
 import { type GraphNode, isImport, type NodeId } from '../../core/graph/model.ts';
 import type { Link } from '../../core/graph/reader.ts';
 import { pageOf } from '../../core/page.ts';
@@ -48,7 +48,8 @@ export async function unused(view: View, query: QueryUnusedArgs): Promise<Unused
     .filter(({ symbol }) => isListed(symbol) && symbol.kind === (kind ?? symbol.kind))
     .sort((a, b) => byPlace(a.symbol, b.symbol));
   const changed = documents.flatMap((gap): Gap | [] => (canNameCode(gap.file ?? '') ? { ...gap, code: 'stale' } : []));
-  return { ...pageOf(items, query), meta: await metaOf(view, 'references', { gaps: [...gaps, ...changed] }) };
+  const meta = await metaOf(view, 'references', { gaps: [...gaps.filter((gap) => !isNotice(gap)), ...changed] });
+  return { ...pageOf(items, query), meta: { ...meta, gaps: [...meta.gaps, ...gaps.filter(isNotice)] } };
 }
 
 async function sweep(plain: View): Promise<{ dead: Dead[]; gaps: Gap[] }> {
