@@ -1,11 +1,12 @@
 import { groupBy } from '../../core/collections.ts';
 import type { TreeEntry } from '../../core/generated/answers.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
-import { externalId } from '../../core/graph/ids.ts';
+import { externalId, fileIdentity } from '../../core/graph/ids.ts';
 import { importMention } from '../../core/graph/mentions.ts';
 import { type GraphNode, isImport } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
-import type { Path } from '../../extract/languages/packaging.ts';
+import { nearest } from '../../core/paths.ts';
+import type { DeclaredPackage, Path } from '../../extract/languages/packaging.ts';
 import {
   isOfPackage,
   isSamePackage,
@@ -14,7 +15,7 @@ import {
   pathOfExternal,
 } from '../../extract/languages/packagings.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
-import { type Place, placesAt } from '../possible/subject.ts';
+import { idsOf, type Place, placesAt } from '../possible/subject.ts';
 import { byPlace, sitesIn } from '../symbols.ts';
 import type { View } from '../view.ts';
 import { manifestsOf } from './libraries.ts';
@@ -43,13 +44,17 @@ export async function usersOfLibrary(
   importNames: readonly string[] = [],
 ): Promise<LibraryUsers | undefined> {
   const name = written.trim();
-  const [{ required }, importers] = await Promise.all([manifestsOf(reader), mayImport(reader, name, importNames)]);
+  const [{ required, declared }, importers] = await Promise.all([
+    manifestsOf(reader),
+    mayImport(reader, name, importNames),
+  ]);
   const asked = required.filter((each) =>
     [each.name, each.package ?? ''].some((own) => isSamePackage(each.language, own, name)),
   );
   const languages = new Set([
     ...asked.map(({ language }) => language),
     ...importers.flatMap((file) => languageNameOf(file) ?? []),
+    ...declared.flatMap((each) => (isSamePackage(each.language, each.name, name) ? each.language : [])),
   ]);
   if (languages.size === 0) return undefined;
   const target = libraryNode(name);
@@ -60,13 +65,16 @@ export async function usersOfLibrary(
     const own = [...new Set([name, ...inLanguage(asked)])];
     const installed = externals.filter((each) => own.some((one) => isOfPackage(language, each, one)));
     const library = testOf(language, own, inLanguage(required), installed, importNames);
-    const { references, passed } = await referencesTo(names, library);
+    const [{ references, passed }, inner] = await Promise.all([
+      referencesTo(names, library),
+      usesOfOwnPackage(names, declared, name),
+    ]);
     const isSure = ({ paths, external }: Outward): boolean =>
       external !== undefined || paths.some(({ path, isGuess }) => !isGuess && library.holdsPath(path));
     // Only an installed package says what it is imported as.
     const naming = names.packaging.importNames;
     const isNameGuessed =
-      installed.length + importNames.length === 0 &&
+      installed.length + importNames.length + inner.length === 0 &&
       inLanguage(asked).length > 0 &&
       (naming === 'free' || (naming === 'usual' && references.length === 0));
     const isTyped = references.some(({ external }) => external && !isUntyped(external));
@@ -81,7 +89,7 @@ export async function usersOfLibrary(
       (each) => (each.isInModule || each.paths.some(({ path }) => path.length === 1)) && !listed.has(lineOf(each)),
     );
     return {
-      entries: entriesOf(references.filter(isSure)),
+      entries: entriesOf([...references.filter(isSure), ...inner]),
       possible: [
         ...references.flatMap((each) => (isSure(each) ? [] : placesAt(target, each.user, [each.site], 'unresolved'))),
         ...modules.flatMap(({ user, site }) => placesAt(target, user, [site], 'module_passed')),
@@ -98,6 +106,23 @@ export async function usersOfLibrary(
     gaps: all.flatMap(({ gaps }) => gaps),
     subjects: all.flatMap(({ subjects }) => subjects),
   };
+}
+
+/** Where the project holds the package itself, as a workspace does, the uses of its code from outside it. */
+async function usesOfOwnPackage(
+  { reader, files, language }: Names,
+  declared: readonly DeclaredPackage[],
+  name: string,
+): Promise<Pick<Outward, 'user' | 'site' | 'isModule'>[]> {
+  const packageOf = nearest(declared.filter((each) => each.language === language));
+  const isInside = (file: string | null): boolean => isSamePackage(language, packageOf(file ?? '')?.name ?? '', name);
+  const own = files.filter(isInside).map((file) => fileIdentity(file).id);
+  if (own.length === 0 || own.length === files.length) return [];
+  const uses = await reader.links([...own, ...idsOf(await reader.declarationsIn(own))], ['uses'], 'in');
+  const modules = new Set(own);
+  return uses.flatMap(({ node: user, target, sites = [] }) =>
+    isInside(user.file) ? [] : sites.map((site) => ({ user, site, isModule: modules.has(target) })),
+  );
 }
 
 /** Some of the files that may import a name, if any do. */

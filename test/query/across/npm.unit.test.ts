@@ -334,3 +334,18 @@ describe('a request', () => {
     expect(ofWeb(await among(api, whole).callers('saveCart'))).toEqual(['complete']);
   });
 });
+
+test('the users of a package of the workspace are the code outside it', async () => {
+  const workspace = await indexed('shop', {
+    'package.json': { private: true, workspaces: ['packages/*'] },
+    'packages/hooks/package.json': { name: '@shop/hooks', exports: './src/index.ts' },
+    'packages/hooks/src/index.ts': 'export function send() {}\nexport const again = () => send();',
+    'packages/app/package.json': { name: 'app', dependencies: { '@shop/hooks': 'workspace:*' } },
+    'packages/app/main.ts': "import { send } from '@shop/hooks';\nsend();",
+  });
+  expect(await among(workspace).usages('@shop/hooks')).toEqual([
+    'shop packages/app/main.ts:1',
+    'shop packages/app/main.ts:2',
+    'complete',
+  ]);
+});
