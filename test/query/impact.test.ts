@@ -91,6 +91,23 @@ test('a branch is measured from where it left, though that commit was never inde
     await expect(impactOf(project, diff)).rejects.toMatchObject({ code: 'BAD_INPUT' });
 });
 
+test('packages that were installed after a commit was indexed are no change', async () => {
+  const project = await app.indexed({
+    '.gitignore': 'node_modules',
+    'a.ts': "import { same } from 'kit';\nconst own = { run() {} };\nexport const go = () => same(own).run();",
+    'b.ts': 'export const one = () => 1;',
+  });
+  project.commit();
+  await project.index();
+  await project.index({
+    'node_modules/kit/index.d.ts': 'export function same<T>(value: T): T;',
+    'b.ts': 'export const one = () => 2;',
+  });
+  const { items, dependencies } = await project.get('review { items { symbol { name } } dependencies { to } }');
+  expect([items, dependencies]).toEqual([[{ symbol: { name: 'one' } }], []]);
+  expect((await impactOf(project)).meta.gaps.map(({ code }) => code)).not.toContain('missing_dependency');
+});
+
 test('a change beside the indexed folder is a gap', async () => {
   const repo = repository({ 'app/a.ts': "import '../lib/b';", 'lib/b.ts': '' });
   repo.commit();

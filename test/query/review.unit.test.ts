@@ -270,6 +270,22 @@ it('lists what holds declarations that changed places, unless their order means 
   ]);
 });
 
+it('the name that a function gives to a key of its parameter is no part of its signature', async () => {
+  const repo = await inMemory({
+    'a.ts': `export function same({ a, b = 1 }: { a: number; b?: number }) { return a + b; }
+      export function other({ a }: any) { return a; }`,
+  });
+  const edited = await repo.edited({
+    'a.ts': `export function same({ a: x, b: y = 1 }: { a: number; b?: number }) { return x + y; }
+      export function other({ b: a }: any) { return a; }`,
+  });
+  const { items } = await edited.get(`review ${FIELDS}`);
+  expect(items.map(({ symbol, signature }) => `${symbol.fqn} ${signature}`)).toEqual([
+    'a.ts:other true',
+    'a.ts:same false',
+  ]);
+});
+
 describe('code without its layout', () => {
   const codeOf = async (file, text) => (await Tokens.of(file, new Lines(text))).codeOf({ kind: 'File' } as never, []);
 

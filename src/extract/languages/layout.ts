@@ -20,6 +20,8 @@ export interface Layout {
   isGrouping?(node: Node): boolean;
   /** Whether a statement is only documentation. */
   isDocumentation?(node: Node): boolean;
+  /** For a part of a signature, the stretch of it that only the function's own body can see. */
+  innerPartOf?(node: Node): [start: number, end: number] | undefined;
   /** For an element of markup, its children that are not text. */
   tagsIn?(node: Node): Node[] | undefined;
   /** Whether a declaration means the same wherever it stands in its file or type. */

@@ -79,7 +79,10 @@ export async function review(
       .map(({ id }) => id),
   );
   const broken = groupBy(lost, ({ target }) => target.id);
-  const mentions = groupBy(mentioned.possible, ({ target }) => target.id);
+  const mentions = groupBy(
+    mentioned.possible.filter(({ reason }) => !reason.startsWith('computed_')),
+    ({ target }) => target.id,
+  );
   const lostRoutes = groupBy(
     routes.routes.filter(({ change }) => change === 'removed'),
     ({ handler }) => handler.id,

@@ -21,6 +21,8 @@ const LOOP = /^for_(statement|clause)$/;
 interface Token {
   at: number;
   text: string;
+  /** Whether it is no part of a signature that it stands in. */
+  isInner?: boolean;
 }
 
 /** A file's code in a form that stays the same when only its comments, layout or quotes change. */
@@ -91,12 +93,12 @@ export class Tokens {
     return [this.lines.offset(line, column), this.lines.offset(endLine, endColumn)];
   }
 
-  private between(start: number, end: number, withNesting = true): string {
+  private between(start: number, end: number, isWhole = true): string {
     if (!this.all) return this.lines.text.slice(start, end).replace(/\s*[\r\n]/g, '\n');
     const [from, to] = [start, end].map((edge) => countLeading(this.all as Token[], ({ at }) => at < edge));
     return this.all
       .slice(from, to)
-      .map(({ text }) => (withNesting || !text.startsWith('\0') ? `${text} ` : ''))
+      .map(({ text, isInner }) => (isWhole || !(isInner || text.startsWith('\0')) ? `${text} ` : ''))
       .join('');
   }
 }
@@ -142,6 +144,7 @@ function tokensIn({ root, text, comments }: Tree, layout: Layout): { tokens: Tok
       const tags = layout.tagsIn?.(node);
       const [children, between] = tags ? [tags, prose] : [node.children, words];
       const isNested = children.length > 0 && node !== root;
+      const first = tokens.length;
       const opening = isNested ? tokens.push({ at: start, text: `\0${type}` }) : 0;
       let at = start;
       for (const child of children) {
@@ -150,6 +153,9 @@ function tokensIn({ root, text, comments }: Tree, layout: Layout): { tokens: Tok
         at = child.end;
       }
       between(at, end, node);
+      const inner = layout.innerPartOf?.(node);
+      for (const token of inner ? tokens.slice(first) : [])
+        token.isInner ||= inner && token.at >= inner[0] && token.at < inner[1];
       if (isNested && tokens.length === opening) tokens.pop();
       else if (isNested) {
         (tokens[opening - 1] as Token).at = (tokens[opening] as Token).at;

@@ -64,7 +64,7 @@ async function sidesOf(operation: Operation, info: GraphQLResolveInfo, diff: str
     dots === '..' ? first : await mergeBase(root, first, last ?? ((scope.isPast && scope.snapshot.commit) || 'HEAD'));
   const files = scope.isPast && !last ? undefined : await filesChanged(root, base, last);
   const ofCommit = async (commit: string): Promise<OpenGraph> =>
-    (await hasSnapshot(operation, info, commit)) ? stored(commit) : extracted(operation, scope, commit);
+    (await hasSnapshot(operation, info, commit, scope)) ? stored(commit) : extracted(operation, scope, commit);
   const to = last ? await ofCommit(last) : stored();
   const isSameCode = !scope.dataset.file && files?.every((file) => !isInput(file));
   return { since: `commit ${base.slice(0, 12)}`, from: isSameCode ? to : await ofCommit(base), to, files: files ?? [] };
@@ -75,10 +75,19 @@ async function isBranch({ dataset }: StoredScope, name: string): Promise<boolean
   return isHere(dataset) && (await commitOf(dataset.root, name)) !== undefined;
 }
 
-async function hasSnapshot(operation: Operation, info: GraphQLResolveInfo, commit: string): Promise<boolean> {
+/** One that was made before the packages were installed differs from `newest` in much that no commit changed. */
+async function hasSnapshot(
+  operation: Operation,
+  info: GraphQLResolveInfo,
+  commit: string,
+  newest: StoredScope,
+): Promise<boolean> {
+  const lackedBy = ({ gaps }: View): string =>
+    `${gaps.flatMap(({ code, message }) => (code === 'missing_dependency' ? message.replace(/\d+/g, '') : [])).sort()}`;
   try {
-    const { gaps } = await operation.scopeAt(info, commit);
-    return !gaps.some(({ code }) => code === 'uncommitted' || code === 'invalidated');
+    const { gaps, view } = await operation.scopeAt(info, commit);
+    if (gaps.some(({ code }) => code === 'uncommitted' || code === 'invalidated')) return false;
+    return newest.dataset.file !== null || ['', lackedBy(newest.view)].includes(lackedBy(view));
   } catch (error) {
     if (error instanceof LodeError && error.code === 'NOT_FOUND') return false;
     throw error;

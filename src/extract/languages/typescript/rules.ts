@@ -15,6 +15,11 @@ export const typescriptRules: Rules = {
     // In `(a?.b).c` they end the chain.
     isGrouping: (node) =>
       isParenthesized(node) && !(/^(object|function)$/.test(node.field ?? '') && node.text.includes('?.')),
+    // The `: b` of `{ a: b }`.
+    innerPartOf: ({ type, children: [key, value] }) => {
+      const name = value?.type === 'assignment_pattern' ? value.children[0] : value;
+      return type === 'pair_pattern' && key && name?.type === 'identifier' ? [key.end, name.end] : undefined;
+    },
     tagsIn: ({ type, children }) =>
       type === 'jsx_element'
         ? children.filter((child) => !/^(jsx_text|html_character_reference)$/.test(child.type))
