@@ -1,4 +1,4 @@
-import { append, distinctById } from '../../core/collections.ts';
+import { append, distinctById, groupBy } from '../../core/collections.ts';
 import { type GraphNode, isImport, type NodeId } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
@@ -43,9 +43,30 @@ export async function alikePlaces(
   const dealers = new Set(near(near(idsOf(ours))));
   const isDealtWith = (id: NodeId): boolean =>
     dealers.has(id) || usersOf.get(id)?.some((user) => dealers.has(user)) === true;
+  const fitting = await fittingAmong(reader, own, candidates);
   return candidates
-    .filter(({ id }) => near([holders.get(id)?.id ?? id]).some(isDealtWith))
+    .filter(({ id }) => fitting.has(id) || near([holders.get(id)?.id ?? id]).some(isDealtWith))
     .map((node) => ({ ...ownPlace(node, 'same_shape'), target }));
+}
+
+/** Those of some methods that stand beside all the other methods of an interface, and so may implement it from anywhere. */
+async function fittingAmong(
+  reader: GraphReader,
+  members: readonly GraphNode[],
+  namesakes: readonly GraphNode[],
+): Promise<Set<NodeId>> {
+  const parentsOf = (nodes: readonly GraphNode[]): NodeId[] => [
+    ...new Set(nodes.flatMap(({ parent }) => parent ?? [])),
+  ];
+  const types = (await reader.nodes(parentsOf(members))).filter(({ kind }) => kind === 'Interface');
+  const methods = types.length > 0 ? namesakes.filter(({ kind }) => kind === 'Method') : [];
+  if (methods.length === 0) return new Set();
+  const inside = groupBy(await reader.declarationsIn([...idsOf(types), ...parentsOf(methods)]), ({ parent }) => parent);
+  const isRequired = ({ name, signature = '' }: GraphNode): boolean => !signature.includes(`${name}?`);
+  const wanted = types.map(({ id }) => (inside.get(id) ?? []).filter(isRequired)).filter((all) => all.length > 1);
+  const fits = ({ parent }: GraphNode): boolean =>
+    wanted.some((all) => all.every(({ name }) => inside.get(parent)?.some((each) => each.name === name)));
+  return new Set(idsOf(methods.filter(fits)));
 }
 
 /** The heirs that bring in a library's type, whose members the graph does not list. One may be served by an inherited method. */

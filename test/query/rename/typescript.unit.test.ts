@@ -302,3 +302,16 @@ test('a complete rename to a name from nearby leaves the code compiling', async 
     written++;
   }
 });
+
+project(
+  undefined,
+  {
+    'driver.ts': `export interface Driver { save(): void; load(): void }
+      type Factory = () => Driver;
+      export const define = <T extends Factory>(factory: T) => factory;`,
+    'disk.ts': `export const disk = () => ({ save() {}, load() {} });
+      export const other = () => ({ save() {} });`,
+    'all.ts': "import { define } from './driver';\nimport { disk } from './disk';\nexport const all = [define(disk)];",
+  },
+  [['an object that has all the methods of an interface', 'Driver.save', 'driver.ts:1 disk.ts:1?same_shape']],
+);
