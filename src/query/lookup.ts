@@ -8,11 +8,12 @@ import type { NodeId } from '../core/graph/model.ts';
 import { type GraphNode, NODE_KINDS, type NodeKind } from '../core/graph/model.ts';
 import type { GraphReader } from '../core/graph/reader.ts';
 import { pageOf } from '../core/page.ts';
+import { listed } from '../core/wording.ts';
 import { rulesOf } from '../extract/languages/all.ts';
 import { isScript } from '../workspace/files/kinds.ts';
 import { requirementsOf } from './libraries/libraries.ts';
 import { listFilter } from './list-filter.ts';
-import { pathFilter } from './path-filter.ts';
+import { foldersNamed, pathFilter } from './path-filter.ts';
 import { handlersNamed } from './routes.ts';
 import { byPlace, isMember, isType, summaryOf } from './symbols.ts';
 import { isTitled } from './test-files.ts';
@@ -94,18 +95,20 @@ export async function findSymbols(view: View, query: SymbolQuery): Promise<Graph
 
 /** A folder, a package or a library is no symbol, and the error says what to ask about it. */
 async function refuseOtherNames({ reader, packages }: View, text: string): Promise<void> {
-  if ((await reader.files()).some((file) => file !== text && pathFilter(text, packages)(file)))
-    throw new LodeError(
-      'NOT_FOUND',
-      `${text} is a folder or package, and no symbol. For its map, run: lode overview ${text}`,
-      {
-        folder: text,
-      },
-    );
-  if ((await requirementsOf(reader)).some(({ name }) => name === text))
+  const files = await reader.files();
+  const isPath = files.some((file) => file !== text && pathFilter(text, packages)(file));
+  if (!isPath && (await requirementsOf(reader)).some(({ name }) => name === text))
     throw new LodeError('NOT_FOUND', `${text} is a library, and no symbol. For its users, run: lode usages ${text}`, {
       library: text,
     });
+  const [folder, ...others] = isPath ? [text] : foldersNamed(files, text);
+  const also = others.length > 0 ? ` It is also the name of ${listed(others, MAX_SUGGESTIONS)}.` : '';
+  if (folder !== undefined)
+    throw new LodeError(
+      'NOT_FOUND',
+      `${text} is a folder or package, and no symbol.${also} For its map, run: lode overview ${folder}`,
+      others.length > 0 ? {} : { folder },
+    );
 }
 
 /** Matches a query against nodes that no one snapshot holds. `load` gives those with any of some names or ids. */

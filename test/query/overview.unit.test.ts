@@ -116,3 +116,14 @@ test('every file is in exactly one part, which holds it', () => {
       for (const file of group.files) expect(file.startsWith(group.path.replace('*', ''))).toBe(true);
   }
 });
+
+test("the last part of a folder's path leads to the whole", async () => {
+  const repo = await inMemory({
+    'src/tags/a.ts': '',
+    'src/api/hooks/a.ts': '',
+    'web/hooks/a.ts': '',
+    'web/hooks/b.ts': '',
+  });
+  await expect(repo.get('overview(path: "hooks") { path }')).rejects.toThrow('Try web/hooks, src/api/hooks.');
+  await expect(repo.get('resolve(symbol: "tags") { total }')).rejects.toThrow('run: lode overview src/tags');
+});
