@@ -8,7 +8,7 @@ import type { TaskControl } from '../core/host/lock.ts';
 import { packageFile, reinstalled } from '../core/host/package.ts';
 import type { SourceTree } from '../workspace/files/tree.ts';
 import type { IndexSource } from './index-file.ts';
-import type { Reindex } from './indexers/run.ts';
+import type { RunChoices } from './indexers/run.ts';
 import { killAwaited, SHARED, Watchdog } from './watchdog.ts';
 import type { Grant, Wishes, WishLine } from './wishes.ts';
 
@@ -28,12 +28,12 @@ function ownEntry(): URL {
   return ENTRY;
 }
 
-export type Source = TreeSource | { index: IndexSource };
+/** `indexersOf` gives no file. It runs the indexers that were put off. */
+export type Source = TreeSource | { index: IndexSource } | { indexersOf: SourceTree };
 
-export interface TreeSource {
+export interface TreeSource extends RunChoices {
   tree: SourceTree;
   since?: PreviousRun;
-  redo?: Reindex;
 }
 
 /** An earlier run on a tree. */
@@ -143,7 +143,7 @@ export class Extractor {
       if (error === refusal) throw error;
       this.close();
       const { source } = request;
-      const name = 'tree' in source ? source.tree.root : source.index.file;
+      const name = 'index' in source ? source.index.file : ('tree' in source ? source.tree : source.indexersOf).root;
       if (signal.aborted) {
         void worker.terminate();
         throw new LodeError(

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { remembered } from '../core/collections.ts';
 import { attempt, LodeError } from '../core/errors.ts';
 import { digest } from '../core/graph/ids.ts';
 import type { FileGraph } from '../core/graph/model.ts';
@@ -14,6 +15,7 @@ import {
   type IncrementalState,
   totalOf,
 } from './incremental-state.ts';
+import type { Warm } from './indexers/warm.ts';
 import type { Command, Extracted, ExtractedFile, ExtractRequest, Message, TreeSource } from './thread.ts';
 import type { Compiler, ScriptEdits, ScriptSummary } from './typescript/compiler.ts';
 import type { WishSource } from './typescript/early/order.ts';
@@ -35,11 +37,14 @@ const WARM_UP_MS = 8000;
 /** By root, as are the incremental states of the last runs. */
 const compilers = new Map<string, { compiler: Compiler; borrowed: string; warmUp?: NodeJS.Timeout }>();
 const lastStates = new Map<string, { bytes: Uint8Array; incrementalState: IncrementalState }>();
+/** By root, and then by language. */
+const warmLanguages = new Map<string, Map<string, Warm>>();
 
 // While an indexer runs, no file is handed over that would notice the end.
 const stopping = new AbortController();
 const noticeEnd = (command: Command): void => void (command || stopping.abort());
 port.on('message', noticeEnd);
+const control = { signal: stopping.signal, onStep: (step: string) => send({ step }) };
 
 try {
   for await (const [command] of on(port, 'message') as AsyncIterable<[Command]>) {
@@ -48,12 +53,14 @@ try {
   }
 } finally {
   port.off('message', noticeEnd);
-  for (const root of compilers.keys()) closeCompiler(root);
+  for (const root of [...compilers.keys(), ...warmLanguages.keys()]) forget(root);
 }
 
 function forget(root: string): void {
   closeCompiler(root);
   lastStates.delete(root);
+  for (const warm of warmLanguages.get(root)?.values() ?? []) warm.close();
+  warmLanguages.delete(root);
 }
 
 /** The thread goes on, so that other folders keep their compilers. */
@@ -92,7 +99,9 @@ async function serve({ source, known, wishLine }: ExtractRequest): Promise<boole
   const run =
     'tree' in source
       ? filesOfTree(source, counts, wishLine && wishesOn(wishLine))
-      : (await import('./index-file.ts')).filesOfIndex(source.index);
+      : 'index' in source
+        ? (await import('./index-file.ts')).filesOfIndex(source.index)
+        : noFilesOf(source.indexersOf);
   for (;;) {
     const next = await run.next();
     if (next.done) {
@@ -106,13 +115,21 @@ async function serve({ source, known, wishLine }: ExtractRequest): Promise<boole
   }
 }
 
+// biome-ignore lint/correctness/useYield: it stands where a source with files would.
+async function* noFilesOf(
+  tree: SourceTree,
+): AsyncGenerator<FileGraph, Pick<Extracted, 'gaps' | 'packages' | 'inputs'>> {
+  await (await import('./indexers/extract.ts')).catchUpIndexers(tree, control);
+  return { gaps: [], packages: {}, inputs: [] };
+}
+
 function wishesOn(line: WishLine): WishSource {
   return { next: (waits) => nextWish(line, waits), grant: (grant) => send({ grant }) };
 }
 
 /** Fills `counts` in for the files that it does not extract. */
 async function* filesOfTree(
-  { tree, since, redo }: TreeSource,
+  { tree, since, ...choices }: TreeSource,
   counts: Map<string, FileCounts>,
   wishes: WishSource | undefined,
 ): AsyncGenerator<FileGraph, Pick<Extracted, 'gaps' | 'packages' | 'inputs' | 'incrementalState' | 'hasReadAll'>> {
@@ -125,10 +142,19 @@ async function* filesOfTree(
 
   const edits = since?.edited && earlier?.memory && { scriptState: earlier.memory, edited: since.edited };
   const { scriptState, ...scripts } = yield* filesOfScripts(tree, edits, followsOn, wishes);
-  const control = { signal: stopping.signal, onStep: (step: string) => send({ step }) };
+  const warm = remembered(warmLanguages, tree.root, () => new Map<string, Warm>());
+  // A mapper leaves out the graphs that it gave last time, which must then be those of the store.
+  if (!followsOn) for (const each of warm.values()) each.mapper = undefined;
+  lastStates.delete(tree.root);
   const languages =
     tree.sourceSets.length > 0
-      ? yield* (await import('./indexers/extract.ts')).extractLanguages(tree, earlier?.languages ?? {}, control, redo)
+      ? yield* (await import('./indexers/extract.ts')).extractLanguages(
+          tree,
+          earlier?.languages ?? {},
+          control,
+          choices,
+          warm,
+        )
       : {};
   const incrementalState = { tallies: [...counts], memory: scriptState, languages };
   const bytes = encodeState(incrementalState);

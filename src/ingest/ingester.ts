@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import PQueue from 'p-queue';
 import { LodeError, messageOf } from '../core/errors.ts';
+import { isProvisional } from '../core/graph/gaps.ts';
 import type { IndexSource } from '../extract/index-file.ts';
 import { allowBuild, projectFolder } from '../extract/indexers/permission.ts';
 import { removeWorkFolder } from '../extract/indexers/work-folder.ts';
@@ -14,6 +15,7 @@ import { lastFetch, removeCopy } from '../workspace/remote/copy.ts';
 import { type Claim, isHere, isHistoryOf, isManualDataset, localDataset, sourceKey } from '../workspace/scope/scope.ts';
 import { CompilerPool } from './compiler-pool.ts';
 import type { HeadStart } from './first/head-start.ts';
+import { FollowUps } from './follow-ups.ts';
 import type { Monitors } from './freshness.ts';
 import { type IndexJob, type IndexOutcome, IndexRun } from './index-run.ts';
 import { historyCommits, pastSources, planHistory } from './past-commits.ts';
@@ -34,6 +36,8 @@ export interface IndexOptions {
   allowBuild?: boolean | null;
   /** The session whose snapshot it is. */
   session?: string | null;
+  /** Whether it may return before a slow indexer has run. Another snapshot then follows. */
+  mayDefer?: boolean;
 }
 
 export interface Indexed extends IndexOutcome {
@@ -51,6 +55,7 @@ export class Ingester {
   private readonly uploads = new PQueue({ concurrency: CONCURRENT_RUNS });
   private readonly closing = new AbortController();
   private readonly compilers: CompilerPool;
+  private readonly followUps: FollowUps;
   /** The runs under way, each with a promise of its end. */
   private readonly ends = new Map<Progress, Promise<unknown>>();
   /** By project and dataset, the `catchUp` that has not begun yet. */
@@ -67,6 +72,7 @@ export class Ingester {
   ) {
     this.compilers = headStart?.compilers ?? new CompilerPool();
     this.watches = new Watches(monitors, (dataset, job) => this.update(dataset, job), log);
+    this.followUps = new FollowUps(monitors, (dataset, job) => this.followUp(dataset, job), log);
   }
 
   /** Indexes the claim's folder, or else reads an index file into its dataset. */
@@ -97,6 +103,7 @@ export class Ingester {
           source,
           origin: 'index',
           session: options.session,
+          mayDefer: options.mayDefer,
         };
         checkExpected(dataset, head, expect);
         if (typeof isAllowed === 'boolean') allowBuild(root, isAllowed);
@@ -167,6 +174,7 @@ export class Ingester {
     ];
     for (const each of doomed) {
       this.watches.stop(each);
+      await this.followUps.stop(each);
       await this.withLease(each, (lease) => lease.removeDataset());
       this.compilers.drop(each.root);
       this.store.snapshotFiles?.drop(each);
@@ -192,7 +200,7 @@ export class Ingester {
   async close(): Promise<void> {
     this.closing.abort();
     this.compilers.close();
-    await this.watches.close();
+    await Promise.all([this.watches.close(), this.followUps.close()]);
     await Promise.all([this.queue.onIdle(), this.uploads.onIdle()]);
   }
 
@@ -229,7 +237,7 @@ export class Ingester {
     progress.commits = past.length;
     for await (const source of pastSources(job.root, lease.dataset, past, (folder) => this.compilers.drop(folder))) {
       progress.commit++;
-      await this.run(lease, { ...job, source, origin: 'history', watchedBy: null }, progress);
+      await this.run(lease, { ...job, source, origin: 'history', watchedBy: null, mayDefer: false }, progress);
       await lease.refresh();
     }
   }
@@ -251,11 +259,23 @@ export class Ingester {
     );
   }
 
+  private followUp(dataset: DatasetKey, job: IndexJob): Promise<void> {
+    return this.tracked(dataset.project, dataset.name, (progress) =>
+      this.withLease(dataset, async (lease) => {
+        const { watchedBy, sourceKey } = lease.datasetState;
+        const [stored] = await listDatasets(this.store, dataset.project, dataset.name);
+        if (sourceKey === job.sourceKey && stored?.file === null && isProvisional(stored.head?.gaps ?? []))
+          await this.run(lease, { ...job, watchedBy }, progress);
+      }),
+    );
+  }
+
   private async run(lease: Lease, job: IndexJob, progress: Progress): Promise<IndexOutcome> {
     const outcome = await this.queue.add(() =>
       new IndexRun(lease, progress, this.closing.signal).index(job, this.compilers),
     );
     this.onIndexed(outcome.dataset);
+    if (isProvisional(outcome.snapshot.gaps)) this.followUps.start(outcome.dataset, job);
     progress.example ??= outcome.example;
     return { ...outcome, example: progress.example };
   }

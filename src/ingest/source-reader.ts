@@ -28,6 +28,8 @@ export interface ReadRequest {
   /** An index file, or the monitor of the folder to extract. That is a scratch checkout for a past commit. */
   source: { index: IndexSource } | FolderSource;
   origin: 'index' | 'watch' | 'history';
+  /** Whether the snapshot may come before a slow indexer has run. */
+  mayDefer?: boolean;
 }
 
 export interface FolderSource {
@@ -131,13 +133,16 @@ export class SourceReader {
     };
   }
 
-  private async readFolder({ root, origin }: ReadRequest, { monitor, past, ahead }: FolderSource): Promise<Read> {
+  private async readFolder(
+    { root, origin, mayDefer }: ReadRequest,
+    { monitor, past, ahead }: FolderSource,
+  ): Promise<Read> {
     // The inputs are hashed before the compiler reads them, so an edit in between shows as stale and never as fresh.
     const reading = await (ahead?.reading ?? monitor.readSettled());
     this.progress.files = sourceCount(reading.tree);
     const { datasetState } = this.baseline;
     const since = await sinceHead(datasetState, this.baseline.head, reading);
-    const source = { tree: reading.tree, since, redo: redoFor(datasetState, reading, origin === 'index') };
+    const source = { tree: reading.tree, since, mayDefer, redo: redoFor(datasetState, reading, origin === 'index') };
     const onStep = (step: string): void => {
       this.progress.step = step;
     };

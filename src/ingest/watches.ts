@@ -76,6 +76,7 @@ export class Watches {
       watchedBy: this.home,
       source: { monitor },
       origin: 'watch',
+      mayDefer: true,
     };
     const update = async (): Promise<void> => {
       if (!(await this.update(dataset, job))) giveUp();

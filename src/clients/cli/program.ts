@@ -122,7 +122,10 @@ export function createProgram(): Command {
     .option('--crawl <url>', 'read a documentation site, from this page on')
     .option('--max-pages <n>', 'the most pages to crawl (default: as before, or 500)', count)
     .option('--rate <n>', 'the most requests a second in a crawl (default: as before, or 4)', positive)
-    .option('--wait', 'return only when calls, values and the vectors for search are stored too')
+    .option(
+      '--wait',
+      'return only when every indexer has run, and calls, values and the vectors for search are stored too',
+    )
     .addOption(expect());
   writing(
     building(

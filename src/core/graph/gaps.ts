@@ -74,6 +74,11 @@ export const GAPS = {
     hides: 'references',
     about: "A language's indexer failed or ran out of time. The message has its errors. It affects only that language.",
   },
+  indexer_pending: {
+    hides: 'references',
+    about:
+      'A body in Java or Rust was [saved](languages.md#what-an-edit-costs), and its indexer has not caught up yet. `--fresh` and `lode index --wait` wait for that.',
+  },
   build_not_allowed: {
     hides: 'references',
     about:
@@ -184,6 +189,11 @@ export function isAboutGraph({ code }: Gap): boolean {
 /** Whether it is told even with a complete answer, which may still be about another checkout or an old copy, or leave something out. */
 export function isNotice({ code }: Gap): boolean {
   return ['base_answered', 'other_packages', 'not_refetched', 'withheld'].includes(code);
+}
+
+/** Whether another snapshot of the same sources is to follow. */
+export function isProvisional(gaps: readonly Gap[]): boolean {
+  return gaps.some(({ code }) => code === 'indexer_pending');
 }
 
 const MAX_LISTED = 20;

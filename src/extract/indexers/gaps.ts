@@ -28,6 +28,11 @@ export function leftOut(file: string, why: string): Gap {
   return { code: 'file_left_out', file, message: `The references in ${file} are not resolved. ${why}` };
 }
 
+export function pending(file: string, { name }: Indexer): Gap {
+  const message = `The names on the edited lines of ${file} are not resolved yet. ${name} is running in the background.`;
+  return { code: 'indexer_pending', file, message };
+}
+
 export function noManifest({ manifest }: Indexer): string {
   return `The code is part of no module. ${manifest?.fix}, or list it in .lodeignore.`;
 }

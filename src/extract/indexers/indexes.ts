@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../core/errors.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
 import { readState, writePrivateFile } from '../../core/host/files.ts';
 
 /** How a run of an indexer ended. */
@@ -9,6 +10,9 @@ export interface IndexResult {
   failure?: string;
   /** The sources that the build changed, so that the index is not of their text. */
   rewritten: string[];
+  gaps?: Gap[];
+  /** Whether the index has a line of JSON for each document, and no SCIP file. */
+  isJson?: boolean;
 }
 
 /** The indexes of one language's modules, by key. A result is written last, so an index without one does not count. */

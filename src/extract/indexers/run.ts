@@ -1,32 +1,42 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { append } from '../../core/collections.ts';
 import { LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { digest } from '../../core/graph/ids.ts';
 import { type TaskControl, withLock } from '../../core/host/lock.ts';
-import { joined, liesInAny, nearest } from '../../core/paths.ts';
-import { hashOf, UNREADABLE } from '../../workspace/files/changes.ts';
+import { liesInAny, nearest } from '../../core/paths.ts';
+import { UNREADABLE } from '../../workspace/files/changes.ts';
 import { installsOf, type SourceSet } from '../../workspace/files/source-sets.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { gitFolderOf } from '../../workspace/git/worktree.ts';
-import { fileBytes } from '../formats/bytes.ts';
-import { readProtobuf } from '../formats/protobuf.ts';
 import type { ScipDocument } from '../formats/scip.ts';
 import { LANGUAGES } from '../languages/all.ts';
-import type { Indexer, Module, Tool } from '../languages/indexer.ts';
+import type { Edits, Indexer, Module, Tool } from '../languages/indexer.ts';
+import { differInBodies } from '../syntax/bodies.ts';
 import type { SourceFile } from '../syntax/source.ts';
-import { leftOut, NOT_ALLOWED, noManifest, type Obstacle, reasonOf, unresolvedFiles, whereLogIs } from './gaps.ts';
-import { Indexes, type IndexResult } from './indexes.ts';
+import { carriedOver } from './carried.ts';
+import { leftOut, NOT_ALLOWED, noManifest, type Obstacle, pending, unresolvedFiles, whereLogIs } from './gaps.ts';
+import { Indexes } from './indexes.ts';
 import { type Inputs, presentHashes, readInputs } from './inputs.ts';
 import { Machine } from './machine.ts';
 import { syncMirror } from './mirror.ts';
+import { ModuleRuns } from './module-runs.ts';
 import { type PlannedModule, planModules } from './modules.ts';
 import { isBuildAllowed } from './permission.ts';
+import type { ModuleIndex, Warm } from './warm.ts';
 import { openWorkFolder, workFolderOf } from './work-folder.ts';
 
 /** Which modules to index again although they have not changed. */
 export type Reindex = 'failed' | 'all';
+
+export interface RunChoices {
+  redo?: Reindex;
+  /** Whether an indexer that builds may be put off after edits of bodies. The caller then sees to it that one follows. */
+  mayDefer?: boolean;
+}
+
+/** Past this many, a whole run is no slower. */
+const MAX_EDITED = 50;
 
 /** One language's sources, with what its indexer says of them. */
 export interface Indexed {
@@ -41,12 +51,17 @@ export interface Indexed {
 /** Runs one language's indexer on those modules of a tree that have changed. Whatever goes wrong with it is a gap. */
 export class IndexerRun {
   /** Finds the indexer, and installs it if need be. */
-  static async open(tree: SourceTree, sourceSet: SourceSet, control: TaskControl, redo?: Reindex): Promise<IndexerRun> {
+  static async open(
+    tree: SourceTree,
+    sourceSet: SourceSet,
+    control: TaskControl,
+    choices: RunChoices,
+  ): Promise<IndexerRun> {
     const indexer = await LANGUAGES[sourceSet.language].indexer();
     const repositories = tree.checkouts.map((root) => gitFolderOf(root)?.root ?? root);
-    const machine = new Machine(indexer, repositories, control, redo !== undefined);
+    const machine = new Machine(indexer, repositories, control, choices.redo !== undefined);
     const found = await toolFor(indexer, tree, sourceSet, machine);
-    return new IndexerRun(tree, sourceSet, indexer, found, [...machine.programs], control, redo);
+    return new IndexerRun(tree, sourceSet, indexer, found, [...machine.programs], control, choices);
   }
 
   private readonly installs: Map<string, string>;
@@ -58,7 +73,7 @@ export class IndexerRun {
     private readonly tool: Tool | Obstacle,
     readonly programs: string[],
     private readonly control: TaskControl,
-    private readonly redo: Reindex | undefined,
+    private readonly choices: RunChoices,
   ) {
     this.installs = installsOf(sourceSet, tree.checkouts);
   }
@@ -68,8 +83,12 @@ export class IndexerRun {
     return digest(JSON.stringify([this.tool, this.sourceSet.sources, [...hashes]]));
   }
 
-  async index(): Promise<Indexed> {
-    const { tree, sourceSet, tool, indexer } = this;
+  async index(warm: Warm): Promise<Indexed> {
+    const { tree, sourceSet, tool, indexer, choices } = this;
+    if (choices.redo === 'all' || warm.seen?.tool !== ('version' in tool && tool.version)) {
+      warm.close();
+      warm.seen = undefined;
+    }
     if ('why' in tool) {
       const inputs = readInputs(tree.root, sourceSet, this.installs);
       const gaps = [unresolvedFiles(sourceSet.language, sourceSet.sources, tool)];
@@ -77,13 +96,52 @@ export class IndexerRun {
     }
     const place = fs.realpathSync.native(await openWorkFolder(tree.root));
     const folder = path.join(place, indexer.name);
-    return withLock(`${folder}.lock`, `Waiting for another run of ${indexer.name}`, this.control, () =>
-      this.indexIn(folder, tool),
+    const isPutOff = indexer.builds && choices.mayDefer && !choices.redo;
+    return (
+      (isPutOff && (await this.deferred(folder, tool, warm))) ||
+      withLock(`${folder}.lock`, `Waiting for another run of ${indexer.name}`, this.control, () =>
+        this.indexIn(folder, tool, warm),
+      )
     );
   }
 
-  private async indexIn(folder: string, tool: Tool): Promise<Indexed> {
-    const { tree, sourceSet, indexer, redo } = this;
+  /** After edits of bodies, what the last index still says. A build takes too long to wait for at every save. */
+  private async deferred(folder: string, tool: Tool, warm: Warm): Promise<Indexed | undefined> {
+    const { tree, sourceSet, indexer } = this;
+    const inputs = readInputs(tree.root, sourceSet, this.installs);
+    const modules = indexer.modules(inputs);
+    const [edits, { seen }] = [await this.editsIn(inputs, modules, tool, warm), warm];
+    if (!seen || !edits?.areInBodies) return undefined;
+    const planned = planModules(modules, sourceSet, inputs.hashes, tool.version);
+    const indexes = new Indexes(path.join(folder, 'modules'), []);
+    const isKnown = ({ key, module }: PlannedModule): boolean =>
+      seen.indexes.get(module.folder)?.key === key || indexes.resultOf(key) !== undefined;
+    if (planned.every(isKnown)) return undefined;
+    const { documents, gaps, hasFailed } = this.gathered(planned, modules, seen.indexes, seen.inputs);
+    for (const file of edits.edited) {
+      const carried = carriedOver(documents.get(file) ?? [], seen.inputs.text(file), inputs.text(file));
+      if (!carried || hasFailed) return undefined;
+      documents.set(file, carried);
+      gaps.push(pending(file, indexer));
+    }
+    return { ...this.outcome(inputs, modules, documents, gaps, false), key: '' };
+  }
+
+  private async editsIn(
+    inputs: Inputs,
+    modules: Module[],
+    tool: Tool,
+    warm: Warm,
+  ): Promise<Omit<Edits, 'documents'> | undefined> {
+    const [edited, before] = [warm.editedIn(inputs, modules, tool.version), warm.seen?.inputs];
+    if (!before || !edited?.length || edited.length > MAX_EDITED) return undefined;
+    const texts = edited.map((file): [string, string] => [before.text(file), inputs.text(file)]);
+    return { edited, before, areInBodies: await differInBodies(LANGUAGES[this.sourceSet.language], texts) };
+  }
+
+  private async indexIn(folder: string, tool: Tool, warm: Warm): Promise<Indexed> {
+    const { tree, sourceSet, indexer, installs, control } = this;
+    const { redo } = this.choices;
     const mirror = path.join(folder, 'mirror');
     const isOutput = liesInAny(tree.sourceSets.flatMap(({ outputs }) => outputs));
     const others = indexer.readsAll ? tree.listed.filter((file) => !isOutput(file)) : [];
@@ -92,7 +150,7 @@ export class IndexerRun {
       [...new Set([...sourceSet.sources, ...sourceSet.settings, ...sourceSet.supporting, ...others])],
       mirror,
     );
-    const inputs = readInputs(mirror, sourceSet, this.installs);
+    const inputs = readInputs(mirror, sourceSet, installs);
     const modules = indexer.modules(inputs);
     const planned = planModules(modules, sourceSet, inputs.hashes, tool.version);
 
@@ -104,30 +162,45 @@ export class IndexerRun {
     const keys = new Set(planned.map(({ key }) => key));
     indexes.drop((key) => redo === 'all' || !keys.has(key));
 
+    const runs = new ModuleRuns({ tool, folder, inputs, installs, indexes, warm, control });
+    const edits = tool.update && (await this.editsIn(inputs, modules, tool, warm));
+    const found = edits ? await runs.updated(planned, edits) : new Map<string, ModuleIndex>();
+    for (const [at, each] of planned.entries()) {
+      const { folder: own } = each.module;
+      const last = found.get(own) ?? warm.seen?.indexes.get(own);
+      const count = planned.length > 1 ? ` (${at + 1} of ${planned.length})` : '';
+      const onRun = (): void => control.onStep(`Running ${indexer.name} on ${own || path.basename(tree.root)}${count}`);
+      const isCurrent = last?.key === each.key && last.failure === undefined;
+      found.set(own, isCurrent ? last : await runs.whole(each, redo !== undefined, onRun));
+    }
+    warm.seen = { tool: tool.version, inputs, modules, indexes: found };
+    const { documents, gaps, hasFailed } = this.gathered(planned, modules, found, inputs);
+    return this.outcome(inputs, modules, documents, gaps, hasFailed);
+  }
+
+  /** The documents of the sources, and a gap for each that has none. */
+  private gathered(
+    planned: readonly PlannedModule[],
+    modules: Module[],
+    indexes: ReadonlyMap<string, ModuleIndex>,
+    inputs: Inputs,
+  ): { documents: Map<string, ScipDocument[]>; gaps: Gap[]; hasFailed: boolean } {
+    const { sourceSet, indexer } = this;
     const documents = new Map<string, ScipDocument[]>();
     const gaps: Gap[] = [];
     let hasFailed = false;
-    for (const [at, each] of planned.entries()) {
-      const { module, sources, key } = each;
-      const where = module.folder === '' ? 'the root' : module.folder;
-      let result = indexes.resultOf(key);
-      if (!result || (redo && result.failure !== undefined)) {
-        const count = planned.length > 1 ? ` (${at + 1} of ${planned.length})` : '';
-        this.control.onStep(`Running ${indexer.name} on ${module.folder || path.basename(tree.root)}${count}`);
-        indexes.drop((other) => other === key);
-        result = indexes.save(key, await this.indexModule(each, tool, inputs, folder, indexes.fileOf(key)));
-      }
-      const read = result.failure ?? (await documentsIn(indexes.fileOf(key), module.folder));
-      if (typeof read === 'string') {
-        indexes.save(key, { failure: read, rewritten: [] });
-        const why = `${indexer.name} failed in ${where}: ${read}. ${whereLogIs(indexer)}`;
+    for (const { module, sources } of planned) {
+      const index = indexes.get(module.folder) as ModuleIndex;
+      if (index.failure !== undefined) {
+        const why = `${indexer.name} failed in ${module.folder || 'the root'}: ${index.failure}. ${whereLogIs(indexer)}`;
         gaps.push(unresolvedFiles(sourceSet.language, sources, { code: 'indexer_failed', why }));
         hasFailed = true;
         continue;
       }
-      const rewritten = new Set(result.rewritten);
+      gaps.push(...(index.gaps ?? []));
+      const rewritten = new Set(index.rewritten);
       for (const file of sources) {
-        const found = read.get(file);
+        const found = index.documents.get(file);
         if (rewritten.has(file)) gaps.push(leftOut(file, 'The build rewrites it. Run the build yourself first.'));
         else if (found && !isUnread(found, inputs.text(file))) documents.set(file, found);
         else if (inputs.text(file).trim() !== '')
@@ -137,27 +210,7 @@ export class IndexerRun {
     const ownerOf = nearest(modules);
     for (const file of sourceSet.sources)
       if (!ownerOf(file) && inputs.text(file).trim() !== '') gaps.push(leftOut(file, noManifest(indexer)));
-    return this.outcome(inputs, modules, documents, gaps, hasFailed);
-  }
-
-  private async indexModule(
-    { module, needed, sources }: PlannedModule,
-    tool: Tool,
-    files: Inputs,
-    folder: string,
-    output: string,
-  ): Promise<IndexResult> {
-    const [mirror, scratch] = [path.join(folder, 'mirror'), path.join(folder, 'scratch')];
-    fs.mkdirSync(scratch, { recursive: true });
-    const cwd = path.join(mirror, module.folder);
-    try {
-      await tool.index({ module, needed, sources, files, installs: this.installs, mirror, cwd, scratch, output });
-    } catch (error) {
-      this.control.signal.throwIfAborted();
-      return { failure: reasonOf(error), rewritten: [] };
-    }
-    if (!fs.existsSync(output)) return { failure: 'it wrote no index', rewritten: [] };
-    return { rewritten: sources.filter((file) => hashOf(path.join(mirror, file)) !== files.hashes.get(file)) };
+    return { documents, gaps, hasFailed };
   }
 
   private outcome(
@@ -212,16 +265,4 @@ async function toolFor(
 /** For a file that is not UTF-8, an indexer may write a document with nothing but the file's own symbol. */
 function isUnread(documents: ScipDocument[], text: string): boolean {
   return text.includes('\uFFFD') && documents.every(({ occurrences }) => occurrences.length <= 1);
-}
-
-/** A module's documents by their paths from the root, or else what is wrong with its index. */
-async function documentsIn(index: string, folder: string): Promise<Map<string, ScipDocument[]> | string> {
-  try {
-    const found = new Map<string, ScipDocument[]>();
-    for (const document of (await fileBytes(index).use(readProtobuf)).documents)
-      append(found, joined(folder, document.path.replaceAll('\\', '/')), document);
-    return found;
-  } catch (error) {
-    return `its index cannot be read: ${reasonOf(error)}`;
-  }
 }

@@ -1,4 +1,7 @@
 import { LodeError } from '../../core/errors.ts';
+import type { Gap } from '../../core/graph/gaps.ts';
+import type { ScipDocument } from '../formats/scip.ts';
+
 /** How a language's SCIP indexer is found and run. Paths are from the root, with `/`, and the root's own is empty. */
 export interface Indexer {
   name: string;
@@ -38,7 +41,37 @@ export interface Module {
 export interface Tool {
   /** Of the indexer, and of whatever else on this machine decides what it writes. */
   version: string;
-  index(job: Job): Promise<void>;
+  /** It writes a SCIP file to the job's `output`, or gives the documents itself. */
+  index(job: Job): Promise<Found | undefined>;
+  /**
+   * Indexes only what some edits of a module can affect. With the other documents as they were, the outcome must be what
+   * `index` would give. It gives nothing if it cannot tell, and `index` then runs.
+   */
+  update?(job: Job, edits: Edits): Promise<Update | undefined>;
+}
+
+export interface Found {
+  /** Their paths start at the job's `cwd`. */
+  documents: ScipDocument[];
+  /** About the whole module, such as a package that is not installed. */
+  gaps?: Gap[];
+}
+
+/** Nothing differs from what the tool last indexed but the texts of some sources. */
+export interface Edits {
+  /** Those of the module. */
+  edited: readonly string[];
+  /** Whether all differences lie inside the bodies of functions and methods. */
+  areInBodies: boolean;
+  before: Files;
+  /** Those of the last index, by their paths from the root. */
+  documents: ReadonlyMap<string, readonly ScipDocument[]>;
+}
+
+/** Has the documents of each edited file, and of any other whose names may mean something else now. Without `gaps`, those stay. */
+export interface Update extends Found {
+  /** Whether the modules that depend on this one are sure to be as they were. */
+  isContained: boolean;
 }
 
 export interface Job {
@@ -57,6 +90,11 @@ export interface Job {
   scratch: string;
   /** Where to write the index, whose paths start at `cwd`. */
   output: string;
+  /**
+   * The value of this name, which `open` makes if there is none. It lasts while the folder is kept warm and the tool's version
+   * stays, and its `close`, if it has one, is then called. An `update` may come first, where the last index was read from disk.
+   */
+  keep<Value extends object>(name: string, open: () => Value): Value;
 }
 
 /** The machine, as an indexer may use it. */

@@ -33,6 +33,8 @@ export interface Syntax {
   moduleNames?(path: string): string[];
   /** The names of the folders that an import loads whole, as their files' prefixes have them. */
   importedPackages?(node: Node): { name: Node; prefix: string }[];
+  /** The files of the project that an import names by a path. `at` is where the path is written. */
+  importedFiles?(node: Node, path: string, files: ProjectFiles): { at: Node; file: string }[];
   /** Where declarations of one fqn are variants for different builds: in one file, or in one folder. */
   twins?: 'file' | 'folder';
   /** Whether a definition, an import and an assignment can all bind one name in one scope. */
@@ -65,6 +67,12 @@ export interface Syntax {
   columns?(line: string): number[] | undefined;
 }
 
+export interface ProjectFiles {
+  has(path: string): boolean;
+  /** Those whose path is this one, or ends with a slash and this one. */
+  endingWith(path: string): string[];
+}
+
 export interface ComputedImport {
   at: Node;
   /** Fits the names of the modules that it may load. */
@@ -93,6 +101,10 @@ export interface Declared {
   name: Node;
   /** What to call it, if not by the text of `name`. */
   label?: string;
+  /** What its fqn starts with if no declaration holds it, where a file can have several namespaces. */
+  prefix?: string;
+  /** Of a type: whether other declarations of its fqn are parts of the same type. */
+  isPartial?: boolean;
   /** What tells it from a namesake, such as the types of an overload's parameters. */
   key?: string;
   /** The node whose contents are its own, if not the declaring one. Null if it has none. */

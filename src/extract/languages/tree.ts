@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { LRUCache } from 'lru-cache';
 import { countLeading, remembered } from '../../core/collections.ts';
 
 /** What lies deeper is left out, so that no walk runs out of stack. */
@@ -81,7 +82,7 @@ export class Tree {
   readonly errorAt: number | undefined;
 
   constructor(
-    private readonly parser: TreeSitter.Parser,
+    readonly parser: TreeSitter.Parser,
     readonly text: string,
   ) {
     ({ root: this.root, errorAt: this.errorAt } = this.parse(text, 0, 0, this.comments));
@@ -144,6 +145,13 @@ export class Tree {
 }
 
 const parsers = new Map<string, Promise<TreeSitter.Parser>>();
+/** Several passes read the same text in turn. A tree takes about 40 times the size of that. */
+const recent = new LRUCache<string, Tree>({
+  maxSize: 2 ** 21,
+  sizeCalculation: ({ text }) => text.length + 1,
+  ttl: 120_000,
+  ttlAutopurge: true,
+});
 let runtime: Promise<void> | undefined;
 
 /** `grammar` is one of those that @vscode/tree-sitter-wasm holds. */
@@ -157,5 +165,10 @@ export async function parserFor(grammar: string): Promise<(text: string) => Tree
     return new Parser().setLanguage(await Language.load(file));
   };
   const parser = await remembered(parsers, grammar, load);
-  return (text) => new Tree(parser, text);
+  return (text) => {
+    const known = recent.get(text);
+    const tree = known?.parser === parser ? known : new Tree(parser, text);
+    recent.set(text, tree);
+    return tree;
+  };
 }

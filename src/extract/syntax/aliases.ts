@@ -1,11 +1,12 @@
-import { append } from '../../core/collections.ts';
+import { append, groupBy } from '../../core/collections.ts';
 import type { Identity } from '../../core/graph/model.ts';
 import { folderOf } from '../../core/paths.ts';
-import type { Syntax } from '../languages/syntax.ts';
+import type { ProjectFiles, Syntax } from '../languages/syntax.ts';
 import type { Declaration, Outline } from './outline.ts';
 
 /** Finds declarations by the names that they are written with, where an index has another symbol for them or none. */
 export class Aliases {
+  readonly files: ProjectFiles;
   private readonly byFqn = new Map<string, Declaration[]>();
   /** Under another name of their module. */
   private readonly byAlias = new Map<string, Identity[]>();
@@ -17,6 +18,14 @@ export class Aliases {
     private readonly syntax: Syntax,
   ) {
     const { separator } = syntax;
+    const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+    const byName = groupBy(
+      outlines.map(({ file }) => file.fqn),
+      nameOf,
+    );
+    const endingWith = (path: string): string[] =>
+      byName.get(nameOf(path))?.filter((each) => `/${each}`.endsWith(`/${path}`)) ?? [];
+    this.files = { has: (path) => endingWith(path).includes(path), endingWith };
     for (const outline of outlines) {
       const { file, prefix } = outline;
       const modules = syntax.moduleNames?.(file.fqn) ?? [];

@@ -1,6 +1,6 @@
 import { append, distinctById, groupBy } from '../../core/collections.ts';
 import type { FileGraphBuilder } from '../../core/graph/builder.ts';
-import { externalId } from '../../core/graph/ids.ts';
+import { externalId, fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode, Identity, Role } from '../../core/graph/model.ts';
 import type { Node } from '../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
@@ -92,6 +92,8 @@ export class Names {
     }
     for (const { name, prefix } of source.syntax.importedPackages?.(node) ?? [])
       for (const file of project.aliases.filesOfPackage(prefix)) this.useAt(owner, file, name.start + 1, role);
+    for (const { at, file } of source.syntax.importedFiles?.(node, outline.file.fqn, project.aliases.files) ?? [])
+      if (file !== outline.file.fqn) this.useAt(owner, fileIdentity(file), at.start, role);
     this.useAllIn(owner, node, role);
   }
 

@@ -19,7 +19,14 @@ import { undeclared } from './undeclared.ts';
 export interface Declaration
   extends Pick<
     Declared,
-    'isFinal' | 'isImplementedImplicitly' | 'isStatic' | 'takesFields' | 'isUnfilled' | 'hasAccessor' | 'key'
+    | 'isFinal'
+    | 'isImplementedImplicitly'
+    | 'isStatic'
+    | 'takesFields'
+    | 'isUnfilled'
+    | 'hasAccessor'
+    | 'isPartial'
+    | 'key'
   > {
   node: GraphNode;
   outline: Outline;
@@ -149,6 +156,7 @@ class Outliner {
       takesFields: declared.takesFields,
       isUnfilled: declared.isUnfilled,
       hasAccessor: declared.hasAccessor,
+      isPartial: declared.isPartial,
       key: declared.key,
     };
     this.made.set(raw, declaration);
@@ -184,7 +192,7 @@ class Outliner {
     const { kind, detail, exported, body } = declared;
     const name = boundedName(declared.label ?? declared.name.text);
     const own = (awayFrom === undefined ? '' : boundedName(awayFrom) + separator) + name;
-    const fqn = (holder ? holder.fqn + separator : outline.prefix) + own;
+    const fqn = (holder ? holder.fqn + separator : (declared.prefix ?? outline.prefix)) + own;
     const parent = (holder ?? outline.file).id;
     const key = `${fqn}\0${declared.key ?? ''}\0`;
     const ordinal = this.ordinals.get(parent + kind + key) ?? 0;

@@ -115,6 +115,11 @@ export class Project {
     return this.definedTwice.has(id);
   }
 
+  /** Stands for the libraries' types that are taken for interfaces, which their ids depend on. */
+  contracts(): string {
+    return [...this.externalKinds.keys()].sort().join('\n');
+  }
+
   declarationOf(node: Identity | undefined): Declaration | undefined {
     return node && this.byId.get(node.id);
   }

@@ -21,7 +21,7 @@ export interface SourceFile {
   identities?: ReadonlyMap<string, Identity>;
 }
 
-/** A file with its syntax tree and its index. Those are large, so each pass makes one anew. */
+/** A file with its syntax tree and its index. Those are large, so none is kept from one pass to the next. */
 export class Source {
   readonly lines: Lines;
   readonly tree: Tree;

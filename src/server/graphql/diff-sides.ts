@@ -1,6 +1,6 @@
 import type { GraphQLResolveInfo } from 'graphql';
 import { LodeError } from '../../core/errors.ts';
-import type { Gap } from '../../core/graph/gaps.ts';
+import { type Gap, isProvisional } from '../../core/graph/gaps.ts';
 import type { RevisionReader } from '../../core/graph/reader.ts';
 import { liesIn } from '../../core/paths.ts';
 import { confine } from '../../query/confined.ts';
@@ -86,7 +86,8 @@ async function hasSnapshot(
     `${gaps.flatMap(({ code, message }) => (code === 'missing_dependency' ? message.replace(/\d+/g, '') : [])).sort()}`;
   try {
     const { gaps, view } = await operation.scopeAt(info, commit);
-    if (gaps.some(({ code }) => code === 'uncommitted' || code === 'invalidated')) return false;
+    if (gaps.some(({ code }) => code === 'uncommitted' || code === 'invalidated') || isProvisional(view.gaps))
+      return false;
     return newest.dataset.file !== null || ['', lackedBy(newest.view)].includes(lackedBy(view));
   } catch (error) {
     if (error instanceof LodeError && error.code === 'NOT_FOUND') return false;

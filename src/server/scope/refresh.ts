@@ -1,3 +1,4 @@
+import { isProvisional } from '../../core/graph/gaps.ts';
 import type { IndexSource } from '../../extract/index-file.ts';
 import type { Monitors } from '../../ingest/freshness.ts';
 import type { Dataset } from '../../store/catalog.ts';
@@ -35,7 +36,7 @@ export async function refresh(
 async function isBehind(monitors: Monitors, dataset: Dataset): Promise<boolean> {
   const { head } = dataset;
   if (!head || !isHere(dataset) || isHistoryOf(dataset.name)) return false;
-  if (head.invalidated !== null) return true;
+  if (head.invalidated !== null || isProvisional(head.gaps)) return true;
   const { freshness, documents = [] } = await monitors.freshness(dataset, head);
   return freshness === 'STALE_WITH_RISK' || documents.length > 0;
 }

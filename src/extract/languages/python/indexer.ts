@@ -1,13 +1,19 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'smol-toml';
-import { folderOf } from '../../../core/paths.ts';
+import { groupBy } from '../../../core/collections.ts';
+import { folderOf, joined } from '../../../core/paths.ts';
 import { hashOfPackages } from '../../../workspace/files/changes.ts';
 import { packagesIn } from '../../../workspace/files/installed.ts';
 import { environmentName } from '../../../workspace/files/python-environments.ts';
+import { fileBytes } from '../../formats/bytes.ts';
+import { readProtobuf } from '../../formats/protobuf.ts';
+import type { ScipDocument } from '../../formats/scip.ts';
 import type { Host, Indexer, Job } from '../indexer.ts';
 import { executable, missing } from '../indexer.ts';
-import { impliedRoots, importRoots, projectsOf, topOf, unnamedRoots } from './projects.ts';
+import { offersAsBefore, withImporters } from './edits.ts';
+import { impliedRoots, importRoots, importsOf, projectsOf, topOf, unnamedRoots } from './projects.ts';
 
 const VERSION = '1.5.3';
 const DESCRIBE = `import json, sys
@@ -38,17 +44,40 @@ export const indexer: Indexer = {
     const found = await host.onPath('pyrefly', ['check', '--help'], /--report-scip-project-name/);
     const program = found?.program ?? (await install(host, python));
     const version = found ? await host.ask(program, ['--version']) : VERSION;
+    async function check({ module, cwd, output }: Job, config: object, sources: readonly string[]): Promise<undefined> {
+      // Its documents' paths start at the folder of its settings.
+      const file = path.join(cwd, 'pyrefly.toml');
+      const included = sources.map((each) =>
+        path.posix.relative(`/${module.folder}`, `/${each}`).replace(/[[\]*?]/g, '[$&]'),
+      );
+      writeFileSync(file, stringify({ 'project-includes': included, ...config }));
+      const names = [`--report-scip-project-name=${module.name || '.'}`, '--report-scip-project-version=0'];
+      const args = ['check', '--config', file, '--preset', 'off', '--summary=none', ...names];
+      // With no PATH it can start no interpreter or package manager. Status 1 is for faults in the code.
+      await host.run(program, [...args, '--report-scip', output], { cwd, env: { PATH: '' }, statuses: [0, 1] });
+    }
     return {
       version: [version, python?.version, python?.packages.map(hashOfPackages)].join(' '),
-      async index(job) {
-        const { module, cwd, output } = job;
-        // Its documents' paths start at the folder of its settings.
-        const config = path.join(cwd, 'pyrefly.toml');
-        writeFileSync(config, stringify(configOf(job, python)));
-        const names = [`--report-scip-project-name=${module.name || '.'}`, '--report-scip-project-version=0'];
-        const args = ['check', '--config', config, '--preset', 'off', '--summary=none', ...names];
-        // With no PATH it can start no interpreter or package manager. Status 1 is for faults in the code.
-        await host.run(program, [...args, '--report-scip', output], { cwd, env: { PATH: '' }, statuses: [0, 1] });
+      index: (job) => check(job, configOf(job, python), job.sources),
+      async update(job, edits) {
+        const { module, files, sources, output } = job;
+        const { edited, areInBodies, before } = edits;
+        const config = configOf(job, python);
+        // An import can put another folder on the path.
+        const hasOtherImports = !isDeepStrictEqual(importsOf(edited, before), importsOf(edited, files));
+        if (hasOtherImports && !isDeepStrictEqual(config, configOf({ ...job, files: before }, python)))
+          return undefined;
+        const read = async (some: readonly string[]): Promise<ScipDocument[]> => {
+          rmSync(output, { force: true });
+          await check(job, config, some);
+          return (await fileBytes(output).use(readProtobuf)).documents;
+        };
+        const own = areInBodies ? await read(edited) : [];
+        const byFile = groupBy(own, (document) => joined(module.folder, document.path.replaceAll('\\', '/')));
+        const isContained =
+          areInBodies && edited.every((file) => offersAsBefore(file, byFile.get(file) ?? [], files.text(file), edits));
+        const reached = isContained ? edited : withImporters(edited, sources, files);
+        return { isContained, documents: areInBodies && reached.length === edited.length ? own : await read(reached) };
       },
     };
   },
@@ -69,9 +98,6 @@ function configOf({ module, needed, sources, files, installs, mirror }: Job, pyt
     ...unnamedRoots(module, sources, taken),
   ];
   return {
-    'project-includes': sources.map((file) =>
-      path.posix.relative(`/${module.folder}`, `/${file}`).replace(/[[\]*?]/g, '[$&]'),
-    ),
     'project-excludes': [],
     'disable-project-excludes-heuristics': true,
     'use-ignore-files': false,

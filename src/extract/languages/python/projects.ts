@@ -102,7 +102,7 @@ export function topOf(file: string): string {
   return file.split(/[/.]/, 1)[0] as string;
 }
 
-function importsOf(sources: string[], files: Files): string[] {
+export function importsOf(sources: readonly string[], files: Files): string[] {
   const names = sources.flatMap((file) =>
     [...files.text(file).matchAll(IMPORT)].flatMap(([, from, list]) => from ?? list?.match(/(?<![\w.])\w+/g) ?? []),
   );

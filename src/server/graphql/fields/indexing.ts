@@ -44,7 +44,14 @@ export const indexingResolvers = {
           throw new LodeError('REFUSED', `${held.name} is a copy of ${held.address}. ${howToRefetch(held)}`);
         const index = named ?? (claim?.keepSource && held?.root === chosen.root ? indexSourceOf(held) : undefined);
         const { session } = operation.choice(info, { project, dataset });
-        const indexed = await ingester.index(chosen, index, { expect, history, watch, allowBuild, session });
+        const indexed = await ingester.index(chosen, index, {
+          expect,
+          history,
+          watch,
+          allowBuild,
+          session,
+          mayDefer: !args.wait && !session,
+        });
         // An uploaded dataset's root is whatever its client said, and names nothing on this machine.
         if (held?.address && isHere(held) && held.root !== chosen.root) await ingester.release([held.root]);
         return {
