@@ -10,6 +10,7 @@ vi.setConfig({ testTimeout: 600_000 });
 const TOOLCHAINS = {
   Python: { programs: ['python3'], isSlow: false },
   Go: { programs: ['go'], isSlow: false },
+  'C#': { programs: ['dotnet'], isSlow: false },
   Java: { programs: ['java', 'mvn'], isSlow: true },
   Rust: { programs: ['cargo'], isSlow: true },
 };

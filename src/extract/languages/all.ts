@@ -1,6 +1,9 @@
 import type { GraphNode } from '../../core/graph/model.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
 import { type LanguageName, languageFilesOf } from '../../workspace/files/languages.ts';
+import { csharpDialects } from './csharp/dialect.ts';
+import { csharp } from './csharp/language.ts';
+import { csharpRules } from './csharp/rules.ts';
 import { DEFAULT_DIALECT, type Dialect } from './dialect.ts';
 import { goDialect } from './go/dialect.ts';
 import { go } from './go/language.ts';
@@ -10,6 +13,7 @@ import { java } from './java/language.ts';
 import { javaRules } from './java/rules.ts';
 import type { Language } from './language.ts';
 import { phpDialect } from './php/dialect.ts';
+import { php } from './php/language.ts';
 import { phpRules } from './php/rules.ts';
 import { pythonDialect } from './python/dialect.ts';
 import { python } from './python/language.ts';
@@ -23,10 +27,18 @@ import { typescriptDialect } from './typescript/dialect.ts';
 import { typescriptRules } from './typescript/rules.ts';
 
 /** The languages whose folders are read by a SCIP indexer and a parser. */
-export const LANGUAGES: Record<LanguageName, Language> = { Go: go, Java: java, Python: python, Rust: rust };
+export const LANGUAGES: Record<LanguageName, Language> = {
+  'C#': csharp,
+  Go: go,
+  Java: java,
+  PHP: php,
+  Python: python,
+  Rust: rust,
+};
 
 /** By the name that `languageNameOf` gives. */
 const RULES: Record<string, Rules> = {
+  'C#': csharpRules,
   Go: goRules,
   Java: javaRules,
   PHP: phpRules,
@@ -36,7 +48,15 @@ const RULES: Record<string, Rules> = {
   TypeScript: typescriptRules,
 };
 
-const DIALECTS = [goDialect, ...javaDialects, phpDialect, pythonDialect, rustDialect, typescriptDialect];
+const DIALECTS = [
+  ...csharpDialects,
+  goDialect,
+  ...javaDialects,
+  phpDialect,
+  pythonDialect,
+  rustDialect,
+  typescriptDialect,
+];
 
 /** The one of `LANGUAGES` that a file is in. */
 export function languageOf(file: string): Language | undefined {

@@ -5,8 +5,8 @@ import type { Syntax } from './syntax.ts';
 /** A language that is read by a SCIP indexer and a parser. What is slow to load is loaded when it is needed. */
 export interface Language {
   name: LanguageName;
-  /** What the user installs, and the programs of which one on the PATH shows that it is there. */
-  toolchain: { title: string; programs: readonly string[] };
+  /** What the user installs, and the programs of which one on the PATH shows that it is there. Some need none. */
+  toolchain?: { title: string; programs: readonly string[] };
   syntax(): Promise<Syntax>;
   indexer(): Promise<Indexer>;
 }

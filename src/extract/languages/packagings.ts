@@ -1,7 +1,9 @@
 import type { GraphNode } from '../../core/graph/model.ts';
+import { csharpPackaging } from './csharp/packaging.ts';
 import { goPackaging } from './go/packaging.ts';
 import { javaPackaging } from './java/packaging.ts';
 import { DEFAULT_PACKAGING, type Packaging, type Path, type Starts } from './packaging.ts';
+import { phpPackaging } from './php/packaging.ts';
 import { pythonPackaging } from './python/packaging.ts';
 import { rustPackaging } from './rust/packaging.ts';
 import { typescriptPackaging } from './typescript/packaging.ts';
@@ -13,6 +15,8 @@ export const PACKAGINGS: Record<string, Packaging> = {
   Go: goPackaging,
   Rust: rustPackaging,
   Java: javaPackaging,
+  PHP: phpPackaging,
+  'C#': csharpPackaging,
 };
 
 /** A language that is not listed has no manifests and no imports. */

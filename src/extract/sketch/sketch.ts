@@ -1,8 +1,10 @@
 import { isScript } from '../../workspace/files/kinds.ts';
 import { languageFilesOf } from '../../workspace/files/languages.ts';
 import { languageOf } from '../languages/all.ts';
+import { csharpSketch } from '../languages/csharp/sketch.ts';
 import { goSketch } from '../languages/go/sketch.ts';
 import { javaSketch } from '../languages/java/sketch.ts';
+import { phpSketch } from '../languages/php/sketch.ts';
 import { pythonSketch } from '../languages/python/sketch.ts';
 import { rustSketch } from '../languages/rust/sketch.ts';
 import { parserFor } from '../languages/tree.ts';
@@ -10,7 +12,14 @@ import { scriptForms, scriptsIn, typescriptSketch } from '../languages/typescrip
 import type { Sketch } from './expression.ts';
 import { Sketcher, type SketchRules } from './sketcher.ts';
 
-const RULES = { Go: goSketch, Java: javaSketch, Python: pythonSketch, Rust: rustSketch };
+const RULES: Record<string, SketchRules> = {
+  'C#': csharpSketch,
+  PHP: phpSketch,
+  Go: goSketch,
+  Java: javaSketch,
+  Python: pythonSketch,
+  Rust: rustSketch,
+};
 const COMPONENT = /\.(vue|svelte|astro)$/;
 
 /** Nothing, for a language that has no rules. */

@@ -84,7 +84,7 @@ export class SourceMonitor {
     }
     for (const [name, folder] of tree.sourceSets.flatMap((sourceSet) => [...installsOf(sourceSet, tree.checkouts)])) {
       addInput(name, stampOf(folder), () => hashOfPackages(folder));
-      state.folders.push(folder);
+      state.folders.push(attempt(() => statSync(folder).isFile()) ? path.dirname(folder) : folder);
     }
     // A file that cannot be indexed may still call what is.
     for (const { file, code, message } of tree.gaps)
@@ -177,6 +177,8 @@ export function hashOf(file: string): string {
 
 /** Of a folder whose entries are named after packages and their versions. Caches there have names like `__cache__`. */
 export function hashOfPackages(folder: string): string {
+  const stats = attempt(() => statSync(folder));
+  if (stats?.isFile()) return digest(`${stats.size} ${stats.mtimeMs}`);
   const names = packagesIn(folder).filter((name) => !name.startsWith('__'));
   return digest(names.sort().join());
 }

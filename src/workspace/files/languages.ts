@@ -1,14 +1,17 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { foldersWith, joined } from '../../core/paths.ts';
 import { environmentsOf, MANIFEST } from './python-environments.ts';
 
-export type LanguageName = 'Go' | 'Java' | 'Python' | 'Rust';
+export type LanguageName = 'C#' | 'Go' | 'Java' | 'PHP' | 'Python' | 'Rust';
 
 /** Which files are those of a language with a SCIP indexer. All else about it is in its folder of `extract/languages`. */
 export interface LanguageFiles {
   /** As people write it. */
   name: LanguageName;
   extensions: readonly string[];
+  /** The files with such an extension that are templates. */
+  templates?: RegExp;
   /** The manifests, lock files and others whose change can change what its sources refer to. */
   settings: RegExp;
   /** Sources that its indexer may read, and that are no part of the project's own code. */
@@ -16,13 +19,26 @@ export interface LanguageFiles {
   /** Which folders hold installed packages or build output, in case git does not ignore them. */
   outputs?(listed: readonly string[]): string[];
   /**
-   * The folders of packages that are installed for a project, each under a name that is the same in every checkout.
+   * The folders of packages that are installed for a project, or the files that list them, which git ignores. Each has a
+   * name that is the same in every checkout.
    * `checkouts` are its root, then the folders whose packages it may borrow.
    */
   installs?(checkouts: readonly string[], settings: readonly string[]): [name: string, folder: string][];
 }
 
+const CSPROJ = /\.csproj$/;
+const COMPOSER = /(^|\/)composer\.json$/;
+
 export const LANGUAGE_FILES: readonly LanguageFiles[] = [
+  {
+    name: 'C#',
+    extensions: ['.cs'],
+    settings: /\.(csproj|slnx?|props|targets|projitems)$|(^|\/)global\.json$/,
+    outputs: (listed) =>
+      foldersWith(listed, CSPROJ).flatMap((folder) => ['bin', 'obj'].map((name) => joined(folder, name))),
+    installs: (checkouts, settings) =>
+      installedIn(checkouts, foldersWith(settings, CSPROJ), ['obj/project.assets.json']),
+  },
   {
     name: 'Go',
     extensions: ['.go'],
@@ -39,6 +55,18 @@ export const LANGUAGE_FILES: readonly LanguageFiles[] = [
         ['build', '.gradle'].map((name) => joined(folder, name)),
       ),
     ],
+  },
+  {
+    name: 'PHP',
+    extensions: ['.php'],
+    templates: /\.blade\.php$/,
+    settings: /(^|\/)composer\.(json|lock)$/,
+    outputs: (listed) =>
+      foldersWith(listed, COMPOSER).flatMap((folder) =>
+        ['vendor', 'var/cache', 'bootstrap/cache', 'storage/framework'].map((name) => joined(folder, name)),
+      ),
+    installs: (checkouts, settings) =>
+      installedIn(checkouts, foldersWith(settings, COMPOSER), ['vendor', 'vendor/composer/installed.json']),
   },
   {
     name: 'Python',
@@ -59,5 +87,19 @@ export const LANGUAGE_FILES: readonly LanguageFiles[] = [
 
 export function languageFilesOf(file: string): LanguageFiles | undefined {
   const extension = path.extname(file);
-  return LANGUAGE_FILES.find(({ extensions }) => extensions.includes(extension));
+  return LANGUAGE_FILES.find(({ extensions, templates }) => extensions.includes(extension) && !templates?.test(file));
+}
+
+/** Each of some paths in each of some folders, from the first checkout that has it. */
+function installedIn(
+  checkouts: readonly string[],
+  folders: readonly string[],
+  paths: readonly string[],
+): [string, string][] {
+  return folders
+    .flatMap((folder) => paths.map((each) => joined(folder, each)))
+    .flatMap((name) => {
+      const found = checkouts.map((root) => path.join(root, name)).find((each) => existsSync(each));
+      return found ? [[name, found]] : [];
+    });
 }

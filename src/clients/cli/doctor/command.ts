@@ -38,7 +38,11 @@ export function examine(env: NodeJS.ProcessEnv): Promise<Check[]> {
     cache: () => checkFolder(lodeCache(env), 'LODE_CACHE'),
     ...(setting('LODE_URL', env) ? { service: () => checkRemoteService(env) } : localChecks(env)),
     ...Object.fromEntries(
-      Object.values(LANGUAGES).map((each) => [`${each.name.toLowerCase()}-toolchain`, () => checkToolchain(each, env)]),
+      Object.values(LANGUAGES).flatMap(({ name, toolchain }) =>
+        toolchain
+          ? [[`${name.toLowerCase().replace('#', 'sharp')}-toolchain`, () => checkToolchain(name, toolchain, env)]]
+          : [],
+      ),
     ),
   };
   return Promise.all(

@@ -74,7 +74,11 @@ export function checkDisk(env: NodeJS.ProcessEnv): Finding {
 }
 
 /** Nothing is run, as `go` and rustup's `cargo` may download a toolchain even to print their version. */
-export function checkToolchain({ name, toolchain }: Language, env: NodeJS.ProcessEnv): Finding {
+export function checkToolchain(
+  name: string,
+  toolchain: NonNullable<Language['toolchain']>,
+  env: NodeJS.ProcessEnv,
+): Finding {
   const [found] = toolchain.programs.flatMap((program) => findOnPath(program, env));
   if (found) return ok(found);
   return warning(

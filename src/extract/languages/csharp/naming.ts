@@ -1,0 +1,1 @@
+export { javaNaming as csharpNaming } from '../java/naming.ts';

@@ -1,0 +1,1 @@
+export { javaPackaging as csharpPackaging } from '../java/packaging.ts';

@@ -1,0 +1,1 @@
+export { javaRules as csharpRules } from '../java/rules.ts';

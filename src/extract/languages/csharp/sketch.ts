@@ -1,0 +1,1 @@
+export { javaSketch as csharpSketch } from '../java/sketch.ts';

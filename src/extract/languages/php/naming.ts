@@ -1,0 +1,1 @@
+export { javaNaming as phpNaming } from '../java/naming.ts';

@@ -1,0 +1,1 @@
+export { javaPackaging as phpPackaging } from '../java/packaging.ts';

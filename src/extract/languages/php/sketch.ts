@@ -1,0 +1,1 @@
+export { javaSketch as phpSketch } from '../java/sketch.ts';
