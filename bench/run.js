@@ -25,6 +25,7 @@ import { reportContext, reportQuestions } from './measure/mcp.js';
 import { reportPeerRecall } from './measure/peer-recall.js';
 import { reportPlaces } from './measure/places.js';
 import { reportRenameJob } from './measure/rename.js';
+import { reportSaves } from './measure/saves.js';
 import { reportScope } from './measure/scope.js';
 import { reportSearch } from './measure/search.js';
 import { reportSessions } from './measure/sessions.js';
@@ -54,6 +55,7 @@ const NAMES = [
   'shapes',
   'worktree',
   'drift',
+  'saves',
   'impact',
   'components',
   'fixes',
@@ -83,7 +85,9 @@ const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE, TEMPLATE,
 ]
   .map((name) => process.env[`LODE_BENCH_${name}`])
   .map((given) => given && resolved(given));
-const UNUSED = process.env.LODE_BENCH_UNUSED?.split(path.delimiter).map(resolved);
+const [UNUSED, SAVES] = ['UNUSED', 'SAVES'].map((name) =>
+  process.env[`LODE_BENCH_${name}`]?.split(path.delimiter).map(resolved),
+);
 const PAIRS = process.env.LODE_BENCH_PAIRS?.split(',').map((pair) => pair.split(':').map(resolved));
 /** The parts that cannot run, as their input was not named. */
 const LACKING = {
@@ -103,6 +107,7 @@ const LACKING = {
     unused:
       'Set LODE_BENCH_UNUSED to git checkouts with their packages installed, and put knip 5, vulture and mypy on the PATH.',
   }),
+  ...(!SAVES && { saves: 'Set LODE_BENCH_SAVES to git checkouts in Python, Go, PHP, C#, Java or Rust.' }),
   ...(!TEMPLATE && { jobs: 'Set LODE_BENCH_TEMPLATE to a clone of fastapi/full-stack-fastapi-template.' }),
   ...(!(EXCALIDRAW && FLASK) && {
     fixes: 'Set LODE_BENCH_EXCALIDRAW and LODE_BENCH_FLASK to clones with their history.',
@@ -176,6 +181,7 @@ async function run(chosen) {
     if (chosen.has('shapes')) await reportShapes(report, service);
     if (chosen.has('worktree')) await reportWorktree(report, service, prepareCorpus('effect'));
     if (chosen.has('drift')) await reportDrift(report, service, prepareCorpus('zod'));
+    if (chosen.has('saves')) await reportSaves(report, service, SAVES);
     if (chosen.has('impact')) await reportImpact(report, service, ['rxjs', 'zod'].map(prepareCorpus));
     if (chosen.has('components'))
       await reportComponents(report, service, [
