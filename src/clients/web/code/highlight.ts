@@ -1,15 +1,18 @@
 import type { RootContent } from 'hast';
 import { refractor } from 'refractor/core';
+import cpp from 'refractor/cpp';
+import csharp from 'refractor/csharp';
 import go from 'refractor/go';
 import java from 'refractor/java';
 import markdown from 'refractor/markdown';
 import php from 'refractor/php';
 import python from 'refractor/python';
+import ruby from 'refractor/ruby';
 import rust from 'refractor/rust';
 import tsx from 'refractor/tsx';
 import { countLeading, remembered } from '../../../core/collections.ts';
 
-for (const grammar of [go, java, markdown, php, python, rust, tsx]) refractor.register(grammar);
+for (const grammar of [cpp, csharp, go, java, markdown, php, python, ruby, rust, tsx]) refractor.register(grammar);
 
 const LANGUAGES: [RegExp, string][] = [
   [/\.[cm]?ts$/, 'typescript'],
@@ -19,6 +22,9 @@ const LANGUAGES: [RegExp, string][] = [
   [/\.java$/, 'java'],
   [/\.rs$/, 'rust'],
   [/\.php$/, 'php'],
+  [/\.cs$/, 'csharp'],
+  [/\.([ch](pp|xx|\+\+)?|cc|hh|cuh?|inl|[it]pp|tcc)$/, 'cpp'],
+  [/\.(rb|rake|ru|gemspec|jbuilder)$/, 'ruby'],
   [/\.mdx?$/, 'markdown'],
 ];
 const BLOCK_LINES = 400;
