@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { vi } from 'vitest';
 import { findOnPath } from '../../src/core/host/programs.ts';
+import { sources } from '../../src/extract/languages/go/program.ts';
 import { scratchFolder } from './repository.ts';
 
 // The first test of a language may have to install its indexer.
@@ -42,6 +43,20 @@ export function standIns(scripts: Record<string, string>) {
   for (const [name, script] of Object.entries(scripts))
     fs.writeFileSync(path.join(folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   return { PATH: folder };
+}
+
+/** A stand-in for `go` that tells its version, and runs the script for any other command. */
+export function goScript(script = '', version = 'go1.25.0') {
+  return `[ "$1" = env ] && printf '{\\n"GOVERSION": "${version}"\\n}\\n' && exit\n${script}`;
+}
+
+/** The variables for a machine that has this shell script as Go's indexer. */
+export function goIndexerStandIn(script: string) {
+  const cache = scratchFolder();
+  const folder = path.join(cache, 'indexers', `lode-go-go1.25.0-${sources().hash}`);
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, 'lode-go'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  return { ...standIns({ go: goScript() }), LODE_CACHE: cache };
 }
 
 /** The indexer and module of each run in a home since the last call, from its logs. */

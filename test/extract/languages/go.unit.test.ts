@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { answersOn, expectWhole } from '../../support/answers.ts';
 import { check } from '../../support/graph.ts';
 import { needs } from '../../support/languages.ts';
@@ -206,4 +206,83 @@ test('the graph of Go, and the queries on it', async (context) => {
   expect(await ask.flow('Walk.seen', 'DOWN')).toEqual(expect.arrayContaining(['callback key', 'callback value']));
   expect((await ask.impact('Base.Area')).tests).toEqual(['use/use_test.go']);
   expect(await ask.context('Build')).toContain('new Square().Label = name');
+});
+
+test('tests, cgo, vendored code and what does not compile', async (context) => {
+  needs(context, 'Go');
+  vi.stubEnv('CGO_ENABLED', '1');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const graph = await check(
+    {
+      'go.mod': 'module example.test/m\ngo 1.21\nrequire example.test/v v1.0.0\n',
+      'vendor/modules.txt': '# example.test/v v1.0.0\n## explicit\nexample.test/v\nexample.test/v/bad\n',
+      'vendor/example.test/v/v.go': `
+        package v
+        type Counter Options
+        type Options struct{ Name string }
+        type Runner interface{ Run() }`,
+      'vendor/example.test/v/bad/bad.go': 'package bad\ntype Job interface{ Do() }\nfunc New() Job { return 1 }\n',
+      'a/a.go': `
+        package a
+
+        import (
+          "example.test/m/gone"
+          "example.test/v"
+          "example.test/v/bad"
+        )
+
+        type Item struct{ Limits struct{ Most int } }
+        type Store interface { Put(item Item, extra any, raw []byte); sealed() }
+        type Base struct{}
+        type Whole interface { ~int; Run() }
+        type Count int
+
+        func (Base) sealed() {}
+        func (Base) Run() {}
+        func (Count) Run() {}
+        func First[S ~[]E, E any](all S) E { return all[0] }
+        func Use() { gone.Call(v.Counter{Name: ""}); bad.New().Do() }
+
+        var Twice = func(given int) int { var kept = given; return kept }`,
+      'a/inner_test.go': 'package a\nfunc (Item) Peek() {}\n',
+      'a/outer_test.go': `
+        package a_test
+        import ("example.test/m/a"; "example.test/m/b")
+        func try() { a.First([]a.Item{b.Make()}).Peek(); b.Make().Peek() }`,
+      'b/b.go': `
+        package b
+        import "example.test/m/a"
+        type Disk struct{ a.Base }
+        type Other struct{ a.Base }
+        func (Disk) Put(a.Item, interface{}, []uint8) {}
+        func (Other) Put(*a.Item, any, []byte) {}
+        func Make() a.Item { return a.Item{} }
+        func Most() int { return Make().Limits.Most }`,
+      'b/native.go': 'package b\nimport "C"\nfunc Native() { C.use(Make().Limits) }\n',
+    },
+    `
+      example.test/m/a.Use -calls-> ?Call
+      example.test/m/a.Use -calls-> example.test/v/bad.Job.Do
+      example.test/m/a.Use -uses-> example.test/v.Options.Name
+      example.test/m/a.Base -implements-> example.test/v.Runner
+      example.test/m/a.Base.Run -overrides-> example.test/v.Runner.Run
+      example.test/m/a.Count -implements-> example.test/m/a.Whole
+      not example.test/m/a.Base -implements-> example.test/m/a.Whole
+      example.test/m/b.Disk -implements-> example.test/m/a.Store
+      example.test/m/a.Base.sealed -overrides-> example.test/m/a.Store.sealed
+      not example.test/m/b.Other -implements-> example.test/m/a.Store
+      example.test/m/a_test.try -calls-> example.test/m/a.Item.Peek
+      not example.test/m/a_test.try -calls-> ?Peek
+      example.test/m/b.Most -reads-> example.test/m/a.Item.Limits.Most
+      example.test/m/b.Native -reads-> example.test/m/a.Item.Limits
+      example.test/m/b.Native -calls-> ?use
+      example.test/m/a.Twice#kept -assigned_from-> example.test/m/a.Twice#given
+      not Class example.test/m/a.E`,
+  );
+  expect(graph.gaps).toEqual([]);
+  // Stored snapshots and users' own indexes have these spellings.
+  expect(['Store.Put', 'Base.Run'].map((name) => graph.named(`example.test/m/a.${name}`)[0].symbol)).toEqual([
+    'scip-go gomod example.test/m . `example.test/m/a`/Store#Put.',
+    'scip-go gomod example.test/m . `example.test/m/a`/Base#Run().',
+  ]);
 });

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { identify } from '../../../src/core/host/processes.ts';
 import { useLocalCli } from '../../support/cli.ts';
 import { check } from '../../support/graph.ts';
-import { needs, runsOf, standIns } from '../../support/languages.ts';
+import { goIndexerStandIn, goScript, needs, runsOf, standIns } from '../../support/languages.ts';
 import { repository, scratchFolder, worktree } from '../../support/repository.ts';
 
 const GO = { 'go.mod': 'module example.test/m\ngo 1.21\n', 'm.go': 'package m\nfunc A() {}\nfunc B() { A() }\n' };
@@ -58,7 +58,7 @@ describe('Python', () => {
   test('none of the programs or modules in a repository runs', async (context) => {
     needs(context, 'Python', 'Go');
     const mark = path.join(scratchFolder(), 'ran');
-    const programs = ['python', 'python3', 'pyrefly', 'uv', 'go', 'scip-go'].map((name) => `.venv/bin/${name}`);
+    const programs = ['python', 'python3', 'pyrefly', 'uv', 'go', 'lode-go'].map((name) => `.venv/bin/${name}`);
     const modules = ['json.py', 'sitecustomize.py', 'setup.py'];
     const { root } = repository({
       ...GO,
@@ -185,8 +185,6 @@ describe('builds', () => {
 });
 
 describe('when an indexer cannot do its work', () => {
-  const scipGo = (script) => ({ go: '', 'scip-go': `[ "$1" = --version ] && echo 0.2.9 && exit\n${script}` });
-
   test('a missing toolchain costs only the references of its language', async () => {
     const { root } = repository({ ...GO, 'a.ts': 'export function typed() {}' });
     const { gaps, text } = mapper(root, standIns({}));
@@ -196,26 +194,44 @@ describe('when an indexer cannot do its work', () => {
     for (const fqn of ['a.ts:typed', 'example.test/m.B']) expect(text()).toContain(fqn);
   });
 
+  test('a Go that is too old is told the fix', async () => {
+    const { gaps } = mapper(repository(GO).root, standIns({ go: goScript('', 'go1.19.8') }));
+    expect(await gaps()).toMatchObject([
+      { code: 'indexer_missing', message: expect.stringContaining('Install Go 1.21 or later') },
+    ]);
+  });
+
+  test('a module that asks for another Go has the indexer compiled with that', async () => {
+    const { PATH: programs } = standIns({
+      old: `echo '{"toolchain": "go1.30.1"}' > "$4"`,
+      new: `printf '{}\\n{"path": "m.go", "occurrences": [], "symbols": []}' > "$4"`,
+    });
+    const go = goScript(`[ "$GOTOOLCHAIN" = go1.30.1 ] && made=new\n/bin/cp ${programs}/\${made:-old} lode-go`);
+    const { gaps } = mapper(repository(GO).root, { ...standIns({ go }), LODE_CACHE: scratchFolder() });
+    expect(await gaps()).toEqual([]);
+  });
+
   test('a failure is told in its own words, without the paths of this machine', async () => {
     const script = 'echo Loading; echo "error: $PWD/m.go:2: no good" >&2; echo Bye; exit 1';
-    const { gaps, home } = mapper(repository(GO).root, standIns(scipGo(script)));
+    const { gaps, home } = mapper(repository(GO).root, goIndexerStandIn(script));
     expect((await gaps())[0].message).toBe(
-      'The references in m.go are not resolved. scip-go failed in the root: error: m.go:2: no good. ' +
-        'The log is logs/scip-go.log in LODE_HOME. Fix that, then run: lode index',
+      'The references in m.go are not resolved. lode-go failed in the root: error: m.go:2: no good. ' +
+        'The log is logs/lode-go.log in LODE_HOME. Fix that, then run: lode index',
     );
-    expect(fs.readFileSync(path.join(home, 'logs/scip-go.log'), 'utf8')).toContain('Bye');
+    expect(fs.readFileSync(path.join(home, 'logs/lode-go.log'), 'utf8')).toContain('Bye');
   });
 
   test('a damaged index is a failure', async () => {
-    const { gaps } = mapper(repository(GO).root, standIns(scipGo('for last; do :; done; echo nonsense > "$last"')));
-    expect(await gaps()).toMatchObject([
+    const analyzer = '[ "$1" = --version ] && exit\nfor last; do :; done; echo nonsense > "$last"';
+    const { gaps } = mapper(repository(RUST).root, standIns({ cargo: '', 'rust-analyzer': analyzer }));
+    expect(await gaps(['--allow-build'])).toMatchObject([
       { code: 'indexer_failed', message: expect.stringContaining('cannot be read') },
     ]);
   });
 
   test('at the time limit it is ended, with all that it started', async () => {
     const pid = path.join(scratchFolder(), 'pid');
-    const programs = standIns(scipGo(`sleep 300 & echo $! > ${pid}; wait`));
+    const programs = goIndexerStandIn(`sleep 300 & echo $! > ${pid}; wait`);
     const { gaps } = mapper(repository(GO).root, { ...programs, LODE_INDEXER_TIMEOUT: '1' });
     expect(await gaps()).toMatchObject([{ code: 'indexer_failed', message: expect.stringContaining('after 1 s') }]);
     await expect.poll(() => identify(Number(fs.readFileSync(pid, 'utf8')))).toBeNull();
@@ -223,21 +239,20 @@ describe('when an indexer cannot do its work', () => {
 
   test('an install says so, is done once for two at a time, and leaves nothing if it fails', async () => {
     const [cache, notes] = [scratchFolder(), scratchFolder()];
-    const go = `[ "$1" = install ] || exit 0
-      printf '#!/bin/sh\\n' > "$GOBIN/scip-go"; chmod +x "$GOBIN/scip-go"
-      [ -e ${notes}/online ] || { echo "go: no network"; exit 1; }
-      echo >> ${notes}/installs; sleep 1`;
+    const go = goScript(`printf '#!/bin/sh\\n' > lode-go; chmod +x lode-go
+      [ -e ${notes}/room ] || { echo "go: no space left"; exit 1; }
+      echo >> ${notes}/installs; sleep 1`);
     const variables = { ...standIns({ go }), LODE_CACHE: cache };
     const [one, other] = [0, 1].map(() => mapper(repository(GO).root, variables));
     expect(await one.gaps()).toMatchObject([
-      { code: 'indexer_missing', message: expect.stringContaining('no network') },
+      { code: 'indexer_missing', message: expect.stringContaining('no space left') },
     ]);
     expect(fs.readdirSync(path.join(cache, 'indexers'))).toEqual([]);
 
-    fs.writeFileSync(path.join(notes, 'online'), '');
+    fs.writeFileSync(path.join(notes, 'room'), '');
     const both = await Promise.all([one.lode(), other.lode()]);
-    expect(both.map(({ stderr }) => stderr).join()).toContain('Installing scip-go 0.2.9, once');
+    expect(both.map(({ stderr }) => stderr).join()).toMatch(/Installing lode-go go1\.25\.0-\w+, once/);
     expect(fs.readFileSync(path.join(notes, 'installs'), 'utf8')).toBe('\n');
-    expect(fs.readdirSync(path.join(cache, 'indexers'))).toEqual(['scip-go-0.2.9']);
+    expect(fs.readdirSync(path.join(cache, 'indexers'))).toEqual([expect.stringMatching(/^lode-go-go1\.25\.0-/)]);
   });
 });

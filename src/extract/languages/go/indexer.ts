@@ -1,15 +1,15 @@
-import path from 'node:path';
-import { folderOf, foldersWith, joined, liesIn } from '../../../core/paths.ts';
-import type { Files, Host, Indexer, Module } from '../indexer.ts';
-import { executable, missing } from '../indexer.ts';
+import { foldersWith, joined, liesIn } from '../../../core/paths.ts';
+import type { Indexer, Module } from '../indexer.ts';
+import { NAME } from './program.ts';
+import { GoTool } from './tool.ts';
+import { workspaceOf } from './workspace.ts';
 
-const VERSION = '0.2.9';
 const MANIFEST = /(^|\/)go\.mod$/;
 
 export const indexer: Indexer = {
-  name: 'scip-go',
+  name: NAME,
   builds: false,
-  // Packages embed files, and cgo reads headers.
+  // Vendored libraries are compiled, with the files that they embed and the headers that cgo reads.
   readsAll: true,
   manifest: { pattern: MANIFEST, fix: 'Index the folder that has its go.mod, make one with `go mod init`' },
   leavesOut: 'Go passes over `testdata`, names that start with `_` or `.`, and files for another system or build tag.',
@@ -32,44 +32,5 @@ export const indexer: Indexer = {
     });
   },
 
-  async find(host) {
-    const go = await host.onPath('go', ['version']);
-    if (!go) throw missing('Go', 'go');
-    const found = await host.onPath('scip-go', ['--version'], /^v?(0\.([2-9]|\d\d)|[1-9])/m);
-    const program = found?.program ?? (await install(host, go.program));
-    return {
-      version: `${found?.output ?? VERSION} ${go.output} ${host.env.GOFLAGS ?? ''}`,
-      async index({ module, files, mirror, cwd, output }) {
-        const workspace = workspaceOf(files, module.folder);
-        const env = {
-          GOFLAGS: `${host.env.GOFLAGS ?? ''} -buildvcs=false`.trim(),
-          GOWORK: workspace ? path.join(mirror, workspace) : 'off',
-        };
-        // The indexer passes over a module that cannot be loaded, and says nothing.
-        await host.run(go.program, ['list', '-m'], { cwd, env });
-        const names = ['--module-version', 'v0.0.0', '--repository-remote', module.name];
-        await host.run(program, ['index', ...names, '--output', output], { cwd, env });
-      },
-    };
-  },
+  find: GoTool.find,
 };
-
-/** The nearest go.work, if it uses the module. `go` refuses to work in one that it does not. */
-function workspaceOf(files: Files, folder: string): string | undefined {
-  const file = foldersWith(files.settings, /(^|\/)go\.work$/)
-    .filter((each) => liesIn(folder, each))
-    .map((each) => joined(each, 'go.work'))
-    .at(-1);
-  if (!file) return undefined;
-  const used = [...files.text(file).matchAll(/^\s*(?:use\s+\(?\s*)?"?([^\s"()]+)"?\s*\)?\s*(?:\/\/.*)?$/gm)];
-  return used.some(([, to]) => joined(folderOf(file), to as string) === folder) ? file : undefined;
-}
-
-async function install(host: Host, go: string): Promise<string> {
-  const folder = await host.installed('scip-go', VERSION, (draft) =>
-    host.run(go, ['install', `github.com/scip-code/scip-go/cmd/scip-go@v${VERSION}`], {
-      env: { GOBIN: draft, GOWORK: 'off', GOFLAGS: '', GOOS: '', GOARCH: '' },
-    }),
-  );
-  return path.join(folder, executable('scip-go'));
-}

@@ -1,0 +1,3 @@
+module lode-go
+
+go 1.21
