@@ -13,6 +13,7 @@ import { rulesOf } from '../extract/languages/all.ts';
 import { isScript } from '../workspace/files/kinds.ts';
 import { requirementsOf } from './libraries/libraries.ts';
 import { listFilter } from './list-filter.ts';
+import { mainParts } from './parts.ts';
 import { foldersNamed, pathFilter } from './path-filter.ts';
 import { handlersNamed } from './routes.ts';
 import { byPlace, isMember, isType, summaryOf } from './symbols.ts';
@@ -44,7 +45,8 @@ export async function findSymbol(
   narrow = (found: GraphNode[]): GraphNode[] => found,
 ): Promise<GraphNode> {
   const query = typeof named === 'string' ? { symbol: named, kind: undefined, path: undefined } : named;
-  const found = preferPath(view, query, narrow(await findSymbols(view, { ...query, path: undefined })));
+  const matches = preferPath(view, query, narrow(await findSymbols(view, { ...query, path: undefined })));
+  const found = await mainParts(view.reader, matches);
   if (found.length === 1) return found[0] as GraphNode;
   throw ambiguity(query, found);
 }

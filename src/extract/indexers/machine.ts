@@ -9,6 +9,7 @@ import { lodeCache, lodeHome } from '../../core/host/home.ts';
 import { type TaskControl, withLock } from '../../core/host/lock.ts';
 import { appendLog, logFile } from '../../core/host/log.ts';
 import { findOnPath } from '../../core/host/programs.ts';
+import { Resident } from '../../core/host/resident.ts';
 import { isInside } from '../../core/paths.ts';
 import { setting } from '../../core/settings.ts';
 import { afterAwake } from '../../core/timing.ts';
@@ -19,6 +20,7 @@ import { reasonOf, whereLogIs, withoutPlaces } from './gaps.ts';
 const ASKING_SECONDS = 60;
 /** A watch would otherwise try a failing install again at every save. */
 const INSTALL_PAUSE_MS = 10 * 60_000;
+const LATE = Symbol('late');
 const TOLD_LINES = 3;
 const TOLD_CHARS = 240;
 
@@ -72,23 +74,27 @@ export class Machine implements Host {
   }
 
   async run(program: string, args: string[], options: RunOptions = {}): Promise<void> {
-    const log = logFile(lodeHome(), this.indexer.name);
-    appendLog(log, `\n${new Date().toISOString()} in ${options.cwd ?? this.tools}: ${[program, ...args].join(' ')}\n`);
-    const [telling, last] = [new Set<string>(), [] as string[]];
-    const status = await this.spawn(program, args, options, this.seconds, (line) => {
-      appendLog(log, `${line}\n`);
-      if (telling.size < TOLD_LINES && this.indexer.errors.test(line)) telling.add(line);
-      if (line.trim() !== '' && last.push(line) > TOLD_LINES) last.shift();
-    });
-    if (status === 'late')
-      throw new Error(
-        `it was stopped after ${this.seconds} s. To give it longer, set LODE_INDEXER_TIMEOUT and run \`lode stop\``,
-      );
+    const output = new Output(this.indexer, options.cwd ?? this.tools, [program, ...args]);
+    const status = await this.spawn(program, args, options, this.seconds, output.add);
+    if (status === LATE) throw this.lateness();
     if (status !== null && (options.statuses ?? [0]).includes(status)) return;
-    const told = (telling.size > 0 ? [...telling] : last).map((line) =>
-      withoutPlaces(line).trim().slice(0, TOLD_CHARS),
-    );
-    throw new Error(told.join(' | ') || (status === null ? 'it was killed' : `it ended with status ${status}`));
+    throw new Error(output.reason() || (status === null ? 'it was killed' : `it ended with status ${status}`));
+  }
+
+  resident(program: string, args: string[], env: NodeJS.ProcessEnv = {}): Resident {
+    fs.mkdirSync(this.tools, { recursive: true });
+    return new Resident(program, args, { cwd: this.tools, env: { ...this.env, PWD: this.tools, ...env } });
+  }
+
+  async exchange(resident: Resident, question: string): Promise<string> {
+    this.control.signal.throwIfAborted();
+    const wasRunning = resident.isRunning;
+    const output = new Output(this.indexer, this.tools, [resident.program, ...resident.args]);
+    const answer = await this.watched(resident.ask(question, output.add), this.seconds, () => resident.close());
+    if (answer === LATE) throw this.lateness();
+    if (answer !== undefined) return answer;
+    if (wasRunning) return this.exchange(resident, question);
+    throw new Error(output.reason() || 'it was killed');
   }
 
   async installed(tool: string, version: string, fill: (folder: string) => Promise<void>): Promise<string> {
@@ -133,26 +139,42 @@ export class Machine implements Host {
     { cwd = this.tools, env }: RunOptions,
     seconds: number,
     onLine: (line: string) => void,
-  ): Promise<number | null | 'late'> {
-    const { signal } = this.control;
-    signal.throwIfAborted();
+  ): Promise<number | null | typeof LATE> {
+    this.control.signal.throwIfAborted();
     fs.mkdirSync(cwd, { recursive: true });
     const child = spawnGuarded(program, args, {
       cwd,
       env: { ...this.env, PWD: cwd, ...env },
       onLine: (line) => onLine(stripVTControlCharacters(line)),
     });
+    const exit = await this.watched(child.exited, seconds, child.kill);
+    return exit === LATE ? exit : exit.code;
+  }
+
+  /** Waits for a program, which `kill` ends if its time is up or the task is called off. */
+  private async watched<Result>(
+    work: Promise<Result>,
+    seconds: number,
+    kill: () => void,
+  ): Promise<Result | typeof LATE> {
+    const { signal } = this.control;
     let isLate = false;
     const timer = afterAwake(seconds, () => {
       isLate = true;
-      child.kill();
+      kill();
     });
-    signal.addEventListener('abort', child.kill);
-    const { code } = await child.exited;
+    signal.addEventListener('abort', kill);
+    const result = await work;
     timer.stop();
-    signal.removeEventListener('abort', child.kill);
+    signal.removeEventListener('abort', kill);
     signal.throwIfAborted();
-    return isLate ? 'late' : code;
+    return isLate ? LATE : result;
+  }
+
+  private lateness(): Error {
+    return new Error(
+      `it was stopped after ${this.seconds} s. To give it longer, set LODE_INDEXER_TIMEOUT and run \`lode stop\``,
+    );
   }
 
   private isInRepository(file: string): boolean {
@@ -161,6 +183,34 @@ export class Machine implements Host {
     return this.repositories.some(
       (root) => !isInside(os.homedir(), root) && places.some((each) => isInside(each, root)),
     );
+  }
+}
+
+/** Logs what a program prints, and keeps the lines that would explain a failure. */
+class Output {
+  private readonly log: string;
+  private readonly telling = new Set<string>();
+  private readonly last: string[] = [];
+
+  constructor(
+    private readonly indexer: Indexer,
+    cwd: string,
+    command: readonly string[],
+  ) {
+    this.log = logFile(lodeHome(), indexer.name);
+    appendLog(this.log, `\n${new Date().toISOString()} in ${cwd}: ${command.join(' ')}\n`);
+  }
+
+  readonly add = (line: string): void => {
+    const { telling, last } = this;
+    appendLog(this.log, `${line}\n`);
+    if (telling.size < TOLD_LINES && this.indexer.errors.test(line)) telling.add(line);
+    if (line.trim() !== '' && last.push(line) > TOLD_LINES) last.shift();
+  };
+
+  reason(): string {
+    const lines = this.telling.size > 0 ? [...this.telling] : this.last;
+    return lines.map((line) => withoutPlaces(line).trim().slice(0, TOLD_CHARS)).join(' | ');
   }
 }
 

@@ -1,5 +1,6 @@
 import { LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
+import type { Resident } from '../../core/host/resident.ts';
 import type { ScipDocument } from '../formats/scip.ts';
 
 /** How a language's SCIP indexer is found and run. Paths are from the root, with `/`, and the root's own is empty. */
@@ -106,6 +107,10 @@ export interface Host {
   ask(program: string, args: string[]): Promise<string | undefined>;
   /** Runs a program within the time limit, and throws unless it ends with one of the `statuses`, by default 0. */
   run(program: string, args: string[], options?: RunOptions): Promise<void>;
+  /** A program that stays and answers lines. It starts at the first `exchange`, and `Job.keep` should hold it. */
+  resident(program: string, args: string[], env?: NodeJS.ProcessEnv): Resident;
+  /** Its answer to a line, within the time limit. If it has died since its last answer, it is started again. */
+  exchange(resident: Resident, question: string): Promise<string>;
   /** The cache's folder for one version of a tool, which `fill` makes if it is not there. It exists only when whole. */
   installed(tool: string, version: string, fill: (folder: string) => Promise<void>): Promise<string>;
   /** Does an install that puts its files elsewhere, one at a time. */

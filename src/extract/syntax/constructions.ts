@@ -45,7 +45,7 @@ export class Constructions {
     const { project, constructors } = this;
     return remembered(constructors, type, () => {
       for (const each of project.ancestryOf(type)) {
-        const own = project.membersOf(each).filter(({ node }) => node.detail === 'constructor');
+        const own = project.membersOf(each).filter(({ node, isStatic }) => node.detail === 'constructor' && !isStatic);
         if (own.length > 0 || each.takesFields) return own;
       }
       return [];

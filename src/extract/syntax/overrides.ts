@@ -14,7 +14,10 @@ export function overriddenBy(project: Project, syntax: Syntax, member: Declarati
     const implicit = parents
       .filter(({ isImplementedImplicitly }) => isImplementedImplicitly)
       .flatMap((contract) => project.membersNamed(contract, node.name));
-    return node.kind === 'Method' ? [...related, ...implicit.map((each) => each.node)] : [];
+    // The half of a partial member that has the code implements the other.
+    const [main, ...heads] = project.partsOf(member);
+    const more = [...(node.kind === 'Method' ? implicit : []), ...(main === member ? heads : [])];
+    return [...related, ...more.map((each) => each.node)];
   }
   const namesakeIn = (type: Declaration): Identity | undefined => {
     const same = trait ? undefined : project.membersNamed(type, node.name, member.key).find(canOverride);

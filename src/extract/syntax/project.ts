@@ -7,6 +7,7 @@ import { isClassLike, linkBetween } from '../scip/kinds.ts';
 import { isLocal, parseSymbol, type ScipSymbol } from '../scip/symbol.ts';
 import { Aliases } from './aliases.ts';
 import type { Declaration, Outline } from './outline.ts';
+import { byWhole } from './parts.ts';
 
 /** How many of a type's ancestors are searched for a member, so that no hierarchy takes quadratic time. */
 export const MAX_ANCESTORS = 100;
@@ -35,12 +36,16 @@ export class Project {
   private readonly types = new Map<Declaration, Identity[]>();
   private readonly definedTwice = new Set<NodeId>();
   private readonly parents = new Map<Declaration, Parent[]>();
+  /** For each part of something partial, all its parts, with the main one first. */
+  private readonly parts = new Map<Declaration, Declaration[]>();
 
   constructor(
     outlines: readonly Outline[],
     private readonly syntax: Syntax,
   ) {
     this.aliases = new Aliases(outlines, syntax);
+    const partial = outlines.flatMap(({ declarations }) => declarations.filter(({ isPartial }) => isPartial));
+    for (const parts of byWhole(partial, ({ node }) => node)) for (const part of parts) this.parts.set(part, parts);
     for (const outline of outlines.toSorted((a, b) => Number(isTestOrProgram(a)) - Number(isTestOrProgram(b))))
       this.register(outline);
     const named = outlines.flatMap((outline) => this.namedParents(outline));
@@ -49,7 +54,9 @@ export class Project {
         this.externalKinds.set(symbol, syntax.contract ?? 'Interface');
     for (const { declarations } of outlines) {
       for (const member of declarations) {
-        const owner = member.memberOf ? this.firstOf(member.memberOf, member.outline) : member.parent;
+        const owner = member.memberOf
+          ? this.firstOf(member.memberOf, member.outline)
+          : member.parent && this.mainOf(member.parent);
         if (!owner || !isClassLike(owner.node.kind)) continue;
         this.owners.set(member, owner);
         append(this.members, owner, member);
@@ -67,7 +74,10 @@ export class Project {
         this.parentsOf(child).some((each) => each.node.id === node.id)
       )
         continue;
-      append(this.parents, child, { node, link: link ?? linkBetween(child.node.kind, node.kind) });
+      // A member is known by the part that holds it, so each part inherits from each.
+      const parent = this.declarationOf(node);
+      for (const each of parent ? this.partsOf(parent).map((part) => part.node) : [node])
+        append(this.parents, this.mainOf(child), { node: each, link: link ?? linkBetween(child.node.kind, node.kind) });
     }
     for (const [type, { node }] of this.implicitImplementations(outlines.flatMap(({ declarations }) => declarations)))
       append(this.parents, type, { node, link: 'implements' });
@@ -75,8 +85,14 @@ export class Project {
 
   /** The declaration, File or external that a symbol stands for. Variables, packages and type parameters stand for none. */
   targetOf(symbol: string, from?: Outline): Identity | undefined {
-    const own = from?.bySymbol.get(symbol)?.node;
-    return own || isLocal(symbol) ? own : remembered(this.targets, symbol, () => this.find(symbol));
+    const own = from?.bySymbol.get(symbol);
+    if (own) return this.mainOf(own).node;
+    return isLocal(symbol) ? undefined : remembered(this.targets, symbol, () => this.find(symbol));
+  }
+
+  /** The parts of a partial type or member, with the main one first. Any other declaration is its own only part. */
+  partsOf(declaration: Declaration): readonly Declaration[] {
+    return this.parts.get(declaration) ?? [declaration];
   }
 
   /** Whether a symbol is a package's or module's. */
@@ -115,9 +131,10 @@ export class Project {
     return this.definedTwice.has(id);
   }
 
-  /** Stands for the libraries' types that are taken for interfaces, which their ids depend on. */
+  /** Stands for the libraries' types that are taken for interfaces, which their ids depend on, and for which parts are main ones. */
   contracts(): string {
-    return [...this.externalKinds.keys()].sort().join('\n');
+    const mains = [...new Set(this.parts.values())].flatMap(([main, other]) => (main && other ? main.node.id : []));
+    return [...this.externalKinds.keys(), ...mains].sort().join('\n');
   }
 
   declarationOf(node: Identity | undefined): Declaration | undefined {
@@ -130,16 +147,16 @@ export class Project {
   }
 
   membersOf(type: Declaration): readonly Declaration[] {
-    return this.members.get(type) ?? [];
+    return this.members.get(this.mainOf(type)) ?? [];
   }
 
   /** With a key, only the overloads that have it. */
   membersNamed(type: Declaration, name: string, key?: string): readonly Declaration[] {
-    return this.namesakes.get(type.node.id + name + (key === undefined ? '' : `\0${key}`)) ?? [];
+    return this.namesakes.get(this.mainOf(type).node.id + name + (key === undefined ? '' : `\0${key}`)) ?? [];
   }
 
   parentsOf(type: Declaration): readonly Parent[] {
-    return this.parents.get(type) ?? [];
+    return this.parents.get(this.mainOf(type)) ?? [];
   }
 
   /** The types that its annotation names. */
@@ -167,6 +184,10 @@ export class Project {
     return ancestry.reverse();
   }
 
+  private mainOf(declaration: Declaration): Declaration {
+    return this.parts.get(declaration)?.[0] ?? declaration;
+  }
+
   private register(outline: Outline): void {
     for (const declaration of outline.declarations) this.byId.set(declaration.node.id, declaration);
     for (const text of this.syntax.importsFiles ? outline.modules : []) {
@@ -175,15 +196,15 @@ export class Project {
       for (const key of [symbol.versionless, pathOf(symbol).namespaces.join('/')])
         if (!this.files.has(key)) this.files.set(key, outline.file);
     }
-    for (const [text, declaration] of outline.bySymbol) {
-      const symbol = this.parse(text);
+    for (const [text, part] of outline.bySymbol) {
+      const [symbol, declaration] = [this.parse(text), this.mainOf(part)];
       if (!symbol) continue;
       this.packages.add(symbol.package);
       if (declaration.memberOf) this.blocks.set(text.slice(0, text.lastIndexOf(declaration.node.name)), declaration);
       const first = this.defined.get(symbol.versionless);
       // A stub describes the file of its own name.
       const isSecond = first && !isTestOrProgram(outline) && !outline.file.fqn.startsWith(first.outline.file.fqn);
-      if (isSecond) this.definedTwice.add(first.node.id);
+      if (isSecond && first !== declaration) this.definedTwice.add(first.node.id);
       if (!first) this.defined.set(symbol.versionless, declaration);
       if (!this.byDescriptors.has(descriptorKey(symbol))) this.byDescriptors.set(descriptorKey(symbol), declaration);
     }

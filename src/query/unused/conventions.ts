@@ -91,6 +91,16 @@ const CONVENTIONS: Record<string, Conventions> = {
     pure: /^((List|Set|Map)\.of|Pattern\.compile|\w+\.getLogger|Duration\.of\w+)$/,
     offersAll: true,
   },
+  'C#': {
+    // A generator or a designer may write another part, which the graph lacks.
+    isNeeded: ({ name, kind, detail = '' }) =>
+      detail.startsWith('partial ') || (kind === 'Class' && /^(Program|Startup\w*|\w+Controller)$/.test(name)),
+    // Containers and tools scan assemblies for the heirs of their types.
+    inertBases:
+      /^(Object|Attribute|EventArgs|I(Async)?(Disposable|Enumera(ble|tor))|I(Equatable|Comparable|Comparer|EqualityComparer|Cloneable|Formattable)|\w*Exception)$/,
+    pure: /^(List|Dictionary|HashSet|object|Regex|TimeSpan\.From\w+|Array\.Empty|nameof)$/,
+    offersAll: true,
+  },
   Rust: { isNeeded: ({ name, detail }) => name.startsWith('_') || detail === 'namespace', pure: /./ },
 };
 
