@@ -27,6 +27,11 @@ export interface Indirection {
   /** Whether frameworks find its classes, and the functions of a file, by a bare name in a string. */
   findsByString?: boolean;
 
+  /** The names by which a string or a template can mean a declaration, where those are not just its own. */
+  spellings?(node: GraphNode): string[];
+  /** Whether a class takes in traits, whose methods may call its own. */
+  hasTraits?: boolean;
+
   /** The methods that syntax or the runtime calls. */
   implicit?: RegExp;
   /** The functions of a module that it calls. */

@@ -48,6 +48,8 @@ export interface Rules {
 
   /** The word for the object that a method runs on. */
   self: string;
+  /** The word for its parent class. */
+  parent: string;
   /** What a Call is made on, where the index gives no receiver and that need not mean `self` or the callee's class. */
   implicitReceiver?(call: GraphNode, callee: GraphNode | undefined): { text: string; isSelf: boolean } | undefined;
   /** Writes a member after what it belongs to. */
@@ -76,6 +78,7 @@ export const DEFAULT_RULES: Rules = {
   signature: (declaration) => declaration,
   propertyType: ({ signature = '' }, named) => /^[^:(=]*:\s*(.+)$/s.exec(signature)?.[1] ?? named,
   self: 'this',
+  parent: 'super',
   member: (holder, name) => `${holder}.${name}`,
   propertyName: (accessed) => accessed,
   construction: (type) => `new ${type}()`,

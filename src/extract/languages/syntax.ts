@@ -1,4 +1,4 @@
-import type { NodeKind, Role } from '../../core/graph/model.ts';
+import type { GraphNode, NodeKind, Role } from '../../core/graph/model.ts';
 import type { FileFixtures } from './fixtures.ts';
 import type { Written } from './handlers.ts';
 import { Node, type Tree } from './tree.ts';
@@ -13,6 +13,14 @@ export interface Syntax {
   separator: string;
   /** What an fqn in a file starts with, where no index says. `path` is from the folder of the module called `module`. */
   prefix(path: string, module: string, tree: Tree): string;
+  /** A declaration's fqn, where that is more than its holder's and its name. At the top, the File holds it. */
+  fqnOf?(declared: Declared, name: string, holder: GraphNode): string;
+  /** What the declaration that a name refers to is called, where a use spells that otherwise. */
+  declaredName?(name: Node): string;
+  /** The comment of a declaration, where such comments give types. The index relates the declaration to those. */
+  docOf?(node: Node): Node | undefined;
+  /** Whether its index has every variable, and on a union the member of each type, so that nothing is to be added. */
+  isResolvedFully?: boolean;
   declarations: Table<Declared | Declared[]>;
   forms: Table<Form>;
   /** The nodes that tie a type to a trait, apart from both. */
@@ -148,7 +156,7 @@ export interface Declared {
 }
 
 export type Form =
-  | { is: 'name' | 'this' | 'super' | 'nothing' }
+  | { is: 'name' | 'type' | 'this' | 'super' | 'nothing' }
   | MemberForm
   | { is: 'item'; holder: Node }
   | CallForm
@@ -177,11 +185,13 @@ export interface CallForm {
   callee: Node;
   /** Where the grammar has no node for the receiver and the name together. */
   holder?: Node;
+  /** Whether that holder cannot be a value. */
+  isPath?: boolean;
   operands: Operand[];
   /** The node that the operands were parsed from anew. */
   tokens?: Node;
   style?: 'constructor' | 'decorator' | 'macro';
-  /** Whether the operands are the fields of what it makes. */
+  /** Whether the operands are the fields of what it makes. By default they are if no constructor takes them. */
   setsFields?: boolean;
 }
 
@@ -226,6 +236,8 @@ export interface Parameter {
   type?: Node;
   fallback?: Node;
   rest?: 'positional' | 'named';
+  /** Whether its name declares a property too, which is given its value. */
+  isField?: boolean;
 }
 
 export function entryFor<Result>(table: Table<Result>, node: Node): Result | undefined {

@@ -127,7 +127,8 @@ export class Tree {
         );
         const isComment = type.endsWith('comment');
         (isComment ? comments : parent.children).push(node);
-        if (!isComment && !isTooDeep && cursor.gotoFirstChild()) {
+        // PHP's `$a` is one word.
+        if (!isComment && !isTooDeep && type !== 'variable_name' && cursor.gotoFirstChild()) {
           outer.push(parent);
           parent = node;
           continue;

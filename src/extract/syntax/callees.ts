@@ -46,7 +46,7 @@ export class Callees {
     };
     if (!name) return { ...plain, holder: { receiver: walk.valueOf(callee) } };
 
-    const holder = this.holderOf(holderNode, member?.isPath);
+    const holder = this.holderOf(holderNode, member?.isPath ?? form.isPath);
     const meaning = walk.meaningOf(name, holder.isForeign);
     // A declaration that is a construction too, as an enum's case can be, makes the type that holds it.
     const author = walk.outline.byName.get(name.start)?.parent;

@@ -6,6 +6,7 @@ import { excerpt, MAX_EXPRESSION } from '../text.ts';
 import { type Callee, Callees, type Holder } from './callees.ts';
 import type { Meaning } from './names.ts';
 import type { Declaration } from './outline.ts';
+import type { Source } from './source.ts';
 import { SELF } from './values.ts';
 import type { FileWalk, Sink } from './walk.ts';
 
@@ -39,6 +40,7 @@ export class Calls {
     const { receiver, style, isForeign } = this.callees.holderOf(holder, isPath);
     const meaning = walk.meaningOf(name, isForeign);
     const isPlain =
+      (isPath === true && meaning.targets.some(({ kind }) => kind === 'Const') && walk.source.syntax.isResolvedFully) ||
       style === 'namespace' ||
       meaning.isNamespace ||
       meaning.targets.some(({ kind }) => kind === 'EnumCase' || isClassLike(kind));
@@ -142,7 +144,7 @@ export class Calls {
     if (holder.style === '_static' && callee?.takesSelf && operands[0])
       holder.receiver = walk.valueOf((operands.shift() as Operand).value);
     const values = operands.map(({ value }) => walk.valueOf(value));
-    const passed = positionsOf(operands, callee).flatMap((positions, at) =>
+    const passed = positionsOf(operands, callee, walk.source).flatMap((positions, at) =>
       positions.map((position) => ({ position, value: values[at], node: operands[at]?.value })),
     );
     const isMethod = holder.style !== 'namespace' && (hasHolder || callees[0]?.kind === 'Method');
@@ -164,7 +166,7 @@ export class Calls {
       },
       sink,
     );
-    const setsFields = form.setsFields || (isNew && !callee?.parameters.length);
+    const setsFields = form.setsFields ?? (isNew && !callee?.parameters.length);
     const fields = setsFields && type ? constructions.fieldsOf(type) : [];
     const { afterFields } = walk.source.syntax;
     const hook = setsFields && afterFields && made[0] && project.memberOf(made[0], afterFields);
@@ -172,7 +174,8 @@ export class Calls {
     for (const [at, operand] of operands.entries())
       if (setsFields)
         this.setField(operand, { receiver: result, value: values[at], byPlace: fields[at], type: made[0] }, undefined);
-      else if (operand.name) this.nameOperand(operand.name, callee);
+      else if (operand.name)
+        this.nameOperand(operand.name, walk.source.syntax.isResolvedFully ? callees : callees.slice(0, 1));
   }
 
   /** An operand that is for a field, by its name or else by its place, is written to it. */
@@ -213,10 +216,12 @@ export class Calls {
   }
 
   /** A named operand refers to its parameter, so that renaming that shows. */
-  private nameOperand(name: Node, callee: Declaration | undefined): void {
+  private nameOperand(name: Node, callees: readonly Identity[]): void {
     const { walk } = this;
-    const own = callee?.parameters[callee.places.get(name.text) ?? -1]?.node;
-    const targets = [...(own ? [own] : []), ...this.meaningOfLabel(name).targets];
+    const own = callees
+      .flatMap((callee) => walk.project.declarationOf(callee) ?? [])
+      .flatMap(({ parameters, places }) => parameters[places.get(walk.source.declaredName(name)) ?? -1]?.node ?? []);
+    const targets = [...own, ...this.meaningOfLabel(name).targets];
     walk.names.use(walk.owner, { targets, isUnknown: false }, name, 'write');
   }
 
@@ -227,8 +232,13 @@ export class Calls {
   }
 
   /** The index gives none of an inline type's members, and only one of a union's. */
-  private membersMeant(name: Node, { targets }: Callee['meaning'], receiver: NodeId | undefined): Callee['meaning'] {
+  private membersMeant(
+    name: Node,
+    { targets, isUnknown }: Callee['meaning'],
+    receiver: NodeId | undefined,
+  ): Callee['meaning'] {
     const { project, values, owner, source } = this.walk;
+    if (source.syntax.isResolvedFully) return { targets, isUnknown };
     const members = [
       ...new Set(values.typesOf(receiver).flatMap((type) => project.memberOf(type, name.text)?.node ?? [])),
     ];
@@ -287,14 +297,16 @@ export class Calls {
 }
 
 /** For each operand, the places of the parameters that it can fill. Those of a library's function are not known, so it keeps its own. */
-function positionsOf(operands: readonly Operand[], callee: Declaration | undefined): number[][] {
+function positionsOf(operands: readonly Operand[], callee: Declaration | undefined, source: Source): number[][] {
   if (!callee || callee.parameters.length === 0) return operands.map((_, at) => [at]);
   const { parameters, places, rests } = callee;
-  const filled = new Set(operands.map(({ name, isSpread }, at) => (isSpread ? -1 : name ? places.get(name.text) : at)));
+  const filled = new Set(
+    operands.map(({ name, isSpread }, at) => (isSpread ? -1 : name ? places.get(source.declaredName(name)) : at)),
+  );
   // Flow spreads operands over a last parameter by itself.
   const gathering = rests.positional === parameters.length - 1 ? undefined : rests.positional;
   return operands.map(({ name, isSpread }, at) => {
-    if (name) return [places.get(name.text) ?? rests.named ?? []].flat();
+    if (name) return [places.get(source.declaredName(name)) ?? rests.named ?? []].flat();
     if (isSpread) return [...parameters.keys()].filter((position) => !filled.has(position));
     return [Math.min(at, gathering ?? at)];
   });

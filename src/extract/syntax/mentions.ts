@@ -11,6 +11,9 @@ import { Columns } from './columns.ts';
 
 const MAX_QUALIFIER = 100;
 
+/** A resolver of ours puts this symbol beside a name's others, if the name may mean something else as well. */
+export const UNSURE = 'unsure';
+
 export interface Stretch {
   start: number;
   end: number;
@@ -18,7 +21,7 @@ export interface Stretch {
 
 /** An occurrence of a symbol, placed by offsets in the text. */
 export interface Mention extends Stretch {
-  /** Empty for a name in a string whose meaning is unknown. */
+  /** Empty for a meaning that is unknown. */
   symbol: string;
   isDefinition: boolean;
   /** Of a name in a string, as nothing around it tells. */
@@ -42,7 +45,7 @@ export class Mentions {
     if (hasMark) columns.allowForMark(occurrences.map(({ range }) => range));
     const indexed = occurrences
       .map(({ symbol, roles, range }) => ({
-        symbol,
+        symbol: symbol === UNSURE ? '' : symbol,
         isDefinition: (roles & DEFINITION) !== 0,
         start: columns.offsetOf(range[0], range[1]),
         end: columns.offsetOf(range[2], range[3]),

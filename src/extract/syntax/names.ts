@@ -63,14 +63,14 @@ export class Names {
         .map(({ symbol }) => symbol)
         .filter((symbol) => project.isVariable(symbol) && !outline.bySymbol.has(symbol)),
       isNamespace: mentions.some(({ symbol }) => project.isNamespace(symbol)),
-      isUnknown: mentions.length + targets.length === 0,
+      isUnknown: mentions.length + targets.length === 0 || mentions.some(({ symbol, role }) => symbol === '' && !role),
     };
   }
 
   use(owner: GraphNode, { targets, isUnknown }: Pick<Meaning, 'targets' | 'isUnknown'>, name: Node, role: Role): void {
     for (const target of targets) this.useAt(owner, target, name.start, role);
     const isDoubtful = targets.some((target) => target.file !== owner.file && this.project.isDefinedTwice(target));
-    if (isUnknown || isDoubtful) this.useUnknown(owner, name, role);
+    if (isUnknown || isDoubtful) this.useUnknown(owner, name, role, this.source.declaredName(name));
   }
 
   /** The definitions that a variable's name stands for too. */
@@ -153,7 +153,9 @@ export class Names {
     const mentions = source.mentions.within(node);
     const visit = (each: Node): void => {
       for (const child of each.children) visit(child);
-      const isName = each.type.endsWith('identifier') && each.children.length === 0 && !outline.byName.has(each.start);
+      const isWord =
+        each.type.endsWith('identifier') || (each.type === 'name' && source.formOf(each)?.is !== 'nothing');
+      const isName = isWord && each.children.length === 0 && !outline.byName.has(each.start);
       const isReference = isName && source.formOf(each.parent ?? each)?.is !== 'nothing' && each.field !== 'alias';
       if (isReference && !source.syntax.builtins?.has(each.text) && !source.mentions.covers(each))
         this.useUnknown(owner, each, role);
@@ -216,7 +218,7 @@ export class Names {
   }
 
   private isCalled({ end }: Stretch): boolean {
-    return /^(![[{]|(!|::<[^()]*>)?\()/.test(this.source.lines.text.slice(end, end + 200));
+    return /^(![[{]|(!|::<[^()]*>)?\((?!\.\.\.\)))/.test(this.source.lines.text.slice(end, end + 200));
   }
 
   private useAt(owner: GraphNode, target: Identity, offset: number, role: Role): void {
@@ -233,9 +235,9 @@ export class Names {
     }
   }
 
-  private useUnknown(owner: GraphNode, { start, end }: Stretch, role: Role): void {
+  private useUnknown(owner: GraphNode, { start, end }: Stretch, role: Role, declared?: string): void {
     const { lines } = this.source;
-    const name = lines.text.slice(start, end);
+    const name = declared ?? lines.text.slice(start, end);
     if (IDENTIFIER.test(name) && this.isNew(start, ''))
       this.graph.useUnknown(owner.id, name, [...lines.at(start), role]);
   }

@@ -31,7 +31,8 @@ export interface Declaration
   node: GraphNode;
   outline: Outline;
   parent?: Declaration;
-  parameters: { node: GraphNode; rest?: Parameter['rest'] }[];
+  /** `types` are the symbols of those that a comment gives it. */
+  parameters: { node: GraphNode; rest?: Parameter['rest']; types: string[] }[];
   /** The position of each parameter that can be named, and of those that take the rest. */
   places: Map<string, number>;
   rests: Partial<Record<NonNullable<Parameter['rest']>, number>>;
@@ -145,7 +146,8 @@ class Outliner {
       trait: trait && source.symbolsOf(trait),
       types: raw.pieces
         .flatMap(({ declared: { type } }) => (type ? source.mentions.within(type) : []))
-        .flatMap(({ symbol, isDefinition }) => (isDefinition ? [] : symbol)),
+        .flatMap(({ symbol, isDefinition }) => (isDefinition ? [] : symbol))
+        .concat(this.documentedTypes(definitions)),
       related: definitions
         .flatMap(({ symbol }) => this.informations.get(symbol)?.relationships ?? [])
         .flatMap(({ symbol, isImplementation }) => (isImplementation ? symbol : []))
@@ -172,6 +174,12 @@ class Outliner {
     return declaration;
   }
 
+  private documentedTypes(definitions: readonly Mention[]): string[] {
+    return (this.source.syntax.docOf ? definitions : [])
+      .flatMap(({ symbol }) => this.informations.get(symbol)?.relationships ?? [])
+      .flatMap(({ symbol, isTypeDefinition }) => (isTypeDefinition ? symbol : []));
+  }
+
   private identified(node: GraphNode, definitions: readonly Mention[]): GraphNode {
     const { identities } = this.source.file;
     const symbols = definitions.map(({ symbol }) => symbol).filter((symbol) => !isLocal(symbol));
@@ -192,7 +200,9 @@ class Outliner {
     const { kind, detail, exported, body } = declared;
     const name = boundedName(declared.label ?? declared.name.text);
     const own = (awayFrom === undefined ? '' : boundedName(awayFrom) + separator) + name;
-    const fqn = (holder ? holder.fqn + separator : (declared.prefix ?? outline.prefix)) + own;
+    const fqn =
+      source.syntax.fqnOf?.(declared, own, holder ?? outline.file) ??
+      (holder ? holder.fqn + separator : (declared.prefix ?? outline.prefix)) + own;
     const parent = (holder ?? outline.file).id;
     const key = `${fqn}\0${declared.key ?? ''}\0`;
     const ordinal = this.ordinals.get(parent + kind + key) ?? 0;
@@ -244,7 +254,7 @@ class Outliner {
   private parametersOf(owner: GraphNode, { parameters }: FunctionForm): Declaration['parameters'] {
     const { source } = this;
     const taken = new Set<string>();
-    return parameters.map(({ node, name: pattern, rest }, position) => {
+    return parameters.map(({ node, name: pattern, rest, isField }, position) => {
       const own =
         pattern?.children.length === 0 && pattern.text !== '_' && !taken.has(pattern.text)
           ? pattern.text
@@ -264,7 +274,8 @@ class Outliner {
         signature: excerpt(source.lines.text, node.start, node.end, MAX_SIGNATURE),
         position,
       };
-      return { node: this.identified(argument, pattern ? source.mentions.of(pattern) : []), rest };
+      const mentions = pattern && !isField ? source.mentions.of(pattern) : [];
+      return { node: this.identified(argument, mentions), rest, types: this.documentedTypes(mentions) };
     });
   }
 }

@@ -45,6 +45,11 @@ export class Source {
     return remembered(this.forms, node, () => entryFor(this.syntax.forms, node));
   }
 
+  /** What the declaration that a name refers to is called. */
+  declaredName(name: Node): string {
+    return this.syntax.declaredName?.(name) ?? name.text;
+  }
+
   symbolsOf(name: Node): string[] {
     return this.mentions.of(name).map(({ symbol }) => symbol);
   }

@@ -86,7 +86,8 @@ export class FileWalk {
     const { variables, isUnknown } = meaning;
     if (variables.length === 0 && !isUnknown) return undefined;
     const known = this.values.find(name, variables);
-    if (known || this.values.isDeclaredElsewhere(name, variables))
+    const isCertain = this.source.syntax.isResolvedFully && variables.length > 0;
+    if (known || isCertain || this.values.isDeclaredElsewhere(name, variables))
       return known ?? this.values.declare(this.owner, name, variables);
     meaning.isUnknown ||= meaning.targets.length === 0;
     return undefined;
@@ -120,14 +121,19 @@ export class FileWalk {
       this.visitByForm(node, sink);
       return;
     }
-    const outer = this.owner;
-    this.owner = declared.node;
-    this.values.scoped(() => this.visitByForm(node, undefined));
-    this.names.recordRemaining(this.owner, node);
-    this.owner = outer;
+    this.inside(declared, node, () => this.visitByForm(node, undefined));
     // An inline handler is passed on, as a named one is.
     if (declared.node.detail === 'handler')
       this.refer({ targets: [declared.node], variables: [], isNamespace: false, isUnknown: false }, node, 'read', sink);
+  }
+
+  private inside(declared: Declaration, node: Node, work: () => void): void {
+    const outer = this.owner;
+    this.owner = declared.node;
+    this.values.scoped(work);
+    for (const stretch of [this.source.syntax.docOf?.(node) ?? [], node].flat())
+      this.names.recordRemaining(this.owner, stretch);
+    this.owner = outer;
   }
 
   private visitByForm(node: Node, sink: Sink): void {
@@ -142,6 +148,9 @@ export class FileWalk {
       case 'nothing':
       case 'this':
       case 'super':
+        return;
+      case 'type':
+        this.visitType(node);
         return;
       case 'import':
         this.claim(node);
@@ -195,9 +204,15 @@ export class FileWalk {
   }
 
   private visitRest(node: Node): void {
-    for (const child of node.children)
+    for (const child of node.children) {
       if (!this.between.has(child)) this.visit(child);
-      else if (!this.visited.has(child)) this.visitRest(child);
+      else if (!this.visited.has(child)) {
+        // An anonymous class may hold the operands of its own construction.
+        const declared = this.outline.scopes.get(placeOf(child));
+        if (declared?.node.kind === 'Class') this.inside(declared, child, () => this.visitRest(child));
+        else this.visitRest(child);
+      }
+    }
   }
 
   /** Keeps a node from being walked as one of the rest. */
@@ -312,7 +327,7 @@ export class FileWalk {
       for (const { name } of parameters) if (name) this.claim(name);
       const isMain = own !== undefined && (!name || `${own.node.range}` === `${this.source.rangeOf(name)}`);
       for (const [at, parameter] of parameters.entries()) {
-        const argument = isMain ? own.parameters[at]?.node : undefined;
+        const argument = isMain ? own.parameters[at] : undefined;
         // Overloads have parameters, and no use for them.
         const isShared = [at - 1, at + 1].some((other) => parameters[other]?.node === parameter.node);
         this.parameter(
@@ -350,9 +365,17 @@ export class FileWalk {
       for (const implied of constructions.constructorsOf(parent, 0)) names.useImplied(own.node, implied, name);
   }
 
-  private parameter({ node, name, type, fallback }: Parameter, argument: GraphNode | undefined, isUsed: boolean): void {
-    const { values, source, graph } = this;
-    const types = this.visitType(type);
+  private parameter(
+    { node, name, type, fallback, isField }: Parameter,
+    own: Declaration['parameters'][number] | undefined,
+    isUsed: boolean,
+  ): void {
+    const { values, source, graph, project, outline } = this;
+    const argument = own?.node;
+    const types = [
+      ...this.visitType(type),
+      ...(own?.types ?? []).flatMap((symbol) => project.targetOf(symbol, outline) ?? []),
+    ];
     if (argument) for (const each of types) graph.link('type_hint', argument.id, each);
     const given = fallback && this.valueOf(fallback);
     if (!name || !isUsed) return;
@@ -368,6 +391,8 @@ export class FileWalk {
     );
     values.assign(value, [given]);
     values.type(value, types);
+    const field = isField ? outline.byName.get(name.start)?.node : undefined;
+    if (field) values.assign(field.id, [value]);
     if (isPattern) this.store(name, value, { isPattern, types: [], whole: node });
   }
 }

@@ -1,11 +1,24 @@
 import type { GraphNode } from '../../../core/graph/model.ts';
+import { isParenthesized } from '../layout.ts';
 import { DEFAULT_RULES, type Rules, wordsBefore } from '../rules.ts';
+import { phpIndirection } from './indirection.ts';
 
 const NO_TYPE = /^(public|protected|private|static|readonly|var|@.*)$/;
 
 export const phpRules: Rules = {
   ...DEFAULT_RULES,
   testName: /[a-z0-9]Tests?\.php$/,
+  runnableTest: /(Test|Cest|Spec)\.php$/,
+  indirection: phpIndirection,
+  layout: {
+    hasLastCommas: true,
+    // Doctrine's annotations, and PHPUnit's, are read when the code runs.
+    directive: /^\/\*\*[\s\S]*@([A-Z]|(dataProvider|depends|test|before\w*|after\w*)\b)/,
+    isGrouping: isParenthesized,
+    // A route is tried before the next.
+    isMovable: ({ kind }, code) => kind === 'Method' && !code.startsWith('#['),
+  },
+  imports: /^(?:use [^;]{0,2000}|namespace [\w\\]+)/gm,
   ignoresCase: true,
   dispatchesStaticCall: bindsLate,
   restParameter: /\.\.\.\s*\$/,
@@ -13,8 +26,10 @@ export const phpRules: Rules = {
   signature: (declaration) => /\bfunction (.*)/.exec(withoutAttributes(declaration))?.[1],
   propertyType: (property, named) => named ?? typeBeforeName(property),
   self: '$this',
+  parent: 'parent',
   implicitReceiver,
-  member: (holder, name, isStatic) => (isStatic ? `${holder}::${name}` : `${holder}->${name.replace(/^\$/, '')}`),
+  member: (holder, name, isStatic) =>
+    isStatic || holder === 'parent' ? `${holder}::${name}` : `${holder}->${name.replace(/^\$/, '')}`,
   propertyName: (accessed) => accessed.replace(/^\$?/, '$$'),
   construction: (type) => `(new ${type}())`,
   namesConstructedClass: false,
