@@ -14,6 +14,7 @@ COPY --from=build /lodegraph/node_modules node_modules
 COPY --from=build /lodegraph/bin bin
 COPY --from=build /lodegraph/cypher cypher
 COPY --from=build /lodegraph/dist dist
+COPY --from=build /lodegraph/indexers indexers
 RUN ln -s /lodegraph/bin/lode.js /usr/local/bin/lode && install -d -o node -g node /data /home/node/lode /home/node/lode/notebooks /home/node/lode/removed
 USER node
 # The home stays with the container, so that several can share the cache. Its copies of observations and sessions must outlast it.

@@ -15,7 +15,7 @@ const manifest = JSON.parse(read('package.json'));
 /** What `npm pack` would hold. It is asked in a copy, as some versions of npm run `prepare` whatever they are told. */
 function packedFiles() {
   const copy = scratchFolder();
-  for (const name of ['bin', 'cypher', 'dist', 'docs', 'schema.graphql', '.gitignore'])
+  for (const name of ['bin', 'cypher', 'dist', 'docs', 'indexers', 'schema.graphql', '.gitignore'])
     fs.cpSync(path.join(ROOT, name), path.join(copy, name), { recursive: true });
   fs.writeFileSync(path.join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
   const report = execSync('npm pack --dry-run --json --offline --no-update-notifier', { cwd: copy, encoding: 'utf8' });

@@ -7,7 +7,7 @@ import { allowBuild, isBuildAllowed } from '../../../src/extract/indexers/permis
 import { workFolderOf } from '../../../src/extract/indexers/work-folder.ts';
 import { useApp } from '../../support/app.ts';
 import { newProject } from '../../support/indexer.ts';
-import { needs, runsOf, standIns } from '../../support/languages.ts';
+import { goIndexerStandIn, needs, runsOf, standIns } from '../../support/languages.ts';
 import { repository, scratchFolder, worktree } from '../../support/repository.ts';
 import { encodeScip, scipDocument, scipIndex } from '../../support/scip.ts';
 
@@ -33,8 +33,9 @@ const MIXED = {
   'api/api.go': 'package api\nimport "example.test/lib"\nfunc Serve() { lib.Sum() }\n',
 };
 const GO = { 'go.mod': 'module m\n', 'm.go': 'package m\n' };
-const scipGo = (script) =>
-  standIns({ go: '', 'scip-go': `[ "$1" = --version ] && echo 0.2.9 && exit\n${script}` }).PATH;
+function indexGoWith(script) {
+  for (const [name, value] of Object.entries(goIndexerStandIn(script))) vi.stubEnv(name, value);
+}
 
 test('an edit runs only the modules that it can affect, and ends where a clean index does', async (context) => {
   needs(context, 'Python', 'Go');
@@ -45,16 +46,16 @@ test('an edit runs only the modules that it can affect, and ends where a clean i
     const { extracted } = await project.index(repo);
     return [extracted, ...runsOf(home)];
   };
-  expect(await after({})).toEqual([6, 'pyrefly app', 'pyrefly core', 'scip-go api', 'scip-go lib']);
+  expect(await after({})).toEqual([6, 'lode-go api', 'lode-go lib', 'pyrefly app', 'pyrefly core']);
   expect(await after({})).toEqual([0]);
   expect(await after({ 'web/b.ts': 'import { a } from "./a";\na(); a();' })).toEqual([1]);
   expect(await after({ 'package.json': {} })).toEqual([2]);
   expect(await after({ 'app/main.py': `${MIXED['app/main.py']}run()\n` })).toEqual([1, 'pyrefly app']);
-  expect(await after({ 'lib/lib.go': 'package lib\nfunc Add() {}\n' })).toEqual([2, 'scip-go api', 'scip-go lib']);
+  expect(await after({ 'lib/lib.go': 'package lib\nfunc Add() {}\n' })).toEqual([2, 'lode-go lib', 'lode-go api']);
   await project.expectClean(repo);
 
   await project.restart();
-  expect(await after({ 'api/more.go': 'package api\nfunc More() { Serve() }\n' })).toEqual([3, 'scip-go api']);
+  expect(await after({ 'api/more.go': 'package api\nfunc More() { Serve() }\n' })).toEqual([3, 'lode-go api', 'lode-go lib']);
   expect(await after({ 'app/.venv/lib/python3.11/site-packages/x.txt': '' })).toEqual([2, 'pyrefly app']);
   expect(await after({ core: null, web: null })).toEqual([1, 'pyrefly app']);
   await project.expectClean(repo);
@@ -79,7 +80,7 @@ test('worktrees and past commits borrow the indexes of the modules that they sha
   const branch = worktree(repo);
   branch.write({ 'api/api.go': 'package api\nfunc Serve() {}\n' });
   expect(await project.index(branch, { dataset: 'branch' })).toMatchObject({ extracted: 2 });
-  expect(runsOf(home)).toEqual(['scip-go api']);
+  expect(runsOf(home)).toEqual(['lode-go api']);
   await project.expectClean(branch, 'branch');
 
   expect((await project.index(repo, { dataset: 'past', history: 2 })).snapshot.number).toBe(2);
@@ -119,7 +120,7 @@ test('a watch follows saves, and one during a run never pairs a text with the in
 });
 
 test('a failure is tried again when its module changes, or when an index finds nothing else to do', async () => {
-  vi.stubEnv('PATH', scipGo('exit 1'));
+  indexGoWith('exit 1');
   const project = newProject(app);
   const repo = repository({ ...GO, 'a.ts': '' });
   const after = async (changes) => {
@@ -193,11 +194,11 @@ test('a body that is saved in Rust shows at once, and its indexer follows', asyn
 
 test('stopping the service ends an indexer', async () => {
   const pid = path.join(scratchFolder(), 'pid');
-  vi.stubEnv('PATH', scipGo(`sleep 300 & echo $! > ${pid}; wait`));
+  indexGoWith(`sleep 300 & echo $! > ${pid}; wait`);
   const project = newProject(app);
   const outcome = project.index(repository(GO)).catch((error) => error.code);
   await expect.poll(() => fs.existsSync(pid), { timeout: 60_000 }).toBe(true);
-  expect(project.steps()).toEqual(['Running scip-go on repo']);
+  expect(project.steps()).toEqual(['Running lode-go on repo']);
   await project.restart();
   expect(await outcome).toBe('UNAVAILABLE');
   await expect.poll(() => identify(Number(fs.readFileSync(pid, 'utf8')))).toBeNull();
