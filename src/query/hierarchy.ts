@@ -9,6 +9,7 @@ import type {
 } from '../core/generated/answers.ts';
 import type { EdgeType, NodeKind } from '../core/graph/model.ts';
 import { checkDepth, pageOf } from '../core/page.ts';
+import { wholeOf } from '../extract/syntax/parts.ts';
 import { listFilter } from './list-filter.ts';
 import { findSymbol } from './lookup.ts';
 import { byPlace, isMember } from './symbols.ts';
@@ -51,7 +52,7 @@ async function hierarchy(
     return fitting;
   });
   const isUp = query.direction === 'UP';
-  const seen = new Set([target.id]);
+  const seen = new Set([wholeOf(target)]);
   const entries: TreeEntry[] = [];
   for (let depth = 1, level = [target]; depth <= query.depth && level.length > 0; depth++) {
     const order = new Map(level.map(({ id }, at) => [id, at]));
@@ -67,8 +68,8 @@ async function hierarchy(
     );
     level = [];
     for (const { node, near } of links) {
-      if (seen.has(node.id)) continue;
-      seen.add(node.id);
+      if (seen.has(wholeOf(node))) continue;
+      seen.add(wholeOf(node));
       level.push(node);
       entries.push({ symbol: node, depth, parent: depth === 1 ? null : near, sites: [] });
     }

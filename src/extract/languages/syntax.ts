@@ -93,6 +93,8 @@ export interface UnindexedName {
   name: Node;
   /** Whether it is spelled elsewhere without what qualifies it here. */
   isBare?: boolean;
+  /** Whether its spelling elsewhere says nothing of it, so that it is unresolved unless the index has it. */
+  isUnsure?: boolean;
   /** Of a name that the syntax tree lacks, as one in a string. */
   role?: Role;
 }

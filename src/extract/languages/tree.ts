@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import { LRUCache } from 'lru-cache';
 import { countLeading, remembered } from '../../core/collections.ts';
+import { parsable } from './csharp/parsable.ts';
 
 /** What lies deeper is left out, so that no walk runs out of stack. */
 const MAX_DEPTH = 500;
@@ -84,8 +85,9 @@ export class Tree {
   constructor(
     readonly parser: TreeSitter.Parser,
     readonly text: string,
+    forParser?: (text: string) => string,
   ) {
-    ({ root: this.root, errorAt: this.errorAt } = this.parse(text, 0, 0, this.comments));
+    ({ root: this.root, errorAt: this.errorAt } = this.parse(forParser?.(text) ?? text, 0, 0, this.comments));
   }
 
   /**
@@ -168,7 +170,8 @@ export async function parserFor(grammar: string): Promise<(text: string) => Tree
   const parser = await remembered(parsers, grammar, load);
   return (text) => {
     const known = recent.get(text);
-    const tree = known?.parser === parser ? known : new Tree(parser, text);
+    const tree =
+      known?.parser === parser ? known : new Tree(parser, text, grammar === 'c-sharp' ? parsable : undefined);
     recent.set(text, tree);
     return tree;
   };

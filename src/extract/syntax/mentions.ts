@@ -104,9 +104,9 @@ function inferredMentions(
     const spelling = qualifierBefore(text, mention.start) + name;
     if (isInScope(mention) && !meanings.has(spelling)) meanings.set(spelling, mention.symbol);
   }
-  return unindexedNames.flatMap(({ name, isBare, role }) => {
+  return unindexedNames.flatMap(({ name, isBare, isUnsure, role }) => {
     const { start, end } = name;
-    const symbol = meanings.get((isBare ? '' : qualifierBefore(text, start)) + name.text);
+    const symbol = isUnsure ? undefined : meanings.get((isBare ? '' : qualifierBefore(text, start)) + name.text);
     return taken.has(start) || !(symbol ?? role) ? [] : { symbol: symbol ?? '', isDefinition: false, start, end, role };
   });
 }

@@ -1,6 +1,7 @@
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader } from '../../core/graph/reader.ts';
 import type { Comparison } from '../diff.ts';
+import { withParts } from '../parts.ts';
 import type { View } from '../view.ts';
 import { type AffectedNode, changed } from './affected.ts';
 import type { Edit } from './edited.ts';
@@ -45,7 +46,8 @@ export async function startsOf(from: View, to: View, comparison: Comparison, edi
   return { changes, known: await formerUsers(from, to, gone, comparison), shaped };
 }
 
-export async function withMembers(reader: GraphReader, symbols: readonly GraphNode[]): Promise<AffectedNode[]> {
+export async function withMembers(reader: GraphReader, named: readonly GraphNode[]): Promise<AffectedNode[]> {
+  const symbols = await withParts(reader, named);
   const members = await reader.declarationsIn(symbols.map(({ id }) => id));
   return [...symbols, ...members].map((symbol) => changed(symbol));
 }

@@ -113,7 +113,7 @@ function useAt(tree: Tree, offset: number, name: string, naming: Naming, file: s
   if (holding(tree.comments, offset)) return { form: 'prose' };
   let node = tree.root.leafAt(offset);
   for (let inner = naming.parsedAround?.(node); inner; inner = naming.parsedAround?.(node)) node = inner.leafAt(offset);
-  if (/identifier(_pattern)?$/.test(node.type) && node.children.length === 0) {
+  if (/identifier(_pattern)?$|^implicit_parameter$/.test(node.type) && node.children.length === 0) {
     const lead = tree.text.slice(node.start, offset);
     if (lead === '' || lead === naming.escape) return naming.useOf(node, file);
     return lead === '$' && naming.readsStores?.(file) ? { form: 'variable', space: 'value' } : undefined;
