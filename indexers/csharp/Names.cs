@@ -105,16 +105,23 @@ sealed class Names(SemanticModel model, Symbols symbols, DocumentBuilder documen
     void Define(SyntaxToken name, SyntaxNode node)
     {
         if ((node is ParameterListSyntax ? PrimaryConstructorOf(node.Parent!) : model.GetDeclaredSymbol(node)) is not { } symbol) return;
+        var isPositional = node is ParameterSyntax { Parent.Parent: RecordDeclarationSyntax };
         if (node is TupleElementSyntax) document.Add(name.Span, Label);
-        else Add(name.Span, symbol, isDefinition: true);
+        else Add(name.Span, symbol, isDefinition: !isPositional);
         if (node is DestructorDeclarationSyntax finalizer) Add(finalizer.Identifier.Span, symbol.ContainingType);
-        if (node is ParameterSyntax { Parent.Parent: RecordDeclarationSyntax })
-            foreach (var property in symbol.ContainingType.GetMembers(symbol.Name).Where(each => each.Locations.SequenceEqual(symbol.Locations)))
-            {
-                Add(name.Span, property, isDefinition: true);
-                Relate(property);
-            }
+        if (isPositional) DefinePositional(name, symbol);
         Relate(symbol);
+    }
+
+    /// <summary>The name of a record's parameter defines a property, so the parameter is defined just before it.</summary>
+    void DefinePositional(SyntaxToken name, ISymbol parameter)
+    {
+        Add(new TextSpan(name.SpanStart, 0), parameter, isDefinition: true);
+        foreach (var property in parameter.ContainingType.GetMembers(parameter.Name).Where(each => each.Locations.SequenceEqual(parameter.Locations)))
+        {
+            Add(name.Span, property, isDefinition: true);
+            Relate(property);
+        }
     }
 
     ISymbol? PrimaryConstructorOf(SyntaxNode type) =>

@@ -16,7 +16,7 @@ export function overriddenBy(project: Project, syntax: Syntax, member: Declarati
       .flatMap((contract) => project.membersNamed(contract, node.name));
     // The half of a partial member that has the code implements the other.
     const [main, ...heads] = project.partsOf(member);
-    const more = [...(node.kind === 'Method' ? implicit : []), ...(main === member ? heads : [])];
+    const more = [...(node.kind === 'Method' ? implicit : []), ...(main === member && node.symbol ? heads : [])];
     return [...related, ...more.map((each) => each.node)];
   }
   const namesakeIn = (type: Declaration): Identity | undefined => {

@@ -142,7 +142,12 @@ function unnamed(node: Node, word: string, token: RegExp, label: string): Declar
 
 function operatorOf(node: Node): Declared {
   const sign = node.get('operator') ?? node.get('type');
-  const found = unnamed(node, 'operator', /\boperator\b/, `operator ${sign?.text.replace(/\s+/g, '')}`);
+  const found = unnamed(
+    node,
+    'operator',
+    /\boperator\b/,
+    `operator${sign?.field === 'type' ? '_' : ''}${sign?.text.replace(/\s+/g, '')}`,
+  );
   return { ...found, key: `${tokenOf(node, /\bchecked\b/)?.text ?? ''}${found.key}` };
 }
 

@@ -11,10 +11,11 @@ export const csharpIndirection: Indirection = {
   reflection:
     /(?:\b(?:Get(?:Runtime|Declared)?(?:Method|Property|Field|Event|Member|NestedType|Type)|InvokeMember|MemberData|TestCaseSource|ValueSource|DynamicData|RedirectToAction|CreatedAtAction|OnPropertyChanged|ForeignKey|InverseProperty|Include)\()\s*$/,
   computed: [/\b(?<called>Get(?:Runtime|Declared)?Method)\(\s*(?:\$?"(?<prefix>\w*)(?:"\s*\+|\{)|(?=\w)(?!nameof\b))/g],
-  callers: /\.(cshtml|razor|a?xaml|as[pc]x|vb|fsx?|csx|tt)$/,
+  // Razor and XAML are read by `views.ts`.
+  callers: /\.(as[pc]x|vb|fsx?|csx|tt)$/,
   hasImplicitThis: true,
   findsByString: true,
-  implicit: /^(ToString|Equals|GetHashCode|Finalize|PrintMembers|operator (true|false|==|!=))$/,
+  implicit: /^(ToString|Equals|GetHashCode|Finalize|PrintMembers|operator(true|false|==|!=))$/,
   // ASP.NET finds these on a startup class, a middleware, a view component or a page. Serializers find the last.
   conventional:
     /^(Configure\w*|Invoke(Async)?|On(Get|Post|Put|Delete)\w*|BindAsync|TryParse|Create(Web)?HostBuilder|ShouldSerialize\w+|Slice)$/,

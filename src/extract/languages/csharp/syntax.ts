@@ -44,7 +44,7 @@ export const syntax: Syntax = {
   unindexedNames: ({ root, text }) =>
     hiddenWords(text)
       .map(([start, end]) => madeUp('identifier', { start, end }, root))
-      .filter((name) => !KEYWORDS.has(name.text))
+      .filter((name) => !KEYWORDS.has(name.text) && name.text !== 'extension')
       .map((name) => ({ name, isUnsure: true, role: text[name.end] === '(' ? 'call' : 'read' })),
   declarations,
 
