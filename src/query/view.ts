@@ -11,7 +11,7 @@ import {
 } from '../core/graph/gaps.ts';
 import { ANY_NAME, POSSIBLE_REASONS, type PossibleReason, type TextFile } from '../core/graph/mentions.ts';
 import type { GraphReader, UnresolvedUse } from '../core/graph/reader.ts';
-import { languageOf } from '../extract/languages/all.ts';
+import { languageOf, outliningOf } from '../extract/languages/all.ts';
 import { isCode } from '../workspace/files/kinds.ts';
 import { byPlace } from './symbols.ts';
 import type { Wirings } from './wiring/wirings.ts';
@@ -86,8 +86,11 @@ export async function metaOf(view: View, concern: Concern, doubts: Doubts = {}):
   const { freshness: ofCode, gaps: changes, documents = [] } = await view.check;
   const freshness = concern === 'hits' && documents.length > 0 ? 'STALE_WITH_RISK' : ofCode;
   const all = [...changes, ...documents, ...view.gaps].filter((gap) => concern === 'hits' || isAboutGraph(gap));
+  const outlines = await outlinesAmong(all, view, concern, doubts);
   const matters = (gap: Gap): boolean => {
     const hides = GAPS[gap.code].hides;
+    if (gap.code === 'outlined') return outlines.mattering.includes(gap);
+    if (outlines.told.length > 0 && outliningOf(gap.file) && !ABOUT_ALL.has(gap.code)) return false;
     if (harmless?.has(gap) && !ABOUT_ALL.has(gap.code)) return false;
     if (concern !== 'declarations' && isOfOtherLanguage(gap, view)) return false;
     if (concern === 'declarations') return hides === 'declarations' || hides === 'references';
@@ -114,8 +117,32 @@ export async function metaOf(view: View, concern: Concern, doubts: Doubts = {}):
     ...abridgeGaps([...notices('base_answered'), ...relevant, ...beside]),
     ...notices('other_packages'),
     ...notices('not_refetched'),
+    ...outlines.told,
   ];
   return { project, dataset, snapshot, freshness, complete: relevant.length === 0, gaps };
+}
+
+/** Which of the gaps that say that a language is only outlined make an answer incomplete, and which are only told. */
+async function outlinesAmong(
+  all: readonly Gap[],
+  view: View,
+  concern: Concern,
+  { possible, unresolved }: Doubts,
+): Promise<{ mattering: Gap[]; told: Gap[] }> {
+  const gaps = all.filter(({ code }) => code === 'outlined');
+  // An answer about users brings its own, and text is searched in any language.
+  if (gaps.length === 0 || possible || concern === 'hits') return { mattering: [], told: [] };
+  if (concern === 'declarations' || concern === 'links') return { mattering: gaps, told: [] };
+  const files = typeof concern === 'object' ? (unresolved ? [...concern.files] : []) : (view.subjects ?? []);
+  if (typeof concern === 'object' || files.length > 0) {
+    const isAbout = (gap: Gap): boolean => files.some((file) => file !== null && mayReferTo(gap.file ?? null, file));
+    return { mattering: gaps.filter(isAbout), told: [] };
+  }
+  // A list over the whole project, as of what is unused, holds for the other languages. That is little if they are the lesser part.
+  const sources = await view.reader.files();
+  const isMostly = 2 * sources.filter((file) => outliningOf(file)).length > sources.length;
+  if (isMostly) return { mattering: gaps, told: [] };
+  return { mattering: [], told: gaps.map((gap) => ({ ...gap, code: 'outline_aside' })) };
 }
 
 function isOfOtherLanguage({ code, file }: Gap, { subjects = [] }: View): boolean {

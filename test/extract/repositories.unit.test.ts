@@ -47,11 +47,11 @@ describe('libraries', () => {
 
 test('files of other languages are counted in a gap', async () => {
   const { gaps } = await check(
-    { 'a.ts': 'export {}', 'x.rb': '', 'y.rb': '', 'z.lua': '', 'README.md': '' },
-    'File a.ts\nnot File x.rb',
+    { 'a.ts': 'export {}', 'x.zig': '', 'y.zig': '', 'z.lua': '', 'README.md': '' },
+    'File a.ts\nnot File x.zig',
   );
   expect(gaps).toEqual([
-    { code: 'unsupported_language', message: expect.stringContaining('2 Ruby files') },
+    { code: 'unsupported_language', message: expect.stringContaining('2 Zig files') },
     { code: 'unsupported_language', message: expect.stringContaining('1 Lua file') },
   ]);
 });

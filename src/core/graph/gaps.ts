@@ -84,6 +84,16 @@ export const GAPS = {
     about:
       "Java and Rust need the project's build to run, which `lode index --allow-build` permits. It affects only that language.",
   },
+  outlined: {
+    hides: 'references',
+    about:
+      'C, C++ and Ruby are only [outlined](outlines.md), so their uses are possible and not resolved, unless an index of your own has them. It affects only that language.',
+  },
+  index_outdated: {
+    hides: 'references',
+    about:
+      'A file has changed since [your own index](outlines.md#making-it-exact) was made, so it is only outlined. It affects only that language.',
+  },
   bad_symbol: { hides: 'references', about: "An [index file](index-files.md) has symbols that break SCIP's grammar." },
   unsupported_language: {
     hides: 'declarations',
@@ -104,7 +114,8 @@ export const GAPS = {
   },
   bundled_file: {
     hides: 'declarations',
-    about: 'A bundled file, such as `*.min.js` or one in `.yarn/`, was left out.',
+    about:
+      'A bundled file, such as `*.min.js` or one in `.yarn/`, was left out, or vendored C, C++ or Ruby was not outlined.',
   },
   outside_root: { hides: 'declarations', about: 'An index file describes files outside its project.' },
   no_calls_data: { hides: 'calls', about: 'An index file has references only, without calls and their arguments.' },
@@ -176,6 +187,10 @@ export const GAPS = {
     about:
       'An import by a computed name could load any file, so [`unused`](unused.md) leaves out those that nothing else imports.',
   },
+  outline_aside: {
+    hides: 'nothing',
+    about: 'A list over the whole project, such as `unused`, says nothing of its few [outlined](outlines.md) files.',
+  },
   more_gaps: { hides: 'nothing', about: 'An answer lists 20 gaps at most, and this one counts the rest.' },
 } satisfies Record<string, { hides: keyof typeof HIDDEN; about: string }>;
 
@@ -188,7 +203,7 @@ export function isAboutGraph({ code }: Gap): boolean {
 
 /** Whether it is told even with a complete answer, which may still be about another checkout or an old copy, or leave something out. */
 export function isNotice({ code }: Gap): boolean {
-  return ['base_answered', 'other_packages', 'not_refetched', 'withheld'].includes(code);
+  return ['base_answered', 'other_packages', 'not_refetched', 'withheld', 'outline_aside'].includes(code);
 }
 
 /** Whether another snapshot of the same sources is to follow. */

@@ -29,6 +29,10 @@ export const MENTION_FORMS = [
   'computed_import',
   /** A package that the file imports, under the name that `importMention` gives. */
   'package',
+  /** In a language that is only outlined: an include, whose qualifier is its path as it is written. */
+  'included',
+  /** There too: a name that is put together. Its qualifier has `*` for the parts that are not known. */
+  'composed',
 ] as const;
 export type MentionForm = (typeof MENTION_FORMS)[number];
 
@@ -79,6 +83,7 @@ export function moduleNameOf(file: string): string {
 /** Why a place may use a symbol, in words that follow the place. */
 export const POSSIBLE_REASONS = {
   unresolved: 'uses its name, and the compiler cannot tell for what',
+  in_scope: 'names it where it may be in scope',
   template: 'names it in a template',
   unread_code: 'names it in code that is not indexed',
   configuration: 'names it in configuration',

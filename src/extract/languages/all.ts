@@ -1,6 +1,9 @@
 import type { GraphNode } from '../../core/graph/model.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
 import { type LanguageName, languageFilesOf } from '../../workspace/files/languages.ts';
+import { cppDialect } from './cpp/dialect.ts';
+import { cpp } from './cpp/language.ts';
+import { cppRules } from './cpp/rules.ts';
 import { csharpDialects } from './csharp/dialect.ts';
 import { csharp } from './csharp/language.ts';
 import { csharpRules } from './csharp/rules.ts';
@@ -12,12 +15,15 @@ import { javaDialects } from './java/dialect.ts';
 import { java } from './java/language.ts';
 import { javaRules } from './java/rules.ts';
 import type { Language } from './language.ts';
+import type { Outlining } from './outlined/outlining.ts';
 import { phpDialect } from './php/dialect.ts';
 import { php } from './php/language.ts';
 import { phpRules } from './php/rules.ts';
 import { pythonDialect } from './python/dialect.ts';
 import { python } from './python/language.ts';
 import { pythonRules } from './python/rules.ts';
+import { rubyDialect } from './ruby/dialect.ts';
+import { ruby } from './ruby/language.ts';
 import { rubyRules } from './ruby/rules.ts';
 import { DEFAULT_RULES, type Rules } from './rules.ts';
 import { rustDialect } from './rust/dialect.ts';
@@ -29,16 +35,19 @@ import { typescriptRules } from './typescript/rules.ts';
 /** The languages whose folders are read by a SCIP indexer and a parser. */
 export const LANGUAGES: Record<LanguageName, Language> = {
   'C#': csharp,
+  'C/C++': cpp,
   Go: go,
   Java: java,
   PHP: php,
   Python: python,
+  Ruby: ruby,
   Rust: rust,
 };
 
 /** By the name that `languageNameOf` gives. */
 const RULES: Record<string, Rules> = {
   'C#': csharpRules,
+  'C/C++': cppRules,
   Go: goRules,
   Java: javaRules,
   PHP: phpRules,
@@ -49,11 +58,13 @@ const RULES: Record<string, Rules> = {
 };
 
 const DIALECTS = [
+  cppDialect,
   ...csharpDialects,
   goDialect,
   ...javaDialects,
   phpDialect,
   pythonDialect,
+  rubyDialect,
   rustDialect,
   typescriptDialect,
 ];
@@ -62,6 +73,11 @@ const DIALECTS = [
 export function languageOf(file: string): Language | undefined {
   const name = languageFilesOf(file)?.name;
   return name && LANGUAGES[name];
+}
+
+/** Nothing, unless a file's language is only outlined. */
+export function outliningOf(file: string | null | undefined): Outlining | undefined {
+  return languageOf(file ?? '')?.outlining;
 }
 
 /** The rules of a file's language. A library's symbol has no file, and gets the defaults. */

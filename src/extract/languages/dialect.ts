@@ -36,6 +36,8 @@ export interface Dialect {
   sharesModules?: boolean;
   /** The symbols that the indexer makes up for what is no declaration. */
   madeUp?: RegExp;
+  /** The words of a source at which the indexer may put a symbol of another name. */
+  aliasesIn?(text: string): ReadonlySet<string>;
 
   /** The kind and the language's own word for a declaration, where the usual reading of its descriptor would be wrong. */
   kindOf?(descriptor: Descriptor, facts: KindFacts): [NodeKind, string] | undefined;

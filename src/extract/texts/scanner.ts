@@ -9,6 +9,7 @@ import {
 } from '../../core/graph/mentions.ts';
 import { isCode } from '../../workspace/files/kinds.ts';
 import { type Indirection, PLAIN_INDIRECTION } from '../languages/indirection.ts';
+import type { Outlining } from '../languages/outlined/outlining.ts';
 import { codeInMarkup } from './markup.ts';
 import type { Script } from './scripts.ts';
 
@@ -68,6 +69,11 @@ export class Scanner {
       const form = module ? 'computed_import' : (`${self ? 'own' : 'other'}_${called ? 'call' : 'read'}` as const);
       this.found.push([index, ANY_NAME, form, module && prefix ? language.modulePath(prefix) : prefix]);
     }
+  }
+
+  /** What a question needs to tell the scopes of a language that is only outlined. */
+  outlined(outlining: Outlining): void {
+    for (const each of outlining.mentionsIn(this.text)) this.found.push(each);
   }
 
   /** A component, whose names a front end has dealt with too. In its template, only strings and the scripts that it loads count. */

@@ -5,10 +5,11 @@ import type { TextFile } from '../../core/graph/mentions.ts';
 import { decodeText } from '../../core/text.ts';
 import { readDocument } from '../../workspace/files/document.ts';
 import { componentKindOf } from '../../workspace/files/kinds.ts';
+import { vendoredLanguage } from '../../workspace/files/languages.ts';
 import { isShellScript, type TextKind, textKindOf } from '../../workspace/files/texts.ts';
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { hasOwnHeader } from '../kloc/own/format.ts';
-import { canCallIndexedCode, rulesOf } from '../languages/all.ts';
+import { canCallIndexedCode, outliningOf, rulesOf } from '../languages/all.ts';
 import { signsIn } from '../sketch/signs.ts';
 import { Scanner } from './scanner.ts';
 import { scriptsIn } from './scripts.ts';
@@ -18,7 +19,7 @@ import { sourceAsStored, withoutSecrets } from './secrets.ts';
 const MAX_SETTINGS_BYTES = 2 ** 20;
 const JSON_QUOTING = /\\[nt"]|["\\]/g;
 const CODE_IN_PROSE = /(?<!`)`[^`$\r\n]{1,200}`(?!`)/g;
-const HAS_INTERPRETER = /^#!.*\b(node|deno|bun|tsx|ts-node|python[\d.]*|uv)\b/;
+const HAS_INTERPRETER = /^#!.*\b(node|deno|bun|tsx|ts-node|python[\d.]*|uv|ruby)\b/;
 /** A baseline, SARIF or a saved answer of Lodegraph's, which lists names and uses none. */
 const OWN_REPORT =
   /"lodegraph":\s*"baseline"|"driver":\s*\{\s*"name":\s*"Lodegraph"|"snapshot":\s*\d+,\s*"freshness":\s*"[A-Z_]+",\s*"complete":/;
@@ -50,7 +51,8 @@ export function readTextFile(
   if (text !== undefined) return scanText(file, kind, text, untracked.has(file));
   if (kind === 'source' || bytes?.subarray(0, 1000).includes(0)) return { file, mentions: [] };
   // A template or a script that cannot be read may use anything.
-  const code = kind === 'template' || kind === 'other_code' ? 'extraction_failed' : 'unread_document';
+  const code =
+    kind === 'template' || (kind === 'other_code' && !vendoredLanguage(file)) ? 'extraction_failed' : 'unread_document';
   const message = `${file} ${problem ?? 'is over the limit of 1 MiB'}, so it is not read. If it is data, list it in .lodeignore.`;
   return { file, mentions: [], gap: { code, file, message } };
 }
@@ -65,7 +67,10 @@ function scanText(file: string, kind: TextKind, whole: string, isUntracked: bool
       : withoutSecrets(file, kind, isNotebook ? codeCells(whole) : whole).toWellFormed();
   const noise = isNotebook ? JSON_QUOTING : file.endsWith('.mdx') ? CODE_IN_PROSE : undefined;
   const scanner = new Scanner(noise ? text.replace(noise, (found) => ' '.repeat(found.length)) : text);
-  const isScript = kind === 'configuration' && HAS_INTERPRETER.test(text);
+  const isScript =
+    kind === 'configuration' && (HAS_INTERPRETER.test(text) || (!isUntracked && canCallIndexedCode(file)));
+  const outlining = outliningOf(file);
+  if (outlining) scanner.outlined(outlining);
   if (kind === 'source' && componentKindOf(file)) scanner.component(scriptsIn(file, text), rulesOf(file).indirection);
   else if (kind === 'source') scanner.source(rulesOf(file).indirection);
   else if (file.endsWith('.pug')) scanner.code();

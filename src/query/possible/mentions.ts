@@ -3,7 +3,7 @@ import { groupBy } from '../../core/collections.ts';
 import { isDistinctive, type Mention, moduleNameOf, type PossibleReason } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { folderOf } from '../../core/paths.ts';
-import { canCallIndexedCode } from '../../extract/languages/all.ts';
+import { canCallIndexedCode, outliningOf } from '../../extract/languages/all.ts';
 import { isCode } from '../../workspace/files/kinds.ts';
 import { isShellScript, textKindOf } from '../../workspace/files/texts.ts';
 import { isCallable, isMember, isType } from '../symbols.ts';
@@ -39,7 +39,9 @@ export function mentionedPlaces(subjects: readonly Subject[], mentions: readonly
 
 /** A constructor is called by its class's name. */
 function nameOf({ node, parent }: Subject): string {
-  return node.detail === 'constructor' && parent ? parent.name : node.name;
+  if (node.detail === 'constructor' && parent) return parent.name;
+  // The scanner's names have no marks, as `@total` and `empty?` do.
+  return outliningOf(node.file) ? node.name.replace(/^@+|(?<=\w)[?!=]$/, '') : node.name;
 }
 
 function reasonFor(file: string): PossibleReason {
@@ -48,7 +50,7 @@ function reasonFor(file: string): PossibleReason {
   if (kind === 'template') return 'template';
   const isProgram =
     kind === 'other_code' ? !isShellScript(file) : !path.extname(file) && !/file$|(^|\/)\.[^/]*$/i.test(file);
-  return isProgram ? 'unread_code' : 'configuration';
+  return isProgram || canCallIndexedCode(file) ? 'unread_code' : 'configuration';
 }
 
 function reaches(mention: Mention, subject: Subject): boolean {
@@ -64,7 +66,9 @@ function reaches(mention: Mention, subject: Subject): boolean {
   if (node.kind === 'File') return isQualified && endsInModule(mention, node);
   if (isQualified)
     return qualifiersOf(subject).has(mention.qualifier?.replaceAll('-', '_') ?? '') && !isInside(mention, node);
-  if (isCode(file) && !mayReferTo(file, node.file)) return false;
+  // An extension asks the language that it extends for a name, as with `PyObject_CallMethod`.
+  const isBinding = form === 'reflected' && outliningOf(file)?.callsOthers === true;
+  if (isCode(file) && !mayReferTo(file, node.file) && !isBinding) return false;
   const isHeld = (isMember(node) && node.detail !== 'constructor') || node.kind === 'EnumCase';
   switch (form) {
     case 'reflected':
@@ -100,10 +104,12 @@ function reachesFromCode(
     if (!isHeld) return language.examples !== undefined && (node.exported === true || file === node.file);
     return form === 'member' || (file === node.file && !language.examples);
   }
-  const kind = textKindOf(file);
+  const [kind, outlining] = [textKindOf(file), outliningOf(node.file)];
+  if (outlining && (language.callers?.test(file) || outlining.templates?.test(file))) return true;
   const isProgram = kind !== 'template' || canCallIndexedCode(file);
   // A script without an extension may be in any language.
-  if (isProgram && kind !== 'configuration' && !language.callers?.test(file)) return false;
+  const isInAny = kind === 'configuration' && !canCallIndexedCode(file);
+  if (isProgram && !isInAny && !language.callers?.test(file)) return false;
   if (isProgram)
     return isHeld
       ? form === 'member' || (form === 'call' && language.hasImplicitThis === true)

@@ -5,6 +5,7 @@ import { ANY_NAME, mentionsIn } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader, Link } from '../../core/graph/reader.ts';
 import { type Paging, pageOf } from '../../core/page.ts';
+import { outliningOf } from '../../extract/languages/all.ts';
 import { isCode } from '../../workspace/files/kinds.ts';
 import { declarationsAt } from '../enclosing.ts';
 import type { IsListed } from '../list-filter.ts';
@@ -12,13 +13,14 @@ import { Loaders } from '../loaders.ts';
 import { Memo } from '../memo.ts';
 import { byPlace, isType } from '../symbols.ts';
 import { isOfTests, isTitled } from '../test-files.ts';
-import type { Doubts, View } from '../view.ts';
+import { type Doubts, mayReferTo, type View } from '../view.ts';
 import { componentPlaces } from './components/places.ts';
 import { computedPlaces } from './computed.ts';
 import { heldPlaces } from './held.ts';
 import { indexedPlaces } from './indexed.ts';
 import { mentionedNames, mentionedPlaces } from './mentions.ts';
 import { namesakePlaces } from './namesakes.ts';
+import { outlinedDoubts } from './outlined.ts';
 import { passedPlaces } from './passed.ts';
 import { type Place, placesAt, type Subject, subjectsOf } from './subject.ts';
 import { type UnknownUse, unknownUses } from './unknown.ts';
@@ -60,9 +62,13 @@ export async function doubtsAbout(
   const hidden = reading.then((read) => new Set(read.filter(isFilePrivate).map(({ node }) => node.id)));
   const [wired, unknown] = await Promise.all([
     reading.then((all) => withWiring(view, all, isTransitive)),
-    unknownUses(reader, nodes, hidden),
+    unknownUses(
+      reader,
+      nodes.filter(({ file }) => !outliningOf(file)),
+      hidden,
+    ),
   ]);
-  const { subjects } = wired;
+  const { subjects, ...outlined } = await outlinedDoubts(view, memo, wired.subjects);
   // `x.default(…)` is no call of a handler that is a file's default export.
   const unresolved = unknown.filter(({ name, first }) => name !== 'default' || !wired.runs(first));
   if (subjects.length === 0) return { unresolved, possible: [], gaps: [] };
@@ -82,11 +88,12 @@ export async function doubtsAbout(
     componentPlaces(memo, subjects),
     isTransitive ? [] : heldPlaces(reader, subjects),
   ]);
-  const places = [...mentionedPlaces(subjects, mentions ?? []), ...found.flat()];
+  const places = [...outlined.places, ...mentionedPlaces(subjects, mentions ?? []), ...found.flat()];
   const possible = await withUsers(reader, wired.revised(places));
   const kept = new Set(possible);
   const explained = places.filter((place) => !kept.has(place));
-  return { unresolved, possible, explained, gaps: mentions ? [...gaps, ...wired.gaps] : [UNCHECKED], harmless };
+  const allGaps = mentions ? [...outlined.gaps, ...gaps, ...wired.gaps] : [UNCHECKED];
+  return { unresolved, possible, explained, gaps: allGaps, harmless };
 }
 
 /** The doubts about several lists of symbols. */
@@ -151,7 +158,7 @@ async function harmlessGaps(view: View, subjects: readonly Subject[], names: rea
   const harmless = view.gaps.map(async (gap) => {
     const { code, file } = gap;
     if (file === undefined || files.has(file)) return [];
-    if (areHidden) return [gap];
+    if (areHidden || (outliningOf(file) && ![...files].some((each) => mayReferTo(file, each)))) return [gap];
     const text = code === 'syntax_error' ? await view.reader.text(file) : undefined;
     return text !== undefined && !names.some((name) => name !== ANY_NAME && text.includes(name)) ? [gap] : [];
   });

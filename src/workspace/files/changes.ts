@@ -24,7 +24,7 @@ export const SAVED = 'changing';
 export const UNREADABLE = 'unreadable';
 
 /** An input that stands for the way in which mentions are found. Raise it, and all files are scanned again. */
-export const MENTIONS_VERSION = [textInput(''), '2'] as const;
+export const MENTIONS_VERSION = [textInput(''), '3'] as const;
 
 /** A folder at one moment. */
 export interface SourceState {

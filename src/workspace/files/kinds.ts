@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { LodeError } from '../../core/errors.ts';
 import { foldersWith, liesInAny } from '../../core/paths.ts';
-import { LANGUAGE_FILES, languageFilesOf } from './languages.ts';
+import { LANGUAGE_FILES, languageFilesOf, vendoredLanguage } from './languages.ts';
 
 const SCRIPT = /\.([cm]?[jt]s|[jt]sx|vue|svelte|astro|mdx|component\.html)$/;
 const COMPONENT = /\.(vue|svelte|astro|mdx|html)$/;
@@ -16,12 +16,6 @@ const CONFIG =
 const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/;
 
 const OTHER_LANGUAGES: Record<string, string> = {
-  '.c': 'C',
-  '.h': 'C',
-  '.cc': 'C++',
-  '.cpp': 'C++',
-  '.cxx': 'C++',
-  '.hpp': 'C++',
   '.clj': 'Clojure',
   '.coffee': 'CoffeeScript',
   '.dart': 'Dart',
@@ -34,7 +28,6 @@ const OTHER_LANGUAGES: Record<string, string> = {
   '.m': 'Objective-C',
   '.ml': 'OCaml',
   '.pl': 'Perl',
-  '.rb': 'Ruby',
   '.scala': 'Scala',
   '.sh': 'Shell',
   '.swift': 'Swift',
@@ -116,8 +109,9 @@ export function isSetting(file: string): boolean {
   return CONFIG.test(file) || LOCK_FILE.test(file);
 }
 
+/** The language of code that is kept only as text. */
 export function unsupportedLanguage(file: string): string | undefined {
-  return OTHER_LANGUAGES[path.extname(file)];
+  return OTHER_LANGUAGES[path.extname(file)] ?? vendoredLanguage(file);
 }
 
 /** Whether a source is an index file, and not a folder. */

@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../core/errors.ts';
 import { foldersWith, joined } from '../../core/paths.ts';
 import { environmentsOf, MANIFEST } from './python-environments.ts';
 
-export type LanguageName = 'C#' | 'Go' | 'Java' | 'PHP' | 'Python' | 'Rust';
+export type LanguageName = 'C#' | 'C/C++' | 'Go' | 'Java' | 'PHP' | 'Python' | 'Ruby' | 'Rust';
 
 /** Which files are those of a language with a SCIP indexer. All else about it is in its folder of `extract/languages`. */
 export interface LanguageFiles {
@@ -12,6 +13,8 @@ export interface LanguageFiles {
   extensions: readonly string[];
   /** The files with such an extension that are templates. */
   templates?: RegExp;
+  /** Those that are other people's code, which no indexer needs. They are kept only as text. */
+  vendored?: RegExp;
   /** The manifests, lock files and others whose change can change what its sources refer to. */
   settings: RegExp;
   /** Sources that its indexer may read, and that are no part of the project's own code. */
@@ -26,6 +29,7 @@ export interface LanguageFiles {
   installs?(checkouts: readonly string[], settings: readonly string[]): [name: string, folder: string][];
 }
 
+const NO_FILE = /(?!)/;
 const CSPROJ = /\.csproj$/;
 const COMPOSER = /(^|\/)composer\.json$/;
 
@@ -38,6 +42,14 @@ export const LANGUAGE_FILES: readonly LanguageFiles[] = [
       foldersWith(listed, CSPROJ).flatMap((folder) => ['bin', 'obj'].map((name) => joined(folder, name))),
     installs: (checkouts, settings) =>
       installedIn(checkouts, foldersWith(settings, CSPROJ), ['obj/project.assets.json']),
+  },
+  {
+    name: 'C/C++',
+    extensions: '.c .h .cc .hh .cpp .hpp .cxx .hxx .c++ .h++ .cu .cuh .inl .ipp .tpp .tcc'.split(' '),
+    vendored: /(^|\/)(_?vendor(ed|s)?|(third|3rd)[_-]?party|Pods|site-packages)\/|^(deps|extern(als?)?)\//i,
+    settings: NO_FILE,
+    outputs: (listed) => foldersWith(listed, /\/CMakeCache\.txt$/),
+    installs: ownIndexes,
   },
   {
     name: 'Go',
@@ -76,6 +88,13 @@ export const LANGUAGE_FILES: readonly LanguageFiles[] = [
     installs: (checkouts, settings) => environmentsOf(checkouts, foldersWith(settings, MANIFEST)),
   },
   {
+    name: 'Ruby',
+    extensions: ['.rb', '.rake', '.ru', '.gemspec', '.jbuilder'],
+    vendored: /^vendor\/|(^|\/)vendor\/(bundle|gems)\//,
+    settings: NO_FILE,
+    installs: ownIndexes,
+  },
+  {
     name: 'Rust',
     extensions: ['.rs'],
     settings: /(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.cargo\/config(\.toml)?)$|\.proto$/,
@@ -86,8 +105,25 @@ export const LANGUAGE_FILES: readonly LanguageFiles[] = [
 ];
 
 export function languageFilesOf(file: string): LanguageFiles | undefined {
+  const language = byExtension(file);
+  return language?.templates?.test(file) || language?.vendored?.test(file) ? undefined : language;
+}
+
+/** The language of a file that would be outlined if it were the project's own. */
+export function vendoredLanguage(file: string): LanguageName | undefined {
+  const language = byExtension(file);
+  return language?.vendored?.test(file) ? language.name : undefined;
+}
+
+function byExtension(file: string): LanguageFiles | undefined {
   const extension = path.extname(file);
-  return LANGUAGE_FILES.find(({ extensions, templates }) => extensions.includes(extension) && !templates?.test(file));
+  return LANGUAGE_FILES.find(({ extensions }) => extensions.includes(extension));
+}
+
+/** The SCIP files that the user has put in the root. */
+function ownIndexes(checkouts: readonly string[]): [string, string][] {
+  const names = checkouts.flatMap((root) => attempt(() => readdirSync(root)) ?? []);
+  return installedIn(checkouts, [''], [...new Set(names.filter((name) => name.endsWith('.scip')))].sort());
 }
 
 /** Each of some paths in each of some folders, from the first checkout that has it. */

@@ -5,7 +5,7 @@ export type TextKind = 'source' | 'other_code' | 'template' | 'configuration' | 
 
 const TEMPLATE =
   /\.(x?html?|marko|jinja2?|j2|djhtml|mako|hbs|handlebars|mustache|ejs|erb|njk|liquid|twig|pug|tmpl|tpl|gohtml|gotmpl|templ|jspx?|ftlh?|vm|fxml|tera|phtml|blade\.php|cshtml|razor|xaml|axaml)$/i;
-const OTHER_CODE = /\.(ipynb|pyx|pxd|pyw|kts|groovy|gradle|cjsx|civet|gjs|gts|res|bash|zsh|ps1|bat)$/i;
+const OTHER_CODE = /\.(ipynb|pyx|pxd|pyw|kts|groovy|gradle|cjsx|civet|gjs|gts|res|mm|bash|zsh|ps1|bat)$/i;
 const PROSE =
   /\.(txt|rst|adoc|org|tex|po|pot|css|scss|sass|less|sql|graphql|gql|patch|diff)$|(^|\/)(locales?|i18n|l10n|translations?)\/|(^|\/)(lang|messages)\/[a-z]{2}([-_]\w{2,4})?[./]|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGE(S|LOG)|HISTORY|README|CODEOWNERS|\.\w*ignore)[^/.]*$/i;
 

@@ -6,6 +6,7 @@ import { attempt, LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
 import { isInside, liesInAny } from '../../core/paths.ts';
 import { readText } from '../../core/text.ts';
+import { counted } from '../../core/wording.ts';
 import { commonFolderOf, gitFolderOf, inMainCheckout, worktreeOf } from '../git/worktree.ts';
 import { foldersOf, missingGaps } from './coverage.ts';
 import { type BorrowedPackages, borrowedPackagesOf, isInstalled } from './installed.ts';
@@ -19,6 +20,7 @@ import {
   isSetting,
   unsupportedLanguage,
 } from './kinds.ts';
+import { vendoredLanguage } from './languages.ts';
 import { exists, listFiles } from './listing.ts';
 import { type SourceSet, SourceSetBuilder } from './source-sets.ts';
 import { textKindOf } from './texts.ts';
@@ -82,6 +84,7 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
     gaps: [],
   };
   const languages = new Map<string, number>();
+  const vendored: string[] = [];
   const isReal = realFolders();
   const statsOf = (file: string): Stats | undefined => {
     const absolute = path.join(root, file);
@@ -132,6 +135,7 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
         message: `${file} is a repository of its own. Index it with: lode index ${file}`,
       });
     } else if (!stats.isFile()) continue;
+    else if (vendoredLanguage(file)) vendored.push(file);
     else if (language) languages.set(language, (languages.get(language) ?? 0) + 1);
     else if (isSetting(file)) tree.settings.push(file);
     else {
@@ -164,6 +168,11 @@ export async function readTree(root: string, origin = root): Promise<SourceTree>
       message: `${count} ${language} ${count === 1 ? 'file is' : 'files are'} not indexed: the language is not supported.`,
     });
   }
+  if (vendored.length > 0)
+    tree.gaps.push({
+      code: 'bundled_file',
+      message: `${counted(vendored.length, 'vendored file')}, such as ${vendored[0]}, ${vendored.length === 1 ? 'is' : 'are'} not outlined.`,
+    });
   const lender = origin === root ? undefined : (worktree?.main ?? gitFolderOf(origin)?.root);
   return { ...tree, borrowed: borrowedPackagesOf(root, tree.settings, lender) };
 }
