@@ -6,6 +6,7 @@ import type { GraphReader, UnresolvedUse } from '../../core/graph/reader.ts';
 import { languageOf, outliningOf } from '../../extract/languages/all.ts';
 import { Lookups } from '../../extract/languages/outlined/lookups.ts';
 import { COMPOSED, type NameUse, type Outlining, type Scopes } from '../../extract/languages/outlined/outlining.ts';
+import { explore, reach } from '../closure.ts';
 import { declarationsAt } from '../enclosing.ts';
 import type { Memo } from '../memo.ts';
 import { byPlace } from '../symbols.ts';
@@ -68,9 +69,10 @@ class Search {
 
   async doubtsAbout(view: View, all: readonly Subject[]): Promise<Omit<OutlinedDoubts, 'subjects'>> {
     const subjects = all.filter(({ node }) => node.kind !== 'File').sort((a, b) => byPlace(a.node, b.node));
-    const [named, twins, imports] = await Promise.all([
+    const [named, twins, dispatched, imports] = await Promise.all([
       this.namedPlaces(subjects),
       this.twinsOf(subjects),
+      this.dispatchPlaces(subjects),
       this.importPlaces(all.filter(({ node }) => node.kind === 'File')),
     ]);
     const used = new Set([...named, ...twins.places].map(({ target }) => target.fqn));
@@ -80,7 +82,7 @@ class Search {
     const outlined = view.gaps.filter(({ code, file = null }) => code === 'outlined' && this.lookups.isOwn(file));
     const unindexed = subjects.find(({ node }) => !twins.indexed.has(node))?.node;
     const gaps = unsure && outlined.length > 0 ? outlined : [...lacksSymbol(unindexed), ...composed.gaps];
-    return { places: [...named, ...twins.places, ...imports, ...composed.places], gaps };
+    return { places: [...named, ...twins.places, ...dispatched, ...imports, ...composed.places], gaps };
   }
 
   /** Each place once, for the first subject that it may mean. */
@@ -137,6 +139,24 @@ class Search {
         ...pairs.flatMap(({ node, other }) => (other.symbol ? node : [])),
       ]),
     };
+  }
+
+  /** The uses that an index ties to a method which a subject may override, though no edge says so. */
+  private async dispatchPlaces(subjects: readonly Subject[]): Promise<Place[]> {
+    const scopes = await this.scopes;
+    const isMethod = ({ kind, symbol, detail }: GraphNode): boolean =>
+      kind === 'Method' && !!symbol && detail !== 'constructor';
+    const methods = scopes.mayOverride ? subjects.map(({ node }) => node).filter(isMethod) : [];
+    const above = await explore(this.reader, methods, ['overrides'], 'out');
+    const found = methods.map(async (node) => {
+      const known = new Set(idsOf([node, ...reach(above, [node])]));
+      const others = (await this.lookups.named(node.name)).filter((other) => isMethod(other) && !known.has(other.id));
+      const are = await Promise.all(others.map((other) => scopes.mayOverride?.(node, other)));
+      const ids = idsOf(others.filter((_, at) => are[at]));
+      const uses = ids.length > 0 ? await this.reader.links(ids, ['uses'], 'in') : [];
+      return uses.flatMap(({ node: user, sites = [] }) => placesAt(node, user, sites, 'lookalike'));
+    });
+    return (await Promise.all(found)).flat();
   }
 
   private async importPlaces(files: readonly Subject[]): Promise<Place[]> {

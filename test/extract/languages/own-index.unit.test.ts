@@ -56,6 +56,14 @@ const ruby = indexed('scip-ruby gem shop 1 ', {
     'end',
     'class «Gift=Gift#» < «Cart=Cart#»; end',
   ],
+  'c.rb': [
+    'class «Cart=Cart#»',
+    '  def «fee=Cart#fee().»; end',
+    '  def «sum=Cart#sum().»; «fee|Cart#fee().»; end',
+    'end',
+  ],
+  'd.rb': ['class «Gift=Gift#»', '  def «fee=Gift#fee().»; end', 'end'],
+  'e.rb': ['module «Sale=Sale#»', '  def «fee=Sale#fee().»; end', 'end', '«Gift|Gift#».prepend(«Sale|Sale#»)'],
   'b.rb': ['«Cart|Cart#».«new|Class#new().».«empty?|Cart#`empty?`().»', 'thing.«new|Class#new().»'],
 });
 const files = {
@@ -71,6 +79,8 @@ test.each([
   ['Disk::save', 'b.cc:2 complete'],
   ['Log::save', 'b.cc:3 complete'],
   ['wipe', ''],
+  ['Gift#fee', 'c.rb:3 complete'],
+  ['Sale#fee', 'c.rb:3?lookalike'],
   ['empty?', 'b.rb:1 complete'],
   ['initialize', 'b.rb:1 b.rb:2?in_scope'],
 ])('with an index that git ignores, the users of %s are "%s"', async (question, expected) => {

@@ -20,6 +20,8 @@ export interface Outlining {
   spellingsOf(node: GraphNode): string[];
   /** Whether two declarations of one name are one symbol, as a prototype and its definition are. */
   isSame(node: GraphNode, other: GraphNode): boolean;
+  /** Whether other files may add to a type, so that this is one of its parts. */
+  isPart?(node: GraphNode): boolean;
   /** Those of a name's matches that whoever `asked` for it means. */
   meant(matches: readonly GraphNode[], asked: string): GraphNode[];
   /** They serve one question. */
@@ -29,6 +31,8 @@ export interface Outlining {
 export interface Scopes {
   /** False only if the place cannot refer to the declaration, or run it. The place may be in another language. */
   mayMean(use: NameUse, node: GraphNode): Promise<boolean>;
+  /** Whether a method may run in place of another of its name, where an index need not say so. */
+  mayOverride?(node: GraphNode, other: GraphNode): Promise<boolean>;
   /** The imports that may load a file, among them those that are not certain enough to be edges. */
   importsOf?(file: string): Promise<{ file: string; line: number; column: number }[]>;
 }

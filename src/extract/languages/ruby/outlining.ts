@@ -22,14 +22,19 @@ export const rubyOutlining: Outlining = {
   },
   isSame: (node, other) =>
     node.fqn === other.fqn && (isNamespace(node) ? isNamespace(other) : isSingleton(node) === isSingleton(other)),
+  isPart: isNamespace,
   meant(matches, asked) {
     // `Cart.total` is the class's own method, and `Cart#total` that of its objects.
     const [, mark] = /([.#])[^.#:]*$/.exec(asked) ?? [];
     const fitting = matches.filter((node) => !mark || isSingleton(node) === (mark === '.'));
     const all = fitting.length > 0 ? fitting : matches;
-    const homes = new Map<string, GraphNode>();
-    for (const part of all.filter(isNamespace))
-      if (weightOf(part) > weightOf(homes.get(part.fqn))) homes.set(part.fqn, part);
+    // The parts of a class that an index has only some of.
+    const homes = new Map(
+      all
+        .filter(isNamespace)
+        .sort((a, b) => Number(!!a.symbol) - Number(!!b.symbol))
+        .map((part) => [part.fqn, part]),
+    );
     return all.filter((node) => !isNamespace(node) || homes.get(node.fqn) === node);
   },
   scopes: async (lookups) => new (await import('./scopes.ts')).RubyScopes(lookups),
@@ -42,12 +47,4 @@ export function isNamespace({ kind }: GraphNode): boolean {
 
 export function isSingleton({ detail }: GraphNode): boolean {
   return detail === 'singleton method';
-}
-
-/** Of the places that open a class, the main one is in the file that is named after it, and else the longest. */
-function weightOf(part: GraphNode | undefined): number {
-  if (!part) return -1;
-  const [start = 0, , end = 0] = part.span ?? [];
-  const isNamedAfter = `/${part.file}`.replaceAll('_', '').endsWith(`/${part.name.toLowerCase()}.rb`);
-  return (isNamedAfter ? 1e9 : 0) + end - start;
 }

@@ -40,6 +40,14 @@ export class RubyScopes implements Scopes {
     return isConstant ? this.reachesConstant(use, node) : this.reachesMember(use, node);
   }
 
+  /** A module can be mixed in from anywhere, and beside another that has the method. */
+  async mayOverride(node: GraphNode, other: GraphNode): Promise<boolean> {
+    const [own, owner] = [ownerOf(node), ownerOf(other)];
+    const areClasses = (await this.isClass(own)) && (await this.isClass(owner));
+    if (areClasses) return isSingleton(node) === isSingleton(other) && this.heirs.mayInherit(own, owner);
+    return this.heirs.areRelated(own, owner);
+  }
+
   private async reachesConstant(use: NameUse, node: GraphNode): Promise<boolean> {
     const [before, owner] = [textBefore(use), ownerOf(node)];
     // A symbol, a word in a list, or code in a string.
