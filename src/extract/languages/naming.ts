@@ -15,6 +15,12 @@ export interface Naming {
   typeKeywords?: RegExp;
   /** What may stand before a name, and is no part of it. */
   escape?: string;
+  /** What the names of variables and properties start with, though a use may leave it out. */
+  sigil?: string;
+  /** Whether a declaration's name is the same in any case. */
+  ignoresCase?(node: GraphNode): boolean;
+  /** The types of the nodes that are names, if they are no `identifier`. */
+  nameTypes?: RegExp;
   useOf(name: Node, file: string): NameUse;
   /** Reads what lies outside the scripts of a component. `unhyphenated` is the name, if the word is another spelling of it. */
   markupOf?(
@@ -75,6 +81,8 @@ export interface NameUse {
   form: 'variable' | 'name' | 'member' | 'key' | 'qualifier' | 'unsure' | 'string' | 'prose' | 'other';
   /** Names of different spaces do not hide each other. Without one, it is in all. */
   space?: 'value' | 'type' | 'method';
+  /** Whether what it means is declared with the language's `sigil`. */
+  hasSigil?: boolean;
   /** Set where it declares a variable. */
   binds?: Binding;
   /** Set where it is a key and a variable at once, with the text of the two apart. */

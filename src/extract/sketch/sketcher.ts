@@ -24,6 +24,8 @@ export interface SketchRules {
   blocks: ReadonlySet<string>;
   /** The decorators or annotations of a function, class, field or parameter. */
   decoratorsOf?(node: Node): Node[];
+  /** Those that are written in a comment. */
+  annotationsOf?(node: Node): CallSyntax[];
   /** Whether an assignment in a function makes a variable of its own. */
   assignmentsDeclare?: boolean;
 }
@@ -160,12 +162,13 @@ export class Sketcher {
   }
 
   decorators(node: Node): CallSyntax[] {
-    return (this.rules.decoratorsOf?.(node) ?? []).map((decorator) => {
+    const written = (this.rules.decoratorsOf?.(node) ?? []).map((decorator) => {
       const value = this.of(decorator);
       // It is run with what it decorates.
       if (this.body.steps.at(-1) === value) this.body.steps.pop();
       return value.is === 'call' ? value : this.call(value, [], decorator);
     });
+    return [...(this.rules.annotationsOf?.(node) ?? []), ...written];
   }
 
   /** After an assignment to a member, a variable that holds an object literal or an address has another value. */

@@ -14,8 +14,10 @@ import { clash, type Plan } from './plan.ts';
 /** Throws if the new name would be declared twice, or if any name would come to mean something else. */
 export async function refuseClashes(plan: Plan): Promise<void> {
   const { finder, name, target } = plan;
-  const namesakes = (await finder.reader.named([name.replace(finder.naming.escape ?? '', '')])).filter(
-    ({ kind, file }) => kind !== 'File' && kind !== 'Argument' && mayReferTo(file, target.file),
+  const own = new Set(plan.symbols.map(({ id }) => id));
+  const spellings = await finder.spellingsOf(name.replace(finder.naming.escape ?? '', ''));
+  const namesakes = (await finder.reader.named(spellings)).filter(
+    ({ id, kind, file }) => kind !== 'File' && kind !== 'Argument' && mayReferTo(file, target.file) && !own.has(id),
   );
   await refuseNamesakes(plan, namesakes);
   await refuseSharedExports(plan, namesakes);
@@ -95,7 +97,10 @@ async function refuseCaptures(plan: Plan, namesakes: readonly GraphNode[]): Prom
     const directive = /^v\p{Lu}/u.test(name) ? undefined : changes.find(isDirective);
     if (directive)
       throw clash(plan, 'has it as a directive, which must be named like vFocus', file, placeOf(directive.at).line);
-    const others = await finder.occurrences(file, name.replace(finder.naming.escape ?? '', ''));
+    // Where only the case changes, the old name is the new one too.
+    const starts = new Set(changes.map(({ at }) => at.start));
+    const all = await finder.occurrences(file, name.replace(finder.naming.escape ?? '', ''));
+    const others = all.filter(({ start }) => !starts.has(start));
     const seen = seesIt(file) ? declarations : [];
     const found =
       captureAmong(

@@ -178,7 +178,7 @@ async function otherSpellings({ finder, symbols, changes, target }: Plan, { fact
       if (/\[[\s(]*$/.test(lines?.text.slice(Math.max(0, start - 80), start) ?? ''))
         return { target: node, file, line, column, reason: 'computed_name' };
       const [, called = ''] = /^([\w$]+)\(/.exec(lines?.text.slice(start, start + 200) ?? '') ?? [];
-      const isDerived = called !== target.name && plain(called).endsWith(plain(target.name));
+      const isDerived = called !== target.name && !finder.naming.sigil && plain(called).endsWith(plain(target.name));
       const isSet = role === 'write' && componentKindOf(file) !== undefined;
       return isDerived || isSet ? { target: node, file, line, column, reason: isSet ? 'template' : 'unresolved' } : [];
     });

@@ -28,8 +28,8 @@ export class Facts {
   }
 
   /** `target` is among the namesakes even if it is a local variable. */
-  static async about(reader: GraphReader, target: GraphNode): Promise<Facts> {
-    const named = await reader.named([target.name]);
+  static async about(reader: GraphReader, target: GraphNode, spellings = [target.name]): Promise<Facts> {
+    const named = await reader.named(spellings);
     const namesakes = distinctById([...named.filter(({ kind }) => kind !== 'File'), target]);
     const members = await reader.links(idsOf(namesakes.filter(isType)), ['contains'], 'out');
     const constructors = members.map(({ node }) => node).filter(({ detail }) => detail === 'constructor');

@@ -7,7 +7,7 @@ import { contractsOf, implementersOf } from '../contracts.ts';
 import type { Memo } from '../memo.ts';
 import { idsOf } from '../possible/subject.ts';
 import { byPlace, isMember, isType } from '../symbols.ts';
-import type { Meaning } from './meanings.ts';
+import { isClassConstant, type Meaning } from './meanings.ts';
 
 /** All that must have one name. */
 export interface Family {
@@ -77,7 +77,8 @@ async function kinOf(
   naming: Naming,
 ): Promise<GraphNode[]> {
   const { reader } = memo;
-  const members = nodes.filter(isMember);
+  const isOfType = (node: GraphNode): boolean => isMember(node) || isClassConstant(node);
+  const members = nodes.filter(isOfType);
   const parameters = naming.hasKeywordArguments ? nodes.filter(({ kind }) => kind === 'Argument') : [];
   const [above, below, contracts, implementers, lineage, overriders] = await Promise.all([
     reader.links(idsOf(members), ['overrides'], 'out'),
@@ -98,14 +99,16 @@ async function kinOf(
     ...[...above, ...below].map(({ node }) => node),
     ...ofMembers(contracts),
     ...ofMembers(implementers),
-    ...namesakes.filter((node) => isMember(node) && types.has(holderOf(node)) && hasStatic.has(isStatic(node))),
+    ...namesakes.filter((node) => isOfType(node) && types.has(holderOf(node)) && hasStatic.has(isStatic(node))),
     ...namesakes.filter(({ kind, parent }) => kind === 'Argument' && callables.has(parent)),
-  ].filter((node) => node.name === name);
+  ].filter(
+    (node) => node.name === name || (naming.ignoresCase?.(node) && node.name.toLowerCase() === name?.toLowerCase()),
+  );
 }
 
 async function holdersOf(reader: GraphReader, members: readonly GraphNode[]): Promise<GraphNode[]> {
   const fqns = new Set(members.map(holderOf));
-  const names = [...fqns].map((fqn) => fqn.split(/[.:]/).at(-1) as string);
+  const names = [...fqns].map((fqn) => fqn.split(/[.:\\]/).at(-1) as string);
   return (await reader.named([...new Set(names)])).filter((node) => isType(node) && fqns.has(node.fqn));
 }
 

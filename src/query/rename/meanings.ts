@@ -2,6 +2,7 @@ import { append, groupBy } from '../../core/collections.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { Naming } from '../../extract/languages/naming.ts';
+import { namingOf } from '../../extract/languages/namings.ts';
 import { isMember } from '../symbols.ts';
 import type { Fact, Facts } from './facts.ts';
 import type { Occurrence } from './occurrences.ts';
@@ -65,7 +66,12 @@ export function meaningsIn(occurrences: readonly Occurrence[], facts: Facts, nam
 
 /** Whether a symbol is reached through a type or an object. */
 export function isHeld(node: GraphNode): boolean {
-  return isMember(node) || node.kind === 'EnumCase';
+  return isMember(node) || node.kind === 'EnumCase' || isClassConstant(node);
+}
+
+/** In a language where a constant of a class is only ever named after that, and an heir's stands in for it. */
+export function isClassConstant({ kind, fqn, file }: GraphNode): boolean {
+  return kind === 'Const' && fqn.includes('::') && namingOf(file ?? '')?.inheritsByName === true;
 }
 
 export function isTopLevel(node: GraphNode): boolean {

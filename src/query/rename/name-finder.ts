@@ -5,7 +5,7 @@ import type { GraphReader } from '../../core/graph/reader.ts';
 import type { Mix, Naming } from '../../extract/languages/naming.ts';
 import { namingOf } from '../../extract/languages/namings.ts';
 import { Loaders } from '../loaders.ts';
-import { type Occurrence, occurrencesIn, parsed } from './occurrences.ts';
+import { type Occurrence, occurrencesIn, parsed, wordOf, wordPattern } from './occurrences.ts';
 
 /** Finds names in the stored source files of one language. */
 export class NameFinder {
@@ -14,6 +14,8 @@ export class NameFinder {
   constructor(
     readonly reader: GraphReader,
     readonly naming: Naming,
+    /** Whether the names that it looks for are the same in any case. */
+    readonly inAnyCase = false,
   ) {
     this.loaders = new Loaders(reader);
   }
@@ -24,14 +26,24 @@ export class NameFinder {
 
   /** It may give more. */
   async filesWith(text: string): Promise<string[]> {
-    return (await this.reader.filesContaining(text)).filter((file) => namingOf(file) === this.naming).sort(compareText);
+    return (await this.reader.filesContaining(wordOf(text, this.naming)))
+      .filter((file) => namingOf(file) === this.naming)
+      .sort(compareText);
+  }
+
+  /** The ways in which the sources write a name. */
+  async spellingsOf(name: string): Promise<string[]> {
+    const files = this.inAnyCase ? await this.filesWith(name) : [];
+    const texts = await Promise.all(files.map(async (file) => (await this.lines(file))?.text ?? ''));
+    const pattern = new RegExp(wordPattern(name), 'giu');
+    return [...new Set([name, ...texts.flatMap((text) => text.match(pattern) ?? [])])];
   }
 
   async occurrences(file: string, name: string): Promise<Occurrence[]> {
     const lines = await this.lines(file);
     // Files are parsed on the service's thread, which has other questions to answer too.
     await nextTurn();
-    return lines ? occurrencesIn(file, lines, name, this.naming) : [];
+    return lines ? occurrencesIn(file, lines, name, this.naming, this.inAnyCase) : [];
   }
 
   async mixes(file: string): Promise<Mix[]> {

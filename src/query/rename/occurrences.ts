@@ -6,7 +6,7 @@ import { onlyScripts, type Script, scriptsIn } from '../../extract/texts/scripts
 import { componentKindOf } from '../../workspace/files/kinds.ts';
 import { escaped, hyphenated } from '../possible/components/texts.ts';
 
-const PARAMETER_TAG = /@param +(\{.*\} *)?[[<]?$/;
+const PARAMETER_TAG = /@param +(\{.*\} *)?[[<]?$|@(\w+-)?(param|var|assert)\b[^$\n]*\$$/;
 
 /** A place in a source file that spells a name, with what the syntax says of it. */
 export interface Occurrence extends NameUse {
@@ -26,9 +26,21 @@ export function wordPattern(name: string): RegExp {
   return new RegExp(String.raw`(?<!\p{ID_Continue})${escaped(name)}(?![\p{ID_Continue}$])`, 'gu');
 }
 
+/** A declaration's name without its sigil. */
+export function wordOf(name: string, { sigil }: Naming): string {
+  return sigil && name.startsWith(sigil) ? name.slice(sigil.length) : name;
+}
+
 /** Every place of a name in a source file, in order. */
-export async function occurrencesIn(file: string, lines: Lines, name: string, naming: Naming): Promise<Occurrence[]> {
+export async function occurrencesIn(
+  file: string,
+  lines: Lines,
+  name: string,
+  naming: Naming,
+  inAnyCase = false,
+): Promise<Occurrence[]> {
   const { text } = lines;
+  if (naming.sigil) return withScopes(await besideSigils(file, lines, name, naming, inAnyCase));
   const isComponent = componentKindOf(file) !== undefined;
   const spellings = [...new Set(isComponent ? [name, hyphenated(name)] : [name])];
   const words = spellings.flatMap((spelling) => [...text.matchAll(wordPattern(spelling))]);
@@ -47,10 +59,40 @@ export async function occurrencesIn(file: string, lines: Lines, name: string, na
     const isEscaped = naming.escape !== undefined && text.endsWith(naming.escape, index);
     return { ...place, ...use, start: isEscaped ? index - (naming.escape as string).length : index };
   });
+  return withScopes({ all, tree });
+}
+
+/** In a language with sigils, `$a` and `a` are two names, and each ends where the next starts. */
+async function besideSigils(
+  file: string,
+  lines: Lines,
+  declared: string,
+  naming: Naming,
+  inAnyCase: boolean,
+): Promise<{ all: Occurrence[]; tree?: Tree }> {
+  const name = wordOf(declared, naming);
+  const pattern = new RegExp(
+    String.raw`(?<!\p{ID_Continue})${escaped(name)}(?!\p{ID_Continue})`,
+    inAnyCase ? 'giu' : 'gu',
+  );
+  const words = [...lines.text.matchAll(pattern)];
+  if (words.length === 0) return { all: [] };
+  const { tree } = await parsed(file, lines.text, naming);
+  const all = words.flatMap(({ 0: word, index }): Occurrence | [] => {
+    const node = holding(tree.comments, index) ? undefined : tree.root.leafAt(index);
+    const isCode = node !== undefined && naming.nameTypes?.test(node.type) && node.children.length === 0;
+    const use = isCode ? naming.useOf(node, file) : useAt(tree, index, word, naming, file);
+    const isOther = isCode && (use?.hasSigil === true) === (name === declared);
+    return use && !isOther ? { file, lines, start: index, end: index + word.length, ...use } : [];
+  });
+  return { all, tree };
+}
+
+function withScopes({ all, tree }: { all: Occurrence[]; tree?: Tree }): Occurrence[] {
   const scopes = new Scopes(all);
   for (const each of all) each.binding = each.binds ?? (each.form === 'variable' ? scopes.at(each)?.binds : undefined);
   all.sort((a, b) => a.start - b.start);
-  for (const [at, each] of all.entries()) each.sameAs ??= documentedBy(each, all, at, tree)?.start;
+  for (const [at, each] of all.entries()) each.sameAs ??= tree && documentedBy(each, all, at, tree)?.start;
   return all;
 }
 

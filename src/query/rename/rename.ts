@@ -23,7 +23,7 @@ import { Facts } from './facts.ts';
 import { familyOf } from './family.ts';
 import { isTopLevel, type Meaning, meaningsIn } from './meanings.ts';
 import { NameFinder } from './name-finder.ts';
-import { placeOf, wordPattern } from './occurrences.ts';
+import { placeOf, wordOf, wordPattern } from './occurrences.ts';
 import { clash, type Plan } from './plan.ts';
 
 const MAX_NAME = 200;
@@ -36,7 +36,9 @@ export async function rename(view: View, query: QueryRenameArgs): Promise<Rename
   const { reader } = view;
   const target = await findSymbol(view, query);
   const naming = namingFor(target);
-  const { name } = query;
+  // The sigil may be left out.
+  const word = wordOf(target.name, naming);
+  const name = word === target.name ? query.name : naming.sigil + wordOf(query.name, naming);
   checkName(target, name, naming);
   if (view.confinedTo !== undefined && !isLocal(target, naming))
     throw new LodeError(
@@ -44,10 +46,10 @@ export async function rename(view: View, query: QueryRenameArgs): Promise<Rename
       `This session's reads are confined to ${view.confinedTo}, and a rename must see every use.`,
     );
 
-  const [finder, memo] = [new NameFinder(reader, naming), new Memo(reader)];
+  const [finder, memo] = [new NameFinder(reader, naming, naming.ignoresCase?.(target)), new Memo(reader)];
   if (!(await finder.lines(target.file as string)))
     throw new LodeError('NOT_FOUND', `No text is stored for ${target.file}. \`lode map\` keeps it with --sources.`);
-  const facts = await Facts.about(reader, target);
+  const facts = await Facts.about(reader, target, await finder.spellingsOf(target.name));
   const meanings = await meaningsOf(finder, target, facts);
   const family = await familyOf(memo, target, facts.namesakes, meanings, naming);
   const { changes, unsure } = changesIn(meanings, family);
@@ -55,7 +57,7 @@ export async function rename(view: View, query: QueryRenameArgs): Promise<Rename
   await refuseFixedNames(plan);
   await refuseClashes(plan);
 
-  const edits = changes.map((change) => editOf(change, target.name, name));
+  const edits = changes.map((change) => editOf(change, word, wordOf(name, naming)));
   const moves = await movesOf(plan);
   const files: FileChange[] = [];
   for (const [file, own] of groupBy(edits, ({ file }) => file)) {
@@ -93,11 +95,13 @@ function namingFor(target: GraphNode): Naming {
   return naming;
 }
 
-function checkName(target: GraphNode, name: string, { identifier, keywords, typeKeywords, isReserved }: Naming): void {
+function checkName(target: GraphNode, name: string, naming: Naming): void {
+  const { identifier, keywords, typeKeywords, isReserved } = naming;
+  const hasSigil = wordOf(target.name, naming) !== target.name;
   const refuse = (why: string): never => {
     throw new LodeError('REFUSED', `Cannot rename ${target.name}: ${JSON.stringify(name.slice(0, MAX_NAME))} ${why}.`);
   };
-  if (name.length > MAX_NAME || !identifier.test(name)) refuse('is no valid name');
+  if (name.length > MAX_NAME || !identifier.test(hasSigil ? wordOf(name, naming) : name)) refuse('is no valid name');
   if (keywords.has(name) || (isType(target) && typeKeywords?.test(name))) refuse('is a keyword');
   if (isReserved?.(name, target)) refuse('has a meaning of its own to the language');
   if (name === target.name) refuse('is its name already');
@@ -120,7 +124,12 @@ async function meaningsOf(finder: NameFinder, target: GraphNode, facts: Facts): 
   const meanings: Meaning[][] = [];
   for (const file of files)
     meanings.push(meaningsIn(await finder.occurrences(file, target.name), facts, finder.naming));
-  return meanings.flat();
+  // A word in another case counts in code, where it may be this name.
+  const isOfCode = ({ at }: Meaning): boolean => at.form === 'member' || at.form === 'name';
+  const isSpelled = ({ at }: Meaning): boolean => at.lines.text.startsWith(target.name, at.start);
+  return meanings
+    .flat()
+    .filter((each) => !finder.inAnyCase || isSpelled(each) || each.value.length > 0 || isOfCode(each));
 }
 
 /** Throws if one of the symbols has to keep its name. */
@@ -140,7 +149,7 @@ async function refuseFixedNames(plan: Plan): Promise<void> {
     if (finder.naming.isFixed?.(node, parent) || (isMember(node) && rulesOf(file).indirection.implicit?.test(name)))
       throw clash(plan, `declares ${fqn}, which the language looks for by its name`, file, lineOf(node));
     const at = declared.get(node.id);
-    if (!at || !finder.naming.identifier.test(name))
+    if (!at || !finder.naming.identifier.test(wordOf(name, finder.naming)))
       throw clash(plan, `does not spell out the name of ${fqn}`, file, lineOf(node));
     if (!at.binds && (node.kind === 'Value' || node.kind === 'Argument'))
       throw clash(plan, `declares ${fqn} in a scope that cannot be read`, file, lineOf(node));

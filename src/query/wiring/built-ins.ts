@@ -38,6 +38,7 @@ const FUNCTIONS: Record<string, (operands: Operands) => Value> = {
   'fmt.Sprintf': formats,
   'String.format': formats,
   format: formats,
+  sprintf: formats,
   'path.join': slashed,
   'path.posix.join': slashed,
   'path.Join': slashed,

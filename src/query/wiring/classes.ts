@@ -8,7 +8,7 @@ import { anyOf, type ClassValue, forced, later, Operands, UNKNOWN, type Value } 
 
 type Instance = Value & { is: 'object' };
 
-export const CONSTRUCTOR = /^(constructor|__init__)$/;
+export const CONSTRUCTOR = /^(constructor|__init__|__construct)$/;
 const MAX_BASES = 30;
 
 /** The runs of an object's constructors, and what the last of them hands to a library's. */

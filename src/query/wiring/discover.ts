@@ -142,10 +142,9 @@ function run(evaluator: Evaluator, module: Frame, places: readonly Place[] = [])
         frame: module,
         at: first.at,
       });
-  for (const { framework, rule, match } of places)
+  for (const { framework, rule } of places)
     rule(
       new Call(evaluator, framework, { frame: module, at: -1 }, UNKNOWN, new Operands(exportsOf(evaluator, module))),
-      match,
     );
 }
 

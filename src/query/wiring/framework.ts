@@ -17,6 +17,8 @@ export interface Framework {
   globals?: string[];
   /** Further files to read. */
   starts?(reader: GraphReader): Promise<string[]>;
+  /** The source files that its settings make routes of. `paths` are those of all Files. */
+  configured?(reader: GraphReader, paths: readonly string[]): Promise<Placed[]>;
   /** Whether it only makes requests. Its files are then read only when someone asks who requests a route. */
   isClient?: boolean;
   /** Whether most projects have its signs, as they have emitters. Fewer questions then wait for its files. */
@@ -42,6 +44,12 @@ export interface Framework {
     dependency?: string;
     rule: (call: Call, match: RegExpExecArray) => void;
   }[];
+}
+
+/** Its rule gets the file's exports as named operands. */
+export interface Placed {
+  file: string;
+  rule(call: Call): void;
 }
 
 export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];

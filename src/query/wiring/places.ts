@@ -8,11 +8,10 @@ import type { Framework } from './framework.ts';
 import { FRAMEWORKS } from './generated/frameworks.ts';
 import { type Field, forced, UNKNOWN } from './values.ts';
 
-/** How a framework finds a file by its path. */
+/** How a framework finds a file by its path, or by its settings. */
 export interface Place {
   framework: Framework;
-  rule(call: Call, match: RegExpExecArray): void;
-  match: RegExpExecArray;
+  rule(call: Call): void;
 }
 
 export async function placedFiles(reader: GraphReader, paths: readonly string[]): Promise<Map<string, Place[]>> {
@@ -34,9 +33,12 @@ export async function placedFiles(reader: GraphReader, paths: readonly string[])
           match &&
           (isInUse || (await manifestIn(match[1]?.replace(/\/$/, '') ?? ''))?.includes(`"${dependency}"`) !== false)
         )
-          append(placed, path, { framework, rule, match });
+          append(placed, path, { framework, rule: (call) => rule(call, match) });
       }
     }
+  for (const framework of FRAMEWORKS)
+    for (const { file, rule } of (await framework.configured?.(reader, paths)) ?? [])
+      append(placed, file, { framework, rule });
   return placed;
 }
 

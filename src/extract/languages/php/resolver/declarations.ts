@@ -99,6 +99,13 @@ class ClassReader {
       const property = info.members.get(name);
       if (property && !property.doc) property.implied = union(types);
     }
+    // An heir may return or assign something else, and so may anyone to what is public.
+    for (const [key, member] of info.members) {
+      const { implied, isPrivate } = member;
+      const isOpen =
+        key.startsWith('$') || (key.endsWith(')') && !info.isFinal && implied?.some(({ is }) => is !== 'static'));
+      if (implied && isOpen && !isPrivate) member.implied = union([implied, UNKNOWN]);
+    }
     for (const { kind, name, at, type, isStatic } of taggedMembersIn(tags)) {
       const key = kind === 'Method' ? methodKey(name) : name;
       const doc = type.trim() === '' ? undefined : typeIn(type, scope);

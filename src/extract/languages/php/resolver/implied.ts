@@ -73,11 +73,16 @@ export function impliedBy(
     parameters.map(({ name, doc, native, isRest }) => [name, isRest ? UNKNOWN : (doc ?? native ?? UNKNOWN)]),
   );
   const targetOf = (node: Node): Node | undefined => node.children[node.type === 'foreach_statement' ? 1 : 0];
-  for (const node of assignments)
-    targetOf(node)?.each((each) => {
-      if (each.type === 'variable_name') variables.delete(each.text);
+  // A variable may be all that is assigned to it anywhere, as far as that needs no other variable.
+  for (const node of assignments) {
+    const target = targetOf(node);
+    const value = node.type === 'assignment_expression' ? node.get('right') : undefined;
+    target?.each((each) => {
+      const given = each === target && value ? typeOfConstant(value, scope) : UNKNOWN;
+      if (each.type === 'variable_name') variables.set(each.text, union([variables.get(each.text) ?? NEVER, given]));
       return !each.type.endsWith('access_expression');
     });
+  }
 
   const stored = new Map<string, Type[]>();
   for (const node of assignments) {
