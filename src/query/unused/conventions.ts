@@ -92,9 +92,10 @@ const CONVENTIONS: Record<string, Conventions> = {
     offersAll: true,
   },
   'C#': {
-    // A generator or a designer may write another part, which the graph lacks.
-    isNeeded: ({ name, kind, detail = '' }) =>
-      detail.startsWith('partial ') || (kind === 'Class' && /^(Program|Startup\w*|\w+Controller)$/.test(name)),
+    // A generator or a designer may write another part, which the graph lacks. A call of an extension does not name its class.
+    isNeeded: ({ name, kind, detail = '', signature = '' }) =>
+      detail.startsWith('partial ') ||
+      (kind === 'Class' && (/\bstatic\b/.test(signature) || /^(Program|Startup\w*|\w+Controller)$/.test(name))),
     // Containers and tools scan assemblies for the heirs of their types.
     inertBases:
       /^(Object|Attribute|EventArgs|I(Async)?(Disposable|Enumera(ble|tor))|I(Equatable|Comparable|Comparer|EqualityComparer|Cloneable|Formattable)|\w*Exception)$/,

@@ -28,12 +28,14 @@ const REWRITES: [RegExp, string][] = [
   [/\.\.(?<=[[(,]\s{0,200}\.\.)(?=\s*[\p{L}_@([])/gu, ''],
   // It takes only arrays for these parameters.
   [/\bparams(?=\s+[\p{L}_@(])/gu, ''],
+  // It takes these for keywords wherever they stand.
+  [/\b(?:async|required|scoped|partial)(?=\s*[),;.?=&|:])/g, 'name'],
   [/\ballows ref struct\b/g, 'class'],
 ];
 /** These tell a collection from an attribute, an index and an array's rank. */
 const BEFORE_VALUE = /(?<=(?:[=(,:{[]|=>|\.\.|\?\?|\s\?|\b(?:return|in))\s*)/y;
 const AFTER_VALUE = /\s*[),;:}\]]/y;
-const EXTENSION_BLOCK = /^[ \t]*extension\s*(?:<[^(){};]*>\s*)?\([^{};]*\{/gm;
+const EXTENSION_BLOCK = /\bextension(?<=[{};]\s*extension)\s*(?:<[^(){};]*>\s*)?\([^{};=]*\{/g;
 
 type Stretch = [start: number, end: number];
 
@@ -49,7 +51,7 @@ export function parsable(text: string): string {
 
 /** Where the words are that the grammar does not get. */
 export function hiddenWords(text: string): Stretch[] {
-  if (!/^[ \t]*(#[ \t]*el|extension\b)/m.test(text)) return [];
+  if (!/#[ \t]*el|\bextension\s*[(<]/.test(text)) return [];
   const { code, blanks } = blanksIn(text);
   // An interpolated string may hold names too.
   const words = ([from, to]: Stretch): Stretch[] =>

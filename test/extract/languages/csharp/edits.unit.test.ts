@@ -26,7 +26,7 @@ test('edits of C# equal a rebuild', async (context) => {
 
   const { pick } = seeded(1);
   const names = 'Cart Disk Cloud Open Add Save to'.split(' ');
-  for (let round = 0; round < Number(process.env.LODE_TEST_ROUNDS ?? 2); round++) {
+  for (let round = 0; round < 2; round++) {
     const file = pick(Object.keys(FILES).filter((each) => each.endsWith('.cs')));
     const text = round % 3 === 2 ? FILES[file] : repo.read(file);
     const { index, 0: word } = pick([...text.matchAll(new RegExp(`\\b(${names.join('|')})\\b`, 'g'))]);

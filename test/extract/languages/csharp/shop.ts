@@ -112,7 +112,7 @@ export const SHOP = {
         return Twice(pair.Title.Length);
         int Twice(int n) => n * 2;
       }
-      void Note(List<Item> items) {}
+      void Note(List<Item> items, bool async = false) { if (async) items ??= []; }
     #if SPANS && NET7_0_OR_GREATER
       void Fast() => Money.Round(1);
     #else
