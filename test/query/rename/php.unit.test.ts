@@ -3,7 +3,7 @@ import { project } from './support.ts';
 project(
   undefined,
   {
-    'src/Cart.php': String.raw`<?php
+    'src/Cart.php': `<?php
       namespace App;
       class Cart {
         const MAX = 3;
@@ -16,7 +16,7 @@ project(
         function clear() {}
         public $note;
       }`,
-    'src/Big.php': String.raw`<?php
+    'src/Big.php': `<?php
       namespace App;
       class Big extends Cart {
         const MAX = 9;

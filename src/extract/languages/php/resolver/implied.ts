@@ -1,9 +1,9 @@
 import { append } from '../../../../core/collections.ts';
 import type { Node } from '../../tree.ts';
-import { CLOSURES, classKindOf, isName, withoutParentheses } from '../nodes.ts';
-import type { Parameter } from './model.ts';
+import { CLOSURES, classKindOf, isCallableOf, isName, withoutParentheses } from '../nodes.ts';
+import { methodKey, type Parameter } from './model.ts';
 import { type TypeScope, typeIn } from './type-reader.ts';
-import { arrayOf, classOf, NEVER, NULL, SCALAR, STRING, type Type, UNKNOWN, union } from './types.ts';
+import { arrayOf, classOf, memberOf, NEVER, NULL, SCALAR, STRING, type Type, UNKNOWN, union } from './types.ts';
 
 /*
  * The types that a class's own code shows, for members that have none written. They follow from the syntax of one file,
@@ -22,7 +22,7 @@ const PLAIN: Record<string, Type> = {
   unary_op_expression: SCALAR,
 };
 
-/** That of an expression that needs no flow: a literal, `new`, `$this`, one of `variables`, or a choice among such. */
+/** That of an expression that needs no flow: a literal, `new`, `$this`, or a choice among such. In a function, also one of its `variables`, or a member. */
 export function typeOfConstant(written: Node, scope: TypeScope, variables?: ReadonlyMap<string, Type>): Type {
   const node = withoutParentheses(written);
   const { type, children } = node;
@@ -37,8 +37,16 @@ export function typeOfConstant(written: Node, scope: TypeScope, variables?: Read
       return second?.text === 'class' && first?.type !== 'variable_name'
         ? classOf(typeIn((first as Node).text, scope))
         : UNKNOWN;
+    case 'member_call_expression':
+    case 'member_access_expression':
+    case 'scoped_call_expression': {
+      if (!variables || !first || second?.type !== 'name' || isCallableOf(node)) return UNKNOWN;
+      const isOfClass = type === 'scoped_call_expression' && (isName(first) || first.type === 'relative_scope');
+      const holder = isOfClass ? typeIn(first.text, scope) : all([first]);
+      return memberOf(holder, type.endsWith('call_expression') ? methodKey(second.text) : `$${second.text}`);
+    }
     case 'array_creation_expression':
-      return arrayOf(all(children.flatMap((element) => element.children.slice(-1))));
+      return listOf(all(children.flatMap((element) => element.children.slice(-1))));
     case 'conditional_expression':
       return all(children.slice(-2));
     case 'binary_expression':
@@ -90,7 +98,7 @@ export function impliedBy(
     const store = (target: Node, type: Type): void => {
       const name = propertyIn(target);
       if (name) append(stored, name, type);
-      else if (target.type === 'subscript_expression') store(target.children[0] as Node, arrayOf(type));
+      else if (target.type === 'subscript_expression') store(target.children[0] as Node, listOf(type));
       else if (/^(list_literal|pair)$/.test(target.type)) for (const each of target.children) store(each, UNKNOWN);
     };
     const target = targetOf(node);
@@ -98,6 +106,11 @@ export function impliedBy(
   }
   const results = returned.map((value) => typeOfConstant(value, scope, variables));
   return { result: yields || results.length === 0 ? UNKNOWN : union([NEVER, ...results]), stored };
+}
+
+/** Members are looked up only at the top of a type. */
+function listOf(item: Type): Type {
+  return arrayOf(union(item.map((atom) => (atom.is === 'member' ? UNKNOWN : [atom]))));
 }
 
 function propertyIn(target: Node): string | undefined {

@@ -25,9 +25,13 @@ export interface Items {
 
 const UNKNOWN_ITEMS: Items = { key: UNKNOWN, value: UNKNOWN };
 const MAX_ITERATORS = 3;
+const MAX_LOOKUPS = 20;
 
 /** What follows from types and the classes that they name. */
 export class Relations {
+  /** How many more members may be looked up for the type at hand. Methods can return each other's results. */
+  private lookups?: number;
+
   constructor(
     private readonly codebase: Codebase,
     private readonly members: Members,
@@ -36,7 +40,8 @@ export class Relations {
   /** The one type that a declaration's code and docblock give. A docblock counts as far as it fits the code. */
   declared({ native, doc, implied }: Typed & { implied?: Type }, bindings: Bindings, closes = true): Type {
     const fill = (type: Type): Type => substitute(type, bindings, closes);
-    if (!doc || !native) return fill(doc ?? native ?? implied ?? UNKNOWN);
+    if (!doc && !native && implied) return this.followed(fill(implied));
+    if (!doc || !native) return fill(doc ?? native ?? UNKNOWN);
     const [written, described] = [fill(native), fill(doc)];
     if (isPartlyUnknown(written) || written.length === 0) return written.length === 0 ? written : described;
     const objects = written.filter((atom) => atom.is === 'object');
@@ -153,6 +158,25 @@ export class Relations {
         for (const arg of vague.length > 0 ? atom.args : []) infer(arg, vague);
       }
     }
+  }
+
+  private followed(type: Type): Type {
+    const isOutermost = this.lookups === undefined;
+    this.lookups ??= MAX_LOOKUPS;
+    try {
+      return union(type.map((atom) => (atom.is === 'member' ? this.ofMember(atom.holder, atom.key) : [atom])));
+    } finally {
+      if (isOutermost) this.lookups = undefined;
+    }
+  }
+
+  private ofMember(holder: Type, key: string): Type {
+    if (!this.lookups) return UNKNOWN;
+    this.lookups--;
+    const { found, isUnsure } = this.members.on(this.followed(holder), { key });
+    return orUnknown(
+      union([...found.map(({ typed, bindings }) => this.declared(typed, bindings)), isUnsure ? UNKNOWN : NEVER]),
+    );
   }
 
   /** The arguments that each class of a type has for one of its ancestors. */

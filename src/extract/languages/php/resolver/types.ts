@@ -13,6 +13,8 @@ export type Atom = (
   | TemplateType
   /** An intersection. A member is that of the first part that has it. */
   | { is: 'all'; parts: readonly Type[] }
+  /** That of a member of another, where only a body shows a type. `Relations` looks it up. */
+  | { is: 'member'; holder: Type; key: string }
   /** `($id is class-string<T> ? T : mixed)`. A subject that is a text names a parameter. */
   | { is: 'conditional'; subject: string | Type; test: Type; yes: Type; no: Type }
 ) & {
@@ -73,6 +75,10 @@ export function callableOf(result: Type, parameters: readonly Type[] = []): Type
 
 export function classOf(of: Type): Type {
   return bounded({ is: 'class', of }, STRING);
+}
+
+export function memberOf(holder: Type, key: string): Type {
+  return isUnknown(holder) ? UNKNOWN : bounded({ is: 'member', holder, key }, UNKNOWN);
 }
 
 export function allOf(parts: readonly Type[]): Type {
@@ -143,6 +149,8 @@ export function substitute(type: Type, bindings: Bindings, closes = false): Type
         return callableOf(inner(atom.result), atom.parameters.map(inner));
       case 'all':
         return allOf(atom.parts.map(inner));
+      case 'member':
+        return [{ ...atom, holder: inner(atom.holder) }];
       case 'conditional': {
         const [yes, no] = [inner(atom.yes), inner(atom.no)];
         const subject =
@@ -218,6 +226,8 @@ function partsOf(atom: Atom): readonly (string | Type)[] {
       return [atom.id, atom.bound];
     case 'all':
       return atom.parts;
+    case 'member':
+      return [atom.holder, atom.key];
     case 'conditional':
       return [atom.subject, atom.test, atom.yes, atom.no];
     default:
