@@ -28,13 +28,8 @@ export const rubyOutlining: Outlining = {
     const [, mark] = /([.#])[^.#:]*$/.exec(asked) ?? [];
     const fitting = matches.filter((node) => !mark || isSingleton(node) === (mark === '.'));
     const all = fitting.length > 0 ? fitting : matches;
-    // The parts of a class that an index has only some of.
-    const homes = new Map(
-      all
-        .filter(isNamespace)
-        .sort((a, b) => Number(!!a.symbol) - Number(!!b.symbol))
-        .map((part) => [part.fqn, part]),
-    );
+    const parts = all.filter(isNamespace).sort((a, b) => weightOf(a) - weightOf(b));
+    const homes = new Map(parts.map((part) => [part.fqn, part]));
     return all.filter((node) => !isNamespace(node) || homes.get(node.fqn) === node);
   },
   scopes: async (lookups) => new (await import('./scopes.ts')).RubyScopes(lookups),
@@ -47,4 +42,9 @@ export function isNamespace({ kind }: GraphNode): boolean {
 
 export function isSingleton({ detail }: GraphNode): boolean {
   return detail === 'singleton method';
+}
+
+/** Of the parts of a class, one that an index has counts most, and then one in the file that is named after it. */
+function weightOf({ symbol, file, name }: GraphNode): number {
+  return (symbol ? 2 : 0) + Number(`/${file}`.replaceAll('_', '').endsWith(`/${name.toLowerCase()}.rb`));
 }
