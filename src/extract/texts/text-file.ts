@@ -10,6 +10,7 @@ import { isShellScript, type TextKind, textKindOf } from '../../workspace/files/
 import type { SourceTree } from '../../workspace/files/tree.ts';
 import { hasOwnHeader } from '../kloc/own/format.ts';
 import { canCallIndexedCode, outliningOf, rulesOf } from '../languages/all.ts';
+import { namesInView } from '../languages/csharp/views.ts';
 import { signsIn } from '../sketch/signs.ts';
 import { Scanner } from './scanner.ts';
 import { scriptsIn } from './scripts.ts';
@@ -78,7 +79,8 @@ function scanText(file: string, kind: TextKind, whole: string, isUntracked: bool
   else if (isShellScript(file) || (kind === 'configuration' && !isScript)) scanner.settings(isUntracked);
   else if (isScript || canCallIndexedCode(file)) scanner.code();
   const isKept = kind !== 'source' && (!isUntracked || isScript);
-  return { file, mentions: [...signsIn(file, text), ...scanner.mentions()], text: isKept ? text : undefined };
+  const mentions = [...signsIn(file, text), ...scanner.mentions(), ...namesInView(file, text)];
+  return { file, mentions, text: isKept ? text : undefined };
 }
 
 /** A notebook with all but the source of its code cells blanked out, since its outputs may hold anything. */
