@@ -242,7 +242,7 @@ test("the replies in the agents' guide are those of the server", async () => {
 });
 
 test('the errors in the guide to troubleshooting are those of the commands', async () => {
-  const mixed = repository({ ...SMALL, 'hello.rb': 'def hello\nend' }, { name: 'mixed' });
+  const mixed = repository({ ...SMALL, 'hello.lua': 'function hello()\nend' }, { name: 'mixed' });
   const earlier = mixed.commit();
   mixed.write(EDIT);
   mixed.commit();

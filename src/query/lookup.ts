@@ -15,6 +15,7 @@ import { requirementsOf } from './libraries/libraries.ts';
 import { listFilter } from './list-filter.ts';
 import { mainParts } from './parts.ts';
 import { foldersNamed, pathFilter } from './path-filter.ts';
+import { meantAmong } from './possible/outlined.ts';
 import { handlersNamed } from './routes.ts';
 import { byPlace, isMember, isType, summaryOf } from './symbols.ts';
 import { isTitled } from './test-files.ts';
@@ -25,6 +26,8 @@ const MAX_SUGGESTIONS = 5;
 const MAX_CANDIDATES = 50;
 const AT_LINE = /^(.+?\.\w+):(\d+)(?::\d+)?$/;
 const IN_FILE = /^([^:]+\.\w+):(?!:)(\D.*)$/;
+/** `Cart#total`. A section of a document follows a file's extension instead. */
+const MEMBER_AFTER_HASH = /^((?:\w+::)*[A-Z]\w*)#(?=[^\s#]+$)/;
 const BOUNDARY = /[.:/\\]/;
 /** Several words, other than a route, or something in a file. */
 const AS_TITLE = /^(?![A-Z]+ \/).*\s|\.\w+:/;
@@ -46,7 +49,7 @@ export async function findSymbol(
 ): Promise<GraphNode> {
   const query = typeof named === 'string' ? { symbol: named, kind: undefined, path: undefined } : named;
   const matches = preferPath(view, query, narrow(await findSymbols(view, { ...query, path: undefined })));
-  const found = await mainParts(view.reader, matches);
+  const found = meantAmong(await mainParts(view.reader, matches), query.symbol);
   if (found.length === 1) return found[0] as GraphNode;
   throw ambiguity(query, found);
 }
@@ -147,7 +150,10 @@ export function parseKind(text: string): NodeKind {
 }
 
 function textOf(symbol: string): string {
-  return symbol.trim().replace(/^(\\|\.\/)/, '');
+  return symbol
+    .trim()
+    .replace(/^(\\|\.\/)/, '')
+    .replace(MEMBER_AFTER_HASH, '$1.');
 }
 
 type Fits = (node: GraphNode) => boolean;

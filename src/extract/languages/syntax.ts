@@ -1,13 +1,14 @@
 import type { GraphNode, NodeKind, Role } from '../../core/graph/model.ts';
 import type { FileFixtures } from './fixtures.ts';
 import type { Written } from './handlers.ts';
+import type { OutlineSyntax } from './outlined/outlining.ts';
 import { Node, type Tree } from './tree.ts';
 
 /**
  * What the shared pass needs to know of a language: which nodes of its grammar declare something, and which do something
  * with values. A node that neither table has is looked into, and passes on the values in it.
  */
-export interface Syntax {
+export interface Syntax extends Partial<OutlineSyntax> {
   grammar: string;
   /** Between the parts of an fqn. */
   separator: string;

@@ -85,7 +85,8 @@ export class Tree {
   constructor(
     readonly parser: TreeSitter.Parser,
     readonly text: string,
-    forParser?: (text: string) => string,
+    /** Gives what is parsed in place of the text. */
+    readonly forParser?: (text: string) => string,
   ) {
     ({ root: this.root, errorAt: this.errorAt } = this.parse(forParser?.(text) ?? text, 0, 0, this.comments));
   }
@@ -158,7 +159,10 @@ const recent = new LRUCache<string, Tree>({
 let runtime: Promise<void> | undefined;
 
 /** `grammar` is one of those that @vscode/tree-sitter-wasm holds. */
-export async function parserFor(grammar: string): Promise<(text: string) => Tree> {
+export async function parserFor(
+  grammar: string,
+  forParser: Tree['forParser'] = grammar === 'c-sharp' ? parsable : undefined,
+): Promise<(text: string) => Tree> {
   const require = createRequire(import.meta.url);
   const { Parser, Language } = require('@vscode/tree-sitter-wasm') as typeof TreeSitter;
   const load = async (): Promise<TreeSitter.Parser> => {
@@ -170,8 +174,7 @@ export async function parserFor(grammar: string): Promise<(text: string) => Tree
   const parser = await remembered(parsers, grammar, load);
   return (text) => {
     const known = recent.get(text);
-    const tree =
-      known?.parser === parser ? known : new Tree(parser, text, grammar === 'c-sharp' ? parsable : undefined);
+    const tree = known?.parser === parser && known.forParser === forParser ? known : new Tree(parser, text, forParser);
     recent.set(text, tree);
     return tree;
   };

@@ -15,6 +15,7 @@ import { overriddenBy } from './overrides.ts';
 import { Project } from './project.ts';
 import { Source, type SourceFile } from './source.ts';
 import { FileWalk } from './walk.ts';
+import { withWrittenNames } from './written-names.ts';
 
 /** The graph of each of one language's files, in their order. */
 export function mapSources(language: Language, files: readonly SourceFile[]): AsyncGenerator<FileGraph> {
@@ -43,7 +44,7 @@ export class Mapper {
     const { language, last } = this;
     this.last = undefined;
     const syntax = await language.syntax();
-    const parse = await parserFor(syntax.grammar);
+    const parse = await parserFor(syntax.grammar, syntax.forParser);
     const outlines = new Map<string, Outline>();
     const failures = new Map<string, unknown>();
     for (const file of files) {
@@ -125,8 +126,9 @@ function mapFile(
     if (typeof target === 'string') graph.useUnknown(user.id, target, [...lines.at(at), role]);
     else graph.use(user.id, target, [...lines.at(at), role]);
   }
-  if (tree.errorAt !== undefined) graph.gaps.push(syntaxError(file.path, lines.at(tree.errorAt)[0]));
-  return graph.build();
+  if (tree.errorAt !== undefined && !syntax.forParser)
+    graph.gaps.push(syntaxError(file.path, lines.at(tree.errorAt)[0]));
+  return syntax.namesIn ? withWrittenNames(graph.build(), source, outline, syntax.namesIn(tree)) : graph.build();
 }
 
 function builderOf(path: string, text: string, outline: Outline | undefined): FileGraphBuilder {

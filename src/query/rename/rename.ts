@@ -6,7 +6,7 @@ import type { QueryRenameArgs, Rename } from '../../core/generated/answers.ts';
 import { Lines } from '../../core/graph/lines.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import { joined } from '../../core/paths.ts';
-import { rulesOf } from '../../extract/languages/all.ts';
+import { outliningOf, rulesOf } from '../../extract/languages/all.ts';
 import type { Naming } from '../../extract/languages/naming.ts';
 import { namingOf } from '../../extract/languages/namings.ts';
 import { componentKindOf, isDocument } from '../../workspace/files/kinds.ts';
@@ -90,6 +90,10 @@ function namingFor(target: GraphNode): Naming {
   if (kind === 'File' || (detail === 'component' && componentKindOf(file)))
     throw refusal(`its name is that of ${file}. Move the file in your editor, which mends its imports, or with git mv`);
   if (detail === 'constructor') throw refusal('it is a constructor. Rename its class');
+  if (outliningOf(file))
+    throw refusal(
+      'its language is only outlined, so its uses are not known for sure. `lode usages` lists the possible ones',
+    );
   const naming = namingOf(file);
   if (!naming) throw refusal(`${file} is in a language that cannot be renamed`);
   return naming;

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import type { GraphNode, Site } from '../../core/graph/model.ts';
 import { folderOf } from '../../core/paths.ts';
-import { rulesOf } from '../../extract/languages/all.ts';
+import { outliningOf, rulesOf } from '../../extract/languages/all.ts';
 import { entryPointsOf, passesOn } from '../entry-points/entry-points.ts';
 import { generatedFilter } from '../list-filter.ts';
 import { idsOf } from '../possible/subject.ts';
@@ -28,6 +28,7 @@ export async function markEntries(survey: Survey, heads: ReadonlySet<GraphNode>)
   const isLeftAlone = (file: string): boolean =>
     isGenerated(file) ||
     FOREIGN.test(file) ||
+    outliningOf(file) !== undefined ||
     !sources.texts.has(file) ||
     conventionsOf(file).ambient?.test(file) === true;
   const leftAlone = new Set<string | null>(graph.files.map(({ fqn }) => fqn).filter(isLeftAlone));
