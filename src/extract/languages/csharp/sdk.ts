@@ -17,7 +17,9 @@ export const DOTNET_ENV = {
   DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
   DOTNET_EnableDiagnostics: '0',
   DOTNET_gcServer: '0',
+  // By default, the runtime spends half of each edit on optimizing Roslyn's code again. The count is hexadecimal.
   DOTNET_TieredPGO: '0',
+  DOTNET_TC_CallCountThreshold: '4000',
 };
 
 export interface Sdk {
