@@ -193,12 +193,14 @@ async function judged(all, { reader, declarations, placesOf }) {
 }
 
 /** What a compiler makes up, such as a lambda's call or a default destructor, has the line of another declaration. */
-function isNamed({ name, fqn }, full) {
+function isNamed({ name, kind, fqn }, full) {
   // gcc cuts the name of a function with variable arguments.
   return (
     full === ')' ||
     full
       .replaceAll(' ', '')
-      .includes(name === 'constructor' ? fqn.split('::').at(-2) : name.replaceAll(' ', '').split('.')[0])
+      .includes(
+        name === 'constructor' && kind === 'Method' ? fqn.split('::').at(-2) : name.replaceAll(' ', '').split('.')[0],
+      )
   );
 }

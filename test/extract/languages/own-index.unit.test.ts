@@ -6,6 +6,7 @@ import { usersOf } from '../../query/possible/support.ts';
 import { inMemory } from '../../support/in-memory.ts';
 import { repository } from '../../support/repository.ts';
 import { encodeScip, saved, scipDocument, scipIndex } from '../../support/scip.ts';
+import { warmRepository } from '../../support/warm.ts';
 
 /** Makes sources and their index from texts in which `«name|symbol»` is a reference, and `«name=symbol»` a definition. */
 function indexed(head: string, marked: Record<string, string[]>) {
@@ -121,6 +122,16 @@ test.each([
   ],
 ])('%s leaves a doubt', async (_, more, expected) => {
   expect(await usersOf(await inMemory({ ...files, ...more }), 'Disk::save')).toBe(expected);
+});
+
+test('an edit gives what a rebuild does, as a file leaves its index and returns to it', async () => {
+  const repo = await warmRepository(files);
+  expect(await repo.edit({ 'b.cc': `${b}\n// Done.` })).toEqual(['b.cc']);
+  for (const file of ['a.cc', 'c.rb']) {
+    await repo.edit({ [file]: files[file].replace(/save|fee/, 'renamed') });
+    await repo.edit({ [file]: files[file] });
+  }
+  await repo.edit({ 'cpp.scip': null });
 });
 
 test('an index that cannot be read is named in the gap', async () => {

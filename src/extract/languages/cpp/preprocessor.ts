@@ -1,6 +1,9 @@
 import { blankDecorations } from './decorations.ts';
 import { partsOfDirective, type Token, tokensIn } from './tokens.ts';
 
+/** Each level goes over all the tokens in it. Deeper ones have all their branches kept. */
+const MAX_DEPTH = 30;
+
 /** One branch of an `#if`. */
 interface Arm {
   tokens: Token[];
@@ -24,6 +27,7 @@ export function forParser(text: string): string {
     const kept = keptOf(groups.pop() as Arm[], overwrite);
     for (const token of kept) current().push(token);
   };
+  let tooDeep = 0;
   for (const token of tokensIn(text)) {
     const { command, operands } = token.kind === 'directive' ? partsOfDirective(token) : { command: '', operands: [] };
     const [first] = operands;
@@ -39,7 +43,9 @@ export function forParser(text: string): string {
       current().push(token);
     } else {
       overwrite(token.start, token.end);
-      if (command.startsWith('if')) groups.push([arm()]);
+      const opens = command.startsWith('if');
+      if (tooDeep > 0 || (opens && groups.length > MAX_DEPTH)) tooDeep += Number(opens) - Number(command === 'endif');
+      else if (opens) groups.push([arm()]);
       else if (groups.length > 1 && command.startsWith('el')) groups.at(-1)?.push(arm());
       else if (groups.length > 1 && command === 'endif') close();
     }
