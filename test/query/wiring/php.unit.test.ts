@@ -105,3 +105,15 @@ test("finds Symfony's routes in attributes, annotations and YAML", async () => {
   expect(await callers('Blog::index')).toEqual(['testIndex request']);
   expect(await entryPoints('Sweep::execute')).toEqual(['command app:sweep']);
 });
+
+test("takes the prefix that Symfony's settings give to all controllers", async () => {
+  const { routes } = wiringOf(
+    await inMemory({
+      'site/src/Home.php': String.raw`<?php
+        use Symfony\Component\Routing\Attribute\Route;
+        class Home { #[Route('/home')] function show() {} }`,
+      'site/config/routes.yaml': 'controllers: { resource: routing.controllers, prefix: "/{_locale}" }',
+    }),
+  );
+  expect(await routes('.')).toEqual(['ANY /{_locale}/home show']);
+});

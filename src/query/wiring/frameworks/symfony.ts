@@ -64,7 +64,11 @@ async function configured(reader: GraphReader, paths: readonly string[]): Promis
     for (const [name, entry] of Object.entries(asObject(attempt(() => parse(source, { logLevel: 'error' }))))) {
       const own = asObject(entry);
       const [resource] = leaves([asObject(own.resource).path ?? own.resource]);
-      const imported = resource && joined(folderOf(file), resource.replace(/[*{].*/, ''));
+      // This resource is all the application's classes that have routes.
+      const imported =
+        resource === 'routing.controllers'
+          ? file.replace(ROUTING, '$1src')
+          : resource && joined(folderOf(file), resource.replace(/[*{].*/, ''));
       entries.push({ file, name, own, imported, prefixes: leaves(own.prefix) });
     }
   }
