@@ -49,16 +49,16 @@ export async function findSymbol(
 ): Promise<GraphNode> {
   const query = typeof named === 'string' ? { symbol: named, kind: undefined, path: undefined } : named;
   const matches = preferPath(view, query, narrow(await findSymbols(view, { ...query, path: undefined })));
-  const found = meantAmong(await mainParts(view.reader, matches), query.symbol);
+  const found = await mainParts(view.reader, matches);
   if (found.length === 1) return found[0] as GraphNode;
   throw ambiguity(query, found);
 }
 
-/** Those of the matches that lie in the query's `path`, if any do. */
-export function preferPath(view: View, { path }: SymbolQuery, matches: GraphNode[]): GraphNode[] {
+/** Those of the matches that lie in the query's `path`, if any do. A definition stands for its prototypes. */
+export function preferPath(view: View, { path, symbol }: SymbolQuery, matches: GraphNode[]): GraphNode[] {
   const isInPath = pathFilter(path, view.packages);
   const near = matches.filter(({ file }) => isInPath(file));
-  return near.length > 0 ? near : matches;
+  return meantAmong(near.length > 0 ? near : matches, symbol);
 }
 
 export function ambiguity({ symbol }: SymbolQuery, matches: GraphNode[]): LodeError {
