@@ -73,7 +73,7 @@ const CLASSES = php(`
    * @mixin C
    */
   class Magic { /** @use Holds<B> */ use Holds; }
-  class Plain { private $a; public $open; function __construct(A $a) { $this->a = $a; $this->open = $a; } private function made() { return new B; } }
+  class Plain { private $a; public $open; function __construct(A $a) { $this->a = $a; $this->open = $a; } private function made() { $b = new B; return $b; } function next() { return $this->a->b(); } function again() { return $this->again(); } }
   enum Suit: string { case Red = 'r'; function run() {} }
   class Fault extends \\Exception { function run() {} }
   /** @phpstan-assert B $value */
@@ -121,6 +121,8 @@ const CALLS = [
   ['Plain $p', '$p->a->run();', 'A'],
   ['Plain $p', '$p->open->run();', '? A'],
   ['Plain $p', '$p->made()->run();', 'B'],
+  ['Plain $p', '$p->next()->run();', '? B'],
+  ['Plain $p', '$p->again()->run();', '?'],
   ['', "$all = []; $all['k'][] = new B; foreach ($all['k'] as $x) { $x->run(); }", 'B'],
   ['', "[, ['b' => $x]] = [new A, ['a' => new A, 'b' => new B]]; $x->run();", 'B'],
   ['', "$x = new A; preg_match('/a/', '', $x); $x->run();", '? A'],

@@ -23,6 +23,10 @@ test("finds Laravel's routes, and the tests that request them", async () => {
           require __DIR__.'/old.php';
         });
         Route::get('after', [Photos::class, 'index']);`,
+      'app/Providers/Routes.php': String.raw`<?php
+        use Illuminate\Support\Facades\Route;
+        class Routes { function map() { Route::group(['prefix' => 'hooks'], function () { require base_path('routes/hooks.php'); }); } }`,
+      'routes/hooks.php': "<?php Route::post('paid', 'Ping@__invoke');",
       'routes/old.php': "<?php Route::get('old/{path}', 'Photos@legacy')->where('path', '.*');",
       'routes/api.php': String.raw`<?php
         Route::apiResource('albums.photos', App\Http\Controllers\Photos::class)->only(['show', 'update']);`,
@@ -43,6 +47,7 @@ test("finds Laravel's routes, and the tests that request them", async () => {
     'PATCH /api/albums/{album}/photos/{photo} update',
     'POST /admin/crop/{photo} crop',
     'POST /admin/v1/ping __invoke',
+    'POST /hooks/paid __invoke',
     'PUT /api/albums/{album}/photos/{photo} update',
   ]);
   expect(await callers('Photos::show')).toEqual(['testShow request']);

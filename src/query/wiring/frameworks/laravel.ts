@@ -213,7 +213,7 @@ export default {
     [`${ROUTES}.{whereNumber,whereAlpha,whereAlphaNumeric,whereUuid,whereUlid,whereIn,withoutMiddleware,can,missing,scopeBindings,withTrashed,defaults,names,parameters,scoped}`]:
       () => {},
     'include file'(call) {
-      if (/(^|\/)routes\//.test(call.file + textOf(call.at(0)))) load(call, stateOf(call).router, call.at(0));
+      if (/(^|\/)routes\//.test(`${call.file}/${textOf(call.at(0))}`)) load(call, stateOf(call).router, call.at(0));
     },
     base_path: (call) => call.at(0),
     'Illuminate.Foundation.Application.configure().withRouting'(call) {

@@ -2,6 +2,7 @@ import type { Node } from '../../tree.ts';
 import { namespaceAt } from '../namespaces.ts';
 import { classKindOf, contentOf, isKeyword, isName, lastName } from '../nodes.ts';
 import type { Body } from './body.ts';
+import { typeOfMatch, typeOfTernary } from './choices.ts';
 import { Flow } from './flow.ts';
 import type { Lookup } from './members.ts';
 import { type Member, methodKey } from './model.ts';
@@ -147,9 +148,9 @@ export class Expressions {
       case 'binary_expression':
         return body.conditions.typeOf(node);
       case 'conditional_expression':
-        return this.ternary(node);
+        return typeOfTernary(body, node);
       case 'match_expression':
-        return this.match(node);
+        return typeOfMatch(body, node);
       case 'array_creation_expression':
         return this.array(node);
       case 'parenthesized_expression':
@@ -249,42 +250,6 @@ export class Expressions {
     if (node.type === 'reference_assignment_expression' && right.type === 'subscript_expression' && right.children[0])
       body.variables.addItem(right.children[0], UNKNOWN);
     return (left.type === 'variable_name' && body.flow.get(left.text)) || type;
-  }
-
-  private ternary(node: Node): Type {
-    const { body } = this;
-    const [condition, first, second] = [node.get('condition'), node.get('body'), node.get('alternative')];
-    if (!condition || !second) return this.all(node.children) && UNKNOWN;
-    const tested = first ? undefined : this.of(condition).filter(({ is }) => is !== 'null');
-    const [yes, no] = first ? body.conditions.test(condition) : [body.flow, body.flow];
-    body.flow = yes;
-    const [type, end] = [first ? this.of(first) : (tested as Type), body.flow];
-    body.flow = no;
-    const other = this.of(second);
-    body.flow = Flow.join([end, body.flow]);
-    return union([type, other]);
-  }
-
-  private match(node: Node): Type {
-    const { body } = this;
-    this.all(node.all('condition'));
-    const arms = node.get('body')?.children ?? [];
-    const entries = arms.map((arm) =>
-      arm.get('conditional_expressions')?.children.map((value) => {
-        const [yes, no] = body.conditions.matches(node.get('condition'), value);
-        body.flow = no;
-        return yes;
-      }),
-    );
-    const [unmatched, ends] = [body.flow, [] as Flow[]];
-    const types = arms.flatMap((arm, at) => {
-      body.flow = Flow.join(entries[at] ?? [unmatched]);
-      const results = this.all(arm.all('return_expression'));
-      ends.push(body.flow);
-      return results;
-    });
-    body.flow = Flow.join([...ends, unmatched.ended()]);
-    return union(types);
   }
 
   private array({ children: elements }: Node): Type {
