@@ -192,7 +192,7 @@ describe('a review', () => {
       users: 3,
       untouchedUsers: 1,
       tests: ['test/price.test.ts', 'test/cart.test.ts'],
-      risks: ['public signature changed', '1 user not updated'],
+      risks: ['public signature changed', '1 user not updated (total)'],
     });
     expect(item('bill').public).toBe(false);
   });

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import type { QueryReviewArgs, Review, Reviewed } from '../../core/generated/answers.ts';
-import type { GraphNode } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { RevisionReader } from '../../core/graph/reader.ts';
 import { checkPaging, pageOf } from '../../core/page.ts';
 import { compare, withGapsOf } from '../diff.ts';
@@ -78,6 +78,17 @@ export async function review(
       )
       .map(({ id }) => id),
   );
+  const untouchedOf = (code: CodeChange): NodeId[] =>
+    (users.get(code) ?? oldUsers.get(code) ?? []).filter((id) => !touched.has(id));
+  const outdated = await view.reader.nodes([
+    ...new Set(changes.filter(({ signature }) => signature).flatMap(untouchedOf)),
+  ]);
+  const nodeOf = new Map(outdated.map((node) => [node.id, node]));
+  const namesOf = (ids: readonly NodeId[]): string[] =>
+    ids
+      .flatMap((id) => nodeOf.get(id) ?? [])
+      .sort((a, b) => Number(isOfTests(a)) - Number(isOfTests(b)) || byPlace(a, b))
+      .map(({ name }) => name);
   const broken = groupBy(lost, ({ target }) => target.id);
   const mentions = groupBy(
     mentioned.possible.filter(({ reason }) => !reason.startsWith('computed_')),
@@ -95,11 +106,13 @@ export async function review(
       const own = users.get(code) ?? oldUsers.get(code) ?? [];
       const old = (previous ? [previous] : parts).map(({ id }) => id);
       const { tests, isInDoubt } = reaching.get(code) as Reaching;
-      const untouchedUsers = own.filter((id) => !touched.has(id)).length;
+      const untouched = untouchedOf(code);
+      const untouchedUsers = untouched.length;
       const { points, risks } = riskOf(code, {
         tests,
         isInDoubt: isInDoubt || !isSure,
         untouchedUsers,
+        outdated: signature ? namesOf(untouched) : [],
         broken: old.flatMap((id) => broken.get(id) ?? []).length,
         mentions: old.flatMap((id) => mentions.get(id) ?? []).length,
         lostRoutes: old.flatMap((id) => lostRoutes.get(id) ?? []),

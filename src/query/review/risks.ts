@@ -9,6 +9,8 @@ const MAX_NAMED = 2;
 
 export interface Facts extends Reaching {
   untouchedUsers: number;
+  /** Their names, where its signature has changed. */
+  outdated: string[];
   /** How many references to it have lost their target. */
   broken: number;
   /** How many places may still use it, though it is gone. */
@@ -20,7 +22,7 @@ export interface Facts extends Reaching {
 /** How risky a change is, and why. */
 export function riskOf(code: CodeChange, facts: Facts): { points: number; risks: string[] } {
   const { change, symbol, previous, signature, isPublic, isRewritten, isOfImports, withdrawn } = code;
-  const { untouchedUsers, broken, mentions, lostRoutes, tests, isInDoubt } = facts;
+  const { untouchedUsers, outdated, broken, mentions, lostRoutes, tests, isInDoubt } = facts;
   const requests = lostRoutes.flatMap(({ requests }) => requests).length;
   const routes = listed(
     lostRoutes.map(({ method, path }) => `${method} ${path}`),
@@ -47,7 +49,11 @@ export function riskOf(code: CodeChange, facts: Facts): { points: number; risks:
           : [isPublic && isRewritten, POINTS.public, 'public'],
     [previous?.exported === true && !symbol.exported && signature, 0, 'no longer exported'],
     breaks && withdrawn.length === 0
-      ? [untouchedUsers > 0, POINTS.callers, `${counted(untouchedUsers, 'user')} not updated`]
+      ? [
+          untouchedUsers > 0,
+          POINTS.callers,
+          `${counted(untouchedUsers, 'user')} not updated (${listed(outdated, MAX_NAMED)})`,
+        ]
       : [isEdited && untouchedUsers > 0, 0, `affects ${counted(untouchedUsers, 'untouched user')}`],
     [isRun && tests.length === 0, POINTS.untested, isInDoubt ? 'no test is known to reach it' : 'no test reaches it'],
     [breaks, POINTS.signature],

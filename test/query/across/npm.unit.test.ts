@@ -349,3 +349,16 @@ test('the users of a package of the workspace are the code outside it', async ()
     'complete',
   ]);
 });
+
+test('a method of an object that a function returns may be called where the package is not installed', async () => {
+  const sdk = await indexed('sdk', {
+    'package.json': { name: '@shop/sdk', exports: './src/index.ts' },
+    'src/index.ts': "export { createClient } from './client';",
+    'src/client.ts': 'export function createClient() { return { upload: async (file: string) => file }; }',
+  });
+  const user = await indexed('user', {
+    'package.json': { name: 'user', dependencies: { '@shop/sdk': '1' } },
+    'a.ts': "import { createClient } from '@shop/sdk';\ncreateClient().upload('a');",
+  });
+  expect(await among(sdk, user).callers('upload')).toContain('user a.ts:2?');
+});
