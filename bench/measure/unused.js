@@ -106,7 +106,9 @@ const LANGUAGES = {
       ),
     peerList: (root) =>
       Array.from(
-        printedBy(root, 'vulture', '.').stdout.matchAll(/^(.*?):(\d+): unused \w+ '(.*?)'/gm),
+        printedBy(root, 'vulture', ...output(root, 'git', 'ls-files', '*.py').split('\n')).stdout.matchAll(
+          /^(.*?):(\d+): unused \w+ '(.*?)'/gm,
+        ),
         ([, file, line, name]) => ({ file, name, line: Number(line) }),
       ),
   },

@@ -15,6 +15,7 @@ import { isOfTests, isTitled } from '../test-files.ts';
 import type { Doubts, View } from '../view.ts';
 import { componentPlaces } from './components/places.ts';
 import { computedPlaces } from './computed.ts';
+import { convertedPlaces } from './conversions.ts';
 import { heldPlaces } from './held.ts';
 import { indexedPlaces } from './indexed.ts';
 import { mentionedNames, mentionedPlaces } from './mentions.ts';
@@ -79,6 +80,7 @@ export async function doubtsAbout(
     passedPlaces(reader, loaders, apart),
     unnamedPlaces(memo, loaders, apart),
     namesakePlaces(memo, subjects, mentions ?? []),
+    convertedPlaces(memo, subjects),
     componentPlaces(memo, subjects),
     isTransitive ? [] : heldPlaces(reader, subjects),
   ]);

@@ -152,3 +152,27 @@ describe('what the compiler can resolve', () => {
     ],
   );
 });
+
+describe('a value that goes on under another interface', () => {
+  project(
+    undefined,
+    {
+      'types.ts': `
+        export type Driver = { erase: () => void; exists: () => boolean };
+        export type Service = { erase: () => void; exists: () => boolean; label: string };
+        export interface Board { erase(): void; draw(): void; turn(): void }
+        export function wrap(driver: Driver, board: Board): Service { board.draw(); return { ...driver, label: '' }; }`,
+      'disk.ts': `
+        import type { Driver } from './types';
+        export const disk: Driver = { erase() {}, exists: () => true };`,
+      'use.ts': `
+        import type { Board, Service } from './types';
+        export const clean = (service: Service) => service.erase();
+        export const wipe = (board: Board) => board.erase();`,
+    },
+    [
+      ['a call through that may run its method', 'disk.erase', 'use.ts:2?lookalike'],
+      ['or mean the member of its own type', 'Driver.erase', 'use.ts:2?lookalike'],
+    ],
+  );
+});
