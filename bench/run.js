@@ -11,6 +11,7 @@ import { LANGUAGES } from './languages/index.js';
 import { reportAccuracy } from './measure/accuracy.js';
 import { reportAcross } from './measure/across.js';
 import { reportComponents } from './measure/components.js';
+import { reportCsharp } from './measure/csharp.js';
 import { reportDrift } from './measure/drift.js';
 import { reportEdits } from './measure/edits.js';
 import { reportFixes } from './measure/fixes.js';
@@ -22,6 +23,7 @@ import { reportLanguages } from './measure/languages.js';
 import { reportLatency } from './measure/latency.js';
 import { reportMachine } from './measure/machine.js';
 import { reportContext, reportQuestions } from './measure/mcp.js';
+import { reportOutlines } from './measure/outlines.js';
 import { reportPeerRecall } from './measure/peer-recall.js';
 import { reportPlaces } from './measure/places.js';
 import { reportRenameJob } from './measure/rename.js';
@@ -56,6 +58,8 @@ const NAMES = [
   'worktree',
   'drift',
   'saves',
+  'csharp',
+  'outlines',
   'impact',
   'components',
   'fixes',
@@ -85,7 +89,7 @@ const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE, TEMPLATE,
 ]
   .map((name) => process.env[`LODE_BENCH_${name}`])
   .map((given) => given && resolved(given));
-const [UNUSED, SAVES] = ['UNUSED', 'SAVES'].map((name) =>
+const [UNUSED, SAVES, CSHARP, OUTLINES] = ['UNUSED', 'SAVES', 'CSHARP', 'OUTLINES'].map((name) =>
   process.env[`LODE_BENCH_${name}`]?.split(path.delimiter).map(resolved),
 );
 const PAIRS = process.env.LODE_BENCH_PAIRS?.split(',').map((pair) => pair.split(':').map(resolved));
@@ -108,6 +112,8 @@ const LACKING = {
       'Set LODE_BENCH_UNUSED to git checkouts with their packages installed, and put knip 5, vulture and mypy on the PATH.',
   }),
   ...(!SAVES && { saves: 'Set LODE_BENCH_SAVES to git checkouts in Python, Go, PHP, C#, Java or Rust.' }),
+  ...(!CSHARP && { csharp: 'Set LODE_BENCH_CSHARP to git checkouts of C# solutions.' }),
+  ...(!OUTLINES && { outlines: 'Set LODE_BENCH_OUTLINES to git checkouts in C, C++ or Ruby.' }),
   ...(!TEMPLATE && { jobs: 'Set LODE_BENCH_TEMPLATE to a clone of fastapi/full-stack-fastapi-template.' }),
   ...(!(EXCALIDRAW && FLASK) && {
     fixes: 'Set LODE_BENCH_EXCALIDRAW and LODE_BENCH_FLASK to clones with their history.',
@@ -182,6 +188,8 @@ async function run(chosen) {
     if (chosen.has('worktree')) await reportWorktree(report, service, prepareCorpus('effect'));
     if (chosen.has('drift')) await reportDrift(report, service, prepareCorpus('zod'));
     if (chosen.has('saves')) await reportSaves(report, service, SAVES);
+    if (chosen.has('csharp')) await reportCsharp(report, service, CSHARP);
+    if (chosen.has('outlines')) await reportOutlines(report, service, OUTLINES);
     if (chosen.has('impact')) await reportImpact(report, service, ['rxjs', 'zod'].map(prepareCorpus));
     if (chosen.has('components'))
       await reportComponents(report, service, [

@@ -11,11 +11,11 @@ const TARGET = 0.98;
 
 /**
  * Compares `impact` at depth 1, and CodeGraph's, with the files that the C# compiler rejects after a rename.
- * LODE_BENCH_CSHARP lists the checkouts, as PATH does. MSBuild evaluates their projects, so name only ones that you trust.
+ * MSBuild evaluates the projects of the checkouts, so name only ones that you trust.
  */
-export async function reportCsharp(report, service) {
+export async function reportCsharp(report, service, roots) {
   const [rows, misses] = [[], []];
-  for (const root of process.env.LODE_BENCH_CSHARP?.split(path.delimiter) ?? []) {
+  for (const root of roots) {
     const name = path.basename(root);
     step(`Renaming ${SAMPLE} declarations of ${name}, and compiling it after each`);
     const { projects, errorsBefore, renames } = findRenames(root, SAMPLE);

@@ -170,7 +170,7 @@ export const GAPS = {
     about:
       'An indexer passed over a file, such as one for another operating system. Its names count as unresolved references.',
   },
-  config_error: { hides: 'nothing', about: 'A tsconfig has a fault.' },
+  config_error: { hides: 'nothing', about: 'A tsconfig or a C# project file has a fault.' },
   other_packages: {
     hides: 'nothing',
     about:
