@@ -1,6 +1,7 @@
 // The benchmark: `npm run bench -- [names…]`. LODE_BENCH_DIR keeps its downloads.
 // It prints Markdown, rewrites the docs' marked tables, and exits with 1 if a target is missed and with 2 if it could not measure.
 
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { reportFirstKills } from './faults/first-kills.js';
 import { reportKills } from './faults/kills.js';
@@ -25,6 +26,8 @@ import { reportMachine } from './measure/machine.js';
 import { reportContext, reportQuestions } from './measure/mcp.js';
 import { reportOutlines } from './measure/outlines.js';
 import { reportPeerRecall } from './measure/peer-recall.js';
+import { reportPhp } from './measure/php.js';
+import { reportPhpRenames } from './measure/php-renames.js';
 import { reportPlaces } from './measure/places.js';
 import { reportRenameJob } from './measure/rename.js';
 import { reportSaves } from './measure/saves.js';
@@ -58,6 +61,7 @@ const NAMES = [
   'worktree',
   'drift',
   'saves',
+  'php',
   'csharp',
   'outlines',
   'impact',
@@ -92,7 +96,9 @@ const [KLOC_INDEX, APPLICATION, LARGE, EXCALIDRAW, FLASK, VUE, SVELTE, TEMPLATE,
 const [UNUSED, SAVES, CSHARP, OUTLINES] = ['UNUSED', 'SAVES', 'CSHARP', 'OUTLINES'].map((name) =>
   process.env[`LODE_BENCH_${name}`]?.split(path.delimiter).map(resolved),
 );
-const PAIRS = process.env.LODE_BENCH_PAIRS?.split(',').map((pair) => pair.split(':').map(resolved));
+const [PAIRS, PHP] = ['PAIRS', 'PHP'].map((name) =>
+  process.env[`LODE_BENCH_${name}`]?.split(',').map((pair) => pair.split(':').map(resolved)),
+);
 /** The parts that cannot run, as their input was not named. */
 const LACKING = {
   ...(!KLOC_INDEX && { kloc: 'Set LODE_BENCH_INDEX to a large KLOC index.' }),
@@ -114,6 +120,9 @@ const LACKING = {
   ...(!SAVES && { saves: 'Set LODE_BENCH_SAVES to git checkouts in Python, Go, PHP, C#, Java or Rust.' }),
   ...(!CSHARP && { csharp: 'Set LODE_BENCH_CSHARP to git checkouts of C# solutions.' }),
   ...(!OUTLINES && { outlines: 'Set LODE_BENCH_OUTLINES to git checkouts in C, C++ or Ruby.' }),
+  ...(!PHP && {
+    php: "Set LODE_BENCH_PHP to checkouts, with commas between. One that is compared with scip-php's index is folder:index.",
+  }),
   ...(!TEMPLATE && { jobs: 'Set LODE_BENCH_TEMPLATE to a clone of fastapi/full-stack-fastapi-template.' }),
   ...(!(EXCALIDRAW && FLASK) && {
     fixes: 'Set LODE_BENCH_EXCALIDRAW and LODE_BENCH_FLASK to clones with their history.',
@@ -171,11 +180,19 @@ async function run(chosen) {
   if (chosen.has('large')) await reportLarge(report, LARGE, APPLICATION);
   if (chosen.has('speed')) await reportSpeed(report, KLOC_INDEX);
   if (chosen.has('unused')) await reportUnused(report, UNUSED);
+  if (chosen.has('php')) {
+    const compared = PHP.flatMap(([root, index]) => (index ? { root, index } : []));
+    const projects = PHP.flatMap(([root, index]) => (index ? [] : root));
+    await reportPhp(report, { compared, projects });
+    const runnable = projects.findLast((root) => existsSync(path.join(root, 'lode-run.php')));
+    if (runnable) await reportPhpRenames(report, runnable);
+  }
   if (chosen.has('fixes')) await reportFixes(report, { excalidraw: EXCALIDRAW, flask: FLASK });
 
   if (
     [...chosen].some(
-      (name) => !['stopped', 'large', 'speed', 'scope', 'fixes', 'unused', ...WITH_MODEL, ...FAULTS].includes(name),
+      (name) =>
+        !['stopped', 'large', 'speed', 'scope', 'fixes', 'unused', 'php', ...WITH_MODEL, ...FAULTS].includes(name),
     )
   ) {
     const isTimed = [...chosen].some((name) => !['rename', 'across', 'components'].includes(name));

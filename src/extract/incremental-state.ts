@@ -67,7 +67,8 @@ export function decodeState(bytes: Uint8Array): IncrementalState | undefined {
 
 let version: string | undefined;
 
-function extractorVersion(): string {
+/** Stands for all the code that makes a graph. */
+export function extractorVersion(): string {
   version ??= digest(
     [
       createRequire(import.meta.url)('typescript/package.json').version,

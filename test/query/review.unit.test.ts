@@ -336,7 +336,7 @@ describe('code without its layout', () => {
     ['a.rs', 'fn f() { vec![0; 3]; }', 'fn f() { vec![0 3]; }'],
     ['a.rs', 'fn f() { let (a,) = b; }', 'fn f() { let (a) = b; }'],
     ['a.php', "<?php f('$a');", '<?php f("$a");'],
-    ['a.cs', 'class A { int[] a = { 1, }; }', 'class A { int[] a = { 1 }; }'],
+    ['a.lua', 'a = { 1, }', 'a = { 1 }'],
     ['a.rs', 'fn f() { g() }', 'fn f() { g(); }'],
   ])('differs for %s: %s', async (file, one, other) => {
     expect(await codeOf(file, one)).not.toBe(await codeOf(file, other));

@@ -42,6 +42,6 @@ export function pathOfExternal(packaging: Packaging, external: GraphNode, known:
 export function dotted({ separators }: Packaging, fqn: string): string {
   return separators.reduce(
     (name, separator) => (separator.includes('.') ? name : name.replaceAll(separator, '.')),
-    fqn,
+    fqn.replace(/\(\)$/, ''),
   );
 }

@@ -20,6 +20,7 @@ export function withSyntax(index: ScipIndex): AsyncGenerator<FileGraph, Summary>
   const language = languageOf(documents[0]?.document.path ?? '');
   if (
     !language ||
+    documents.some(({ document }) => document.dialect.ignoresSources) ||
     documents.some(({ document }) => document.text === undefined || languageOf(document.path) !== language)
   )
     return undefined;

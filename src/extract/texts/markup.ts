@@ -9,6 +9,9 @@ const CODE = new RegExp(
     String.raw`<script\b[^<>]{0,300}>([\s\S]*?)(?:<\/script|$(?![\s\S]))`,
     String.raw`^(?<![\s\S])---\r?\n([\s\S]*?)^---`,
     String.raw`^((?:import|export)\s.*)`,
+    String.raw`<\?(?:php|=)([\s\S]*?)(?:\?>|$(?![\s\S]))`,
+    // Blade's blocks and directives.
+    String.raw`@php\s([\s\S]{0,5000}?)@endphp|(?<!\w)@\w+ ?\((?=.{0,300}?(?:\$|::))(.{0,500})\)`,
     String.raw`<%([\s\S]*?)(?:%>|$(?![\s\S]))`,
     // An attribute that binds or handles something.
     String.raw`(?<=\s)(?:[:@#*]|v-|ng-|x-|th:|hx-on|on[a-zA-Z:]|[([])[\w.:()[\]-]{0,60}=(?:"([^"]{0,5000})"|'([^']{0,5000})')`,

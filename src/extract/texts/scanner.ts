@@ -17,6 +17,8 @@ const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const ONE_NAME = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
 const CALLED = /(?<![\w$\\])([A-Za-z_$][\w$]{2,100})\(/g;
 const QUALIFIED = /^[\p{L}\p{N}_$@./-]+(?:(?:::?|#)[\p{L}_$][\p{L}\p{N}_$.]*)*(?:\(\))?$/u;
+/** `App\Mail\Sender::send` or `OrderController@show`. A string may have each backslash twice. */
+const WITH_BACKSLASHES = /(?<![\w\\])\\{0,2}(?:[A-Z]\w*\\{1,2})+[A-Z]\w*(?:(?:::|@)\w+)?|\b[A-Z]\w+@[a-z]\w*(?![\w.])/g;
 const PATH = /^[\w@~./*{},[\]-]+$/;
 const DATA_FILE = /\.(json|ya?ml|toml|ini|cfg|xml|html?|css|md|txt|csv|log|png|svg|com|org|net|io)$/;
 const SETTING_WORD =
@@ -111,6 +113,7 @@ export class Scanner {
 
   /** A template. Only its expressions and scripts count, and not what it shows. */
   markup(start = 0, end = this.text.length): void {
+    this.namespaced(start, this.text.slice(start, end));
     for (const [from, to, isPath] of codeInMarkup(this.text.slice(start, end)))
       if (isPath) this.reference(start + from, this.text.slice(start + from, start + to));
       else this.code(start + from, start + to);
@@ -119,6 +122,7 @@ export class Scanner {
   /** `isPrivate` takes only qualified names and paths, which are no passwords. */
   settings(isPrivate = false): void {
     const { text } = this;
+    this.namespaced(0, text);
     for (const { 1: word, index } of text.matchAll(SETTING_WORD)) {
       if (!word || word.length > MAX_NAME) continue;
       // A line of code, as after `node -e`.
@@ -156,6 +160,7 @@ export class Scanner {
     const [start, content] = [offset + opening, token.slice(opening, Math.max(opening, token.lastIndexOf(quote)))];
     const before = this.text.slice(Math.max(0, offset - CONTEXT), offset);
     if (language.resolvedGlob?.test(before) && /^!?[./]/.test(content)) return;
+    if (content.length <= MAX_NAME) this.namespaced(start, content);
     const isName = content.length <= MAX_NAME && ONE_NAME.test(content);
     if (isName && language.reflection?.test(before)) this.found.push([start, content, 'reflected']);
     else if (RUNNER_SETTING.test(before) && /^(\.|<rootDir>)/.test(content))
@@ -172,6 +177,15 @@ export class Scanner {
     // A string in three quotes is most often documentation.
     else if (quote.length === 1)
       for (const { 1: name = '', index } of content.matchAll(CALLED)) this.word(start + index, name);
+  }
+
+  /** Takes the class, and its member, of each name in a text that has a namespace of PHP's. */
+  private namespaced(offset: number, text: string): void {
+    for (const { 0: whole, index } of text.matchAll(WITH_BACKSLASHES)) {
+      const parts = [...whole.matchAll(/\w+/g)].slice(/::|@/.test(whole) ? -3 : -2);
+      for (const [at, { 0: name, index: within }] of parts.entries())
+        if (at > 0) this.found.push([offset + index + within, name, 'qualified', parts[at - 1]?.[0]]);
+    }
   }
 
   private word(offset: number, name: string): void {

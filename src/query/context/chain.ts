@@ -97,7 +97,7 @@ async function spell(graph: Explorer, call: Call, steps: number): Promise<string
 
 /** No Value stands for `this`, a parent or a class. */
 function implicitReceiver({ node, callees: [callee] }: Call): Receiver {
-  if (node.detail?.endsWith('_super')) return { chain: 'super', kind: 'self' };
+  if (node.detail?.endsWith('_super')) return { chain: rulesOf(node.file).parent, kind: 'self' };
   const isOnObject = node.detail === 'method' || node.detail === 'access' || isItemAccess(node);
   if (!isOnObject && !isStatic(node)) return {};
   const rules = rulesOf(node.file);

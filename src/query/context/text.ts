@@ -42,7 +42,7 @@ function codeText(entry: Facts, fqn: string, label: string): string {
   const list = `(${(entry.arguments ?? []).map(({ name, text }) => argumentText(name, text)).join(', ')})`;
   if (relation === 'constructor_call') return `super${list}`;
   if (relation === 'instantiation')
-    return `new ${entry.instantiates ?? shortFqn(fqn).replace(/(::__construct\(\)|\.constructor)$/, '')}${list}`;
+    return `new ${entry.instantiates ?? shortFqn(fqn).replace(/(::__construct\(\)|\.constructor|\(\))$/, '')}${list}`;
   const passed = relation.endsWith('_call') ? list : '';
   if (receiver?.chain === undefined) return withoutBrackets(shortFqn(fqn)) + passed;
   // A function in a variable is its own receiver.

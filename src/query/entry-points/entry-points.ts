@@ -7,6 +7,7 @@ import { Loaders } from '../loaders.ts';
 import { runnerEntryPointsOf } from '../possible/unnamed.ts';
 import { isCallable, isMember, isType } from '../symbols.ts';
 import { isOfTests } from '../test-files.ts';
+import { composer } from './composer.ts';
 import { type Ecosystem, type Package, Texts } from './ecosystem.ts';
 import { CONTEXT, type Exporter, Exporters } from './exporters.ts';
 import { go } from './go.ts';
@@ -14,7 +15,7 @@ import { npm } from './npm.ts';
 import { python } from './python.ts';
 import { rust } from './rust.ts';
 
-const ECOSYSTEMS: Record<string, Ecosystem> = { TypeScript: npm, Python: python, Go: go, Rust: rust };
+const ECOSYSTEMS: Record<string, Ecosystem> = { TypeScript: npm, Python: python, Go: go, Rust: rust, PHP: composer };
 
 /** How each of some nodes is reached from outside the code, in their order. They share their reads, level by level. */
 export function entryPointsOf(reader: GraphReader, nodes: readonly GraphNode[]): Promise<EntryPoint[][]> {

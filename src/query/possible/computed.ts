@@ -154,11 +154,11 @@ async function picksOnSelf(
     isType,
   );
   const around = (mention: Mention): GraphNode[] => types.filter((type) => isInside(mention, type));
-  const heirs = await explore(reader, own.flatMap(around), ['extends'], 'in');
+  const heirs = await explore(reader, own.flatMap(around), ['extends', 'uses_trait'], 'in');
   const parents = await explore(
     reader,
     [...heirs.keys()].map((id) => ({ id })),
-    ['extends'],
+    ['extends', 'uses_trait'],
     'out',
   );
   return new Map(

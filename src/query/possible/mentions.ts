@@ -17,8 +17,8 @@ export function mentionedNames(subject: Subject): string[] {
   return node.kind === 'File'
     ? [module]
     : isImportable(subject) || isMember(node)
-      ? [nameOf(subject), module]
-      : [nameOf(subject)];
+      ? [...namesOf(subject), module]
+      : namesOf(subject);
 }
 
 /** Those of some mentions that could reach one of the subjects. */
@@ -38,10 +38,11 @@ export function mentionedPlaces(subjects: readonly Subject[], mentions: readonly
 }
 
 /** A constructor is called by its class's name. */
-function nameOf({ node, parent }: Subject): string {
-  if (node.detail === 'constructor' && parent) return parent.name;
+function namesOf({ node, parent, language }: Subject): string[] {
+  if (node.detail === 'constructor' && parent) return [parent.name];
   // The scanner's names have no marks, as `@total` and `empty?` do.
-  return outliningOf(node.file) ? node.name.replace(/^@+|(?<=\w)[?!=]$/, '') : node.name;
+  if (outliningOf(node.file)) return [node.name.replace(/^@+|(?<=\w)[?!=]$/, '')];
+  return language.spellings?.(node) ?? [node.name];
 }
 
 function reasonFor(file: string): PossibleReason {
@@ -59,9 +60,18 @@ function reaches(mention: Mention, subject: Subject): boolean {
   const isOwnFile = file === node.file;
   if (form === 'path' || form === 'default_import') return reachesByPath(mention, subject);
   if (parent && isCallable(parent)) return false;
-  if (mention.name !== (node.kind === 'File' ? moduleNameOf(node.fqn) : nameOf(subject)))
+  if (!(node.kind === 'File' ? [moduleNameOf(node.fqn)] : namesOf(subject)).includes(mention.name))
     // Whoever loads a module by its name may take any of its exports.
     return form === 'qualified' && !subject.isUsed && isImportable(subject) && endsInModule(mention, node);
+  // A name that is only derived from the symbol's, as `total` is from `getTotal`, is a template's way to it.
+  if (
+    language.spellings &&
+    isCallable(node) &&
+    node.detail !== 'constructor' &&
+    mention.name !== node.name &&
+    (form !== 'member' || isCode(file))
+  )
+    return false;
   const isQualified = form === 'qualified' || form === 'within';
   if (node.kind === 'File') return isQualified && endsInModule(mention, node);
   if (isQualified)

@@ -177,11 +177,15 @@ function newLibraryOverrides(reader: GraphReader): Summaries<true> {
 /** The names of a type's ancestors that are not the project's. */
 function newLibraryBases(reader: GraphReader): Summaries<ReadonlySet<string>> {
   return new Summaries<ReadonlySet<string>>(reader, {
-    types: ['extends', 'implements'],
+    types: ['extends', 'implements', 'uses_trait'],
     direction: 'out',
     async own(types, parents) {
       const unknown = (await reader.unresolvedFrom(idsOf(types))).flatMap(({ node, sites }) =>
-        sites.some(([line]) => line === node.range?.[0]) ? node : [],
+        sites.some(
+          ([line, , role]) => line === node.range?.[0] || (role === 'type' && rulesOf(node.file).indirection.hasTraits),
+        )
+          ? node
+          : [],
       );
       const computed = types.filter(
         ({ id, signature = '' }) =>

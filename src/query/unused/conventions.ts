@@ -102,6 +102,13 @@ const CONVENTIONS: Record<string, Conventions> = {
     pure: /^(List|Dictionary|HashSet|object|Regex|TimeSpan\.From\w+|Array\.Empty|nameof)$/,
     offersAll: true,
   },
+  PHP: {
+    // Containers, and Laravel's discovery, find the heirs of a framework's types by their folder.
+    inertBases:
+      /^(\w*(Exception|Error|Iterator)|Throwable|Stringable|Countable|Traversable|IteratorAggregate|ArrayAccess|ArrayObject|(Json)?Serializable|stdClass|Spl\w+)$/,
+    reflects: /\b(get_class_methods|getConstants|constant|eval)\(/,
+    isUntyped: true,
+  },
   Rust: { isNeeded: ({ name, detail }) => name.startsWith('_') || detail === 'namespace', pure: /./ },
 };
 

@@ -1,11 +1,9 @@
 import { foldersWith, joined } from '../../../core/paths.ts';
+import { extractorVersion } from '../../incremental-state.ts';
 import type { Indexer, Job } from '../indexer.ts';
 import { parserFor } from '../tree.ts';
 import { MANIFEST, manifestIn } from './composer.ts';
 import { Resolver } from './resolver/resolver.ts';
-
-/** Raise it with any change of what the resolver gives, so that the indexes on disk are made again. */
-const VERSION = 1;
 
 export const indexer: Indexer = {
   name: 'php-resolver',
@@ -27,7 +25,7 @@ export const indexer: Indexer = {
     const parse = await parserFor('php');
     const resolverOf = (job: Job): Resolver => job.keep('resolver', () => new Resolver(parse));
     return {
-      version: `${VERSION}`,
+      version: extractorVersion(),
       index: async (job) => resolverOf(job).index(job),
       update: async (job, edits) => ({ ...resolverOf(job).update(job, edits), isContained: true }),
     };
