@@ -47,7 +47,7 @@ export async function findSdk(host: Host): Promise<Sdk> {
 
 /** Compiles our program in `indexers/csharp` once for each SDK. It gives the version of the two, and the arguments for `dotnet`. */
 export async function installProgram(host: Host, sdk: Sdk): Promise<{ version: string; args: string[] }> {
-  const sources = filesIn(fileURLToPath(packageFile('indexers/csharp')), '.cs');
+  const sources = filesIn(fileURLToPath(packageFile('indexers/csharp/')), '.cs');
   const version = `${sdk.version}-${digest(sources.map((file) => fs.readFileSync(file, 'utf8')).join())}`;
   const folder = await host.installed('roslyn', version, async (draft) => {
     for (const name of ROSLYN) fs.copyFileSync(path.join(sdk.roslyn, name), path.join(draft, name));
