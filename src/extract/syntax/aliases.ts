@@ -2,6 +2,7 @@ import { append, groupBy } from '../../core/collections.ts';
 import type { Identity } from '../../core/graph/model.ts';
 import { folderOf } from '../../core/paths.ts';
 import type { ProjectFiles, Syntax } from '../languages/syntax.ts';
+import { isCallable } from '../scip/kinds.ts';
 import type { Declaration, Outline } from './outline.ts';
 
 /** Finds declarations by the names that they are written with, where an index has another symbol for them or none. */
@@ -12,6 +13,7 @@ export class Aliases {
   private readonly byAlias = new Map<string, Identity[]>();
   private readonly byPrefix = new Map<string, Outline[]>();
   private readonly modules: [Outline, names: string[]][] = [];
+  private byLowerCase?: Map<string, string[]>;
 
   constructor(
     outlines: readonly Outline[],
@@ -44,6 +46,17 @@ export class Aliases {
   named(fqn: string): Identity | undefined {
     const [only, other] = this.byFqn.get(fqn)?.map(({ node }) => node) ?? this.byAlias.get(fqn) ?? [];
     return other && !this.syntax.twins ? undefined : only;
+  }
+
+  /** The names of the functions and methods that differ from this one at most in case. */
+  inAnyCase(name: string): string[] {
+    this.byLowerCase ??= groupBy(
+      [
+        ...new Set([...this.byFqn.values()].flat().flatMap(({ node }) => (isCallable(node.kind) ? node.name : []))),
+      ].sort(),
+      (each) => each.toLowerCase(),
+    );
+    return this.byLowerCase.get(name.toLowerCase()) ?? [];
   }
 
   /** The variants of a declaration for other systems, tags or features. A use of one is a use of all. */

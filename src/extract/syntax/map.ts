@@ -88,10 +88,12 @@ export class Mapper {
 }
 
 function isReached({ file, targets }: Mapped, { files, names }: Reach): boolean {
+  // Some languages ignore the case of names.
+  const text = names.length > 0 ? file.text.toLowerCase() : '';
   return (
     files.has(file.path) ||
     [...targets].some((target) => files.has(target as string)) ||
-    names.some((name) => file.text.includes(name))
+    names.some((name) => text.includes(name.toLowerCase()))
   );
 }
 

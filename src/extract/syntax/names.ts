@@ -2,6 +2,7 @@ import { append, distinctById, groupBy } from '../../core/collections.ts';
 import type { FileGraphBuilder } from '../../core/graph/builder.ts';
 import { externalId, fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode, Identity, Role } from '../../core/graph/model.ts';
+import { rulesOf } from '../languages/all.ts';
 import type { Node } from '../languages/tree.ts';
 import { isCallable, isClassLike } from '../scip/kinds.ts';
 import type { Mention, Stretch } from './mentions.ts';
@@ -238,8 +239,9 @@ export class Names {
   private useUnknown(owner: GraphNode, { start, end }: Stretch, role: Role, declared?: string): void {
     const { lines } = this.source;
     const name = declared ?? lines.text.slice(start, end);
-    if (IDENTIFIER.test(name) && this.isNew(start, ''))
-      this.graph.useUnknown(owner.id, name, [...lines.at(start), role]);
+    if (!IDENTIFIER.test(name) || !this.isNew(start, '')) return;
+    const others = role === 'call' && rulesOf(owner.file).ignoresCase ? this.project.aliases.inAnyCase(name) : [];
+    for (const each of new Set([name, ...others])) this.graph.useUnknown(owner.id, each, [...lines.at(start), role]);
   }
 
   private isNew(offset: number, target: string): boolean {

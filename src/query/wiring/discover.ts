@@ -94,6 +94,7 @@ export async function discover(
           message: `${file} has values that are too large to follow, so its routes and requests are unknown.`,
         }),
       ),
+      ...(await unreadRoutes(reader, paths)),
       ...(files.lackTexts ? [NO_SOURCES] : []),
     ];
     return new Wiring(routes, linked, findings, counts, gaps);
@@ -184,4 +185,18 @@ function follow({ followed }: Knowledge, { file, body }: Frame): GraphNode[] {
   const at = body.owner?.at ?? 0;
   const isExported = file.sketch.body.variables.get('default')?.some(({ value }) => value === body.owner);
   return [file.ownerAt(at), ...(isExported ? [file.node] : [])].filter(({ kind }) => isExported || kind !== 'File');
+}
+
+async function unreadRoutes(reader: GraphReader, paths: readonly string[]): Promise<Gap[]> {
+  const gaps: Gap[] = [];
+  for (const { unread } of FRAMEWORKS)
+    for (const { word, file: pattern, text } of unread && paths.some((path) => unread.sources.test(path))
+      ? unread.ways
+      : [])
+      for (const file of (await reader.filesContaining(word))
+        .filter((each) => pattern.test(each) && !isTestPath(each))
+        .sort())
+        if (text.test((await reader.text(file)) ?? ''))
+          gaps.push({ code: 'unknown_route', file, message: `${file} makes routes in a way that is not read.` });
+  return gaps;
 }

@@ -19,6 +19,8 @@ export interface Framework {
   starts?(reader: GraphReader): Promise<string[]>;
   /** The source files that its settings make routes of. `paths` are those of all Files. */
   configured?(reader: GraphReader, paths: readonly string[]): Promise<Placed[]>;
+  /** The ways of making routes that no rule reads, in a project with such `sources`. A file is a gap if it holds the `word` and fits. */
+  unread?: { sources: RegExp; ways: { word: string; file: RegExp; text: RegExp }[] };
   /** Whether it only makes requests. Its files are then read only when someone asks who requests a route. */
   isClient?: boolean;
   /** Whether most projects have its signs, as they have emitters. Fewer questions then wait for its files. */

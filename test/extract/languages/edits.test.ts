@@ -55,7 +55,11 @@ test('an edit runs only the modules that it can affect, and ends where a clean i
   await project.expectClean(repo);
 
   await project.restart();
-  expect(await after({ 'api/more.go': 'package api\nfunc More() { Serve() }\n' })).toEqual([3, 'lode-go api', 'lode-go lib']);
+  expect(await after({ 'api/more.go': 'package api\nfunc More() { Serve() }\n' })).toEqual([
+    3,
+    'lode-go api',
+    'lode-go lib',
+  ]);
   expect(await after({ 'app/.venv/lib/python3.11/site-packages/x.txt': '' })).toEqual([2, 'pyrefly app']);
   expect(await after({ core: null, web: null })).toEqual([1, 'pyrefly app']);
   await project.expectClean(repo);

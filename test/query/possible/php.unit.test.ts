@@ -30,6 +30,7 @@ project(
       // It's a comment.
       call_user_func('App\Order::cancel');
       call_user_func([$any, 'refund']);`,
+    'Case.php': '<?php class Till { function openDrawer() {} }\n$any->OpenDRAWER();',
     'order.html.twig': '{{ order.total }}\n{{ order.number }}',
     'order.blade.php': '@if ($order->stamp()) @endif',
     'config/services.yaml': "a: { factory: 'App\\Order::ship' }\nApp\\Listener: ~",
@@ -44,6 +45,7 @@ project(
   },
   [
     ['nothing but calls', 'Order::plain', 'src/Order.php:12 complete'],
+    ['a call in another case, on an unknown value', 'openDrawer', 'Case.php:2?unresolved'],
     ['a getter in Twig', 'getTotal', 'src/Order.php:12 order.html.twig:1?template'],
     ['a property in Twig', 'usages Order::$number', 'order.html.twig:2?template'],
     ["Blade's directives", 'Order::stamp', 'src/Order.php:12 order.blade.php:1?template'],

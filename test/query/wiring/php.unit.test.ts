@@ -122,3 +122,18 @@ test("takes the prefix that Symfony's settings give to all controllers", async (
   );
   expect(await routes('.')).toEqual(['ANY /{_locale}/home show']);
 });
+
+test('a file that makes routes in a way that is not read is a gap', async () => {
+  const repo = await inMemory({
+    'config/routes.php': "<?php return function (RoutingConfigurator $routes) { $routes->add('home', '/'); };",
+    'config/routes.xml': '<routes xmlns="http://symfony.com/schema/routing"><route id="a" path="/a"/></routes>',
+    'routes/web.php': "<?php Route::singleton('profile', Profile::class);",
+  });
+  const { meta } = await repo.get('routes { meta { complete gaps { file } } }');
+  expect([meta.complete, ...meta.gaps.map(({ file }) => file)]).toEqual([
+    false,
+    'routes/web.php',
+    'config/routes.php',
+    'config/routes.xml',
+  ]);
+});

@@ -169,6 +169,13 @@ export default {
   takesFirst: true,
   packages: ['Illuminate.Support', 'Illuminate.Foundation'],
   hint: /\bRoute::|withRouting|Testing\\TestCase/,
+  unread: {
+    sources: /(^|\/)routes\/.+\.php$/,
+    ways: [
+      { word: 'ingleton', file: /(^|\/)routes\/.+\.php$/, text: /(::|->)(apiS|s)ingletons?\(/ },
+      { word: '::routes(', file: /(^|\/)routes\/.+\.php$/, text: /\w::routes\(/ },
+    ],
+  },
   // These need no import.
   files: [{ pattern: /(^|\/)routes\/.+\.php$/, rule() {} }],
   rules: {

@@ -140,6 +140,14 @@ export default {
   packages: [COMPONENT, 'Symfony.Bundle', 'Sensio.Bundle'],
   hint: /\bRoute\(|\bAs(Command|MessageHandler|EventListener)\b|WebTestCase|KernelBrowser/,
   configured,
+  unread: {
+    sources: /\.php$/,
+    ways: [
+      { word: 'RoutingConfigurator', file: /\.php$/, text: /\$routes\s*->add\(|->prefix\(/ },
+      { word: 'schema/routing', file: /\.xml$/, text: /<route\s|\sprefix=/ },
+      { word: 'controller', file: /(^|\/)Resources\/config\/rout.*\.ya?ml$/, text: /^\s+path:/m },
+    ],
+  },
   rules: {
     [`{${COMPONENT}.Routing.Attribute,${COMPONENT}.Routing.Annotation,Sensio.Bundle.FrameworkExtraBundle.Configuration}.Route`]:
       route,
