@@ -15,7 +15,7 @@ import { beads } from './support/work.ts';
 
 /** The lines that are not run, and why. A `lode` in one still has its flags parsed. */
 const NOT_RUN = [
-  [/^npm (install|pack) /, 'It installs from a registry'],
+  [/^(npm (install|pack) |composer install|dotnet restore)/, 'It installs from a registry'],
   [/^(npm (start|test|run (bench|conformance))|npx vitest run [^$]|\.ci\/run)/, "It is the project's own tooling"],
   [/^docker compose /, 'It needs Docker'],
   [/^lode serve --host 0\.0\.0\.0/, 'It listens on a public address'],
@@ -106,6 +106,13 @@ const EDIT = { 'src/disk.ts': DISK.replace('{}', '{ key }') };
 const BEFORE = {
   // Its footer shows a first snapshot.
   'lode callers Disk.save': indexAnew,
+  "lode callers 'App\\Order::ship()'": () => indexWith({ 'Order.php': '<?php namespace App; class Order { function ship() {} }' }),
+  'lode callers list_add': () =>
+    indexWith({
+      'list.c': '#include "list.h"\n\nint list_add(int item) { return item; }',
+      'list.h': '#pragma once\nint list_add(int item);\n#define ADD(x) list_add(x)',
+      'other.c': '#include "list.h"\nint old(void) { return list_add(2); }',
+    }),
   'lode index index.scip': writeScip,
   'lode map . -o sot.json': () => lode(['index', '.']),
   'lode restore shop.lode.gz': () => lode(['remove', '--yes']),
@@ -388,4 +395,9 @@ function writeScip() {
     occurrences: [type, method].map((symbol, line) => ({ symbol, roles: 1, range: [line, 0, line, 3] })),
   });
   fs.writeFileSync('index.scip', encodeScip(scipIndex([document], { tool: 'scip-x' })));
+}
+
+function indexWith(files) {
+  repo.write(files);
+  return lode(['index']);
 }

@@ -145,6 +145,8 @@ async function* filesOfTree(
   const warm = remembered(warmLanguages, tree.root, () => new Map<string, Warm>());
   // A mapper leaves out the graphs that it gave last time, which must then be those of the store.
   if (!followsOn) for (const each of warm.values()) each.mapper = undefined;
+  for (const [name, each] of warm)
+    if (!tree.sourceSets.some(({ language }) => language === name) && warm.delete(name)) each.close();
   lastStates.delete(tree.root);
   const languages =
     tree.sourceSets.length > 0

@@ -21,7 +21,7 @@ export class FollowUps {
   ) {}
 
   /** One that is under way looks at the folder again when it ends. */
-  start(dataset: DatasetKey, { root, sourceKey }: IndexJob): void {
+  start(dataset: DatasetKey, { root, sourceKey }: Pick<IndexJob, 'root' | 'sourceKey'>): void {
     if (this.isClosed || this.running.has(dataset.scope)) return;
     const stopping = new AbortController();
     const { signal } = stopping;

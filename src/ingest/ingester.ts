@@ -6,7 +6,14 @@ import { isProvisional } from '../core/graph/gaps.ts';
 import type { IndexSource } from '../extract/index-file.ts';
 import { allowBuild, projectFolder } from '../extract/indexers/permission.ts';
 import { removeWorkFolder } from '../extract/indexers/work-folder.ts';
-import { checkExpected, claimDataset, type DatasetKey, listDatasets, listSnapshots } from '../store/catalog.ts';
+import {
+  checkExpected,
+  claimDataset,
+  type Dataset,
+  type DatasetKey,
+  listDatasets,
+  listSnapshots,
+} from '../store/catalog.ts';
 import { Lease } from '../store/lease.ts';
 import type { Store } from '../store/store.ts';
 import type { PastCommit } from '../workspace/git/past.ts';
@@ -163,6 +170,12 @@ export class Ingester {
   async resumeWatching(): Promise<void> {
     for (const dataset of await listDatasets(this.store))
       if (dataset.watchedBy === this.watches.home) this.watches.start(dataset, dataset.root);
+  }
+
+  /** Sees to it that a snapshot which has put an indexer off gets its successor, as the service may have stopped in between. */
+  resumeIndexers(dataset: Dataset): void {
+    const isBusy = [...this.running].some((run) => run.project === dataset.project && run.dataset === dataset.name);
+    if (isHere(dataset) && !isBusy) this.followUps.start(dataset, dataset);
   }
 
   /** Deletes a dataset, after the overlays that lie over it, and gives their names. */

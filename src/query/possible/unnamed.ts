@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import type { EntryPoint } from '../../core/generated/answers.ts';
 import { type GraphNode, isImport, type NodeId } from '../../core/graph/model.ts';
-import type { GraphReader } from '../../core/graph/reader.ts';
+import type { GraphReader, UnresolvedUse } from '../../core/graph/reader.ts';
 import { rulesOf } from '../../extract/languages/all.ts';
 import { reach, Summaries, union } from '../closure.ts';
 import type { Loaders } from '../loaders.ts';
@@ -180,13 +180,7 @@ function newLibraryBases(reader: GraphReader): Summaries<ReadonlySet<string>> {
     types: ['extends', 'implements', 'uses_trait'],
     direction: 'out',
     async own(types, parents) {
-      const unknown = (await reader.unresolvedFrom(idsOf(types))).flatMap(({ node, sites }) =>
-        sites.some(
-          ([line, , role]) => line === node.range?.[0] || (role === 'type' && rulesOf(node.file).indirection.hasTraits),
-        )
-          ? node
-          : [],
-      );
+      const unknown = (await reader.unresolvedFrom(idsOf(types))).filter(mayBeParent).map(({ node }) => node);
       const computed = types.filter(
         ({ id, signature = '' }) =>
           parents.get(id)?.length === 0 && HAS_PARENT.test(signature) && !ONLY_TYPING.test(signature),
@@ -198,4 +192,14 @@ function newLibraryBases(reader: GraphReader): Summaries<ReadonlySet<string>> {
     },
     join: union,
   });
+}
+
+/** Whether an unresolved name stands in a type's header, which may take several lines, or may be a trait. */
+function mayBeParent({ node: { range, signature = '', file }, name, sites }: UnresolvedUse): boolean {
+  const [first = 0] = range ?? [];
+  const isInSignature = signature.includes(name) || signature.endsWith('…');
+  return sites.some(
+    ([line, , role]) =>
+      line === first || (line > first && isInSignature) || (role === 'type' && rulesOf(file).indirection.hasTraits),
+  );
 }

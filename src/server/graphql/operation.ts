@@ -4,6 +4,7 @@ import { checkProject, reaches } from '../../core/caller.ts';
 import { remembered } from '../../core/collections.ts';
 import { errorCode, LodeError } from '../../core/errors.ts';
 import type { Gap } from '../../core/graph/gaps.ts';
+import { isProvisional } from '../../core/graph/gaps.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { RevisionReader } from '../../core/graph/reader.ts';
 import type { Session } from '../../core/records/session.ts';
@@ -290,6 +291,7 @@ export class Operation implements GraphOperation {
   }
 
   private async checkSource({ dataset, snapshot, isPast }: SelectedSnapshot): Promise<SourceCheck> {
+    if (!isPast && isProvisional(snapshot.gaps)) this.services.ingester.resumeIndexers(dataset);
     if (!isPast) return this.services.monitors.checkHead({ ...dataset, head: snapshot });
     return { freshness: snapshot.invalidated === null ? 'STALE' : 'STALE_WITH_RISK', gaps: [] };
   }

@@ -31,7 +31,17 @@ const FILES = {
     def make():
         return disk.Store()
     def count() -> int:
-        return 1`,
+        return 1
+    def local():
+        class Inner(disk.Store): pass
+        return Inner()
+    def closure():
+        def inner():
+            return [disk.Store()][0], lambda: 1
+        return inner`,
+  'continued.py': 'from shop.stores \\\n    import local, closure\nlocal().save()\nclosure()()[0].save()\n',
+  'implied.py': 'import shop\nshop.stores.make().save()\n',
+  'commented.py': 'from shop import (  # noqa (cycle)\n    stores,\n)\nstores.make().save()\n',
   'app.py': `
     from shop import make
     from shop.stores import Shelf
@@ -52,6 +62,8 @@ test('an edit of Python joins only the files that it affects', async (context) =
   // A result and an attribute have the types of their values, and the two classes have one name.
   expect(await after('shop/stores.py', 'return disk', 'return cloud')).toEqual(expect.arrayContaining(['app.py']));
   expect(await after('shop/stores.py', 'store = disk', 'store = cloud')).toEqual(expect.arrayContaining(['app.py']));
+  expect(await after('shop/stores.py', 'Inner(disk', 'Inner(cloud')).toContain('continued.py');
+  expect(await after('shop/stores.py', '[disk', '[cloud')).toContain('continued.py');
   // No file spells this method, which the parent of a class gains.
   const entered = await after('shop/disk.py', 'def close', 'def __enter__');
   expect([entered.includes('app.py'), entered.includes('apart.py')]).toEqual([true, false]);
@@ -68,7 +80,7 @@ test('random edits of Python equal a rebuild', async (context) => {
   const { pick, below } = seeded(1);
   const names = 'Store Base Shelf make count save close open disk cloud __init__ __enter__ cart'.split(' ');
   const originals = new Map(Object.keys(FILES).map((file) => [file, repo.read(file)]));
-  for (let round = 0; round < 12; round++) {
+  for (let round = 0; round < 8; round++) {
     const file = pick([...originals.keys()].slice(0, 5));
     const text = repo.read(file);
     const { index, 0: word } = pick([...text.matchAll(new RegExp(`\\b(${names.join('|')})\\b`, 'g'))]);

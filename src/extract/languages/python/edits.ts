@@ -1,9 +1,11 @@
 import { groupBy } from '../../../core/collections.ts';
 import { folderOf, liesIn } from '../../../core/paths.ts';
-import type { ScipDocument } from '../../formats/scip.ts';
+import type { Occurrence, ScipDocument } from '../../formats/scip.ts';
 import { DEFINITION } from '../../scip/documents.ts';
 import { isLocal } from '../../scip/symbol.ts';
 import type { Edits, Files } from '../indexer.ts';
+
+const WORD = /[\p{L}\p{N}_]+/gu;
 
 /*
  * A body can matter to other files, as the type of a result or of an attribute is inferred from it. The index spells each
@@ -14,16 +16,15 @@ import type { Edits, Files } from '../indexer.ts';
 export function offersAsBefore(file: string, now: readonly ScipDocument[], text: string, edits: Edits): boolean {
   const [old, types] = [typesIn(edits.documents.get(file) ?? []), typesIn(now)];
   if (JSON.stringify([...old]) !== JSON.stringify([...types])) return false;
+  const edited = editedFunctions(now, edits.before.text(file), text);
+  // The type of a class that is made in a body does not show its parents or members.
+  if (edited.some(({ code }) => /^\s+class\s/m.test(code))) return false;
   // A result is spelled without its module.
-  const results = editedFunctions(now, edits.before.text(file), text).flatMap(({ symbol, head }) =>
-    head.includes('->')
-      ? []
-      : (types
-          .get(symbol)
-          ?.split('->')
-          .at(-1)
-          ?.match(/[\p{L}\p{N}_]+/gu) ?? []),
-  );
+  const results = edited.flatMap(({ symbol, code }) => {
+    const [head = ''] = /^[\s\S]*?:[ \t]*(#.*)?$/m.exec(code) ?? [];
+    const type = head.includes('->') ? '' : (types.get(symbol) ?? '');
+    return type.slice(type.indexOf('->') + 1).match(WORD) ?? [];
+  });
   const names = new Set(results.filter((name) => name !== 'None' && name !== 'Unknown'));
   const symbols = [...(names.size > 0 ? edits.documents.values() : []), now]
     .flat()
@@ -33,12 +34,21 @@ export function offersAsBefore(file: string, now: readonly ScipDocument[], text:
 }
 
 /** The edited files, and all that may import one of them, directly or not. */
-export function withImporters(edited: readonly string[], sources: readonly string[], files: Files): string[] {
-  const reached = new Set(edited);
+export function withImporters({ edited, documents }: Edits, sources: readonly string[], files: Files): string[] {
+  const modulesIn = (file: string): Occurrence[] =>
+    (documents.get(file) ?? []).flatMap(({ occurrences }) =>
+      occurrences.filter(({ symbol }) => symbol.endsWith('__init__:')),
+    );
+  // After `import a`, code can name `a.b` with no import of its own. Only the index tells that.
+  const namesIn = (file: string): string[] => [
+    ...namesImportedIn(files.text(file)),
+    ...modulesIn(file).map(({ symbol }) => /([^/ .`]*)`?\/__init__:$/.exec(symbol)?.[1] ?? ''),
+  ];
   const importers = groupBy(
-    sources.flatMap((file) => namesImportedIn(files.text(file)).map((name) => ({ name, file }))),
+    sources.flatMap((file) => [...new Set(namesIn(file))].map((name) => ({ name, file }))),
     ({ name }) => name,
   );
+  const reached = new Set(edited);
   for (const file of reached) {
     const [, name = '', isPackage] = /([^/]*?)(\/__init__)?\.pyi?$/.exec(`/${file}`) ?? [];
     for (const each of importers.get(name) ?? []) reached.add(each.file);
@@ -49,17 +59,11 @@ export function withImporters(edited: readonly string[], sources: readonly strin
   return [...reached];
 }
 
-/** Every word of its imports, and a dot if one is relative. `a.b` may be reached from `import a`, which imports it in turn. */
+/** Every word of its imports, and a dot if one is relative. */
 function namesImportedIn(text: string): string[] {
-  const statements = text.match(/\b(?:from[ \t]+[^\s]+[ \t]*)?\bimport\b[ \t]*(?:\([^)]*\)|(?:.*\\\r?\n)*.*)/g) ?? [];
-  return [
-    ...new Set(
-      statements.flatMap((each) => [
-        ...(/^from\s+\./.test(each) ? ['.'] : []),
-        ...(each.match(/[\p{L}\p{N}_]+/gu) ?? []),
-      ]),
-    ),
-  ];
+  const statements =
+    text.replace(/\\\r?\n/g, ' ').match(/(?:\bfrom[ \t.][^\n#;]*?)?\bimport\b[ \t]*(?:\((?:[^)#]|#.*)*|.*)/g) ?? [];
+  return statements.flatMap((each) => [...(/^from\s*\./.test(each) ? ['.'] : []), ...(each.match(WORD) ?? [])]);
 }
 
 /** By symbol, for what lies in no function. */
@@ -76,12 +80,12 @@ function isOffered(symbol: string): boolean {
   return !isLocal(symbol) && !/\(\)\../.test(symbol);
 }
 
-/** Those that a difference may lie in, each with its text up to the line that ends its head. */
+/** Those that a difference may lie in, each with the code from there to the next. */
 function editedFunctions(
   documents: readonly ScipDocument[],
   before: string,
   after: string,
-): { symbol: string; head: string }[] {
+): { symbol: string; code: string }[] {
   const [old, lines] = [before, after].map((text) => text.split(/\r\n?|\n/)) as [string[], string[]];
   const first = lines.findIndex((line, at) => line !== old[at]);
   const last = lines.findLastIndex((line, at) => line !== old[at + old.length - lines.length]);
@@ -90,12 +94,8 @@ function editedFunctions(
     .filter(({ symbol, roles }) => roles & DEFINITION && symbol.endsWith('().') && isOffered(symbol))
     .sort((a, b) => a.range[0] - b.range[0]);
   const start = first < 0 ? lines.length : first;
-  return functions
-    .filter(
-      ({ range: [line] }, at) => line <= Math.max(start, last) && (functions[at + 1]?.range[0] ?? Infinity) >= start,
-    )
-    .map(({ symbol, range: [line] }) => ({
-      symbol,
-      head: /^[\s\S]*?:[ \t]*(#.*)?$/m.exec(lines.slice(line, line + 100).join('\n'))?.[0] ?? '',
-    }));
+  return functions.flatMap(({ symbol, range: [line] }, at) => {
+    const end = functions[at + 1]?.range[0] ?? lines.length;
+    return line <= Math.max(start, last) && end >= start ? { symbol, code: lines.slice(line, end).join('\n') } : [];
+  });
 }

@@ -76,7 +76,7 @@ export const indexer: Indexer = {
         const byFile = groupBy(own, (document) => joined(module.folder, document.path.replaceAll('\\', '/')));
         const isContained =
           areInBodies && edited.every((file) => offersAsBefore(file, byFile.get(file) ?? [], files.text(file), edits));
-        const reached = isContained ? edited : withImporters(edited, sources, files);
+        const reached = isContained ? edited : withImporters(edits, sources, files);
         return { isContained, documents: areInBodies && reached.length === edited.length ? own : await read(reached) };
       },
     };
