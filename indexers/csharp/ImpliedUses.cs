@@ -21,11 +21,29 @@ static class ImpliedUses
             ConstructorDeclarationSyntax constructor => constructor.ParameterList.CloseParenToken,
             TypeDeclarationSyntax { ParameterList: { } primary } => primary.CloseParenToken,
             TypeDeclarationSyntax type => type.GetLastToken(),
+            // The graph takes all that lies inside a type for a type's name.
+            GenericNameSyntax => node.AncestorsAndSelf().TakeWhile(IsPartOfType).Last().GetLastToken().GetNextToken(),
             _ => node.GetFirstToken(),
         };
         while (token.RawKind != 0 && !SyntaxFacts.IsPunctuation(token.Kind())) token = token.GetNextToken();
         return token.Span;
     }
+
+    /// <summary>Generic code may make a `new T()`. That counts as a call where the type is given for `T`.</summary>
+    public static IEnumerable<ISymbol> OfTypeArguments(ISymbol? generic)
+    {
+        var given = generic switch
+        {
+            IMethodSymbol { MethodKind: MethodKind.Constructor, ContainingType: var type } => type.TypeParameters.Zip(type.TypeArguments),
+            IMethodSymbol method => method.TypeParameters.Zip(method.TypeArguments),
+            INamedTypeSymbol type => type.TypeParameters.Zip(type.TypeArguments),
+            _ => [],
+        };
+        return given.Where(each => each.First.HasConstructorConstraint || (each.First.HasValueTypeConstraint && generic!.Locations.Any(place => place.IsInSource)))
+            .SelectMany(each => (each.Second as INamedTypeSymbol)?.InstanceConstructors.Where(constructor => constructor.Parameters.IsEmpty) ?? []);
+    }
+
+    static bool IsPartOfType(SyntaxNode node) => node is TypeSyntax or TypeArgumentListSyntax or TupleElementSyntax or BaseTypeSyntax or BaseListSyntax;
 
     static bool IsValue(SyntaxNode node) =>
         node is ExpressionSyntax expression && node.Parent is not (MemberAccessExpressionSyntax or InvocationExpressionSyntax or ExpressionStatementSyntax or NameColonSyntax or NameEqualsSyntax)
@@ -42,8 +60,17 @@ static class ImpliedUses
             AssignmentExpressionSyntax when node.IsKind(SyntaxKind.SimpleAssignmentExpression) => [],
             BinaryExpressionSyntax or AssignmentExpressionSyntax or PrefixUnaryExpressionSyntax or PostfixUnaryExpressionSyntax or CastExpressionSyntax =>
                 Meant(model.GetSymbolInfo(node)).Where(each => each is IMethodSymbol { MethodKind: MethodKind.UserDefinedOperator or MethodKind.Conversion }),
-            ElementAccessExpressionSyntax or ElementBindingExpressionSyntax or ImplicitElementAccessSyntax or SelectOrGroupClauseSyntax or OrderingSyntax =>
-                Meant(model.GetSymbolInfo(node)),
+            ElementAccessExpressionSyntax or ElementBindingExpressionSyntax or ImplicitElementAccessSyntax => OfElement(node, model),
+            ListPatternSyntax when model.GetOperation(node) is IListPatternOperation list => [list.LengthSymbol, list.IndexerSymbol],
+            SlicePatternSyntax => [(model.GetOperation(node) as ISlicePatternOperation)?.SliceSymbol],
+            SpreadElementSyntax spread => OfSpread(spread, model),
+            InterpolatedStringExpressionSyntax => OfHandler(node, model),
+            GenericNameSyntax => OfTypeArguments(model.GetSymbolInfo(node).Symbol),
+            WithExpressionSyntax when model.GetTypeInfo(node).Type is INamedTypeSymbol { IsRecord: true, IsValueType: false } copied =>
+                copied.InstanceConstructors.Where(each => each.Parameters is [var only] && SymbolEqualityComparer.Default.Equals(only.Type, copied)),
+            FixedStatementSyntax pin => pin.Declaration.Variables.Select(each => each.Initializer?.Value).OfType<ExpressionSyntax>()
+                .Select(value => Callable(model.GetTypeInfo(value).Type, "GetPinnableReference", node, model)),
+            SelectOrGroupClauseSyntax or OrderingSyntax => Meant(model.GetSymbolInfo(node)),
             QueryClauseSyntax clause => Meant(model.GetQueryClauseInfo(clause).OperationInfo),
             CommonForEachStatementSyntax loop => OfLoop(loop, model),
             AwaitExpressionSyntax wait when model.GetAwaitExpressionInfo(wait) is var info => [info.GetAwaiterMethod, info.IsCompletedProperty, info.GetResultMethod],
@@ -60,6 +87,42 @@ static class ImpliedUses
 
     /// <summary>No name could be left unresolved, so where overload resolution fails each candidate counts.</summary>
     static IEnumerable<ISymbol?> Meant(SymbolInfo info) => info.Symbol is null ? info.CandidateSymbols : [info.Symbol];
+
+    /// <summary>`items[^1]` and `items[1..]` make do with a length, and an indexer or `Slice` that takes numbers.</summary>
+    static IEnumerable<ISymbol?> OfElement(SyntaxNode access, SemanticModel model) =>
+        access.ChildNodes().OfType<BracketedArgumentListSyntax>().Last().Arguments is [var only]
+        && model.GetTypeInfo(only.Expression).ConvertedType?.Name is "Index" or "Range"
+        && model.GetOperation(access) is IImplicitIndexerReferenceOperation implied
+            ? [implied.LengthSymbol, implied.IndexerSymbol]
+            : Meant(model.GetSymbolInfo(access));
+
+    /// <summary>Roslyn does not say how `[.. items]` is enumerated, so this looks it up as `foreach` does.</summary>
+    static IEnumerable<ISymbol?> OfSpread(SpreadElementSyntax spread, SemanticModel model)
+    {
+        var start = Callable(model.GetTypeInfo(spread.Expression).Type, "GetEnumerator", spread, model);
+        var walker = start?.ReturnType;
+        var isDisposed = walker is not null && (walker.IsRefLikeType || walker.AllInterfaces.Any(each => each.SpecialType == SpecialType.System_IDisposable));
+        return [start, Callable(walker, "MoveNext", spread, model), Member(walker, "Current", _ => true), isDisposed ? Callable(walker, "Dispose", spread, model) : null];
+    }
+
+    /// <summary>A string that is given for a handler makes one, and appends each of its parts.</summary>
+    static IEnumerable<ISymbol?> OfHandler(SyntaxNode text, SemanticModel model)
+    {
+        var whole = text;
+        while (whole.Parent is ParenthesizedExpressionSyntax or CastExpressionSyntax || whole.Parent.IsKind(SyntaxKind.AddExpression)) whole = whole.Parent!;
+        // Operations are costly, and most strings have no handler of the repository's.
+        if (model.GetTypeInfo(whole).ConvertedType is not { DeclaringSyntaxReferences.Length: > 0 }) return [];
+        var around = model.GetOperation(text);
+        while (around is IInterpolatedStringOperation or IInterpolatedStringAdditionOperation) around = around.Parent;
+        if (around is not IInterpolatedStringHandlerCreationOperation handler) return [];
+        var appends = handler.Content.Descendants().OfType<IInterpolatedStringAppendOperation>().Where(each => each.Syntax.Parent == text);
+        return [(handler.HandlerCreation as IObjectCreationOperation)?.Constructor, .. appends.Select(each => (each.AppendCall as IInvocationOperation)?.TargetMethod)];
+    }
+
+    /// <summary>The method or extension that a call without arguments would run at a place.</summary>
+    static IMethodSymbol? Callable(ITypeSymbol? type, string name, SyntaxNode place, SemanticModel model) =>
+        type is null or IPointerTypeSymbol ? null : model.LookupSymbols(place.SpanStart, type, name, includeReducedExtensionMethods: true).OfType<IMethodSymbol>()
+            .Where(each => each.Parameters.All(parameter => parameter.IsOptional || parameter.IsParams)).OrderBy(each => each.IsExtensionMethod).FirstOrDefault();
 
     static IEnumerable<ISymbol?> OfLoop(CommonForEachStatementSyntax loop, SemanticModel model)
     {

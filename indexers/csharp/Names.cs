@@ -45,6 +45,9 @@ sealed class Names(SemanticModel model, Symbols symbols, DocumentBuilder documen
         var symbol = Chosen(info, ArgumentCountOf(name));
         if (symbol is IParameterSymbol { DeclaringSyntaxReferences: [] } or IFieldSymbol { AssociatedSymbol: IPropertySymbol }) AddUnwritten(name);
         else Add(span, symbol);
+        // Type arguments that are inferred have no syntax of their own.
+        if (name is IdentifierNameSyntax && symbol is IMethodSymbol { IsGenericMethod: true })
+            foreach (var each in ImpliedUses.OfTypeArguments(symbol).Where(Symbols.IsWritten)) Add(ImpliedUses.PlaceOf(name), each);
     }
 
     /// <summary>`value` and `field` in an accessor, and `args` in top-level statements, are variables of the code around them.</summary>

@@ -11,6 +11,7 @@ sealed class Project
 
     readonly string[] usings;
     readonly string[] friends = [];
+    readonly string standIns = "";
 
     /// <summary>For the files that lie in no project's folder.</summary>
     public Project(string[] sources)
@@ -38,6 +39,7 @@ sealed class Project
         (Packages, var restored) = Libraries.Restored(assets, file.Framework);
         var missing = file["PackageReference"].Select(item => item.Value).Where(each => !restored.Contains(each)).ToList();
         IsRestored = missing.Count == 0;
+        standIns = StandIns.For(missing);
         var asked = file["FrameworkReference"].Select(item => item.Value).Concat(restored).ToList();
         // Most of Microsoft's packages for hosts and servers are in ASP.NET's pack too.
         var needsWeb = missing.Any(each => each.StartsWith("Microsoft.Extensions.") || each.StartsWith("Microsoft.AspNetCore."));
@@ -72,6 +74,7 @@ sealed class Project
             .Select(attribute => attribute.DescendantTokens().FirstOrDefault(token => token.Value is string && token.Parent is LiteralExpressionSyntax).ValueText);
         var names = friends.Concat(written).Select(name => SymbolDisplay.FormatLiteral((name ?? "").Split(',')[0].Trim(), quote: true));
         return string.Concat(usings.Select(each => $"global using {each};\n"))
-            + string.Concat(names.Select(name => $"[assembly: System.Runtime.CompilerServices.{Friend}({name})]\n"));
+            + string.Concat(names.Select(name => $"[assembly: System.Runtime.CompilerServices.{Friend}({name})]\n"))
+            + standIns;
     }
 }

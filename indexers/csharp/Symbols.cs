@@ -30,6 +30,7 @@ sealed class Symbols(Workspace workspace, HashSet<string> sources)
 
     string? Spell(ISymbol symbol)
     {
+        if (StandIns.Declares(symbol)) return null;
         if (symbol.ContainingType is { IsAnonymousType: true } or { IsTupleType: true } && symbol is IPropertySymbol or IFieldSymbol)
             return $"lode-roslyn nuget System.Runtime . System/{(symbol is IFieldSymbol ? "ValueTuple" : "Anonymous")}#{symbol.Name}.";
         return PathOf(symbol) is { Length: > 0 } path ? $"lode-roslyn nuget {PackageOf(symbol).Replace(" ", "  ")} . {path}" : null;

@@ -87,6 +87,8 @@ export interface NameUse {
   binds?: Binding;
   /** Set where it is a key and a variable at once, with the text of the two apart. */
   shorthand?: Shorthand;
+  /** Set where the value that it ends is labelled with it, though no label is written. */
+  label?: InferredLabel;
   /** The offset of the name that it stands for, as an alias or a closing tag does. */
   sameAs?: number;
   /** Where it declares a member, what tells the body that it is in from the others of its file. */
@@ -126,6 +128,16 @@ export interface Shorthand {
   /** The same for its end. */
   to?: number;
   spell(key: string, value: string): string;
+}
+
+/** A label that is no symbol, and so keeps the old name. It is then written out. */
+export interface InferredLabel {
+  /** Where the value starts. */
+  from: number;
+  /** What stands between a label and its value. */
+  sign: string;
+  /** Set if only a stretch of its file can read it. `others` are the labels beside it. */
+  seenIn?: { start: number; end: number; others: string[] };
 }
 
 /** Where a variable is in scope, by offsets. */

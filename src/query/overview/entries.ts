@@ -1,5 +1,5 @@
 import { compareText, groupBy, remembered } from '../../core/collections.ts';
-import type { Overview, OverviewEntry } from '../../core/generated/answers.ts';
+import type { Overview, OverviewEntry, Route } from '../../core/generated/answers.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
 import type { GraphNode, NodeId } from '../../core/graph/model.ts';
 import type { FileLink } from '../../core/graph/reader.ts';
@@ -19,13 +19,14 @@ const MAX_ROUTE_SHARE = 0.6;
 
 /**
  * How some files' code is run. `uncalled` are the functions there that no other file uses, which may be a command or `main`.
- * `links` are those between the files that are not tests.
+ * `links` are those between the files that are not tests, and `routes` those that the question `routes` lists.
  */
 export async function entriesOf(
   view: View,
   files: ReadonlySet<string>,
   uncalled: readonly NodeId[],
   links: readonly FileLink[],
+  routes: readonly Route[],
   limit: number,
 ): Promise<Pick<Overview, 'entryPoints' | 'entryKinds'>> {
   const { reader } = view;
@@ -47,6 +48,9 @@ export async function entriesOf(
       .filter(({ file }) => files.has(file ?? ''))
       .flatMap((symbol) => wiring.entryPointsOf(symbol.id).map((each) => ({ ...each, symbol, count: 1 }))),
   ];
+  const served = routes
+    .filter(({ handler }) => files.has(handler.file ?? ''))
+    .map(({ method, path, handler }) => ({ kind: 'route', label: `${method} ${path}`, symbol: handler, count: 1 }));
   const loads = groupBy(links, ({ from }) => from);
   const sizes = new Map<string, number>();
   const sizeOf = ({ file }: GraphNode): number =>
@@ -65,7 +69,8 @@ export async function entriesOf(
   // A program's file and the function that it calls are one way in, and so are a command's class and its method.
   const keyOf = ({ kind, label, symbol }: OverviewEntry): string =>
     `${kind} ${symbol.file} ${kind === 'main' ? '' : label}`;
-  const all = [...new Map([...entries, ...starts].map((entry) => [keyOf(entry), entry])).values()];
+  const unrouted = [...entries, ...starts].filter(({ kind }) => kind !== 'route');
+  const all = [...new Map(unrouted.map((entry) => [keyOf(entry), entry])).values(), ...served];
   const rank = (kind: string): number => (ORDER.includes(kind) ? ORDER.indexOf(kind) : ORDER.length);
   all.sort(
     (a, b) =>

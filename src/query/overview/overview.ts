@@ -11,6 +11,7 @@ import { importersOfLibraries } from '../libraries/libraries.ts';
 import { listFilter } from '../list-filter.ts';
 import { filesOfUsers } from '../most-used.ts';
 import { placeAmong } from '../path-filter.ts';
+import { routes } from '../routes.ts';
 import { isMember, isType } from '../symbols.ts';
 import { isTestPath, testFolderOf } from '../test-files.ts';
 import { metaOf, type View } from '../view.ts';
@@ -83,8 +84,16 @@ export async function overview(view: View, query: QueryOverviewArgs): Promise<Ov
     .concat(declared.filter(({ fqn }) => /\bmain(\(\))?$/.test(fqn)))
     .sort((a, b) => Number(LIKE_A_PROGRAM.test(b.fqn)) - Number(LIKE_A_PROGRAM.test(a.fqn)))
     .slice(0, MAX_UNCALLED);
+  const routed = await routes(view, {
+    text: undefined,
+    path: path || undefined,
+    excludeTests: false,
+    limit: Infinity,
+    offset: 0,
+  });
+  const gaps = routed.meta.gaps.filter(({ code, file }) => code === 'unknown_route' && (!file || liesIn(file, path)));
   const [entries, keyTypes, inner, popular, importers, about] = await Promise.all([
-    entriesOf(view, files, [...new Set(uncalled.map(({ id }) => id))], links, limit),
+    entriesOf(view, files, [...new Set(uncalled.map(({ id }) => id))], links, routed.items, limit),
     mostUsed(named.filter(isType), counts, limit),
     mostUsed(named, (file) => counts(file) && !liesIn(file, path), limit),
     mostUsed(named, () => true, MAX_OFFERED),
@@ -112,7 +121,7 @@ export async function overview(view: View, query: QueryOverviewArgs): Promise<Ov
     needs: needsOf(links, files, path).slice(0, limit),
     libraries: tally([...importers].flatMap(([name, own]) => own.map(() => name))).slice(0, limit),
     tests: tally([...tests].map(testFolderOf)).slice(0, limit),
-    meta: await metaOf(view, 'links'),
+    meta: await metaOf(view, 'links', { gaps }),
   };
 }
 

@@ -1,7 +1,10 @@
+import { countLeading, groupBy } from '../../core/collections.ts';
 import type { Edit } from '../../core/generated/answers.ts';
+import type { InferredLabel } from '../../extract/languages/naming.ts';
 import { hyphenated } from '../possible/components/texts.ts';
 import type { Family } from './family.ts';
 import type { Meaning } from './meanings.ts';
+import type { Occurrence } from './occurrences.ts';
 
 /** An occurrence, and which of its halves get the new name. */
 export interface Change extends Meaning {
@@ -32,7 +35,30 @@ export function changesIn(meanings: readonly Meaning[], family: Family): { chang
   };
 }
 
-export function editOf({ at, renamesKey, renamesValue }: Change, old: string, name: string): Edit {
+/** The edits for some changes, in order. `meanings` are all the occurrences of the old name. */
+export function editsOf(changes: readonly Change[], meanings: readonly Meaning[], old: string, name: string): Edit[] {
+  const renamed = new Set(changes.map(({ at }) => at));
+  const kept = meanings.flatMap(({ at }) => (/^(member|key)$/.test(at.form) && !renamed.has(at) ? at : []));
+  const readers = groupBy(kept, ({ file }) => file);
+  return [...groupBy(changes, ({ at }) => at.file)].flatMap(([file, own]) => {
+    const edits = new Map(own.map((change) => [change.at.start, editOf(change, old, name)]));
+    for (const { lines, start, end, label } of own.map(({ at }) => at)) {
+      if (!label || !isNeeded(label, readers.get(file) ?? [], name)) continue;
+      const [line, column] = lines.at(label.from);
+      const edit = edits.get(label.from) ?? { file, line, column, length: 0, text: '' };
+      edits.set(label.from, { ...edit, text: lines.text.slice(start, end) + label.sign + edit.text });
+    }
+    return [...edits].sort(([a], [b]) => a - b).map(([, edit]) => edit);
+  });
+}
+
+/** Whether something may read a label, or the new name would take another's away. */
+function isNeeded({ seenIn }: InferredLabel, readers: readonly Occurrence[], name: string): boolean {
+  if (!seenIn || seenIn.others.includes(name)) return true;
+  return (readers[countLeading(readers, ({ start }) => start < seenIn.start)]?.start ?? seenIn.end) < seenIn.end;
+}
+
+function editOf({ at, renamesKey, renamesValue }: Change, old: string, name: string): Edit {
   const { file, lines, start, end, shorthand, isHyphenated } = at;
   const edit = (from: number, to: number, text: string): Edit => {
     const [line, column] = lines.at(from);

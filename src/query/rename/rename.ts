@@ -18,7 +18,7 @@ import { isMember, isType, lineOf } from '../symbols.ts';
 import { metaOf, type View } from '../view.ts';
 import { refuseClashes } from './clashes.ts';
 import { doubtsOfRename } from './doubts.ts';
-import { changesIn, editOf } from './edits.ts';
+import { changesIn, editsOf } from './edits.ts';
 import { Facts } from './facts.ts';
 import { familyOf } from './family.ts';
 import { isTopLevel, type Meaning, meaningsIn } from './meanings.ts';
@@ -57,7 +57,7 @@ export async function rename(view: View, query: QueryRenameArgs): Promise<Rename
   await refuseFixedNames(plan);
   await refuseClashes(plan);
 
-  const edits = changes.map((change) => editOf(change, word, wordOf(name, naming)));
+  const edits = editsOf(changes, meanings, word, wordOf(name, naming));
   const moves = await movesOf(plan);
   const files: FileChange[] = [];
   for (const [file, own] of groupBy(edits, ({ file }) => file)) {

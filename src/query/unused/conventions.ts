@@ -1,4 +1,5 @@
 import type { GraphNode } from '../../core/graph/model.ts';
+import { isFoundByPattern } from '../../extract/languages/csharp/patterns.ts';
 import { languageNameOf } from '../../workspace/files/kinds.ts';
 
 /** What keeps a language's code in use though nothing refers to it. `Indirection` has the ways in which it can run. */
@@ -93,9 +94,11 @@ const CONVENTIONS: Record<string, Conventions> = {
   },
   'C#': {
     // A generator or a designer may write another part, which the graph lacks. A call of an extension does not name its class.
-    isNeeded: ({ name, kind, detail = '', signature = '' }) =>
-      detail.startsWith('partial ') ||
-      (kind === 'Class' && (/\bstatic\b/.test(signature) || /^(Program|Startup\w*|\w+Controller)$/.test(name))),
+    isNeeded: (node) =>
+      node.detail?.startsWith('partial ') ||
+      isFoundByPattern(node) ||
+      (node.kind === 'Class' &&
+        (/\bstatic\b/.test(node.signature ?? '') || /^(Program|Startup\w*|\w+Controller)$/.test(node.name))),
     // Containers and tools scan assemblies for the heirs of their types.
     inertBases:
       /^(Object|Attribute|EventArgs|I(Async)?(Disposable|Enumera(ble|tor))|I(Equatable|Comparable|Comparer|EqualityComparer|Cloneable|Formattable)|\w*Exception)$/,

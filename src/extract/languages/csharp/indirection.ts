@@ -1,5 +1,6 @@
 import { type Indirection, PLAIN_INDIRECTION, SLASH_COMMENTS, tokensOf } from '../indirection.ts';
 import { CHARACTER, STRINGS } from './parsable.ts';
+import { isFoundByPattern } from './patterns.ts';
 
 /** The attributes of xUnit, NUnit, MSTest and BenchmarkDotNet, and those that projects derive from them. */
 const OF_TESTS =
@@ -18,7 +19,8 @@ export const csharpIndirection: Indirection = {
   implicit: /^(ToString|Equals|GetHashCode|Finalize|PrintMembers|operator(true|false|==|!=))$/,
   // ASP.NET finds these on a startup class, a middleware, a view component or a page. Serializers find the last.
   conventional:
-    /^(Configure\w*|Invoke(Async)?|On(Get|Post|Put|Delete)\w*|BindAsync|TryParse|Create(Web)?HostBuilder|ShouldSerialize\w+|Slice)$/,
+    /^(Configure\w*|Invoke(Async)?|On(Get|Post|Put|Delete)\w*|BindAsync|TryParse|Create(Web)?HostBuilder|ShouldSerialize\w+)$/,
+  isFoundByPlace: isFoundByPattern,
   // After the bracket that opens a list, or after a comma in one. An array's bracket follows a word.
   decorator:
     /(?:\[(?<![\w>?]\[)\s*(?:\w+\s*:\s*)?|,(?<=\[(?:[^[\]()]|\((?:[^()]|\([^()]*\))*\)){1,500},)\s*)([A-Za-z_][\w.]*)/g,

@@ -1,6 +1,8 @@
 import { type Binding, boundIn, IDENTIFIER, type NameUse, type Naming, slotOf, wordsOf } from '../naming.ts';
 import type { Node } from '../tree.ts';
+import { labelInferredFrom } from './inferred.ts';
 import { isBinder, isLabel, isOfNamespace, TYPES } from './nodes.ts';
+import { RESERVED_MEMBERS } from './patterns.ts';
 
 export const KEYWORDS = wordsOf(`abstract as base bool break byte case catch char checked class const continue decimal
   default delegate do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int
@@ -12,10 +14,6 @@ export const KEYWORDS = wordsOf(`abstract as base bool break byte case catch cha
 const SCOPES = `block switch_body switch_expression_arm for_statement foreach_statement while_statement using_statement
   fixed_statement catch_clause lambda_expression query_expression arrow_expression_clause constructor_declaration
   field_declaration property_declaration compilation_unit`.split(/\s+/);
-
-/** The members that syntax calls on any type that has them. */
-const BY_PATTERN =
-  /^(Main|Get(Async)?Enumerator|MoveNext(Async)?|Current|GetAwaiter|GetResult|IsCompleted|Deconstruct|Dispose(Async)?|GetPinnableReference)$/;
 
 export const csharpNaming: Naming = {
   grammar: () => 'c-sharp',
@@ -31,7 +29,8 @@ export const csharpNaming: Naming = {
   markerTypes: /^Object$/,
   namesFiles: true,
   // `[Audit]` means `AuditAttribute`.
-  isFixed: ({ name, kind }) => (kind === 'Class' ? /.Attribute$/ : BY_PATTERN).test(name),
+  isFixed: ({ name, kind }) =>
+    kind === 'Class' ? /.Attribute$/.test(name) : name === 'Main' || RESERVED_MEMBERS.test(name),
   isReserved: (name, { kind, fqn }) => kind !== 'Argument' && kind !== 'Value' && fqn.split('.').at(-2) === name,
 };
 
@@ -42,7 +41,8 @@ function useOf(name: Node): NameUse {
   if (slot === 'argument.name' && parent.parent?.type === 'argument_list') return { form: 'key' };
   if (isLabel(own)) return { form: parent.type === 'attribute_argument' ? 'key' : 'other' };
   if (isKey(own, parent)) return { form: 'key' };
-  if (/^(member_access_expression|member_binding_expression)\.name$/.test(slot)) return { form: 'member' };
+  if (/^(member_access_expression|member_binding_expression)\.name$/.test(slot))
+    return { form: 'member', label: labelInferredFrom(name) };
   if (parent.type.endsWith('qualified_name')) {
     const isLast = own.field === 'name' && parent.parent?.type !== 'qualified_name' && !isNamespaceUsed(parent);
     return isLast ? { form: 'member' } : { form: 'qualifier', space: 'type' };
@@ -61,7 +61,8 @@ function useOf(name: Node): NameUse {
   if (isType) return { form: 'variable', space: 'type' };
   if (own.field === 'name') return { form: 'name', space: 'value' };
   // `Color.Red` may start with a type or a value.
-  return { form: 'variable', space: slot === 'member_access_expression.expression' ? undefined : 'value' };
+  if (slot === 'member_access_expression.expression') return { form: 'variable' };
+  return { form: 'variable', space: 'value', label: labelInferredFrom(name) };
 }
 
 /** A member's name in an initializer, a pattern or an attribute. */

@@ -28,7 +28,8 @@ const SIGNS: [string, RegExp][] = [
   [HTTP_CLIENT, /\.(Get|Post|Put|Patch|Delete)\w*Async(<[^()]*>)?\(|\bHttpRequestMessage\(/],
 ];
 /** These set something on an endpoint or a group, and give that again. */
-const CONFIGURES = /^(With|Require|Add|Allow|Has|Produces|Accepts|Disable|Exclude|Cache|MapToApiVersion)/;
+const CONFIGURES =
+  /^(With|Require|Add|Allow|Has|Produces|Accepts|Disable|Exclude|Cache|MapToApiVersion|ReportApiVersions|IsApiVersionNeutral|Advertises)/;
 
 const list = (node: Node, sketcher: Sketcher): Expression => sketcher.list(node.children);
 
@@ -144,9 +145,17 @@ function invocationOf(node: Node, sketcher: Sketcher): Expression | undefined {
   if (called?.text === 'nameof') return asWritten(lastName(operands?.children[0]?.children[0]) ?? node);
   if (!name || called?.type !== 'member_access_expression') return undefined;
   const receiver = sketcher.of(called.get('expression'));
-  const all = [...operandsOf(operands, sketcher), { name: RECEIVER, value: receiver }];
+  const all = [...operandsOf(operands, sketcher), { name: RECEIVER, value: asBuilder(receiver, name) }];
   const call = sketcher.step(callOf(name, all, undefined, sketcher));
   return CONFIGURES.test(name.text) ? { is: 'choice', options: [call, receiver], isFallback: true } : call;
+}
+
+/** What routes are mapped on goes through `dotnet.builder`, whose rule may know more of it than its value tells. */
+function asBuilder(value: Expression, method: Node): Expression {
+  if (!/^Map[A-Z]/.test(method.text)) return value;
+  const callee = { is: 'import', path: `${DOTNET}.builder`, at: -1 } as const;
+  const known: Expression = { is: 'call', callee, operands: [{ name: RECEIVER, value }], at: method.start };
+  return { is: 'choice', options: [known, value], isFallback: true };
 }
 
 /** A framework may find a class by its name or its parent, so each gets a decorator, `dotnet.class`, for a rule to go by. */
