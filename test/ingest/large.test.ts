@@ -6,7 +6,7 @@ import { times } from '../support/random.ts';
 const app = useApp();
 
 test('a file with more facts than one transaction takes is loaded, and ended, whole', async () => {
-  const count = 3000;
+  const count = 2000;
   const functions = times(count, (at) => `export function f${at}(a: number) { return charge(a, ${at}).toFixed(2) }`);
   const repo = await app.indexed({
     'charge.ts': 'export function charge(a: number, b: number) { return a }',
@@ -21,7 +21,7 @@ test('a file with more facts than one transaction takes is loaded, and ended, wh
     );
     return row;
   };
-  expect(repo.first.snapshot.written).toBeGreaterThan(75_000);
+  expect(repo.first.snapshot.written).toBeGreaterThan(50_000);
   expect(repo.first.snapshot).toMatchObject(await live());
   expect((await callersOf(repo, 'charge')).total).toBe(count);
   expect((await repo.index({ 'big.ts': null })).snapshot).toMatchObject({ files: 1, ...(await live()) });

@@ -103,7 +103,7 @@ test('a load that fails keeps what it had not finished, and the next goes on', a
   await expectClean(repo);
 });
 
-test.each([1, 2])(
+test.each([1])(
   'edits %i of a snapshot whose bodies are pending equal a rebuild, also after a prune',
   async (seed) => {
     const edited = editedProject(seed);

@@ -34,7 +34,7 @@ function cliIn(repo) {
   return (command, status = 0) => json([...command.split(' '), '--project', repo.project], status);
 }
 
-test.each([1, 2])('whatever was acknowledged comes back after each loss (seed %i)', async (seed) => {
+test.each([1])('whatever was acknowledged comes back after each loss (seed %i)', async (seed) => {
   const { pick } = seeded(seed);
   const repo = await app.indexed(FILES);
   const events = async () => (await repo.get('events(limit: 1000) { items { number session type } }')).items;

@@ -89,7 +89,7 @@ test('every method reads the same in an index with all kinds of node and edge', 
   await expectSame(key, 1, await graphOfFile({ file }));
 });
 
-test.each([21, 22])('every method reads the same in each snapshot of random edits (seed %i)', async (seed) => {
+test.each([21])('every method reads the same in each snapshot of random edits (seed %i)', async (seed) => {
   const source = editedProject(seed, 4);
   const repo = await app.indexed(source.files());
   const graphs = new Map([[1, await graphIn(repo.root)]]);

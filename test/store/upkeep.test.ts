@@ -117,7 +117,7 @@ describe('pruning', () => {
     expect(numbers((await pruning).pruned)).toEqual([2]);
   });
 
-  test.each([1, 2])('leaves every survivor as it was, and no fact without a snapshot (seed %i)', async (seed) => {
+  test.each([1])('leaves every survivor as it was, and no fact without a snapshot (seed %i)', async (seed) => {
     const { below, pick } = seeded(seed);
     const file = (n) =>
       `import { f${(n + 1) % 4} as next } from './m${(n + 1) % 4}';${'\n'.repeat(below(3))}

@@ -99,7 +99,7 @@ export const POSSIBLE_REASONS = {
   held: 'calls a variable or property of the same name, which may hold it',
   macro: 'expands a macro into declarations that are not indexed',
   decorator: 'hands it to a decorator',
-  convention: 'declares it where a framework looks for it',
+  convention: 'declares it where a framework or the language looks for it',
   runtime: 'may have the language call it',
   library: 'may have a library use it',
   request: 'makes a request whose address may be its route',

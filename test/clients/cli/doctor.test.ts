@@ -19,7 +19,7 @@ const app = useApp();
 function machine() {
   const root = tempFolder();
   script(root, 'tools/git', 'echo git version 2.39.5');
-  for (const tool of ['mvn', 'go', 'python', 'cargo']) script(root, `tools/${tool}`, `touch "${root}/ran"`);
+  for (const tool of ['mvn', 'go', 'python', 'cargo', 'dotnet']) script(root, `tools/${tool}`, `touch "${root}/ran"`);
   const env = {
     PATH: `${root}/tools`,
     LODE_JAVA: fakeJava(`${root}/jdk`, '21.0.4'),
