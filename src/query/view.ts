@@ -11,7 +11,7 @@ import {
 } from '../core/graph/gaps.ts';
 import { ANY_NAME, POSSIBLE_REASONS, type PossibleReason, type TextFile } from '../core/graph/mentions.ts';
 import type { GraphReader, UnresolvedUse } from '../core/graph/reader.ts';
-import { languageOf, outliningOf } from '../extract/languages/all.ts';
+import { languageOf, outliningFor, outliningOf } from '../extract/languages/all.ts';
 import { isCode } from '../workspace/files/kinds.ts';
 import { byPlace } from './symbols.ts';
 import type { Wirings } from './wiring/wirings.ts';
@@ -90,7 +90,7 @@ export async function metaOf(view: View, concern: Concern, doubts: Doubts = {}):
   const matters = (gap: Gap): boolean => {
     const hides = GAPS[gap.code].hides;
     if (gap.code === 'outlined') return outlines.mattering.includes(gap);
-    if (outlines.told.length > 0 && outliningOf(gap.file) && !ABOUT_ALL.has(gap.code)) return false;
+    if (outlines.told.length > 0 && standsApart(gap) && !ABOUT_ALL.has(gap.code)) return false;
     if (harmless?.has(gap) && !ABOUT_ALL.has(gap.code)) return false;
     if (concern !== 'declarations' && isOfOtherLanguage(gap, view)) return false;
     if (concern === 'declarations') return hides === 'declarations' || hides === 'references';
@@ -145,15 +145,23 @@ async function outlinesAmong(
   return { mattering: [], told: gaps.map((gap) => ({ ...gap, code: 'outline_aside' })) };
 }
 
+/** Whether a gap is in an outlined language that can use no other's symbols. */
+function standsApart({ file }: Gap): boolean {
+  const outlining = outliningOf(file);
+  return outlining !== undefined && outlining.partner === undefined;
+}
+
 function isOfOtherLanguage({ code, file }: Gap, { subjects = [] }: View): boolean {
   if (file === undefined || ABOUT_ALL.has(code) || subjects.length === 0) return false;
   // A folder, a template or a file in a language that is not indexed may refer to anything.
   return isCode(file) && !subjects.some((subject) => mayReferTo(file, subject));
 }
 
-/** No name refers from one language into another. An external could be of any. */
+/** No name refers from one language into another, unless the two are partners. An external could be of any. */
 export function mayReferTo(from: string | null, to: string | null): boolean {
-  return from === null || to === null || languageOf(from) === languageOf(to);
+  if (from === null || to === null || languageOf(from) === languageOf(to)) return true;
+  const outlining = outliningFor(from);
+  return outlining !== undefined && outlining === outliningFor(to);
 }
 
 const MAX_POINTED_AT = 5;

@@ -87,7 +87,7 @@ export const GAPS = {
   outlined: {
     hides: 'references',
     about:
-      'C, C++ and Ruby are only [outlined](outlines.md), so their uses are possible and not resolved, unless an index of your own has them. It affects only that language.',
+      'C, C++, Kotlin and Ruby are only [outlined](outlines.md), so their uses are possible and not resolved, unless an index of your own has them. It affects only that language, and Java beside Kotlin.',
   },
   index_outdated: {
     hides: 'references',

@@ -14,6 +14,8 @@ import { goRules } from './go/rules.ts';
 import { javaDialects } from './java/dialect.ts';
 import { java } from './java/language.ts';
 import { javaRules } from './java/rules.ts';
+import { kotlin } from './kotlin/language.ts';
+import { kotlinRules } from './kotlin/rules.ts';
 import type { Language } from './language.ts';
 import type { Outlining } from './outlined/outlining.ts';
 import { phpDialect } from './php/dialect.ts';
@@ -38,6 +40,7 @@ export const LANGUAGES: Record<LanguageName, Language> = {
   'C/C++': cpp,
   Go: go,
   Java: java,
+  Kotlin: kotlin,
   PHP: php,
   Python: python,
   Ruby: ruby,
@@ -50,6 +53,7 @@ const RULES: Record<string, Rules> = {
   'C/C++': cppRules,
   Go: goRules,
   Java: javaRules,
+  Kotlin: kotlinRules,
   PHP: phpRules,
   Python: pythonRules,
   Ruby: rubyRules,
@@ -78,6 +82,13 @@ export function languageOf(file: string): Language | undefined {
 /** Nothing, unless a file's language is only outlined. */
 export function outliningOf(file: string | null | undefined): Outlining | undefined {
   return languageOf(file ?? '')?.outlining;
+}
+
+/** That of the outlined language which can name a file's symbols: its own, or its partner. */
+export function outliningFor(file: string | null): Outlining | undefined {
+  const language = languageOf(file ?? '');
+  const isPartner = ({ outlining }: Language): boolean => outlining?.partner === language?.name;
+  return language && (language.outlining ?? Object.values(LANGUAGES).find(isPartner)?.outlining);
 }
 
 /** The rules of a file's language. A library's symbol has no file, and gets the defaults. */

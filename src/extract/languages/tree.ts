@@ -1,8 +1,12 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import { LRUCache } from 'lru-cache';
 import { countLeading, remembered } from '../../core/collections.ts';
-import { parsable } from './csharp/parsable.ts';
+import { packageFile } from '../../core/host/package.ts';
+import { parsable as parsableCSharp } from './csharp/parsable.ts';
+import { parsable as parsableKotlin } from './kotlin/parsable.ts';
 
 /** What lies deeper is left out, so that no walk runs out of stack. */
 const MAX_DEPTH = 500;
@@ -158,17 +162,34 @@ const recent = new LRUCache<string, Tree>({
 });
 let runtime: Promise<void> | undefined;
 
-/** `grammar` is one of those that @vscode/tree-sitter-wasm holds. */
+/** What makes up for the faults of a grammar. What still does not parse is an error. */
+const REPAIRS: Record<string, Tree['forParser']> = { 'c-sharp': parsableCSharp, kotlin: parsableKotlin };
+
+/** The file of a grammar that the build copies, as @vscode/tree-sitter-wasm does not hold it. */
+function copiedGrammar(grammar: string): string | undefined {
+  return grammar === 'kotlin' ? fileURLToPath(packageFile(`dist/grammars/tree-sitter-${grammar}.wasm`)) : undefined;
+}
+
+/** A build goes on without a grammar whose package could not be installed. */
+export function lacksGrammar(grammar: string): boolean {
+  const file = copiedGrammar(grammar);
+  return file !== undefined && !existsSync(file);
+}
+
 export async function parserFor(
   grammar: string,
-  forParser: Tree['forParser'] = grammar === 'c-sharp' ? parsable : undefined,
+  forParser: Tree['forParser'] = REPAIRS[grammar],
 ): Promise<(text: string) => Tree> {
+  if (lacksGrammar(grammar))
+    return () => {
+      throw new Error('Lodegraph was built without its grammar. Build it again after `npm ci --ignore-scripts`.');
+    };
   const require = createRequire(import.meta.url);
   const { Parser, Language } = require('@vscode/tree-sitter-wasm') as typeof TreeSitter;
   const load = async (): Promise<TreeSitter.Parser> => {
     runtime ??= Parser.init();
     await runtime;
-    const file = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
+    const file = copiedGrammar(grammar) ?? require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
     return new Parser().setLanguage(await Language.load(file));
   };
   const parser = await remembered(parsers, grammar, load);

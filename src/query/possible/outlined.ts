@@ -3,13 +3,19 @@ import type { Gap } from '../../core/graph/gaps.ts';
 import type { Mention } from '../../core/graph/mentions.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
 import type { GraphReader, UnresolvedUse } from '../../core/graph/reader.ts';
-import { languageOf, outliningOf } from '../../extract/languages/all.ts';
+import { languageOf, outliningFor, outliningOf } from '../../extract/languages/all.ts';
 import { Lookups } from '../../extract/languages/outlined/lookups.ts';
-import { COMPOSED, type NameUse, type Outlining, type Scopes } from '../../extract/languages/outlined/outlining.ts';
+import {
+  COMPOSED,
+  type NameUse,
+  type Outlining,
+  PARTNER,
+  type Scopes,
+} from '../../extract/languages/outlined/outlining.ts';
 import { explore, reach } from '../closure.ts';
 import { declarationsAt } from '../enclosing.ts';
 import type { Memo } from '../memo.ts';
-import { byPlace } from '../symbols.ts';
+import { byPlace, isMember } from '../symbols.ts';
 import { mayReferTo, type View } from '../view.ts';
 import { idsOf, type Place, placesAt, type Subject } from './subject.ts';
 
@@ -23,13 +29,19 @@ export interface OutlinedDoubts {
   gaps: Gap[];
 }
 
-/** Finds what may use those of some subjects whose language is only outlined: the unresolved uses of their names that are in scope. */
+/**
+ * Finds what may use those of some subjects whose language is only outlined, or is the partner of one that is: the unresolved
+ * uses of their names that are in scope.
+ */
 export async function outlinedDoubts(view: View, memo: Memo, subjects: Subject[]): Promise<OutlinedDoubts> {
-  const found = [...groupBy(subjects, ({ node }) => outliningOf(node.file))].flatMap(([outlining, own]) =>
-    outlining
-      ? remembered(memo.get(newSearches), outlining, () => new Search(memo, outlining)).doubtsAbout(view, own)
-      : [],
-  );
+  const found = [...groupBy(subjects, ({ node }) => outliningFor(node.file))].flatMap(([outlining, all]) => {
+    if (!outlining) return [];
+    const search = remembered(memo.get(newSearches), outlining, () => new Search(memo, outlining));
+    const sides = groupBy(all, ({ node }) => outliningOf(node.file) === outlining);
+    return [...sides].map(([isOwn, some]) =>
+      isOwn ? search.doubtsAbout(view, some) : search.doubtsAboutPartner(view, some),
+    );
+  });
   const all = await Promise.all(found);
   const places = all.flatMap((each) => each.places);
   const used = new Set(places.flatMap(({ target, reason }) => (reason === 'computed_name' ? [] : target.fqn)));
@@ -56,6 +68,7 @@ class Search {
   private readonly reader: GraphReader;
   private readonly lookups: Lookups;
   private readonly scopes: Promise<Scopes>;
+  private isPresent?: Promise<boolean>;
   private composed?: Promise<{ use: NameUse; fits: RegExp; isWeak: boolean }[]>;
 
   constructor(
@@ -63,7 +76,11 @@ class Search {
     private readonly outlining: Outlining,
   ) {
     this.reader = memo.reader;
-    this.lookups = new Lookups(memo.reader, (file) => outliningOf(file) === outlining);
+    this.lookups = new Lookups(
+      memo.reader,
+      (file) => outliningOf(file) === outlining,
+      (file) => !outliningOf(file) && outliningFor(file) === outlining,
+    );
     this.scopes = outlining.scopes(this.lookups);
   }
 
@@ -81,14 +98,39 @@ class Search {
     const unsure = all.find(({ node }) => !twins.indexed.has(node) || node.detail === 'constructor')?.node;
     const outlined = view.gaps.filter(({ code, file = null }) => code === 'outlined' && this.lookups.isOwn(file));
     const unindexed = subjects.find(({ node }) => !twins.indexed.has(node))?.node;
-    const gaps = unsure && outlined.length > 0 ? outlined : [...lacksSymbol(unindexed), ...composed.gaps];
+    const gaps =
+      unsure && outlined.length > 0
+        ? outlined
+        : [...lacksSymbol(unindexed), ...composed.gaps, ...(await this.unnamedGaps(subjects))];
     return { places: [...named, ...twins.places, ...dispatched, ...imports, ...composed.places], gaps };
+  }
+
+  /** Their own index has all that their own language does with them. */
+  async doubtsAboutPartner(view: View, all: readonly Subject[]): Promise<Omit<OutlinedDoubts, 'subjects'>> {
+    this.isPresent ??= this.reader.mentions([PARTNER]).then((all = []) => all.length > 0);
+    if (!(await this.isPresent)) return { places: [], gaps: [] };
+    const subjects = all.filter(({ node }) => node.kind !== 'File').sort((a, b) => byPlace(a.node, b.node));
+    const [places, gaps] = await Promise.all([this.namedPlaces(subjects), this.unnamedGaps(subjects)]);
+    // No name stands for a file.
+    const outlined = view.gaps.filter(({ code, file = null }) => code === 'outlined' && this.lookups.isOwn(file));
+    return { places, gaps: subjects.length < all.length ? [...outlined, ...gaps] : gaps };
+  }
+
+  private async unnamedGaps(subjects: readonly Subject[]): Promise<Gap[]> {
+    const scopes = await this.scopes;
+    const are = await Promise.all(subjects.map(({ node }) => scopes.mayRunUnnamed?.(node)));
+    const { fqn, file } = subjects[are.indexOf(true)]?.node ?? {};
+    const message = `Code that is only outlined can use ${fqn} without writing its name.`;
+    return file ? [{ code: 'outlined', file, message }] : [];
   }
 
   /** Each place once, for the first subject that it may mean. */
   private async namedPlaces(subjects: readonly Subject[]): Promise<Place[]> {
-    const spelled = subjects.flatMap((subject) =>
-      this.outlining.spellingsOf(subject.node).map((name) => ({ name, subject })),
+    const { isOwn } = this.lookups;
+    const scopes = await this.scopes;
+    const others = await Promise.all(subjects.map(({ node }) => scopes.otherNamesOf?.(node)));
+    const spelled = subjects.flatMap((subject, at) =>
+      [...this.outlining.spellingsOf(subject.node), ...(others[at] ?? [])].map((name) => ({ name, subject })),
     );
     const byName = groupBy(spelled, ({ name }) => name);
     const known = new Set(
@@ -96,8 +138,10 @@ class Search {
         uses.flatMap(({ source, sites = [] }) => sites.map(([line]) => `${source} ${line} ${node.id}`)),
       ),
     );
+    const namedBy = (name: string): GraphNode[] => (byName.get(name) ?? []).map(({ subject }) => subject.node);
     const placesOf = async (unresolved: UnresolvedUse): Promise<Place[]> => {
-      const nodes = (byName.get(unresolved.name) ?? []).map(({ subject }) => subject.node);
+      const nodes = namedBy(unresolved.name).filter(({ file }) => isOwn(file) || isOwn(unresolved.node.file));
+      if (nodes.length === 0) return [];
       const found = (await this.lookups.placed(unresolved)).map(async (use) => {
         const open = nodes.filter(({ id }) => !known.has(`${use.user.id} ${use.line} ${id}`));
         const target = await this.firstMeant(use, open);
@@ -106,7 +150,42 @@ class Search {
       return (await Promise.all(found)).flat();
     };
     const uses = byName.size > 0 ? await this.reader.unresolvedNamed([...byName.keys()]) : [];
-    return (await Promise.all(uses.map(placesOf))).flat();
+    const constructors = subjects.flatMap(({ node }) => (node.detail === 'constructor' ? node : []));
+    const namesakes = new Map([...byName.keys()].map((name) => [name, namedBy(name)]));
+    if (constructors.length > 0) namesakes.set('constructor', constructors);
+    return (await Promise.all([...uses.map(placesOf), this.partnerPlaces(namesakes)])).flat();
+  }
+
+  /** The uses in the other of two partners that its index ties to a library's symbol, or to one that a subject may override. */
+  private async partnerPlaces(subjects: ReadonlyMap<string, GraphNode[]>): Promise<Place[]> {
+    const { isOwn, isOfPartner } = this.lookups;
+    const scopes = await this.scopes;
+    if (!this.outlining.partner || subjects.size === 0) return [];
+    const isAcross = (file: string | null, node: GraphNode): boolean => (isOwn(node.file) ? isOfPartner : isOwn)(file);
+    const mayReach = async (other: GraphNode, node: GraphNode): Promise<boolean | undefined> =>
+      other.file === null
+        ? scopes.mayStandFor?.(other, node)
+        : isAcross(other.file, node) && isMember(other) && scopes.mayOverride?.(node, other);
+    const named = [...(await this.memo.named([...subjects.keys()]))].filter(([name]) => subjects.has(name));
+    const meant = new Map<string, GraphNode[]>();
+    const pairs = named.flatMap(([name, others]) =>
+      others.map(async (other) => {
+        const nodes = subjects.get(name) ?? [];
+        const are = await Promise.all(nodes.map((node) => mayReach(other, node)));
+        if (are.includes(true))
+          meant.set(
+            other.id,
+            nodes.filter((_, at) => are[at]),
+          );
+        return are.includes(true) ? [other.id] : [];
+      }),
+    );
+    const ids = (await Promise.all(pairs)).flat();
+    const uses = ids.length > 0 ? await this.reader.links(ids, ['uses'], 'in') : [];
+    return uses.flatMap(({ target, node: user, sites = [] }) => {
+      const node = meant.get(target)?.find((each) => isAcross(user.file, each));
+      return node ? placesAt(node, user, sites, 'in_scope') : [];
+    });
   }
 
   private async firstMeant(use: NameUse, nodes: readonly GraphNode[]): Promise<GraphNode | undefined> {

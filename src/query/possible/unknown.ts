@@ -2,7 +2,7 @@ import { groupBy, remembered } from '../../core/collections.ts';
 import { defaultExportName } from '../../core/graph/ids.ts';
 import { type GraphNode, isImport, type NodeId } from '../../core/graph/model.ts';
 import type { GraphReader, UnresolvedUse } from '../../core/graph/reader.ts';
-import { languageOf } from '../../extract/languages/all.ts';
+import { languageOf, outliningOf } from '../../extract/languages/all.ts';
 import { byPlace, isMember } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
 
@@ -40,6 +40,8 @@ export async function unknownUses(
   );
   return uses.flatMap((use) => {
     const { file } = use.node;
+    // What an outlined file may use of another language is narrowed by scope, in `outlined.ts`.
+    if (outliningOf(file)?.partner && nodes.every((node) => node.file !== null)) return [];
     const isOnlyImport = use.sites.every(([, , role]) => isImport(role));
     // All files of a language see the same, unless one hides a namesake.
     const seenFrom = hiding.has(`${file} ${use.name}`) ? file : languageOf(file ?? '')?.name;

@@ -23,7 +23,6 @@ const OTHER_LANGUAGES: Record<string, string> = {
   '.exs': 'Elixir',
   '.erl': 'Erlang',
   '.hs': 'Haskell',
-  '.kt': 'Kotlin',
   '.lua': 'Lua',
   '.m': 'Objective-C',
   '.ml': 'OCaml',

@@ -4,7 +4,7 @@ import { attempt } from '../../core/errors.ts';
 import { foldersWith, joined } from '../../core/paths.ts';
 import { environmentsOf, MANIFEST } from './python-environments.ts';
 
-export type LanguageName = 'C#' | 'C/C++' | 'Go' | 'Java' | 'PHP' | 'Python' | 'Ruby' | 'Rust';
+export type LanguageName = 'C#' | 'C/C++' | 'Go' | 'Java' | 'Kotlin' | 'PHP' | 'Python' | 'Ruby' | 'Rust';
 
 /** Which files are those of a language with a SCIP indexer. All else about it is in its folder of `extract/languages`. */
 export interface LanguageFiles {
@@ -68,6 +68,7 @@ export const LANGUAGE_FILES: readonly LanguageFiles[] = [
       ),
     ],
   },
+  { name: 'Kotlin', extensions: ['.kt'], settings: NO_FILE, installs: ownIndexes },
   {
     name: 'PHP',
     extensions: ['.php'],

@@ -4,34 +4,10 @@ import { graphOfFile } from '../../../src/extract/index-file.ts';
 import { SourceMonitor } from '../../../src/workspace/files/changes.ts';
 import { usersOf } from '../../query/possible/support.ts';
 import { inMemory } from '../../support/in-memory.ts';
+import { indexed } from '../../support/indexed.ts';
 import { repository } from '../../support/repository.ts';
-import { encodeScip, saved, scipDocument, scipIndex } from '../../support/scip.ts';
+import { saved } from '../../support/scip.ts';
 import { warmRepository } from '../../support/warm.ts';
-
-/** Makes sources and their index from texts in which `«name|symbol»` is a reference, and `«name=symbol»` a definition. */
-function indexed(head: string, marked: Record<string, string[]>) {
-  const sources = {};
-  const documents = Object.entries(marked).map(([file, lines]) => {
-    const occurrences = [];
-    const plain = lines.map((text, line) => {
-      let removed = 0;
-      return text.replace(/«(.*?)([|=])(.*?)»/g, (whole, name, mark, symbol, at) => {
-        const column = at - removed;
-        removed += whole.length - name.length;
-        const full = symbol.startsWith('local') ? symbol : head + symbol;
-        occurrences.push({
-          symbol: full,
-          roles: Number(mark === '='),
-          range: [line, column, line, column + name.length],
-        });
-        return name;
-      });
-    });
-    sources[file] = plain.join('\n');
-    return scipDocument(file, { occurrences });
-  });
-  return { sources, index: encodeScip(scipIndex(documents)) };
-}
 
 /** A fixture holds only texts and links. */
 const linkTo = (index: Buffer) => ({ link: saved({ index }) });
@@ -67,7 +43,17 @@ const ruby = indexed('scip-ruby gem shop 1 ', {
   'e.rb': ['module «Sale=Sale#»', '  def «fee=Sale#fee().»; end', 'end', '«Gift|Gift#».prepend(«Sale|Sale#»)'],
   'b.rb': ['«Cart|Cart#».«new|Class#new().».«empty?|Cart#`empty?`().»', 'thing.«new|Class#new().»'],
 });
+const kotlin = indexed('semanticdb maven . . ', {
+  'a.kt': [
+    'package «shop|shop/»',
+    'class «Till=shop/Till#» { fun «ring=shop/Till#ring().»() {} }',
+    'class «Bell=shop/Bell#» { fun «ring=shop/Bell#ring().»() {} }',
+    'fun «sell=shop/sell().»(«till=local 0»: «Till|shop/Till#») = «till|local 0».«ring|shop/Till#ring().»()',
+  ],
+});
 const files = {
+  ...kotlin.sources,
+  'kotlin.scip': linkTo(kotlin.index),
   ...cpp.sources,
   ...ruby.sources,
   '.gitignore': '*.scip',
@@ -80,6 +66,8 @@ test.each([
   ['Disk::save', 'b.cc:2 complete'],
   ['Log::save', 'b.cc:3 complete'],
   ['wipe', ''],
+  ['Till.ring', 'a.kt:4 complete'],
+  ['Bell.ring', 'complete'],
   ['Gift#fee', 'c.rb:3 complete'],
   ['Sale#fee', 'c.rb:3?lookalike'],
   ['empty?', 'b.rb:1 complete'],
@@ -95,7 +83,7 @@ test('a parent is no second definition of its class', async () => {
 
 test('ids are the same with and without an index', async () => {
   const ids = async ({ view: { reader } }) => (await reader.dependencies()).map(({ id, fqn }) => `${id} ${fqn}`).sort();
-  const outlined = await ids(await inMemory({ ...cpp.sources, ...ruby.sources }));
+  const outlined = await ids(await inMemory({ ...cpp.sources, ...kotlin.sources, ...ruby.sources }));
   expect(outlined.length).toBeGreaterThan(15);
   expect(await ids(await exact())).toEqual(outlined);
 });

@@ -4,6 +4,7 @@ import cpp from 'refractor/cpp';
 import csharp from 'refractor/csharp';
 import go from 'refractor/go';
 import java from 'refractor/java';
+import kotlin from 'refractor/kotlin';
 import markdown from 'refractor/markdown';
 import php from 'refractor/php';
 import python from 'refractor/python';
@@ -12,7 +13,8 @@ import rust from 'refractor/rust';
 import tsx from 'refractor/tsx';
 import { countLeading, remembered } from '../../../core/collections.ts';
 
-for (const grammar of [cpp, csharp, go, java, markdown, php, python, ruby, rust, tsx]) refractor.register(grammar);
+for (const grammar of [cpp, csharp, go, java, kotlin, markdown, php, python, ruby, rust, tsx])
+  refractor.register(grammar);
 
 const LANGUAGES: [RegExp, string][] = [
   [/\.[cm]?ts$/, 'typescript'],
@@ -20,6 +22,7 @@ const LANGUAGES: [RegExp, string][] = [
   [/\.pyi?$/, 'python'],
   [/\.go$/, 'go'],
   [/\.java$/, 'java'],
+  [/\.kts?$/, 'kotlin'],
   [/\.rs$/, 'rust'],
   [/\.php$/, 'php'],
   [/\.cs$/, 'csharp'],

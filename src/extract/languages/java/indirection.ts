@@ -16,7 +16,7 @@ export const javaIndirection: Indirection = {
   reflection:
     /(?:\bget(?:Declared)?(?:Method|Field)\(|@(?:MethodSource|FieldSource|EnabledIf|DisabledIf)\(\{?(?:\s*"\w+",)*|\b(?:\w+Method|mappedBy)\s*=|\b(?:invokeMethod|[gs]etField)\([\w.]+,)\s*$/,
   computed: [/\b(?<called>get(?:Declared)?Method)\(\s*(?:"(?<prefix>\w*)"\s*\+|(?=\w))/g],
-  callers: /\.(kts?|scala|groovy|gradle|clj)$/,
+  callers: /\.(kts|scala|groovy|gradle|clj)$/,
   hasImplicitThis: true,
   findsByString: true,
   implicit: /^(toString|equals|hashCode|finalize|readObject(NoData)?|writeObject|readResolve|writeReplace)$/,

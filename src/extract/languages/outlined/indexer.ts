@@ -6,6 +6,7 @@ import { stampOf } from '../../../workspace/files/changes.ts';
 import { fileBytes } from '../../formats/bytes.ts';
 import { readProtobuf } from '../../formats/protobuf.ts';
 import type { Occurrence, ScipDocument } from '../../formats/scip.ts';
+import { dialectOf } from '../all.ts';
 import type { Found, Indexer, Job } from '../indexer.ts';
 import { fitsText } from './fit.ts';
 import type { Outlining } from './outlining.ts';
@@ -57,7 +58,9 @@ class OwnIndexes {
     [this.stamp, this.unreadable, this.documents] = [stamps.includes('') ? '' : stamp, [], new Map()];
     this.fits.clear();
     const own = new Set(sources);
-    const isOwn = ({ symbol }: Occurrence): boolean => symbol.startsWith(`${this.outlining.indexer.scheme} `);
+    // An indexer may have changed its scheme.
+    const { language } = dialectOf(this.outlining.indexer.scheme);
+    const isOwn = ({ symbol }: Occurrence): boolean => dialectOf(symbol).language === language;
     for (const [index, file] of installs) {
       const read = await fileBytes(file)
         .use(readProtobuf)

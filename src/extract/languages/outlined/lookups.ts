@@ -1,7 +1,7 @@
 import DataLoader from 'dataloader';
 import { groupBy, remembered } from '../../../core/collections.ts';
 import { Lines } from '../../../core/graph/lines.ts';
-import type { GraphNode, Site } from '../../../core/graph/model.ts';
+import type { GraphNode, NodeId, Site } from '../../../core/graph/model.ts';
 import type { GraphReader, UnresolvedUse } from '../../../core/graph/reader.ts';
 import type { NameUse } from './outlining.ts';
 
@@ -10,11 +10,16 @@ export class Lookups {
   private readonly texts = new Map<string, Promise<Lines>>();
   private readonly declarations: DataLoader<string, GraphNode[]>;
   private readonly references: DataLoader<string, UnresolvedUse[]>;
+  private readonly nodes = new DataLoader<NodeId, GraphNode | undefined>(async (ids) => {
+    const found = new Map((await this.reader.nodes([...ids])).map((node) => [node.id, node]));
+    return ids.map((id) => found.get(id));
+  });
 
-  /** `isOwn` tells the files of the language. */
+  /** `isOwn` tells the files of the language, and `isOfPartner` those of the one that shares its symbols. */
   constructor(
     readonly reader: GraphReader,
     readonly isOwn: (file: string | null) => boolean,
+    readonly isOfPartner: (file: string | null) => boolean = () => false,
   ) {
     this.declarations = byName(async (names) =>
       (await reader.named(names)).filter(({ file, kind }) => isOwn(file) && kind !== 'Argument' && kind !== 'File'),
@@ -30,6 +35,10 @@ export class Lookups {
 
   named(name: string): Promise<GraphNode[]> {
     return this.declarations.load(name);
+  }
+
+  node(id: NodeId): Promise<GraphNode | undefined> {
+    return this.nodes.load(id);
   }
 
   /** Resolved or not. */

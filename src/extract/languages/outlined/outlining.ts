@@ -1,5 +1,6 @@
 import type { MentionForm } from '../../../core/graph/mentions.ts';
 import type { GraphNode, Role } from '../../../core/graph/model.ts';
+import type { LanguageName } from '../../../workspace/files/languages.ts';
 import type { Tree } from '../tree.ts';
 import type { Lookups } from './lookups.ts';
 
@@ -14,6 +15,8 @@ export interface Outlining {
   templates?: RegExp;
   /** Whether it can look up the names of other languages, as the extensions of those do. */
   callsOthers?: boolean;
+  /** The language whose symbols it can name, and which can name its own. Its `Scopes` and spellings serve for both. */
+  partner?: LanguageName;
   /** What `Scopes` needs to know of a file's text, and its graph does not hold. */
   mentionsIn(text: string): [offset: number, name: string, form: MentionForm, qualifier: string][];
   /** The names that a use of a declaration is written with. */
@@ -33,6 +36,12 @@ export interface Scopes {
   mayMean(use: NameUse, node: GraphNode): Promise<boolean>;
   /** Whether a method may run in place of another of its name, where an index need not say so. */
   mayOverride?(node: GraphNode, other: GraphNode): Promise<boolean>;
+  /** The names that other code gives a declaration, besides its spellings. */
+  otherNamesOf?(node: GraphNode): Promise<string[]>;
+  /** Whether syntax can use a declaration so that neither a name nor an index shows it. */
+  mayRunUnnamed?(node: GraphNode): Promise<boolean>;
+  /** To the partner's index, the project's symbols are a library's. Whether a use of this one may reach the declaration. */
+  mayStandFor?(external: GraphNode, node: GraphNode): Promise<boolean>;
   /** The imports that may load a file, among them those that are not certain enough to be edges. */
   importsOf?(file: string): Promise<{ file: string; line: number; column: number }[]>;
 }
@@ -64,9 +73,11 @@ export interface WrittenName {
   role: Role;
 }
 
-/** The names of the two mentions that `mentionsIn` can give. No symbol has either. */
+/** The names of the mentions that `mentionsIn` can give. No symbol has such a name. */
 export const INCLUDED = '#include';
 export const COMPOSED = '#composed';
+/** Each file of a language with a partner has this one, so that one small read tells whether a project has any. */
+export const PARTNER = '#partner';
 
 /** The names in an fqn. */
 export function partsOf({ fqn }: GraphNode): string[] {
