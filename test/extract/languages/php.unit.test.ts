@@ -74,6 +74,29 @@ const CLASSES = php(`
    */
   class Magic { /** @use Holds<B> */ use Holds; }
   class Plain { private $a; public $open; function __construct(A $a) { $this->a = $a; $this->open = $a; } private function made() { $b = new B; return $b; } function next() { return $this->a->b(); } function again() { return $this->again(); } }
+  function swap(&$value) {}
+  class Kept {
+    use Holds;
+    private $shared;
+    function __construct() { $this->shared = new A; }
+  }
+  class Changed {
+    private $list, $sorted, $looped, $filled, $shown, $bound, $copied, $lent;
+    function __construct(private $given) {
+      $this->list[] = new A; $this->sorted[] = new A; $this->looped[] = new A; $this->filled = new A; $this->shown = new A;
+      $this->bound = new A; $this->copied = new A; $this->lent = new A; $this->given = new A;
+    }
+    function change(Changed $other) {
+      array_unshift($this->list, new B); sort($this->sorted); foreach ($this->looped as &$each) {}
+      $other->fill($this->filled); $other->show($this->shown); $it = &$this->bound; $other->copied = new B;
+    }
+    function fill(&$value) {}
+    function show($value) {}
+    function &lend() { return $this->lent; }
+    private function swapped() { $x = new A; swap($x); return $x; }
+    private function shared() { global $g; $g = new A; return $g; }
+  }
+  class Keyed { private $any; function set($key) { $this->any = new A; $this->$key = new B; } }
   enum Suit: string { case Red = 'r'; function run() {} }
   class Fault extends \\Exception { function run() {} }
   /** @phpstan-assert B $value */
@@ -127,6 +150,37 @@ const CALLS = [
   ['', "[, ['b' => $x]] = [new A, ['a' => new A, 'b' => new B]]; $x->run();", 'B'],
   ['', "$x = new A; preg_match('/a/', '', $x); $x->run();", '? A'],
   ['', '$x = new A; $f = function () use (&$x) { $x = new B; }; $x->run();', 'A B'],
+  ['', '$x = new A; $f = function () use (&$x) { $x = new B; }; $x = new A; $f(); $x->run();', 'A B'],
+  ['', '$x = new A; $f = function () use (&$x) { $x->run(); }; $x = new B;', '? A'],
+  ['', '$x = new A; $y = &$x; $y = new B; $x->run();', '? A'],
+  ['', '$y = &$x; $y = new A; $x = new B; $y->run();', '? A'],
+  ['', '$x = new A; $all = [&$x]; $all[0] = new B; $x->run();', '? A'],
+  ['', '$all = [new A]; [&$x] = $all; $x = new B; $all[0]->run();', '? A'],
+  ['', '$all = [new A]; foreach ($all as &$x) {} $x = new B; $all[0]->run();', '? A'],
+  ['', '$all = [new A]; swap($all[0]); $all[0]->run();', '? A'],
+  ['', '$all = [new A]; array_splice($all, 0, 1, [new B]); $all[0]->run();', '?'],
+  ['', '$all = [new A]; array_push($all, new B); end($all)->run();', 'A B'],
+  ['', 'global $g; $g = new A; other(); $g->run();', '? A'],
+  ['', 'static $x; $x = new A; other(); $x->run();', '? A'],
+  ['', "$x = new A; include 'other.php'; $x->run();", '? A'],
+  ['', "require_once 'other.php'; $x = new A; $x->run();", 'A'],
+  ['$y', '$x = new A; extract($y); $x->run();', '? A'],
+  ['$y', '$x = new A; eval($y); $x->run();', '? A'],
+  ['$y', '$x = new A; $$y = new B; $x->run();', '? A'],
+  ['Plain $p', '$p->open = new A; other(); $p->open->run();', '? A'],
+  ['Changed $c', '$c->list[0]->run();', '? A'],
+  ['Changed $c', '$c->sorted[0]->run();', 'A'],
+  ['Changed $c', '$c->looped[0]->run();', '? A'],
+  ['Changed $c', '$c->filled->run();', '? A'],
+  ['Changed $c', '$c->shown->run();', 'A'],
+  ['Changed $c', '$c->bound->run();', '? A'],
+  ['Changed $c', '$c->copied->run();', '? A'],
+  ['Changed $c', '$c->lent->run();', '? A'],
+  ['Changed $c', '$c->given->run();', '? A'],
+  ['Changed $c', '$c->swapped()->run();', '? A'],
+  ['Changed $c', '$c->shared()->run();', '? A'],
+  ['Keyed $k', '$k->any->run();', '? A'],
+  ['Kept $k', '$k->shared->run();', '? A'],
   ['A $x', 'function () { $x->run(); };', '?'],
   ['A $x', 'fn () => $x->run();', 'A'],
   ['A $a', '$f = $a->b(...); $f()->run();', 'B'],
@@ -148,6 +202,7 @@ const CALLS = [
   ['/** @var iterable<A> */ $all', 'foreach ($all as $x) { $x->run(); }', 'A'],
   ['/** @var \\SplObjectStorage<A, B> */ $all, A $a', '$all[$a]->run();', 'B'],
   ['/** @var Stale */ B $x', '$x->run();', 'B'],
+  ['', '$x = new A; $f = function (&$y) { $y = new B; }; $f($x); $x->run();', '? A'],
 ];
 
 test('infers the class of what a method is called on, and never goes by the name', async () => {
@@ -303,6 +358,7 @@ const EDITED = {
     '<?php trait Logs { function log() { $this->open(); $this->kept->save(); } } class Cloud { function save() {} }',
   'd.php': '<?php /** @param Shelf[] $all */ function run($all) { foreach ($all as $one) { $one->make()->save(); } }',
   'e.php': '<?php function alone() { return 1; }',
+  'f.php': '<?php $disk = new Disk; $disk->save();',
 };
 
 test('an edit redoes only the files that it can affect', async () => {
@@ -313,6 +369,8 @@ test('an edit redoes only the files that it can affect', async () => {
   expect([joined.includes('d.php'), joined.includes('e.php')]).toEqual([true, false]);
   // Only a body changes, and with it the type of a property that a trait reads.
   expect(await after('b.php', 'new Cloud', 'new Disk')).toContain('c.php');
+  // A function can now change the script's variable.
+  expect(await after('e.php', 'return', 'global $disk; return')).toContain('f.php');
 });
 
 test('random edits equal a rebuild', async () => {

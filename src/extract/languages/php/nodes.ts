@@ -158,3 +158,9 @@ export function partsOfLoop(loop: Node): { list?: Node; key?: Node; value?: Node
   const [key, value] = target?.type === 'pair' ? target.children : [undefined, target];
   return { list, key, value: value && withoutReference(value), body };
 }
+
+/** The name of a function that is called without a namespace, in lower case. */
+export function builtInCalled(call: Node): string {
+  const name = call.type === 'function_call_expression' ? call.get('function') : undefined;
+  return name?.type === 'name' || name?.type === 'qualified_name' ? name.text.replace(/^\\/, '').toLowerCase() : '';
+}

@@ -26,6 +26,8 @@ export interface Tools {
 /** Follows the code of one function, closure or script in the order in which it runs. */
 export class Body {
   flow = new Flow();
+  /** Whether its variables are global. */
+  isScript = false;
   readonly tools: Tools;
   readonly variables: Variables;
   readonly statements = new Statements(this);
@@ -60,6 +62,7 @@ export class Body {
 
   /** Whoever includes a file can give it any variables. */
   script(root: Node): void {
+    this.isScript = true;
     this.flow = this.flow.doubting();
     this.statements.all(root.children);
   }
@@ -92,14 +95,13 @@ export class Body {
     for (const each of captured) {
       const variable = withoutReference(each);
       const type = this.expressions.of(variable);
-      inner.variables.share(variable);
+      inner.variables.share(variable, each !== variable);
       inner.flow = inner.flow.with(variable.text, type);
     }
     inner.callable(node, signature.parameters, given);
-    for (const variable of captured.filter(({ type }) => type === 'by_ref').map(withoutReference)) {
-      const types = [this.flow.get(variable.text) ?? [], inner.variables.assignedTo(variable.text)];
-      this.variables.set(variable.text, union(types));
-    }
+    for (const variable of captured.filter(({ type }) => type === 'by_ref').map(withoutReference))
+      this.variables.alias(variable, inner.variables.assignedTo(variable.text));
+    this.file.hasClosureWithReference ||= signature.parameters.some(({ isReference }) => isReference);
     const shown =
       inner.yielded.length > 0 ? objectOf('Generator', [UNKNOWN, union(inner.yielded)]) : union(inner.results);
     const { native, doc } = signature;

@@ -3,6 +3,7 @@ import { namespaceAt } from '../namespaces.ts';
 import {
   type Argument,
   argumentsOf,
+  builtInCalled,
   CLOSURES,
   contentOf,
   definedBy,
@@ -13,8 +14,8 @@ import {
   lastName,
 } from '../nodes.ts';
 import type { Body } from './body.ts';
-import { builtInCalled } from './conditions.ts';
-import { type ClassInfo, CONSTRUCTOR, type Member, methodKey, type Parameter } from './model.ts';
+import { type ClassInfo, CONSTRUCTOR, type Member, methodKey } from './model.ts';
+import { isReplacedBy, parameterFor } from './references.ts';
 import {
   type Bindings,
   callableOf,
@@ -44,6 +45,7 @@ export interface Asserted {
 }
 
 const PHPUNIT_LINK = /^PHPUnit\\Framework\\Attributes\\(DataProvider|Depends)/;
+const PUSHES = /^array_(push|unshift)$/;
 const isOfFunction = (id: string): boolean => !id.includes(':');
 
 /** Resolves calls and constructions, and works out what they give. */
@@ -81,8 +83,7 @@ export class Calls {
     }
     file.define(definedBy(call));
     const result = this.call(call, found ? [{ typed: found, bindings: new Map() }] : []);
-    if (builtIn === 'extract') body.flow = body.flow.doubting();
-    for (const { value } of first && /^array_(push|unshift)$/.test(builtIn) ? others : [])
+    for (const { value } of first && PUSHES.test(builtIn) ? others : [])
       body.variables.addItem((first as Argument).value, expressions.lastTypeOf(value) ?? UNKNOWN);
     return result;
   }
@@ -149,6 +150,8 @@ export class Calls {
       lookup.found.map(({ member }) => member),
     );
     const result = this.call(call, lookup.found);
+    if (this.body.file.hasClosureWithReference)
+      for (const { value } of argumentsOf(call)) this.body.variables.doubt(value);
     const others = type.map((atom) =>
       atom.is === 'callable'
         ? atom.result
@@ -200,7 +203,9 @@ export class Calls {
     const [only, other] = callees;
     const asserted = (other ? [] : (only?.typed.assertions ?? [])).flatMap(
       ({ parameter, type, when }): Asserted | [] => {
-        const value = args.find((arg, at) => parameterFor(only?.typed as Member, arg, at)?.name === parameter)?.value;
+        const value = args.find(
+          (arg, at) => parameterFor(only?.typed as Member, labelOf(arg, at))?.name === parameter,
+        )?.value;
         return value ? { value, when, type: substitute(type, inferred[0] as Bindings, true) } : [];
       },
     );
@@ -231,7 +236,7 @@ export class Calls {
     const isClosure = ({ value }: Argument): number => Number(CLOSURES.includes(value.type));
     // The other arguments tell what a closure is called with.
     for (const [at, arg] of [...args.entries()].sort((a, b) => isClosure(a[1]) - isClosure(b[1]))) {
-      const parameters = callees.map(({ typed }) => parameterFor(typed, arg, at));
+      const parameters = callees.map(({ typed }) => parameterFor(typed, labelOf(arg, at)));
       const [first] = parameters;
       const { value, isSpread } = arg;
       const expected = first?.doc?.find((atom) => atom.is === 'callable');
@@ -245,7 +250,7 @@ export class Calls {
         if (parameter && !parameter.isRest) bindings.set(parameter.name, type);
         if (parameter?.doc) relations.infer(parameter.doc, type, bindings, isOpen);
       }
-      this.passByReference(value, own, first, callees.length > 0);
+      this.passByReference(value, own, callees, labelOf(arg, at));
     }
     for (const [to, { typed }] of callees.entries())
       for (const { name, doc, fallback } of args.some(({ isSpread }) => isSpread) ? [] : typed.parameters) {
@@ -257,23 +262,24 @@ export class Calls {
     return all;
   }
 
-  private passByReference(value: Node, type: Type, parameter: Parameter | undefined, isKnown: boolean): void {
-    const { body } = this;
-    if (value.type !== 'variable_name' || value.text === '$this') return;
+  private passByReference(value: Node, type: Type, callees: readonly Callee[], label: number | string): void {
+    const { variables, tools } = this.body;
+    const isVariable = value.type === 'variable_name' && value.text !== '$this';
     // An unknown function may fill what is empty.
     const isEmpty = type.every((atom) => atom.is === 'null' || (atom.is === 'array' && atom.value.length === 0));
-    if (!isKnown && isEmpty) body.variables.set(value.text, UNKNOWN);
-    if (!parameter?.isReference) return;
-    const declared = body.tools.relations.declared(parameter, new Map());
-    // One that takes an array of anything by a template, as `sort` does, leaves the same in it.
-    const keeps = parameter.doc?.some((atom) => atom.is === 'array' && atom.value[0]?.is === 'template');
-    if (!keeps) body.variables.set(value.text, isUnknown(declared) ? union([type, UNKNOWN]) : declared);
+    if (isVariable && callees.length === 0 && isEmpty) variables.set(value.text, UNKNOWN);
+    for (const { typed } of callees) {
+      const parameter = parameterFor(typed, label);
+      if (!parameter || !isReplacedBy(typed, parameter) || (isVariable && PUSHES.test(typed.name))) continue;
+      const declared = tools.relations.declared(parameter, new Map());
+      if (isVariable && callees.length === 1 && !isUnknown(declared)) variables.set(value.text, declared);
+      else variables.doubt(value);
+    }
   }
 }
 
-function parameterFor({ parameters }: Member, { name }: Argument, position: number): Parameter | undefined {
-  if (name) return parameters.find((each) => each.name === `$${name.text}`);
-  return parameters[position] ?? (parameters.at(-1)?.isRest ? parameters.at(-1) : undefined);
+function labelOf({ name }: Argument, position: number): number | string {
+  return name ? `$${name.text}` : position;
 }
 
 function isTag({ tagged }: ClassInfo, member: Member): boolean {

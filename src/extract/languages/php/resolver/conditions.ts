@@ -1,5 +1,5 @@
 import type { Node } from '../../tree.ts';
-import { argumentsOf, withoutParentheses } from '../nodes.ts';
+import { argumentsOf, builtInCalled, withoutParentheses } from '../nodes.ts';
 import type { Body } from './body.ts';
 import { Flow } from './flow.ts';
 import { ANY_ARRAY, NEVER, SCALAR, STRING, type Type, UNKNOWN, union } from './types.ts';
@@ -186,10 +186,4 @@ export class Conditions {
     if (branches) this.body.flow = Flow.join(branches);
     return type;
   }
-}
-
-/** The name of a function that is called without a namespace, in lower case. */
-export function builtInCalled(call: Node): string {
-  const name = call.type === 'function_call_expression' ? call.get('function') : undefined;
-  return name?.type === 'name' || name?.type === 'qualified_name' ? name.text.replace(/^\\/, '').toLowerCase() : '';
 }

@@ -16,11 +16,12 @@ import {
   parentsOf,
   variableOf,
 } from '../nodes.ts';
-import { impliedBy, typeOfConstant } from './implied.ts';
+import { ANY_PROPERTY, impliedBy, impliedOf, typeOfConstant } from './implied.ts';
 import { type ClassInfo, emptyClass, type FileDeclarations, type Member, methodKey, symbolOf } from './model.ts';
 import { documentedType, nativeType, scopeAt, signatureOf, withTemplates } from './signatures.ts';
 import { type TypeScope, typeIn } from './type-reader.ts';
-import { type ObjectType, objectOf, type Type, UNKNOWN, union } from './types.ts';
+import { type ObjectType, objectOf, type Type, UNKNOWN } from './types.ts';
+import { keyIn } from './variables.ts';
 
 /** All that a file declares, also under a condition or in a function. `library` is the package that it is part of. */
 export function declarationsIn(tree: Tree, path: string, library: string): FileDeclarations {
@@ -48,6 +49,9 @@ export function declarationsIn(tree: Tree, path: string, library: string): FileD
     } else if (type === 'const_declaration' && !node.parent?.type.endsWith('declaration_list')) {
       for (const { children } of node.ofType('const_element'))
         if (children[0]) addConstant(children[0], namespaceAt(node).prefix + children[0].text, children[1]);
+    } else if (type === 'global_declaration' || type === 'subscript_expression') {
+      // These count as constants with a `$`, so that a script that has such a variable is resolved again when they change.
+      for (const name of globalsIn(node)) found.named.set(keyOf('const', name), { name, symbol: '', parameters: [] });
     } else if (type === 'function_call_expression') {
       const defined = definedBy(node);
       if (defined) addConstant(defined, defined.text, argumentsOf(node)[1]?.value);
@@ -55,6 +59,14 @@ export function declarationsIn(tree: Tree, path: string, library: string): FileD
     return true;
   });
   return found;
+}
+
+/** The variables of scripts that `global $a` or `$GLOBALS['a']` reaches. */
+function globalsIn({ type, children }: Node): string[] {
+  if (type === 'global_declaration') return children.map(({ text }) => text);
+  const [holder, key] = children;
+  const name = holder?.type === 'variable_name' && holder.text === '$GLOBALS' ? keyIn(key) : undefined;
+  return name ? [`$${name}`] : [];
 }
 
 /** What the names in a class's types mean. In a trait, `self` is the class that uses it. */
@@ -97,14 +109,18 @@ class ClassReader {
     }
     for (const [name, types] of this.stored) {
       const property = info.members.get(name);
-      if (property && !property.doc) property.implied = union(types);
+      if (property && !property.doc && !property.native)
+        property.implied = impliedOf([...types, ...(this.stored.get(ANY_PROPERTY) ?? [])]);
     }
+    // A trait and the class that uses it see each other's private properties.
+    const isShared = info.kind === 'Trait' || info.parents.some(({ link }) => link === 'uses_trait');
     // An heir may return or assign something else, and so may anyone to what is public.
     for (const [key, member] of info.members) {
       const { implied, isPrivate } = member;
       const isOpen =
         key.startsWith('$') || (key.endsWith(')') && !info.isFinal && implied?.some(({ is }) => is !== 'static'));
-      if (implied && isOpen && !isPrivate) member.implied = union([implied, UNKNOWN]);
+      if (implied && isOpen && (!isPrivate || (isShared && key.startsWith('$'))))
+        member.implied = impliedOf([implied, UNKNOWN]);
     }
     for (const { kind, name, at, type, isStatic } of taggedMembersIn(tags)) {
       const key = kind === 'Method' ? methodKey(name) : name;
@@ -142,8 +158,9 @@ class ClassReader {
     for (const [property, types] of stored) for (const type of types) append(this.stored, property, type);
     for (const [at, parameter] of parametersOf(node).entries()) {
       const { native, doc } = member.parameters[at] ?? {};
-      if (parameter.type === 'property_promotion_parameter')
-        this.add(variableOf(parameter), { native, doc, ...modifiersOf(parameter) });
+      if (parameter.type !== 'property_promotion_parameter') continue;
+      this.add(variableOf(parameter), { native, doc, ...modifiersOf(parameter) });
+      append(this.stored, (variableOf(parameter) as Node).text, UNKNOWN);
     }
   }
 

@@ -6,6 +6,7 @@ import { typeOfMatch, typeOfTernary } from './choices.ts';
 import { Flow } from './flow.ts';
 import type { Lookup } from './members.ts';
 import { type Member, methodKey } from './model.ts';
+import { referencedBy, setsAnyVariable } from './references.ts';
 import {
   ANY_ARRAY,
   arrayOf,
@@ -41,6 +42,8 @@ export class Expressions {
   of(node: Node): Type {
     const { flow } = this.body;
     const own = this.evaluate(node);
+    for (const each of referencedBy(node)) this.body.variables.alias(each);
+    if (setsAnyVariable(node)) this.body.variables.doubtAll();
     const place =
       flow.hasFacts &&
       node.type !== 'variable_name' &&
@@ -246,9 +249,6 @@ export class Expressions {
     } else if (operator) type = operator === '.=' ? STRING : SCALAR;
     body.variables.hints = hints;
     body.variables.assign(left, type);
-    // Whatever is given to the one from now on is given to the other.
-    if (node.type === 'reference_assignment_expression' && right.type === 'subscript_expression' && right.children[0])
-      body.variables.addItem(right.children[0], UNKNOWN);
     return (left.type === 'variable_name' && body.flow.get(left.text)) || type;
   }
 

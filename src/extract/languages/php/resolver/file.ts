@@ -23,6 +23,8 @@ export interface Home {
 /** Resolves the names of one file. It reads the declarations, and has a `Body` follow the code in each. */
 export class FileResolver {
   readonly occurrences = new Occurrences();
+  /** Whether a closure that has been read takes a parameter by reference, which its type does not tell. */
+  hasClosureWithReference = false;
 
   constructor(
     readonly tools: Tools,

@@ -6,6 +6,7 @@ import { type Atom, type Bindings, objectOf, STATIC, substitute, type Type } fro
 /** A trait with more users than this says too little of what `$this` is. */
 const MAX_USERS = 32;
 const MAX_MIXINS = 4;
+const MAGIC = ['__call()', '__callstatic()', '__get()'];
 
 /** A member as one class has it. */
 export interface Inherited {
@@ -132,7 +133,10 @@ export class Members {
       }
     const users = info.kind === 'Trait' ? this.usersOf(info) : [];
     if (users.length === 0 || users.length > MAX_USERS)
-      return { found: [], isUnsure: !info.isFinal || this.of(info, '__call()') !== undefined };
+      return {
+        found: [],
+        isUnsure: !info.isFinal || !codebase.isWhole(info) || MAGIC.some((each) => this.of(info, each)),
+      };
     return this.on(
       users.flatMap(({ name }) => objectOf(name)),
       access,

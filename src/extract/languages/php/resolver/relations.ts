@@ -1,6 +1,7 @@
 import { bindingsOf, type Codebase } from './codebase.ts';
 import type { Members } from './members.ts';
-import type { Typed } from './model.ts';
+import type { Member, Typed } from './model.ts';
+import { isReplacedBy, parameterFor } from './references.ts';
 import {
   ANY_ARRAY,
   type Atom,
@@ -31,6 +32,7 @@ const MAX_LOOKUPS = 20;
 export class Relations {
   /** How many more members may be looked up for the type at hand. Methods can return each other's results. */
   private lookups?: number;
+  private isFindingCallee = false;
 
   constructor(
     private readonly codebase: Codebase,
@@ -164,10 +166,32 @@ export class Relations {
     const isOutermost = this.lookups === undefined;
     this.lookups ??= MAX_LOOKUPS;
     try {
-      return union(type.map((atom) => (atom.is === 'member' ? this.ofMember(atom.holder, atom.key) : [atom])));
+      return union(
+        type.map((atom) =>
+          atom.is === 'member'
+            ? this.ofMember(atom.holder, atom.key)
+            : atom.is === 'passed'
+              ? this.leftBy(atom)
+              : [atom],
+        ),
+      );
     } finally {
       if (isOutermost) this.lookups = undefined;
     }
+  }
+
+  /** What a call may leave in its argument. */
+  private leftBy({ holder, keys, argument }: Atom & { is: 'passed' }): Type {
+    if (this.isFindingCallee) return NEVER;
+    const { lookups } = this;
+    this.isFindingCallee = true;
+    const holders = this.followed(holder);
+    [this.isFindingCallee, this.lookups] = [false, lookups];
+    const callees =
+      holder.length === 0
+        ? [this.codebase.named('function', keys) as Member | undefined]
+        : keys.flatMap((key) => this.members.on(holders, { key }).found.map(({ typed }) => typed));
+    return callees.some((callee) => callee && isReplacedBy(callee, parameterFor(callee, argument))) ? UNKNOWN : NEVER;
   }
 
   private ofMember(holder: Type, key: string): Type {

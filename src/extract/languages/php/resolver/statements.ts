@@ -4,6 +4,7 @@ import { tagsIn } from '../docblock.ts';
 import { partsOfLoop } from '../nodes.ts';
 import type { Body } from './body.ts';
 import { Flow } from './flow.ts';
+import { referencedBy } from './references.ts';
 import { variableIn } from './signatures.ts';
 import { NEVER, type Type, UNKNOWN, union } from './types.ts';
 import { placeOf } from './variables.ts';
@@ -31,7 +32,7 @@ export class Statements {
 
   private one(node: Node): void {
     const { body } = this;
-    const { expressions, file, variables } = body;
+    const { expressions, file } = body;
     const { type, children } = node;
     this.takeHints(node);
     switch (type) {
@@ -84,19 +85,26 @@ export class Statements {
         body.flow = body.flow.ended(false).doubting();
         return;
       case 'global_declaration':
-        for (const variable of children) variables.assign(variable, UNKNOWN);
+        for (const variable of children) this.declareShared(variable);
         return;
       case 'function_static_declaration':
         for (const {
           children: [variable, ...value],
         } of children) {
           expressions.all(value);
-          if (variable) variables.assign(variable, UNKNOWN);
+          if (variable) this.declareShared(variable);
         }
         return;
       default:
         expressions.of(node);
     }
+  }
+
+  /** Any call may change a global or static variable, unless a `@var` says what it holds. */
+  private declareShared(variable: Node): void {
+    const { variables } = this.body;
+    variables.assign(variable, UNKNOWN);
+    variables.alias(variable, this.body.flow.get(variable.text));
   }
 
   private jump({ type, children }: Node): void {
@@ -194,6 +202,7 @@ export class Statements {
     const { list, key, value, body: statements } = partsOfLoop(node);
     const { hints } = body.variables;
     const items = body.tools.relations.itemsOf(list ? body.expressions.of(list) : UNKNOWN);
+    for (const each of referencedBy(node)) body.variables.alias(each);
     this.loop(node, ({ breaks, continues }) => {
       breaks.push(body.flow);
       body.variables.hints = new Map(hints);
@@ -203,8 +212,6 @@ export class Statements {
       body.flow = Flow.join([body.flow, ...continues]);
       breaks.push(body.flow);
     });
-    // Each item may have been replaced.
-    if (list && value?.parent?.type === 'by_ref') body.variables.addItem(list, body.flow.get(value.text) ?? UNKNOWN);
   }
 
   /** Reads a loop until what a turn starts with takes in what it ends with. Failing that, what it assigns may be anything. */

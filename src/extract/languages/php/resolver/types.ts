@@ -15,6 +15,8 @@ export type Atom = (
   | { is: 'all'; parts: readonly Type[] }
   /** That of a member of another, where only a body shows a type. `Relations` looks it up. */
   | { is: 'member'; holder: Type; key: string }
+  /** Anything if a call takes an argument by reference, and else nothing. `keys` are a method's, or without a holder, a function's fqns. */
+  | { is: 'passed'; holder: Type; keys: readonly string[]; argument: number | string }
   /** `($id is class-string<T> ? T : mixed)`. A subject that is a text names a parameter. */
   | { is: 'conditional'; subject: string | Type; test: Type; yes: Type; no: Type }
 ) & {
@@ -79,6 +81,10 @@ export function classOf(of: Type): Type {
 
 export function memberOf(holder: Type, key: string): Type {
   return isUnknown(holder) ? UNKNOWN : bounded({ is: 'member', holder, key }, UNKNOWN);
+}
+
+export function passedTo(holder: Type, keys: readonly string[], argument: number | string): Type {
+  return isUnknown(holder) ? NEVER : bounded({ is: 'passed', holder, keys, argument }, UNKNOWN);
 }
 
 export function allOf(parts: readonly Type[]): Type {
@@ -150,6 +156,7 @@ export function substitute(type: Type, bindings: Bindings, closes = false): Type
       case 'all':
         return allOf(atom.parts.map(inner));
       case 'member':
+      case 'passed':
         return [{ ...atom, holder: inner(atom.holder) }];
       case 'conditional': {
         const [yes, no] = [inner(atom.yes), inner(atom.no)];
@@ -228,6 +235,8 @@ function partsOf(atom: Atom): readonly (string | Type)[] {
       return atom.parts;
     case 'member':
       return [atom.holder, atom.key];
+    case 'passed':
+      return [atom.holder, ...atom.keys, `${atom.argument}`];
     case 'conditional':
       return [atom.subject, atom.test, atom.yes, atom.no];
     default:

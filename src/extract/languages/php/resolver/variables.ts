@@ -2,6 +2,7 @@ import { remembered } from '../../../../core/collections.ts';
 import type { Node } from '../../tree.ts';
 import { contentOf, slotsOf, withoutParentheses, withoutReference } from '../nodes.ts';
 import type { Body } from './body.ts';
+import { rootOf } from './references.ts';
 import { allOf, arrayOf, isPartlyUnknown, NEVER, SCALAR, type Type, UNKNOWN, union } from './types.ts';
 
 const MAX_STEPS = 4;
@@ -15,6 +16,8 @@ export class Variables {
   /** The variables that were read where nothing had set them, which a loop's next turn may have. */
   readonly missed = new Set<string>();
   private readonly symbols = new Map<string, string>();
+  /** What each variable that is a reference may be given under another name, at any time. */
+  private readonly references = new Map<string, Type>();
   private own?: ReadonlySet<string>;
 
   constructor(private readonly body: Body) {}
@@ -26,7 +29,8 @@ export class Variables {
   }
 
   /** Takes a variable from the body around a closure. */
-  share(variable: Node): void {
+  share(variable: Node, isReference: boolean): void {
+    if (isReference) this.references.set(variable.text, UNKNOWN);
     this.symbols.set(variable.text, this.body.outer?.variables.symbolOf(variable) as string);
   }
 
@@ -40,7 +44,34 @@ export class Variables {
     const type = this.body.flow.get(variable.text);
     for (let body: Body | undefined = this.body; body && !type; body = body.outer)
       body.variables.missed.add(variable.text);
-    return type ?? UNKNOWN;
+    return type ? union([type, this.givenElsewhere(variable.text) ?? type]) : UNKNOWN;
+  }
+
+  /** From here on, a place can be given something under another name. */
+  alias(place: Node, type: Type = UNKNOWN): void {
+    const root = rootOf(place);
+    this.doubt(root, type);
+    if (root.type !== 'variable_name' || root.text === '$this') return;
+    this.references.set(root.text, union([this.references.get(root.text) ?? NEVER, type]));
+    this.missed.add(root.text);
+  }
+
+  /** A place may just have been given something under another name. */
+  doubt(place: Node, type: Type = UNKNOWN): void {
+    const { body } = this;
+    const root = rootOf(place);
+    const name = placeOf(root);
+    if (root.type === 'dynamic_variable_name') this.doubtAll();
+    else if (name && root.type !== 'variable_name') body.flow = body.flow.forgetting(name);
+    else if (name && name !== '$this')
+      this.set(name, union([body.flow.get(name) ?? (body.flow.isOpen ? UNKNOWN : NEVER), type]));
+  }
+
+  /** After code that can set any variable. */
+  doubtAll(): void {
+    const { flow } = this.body;
+    this.body.flow = flow.doubting();
+    for (const name of this.body.flow.changesFrom(flow).names) this.watch(name, UNKNOWN);
   }
 
   assignedTo(name: string): Type {
@@ -71,14 +102,15 @@ export class Variables {
       // Any call may change a property again, so its declared class has the first word.
       const objects = declared.filter(({ is }) => is !== 'null' && is !== 'unknown');
       const isObject = objects.length === 0 || objects.some(({ is }) => is === 'object');
+      const known = objects.length > 0 ? allOf([objects, type]) : type;
       if (place && isObject && !isPartlyUnknown(type))
-        body.flow = body.flow.with(place, objects.length > 0 ? allOf([objects, type]) : type);
+        body.flow = body.flow.with(place, isPartlyUnknown(declared) ? union([objects, type, UNKNOWN]) : known);
     }
   }
 
   set(name: string, type: Type): void {
     this.body.flow = this.body.flow.forgetting(name).with(name, type);
-    for (const watcher of this.watchers) watcher.set(name, union([watcher.get(name) ?? NEVER, type]));
+    this.watch(name, type);
   }
 
   /** Adds to what an array in a variable may hold. */
@@ -124,6 +156,15 @@ export class Variables {
     const place = holder && placeOf(holder);
     if (place) body.flow = body.flow.forgetting(`${place}[`);
     if (holder) this.addItem(holder, type, key);
+  }
+
+  private watch(name: string, type: Type): void {
+    for (const watcher of this.watchers) watcher.set(name, union([watcher.get(name) ?? NEVER, type]));
+  }
+
+  private givenElsewhere(name: string): Type | undefined {
+    const { isScript, tools } = this.body;
+    return isScript && tools.codebase.named('const', [name]) ? UNKNOWN : this.references.get(name);
   }
 
   private refer(variable: Node): void {
