@@ -29,6 +29,32 @@ export interface Indirection {
 
   /** The names by which a string or a template can mean a declaration, where those are not just its own. */
   spellings?(node: GraphNode): string[];
+  /** How a library's base class hands calls and reads of other names on to a method. */
+  magic?: {
+    /** The names of such classes. */
+    bases: RegExp;
+    /** The names that lead to a method. If `needsBase`, they do so only in an heir of such a class. */
+    namesOf(method: GraphNode): { names: string[]; needsBase: boolean };
+    /** The text of a method that the library also runs by itself, or for a name in a string. */
+    unnamed: RegExp;
+  };
+  /** How a static method is reached, which tells some unresolved calls from calls of it. */
+  statics?: {
+    /** What stands before a call on a class that is named. The group `name` is the class as written, and `last` its last part. */
+    onClass: RegExp;
+    /** What stands before a call on an object. */
+    onObject: RegExp;
+    /** What follows a class's name where only a member of it is used. */
+    member: RegExp;
+    /** The code by which a class can make an object of itself without its name. */
+    makesItself: RegExp;
+    /** The methods by which a class hands calls on to any other. */
+    forwarders: RegExp;
+    /** The function that gives a class a second name. */
+    aliaser: string;
+    /** Whether a name that is not resolved, in a file with this text, is that of a library's class. */
+    isOfLibrary(name: string, text: string): boolean;
+  };
   /** Whether a class takes in traits, whose methods may call its own. */
   hasTraits?: boolean;
 

@@ -19,6 +19,7 @@ import { computedPlaces } from './computed.ts';
 import { convertedPlaces } from './conversions.ts';
 import { heldPlaces } from './held.ts';
 import { indexedPlaces } from './indexed.ts';
+import { magicPlaces } from './magic.ts';
 import { mentionedNames, mentionedPlaces } from './mentions.ts';
 import { namesakePlaces } from './namesakes.ts';
 import { outlinedDoubts } from './outlined.ts';
@@ -85,6 +86,7 @@ export async function doubtsAbout(
     indexedPlaces(reader, loaders, apart),
     passedPlaces(reader, loaders, apart),
     unnamedPlaces(memo, loaders, apart),
+    magicPlaces(reader, loaders, subjects, apart),
     namesakePlaces(memo, subjects, mentions ?? []),
     convertedPlaces(memo, subjects),
     componentPlaces(memo, subjects),

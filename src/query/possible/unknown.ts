@@ -5,6 +5,7 @@ import type { GraphReader, UnresolvedUse } from '../../core/graph/reader.ts';
 import { languageOf } from '../../extract/languages/all.ts';
 import { byPlace, isMember } from '../symbols.ts';
 import { mayReferTo } from '../view.ts';
+import { isStaticMethod, StaticCalls } from './static-calls.ts';
 
 /** An unresolved reference, and two of the nodes that it might mean. It may mean each of N namesakes, and no answer lists them. */
 export interface UnknownUse extends UnresolvedUse {
@@ -34,11 +35,11 @@ export async function unknownUses(
   });
   const byName = groupBy(spellings, ({ spelling }) => spelling);
   const [uses, hidden] = await Promise.all([reader.unresolvedNamed([...byName.keys()]), filePrivate]);
-  const meant = new Map<string, Pick<UnknownUse, 'first' | 'topmost'> | undefined>();
+  const meant = new Map<string, (Pick<UnknownUse, 'first' | 'topmost'> & { statics: GraphNode[] }) | undefined>();
   const hiding = new Set(
     spellings.flatMap(({ spelling, node }) => (hidden.has(node.id) ? `${node.file} ${spelling}` : [])),
   );
-  return uses.flatMap((use) => {
+  const found = uses.flatMap((use) => {
     const { file } = use.node;
     const isOnlyImport = use.sites.every(([, , role]) => isImport(role));
     // All files of a language see the same, unless one hides a namesake.
@@ -48,8 +49,14 @@ export async function unknownUses(
         .map(({ node }) => node)
         .filter((node) => mayReferTo(file, node.file) && (!hidden.has(node.id) || node.file === file))
         .filter((node) => !(isOnlyImport && isMember(node) && node.detail !== 'constructor'));
-      return all[0] && { first: all[0], topmost: all.reduce((a, b) => (byPlace(a, b) <= 0 ? a : b)) };
+      const statics = all.every(isStaticMethod) ? all : [];
+      return all[0] && { first: all[0], topmost: all.reduce((a, b) => (byPlace(a, b) <= 0 ? a : b)), statics };
     });
     return targets ? { ...use, ...targets } : [];
   });
+  const calls = new StaticCalls(reader);
+  const narrowed = found.map(async ({ statics, ...use }) =>
+    statics.length > 0 ? { ...use, sites: await calls.thatMayReach(statics, use) } : use,
+  );
+  return (await Promise.all(narrowed)).filter(({ sites }) => sites.length > 0);
 }

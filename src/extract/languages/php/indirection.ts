@@ -9,6 +9,9 @@ const SELF = String.raw`(?<self>\$this|\bself|\bstatic)`;
 /** A name that is put together at run time, with the fixed text that it starts with. */
 const STARTED = String.raw`["'](?<prefix>\w+)(?:["']\s*\.|[{$])`;
 const ACCESSOR = /^(?:get|set|is|has)([A-Z]\w*?)(?:Attribute)?$|^scope([A-Z]\w*)$/;
+/** The signature of a method that is hidden or static, needs an argument, or gives no object. */
+const NO_RELATION =
+  /\b(?:private|static)\s|\([^,=]*\$\w+\s*[,)]|\)\s*:\s*\??(?:void|never|bool|int|float|string|array|self|static)$/;
 
 export const phpIndirection: Indirection = {
   tokens: tokensOf(`${COMMENTS}|${PROSE}`, `["']`, MULTILINE),
@@ -32,6 +35,21 @@ export const phpIndirection: Indirection = {
   modulePath: (name) => name,
   findsByString: true,
   spellings,
+  magic: {
+    bases: /^Model$/,
+    namesOf: eloquentNamesOf,
+    unnamed:
+      /\bfunction\s+(?:[gs]et\w+Attribute\(|\w+\(\)\s*:\s*[\w\\]*\b(?:Attribute|Relation|(?:Has(?:One|Many)|BelongsTo|Morph(?:One|Many|To))\w*)\b)|\$this\s*->(?:has(?:One|Many)|belongsTo|morph(?:One|Many|To|edBy))\w*\(/,
+  },
+  statics: {
+    onClass: /(?<![\w\\$>:])(?!(?:self|static|parent)::)(?<name>[\w\\]*?(?<last>\w+))::$/i,
+    onObject: /->\s*$/,
+    member: /^\w+::(?!class\b)/i,
+    makesItself: /\bnew\s+(?:self|static)\b|\b(?:self|static)::class\b|__CLASS__|\bget_(?:called_)?class\b/i,
+    forwarders: /^(?:__call|__callStatic|getFacadeAccessor)$/i,
+    aliaser: 'class_alias',
+    isOfLibrary,
+  },
   hasTraits: true,
   implicit: /^__(?!construct$)[a-z]\w*$/i,
   // Serializers, forms and Eloquent find these by a property's name. Laravel calls the others on plain classes.
@@ -57,8 +75,35 @@ export const phpIndirection: Indirection = {
   unseenByTests: /\.(twig|blade\.php)$/,
 };
 
-/** Twig's `order.total` reads `$total`, or calls `getTotal()`. */
-function spellings({ kind, name }: GraphNode): string[] {
+/** Twig's `order.total` reads `$total`, or calls `getTotal()`. Blade's `$order->net_total` may call `getNetTotalAttribute()`. */
+function spellings(node: GraphNode): string[] {
+  const { kind, name, signature = '' } = node;
   const [, read, scope = read] = (kind === 'Method' && ACCESSOR.exec(name)) || [];
-  return [name.replace(/^\$/, ''), ...(scope ? [scope.charAt(0).toLowerCase() + scope.slice(1)] : [])];
+  const others = kind === 'Method' && /Attribute\b/.test(signature) ? eloquentNamesOf(node).names : [];
+  return [
+    ...new Set([name, ...(scope ? [uncapitalized(scope)] : []), ...others].map((each) => each.replace(/^\$/, ''))),
+  ];
+}
+
+/** Eloquent runs a scope for a call of the rest of its name, and an accessor, a mutator or a relation for a property. */
+function eloquentNamesOf({ name, signature = '' }: GraphNode): { names: string[]; needsBase: boolean } {
+  const [, scope, attribute] = /^scope([A-Z]\w*)$|^[gs]et([A-Z]\w*)Attribute$/.exec(name) ?? [];
+  const propertiesFor = (word: string): string[] =>
+    [uncapitalized(word), word, word.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase()].map((each) => `$${each}`);
+  if (scope) return { names: [uncapitalized(scope), scope], needsBase: false };
+  if (attribute) return { names: propertiesFor(attribute), needsBase: false };
+  if (/\)\s*:\s*[\w\\]*\bAttribute$/.test(signature)) return { names: propertiesFor(name), needsBase: true };
+  return { names: NO_RELATION.test(signature) ? [] : [`$${name}`], needsBase: true };
+}
+
+/** A name with no namespace may be one of Laravel's aliases, and `Facades\` makes a facade of any class. */
+function isOfLibrary(name: string, text: string): boolean {
+  const imported = name.includes('\\')
+    ? name
+    : new RegExp(String.raw`\buse\s+([\w\\]+)(?:\\${name}|\\\w+\s+as\s+${name})\s*;`).exec(text)?.[1]?.concat('\\');
+  return imported !== undefined && /^\\?(?!Facades\\)\w+\\/.test(imported);
+}
+
+function uncapitalized(word: string): string {
+  return word.charAt(0).toLowerCase() + word.slice(1);
 }
