@@ -13,6 +13,7 @@ import { isMember, isType } from '../symbols.ts';
 import type { View } from '../view.ts';
 import type { Facts } from './facts.ts';
 import { overridersOf } from './family.ts';
+import { handlerDoubts } from './handlers.ts';
 import { alikePlaces, heirPlaces, passingPlaces } from './lookalikes.ts';
 import { isHeld, type Meaning } from './meanings.ts';
 import { mergePlaces } from './merges.ts';
@@ -32,8 +33,9 @@ export interface Findings {
 /** The places that may mean one of the symbols, and are not edited. */
 export async function doubtsOfRename(view: View, memo: Memo, plan: Plan, findings: Findings): Promise<UserDoubts> {
   const { symbols, changes, target } = plan;
-  const [doubts, ...found] = await Promise.all([
+  const [doubts, handlers, ...found] = await Promise.all([
     doubtsAbout(view, symbols, undefined, { memo, isTransitive: true }),
+    handlerDoubts(view, memo, plan),
     frameworkPlaces(memo, plan),
     parameterPlaces(plan),
     passingPlaces(plan),
@@ -61,7 +63,13 @@ export async function doubtsOfRename(view: View, memo: Memo, plan: Plan, finding
       placed(each.at.form === 'string' ? 'string' : each.at.isInMarkup ? 'template' : 'unresolved', each),
     ),
   ];
-  return { ...doubts, unresolved: [], possible };
+  const listed = new Set(possible.map(keyOf));
+  return {
+    ...doubts,
+    unresolved: [],
+    possible: [...possible, ...handlers.places.filter((place) => !listed.has(keyOf(place)))],
+    gaps: [...doubts.gaps, ...handlers.gaps],
+  };
 }
 
 /** The net beneath all else: the name in code, where neither the graph nor a scope says what it means, and it could mean this. */

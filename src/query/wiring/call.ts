@@ -1,6 +1,6 @@
 import { remembered } from '../../core/collections.ts';
 import { fileIdentity } from '../../core/graph/ids.ts';
-import type { GraphNode, WiredRole } from '../../core/graph/model.ts';
+import type { GraphNode, NodeId, WiredRole } from '../../core/graph/model.ts';
 import type { CallSyntax } from '../../extract/sketch/expression.ts';
 import type { Evaluator } from './evaluator.ts';
 import type { NamedEnd, Registration, Request, Router } from './findings.ts';
@@ -36,6 +36,8 @@ export class Call {
   /** What it is called on. */
   readonly receiver: Value;
   readonly state: State;
+  /** The declarations that its rule has asked for by their names. */
+  private readonly lookedUp = new Set<NodeId>();
 
   constructor(
     private readonly evaluator: Evaluator,
@@ -91,7 +93,9 @@ export class Call {
   }
 
   named(name: string): Value {
-    return this.operands.named(name);
+    const value = this.operands.named(name);
+    // The rule of a whole file has its exports for operands.
+    return this.spot.at < 0 && value.node?.name === name ? this.byName(value) : value;
   }
 
   /** The operands from a place on, with lists opened. */
@@ -234,13 +238,16 @@ export class Call {
   member(holder: Value, name: string): Value {
     const known = forced(holder);
     const isOwn = known.is === 'class' || known.is === 'object';
-    return (isOwn ? this.evaluator.classes.member(known, name, true) : this.evaluator.member(known, name)) ?? UNKNOWN;
+    return this.byName(
+      (isOwn ? this.evaluator.classes.member(known, name, true) : this.evaluator.member(known, name)) ?? UNKNOWN,
+    );
   }
 
   /** What a file exports under a name. */
   exported(file: string, name: string): Value {
     const module = forced(this.evaluator.declared(fileIdentity(file)));
-    return (module.is === 'module' && this.evaluator.variable(name, module.frame)) || NONE;
+    const value = (module.is === 'module' && this.evaluator.variable(name, module.frame)) || NONE;
+    return value.node?.name === name ? this.byName(value) : value;
   }
 
   resultTypeOf(value: Value): Value {
@@ -248,7 +255,20 @@ export class Call {
   }
 
   methodsOf(value: Value): Map<string, Value> {
-    return this.evaluator.classes.methodsOf(value);
+    const methods = this.evaluator.classes.methodsOf(value);
+    for (const method of methods.values()) this.byName(method);
+    return methods;
+  }
+
+  /** A method that the code itself refers to, so that a rename keeps it. */
+  writtenMethod(type: Value, name: string): Value | undefined {
+    return this.evaluator.classes.methodsOf(type).get(name);
+  }
+
+  /** Notes that the framework finds a value by its name, for if it is then registered. */
+  byName(value: Value): Value {
+    for (const { node } of value.is === 'choice' ? value.options : [value]) if (node) this.lookedUp.add(node.id);
+    return value;
   }
 
   /** A class and its ancestors, nearest first. */
@@ -273,7 +293,7 @@ export class Call {
         : [...syntax.body.variables.values()].flat().filter(({ type }) => type);
     const made =
       syntax.is === 'class' &&
-      [...this.methodsOf(known)].find(([name]) => name === 'constructor' || name === syntax.name);
+      [...this.evaluator.classes.methodsOf(known)].find(([name]) => name === 'constructor' || name === syntax.name);
     return [
       ...own.map(({ name, at, type, decorators = [] }) => ({
         name,
@@ -287,7 +307,13 @@ export class Call {
   }
 
   handler(value: Value): GraphNode {
-    return handlerOf(value) ?? this.spot.frame.file.ownerAt(this.spot.at);
+    return this.registered(value) ?? this.spot.frame.file.ownerAt(this.spot.at);
+  }
+
+  private registered(value: Value): GraphNode | undefined {
+    const handler = handlerOf(value);
+    if (handler && this.lookedUp.has(handler.id)) this.evaluator.findings.lookups.push({ spot: this.spot, handler });
+    return handler;
   }
 
   private decorators(all: readonly CallSyntax[], frame: Frame): Decorator[] {
@@ -300,7 +326,7 @@ export class Call {
 
   private nodesOf(values: readonly Value[]): GraphNode[] {
     return flattened(values).flatMap((value) => {
-      const node = handlerOf(value);
+      const node = this.registered(value);
       return node ? [node, ...wrappersOf(value, node)] : [];
     });
   }

@@ -85,6 +85,8 @@ export class Findings {
   readonly requests: Request[] = [];
   readonly ends: NamedEnd[] = [];
   readonly entryPoints: { spot: Spot; handler: GraphNode; kind: string; label: string }[] = [];
+  /** The handlers and middleware that a framework finds by their names, each with the registration. */
+  readonly lookups: { spot: Spot; handler: GraphNode }[] = [];
   /** What rules keep under a key of their own, such as a class's router. */
   readonly shared = new Map<unknown, unknown>();
 }

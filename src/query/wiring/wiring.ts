@@ -39,6 +39,7 @@ export class Wiring {
   readonly sent: { place: Position; project: string; handler: NodeId; isSure: boolean }[] = [];
   private readonly entryPoints = new Map<NodeId, Map<string, EntryPoint>>();
   private readonly names = new Map<NodeId, Set<string>>();
+  private readonly lookups = new Map<NodeId, Position[]>();
   private readonly listeners = new Set<NodeId>();
   /** Those, and the providers with their methods. */
   private readonly offered = new Set<NodeId>();
@@ -87,6 +88,7 @@ export class Wiring {
     }
     this.routes = [...listed].sort(([a], [b]) => compareText(a, b)).map(([, route]) => route);
     for (const { handler, kind, label } of findings.entryPoints) this.addEntryPoint(handler, kind, label);
+    for (const { handler, spot } of findings.lookups) append(this.lookups, handler.id, positionOf(spot));
     this.endpoints = endpointsOf(routes);
     const targets = new Map<readonly Endpoint[], Set<NodeId>>();
     for (const { spot, routes: found, isSure } of requests) {
@@ -132,6 +134,11 @@ export class Wiring {
   /** The names by which code and templates ask for the paths of a handler, with `:` after each namespace. */
   routeNamesOf(id: NodeId): string[] {
     return [...(this.names.get(id) ?? [])];
+  }
+
+  /** The registrations that find a handler by its name, and would lose it to a rename. */
+  lookupsOf(id: NodeId): readonly Position[] {
+    return this.lookups.get(id) ?? [];
   }
 
   edgesOf(id: NodeId, direction: Direction): readonly Edge[] {

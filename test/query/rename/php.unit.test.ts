@@ -23,6 +23,17 @@ project(
         function TOTAL() { return parent::total(); }
         function add($item) {}
       }`,
+    'src/Photos.php': `<?php
+      trait Lists { function index() {} }
+      class Photos { use Lists;
+        function show() {}
+        function crop() {} }
+      class Profile { function edit() {} }`,
+    'routes/web.php': `<?php
+      Route::resource('photos', Photos::class);
+      Route::get('last', [Photos::class, 'show']);
+      Route::get('cut', [Photos::class, 'crop']);`,
+    'routes/profile.php': "<?php Route::singleton('profile', Profile::class);",
     'use.php': String.raw`<?php
       use App\Cart;
       /** @param Cart[] $all */
@@ -49,6 +60,10 @@ project(
     ['a parameter with its named arguments', 'Cart::add().$item', 'Big.php:6 Cart.php:9 Cart.php:9 use.php:6 complete'],
     ["a constant with its heir's", 'Cart::MAX', 'Big.php:4 Cart.php:4 Cart.php:7 complete'],
     ['a variable that is listed by its name', 'Cart::show().$title', 'Cart.php:10 Cart.php:10?computed_name'],
+    ["a resource's action", 'Photos::show', 'web.php:3 Photos.php:4 web.php:2?convention'],
+    ["a resource's action from a trait", 'Lists::index', 'Photos.php:2 web.php:2?convention'],
+    ['an action that its route names', 'Photos::crop', 'web.php:4 Photos.php:5 complete'],
+    ['an action of a route that is not read', 'Profile::edit', 'Photos.php:6'],
     ['a method on an unknown value', 'Cart::clear', 'Cart.php:11 use.php:8?unresolved'],
     ['a property on an unknown value', 'Cart::$note', 'Cart.php:12 use.php:8?unresolved'],
     [

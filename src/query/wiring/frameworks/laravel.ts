@@ -87,7 +87,8 @@ function handlerIn(call: Call, given: Value, { controller }: Group): Value {
           ? action.text.split('@').map(text)
           : [controller, action];
   const type = owner.is === 'text' ? classNamed(call, owner.text) : owner;
-  return call.methodsOf(type).get(textOf(method) ?? '__invoke') ?? type;
+  const name = textOf(method) ?? '__invoke';
+  return (action.is === 'list' ? call.writtenMethod(type, name) : call.methodsOf(type).get(name)) ?? type;
 }
 
 /** By PSR-4, the end of a class's name is the end of its path. */
@@ -135,7 +136,7 @@ function addResource(call: Call, router: Router, group: Group, name: string, con
     prefix + parts.map((part, at) => (at < parts.length - 1 ? `${part}/${parameterOf(part)}` : part)).join('/');
   for (const [action, methods, path] of ACTIONS) {
     if (call.name.startsWith('api') && (action === 'create' || action === 'edit')) continue;
-    const handler = handlerIn(call, { is: 'list', items: [controller, text(action)] }, group);
+    const handler = handlerIn(call, text(action), { ...group, controller });
     for (const method of methods)
       call.route(router, method, base + path.replace('{}', parameterOf(parts.at(-1) as string)), [handler], {
         name: `${group.name}${dotted}.${action}`,

@@ -34,7 +34,8 @@ export default {
         } else if (kind.startsWith('page.server')) {
           route('GET', call.named('load'));
           const actions = forced(call.named('actions'));
-          for (const { name, value } of actions.is === 'record' ? actions.fields : []) route('POST', value, name);
+          for (const { name, value } of actions.is === 'record' ? actions.fields : [])
+            route('POST', call.byName(value), name);
         } else {
           const server = call.paths.find((file) => file.startsWith(`${folder}routes/${folders}+page.server.`));
           if (!server || call.exported(server, 'load') === NONE) route('GET', call.component);
