@@ -45,6 +45,13 @@ const CASES: Record<string, [files: Record<string, unknown>, listed: string[]]> 
       'inList no_users',
     ],
   ],
+  headers: [
+    {
+      'main.ts': "import { Handler } from './a';\nnew Handler();",
+      'a.ts': 'export class Handler\n  implements Unknown {\n  handle() {}\n}',
+    },
+    [],
+  ],
   files: [
     {
       'main.ts':

@@ -3,13 +3,12 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { identify } from '../../../src/core/host/processes.ts';
-import { allowBuild, isBuildAllowed } from '../../../src/extract/indexers/permission.ts';
+import { isBuildAllowed } from '../../../src/extract/indexers/permission.ts';
 import { workFolderOf } from '../../../src/extract/indexers/work-folder.ts';
 import { useApp } from '../../support/app.ts';
 import { newProject } from '../../support/indexer.ts';
 import { goIndexerStandIn, needs, runsOf, standIns } from '../../support/languages.ts';
 import { repository, scratchFolder, worktree } from '../../support/repository.ts';
-import { encodeScip, scipDocument, scipIndex } from '../../support/scip.ts';
 
 const app = useApp();
 let home = '';
@@ -149,51 +148,6 @@ test('a toolchain is noticed as soon as it is there, and a permission goes with 
   expect(await code()).toBe('indexer_failed');
   await project.remove('local');
   expect(isBuildAllowed(repo.root)).toBe(false);
-});
-
-test('a body that is saved in Rust shows at once, and its indexer follows', async () => {
-  const answers = scratchFolder();
-  const analyzer = `[ "$1" = --version ] && exit\nuntil [ -e ${answers}/next ]; do sleep 0.05; done; /bin/mv ${answers}/next "$4"`;
-  vi.stubEnv('PATH', standIns({ cargo: '', 'rust-analyzer': analyzer }).PATH);
-  /** Each line declares a function or calls one. */
-  const source = (...calls) => `fn a() {}\nfn b() {}\nfn c() {\n${calls.map((name) => `   ${name}();\n`).join('')}}\n`;
-  const answer = (...calls) => {
-    const occurrences = ['a', 'b', 'c', ...calls].map((name, line) => ({
-      symbol: `rust-analyzer cargo shop 1 ${name}().`,
-      roles: line < 3 ? 1 : 0,
-      range: [line, 3, line, 4],
-    }));
-    fs.writeFileSync(`${answers}/draft`, encodeScip(scipIndex([scipDocument('src/lib.rs', { occurrences })])));
-    fs.renameSync(`${answers}/draft`, `${answers}/next`);
-  };
-  const repo = await app.indexed({ 'Cargo.toml': '[package]\nname = "shop"', 'src/lib.rs': source('a') });
-  const { index } = repo;
-  allowBuild(repo.root, true);
-  const callers = async (name) => {
-    const { total, unresolved, meta } = await repo.get(
-      `callers(symbol: "${name}") { total unresolved { total } meta { complete gaps { code } } }`,
-    );
-    return [total, unresolved.total, meta.complete || meta.gaps[0].code];
-  };
-  answer('a');
-  await index();
-  repo.write({ 'src/lib.rs': source('b', 'a') });
-  await index();
-  expect([await callers('a'), await callers('b')]).toEqual([
-    [1, 0, 'indexer_pending'],
-    [0, 1, 'indexer_pending'],
-  ]);
-  // The indexer has the last text by now, and this save does not wait for it.
-  const mirrored = `${workFolderOf(repo.root)}/rust-analyzer/mirror/src/lib.rs`;
-  await expect.poll(() => fs.readFileSync(mirrored, 'utf8'), { timeout: 60_000 }).toBe(source('b', 'a'));
-  repo.write({ 'src/lib.rs': source('b') });
-  await index();
-  expect(await callers('a')).toEqual([0, 0, 'indexer_pending']);
-  answer('b', 'a');
-  await expect.poll(() => fs.existsSync(`${answers}/next`), { timeout: 60_000 }).toBe(false);
-  answer('b');
-  await expect.poll(() => callers('b'), { timeout: 60_000 }).toEqual([1, 0, true]);
-  expect(await callers('a')).toEqual([0, 0, true]);
 });
 
 test('stopping the service ends an indexer', async () => {

@@ -84,5 +84,5 @@ test("NuGet's manifests, and the users of a package in another project", async (
     }),
   );
   expect(await projects.callers('Wallet.Format')).toContain('shop A.cs:3');
-  expect(await projects.callers('Wallet.Add')).toEqual(['shop A.cs:4?']);
+  expect(await projects.callers('Wallet.Add')).toEqual(['money Wallet.cs:2?', 'shop A.cs:4?']);
 });
