@@ -44,6 +44,9 @@ export async function reportSaves(report, service, checkouts) {
       ours.push((await service.lode(root, 'index')).seconds);
       if (builds) await service.lode(root, 'index', '--wait');
     }
+    step(
+      `${name} took ${ours.map(exactSeconds)}, and CodeGraph ${theirs.map(exactSeconds)}. Cold: ${exactSeconds(cold.seconds)} and ${exactSeconds(init)}`,
+    );
     const rounds = builds ? Math.min(RANDOM, 2) : RANDOM;
     const equal = await equalAfterEdits(service, root, editor, rounds);
     const [median, peers] = [percentile(ours, 50), percentile(theirs, 50)];
