@@ -106,7 +106,8 @@ const EDIT = { 'src/disk.ts': DISK.replace('{}', '{ key }') };
 const BEFORE = {
   // Its footer shows a first snapshot.
   'lode callers Disk.save': indexAnew,
-  "lode callers 'App\\Order::ship()'": () => indexWith({ 'Order.php': '<?php namespace App; class Order { function ship() {} }' }),
+  "lode callers 'App\\Order::ship()'": () =>
+    indexWith({ 'Order.php': '<?php namespace App; class Order { function ship() {} }' }),
   'lode callers list_add': () =>
     indexWith({
       'list.c': '#include "list.h"\n\nint list_add(int item) { return item; }',

@@ -103,24 +103,21 @@ test('a load that fails keeps what it had not finished, and the next goes on', a
   await expectClean(repo);
 });
 
-test.each([1])(
-  'edits %i of a snapshot whose bodies are pending equal a rebuild, also after a prune',
-  async (seed) => {
-    const edited = editedProject(seed);
-    const still = { 'still.ts': "export const data = JSON.parse('1').toFixed(new Map().size);" };
-    const { repo, dataset, index, left } = await pending({ ...edited.files(), ...still });
-    const expected = [(await mapped(repo.root)).text];
-    repo.write({ 'shapes.ts': `${repo.read('shapes.ts')}\nparseInt('1');` });
-    for (let step = 0; step < 4; step++) {
-      if ((await index(repo)).changed) expected.push((await mapped(repo.root)).text);
-      if (step === 0) expect(await left()).toBeGreaterThan(0);
-      repo.write(edited.edit());
-    }
-    for (const [at, text] of expected.entries()) expect(await exported(app.store, dataset, at + 1)).toBe(text);
-    await new Upkeep(app.store, { remove: async () => [] }, console.error).prune(dataset, { before: Date.now() });
-    expect(await exported(app.store, dataset, expected.length)).toBe(expected.at(-1));
-  },
-);
+test.each([1])('edits %i of a snapshot whose bodies are pending equal a rebuild, also after a prune', async (seed) => {
+  const edited = editedProject(seed);
+  const still = { 'still.ts': "export const data = JSON.parse('1').toFixed(new Map().size);" };
+  const { repo, dataset, index, left } = await pending({ ...edited.files(), ...still });
+  const expected = [(await mapped(repo.root)).text];
+  repo.write({ 'shapes.ts': `${repo.read('shapes.ts')}\nparseInt('1');` });
+  for (let step = 0; step < 4; step++) {
+    if ((await index(repo)).changed) expected.push((await mapped(repo.root)).text);
+    if (step === 0) expect(await left()).toBeGreaterThan(0);
+    repo.write(edited.edit());
+  }
+  for (const [at, text] of expected.entries()) expect(await exported(app.store, dataset, at + 1)).toBe(text);
+  await new Upkeep(app.store, { remove: async () => [] }, console.error).prune(dataset, { before: Date.now() });
+  expect(await exported(app.store, dataset, expected.length)).toBe(expected.at(-1));
+});
 
 test("a library's symbol stays while only a pending body points at it", async () => {
   const { repo, index, expectClean } = await pending({
