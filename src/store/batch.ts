@@ -19,9 +19,12 @@ export class Batch {
   /** Adds a node, unless the store or this batch has it. */
   ensure({ labels, properties }: StoredNode): void {
     if (this.ids.has(properties.id) || this.elementOf(properties.id) !== undefined) return;
-    this.ids.add(properties.id);
+    this.addRow(labels, rowOf(properties));
+  }
+
+  private addRow(labels: string, row: StoredNode['properties']): void {
+    this.ids.add(row.id);
     const rows = this.groups.get(labels);
-    const row = rowOf(properties);
     if (rows) rows.push(row);
     else this.groups.set(labels, [row]);
   }
@@ -39,7 +42,8 @@ export class Batch {
     const nodes = [...this.groups].flatMap(([labels, rows]) => rows.map((properties) => ({ labels, properties })));
     for (const slice of slices(nodes, limit / 2)) {
       const part = new Batch(this.elementOf);
-      for (const node of slice) part.ensure(node);
+      // They are rows already, and a layout must not be packed twice.
+      for (const { labels, properties } of slice) part.addRow(labels, properties);
       yield part;
     }
     for (const slice of slices(this.edges, limit)) {
