@@ -1,9 +1,7 @@
-import { diffArrays } from 'diff';
+import { fatesOfLines } from '../../core/line-fates.ts';
 import type { Occurrence, ScipDocument } from '../formats/scip.ts';
 import { DEFINITION } from '../scip/documents.ts';
 import { isLocal } from '../scip/symbol.ts';
-
-const MAX_EDITS = 2000;
 
 /**
  * What an index of one text still says of the next: the names on the lines that are as they were, and those before the
@@ -30,19 +28,10 @@ export function carriedOver(
 
 /** For each old line, the new one that stands for it, and how far the two are the same. */
 function linesKept(before: string[], after: string[]): ({ line: number; width: number } | undefined)[] {
-  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITS }) ?? [];
-  let next = 0;
-  return parts.flatMap(({ added, removed, value }, at) => {
-    const first = next;
-    if (!removed) next += value.length;
-    if (added) return [];
-    const replacing = removed && parts[at + 1]?.added ? (parts[at + 1]?.value ?? []) : [];
-    return value.map((text, offset) => {
-      const [line, other] = [first + offset, replacing[offset]];
-      if (!removed) return { line, width: Number.POSITIVE_INFINITY };
-      return other === undefined
-        ? undefined
-        : { line, width: `${text}\n`.split('').findIndex((each, to) => each !== other[to]) };
-    });
+  return (fatesOfLines(before, after) ?? []).map(({ successors, goneAt }, at) => {
+    const line = successors[goneAt ?? 0];
+    if (line === undefined) return undefined;
+    if (goneAt === undefined) return { line, width: Number.POSITIVE_INFINITY };
+    return { line, width: `${before[at]}\n`.split('').findIndex((each, to) => each !== after[line]?.[to]) };
   });
 }

@@ -1,7 +1,7 @@
-import { diffArrays } from 'diff';
 import { compareText, remembered } from '../../core/collections.ts';
 import type { Site } from '../../core/generated/answers.ts';
 import type { GraphNode } from '../../core/graph/model.ts';
+import { fatesOfLines } from '../../core/line-fates.ts';
 import type { Comparison } from '../diff.ts';
 import type { AffectedNode } from '../impact/affected.ts';
 import { doubtsAbout, type UserDoubts } from '../possible/possible.ts';
@@ -9,9 +9,6 @@ import type { Place } from '../possible/subject.ts';
 import { unknownUses } from '../possible/unknown.ts';
 import { isMember, sitesIn } from '../symbols.ts';
 import type { Sides } from './side.ts';
-
-/** Texts that differ in more lines have too little in common to follow a line by. */
-const MAX_EDITS = 2000;
 
 type Spot = Pick<Site, 'file' | 'line' | 'column'>;
 
@@ -94,7 +91,8 @@ export class Leftovers {
     if (!before || !after) return undefined;
     const successors = await remembered(this.successors, place.file, async () => successorsOf(before.text, after.text));
     const old = before.slice([place.line, 1, place.line + 1, 1]);
-    for (const line of successors[place.line - 1] ?? []) {
+    for (const at of successors[place.line - 1] ?? []) {
+      const line = at + 1;
       const text = after.slice([line, 1, line + 1, 1]);
       const isKept = text.trim() === old.trim() || (word !== '' && old.includes(word) && text.includes(word));
       if (isKept)
@@ -112,19 +110,10 @@ export function keyOf({ file, line, column }: Spot): string {
   return `${file}:${line}:${column}`;
 }
 
-/** For each line of a text, the number that it has in the next, or those of the lines that took its place. */
+/** For each line of a text, its place in the next, or those of the lines that replaced it. They count from 0. */
 function successorsOf(before: string, after: string): number[][] {
   const [old, current] = [before, after].map((text) => text.split(/\r\n?|\n/)) as [string[], string[]];
-  const parts = diffArrays(old, current, { maxEditLength: MAX_EDITS }) ?? [
-    { removed: true, added: false, value: old },
-    { removed: false, added: true, value: current },
-  ];
-  let next = 1;
-  return parts.flatMap(({ added, removed, value }, at) => {
-    const first = next;
-    if (!removed) next += value.length;
-    const replacing =
-      removed && parts[at + 1]?.added ? (parts[at + 1]?.value ?? []).map((_, line) => first + line) : [];
-    return added ? [] : value.map((_, line) => (removed ? replacing : [first + line]));
-  });
+  const fates = fatesOfLines(old, current);
+  if (fates) return fates.map(({ successors }) => successors);
+  return Array(old.length).fill([...current.keys()]);
 }
